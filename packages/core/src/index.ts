@@ -1,0 +1,23 @@
+export type * from "./model/chat-model.ts";
+export { collectReply, type Reply } from "./model/collect.ts";
+export { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model/model-error.ts";
+export type { ApprovalRequest, Approver, Decision } from "./permissions/approval.ts";
+export { writeScope } from "./permissions/write-scope.ts";
+export { decodeText, looksBinary } from "./text/decode.ts";
+export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
+export { clipMiddle, plainText } from "./text/plain-text.ts";
+export { unifiedDiff } from "./text/unified-diff.ts";
+export {
+  type CallOptions,
+  type ToolInvocation,
+  type ToolMiddleware,
+  ToolRegistry,
+  type ToolRegistryOptions,
+} from "./tools/registry.ts";
+export { inputSchema, outputSchema, toolSpec } from "./tools/schemas.ts";
+export * from "./tools/tool.ts";
+export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.ts";
+export { describeError, errorCode } from "./workspace/file-errors.ts";
+export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-workspace.ts";
+export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";
+export type * from "./workspace/workspace.ts";

@@ -1,0 +1,132 @@
+/** A call as it stands in the history. */
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Always a valid JSON object: servers reject a history that holds anything else. */
+  arguments: string;
+}
+
+export interface SystemMessage {
+  role: "system";
+  content: string;
+}
+
+export interface UserMessage {
+  role: "user";
+  content: string;
+  /** Image URLs (usually `data:`), for models that can see. */
+  images?: string[];
+}
+
+export interface AssistantMessage {
+  role: "assistant";
+  content: string;
+  reasoning?: string;
+  toolCalls?: ToolCall[];
+}
+
+export interface ToolMessage {
+  role: "tool";
+  callId: string;
+  name: string;
+  content: string;
+}
+
+export type Message = SystemMessage | UserMessage | AssistantMessage | ToolMessage;
+
+export type JsonSchema = Record<string, unknown>;
+
+/** A tool as the model is told of it. */
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+}
+
+/** What is left out is left to the model's own defaults. */
+export interface Sampling {
+  maxTokens?: number;
+  temperature?: number;
+  topP?: number;
+  topK?: number;
+  seed?: number;
+  stop?: string[];
+  presencePenalty?: number;
+  frequencyPenalty?: number;
+  thinking?: boolean;
+}
+
+export interface ChatRequest extends Sampling {
+  messages: readonly Message[];
+  tools?: readonly ToolSpec[];
+  /** Makes the model call a tool, on engines that can enforce it. */
+  requireTool?: boolean;
+}
+
+export interface Usage {
+  /** The whole prompt, the cached part included. */
+  promptTokens: number;
+  cachedTokens: number;
+  completionTokens: number;
+  tokensPerSecond?: number;
+}
+
+/** Something slow is under way. `done` and `total` are bytes for a download and tokens for a prompt. */
+export interface ProgressEvent {
+  type: "progress";
+  phase: "download" | "load" | "prompt" | "compact";
+  message: string;
+  done?: number;
+  total?: number;
+}
+
+/** Something that the user should be told once. */
+export interface NoticeEvent {
+  type: "notice";
+  level: "info" | "warning";
+  message: string;
+}
+
+export type ModelEvent =
+  | ProgressEvent
+  | NoticeEvent
+  | { type: "text"; text: string }
+  | { type: "reasoning"; text: string }
+  /** Part of a call's arguments while they are being written; for display only. */
+  | { type: "call_delta"; name: string; text: string }
+  /** A call as the model wrote it: its arguments may be cut off or not JSON at all. */
+  | { type: "call"; name: string; arguments: string }
+  /** The last event. After `length`, the last call may be incomplete however it looks. */
+  | { type: "finish"; reason: "stop" | "length"; usage?: Usage };
+
+export interface ModelInfo {
+  /** The window that the engine really enforces, in tokens. */
+  contextSize: number;
+  /** What serves the model, for people: "Lemonade Server at http://localhost:13305". */
+  engine: string;
+}
+
+export interface ModelListing {
+  id: string;
+  downloaded: boolean;
+  sizeBytes?: number;
+}
+
+export interface PrepareOptions {
+  signal?: AbortSignal;
+  onEvent?: (event: ProgressEvent | NoticeEvent) => void;
+  /** Asked before any download. Without it, a model that is not on disk fails with `download_declined`. */
+  confirmDownload?: (download: { model: string; sizeBytes?: number }) => Promise<boolean>;
+}
+
+/** A chat model. Its methods fail with a `ModelError`, or with the signal's reason once that is aborted. */
+export interface ChatModel {
+  readonly id: string;
+  /** Downloads and loads the model as needed. Called before every turn, so it is cheap when there is nothing to do. */
+  prepare(options?: PrepareOptions): Promise<ModelInfo>;
+  /** One reply. Aborting the signal, or leaving the loop early, stops the engine's work on it. */
+  stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent>;
+  /** The models that the same engine could serve. */
+  list?(signal?: AbortSignal): Promise<ModelListing[]>;
+  close?(): Promise<void>;
+}

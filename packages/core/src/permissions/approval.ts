@@ -1,0 +1,17 @@
+import type { Intent } from "../tools/tool.ts";
+
+/** A call that waits for a yes. */
+export interface ApprovalRequest {
+  tool: string;
+  input: Record<string, unknown>;
+  intent: Intent;
+  /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
+  savableRules: string[];
+}
+
+export type Decision =
+  | { allow: true /** Also save the request's `savableRules`. */; always?: boolean }
+  | { allow: false /** A sentence for the model. */; reason?: string };
+
+/** Decides about a call. The call is abandoned when the signal aborts, whether or not this has answered. */
+export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promise<Decision>;

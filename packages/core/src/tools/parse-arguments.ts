@@ -1,0 +1,93 @@
+import type { JsonSchema } from "../model/chat-model.ts";
+import { looseName } from "./resolve-name.ts";
+import { inputSchema } from "./schemas.ts";
+import type { ToolInfo } from "./tool.ts";
+
+type Arguments = Record<string, unknown>;
+export type ParsedArguments = { input: Arguments } | { problem: string };
+
+/** Keys under which models and some NPU backends nest the real arguments. */
+const WRAPPERS = new Set(["arguments", "parameters", "args", "input", "params"]);
+
+/** Repairs near-miss names and types, then validates. A problem names the field and shows a correct call. */
+export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments {
+  const fields = unwrap(tool, given ?? {});
+  if (!isRecord(fields)) return { problem: `The arguments of ${tool.name} must be a JSON object. ${example(tool)}` };
+  const named = rename(tool, fields);
+  const asGiven = tool.input.safeParse(named);
+  if (asGiven.success) return { input: asGiven.data };
+
+  const properties = propertiesOf(tool);
+  const coerced = Object.fromEntries(
+    Object.entries(named).map(([name, value]) => [name, coerce(value, properties[name] ?? {})]),
+  );
+  const repaired = tool.input.safeParse(coerced);
+  if (repaired.success) return { input: repaired.data };
+  const faults = repaired.error.issues.slice(0, 5).map(({ path, message }) => {
+    const missing = path.length === 1 && coerced[String(path[0])] === undefined;
+    if (missing) return `"${path.join(".")}" is missing`;
+    return path.length === 0 ? message : `"${path.join(".")}": ${message}`;
+  });
+  return { problem: `${tool.name} was not run: ${faults.join("; ")}. ${example(tool)}` };
+}
+
+export function isRecord(value: unknown): value is Arguments {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value of JSON text, or undefined if it is none. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function unwrap(tool: ToolInfo, given: unknown): unknown {
+  if (!isRecord(given)) return given;
+  const [key, ...others] = Object.keys(given);
+  if (key === undefined || others.length > 0 || !WRAPPERS.has(key) || key in tool.input.shape) return given;
+  const inner = typeof given[key] === "string" ? tryJson(given[key]) : given[key];
+  return isRecord(inner) ? inner : given;
+}
+
+/** Maps each key to the parameter that it means. The proper name wins; unknown keys and nulls are dropped. */
+function rename(tool: ToolInfo, fields: Arguments): Arguments {
+  const names = Object.keys(tool.input.shape);
+  const meanings = new Map([
+    ...Object.entries(tool.aliases ?? {}).map(([alias, name]) => [looseName(alias), name] as const),
+    ...names.map((name) => [looseName(name), name] as const),
+  ]);
+  const named: Arguments = {};
+  for (const [key, value] of Object.entries(fields)) {
+    const name = names.includes(key) ? key : meanings.get(looseName(key));
+    if (name !== undefined && value !== null && (key === name || !Object.hasOwn(named, name))) named[name] = value;
+  }
+  return named;
+}
+
+/** Only conversions that lose nothing. */
+function coerce(value: unknown, { type, items }: JsonSchema): unknown {
+  if (type === "string") return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+  if (type === "array") {
+    const decoded = typeof value === "string" ? tryJson(value) : value;
+    const list: unknown[] = Array.isArray(decoded) ? decoded : [value];
+    return list.map((item) => coerce(item, (items ?? {}) as JsonSchema));
+  }
+  if (typeof value !== "string") return value;
+  if (value.trim() === "") return undefined;
+  return tryJson(type === "boolean" ? value.toLowerCase() : value) ?? value;
+}
+
+function propertiesOf(tool: ToolInfo): Record<string, JsonSchema> {
+  return (inputSchema(tool).properties ?? {}) as Record<string, JsonSchema>;
+}
+
+function example(tool: ToolInfo): string {
+  const required = (inputSchema(tool).required ?? []) as string[];
+  const samples: Arguments = { integer: 1, number: 1, boolean: true, array: ["..."], object: {} };
+  const properties = propertiesOf(tool);
+  const fields = required.map((name) => [name, samples[String(properties[name]?.type)] ?? "..."]);
+  return `Call it like this: ${JSON.stringify(Object.fromEntries(fields))}`;
+}

@@ -1,0 +1,147 @@
+import { forwardAbort, untilAborted } from "../abort.ts";
+import type { Approver } from "../permissions/approval.ts";
+import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
+import { describeError } from "../workspace/file-errors.ts";
+import { HostWorkspace } from "../workspace/host-workspace.ts";
+import type { StreamName, Workspace } from "../workspace/workspace.ts";
+import { parseArguments } from "./parse-arguments.ts";
+import { resolveName } from "./resolve-name.ts";
+import { type Tool, type ToolContext, type ToolPlan, type ToolResult, toolFailure } from "./tool.ts";
+import { ToolState } from "./tool-state.ts";
+
+/** An approved call, about to run. */
+export interface ToolInvocation {
+  tool: Tool;
+  input: Record<string, unknown>;
+  context: ToolContext;
+}
+
+/** Wraps the running of every call; the first in a list is the outermost. */
+export type ToolMiddleware = (call: ToolInvocation, next: () => Promise<ToolResult>) => Promise<ToolResult>;
+
+export interface ToolRegistryOptions {
+  tools: readonly Tool[];
+  /** Defaults to the host, in the process's directory. One that is passed in is not closed. */
+  workspace?: Workspace;
+  /** Decides about `confirm` calls. Without it they are denied. */
+  approve?: Approver;
+  middleware?: readonly ToolMiddleware[];
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** The caller's own request, as from `/run` or an MCP client: nobody is asked. */
+  approved?: boolean;
+  textLimit?: number;
+  /** Called when the tool starts to run, after any approval. */
+  onRun?: () => void;
+  onOutput?: (stream: StreamName, text: string) => void;
+}
+
+/** A set of tools with their shared state, and the only way to run them. */
+export class ToolRegistry {
+  readonly tools: readonly Tool[];
+  readonly workspace: Workspace;
+  readonly state: ToolState;
+  readonly #options: ToolRegistryOptions;
+  readonly #inFlight = new Map<AbortController, Promise<unknown>>();
+  #closed = false;
+
+  constructor(options: ToolRegistryOptions) {
+    const names = options.tools.map((tool) => tool.name);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    if (repeated !== undefined) throw new Error(`Two tools are named ${repeated}.`);
+    this.#options = options;
+    this.tools = options.tools;
+    this.workspace = options.workspace ?? new HostWorkspace();
+    this.state = new ToolState(this.workspace);
+  }
+
+  /** The tool that a name, or a near miss of one, means. */
+  find(name: string): Tool | undefined {
+    return resolveName(this.tools, name);
+  }
+
+  /** The tools that can work in this workspace. */
+  async available(): Promise<Tool[]> {
+    const usable = await Promise.all(this.tools.map((tool) => tool.available?.(this.workspace) ?? true));
+    return this.tools.filter((_, index) => usable[index]);
+  }
+
+  /** Resolves the name, repairs and validates the arguments, gets approval and runs the tool. Never rejects. */
+  async call(name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    if (this.#closed) return refusal("This conversation has ended; nothing was run.", "closed");
+    const tool = this.find(name);
+    if (!tool) {
+      const known = this.tools.map((each) => each.name).join(", ");
+      return refusal(
+        `There is no tool named ${JSON.stringify(name.slice(0, 100))}. Use one of: ${known}.`,
+        "unknown_tool",
+      );
+    }
+    const parsed = parseArguments(tool, args);
+    if ("problem" in parsed) return refusal(parsed.problem, "invalid_arguments");
+
+    const stop = new AbortController();
+    const unlink = forwardAbort(options.signal, stop);
+    const context: ToolContext = {
+      workspace: this.workspace,
+      state: this.state,
+      signal: stop.signal,
+      textLimit: options.textLimit ?? 2 * MAX_OUTPUT_BYTES,
+      output: options.onOutput ?? (() => {}),
+    };
+    const result = this.#attempt({ tool, input: parsed.input, context }, options).catch((error: unknown) =>
+      stop.signal.aborted
+        ? refusal(`${tool.name} was cancelled before it finished.`, "cancelled")
+        : toolFailure(`${tool.name} failed: ${describeError(error)}`),
+    );
+    this.#inFlight.set(stop, result);
+    return result.finally(() => {
+      this.#inFlight.delete(stop);
+      unlink();
+    });
+  }
+
+  /** Cancels the calls in flight, then ends the shell and all else that the tools hold. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const stop of this.#inFlight.keys()) stop.abort();
+    await Promise.all(this.#inFlight.values());
+    await this.state.close();
+    if (!this.#options.workspace) await this.workspace.close();
+  }
+
+  async #attempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+    const { tool, input, context } = call;
+    context.signal.throwIfAborted();
+    const plan = await tool.plan(input, context);
+    if (!("run" in plan)) return plan;
+    const denial = tool.policy === "confirm" && !options.approved ? await this.#denial(call, plan) : undefined;
+    if (denial) return denial;
+
+    const step = (index: number): Promise<ToolResult> => {
+      context.signal.throwIfAborted();
+      const middleware = this.#options.middleware?.[index];
+      if (middleware) return middleware(call, () => step(index + 1));
+      options.onRun?.();
+      return plan.run();
+    };
+    return step(0);
+  }
+
+  async #denial({ tool, input, context }: ToolInvocation, plan: ToolPlan): Promise<ToolResult | undefined> {
+    const { approve } = this.#options;
+    if (!approve) return refusal(`${tool.name} needs approval and there is nobody to ask; it was not run.`, "denied");
+    const request = { tool: tool.name, input, intent: await plan.intent(), savableRules: [] };
+    const decision = await untilAborted(approve(request, context.signal), context.signal);
+    if (decision.allow) return undefined;
+    const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
+    return refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
+  }
+}
+
+/** A call that never reached its tool, or was taken away from it. */
+export function refusal(message: string, code: string): ToolResult {
+  return toolFailure(message, { status: "error", code });
+}

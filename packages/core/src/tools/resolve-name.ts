@@ -1,0 +1,43 @@
+import type { Tool } from "./tool.ts";
+
+/** A name without the differences that never matter: case and punctuation. */
+export function looseName(name: string): string {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
+/**
+ * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order
+ * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace is ignored.
+ */
+export function resolveName(tools: readonly Tool[], asked: string): Tool | undefined {
+  const exact = tools.find((tool) => tool.name === asked);
+  if (exact || asked.length > 100) return exact;
+  const name = asked.replace(/^.*[.:/]/s, "");
+  const loose = looseName(name);
+  const tests: ((known: string) => boolean)[] = [
+    (known) => looseName(known) === loose,
+    (known) => words(known).sort().join() === words(name).sort().join(),
+    (known) => words(known).at(-1) === loose,
+    (known) => loose.length >= 6 && withinOneEdit(looseName(known), loose),
+  ];
+  for (const test of tests) {
+    const [match, ...others] = tools.filter((tool) => test(tool.name));
+    if (match) return others.length === 0 ? match : undefined;
+  }
+  return tools.find((tool) => tool.otherNames?.some((other) => looseName(other) === loose));
+}
+
+function words(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+}
+
+function withinOneEdit(a: string, b: string): boolean {
+  let start = 0;
+  while (start < a.length && a[start] === b[start]) start++;
+  const rest = (text: string, skip: number): string => text.slice(start + skip);
+  return rest(a, 1) === rest(b, 1) || rest(a, 1) === rest(b, 0) || rest(a, 0) === rest(b, 1);
+}

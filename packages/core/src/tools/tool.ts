@@ -1,0 +1,126 @@
+import type * as z from "zod";
+import type { StreamName, Workspace } from "../workspace/workspace.ts";
+import type { ToolState } from "./tool-state.ts";
+
+/** `allow` runs unasked; `confirm` needs the user's approval or a rule. */
+export type ToolPolicy = "allow" | "confirm";
+
+/** What came of a call. An expected failure is a result too, never an exception. */
+export interface ToolResult {
+  /** False when the tool could not do its job; `data.error` then says why. A command that exits non-zero is ok. */
+  ok: boolean;
+  /** The wire shape, for REST and MCP. JSON-safe. */
+  data: Record<string, unknown>;
+  /** What the model reads. */
+  text: string;
+  /** A few words for a screen: "exit 0", "12 matches". */
+  summary: string;
+  /** A unified diff of what changed, for a screen. */
+  diff?: string;
+  /** Absolute paths of the files that the tool is known to have written. */
+  changed?: string[];
+}
+
+/**
+ * One part of what a call would do, as the rules of which any one permits it. The first is the one that
+ * "always allow" saves. An empty scope can only be approved by hand.
+ */
+export type Scope = readonly string[];
+
+/** What a call would do, for whoever approves it. */
+export interface Intent {
+  /** One line: "Run a command", "Edit deploy.sh". */
+  summary: string;
+  /** Shell text, whole. */
+  command?: string;
+  diff?: string;
+  /** Other text to show whole, such as a commit message. */
+  detail?: string;
+  /** Why this could destroy something. */
+  warnings?: string[];
+  /** The call runs unasked when rules cover every scope. Without scopes, only a rule for the whole tool does. */
+  scopes?: Scope[];
+}
+
+/** A call that has been checked and has changed nothing yet. */
+export interface ToolPlan {
+  /** Only called when someone needs to know. */
+  intent(): Intent | Promise<Intent>;
+  run(): Promise<ToolResult>;
+}
+
+export interface ToolContext {
+  readonly workspace: Workspace;
+  /** What the calls of one conversation share. */
+  readonly state: ToolState;
+  /** A tool stops its work promptly on abort; it may then return what it has, or throw. */
+  readonly signal: AbortSignal;
+  /** The characters of `text` that the model has room for. Beyond it the middle is cut, so a tool that can page should. */
+  readonly textLimit: number;
+  /** Reports live output. */
+  output(stream: StreamName, text: string): void;
+}
+
+/** What a tool may do to the world; these become MCP's annotations. */
+export interface ToolEffects {
+  /** `none` only reads; `additive` overwrites and deletes nothing. */
+  changes: "none" | "additive" | "destructive";
+  /** Whether it can reach beyond this machine. */
+  network?: boolean;
+}
+
+export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
+  readonly name: string;
+  /** The full account, for REST and MCP clients. Parameters are described in `input`. */
+  readonly description: string;
+  /** If given, all that the model is told besides the names and types of the parameters. Every byte costs prefill. */
+  readonly brief?: string;
+  readonly input: Input;
+  /** The shape of `data` on success. */
+  readonly output?: z.ZodObject;
+  readonly policy: ToolPolicy;
+  /** Defaults to `none` for an `allow` tool, else `destructive`. */
+  readonly effects?: ToolEffects;
+  /** Names that models know this tool by from elsewhere, such as `shell`. */
+  readonly otherNames?: readonly string[];
+  /** Other names that models use for a parameter, such as `{ cmd: "command" }`. Case and `_` never matter. */
+  readonly aliases?: Readonly<Record<string, string>>;
+  /** Whether the tool can work there at all. One that cannot is not offered to the model. */
+  available?(workspace: Workspace): Promise<boolean>;
+}
+
+/** A tool holds no state of its own, so one can serve many conversations. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject> extends ToolInfo<Input> {
+  /** Checks a call without changing anything. A result in place of a plan ends the call before anyone is asked. */
+  plan(input: z.output<Input>, context: ToolContext): Promise<ToolPlan | ToolResult>;
+}
+
+export type ToolDefinition<Input extends z.ZodObject> =
+  Tool<Input> | (ToolInfo<Input> & { run(input: z.output<Input>, context: ToolContext): Promise<ToolResult> });
+
+/** Makes a tool from `run`, or from `plan` if it has something to check or show before approval. */
+export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
+  if ("plan" in definition) return definition as Tool;
+  const { run, ...info } = definition;
+  return {
+    ...info,
+    plan: async (input, context) => ({
+      intent: () => ({ summary: `Use ${info.name}`, detail: JSON.stringify(input, null, 2) }),
+      run: () => run(input as z.output<Input>, context),
+    }),
+  };
+}
+
+/** A tool's own failure. The message says what happened, what was left untouched and what to try next. */
+export function toolFailure(message: string, data: Record<string, unknown> = {}): ToolResult {
+  return { ok: false, data: { error: message, ...data }, text: `Error: ${message}`, summary: firstLine(message) };
+}
+
+/** A tool's effects, with the default filled in. */
+export function effectsOf(tool: ToolInfo): ToolEffects {
+  return tool.effects ?? { changes: tool.policy === "allow" ? "none" : "destructive" };
+}
+
+function firstLine(text: string): string {
+  return text.split("\n", 1)[0] ?? "";
+}

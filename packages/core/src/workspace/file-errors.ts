@@ -1,0 +1,38 @@
+import type { Stats } from "node:fs";
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EDQUOT: "the disk quota is used up",
+  EEXIST: "part of the path is a file, not a directory",
+  EFBIG: "the file would pass the size limit",
+  EISDIR: "it is a directory, not a regular file",
+  ELOOP: "its symbolic links form a loop",
+  ENAMETOOLONG: "the name is too long",
+  ENOENT: "no such file or directory",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "part of the path is a file, not a directory",
+  ENOTFILE: "it is not a regular file (a pipe, socket or device)",
+  EPERM: "the operation is not permitted",
+  EREADONLY: "the file is read-only",
+  EROFS: "the file system is read-only there",
+  ERR_INVALID_ARG_VALUE: "the path holds a NUL byte",
+};
+
+/** The `code` of a system error, if it has one. */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}
+
+/** The cause of any thrown value in plain words, fit to follow "Cannot read x: ". */
+export function describeError(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+export function fileError(code: string, path: string): Error {
+  return Object.assign(new Error(`${path}: ${CAUSES[code]}`), { code, path });
+}
+
+export function notRegularFile(path: string, stats: Stats): Error {
+  return fileError(stats.isDirectory() ? "EISDIR" : "ENOTFILE", path);
+}

@@ -1,0 +1,141 @@
+// Brings a checkout to a built state with nothing but Node and npm. Plain JavaScript, as it runs before any install.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { withLock } from "./lock.js";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+const state = join(root, ".bootstrap");
+
+/**
+ * The caller's environment without what `npm run` added to it.
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function callerEnvironment() {
+  const env = { ...process.env };
+  if (env.npm_lifecycle_event === undefined) return env;
+  for (const name of Object.keys(env)) {
+    if (name.startsWith("npm_") && !/^npm_config_(registry|cafile|userconfig|.*proxy)$/.test(name)) delete env[name];
+  }
+  for (const name of ["INIT_CWD", "NODE", "COLOR"]) delete env[name];
+  const path = (env.PATH ?? "").split(delimiter);
+  env.PATH = path.slice(path.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(delimiter);
+  return env;
+}
+
+/**
+ * The environment in which pnpm and the project's own tools are on the PATH.
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function toolEnvironment() {
+  const env = callerEnvironment();
+  const folders = [root, state].map((folder) => join(folder, "node_modules", ".bin"));
+  return {
+    ...env,
+    PATH: [...folders, env.PATH].join(delimiter),
+    TURBO_TELEMETRY_DISABLED: "1",
+    TURBO_NO_UPDATE_NOTIFIER: "1",
+  };
+}
+
+/**
+ * Installs and builds whatever is out of date, or ends the process with the reason. All output goes to stderr.
+ * @returns {Promise<void>}
+ */
+export async function prepareOrExit() {
+  try {
+    await prepare();
+  } catch (error) {
+    process.stderr.write(`gaia-bash: ${error instanceof Error ? error.message : error}\n`);
+    process.exit(1);
+  }
+}
+
+/** @returns {Promise<void>} */
+async function prepare() {
+  /** @returns {Stage[]} */
+  const due = () => stages().filter((stage) => !isCurrent(stage));
+  if (due().length === 0) return;
+  mkdirSync(state, { recursive: true });
+  await withLock(join(state, "lock"), () => {
+    for (const stage of due()) {
+      process.stderr.write(`gaia-bash: ${stage.title}...\n`);
+      const { status } = spawnSync(stage.command, {
+        cwd: root,
+        env: toolEnvironment(),
+        shell: true,
+        stdio: ["ignore", 2, 2],
+      });
+      if (status !== 0) throw new Error(`${stage.title} failed: \`${stage.command}\` gave the error above.`);
+      writeFileSync(join(state, stage.name), stage.stamp);
+    }
+  });
+}
+
+/** @typedef {{ name: string, title: string, command: string, stamp: string, outputs: string[] }} Stage */
+
+/** @returns {Stage[]} */
+function stages() {
+  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const members = ["apps", "packages"].flatMap((group) =>
+    readdirSync(join(root, group))
+      .map((name) => join(group, name))
+      .filter((member) => existsSync(join(root, member, "package.json"))),
+  );
+  const manifests = ["pnpm-lock.yaml", "pnpm-workspace.yaml", ...members.map((m) => join(m, "package.json"))];
+  const sources = ["tsconfig.base.json", "tooling/bundle", ...members.map((member) => join(member, "src"))];
+  return [
+    {
+      name: "pnpm",
+      title: "fetching pnpm",
+      command: `npm install --prefix .bootstrap --no-save --no-audit --no-fund --loglevel=error ${packageManager}`,
+      stamp: packageManager,
+      outputs: [".bootstrap/node_modules/pnpm"],
+    },
+    {
+      name: "install",
+      title: "installing dependencies",
+      command: "pnpm install --frozen-lockfile --config.confirm-modules-purge=false",
+      stamp: fingerprint(manifests),
+      outputs: ["node_modules/.modules.yaml"],
+    },
+    {
+      name: "build",
+      title: "building",
+      command: "turbo run build --output-logs=errors-only",
+      stamp: fingerprint([...manifests, ...sources]),
+      outputs: members.map((member) => join(member, "dist")),
+    },
+  ];
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {boolean}
+ */
+function isCurrent({ name, stamp, outputs }) {
+  const record = join(state, name);
+  return (
+    existsSync(record) &&
+    readFileSync(record, "utf8") === stamp &&
+    outputs.every((output) => existsSync(join(root, output)))
+  );
+}
+
+/**
+ * A digest of the names, sizes and times of all files at or below the paths.
+ * @param {string[]} paths
+ * @returns {string}
+ */
+function fingerprint(paths) {
+  const hash = createHash("sha256");
+  const pending = paths.map((path) => join(root, path));
+  for (const path of pending) {
+    const stat = statSync(path);
+    if (stat.isDirectory()) pending.push(...readdirSync(path).map((name) => join(path, name)));
+    else hash.update(`${path}\0${stat.size}\0${stat.mtimeMs}\0`);
+  }
+  return hash.digest("hex");
+}

@@ -1,0 +1,3 @@
+export * from "./folders.ts";
+export * from "./programs.ts";
+export * from "./toolbelt.ts";

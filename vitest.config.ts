@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // An alias, not a dependency: the kit imports the packages whose tests use it.
+  resolve: {
+    alias: { "@gaia/test-kit": fileURLToPath(new URL("tooling/test-kit/index.ts", import.meta.url)) },
+  },
+  ssr: { resolve: { conditions: ["@gaia/source", "node"] } },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { requireAssertions: true, poll: { timeout: 20_000 } },
+    projects: [
+      {
+        extends: true,
+        test: { name: "host", include: ["{apps,packages}/*/test/**/*.test.ts", "tooling/test/**/*.test.ts"] },
+      },
+    ],
+  },
+});
