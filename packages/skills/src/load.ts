@@ -1,0 +1,50 @@
+import { basename, join } from "node:path";
+import { describeError, type Workspace } from "@gaia/core";
+import type { Skill } from "./discover.ts";
+import { readSkillFile } from "./skill-file.ts";
+
+const MAX_ENTRIES = 2000;
+const PASSED_OVER = new Set([".git", "node_modules"]);
+
+/** A skill as it is on disk now. */
+export interface LoadedSkill {
+  /** The Markdown below the frontmatter, trimmed, with LF line ends. */
+  body: string;
+  /** The skill's other regular files: sorted, relative to its folder, with `/` between the parts. */
+  files: string[];
+  /** False if the folder holds too many entries for `files` to list them all. */
+  complete: boolean;
+}
+
+/** Reads a skill's instructions and lists its files. Rejects with the cause if SKILL.md can no longer be read. */
+export async function loadSkill(workspace: Workspace, skill: Skill): Promise<LoadedSkill> {
+  try {
+    const { body } = await readSkillFile(workspace, skill.path);
+    const { files, complete } = await listFiles(workspace, skill.folder);
+    return { body, files: files.filter((file) => file !== basename(skill.path)).sort(), complete };
+  } catch (cause) {
+    throw new Error(`Cannot load the skill ${skill.path}: ${describeError(cause)}.`, { cause });
+  }
+}
+
+/** Breadth first, so that the limit costs the deepest files. */
+async function listFiles(workspace: Workspace, root: string): Promise<Omit<LoadedSkill, "body">> {
+  const files: string[] = [];
+  const queue = [{ prefix: "", ancestors: [] as string[] }];
+  let visited = 0;
+  for (const { prefix, ancestors } of queue) {
+    const folder = await workspace.realPath(join(root, prefix));
+    if (ancestors.includes(folder)) continue;
+    for (const entry of await workspace.list(folder).catch(() => [])) {
+      if (PASSED_OVER.has(entry.name)) continue;
+      if (++visited > MAX_ENTRIES) return { files, complete: false };
+      const target =
+        entry.kind === "symlink" ? await workspace.stat(join(folder, entry.name)).catch(() => undefined) : entry;
+      if (target?.kind === "file") files.push(prefix + entry.name);
+      if (target?.kind === "directory") {
+        queue.push({ prefix: `${prefix}${entry.name}/`, ancestors: [...ancestors, folder] });
+      }
+    }
+  }
+  return { files, complete: true };
+}
