@@ -1,1 +1,1 @@
-export {};
+export { gitTools } from "./git-tools.ts";

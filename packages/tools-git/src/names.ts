@@ -1,0 +1,44 @@
+import { isUtf8 } from "node:buffer";
+
+// A file's name is bytes, and need not be UTF-8. A "raw" string holds one byte in each character, so it loses none.
+
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
+
+export function toRaw(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+export function rawBytes(raw: string): Buffer {
+  return Buffer.from(raw, "latin1");
+}
+
+/** A raw string as text: UTF-8 where it is that, else Latin-1. */
+export function fromRaw(raw: string): string {
+  const bytes = rawBytes(raw);
+  return isUtf8(bytes) ? bytes.toString() : raw;
+}
+
+/** Raw strings as input for git's `-z` options. */
+export function nulTerminated(raws: readonly string[]): Buffer {
+  return rawBytes(raws.map((raw) => `${raw}\0`).join(""));
+}
+
+/** A name as it is, unless it could pass for more than one line or lose its ends: then as a JSON string. */
+export function printable(name: string): string {
+  return /[\x00-\x1f]|^[ "]| $/.test(name) ? JSON.stringify(name) : name;
+}
+
+/** Undoes the C-style quoting that git gives to odd names. */
+export function unquote(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+    );
+}
+
+/** "1 file", "2 files". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

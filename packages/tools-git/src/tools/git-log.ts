@@ -1,0 +1,46 @@
+import { clipMiddle, defineTool, type Tool } from "@gaia/core";
+import * as z from "zod";
+import { LOG_FLAGS } from "../inert-git.ts";
+import { counted } from "../names.ts";
+import { visible } from "../patch.ts";
+import { gitIsInstalled, inRepository, PATH_ALIASES } from "./common.ts";
+
+const MAX_COUNT = 100;
+
+export function gitLog(): Tool {
+  return defineTool({
+    name: "git_log",
+    description: "List the latest commits of the current branch, newest first.",
+    brief: "List recent commits.",
+    policy: "allow",
+    input: z.object({
+      count: z.int().default(10).describe(`How many commits; clamped to 1..${MAX_COUNT}`),
+      oneline: z.boolean().default(true).describe("One line each; false adds author, date and the whole message"),
+      path: z.string().optional().describe("Only commits that touch this file, folder or glob"),
+    }),
+    output: z.object({ log: z.string(), commits: z.int() }),
+    aliases: { ...PATH_ALIASES, n: "count", limit: "count", max_count: "count", number: "count" },
+    otherNames: ["git_history"],
+    available: gitIsInstalled,
+    run: ({ count, oneline, path }, context) =>
+      inRepository(context, async (repository) => {
+        const pathspecs = path ? [await repository.pathspec(path)] : [];
+        if (!(await repository.lookUp("HEAD"))) {
+          const message = "There are no commits yet.";
+          return { ok: true, data: { log: "", commits: 0, message }, text: message, summary: "no commits" };
+        }
+        const what = [...LOG_FLAGS, `--max-count=${Math.min(Math.max(count, 1), MAX_COUNT)}`, "--", ...pathspecs];
+        const [{ stdout }, ids] = await Promise.all([
+          repository.git.run(["log", oneline ? "--oneline" : "--pretty=medium", ...what]),
+          repository.git.fields(["log", "-z", "--format=tformat:%h", ...what]),
+        ]);
+        const log = stdout.trimEnd();
+        return {
+          ok: true,
+          data: { log, commits: ids.length },
+          text: clipMiddle(visible(log || `No commit touches ${path}.`), context.textLimit, "ask for fewer"),
+          summary: counted(ids.length, "commit"),
+        };
+      }),
+  });
+}
