@@ -1,0 +1,1 @@
+export { commandIntent } from "./analysis/command-intent.ts";
