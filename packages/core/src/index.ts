@@ -1,8 +1,16 @@
+export { Conversation, type ConversationOptions, type SendOptions } from "./agent/conversation.ts";
+export { eventStream } from "./agent/event-stream.ts";
+export { type AgentEvent, type TurnEnd, TurnError, type TurnErrorCode } from "./agent/events.ts";
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";
 export { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model/model-error.ts";
 export type { ApprovalRequest, Approver, Decision } from "./permissions/approval.ts";
+export { type Rule, RuleBook, type RuleBookOptions } from "./permissions/rule-book.ts";
 export { writeScope } from "./permissions/write-scope.ts";
+export type * from "./sessions/entries.ts";
+export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
+export type { Session } from "./sessions/session-file.ts";
+export { SessionStore, type SessionSummary } from "./sessions/store.ts";
 export { decodeText, looksBinary } from "./text/decode.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";

@@ -1,3 +1,4 @@
+import { isRecord, tryJson } from "../json.ts";
 import type { JsonSchema } from "../model/chat-model.ts";
 import { looseName } from "./resolve-name.ts";
 import { inputSchema } from "./schemas.ts";
@@ -29,19 +30,6 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
     return path.length === 0 ? message : `"${path.join(".")}": ${message}`;
   });
   return { problem: `${tool.name} was not run: ${faults.join("; ")}. ${example(tool)}` };
-}
-
-export function isRecord(value: unknown): value is Arguments {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The value of JSON text, or undefined if it is none. */
-export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function unwrap(tool: ToolInfo, given: unknown): unknown {

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { compact } from "../context/compact.ts";
+import type { ChatRequest, Sampling } from "../model/chat-model.ts";
+import { collectReply, type Reply } from "../model/collect.ts";
+import { ModelError } from "../model/model-error.ts";
+import { RepetitionWatch } from "./repetition.ts";
+import type { Turn } from "./turn.ts";
+
+/** The pause before each further try; a restarted backend needs a moment. */
+const RETRY_DELAYS_MS = [250, 1500];
+const MAX_OVERFLOWS = 3;
+
+/** Gets one whole reply, making room first and trying again where that can help. No tool runs in here. */
+export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
+  const { budget } = turn;
+  if (budget.estimate(turn.request()) > budget.limit(turn.maxTokens)) await compact(turn);
+
+  let failures = 0;
+  let overflows = 0;
+  for (;;) {
+    const request = { ...turn.request(), ...sampling };
+    try {
+      return await streamReply(turn, request);
+    } catch (error) {
+      turn.signal.throwIfAborted();
+      if (!(error instanceof ModelError)) throw error;
+      if (error.code === "context_overflow") {
+        budget.window = error.contextSize ?? budget.window;
+        budget.calibrate(request, error.promptTokens ?? 0);
+        if (++overflows > MAX_OVERFLOWS || !(await compact(turn))) throw error;
+        turn.emit({ type: "retry", reason: "The request was too long for the context window" });
+        continue;
+      }
+      const delay = RETRY_DELAYS_MS[failures++];
+      if (!error.retryable || delay === undefined) throw withLikelyCause(error, budget.estimate(request));
+      turn.emit({ type: "retry", reason: error.message });
+      // Older servers report an overflow only by ending the stream, so a second cut is taken for one.
+      if (error.code === "stream_cut" && failures > 1) await compact(turn);
+      await sleep(delay, undefined, { signal: turn.signal });
+    }
+  }
+}
+
+async function streamReply(turn: Turn, request: ChatRequest): Promise<Reply> {
+  const watch = new RepetitionWatch();
+  const reply = await collectReply(turn.model.stream(request, turn.signal), (event) => {
+    if (event.type === "call" || event.type === "finish") return;
+    turn.emit(event);
+    if (event.type !== "progress" && event.type !== "notice") watch.see(event.type, event.text);
+  });
+  if (reply.usage) {
+    turn.budget.calibrate(request, reply.usage.promptTokens);
+    turn.emit({ type: "usage", usage: reply.usage, contextSize: turn.budget.window });
+  }
+  return reply;
+}
+
+function withLikelyCause(error: ModelError, promptTokens: number): ModelError {
+  if (error.code !== "stream_cut" || /context/i.test(error.message)) return error;
+  const hint = `The server's context size may be too small for this request of about ${promptTokens} tokens.`;
+  return new ModelError(error.code, `${error.message} ${hint}`, { cause: error });
+}

@@ -1,0 +1,232 @@
+import { forwardAbort } from "../abort.ts";
+import { Budget } from "../context/budget.ts";
+import { compact } from "../context/compact.ts";
+import { History } from "../context/history.ts";
+import type { Cut } from "../context/view.ts";
+import type {
+  ChatModel,
+  ChatRequest,
+  Message,
+  PrepareOptions,
+  Sampling,
+  SystemMessage,
+  ToolSpec,
+  UserMessage,
+} from "../model/chat-model.ts";
+import { collectReply } from "../model/collect.ts";
+import type { MessageEntry, SessionLog } from "../sessions/entries.ts";
+import { ToolRegistry, type ToolRegistryOptions } from "../tools/registry.ts";
+import { toolSpec } from "../tools/schemas.ts";
+import type { Tool } from "../tools/tool.ts";
+import { eventStream } from "./event-stream.ts";
+import { type AgentEvent, type TurnEnd, TurnError } from "./events.ts";
+import { runLoop } from "./loop.ts";
+import { Tally } from "./tally.ts";
+import type { Turn } from "./turn.ts";
+
+const DEFAULT_MAX_STEPS = 20;
+const DEFAULT_MAX_TOKENS = 4096;
+
+export interface ConversationOptions
+  extends Omit<ToolRegistryOptions, "tools">,
+    Pick<PrepareOptions, "confirmDownload"> {
+  model: ChatModel;
+  /** A list becomes a registry of the conversation's own. A registry brings its own options, and is not closed. */
+  tools?: readonly Tool[] | ToolRegistry;
+  system?: string;
+  /** Where to continue from, and to store what follows. It is not closed. */
+  log?: SessionLog;
+  /** Messages to start with, after those of the log. */
+  history?: readonly Message[];
+  /** Model replies per turn. Defaults to 20. */
+  maxSteps?: number;
+  /** `maxTokens` defaults to 4096. */
+  sampling?: Sampling;
+}
+
+export interface SendOptions {
+  /** Aborts the request or command in flight; the turn then ends as `cancelled`. */
+  signal?: AbortSignal;
+  /** For this turn only. */
+  sampling?: Sampling;
+}
+
+/** One dialogue with a model that can use tools. It runs one turn at a time. */
+export class Conversation {
+  /** May be replaced between turns, as may `sampling`. */
+  model: ChatModel;
+  sampling: Sampling;
+  readonly tools: ToolRegistry;
+  readonly #options: ConversationOptions;
+  readonly #history: History;
+  readonly #budget = new Budget();
+  readonly #system: SystemMessage[];
+  readonly #notes: string[] = [];
+  /** Fixed for the conversation: a change would cost the server its prompt cache. */
+  #specs: ToolSpec[] | undefined;
+  #announced = "";
+  #running: { stop: AbortController; ended: Promise<unknown> } | undefined;
+  #warming: AbortController | undefined;
+
+  constructor(options: ConversationOptions) {
+    const { tools = [], system } = options;
+    this.#options = options;
+    this.model = options.model;
+    this.sampling = options.sampling ?? {};
+    this.tools = tools instanceof ToolRegistry ? tools : new ToolRegistry({ ...options, tools });
+    this.#system = system ? [{ role: "system", content: system.toWellFormed() }] : [];
+    this.#history = new History(options.log, this.tools.state);
+    for (const message of options.history ?? []) this.#history.add(message);
+  }
+
+  /** All that was said, whole, whatever the model still sees of it. */
+  get entries(): readonly MessageEntry[] {
+    return this.#history.entries;
+  }
+
+  get busy(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Runs a turn as it is iterated. Failures arrive in its last event, `turn_end`; leaving the loop early cancels it. */
+  send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
+    return this.#run(options, async (turn, tally) => {
+      for (const note of this.#notes.splice(0)) turn.history.addAside(note);
+      turn.history.add({ ...(typeof input === "string" ? { content: input } : input), role: "user" });
+      try {
+        const { text, finish } = await runLoop(turn);
+        return tally.answered(text, finish === "length");
+      } catch (error) {
+        // Without this, the model would take the cancelled request up again in the next turn.
+        if (turn.signal.aborted) {
+          turn.history.add({ role: "assistant", content: `${tally.partialText}\n[Cancelled by the user.]`.trim() });
+        }
+        throw error;
+      }
+    });
+  }
+
+  /** Runs a turn and gives only its answer. Rejects with a `TurnError`, or the signal's reason. */
+  async ask(input: string, options: SendOptions = {}): Promise<string> {
+    for await (const event of this.send(input, options)) {
+      if (event.type !== "turn_end" || event.outcome === "cancelled") continue;
+      if (event.error) throw new TurnError(event.error.code, event.error.message);
+      return event.answer;
+    }
+    throw options.signal?.reason ?? new Error("The conversation was closed.");
+  }
+
+  /** Summarises the past now, to make room in the window. Ends with a `turn_end`, like a turn. */
+  compact(options: Pick<SendOptions, "signal"> = {}): AsyncIterable<AgentEvent> {
+    return this.#run(options, async (turn, tally) => {
+      const shrunk = await compact(turn, { always: true });
+      if (!shrunk) turn.emit({ type: "notice", level: "info", message: "There is too little history to compact." });
+      return tally.answered("");
+    });
+  }
+
+  /** Tells the model of something that happened outside the dialogue, along with the next message. */
+  note(text: string): void {
+    this.#notes.push(text);
+  }
+
+  /**
+   * Loads the model and has it read the prompt so far, so that the next turn starts at once. Never downloads, and
+   * gives way to a turn. Events are those of a turn's start; a failure is a rejection with the `ModelError`.
+   */
+  async warmUp({
+    signal,
+    onEvent = () => {},
+  }: {
+    signal?: AbortSignal;
+    onEvent?: (event: AgentEvent) => void;
+  } = {}): Promise<void> {
+    if (this.busy) return;
+    this.#warming?.abort();
+    const stop = new AbortController();
+    const unlink = forwardAbort(signal, stop);
+    this.#warming = stop;
+    try {
+      await this.#prepare({ signal: stop.signal }, onEvent);
+      const request = this.#request({ maxTokens: 1 });
+      const messages: Message[] = [...request.messages, { role: "user", content: "." }];
+      await collectReply(this.model.stream({ ...request, messages }, stop.signal), (event) => {
+        if (event.type === "progress") onEvent(event);
+      });
+    } catch (error) {
+      if (!stop.signal.aborted) throw error;
+    } finally {
+      unlink();
+    }
+  }
+
+  /** Cancels the running turn and closes the tools, if they are the conversation's own. The model stays open. */
+  async close(): Promise<void> {
+    this.#warming?.abort();
+    this.#running?.stop.abort();
+    await this.#running?.ended;
+    if (this.tools !== this.#options.tools) await this.tools.close();
+  }
+
+  #run(options: SendOptions, work: (turn: Turn, tally: Tally) => Promise<TurnEnd>): AsyncIterable<AgentEvent> {
+    return eventStream<AgentEvent>(async (report, outer) => {
+      const tally = new Tally();
+      if (this.busy) return report(tally.failed(new TurnError("busy", "This conversation is still in another turn.")));
+      const stop = new AbortController();
+      forwardAbort(outer, stop);
+      const emit = (event: AgentEvent): void => {
+        tally.see(event);
+        report(event);
+      };
+      this.#warming?.abort();
+      this.#history.onLogFailure = (message) => emit({ type: "notice", level: "warning", message });
+      const ended = this.#prepare({ signal: stop.signal, confirmDownload: this.#options.confirmDownload }, emit)
+        .then(() => work(this.#turn(options.sampling ?? {}, stop.signal, emit), tally))
+        .catch((error: unknown) => (stop.signal.aborted ? tally.cancelled() : tally.failed(error)));
+      this.#running = { stop, ended };
+      const end = await ended;
+      this.#running = undefined;
+      report(end);
+    }, options.signal);
+  }
+
+  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void): Promise<void> {
+    options.signal?.throwIfAborted();
+    const [info, specs] = await Promise.all([
+      this.model.prepare({ ...options, onEvent: emit }),
+      this.#specs ?? this.tools.available().then((tools) => tools.map(toolSpec)),
+    ]);
+    this.#specs = specs;
+    const event = { type: "model", id: this.model.id, engine: info.engine, contextSize: info.contextSize } as const;
+    // Otherwise the window stays: an overflow may have shown it to be smaller than the engine says.
+    if (JSON.stringify(event) === this.#announced) return;
+    this.#announced = JSON.stringify(event);
+    this.#budget.window = info.contextSize;
+    emit(event);
+  }
+
+  #turn(sampling: Sampling, signal: AbortSignal, emit: (event: AgentEvent) => void): Turn {
+    return {
+      model: this.model,
+      tools: this.tools,
+      history: this.#history,
+      budget: this.#budget,
+      system: this.#system,
+      maxSteps: this.#options.maxSteps ?? DEFAULT_MAX_STEPS,
+      maxTokens: sampling.maxTokens ?? this.sampling.maxTokens ?? DEFAULT_MAX_TOKENS,
+      signal,
+      emit,
+      request: (cut) => this.#request(sampling, cut),
+    };
+  }
+
+  #request(sampling: Sampling, cut?: Cut): ChatRequest {
+    const given = Object.entries(this.sampling).concat(Object.entries(sampling));
+    return {
+      maxTokens: DEFAULT_MAX_TOKENS,
+      ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+      messages: [...this.#system, ...this.#history.view(cut)],
+      ...(this.#specs?.length && { tools: this.#specs }),
+    };
+  }
+}

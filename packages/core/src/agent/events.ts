@@ -1,0 +1,57 @@
+import type { NoticeEvent, ProgressEvent, Usage } from "../model/chat-model.ts";
+import type { ModelErrorCode } from "../model/model-error.ts";
+import type { ToolResult } from "../tools/tool.ts";
+import type { StreamName } from "../workspace/workspace.ts";
+
+export type TurnErrorCode =
+  ModelErrorCode | "step_limit" | "loop" | "repetition" | "empty_answer" | "cut_off" | "busy" | "internal";
+
+/** The last event of every turn. */
+export interface TurnEnd {
+  type: "turn_end";
+  outcome: "answered" | "cancelled" | "failed";
+  /** The text of the last reply; empty unless answered. */
+  answer: string;
+  /** The answer stopped at the token limit. */
+  truncated?: true;
+  /** Only when failed. The message is for the user. */
+  error?: { code: TurnErrorCode; message: string };
+  steps: number;
+  /** The name of each call, in order. */
+  toolsUsed: string[];
+  /** Summed over the turn's requests. */
+  usage: Usage;
+}
+
+/** All that happens in a turn, JSON-safe. Later versions may add types: pass over those that you do not know. */
+export type AgentEvent =
+  | ProgressEvent
+  | NoticeEvent
+  /** The model is ready: sent before a conversation's first request, and again when any of this changes. */
+  | { type: "model"; id: string; engine: string; contextSize: number }
+  | { type: "step"; step: number; maxSteps: number }
+  | { type: "reasoning"; text: string }
+  | { type: "text"; text: string }
+  | { type: "call_delta"; name: string; text: string }
+  /** What this step has streamed so far is void, and the model is asked again. */
+  | { type: "retry"; reason: string }
+  /** The counts of one request. `promptTokens + completionTokens` is how full the window is. */
+  | { type: "usage"; usage: Usage; contextSize: number }
+  /** A call begins; it may still need approval. Each is followed by its `tool_end`. */
+  | { type: "tool_start"; id: string; name: string; args: Record<string, unknown> }
+  /** The call has its approval, if it needed one, and is running. */
+  | { type: "tool_run"; id: string }
+  | { type: "tool_output"; id: string; stream: StreamName; text: string }
+  | { type: "tool_end"; id: string; name: string; result: ToolResult; durationMs: number }
+  | TurnEnd;
+
+/** Ends a turn as failed; also what `Conversation.ask` rejects with. */
+export class TurnError extends Error {
+  override readonly name: string = "TurnError";
+  readonly code: TurnErrorCode;
+
+  constructor(code: TurnErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

@@ -1,0 +1,32 @@
+type Channel = "reasoning" | "text" | "call_delta";
+
+/** How long a repeating stretch may grow. Files repeat themselves more than answers do, and thoughts should not. */
+const TOLERATED: Readonly<Record<Channel, number>> = { reasoning: 2000, text: 3000, call_delta: 8000 };
+const LEAST_REPEATS = 5;
+/** Checks go by pieces, not characters: a model that is stuck sends many, however long each is. */
+const PIECES_BETWEEN_CHECKS = 64;
+
+export class RunawayReply extends Error {}
+
+/** Watches a reply as it streams, and throws `RunawayReply` once it is going round in circles. */
+export class RepetitionWatch {
+  #channel: Channel | undefined;
+  #recent = "";
+  #pieces = 0;
+
+  see(channel: Channel, piece: string): void {
+    if (channel !== this.#channel) this.#recent = "";
+    this.#channel = channel;
+    this.#recent += piece;
+    if (++this.#pieces % PIECES_BETWEEN_CHECKS !== 0 || this.#recent.length < TOLERATED[channel]) return;
+    this.#recent = this.#recent.slice(-TOLERATED[channel]);
+    if (repeats(this.#recent)) throw new RunawayReply();
+  }
+}
+
+/** Whether the whole text is one stretch over and over. */
+function repeats(text: string): boolean {
+  const longest = Math.floor(text.length / LEAST_REPEATS);
+  const period = text.indexOf(text.slice(0, -longest), 1);
+  return period > 0 && text.startsWith(text.slice(period));
+}

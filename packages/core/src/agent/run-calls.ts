@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { setImmediate as nextTick } from "node:timers/promises";
+import { parseCallArguments } from "../model/call-arguments.ts";
+import type { ToolCall } from "../model/chat-model.ts";
+import type { Reply } from "../model/collect.ts";
+import { clipMiddle } from "../text/plain-text.ts";
+import { refusal } from "../tools/registry.ts";
+import type { ToolResult } from "../tools/tool.ts";
+import type { CallLoopGuard } from "./call-loop-guard.ts";
+import type { Turn } from "./turn.ts";
+
+export interface PreparedCall {
+  call: ToolCall;
+  /** Undefined when the model's arguments were not JSON. */
+  args: Record<string, unknown> | undefined;
+}
+
+/** Makes a reply's calls fit for the history: ids of our own, proper names, and valid JSON. */
+export function prepareCalls({ tools, history }: Turn, calls: Reply["calls"]): PreparedCall[] {
+  return calls.map((raw, index) => {
+    const args = parseCallArguments(raw.arguments);
+    // Nine letters and digits: the strictest form that a chat template asks for.
+    const id = `c${history.entries.length.toString(36).padStart(5, "0")}${index.toString(36).padStart(3, "0")}`;
+    const name = tools.find(raw.name)?.name ?? raw.name.slice(0, 100).toWellFormed();
+    return { call: { id, name, arguments: JSON.stringify(args ?? {}) }, args };
+  });
+}
+
+/** Runs a step's calls in order. Each gets a result in the history, even after a cancel. */
+export async function runCalls(turn: Turn, calls: readonly PreparedCall[], loops: CallLoopGuard): Promise<void> {
+  const textLimit = turn.budget.resultLimit(calls.length);
+  const signature: string[] = [];
+  for (const prepared of calls) {
+    const { id, name, arguments: args } = prepared.call;
+    const { result, durationMs } = await runCall(turn, prepared, textLimit);
+    signature.push(name, args, result.text);
+    const warning = prepared === calls.at(-1) ? loops.record(JSON.stringify(signature)) : undefined;
+    const text = await fitted(turn, result.text, textLimit, id);
+    turn.history.saveState();
+    turn.history.add(
+      { role: "tool", callId: id, name, content: warning ? `${text}\n\n${warning}` : text },
+      { outcome: { ok: result.ok, summary: result.summary } },
+    );
+    turn.emit({ type: "tool_end", id, name, result, durationMs });
+    if (warning)
+      turn.emit({ type: "notice", level: "warning", message: "The model is repeating its calls; it was warned." });
+  }
+}
+
+async function runCall(
+  { tools, signal, emit }: Turn,
+  { call: { id, name }, args }: PreparedCall,
+  textLimit: number,
+): Promise<{ result: ToolResult; durationMs: number }> {
+  emit({ type: "tool_start", id, name, args: args ?? {} });
+  if (!args) {
+    const problem = `${name} was not run: its arguments were not a valid JSON object. Escape quotes and backslashes in strings, and call it again.`;
+    return { result: refusal(problem, "invalid_arguments"), durationMs: 0 };
+  }
+  // Lets the front end show the call before its approver is asked about it.
+  await nextTick();
+  let started: number | undefined;
+  const result = await tools.call(name, args, {
+    signal,
+    textLimit,
+    onRun: () => {
+      started = Date.now();
+      emit({ type: "tool_run", id });
+    },
+    onOutput: (stream, text) => emit({ type: "tool_output", id, stream, text }),
+  });
+  return { result, durationMs: started === undefined ? 0 : Date.now() - started };
+}
+
+/** A result's text within the limit. What does not fit is left in a file that the model can read. */
+async function fitted({ tools: { workspace } }: Turn, text: string, limit: number, id: string): Promise<string> {
+  // A tool that keeps to the limit may still add a line or two of its own.
+  if (text.length <= limit * 1.25) return text || "(no output)";
+  try {
+    const path = join(await workspace.scratch(), `output-${id}.txt`);
+    await workspace.write(path, Buffer.from(text));
+    return clipMiddle(text, limit, `read or grep ${path} for them`);
+  } catch {
+    return clipMiddle(text, limit);
+  }
+}

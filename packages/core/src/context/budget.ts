@@ -1,0 +1,57 @@
+import type { ChatRequest, Message } from "../model/chat-model.ts";
+
+/** Until a server has counted a request. Shell text is denser in tokens than prose. */
+const FIRST_TOKENS_PER_BYTE = 1 / 3.5;
+/** What a template adds around a message, and what an image costs, as bytes of text. */
+const MESSAGE_BYTES = 16;
+const IMAGE_BYTES = 2000;
+
+type Prompt = Pick<ChatRequest, "messages" | "tools">;
+
+/** Knows the window, and estimates prompts from the server's own count of the last one. */
+export class Budget {
+  /** In tokens. */
+  window = 0;
+  #counted: { bytes: number; tokens: number } | undefined;
+
+  /** The tokens that a prompt may take, leaving room for the reply. */
+  limit(maxTokens: number): number {
+    return this.window - Math.min(maxTokens, Math.floor(this.window / 4));
+  }
+
+  estimate(prompt: Prompt): number {
+    const bytes = promptBytes(prompt);
+    if (!this.#counted) return Math.ceil(bytes * FIRST_TOKENS_PER_BYTE);
+    const rate = this.#counted.tokens / this.#counted.bytes;
+    const added = bytes - this.#counted.bytes;
+    return Math.ceil(this.#counted.tokens + added * (added > 0 ? Math.max(rate, FIRST_TOKENS_PER_BYTE) : rate));
+  }
+
+  calibrate(prompt: Prompt, tokens: number): void {
+    if (tokens > 0) this.#counted = { bytes: promptBytes(prompt), tokens };
+  }
+
+  /** About how much text makes that many tokens, erring low. */
+  bytesFor(tokens: number): number {
+    return tokens * Math.min(3, this.#counted ? this.#counted.bytes / this.#counted.tokens : 3);
+  }
+
+  /** The characters that each of a step's results may take: about a sixth of the window, a third for all. */
+  resultLimit(calls: number): number {
+    const single = Math.min(this.bytesFor(this.window / 6), 32_768);
+    return Math.floor(Math.max(1000, Math.min(single, (2 * single) / calls)));
+  }
+}
+
+function promptBytes({ messages, tools = [] }: Prompt): number {
+  return messages.reduce((sum, message) => sum + messageBytes(message), JSON.stringify(tools).length);
+}
+
+export function messageBytes(message: Message): number {
+  const texts = [message.content];
+  if (message.role === "assistant") {
+    texts.push(message.reasoning ?? "", ...(message.toolCalls ?? []).map((call) => call.name + call.arguments));
+  }
+  const images = message.role === "user" ? (message.images?.length ?? 0) : 0;
+  return texts.reduce((sum, text) => sum + Buffer.byteLength(text), MESSAGE_BYTES + images * IMAGE_BYTES);
+}

@@ -1,0 +1,82 @@
+import type { Turn } from "../agent/turn.ts";
+import type { MessageEntry } from "../sessions/entries.ts";
+import { clipMiddle } from "../text/plain-text.ts";
+import { messageBytes } from "./budget.ts";
+import { summarise } from "./summary.ts";
+import { type Cut, viewOf } from "./view.ts";
+
+/** A cut costs the server its prompt cache, so each must free enough to make the next one far off. */
+const SHARE_AFTER_TRIMMING = 0.6;
+const SHARE_KEPT_VERBATIM = 0.25;
+const LEAST_WORTHWHILE_BYTES = 1000;
+
+/**
+ * Makes the model's view of the history smaller: by trimming old tool output if that frees enough, else by
+ * summarising. The log stays whole. False when nothing more can go.
+ */
+export async function compact(turn: Turn, { always = false }: { always?: boolean } = {}): Promise<boolean> {
+  const { history, budget } = turn;
+  const tokensAfter = (cut: Cut): number => budget.estimate(turn.request(cut));
+  const before = tokensAfter(history.cut);
+  const fixed = budget.estimate({ ...turn.request(), messages: turn.system });
+  // When the server refuses what seemed to fit, the estimate is the only measure left to shrink against.
+  const room = Math.min(budget.limit(turn.maxTokens), before) - fixed;
+
+  const lastStep = history.entries.findLastIndex(({ message }) => message.role !== "tool");
+  const trimmed: Cut = { trimBefore: Math.max(0, lastStep), summary: history.cut.summary };
+  const trimmingFrees = tokensAfter(trimmed) < before;
+  let cut = trimmingFrees ? trimmed : undefined;
+  if (always || !trimmingFrees || tokensAfter(trimmed) - fixed > room * SHARE_AFTER_TRIMMING) {
+    const summarised = await summarisedCut(turn, trimmed, room * SHARE_KEPT_VERBATIM);
+    if (summarised && tokensAfter(summarised) < tokensAfter(trimmed)) cut = summarised;
+  }
+  if (!cut) return false;
+
+  history.applyCut(cut);
+  const how = cut === trimmed ? "Old tool output was dropped" : "Earlier messages were summarised";
+  const message = `${how} to make room: about ${before} tokens are now ${tokensAfter(cut)}.`;
+  turn.emit({ type: "notice", level: "info", message });
+  return true;
+}
+
+async function summarisedCut(turn: Turn, trimmed: Cut, tailTokens: number): Promise<Cut | undefined> {
+  const { history, budget } = turn;
+  const { entries } = history;
+  const task = entries.findLastIndex(isRequest);
+  const from = trimmed.summary?.keepFrom ?? 0;
+  const keepFrom = tailStart(entries, from, budget.bytesFor(tailTokens));
+  const dropped = entries.slice(from, keepFrom).filter((entry) => entry !== entries[task]);
+  if (dropped.reduce((sum, { message }) => sum + messageBytes(message), 0) < LEAST_WORTHWHILE_BYTES) return undefined;
+
+  turn.emit({ type: "progress", phase: "compact", message: "Summarising the conversation to make room" });
+  const past = viewOf(history.messages.slice(0, keepFrom), { trimBefore: 0, summary: trimmed.summary });
+  const notes = await summarise(turn.model, past, budget.window, turn.signal);
+  const first = entries.findIndex(isRequest);
+  const text = (index: number): string => entries[index]?.message.content ?? "";
+  const parts = [
+    ...(first < Math.min(task, keepFrom)
+      ? [`My first request was:\n${clipMiddle(text(first), budget.window / 8)}`]
+      : []),
+    `Notes on our work so far:\n${notes}`,
+    ...(task < keepFrom ? [`My latest request was:\n${text(task)}`] : []),
+  ];
+  return { trimBefore: trimmed.trimBefore, summary: { text: parts.join("\n\n"), keepFrom } };
+}
+
+/** The earliest position from which the rest is small enough to keep, without parting a result from its call. */
+function tailStart(entries: readonly MessageEntry[], from: number, maxBytes: number): number {
+  let start = entries.length;
+  let bytes = 0;
+  for (let index = entries.length - 1; index > from; index--) {
+    const entry = entries[index] as MessageEntry;
+    bytes += messageBytes(entry.message);
+    // The newest step gets more leeway: the model has not read its results yet.
+    if (bytes > (start === entries.length ? 2.5 * maxBytes : maxBytes)) break;
+    if (entry.message.role !== "tool") start = index;
+  }
+  return start;
+}
+
+function isRequest({ message, aside }: MessageEntry): boolean {
+  return message.role === "user" && !aside;
+}

@@ -1,0 +1,52 @@
+import { mkdir, readFile, realpath } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { isRecord, tryJson } from "../json.ts";
+import { acquireLock } from "../sessions/lock.ts";
+import { decodeText } from "../text/decode.ts";
+import { describeError, errorCode } from "../workspace/file-errors.ts";
+import { replaceFile } from "../workspace/replace-file.ts";
+
+const VERSION = 1;
+
+/** The file that we share with the C++ agent, which knows only `allowed_tools`. Keys that we do not know are kept. */
+export interface RuleFile {
+  version: number;
+  /** Tools that may do anything, in every project. */
+  allowed_tools: string[];
+  /** Rules by the project's folder. */
+  project_rules: Record<string, string[]>;
+}
+
+/** Reads the rules; no file means none. Rejects with a message for the user if the file cannot be understood. */
+export async function readRuleFile(path: string): Promise<RuleFile> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    if (errorCode(error) === "ENOENT") return Buffer.alloc(0);
+    throw new Error(`Cannot read ${path}: ${describeError(error)}.`);
+  });
+  const stored = tryJson(decodeText(bytes).trim() || "{}");
+  if (!isRecord(stored)) throw new Error(`${path} is not valid JSON; mend or remove it.`);
+  const { version = VERSION, allowed_tools = [], project_rules = {} } = stored;
+  if (version !== VERSION) throw new Error(`${path} has format version ${version}; update gaia-bash to use it.`);
+  if (!isStrings(allowed_tools) || !isRecord(project_rules) || !Object.values(project_rules).every(isStrings)) {
+    throw new Error(`${path} holds rules that are not lists of strings; mend or remove it.`);
+  }
+  return { ...stored, version, allowed_tools, project_rules: project_rules as RuleFile["project_rules"] };
+}
+
+/** Changes the rules under a lock, so that two agents lose none of each other's. A damaged file is never replaced. */
+export async function updateRuleFile(path: string, change: (file: RuleFile) => void): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const lock = await acquireLock(join(dirname(path), ".locks"), "rules", 200);
+  if (typeof lock === "number") throw new Error(`${path} is being changed by process ${lock}; try again.`);
+  try {
+    const file = await readRuleFile(path);
+    change(file);
+    await replaceFile(await realpath(path).catch(() => path), Buffer.from(`${JSON.stringify(file, null, 2)}\n`));
+  } finally {
+    lock();
+  }
+}
+
+function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}

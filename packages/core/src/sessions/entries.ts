@@ -1,0 +1,41 @@
+import type { Message } from "../model/chat-model.ts";
+import type { FileVersion } from "../tools/tool-state.ts";
+
+export interface MessageEntry {
+  type: "message";
+  message: Message;
+  /** Written by the agent to steer the model, not by the user. */
+  aside?: true;
+  /** With a tool's result: how the call went, for showing it again. */
+  outcome?: { ok: boolean; summary: string };
+}
+
+/** A change of the tools' state. The shell's environment is never stored: it holds secrets. */
+export interface StateEntry {
+  type: "state";
+  /** The workspace's root at the time. */
+  root: string;
+  cwd: string;
+  /** Only the versions that are new since the last such entry. */
+  seen: Record<string, FileVersion>;
+}
+
+/** From here on the model sees less of the past. Positions count message entries from 0. */
+export interface CompactionEntry {
+  type: "compaction";
+  /** Tool output and reasoning before this position are left out. */
+  trimBefore: number;
+  /** If given, stands in for all messages before `keepFrom`. */
+  summary?: { text: string; keepFrom: number };
+}
+
+/** One line of a session. What the model sees is a pure function of these. */
+export type SessionEntry = MessageEntry | StateEntry | CompactionEntry;
+
+/** Where a conversation is kept. */
+export interface SessionLog {
+  /** What had been stored when the log was opened. */
+  readonly entries: readonly SessionEntry[];
+  /** Stores an entry before returning. If it throws, the conversation warns and goes on. */
+  append(entry: SessionEntry): void;
+}

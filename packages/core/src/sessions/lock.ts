@@ -1,0 +1,55 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode } from "../workspace/file-errors.ts";
+
+export type Release = () => void;
+
+/**
+ * Takes a named lock that dies with its process, or gives the pid that holds it. Each contender leaves a claim and
+ * then looks for others, so no two can both win, not even while clearing away a dead one's claim.
+ */
+export async function acquireLock(folder: string, name: string, attempts = 4): Promise<Release | number> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const claim = [name, process.pid, startTime(process.pid) ?? "", Math.random().toString(36).slice(2)].join(".");
+  const release = (): void => rmSync(join(folder, claim), { force: true });
+  for (let attempt = 1; ; attempt++) {
+    writeFileSync(join(folder, claim), "", { mode: 0o600 });
+    const holder = rival(folder, name, claim);
+    if (holder === undefined) return release;
+    release();
+    if (attempt >= attempts) return holder;
+    // Two that arrived together have both stepped back.
+    await sleep(5 + Math.random() * 30);
+  }
+}
+
+function rival(folder: string, name: string, ours: string): number | undefined {
+  for (const claim of readdirSync(folder)) {
+    const [claimed, pid, started] = claim.split(".");
+    if (claimed !== name || claim === ours) continue;
+    if (isAlive(Number(pid), started)) return Number(pid);
+    rmSync(join(folder, claim), { force: true });
+  }
+  return undefined;
+}
+
+function isAlive(pid: number, started: string | undefined): boolean {
+  if (started) return startTime(pid) === started;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** Tells a process from a later one with the same pid, where /proc exists. A zombie has none. */
+function startTime(pid: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,66 @@
+import { closeSync, fstatSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs";
+import type { SessionEntry, SessionLog } from "./entries.ts";
+import { entryLine, type StoredSession } from "./format.ts";
+import type { Release } from "./lock.ts";
+
+/** A session that is open for writing, by this process alone. */
+export interface Session extends SessionLog {
+  readonly id: string;
+  /** The folder in which it was started, if known. */
+  readonly folder: string | undefined;
+  /** What was wrong with the file, for the user. */
+  readonly warnings: readonly string[];
+  /** Lets others open it. A new session in which nothing was said leaves no file. */
+  close(): void;
+}
+
+interface Opened extends StoredSession {
+  id: string;
+  path: string;
+  release: Release;
+  isNew: boolean;
+}
+
+export class SessionFile implements Session {
+  readonly id: string;
+  readonly folder: string | undefined;
+  readonly entries: readonly SessionEntry[];
+  readonly warnings: readonly string[];
+  readonly #opened: Opened;
+  #descriptor: number | undefined;
+  /** Lines that a full disk refused; they go out with the next entry. */
+  #unwritten = "";
+  #used = false;
+
+  constructor(opened: Opened) {
+    this.#opened = opened;
+    this.id = opened.id;
+    this.folder = opened.folder;
+    this.entries = opened.entries;
+    this.warnings = opened.warnings;
+    this.#descriptor = openSync(opened.path, "a");
+  }
+
+  append(entry: SessionEntry): void {
+    if (this.#descriptor === undefined) throw new Error("the session is closed");
+    this.#used = true;
+    this.#unwritten += entryLine(entry);
+    const { size } = fstatSync(this.#descriptor);
+    try {
+      // Synchronous, so that what has happened is on file before anything else does.
+      writeFileSync(this.#descriptor, this.#unwritten);
+      this.#unwritten = "";
+    } catch (error) {
+      ftruncateSync(this.#descriptor, size);
+      throw error;
+    }
+  }
+
+  close(): void {
+    if (this.#descriptor === undefined) return;
+    closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+    if (this.#opened.isNew && !this.#used) rmSync(this.#opened.path, { force: true });
+    this.#opened.release();
+  }
+}

@@ -1,0 +1,194 @@
+import { appendFileSync, existsSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { describeError, errorCode } from "../workspace/file-errors.ts";
+import { parseCppSession } from "./cpp-format.ts";
+import type { MessageEntry, SessionEntry } from "./entries.ts";
+import { entryLine, headerLine, parseSession, type StoredSession } from "./format.ts";
+import { acquireLock, type Release } from "./lock.ts";
+import { SessionError } from "./session-error.ts";
+import { type Session, SessionFile } from "./session-file.ts";
+
+const ID = /^[A-Za-z0-9_-]{1,100}$/;
+const PREVIEW_LENGTH = 100;
+
+export interface SessionSummary {
+  id: string;
+  /** When it was last written, as `YYYY-MM-DDTHH:MM:SSZ`. */
+  timestamp: string;
+  /** The start of the first thing that the user said, on one line. */
+  preview: string;
+  messageCount: number;
+  /** The folder in which it was started, if known. */
+  folder?: string;
+  /** Why it cannot be opened. */
+  problem?: string;
+}
+
+type Loaded = StoredSession & { modified: number };
+
+/** A folder of sessions: ours as `<id>.jsonl`, and the C++ agent's as `<id>.json`, which are never rewritten. */
+export class SessionStore {
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  /** Starts a session, under the given id or one made from the time. */
+  async create({ id, folder }: { id?: string; folder?: string } = {}): Promise<Session> {
+    const stamp = new Date().toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
+    for (let count = 1; ; count++) {
+      const candidate = id ?? `session-${stamp}${count > 1 ? `-${count}` : ""}`;
+      try {
+        return await this.#locked(candidate, id === undefined ? 1 : undefined, (path, release) => {
+          if (this.#exists(candidate)) throw new SessionError("exists", `The session ${candidate} already exists.`);
+          writeWhole(path, headerLine(candidate, folder));
+          return new SessionFile({ id: candidate, path, release, isNew: true, folder, entries: [], warnings: [] });
+        });
+      } catch (error) {
+        const taken = error instanceof SessionError && (error.code === "exists" || error.code === "in_use");
+        if (id !== undefined || !taken) throw error;
+      }
+    }
+  }
+
+  /** Opens a session to continue it, mending a torn end. A C++ session is continued in a copy under the same id. */
+  async open(id: string): Promise<Session> {
+    this.#mustExist(id);
+    return this.#locked(id, undefined, async (path, release) => {
+      if (!existsSync(path)) {
+        const { entries } = await this.#load(id);
+        writeWhole(path, headerLine(id, undefined) + entries.map(entryLine).join(""));
+      }
+      const bytes = await readRegularFile(path);
+      const { soundBytes, ...stored } = parseSession(path, bytes);
+      if (soundBytes < bytes.length) truncateSync(path, soundBytes);
+      else if (bytes.at(-1) !== 10) appendFileSync(path, "\n");
+      return new SessionFile({ id, path, release, isNew: false, ...stored });
+    });
+  }
+
+  /** A session as it stands, without opening it. */
+  async read(id: string): Promise<SessionSummary & { entries: SessionEntry[] }> {
+    this.#mustExist(id);
+    const loaded = await this.#load(id).catch((error: unknown) => this.#rethrow(error));
+    return { ...summarise(id, loaded), entries: loaded.entries };
+  }
+
+  /** All sessions in which something was said, newest first. A damaged one is listed with its problem. */
+  async list(): Promise<SessionSummary[]> {
+    const names = await readdir(this.folder).catch((error: unknown) =>
+      errorCode(error) === "ENOENT" ? [] : this.#rethrow(error),
+    );
+    const ids = new Set(names.flatMap((name) => /^(.*)\.jsonl?$/.exec(name)?.[1] ?? []).filter((id) => ID.test(id)));
+    const found: { summary: SessionSummary; modified: number }[] = [];
+    for (const id of ids) {
+      try {
+        const loaded = await this.#load(id);
+        if (loaded.entries.length > 0) found.push({ summary: summarise(id, loaded), modified: loaded.modified });
+      } catch (error) {
+        const file = await stat(this.#newestPath(id)).catch(() => undefined);
+        if (!file) continue;
+        const summary = summarise(id, { entries: [], warnings: [], modified: file.mtimeMs });
+        found.push({ summary: { ...summary, problem: describeError(error) }, modified: file.mtimeMs });
+      }
+    }
+    return found.sort((a, b) => b.modified - a.modified).map(({ summary }) => summary);
+  }
+
+  /** Deletes a session that nobody has open. */
+  async delete(id: string): Promise<void> {
+    this.#mustExist(id);
+    await this.#locked(id, undefined, (path, release) => {
+      for (const file of [path, this.#cppPath(id)]) rmSync(file, { force: true });
+      release();
+    });
+  }
+
+  /** Runs `work` with the lock, which is then its to release, unless it throws. */
+  async #locked<Value>(
+    id: string,
+    attempts: number | undefined,
+    work: (path: string, release: Release) => Value | Promise<Value>,
+  ): Promise<Value> {
+    const path = this.#path(id);
+    const lock = await acquireLock(join(this.folder, ".locks"), id, attempts).catch((error) => this.#rethrow(error));
+    if (typeof lock === "number") {
+      throw new SessionError("in_use", `The session ${id} is open in process ${lock}; end that one first.`);
+    }
+    try {
+      return await work(path, lock);
+    } catch (error) {
+      lock();
+      return this.#rethrow(error);
+    }
+  }
+
+  async #load(id: string): Promise<Loaded> {
+    const path = this.#newestPath(id);
+    const bytes = await readRegularFile(path);
+    const { mtimeMs } = await stat(path);
+    if (path.endsWith(".jsonl")) return { ...parseSession(path, bytes), modified: mtimeMs };
+    const { timestamp, ...stored } = parseCppSession(path, bytes);
+    return { ...stored, modified: timestamp === undefined ? mtimeMs : Date.parse(timestamp) };
+  }
+
+  #path(id: string): string {
+    if (ID.test(id)) return join(this.folder, `${id}.jsonl`);
+    const shown = JSON.stringify(id.slice(0, 120));
+    throw new SessionError("bad_id", `${shown} is not a session id: use up to 100 letters, digits, "-" and "_".`);
+  }
+
+  #cppPath(id: string): string {
+    return this.#path(id).slice(0, -1);
+  }
+
+  #newestPath(id: string): string {
+    return existsSync(this.#path(id)) ? this.#path(id) : this.#cppPath(id);
+  }
+
+  #exists(id: string): boolean {
+    return existsSync(this.#newestPath(id));
+  }
+
+  #mustExist(id: string): void {
+    if (!this.#exists(id)) throw new SessionError("not_found", `There is no session ${id} in ${this.folder}.`);
+  }
+
+  #rethrow(error: unknown): never {
+    if (error instanceof SessionError) throw error;
+    throw new SessionError("io", `Cannot use the sessions in ${this.folder}: ${describeError(error)}.`);
+  }
+}
+
+/** A file appears whole or not at all. */
+function writeWhole(path: string, text: string): void {
+  const temporary = `${path}.new`;
+  try {
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, text, { mode: 0o600, flag: "wx" });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+async function readRegularFile(path: string): Promise<Buffer> {
+  if (!(await stat(path)).isFile()) throw new SessionError("damaged", `${path} is not a regular file.`);
+  return readFile(path);
+}
+
+function summarise(id: string, { entries, folder, modified }: Loaded): SessionSummary {
+  const messages = entries.filter((entry): entry is MessageEntry => entry.type === "message");
+  const first = messages.find((entry) => entry.message.role === "user" && !entry.aside)?.message.content ?? "";
+  const characters = [...first.slice(0, 1000).replace(/\s+/g, " ").trim()];
+  const long = characters.length > PREVIEW_LENGTH;
+  return {
+    id,
+    timestamp: `${new Date(modified).toISOString().slice(0, 19)}Z`,
+    preview: long ? `${characters.slice(0, PREVIEW_LENGTH - 3).join("")}...` : characters.join(""),
+    messageCount: messages.length,
+    ...(folder !== undefined && { folder }),
+  };
+}

@@ -1,0 +1,106 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { ModelError } from "../src/index.ts";
+import { agent, pairsAreValid, run } from "./agent-kit.ts";
+
+const isSummary = (request) => request.tools === undefined;
+const tokens = (request, perByte = 0.25) =>
+  Math.ceil(JSON.stringify([request.messages, request.tools]).length * perByte);
+const overflow = (contextSize, promptTokens) =>
+  new ModelError("context_overflow", "Too long.", { contextSize, promptTokens });
+
+/** A server that counts tokens and enforces a window, around a script for the agent's own requests. */
+function server(window, reply, perByte) {
+  let step = 0;
+  return (request) => {
+    const promptTokens = tokens(request, perByte);
+    if (promptTokens > window) return overflow(window, promptTokens);
+    if (isSummary(request)) return "NOTES";
+    return { ...reply(step++), usage: { promptTokens, cachedTokens: 0, completionTokens: 1 } };
+  };
+}
+
+describe("a filling window", () => {
+  it("first loses old tool output, in rare cuts, and keeps the log whole", async () => {
+    const script = server(8192, (step) => (step < 18 ? run(`echo ${step}; seq 800`) : { text: "Done." }));
+    const { turn, model, conversation } = await agent(script, { contextSize: 8192 });
+    const { end, events } = await turn("THE TASK");
+    expect(end.answer).toBe("Done.");
+    expect(events.filter((event) => event.type === "retry")).toEqual([]);
+    const cuts = events.filter((event) => event.type === "notice");
+    expect(cuts[0].message).toContain("Old tool output");
+    expect(cuts.length).toBeLessThanOrEqual(4);
+    expect(model.requests.at(-1).messages.at(-1).content).toContain("\n400\n");
+    const results = conversation.entries.filter((entry) => entry.message.role === "tool");
+    expect(results.every((entry) => entry.message.content.includes("\n400\n"))).toBe(true);
+  });
+
+  it("then gets a summary that keeps the first and the latest request", async () => {
+    const long = (step) => run(`: ${step} ${"word ".repeat(500)}`);
+    const script = server(4096, (step) => (step === 0 || step > 12 ? { text: "Done." } : long(step)));
+    const { turn, model } = await agent(script, { contextSize: 4096 });
+    await turn("FIRST");
+    expect((await turn("LATEST")).end.outcome).toBe("answered");
+    expect(model.requests.at(-1).messages[1].content).toMatch(/FIRST[\s\S]*NOTES[\s\S]*LATEST/);
+  });
+
+  it("shrinks to a window that only the server's refusal reveals", async () => {
+    const script = server(4096, (step) => (step < 8 ? run(`echo ${step}; seq 700`) : { text: "Done." }));
+    const { turn } = await agent(script, { contextSize: 32768 });
+    const { end, events } = await turn("go");
+    expect(end.answer).toBe("Done.");
+    expect(events.filter((event) => event.type === "retry")).toHaveLength(1);
+  });
+
+  it("gives up on a request that cannot fit, and is usable afterwards", async () => {
+    const { turn, model } = await agent(
+      server(4096, () => ({ text: "Hello." })),
+      { contextSize: 4096 },
+    );
+    expect((await turn("big ".repeat(20_000))).end.error.code).toBe("context_overflow");
+    expect(model.requests).toHaveLength(1);
+    expect((await turn("hi")).end.answer).toBe("Hello.");
+  });
+
+  it("tries a bounded number of times when the server refuses everything", async () => {
+    const history = Array.from({ length: 40 }, (_, n) => ({
+      role: n % 2 ? "assistant" : "user",
+      content: `${n} `.repeat(200),
+    }));
+    const { turn, model } = await agent(() => overflow(16384, 17000), { history });
+    expect((await turn("go")).end.error.code).toBe("context_overflow");
+    expect(model.requests.filter((request) => !isSummary(request)).length).toBeLessThanOrEqual(4);
+  });
+
+  it("is compacted on demand", async () => {
+    const script = server(16384, (step) => ({ text: `Answer ${step}. ${"Detail, ".repeat(150)}` }));
+    const { conversation, model } = await agent(script);
+    for (const n of [1, 2, 3, 4, 5, 6]) await conversation.ask(`Question ${n}`);
+    const before = tokens(model.requests.at(-1));
+    for await (const event of conversation.compact()) expect(event.error).toBeUndefined();
+    await conversation.ask("Next");
+    expect(tokens(model.requests.at(-1))).toBeLessThan(before / 2);
+    expect(conversation.entries).toHaveLength(14);
+  });
+
+  it("always keeps the task and valid pairs, whatever the sizes and the tokenizer", async () => {
+    const step = fc.array(fc.record({ args: fc.nat(1500), output: fc.nat(2500) }), { minLength: 1, maxLength: 3 });
+    const property = fc.asyncProperty(
+      fc.array(step, { maxLength: 8, size: "max" }),
+      fc.constantFrom(0.2, 0.4, 0.8),
+      async (steps, perByte) => {
+        const reply = (n) =>
+          steps[n]
+            ? run(...steps[n].map(({ args, output }) => `seq ${output} # ${n} ${"x".repeat(args)}`))
+            : { text: "Done." };
+        const { turn, model } = await agent(server(4096, reply, perByte), { contextSize: 4096 });
+        expect((await turn("THE TASK")).end.answer).toBe("Done.");
+        for (const { messages } of model.requests.filter((request) => !isSummary(request))) {
+          expect(pairsAreValid(messages)).toBe(true);
+          expect(messages[1].content).toContain("THE TASK");
+        }
+      },
+    );
+    await fc.assert(property, { seed: 11, numRuns: 25 });
+  });
+});
