@@ -206,6 +206,9 @@ importers:
       '@gaia/core':
         specifier: workspace:^
         version: link:../core
+      '@huggingface/jinja':
+        specifier: 0.5.13
+        version: 0.5.13
     devDependencies:
       node-llama-cpp:
         specifier: 3.21.1

@@ -1,1 +1,3 @@
-export {};
+export { EmbeddedModel, type EmbeddedModelOptions } from "./embedded-model.ts";
+export { isEngineInstalled } from "./engine/installed.ts";
+export { DEFAULT_EMBEDDED_MODEL, isEmbeddedModelName } from "./files/model-name.ts";

@@ -1,0 +1,124 @@
+import type { ChatRequest, ModelEvent } from "@gaia/core";
+import type { Dialect } from "./dialects.ts";
+
+type Part = "start" | "reasoning" | "text" | "call" | "stopped";
+
+/** Sorts a reply into reasoning, text and calls as it arrives, wherever the pieces happen to be cut. */
+export class ReplyReader {
+  readonly #dialect: Dialect;
+  readonly #request: Pick<ChatRequest, "tools" | "stop">;
+  readonly #emit: (event: ModelEvent) => void;
+  #part: Part = "start";
+  /** What may yet turn out to be a mark, or the white space before one; in a call, all of the call. */
+  #held = "";
+  /** How much of the current part has been reported. */
+  #shown = 0;
+
+  constructor(dialect: Dialect, request: Pick<ChatRequest, "tools" | "stop">, emit: (event: ModelEvent) => void) {
+    this.#dialect = dialect;
+    this.#request = request;
+    this.#emit = emit;
+  }
+
+  /** Whether a stop string has been met. */
+  get stopped(): boolean {
+    return this.#part === "stopped";
+  }
+
+  /** The call being written, from just after its opening mark. */
+  get openCall(): string | undefined {
+    return this.#part === "call" ? this.#held : undefined;
+  }
+
+  push(piece: string): void {
+    this.#held += piece;
+    let before: Part;
+    do {
+      before = this.#part;
+      if (before === "start") this.#readStart();
+      else if (before === "reasoning") this.#readProse(before, new Map([[this.#dialect.thought.close, "text"]]));
+      else if (before === "text") this.#readProse(before, this.#marksInText());
+      else if (before === "call") this.#readCall();
+    } while (this.#part !== before);
+  }
+
+  /** Reports what was held back. */
+  end(): void {
+    if (this.#part === "call") this.#finishCall(this.#held, "");
+    else if (this.#part !== "stopped") this.#show(this.#part === "reasoning" ? "reasoning" : "text", this.#held);
+    this.#enter("stopped", this.#held.length);
+  }
+
+  #marksInText(): Map<string, Part> {
+    const marks = new Map<string, Part>(this.#request.stop?.filter(Boolean).map((stop) => [stop, "stopped"]));
+    return this.#request.tools?.length ? marks.set(this.#dialect.call.open, "call") : marks;
+  }
+
+  /** Only a reply that begins with a thought has one; further on, the mark is something that the model talks about. */
+  #readStart(): void {
+    const { open } = this.#dialect.thought;
+    const text = this.#held.trimStart();
+    if (text.startsWith(open)) this.#enter("reasoning", this.#held.indexOf(open) + open.length);
+    else if (!open.startsWith(text)) this.#enter("text", 0);
+  }
+
+  #readProse(type: "text" | "reasoning", marks: Map<string, Part>): void {
+    const held = this.#held;
+    for (let at = 0; at <= held.length; at++) {
+      for (const [mark, next] of marks) {
+        if (!held.startsWith(mark, at)) continue;
+        this.#show(type, next === "stopped" ? held.slice(0, at) : held.slice(0, at).trimEnd());
+        this.#enter(next, at + mark.length);
+        return;
+      }
+      if (at < held.length && ![...marks.keys()].some((mark) => mark.startsWith(held.slice(at)))) continue;
+      const sure = held.slice(0, at).trimEnd();
+      this.#show(type, sure);
+      this.#held = held.slice(sure.length);
+      return;
+    }
+  }
+
+  #readCall(): void {
+    const { call, head, inValue } = this.#dialect;
+    let end = this.#held.indexOf(call.close);
+    while (end >= 0 && inValue(this.#held.slice(0, end))) end = this.#held.indexOf(call.close, end + 1);
+    const written = this.#held.slice(0, end < 0 ? undefined : end);
+    const [start, name] = head.exec(written) ?? [];
+    if (start !== undefined && name !== undefined) {
+      // The last line may be the closing mark on its way.
+      const partial = written.lastIndexOf(call.close.charAt(0));
+      const sure = end < 0 && partial >= 0 && call.close.startsWith(written.slice(partial)) ? partial : written.length;
+      const text = written.slice(Math.max(this.#shown, start.length), sure);
+      if (text !== "") this.#emit({ type: "call_delta", name, text });
+      this.#shown = sure;
+    }
+    if (end < 0) return;
+    this.#finishCall(written, call.close);
+    this.#enter("text", end + call.close.length);
+  }
+
+  #finishCall(written: string, close: string): void {
+    const { call, head, toJson } = this.#dialect;
+    const [start, name] = head.exec(written) ?? [];
+    if (start === undefined || name === undefined) {
+      this.#emit({ type: "text", text: call.open + written + close });
+      return;
+    }
+    const parameters = this.#request.tools?.find((tool) => tool.name === name)?.parameters;
+    this.#emit({ type: "call", name, arguments: toJson(written.slice(start.length), parameters) });
+  }
+
+  /** Blank lines at the start of a part only set it off from the one before. */
+  #show(type: "text" | "reasoning", content: string): void {
+    const text = this.#shown > 0 ? content : content.replace(/^\s*(\n|$)/, "");
+    this.#shown += text.length;
+    if (text !== "") this.#emit({ type, text });
+  }
+
+  #enter(part: Part, consumed: number): void {
+    this.#part = part;
+    this.#held = this.#held.slice(consumed);
+    this.#shown = 0;
+  }
+}

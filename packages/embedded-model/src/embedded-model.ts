@@ -1,0 +1,122 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import {
+  type ChatModel,
+  type ChatRequest,
+  describeError,
+  ModelError,
+  type ModelEvent,
+  type ModelInfo,
+  type ModelListing,
+  type PrepareOptions,
+} from "@gaia/core";
+import { requireEngine } from "./engine/installed.ts";
+import type { Engine } from "./engine/load.ts";
+import { listModels, obtainModel } from "./files/model-files.ts";
+import { DEFAULT_EMBEDDED_MODEL } from "./files/model-name.ts";
+import { JobQueue } from "./job-queue.ts";
+
+export interface EmbeddedModelOptions {
+  /** `file.gguf`, `hf:user/repo:quant` or `hf:user/repo/file.gguf`. */
+  model?: string;
+  /** The window to ask for, in tokens. The model's trained length and the free memory may make it smaller. */
+  contextSize?: number;
+  /** Where downloads are kept; `~/.gaia/models` by default. */
+  modelsFolder?: string;
+  /** Read for `HF_ENDPOINT` and `HF_TOKEN`; `process.env` by default. */
+  env?: NodeJS.ProcessEnv;
+}
+
+const DEFAULT_CONTEXT_SIZE = 16_384;
+
+/** A GGUF model run inside this process by node-llama-cpp. */
+export class EmbeddedModel implements ChatModel {
+  readonly id: string;
+  readonly #contextSize: number;
+  readonly #folder: string;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #jobs = new JobQueue();
+  #engine: Engine | undefined;
+
+  constructor(options: EmbeddedModelOptions = {}) {
+    this.id = options.model ?? DEFAULT_EMBEDDED_MODEL;
+    this.#contextSize = options.contextSize ?? DEFAULT_CONTEXT_SIZE;
+    this.#folder = resolve(options.modelsFolder ?? join(homedir(), ".gaia", "models"));
+    this.#env = options.env ?? process.env;
+    if (!Number.isSafeInteger(this.#contextSize) || this.#contextSize < 1) {
+      throw new RangeError(`The context size must be a positive whole number, not ${this.#contextSize}.`);
+    }
+  }
+
+  async prepare(options: PrepareOptions = {}): Promise<ModelInfo> {
+    options.signal?.throwIfAborted();
+    const engine =
+      this.#engine ?? (await this.#jobs.run(options.signal, (signal) => this.#load({ ...options, signal })));
+    return engine.info;
+  }
+
+  async *stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
+    const left = new AbortController();
+    const stop = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
+    // The engine runs ahead of the reader, so that a reader who stalls cannot hold up the queue.
+    const events = new ReadableStream<ModelEvent>({
+      start: (output) => {
+        const emit = (event: ModelEvent): void => output.enqueue(event);
+        this.#jobs
+          .run(stop, (job) => this.#reply(request, job, emit))
+          .then(() => output.close())
+          .catch((error) => output.error(error));
+      },
+    });
+    try {
+      for await (const event of events.values({ preventCancel: true })) {
+        signal?.throwIfAborted();
+        yield event;
+      }
+    } finally {
+      left.abort();
+    }
+  }
+
+  /** The models on disk: the one in use, and those in the models folder. */
+  list(): Promise<ModelListing[]> {
+    return listModels(this.id, this.#folder);
+  }
+
+  /** Ends the work under way and frees the model's memory. A later call loads the model again. */
+  close(): Promise<void> {
+    return this.#jobs.drain(new ModelError("server_error", `${this.id} was closed while it was working.`), async () => {
+      const engine = this.#engine;
+      this.#engine = undefined;
+      await engine?.dispose();
+    });
+  }
+
+  async #load(options: PrepareOptions & { signal: AbortSignal }): Promise<Engine> {
+    if (this.#engine) return this.#engine;
+    // Before any download, which would be of no use without the engine.
+    requireEngine();
+    const path = await obtainModel(this.id, this.#folder, this.#env, options);
+    options.onEvent?.({ type: "progress", phase: "load", message: `Loading ${this.id}` });
+    const { loadEngine } = await import("./engine/load.ts");
+    this.#engine = await loadEngine(path, this.#contextSize, options.signal);
+    const granted = this.#engine.info.contextSize;
+    if (granted < this.#contextSize) {
+      const limit = granted < this.#engine.model.trainContextSize ? "the free memory allows" : "it was trained for";
+      const message = `${this.id} has a window of ${granted} tokens, not ${this.#contextSize}: that is all that ${limit}.`;
+      options.onEvent?.({ type: "notice", level: "info", message });
+    }
+    return this.#engine;
+  }
+
+  async #reply(request: ChatRequest, signal: AbortSignal, emit: (event: ModelEvent) => void): Promise<void> {
+    const engine = await this.#load({ signal, onEvent: emit });
+    const { generate } = await import("./engine/generate.ts");
+    try {
+      await generate(engine, request, signal, emit);
+    } catch (cause) {
+      if (cause instanceof ModelError) throw cause;
+      throw new ModelError("server_error", `The embedded engine failed: ${describeError(cause)}`, { cause });
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { type ChatRequest, ModelError, type ModelEvent } from "@gaia/core";
+import type { LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
+import { ReplyReader } from "../chat/reply-reader.ts";
+import type { Engine } from "./load.ts";
+import { prefill } from "./prefill.ts";
+import { samplingOptions } from "./sampling.ts";
+
+/** Writes one reply. It ends where the window does, so the library never drops old tokens to make room. */
+export async function generate(
+  engine: Engine,
+  request: ChatRequest,
+  signal: AbortSignal,
+  emit: (event: ModelEvent) => void,
+): Promise<void> {
+  const { model, sequence, template, vocabulary } = engine;
+  const { dialect } = template;
+  const { text, opening } = template.render(request, (content) => vocabulary.shield(content));
+  const prompt = vocabulary.tokenize(text);
+  const limit = Math.min(roomAfter(prompt.length, engine.info.contextSize), request.maxTokens ?? Infinity);
+  if (request.messages.some((message) => message.role === "user" && message.images?.length)) {
+    emit({ type: "notice", level: "warning", message: "The embedded engine cannot see images; they were left out." });
+  }
+  const { tail, cachedTokens } = await prefill(sequence, prompt, signal, emit);
+  signal.throwIfAborted();
+
+  const reader = new ReplyReader(dialect, request, emit);
+  const decode = vocabulary.decoder(prompt, dialect.syntax);
+  let grammar: LlamaGrammarEvaluationState | undefined;
+  // A grammar holds from the opening of a call to its end; prose is left free.
+  const read = async (piece: string): Promise<void> => {
+    reader.push(piece);
+    const call = reader.openCall;
+    if (call === undefined) grammar = undefined;
+    else if (dialect.grammar && call.trim() === "")
+      grammar ??= await engine.startGrammar(dialect.grammar(request.tools ?? []));
+  };
+  await read(opening);
+
+  const written: Token[] = [];
+  const options = { ...samplingOptions(model, request, written), grammarEvaluationState: () => grammar };
+  let reason: "stop" | "length" = "stop";
+  let firstTokenAt: number | undefined;
+  for await (const token of sequence.evaluate(tail, options)) {
+    signal.throwIfAborted();
+    firstTokenAt ??= performance.now();
+    written.push(token);
+    await read(decode(token));
+    if (reader.stopped) break;
+    if (written.length >= limit) {
+      reason = "length";
+      break;
+    }
+  }
+  reader.end();
+  const seconds = (performance.now() - (firstTokenAt ?? 0)) / 1000;
+  const speed = written.length > 1 && { tokensPerSecond: (written.length - 1) / seconds };
+  const usage = { promptTokens: prompt.length, cachedTokens, completionTokens: written.length, ...speed };
+  emit({ type: "finish", reason, usage });
+}
+
+function roomAfter(promptTokens: number, contextSize: number): number {
+  if (promptTokens < contextSize) return contextSize - promptTokens;
+  const message =
+    `The request has ${promptTokens} tokens and the model's window holds ${contextSize}. ` +
+    "Shorten the conversation or raise the context size.";
+  throw new ModelError("context_overflow", message, { contextSize, promptTokens });
+}

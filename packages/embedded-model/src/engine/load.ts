@@ -1,0 +1,71 @@
+import { availableParallelism } from "node:os";
+import { describeError, ModelError, type ModelInfo } from "@gaia/core";
+import type { Llama, LlamaContextSequence, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
+import { ChatTemplate } from "../chat/template.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+/** A loaded model, with the one sequence that holds its prompt cache. */
+export interface Engine {
+  info: ModelInfo;
+  model: LlamaModel;
+  sequence: LlamaContextSequence;
+  template: ChatTemplate;
+  vocabulary: Vocabulary;
+  startGrammar: (gbnf: string) => Promise<LlamaGrammarEvaluationState>;
+  dispose: () => Promise<void>;
+}
+
+export async function loadEngine(path: string, contextSize: number, signal: AbortSignal): Promise<Engine> {
+  const complaints: string[] = [];
+  const llama = await startLlama((line) => complaints.length < 2 && complaints.push(line.trim()));
+  try {
+    const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
+    const model = await llama.loadModel({ modelPath: path, gpuLayers: "auto", loadSignal: signal });
+    const context = await model.createContext({ contextSize: { max: contextSize }, createSignal: signal });
+    const source = model.fileInfo.metadata.tokenizer?.chat_template;
+    const vocabulary = new Vocabulary(model, source ?? "");
+    const device = model.gpuLayers > 0 ? llama.gpu : "CPU";
+    return {
+      // llama.cpp rounds its allocation up.
+      info: { contextSize: Math.min(context.contextSize, contextSize), engine: `the embedded llama.cpp (${device})` },
+      model,
+      sequence: context.getSequence(),
+      template: new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" }),
+      vocabulary,
+      startGrammar: async (grammar) =>
+        new LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammar({ grammar }) }),
+      dispose: async () => {
+        await context.dispose();
+        await model.dispose();
+        await llama.dispose();
+      },
+    };
+  } catch (cause) {
+    await llama.dispose();
+    signal.throwIfAborted();
+    const reason = (complaints[0] ?? describeError(cause)).replace(/\.$/, "");
+    const advice = "Check that it is a whole GGUF chat model that fits in memory, or choose another.";
+    throw new ModelError("load_failed", `Cannot load ${path}: ${reason}. ${advice}`, { cause });
+  }
+}
+
+async function startLlama(onError: (line: string) => void): Promise<Llama> {
+  try {
+    const { getLlama, LlamaLogLevel } = await import("node-llama-cpp");
+    const llama = await getLlama({
+      build: "never",
+      skipDownload: true,
+      progressLogs: false,
+      logLevel: LlamaLogLevel.error,
+      logger: (_level, line) => onError(line),
+    });
+    // llama.cpp's threads spin while they wait for each other, so one that has to share a CPU stalls them all.
+    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
+    return llama;
+  } catch (cause) {
+    const message =
+      `node-llama-cpp has no prebuilt engine that runs on this ${process.platform}-${process.arch} machine ` +
+      `(${describeError(cause)}). Install it again with its optional dependencies, or use Lemonade Server.`;
+    throw new ModelError("load_failed", message, { cause });
+  }
+}

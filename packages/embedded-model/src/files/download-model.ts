@@ -1,0 +1,78 @@
+import { mkdir, statfs } from "node:fs/promises";
+import { join } from "node:path";
+import { describeError, ModelError, type PrepareOptions } from "@gaia/core";
+import { raceAbort } from "../job-queue.ts";
+import { bytesOnDisk, downloadFile } from "./download-file.ts";
+import { type HubFile, HubRepository } from "./hub.ts";
+import { chooseFile, type HubName, isModelFile, wholeName } from "./model-name.ts";
+
+const PROGRESS_INTERVAL_MS = 200;
+const NAMES_SHOWN = 8;
+
+/** Asks, then downloads a model into `folder`, and gives its path. */
+export async function downloadModel(
+  model: string,
+  name: HubName,
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  { signal, onEvent, confirmDownload }: PrepareOptions & { signal: AbortSignal },
+): Promise<string> {
+  const declined = new ModelError(
+    "download_declined",
+    `${model} is not on this machine, and its download was not agreed to.`,
+  );
+  if (confirmDownload === undefined) throw declined;
+  const hub = new HubRepository(name.repo, env);
+  const { first, parts } = choose(model, name, await hub.files(signal));
+  const total = sum(parts.map(({ size }) => size));
+  const present = await Promise.all(parts.map((file) => bytesOnDisk(file, folder)));
+  const missing = total - sum(present);
+  if (!(await raceAbort(confirmDownload({ model, sizeBytes: missing }), signal))) throw declined;
+
+  let reportedAt = -Infinity;
+  try {
+    await checkSpace(folder, missing);
+    for (const [index, file] of parts.entries()) {
+      await downloadFile(hub, file, folder, signal, (bytes) => {
+        present[index] = bytes;
+        if (bytes < file.size && performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+        reportedAt = performance.now();
+        onEvent?.({ type: "progress", phase: "download", message: `Downloading ${model}`, done: sum(present), total });
+      });
+    }
+  } catch (cause) {
+    signal.throwIfAborted();
+    if (cause instanceof ModelError) throw cause;
+    throw new ModelError("load_failed", `Cannot save ${model} in ${folder}: ${describeError(cause)}.`, { cause });
+  }
+  return join(folder, first);
+}
+
+/** The first part is downloaded last, so that finding it means that the model is whole. */
+function choose(model: string, name: HubName, files: HubFile[]): { first: string; parts: HubFile[] } {
+  const paths = files.map(({ path }) => path);
+  const first = chooseFile(name, paths);
+  if (first !== undefined) {
+    const parts = files.filter(({ path }) => wholeName(path) === wholeName(first));
+    return { first, parts: parts.sort((a, b) => b.path.localeCompare(a.path)) };
+  }
+  const others = paths.filter(isModelFile);
+  const more = others.length > NAMES_SHOWN ? ` and ${others.length - NAMES_SHOWN} more` : "";
+  const advice =
+    others.length > 0
+      ? `It has ${others.slice(0, NAMES_SHOWN).join(", ")}${more}.`
+      : "It has no GGUF files; look for a repository whose name ends in -GGUF.";
+  throw new ModelError("model_not_found", `${name.repo} has no file for ${model}. ${advice}`);
+}
+
+async function checkSpace(folder: string, needed: number): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  const { bavail, bsize } = await statfs(folder);
+  const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
+  if (bavail * bsize < needed)
+    throw new Error(`it needs ${gigabytes(needed)} and ${gigabytes(bavail * bsize)} are free`);
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -1,0 +1,88 @@
+import { describeError, ModelError } from "@gaia/core";
+
+export interface HubFile {
+  path: string;
+  size: number;
+  sha256?: string;
+}
+
+interface TreeEntry {
+  type: string;
+  path: string;
+  size: number;
+  lfs?: { oid: string };
+}
+
+const LISTING_TIMEOUT_MS = 30_000;
+
+/** One repository on the Hugging Face hub, or on the mirror that `HF_ENDPOINT` names. */
+export class HubRepository {
+  readonly #repo: string;
+  readonly #endpoint: string;
+  readonly #headers: Record<string, string>;
+
+  constructor(repo: string, env: NodeJS.ProcessEnv) {
+    this.#repo = repo;
+    this.#endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
+    if (!/^https?:\/\/[^@/]+(\/|$)/i.test(this.#endpoint) || !URL.canParse(this.#endpoint)) {
+      throw new ModelError("unreachable", "HF_ENDPOINT must be an http:// or https:// address without a user name.");
+    }
+    const token = env.HF_TOKEN?.trim();
+    // Checked here because fetch would quote the token in its complaint.
+    if (token && !/^[!-~]+$/.test(token)) {
+      throw new ModelError("unauthorized", "HF_TOKEN holds a space or a character that no token has. Copy it again.");
+    }
+    this.#headers = token ? { authorization: `Bearer ${token}` } : {};
+  }
+
+  async files(signal: AbortSignal): Promise<HubFile[]> {
+    const files: HubFile[] = [];
+    const timeout = AbortSignal.timeout(LISTING_TIMEOUT_MS);
+    const tree = `${this.#endpoint}/api/models/${this.#repo}/tree/main`;
+    try {
+      let query: string | undefined = "?recursive=true";
+      while (query !== undefined) {
+        const response = await this.#get(tree + query, {}, AbortSignal.any([signal, timeout]));
+        for (const { type, path, size, lfs } of (await response.json()) as TreeEntry[]) {
+          if (type === "file") files.push({ path, size, ...(lfs && /^\w{64}$/.test(lfs.oid) && { sha256: lfs.oid }) });
+        }
+        // Only the query is taken: a mirror's link may point at the main hub, which the token is not meant for.
+        query = /<[^>?]*(\?[^>]*)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+      }
+      return files;
+    } catch (cause) {
+      signal.throwIfAborted();
+      if (cause instanceof ModelError) throw cause;
+      const reason = timeout.aborted ? "it did not answer" : networkReason(cause);
+      const message = `Cannot list ${this.#repo} at ${this.#endpoint}: ${reason}. Check the connection, or name a local .gguf file.`;
+      throw new ModelError("unreachable", message, { cause, retryable: true });
+    }
+  }
+
+  /** The file's bytes from `offset` on (206), or all of them (200). */
+  download(path: string, offset: number, signal: AbortSignal): Promise<Response> {
+    const url = `${this.#endpoint}/${this.#repo}/resolve/main/${path.split("/").map(encodeURIComponent).join("/")}`;
+    return this.#get(url, { "accept-encoding": "identity", ...(offset > 0 && { range: `bytes=${offset}-` }) }, signal);
+  }
+
+  async #get(url: string, headers: Record<string, string>, signal: AbortSignal): Promise<Response> {
+    const response = await fetch(url, { headers: { ...this.#headers, ...headers }, signal });
+    if (response.ok) return response;
+    await response.body?.cancel();
+    const { status } = response;
+    const answer = `${this.#endpoint} answered ${status} for ${this.#repo}.`;
+    if (status === 404) throw new ModelError("model_not_found", `${answer} Check the model's name.`);
+    // The hub answers an anonymous request for a repository that does not exist in the same way.
+    if (status === 401 || status === 403) {
+      const advice = "Check the model's name; a gated or private one needs an HF_TOKEN that has access.";
+      throw new ModelError("unauthorized", `${answer} ${advice}`);
+    }
+    throw new ModelError("server_error", `${answer} Try again later.`, { retryable: status === 429 || status >= 500 });
+  }
+}
+
+/** fetch says only "fetch failed" or "terminated", and keeps the reason in `cause`. */
+export function networkReason(error: unknown): string {
+  if (error instanceof SyntaxError) return "its answer is not JSON";
+  return (error instanceof Error && error.cause instanceof Error && error.cause.message) || describeError(error);
+}
