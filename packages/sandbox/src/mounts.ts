@@ -1,0 +1,81 @@
+import { dirname, join, relative, sep } from "node:path";
+import { isInside } from "@gaia/core";
+import { peek, resolveLinks } from "./host-paths.ts";
+
+/** How one path looks from the inside. The deepest rule wins, and of two for one path, the later. */
+export type Mount =
+  /** `write`: the host's, writable. `lock`: read-only within that. `show`: read-only where it would be out of sight. */
+  | { kind: "write" | "lock" | "show" | "hide"; path: string }
+  /** `private`: a folder of the sandbox's own. `link`: a link to `source`, where the host's is out of sight. */
+  | { kind: "private" | "link"; path: string; source: string }
+  /** The host's, with all changes going to `upper`. */
+  | { kind: "overlay"; path: string; upper: string; work: string }
+  /** `/dev` and `/proc`, which bubblewrap makes anew. */
+  | { kind: "system"; path: string; args: string[] };
+
+/** The mounts that make a difference, outermost first, with what is needed to keep them in their places. */
+export function arrange(wanted: readonly Mount[]): Mount[] {
+  const mounts: Mount[] = [];
+  const unique = [...new Map(wanted.map((mount) => [mount.path, mount])).values()];
+  for (const mount of unique.sort((a, b) => a.path.length - b.path.length)) {
+    const outer = mounts.findLast(({ path }) => isInside(path, mount.path));
+    if (!matters(mount, outer)) continue;
+    const between = outer ? foldersBetween(outer.path, mount.path) : [];
+    // A mount point cannot be renamed. Any other folder could be, or swapped for a link before the next launch.
+    if (outer?.kind === "write") mounts.push(...between.map((path): Mount => ({ kind: "write", path })));
+    if (outer?.kind === "private" && between[0]) mounts.push({ kind: "system", path: between[0], args: ["--tmpfs"] });
+    mounts.push(mount);
+  }
+  return mounts;
+}
+
+/** The bubblewrap arguments for arranged mounts. `emptyFile` covers what is hidden and is no folder. */
+export function mountArguments(mounts: readonly Mount[], emptyFile: string): string[] {
+  const args = ["--ro-bind", "/", "/"];
+  // Last, since deeper mount points must be made in them first.
+  const sealed: string[] = [];
+  for (const mount of mounts) {
+    const { kind, path } = mount;
+    if (kind === "private") args.push("--bind", mount.source, path);
+    else if (kind === "link") args.push("--symlink", mount.source, path);
+    else if (kind === "overlay") args.push("--overlay-src", path, "--overlay", mount.upper, mount.work, path);
+    else if (kind === "system") {
+      args.push(...mount.args, path);
+      sealed.push("--remount-ro", path);
+    } else if (!isPlain(path)) continue;
+    else if (kind !== "hide") args.push(kind === "write" ? "--bind" : "--ro-bind", path, path);
+    else if (!peek(path)?.isDirectory()) args.push("--ro-bind", emptyFile, path);
+    else {
+      args.push("--tmpfs", path);
+      sealed.push("--remount-ro", path);
+    }
+  }
+  return [...args, ...sealed];
+}
+
+function matters(mount: Mount, outer: Mount | undefined): boolean {
+  const outOfSight = outer?.kind === "hide" || outer?.kind === "private" || outer?.kind === "system";
+  switch (mount.kind) {
+    case "show":
+      return outOfSight && isPlain(mount.path);
+    case "link":
+      // Directly in a private folder, it would outlast the launch and be in the next one's way.
+      return outOfSight && !(outer.kind === "private" && outer.path === dirname(mount.path));
+    case "hide":
+      return !outOfSight && outer?.kind !== "link" && isPlain(mount.path);
+    case "lock":
+      return outer?.kind === "write" && isPlain(mount.path);
+    default:
+      return true;
+  }
+}
+
+/** Whether the path exists and holds no link, which a mount would follow. */
+function isPlain(path: string): boolean {
+  return peek(path)?.isSymbolicLink() === false && resolveLinks(path) === path;
+}
+
+function foldersBetween(outer: string, inner: string): string[] {
+  const names = relative(outer, inner).split(sep).slice(0, -1);
+  return names.map((_, index) => join(outer, ...names.slice(0, index + 1)));
+}

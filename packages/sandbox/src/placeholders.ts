@@ -1,0 +1,69 @@
+import { mkdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { peek, resolveLinks, subfolders, textOf } from "./host-paths.ts";
+
+/** A harmless stand-in that keeps a name from being taken. */
+export interface Placeholder {
+  path: string;
+  /** Without it, the placeholder is a folder. */
+  content?: string;
+  /** Nothing else writes this content here, so one that a crash left behind may be cleared away too. */
+  alwaysOurs?: boolean;
+}
+
+/** The placeholders of one sandbox, on the host. */
+export class Placeholders {
+  readonly #wanted: readonly Placeholder[];
+  readonly #made = new Set<string>();
+
+  constructor(wanted: readonly Placeholder[]) {
+    this.#wanted = wanted;
+  }
+
+  /** With `parents`, missing folders above them are made too. */
+  make({ parents }: { parents: boolean }): void {
+    for (const placeholder of this.#wanted) this.#make(placeholder, parents);
+  }
+
+  /** Removing one would lift its mount in every sandbox, so those in use by any but `ownFolder`'s stay. */
+  remove(ownFolder: string): void {
+    if (this.#wanted.length === 0) return;
+    const inUse = otherMountPoints(ownFolder);
+    const contents = new Map(this.#wanted.map(({ path, content }) => [path, content]));
+    const ours = this.#wanted.filter(({ alwaysOurs }) => alwaysOurs).map(({ path }) => path);
+    for (const path of new Set([...ours, ...[...this.#made].reverse()])) {
+      if (inUse.has(path) || resolveLinks(path) !== path) continue;
+      try {
+        if (contents.get(path) === undefined) rmdirSync(path);
+        else if (textOf(path) === contents.get(path)) unlinkSync(path);
+      } catch {
+        // The user has since put it to use.
+      }
+    }
+  }
+
+  #make({ path, content }: Placeholder, parents: boolean): void {
+    if (peek(path) || resolveLinks(path) !== path) return;
+    if (parents) this.#make({ path: dirname(path) }, parents);
+    try {
+      if (content === undefined) mkdirSync(path, { mode: 0o700 });
+      else writeFileSync(path, content, { flag: "wx" });
+      this.#made.add(path);
+    } catch {
+      // What cannot be made from here cannot be made from the inside either.
+    }
+  }
+}
+
+function otherMountPoints(ownFolder: string): Set<string> {
+  const points = new Set<string>();
+  for (const folder of subfolders("/proc")) {
+    if (textOf(join(folder, "comm")) !== "bwrap\n") continue;
+    const rows = textOf(join(folder, "mountinfo"))?.split("\n") ?? [];
+    const paths = rows.map((row) =>
+      (row.split(" ")[4] ?? "").replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8))),
+    );
+    if (!paths.includes(ownFolder)) for (const path of paths) points.add(path);
+  }
+  return points;
+}
