@@ -1,0 +1,131 @@
+import { defineTool, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import * as z from "zod";
+import { cannotOpen, PATH_ALIASES, pathParameter } from "./paths.ts";
+import { type Excerpt, readLines } from "./read-lines.ts";
+import { shortHash } from "./snapshot.ts";
+import { counted, shellWord, shownPath, startOf, visible } from "./text/display.ts";
+import { occurrences } from "./text/lines.ts";
+
+export function fileRead(): Tool {
+  return defineTool({
+    name: "file_read",
+    description:
+      "Read a text file, or a range of its lines, up to 32 KiB a call. The file's hash is remembered, so that a " +
+      "later file_write or file_edit is refused if the file has changed since.",
+    brief: "Read a text file, or some of its lines.",
+    policy: "allow",
+    input: z.object({
+      path: pathParameter(),
+      start_line: z.int().min(0).optional().describe("The first line, counted from 1."),
+      end_line: z.int().optional().describe("The last line, inclusive. Absent, 0 or less reads to the end."),
+    }),
+    output: z.object({
+      content: z.string().describe("The lines without the last newline; when truncated, a marker line follows."),
+      lines: z.int().optional().describe("In the whole file. Absent above 512 MiB."),
+      path: z.string(),
+      truncated: z.boolean(),
+      content_hash: z.string().optional().describe("12 hex digits of the whole file's SHA-256. Absent above 512 MiB."),
+      next_start_line: z.int().optional().describe("Where to go on when truncated."),
+    }),
+    otherNames: ["cat", "view", "view_file", "open_file"],
+    aliases: {
+      ...PATH_ALIASES,
+      ...Object.fromEntries(["start", "offset", "from", "line_start"].map((name) => [name, "start_line"])),
+      ...Object.fromEntries(["end", "to", "line_end"].map((name) => [name, "end_line"])),
+    },
+
+    async run({ path, start_line, end_line = 0 }, context) {
+      const first = start_line || 1;
+      const last = end_line > 0 ? end_line : Infinity;
+      if (last < first) {
+        return toolFailure(`end_line ${last} is before start_line ${first}. Both are line numbers.`, { path });
+      }
+      try {
+        const real = await context.workspace.realPath(context.state.resolve(path));
+        const excerpt = await readLines(context, real, first, last);
+        const { whole } = excerpt;
+        // Binary data is recorded too: reading is the only way out of a stale refusal.
+        if (whole) context.state.seen.set(real, { hash: whole.hash, size: whole.size });
+        else context.state.seen.delete(real);
+        return present({ ...excerpt, path, real, first }, context);
+      } catch (error) {
+        return cannotOpen(context, "read", path, error);
+      }
+    },
+  });
+}
+
+interface Reading extends Excerpt {
+  path: string;
+  real: string;
+  first: number;
+}
+
+/** As much of a reading as fits somewhere. */
+interface Page {
+  body: string;
+  /** Which lines these are, and how to get the rest. Empty for a whole file. */
+  note: string;
+  next?: number;
+}
+
+function present(reading: Reading, { textLimit }: ToolContext): ToolResult {
+  const { path, whole, cut, size } = reading;
+  if (reading.binary) {
+    const advice = "Look at it with a command such as file or od.";
+    return toolFailure(`${shownPath(path)} holds binary data (${size} bytes), not text. ${advice}`, { path });
+  }
+  const wire = pageOf(reading, Infinity);
+  const crlf = reading.text.includes("\r\n") ? "[Lines end in CRLF: give file_edit a single line as old_string.]" : "";
+  const encoding = reading.encoding ? `[Encoding: ${reading.encoding}.]` : "";
+  const render = ({ body, note }: Page): string =>
+    [visible(body).replace(/\n$/, ""), note, crlf, encoding].filter(Boolean).join("\n");
+  let text = render(wire);
+  // The note depends on the page, so the room for it is found by trying.
+  for (let room = textLimit; text.length > textLimit && room > 0; room -= text.length - textLimit) {
+    text = render(pageOf(reading, room));
+    if (text.length <= textLimit) break;
+  }
+  const content = wire.body.replace(/\n$/, "");
+  return {
+    ok: true,
+    data: {
+      content: cut ? `${content}\n${wire.note}` : content,
+      path,
+      truncated: cut,
+      ...(whole && { lines: whole.lines, content_hash: shortHash(whole) }),
+      ...(wire.next !== undefined && { next_start_line: wire.next }),
+    },
+    text: text || "[The file is blank.]",
+    summary: whole ? counted(whole.lines, "line") : counted(size, "byte"),
+  };
+}
+
+function pageOf(reading: Reading, room: number): Page {
+  const { text, first, whole } = reading;
+  const total = whole?.lines ?? Infinity;
+  const extent = whole ? `${total}` : `a file of ${reading.size} bytes`;
+  if (text === "") {
+    const past = `[start_line ${first} is past the end: the file has ${counted(total, "line")}.]`;
+    return { body: "", note: total === 0 ? "[The file is empty.]" : past };
+  }
+  const fitting = startOf(text, room);
+  const cut = reading.cut || fitting.length < text.length;
+  const body = cut ? fitting.slice(0, fitting.lastIndexOf("\n") + 1) || fitting : text;
+  const last = first + occurrences(body.slice(0, -1), "\n");
+  const next = cut && last < total ? last + 1 : undefined;
+  const onward = next === undefined ? "" : ` Continue with start_line=${next}.`;
+  if (cut && !body.endsWith("\n")) {
+    return { body, next, note: `[Line ${first} of ${extent} is cut. More of it: ${restOf(reading, body)}${onward}]` };
+  }
+  return { body, next, note: first === 1 && last === total ? "" : `[Lines ${first}-${last} of ${extent}.${onward}]` };
+}
+
+/** A command that prints what follows `shown` in an overlong line. */
+function restOf({ real, first, encoding }: Reading, shown: string): string {
+  const offset = Buffer.byteLength(shown, encoding === "Latin-1" ? "latin1" : "utf8") + 1;
+  const source = encoding?.startsWith("UTF-16")
+    ? `iconv -f ${encoding} -t UTF-8 ${shellWord(real)} | tail -n +${first}`
+    : `tail -n +${first} ${shellWord(real)}`;
+  return `\`${source} | tail -c +${offset} | head -c 4000\`.`;
+}

@@ -1,0 +1,57 @@
+import { basename, dirname, isAbsolute, join, parse } from "node:path";
+import { describeError, errorCode, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import * as z from "zod";
+import { shownPath } from "./text/display.ts";
+
+const MAX_NAMES_SHOWN = 30;
+
+/** The `path` parameter of the tools that work on one file. */
+export function pathParameter(): z.ZodString {
+  return z.string().min(1).max(4096).describe("The file: absolute, relative to the current directory, or under ~.");
+}
+
+/** What models call that parameter. */
+export const PATH_ALIASES: Readonly<Record<string, string>> = {
+  file: "path",
+  file_name: "path",
+  file_path: "path",
+  target_file: "path",
+};
+
+/** The failure to open a path, with what is there instead. `action` follows "Cannot". */
+export async function cannotOpen(
+  context: ToolContext,
+  action: string,
+  path: string,
+  error: unknown,
+): Promise<ToolResult> {
+  context.signal.throwIfAborted();
+  const hint = await hintFor(context, path, errorCode(error)).catch(() => "");
+  return toolFailure(`Cannot ${action} ${shownPath(path)}: ${describeError(error)}.${hint}`, { path });
+}
+
+/** The error that a workspace gives for a path with nothing at it. */
+export function notFound(): Error {
+  return Object.assign(new Error("not found"), { code: "ENOENT" });
+}
+
+async function hintFor({ workspace, state }: ToolContext, path: string, code: string | undefined): Promise<string> {
+  const absolute = state.resolve(path);
+  if (code === "EISDIR") {
+    const names = (await workspace.list(absolute)).map(({ name, kind }) => (kind === "directory" ? `${name}/` : name));
+    const shown = names.sort().slice(0, MAX_NAMES_SHOWN).map(shownPath).join(", ");
+    return names.length === 0 ? " It is empty." : ` It holds: ${shown}${names.length > MAX_NAMES_SHOWN ? ", ..." : ""}`;
+  }
+  if (code !== "ENOENT") return "";
+  const neighbours = await workspace.list(dirname(absolute)).catch(() => []);
+  const alike = neighbours.find(({ name }) => name !== basename(absolute) && stem(name) === stem(absolute));
+  if (alike) return ` Did you mean ${shownPath(join(dirname(path), alike.name))}?`;
+  return isAbsolute(path) ? "" : ` The current directory is ${shownPath(state.cwd)}.`;
+}
+
+function stem(path: string): string {
+  return parse(path)
+    .name.normalize()
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
+}

@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import type { FileVersion, ToolContext } from "@gaia/core";
+
+/** The largest file that is held in memory, to be edited or shown in a diff. */
+export const MAX_HELD_BYTES: number = 16 * 1024 * 1024;
+
+/** A file at one moment. */
+export interface Snapshot extends FileVersion {
+  /** All of it, or just its start if `size` is more than `MAX_HELD_BYTES`. */
+  bytes: Buffer;
+}
+
+/** Reads and hashes a file in bounded memory. Undefined if there is none. */
+export async function takeSnapshot({ workspace, signal }: ToolContext, path: string): Promise<Snapshot | undefined> {
+  if (!(await workspace.stat(path))) return undefined;
+  const hash = createHash("sha256");
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of workspace.read(path)) {
+    signal.throwIfAborted();
+    hash.update(chunk);
+    if (size < MAX_HELD_BYTES) chunks.push(chunk);
+    size += chunk.length;
+  }
+  return { hash: hash.digest("hex"), size, bytes: Buffer.concat(size > MAX_HELD_BYTES ? chunks.slice(0, 1) : chunks) };
+}
+
+export function versionOf(bytes: Uint8Array): FileVersion {
+  return { hash: createHash("sha256").update(bytes).digest("hex"), size: bytes.length };
+}
+
+/** The `content_hash` of results. */
+export function shortHash({ hash }: FileVersion): string {
+  return hash.slice(0, 12);
+}

@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { fsBelt, hashOf, latin1, utf16be, utf16le } from "./belt.ts";
+
+describe("file_edit", () => {
+  it("inserts new text literally, whatever dollars it holds", async () => {
+    const belt = await fsBelt({ "f.sh": "a\nSLOT\nz\n" });
+    const line = "IFS=$'\\n'; echo $$ $& $1 $` $'";
+    const result = await belt.edit("f.sh", "SLOT", line);
+    expect(belt.text("f.sh")).toBe(`a\n${line}\nz\n`);
+    expect(result.data).toEqual({
+      success: true,
+      path: "f.sh",
+      replacements: 1,
+      content_hash: hashOf(belt.bytes("f.sh")),
+    });
+    expect(result).toMatchObject({ text: "Edited f.sh: 1 replacement at line 2.", changed: [`${belt.root}/f.sh`] });
+    expect(result.diff).toContain(`-SLOT\n+${line}\n`);
+  });
+
+  it("refuses several matches, naming their lines, until replace_all is set", async () => {
+    const belt = await fsBelt({ f: "x=1\nmax=10\n" });
+    const refused = await belt.edit("f", "x=1", "x=2");
+    expect(refused.data).toMatchObject({ replacements: 0, error: expect.stringMatching(/lines 1, 2.*replace_all/) });
+    expect(belt.text("f")).toBe("x=1\nmax=10\n");
+    expect((await belt.edit("f", "x=1", "x=2", { replace_all: true })).data.replacements).toBe(2);
+    expect(belt.text("f")).toBe("x=2\nmax=20\n");
+  });
+
+  it("refuses an LF old_string in a CRLF file, and both ways out that it names work", async () => {
+    const belt = await fsBelt({ "c.sh": "p=1\r\nq=2\r\n" });
+    await belt.read("c.sh");
+    const refused = await belt.edit("c.sh", "p=1\nq=2", "p=1\nq=3");
+    expect(refused.text).toMatch(/unchanged.*line endings.*CRLF.*single line.*\\r\\n/);
+    expect(belt.text("c.sh")).toBe("p=1\r\nq=2\r\n");
+    await belt.edit("c.sh", "q=2", "q=3\nr=4");
+    await belt.edit("c.sh", "p=1\r\nq=3", "p=0\nq=3");
+    expect(belt.text("c.sh")).toBe("p=0\r\nq=3\r\nr=4\r\n");
+  });
+
+  const mixed = (a, b) => Buffer.concat([latin1(`grün ${a}\n`), Buffer.from(`表 ${b}\n`), latin1("süß\n")]);
+  it.each([
+    ["a BOM and CRLF", "\uFEFFtop=1\r\nend=2\r\n", "top=1", "top=9", "\uFEFFtop=9\r\nend=2\r\n"],
+    ["a BOM that the caller copied", "\uFEFFtop=1\n", "\uFEFFtop=1", "\uFEFFtop=9", "\uFEFFtop=9\n"],
+    ["Latin-1", latin1("# grün\nsize=4\n"), "size=4", "size=5", latin1("# grün\nsize=5\n")],
+    ["Latin-1 in the edit", latin1("# grün\n"), "grün", "weiß", latin1("# weiß\n")],
+    ["Windows-1252 quotes", latin1("\x93a\x94 b\n"), "b", "c", latin1("\x93a\x94 c\n")],
+    ["UTF-16LE", utf16le("a=1\r\nb=表\r\n"), "a=1", "a=😀\nc", utf16le("a=😀\r\nc\r\nb=表\r\n")],
+    ["UTF-16BE", utf16be("a=1\nb=2\n"), "b=2", "b=é", utf16be("a=1\nb=é\n")],
+    ["lines in two encodings", mixed("a", "b"), "b", "é", mixed("a", "é")],
+    ["the Latin-1 line among them", mixed("a", "b"), "a", "é", mixed("é", "b")],
+    ["mixed line ends, at an LF", "a\r\nb\nc\r\n", "b", "1\n2", "a\r\n1\n2\nc\r\n"],
+    ["mixed line ends, at a CRLF", "a\nb\r\nc\n", "b", "1\n2", "a\n1\r\n2\r\nc\n"],
+    ["no final newline", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
+  ])("changes only the bytes asked for in a file with %s", async (_, before, oldString, newString, after) => {
+    const belt = await fsBelt({ f: before });
+    await belt.read("f");
+    expect((await belt.edit("f", oldString, newString)).ok).toBe(true);
+    expect(belt.bytes("f")).toEqual(Buffer.from(after));
+  });
+
+  it("refuses a character that the file's encoding cannot hold", async () => {
+    const belt = await fsBelt({ f: latin1("# grün\nok\n"), g: "ok\n" });
+    expect((await belt.edit("f", "ok", "ok ✅")).text).toMatch(/Latin-1.*✅ \(U\+2705\).*Nothing was written/);
+    expect((await belt.edit("g", "ok", "\ud83d")).text).toMatch(/U\+D83D.*half of a character/);
+    expect([belt.bytes("f"), belt.text("g")]).toEqual([latin1("# grün\nok\n"), "ok\n"]);
+  });
+
+  it("keeps the mode, a symbolic link and a hard link", async () => {
+    const belt = await fsBelt({ "t.cfg": "v1\n" });
+    belt.sh("chmod 750 t.cfg; ln -s t.cfg s.cfg");
+    await belt.edit("s.cfg", "v1", "v2");
+    expect(belt.sh("readlink s.cfg; cat t.cfg; ln t.cfg h.cfg")).toBe("t.cfg\nv2\n");
+    await belt.edit("h.cfg", "v2", "v3");
+    expect(belt.text("t.cfg")).toBe("v3\n");
+    expect(statSync(`${belt.root}/t.cfg`).mode & 0o777).toBe(0o750);
+  });
+
+  it("names a missing file, binary data and a file beyond its limit", async () => {
+    const belt = await fsBelt({ "Deploy.sh": "", bin: Buffer.alloc(100) });
+    belt.sh("truncate -s 8G big");
+    expect((await belt.edit("deploy", "a", "b")).text).toMatch(/no such file.*Did you mean Deploy\.sh\?/);
+    expect((await belt.edit("bin", "a", "b")).text).toContain("binary data");
+    expect((await belt.edit("big", "a", "b")).text).toContain("larger than 16 MiB");
+  });
+
+  it("understands the names that other agents taught a model", async () => {
+    const belt = await fsBelt({ f: "a a" });
+    await belt.call("str_replace", { filePath: "f", old_str: "a", newText: "b", replaceAll: "true" });
+    expect(belt.text("f")).toBe("b b");
+  });
+});
