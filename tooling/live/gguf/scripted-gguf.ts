@@ -1,0 +1,86 @@
+import { type LlamaConfig, llamaMetadata } from "./llama-metadata.ts";
+import { TOOL_TEMPLATE } from "./tool-template.ts";
+import { type Tensor, writeGguf } from "./write-gguf.ts";
+
+/** One token of a script: text, raw bytes, or a choice in which each text is a little likelier than the next. */
+export type Step = string | Uint8Array | string[];
+
+export interface ScriptOptions {
+  template?: string;
+  /** Control tokens beside ChatML's. */
+  control?: string[];
+  /** Start again instead of ending. */
+  endless?: boolean;
+  trainedLength?: number;
+}
+
+const CHATML_TOKENS = ["<|im_start|>", "<|im_end|>"];
+const USER_DEFINED = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
+const WIDTH = 64;
+const CERTAIN = 40;
+
+/**
+ * Writes a tiny Llama model that answers every prompt with the same tokens; a prompt costs one token per byte.
+ * Its layers are all zero, so each token alone decides the next, and no step may occur twice.
+ */
+export function writeScriptedGguf(path: string, script: Step[], options: ScriptOptions = {}): void {
+  const control = [...CHATML_TOKENS, ...(options.control ?? [])];
+  const steps = script.map((step) => (Array.isArray(step) ? step : [step]).map((text) => spell(Buffer.from(text))));
+  if (new Set(steps.flat()).size < steps.flat().length || steps.length >= WIDTH) {
+    throw new Error(`A script has fewer than ${WIDTH} steps, all different.`);
+  }
+  const bytes = Array.from({ length: 256 }, (_, byte) => spell([byte]));
+  // llama.cpp wants at least one merge; this one joins two bytes that UTF-8 never has.
+  const unused = spell([0xfe, 0xff]);
+  const tokens = [...new Set([...control, ...USER_DEFINED, ...bytes, unused, ...steps.flat()])];
+
+  // Dimension n of a token's embedding means "n steps are done", and its output row says after which it is due.
+  const embeddings = new Float32Array(tokens.length * WIDTH);
+  const output = new Float32Array(tokens.length * WIDTH);
+  for (const [id, token] of tokens.entries()) {
+    embeddings[id * WIDTH + steps.findIndex((step) => step.includes(token)) + 1] = 1;
+  }
+  for (const [done, step] of [...steps, (options.endless && steps[0]) || ["<|im_end|>"]].entries()) {
+    for (const [rank, token] of step.entries()) {
+      output[tokens.indexOf(token) * WIDTH + done] = (CERTAIN - rank / 10) / Math.sqrt(WIDTH);
+    }
+  }
+
+  const config: LlamaConfig = {
+    hidden_size: WIDTH,
+    intermediate_size: WIDTH,
+    max_position_embeddings: options.trainedLength ?? 16_384,
+    num_attention_heads: 1,
+    num_key_value_heads: 1,
+    num_hidden_layers: 1,
+    rms_norm_eps: 1e-6,
+    rope_theta: 10_000,
+    bos_token_id: 0,
+    eos_token_id: 1,
+  };
+  const merges = [[...unused].join(" ")];
+  const vocabulary = { tokens, merges, control: new Set(control), userDefined: new Set(USER_DEFINED) };
+  const matrices = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
+  writeGguf(path, llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE), [
+    tensor("token_embd", [tokens.length, WIDTH], embeddings),
+    tensor("output", [tokens.length, WIDTH], output),
+    ...["output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"].map((name) =>
+      tensor(name, [WIDTH], new Float32Array(WIDTH).fill(1)),
+    ),
+    ...matrices.map((name) => tensor(`blk.0.${name}`, [WIDTH, WIDTH], new Float32Array(WIDTH * WIDTH))),
+  ]);
+}
+
+function tensor(name: string, shape: number[], values: Float32Array): Tensor {
+  return { name: `${name}.weight`, shape, type: "F32", values: () => values };
+}
+
+/** Byte-level BPE writes a printable Latin-1 byte as itself, and the others, in order, as U+0100 and up. */
+function spell(bytes: Iterable<number>): string {
+  const letter = (byte: number): number => {
+    if (byte <= 0x20) return 0x100 + byte;
+    if (byte >= 0x7f && byte <= 0xa0) return 0x121 + byte - 0x7f;
+    return byte === 0xad ? 0x143 : byte;
+  };
+  return String.fromCharCode(...Array.from(bytes, letter));
+}
