@@ -1,0 +1,100 @@
+import { relative, resolve } from "node:path";
+import {
+  describeError,
+  homeFolder,
+  isInside,
+  type ToolContext,
+  type ToolInvocation,
+  type ToolMiddleware,
+  type ToolResult,
+  type Workspace,
+} from "@gaia/core";
+import { countFindings, listFindings } from "./findings-text.ts";
+import { lintScript } from "./lint-script.ts";
+import { type Diagnostic, isShellScript } from "./script-file.ts";
+
+const TIMEOUT_MS = 10_000;
+const MAX_SCRIPTS = 5;
+const MAX_CANDIDATES = 50;
+const MAX_DIAGNOSTICS = 50;
+const MAX_TEXT = 1200;
+/** A command without any of this is not even parsed. */
+const MAY_WRITE = />(?!&\d|\s*\/dev\/null)|\b(tee|g?sed|perl)\b/;
+
+export interface CheckWrittenScriptsOptions {
+  /** Told the absolute path of each script that was written. */
+  onScript?: (path: string) => void;
+}
+
+/**
+ * Lints every script that a call wrote, and adds the findings to its `text` and `data.diagnostics`. For bash_execute
+ * that is what the command names as the target of a redirection, `tee`, `sed -i` or `perl -i`.
+ */
+export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {}): ToolMiddleware {
+  return async (call, next) => {
+    const { workspace } = call.context;
+    const candidates = await namedTargets(call);
+    const before = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
+    const result = await next();
+    const after = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
+    const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+    const scripts: string[] = [];
+    for (const path of written) if (await isShellScript(workspace, path)) scripts.push(path);
+    for (const path of scripts) onScript?.(path);
+    return scripts.length > 0 ? withFindings(result, scripts, call.context) : result;
+  };
+}
+
+async function namedTargets({ tool, input: { command }, context }: ToolInvocation): Promise<string[]> {
+  if (tool.name !== "bash_execute" || typeof command !== "string" || !MAY_WRITE.test(command)) return [];
+  const { writtenPaths } = await import("../analysis/written-paths.ts");
+  const paths = writtenPaths(command, { cwd: context.state.cwd, home: homeFolder(context.workspace) });
+  return paths.slice(0, MAX_CANDIDATES).map((path) => resolve(path));
+}
+
+async function versionOf(workspace: Workspace, path: string): Promise<string | undefined> {
+  const found = /^\/(dev|proc)\//.test(path) ? undefined : await workspace.stat(path).catch(() => undefined);
+  return found?.kind === "file" ? `${found.size} ${found.mtimeMs}` : undefined;
+}
+
+async function withFindings(result: ToolResult, scripts: string[], context: ToolContext): Promise<ToolResult> {
+  const checked = scripts.slice(0, MAX_SCRIPTS);
+  const room = Math.min(MAX_TEXT, context.textLimit / 3) / checked.length;
+  const checks = await Promise.all(checked.map((path) => check(path, room, context)));
+  const lines = checks.flatMap((each) => each.lines);
+  if (scripts.length > checked.length) lines.push(`${scripts.length - checked.length} more scripts were not checked.`);
+  const diagnostics = checks.flatMap((each) => each.diagnostics ?? []);
+  const ran = checks.some((each) => each.diagnostics);
+  return {
+    ...result,
+    text: [result.text.trimEnd(), ...lines].join("\n"),
+    summary: diagnostics.length > 0 ? `${result.summary}; lint: ${countFindings(diagnostics)}` : result.summary,
+    // An empty list reads as "clean", so it is only given when ShellCheck saw the script.
+    data: ran ? { ...result.data, diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS) } : result.data,
+  };
+}
+
+/** Never rejects: the file is written, and the caller must learn that even if the check fails or is cancelled. */
+async function check(
+  path: string,
+  room: number,
+  { workspace, state, signal }: ToolContext,
+): Promise<{ lines: string[]; diagnostics?: (Diagnostic & { path: string })[] }> {
+  const name = isInside(state.cwd, path) ? relative(state.cwd, path) : path;
+  try {
+    const { checker, diagnostics: all, notes } = await lintScript(workspace, path, { signal, timeoutMs: TIMEOUT_MS });
+    const diagnostics = all.map((each) => ({ ...each, path: name }));
+    // A small model tries to mend all that it is shown. Style and "sourced file not followed" are not worth a step.
+    const shown = all.filter(({ severity, code }) => severity !== "style" && code !== "SC1091");
+    const by = checker === "shellcheck" ? "ShellCheck" : "The syntax check";
+    const caveats = checker === "shellcheck" ? [] : notes;
+    if (shown.length > 0) {
+      const heading = `${by} found problems in ${name}. Fix those that your change caused:`;
+      return { lines: [heading, ...listFindings(shown, room), ...caveats], diagnostics };
+    }
+    const lines = [`${by} found no errors or warnings in ${name}.`, ...caveats];
+    return checker === "shellcheck" ? { lines, diagnostics } : { lines };
+  } catch (error) {
+    return { lines: [`${name} was not checked: ${signal.aborted ? "cancelled" : describeError(error)}.`] };
+  }
+}
