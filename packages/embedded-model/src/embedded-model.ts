@@ -4,6 +4,7 @@ import {
   type ChatModel,
   type ChatRequest,
   describeError,
+  eventStream,
   ModelError,
   type ModelEvent,
   type ModelInfo,
@@ -56,26 +57,19 @@ export class EmbeddedModel implements ChatModel {
   }
 
   async *stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
-    const left = new AbortController();
-    const stop = AbortSignal.any(signal ? [signal, left.signal] : [left.signal]);
     // The engine runs ahead of the reader, so that a reader who stalls cannot hold up the queue.
-    const events = new ReadableStream<ModelEvent>({
-      start: (output) => {
-        const emit = (event: ModelEvent): void => output.enqueue(event);
-        this.#jobs
-          .run(stop, (job) => this.#reply(request, job, emit))
-          .then(() => output.close())
-          .catch((error) => output.error(error));
-      },
-    });
-    try {
-      for await (const event of events.values({ preventCancel: true })) {
-        signal?.throwIfAborted();
-        yield event;
-      }
-    } finally {
-      left.abort();
+    const events = eventStream<ModelEvent>(async (emit, stop) => {
+      await this.#jobs
+        .run(stop, (job) => this.#reply(request, job, emit))
+        .catch((error) => {
+          if (!stop.aborted) throw error;
+        });
+    }, signal);
+    for await (const event of events) {
+      if (signal?.aborted) break;
+      yield event;
     }
+    signal?.throwIfAborted();
   }
 
   /** The models on disk: the one in use, and those in the models folder. */

@@ -41,7 +41,7 @@ describe("the window", () => {
   });
 
   it("is no larger than the model was trained for, and says so once", async () => {
-    const model = scripted(["ok"], { trainedLength: 512, contextSize: 4096 });
+    const model = scripted(["ok"], { metadata: { "llama.context_length": 512 }, contextSize: 4096 });
     const messages: string[] = [];
     const onEvent = ({ message }: { message: string }) => messages.push(message);
     expect(await model.prepare({ onEvent })).toEqual({

@@ -1,6 +1,6 @@
 import { type LlamaConfig, llamaMetadata } from "./llama-metadata.ts";
 import { TOOL_TEMPLATE } from "./tool-template.ts";
-import { type Tensor, writeGguf } from "./write-gguf.ts";
+import { type Field, type Tensor, writeGguf } from "./write-gguf.ts";
 
 /** One token of a script: text, raw bytes, or a choice in which each text is a little likelier than the next. */
 export type Step = string | Uint8Array | string[];
@@ -11,7 +11,7 @@ export interface ScriptOptions {
   control?: string[];
   /** Start again instead of ending. */
   endless?: boolean;
-  trainedLength?: number;
+  metadata?: Record<string, Field>;
 }
 
 const CHATML_TOKENS = ["<|im_start|>", "<|im_end|>"];
@@ -49,7 +49,7 @@ export function writeScriptedGguf(path: string, script: Step[], options: ScriptO
   const config: LlamaConfig = {
     hidden_size: WIDTH,
     intermediate_size: WIDTH,
-    max_position_embeddings: options.trainedLength ?? 16_384,
+    max_position_embeddings: 16_384,
     num_attention_heads: 1,
     num_key_value_heads: 1,
     num_hidden_layers: 1,
@@ -61,7 +61,8 @@ export function writeScriptedGguf(path: string, script: Step[], options: ScriptO
   const merges = [[...unused].join(" ")];
   const vocabulary = { tokens, merges, control: new Set(control), userDefined: new Set(USER_DEFINED) };
   const matrices = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
-  writeGguf(path, llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE), [
+  const metadata = llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE);
+  writeGguf(path, { ...metadata, ...options.metadata }, [
     tensor("token_embd", [tokens.length, WIDTH], embeddings),
     tensor("output", [tokens.length, WIDTH], output),
     ...["output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"].map((name) =>

@@ -16,8 +16,10 @@ export interface Engine {
 }
 
 export async function loadEngine(path: string, contextSize: number, signal: AbortSignal): Promise<Engine> {
-  const complaints: string[] = [];
-  const llama = await startLlama((line) => complaints.length < 2 && complaints.push(line.trim()));
+  let complaint: string | undefined;
+  const llama = await startLlama((line) => {
+    complaint ??= line.trim();
+  });
   try {
     const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
     const model = await llama.loadModel({ modelPath: path, gpuLayers: "auto", loadSignal: signal });
@@ -43,7 +45,9 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
   } catch (cause) {
     await llama.dispose();
     signal.throwIfAborted();
-    const reason = (complaints[0] ?? describeError(cause)).replace(/\.$/, "");
+    // The library trips over a header that is cut short, with a message about its own variables.
+    const thrown = cause instanceof TypeError ? "its header is damaged" : describeError(cause);
+    const reason = (complaint ?? thrown).replace(/^\w+: (error loading model: )?|\.$/g, "");
     const advice = "Check that it is a whole GGUF chat model that fits in memory, or choose another.";
     throw new ModelError("load_failed", `Cannot load ${path}: ${reason}. ${advice}`, { cause });
   }

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { LlamaModel, Token } from "node-llama-cpp";
 
-const TOKEN_TYPE = { unknown: 2, control: 3, userDefined: 4 };
-const LONGEST_CHARACTER_BYTES = 4;
+const NORMAL_TYPE = 1;
 
 /** Turns prompts into tokens, such that only the template can spell a special token, and tokens back into text. */
 export class Vocabulary {
@@ -15,10 +14,11 @@ export class Vocabulary {
     this.#model = model;
     const { tokens = [], token_type: types = [] } = model.fileInfo.metadata.tokenizer?.ggml ?? {};
     const special = tokens.filter((text, id) => {
-      const type: number | undefined = types[id];
-      // Vocabularies also define plain things this way, such as runs of spaces; the template shows which are syntax.
-      if (type === TOKEN_TYPE.userDefined) return /^\S{2,}$/.test(text) && template.includes(text);
-      return type === TOKEN_TYPE.control || type === TOKEN_TYPE.unknown;
+      // llama.cpp also makes control tokens of some that the file calls normal, such as Qwen's "</s>".
+      if (Number(types[id]) === NORMAL_TYPE && !text.startsWith("<")) return false;
+      const { control, unknown, userDefined } = model.getTokenAttributes(id as Token);
+      // Vocabularies also define plain things, such as runs of spaces; the template shows which are syntax.
+      return control || unknown || (userDefined && /^\S{2,}$/.test(text) && template.includes(text));
     });
     const patterns = special.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     this.#specialStart = new RegExp(`(?=${patterns.join("|") || "(?!)"}).`, "gsu");
@@ -37,21 +37,31 @@ export class Vocabulary {
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
-  /** A function from each next token to its text, in whole characters. Control tokens outside `syntax` give none. */
-  decoder(prompt: readonly Token[], syntax: readonly string[]): (token: Token) => string {
-    let before = prompt.slice(-LONGEST_CHARACTER_BYTES);
-    let held: Token[] = [];
-    return (token) => {
-      if (this.#model.getTokenAttributes(token).control) {
-        const text = this.#model.detokenize([token], true);
-        return syntax.some((mark) => mark.includes(text)) ? text : "";
-      }
-      held.push(token);
-      const text = this.#model.detokenize(held, true, before);
-      if (text.endsWith("\uFFFD") && held.length < 4 * LONGEST_CHARACTER_BYTES) return "";
-      before = held;
-      held = [];
-      return text;
+  /**
+   * A function from each next token to its text, in whole characters. Control tokens outside `syntax` give none.
+   * The library's own detokenizer tidies spaces away: with Gemma 4's vocabulary, `find . -name` becomes `find. -name`.
+   */
+  decoder(syntax: readonly string[]): (token: Token) => string {
+    const { tokens, model: kind } = this.#model.fileInfo.metadata.tokenizer.ggml;
+    const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+    const bytesOf = (token: Token): Buffer => {
+      const spelling = tokens[token] ?? "";
+      const { control, userDefined, byte, normal } = this.#model.getTokenAttributes(token);
+      if (userDefined || (control && syntax.some((mark) => mark.includes(spelling)))) return Buffer.from(spelling);
+      if (byte) return Buffer.from(spelling.slice("<0x".length, -1), "hex");
+      if (!normal) return Buffer.alloc(0);
+      return kind === "gpt2"
+        ? Buffer.from(Array.from(spelling, byteOfLetter))
+        : Buffer.from(spelling.replaceAll("▁", " "));
     };
+    return (token) => utf8.decode(bytesOf(token), { stream: true });
   }
+}
+
+/** Byte-level BPE writes a printable Latin-1 byte as itself, and the others (0-32, 127-160, 173) as U+0100 and up. */
+function byteOfLetter(letter: string): number {
+  const code = letter.charCodeAt(0);
+  if (code < 0x100) return code;
+  const rank = code - 0x100;
+  return rank <= 32 ? rank : rank <= 66 ? rank + 94 : 173;
 }
