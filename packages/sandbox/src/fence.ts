@@ -1,11 +1,12 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { mkdirSync, readlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { type Environment, homeFolder, isInside } from "@gaia/core";
 import { peek, resolveLinks } from "./host-paths.ts";
 import { arrange, type Mount, mountArguments } from "./mounts.ts";
 import { hostSockets, secretPaths } from "./secrets.ts";
 
 const TEMPORARY_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm"];
+const MAX_LINKS = 40;
 
 export interface FencePlan {
   /** The top of the repository around the working folder, or that folder itself. */
@@ -15,8 +16,10 @@ export interface FencePlan {
   /** An empty folder on the host, for what is private to this fence. */
   folder: string;
   readable: readonly string[];
-  /** What may be changed, and the exceptions to that. */
+  /** What may be changed. */
   openings: readonly Mount[];
+  /** The exceptions, which lie within the openings. */
+  locked?: readonly string[];
 }
 
 /**
@@ -28,7 +31,7 @@ export class Fence {
   readonly #secrets: string[];
   readonly #mounts: Mount[];
 
-  constructor({ top, env, folder, readable, openings }: FencePlan) {
+  constructor({ top, env, folder, readable, openings, locked = [] }: FencePlan) {
     this.#emptyFile = join(folder, "empty");
     writeFileSync(this.#emptyFile, "");
     // A variable such as XDG_RUNTIME_DIR may name the whole home folder.
@@ -42,6 +45,7 @@ export class Fence {
       .filter((path) => !secrets.some((secret) => isInside(secret.path, resolveLinks(path))));
     this.#mounts = arrange([
       ...[top, homeFolder({ env }), process.execPath, "/etc/resolv.conf", ...programs, ...readable].flatMap(shown),
+      ...locked.map((path): Mount => ({ kind: "lock", path })),
       ...secrets,
       { kind: "hide", path: "/run" },
       { kind: "hide", path: folder },
@@ -85,15 +89,15 @@ export class Fence {
   }
 }
 
+/** What it takes to reach a path: its real place, and each link on the way there. */
 function shown(given: string): Mount[] {
-  const path = resolve(given);
-  const source = resolveLinks(path);
-  return source === path
-    ? [{ kind: "show", path }]
-    : [
-        { kind: "show", path: source },
-        { kind: "link", path, source },
-      ];
+  const source = resolveLinks(resolve(given));
+  const mounts: Mount[] = [{ kind: "show", path: source }];
+  for (let path = resolve(given); path !== source && mounts.length < MAX_LINKS; ) {
+    mounts.push({ kind: "link", path, source });
+    path = peek(path)?.isSymbolicLink() ? resolve(resolveLinks(dirname(path)), readlinkSync(path)) : source;
+  }
+  return mounts;
 }
 
 function privateFolder(path: string, folder: string): Mount {

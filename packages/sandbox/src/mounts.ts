@@ -10,7 +10,7 @@ export type Mount =
   | { kind: "private" | "link"; path: string; source: string }
   /** The host's, with all changes going to `upper`. */
   | { kind: "overlay"; path: string; upper: string; work: string }
-  /** `/dev` and `/proc`, which bubblewrap makes anew. */
+  /** Made anew by bubblewrap and left read-only, like `/dev` and `/proc`. */
   | { kind: "system"; path: string; args: string[] };
 
 /** The mounts that make a difference, outermost first, with what is needed to keep them in their places. */

@@ -19,7 +19,6 @@ import { Fence } from "./fence.ts";
 import { FileServer } from "./file-server.ts";
 import { guardGit } from "./git-guard.ts";
 import { resolveLinks } from "./host-paths.ts";
-import type { Mount } from "./mounts.ts";
 import { Placeholders } from "./placeholders.ts";
 import { removeTree } from "./remove-tree.ts";
 import { secretVariables, withoutSecrets } from "./secrets.ts";
@@ -83,17 +82,19 @@ class SandboxWorkspace implements Workspace {
     const writable = [this.root, ...git.writable];
     // Were these missing from a writable home, a command could plant a login key or a saved rule.
     const wanted = [...git.placeholders, { path: join(home, ".ssh") }, { path: join(home, ".gaia") }];
+    const isWritable = (path: string): boolean => writable.some((folder) => isInside(folder, path));
     this.#placeholders = new Placeholders(
-      wanted
-        .map((placeholder) => ({ ...placeholder, path: resolveLinks(placeholder.path) }))
-        .filter(({ path }) => writable.some((folder) => isInside(folder, path))),
+      wanted.map((each) => ({ ...each, path: resolveLinks(each.path) })).filter(({ path }) => isWritable(path)),
     );
     this.#placeholders.make({ parents: true });
-    const openings = [
-      ...git.locked.map((path): Mount => ({ kind: "lock", path: resolveLinks(path) })),
-      ...[...writable, this.#scratch].map((path): Mount => ({ kind: "write", path })),
-    ];
-    this.#fence = new Fence({ top, env: host.env, folder: this.#folder, readable: options.readable ?? [], openings });
+    this.#fence = new Fence({
+      top,
+      env: host.env,
+      folder: this.#folder,
+      readable: options.readable ?? [],
+      openings: [...writable, this.#scratch].map((path) => ({ kind: "write", path })),
+      locked: git.locked.map(resolveLinks).filter(isWritable),
+    });
   }
 
   async stat(path: string, { followLinks = true }: { followLinks?: boolean } = {}): Promise<FileStat | undefined> {

@@ -122,6 +122,13 @@ describe("temporary folders", () => {
     expect((await bash(`cat ${hidden}/a ${shown}/b; greet`)).stdout).toBe("bhi\n");
   });
 
+  it("keeps a chain of links to a readable file whole, as /etc/resolv.conf needs", async () => {
+    const [home, first, second] = [tempFolder(), tempFolder(), tempFolder({ real: "found" })];
+    sh(home, `ln -s ${second}/real ${first}/middle; ln -s ${first}/middle start`);
+    const { read } = await sandbox({ env: cleanEnvironment({ HOME: home }), readable: [join(home, "start")] });
+    expect(await read(join(home, "start"))).toBe("found");
+  });
+
   it("has one scratch path on both sides, and leaves nothing after close", async () => {
     const { workspace, bash } = await sandbox();
     const scratch = await workspace.scratch();

@@ -1,10 +1,19 @@
+import { spawnSync } from "node:child_process";
 import { readBytes } from "@gaia/core";
-import { cleanEnvironment, needsPrograms, tempFolder } from "@gaia/test-kit";
+import { cleanEnvironment, needs, needsPrograms, tempFolder } from "@gaia/test-kit";
 import { beforeEach, onTestFinished } from "vitest";
 import { openSandbox, type SandboxOptions } from "../src/index.ts";
 
 export function needsBubblewrap() {
   beforeEach((context) => needsPrograms(context, "bwrap"));
+}
+
+export function needsOverlays() {
+  needsBubblewrap();
+  beforeEach((context) => {
+    const help = spawnSync("bwrap", ["--help"], { encoding: "utf8" }).stdout;
+    needs(context, help.includes("--overlay-src"), "bubblewrap is older than 0.11");
+  });
 }
 
 /** A sandbox on a new folder and an empty home, unless told otherwise. */
