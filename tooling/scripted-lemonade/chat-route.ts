@@ -1,0 +1,119 @@
+import type { ServerResponse } from "node:http";
+import type { Catalogue, ServedModel } from "./catalogue.ts";
+import { Refusal, sendEvent, startEvents } from "./exchange.ts";
+import type { RecordedChat, ScriptedLemonadeOptions, WireMessage } from "./script.ts";
+import { sendReply } from "./send-reply.ts";
+
+interface BackendError {
+  code: number;
+  type: string;
+  message: string;
+  n_ctx?: number;
+  n_prompt_tokens?: number;
+}
+
+/** Makes the handler of `/chat/completions`, which checks each request as the backend does before it replies. */
+export function chatRoute(
+  catalogue: Catalogue,
+  options: ScriptedLemonadeOptions,
+): (chat: RecordedChat, response: ServerResponse) => Promise<void> {
+  const { replies = [], flavour = "lemonade", bytesPerToken = 4 } = options;
+  const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / bytesPerToken);
+  let answered = 0;
+
+  return async (chat, response) => {
+    const model = (flavour === "llama-server" && catalogue.models[0]) || catalogue.find(chat.model);
+    if (!model.loadedAt) catalogue.load(model, options.ignoresChatContextSize ? undefined : chat.ctx_size);
+    if (flavour === "ollama" && model.ignoresTools && chat.tools) {
+      throw new Refusal(400, { error: { message: `${model.id} does not support tools`, type: "api_error" } });
+    }
+    const prompt = renderPrompt(chat, model);
+    chat.promptTokens = tokensIn(prompt);
+    const error = historyError(chat.messages) ?? overflowError(chat.promptTokens, model);
+    if (error) {
+      chat.rejected = error.message;
+      return reject(error, chat, response, options);
+    }
+    chat.cachedTokens = Math.min(tokensIn(commonPrefix(prompt, model.lastPrompt)), chat.promptTokens - 1);
+    model.lastPrompt = prompt;
+
+    const index = answered++;
+    const reply = typeof replies === "function" ? await replies(chat, index) : replies[index];
+    if (reply === undefined) throw new Refusal(400, { error: `The script has no reply for request ${index + 1}.` });
+    await sendReply(typeof reply === "string" ? { text: reply } : reply, chat, response);
+  };
+}
+
+function renderPrompt({ messages, tools }: RecordedChat, model: ServedModel): string {
+  const turns = (messages ?? []).map(({ role, content, tool_calls: calls = [] }) => {
+    const parts = typeof content === "string" ? [content] : (content ?? []).map((part) => part.text ?? "[image]");
+    return `<${role}>${[...parts, ...calls.map((call) => call.function.name + call.function.arguments)].join("")}\n`;
+  });
+  return (tools && !model.ignoresTools ? JSON.stringify(tools) : "") + turns.join("");
+}
+
+function commonPrefix(a: string, b: string): string {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return a.slice(0, length);
+}
+
+function historyError(messages: WireMessage[] | undefined): BackendError | undefined {
+  const invalid = (message: string): BackendError => ({ code: 400, type: "invalid_request_error", message });
+  if (!messages) return invalid("'messages' is required");
+  const open = new Set<string | undefined>();
+  for (const { role, tool_call_id: answers, tool_calls: calls = [] } of messages) {
+    if (role === "tool" && !open.delete(answers)) return invalid(`No open tool call has the id ${answers}`);
+    if (role !== "tool" && open.size > 0) break;
+    for (const call of calls) {
+      open.add(call.id);
+      try {
+        parseStrictly(call.function.arguments);
+      } catch (error) {
+        return { code: 500, type: "server_error", message: `Failed to parse tool call arguments as JSON: ${error}` };
+      }
+    }
+  }
+  if (open.size > 0) return invalid(`No result follows the tool call ${[...open].join(", ")}`);
+  const twoAtTheEnd = messages.at(-1)?.role === "assistant" && messages.at(-2)?.role === "assistant";
+  return twoAtTheEnd ? invalid("The list ends with two assistant messages") : undefined;
+}
+
+/** As `JSON.parse`, but half a surrogate pair is an error, as it is for the server's parser. */
+export function parseStrictly(text: string): unknown {
+  return JSON.parse(text, (_, value: unknown) => {
+    if (typeof value === "string" && !value.isWellFormed()) throw new SyntaxError("invalid string: lone surrogate");
+    return value;
+  });
+}
+
+function overflowError(tokens: number, model: ServedModel): BackendError | undefined {
+  const window = Math.min(model.loadedAt ?? 0, model.maxContext);
+  if (tokens < window) return undefined;
+  const message = `request (${tokens} tokens) exceeds the available context size (${window} tokens), try increasing it`;
+  return { code: 400, type: "exceed_context_size_error", message, n_ctx: window, n_prompt_tokens: tokens };
+}
+
+async function reject(
+  error: BackendError,
+  chat: RecordedChat,
+  response: ServerResponse,
+  { flavour = "lemonade", overflow }: ScriptedLemonadeOptions,
+): Promise<void> {
+  const framing = (error.n_ctx && overflow) || (flavour === "lemonade" ? "event" : "status");
+  if (chat.stream && framing !== "status") {
+    startEvents(response);
+    if (framing === "event") await sendEvent(response, { error: { ...error, status_code: error.code } });
+    return;
+  }
+  if (flavour !== "lemonade") throw new Refusal(error.code, { error });
+  throw new Refusal(error.code, {
+    error: {
+      code: error.n_ctx ? "context_length_exceeded" : error.code,
+      details: { backend: "llama-server", response: { error } },
+      message: error.message,
+      status_code: error.code,
+      type: error.n_ctx ? "invalid_request_error" : error.type,
+    },
+  });
+}

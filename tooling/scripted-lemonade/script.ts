@@ -1,0 +1,114 @@
+/** A string is plain text. */
+export type LemonadeReply = string | ReplyParts;
+
+export interface ReplyParts {
+  reasoning?: string;
+  /** A list gives the exact chunks; a string is sent word by word. */
+  text?: string | readonly string[];
+  /** String arguments are sent as they are, so they can be broken on purpose. */
+  calls?: readonly { name: string; arguments?: unknown }[];
+  /**
+   * How the reply ends after its parts. `never` hangs, `cut` closes the stream without a finish, `dropped` breaks the
+   * connection, and `killed` is the backend dying.
+   */
+  finish?: "stop" | "length" | "never" | "cut" | "dropped" | "killed";
+  /** The reply stays silent after its headers until this settles. */
+  gate?: Promise<unknown>;
+  /** The reply waits for this after its parts, before it ends. */
+  finishGate?: Promise<unknown>;
+  /** Sent over and over after the parts, until the client hangs up. */
+  repeat?: { text: string } | { reasoning: string };
+  /** Sent as an error event after the parts, inside the 200 stream. */
+  streamError?: unknown;
+  /** Sent in place of a reply. A string body goes as it is. */
+  httpError?: { status: number; body: unknown };
+  /** As RyzenAI frames calls: as text, then `stop`, then deltas that all have index 0 and one id. */
+  npu?: boolean;
+  /** Replaces the estimates. */
+  usage?: { promptTokens?: number; cachedTokens?: number; completionTokens?: number };
+}
+
+export interface WireMessage {
+  role: string;
+  content?: string | { type: string; [field: string]: unknown }[] | null;
+  reasoning_content?: string;
+  tool_call_id?: string;
+  tool_calls?: { id: string; type: string; function: { name: string; arguments: string } }[];
+}
+
+export interface ChatBody {
+  model: string;
+  messages: WireMessage[];
+  tools?: { type: string; function: { name: string; description: string; parameters: unknown } }[];
+  stream?: boolean;
+  stream_options?: { include_usage?: boolean };
+  ctx_size?: number;
+  [field: string]: unknown;
+}
+
+export interface RecordedRequest {
+  method: string;
+  path: string;
+  headers: Record<string, string | string[] | undefined>;
+  body: unknown;
+  /** The size of the raw body. */
+  bytes: number;
+  /** Turns true if the client leaves before the answer has ended. */
+  hungUp: boolean;
+}
+
+/** A chat request's body, with what the server made of it. */
+export interface RecordedChat extends ChatBody {
+  readonly bytes: number;
+  readonly hungUp: boolean;
+  promptTokens: number;
+  cachedTokens: number;
+  /** Why the server itself refused it. Such a request uses up no reply. */
+  rejected?: string;
+}
+
+export type LemonadeScript =
+  readonly LemonadeReply[] | ((chat: RecordedChat, index: number) => LemonadeReply | Promise<LemonadeReply>);
+
+export interface ScriptedModelEntry {
+  id: string;
+  downloaded?: boolean;
+  /** In gigabytes. */
+  size?: number;
+  maxContext?: number;
+  /** The size that it is loaded at when the server starts. */
+  loadedAt?: number;
+  /** The most that a load is granted, whatever it asks for. */
+  grants?: number;
+  pinned?: boolean;
+  recipe?: string;
+  labels?: string[];
+  /** Whether its template leaves `tools` out of the prompt. */
+  ignoresTools?: boolean;
+  /** Makes loading fail with this message. */
+  loadError?: string;
+  /** Makes the download fail halfway with this message. */
+  pullError?: string;
+  /** The download stops halfway until this settles. */
+  pullGate?: Promise<unknown>;
+}
+
+export interface ScriptedLemonadeOptions {
+  replies?: LemonadeScript;
+  /** By default Gemma-4-E4B-it-GGUF, downloaded but not loaded, and Qwen3-0.6B-GGUF, not downloaded. */
+  models?: readonly ScriptedModelEntry[];
+  /** The others have no Lemonade routes, and serve their downloaded models at `contextSize` under `/v1`. */
+  flavour?: "lemonade" | "llama-server" | "vllm" | "ollama" | "openai";
+  contextSize?: number;
+  apiKey?: string;
+  /** As before version 11: only `/load` sets the window. */
+  ignoresChatContextSize?: boolean;
+  /** How a streamed request learns of an overflow: an error event (Lemonade), a 400 (the others), or an empty stream. */
+  overflow?: "event" | "status" | "cut";
+  bytesPerToken?: number;
+  /** Makes `/pull` refuse. */
+  offline?: boolean;
+  host?: "127.0.0.1" | "::1";
+  /** For starting again where a closed server was. By default the system picks one. */
+  port?: number;
+}
