@@ -1,1 +1,2 @@
-export {};
+export { DEFAULT_BASE_URL, DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "./defaults.ts";
+export { LemonadeModel, type LemonadeModelOptions } from "./model.ts";

@@ -1,0 +1,8 @@
+/** Where Lemonade Server listens unless told otherwise. */
+export const DEFAULT_BASE_URL = "http://localhost:13305/api/v1";
+
+/** The model used when none is named. */
+export const DEFAULT_MODEL = "Gemma-4-E4B-it-GGUF";
+
+/** The window, in tokens, that Lemonade is asked for. */
+export const DEFAULT_CONTEXT_SIZE = 16_384;

@@ -1,0 +1,74 @@
+import type { ModelEvent, Usage } from "@gaia/core";
+import { at, listAt, parseJson, positiveAt, stringAt } from "./json.ts";
+
+interface Call {
+  index: unknown;
+  name: string;
+  arguments: string;
+}
+
+/** Turns the chunks of one reply into events. */
+export class ReplyReader {
+  readonly #calls: Call[] = [];
+  #finish: string | undefined;
+  #usage: unknown;
+  #timings: unknown;
+
+  *read(chunk: unknown): Generator<ModelEvent> {
+    this.#usage = at(chunk, "usage") ?? this.#usage;
+    this.#timings = at(chunk, "timings") ?? this.#timings;
+    const total = positiveAt(chunk, "prompt_progress", "total");
+    if (total) {
+      const done = positiveAt(chunk, "prompt_progress", "processed") ?? 0;
+      yield { type: "progress", phase: "prompt", message: "Reading the prompt", done, total };
+    }
+    const [choice] = listAt(chunk, "choices");
+    if (this.#finish !== "length") this.#finish = stringAt(choice, "finish_reason") ?? this.#finish;
+    const delta = at(choice, "delta") ?? at(choice, "message");
+    const reasoning = stringAt(delta, "reasoning_content") ?? stringAt(delta, "reasoning");
+    if (reasoning) yield { type: "reasoning", text: reasoning };
+    const text = stringAt(delta, "content");
+    if (text) yield { type: "text", text };
+    for (const part of listAt(delta, "tool_calls")) yield this.#addToCall(part);
+  }
+
+  /** The closing events, or undefined if the reply never finished. Calls wait for this: NPUs send theirs last. */
+  end(): ModelEvent[] | undefined {
+    // vLLM says `abort` or `error` for a reply that it gave up on.
+    if (this.#finish === undefined || this.#finish === "abort" || this.#finish === "error") return undefined;
+    const reason = this.#finish === "length" ? "length" : "stop";
+    const usage = readUsage(this.#usage, this.#timings);
+    return [
+      ...this.#calls.map((call): ModelEvent => {
+        const mayBeCut = reason === "length" && call === this.#calls.at(-1);
+        return { type: "call", name: call.name, arguments: call.arguments || (mayBeCut ? "" : "{}") };
+      }),
+      { type: "finish", reason, ...(usage && { usage }) },
+    ];
+  }
+
+  #addToCall(part: unknown): ModelEvent {
+    const index = at(part, "index");
+    const name = stringAt(part, "function", "name");
+    const given = at(part, "function", "arguments") ?? "";
+    const text = typeof given === "string" ? given : JSON.stringify(given);
+    let call = this.#calls.findLast((each) => each.index === index || index === undefined);
+    // NPUs give every call one index and id, so a name starts a call, unless it is only repeated in mid-arguments.
+    if (!call || (name && (name !== call.name || parseJson(call.arguments) !== undefined))) {
+      call = { index, name: name ?? "", arguments: "" };
+      this.#calls.push(call);
+    }
+    call.arguments += text;
+    return { type: "call_delta", name: call.name, text };
+  }
+}
+
+function readUsage(usage: unknown, timings: unknown): Usage | undefined {
+  const cachedTokens =
+    positiveAt(usage, "prompt_tokens_details", "cached_tokens") ?? positiveAt(timings, "cache_n") ?? 0;
+  const promptTokens = positiveAt(usage, "prompt_tokens") ?? cachedTokens + (positiveAt(timings, "prompt_n") ?? 0);
+  if (promptTokens === 0) return undefined;
+  const completionTokens = positiveAt(usage, "completion_tokens") ?? positiveAt(timings, "predicted_n") ?? 0;
+  const tokensPerSecond = positiveAt(timings, "predicted_per_second") ?? positiveAt(usage, "decoding_speed_tps");
+  return { promptTokens, cachedTokens, completionTokens, ...(tokensPerSecond && { tokensPerSecond }) };
+}

@@ -1,0 +1,117 @@
+import type { ChatRequest, Message, ToolMessage } from "@gaia/core";
+import type {
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions";
+import type { Served } from "./backend.ts";
+import { parseJson } from "./json.ts";
+
+const DEFAULT_MAX_TOKENS = 4096;
+/** Their templates reject, or leave out, every call of a message but the first. */
+const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
+
+/** The body of a chat request. The same history always gives the same bytes, so the server's cache holds. */
+export function toWire(request: ChatRequest, served: Served): ChatCompletionCreateParamsStreaming {
+  const { tools = [], thinking } = request;
+  const { model, dialect } = served;
+  const oneCall = served.parallelCalls === false || ONE_CALL_PER_MESSAGE.test(model);
+  const history = inTemplateOrder(request.messages);
+  const extensions = {
+    top_k: request.topK,
+    ctx_size: served.loadSize,
+    ...(dialect === "llama.cpp" && { return_progress: true }),
+    // Lemonade's own `enable_thinking` rewrites the last user message, which loses the cache on each turn.
+    ...(thinking !== undefined && { chat_template_kwargs: { enable_thinking: thinking } }),
+  };
+  return wellFormed({
+    model,
+    messages: (oneCall ? withOneCallEach(history) : history).map(wireMessage),
+    ...(tools.length > 0 && {
+      tools: tools.map(({ name, description, parameters }) => ({
+        type: "function" as const,
+        function: { name, description, parameters },
+      })),
+      ...(request.requireTool && { tool_choice: "required" as const }),
+    }),
+    stream: true as const,
+    stream_options: { include_usage: true },
+    // vLLM stops at its window by itself, and refuses a cap that reaches beyond it.
+    max_tokens: request.maxTokens ?? (dialect === "vllm" ? undefined : DEFAULT_MAX_TOKENS),
+    temperature: request.temperature,
+    top_p: request.topP,
+    seed: request.seed,
+    stop: request.stop,
+    presence_penalty: request.presencePenalty,
+    frequency_penalty: request.frequencyPenalty,
+    ...(dialect === "ollama" && thinking === false && { reasoning_effort: "none" as const }),
+    ...extensions,
+  });
+}
+
+/** Templates take one system message, at the start; and a last assistant message would be continued and echoed. */
+function inTemplateOrder(messages: readonly Message[]): Message[] {
+  const ordered: Message[] = [];
+  for (const message of messages) {
+    const last = ordered.at(-1);
+    if (message.role !== "system" || !last) ordered.push(message);
+    else if (last.role === "system") ordered[0] = { ...last, content: `${last.content}\n\n${message.content}` };
+    else ordered.push({ role: "user", content: message.content });
+  }
+  return ordered.at(-1)?.role === "assistant" ? [...ordered, { role: "user", content: "Continue." }] : ordered;
+}
+
+function withOneCallEach(messages: Message[]): Message[] {
+  const moved = new Set<Message>();
+  return messages.flatMap((message, position): Message[] => {
+    if (moved.has(message)) return [];
+    if (message.role !== "assistant" || !message.toolCalls || message.toolCalls.length < 2) return [message];
+    const following = messages.slice(position + 1, position + 1 + message.toolCalls.length);
+    return message.toolCalls.flatMap((call, index): Message[] => {
+      const results = following.filter((each): each is ToolMessage => each.role === "tool" && each.callId === call.id);
+      for (const result of results) moved.add(result);
+      return [{ ...(index === 0 ? message : { role: "assistant", content: "" }), toolCalls: [call] }, ...results];
+    });
+  });
+}
+
+function wireMessage(message: Message): ChatCompletionMessageParam {
+  const { content } = message;
+  switch (message.role) {
+    case "system":
+      return { role: "system", content };
+    case "tool":
+      return { role: "tool", tool_call_id: message.callId, content };
+    case "user": {
+      const images = (message.images ?? []).map((url) => ({ type: "image_url" as const, image_url: { url } }));
+      return { role: "user", content: images.length > 0 ? [{ type: "text", text: content }, ...images] : content };
+    }
+    case "assistant": {
+      const calls = (message.toolCalls ?? []).map(({ id, name, arguments: text }) => ({
+        id,
+        type: "function" as const,
+        function: { name, arguments: acceptedArguments(text) },
+      }));
+      return {
+        role: "assistant",
+        content,
+        ...(message.reasoning && { reasoning_content: message.reasoning }),
+        ...(calls.length > 0 && { tool_calls: calls }),
+      };
+    }
+  }
+}
+
+/** Arguments that the server cannot parse would fail this request and every later one. */
+function acceptedArguments(text: string): string {
+  const value = parseJson(text);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return "{}";
+  return /\\ud[89a-f]/i.test(text) ? JSON.stringify(wellFormed(value)) : text;
+}
+
+/** Half a surrogate pair anywhere in the body is a 400. */
+function wellFormed<Value>(value: Value): Value {
+  if (typeof value === "string") return value.toWellFormed() as Value;
+  if (Array.isArray(value)) return value.map(wellFormed) as Value;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(wellFormed)) as Value;
+}

@@ -1,0 +1,93 @@
+import type { IncomingMessage, RequestOptions } from "node:http";
+import type { LookupFunction } from "node:net";
+import type { Address } from "./address.ts";
+import { connectionError, serverError } from "./errors.ts";
+import { parseJson } from "./json.ts";
+
+const CONNECT_LIMIT_MS = 10_000;
+const LOOKUP_LIMIT_MS = 60_000;
+const MAX_BODY_CHARACTERS = 16_000_000;
+
+/** A server's whole answer. The body is parsed if it is JSON. */
+export interface Answer {
+  status: number;
+  body: unknown;
+}
+
+/** Requests to one server, which end when the signal aborts. Unlike Node's `fetch`, a POST waits for ever. */
+export class Transport {
+  readonly address: Address;
+  readonly signal: AbortSignal | undefined;
+
+  constructor(address: Address, signal?: AbortSignal) {
+    this.address = address;
+    this.signal = signal;
+  }
+
+  /** Sends a POST if there is a body and a GET otherwise, and resolves on the headers. */
+  async open(url: string, body?: string): Promise<IncomingMessage> {
+    const { request } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+    const { authorization } = this.address;
+    const options: RequestOptions & { autoSelectFamily: boolean } = {
+      method: body === undefined ? "GET" : "POST",
+      headers: {
+        ...(authorization && { authorization }),
+        ...(body !== undefined && { "content-type": "application/json" }),
+      },
+      signal: this.signal,
+      // A connection of its own: a kept one may be closed by the server just as it is used again.
+      agent: false,
+      autoSelectFamily: true,
+      timeout: CONNECT_LIMIT_MS,
+      ...(new URL(url).hostname === "localhost" && { lookup: bothLoopbacks }),
+    };
+    return new Promise((resolve, reject) => {
+      const sent = request(url, options, resolve);
+      sent.on("socket", (socket) =>
+        socket.once("connect", () => {
+          socket.setKeepAlive(true, 30_000).setTimeout(body === undefined ? LOOKUP_LIMIT_MS : 0);
+        }),
+      );
+      sent.on("timeout", () => sent.destroy(Object.assign(new Error("No answer"), { code: "ETIMEDOUT" })));
+      sent.on("error", (error) => reject(connectionError(error, this.address)));
+      sent.end(body);
+    });
+  }
+
+  async text(response: IncomingMessage): Promise<string> {
+    let text = "";
+    try {
+      for await (const part of response.setEncoding("utf8")) {
+        text += part;
+        if (text.length > MAX_BODY_CHARACTERS) break;
+      }
+    } catch (error) {
+      throw connectionError(error, this.address);
+    }
+    return text;
+  }
+
+  async read(response: IncomingMessage): Promise<Answer> {
+    const text = await this.text(response);
+    const { statusCode: status = 0, headers } = response;
+    return { status, body: status < 400 && headers.location ? headers.location : (parseJson(text) ?? text) };
+  }
+
+  async ask(url: string, body?: object): Promise<Answer> {
+    return this.read(await this.open(url, body && JSON.stringify(body)));
+  }
+
+  /** The body of a successful answer. Any other answer is thrown as a `ModelError` about `model`. */
+  async json(model: string, url: string, body?: object): Promise<unknown> {
+    const answer = await this.ask(url, body);
+    if (answer.status >= 300) throw serverError(answer, model, this.address);
+    return answer.body;
+  }
+}
+
+/** A server often listens on one of the two while the system resolves `localhost` to the other. */
+const bothLoopbacks: LookupFunction = (_name, _options, found) =>
+  process.nextTick(found, null, [
+    { address: "127.0.0.1", family: 4 },
+    { address: "::1", family: 6 },
+  ]);
