@@ -1,1 +1,2 @@
-export { gitTools } from "./git-tools.ts";
+export { type GitToolsOptions, gitTools } from "./git-tools.ts";
+export type { MessageWriter } from "./tools/git-commit.ts";

@@ -69,6 +69,11 @@ export class Repository {
     return exitCode === 0 ? stdout.trim() : undefined;
   }
 
+  /** Where one of git's own files lies, which linked work trees and variables can move. */
+  async gitPath(name: string): Promise<string> {
+    return resolve(this.#realCwd, (await this.git.run(["rev-parse", "--git-path", name])).stdout.replace(/\n$/, ""));
+  }
+
   /** The current branch; undefined when HEAD is detached. */
   async branch(): Promise<string | undefined> {
     return (await this.git.attempt(["symbolic-ref", "--quiet", "--short", "HEAD"])).stdout.trim() || undefined;

@@ -1,0 +1,41 @@
+import { delimiter, join } from "node:path";
+import { findProgram, type Workspace } from "@gaia/core";
+import { GitError } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+/**
+ * Lends `work` a copy of the repository's index, and an empty object folder that reads through to the real one.
+ * Staging there leaves the real index untouched however the work ends, even by SIGKILL.
+ */
+export async function withScratchIndex<Value>(
+  workspace: Workspace,
+  repository: Repository,
+  work: (index: Record<string, string>, objects: Record<string, string>) => Promise<Value>,
+): Promise<Value> {
+  const [realIndex, realObjects] = await Promise.all([repository.gitPath("index"), repository.gitPath("objects")]);
+  if (await workspace.stat(`${realIndex}.lock`)) {
+    throw new GitError(`Another git is using this repository. If none is running, delete ${realIndex}.lock.`);
+  }
+  const folder = join(await workspace.scratch(), `commit-${Math.random().toString(36).slice(2)}`);
+  const [index, objects] = [join(folder, "index"), join(folder, "objects")];
+  try {
+    await system(workspace, "mkdir", ["-p", objects]);
+    // The copy keeps its time, by which git tells whether an edit in the same second can have escaped it.
+    if (await workspace.stat(realIndex)) await system(workspace, "cp", ["-p", realIndex, index]);
+    const alternates = realObjects.includes(delimiter) ? JSON.stringify(realObjects) : realObjects;
+    return await work(
+      { GIT_INDEX_FILE: index },
+      { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates },
+    );
+  } finally {
+    // What is left goes when the workspace closes.
+    await system(workspace, "rm", ["-rf", folder]).catch(() => {});
+  }
+}
+
+async function system(workspace: Workspace, name: string, args: string[]): Promise<void> {
+  const program = await findProgram(workspace, name);
+  if (program === undefined) throw new GitError(`${name} is not installed.`);
+  const { exitCode, stderr } = await workspace.run([program, ...args], { cwd: "/", timeoutMs: 30_000 });
+  if (exitCode !== 0) throw new GitError(`Cannot copy the index: ${stderr.trim()}`);
+}

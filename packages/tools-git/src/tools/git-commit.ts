@@ -1,0 +1,145 @@
+import {
+  clipMiddle,
+  defineTool,
+  type Intent,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+  toolFailure,
+} from "@gaia/core";
+import * as z from "zod";
+import { type Draft, draftCommit, makeCommit } from "../commit.ts";
+import { GitError } from "../git.ts";
+import { LOG_FLAGS } from "../inert-git.ts";
+import { counted } from "../names.ts";
+import { patchText, visible } from "../patch.ts";
+import type { Repository } from "../repository.ts";
+import { filePaths, gitIsInstalled, inRepository, someNames } from "./common.ts";
+
+/** Writes a commit message from a diff of at most 6,000 characters and the last ten subjects, one a line. */
+export type MessageWriter = (prompt: { diff: string; recentLog: string }, context: ToolContext) => Promise<string>;
+
+const PROMPT_DIFF_CHARS = 6000;
+
+export function gitCommit(writeMessage?: MessageWriter): Tool {
+  return defineTool({
+    name: "git_commit",
+    description:
+      "Stage the given paths and commit them, with whatever is already staged. Hooks run. A commit that fails " +
+      "leaves the index as it was.",
+    brief: 'Stage paths (["."] for all) and commit.',
+    policy: "confirm",
+    effects: { changes: "additive" },
+    input: z.object({
+      message: z
+        .string()
+        .optional()
+        .describe(`The commit message; ${writeMessage ? "written from the diff if left out" : "needed here"}`),
+      paths: z.array(z.string()).optional().describe("Files, folders or globs to stage, from the current directory"),
+    }),
+    output: z.object({
+      success: z.literal(true),
+      commit: z.string().describe("The new commit's id"),
+      message: z.string().describe("As committed, after any hook's changes"),
+      files_changed: z.int(),
+      files: z.array(z.string()).describe("The first 200 files, from the current directory"),
+      warning: z.string().optional(),
+    }),
+    aliases: { msg: "message", m: "message", commit_message: "message", files: "paths", file: "paths", path: "paths" },
+    available: gitIsInstalled,
+    plan: ({ message: given, paths = [] }, context) =>
+      inRepository(context, async (repository) => {
+        const pathspecs = await Promise.all(paths.filter(Boolean).map((path) => existing(repository, path)));
+        const draft = await draftCommit(context, repository, pathspecs);
+        if (draft.patch.files.length === 0 && !(await repository.lookUp("MERGE_HEAD"))) {
+          throw await nothingToCommit(repository);
+        }
+        const message = given?.trim() || (await written(writeMessage, context, repository, draft));
+        if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
+        return {
+          intent: () => intent(repository, draft, pathspecs, message),
+          run: () => run(context, repository, { draft, pathspecs, message }),
+        };
+      }),
+  });
+}
+
+/** The pathspec for a path, unless it would stage nothing because of a slip or an ignore rule. */
+async function existing(repository: Repository, path: string): Promise<string> {
+  const pathspec = await repository.pathspec(path);
+  const matches = async (...flags: string[]): Promise<boolean> =>
+    (await repository.git.attempt(["ls-files", "--error-unmatch", ...flags, "--", pathspec])).exitCode === 0;
+  // A deletion that is already staged is only in HEAD.
+  if ((await matches("--cached", "--others", "--exclude-standard")) || (await matches("--with-tree=HEAD"))) {
+    return pathspec;
+  }
+  const cause = (await matches("--others")) ? "is ignored by git" : "matches no file in this repository";
+  throw new GitError(`${JSON.stringify(path)} ${cause}. Nothing was staged or committed.`);
+}
+
+async function nothingToCommit(repository: Repository): Promise<GitError> {
+  const changes = await repository.status();
+  if (changes.length === 0) return new GitError("There is nothing to commit: the working tree is clean.");
+  return new GitError(`Nothing is staged. Name what to commit in paths. Changed: ${someNames(repository, changes)}`);
+}
+
+async function written(
+  writeMessage: MessageWriter | undefined,
+  context: ToolContext,
+  repository: Repository,
+  draft: Draft,
+): Promise<string> {
+  const advice = "Nothing was staged or committed. Call git_commit again with a message.";
+  if (!writeMessage) throw new GitError(`A message is needed, as there is no model here to write one. ${advice}`);
+  const log = await repository.git.attempt(["log", ...LOG_FLAGS, "-10", "--no-merges", "--format=%<(120,trunc)%s"]);
+  const recentLog = visible(log.stdout).replace(/ +$/gm, "").trim();
+  const diff = patchText(draft.patch, (path) => path, PROMPT_DIFF_CHARS);
+  const message = (await writeMessage({ diff, recentLog }, context)).trim();
+  if (!message) throw new GitError(`The model wrote an empty message. ${advice}`);
+  return message;
+}
+
+async function intent(repository: Repository, draft: Draft, pathspecs: string[], message: string): Promise<Intent> {
+  const { files } = draft.patch;
+  const named = pathspecs.length > 0 ? await repository.status(pathspecs, ["-uall", "--no-renames"]) : files;
+  const asked = new Set(named.map(({ path }) => path));
+  const others = files.filter(({ path }) => !asked.has(path));
+  return {
+    summary: `Commit ${counted(files.length, "file")} to ${(await repository.branch()) ?? "a detached HEAD"}`,
+    detail: message,
+    diff: patchText(draft.patch, (path) => repository.fromCwd(path), Number.POSITIVE_INFINITY),
+    warnings: others.length > 0 ? [`Also commits what was already staged: ${someNames(repository, others)}`] : [],
+  };
+}
+
+async function run(
+  context: ToolContext,
+  repository: Repository,
+  { draft, pathspecs, message }: { draft: Draft; pathspecs: string[]; message: string },
+): Promise<ToolResult> {
+  let made: Awaited<ReturnType<typeof makeCommit>>;
+  try {
+    const now = await draftCommit(context, repository, pathspecs);
+    if (now.tree !== draft.tree || now.parent !== draft.parent) {
+      throw new GitError("The files or HEAD changed while the commit waited for approval; call git_commit again.\n");
+    }
+    made = await makeCommit(context, repository, now, message);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const failure = toolFailure(`${error.message.trim()}\nNothing was committed, and the index is as it was.`);
+    return { ...failure, text: clipMiddle(failure.text, context.textLimit) };
+  }
+  const { id, warning } = made;
+  const files = made.files.map((path) => ({ path }));
+  const logged = await repository.git.with({ signal: undefined }).run(["log", ...LOG_FLAGS, "-1", "--format=%B", id]);
+  const committed = logged.stdout.trim();
+  const headline = visible(`${id.slice(0, 7)} ${committed.split("\n", 1)[0]}`);
+  const data = { commit: id, message: committed, files_changed: files.length, files: filePaths(repository, files) };
+  const lines = [`Committed ${headline}`, `${counted(files.length, "file")}: ${someNames(repository, files)}`, warning];
+  return {
+    ok: true,
+    data: { success: true, ...data, ...(warning && { warning }) },
+    text: visible(lines.filter(Boolean).join("\n")),
+    summary: headline,
+  };
+}
