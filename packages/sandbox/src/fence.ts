@@ -15,7 +15,8 @@ export interface FencePlan {
   env: Environment;
   /** An empty folder on the host, for what is private to this fence. */
   folder: string;
-  readable: readonly string[];
+  readable?: readonly string[];
+  hidden?: readonly string[];
   /** What may be changed. */
   openings: readonly Mount[];
   /** The exceptions, which lie within the openings. */
@@ -31,12 +32,13 @@ export class Fence {
   readonly #secrets: string[];
   readonly #mounts: Mount[];
 
-  constructor({ top, env, folder, readable, openings, locked = [] }: FencePlan) {
+  constructor({ top, env, folder, readable = [], hidden = [], openings, locked = [] }: FencePlan) {
     this.#emptyFile = join(folder, "empty");
     writeFileSync(this.#emptyFile, "");
     // A variable such as XDG_RUNTIME_DIR may name the whole home folder.
     const home = resolveLinks(homeFolder({ env }));
-    this.#secrets = secretPaths(env).filter((path) => !isInside(resolveLinks(path), home));
+    const usual = secretPaths(env).filter((path) => !isInside(resolveLinks(path), home));
+    this.#secrets = [...usual, ...hidden.map((path) => resolve(path))];
     const secrets = this.#hidden();
     // Version managers put programs under /run and /tmp.
     const programs = (env.PATH ?? "")

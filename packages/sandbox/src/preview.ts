@@ -26,7 +26,7 @@ const MAX_TOTAL_DIFF_CHARACTERS = 256 * 1024;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c "$0"; exit';
 
-export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "bwrap"> {
+export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
   command: string;
   /** Defaults to the root. */
   cwd?: string;
@@ -47,7 +47,7 @@ type Overlay = Extract<Mount, { kind: "overlay" }>;
 
 /** Runs a command in bash on a throw-away overlay of `root`, with no network. Rejects with a `SandboxError` if it can't. */
 export async function previewCommand(options: PreviewOptions): Promise<Preview> {
-  const { command, env = process.env, readable = [], timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
+  const { command, env = process.env, readable, hidden, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
   if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     throw new SandboxError("bad-request", "Cannot preview a command that holds a NUL byte or is longer than 128 KiB.");
   }
@@ -66,7 +66,7 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
     const folder = realpathSync(mkdtempSync(join(parent, "gaia-preview-")));
     try {
       const overlays = lowers.map((lower, index) => overlayOn(lower, join(folder, `layer-${index}`)));
-      const fence = new Fence({ top, env, folder, readable, openings: overlays });
+      const fence = new Fence({ top, env, folder, readable, hidden, openings: overlays });
       const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...fence.arguments()];
       const refusal = await complaintOf(host, prefix, signal);
       if (refusal !== undefined) {

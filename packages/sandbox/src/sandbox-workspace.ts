@@ -35,6 +35,8 @@ export interface SandboxOptions {
   network?: boolean;
   /** Paths to show read-only that would be out of sight, such as programs under /tmp. */
   readable?: readonly string[];
+  /** More paths to hide, beside the usual credentials. */
+  hidden?: readonly string[];
   /** The bubblewrap program. Defaults to `bwrap` on the PATH of `env`. */
   bwrap?: string;
 }
@@ -91,7 +93,8 @@ class SandboxWorkspace implements Workspace {
       top,
       env: host.env,
       folder: this.#folder,
-      readable: options.readable ?? [],
+      readable: options.readable,
+      hidden: options.hidden,
       openings: [...writable, this.#scratch].map((path) => ({ kind: "write", path })),
       locked: git.locked.map(resolveLinks).filter(isWritable),
     });
