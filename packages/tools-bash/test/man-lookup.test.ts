@@ -62,6 +62,8 @@ test("a builtin is explained by bash's help", async () => {
   const { call } = await testToolbelt(scriptTools());
   const { data } = await call("man_lookup", { command: "read", query: "-r" });
   expect(data).toMatchObject({ source: "help", content: expect.stringMatching(/^-r\s.*backslash.*$/) });
+  expect((await call("man_lookup", { command: "test", query: "-nt" })).data.content).toMatch(/^FILE1 -nt FILE2/);
+  expect((await call("man_lookup", { command: "test", query: "-gt" })).data.content).toContain("Arithmetic");
   expect((await call("man_lookup", { command: "[[" })).text).toContain("conditional");
 });
 

@@ -19,7 +19,7 @@ export const DESTRUCTIVE: readonly ProgramRule[] = [
   { programs: "find gfind", when: after("-delete"), reason: "-delete removes every file that matches" },
   { programs: "sed gsed", when: option("i", "in-place"), reason: "-i rewrites files in place" },
   { programs: "rsync", when: argument(/^--(del|remove-source)/), reason: "deletes files with these options" },
-  { programs: "mv cp", when: (args) => args.at(-1) === "/dev/null", reason: "to /dev/null keeps nothing" },
+  { programs: "mv", when: (args) => args.at(-1) === "/dev/null", reason: "to /dev/null keeps nothing" },
   { programs: "crontab", when: option("r"), reason: "-r removes every scheduled job" },
   { programs: "pkill killall", reason: "ends every process that matches" },
   { programs: "kill", when: (args) => args.slice(1).includes("-1"), reason: "-1 ends all of your processes" },

@@ -35,7 +35,8 @@ export async function* findManuals(workspace: Workspace, topic: Topic, signal: A
   const programs = await installedPrograms(workspace);
   const { PATH, HOME, MANPATH } = programs.env;
   // Nothing of the user's pager, language or project has a say in what runs or how it reads.
-  const env = { PATH, HOME, MANPATH, LC_ALL: "C", MANWIDTH: "100", MANPAGER: "cat", PAGER: "cat", NO_COLOR: "1" };
+  const layout = { MANWIDTH: "100", MANOPT: "--no-hyphenation --no-justification", MANPAGER: "cat", PAGER: "cat" };
+  const env = { PATH, HOME, MANPATH, LC_ALL: "C", NO_COLOR: "1", ...layout };
   const options = { cwd: await workspace.scratch(), env, signal, maxOutputBytes: MAX_PAGE_BYTES };
   const reader: Reader = {
     workspace,

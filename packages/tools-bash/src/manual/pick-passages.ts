@@ -19,16 +19,26 @@ export function pickPassages(manual: string, query: string): string[] {
   if (sections.length > 0) return sections;
   const named = words.length === 1 && flags.length === 0 ? wordEntries(lines, phrase) : [];
   const terms = words.length > 1 ? words.filter((word) => !FILLER.test(word)) : words;
-  const others = paragraphsWith(lines, phrase, terms).filter((text) => !named.some((entry) => entry.includes(text)));
+  const others = paragraphsWith(lines, phrase, terms).filter((text) => !named.some((entry) => overlap(entry, text)));
   return [...named, ...others];
+}
+
+function overlap(first: string, second: string): boolean {
+  const [a, b] = [first.replace(/\s+/g, " "), second.replace(/\s+/g, " ")];
+  return a.includes(b) || b.includes(a);
 }
 
 function flagEntries(lines: readonly string[], flag: string): string[] {
   // The flag opens its line, or follows other spellings of itself: "-f FILE, --file=FILE".
   const name = literally(flag).replace(/^--/, String.raw`--(?:\[no-\])?`);
-  const opens = new RegExp(String.raw`^\s*(?:-[^\s,]+(?: [^\s,]+)?(?:,| or| \|) +|-\w )*${name}(?![\w-])`);
+  const opens = new RegExp(
+    String.raw`^\s*(?:[A-Z]+\d )?(?:-[^\s,]+(?: [^\s,]+)?(?:,| or| \|) +|-\S+ (?=-))*${name}(?![\w-])`,
+  );
   const found = blocks(lines, (line) => opens.test(line));
   if (found.length > 0 || !/^-[a-z]{2,8}$/i.test(flag)) return found;
+  // `-nt` is a word of test's manual, not -n and -t.
+  const word = new RegExp(String.raw`\s${flag}\b`);
+  if (lines.some((line) => word.test(line))) return [];
   const letters = [...flag.slice(1)].map((letter) => flagEntries(lines, `-${letter}`));
   return letters.every((each) => each.length > 0) ? letters.flat() : [];
 }
@@ -61,12 +71,17 @@ function blocks(lines: readonly string[], opens: (line: string) => boolean): str
       end++;
     while (end < lines.length && belongs(lines[end] ?? "", depth)) end++;
     const before = lines[start - 1] ?? "";
-    // Wrapped prose can start a line with a flag too; it follows a full line at its own depth.
-    const prose = end === start + 1 && before.trim() !== "" && indent(before) === depth && !/^\s*-/.test(before);
-    return [{ text: outdent(lines.slice(start, end)), prose, depth }];
+    // Wrapped prose can start a line with a flag too. An entry of one line has a gap, and no prose just above it.
+    const follows = before.trim() !== "" && indent(before) === depth && !/^\s*(-|[A-Z]+\d )|\S( {2}|\t)/.test(before);
+    const prose =
+      lines
+        .slice(start + 1, end)
+        .join("")
+        .trim() === "" &&
+      (follows || !/\S( {2}|\t)/.test(line));
+    return prose ? [] : [{ text: outdent(lines.slice(start, end)), depth }];
   });
-  const real = found.filter(({ prose }) => !prose);
-  return (real.length > 0 ? real : found).toSorted((a, b) => a.depth - b.depth).map(({ text }) => text);
+  return found.toSorted((a, b) => a.depth - b.depth).map(({ text }) => text);
 }
 
 /** `--help` sets long-only options a little deeper than short ones; they are entries of their own. */
@@ -78,7 +93,9 @@ function paragraphsWith(lines: readonly string[], phrase: string, terms: readonl
   const patterns = terms.map(
     (term) => new RegExp(`(?<![\\w-])${literally(term)}|--${literally(term)}`, /^[-%]/.test(term) ? "" : "i"),
   );
-  const paragraphs = lines.join("\n").split(/\n\s*\n|\n(?= {1,8}-{1,2}\w)/);
+  // Some pages leave a line free between an option and its description, which is no use without it.
+  const joined = lines.join("\n").replace(/^(( *)-\S.{0,60})\n\n(?=\2 )/gm, "$1\n");
+  const paragraphs = joined.split(/\n\s*\n|\n(?= {1,8}-{1,2}\w)/);
   const scored = paragraphs.map((paragraph) => {
     const flat = paragraph.replace(/\s+/g, " ");
     const hits = patterns.filter((pattern) => pattern.test(flat)).length;
