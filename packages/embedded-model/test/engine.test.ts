@@ -3,7 +3,7 @@ import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { collectReply } from "@gaia/core";
+import { collectReply, type Message } from "@gaia/core";
 import { cleanEnvironment, tempFolder } from "@gaia/test-kit";
 import { build } from "esbuild";
 import { describe, expect, it } from "vitest";
@@ -27,6 +27,18 @@ describe("the window", () => {
     expect(edited).toMatchObject({ text: "ok", usage: { cachedTokens: "#user\n".length + 100 } });
     const again = await ask(model, { messages: [user(`${"a".repeat(100)}b`)] });
     expect(again).toMatchObject({ text: "ok", usage: { cachedTokens: 101 + FRAME - 1 } });
+  });
+
+  it("takes a recurrent model back to the last prompt that the new one begins with", async () => {
+    const model = scripted(["ok"], { recurrent: true });
+    const cached = async (...messages: Message[]) => (await ask(model, { messages })).usage?.cachedTokens;
+    const first = user("a".repeat(300));
+    const longer = [first, { role: "assistant", content: "other" } as const, user("b".repeat(300))];
+    expect(await cached(first)).toBe(0);
+    expect(await cached(...longer)).toBeGreaterThan(300);
+    expect(await cached(...longer)).toBeGreaterThan(600);
+    expect(await cached(first)).toBeGreaterThan(300);
+    expect(await cached(user("a".repeat(200)))).toBe(0);
   });
 
   it("refuses a prompt that does not fit, and ends a reply where the window ends", async () => {

@@ -11,6 +11,8 @@ export interface ScriptOptions {
   control?: string[];
   /** Start again instead of ending. */
   endless?: boolean;
+  /** Mamba in place of Llama: a model that has one running state, and no cache of single tokens. */
+  recurrent?: boolean;
   metadata?: Record<string, Field>;
 }
 
@@ -18,9 +20,27 @@ const CHATML_TOKENS = ["<|im_start|>", "<|im_end|>"];
 const USER_DEFINED = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
 const WIDTH = 64;
 const CERTAIN = 40;
+const MATRICES = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
+const LLAMA_LAYER: Record<string, number[]> = {
+  "attn_norm.weight": [WIDTH],
+  "ffn_norm.weight": [WIDTH],
+  ...Object.fromEntries(MATRICES.map((name) => [`${name}.weight`, [WIDTH, WIDTH]])),
+};
+const MAMBA_LAYER: Record<string, number[]> = {
+  "attn_norm.weight": [WIDTH],
+  "ssm_in.weight": [4 * WIDTH, WIDTH],
+  "ssm_conv1d.weight": [2 * WIDTH, 4],
+  "ssm_conv1d.bias": [2 * WIDTH],
+  "ssm_x.weight": [4 + 2 * 16, 2 * WIDTH],
+  "ssm_dt.weight": [2 * WIDTH, 4],
+  "ssm_dt.bias": [2 * WIDTH],
+  ssm_a: [2 * WIDTH, 16],
+  ssm_d: [2 * WIDTH],
+  "ssm_out.weight": [WIDTH, 2 * WIDTH],
+};
 
 /**
- * Writes a tiny Llama model that answers every prompt with the same tokens; a prompt costs one token per byte.
+ * Writes a tiny model that answers every prompt with the same tokens; a prompt costs one token per byte.
  * Its layers are all zero, so each token alone decides the next, and no step may occur twice.
  */
 export function writeScriptedGguf(path: string, script: Step[], options: ScriptOptions = {}): void {
@@ -60,20 +80,31 @@ export function writeScriptedGguf(path: string, script: Step[], options: ScriptO
   };
   const merges = [[...unused].join(" ")];
   const vocabulary = { tokens, merges, control: new Set(control), userDefined: new Set(USER_DEFINED) };
-  const matrices = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
-  const metadata = llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE);
-  writeGguf(path, { ...metadata, ...options.metadata }, [
-    tensor("token_embd", [tokens.length, WIDTH], embeddings),
-    tensor("output", [tokens.length, WIDTH], output),
-    ...["output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"].map((name) =>
-      tensor(name, [WIDTH], new Float32Array(WIDTH).fill(1)),
-    ),
-    ...matrices.map((name) => tensor(`blk.0.${name}`, [WIDTH, WIDTH], new Float32Array(WIDTH * WIDTH))),
+  const llama = llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE);
+  const layer = Object.entries(options.recurrent ? MAMBA_LAYER : LLAMA_LAYER);
+  writeGguf(path, { ...(options.recurrent ? asMamba(llama) : llama), ...options.metadata }, [
+    tensor("token_embd.weight", [tokens.length, WIDTH], embeddings),
+    tensor("output.weight", [tokens.length, WIDTH], output),
+    tensor("output_norm.weight", [WIDTH], new Float32Array(WIDTH).fill(1)),
+    ...layer.map(([name, shape]) => tensor(`blk.0.${name}`, shape, new Float32Array(shape.reduce((a, b) => a * b)))),
   ]);
 }
 
+function asMamba(llama: Record<string, Field>): Record<string, Field> {
+  return {
+    ...Object.fromEntries(Object.entries(llama).map(([key, value]) => [key.replace(/^llama\./, "mamba."), value])),
+    "general.architecture": "mamba",
+    "mamba.attention.head_count": 0,
+    "mamba.attention.head_count_kv": 0,
+    "mamba.ssm.conv_kernel": 4,
+    "mamba.ssm.inner_size": 2 * WIDTH,
+    "mamba.ssm.state_size": 16,
+    "mamba.ssm.time_step_rank": 4,
+  };
+}
+
 function tensor(name: string, shape: number[], values: Float32Array): Tensor {
-  return { name: `${name}.weight`, shape, type: "F32", values: () => values };
+  return { name, shape, type: "F32", values: () => values };
 }
 
 /** Byte-level BPE writes a printable Latin-1 byte as itself, and the others, in order, as U+0100 and up. */

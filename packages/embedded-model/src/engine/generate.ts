@@ -2,7 +2,6 @@ import { type ChatRequest, ModelError, type ModelEvent } from "@gaia/core";
 import type { LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
 import { ReplyReader } from "../chat/reply-reader.ts";
 import type { Engine } from "./load.ts";
-import { prefill } from "./prefill.ts";
 import { samplingOptions } from "./sampling.ts";
 
 /** Writes one reply. It ends where the window does, so the library never drops old tokens to make room. */
@@ -12,7 +11,7 @@ export async function generate(
   signal: AbortSignal,
   emit: (event: ModelEvent) => void,
 ): Promise<void> {
-  const { model, sequence, template, vocabulary } = engine;
+  const { model, cache, template, vocabulary } = engine;
   const { dialect } = template;
   const { text, opening } = template.render(request, (content) => vocabulary.shield(content));
   const prompt = vocabulary.tokenize(text);
@@ -20,7 +19,7 @@ export async function generate(
   if (request.messages.some((message) => message.role === "user" && message.images?.length)) {
     emit({ type: "notice", level: "warning", message: "The embedded engine cannot see images; they were left out." });
   }
-  const { tail, cachedTokens } = await prefill(sequence, prompt, signal, emit);
+  const { tail, cachedTokens } = await cache.prefill(prompt, signal, emit);
   signal.throwIfAborted();
 
   const reader = new ReplyReader(dialect, request, emit);
@@ -40,7 +39,7 @@ export async function generate(
   const options = { ...samplingOptions(model, request, written), grammarEvaluationState: () => grammar };
   let reason: "stop" | "length" = "stop";
   let firstTokenAt: number | undefined;
-  for await (const token of sequence.evaluate(tail, options)) {
+  for await (const token of cache.sequence.evaluate(tail, options)) {
     signal.throwIfAborted();
     firstTokenAt ??= performance.now();
     written.push(token);

@@ -1,14 +1,15 @@
 import { availableParallelism } from "node:os";
 import { describeError, ModelError, type ModelInfo } from "@gaia/core";
-import type { Llama, LlamaContextSequence, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
+import type { Llama, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
 import { ChatTemplate } from "../chat/template.ts";
+import { PromptCache } from "./prompt-cache.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-/** A loaded model, with the one sequence that holds its prompt cache. */
+/** A loaded model. */
 export interface Engine {
   info: ModelInfo;
   model: LlamaModel;
-  sequence: LlamaContextSequence;
+  cache: PromptCache;
   template: ChatTemplate;
   vocabulary: Vocabulary;
   startGrammar: (gbnf: string) => Promise<LlamaGrammarEvaluationState>;
@@ -22,8 +23,13 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
   });
   try {
     const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
-    const model = await llama.loadModel({ modelPath: path, gpuLayers: "auto", loadSignal: signal });
-    const context = await model.createContext({ contextSize: { max: contextSize }, createSignal: signal });
+    const model = await llama.loadModel({ modelPath: path, defaultContextSwaFullCache: true, loadSignal: signal });
+    const context = await model.createContext({
+      contextSize: { max: contextSize },
+      // Without it a sliding-window model such as Gemma forgets what the prompt cache has to go back to.
+      swaFullCache: true,
+      createSignal: signal,
+    });
     const source = model.fileInfo.metadata.tokenizer?.chat_template;
     const vocabulary = new Vocabulary(model, source ?? "");
     const device = model.gpuLayers > 0 ? llama.gpu : "CPU";
@@ -31,7 +37,7 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
       // llama.cpp rounds its allocation up.
       info: { contextSize: Math.min(context.contextSize, contextSize), engine: `the embedded llama.cpp (${device})` },
       model,
-      sequence: context.getSequence(),
+      cache: new PromptCache(context),
       template: new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" }),
       vocabulary,
       startGrammar: async (grammar) =>
