@@ -3,8 +3,8 @@ import { access, type FileHandle, mkdir, open, rename, rm, stat } from "node:fs/
 import { dirname, join } from "node:path";
 import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
 
-/** Why a file may be writable although no new file can take its place: its folder, its owner, or a mount on it. */
-const CANNOT_SWAP = new Set(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "ENOENT"]);
+/** Why no new file can take a writable one's place: its folder, its owner, a mount on it, or a mount without modes. */
+const CANNOT_SWAP = new Set(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "ENOENT", "ENOTSUP", "ENOSYS"]);
 
 /** Gives `path`, which holds no links, new content. Whatever fails, the old content stays whole. */
 export async function replaceFile(path: string, content: Uint8Array): Promise<void> {
@@ -55,7 +55,10 @@ async function swapIn(path: string, content: Uint8Array, old?: Stats): Promise<v
 async function overwrite(path: string, content: Uint8Array): Promise<void> {
   const file = await open(path, "r+");
   try {
-    const old = await file.readFile();
+    const { size } = await file.stat();
+    // Only the bytes that will be written over are saved: the old file may not fit in memory.
+    const old = Buffer.alloc(Math.min(size, content.length));
+    await file.read(old, 0, old.length, 0);
     let touched = false;
     try {
       await writeAt(file, content.subarray(old.length), old.length);
@@ -63,7 +66,7 @@ async function overwrite(path: string, content: Uint8Array): Promise<void> {
       await writeAt(file, content.subarray(0, old.length), 0);
       await file.truncate(content.length);
     } catch (error) {
-      await file.truncate(old.length);
+      await file.truncate(size);
       if (touched) await writeAt(file, old, 0);
       throw error;
     }
