@@ -275,6 +275,9 @@ importers:
       '@types/picomatch':
         specifier: 4.0.3
         version: 4.0.3
+      '@vscode/ripgrep':
+        specifier: 1.18.0
+        version: 1.18.0
 
   packages/tools-git:
     dependencies:
@@ -3182,7 +3185,6 @@ snapshots:
       '@vscode/ripgrep-win32-arm64': 1.18.0
       '@vscode/ripgrep-win32-ia32': 1.18.0
       '@vscode/ripgrep-win32-x64': 1.18.0
-    optional: true
 
   '@xterm/headless@6.0.0': {}
 

@@ -3,34 +3,63 @@ import ignore, { type Ignore } from "ignore";
 /** The ignore rules that hold in one folder, as git applies them. Paths are relative to the top of the repository. */
 export class IgnoreRules {
   readonly #ignoreCase: boolean;
-  /** Undefined while there is no rule, which spares the matching. */
-  readonly #matcher: Ignore | undefined;
+  readonly #matcher: Ignore;
+  /** One for each ignore file, matching all that it ignores and a little more. Most paths are settled by these alone. */
+  #sieves: readonly RegExp[] = [];
 
-  constructor(ignoreCase = false, matcher?: Ignore) {
+  constructor(ignoreCase = false) {
     this.#ignoreCase = ignoreCase;
-    this.#matcher = matcher;
+    this.#matcher = ignore({ ignoreCase, allowRelativePaths: true });
   }
 
   /** These rules, overridden by those of an ignore file in `folder`, which is empty or ends with a slash. */
   with(folder: string, fileText: string): IgnoreRules {
-    const patterns = fileText.split(/\r?\n/).flatMap((line) => fromTop(folder, line) ?? []);
+    const lines = bytewise(fileText).split(/\r?\n/);
+    const patterns = lines.flatMap((line) => fromTop(bytewise(folder), line) ?? []);
     if (patterns.length === 0) return this;
+    const rules = new IgnoreRules(this.#ignoreCase);
     // One matcher for all files, since a deeper file can take back a folder that a higher one ignores.
-    const matcher = ignore({ ignoreCase: this.#ignoreCase, allowRelativePaths: true });
-    return new IgnoreRules(this.#ignoreCase, matcher.add(this.#matcher ?? []).add(patterns));
+    rules.#matcher.add(this.#matcher).add(patterns);
+    const clues = patterns.filter((pattern) => !pattern.startsWith("!")).map(clueTo);
+    const sieve = clues.length === 0 ? [] : new RegExp(clues.join("|"), this.#ignoreCase ? "si" : "s");
+    rules.#sieves = this.#sieves.concat(sieve);
+    return rules;
   }
 
-  /** A folder's path ends with a slash. */
+  /** Whether an entry of a folder that is not ignored is ignored itself. A folder's path ends with a slash. */
   ignores(path: string): boolean {
-    return this.#matcher?.ignores(path) ?? false;
+    if (this.#sieves.length === 0) return false;
+    const bytes = bytewise(path);
+    return this.#sieves.some((sieve) => sieve.test(bytes)) && this.#matcher.ignores(bytes);
   }
+}
+
+/** A regular expression that cannot backtrack and is found in every path that a pattern matches. */
+function clueTo(pattern: string): string {
+  const shape = pattern
+    .replace(/\/? *$/, "")
+    .replace(/\[[!^]?[\w.,~-]+\]/g, "?")
+    .replaceAll("\\#", "#");
+  // From an escape or an unusual bracket on, anything may follow.
+  const names = shape.replace(/[\\[].*/s, "*").split("/");
+  const pieces = names.findLast((name) => /[^*]/.test(name))?.split("*") ?? [""];
+  const piece = pieces.reduce((longest, each) => (each.length > longest.length ? each : longest));
+  const source = piece.replace(/[$()+.\]^{|}]/g, "\\$&").replaceAll("?", ".");
+  return piece !== "" && pieces.at(-1) === piece ? `${source}(?![^/])` : source;
 }
 
 /** Rewrites a line of the ignore file in `folder` to mean the same at the top. */
 function fromTop(folder: string, line: string): string | undefined {
-  const [, negation = "", pattern = ""] = /^(!?)((?:\\.|[^\\])*?) *$/s.exec(line) ?? [];
-  if (line.startsWith("#") || pattern === "" || pattern === "/") return undefined;
-  const anchored = pattern.slice(0, -1).includes("/");
+  const negation = line.startsWith("!") ? "!" : "";
+  const pattern = line.slice(negation.length);
+  if (line.startsWith("#") || /^\/? *$/.test(pattern)) return undefined;
+  if (folder === "") return line;
+  const anchored = /\/ *[^ ]/.test(pattern);
   const base = folder.replace(/[\\*?[]/g, "\\$&");
   return `${negation}/${base}${anchored ? pattern.replace(/^\//, "") : `**/${pattern}`}`;
+}
+
+/** To git, `?` and `[...]` match one byte, not one character. */
+function bytewise(text: string): string {
+  return /[^\0-\x7f]/.test(text) ? Buffer.from(text).toString("latin1") : text;
 }

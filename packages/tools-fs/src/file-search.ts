@@ -1,0 +1,118 @@
+import { defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core";
+import * as z from "zod";
+import { cannotOpen } from "./paths.ts";
+import type { Findings, Query } from "./search/find.ts";
+import { counted, shownPath, visible } from "./text/display.ts";
+
+const DEFAULT_RESULTS = 50;
+const MAX_RESULTS = 1000;
+
+export function fileSearch(): Tool {
+  return defineTool({
+    name: "file_search",
+    description:
+      "Find files by glob, or the lines in them that hold some text. What git's ignore rules exclude is skipped and " +
+      "counted; to search an ignored directory, give it as path. Binary files are not searched for text.",
+    brief: "Find files by glob (*.sh); content_pattern finds literal text in them.",
+    policy: "allow",
+    input: z.object({
+      pattern: z
+        .string()
+        .max(512)
+        .describe("A glob of *, ?, [a-z], {a,b} and **. With a / it matches the path below `path`, else the name."),
+      path: z.string().max(4096).default(".").describe("The directory to search, or one file."),
+      content_pattern: z.string().max(4096).optional().describe("Literal, case-sensitive text within one line."),
+      max_results: z.int().default(DEFAULT_RESULTS).describe(`How many matches to give, ${MAX_RESULTS} at most.`),
+    }),
+    output: z.object({
+      matches: z.array(z.object({ path: z.string(), line: z.int().optional(), context: z.string().optional() })),
+      total: z.int().describe("All matches, whatever max_results is."),
+      ignored_skipped: z.int().describe("Entries that the ignore rules excluded; a directory counts as one."),
+      unreadable_skipped: z.int().optional().describe("Files and directories that could not be read."),
+      timed_out: z.literal(true).optional().describe("The search ran out of time, so there may be more."),
+    }),
+    otherNames: ["glob", "find", "find_files", "list_files"],
+    aliases: {
+      ...Object.fromEntries(["glob", "name", "file_pattern", "file_name"].map((name) => [name, "pattern"])),
+      ...Object.fromEntries(["dir", "directory", "folder", "root"].map((name) => [name, "path"])),
+      ...Object.fromEntries(["content", "contains", "text", "query"].map((name) => [name, "content_pattern"])),
+      limit: "max_results",
+    },
+
+    async run({ pattern, path, content_pattern, max_results }, context) {
+      const query: Query = {
+        ...placed(pattern || "*", path || "."),
+        needle: content_pattern || undefined,
+        maxResults: max_results > 0 ? Math.min(max_results, MAX_RESULTS) : DEFAULT_RESULTS,
+      };
+      const [{ find }, { globProblem }] = await Promise.all([import("./search/find.ts"), import("./search/glob.ts")]);
+      const problem = /[\n\0]/.test(query.needle ?? "")
+        ? "content_pattern is looked for within single lines of text. Give one line of it."
+        : globProblem(query.glob);
+      if (problem) return toolFailure(problem);
+      try {
+        return present(query, await find(context, query), context.textLimit);
+      } catch (error) {
+        return cannotOpen(context, "search", query.path, error);
+      }
+    },
+  });
+}
+
+/** A glob that starts outside the folder, as `/etc/*.conf` does, brings its own. */
+function placed(pattern: string, path: string): Pick<Query, "glob" | "path"> {
+  const folder = /^(?:~|\.\.)?\/(?:[^*?[{\\/]*\/)*/.exec(pattern)?.[0];
+  // A folder's name with its slash asks for what it holds.
+  const glob = pattern.endsWith("/") ? `${pattern}**` : pattern;
+  if (folder === undefined) return { glob, path };
+  return {
+    glob: `./${glob.slice(folder.length)}`,
+    path: folder[0] === "." && path !== "." ? `${path}/${folder}` : folder,
+  };
+}
+
+function present(query: Query, found: Findings, textLimit: number): ToolResult {
+  const { matches, total, ignored, unreadable, timedOut } = found;
+  const [firstUnreadable] = unreadable;
+  const notes = [
+    ignored > 0 &&
+      `[${ignored} skipped by .gitignore rules${total === 0 ? "; give an ignored directory as path to search it" : ""}.]`,
+    firstUnreadable && `[${unreadable.length} could not be read, such as ${shownPath(firstUnreadable)}.]`,
+    timedOut && "[The search ran out of time, so there may be more. Give a narrower path.]",
+  ].filter(Boolean);
+  const more = (count: number): string => `[First ${count} of ${total}. Narrow the pattern or path to see the rest.]`;
+
+  const lines: string[] = [];
+  let room = textLimit - [more(total), ...notes].join("\n").length;
+  for (const { path, line, context = "" } of matches) {
+    const name = shownPath(path.replace(/^\.\//, ""));
+    const row = line === undefined ? name : `${name}:${line}:${visible(context)}`;
+    room -= row.length + 1;
+    if (room < 0) break;
+    lines.push(row);
+  }
+  if (total === 0) lines.push(explainNothing(query, found));
+  else if (lines.length < total) lines.push(more(lines.length));
+  return {
+    ok: true,
+    data: {
+      matches,
+      total,
+      ignored_skipped: ignored,
+      ...(firstUnreadable && { unreadable_skipped: unreadable.length }),
+      ...(timedOut && { timed_out: true }),
+    },
+    text: [...lines, ...notes].join("\n"),
+    summary: counted(total, "match", "matches"),
+  };
+}
+
+/** Models mix up the two patterns, and take either for a regular expression. */
+function explainNothing({ glob, path, needle }: Query, { candidates }: Findings): string {
+  if (candidates > 0) {
+    return `No match in ${counted(candidates, "file")}. content_pattern is literal and case-sensitive, not a regex.`;
+  }
+  const advice = needle === undefined ? ' To find text, use pattern "*" and put the text in content_pattern.' : "";
+  const hint = /[*?]/.test(glob) ? "" : ` pattern is a glob for the whole name, such as *.sh.${advice}`;
+  return `No file in ${shownPath(path)} matches ${shownPath(glob)}.${hint}`;
+}

@@ -1,0 +1,91 @@
+import { sep } from "node:path";
+import type { Workspace } from "@gaia/core";
+
+/** Within Windows' 32,767 characters for a command line; elsewhere within the 9,000 arguments that bubblewrap takes. */
+const BATCH =
+  process.platform === "win32" ? { characters: 20_000, folders: 4000 } : { characters: 200_000, folders: 4000 };
+const MAX_GLOBS = 100;
+/** ripgrep holds a whole line in memory. Past this cap it dies, without a core file, and the scanner takes over. */
+const MEMORY_CAP = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 262144; exec "$@"', "sh"];
+
+/** The optional ripgrep binary, if it is installed and this workspace can see it. Never one from the PATH. */
+export async function findRipgrep(workspace: Workspace): Promise<string | undefined> {
+  try {
+    const { rgPath } = await import("@vscode/ripgrep");
+    return (await workspace.stat(rgPath)) && rgPath;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Files that share few enough folders for one command line. */
+export interface Batch {
+  files: string[];
+  folders: Set<string>;
+}
+
+export function batchesOf(files: readonly string[]): Batch[] {
+  const batches: Batch[] = [];
+  let characters = 0;
+  for (const file of files) {
+    const folder = file.slice(0, file.lastIndexOf("/") + 1);
+    let batch = batches.at(-1);
+    if (!batch?.folders.has(folder)) {
+      if (!batch || batch.folders.size >= BATCH.folders || characters > BATCH.characters) {
+        batch = { files: [], folders: new Set() };
+        batches.push(batch);
+        characters = 0;
+      }
+      batch.folders.add(folder);
+      characters += folder.length + 3;
+    }
+    batch.files.push(file);
+  }
+  return batches;
+}
+
+/**
+ * How many lines of each text file hold the needle, as UTF-8 or as Latin-1; files beside the batch's may be counted
+ * too. Undefined if ripgrep met any trouble. It is given folders, because it reads a named binary file to its end.
+ */
+export async function countLines(
+  workspace: Workspace,
+  ripgrep: string,
+  { root, needle, signal }: { root: string; needle: string; signal: AbortSignal },
+  { files, folders }: Batch,
+): Promise<Map<string, number> | undefined> {
+  const argv = [
+    ...(process.platform === "linux" ? MEMORY_CAP : []),
+    ripgrep,
+    ...["--no-config", "--no-ignore", "--hidden", "--max-depth=1", "--no-mmap", "--no-messages"],
+    ...["--count", "--with-filename", "--null", `--regexp=${bytePattern(needle)}`],
+    ...globsFor(files).map((glob) => `--glob=${glob}`),
+    ...Array.from(folders, (folder) => `./${folder}`),
+  ];
+  const chunks: Uint8Array[] = [];
+  const onOutput = (stream: string, chunk: Uint8Array): unknown => stream === "stdout" && chunks.push(chunk);
+  const ended = await workspace.run(argv, { cwd: root, env: {}, signal, onOutput }).catch(() => undefined);
+  // 1 is "no match", unless a sandbox that could not start it says so.
+  if (ended?.stderr !== "" || (ended.exitCode !== 0 && ended.exitCode !== 1)) return undefined;
+  const counts = new Map<string, number>();
+  for (const [, path = "", count] of Buffer.concat(chunks)
+    .toString()
+    .matchAll(/\.[/\\]([^\0]+)\0(\d+)\n/g)) {
+    counts.set(sep === "/" ? path : path.replaceAll(sep, "/"), Number(count));
+  }
+  return counts;
+}
+
+function bytePattern(needle: string): string {
+  const spellings = new Set([Buffer.from(needle).toString("hex"), Buffer.from(needle, "latin1").toString("hex")]);
+  return `(?-u:${[...spellings].join("|").replace(/[\da-f]{2}/g, "\\x$&")})`;
+}
+
+/** Loose globs that cover every file, so that ripgrep passes over most of the unwanted ones beside them. */
+function globsFor(files: readonly string[]): string[] {
+  const endings = new Set<string>();
+  for (const file of files) endings.add(file.slice(Math.max(file.lastIndexOf("."), file.lastIndexOf("/") + 1)));
+  const plain = [...endings].map((ending) => /[\w.-]*$/.exec(ending)?.[0] ?? "");
+  // ripgrep's globs cannot match a name by its final dot.
+  return plain.length > MAX_GLOBS || plain.some((end) => end.endsWith(".")) ? [] : plain.map((ending) => `*${ending}`);
+}

@@ -1,0 +1,170 @@
+import { needs } from "@gaia/test-kit";
+import { describe, expect, it, vi } from "vitest";
+import { fsBelt, latin1, utf16be, utf16le } from "./belt.ts";
+
+const paths = (result) => result.data.matches.map((match) => match.path);
+
+describe("file_search by name", () => {
+  const names = ["a.sh", "b.bats", ".rc.sh", "lib/c.sh", "lib/deep/d.sh", "f (1).txt", "[id].ts", "c++|.txt", "!x"];
+  it.each([
+    ["*.{sh,bats}", [".rc.sh", "a.sh", "b.bats", "lib/c.sh", "lib/deep/d.sh"]],
+    ["lib/*.sh", ["lib/c.sh"]],
+    ["./*.sh", [".rc.sh", "a.sh"]],
+    ["**/[a-c].sh", ["a.sh", "lib/c.sh"]],
+    ["[!a-c].sh", ["lib/deep/d.sh"]],
+    ["?.bats", ["b.bats"]],
+    ["lib/", ["lib/c.sh", "lib/deep/d.sh"]],
+    ["* (1).*", ["f (1).txt"]],
+    ["[id].ts", ["[id].ts"]],
+    ["c++|*", ["c++|.txt"]],
+    ["!*", ["!x"]],
+    ["*.SH", []],
+    ["{a,[", []],
+  ])("matches the glob %s", async (pattern, expected) => {
+    const belt = await fsBelt(Object.fromEntries(names.map((name) => [name, ""])));
+    expect(paths(await belt.call("file_search", { pattern }))).toEqual(expected.map((name) => `./${name}`));
+  });
+
+  it("starts from the current directory, or from where the pattern says", async () => {
+    const belt = await fsBelt({ "a/x.sh": "", "b/y.sh": "", "b/c/z.sh": "" });
+    belt.registry.state.cwd = `${belt.root}/a`;
+    expect((await belt.call("file_search", { pattern: "*" })).text).toBe("x.sh");
+    expect((await belt.call("file_search", { pattern: "../b/*.sh" })).text).toBe("../b/y.sh");
+    expect(paths(await belt.call("file_search", { pattern: `${belt.root}/b/**/z*` }))).toEqual([
+      `${belt.root}/b/c/z.sh`,
+    ]);
+  });
+
+  it("ends despite link loops, lists links to files and leaves .git out", async () => {
+    const belt = await fsBelt({ "d/a.sh": "", ".git/hooks/h.sh": "" });
+    belt.sh("ln -s .. d/up; ln -s self.sh self.sh; ln -s gone dead.sh; ln -s d/a.sh link.sh");
+    expect(paths(await belt.call("file_search", { pattern: "*.sh" }))).toEqual(["./d/a.sh", "./link.sh"]);
+  });
+
+  it("counts beyond max_results, and fits the model's room", async () => {
+    const belt = await fsBelt(Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`file-${n + 10}.txt`, ""])));
+    const { data, text } = await belt.call("file_search", { pattern: "*" }, { textLimit: 200 });
+    expect([data.matches.length, data.total]).toEqual([50, 60]);
+    expect(text.length).toBeLessThanOrEqual(200);
+    expect(text).toContain(`[First ${text.split("\n").length - 1} of 60.`);
+  });
+
+  it.each([
+    [{ pattern: "*", path: "nowhere" }, /Cannot search nowhere: no such file/],
+    [{ pattern: "*", content_pattern: "a\nb" }, /one line/],
+    [{ pattern: "*a*a*a*a*a*a*a*b" }, /simpler/],
+    [{ pattern: "TODO" }, /put the text in content_pattern/],
+    [{ pattern: "*", content_pattern: "h.*t" }, /No match in 1 file.*not a regex/],
+  ])("explains what is wrong with %j", async (args, message) => {
+    const belt = await fsBelt({ f: "hit" });
+    expect((await belt.call("file_search", args)).text).toMatch(message);
+  });
+});
+
+describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (engine) => {
+  async function searchBelt(files, options = {}) {
+    const belt = await fsBelt(files, options);
+    const stat = belt.workspace.stat.bind(belt.workspace);
+    // As in a sandbox that does not show the folder where the binary is installed.
+    const hidden = (path) => engine !== "ripgrep" && path.includes("ripgrep");
+    vi.spyOn(belt.workspace, "stat").mockImplementation(async (path, how) =>
+      hidden(path) ? undefined : stat(path, how),
+    );
+    const search = (content_pattern, more = {}) => belt.call("file_search", { pattern: "*", content_pattern, ...more });
+    return { ...belt, search };
+  }
+
+  it("gives each matching line once, in order, and counts them all", async () => {
+    const belt = await searchBelt({ "b/z.sh": "hit", "a.sh": "no\nhit hit\nHIT\n  a hit\r\n", "c.txt": "hit\n" });
+    const result = await belt.search("hit", { pattern: "*.sh", max_results: 2 });
+    expect(result.data).toEqual({
+      matches: [
+        { path: "./a.sh", line: 2, context: "hit hit" },
+        { path: "./a.sh", line: 4, context: "  a hit" },
+      ],
+      total: 3,
+      ignored_skipped: 0,
+    });
+    expect(result.text).toMatch(/^a\.sh:2:hit hit\na\.sh:4: {2}a hit\n\[First 2 of 3\./);
+  });
+
+  it("opens only the files that it shows when ripgrep counts, and all of them otherwise", async (context) => {
+    const belt = await searchBelt({ a: "hit", b: "miss", c: "miss" });
+    const { rgPath } = await import("@vscode/ripgrep");
+    needs(context, engine !== "ripgrep" || (await belt.workspace.stat(rgPath)) !== undefined, "ripgrep is not visible");
+    const read = vi.spyOn(belt.workspace, "read");
+    await belt.search("hit");
+    expect(new Set(read.mock.calls.map(([path]) => path)).size).toBe(engine === "ripgrep" ? 1 : 3);
+  });
+
+  it.each(["--pre=sh", "$(a) \\d+ [x]*", "'\"", " "])("takes %j literally", async (needle) => {
+    const belt = await searchBelt({ yes: `<${needle}>`, no: "other" });
+    expect(paths(await belt.search(needle))).toEqual(["./yes"]);
+  });
+
+  it("skips pipes, ignored files and binary data, wherever its first NUL is", async () => {
+    const late = `hit\n${"filler\n".repeat(100_000)}\0`;
+    const belt = await searchBelt({
+      "n.log": "hit\n",
+      "x.log": "hit",
+      ".gitignore": "x*",
+      "b.log": "\0hit",
+      "l.log": late,
+    });
+    belt.sh("mkfifo q.log; truncate -s 20G huge.log");
+    const { data } = await belt.search("hit", { pattern: "*.log" });
+    expect(data).toEqual({ matches: [{ path: "./n.log", line: 1, context: "hit" }], total: 1, ignored_skipped: 1 });
+  });
+
+  it("finds text in every encoding that can be read", async () => {
+    const text = "x\r\ncafé here\r\n";
+    const saved = { bom: "\uFEFFcafé here", latin: latin1(text), le: utf16le(text), be: utf16be(text), plain: text };
+    // In UTF-8 this character starts with the byte that is é in Latin-1.
+    const belt = await searchBelt({ ...saved, lookalike: "caf饭" });
+    for (const needle of ["café", "here"]) {
+      const { data } = await belt.search(needle);
+      expect(data.matches.map(({ context }) => context)).toEqual(Array(5).fill("café here"));
+      expect(data.total).toBe(5);
+    }
+  });
+
+  it("shows the matching part of an overlong line, even where it is scanned in pieces", async () => {
+    const files = [-3, 0, 3].map((shift) => [`f${shift}`, `${"x".repeat(5 * 2 ** 18 + shift - 2)}needle é\nneedle`]);
+    const belt = await searchBelt({ ...Object.fromEntries(files), twice: `needle${"é".repeat(2 ** 21)}needle` });
+    const { data } = await belt.search("needle");
+    expect(data.total).toBe(7);
+    expect(data.matches.map(({ line }) => line)).toEqual([1, 2, 1, 2, 1, 2, 1]);
+    for (const { context } of data.matches) expect(context).toMatch(/^(?=.*needle).{6,200}$/);
+  });
+
+  it("copes with odd names, links, and one file as the path", async () => {
+    const odd = ["-rf/--help", "a\nb/c\n1", "dot.", "größe 表.é", "x:1:[*]"];
+    const belt = await searchBelt(Object.fromEntries(odd.map((name) => [name, "hit"])));
+    belt.sh("ln -s dot. z-link");
+    const result = await belt.search("hit");
+    expect(paths(result)).toEqual([...odd, "z-link"].map((name) => `./${name}`));
+    expect(result.text).toContain('"a\\nb/c\\n1":1:hit');
+    for (const name of odd.slice(3)) expect((await belt.search("hit", { pattern: name })).data.total).toBe(1);
+    expect(paths(await belt.search("hit", { path: "dot." }))).toEqual(["dot."]);
+  });
+
+  it("says what it could not read", async (context) => {
+    if (process.getuid?.() === 0) context.skip("root can read everything");
+    const belt = await searchBelt({ open: "hit", secret: "hit" });
+    belt.sh("chmod 0 secret; mkdir -m 300 shut");
+    const { data } = await belt.search("hit");
+    belt.sh("rmdir shut");
+    expect(data).toMatchObject({ total: 1, unreadable_skipped: 2 });
+  });
+
+  it("runs no program that a setting or the project names", async () => {
+    const belt = await searchBelt(
+      { "rg.conf": "--pre=./rg\n" },
+      { env: { RIPGREP_CONFIG_PATH: "rg.conf", PATH: `.:${process.env.PATH}` } },
+    );
+    belt.sh(`git init -q; git config core.fsmonitor ./rg; git config pager.config ./rg
+      printf '#!/bin/sh\\ntouch ran\\n' > rg; chmod +x rg; cp rg git`);
+    expect((await belt.search("touch")).data.total).toBe(2);
+    expect(belt.sh("ls")).not.toContain("ran");
+  });
+});
