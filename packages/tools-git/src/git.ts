@@ -8,6 +8,8 @@ const MAX_LISTING_BYTES = 64 * 1024 * 1024;
 /** An expected failure, with a message fit for the user. */
 export class GitError extends Error {}
 
+export class GitTimeout extends GitError {}
+
 export interface GitOptions {
   cwd: string;
   env: Environment;
@@ -51,7 +53,7 @@ export class Git {
     const { settings = [], timeoutMs = TIMEOUT_MS, ...common } = this.#options;
     const argv = [this.#program, "--no-pager", ...settings.flatMap((setting) => ["-c", setting]), ...args];
     const result = await this.#workspace.run(argv, { ...common, timeoutMs, ...options });
-    if (result.timedOut) throw new GitError(`git ${args[0]} was stopped after ${timeoutMs / 1000} s.`);
+    if (result.timedOut) throw new GitTimeout(`git ${args[0]} was stopped after ${timeoutMs / 1000} s.`);
     return result;
   }
 

@@ -18,7 +18,7 @@ export const INERT_VARIABLES: Environment = {
   GIT_ALLOW_PROTOCOL: "",
 };
 
-const INERT_SETTINGS = [
+export const INERT_SETTINGS: readonly string[] = [
   // Empty, because old versions take "false" for the name of a program.
   "core.fsmonitor=",
   "core.hooksPath=/dev/null",

@@ -1,0 +1,39 @@
+/** The bounds within which a folder is covered. */
+export interface CheckpointLimits {
+  /** Files, links and folders; an ignored folder counts as one. */
+  files: number;
+  /** Their sizes together. */
+  bytes: number;
+  /** A larger file is passed over, and named. */
+  fileBytes: number;
+  /** The time that one checkpoint may take. */
+  timeMs: number;
+  /** How many turns can be undone. */
+  turns: number;
+}
+
+const MIB = 1024 * 1024;
+
+export const DEFAULT_LIMITS: CheckpointLimits = {
+  files: 50_000,
+  bytes: 512 * MIB,
+  fileBytes: 32 * MIB,
+  timeMs: 10_000,
+  turns: 50,
+};
+
+/** A limit that a folder is beyond. The message can follow "because". */
+export class OverLimit extends Error {
+  readonly limit: "files" | "bytes" | "timeMs" | "disk";
+
+  constructor(limit: OverLimit["limit"], limits: CheckpointLimits) {
+    const causes = {
+      files: `this folder holds more than ${limits.files} files that are not ignored`,
+      bytes: `this folder holds more than ${Math.round(limits.bytes / MIB)} MiB that is not ignored`,
+      timeMs: `copying this folder takes more than ${limits.timeMs / 1000} s`,
+      disk: "the disk is nearly full",
+    };
+    super(causes[limit]);
+    this.limit = limit;
+  }
+}

@@ -1,0 +1,176 @@
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import type { Entry } from "./entry.ts";
+import { Objects, writeWhole } from "./objects.ts";
+import { announce, HEARTBEAT_MS, isPresent, lock, uniqueName } from "./presence.ts";
+import type { Snapshot } from "./scan.ts";
+import type { Turn } from "./turn.ts";
+
+/** A later format takes a folder of its own, so versions never read each other's files. */
+const FORMAT = "v1";
+/** What is left free on the store's disk. */
+const RESERVE_BYTES = 32 * 1024 * 1024;
+
+/** A turn that has begun and has no record yet. */
+export interface OpenTurn {
+  id: string;
+  label: string;
+  startedAt: number;
+  /** The latest that its agent can have been at work. */
+  lastSeenAt: number;
+  abandoned: boolean;
+}
+
+type StoredSnapshot = Omit<Snapshot, "entries"> & { entries: [string, Entry][] };
+
+/** The files that hold one folder's checkpoints. Everything but `lock` needs the lock. */
+export class Store {
+  /** The parent of every folder's store. */
+  readonly all: string;
+  readonly gitDir: string;
+  readonly objects: Objects;
+  readonly #root: string;
+  readonly #folder: string;
+  #latest: { version: string; snapshot: Snapshot | undefined } | undefined;
+
+  constructor(store: string, root: string) {
+    this.#root = root;
+    this.all = join(store, FORMAT);
+    this.#folder = join(this.all, createHash("sha256").update(root).digest("hex").slice(0, 24));
+    this.gitDir = this.path("git");
+    this.objects = new Objects(this.path("git", "objects"));
+  }
+
+  path(...parts: string[]): string {
+    return join(this.#folder, ...parts);
+  }
+
+  /** Creates the store if need be, and gives the function that unlocks it. */
+  async lock(signal?: AbortSignal): Promise<() => void> {
+    for (const name of ["git/objects", "git/refs", "git/info", "locks", "open", "turns", "undone"]) {
+      fs.mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
+    }
+    const unlock = await lock(this.path("locks"), signal);
+    try {
+      if (!fs.existsSync(this.path("git", "HEAD"))) {
+        fs.chmodSync(this.all, 0o700);
+        writeWhole(this.path("folder"), `${this.#root}\n`);
+        writeWhole(this.path("git", "HEAD"), "ref: refs/heads/unused\n");
+      }
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+    return unlock;
+  }
+
+  /** The bytes that may be added. */
+  room(): number {
+    const { bavail, bsize } = fs.statfsSync(this.#folder);
+    return Math.max(0, bavail * bsize - RESERVE_BYTES);
+  }
+
+  /** The last scan by any agent. Its objects are never swept, so the next scan can trust its ids. */
+  latest(): Snapshot | undefined {
+    const version = this.#latestVersion();
+    if (this.#latest?.version !== version) this.#latest = { version, snapshot: readSnapshot(this.path("latest.json")) };
+    return this.#latest.snapshot;
+  }
+
+  saveLatest(snapshot: Snapshot): void {
+    const stored: StoredSnapshot = { ...snapshot, entries: [...snapshot.entries] };
+    writeWhole(this.path("latest.json"), JSON.stringify(stored));
+    this.#latest = { version: this.#latestVersion(), snapshot };
+  }
+
+  /** Opens a turn that starts from the latest scan. The caller stops its heartbeat. */
+  open(label: string): { id: string; stopBeat: () => void } {
+    const id = uniqueName();
+    const [latest, before] = [this.path("latest.json"), this.path("open", id, "before.json")];
+    fs.mkdirSync(this.path("open", id));
+    try {
+      fs.linkSync(latest, before);
+    } catch {
+      fs.copyFileSync(latest, before);
+    }
+    fs.writeFileSync(this.path("open", id, "label"), label);
+    return { id, stopBeat: announce(this.path("open", id, "owner")) };
+  }
+
+  /** Oldest first. One that was never fully opened is cleared away. */
+  openTurns(): OpenTurn[] {
+    const turns = fs.readdirSync(this.path("open")).flatMap((id) => {
+      const [label, owner] = [this.path("open", id, "label"), this.path("open", id, "owner")];
+      if (!fs.existsSync(owner) || !fs.existsSync(label)) {
+        this.discardOpen(id);
+        return [];
+      }
+      // From a file's time, since it is compared with other files' times and their clock lags behind ours.
+      const times = { startedAt: fs.statSync(label).mtimeMs, lastSeenAt: fs.statSync(owner).mtimeMs + HEARTBEAT_MS };
+      return { id, label: fs.readFileSync(label, "utf8"), ...times, abandoned: !isPresent(owner) };
+    });
+    return turns.sort((a, b) => a.startedAt - b.startedAt);
+  }
+
+  /** The scan from which an open turn started. */
+  before(id: string): Snapshot | undefined {
+    const path = this.path("open", id, "before.json");
+    return versionOf(path) === this.#latestVersion() ? this.latest() : readSnapshot(path);
+  }
+
+  /** Leaves an open turn for whoever comes next, as if this process had died. Needs neither the lock nor disk space. */
+  abandon(id: string): void {
+    if (fs.existsSync(this.path("open", id, "owner"))) fs.truncateSync(this.path("open", id, "owner"));
+  }
+
+  discardOpen(id: string): void {
+    fs.rmSync(this.path("open", id), { recursive: true, force: true });
+  }
+
+  /** The names of the recorded turns, newest first. */
+  turnNames(): string[] {
+    const names = fs.readdirSync(this.path("turns")).filter((name) => name.endsWith(".json"));
+    return names.sort().reverse();
+  }
+
+  /** A record that cannot be read still holds its place, so that an undo does not silently reach past it. */
+  readTurn(name: string): Turn {
+    const turn = readJson<Turn>(this.path("turns", name));
+    if (Array.isArray(turn?.changes) && Array.isArray(turn.misses)) return turn;
+    const endedAt = fs.statSync(this.path("turns", name)).mtimeMs;
+    return { label: "", startedAt: endedAt, endedAt, changes: [], misses: [], uncovered: "its record is damaged" };
+  }
+
+  /** Numbered, as a clock can be set back. */
+  saveTurn(turn: Turn): void {
+    const number = (Number.parseInt(this.turnNames()[0] ?? "", 10) || 0) + 1;
+    writeWhole(this.path("turns", `${String(number).padStart(9, "0")}.json`), JSON.stringify(turn));
+  }
+
+  discardTurn(name: string): void {
+    fs.rmSync(this.path("turns", name), { force: true });
+  }
+
+  #latestVersion(): string {
+    return versionOf(this.path("latest.json"));
+  }
+}
+
+function versionOf(path: string): string {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+}
+
+function readSnapshot(path: string): Snapshot | undefined {
+  const stored = readJson<StoredSnapshot>(path);
+  return Array.isArray(stored?.entries) ? { ...stored, entries: new Map(stored.entries) } : undefined;
+}
+
+function readJson<Value>(path: string): Value | undefined {
+  try {
+    return JSON.parse(fs.readFileSync(path, "utf8")) as Value;
+  } catch {
+    return undefined;
+  }
+}
