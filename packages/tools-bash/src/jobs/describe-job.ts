@@ -1,0 +1,44 @@
+import { plainText } from "@gaia/core";
+import * as z from "zod";
+import type { Job } from "./jobs.ts";
+
+export interface JobData {
+  pid: number;
+  command: string;
+  state: "running" | "exited";
+  exit_code: number | null;
+  output: string;
+}
+
+export function jobSchema(): z.ZodObject {
+  return z.object({
+    pid: z.number().int(),
+    command: z.string(),
+    state: z.enum(["running", "exited"]),
+    exit_code: z.number().int().nullable(),
+    output: z.string(),
+  });
+}
+
+/** A job in its wire shape. */
+export function jobData({ pid, command, exitCode, log }: Job): JobData {
+  const state = exitCode === undefined ? "running" : "exited";
+  return { pid, command, state, exit_code: exitCode ?? null, output: log.text() };
+}
+
+export function jobState({ exit_code }: JobData): string {
+  return exit_code === null ? "running" : `exited with code ${exit_code}`;
+}
+
+/** The last of a job's output, from the start of a line where it can be. */
+export function latestOutput({ output }: JobData, limit: number): string {
+  const text = plainText(output).trimEnd();
+  if (text.length <= limit) return text;
+  const end = text.slice(text.length - limit).toWellFormed();
+  return `[...]\n${end.slice(end.indexOf("\n") + 1)}`;
+}
+
+/** The command that stops a job and all that it started. */
+export function stopCommand(pid: number | string): string {
+  return process.platform === "win32" ? `powershell -c "taskkill /t /f /pid ${pid}"` : `kill ${pid}`;
+}

@@ -1,0 +1,43 @@
+import type { Resource, ToolState } from "@gaia/core";
+import { exportedFunctions, shellEnvironment } from "./environment.ts";
+import { ShellSession } from "./session.ts";
+import type { ShellOptions } from "./shell.ts";
+
+export type ShellToolOptions = Pick<ShellOptions, "pty">;
+
+/** What the next command would start with. */
+export interface ShellState {
+  cwd: string;
+  /** The exported variables. */
+  env: Record<string, string>;
+  /** The names that are aliases or functions, and so may not mean the program of that name. */
+  redefined: ReadonlySet<string>;
+}
+
+/** The one shell of a conversation. */
+export class ConversationShell implements Resource {
+  /** Undefined until a tool needs it. */
+  session: ShellSession | undefined;
+  readonly #state: ToolState;
+
+  constructor(state: ToolState) {
+    this.#state = state;
+  }
+
+  open(options: ShellToolOptions): ShellSession {
+    this.session ??= new ShellSession(this.#state.workspace, this.#state, options);
+    return this.session;
+  }
+
+  async close(): Promise<void> {
+    await this.session?.close();
+  }
+}
+
+/** The state of a conversation's shell after its last command. It neither starts a shell nor waits for a busy one. */
+export async function shellState(state: ToolState): Promise<ShellState> {
+  const snapshot = state.use(ConversationShell).session?.snapshot;
+  const env = snapshot?.env() ?? shellEnvironment(state.workspace.env);
+  const redefined = snapshot?.redefined() ?? new Set(exportedFunctions(env));
+  return { cwd: state.cwd, env: { ...env, PWD: state.cwd }, redefined };
+}

@@ -1,0 +1,67 @@
+import type { StreamName, Workspace } from "@gaia/core";
+import type { PrivateFiles } from "./private-files.ts";
+import type { Member, ProcessFamily } from "./process-family.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export type Sink = (chunk: Uint8Array) => void;
+
+/** What an engine is given to work with. Its session owns all of it. */
+export interface Site {
+  workspace: Workspace;
+  /** The environment of a new shell. */
+  env: Record<string, string>;
+  files: PrivateFiles;
+  family: ProcessFamily;
+  /** Takes what a finished command's background processes still print. */
+  lateOutput: Sink;
+}
+
+/** One command, on its way through an engine. */
+export interface Execution {
+  /** Unique in the session, and carried in the environment of the command's processes. */
+  id: number;
+  command: string;
+  cwd: string;
+  /** Aborts when the command has to be stopped. */
+  stop: AbortSignal;
+  /** Reports the directory in which the command really starts. */
+  began(cwd: string): void;
+  output(stream: StreamName, chunk: Uint8Array): void;
+  /** Reports that the command is waiting at a terminal prompt. */
+  prompted(): void;
+  /** Reports that it is too late to stop the command, though output may still come. */
+  ended(): void;
+  /** Reports something that happened to the shell and that the caller could not guess. */
+  note(text: string): void;
+}
+
+/** A command that runs apart from the shell. */
+export interface JobRequest {
+  id: number;
+  /** A second id, for a command that launches the job. */
+  launchId: number;
+  command: string;
+  cwd: string;
+  output: Sink;
+}
+
+export interface StartedJob {
+  /** As commands see it, which in a sandbox is not as the host does. */
+  pid: number;
+  exitCode: Promise<number>;
+  /** Whether a process is in the job's process group. */
+  inGroup(member: Member): boolean;
+}
+
+/** One way to run commands so that each finds the state that the last one left. Takes one call at a time. */
+export interface Engine {
+  /** The state after the last command. */
+  readonly snapshot: Snapshot | undefined;
+  /** Where the last command ended, if the shell lived to tell. */
+  readonly cwd: string | undefined;
+  /** Resolves to the exit code. After a stop, the command's processes are gone by then. */
+  run(execution: Execution): Promise<number>;
+  startJob(request: JobRequest): Promise<StartedJob>;
+  /** Lets go of descriptors. Ending the processes is the session's task. */
+  close(): void;
+}

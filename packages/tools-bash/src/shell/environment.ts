@@ -1,0 +1,44 @@
+import type { Environment } from "@gaia/core";
+
+/** Nobody is there to page, edit or type. `true` as git's editor keeps a prepared message and rejects an empty one. */
+const UNATTENDED = {
+  TERM: "dumb",
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  MANPAGER: "cat",
+  SYSTEMD_PAGER: "cat",
+  GH_PAGER: "cat",
+  AWS_PAGER: "",
+  EDITOR: "false",
+  VISUAL: "false",
+  SUDO_EDITOR: "false",
+  KUBE_EDITOR: "false",
+  GIT_EDITOR: "true",
+  GIT_SEQUENCE_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+};
+
+/** These would change how bash starts, or make it run, wait or leave between commands. */
+const WITHHELD =
+  /^(?:SHELLOPTS|BASHOPTS|POSIXLY_CORRECT|PROMPT_COMMAND|PS[012]|TMOUT|FUNCNEST|HISTFILE|BASH_XTRACEFD|BASH_FUNC_builtin\W+)$/;
+
+/** The environment in which commands start: the user's, made safe to run unattended. */
+export function shellEnvironment(base: Environment): Record<string, string> {
+  const kept = Object.entries(base).filter(([name, value]) => value !== undefined && !WITHHELD.test(name));
+  return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED };
+}
+
+/** The environment of the bash process itself, which must neither run BASH_ENV nor trim the user's history file. */
+export function bootEnvironment({ BASH_ENV: _, ...env }: Record<string, string>): Record<string, string> {
+  return { ...env, HISTFILE: "/dev/null" };
+}
+
+/** For the system programs that the shell's own machinery runs on the host, whatever the user's PATH is. */
+export function systemEnvironment(): Record<string, string> {
+  return { PATH: `/usr/bin:/bin:${process.env.PATH ?? "/usr/local/bin"}`, LC_ALL: "C" };
+}
+
+/** The names of the bash functions that an environment exports. */
+export function exportedFunctions(env: Environment): string[] {
+  return Object.keys(env).flatMap((name) => /^BASH_FUNC_(.+)(?:%%|\(\))$/.exec(name)?.[1] ?? []);
+}

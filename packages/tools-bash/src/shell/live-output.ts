@@ -1,0 +1,82 @@
+import { decodeText, looksBinary, type StreamName } from "@gaia/core";
+
+const FLUSH_MS = 50;
+/** Of what a stream prints between two flushes, only this much is passed on: the latest. */
+const MAX_FLUSH_BYTES = 16 * 1024;
+
+/** The end of a byte stream, as valid text. */
+export class Tail {
+  readonly #limit: number;
+  #bytes = Buffer.alloc(0);
+  #dropped = 0;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  push(chunk: Uint8Array): void {
+    const fresh = chunk.subarray(Math.max(0, chunk.length - this.#limit));
+    const kept = this.#bytes.subarray(Math.max(0, this.#bytes.length + fresh.length - this.#limit));
+    this.#dropped += this.#bytes.length - kept.length + chunk.length - fresh.length;
+    this.#bytes = Buffer.concat([kept, fresh]);
+  }
+
+  text(): string {
+    return this.#decode(this.#bytes);
+  }
+
+  /** Gives the text and forgets it. Unless the stream has ended, a character that is not whole yet stays. */
+  take(ended: boolean): string {
+    const end = this.#bytes.length - (ended ? 0 : unfinishedBytes(this.#bytes));
+    const text = this.#decode(this.#bytes.subarray(0, end));
+    this.#bytes = this.#bytes.subarray(end);
+    this.#dropped = 0;
+    return text;
+  }
+
+  #decode(bytes: Buffer): string {
+    if (looksBinary(bytes)) return "[binary data not shown]\n";
+    if (this.#dropped === 0) return decodeText(bytes);
+    let start = 0;
+    while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+    return `[... ${this.#dropped + start} bytes left out ...]\n${decodeText(bytes.subarray(start))}`;
+  }
+}
+
+/** Passes a command's output on as it comes, in valid text and at a rate that a screen can follow. */
+export class LiveOutput {
+  readonly #listener: (stream: StreamName, text: string) => void;
+  readonly #pending = { stdout: new Tail(MAX_FLUSH_BYTES), stderr: new Tail(MAX_FLUSH_BYTES) };
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(listener: (stream: StreamName, text: string) => void) {
+    this.#listener = listener;
+  }
+
+  push(stream: StreamName, chunk: Uint8Array): void {
+    this.#pending[stream].push(chunk);
+    this.#timer ??= setTimeout(() => this.#flush(false), FLUSH_MS);
+  }
+
+  end(): void {
+    this.#flush(true);
+  }
+
+  #flush(ended: boolean): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const stream of ["stdout", "stderr"] as const) {
+      const text = this.#pending[stream].take(ended);
+      try {
+        if (text !== "") this.#listener(stream, text);
+      } catch {
+        // A broken display must not take the command's result, or from a timer the whole process, with it.
+      }
+    }
+  }
+}
+
+function unfinishedBytes(bytes: Buffer): number {
+  const end = bytes.subarray(-3).toString("latin1");
+  return /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/.exec(end)?.[0].length ?? 0;
+}

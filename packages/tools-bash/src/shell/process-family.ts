@@ -1,0 +1,145 @@
+import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { livePids, type ProcessInfo, processTable } from "./process-table.ts";
+import { Watchdog } from "./watchdog.ts";
+
+/** The time that processes get to remove their lock files and the like. */
+const GRACE_MS = 250;
+const POLL_MS = 20;
+/** A process that survives SIGKILL this long is stuck in the kernel, or is not ours to kill. */
+const GIVE_UP_MS = 2000;
+const PRUNE_MS = 1000;
+
+/** A process that a shell started. */
+export interface Member extends ProcessInfo {
+  /** The command or job named in its environment; 0 for a fork of the shell, or when the environment was cleared. */
+  commandId: number;
+  /** The nearest one first, as far as they are members too. */
+  ancestors: Member[];
+}
+
+export interface Spawned {
+  child: ChildProcess;
+  /** Rejects if the program could not be started. */
+  exitCode: Promise<number>;
+}
+
+/** All the processes of one shell, found by session, by a marker in their environment, and by descent. */
+export class ProcessFamily {
+  /** The name of the marker variable. It is unique, so that an agent run by an agent carries both. */
+  readonly marker: string = `GAIA_SHELL_${randomBytes(6).toString("hex")}`;
+  readonly #watchdog: Watchdog;
+  readonly #sessions = new Set<number>();
+  readonly #children = new Set<ChildProcess>();
+  #pruning: NodeJS.Timeout | undefined;
+
+  constructor(filePrefix: string) {
+    this.#watchdog = new Watchdog(this.marker, filePrefix);
+    this.#watchdog.watch([]);
+  }
+
+  get watchdogPid(): number | undefined {
+    return this.#watchdog.pid;
+  }
+
+  /** Starts a program in a session of its own. It does not keep Node alive. */
+  spawn([program = "", ...args]: readonly string[], commandId: number, options: SpawnOptions): Spawned {
+    const env = { ...options.env, [this.marker]: String(commandId) };
+    const child = spawn(program, args, { ...options, env, detached: process.platform !== "win32", windowsHide: true });
+    const exitCode = new Promise<number>((resolve, reject) => {
+      child.on("error", reject).on("exit", (code, signal) => {
+        this.#children.delete(child);
+        this.#prune();
+        resolve(code ?? 128 + (signal ? constants.signals[signal] : 0));
+      });
+    });
+    child.unref();
+    if (child.pid !== undefined) {
+      this.#children.add(child);
+      this.#watchdog.watch(this.#sessions.add(child.pid));
+    }
+    return { child, exitCode };
+  }
+
+  /** The live members, parents before their children. */
+  members(): Member[] {
+    const pattern = new RegExp(`${this.marker}=(\\d+)`);
+    const table = new Map(processTable().map((info) => [info.pid, info]));
+    const found = new Map<number, Member | undefined>();
+    const visit = (pid: number): Member | undefined => {
+      const info = table.get(pid);
+      if (!info || found.has(pid)) return found.get(pid);
+      found.set(pid, undefined);
+      const parent = visit(info.parent);
+      const id = pattern.exec(info.environment())?.[1];
+      if (!parent && id === undefined && !this.#sessions.has(info.session)) return undefined;
+      const member = { ...info, commandId: Number(id ?? 0), ancestors: parent ? [parent, ...parent.ancestors] : [] };
+      found.set(pid, member);
+      return member;
+    };
+    return [...table.keys()].flatMap((pid) => visit(pid) ?? []).sort((a, b) => a.ancestors.length - b.ancestors.length);
+  }
+
+  /** Call just before a command runs in a shell that has run others. The result tells that command's processes. */
+  startingNow(commandId: number): (member: Member, shell: Member | undefined) => boolean {
+    const older = livePids();
+    return (member, shell) => {
+      const machinery = shell ? [shell, ...shell.ancestors] : [];
+      if (machinery.includes(member)) return false;
+      const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
+      const marked = line.find((each) => each.commandId !== 0);
+      if (marked) return marked.commandId === commandId;
+      return !line.some((each) => older.has(each.pid));
+    };
+  }
+
+  /** Asks the chosen members to end, then kills them and whatever they start meanwhile. */
+  async terminate(choose: (members: Member[]) => Member[], signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
+    const start = Date.now();
+    // Once chosen, always chosen: an orphan may lose the only ancestor that gave it away.
+    const chosen = new Set<number>();
+    for (let first = true; Date.now() - start < graceMs + GIVE_UP_MS; first = false) {
+      const members = this.members();
+      for (const { pid } of choose(members)) chosen.add(pid);
+      const alive = members.filter(({ pid }) => chosen.has(pid));
+      if (alive.length === 0) return;
+      if (first || Date.now() - start >= graceMs) for (const { pid } of alive) send(pid, first ? signal : "SIGKILL");
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** Gives the processes of commands their chance to clean up, then kills the rest. */
+  async close(): Promise<void> {
+    const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
+    await this.terminate((members) => members.filter(ofCommand), "SIGTERM");
+    await this.terminate((members) => members, "SIGKILL");
+    clearTimeout(this.#pruning);
+    this.#sessions.clear();
+    await this.#watchdog.dismiss();
+  }
+
+  /** Forgets sessions that have ended, before their number can be given to a stranger. */
+  #prune(): void {
+    clearTimeout(this.#pruning);
+    const led = new Set([...this.#children].map(({ pid }) => pid));
+    const leaderless = [...this.#sessions].filter((session) => !led.has(session));
+    if (leaderless.length === 0) return;
+    for (const session of leaderless) if (!send(-session, 0)) this.#sessions.delete(session);
+    this.#watchdog.watch(this.#sessions);
+    this.#pruning = setTimeout(() => this.#prune(), PRUNE_MS).unref();
+  }
+}
+
+/** Signals a host process, and says whether it was there. Windows has no signals, so there its tree is ended. */
+export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  if (process.platform === "win32") {
+    return pid > 0 && spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).status === 0;
+  }
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}

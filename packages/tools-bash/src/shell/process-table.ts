@@ -1,0 +1,88 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { systemEnvironment } from "./environment.ts";
+
+/** A live process of the host. */
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** Its session, or its process group where `ps` does not tell sessions. */
+  session: number;
+  uid: number;
+  /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
+  innerPid: number;
+  innerGroup: number;
+  command(): string;
+  /** Its environment at its start, as `NAME=value` entries with some separator. */
+  environment(): string;
+}
+
+/** The host's processes, without zombies. */
+export function processTable(): ProcessInfo[] {
+  if (process.platform === "linux") return [...livePids()].flatMap((pid) => fromProc(pid) ?? []);
+  return process.platform === "win32" ? fromTasklist() : fromPs();
+}
+
+/** Only the pids, which is much cheaper. */
+export function livePids(): Set<number> {
+  if (process.platform === "linux") return new Set(readdirSync("/proc").map(Number).filter(Boolean));
+  return new Set(process.platform === "win32" ? [] : ps("-o", "pid=").map(Number));
+}
+
+function fromProc(pid: number): ProcessInfo | undefined {
+  const status = readProc(pid, "status");
+  const stat = readProc(pid, "stat");
+  const [state, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  if (status === "" || stat === "" || state === "Z" || state === "X") return undefined;
+  const column = (name: string, index: number): string | undefined =>
+    new RegExp(`^${name}:\\s+(.*)$`, "m").exec(status)?.[1]?.split(/\s+/).at(index);
+  return {
+    pid,
+    parent: Number(parent),
+    session: Number(session),
+    uid: Number(column("Uid", 0)),
+    innerPid: Number(column("NSpid", -1) ?? pid),
+    innerGroup: Number(column("NSpgid", -1) ?? group),
+    command: () => readProc(pid, "cmdline").replaceAll("\0", " ").trim(),
+    environment: () => readProc(pid, "environ"),
+  };
+}
+
+function readProc(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    // It has ended, or it is another user's.
+    return "";
+  }
+}
+
+function fromPs(): ProcessInfo[] {
+  const byPid = (lines: string[]): Map<number, string> =>
+    new Map(lines.map((line) => [Number.parseInt(line, 10), line.replace(/^\d+\s*/, "")]));
+  const commands = byPid(ps("-o", "pid=,args="));
+  const environments = byPid(process.platform === "darwin" ? ps("-E", "-o", "pid=,args=") : []);
+  return ps("-o", "pid=,ppid=,pgid=,uid=,stat=").flatMap((line) => {
+    const [pid = 0, parent = 0, group = 0, uid = 0] = line.split(/\s+/).map(Number);
+    if (/\sZ\S*$/.test(line)) return [];
+    const details = { command: () => commands.get(pid) ?? "", environment: () => environments.get(pid) ?? "" };
+    return { pid, parent, session: group, uid, innerPid: pid, innerGroup: group, ...details };
+  });
+}
+
+function ps(...args: string[]): string[] {
+  const listing = execFileSync("ps", ["-A", "-ww", ...args], { env: systemEnvironment(), maxBuffer: 2 ** 28 });
+  return listing
+    .toString()
+    .trim()
+    .split(/\s*\n\s*/);
+}
+
+function fromTasklist(): ProcessInfo[] {
+  const listing = execFileSync("tasklist", ["/fo", "csv", "/nh"], { encoding: "utf8", windowsHide: true });
+  return [...listing.matchAll(/^"([^"]*)","(\d+)"/gm)].map(([, name = "", digits]) => {
+    const pid = Number(digits);
+    const details = { command: () => name, environment: () => "" };
+    return { pid, parent: 0, session: pid, uid: 0, innerPid: pid, innerGroup: pid, ...details };
+  });
+}

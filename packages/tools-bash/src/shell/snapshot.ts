@@ -1,0 +1,95 @@
+import { exportedFunctions } from "./environment.ts";
+import { type ByteString, quote, quoteBytes, toBytes, toText, unquote } from "./quoting.ts";
+
+/** A shell's state between two commands. */
+export interface Snapshot {
+  readonly cwd: string;
+  /** The exported variables. */
+  env(): Record<string, string>;
+  /** The names of aliases and functions. */
+  redefined(): Set<string>;
+}
+
+interface Variable {
+  flags: string;
+  name: string;
+  value: ByteString | undefined;
+  declaration: ByteString;
+}
+
+const DECLARATION =
+  /^declare -(\S+) (\w+)(?:=((?:"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\$'[^'\\]*(?:\\[\s\S][^'\\]*)*'|'[^']*'|\\[\s\S]|[^\n"'\\])*))?$/gm;
+/** Variables that belong to one bash process, or to our machinery. */
+const NOT_CARRIED =
+  /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
+const CARRIED_OPTIONS = ["allexport", "errtrace", "functrace", "noclobber", "noglob", "physical", "posix"];
+const OWN_SHOPTS = / (?:expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat\d+)$/;
+
+/** The state that `__gaia_save` printed. It is parsed only when it is needed, which is seldom. */
+export class BashSnapshot implements Snapshot {
+  readonly cwd: string;
+  readonly #cwd: ByteString;
+  readonly #sections: readonly ByteString[];
+
+  constructor(sections: readonly ByteString[]) {
+    this.#sections = sections;
+    this.#cwd = (sections[0] ?? "").replace(/\n$/, "");
+    this.cwd = toText(this.#cwd);
+  }
+
+  /** A directory as a bash word. The snapshot's own keeps its bytes, even if they are not UTF-8. */
+  static quoteDirectory(snapshot: BashSnapshot | undefined, cwd: string): string {
+    return quoteBytes(snapshot?.cwd === cwd ? snapshot.#cwd : toBytes(cwd));
+  }
+
+  env(): Record<string, string> {
+    const exported = this.#variables().flatMap(({ flags, name, value }) =>
+      flags.includes("x") && !/[aA]/.test(flags) && value !== undefined && !NOT_CARRIED.test(name)
+        ? [[name, toText(unquote(value))]]
+        : [],
+    );
+    return { ...Object.fromEntries(exported), PWD: this.cwd };
+  }
+
+  redefined(): Set<string> {
+    const [, , , functionNames = "", aliases = ""] = this.#sections;
+    const matches = [
+      ...functionNames.matchAll(/^declare -\w+ (.+)$/gm),
+      ...aliases.matchAll(/^alias (?:-- )?(.+?)=/gm),
+    ];
+    return new Set(matches.map((match) => toText(match[1] ?? "")).filter((name) => !name.startsWith("__gaia_")));
+  }
+
+  /** Commands that bring a new bash, started with `env`, to this state. */
+  restoreScript(env: Record<string, string>): ByteString {
+    const [, , functions = "", , aliases = "", shopts = "", umask = "", stack = ""] = this.#sections;
+    const variables = this.#variables();
+    const options = unquote(variables.find(({ name }) => name === "SHELLOPTS")?.value ?? "").split(":");
+    const inherited = Object.keys(env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NOT_CARRIED.test(name));
+    // A function may be named after any builtin, so nothing that follows their definitions relies on a bare name.
+    const definitions = functions.replace(/^(\}.*\n)(declare -f\w+ \S+)$/gm, "$1\\builtin $2");
+    const ownShopts = shopts.split("\n").filter((line) => line !== "" && !OWN_SHOPTS.test(line));
+    const folders = stack.split("\n").slice(1, -1).reverse();
+    return [
+      `\\builtin unset -f -- ${exportedFunctions(env).map(quote).join(" ")}`,
+      `unset -v OLDPWD ${inherited.join(" ")}`,
+      ...variables.filter(({ name }) => !NOT_CARRIED.test(name)).map(({ declaration }) => declaration),
+      ...folders.map((folder) => `pushd -n -- ${quoteBytes(folder)}`),
+      aliases,
+      `umask ${umask}`,
+      "shopt -s extglob",
+      `eval ${quoteBytes(definitions)}`,
+      ...ownShopts.map((line) => `\\builtin ${line}`),
+      ...CARRIED_OPTIONS.filter((name) => options.includes(name)).map((name) => `\\builtin set -o ${name}`),
+    ].join("\n");
+  }
+
+  #variables(): Variable[] {
+    return [...(this.#sections[1] ?? "").matchAll(DECLARATION)].map(([declaration, flags = "", name = "", value]) => ({
+      flags,
+      name,
+      value,
+      declaration,
+    }));
+  }
+}

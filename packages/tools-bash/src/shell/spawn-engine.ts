@@ -1,0 +1,125 @@
+import type { StdioOptions } from "node:child_process";
+import { closeSync, constants, fstatSync, readSync } from "node:fs";
+import type { Socket } from "node:net";
+import { dirname } from "node:path";
+import type { Workspace } from "@gaia/core";
+import type { Dialect } from "./dialects.ts";
+import type { Engine, Execution, JobRequest, Site, StartedJob } from "./engine.ts";
+import { type Outlet, openFifo } from "./fifo.ts";
+import { drainAll, PipeOutlet } from "./outlets.ts";
+import { discard, type PrivateFile } from "./private-files.ts";
+import type { Member } from "./process-family.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+const MAX_STATUS_BYTES = 16 * 1024 * 1024;
+
+interface Started {
+  pid: number;
+  exitCode: Promise<number>;
+  outlets: [stdout: Outlet, stderr: Outlet];
+  /** The directory in which it runs. */
+  cwd: string;
+}
+
+/** Starts an interpreter for each command, and replays into it the state that the last one wrote down. */
+export class SpawnEngine<State extends Snapshot> implements Engine {
+  snapshot: State | undefined;
+  cwd: string | undefined;
+  readonly #site: Site;
+  readonly #dialect: Dialect<State>;
+  #exitCode = 0;
+
+  constructor(site: Site, dialect: Dialect<State>) {
+    this.#site = site;
+    this.#dialect = dialect;
+  }
+
+  async run(execution: Execution): Promise<number> {
+    const { files, family, lateOutput } = this.#site;
+    const status = files.create("");
+    try {
+      const { pid, exitCode, outlets, cwd } = await this.#start(execution, status.path);
+      outlets[0].sink = (chunk) => execution.output("stdout", chunk);
+      outlets[1].sink = (chunk) => execution.output("stderr", chunk);
+      execution.began(cwd);
+      let stopping: Promise<void> | undefined;
+      const stop = (): void => {
+        stopping = this.#stop(pid, execution.id);
+      };
+      if (execution.stop.aborted) stop();
+      else execution.stop.addEventListener("abort", stop);
+      this.#exitCode = await exitCode;
+      execution.stop.removeEventListener("abort", stop);
+      execution.ended();
+      await stopping;
+
+      await drainAll(outlets);
+      for (const outlet of outlets) outlet.retire(lateOutput);
+      const after = this.#dialect.read(contentOf(status), family.marker);
+      this.cwd = after.cwd;
+      this.snapshot = after.snapshot ?? this.snapshot;
+      return this.#exitCode;
+    } finally {
+      discard(status);
+    }
+  }
+
+  async startJob(request: JobRequest): Promise<StartedJob> {
+    const { pid, exitCode, outlets } = await this.#start(request, undefined);
+    for (const outlet of outlets) outlet.sink = request.output;
+    const retire = (): void => {
+      for (const outlet of outlets) outlet.retire(request.output);
+    };
+    retire();
+    return { pid, exitCode: exitCode.finally(retire), inGroup: ({ session }) => session === pid };
+  }
+
+  close(): void {}
+
+  async #start(task: Pick<Execution, "id" | "command" | "cwd">, statusPath: string | undefined): Promise<Started> {
+    const { workspace, files, family, env } = this.#site;
+    const dialect = this.#dialect;
+    // A name that is not UTF-8 is only for the interpreter to find.
+    const opaque = task.cwd === this.snapshot?.cwd && task.cwd.includes("\uFFFD");
+    const existing = opaque ? workspace.root : await nearestFolder(workspace, task.cwd);
+    const cwd = opaque ? task.cwd : existing;
+    const command = files.create(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
+    const state = { env, snapshot: this.snapshot, exitCode: this.#exitCode };
+    const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
+    const script = files.create(dialect.script(spawn), dialect.extension);
+    const argv = await workspace.launch(dialect.argv(script.path), existing);
+
+    // Node's own pipes are sockets, on which `>/dev/stderr` fails.
+    const fifos = process.platform === "win32" ? undefined : [await files.fifo(), await files.fifo()];
+    const ends = fifos?.map(({ path }) => openFifo(path, constants.O_WRONLY));
+    const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
+    const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: dialect.env(spawn), stdio });
+    for (const fd of ends ?? []) closeSync(fd);
+    const outlets: Outlet[] = fifos ?? [child.stdout, child.stderr].map((pipe) => new PipeOutlet(pipe as Socket));
+    const ended = exitCode.finally(() => {
+      discard(command);
+      discard(script);
+    });
+    if (child.pid === undefined) await ended;
+    return { pid: child.pid as number, exitCode: ended, outlets: outlets as [Outlet, Outlet], cwd };
+  }
+
+  /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
+  #stop(pid: number, id: number): Promise<void> {
+    const own = (member: Member): boolean => member.session === pid || member.commandId === id;
+    return this.#site.family.terminate(
+      (members) => members.filter((member) => [member, ...member.ancestors].some(own)),
+      "SIGTERM",
+    );
+  }
+}
+
+async function nearestFolder(workspace: Workspace, path: string): Promise<string> {
+  const found = await workspace.stat(path).catch(() => undefined);
+  return found?.kind === "directory" || dirname(path) === path ? path : nearestFolder(workspace, dirname(path));
+}
+
+function contentOf({ fd }: PrivateFile): Buffer {
+  const buffer = Buffer.alloc(Math.min(fstatSync(fd).size, MAX_STATUS_BYTES));
+  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, 0));
+}

@@ -1,0 +1,17 @@
+/** Lets tasks run one at a time, in the order in which they came. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  /** A task whose signal aborts while it waits is rejected at once, and never runs. */
+  take<Value>(task: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => reject(signal?.reason);
+      if (signal?.aborted) return leave();
+      signal?.addEventListener("abort", leave, { once: true });
+      this.#last = this.#last.then(async () => {
+        signal?.removeEventListener("abort", leave);
+        if (!signal?.aborted) await task().then(resolve, reject);
+      });
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import { clipMiddle, defineTool, plainText, type Tool, type ToolContext, type ToolResult } from "@gaia/core";
+import * as z from "zod";
+import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
+import type { CommandResult } from "../shell/shell.ts";
+import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+/** Room for the labels between the parts of the model's text. */
+const LABEL_CHARACTERS = 64;
+
+/** Runs a command in the conversation's persistent shell. */
+export function bashExecute(options: ShellToolOptions): Tool {
+  return defineTool({
+    name: "bash_execute",
+    description:
+      "Run a command in a persistent bash shell. The directory, variables, functions and aliases carry over to later " +
+      "calls. stdin is empty, and pagers and editors are off. Of each stream 32 KB is kept, from its start and its " +
+      "end. A timeout kills all that the command started.",
+    brief: "Run a bash command. cd and variables persist. No stdin.",
+    policy: "confirm",
+    effects: { changes: "destructive", network: true },
+    otherNames: [
+      "bash",
+      "shell",
+      "sh",
+      "run",
+      "exec",
+      "run_command",
+      "execute_command",
+      "run_shell_command",
+      "terminal",
+    ],
+    aliases: { ...COMMAND_ALIASES, timeout: "timeout_ms" },
+    input: z.object({
+      command: commandParameter("The command, which may have several lines."),
+      timeout_ms: z.number().int().optional().describe("The time limit in milliseconds. Defaults to 30000."),
+    }),
+    output: z.object({
+      stdout: z.string(),
+      stderr: z.string(),
+      exit_code: z.number().int(),
+      timed_out: z.boolean(),
+      cwd: z.string(),
+      stopped: z.enum(["timeout", "abort", "prompt"]).optional(),
+      truncated: z.boolean().optional(),
+      background_output: z.string().optional(),
+      notes: z.array(z.string()).optional(),
+    }),
+    plan: async ({ command, timeout_ms = 0 }, context) => ({
+      intent: () => shellIntent(command, context),
+      run: () => execute(command, timeout_ms > 0 ? timeout_ms : DEFAULT_TIMEOUT_MS, options, context),
+    }),
+  });
+}
+
+async function execute(
+  command: string,
+  timeoutMs: number,
+  options: ShellToolOptions,
+  { state, signal, output, textLimit }: ToolContext,
+): Promise<ToolResult> {
+  const before = state.cwd;
+  const result = await state.use(ConversationShell).open(options).run(command, { timeoutMs, signal, onOutput: output });
+  const { stdout, stderr, exitCode, stopped, truncated, cwd, backgroundOutput, notes } = result;
+  const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
+  return {
+    ok: stopped !== "abort",
+    data: {
+      stdout,
+      stderr,
+      exit_code: exitCode,
+      timed_out: stopped === "timeout",
+      cwd,
+      ...(stopped && { stopped }),
+      ...(stopped === "abort" && { error: "The command was cancelled.", status: "error", code: "cancelled" }),
+      ...(truncated && { truncated }),
+      ...(backgroundOutput !== "" && { background_output: backgroundOutput }),
+      ...(notes.length > 0 && { notes }),
+    },
+    text: modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), textLimit),
+    summary: stopped
+      ? { timeout: "timed out", abort: "cancelled", prompt: "wanted input" }[stopped]
+      : `exit ${exitCode}`,
+  };
+}
+
+function ending({ stopped, exitCode }: CommandResult, timeoutMs: number): string {
+  if (stopped === "abort") return "Cancelled before it finished.";
+  if (stopped === "prompt") return "Stopped: it waited for keyboard input. Use a non-interactive option instead.";
+  if (stopped !== "timeout") return exitCode === 0 ? "" : `exit code ${exitCode}`;
+  const unit = timeoutMs < 1000 ? " (milliseconds, not seconds)" : "";
+  return `Timed out after ${timeoutMs} ms and was killed. Raise timeout_ms${unit}, or use bash_background for what runs on.`;
+}
+
+/** Shares the room between the streams, so that a long stdout never crowds out the error or the exit code. */
+function modelText(result: CommandResult, remarks: string, limit: number): string {
+  const [stdout = "", stderr = "", late = ""] = [result.stdout, result.stderr, result.backgroundOutput].map((text) =>
+    plainText(text).trimEnd(),
+  );
+  const background = late.length < limit / 4 ? late : "";
+  const room = Math.max(0, limit - remarks.length - background.length - LABEL_CHARACTERS);
+  const advice = "filter it with grep, head or tail";
+  const shownErrors = clipMiddle(stderr, Math.max(room / 2, room - stdout.length), advice);
+  const parts = [
+    clipMiddle(stdout, room - shownErrors.length, advice),
+    shownErrors && `[stderr]\n${shownErrors}`,
+    background && `[from earlier background commands]\n${background}`,
+    remarks,
+  ];
+  return parts.filter(Boolean).join("\n") || "(no output)";
+}

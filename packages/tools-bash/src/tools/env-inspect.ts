@@ -1,0 +1,54 @@
+import { machine, release, type } from "node:os";
+import { delimiter } from "node:path";
+import { defineTool, findProgram, type Tool, type ToolContext, type Workspace } from "@gaia/core";
+import * as z from "zod";
+import { shellState } from "../shell/conversation-shell.ts";
+
+const PROBED = ["bats", "curl", "docker", "git", "jq", "shellcheck", "yq"];
+
+/** Describes the system that commands run on. */
+export function envInspect(): Tool {
+  return defineTool({
+    name: "env_inspect",
+    description: `Report the shell's version, the operating system, the shell's PATH, and which of these are on it: ${PROBED.join(", ")}.`,
+    brief: "Show the OS, bash version, PATH and installed tools.",
+    policy: "allow",
+    otherNames: ["env", "environment", "system_info"],
+    input: z.object({}),
+    output: z.object({
+      shell: z.string(),
+      os: z.string(),
+      path: z.array(z.string()),
+      tools: z.record(z.string(), z.boolean()),
+      cwd: z.string(),
+    }),
+    async run(_, context) {
+      const { workspace, state } = context;
+      const { findBash } = await import("../shell/dialects.ts");
+      const [bash, uname] = await Promise.all([findBash(workspace), findProgram(workspace, "uname")]);
+      const noBash = process.platform === "win32" ? "cmd.exe" : "bash is not installed";
+      const shell = (await firstLine(context, bash, "--version")) || noBash;
+      const os = (await firstLine(context, uname, "-a")) || `${type()} ${release()} ${machine()}`;
+
+      // The shell's PATH is only looked at: this tool runs unasked, so it runs nothing that a command put there.
+      const { env, cwd } = await shellState(state);
+      const searched = (process.platform === "win32" ? undefined : env.PATH) ?? workspace.env.PATH ?? env.Path ?? "";
+      const view: Pick<Workspace, "env" | "stat"> = { env: { PATH: searched }, stat: (path) => workspace.stat(path) };
+      const found = await Promise.all(PROBED.map((name) => findProgram(view as Workspace, name)));
+      const tools = Object.fromEntries(PROBED.map((name, index) => [name, found[index] !== undefined]));
+      const list = (present: boolean): string => PROBED.filter((name) => tools[name] === present).join(", ") || "none";
+      return {
+        ok: true,
+        data: { shell, os, path: searched.split(delimiter).filter(Boolean), tools, cwd },
+        text: `shell: ${shell}\nos: ${os}\ncwd: ${cwd}\nPATH: ${searched}\ninstalled: ${list(true)}\nmissing: ${list(false)}`,
+        summary: shell,
+      };
+    },
+  });
+}
+
+async function firstLine({ workspace, signal }: ToolContext, path: string | undefined, flag: string): Promise<string> {
+  if (!path) return "";
+  const { stdout } = await workspace.run([path, flag], { signal, timeoutMs: 5000 });
+  return stdout.split("\n", 1)[0]?.trim() ?? "";
+}
