@@ -10,10 +10,10 @@ import { NEVER_WAIT, type PtyBinding, Terminal } from "./terminal.ts";
 
 /**
  * Runs on the host as a session leader. It closes what node-pty leaves open across exec, and takes the terminal as
- * its controlling one by opening it.
+ * its controlling one by opening it. In a pid namespace, bash would stop on SIGTTOU as it takes the terminal over.
  */
 const ATTACH = `for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd > 2)) && eval "exec $fd>&-"; done
-exec <>"$0" >&0 2>&0; PATH=/usr/bin:/bin:$PATH stty ${NEVER_WAIT}; exec "$@"`;
+exec <>"$0" >&0 2>&0; PATH=/usr/bin:/bin:$PATH stty ${NEVER_WAIT}; trap '' TTOU; exec "$@"`;
 
 /**
  * Starts a bash whenever it is told to, and reports its end. It outlives each one, and so do the sandbox and the

@@ -18,8 +18,8 @@ export interface PtyBinding {
 /** Undefined where node-pty is not installed or has no binary for this system. */
 export async function loadPty(): Promise<PtyBinding | undefined> {
   try {
-    const module = (await import("node-pty")) as unknown as { default: { native: PtyBinding | null } };
-    return module.default.native ?? undefined;
+    const module = (await import("node-pty")) as unknown as { native?: PtyBinding; default?: { native?: PtyBinding } };
+    return module.native ?? module.default?.native;
   } catch {
     return undefined;
   }

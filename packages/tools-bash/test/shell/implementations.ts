@@ -1,0 +1,45 @@
+import { ToolRegistry } from "@gaia/core";
+import { cleanEnvironment, needsPrograms, processesMatching, tempFolder, testWorkspace } from "@gaia/test-kit";
+import { onTestFinished } from "vitest";
+import { shellTools } from "../../src/index.ts";
+import { WrappedWorkspace } from "./wrapped-workspace.ts";
+
+export const implementations = [
+  { name: "persistent", pty: true, wrapped: false, persistent: true },
+  { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
+  { name: "persistent in bubblewrap", pty: true, wrapped: true, persistent: true },
+  { name: "persistent in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
+];
+
+/** The shell tools at work in a new folder. */
+export async function startShell(context, { pty, wrapped }, { env = {}, files = {}, approve = undefined } = {}) {
+  if (wrapped) needsPrograms(context, "bwrap");
+  const root = tempFolder(files);
+  const environment = cleanEnvironment(env);
+  const workspace = wrapped ? new WrappedWorkspace({ root, env: environment }) : await testWorkspace(root, environment);
+  const registry = new ToolRegistry({ tools: shellTools({ pty }), workspace, approve });
+  onTestFinished(async () => {
+    await registry.close();
+    if (wrapped) await workspace.close();
+  });
+  const call = (name, args = {}, options = {}) => registry.call(name, args, { approved: !approve, ...options });
+  const run = (command, timeout_ms = undefined, options = {}) => call("bash_execute", { command, timeout_ms }, options);
+  const stdout = async (command) => (await run(command)).data.stdout;
+
+  /** Aborts a command once it has printed `ready`, which unlike a timeout does not depend on the machine's speed. */
+  const interrupt = (command) => {
+    const stop = new AbortController();
+    const onOutput = (_, text) => text.includes("ready") && stop.abort();
+    return run(command, undefined, { signal: stop.signal, onOutput });
+  };
+  return { root, home: environment.HOME, workspace, registry, call, run, stdout, interrupt };
+}
+
+/** A long sleep that can be told from every other on the machine. */
+export function uniqueSleep() {
+  const command = `sleep 600.${String(Math.random()).slice(2, 12)}`;
+  return {
+    command,
+    count: () => processesMatching(command).filter((line) => /^\S+\s+sleep /.test(line.trim())).length,
+  };
+}
