@@ -75,6 +75,7 @@ export async function runConfined(
   const denied = result.stderr.endsWith("Permission denied\n");
   if (failedAt(`Can't chdir to ${cwd}`)) throw fileError(denied ? "EACCES" : "ENOENT", cwd);
   if (!failedAt(`execvp ${argv[0]}`)) return result;
-  if (denied) throw fileError("EACCES", argv[0] ?? "");
+  // A search of the PATH also ends in "denied" when one of its folders is closed to the user.
+  if (denied && argv[0]?.includes("/")) throw fileError("EACCES", argv[0]);
   return { ...result, exitCode: 127, stderr: `${argv[0]}: not found\n` };
 }
