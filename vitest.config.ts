@@ -16,6 +16,15 @@ export default defineConfig({
         extends: true,
         test: { name: "host", include: ["{apps,packages}/*/test/**/*.test.ts", "tooling/test/**/*.test.ts"] },
       },
+      {
+        extends: true,
+        test: {
+          name: "sandbox",
+          include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace.test.ts"],
+          provide: { sandboxed: true },
+          setupFiles: ["tooling/test-kit/sandbox-setup.ts"],
+        },
+      },
     ],
   },
 });

@@ -1,5 +1,7 @@
+import { fileURLToPath } from "node:url";
 import {
   type CallOptions,
+  findProgram,
   HostWorkspace,
   type Tool,
   ToolRegistry,
@@ -7,8 +9,14 @@ import {
   type ToolResult,
   type Workspace,
 } from "@gaia/core";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished, type TestContext } from "vitest";
 import { cleanEnvironment, type Files, sh, tempFolder } from "./folders.ts";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    sandboxed?: boolean;
+  }
+}
 
 export interface TestToolbelt {
   root: string;
@@ -24,13 +32,32 @@ export interface TestToolbelt {
 export interface TestToolbeltOptions extends Pick<ToolRegistryOptions, "approve" | "middleware"> {
   files?: Files;
   env?: NodeJS.ProcessEnv;
+  /** Other temporary folders that the tools must see, which the sandbox would hide. */
+  readable?: readonly string[];
+}
+
+/** Skips a test in the sandbox's run of the suites. The reason says why it can only concern the host. */
+export function hostOnly(context: Pick<TestContext, "skip">, reason: string): void {
+  if (inject("sandboxed")) context.skip(reason);
 }
 
 /** The workspace that this run of the suites is about, closed when the test ends. */
-export async function testWorkspace(root: string, env: NodeJS.ProcessEnv = cleanEnvironment()): Promise<Workspace> {
-  const workspace = new HostWorkspace({ root, env });
+export async function testWorkspace(
+  root: string,
+  env: NodeJS.ProcessEnv = cleanEnvironment(),
+  readable: readonly string[] = [],
+): Promise<Workspace> {
+  const workspace = inject("sandboxed") ? await sandboxAt(root, env, readable) : new HostWorkspace({ root, env });
   onTestFinished(() => workspace.close());
   return workspace;
+}
+
+async function sandboxAt(root: string, env: NodeJS.ProcessEnv, readable: readonly string[]): Promise<Workspace> {
+  const { openSandbox } = await import("@gaia/sandbox");
+  // Tests narrow the PATH to take programs away, and the checkout may lie under /tmp.
+  const bwrap = await findProgram(new HostWorkspace(), "bwrap");
+  const modules = fileURLToPath(new URL("../../node_modules", import.meta.url));
+  return openSandbox({ root, env, bwrap, readable: [modules, ...readable] });
 }
 
 /** Tools at work in a new folder, all cleaned up when the test ends. */
@@ -38,7 +65,7 @@ export async function testToolbelt(tools: readonly Tool[], options: TestToolbelt
   const { files, approve, middleware } = options;
   const root = tempFolder(files);
   const env = cleanEnvironment(options.env);
-  const workspace = await testWorkspace(root, env);
+  const workspace = await testWorkspace(root, env, options.readable);
   const registry = new ToolRegistry({ tools, workspace, approve, middleware });
   onTestFinished(() => registry.close());
   return {

@@ -1,4 +1,4 @@
-import { sh, tempFolder, testToolbelt } from "@gaia/test-kit";
+import { hostOnly, sh, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { expect, test } from "vitest";
 import { scriptTools } from "../src/scripts.ts";
 
@@ -16,7 +16,8 @@ async function setUp(programs: Record<string, string>, withTerminal: boolean) {
   return { ...belt, sent, offered };
 }
 
-test("the first clipboard program that works gets the text unchanged", async () => {
+test("the first clipboard program that works gets the text unchanged", async (context) => {
+  hostOnly(context, "the sandbox has no display");
   const { call, root, sent, offered } = await setUp({ xclip: "exit 1", xsel: "cat > copied; sleep 3 &" }, true);
   expect((await call("clipboard_copy", { text: TEXT })).data).toMatchObject({ success: true, method: "xsel" });
   expect(sh(root, "cat copied")).toBe(TEXT);
@@ -41,7 +42,8 @@ test("with neither, the tool is not offered, and a call says what is missing", a
   });
 });
 
-test("a program's failure is passed on", async () => {
+test("a program's failure is passed on", async (context) => {
+  hostOnly(context, "the sandbox has no display");
   const { call } = await setUp({ xclip: "echo no display >&2; exit 1" }, false);
   expect((await call("clipboard_copy", { text: "a" })).text).toContain("xclip failed (no display)");
 });

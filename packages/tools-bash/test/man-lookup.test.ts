@@ -28,7 +28,8 @@ describe("a man page", () => {
   test.beforeEach((context) => needsPrograms(context, "man"));
   async function lookUp(command: string, query?: string) {
     const MANPATH = tempFolder({ "man1/fruit.1": page("fruit"), "man1/fruit-wash.1": page("fruit-wash") });
-    const { call } = await testToolbelt(scriptTools(), { env: { MANPATH, MANPAGER: "false", MANOPT: "--html" } });
+    const env = { MANPATH, MANPAGER: "false", MANOPT: "--html" };
+    const { call } = await testToolbelt(scriptTools(), { env, readable: [MANPATH] });
     return call("man_lookup", { command, query }, { textLimit: 2000 });
   }
 
