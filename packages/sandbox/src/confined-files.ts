@@ -8,7 +8,7 @@ import type { FileServer, Inode } from "./file-server.ts";
 const { O_CREAT, O_EXCL, O_NONBLOCK, O_RDWR, O_WRONLY } = constants;
 const MAX_LINKS = 40;
 /** A file may be writable although its folder, its owner or a mount on it keeps a new one from taking its place. */
-const IRREPLACEABLE = /^E(ACCES|PERM|BUSY|ROFS|INVAL|NOENT)$/;
+const IRREPLACEABLE = /^E(ACCES|PERM|BUSY|ROFS|INVAL|NOENT|NOTSUP|NOSYS)$/;
 
 export function inspect(server: FileServer, path: string, followLinks: boolean): Promise<Inode | undefined> {
   return server.call("inspect", path, followLinks).catch((error: unknown) => {
@@ -99,13 +99,13 @@ async function replace(server: FileServer, path: string, content: Uint8Array, ol
 
 /** In place. The part that needs new space goes first, so that a full disk is met before an old byte is lost. */
 async function rewrite(server: FileServer, fd: number, content: Uint8Array): Promise<void> {
-  const old = await server.call("readFile", fd);
+  const { bytes: old, size } = await server.call("head", fd, content.length);
   try {
     await server.call("put", fd, content.subarray(old.length), old.length);
     await server.call("put", fd, content.subarray(0, old.length), 0);
     await server.call("ftruncate", fd, content.length);
   } catch (error) {
-    await server.call("ftruncate", fd, old.length);
+    await server.call("ftruncate", fd, size);
     await server.call("put", fd, old, 0);
     throw error;
   }

@@ -22,9 +22,9 @@ interface Calls {
   /** The start of a regular file, and a descriptor if there may be more. Most files so take one round trip. */
   begin(path: string): { bytes: Uint8Array; fd?: number };
   more(fd: number): Uint8Array;
+  head(fd: number, length: number): { bytes: Uint8Array; size: number };
   put(fd: number, bytes: Uint8Array, position: number): void;
   readlink(path: string): string;
-  readFile(fd: number): Uint8Array;
   mkdir(path: string): void;
   open(path: string, flags: number, mode?: number): number;
   fchown(fd: number, uid: number, gid: number): void;
@@ -67,6 +67,10 @@ const calls = {
     let size = 0;
     for (let got = 1; got > 0 && size < chunk.length; size += got) got = fs.readSync(fd, chunk, size, chunk.length - size);
     return chunk.subarray(0, size);
+  },
+  head(fd, length) {
+    const bytes = Buffer.alloc(length);
+    return { bytes: bytes.subarray(0, fs.readSync(fd, bytes, 0, length, 0)), size: fs.fstatSync(fd).size };
   },
   put(fd, bytes, at) {
     for (let done = 0; done < bytes.length; ) done += fs.writeSync(fd, bytes, done, bytes.length - done, at + done);

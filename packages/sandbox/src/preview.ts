@@ -24,7 +24,7 @@ const MAX_CHANGES = 500;
 const MAX_COUNTED = 20_000;
 const MAX_TOTAL_DIFF_CHARACTERS = 256 * 1024;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
-const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c "$0"; exit';
+const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c -- "$0"; exit';
 
 export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
   command: string;
@@ -73,8 +73,10 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
         complaint = refusal;
         continue;
       }
+      // Not sh, which may drop exported functions. POSIX mode leaves BASH_ENV to the command's own shell.
+      const argv = ["bash", "--posix", "-c", SUPERVISOR, command];
       const running = { cwd, env: withoutSecrets(env), timeoutMs, signal };
-      const result = await runConfined(host, prefix, ["/bin/sh", "-c", SUPERVISOR, command], running).catch((error) => {
+      const result = await runConfined(host, prefix, argv, running).catch((error) => {
         if (signal?.aborted || errorCode(error) === undefined) throw error;
         throw new SandboxError("bad-request", `Cannot preview in ${cwd}: ${describeError(error)} inside the fence.`);
       });

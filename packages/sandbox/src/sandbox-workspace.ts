@@ -77,7 +77,7 @@ class SandboxWorkspace implements Workspace {
     this.#network = options.network ?? false;
     this.#folder = realpathSync(mkdtempSync(join(tmpdir(), "gaia-")));
     this.#scratch = join(this.#folder, "scratch");
-    mkdirSync(this.#scratch);
+    mkdirSync(this.#scratch, { mode: 0o700 });
 
     const home = homeFolder(host);
     const git = guardGit(top, home);

@@ -121,6 +121,16 @@ describe("the command", () => {
     expect(changes.map(({ path }) => path)).toEqual(["sub/a"]);
   });
 
+  it("runs in plain bash, with exported functions", async () => {
+    const env = cleanEnvironment({ "BASH_FUNC_greet%%": "() { echo hi; }" });
+    const { stdout } = await preview("greet; shopt -qo posix || ulimit -f", { env });
+    expect(stdout).toBe(`hi\n${1024 * 1024}\n`);
+  });
+
+  it("cannot rename an old folder with the bare system call", async () => {
+    expect((await preview(`'${process.execPath}' -e 'fs.renameSync("src", "lib")'`)).stderr).toContain("EXDEV");
+  });
+
   it("reaches neither the network nor files outside", async () => {
     const server = createServer((socket) => socket.end("reached"));
     onTestFinished(() => void server.close());
