@@ -79,7 +79,8 @@ export class LemonadeModel implements ChatModel {
   }
 
   async *#ready(transport: Transport, confirmDownload?: PrepareOptions["confirmDownload"]): Steps<Served> {
-    const backend = this.#backend ?? (yield* discover(transport, this.#wanted));
+    // Other servers are restarted to change their model, so they may be loading again.
+    const backend = this.#backend?.evicts ? this.#backend : yield* discover(transport, this.#wanted);
     this.#backend = backend;
     const served = yield* backend.ready(transport, confirmDownload);
     const { warning } = served;
@@ -105,16 +106,16 @@ export class LemonadeModel implements ChatModel {
         onEvent?.(step.value);
       }
     } catch (error) {
+      // Hangs up on a download if it was `onEvent` that threw.
+      await steps.return(undefined as never);
       throw this.#failed(error, signal);
     }
   }
 
   #failed(error: unknown, signal: AbortSignal | undefined): unknown {
     if (signal?.aborted) return signal.reason;
-    // What comes back at this address may be another server, or one that is still loading.
-    if (error instanceof ModelError && (error.code === "unreachable" || error.code === "stream_cut")) {
-      if (!this.#backend?.evicts || error.code === "unreachable") this.#backend = undefined;
-    }
+    // What comes back at this address may be another server.
+    if (error instanceof ModelError && error.code === "unreachable") this.#backend = undefined;
     return error;
   }
 }
