@@ -4,6 +4,7 @@ export { type AgentEvent, type TurnEnd, TurnError, type TurnErrorCode } from "./
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";
 export { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model/model-error.ts";
+export { withCallRescue } from "./model/rescue/index.ts";
 export type { ApprovalRequest, Approver, Decision } from "./permissions/approval.ts";
 export { type Rule, RuleBook, type RuleBookOptions } from "./permissions/rule-book.ts";
 export { writeScope } from "./permissions/write-scope.ts";

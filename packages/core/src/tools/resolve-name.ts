@@ -9,7 +9,10 @@ export function looseName(name: string): string {
  * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order
  * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace is ignored.
  */
-export function resolveName(tools: readonly Tool[], asked: string): Tool | undefined {
+export function resolveName<Named extends Pick<Tool, "name" | "otherNames">>(
+  tools: readonly Named[],
+  asked: string,
+): Named | undefined {
   const exact = tools.find((tool) => tool.name === asked);
   if (exact || asked.length > 100) return exact;
   const name = asked.replace(/^.*[.:/]/s, "");
@@ -27,7 +30,8 @@ export function resolveName(tools: readonly Tool[], asked: string): Tool | undef
   return tools.find((tool) => tool.otherNames?.some((other) => looseName(other) === loose));
 }
 
-function words(name: string): string[] {
+/** The words of a name, in lower case. */
+export function words(name: string): string[] {
   return name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()

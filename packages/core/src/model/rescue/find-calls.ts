@@ -1,0 +1,64 @@
+import { type CallRun, readCallRun, TURN_ENDS } from "./call-run.ts";
+import type { Reading } from "./cursor.ts";
+import type { CallSource, Leak } from "./leak.ts";
+import { Prose } from "./prose.ts";
+
+/** A model that is not stopped after a call goes on to invent its result. */
+const RESULT_MARKERS = ["<tool_response>", "<|tool_response>"];
+
+export interface Findings {
+  onText: (text: string) => void;
+  onLeaks: (leaks: Leak[]) => void;
+}
+
+/** Passes one channel of a reply on, less the calls in it. Space is held back, to vanish with a call beside it. */
+export function* findCalls(source: CallSource, channel: "text" | "reasoning", findings: Findings): Reading<void> {
+  const { cursor } = source;
+  const prose = new Prose();
+  let afterCall = false;
+  for (;;) {
+    const gap = yield* cursor.spaces();
+    const start = cursor.position;
+    const next = yield* cursor.peek();
+    if (afterCall && (next === "" || (yield* cursor.take(...RESULT_MARKERS)))) return;
+    const beginsWord = gap !== "" || !/\w/.test(cursor.text[start - 1] ?? "");
+
+    if ((/[<[{`]/.test(next) || (beginsWord && /[ct]/.test(next))) && !prose.quotes(gap)) {
+      const inSentence = gap === " " && /[\w,]$/.test(prose.leadIn) && !prose.announcesAction;
+      if (!inSentence && (yield* cursor.attempt(readTurnEnd(source)))) return;
+      const beginsLine = gap.includes("\n") || start === gap.length;
+      const allowUnmarked = /[[{`]/.test(next) && beginsLine && (prose.isEmpty || prose.announcesAction);
+      const run = yield* cursor.attempt(readCallRun(source, allowUnmarked));
+      if (run && !inSentence && (yield* isMeant(source, run, prose, channel))) {
+        findings.onLeaks(run.leaks);
+        afterCall = true;
+        continue;
+      }
+    }
+    if (cursor.position === start) cursor.position += next.length;
+    const text = (afterCall && prose.isEmpty ? "" : gap) + cursor.since(start);
+    findings.onText(text);
+    prose.add(text);
+    afterCall = false;
+    if (next === "") return;
+  }
+}
+
+function* readTurnEnd({ cursor }: CallSource): Reading<true | undefined> {
+  if (!(yield* cursor.take(...TURN_ENDS))) return undefined;
+  yield* cursor.spaces();
+  return (yield* cursor.peek()) === "" || undefined;
+}
+
+/** Whether calls are meant to run, going by the words before and after them. */
+function* isMeant({ cursor }: CallSource, run: CallRun, prose: Prose, channel: "text" | "reasoning"): Reading<boolean> {
+  if (prose.announcesExample) return false;
+  const end = cursor.position;
+  const gap = yield* cursor.spaces();
+  const isLast = (yield* cursor.peek()) === "" || (yield* cursor.take(...RESULT_MARKERS)) !== undefined;
+  cursor.position = end;
+  if (isLast) return true;
+  // Thoughts that go on after a call were only drafting it.
+  if (!run.marked || channel === "reasoning") return false;
+  return prose.announcesAction || (gap.includes("\n") && !prose.leadIn.endsWith(":"));
+}

@@ -1,0 +1,57 @@
+import { isRecord, tryJson } from "../../json.ts";
+import { resolveName } from "../../tools/resolve-name.ts";
+import type { Reading } from "./cursor.ts";
+import { passJson } from "./json-call.ts";
+import type { CallSource, Leak } from "./leak.ts";
+
+const QUOTE = '<|"|>';
+const MAX_DEPTH = 32;
+
+/** Reads Gemma 4's `call:name{key:<|"|>text<|"|>}`. Without a marker it needs a known tool, or those quotes. */
+export function* readGemmaCall(source: CallSource, marked: boolean): Reading<Leak | undefined> {
+  const { cursor, tools } = source;
+  if (!(yield* cursor.take("call:"))) return undefined;
+  const name = yield* cursor.takeWhile(/[\w.:-]/);
+  const start = cursor.position;
+  if (!(yield* cursor.take("{"))) return marked ? { name } : undefined;
+  if (!marked && !resolveName(tools, name)) {
+    yield* cursor.takeWhile(/\w/);
+    if (!(yield* cursor.sees(`:${QUOTE}`))) return undefined;
+  }
+  cursor.position = start;
+  const args = yield* readValue(source, name, 0);
+  return { name, args: isRecord(args) ? args : undefined };
+}
+
+/** Gives undefined for a value that is malformed or unfinished. */
+function* readValue(source: CallSource, name: string, depth: number): Reading<unknown> {
+  const { cursor, onValue } = source;
+  yield* cursor.spaces();
+  if (yield* cursor.take(QUOTE)) {
+    const start = cursor.position;
+    const closed = yield* cursor.passTo([QUOTE], (character) => onValue(name, character));
+    return closed && cursor.since(start).slice(0, -QUOTE.length);
+  }
+  const opener = yield* cursor.take("{", "[");
+  if (opener === undefined) return tryJson(yield* passJson(source, name));
+  if (depth === MAX_DEPTH) return undefined;
+
+  const entries: [string, unknown][] = [];
+  for (;;) {
+    yield* cursor.takeWhile(/[\s,]/);
+    if (yield* cursor.take(opener === "{" ? "}" : "]")) break;
+    const key = opener === "{" ? yield* readKey(source) : "";
+    const value = key === undefined ? undefined : yield* readValue(source, name, depth + 1);
+    if (key === undefined || value === undefined) return undefined;
+    entries.push([key, value]);
+  }
+  return opener === "{" ? Object.fromEntries(entries) : entries.map(([, value]) => value);
+}
+
+function* readKey({ cursor }: CallSource): Reading<string | undefined> {
+  yield* cursor.take(QUOTE, '"');
+  const key = yield* cursor.takeWhile(/[\w.-]/);
+  yield* cursor.take(QUOTE, '"');
+  yield* cursor.spaces();
+  return (yield* cursor.take(":")) && key;
+}

@@ -1,0 +1,53 @@
+import { isRecord } from "../../json.ts";
+import { looseName, resolveName } from "../../tools/resolve-name.ts";
+import { parseCallArguments } from "../call-arguments.ts";
+import type { ToolSpec } from "../chat-model.ts";
+import type { Reply } from "../collect.ts";
+import type { Leak } from "./leak.ts";
+import { mapArguments, restore } from "./markers.ts";
+
+type Call = Reply["calls"][number];
+
+/** Stands for arguments that could not be read. It is no JSON object, so nothing can run on it. */
+const UNREADABLE = "{";
+
+/** The calls of a reply, each once. After `length`, whichever may be cut off stays last. */
+export function settleCalls(
+  native: Call[],
+  leaks: Leak[],
+  finish: Reply["finish"],
+  tools: readonly ToolSpec[],
+): Call[] {
+  const proper = (name: string): string => resolveName(tools, name)?.name ?? (name || "unknown");
+  const identity = (call: Call): string => `${looseName(proper(call.name))} ${essence(call.arguments)}`;
+  const delivered = new Set(native.map(identity));
+  const rescued = leaks
+    .filter((leak) => leak.args || native.length === 0)
+    .map(({ name, args }) => ({ name: proper(name), arguments: args ? JSON.stringify(args) : UNREADABLE }))
+    .filter((call) => !delivered.has(identity(call)));
+
+  const calls = [...rescued, ...native];
+  const cut = finish === "length" ? calls.splice(-1) : [];
+  return [...undoubled(calls, identity), ...cut].map((call) => ({
+    name: call.name,
+    arguments: mapArguments(call.arguments, restore),
+  }));
+}
+
+/** Arguments without what differs between two parsers of one call: order, spacing, and quotes around numbers. */
+function essence(json: string): string {
+  return JSON.stringify(parseCallArguments(json) ?? json, (_key, value: unknown) => {
+    if (isRecord(value)) return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+    return Array.isArray(value) ? value : String(value);
+  });
+}
+
+/** Drops a call that repeats the one before it, and repeats of the whole list. Status, change, status stays. */
+function undoubled(calls: Call[], identity: (call: Call) => string): Call[] {
+  const all = calls.map((call) => ({ call, id: identity(call) }));
+  const kept = all.filter(({ id }, index) => id !== all[index - 1]?.id);
+  const repeatsEvery = (period: number): boolean =>
+    kept.length % period === 0 && kept.every(({ id }, index) => id === kept[index % period]?.id);
+  const period = kept.findIndex((_, index) => repeatsEvery(index + 1)) + 1;
+  return kept.slice(0, period).map(({ call }) => call);
+}

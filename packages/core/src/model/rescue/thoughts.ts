@@ -1,0 +1,33 @@
+import type { Cursor, Reading } from "./cursor.ts";
+
+const CLOSERS: Readonly<Record<string, string>> = {
+  "<think>": "</think>",
+  "<|channel>thought": "<channel|>",
+  "<|channel|>analysis<|message|>": "<|end|>",
+};
+/** What is left of a thought that was opened in the prompt, and gpt-oss's way of starting the answer. */
+const LEFTOVERS = ["</think>", "<channel|>", "<|start|>assistant", "<|channel|>final<|message|>"];
+
+/** Parts a reply's opening thoughts from its text. Later markers are left alone: they may be a file's content. */
+export function* splitThoughts(
+  cursor: Cursor,
+  emit: (type: "text" | "reasoning", text: string) => void,
+): Reading<void> {
+  for (;;) {
+    const start = cursor.position;
+    yield* cursor.spaces();
+    const marker = yield* cursor.take(...Object.keys(CLOSERS), ...LEFTOVERS);
+    if (marker === undefined) {
+      cursor.position = start;
+      break;
+    }
+    yield* cursor.spaces();
+    const closer = CLOSERS[marker];
+    if (closer) yield* cursor.passTo([closer], (character) => emit("reasoning", character));
+    yield* cursor.takeWhile(/[\r\n]/);
+  }
+  while ((yield* cursor.peek()) !== "") {
+    emit("text", cursor.text.slice(cursor.position));
+    cursor.position = cursor.text.length;
+  }
+}

@@ -1,0 +1,53 @@
+import { isRecord, tryJson } from "../../json.ts";
+import { resolveName } from "../../tools/resolve-name.ts";
+import type { Reading } from "./cursor.ts";
+import { readJsonArguments } from "./json-call.ts";
+import type { CallSource, Leak } from "./leak.ts";
+
+const PARAMETER_END = "</parameter>";
+
+/** Reads Qwen3-Coder's `<function=name><parameter=key>text</parameter></function>`, or Llama's with JSON inside. */
+export function* readXmlCall(source: CallSource): Reading<Leak | undefined> {
+  const { cursor } = source;
+  if (!(yield* cursor.take("<function="))) return undefined;
+  const name = yield* readTagValue(source);
+  yield* cursor.spaces();
+  const next = yield* cursor.peek();
+  if (next === "{") return yield* readJsonArguments(source, name);
+  if (next !== "<" && next !== "") return undefined;
+
+  const entries: [string, unknown][] = [];
+  while (yield* cursor.take("<parameter=")) {
+    const key = yield* readTagValue(source);
+    const text = yield* readText(source, name);
+    if (text === undefined) return { name };
+    entries.push([key, takesText(source, name, key) ? text : (tryJson(text) ?? text)]);
+  }
+  const closed = yield* cursor.take("</function>");
+  return { name, args: closed ? Object.fromEntries(entries) : undefined };
+}
+
+function* readTagValue({ cursor }: CallSource): Reading<string> {
+  const value = yield* cursor.takeWhile(/[^<>\n]/);
+  yield* cursor.take(">");
+  return value.replace(/["'\s]/g, "");
+}
+
+/** Nothing is escaped, so the closing tag only counts where the call goes on after it. */
+function* readText({ cursor, onValue }: CallSource, name: string): Reading<string | undefined> {
+  const start = cursor.position;
+  while (yield* cursor.passTo([PARAMETER_END], (character) => onValue(name, character))) {
+    const text = cursor.since(start).slice(0, -PARAMETER_END.length);
+    yield* cursor.spaces();
+    for (const tag of ["<parameter=", "</function>"]) {
+      if (yield* cursor.sees(tag)) return text.replace(/^\n|\n$/g, "");
+    }
+  }
+  return undefined;
+}
+
+function takesText({ tools }: CallSource, name: string, key: string): boolean {
+  const properties = resolveName(tools, name)?.parameters.properties;
+  const schema = isRecord(properties) ? properties[key] : undefined;
+  return !isRecord(schema) || !/^(integer|number|boolean|array|object)$/.test(String(schema.type));
+}
