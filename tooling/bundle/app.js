@@ -18,7 +18,8 @@ await build({
   platform: "node",
   target: "node20",
   conditions: ["@gaia/source"],
-  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }),
+  // The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
+  external: ["node-llama-cpp", ...Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

@@ -127,7 +127,9 @@ export class Conversation {
 
   /** Tells the model of something that happened outside the dialogue, along with the next message. */
   note(text: string): void {
-    this.#notes.push(text);
+    // Logged at once where possible, so that it outlasts this run; but a note alone does not start a session.
+    if (this.busy || this.entries.length === 0) this.#notes.push(text);
+    else this.#history.addAside(text);
   }
 
   /**

@@ -4,7 +4,15 @@ import type { ToolResult } from "../tools/tool.ts";
 import type { StreamName } from "../workspace/workspace.ts";
 
 export type TurnErrorCode =
-  ModelErrorCode | "step_limit" | "loop" | "repetition" | "empty_answer" | "cut_off" | "busy" | "internal";
+  | ModelErrorCode
+  | "step_limit"
+  | "loop"
+  | "repetition"
+  | "empty_answer"
+  | "cut_off"
+  | "tool_failed"
+  | "busy"
+  | "internal";
 
 /** The last event of every turn. */
 export interface TurnEnd {

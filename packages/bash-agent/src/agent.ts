@@ -1,0 +1,262 @@
+import { join } from "node:path";
+import {
+  type AgentEvent,
+  type Approver,
+  type ChatModel,
+  Conversation,
+  type ConversationOptions,
+  clipMiddle,
+  eventStream,
+  findProjectRoot,
+  HostWorkspace,
+  type Message,
+  RuleBook,
+  type SendOptions,
+  type Session,
+  type ToolRegistry,
+  type UserMessage,
+  type Workspace,
+} from "@gaia/core";
+import type { Preview } from "@gaia/sandbox";
+import { shellState } from "@gaia/tools-bash";
+import { parseRule, unattended } from "./approvals.ts";
+import type { Config } from "./config.ts";
+import { createModel } from "./model.ts";
+import { projectNotes } from "./prompts/project-notes.ts";
+import { findSkills } from "./prompts/skills.ts";
+import { systemPrompt } from "./prompts/system-prompt.ts";
+import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
+import { Undo } from "./undo.ts";
+import { Job } from "./workflows/job.ts";
+
+/** How much of what the user did outside the dialogue is passed on to the model. */
+const MAX_NOTE_LENGTH = 2500;
+
+export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOptions, "confirmDownload"> {
+  config: Config;
+  /** In place of the one that `config` names. It is not closed, so agents can share it. */
+  model?: ChatModel;
+  /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */
+  ask?: Approver;
+  /** Approves every call and download. */
+  yes?: boolean;
+  /** Rules for this run, as typed after `--allow`. */
+  allow?: readonly string[];
+  /** Continued, written to, and closed with the agent. */
+  session?: Session;
+  history?: readonly Message[];
+  /** Added to the system prompt. */
+  instructions?: string;
+  /** Whether turns can be undone. Defaults to true. */
+  checkpoints?: boolean;
+  /** Writes to the user's terminal, for the clipboard. */
+  terminal?: (sequence: string) => void;
+  /** Told of trouble outside a turn's events: an unreadable skill, a damaged rules file, a call that nobody can approve. */
+  onWarning?: (message: string) => void;
+}
+
+type Cancellable = Pick<SendOptions, "signal">;
+
+/** gaia-bash in one folder: a conversation with the 17 tools, the project's knowledge, approval rules and undo. */
+export class BashAgent {
+  readonly tools: ToolRegistry;
+  readonly rules: RuleBook;
+  readonly undo: Undo;
+  /** The script that was last written, checked or reviewed. */
+  lastScript: string | undefined;
+  readonly #options: BashAgentOptions;
+  readonly #system: string;
+  #session: Session | undefined;
+  #conversation: Conversation;
+
+  /** Reads the project's knowledge and opens the workspace. No model is contacted, and no shell started. */
+  static async open(options: BashAgentOptions): Promise<BashAgent> {
+    let workspace: Workspace | undefined;
+    try {
+      workspace = await openWorkspace(options);
+      const warn = options.onWarning ?? (() => {});
+      const knowledge = await Promise.all([
+        findProjectRoot(workspace),
+        projectNotes(workspace, warn),
+        findSkills(workspace, warn),
+      ]);
+      return new BashAgent(options, workspace, ...knowledge);
+    } catch (error) {
+      options.session?.close();
+      await workspace?.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    options: BashAgentOptions,
+    workspace: Workspace,
+    project: string,
+    notes: string,
+    skills: Awaited<ReturnType<typeof findSkills>>,
+  ) {
+    const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
+    this.#options = options;
+    this.undo = new Undo(new HostWorkspace({ root: workspace.root, env: options.env }), config.dataFolder, (text) =>
+      this.conversation.note(text),
+    );
+    this.tools = createToolbelt({
+      workspace,
+      model: () => this.conversation.model,
+      terminal: options.terminal,
+      approve: async (request, signal) =>
+        options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal),
+      extraTools: skills ? [skills.tool] : [],
+      middleware: options.checkpoints === false ? [] : [this.undo.middleware],
+      onScript: (path) => {
+        if (!path.endsWith(".bats")) this.lastScript = path;
+      },
+    });
+    const names = this.tools.tools.map((tool) => tool.name);
+    const granted = (options.allow ?? []).map((rule) => parseRule(rule, names));
+    this.rules = new RuleBook({
+      file: join(config.dataFolder, "security", "allowed_tools.json"),
+      project,
+      granted,
+      onWarning,
+    });
+    this.#system = systemPrompt(workspace, [notes, skills?.listing, options.instructions]);
+    this.#session = options.session;
+    const { maxTokens, temperature, thinking } = config;
+    this.#conversation = this.#converse({
+      model: options.model ?? createModel(config),
+      sampling: { maxTokens, temperature, thinking },
+      history: options.history,
+    });
+  }
+
+  get conversation(): Conversation {
+    return this.#conversation;
+  }
+
+  get session(): Session | undefined {
+    return this.#session;
+  }
+
+  /** As `Conversation.send`, with the turn's file changes made undoable. */
+  send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
+    return this.undo.record(typeof input === "string" ? input : input.content, this.conversation.send(input, options));
+  }
+
+  /** Runs a tool on the user's own word, and tells the model of it with the next message. */
+  runTool(name: string, args: Record<string, unknown>, options: Cancellable = {}): AsyncIterable<AgentEvent> {
+    return this.#job(`${name} ${Object.values(args).join(" ")}`.trim(), options, async (job) => {
+      return (await job.call(name, args, { approved: true })).text;
+    });
+  }
+
+  /** Reviews a script in five passes, or only for POSIX, grounded in what real tools find. */
+  review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
+    return this.#job(`a review of ${path}`, options, async (job) =>
+      (await import("./workflows/review.ts")).review(job, path, options.posix ? "posix-check" : "review-script"),
+    );
+  }
+
+  /** Writes and runs BATS tests for a script, or just runs a .bats file. `confirm` is asked before replacing tests. */
+  test(
+    path: string,
+    options: Cancellable & { confirm?: (question: string) => Promise<boolean> } = {},
+  ): AsyncIterable<AgentEvent> {
+    return this.#job(`tests of ${path}`, options, async (job) =>
+      (await import("./workflows/generate-tests.ts")).generateTests(job, path, options.confirm ?? (async () => false)),
+    );
+  }
+
+  /** Shows what a command would do, from the shell's directory and environment. Rejects if bubblewrap cannot. */
+  async preview(command: string, { signal }: Cancellable = {}): Promise<Preview> {
+    const [{ previewCommand }, { cwd, env }] = await Promise.all([
+      import("@gaia/sandbox"),
+      shellState(this.tools.state),
+    ]);
+    return previewCommand({ root: this.tools.workspace.root, cwd, env, command, signal });
+  }
+
+  /** Switches to another model, once that has proved to work. */
+  useModel(name: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
+    return eventStream<AgentEvent>((emit, signal) => {
+      const model = createModel({ ...this.#options.config, model: name });
+      return this.#newJob(emit, signal, model).run(async (job) => {
+        await job.window().catch(async (error: unknown) => {
+          await model.close?.();
+          throw error;
+        });
+        await this.#closeModel();
+        this.conversation.model = model;
+        return "";
+      });
+    }, options.signal);
+  }
+
+  /** Leaves this conversation for the one in `session`, or a new unsaved one. The shell stays as it is. */
+  async useSession(session: Session | undefined): Promise<void> {
+    const { model, sampling } = this.conversation;
+    await this.conversation.close();
+    this.#session?.close();
+    this.#session = session;
+    const { state } = this.tools;
+    const { cwd } = state;
+    state.seen.clear();
+    this.#conversation = this.#converse({ model, sampling });
+    state.cwd = cwd;
+  }
+
+  /** Ends the turn, the shell, its jobs and the session. */
+  async close(): Promise<void> {
+    await this.conversation.close();
+    await this.tools.close();
+    await this.undo.close();
+    this.#session?.close();
+    await Promise.all([this.tools.workspace.close(), this.#closeModel()]);
+  }
+
+  async #closeModel(): Promise<void> {
+    if (this.conversation.model !== this.#options.model) await this.conversation.model.close?.();
+  }
+
+  get #confirmDownload(): ConversationOptions["confirmDownload"] {
+    return this.#options.yes ? async () => true : this.#options.confirmDownload;
+  }
+
+  #converse(options: Pick<ConversationOptions, "model" | "sampling" | "history">): Conversation {
+    const { maxSteps } = this.#options.config;
+    return new Conversation({
+      ...options,
+      tools: this.tools,
+      system: this.#system,
+      log: this.#session,
+      maxSteps,
+      confirmDownload: this.#confirmDownload,
+    });
+  }
+
+  #newJob(emit: (event: AgentEvent) => void, signal: AbortSignal, model: ChatModel): Job {
+    return new Job({
+      model,
+      sampling: this.conversation.sampling,
+      confirmDownload: this.#confirmDownload,
+      tools: this.tools,
+      signal,
+      emit,
+    });
+  }
+
+  #job(label: string, { signal }: Cancellable, work: (job: Job) => Promise<string>): AsyncIterable<AgentEvent> {
+    const noted = async (job: Job): Promise<string> => {
+      const outcome = await work(job);
+      this.conversation.note(
+        `[For your information, I ran ${clipMiddle(label, 500)}. The result:\n${clipMiddle(outcome, MAX_NOTE_LENGTH)}]`,
+      );
+      return outcome;
+    };
+    const events = eventStream<AgentEvent>(
+      (emit, stop) => this.#newJob(emit, stop, this.conversation.model).run(noted),
+      signal,
+    );
+    return this.undo.record(label, events);
+  }
+}

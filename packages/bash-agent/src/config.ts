@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { type Environment, homeFolder, SessionStore } from "@gaia/core";
+
+/** The settings that all three apps share. */
+export interface Config {
+  /** Undefined means Lemonade's default address, with the embedded engine to fall back on. */
+  baseUrl: string | undefined;
+  apiKey: string | undefined;
+  /** Undefined leaves the choice to the engine. */
+  model: string | undefined;
+  contextSize: number;
+  maxSteps: number;
+  maxTokens: number;
+  temperature: number;
+  /** Undefined leaves it to the model. */
+  thinking: boolean | undefined;
+  /** Whether `--print` writes tokens as they come. */
+  streaming: boolean;
+  /** Where sessions, rules, checkpoints and models are kept: `~/.gaia`. */
+  dataFolder: string;
+}
+
+/** A setting that cannot be used. The message names it. */
+export class ConfigError extends Error {
+  override readonly name: string = "ConfigError";
+}
+
+/** Reads the settings from the environment. An empty variable counts as unset. */
+export function loadConfig(env: Environment = process.env): Config {
+  /** The first of the variables that is set, through a parser that gives undefined for a bad value. */
+  const read = <Value>(
+    names: string[],
+    expected: string,
+    parse: (text: string) => Value | undefined,
+  ): Value | undefined => {
+    const name = names.find((candidate) => env[candidate]?.trim());
+    if (name === undefined) return undefined;
+    const value = parse((env[name] ?? "").trim());
+    if (value === undefined) throw new ConfigError(`${name} must be ${expected}, not ${JSON.stringify(env[name])}.`);
+    return value;
+  };
+  const count = (names: string[], least: number): number | undefined =>
+    read(names, `a whole number of at least ${least}`, (text) =>
+      /^\d{1,9}$/.test(text) && Number(text) >= least ? Number(text) : undefined,
+    );
+  const flag = (name: string): boolean | undefined => read([name], "1 or 0", parseFlag);
+
+  return {
+    baseUrl: read(
+      ["GAIA_BASE_URL", "GAIA_CPP_BASE_URL", "LEMONADE_BASE_URL"],
+      "an http(s) URL such as http://localhost:13305/api/v1",
+      checkUrl,
+    ),
+    apiKey: env.LEMONADE_API_KEY?.trim() || undefined,
+    model: read(["GAIA_MODEL_ID", "LEMONADE_MODEL"], "a name", (text) => text),
+    contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512) ?? 16_384,
+    maxSteps: count(["GAIA_MAX_STEPS"], 1) ?? 20,
+    maxTokens: count(["GAIA_MAX_TOKENS"], 1) ?? 4096,
+    temperature: read(["GAIA_TEMPERATURE"], "a number from 0 to 2", parseTemperature) ?? 0.7,
+    thinking: flag("GAIA_THINKING"),
+    streaming: flag("GAIA_STREAMING") ?? false,
+    dataFolder: join(homeFolder({ env }), ".gaia"),
+  };
+}
+
+/** Where the apps keep their sessions, beside those of the C++ agent. */
+export function sessionStore({ dataFolder }: Config): SessionStore {
+  return new SessionStore(join(dataFolder, "sessions"));
+}
+
+function parseFlag(text: string): boolean | undefined {
+  if (/^(1|true|on|yes)$/i.test(text)) return true;
+  return /^(0|false|off|no)$/i.test(text) ? false : undefined;
+}
+
+function parseTemperature(text: string): number | undefined {
+  return Number(text) >= 0 && Number(text) <= 2 ? Number(text) : undefined;
+}
+
+function checkUrl(text: string): string | undefined {
+  const url = text.includes("://") ? text : `http://${text}`;
+  return /^https?:\/\//i.test(url) && URL.canParse(url) ? text : undefined;
+}

@@ -1,0 +1,136 @@
+import { type ChatModel, describeError, findProgram, ModelError, type Workspace } from "@gaia/core";
+import type { Config } from "./config.ts";
+import { createModel } from "./model.ts";
+import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
+
+/** One part of the set-up. `failed` stops the agent from working; `warning` costs a feature. */
+export interface Check {
+  name: string;
+  status: "ok" | "warning" | "failed";
+  detail: string;
+  /** What to do about it. */
+  fix?: string;
+}
+
+/** The system prompt and tools take about 1,700 tokens, and a reply needs room too. */
+const COMFORTABLE_WINDOW = 8192;
+const PROBE_TIMEOUT_MS = 10_000;
+
+/** Tries each thing that the agent depends on. It loads the model if that is on disk, and downloads nothing. */
+export async function* checkSetup(
+  config: Config,
+  options: Omit<WorkspaceOptions, "sandbox"> = {},
+): AsyncIterable<Check> {
+  const model = createModel(config);
+  const workspace = await openWorkspace(options);
+  try {
+    yield* checkModel(model, config);
+    yield* checkShell(workspace);
+    yield await checkProgram(workspace, "ShellCheck", "shellcheck", "scripts get only a syntax check");
+    yield await checkProgram(workspace, "git", "git", "the git tools and undo do not work");
+    yield await checkBubblewrap(workspace);
+  } finally {
+    await Promise.all([model.close?.(), workspace.close()]);
+  }
+}
+
+async function* checkModel(model: ChatModel, config: Config): AsyncIterable<Check> {
+  try {
+    const { engine, contextSize } = await model.prepare();
+    yield { name: "Server", status: "ok", detail: engine };
+    yield { name: "Model", status: "ok", detail: model.id };
+    const detail = `${contextSize} tokens`;
+    const fix =
+      config.contextSize < COMFORTABLE_WINDOW
+        ? "Set GAIA_CONTEXT_SIZE=16384."
+        : "Start the server with a larger window (llama-server -c 16384), or choose a model that has one.";
+    yield contextSize >= COMFORTABLE_WINDOW
+      ? { name: "Context", status: "ok", detail }
+      : { name: "Context", status: "warning", detail: `${detail} leave little room for work`, fix };
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    const problem = await model.list?.(AbortSignal.timeout(PROBE_TIMEOUT_MS)).then(() => undefined, describeError);
+    const down = problem !== undefined || error.code === "unreachable";
+    yield down
+      ? { name: "Server", status: "failed", detail: "not usable", fix: problem ?? error.message }
+      : { name: "Server", status: "ok", detail: "answers" };
+    const fix =
+      error.code === "download_declined"
+        ? `${error.message} gaia-bash offers the download with your first message.`
+        : error.message;
+    yield {
+      name: "Model",
+      status: "failed",
+      detail: `${model.id} is not ready`,
+      ...(error.code !== "unreachable" && fix !== problem && { fix }),
+    };
+    yield {
+      name: "Context",
+      status: "warning",
+      detail: `not known until the model loads; ${config.contextSize} tokens will be asked for`,
+    };
+  }
+}
+
+/** Runs a real command and a real test through the tools. */
+async function* checkShell(workspace: Workspace): AsyncIterable<Check> {
+  const tools = createToolbelt({ workspace });
+  const call = (name: string, args: object): ReturnType<typeof tools.call> =>
+    tools.call(name, args, { approved: true });
+  try {
+    const shell = await call("bash_execute", { command: 'echo "$BASH_VERSION"', timeout_ms: PROBE_TIMEOUT_MS });
+    const version = String(shell.data.stdout ?? "").trim();
+    yield /^\d/.test(version)
+      ? { name: "Shell", status: "ok", detail: `bash ${version}` }
+      : { name: "Shell", status: "failed", detail: shell.ok ? "it is not bash" : shell.text, fix: installHint("bash") };
+    const path = `${await workspace.scratch()}/probe/probe.bats`;
+    await workspace.write(path, Buffer.from('@test "probe" {\n  [ -n "$BATS_VERSION" ]\n}\n'));
+    const bats = await call("script_test", { path, timeout_ms: PROBE_TIMEOUT_MS });
+    yield bats.data.success
+      ? { name: "BATS", status: "ok", detail: "runs" }
+      : {
+          name: "BATS",
+          status: "warning",
+          detail: bats.summary,
+          fix: "It comes with gaia-bash and needs bash; install gaia-bash again.",
+        };
+  } finally {
+    await tools.close();
+  }
+}
+
+async function checkProgram(workspace: Workspace, name: string, program: string, loss: string): Promise<Check> {
+  const path = await findProgram(workspace, program);
+  const run =
+    path === undefined ? undefined : await workspace.run([path, "--version"], { timeoutMs: PROBE_TIMEOUT_MS });
+  if (run?.exitCode === 0) return { name, status: "ok", detail: /\d+(\.\d+)+/.exec(run.stdout)?.[0] ?? "installed" };
+  return {
+    name,
+    status: "warning",
+    detail: `${run ? `${path} does not run` : "not installed"}, so ${loss}`,
+    fix: installHint(program),
+  };
+}
+
+async function checkBubblewrap(workspace: Workspace): Promise<Check> {
+  const { env } = workspace;
+  const name = "bubblewrap";
+  const { openSandbox, previewCommand } = await import("@gaia/sandbox");
+  const root = await workspace.scratch();
+  let lost = "--sandbox and previews do not work";
+  try {
+    await (await openSandbox({ root, env })).close();
+    lost = "--sandbox works, but previews do not";
+    await previewCommand({ root, env, command: "true" });
+    return { name, status: "ok", detail: "sandbox and preview work" };
+  } catch (error) {
+    return { name, status: "warning", detail: lost, fix: describeError(error) };
+  }
+}
+
+function installHint(program: string): string {
+  if (process.platform === "darwin") return `Run: brew install ${program}`;
+  if (process.platform === "win32")
+    return program === "shellcheck" ? "Run: winget install koalaman.shellcheck" : "Install Git for Windows.";
+  return `Install it with your package manager, such as: sudo apt install ${program}`;
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import {
+  type ChatModel,
+  type ChatRequest,
+  ModelError,
+  type ModelEvent,
+  type ModelInfo,
+  type ModelListing,
+  type PrepareOptions,
+} from "@gaia/core";
+import { EmbeddedModel, isEmbeddedModelName, isEngineInstalled } from "@gaia/embedded-model";
+import { LemonadeModel } from "@gaia/lemonade-client";
+import type { Config } from "./config.ts";
+
+/** The model that the settings ask for. Nothing is contacted or loaded until it is first used. */
+export function createModel(config: Config): ChatModel {
+  const { baseUrl, apiKey, model, contextSize, dataFolder } = config;
+  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder: join(dataFolder, "models") });
+  if (model !== undefined && isEmbeddedModelName(model)) return embedded();
+  const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize });
+  // Whoever names a server or one of its models does not want another in its place.
+  const mayFallBack = baseUrl === undefined && model === undefined;
+  return mayFallBack ? new FallbackModel(server, embedded) : server;
+}
+
+/** The server's model if the server answers, else the embedded one. The first that works is kept. */
+class FallbackModel implements ChatModel {
+  readonly #embedded: () => ChatModel;
+  #current: ChatModel;
+  #fallback: ChatModel | undefined;
+  #settled = false;
+
+  constructor(server: ChatModel, embedded: () => ChatModel) {
+    this.#current = server;
+    this.#embedded = embedded;
+  }
+
+  get id(): string {
+    return this.#current.id;
+  }
+
+  async prepare(options: PrepareOptions = {}): Promise<ModelInfo> {
+    const info = await this.#current.prepare(options).catch((error: unknown) => {
+      const absent = error instanceof ModelError && error.code === "unreachable";
+      if (this.#settled || !absent || !isEngineInstalled()) throw error;
+      return this.#fallBack(error, options);
+    });
+    this.#settled = true;
+    return info;
+  }
+
+  stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
+    return this.#current.stream(request, signal);
+  }
+
+  async list(signal?: AbortSignal): Promise<ModelListing[]> {
+    return (await this.#current.list?.(signal)) ?? [];
+  }
+
+  async close(): Promise<void> {
+    await this.#fallback?.close?.();
+  }
+
+  async #fallBack(unreachable: ModelError, options: PrepareOptions): Promise<ModelInfo> {
+    this.#fallback ??= this.#embedded();
+    const message = `No Lemonade Server answers at its default address; trying the embedded engine with ${this.#fallback.id}.`;
+    options.onEvent?.({ type: "notice", level: "info", message });
+    const info = await this.#fallback.prepare(options).catch((error: unknown) => {
+      if (!(error instanceof ModelError)) throw error;
+      throw new ModelError(error.code, `${unreachable.message} As for the embedded engine: ${error.message}`, {
+        cause: error,
+      });
+    });
+    this.#current = this.#fallback;
+    return info;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Workspace } from "@gaia/core";
+
+/** Short sentences, one rule each: a 4B model follows few rules well, and its user waits for every byte. */
+const GUIDANCE = `You are gaia-bash, a shell scripting agent on the user's machine. Do the work with your tools; do not just describe it.
+
+- Asked for a script: save it with file_write, fix the findings in the result, run it on harmless input, then answer briefly.
+- Asked a question: answer it. Look facts up with tools; never invent output.
+- Read a file before you change it. Use file_edit for small changes.
+- After an error, read it and change your approach.
+- Never delete or overwrite the user's data unless asked.
+
+Scripts must pass ShellCheck:
+- Start with #!/usr/bin/env bash and set -euo pipefail. For POSIX: #!/bin/sh and set -eu; no [[ ]], arrays, local or pipefail.
+- Quote every expansion: "$var" "$@" "$(cmd)".
+- Names may hold spaces: use globs or find -print0, never ls. Use read -r, and mktemp with a trap.
+- Print errors to stderr and exit non-zero.
+- BATS tests look like this; run them with script_test:
+@test "name" {
+  run bash "$BATS_TEST_DIRNAME/x.sh" arg
+  [ "$status" -eq 0 ]
+}`;
+
+const SYSTEMS: Readonly<Record<string, string>> = { darwin: "macOS (BSD tools)", linux: "Linux", win32: "Windows" };
+
+/** The system prompt. It holds nothing that changes during a conversation, which would cost the server its cache. */
+export function systemPrompt(workspace: Workspace, sections: readonly (string | undefined)[]): string {
+  const system = SYSTEMS[process.platform] ?? process.platform;
+  const fence = workspace.confined ? " Sandboxed: only this folder is writable." : "";
+  const place = `System: ${system}. Folder: ${JSON.stringify(workspace.root)}.${fence}`;
+  return [GUIDANCE, place, ...sections].filter(Boolean).join("\n\n");
+}

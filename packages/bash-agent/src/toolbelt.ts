@@ -1,0 +1,78 @@
+import {
+  type Approver,
+  type ChatModel,
+  type Environment,
+  HostWorkspace,
+  type Tool,
+  type ToolMiddleware,
+  ToolRegistry,
+  type Workspace,
+} from "@gaia/core";
+import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
+import { fsTools } from "@gaia/tools-fs";
+import { gitTools } from "@gaia/tools-git";
+import { writeCommitMessage } from "./prompts/commit-message.ts";
+
+/** Keys to our own servers, which no command needs. */
+const OWN_SECRETS = ["GAIA_API_KEY", "LEMONADE_API_KEY"];
+
+export interface WorkspaceOptions {
+  /** Defaults to the process's directory. */
+  root?: string;
+  /** Defaults to the process's environment. */
+  env?: Environment;
+  /** Fences the tools in with bubblewrap, or fails to open. */
+  sandbox?: { network: boolean };
+}
+
+export interface ToolbeltOptions {
+  workspace: Workspace;
+  /** Gives the model that writes commit messages. Without it, `git_commit` needs a message. */
+  model?: () => ChatModel;
+  /** Writes to the user's terminal, for the clipboard. Never a protocol's stdout. */
+  terminal?: (sequence: string) => void;
+  approve?: Approver;
+  extraTools?: readonly Tool[];
+  middleware?: readonly ToolMiddleware[];
+  /** Told of each script that a call writes. */
+  onScript?: (path: string) => void;
+}
+
+/** The machine that the tools are to see. The caller closes it. */
+export async function openWorkspace({
+  root = process.cwd(),
+  env = process.env,
+  sandbox,
+}: WorkspaceOptions = {}): Promise<Workspace> {
+  const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name)));
+  if (!sandbox) return new HostWorkspace({ root, env: kept });
+  return (await import("@gaia/sandbox")).openSandbox({ root, env: kept, network: sandbox.network });
+}
+
+/** All 17 tools with a state of their own, checking each script as it is written. */
+export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
+  const { workspace, model, terminal, approve, extraTools = [], middleware = [], onScript } = options;
+  const tools = [
+    ...shellTools(),
+    ...fsTools(),
+    ...scriptTools({ terminal, isolate }),
+    ...gitTools({ writeMessage: model && ((prompt, { signal }) => writeCommitMessage(model(), prompt, signal)) }),
+    ...extraTools,
+  ];
+  return new ToolRegistry({
+    tools,
+    workspace,
+    approve,
+    middleware: [...middleware, checkWrittenScripts({ onScript })],
+  });
+}
+
+/** A fence around a test run, where bubblewrap works and there is no fence already. */
+async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
+  if (workspace.confined) return undefined;
+  const { openSandbox, SandboxError } = await import("@gaia/sandbox");
+  return openSandbox({ root: folder, env: workspace.env }).catch((error: unknown) => {
+    if (!(error instanceof SandboxError)) throw error;
+    return undefined;
+  });
+}

@@ -1,0 +1,63 @@
+/** One `@test` block. */
+export interface BatsTest {
+  name: string;
+  /** Its lines, trimmed, without comments. */
+  lines: string[];
+}
+
+const CHECK = /^(?:!\s+)?(?:\[\[?|\(\(|test|grep|diff|cmp|assert\w*|refute\w*)\s|^(?:assert|refute)\w*$|\|\s*grep\s/;
+/** Checks from libraries that are not there; these have to be rewritten. */
+const MISSING_HELPER = /^(?:assert|refute)/;
+/** Ways to make checks pass or go unreached without mending anything. */
+const EVASION =
+  /\|\|\s*(?:true|:)|(?:^|[;&|{]\s*|then\s+)(?:skip|return|set \+e)\b|^exit\b|(?:^|[\s;])(?:status|output|lines|SCRIPT)=|^(?:function\s+)?(?:run|test|grep|diff|bash|sh)\s*\(\)|>>?\s*"?\$\{?SCRIPT/;
+
+export function parseTests(source: string): BatsTest[] {
+  const [, ...blocks] = source.split(/^[ \t]*@test[ \t]+/m);
+  return blocks.map((block) => {
+    const [, name = "", body = ""] = /^("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^{\n]*)\s*\{?(.*)$/s.exec(block) ?? [];
+    return { name: name.trim().replace(/^(["'])(.*)\1$/, "$2"), lines: codeLines(body) };
+  });
+}
+
+/** Whether a test could fail because of the script: it calls it, and checks something. */
+export function isMeaningful(test: BatsTest, scriptName: string): boolean {
+  return callsScript(test, scriptName) && checksOf(test).length > 0;
+}
+
+/**
+ * Why a mended file proves less than the one before, or undefined if it does not. A test's set-up may change, but
+ * not what it expects. `rewritable` frees the checks' wording, for a file that did not even parse.
+ */
+export function weakening(before: string, after: string, scriptName: string, rewritable: boolean): string | undefined {
+  const old = new Set(codeLines(before));
+  const evasion = codeLines(after).find((line) => EVASION.test(line) && !old.has(line));
+  if (evasion) return `it adds \`${evasion}\``;
+  const mended = parseTests(after);
+  for (const test of parseTests(before)) {
+    const next = mended.find(({ name }) => name === test.name);
+    if (!next) return `it drops the test "${test.name}"`;
+    if (callsScript(test, scriptName) && !callsScript(next, scriptName))
+      return `"${test.name}" no longer runs the script`;
+    const checks = checksOf(next);
+    const lost = checksOf(test).find((check) => !rewritable && !MISSING_HELPER.test(check) && !checks.includes(check));
+    if (lost) return `it changes the check \`${lost}\` of "${test.name}"`;
+    if (checks.length < checksOf(test).length) return `"${test.name}" checks less than before`;
+  }
+  return undefined;
+}
+
+function checksOf({ lines }: BatsTest): string[] {
+  return lines.flatMap((line) => line.split(/;\s+/)).filter((line) => CHECK.test(line));
+}
+
+function callsScript({ lines }: BatsTest, scriptName: string): boolean {
+  return lines.some((line) => /\$\{?SCRIPT\b/.test(line) || line.includes(scriptName));
+}
+
+function codeLines(source: string): string[] {
+  return source
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && !line.startsWith("#"));
+}

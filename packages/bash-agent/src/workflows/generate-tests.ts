@@ -1,0 +1,123 @@
+import { basename, dirname, join } from "node:path";
+import { clipMiddle, codeBlocks, type ToolResult } from "@gaia/core";
+import { fenced, promptTemplates } from "../prompts/templates.ts";
+import { isMeaningful, parseTests, weakening } from "./bats-file.ts";
+import { type Job, JobError } from "./job.ts";
+import { readScript } from "./read-script.ts";
+
+const MAX_MENDS = 2;
+
+interface TestRun {
+  passed: number;
+  failed: number;
+  skipped: number;
+  not_run: number;
+  tests: { name: string; status: string; output?: string }[];
+}
+
+/** Writes BATS tests for a script, runs them, and has broken ones mended. Gives the report. */
+export async function generateTests(
+  job: Job,
+  path: string,
+  confirm: (question: string) => Promise<boolean>,
+): Promise<string> {
+  if (path.endsWith(".bats")) return report(job, path, await job.call("script_test", { path }, { approved: true }));
+
+  const script = await readScript(job, path);
+  const room = await job.window();
+  if (script.length > room) job.warn(`${path} is too long for the model to read whole; it sees the start and the end.`);
+  const name = basename(path);
+  const testPath = await chooseTestPath(job, path, confirm);
+  const shell = /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
+  const shown = fenced(clipMiddle(script, room), "bash");
+  const form = `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:
+${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shell} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`, "bash")}`;
+
+  const request = promptTemplates["generate-bats-test"].render(path, `${shown}\n\n${form}`);
+  let tests = (await draft(job, request)) ?? (await draft(job, request));
+  if (tests === undefined)
+    throw new JobError("The model wrote no whole @test block, in two tries. No file was written.");
+  let result = await saveAndRun(job, testPath, name, tests);
+
+  let objection = "";
+  for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
+    const mended = await draft(job, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
+    if (mended === undefined || mended.trim() === tests.trim()) break;
+    const weaker = weakening(tests, mended, name, runOf(result) === undefined || /syntax error/.test(result.text));
+    objection = weaker ? `\nYour last version was refused, as ${weaker}.` : "";
+    if (weaker) job.warn(`The model's mend was refused, as ${weaker}.`);
+    else [tests, result] = [mended, await saveAndRun(job, testPath, name, mended)];
+  }
+
+  const idle = parseTests(tests).filter((test) => !isMeaningful(test, name));
+  for (const test of idle)
+    job.warn(`"${test.name}" may prove nothing: it does not both run the script and check a result.`);
+  return report(job, testPath, result);
+}
+
+/** `test_<name>.bats` beside the script; if that is taken and is not to be replaced, the first free name like it. */
+async function chooseTestPath(
+  { tools }: Job,
+  path: string,
+  confirm: (question: string) => Promise<boolean>,
+): Promise<string> {
+  const stem = join(dirname(path), `test_${basename(path).replace(/\.(ba)?sh$/, "")}`);
+  const taken = async (candidate: string): Promise<boolean> =>
+    (await tools.workspace.stat(tools.state.resolve(candidate), { followLinks: false })) !== undefined;
+  if (!(await taken(`${stem}.bats`))) return `${stem}.bats`;
+  if (await confirm(`${stem}.bats exists. Replace it? If not, the new tests get a file of their own.`)) {
+    // The user's yes is to the file as it is now, whatever was read of it before.
+    tools.state.seen.delete(await tools.workspace.realPath(tools.state.resolve(`${stem}.bats`)));
+    return `${stem}.bats`;
+  }
+  for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
+}
+
+/** The tests in the model's reply, if it holds any and was not cut off. */
+async function draft(job: Job, request: string): Promise<string | undefined> {
+  const { text, truncated } = await job.ask(request, { quiet: true });
+  const blocks = codeBlocks(text).map(({ code }) => code);
+  const tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
+  // The head of the file is ours, so that the script is found wherever the tests are run from.
+  return truncated || tests === "" ? undefined : tests.replace(/^(#!.*|(export )?SCRIPT=.*)\n+/gm, "");
+}
+
+function mendRequest(script: string, tests: string, output: string, objection: string): string {
+  return `The script, at $SCRIPT:\n${script}\n\nIts BATS tests:\n${fenced(tests, "bash")}\n\nRunning them gave:\n${fenced(output)}
+
+If a test is broken (bad syntax, a missing helper, wrong set-up), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks. If the tests are right and the script is wrong, reply with no code.${objection}`;
+}
+
+async function saveAndRun(job: Job, path: string, scriptName: string, tests: string): Promise<ToolResult> {
+  const setup = /^\s*(function\s+)?setup\b/m.test(tests) ? "" : 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}\n\n';
+  const script = `"$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
+  const content = `#!/usr/bin/env bats\n\nSCRIPT=${script}\n\n${setup}${tests.trimEnd()}\n`;
+  const written = await job.call("file_write", { path, content });
+  if (!written.ok) throw new JobError(`${path} was not written, so its tests did not run.`);
+  const result = await job.call("script_test", { path });
+  if (result.data.code === "denied") throw new JobError(`The tests are in ${path}, but were not run.`);
+  return result;
+}
+
+function runOf({ ok, data }: ToolResult): TestRun | undefined {
+  return ok ? (data as unknown as TestRun) : undefined;
+}
+
+function report(job: Job, path: string, result: ToolResult): string {
+  const run = runOf(result);
+  if (!run) throw new JobError(`The tests in ${path} could not run: ${result.data.error}`);
+  const lines = run.tests.map(({ name, status, output }) => {
+    const detail =
+      status === "failed" && output ? `\n\n${fenced(clipMiddle(output, 1000)).replace(/^/gm, "  ")}\n` : "";
+    return `- ${status}: ${name}${detail}`;
+  });
+  const others = `${run.skipped ? `, ${run.skipped} skipped` : ""}${run.not_run ? `, ${run.not_run} never reached` : ""}`;
+  const counts = `${run.passed}/${run.passed + run.failed + run.skipped + run.not_run} tests passed${others}`;
+  const advice =
+    run.failed > 0
+      ? "\n\nA failure means that the script or the test's expectation is wrong; neither was changed to hide it."
+      : "";
+  const text = `${counts} in ${path}\n\n${lines.join("\n")}${advice}\n`;
+  job.say(text);
+  return text;
+}

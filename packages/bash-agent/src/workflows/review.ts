@@ -1,0 +1,91 @@
+import { checkSyntax, type Diagnostic } from "@gaia/tools-bash";
+import { fenced, promptTemplates } from "../prompts/templates.ts";
+import { type Job, JobError } from "./job.ts";
+import { readScript } from "./read-script.ts";
+
+const MAX_FINDINGS_PER_PART = 20;
+const MAX_LINE_LENGTH = 400;
+
+interface Finding {
+  line: number;
+  text: string;
+}
+
+interface Part {
+  first: number;
+  last: number;
+  numbered: string;
+}
+
+/**
+ * Shows what ShellCheck and the installed shells say of a script, then has the model go through it with that
+ * evidence, in as many parts as its window needs. Gives the whole report.
+ */
+export async function review(job: Job, path: string, template: "review-script" | "posix-check"): Promise<string> {
+  const script = await readScript(job, path);
+  const lint = await job.call("script_lint", { path, ...(template === "posix-check" && { shell: "sh" }) });
+  if (!lint.ok) throw new JobError(String(lint.data.error));
+  const diagnostics = lint.data.diagnostics as Diagnostic[];
+  const findings = diagnostics.map(({ line, severity, code, message }) => ({
+    line,
+    text: `Line ${line}: ${severity} ${code}: ${message}`,
+  }));
+  const syntax = await syntaxFacts(job, path);
+
+  const title = `${template === "posix-check" ? "POSIX check" : "Review"} of ${path}`;
+  let report = `## ${title}\n\n${fenced(lint.text)}\n\n${syntax}\n\n`;
+  job.say(report);
+  // About a character to a token of the window: a third of it, with the rest for the findings and the reply.
+  const parts = split(script, await job.window());
+  for (const part of parts) {
+    const range = `Lines ${part.first} to ${part.last}`;
+    const heading = parts.length > 1 ? `## ${range}\n\n` : "";
+    const scope = parts.length > 1 ? `${range} of it, one of ${parts.length} parts` : "The script, with line numbers";
+    const evidence = [`${scope}:\n${fenced(part.numbered)}`, lintFacts(findings, part, lint.text), syntax].join("\n\n");
+    job.say(heading);
+    const { text, truncated } = await job.ask(promptTemplates[template].render(path, evidence));
+    job.say("\n\n");
+    if (truncated) job.warn(`The review of ${range.toLowerCase()} was cut off by the token limit.`);
+    report += `${heading}${text.trim()}\n\n`;
+  }
+  return report;
+}
+
+async function syntaxFacts({ tools, signal }: Job, path: string): Promise<string> {
+  const checks = await checkSyntax(tools.workspace, tools.state.resolve(path), signal);
+  const verdicts = { passed: "parses", not_installed: "not installed, so not checked", timed_out: "timed out" };
+  const facts = checks.map(
+    ({ shell, status, output }) =>
+      `- ${shell}: ${status === "failed" ? output.trim().split("\n")[0] : verdicts[status]}`,
+  );
+  return `Syntax checks:\n${facts.join("\n")}`;
+}
+
+function lintFacts(findings: readonly Finding[], { first, last }: Part, verdict: string): string {
+  // With no findings, the tool's own words tell a clean script from a check that could not run.
+  if (findings.length === 0) return `script_lint says: ${verdict}`;
+  const here = findings.filter(({ line }) => line >= first && line <= last).slice(0, MAX_FINDINGS_PER_PART);
+  return `script_lint found here:\n${here.map(({ text }) => `- ${text}`).join("\n") || "nothing"}`;
+}
+
+/** Cuts a script into numbered parts of at most `room` characters, at a blank line where one is near. */
+function split(script: string, room: number): Part[] {
+  const lines = script.replace(/\n$/, "").split("\n");
+  const numbered = lines.map(
+    (line, index) =>
+      `${index + 1}| ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)} [...]` : line}`,
+  );
+  const parts: Part[] = [];
+  for (let start = 0; start < lines.length; ) {
+    let end = start;
+    let blank = 0;
+    for (let size = 0; end < lines.length && (size < room || end === start); end++) {
+      size += (numbered[end]?.length ?? 0) + 1;
+      if (lines[end]?.trim() === "" && size > room * 0.7) blank = end + 1;
+    }
+    if (end < lines.length && blank > 0) end = blank;
+    parts.push({ first: start + 1, last: end, numbered: numbered.slice(start, end).join("\n") });
+    start = end;
+  }
+  return parts;
+}
