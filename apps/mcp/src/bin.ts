@@ -1,1 +1,31 @@
-export {};
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+import manifest from "../package.json" with { type: "json" };
+
+const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and stdout
+
+  --sandbox           Fence the tools into this folder with bubblewrap
+  --sandbox-network   As --sandbox, with the network
+  --debug             Log each call to stderr
+  -v, --version       Print the version
+  -h, --help          Print this help
+`;
+
+const OPTIONS = {
+  sandbox: { type: "boolean" },
+  "sandbox-network": { type: "boolean" },
+  debug: { type: "boolean" },
+  version: { type: "boolean", short: "v" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+try {
+  const { values } = parseArgs({ options: OPTIONS });
+  if (values.help) process.stdout.write(HELP);
+  else if (values.version) process.stdout.write(`${manifest.name} ${manifest.version}\n`);
+  else process.exit(await (await import("./serve.ts")).serve(values));
+} catch (error) {
+  const { message, code = "" } = error as NodeJS.ErrnoException;
+  process.stderr.write(`${manifest.name}: ${message}\n`);
+  process.exit(code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
+}

@@ -1,0 +1,37 @@
+import { type CommonFlags, createToolbelt, openWorkspace, sandboxFromFlags } from "@gaia/bash-agent";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import manifest from "../package.json" with { type: "json" };
+import { servePrompts } from "./prompts.ts";
+import { DrainingTransport } from "./stdio.ts";
+import { serveTools } from "./tools.ts";
+
+/** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Gives the exit code. */
+export async function serve(
+  flags: Pick<CommonFlags, "sandbox" | "sandbox-network"> & { debug?: boolean },
+): Promise<number> {
+  const workspace = await openWorkspace({ sandbox: sandboxFromFlags(flags) });
+  const tools = createToolbelt({ workspace });
+  const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
+  process.stderr.on("error", () => {});
+
+  const server = new Server(
+    { name: "gaia-bash", version: manifest.version },
+    { capabilities: { prompts: {}, tools: {} } },
+  );
+  server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
+  serveTools(server, tools, flags.debug ? log : undefined);
+  servePrompts(server);
+
+  const transport = new DrainingTransport(process.stdin, process.stdout);
+  const signalled = new Promise((resolve) => {
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
+  });
+  try {
+    await server.connect(transport);
+    await Promise.race([transport.drained, signalled]);
+  } finally {
+    await tools.close();
+    await workspace.close();
+  }
+  return 0;
+}

@@ -1,0 +1,78 @@
+import { effectsOf, inputSchema, outputSchema, plainText, type Tool, type ToolRegistry } from "@gaia/core";
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  type Tool as McpTool,
+} from "@modelcontextprotocol/sdk/types.js";
+
+const PROGRESS_EVERY_MS = 500;
+/** A silent command still reports this often, since clients restart their time-out on progress. */
+const HEARTBEAT_TICKS = 10;
+const QUICK_WRITERS = ["file_write", "file_edit"];
+
+/** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
+export function serveTools(server: Server, tools: ToolRegistry, log?: (line: string) => void): void {
+  const listed = [...tools.tools].sort((a, b) => (a.name < b.name ? -1 : 1));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed.map(describe) }));
+
+  // Calls run side by side, but one that was sent after a file's write should find it written.
+  let writes: Promise<unknown> = Promise.resolve();
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    const progress =
+      progressToken === undefined
+        ? undefined
+        : reportProgress((count, message) =>
+            sendNotification({ method: "notifications/progress", params: { progressToken, progress: count, message } }),
+          );
+    const call = writes.then(() =>
+      tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see }),
+    );
+    if (QUICK_WRITERS.includes(tools.find(params.name)?.name ?? "")) writes = call.then(() => {});
+    const { ok, data, summary } = await call.finally(() => progress?.stop());
+    log?.(JSON.stringify({ tool: params.name, summary }));
+    // Clients check structured content against the output schema, which describes success.
+    return {
+      content: [{ type: "text", text: JSON.stringify(data, null, 2) }],
+      ...(ok && { structuredContent: data }),
+      isError: !ok,
+    };
+  });
+}
+
+function describe(tool: Tool): McpTool {
+  const { changes, network = false } = effectsOf(tool);
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: inputSchema(tool) as McpTool["inputSchema"],
+    outputSchema: outputSchema(tool) as McpTool["outputSchema"],
+    annotations: {
+      readOnlyHint: changes === "none",
+      destructiveHint: changes === "destructive",
+      openWorldHint: network,
+    },
+  };
+}
+
+/** Reports a command's latest line of output, at a bounded rate. */
+function reportProgress(send: (count: number, message: string) => Promise<void>): {
+  see(stream: string, text: string): void;
+  stop(): void;
+} {
+  let latest = "";
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (++ticks % HEARTBEAT_TICKS !== 0 && latest === "") return;
+    const line = plainText(latest).trimEnd().split("\n").at(-1);
+    latest = "";
+    send(ticks, line || "Still running").catch(() => {});
+  }, PROGRESS_EVERY_MS);
+  return {
+    see: (_stream, text) => {
+      latest = (latest + text).slice(-300).toWellFormed();
+    },
+    stop: () => clearInterval(timer),
+  };
+}
