@@ -1,0 +1,58 @@
+import { describeError, SessionError, type SessionErrorCode, type TurnEnd, type TurnErrorCode } from "@gaia/core";
+
+type Status = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 429 | 500 | 502 | 503;
+
+/** A failure as the client gets it, in OpenAI's shape. */
+export class ApiError extends Error {
+  readonly status: Status;
+  readonly code: string;
+  readonly headers: Record<string, string>;
+
+  constructor(status: Status, code: string, message: string, headers: Record<string, string> = {}) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.headers = headers;
+  }
+
+  get body(): { error: { message: string; type: string; code: string; status: number } } {
+    const type = this.status >= 500 ? "server_error" : this.status === 404 ? "not_found" : "invalid_request_error";
+    return { error: { message: this.message, type, code: this.code, status: this.status } };
+  }
+}
+
+const SESSION_STATUSES: Partial<Record<SessionErrorCode, Status>> = {
+  bad_id: 400,
+  not_found: 404,
+  in_use: 409,
+  exists: 409,
+};
+/** All others are the model's failures, and so a 502. */
+const TURN_STATUSES: Partial<Record<TurnErrorCode, Status>> = {
+  context_overflow: 400,
+  busy: 409,
+  internal: 500,
+  unreachable: 503,
+  download_declined: 503,
+  load_failed: 503,
+};
+
+export function toApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  if (error instanceof SessionError)
+    return new ApiError(SESSION_STATUSES[error.code] ?? 500, `session_${error.code}`, error.message);
+  return new ApiError(500, "internal", describeError(error));
+}
+
+export function shuttingDown(): ApiError {
+  return new ApiError(503, "shutting_down", "The server is shutting down.");
+}
+
+/** Why a turn gave no answer. A client that cancelled is no longer listening, so a cancel that it sees is ours. */
+export function turnError({ error }: TurnEnd): ApiError {
+  const { code, message, status } = error ? { ...error, status: TURN_STATUSES[error.code] ?? 502 } : shuttingDown();
+  // The agent has retried already; OpenAI's clients would do so again, and run the turn's commands twice.
+  return new ApiError(status, code === "context_overflow" ? "context_length_exceeded" : code, message, {
+    "x-should-retry": "false",
+  });
+}

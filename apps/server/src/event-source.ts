@@ -1,0 +1,37 @@
+import type { Context } from "hono";
+import { streamSSE } from "hono/streaming";
+import { toApiError } from "./errors.ts";
+
+/**
+ * Sends chunks as server-sent events, with a comment in each silence. The headers wait for the first chunk or
+ * silence, so that a failure before then is thrown and gets its own status; a later one becomes the last event.
+ */
+export async function sendEvents(
+  c: Context,
+  chunks: AsyncGenerator<object, void>,
+  keepAliveMs: number,
+): Promise<Response> {
+  let pending = chunks.next();
+  const first = await orSilence(pending, keepAliveMs);
+  return streamSSE(c, async (stream) => {
+    try {
+      // After a hang-up the writes go nowhere, while the cancelled turn is read to its end.
+      for (let next = first; !next?.done; next = await orSilence(pending, keepAliveMs)) {
+        if (next) pending = chunks.next();
+        pending.catch(() => {});
+        await stream.write(next ? `data: ${JSON.stringify(next.value)}\n\n` : ": keep-alive\n\n");
+      }
+      await stream.write("data: [DONE]\n\n");
+    } catch (error) {
+      await stream.write(`data: ${JSON.stringify(toApiError(error).body)}\n\n`);
+    }
+  });
+}
+
+async function orSilence<Value>(promise: Promise<Value>, milliseconds: number): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const silence = new Promise<undefined>((resolve) => {
+    timer = setTimeout(resolve, milliseconds, undefined);
+  });
+  return Promise.race([promise, silence]).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,49 @@
+import type { AgentEvent } from "@gaia/core";
+import { readJson } from "../body.ts";
+import { type Chat, chatRequest, parseChat } from "../chat-request.ts";
+import { ChatResponse, chatCompletion } from "../chat-response.ts";
+import { sendEvents } from "../event-source.ts";
+import { places, SESSION_HEADER, type Services } from "../services.ts";
+import type { Route } from "./route.ts";
+
+export function chatRoute({ model, conversations, limits }: Services): Route {
+  const takePlace = places(limits.turns, "chat turns");
+
+  /** A turn's events. Its agent is given back before the end is reported, so the client's next request finds it free. */
+  async function* turn(chat: Chat, session: string | undefined, signal: AbortSignal): AsyncIterable<AgentEvent> {
+    const free = takePlace();
+    let end: AgentEvent | undefined;
+    try {
+      const { agent, release } = await conversations.lease(session, chat);
+      try {
+        for await (const event of agent.send(chat.input, { signal, sampling: chat.sampling })) {
+          if (event.type === "turn_end") end = event;
+          else yield event;
+        }
+      } finally {
+        await release();
+      }
+    } finally {
+      free();
+    }
+    if (end) yield end;
+  }
+
+  return {
+    method: "post",
+    path: "/v1/chat/completions",
+    summary: "Run a turn of the agent. With stream, the reply is server-sent events of chat.completion.chunk.",
+    body: chatRequest,
+    reply: chatCompletion,
+    session: true,
+    async handle(c): Promise<Response> {
+      const { signal } = c.req.raw;
+      const chat = parseChat(await readJson(c.req.raw, limits));
+      const events = turn(chat, c.req.header(SESSION_HEADER), signal);
+      const response = new ChatResponse(chat, model.id);
+      return chat.body.stream
+        ? sendEvents(c, response.chunks(events), limits.keepAliveMs)
+        : c.json(await response.completion(events));
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Context } from "hono";
+import type * as z from "zod";
+
+/** A route with its account of itself, from which both the app and the OpenAPI document are made. */
+export interface Route {
+  method: "get" | "post" | "delete";
+  /** With `{name}` for a parameter. */
+  path: string;
+  summary: string;
+  body?: z.ZodType;
+  reply: z.ZodType;
+  /** Whether `X-Gaia-Session` applies. */
+  session?: true;
+  handle(c: Context): Response | Promise<Response>;
+}
+
+/** A route whose handler gives the JSON that `reply` describes. */
+export function jsonRoute<Reply extends z.ZodType>(
+  route: Omit<Route, "handle" | "reply"> & { reply: Reply },
+  answer: (c: Context) => z.input<Reply> | Promise<z.input<Reply>>,
+): Route {
+  return { ...route, handle: async (c) => c.json((await answer(c)) as object) };
+}

@@ -1,0 +1,71 @@
+import { inputSchema, type JsonSchema, type Tool } from "@gaia/core";
+import * as z from "zod";
+import { readJson } from "../body.ts";
+import { ApiError } from "../errors.ts";
+import { places, SESSION_HEADER, type Services } from "../services.ts";
+import { jsonRoute, type Route } from "./route.ts";
+
+const listedTool = z.object({
+  name: z.string(),
+  description: z.string(),
+  policy: z.enum(["allow", "confirm"]).describe("Whether the model's calls need approval. A direct call never does."),
+  parameters: z.array(z.object({ name: z.string(), type: z.string(), required: z.boolean(), description: z.string() })),
+});
+
+export function toolRoutes({ tools, conversations, limits }: Services): Route[] {
+  const takePlace = places(limits.toolCalls, "tool calls");
+  const list = jsonRoute(
+    { method: "get", path: "/v1/tools", summary: "List the tools.", reply: z.object({ tools: z.array(listedTool) }) },
+    () => ({
+      tools: tools.tools.map(describe).sort(byName),
+    }),
+  );
+
+  const call = jsonRoute(
+    {
+      method: "post",
+      path: "/v1/tools/{name}",
+      summary: "Run a tool, with no model. A tool's failure is a 200 whose result has an error.",
+      body: z.looseObject({}),
+      reply: z.object({ tool: z.string(), result: z.looseObject({ error: z.string().optional() }) }),
+      session: true,
+    },
+    async (c) => {
+      const { signal } = c.req.raw;
+      const asked = c.req.param("name") ?? "";
+      const tool = tools.find(asked);
+      if (!tool)
+        throw new ApiError(404, "unknown_tool", `There is no tool ${JSON.stringify(asked)}. GET /v1/tools lists them.`);
+      const args = await readJson(c.req.raw, limits);
+      const session = c.req.header(SESSION_HEADER);
+      const free = takePlace();
+      try {
+        const lease = session === undefined ? undefined : await conversations.lease(session);
+        const result = await (lease?.agent.tools ?? tools).call(tool.name, args, { approved: true, signal });
+        await lease?.release();
+        return { tool: tool.name, result: result.data };
+      } finally {
+        free();
+      }
+    },
+  );
+  return [list, call];
+}
+
+function describe(tool: Tool): z.input<typeof listedTool> {
+  const { properties = {}, required = [] } = inputSchema(tool) as {
+    properties?: Record<string, JsonSchema>;
+    required?: string[];
+  };
+  const parameters = Object.entries(properties).map(([name, { type, description = "" }]) => ({
+    name,
+    type: String(type),
+    required: required.includes(name),
+    description: String(description),
+  }));
+  return { name: tool.name, description: tool.description, policy: tool.policy, parameters };
+}
+
+function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : 1;
+}

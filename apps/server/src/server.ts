@@ -1,0 +1,64 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BashAgent, type BashAgentOptions, createModel, createToolbelt, sessionStore } from "@gaia/bash-agent";
+import { describeError, errorCode } from "@gaia/core";
+import { getRequestListener } from "@hono/node-server";
+import { createApp } from "./app.ts";
+import { Conversations } from "./conversations.ts";
+import { LIMITS, type Limits } from "./limits.ts";
+import type { Network } from "./network.ts";
+
+/** How long replies get to go out once their work has been cancelled. */
+const FAREWELL_MS = 1000;
+
+export interface ServerOptions {
+  agent: BashAgentOptions;
+  network: Network;
+  limits?: Partial<Limits>;
+  log?: (line: string) => void;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Cancels all work, tells its clients so, and ends every shell. */
+  close(): Promise<void>;
+}
+
+/** Starts listening. Rejects with a message for the user if the port, a rule or the sandbox is no good. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { network, log } = options;
+  const limits = { ...LIMITS, ...options.limits };
+  const model = createModel(options.agent.config);
+  const store = sessionStore(options.agent.config);
+  // Opening one agent now brings out what would make every chat fail; its workspace serves the direct tool calls.
+  const first = await BashAgent.open({ ...options.agent, model });
+  const { workspace } = first.tools;
+  const tools = createToolbelt({ workspace, model: () => model });
+  const conversations = new Conversations({ ...options.agent, root: workspace.root, model }, store, limits);
+
+  const port = (): number => (http.address() as AddressInfo | null)?.port ?? network.port;
+  const app = createApp({ model, tools, conversations, store, limits, port }, network, log);
+  const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const close = async (): Promise<void> => {
+    const closed = new Promise((resolve) => http.close(resolve));
+    await Promise.all([conversations.close(), tools.close()]);
+    await Promise.all([first.close(), model.close?.()]);
+    const closeIdle = setInterval(() => http.closeIdleConnections(), 20);
+    await Promise.race([closed, sleep(FAREWELL_MS, undefined, { ref: false })]);
+    clearInterval(closeIdle);
+    http.closeAllConnections();
+  };
+
+  const host = network.host.includes(":") ? `[${network.host}]` : network.host;
+  await once(http.listen(network.port, network.host), "listening").catch(async (error: unknown) => {
+    await close();
+    const cause =
+      errorCode(error) === "EADDRINUSE"
+        ? "another program uses that port; choose another with --port"
+        : describeError(error);
+    throw new Error(`Cannot listen on ${host}:${network.port}: ${cause}.`);
+  });
+  return { url: `http://${host}:${port()}`, close };
+}

@@ -1,0 +1,31 @@
+import type { ChatModel, SessionStore, ToolRegistry } from "@gaia/core";
+import type { Conversations } from "./conversations.ts";
+import { ApiError } from "./errors.ts";
+import type { Limits } from "./limits.ts";
+
+export const SESSION_HEADER = "x-gaia-session";
+
+/** What the routes work with. */
+export interface Services {
+  model: ChatModel;
+  /** The one toolbelt of all tool calls that name no session. */
+  tools: ToolRegistry;
+  conversations: Conversations;
+  store: SessionStore;
+  limits: Limits;
+  /** Known once the server listens. */
+  port(): number;
+}
+
+/** Counts work in flight. The function that it gives takes a place or throws a 429, and gives what frees the place. */
+export function places(limit: number, what: string): () => () => void {
+  let taken = 0;
+  return () => {
+    if (taken >= limit)
+      throw new ApiError(429, "too_many_requests", `The limit of ${limit} ${what} at once is reached.`, {
+        "retry-after": "1",
+      });
+    taken++;
+    return () => void taken--;
+  };
+}
