@@ -1,3 +1,4 @@
+export * from "./apps.ts";
 export * from "./folders.ts";
 export * from "./lemonade.ts";
 export * from "./programs.ts";

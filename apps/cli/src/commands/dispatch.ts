@@ -1,0 +1,43 @@
+import { describeError } from "@gaia/core";
+import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import type { Command, CommandContext } from "./command.ts";
+import { conversationCommands } from "./conversation-commands.ts";
+import { safetyCommands } from "./safety-commands.ts";
+import { scriptCommands } from "./script-commands.ts";
+
+/** Every slash command, in the order of /help. */
+export function allCommands(): Command[] {
+  const help: Command = {
+    name: "help",
+    help: "Show these commands",
+    run: async (_, { frontend }) => {
+      const usage = ({ name, argument = "" }: Command): string => `/${name} ${argument}`.padEnd(23);
+      frontend.show(commands.map((command) => `${usage(command)} ${command.help}`).join("\n"));
+      return true;
+    },
+  };
+  const commands = [...scriptCommands(), ...safetyCommands(), ...conversationCommands(), help];
+  return commands;
+}
+
+/** Acts on what the user entered: a slash command, or a message for the model. Gives whether it worked. */
+export async function handleInput(input: string, context: CommandContext): Promise<boolean> {
+  const { agent, frontend, signal } = context;
+  const text = /^(exit|quit|\/quit)$/.test(input.trim()) ? "/exit" : input.trim();
+  if (text === "") return true;
+  // A path such as /etc/hosts starts a message, not a command.
+  const [, name, argument = ""] = /^\/([a-z-]*)(?:\s+(.*))?$/s.exec(text) ?? [];
+  const command = allCommands().find((candidate) => candidate.name === name);
+  try {
+    if (name === undefined || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
+      return exitCodeOf(await frontend.follow(agent.send(text, { signal }))) === EXIT.ok;
+    }
+    if (!command) throw new Error(`There is no command /${name}. /help lists them.`);
+    if (command.argument === undefined && argument !== "") throw new Error(`/${name} takes no argument.`);
+    if (command.argument?.startsWith("<") && argument === "") throw new Error(`Usage: /${name} ${command.argument}`);
+    return await command.run(argument, context);
+  } catch (error) {
+    frontend.show(signal.aborted ? "Cancelled." : describeError(error), signal.aborted ? "info" : "error");
+    return false;
+  }
+}

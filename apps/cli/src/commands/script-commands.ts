@@ -1,0 +1,86 @@
+import { spawn } from "node:child_process";
+import type { AgentEvent } from "@gaia/core";
+import type { Command, CommandContext } from "./command.ts";
+import { scriptArgument } from "./path-argument.ts";
+
+/** The commands that work on the machine and its scripts. */
+export function scriptCommands(): Command[] {
+  const onScript = (
+    name: string,
+    help: string,
+    start: (path: string, context: CommandContext) => AsyncIterable<AgentEvent>,
+  ): Command => ({
+    name,
+    argument: "[file]",
+    help,
+    run: async (argument, context) => follow(start(await scriptArgument(argument, context.agent), context), context),
+  });
+  return [
+    {
+      name: "run",
+      argument: "<command>",
+      help: "Run a command in the agent's shell",
+      // The user is watching and can cancel, so a build may take its time.
+      run: (command, context) =>
+        follow(context.agent.runTool("bash_execute", { command, timeout_ms: 3_600_000 }, context), context),
+    },
+    onScript("lint", "Check a script with ShellCheck", (path, { agent, signal }) =>
+      agent.runTool("script_lint", { path }, { signal }),
+    ),
+    onScript("test", "Write and run BATS tests for a script", (path, { agent, frontend, signal }) =>
+      agent.test(path, { signal, confirm: (question) => frontend.confirm(question) }),
+    ),
+    onScript("review", "Review a script in five passes", (path, { agent, signal }) => agent.review(path, { signal })),
+    onScript("posix", "Check a script for POSIX compliance", (path, { agent, signal }) =>
+      agent.review(path, { signal, posix: true }),
+    ),
+    { name: "edit", argument: "[file]", help: "Open a file in $VISUAL or $EDITOR", run: edit },
+    {
+      name: "env",
+      help: "Show the shell, the system and the installed tools",
+      run: (_, context) => follow(context.agent.runTool("env_inspect", {}, context), context),
+    },
+  ];
+}
+
+/** A job worked if it ended in order and its last call did. */
+async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<boolean> {
+  let lastCallWorked = true;
+  async function* watched(): AsyncIterable<AgentEvent> {
+    for await (const event of events) {
+      if (event.type === "tool_end") lastCallWorked = event.result.ok;
+      yield event;
+    }
+  }
+  return (await frontend.follow(watched())).outcome === "answered" && lastCallWorked;
+}
+
+async function edit(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {
+  const { state, workspace } = agent.tools;
+  const path = state.resolve(await scriptArgument(argument, agent));
+  const windows = process.platform === "win32";
+  const editor = process.env.VISUAL?.trim() || process.env.EDITOR?.trim() || (windows ? "notepad" : "vi");
+  const before = await workspace.stat(path);
+  const exitCode = await frontend.suspend(
+    () =>
+      new Promise<number | null>((resolve, reject) => {
+        // As git does it: the editor is shell text with its arguments, and the path is only ever an argument.
+        const stdio = [process.stdin.isTTY ? "inherit" : "ignore", "inherit", "inherit"] as const;
+        const child = windows
+          ? spawn(`${editor} "${path}"`, { shell: true, stdio: [...stdio] })
+          : spawn("/bin/sh", ["-c", `${editor} "$@"`, "sh", path], { stdio: [...stdio] });
+        child.on("error", reject).on("exit", resolve);
+      }),
+  );
+  const after = await workspace.stat(path);
+  if (after && after.mtimeMs !== before?.mtimeMs) {
+    await scriptArgument(path, agent);
+    agent.conversation.note(`[I edited ${path} myself. Read it again before you change it.]`);
+  }
+  if (exitCode === 127) throw new Error(`The editor ${JSON.stringify(editor)} was not found. Set VISUAL or EDITOR.`);
+  if (exitCode !== 0)
+    throw new Error(
+      `The editor ${JSON.stringify(editor)} ended with ${exitCode === null ? "a signal" : `exit code ${exitCode}`}.`,
+    );
+  return true;
+}

@@ -1,0 +1,48 @@
+import { UsageError } from "./args.ts";
+import { type FlagName, flagList } from "./flags.ts";
+
+const SESSION_IDS = "$(gaia-bash --list-sessions 2>/dev/null | cut -d' ' -f1)";
+
+/** The script that teaches a shell our flags. */
+export function completionScript(shell: string): string {
+  if (shell === "bash") return bashScript();
+  if (shell === "zsh") return zshScript();
+  throw new UsageError(`--completion takes bash or zsh, not ${JSON.stringify(shell)}.`);
+}
+
+function bashScript(): string {
+  const flags = flagList().map(([name]) => `--${name}`);
+  return `_gaia_bash() {
+  local word=\${COMP_WORDS[COMP_CWORD]} words=
+  case \${COMP_WORDS[COMP_CWORD - 1]} in
+    --resume) words=${SESSION_IDS} ;;
+    --completion) words='bash zsh' ;;
+    *) [[ $word == -* ]] && words='${flags.join(" ")}' ;;
+  esac
+  # shellcheck disable=SC2207 # None of these words holds a space, and bash 3 has no mapfile.
+  COMPREPLY=($(compgen -W "$words" -- "$word"))
+}
+complete -o default -F _gaia_bash gaia-bash
+`;
+}
+
+function zshScript(): string {
+  const actions: Partial<Record<FlagName, string>> = {
+    resume: "_gaia_bash_sessions",
+    completion: "(bash zsh)",
+    model: '_files -g "*.gguf"',
+  };
+  const specs = flagList().map(([name, { help, value, multiple }]) => {
+    const argument = value ? `:${value}:${actions[name] ?? " "}` : "";
+    const spec = `${multiple ? "*" : ""}--${name}[${help.replace(/[[\]:]/g, "\\$&")}]${argument}`;
+    return `    '${spec.replaceAll("'", "'\\''")}' \\`;
+  });
+  return `_gaia_bash_sessions() { compadd -- ${SESSION_IDS} }
+_gaia_bash() {
+  _arguments \\
+${specs.join("\n")}
+    '*:query:_files'
+}
+compdef _gaia_bash gaia-bash
+`;
+}

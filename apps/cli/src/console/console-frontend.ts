@@ -1,0 +1,66 @@
+import type { AgentEvent, MessageEntry, TurnEnd } from "@gaia/core";
+import type { Frontend, TextKind } from "../commands/frontend.ts";
+import { followTurn } from "../follow-turn.ts";
+import { paintDiff } from "../text/style.ts";
+import { visible } from "../text/visible.ts";
+import { Activity } from "./activity.ts";
+import type { LineInput } from "./line-input.ts";
+import { Questions } from "./questions.ts";
+import { Screen } from "./screen.ts";
+import { Transcript } from "./transcript.ts";
+
+/** The plain front end: text scrolls by, and questions are answered with a line. */
+export class ConsoleFrontend implements Frontend {
+  readonly screen: Screen = new Screen();
+  readonly activity: Activity = new Activity(this.screen);
+  /** Undefined when there is nobody to ask. */
+  questions: Questions | undefined;
+  /** Cancels the question being asked. */
+  signal: AbortSignal | undefined;
+  exited = false;
+  readonly #transcript = new Transcript(this.screen);
+  #input: LineInput | undefined;
+
+  listenTo(input: LineInput): void {
+    this.#input = input;
+    this.questions = new Questions(this.screen, input);
+  }
+
+  show(text: string, kind: TextKind = "plain"): void {
+    if (kind === "info") this.activity.inform(text);
+    else if (kind === "warning") this.activity.warn(text);
+    else if (kind === "error") this.activity.fail(text);
+    else {
+      const safe = visible(text).replace(/\n$/, "");
+      this.screen.endLine();
+      this.screen.out(`${kind === "diff" ? paintDiff(safe, this.screen.outStyle) : safe}\n`);
+    }
+  }
+
+  follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
+    return followTurn(events, (event) => {
+      this.#transcript.see(event);
+      this.activity.see(event);
+    });
+  }
+
+  async choose(title: string, choices: readonly string[]): Promise<number | undefined> {
+    return this.questions?.choose(title, choices, this.signal);
+  }
+
+  async confirm(question: string): Promise<boolean> {
+    return (await this.questions?.confirm(question, this.signal)) ?? false;
+  }
+
+  suspend<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.#input?.suspend(work) ?? work();
+  }
+
+  showConversation(entries: readonly MessageEntry[]): void {
+    this.#transcript.replay(entries);
+  }
+
+  exit(): void {
+    this.exited = true;
+  }
+}

@@ -1,0 +1,82 @@
+import { describeDuration } from "../text/describe.ts";
+import { type Style, styleFor } from "../text/style.ts";
+import { oneLine } from "../text/visible.ts";
+
+const TICK_MS = 500;
+/** Without a terminal, a wait is reported on a line of its own this often. */
+const LOG_EVERY_MS = 15_000;
+
+/** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
+export class Screen {
+  readonly style: Style = styleFor(process.stderr);
+  readonly outStyle: Style = styleFor(process.stdout);
+  readonly #live = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  /** The stream whose last line is unfinished. */
+  #open: NodeJS.WriteStream | undefined;
+  #status: { text: string; since: number; loggedAt: number; timer: NodeJS.Timeout } | undefined;
+  #statusDrawn = false;
+
+  get atLineStart(): boolean {
+    return this.#open === undefined;
+  }
+
+  /** Part of an answer. */
+  out(text: string): void {
+    this.#write(process.stdout, text);
+  }
+
+  /** Part of a remark. */
+  err(text: string): void {
+    this.#write(process.stderr, text);
+  }
+
+  /** A remark on lines of its own. */
+  line(text: string): void {
+    this.endLine();
+    this.err(`${text}\n`);
+  }
+
+  endLine(): void {
+    if (this.#open) this.#write(this.#open, "\n");
+  }
+
+  /** Says what we are waiting for, with the time that it has taken. Undefined ends the wait. */
+  status(text: string | undefined): void {
+    if (text === undefined) {
+      clearInterval(this.#status?.timer);
+      this.#status = undefined;
+      this.#erase();
+    } else if (this.#status) this.#status.text = text;
+    else {
+      const timer = setInterval(() => this.#drawStatus(), TICK_MS).unref();
+      this.#status = { text, since: Date.now(), loggedAt: Date.now(), timer };
+    }
+  }
+
+  #drawStatus(): void {
+    const status = this.#status;
+    if (!status || (this.#open && (this.#open.isTTY || this.#open === process.stderr))) return;
+    const elapsed = describeDuration(Date.now() - status.since);
+    if (this.#live) {
+      // Wrapping is off meanwhile, so that the line can be erased whatever its width.
+      process.stderr.write(`\r\x1b[K\x1b[?7l${this.style.dim(`${oneLine(status.text, 200)} · ${elapsed}`)}\x1b[?7h`);
+      this.#statusDrawn = true;
+    } else if (Date.now() - status.loggedAt >= LOG_EVERY_MS) {
+      status.loggedAt = Date.now();
+      process.stderr.write(`${oneLine(status.text, 200)} (${elapsed})\n`);
+    }
+  }
+
+  #write(stream: NodeJS.WriteStream, text: string): void {
+    if (text === "") return;
+    if (this.#open && this.#open !== stream) this.endLine();
+    this.#erase();
+    stream.write(text);
+    this.#open = text.endsWith("\n") ? undefined : stream;
+  }
+
+  #erase(): void {
+    if (this.#statusDrawn) process.stderr.write("\r\x1b[K");
+    this.#statusDrawn = false;
+  }
+}

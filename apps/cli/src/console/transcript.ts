@@ -1,0 +1,88 @@
+import { type AgentEvent, type MessageEntry, plainText, type ToolResult } from "@gaia/core";
+import { callSubject, describeDuration } from "../text/describe.ts";
+import { oneLine, visible } from "../text/visible.ts";
+import type { Screen } from "./screen.ts";
+
+/** How much of the output of a model's command is shown; the user's own commands are shown whole. */
+const MAX_OUTPUT_LINES = 20;
+const MAX_OUTPUT_LENGTH = 4000;
+const MESSAGES_REPLAYED = 6;
+
+/** Prints answers and tool calls as they come. */
+export class Transcript {
+  readonly #screen: Screen;
+  /** Whether a model is at work, rather than the user's own command. */
+  #modelTurn = false;
+  #answering = false;
+  #shown = { lines: 0, length: 0, cut: false };
+
+  constructor(screen: Screen) {
+    this.#screen = screen;
+  }
+
+  see(event: AgentEvent): void {
+    const screen = this.#screen;
+    const { dim, cyan } = screen.style;
+    if (event.type === "model") {
+      screen.line(dim(visible(`${event.id} on ${event.engine}, ${event.contextSize} tokens of context`)));
+    } else if (event.type === "step" || event.type === "retry") {
+      this.#modelTurn = true;
+      this.#answering = false;
+    } else if (event.type === "text") {
+      const text = this.#answering ? event.text : event.text.replace(/^\s*\n/, "");
+      this.#answering ||= text !== "";
+      screen.out(visible(text.replace(/\r$/, "")));
+    } else if (event.type === "tool_start") {
+      this.#shown = { lines: 0, length: 0, cut: false };
+      if (this.#modelTurn)
+        screen.line(`${cyan(`● ${oneLine(event.name, 40)}`)} ${oneLine(callSubject(event.args), 200)}`);
+    } else if (event.type === "tool_output") this.#output(event.stream, plainText(event.text));
+    else if (event.type === "tool_end") this.#result(event.result, event.durationMs);
+    else if (event.type === "turn_end") this.#modelTurn = false;
+  }
+
+  /** The end of a resumed conversation, to remind the user where they were. */
+  replay(entries: readonly MessageEntry[]): void {
+    const said = entries.filter(
+      ({ message, aside }) => !aside && message.role !== "tool" && message.content.trim() !== "",
+    );
+    for (const { message } of said.slice(-MESSAGES_REPLAYED)) {
+      this.#screen.line(
+        this.#screen.style.dim(`${message.role === "user" ? "> " : ""}${oneLine(message.content, 300)}`),
+      );
+    }
+  }
+
+  #output(stream: "stdout" | "stderr", text: string): void {
+    const screen = this.#screen;
+    const shown = this.#shown;
+    if (!this.#modelTurn) {
+      shown.length += text.length;
+      if (stream === "stdout") screen.out(visible(text));
+      else screen.err(visible(text));
+      return;
+    }
+    for (const line of shown.cut ? [] : (text.match(/[^\n]*\n|[^\n]+/g) ?? [])) {
+      shown.cut = shown.lines >= MAX_OUTPUT_LINES || shown.length + line.length > MAX_OUTPUT_LENGTH;
+      if (shown.cut) {
+        screen.line(screen.style.dim("  …"));
+        break;
+      }
+      screen.err(`${screen.atLineStart ? "  " : ""}${visible(line)}`);
+      shown.length += line.length;
+      if (line.endsWith("\n")) shown.lines++;
+    }
+  }
+
+  #result(result: ToolResult, durationMs: number): void {
+    const screen = this.#screen;
+    const { dim, red } = screen.style;
+    if (!this.#modelTurn && this.#shown.length === 0 && result.ok && result.data.exit_code === undefined) {
+      screen.out(`${visible(result.text).trimEnd()}\n`);
+      return;
+    }
+    const summary = this.#modelTurn || result.ok ? oneLine(result.summary, 200) : visible(result.text);
+    const took = durationMs >= 1000 ? `, ${describeDuration(durationMs)}` : "";
+    screen.line((result.ok ? dim : red)(`  ${summary}${took}`));
+  }
+}

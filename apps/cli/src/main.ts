@@ -1,0 +1,42 @@
+import manifest from "../package.json" with { type: "json" };
+import { type Args, parseCommandLine, UsageError } from "./args.ts";
+import { EXIT } from "./exit-codes.ts";
+import { helpText } from "./help.ts";
+import { visible } from "./text/visible.ts";
+
+/** Runs the command line and gives the exit code. Each mode is loaded only when it is wanted. */
+export async function main(argv: readonly string[]): Promise<number> {
+  // A reader that has gone is no fault; the modes that write much notice it and stop.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  let args: Args = {};
+  try {
+    args = parseCommandLine(argv);
+    return await dispatch(args);
+  } catch (error) {
+    const wrongUsage = error instanceof UsageError || (error instanceof Error && error.name === "ConfigError");
+    const detail = error instanceof Error ? (args.debug && error.stack) || error.message : String(error);
+    process.stderr.write(
+      `gaia-bash: ${visible(detail)}${error instanceof UsageError ? " See gaia-bash --help." : ""}\n`,
+    );
+    return wrongUsage ? EXIT.usage : EXIT.failed;
+  }
+}
+
+async function dispatch(args: Args): Promise<number> {
+  const print = (text: string): number => {
+    process.stdout.write(text);
+    return EXIT.ok;
+  };
+  if (args.help) return print(helpText());
+  if (args.version) return print(`gaia-bash ${manifest.version}\n`);
+  if (args.completion) return print((await import("./completion.ts")).completionScript(args.completion));
+  if (args.serve) return (await import("gaia-bash-server")).serve(args);
+  if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
+  if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions();
+  if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
+  if (args.preview || args.diff || args.undo) return (await import("./modes/files.ts")).fileJob(args);
+  if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
+  if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
+  if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);
+  return (await import("./modes/line-console.ts")).lineConsole(args);
+}

@@ -1,0 +1,25 @@
+import { checkSetup, optionsFromFlags } from "@gaia/bash-agent";
+import type { Args } from "../args.ts";
+import { Screen } from "../console/screen.ts";
+import { EXIT } from "../exit-codes.ts";
+import { visible } from "../text/visible.ts";
+
+/** `--doctor`: a line for each check, with the fix for each gap. Fails only if the agent cannot work. */
+export async function doctor(args: Args): Promise<number> {
+  const screen = new Screen();
+  const { green, yellow, red } = screen.outStyle;
+  const marks = { ok: green("[ok]"), warning: yellow("[--]"), failed: red("[!!]") };
+  let exitCode: number = EXIT.ok;
+  screen.status("Checking");
+  try {
+    for await (const { name, status, detail, fix } of checkSetup(optionsFromFlags(args).config)) {
+      screen.out(
+        `${marks[status]} ${name.padEnd(11)} ${visible(detail)}\n${fix ? `${" ".repeat(17)}${visible(fix)}\n` : ""}`,
+      );
+      if (status === "failed") exitCode = EXIT.failed;
+    }
+  } finally {
+    screen.status(undefined);
+  }
+  return exitCode;
+}

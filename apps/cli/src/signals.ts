@@ -1,0 +1,43 @@
+import { constants } from "node:os";
+import { EXIT } from "./exit-codes.ts";
+
+/** How long clean-up may take once we have been told to go. */
+const GRACE_MS = 5000;
+
+export interface Shutdown {
+  /** Aborted once the program is to end. */
+  signal: AbortSignal;
+  /** The exit code that the cause calls for, if there was one. */
+  exitCode: number | undefined;
+}
+
+/**
+ * Turns signals and a closed stdout into an orderly end. `onInterrupt` may claim a SIGINT, to cancel a turn instead.
+ * A second signal, or clean-up that hangs, ends the process at once.
+ */
+export function watchForShutdown(onInterrupt: () => boolean = () => false): Shutdown {
+  const stop = new AbortController();
+  const shutdown: Shutdown = { signal: stop.signal, exitCode: undefined };
+  const begin = (exitCode: number): void => {
+    shutdown.exitCode ??= exitCode;
+    stop.abort();
+    setTimeout(() => process.exit(exitCode), GRACE_MS).unref();
+  };
+  let firstAt = 0;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      const exitCode = 128 + constants.signals[name];
+      // `npm start` passes on the signal that the terminal has already sent us.
+      if (Date.now() - firstAt < 200) return;
+      firstAt = Date.now();
+      if (stop.signal.aborted) process.exit(exitCode);
+      if (name !== "SIGINT" || !onInterrupt()) begin(exitCode);
+    });
+  }
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE" && !stop.signal.aborted)
+      process.stderr.write(`gaia-bash: Cannot write the output: ${error.message}\n`);
+    begin(error.code === "EPIPE" ? EXIT.ok : EXIT.failed);
+  });
+  return shutdown;
+}

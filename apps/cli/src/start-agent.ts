@@ -1,0 +1,76 @@
+import { realpathSync } from "node:fs";
+import { BashAgent, type BashAgentOptions, type Config, optionsFromFlags, sessionStore } from "@gaia/bash-agent";
+import { describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
+import { type Args, UsageError } from "./args.ts";
+import { withDebugLog } from "./debug-log.ts";
+
+/** What a mode contributes to the agent. */
+export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "instructions" | "terminal"> {
+  onWarning(message: string): void;
+  /** Where `--debug` writes. Defaults to stderr. */
+  debug?(line: string): void;
+}
+
+export interface Started {
+  agent: BashAgent;
+  config: Config;
+  store: SessionStore;
+}
+
+/** Opens the agent that the command line asks for, with its session. */
+export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promise<Started> {
+  const options = optionsFromFlags(args);
+  const { config } = options;
+  const store = sessionStore(config);
+  const folder = currentFolder();
+  const session =
+    args.resume || args.continue
+      ? await resume(store, args.resume, folder)
+      : await newSession(store, folder, hooks.onWarning);
+  for (const warning of session?.warnings ?? []) hooks.onWarning(warning);
+  if (session?.folder !== undefined && session.folder !== folder) {
+    hooks.onWarning(`${session.id} was started in ${session.folder}; it goes on here, in ${folder}.`);
+  }
+  const agent = await BashAgent.open({ ...hooks, ...options, session });
+  if (args.debug) {
+    const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
+    agent.conversation.model = withDebugLog(agent.conversation.model, log);
+  }
+  return { agent, config, store };
+}
+
+/** A new session, or none with a warning: a full disk is no reason to refuse the user an answer. */
+export async function newSession(
+  store: SessionStore,
+  folder: string,
+  warn: (message: string) => void,
+): Promise<Session | undefined> {
+  try {
+    return await store.create({ folder });
+  } catch (error) {
+    if (!(error instanceof SessionError)) throw error;
+    warn(`${error.message} This conversation will not be saved.`);
+    return undefined;
+  }
+}
+
+async function resume(store: SessionStore, id: string | undefined, folder: string): Promise<Session> {
+  const chosen = id ?? (await store.list()).find((summary) => summary.folder === folder)?.id;
+  if (chosen === undefined)
+    throw new Error(`No session was started in ${folder}. gaia-bash --list-sessions shows the others.`);
+  return store.open(chosen).catch((error: unknown) => {
+    if (!(error instanceof SessionError)) throw error;
+    if (error.code === "bad_id") throw new UsageError(error.message);
+    throw error.code === "not_found"
+      ? new Error(`${error.message} gaia-bash --list-sessions shows those there are.`)
+      : error;
+  });
+}
+
+function currentFolder(): string {
+  try {
+    return realpathSync(process.cwd());
+  } catch (error) {
+    throw new Error(`The current folder cannot be used: ${describeError(error)}. Change to another one.`);
+  }
+}

@@ -1,0 +1,59 @@
+// Wording that every front end shares. What comes out may still hold foreign text.
+import type { ProgressEvent, SessionSummary, TurnEnd } from "@gaia/core";
+
+const MAIN_ARGUMENTS = ["command", "pattern", "path", "ref", "name", "message", "filter", "text"];
+
+/** The argument that says most about a call. */
+export function callSubject(args: Record<string, unknown>): string {
+  const subject = [...MAIN_ARGUMENTS.map((name) => args[name]), ...Object.values(args)].find(
+    (value) => typeof value === "string",
+  );
+  return typeof subject === "string" ? subject : "";
+}
+
+export function describeSize(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
+}
+
+export function describeDuration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  const seconds = Math.floor(milliseconds / 1000);
+  return seconds < 60 ? `${(milliseconds / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function describeProgress({ phase, message, done, total }: ProgressEvent): string {
+  if (done === undefined || !total) return message;
+  const amount =
+    phase === "download" ? `${describeSize(done)} of ${describeSize(total)}` : `${done} of ${total} tokens`;
+  return `${message}: ${Math.floor((100 * done) / total)}% (${amount})`;
+}
+
+export function describeDownload({ model, sizeBytes }: { model: string; sizeBytes?: number }): string {
+  return `${model} is not on this machine yet. Download it${sizeBytes ? ` (${describeSize(sizeBytes)})` : ""}?`;
+}
+
+/** What went wrong with a turn, and what this program offers against it. Undefined if nothing did. */
+export function describeProblem({ error, truncated }: TurnEnd): string | undefined {
+  if (truncated) return "The answer was cut off by the token limit. Raise GAIA_MAX_TOKENS, or ask for less at once.";
+  const advice: Partial<Record<string, string>> = {
+    step_limit: ' Say "continue" (gaia-bash -c continue), or raise GAIA_MAX_STEPS.',
+    cut_off: " GAIA_MAX_TOKENS sets the limit.",
+    download_declined: " --yes agrees to the download.",
+  };
+  return error && error.message + (advice[error.code] ?? "");
+}
+
+/** What a saved rule permits. */
+export function describeRule(rule: string): string {
+  const value = rule.slice(rule.indexOf(":") + 1);
+  if (rule.startsWith("run:")) return `\`${value}\` commands`;
+  if (rule.startsWith("exact:")) return `exactly \`${value}\``;
+  if (rule.startsWith("write:")) return value === "." ? "writing files, except in .git" : `writing to ${value}`;
+  return `every use of ${value}`;
+}
+
+export function describeSession({ id, timestamp, messageCount, preview, problem }: SessionSummary): string {
+  const when = timestamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
+  return `${id.padEnd(25)} ${when}  ${problem ? `damaged: ${problem}` : `${String(messageCount).padStart(3)} messages  ${preview}`}`;
+}
