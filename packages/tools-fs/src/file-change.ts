@@ -7,11 +7,11 @@ import {
   type ToolPlan,
   type ToolResult,
   toolFailure,
-  unifiedDiff,
   writeScope,
 } from "@gaia/core";
 import { cannotOpen } from "./paths.ts";
 import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
+import { changeDiff } from "./text/change-diff.ts";
 import { shownPath } from "./text/display.ts";
 import type { Encoded, TextFile } from "./text/text-file.ts";
 import type { WriteLocks } from "./write-locks.ts";
@@ -62,10 +62,10 @@ export function planChange(
   const { path, real, before } = target;
   if ("character" in after) return cannotEncode(path, after.character, after.charset);
   const absolute = state.resolve(path);
-  let diff: string | undefined;
-  const diffOnce = (): string => {
-    diff ??= unifiedDiff(shownPath(path), before && (file?.text ?? ""), after.text);
-    return diff;
+  let shown: ReturnType<typeof changeDiff> | undefined;
+  const diffOnce = (): ReturnType<typeof changeDiff> => {
+    shown ??= changeDiff(shownPath(path), before && (file?.text ?? ""), after.text);
+    return shown;
   };
 
   const write = async (): Promise<ToolResult> => {
@@ -88,7 +88,7 @@ export function planChange(
       ok: true,
       data: { success: true, path, content_hash: shortHash(version), ...data },
       ...told,
-      diff: clipMiddle(diffOnce(), MAX_OUTPUT_BYTES),
+      diff: clipMiddle(diffOnce().diff, MAX_OUTPUT_BYTES),
       changed: [real],
     };
   };
@@ -96,7 +96,8 @@ export function planChange(
   return {
     intent: async () => ({
       summary: `${verb} ${shownPath(path)}${real === absolute ? "" : ` (really ${shownPath(real)})`}`,
-      diff: diffOnce(),
+      diff: diffOnce().diff,
+      ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
       ...(before && !file && { warnings: [unseenLoss(before)] }),
       scopes: [await writeScope(workspace, real)],
     }),

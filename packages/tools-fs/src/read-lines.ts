@@ -3,7 +3,7 @@ import { type FileVersion, MAX_OUTPUT_BYTES, type ToolContext } from "@gaia/core
 import { characterStart, decodeRuns, isBinary, textOf, utf16Of, withoutUtf16 } from "./text/encoding.ts";
 
 /** A larger file is read only as far as the wanted lines: hashing all of it would take seconds on every call. */
-export const MAX_HASHED_BYTES: number = 512 * 1024 * 1024;
+const MAX_HASHED_BYTES = 512 * 1024 * 1024;
 
 /** Some lines of a file. */
 export interface Excerpt {

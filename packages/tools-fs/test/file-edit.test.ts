@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { fsBelt, hashOf, latin1, utf16be, utf16le } from "./belt.ts";
 
 describe("file_edit", () => {
@@ -82,6 +82,21 @@ describe("file_edit", () => {
     expect((await belt.edit("deploy", "a", "b")).text).toMatch(/no such file.*Did you mean Deploy\.sh\?/);
     expect((await belt.edit("bin", "a", "b")).text).toContain("binary data");
     expect((await belt.edit("big", "a", "b")).text).toContain("larger than 16 MiB");
+  });
+
+  it.each([1, 2, 4, 5, 50, 99, 100])("gives the diff that diff -u gives for a change to line %i", async (line) => {
+    const belt = await fsBelt();
+    belt.sh("{ echo; seq -f '<%g>' 100; } > f; cp f old");
+    const { diff } = await belt.edit("f", `<${line}>\n`, line % 2 ? "" : "new\nlines\n");
+    expect(diff).toBe(belt.sh("diff -u -L f -L f old f || :"));
+  });
+
+  it("warns the approver of a change too large to show, and refuses endless replacements", async () => {
+    const approve = vi.fn(async () => ({ allow: true }));
+    const belt = await fsBelt({ f: `a\n${"filler\n".repeat(110_000)}a\n` }, { approve });
+    expect((await belt.edit("f", "a", "b", { replace_all: true })).ok).toBe(true);
+    expect(approve.mock.calls[0][0].intent.warnings).toEqual([expect.stringContaining("only its start")]);
+    expect((await belt.edit("f", "filler", "b", { replace_all: true })).text).toContain("more than 100000 times");
   });
 
   it("understands the names that other agents taught a model", async () => {

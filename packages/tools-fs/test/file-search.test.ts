@@ -49,6 +49,26 @@ describe("file_search by name", () => {
     expect(text).toContain(`[First ${text.split("\n").length - 1} of 60.`);
   });
 
+  it("gives what it has when time runs out, and nothing when cancelled", async () => {
+    const belt = await fsBelt({ "a.sh": "", "slow/b.sh": "", "slow/unreached/c.sh": "" });
+    const list = belt.workspace.list.bind(belt.workspace);
+    const whileListing = (event) =>
+      vi.spyOn(belt.workspace, "list").mockImplementation(async (path) => {
+        const entries = await list(path);
+        if (path.endsWith("slow/")) event();
+        return entries;
+      });
+    const stop = new AbortController();
+    whileListing(() => stop.abort());
+    expect((await belt.call("file_search", { pattern: "*" }, { signal: stop.signal })).data.code).toBe("cancelled");
+
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    whileListing(() => vi.advanceTimersByTime(20_000));
+    const { data, text } = await belt.call("file_search", { pattern: "*" }).finally(() => vi.useRealTimers());
+    expect(data).toMatchObject({ total: 2, timed_out: true });
+    expect(text).toContain("ran out of time");
+  });
+
   it.each([
     [{ pattern: "*", path: "nowhere" }, /Cannot search nowhere: no such file/],
     [{ pattern: "*", content_pattern: "a\nb" }, /one line/],
@@ -146,6 +166,14 @@ describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (en
     expect(result.text).toContain('"a\\nb/c\\n1":1:hit');
     for (const name of odd.slice(3)) expect((await belt.search("hit", { pattern: name })).data.total).toBe(1);
     expect(paths(await belt.search("hit", { path: "dot." }))).toEqual(["dot."]);
+  });
+
+  it("gives the same result when ripgrep dies", async () => {
+    const belt = await searchBelt({ a: "hit\nhit", b: "miss" });
+    const expected = await belt.search("hit");
+    const run = belt.workspace.run.bind(belt.workspace);
+    vi.spyOn(belt.workspace, "run").mockImplementation((_, options) => run(["sh", "-c", "kill -9 $$"], options));
+    expect(await belt.search("hit")).toEqual({ ...expected, summary: "2 matches" });
   });
 
   it("says what it could not read", async (context) => {

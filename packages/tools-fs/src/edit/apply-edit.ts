@@ -3,6 +3,7 @@ import type { Splice } from "../text/text-file.ts";
 import { explainMismatch } from "./explain-mismatch.ts";
 
 const MAX_LINES_NAMED = 10;
+const MAX_REPLACEMENTS = 100_000;
 
 /** A literal replacement. */
 export interface Edit {
@@ -29,9 +30,15 @@ export function findSplices(text: string, edit: Edit): Splice[] | string {
   if (oldString === "") return "old_string is empty. Give the text to replace.";
   if (!oldString.isWellFormed()) return "old_string holds half of a character (a lone surrogate).";
   // Overlapping matches are as ambiguous as any, but only separate ones can all be replaced.
-  const starts = findAll(text, oldString, replaceAll ? oldString.length : 1, replaceAll ? Infinity : 1000);
+  const starts = findAll(
+    text,
+    oldString,
+    replaceAll ? oldString.length : 1,
+    replaceAll ? MAX_REPLACEMENTS : MAX_LINES_NAMED,
+  );
   if (starts.length === 0) return explainMismatch(text, oldString, newString);
   if (starts.length > 1 && !replaceAll) return explainAmbiguity(text, starts);
+  if (starts.length > MAX_REPLACEMENTS) return `old_string occurs more than ${MAX_REPLACEMENTS} times. Use sed.`;
 
   const convertsToLf = replaceAll && oldString === "\r\n" && newString === "\n";
   const lineEndAt = lineEndFinder(text);
@@ -46,9 +53,10 @@ export function findSplices(text: string, edit: Edit): Splice[] | string {
   return splices;
 }
 
+/** Stops at one more than `limit`. */
 function findAll(text: string, part: string, step: number, limit: number): number[] {
   const starts: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && starts.length < limit; at = text.indexOf(part, at + step)) {
+  for (let at = text.indexOf(part); at >= 0 && starts.length <= limit; at = text.indexOf(part, at + step)) {
     starts.push(at);
   }
   return starts;

@@ -7,6 +7,7 @@ const MAX_SHOWN_CHARACTERS = 1200;
 const MIN_LIKENESS = 0.4;
 /** Lines are compared by their start, which bounds the work for a minified file. */
 const COMPARED_CHARACTERS = 300;
+const MAX_COMPARED_LINES = 100_000;
 
 /** Says why `wanted` is not in `text`, and quotes what comes nearest. A near match is only ever shown. */
 export function explainMismatch(text: string, wanted: string, replacement: string): string {
@@ -71,7 +72,8 @@ function findNearest(text: string, sought: string): Span | undefined {
     .map((line, offset) => ({ offset, pairs: new Set(pairsOf(line)) }))
     .filter(({ pairs }) => pairs.size > 0)
     .slice(0, 4);
-  const lines = text.split("\n");
+  const lines = text.split("\n", MAX_COMPARED_LINES + 1);
+  if (lines.length > MAX_COMPARED_LINES) return findHalf(text, sought.trim());
   const scores = new Float32Array(lines.length);
   lines.forEach((line, index) => {
     const pairs = pairsOf(line);
@@ -83,13 +85,13 @@ function findNearest(text: string, sought: string): Span | undefined {
     }
   });
   const best = scores.reduce((leader, score, index) => (score > (scores[leader] ?? 0) ? index : leader), 0);
-  if (!scores[best]) return findStart(text, sought.trim());
+  if (!scores[best]) return findHalf(text, sought.trim());
   const start = lines.slice(0, best).reduce((sum, line) => sum + line.length + 1, 0);
   return [start, start + lines.slice(best, best + soughtLines.length).join("\n").length];
 }
 
-/** For a few words of a long line, which no whole line resembles: where their first or second half occurs. */
-function findStart(text: string, sought: string): Span | undefined {
+/** Where the first or second half of `sought` occurs: for a few words of a long line, or a file too long to compare. */
+function findHalf(text: string, sought: string): Span | undefined {
   const half = Math.ceil(sought.length / 2);
   if (half < 4) return undefined;
   const first = text.indexOf(sought.slice(0, half));

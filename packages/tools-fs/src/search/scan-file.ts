@@ -3,9 +3,9 @@ import { BOM, characterStart, decodeRuns, textOf, withoutUtf16 } from "../text/e
 import { occurrences } from "../text/lines.ts";
 
 /** The most of a line that a match shows. */
-export const CONTEXT_CHARACTERS = 200;
+const CONTEXT_CHARACTERS = 200;
 /** A longer line is scanned in pieces. */
-const MAX_LINE_BYTES = 1024 * 1024;
+const MAX_LINE_BYTES = 128 * 1024;
 
 export interface LineMatch {
   line: number;

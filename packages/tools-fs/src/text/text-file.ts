@@ -79,16 +79,14 @@ export function spliceFile(file: TextFile, splices: readonly Splice[]): Encoded 
 /** Saves other content as the file was saved. A line that the file already had keeps its own end and charset. */
 export function rewriteFile(file: TextFile, content: string): Encoded {
   const usualEnd = usualLineEnd(file.text);
-  const known = new Map<string, Run[]>();
-  for (const { text, charset } of file.runs.toReversed()) {
-    for (const line of splitLines(text).reverse()) {
-      const same = known.get(bare(line)) ?? [];
-      known.set(bare(line), same);
-      same.push({ text: line, charset });
-    }
+  const lines = splitLines(withoutOwnBom(file, content));
+  const known = new Map(lines.map((line) => [bare(line), [] as Run[]]));
+  const uniform = file.runs.length === 1 && !(file.text.includes("\r\n") && /(?<!\r)\n/.test(file.text));
+  for (const { text, charset } of uniform ? [] : file.runs.toReversed()) {
+    for (const line of splitLines(text).reverse()) known.get(bare(line))?.push({ text: line, charset });
   }
   const pieces: Run[] = [];
-  for (const line of splitLines(withoutOwnBom(file, content))) {
+  for (const line of lines) {
     const old = known.get(bare(line))?.pop();
     const charset = old?.charset ?? file.charset;
     const character = unencodable(line, charset);

@@ -1,0 +1,36 @@
+import { unifiedDiff } from "@gaia/core";
+import { startOf } from "./display.ts";
+import { occurrences } from "./lines.ts";
+
+const CONTEXT_LINES = 3;
+/** Of each side. Diffing more would block for seconds, and nobody would read it. */
+const MAX_DIFFED_CHARACTERS = 512 * 1024;
+
+/** A unified diff that costs as much as the change, not the file. `whole` is false if only its start is shown. */
+export function changeDiff(path: string, before: string | undefined, after: string): { diff: string; whole: boolean } {
+  const [start, tail] = sharedLines(before ?? "", after);
+  const changed = [before, after].map((text) => text?.slice(start, text.length - tail));
+  const [old, fresh] = changed.map((text) => text && startOf(text, MAX_DIFFED_CHARACTERS));
+  const skipped = occurrences(after.slice(0, start), "\n");
+  const diff = unifiedDiff(path, old, fresh).replace(
+    /\n@@ -(\d+)(,\d+) \+(\d+)/g,
+    (_, from: string, count: string, to: string) => `\n@@ -${Number(from) + skipped}${count} +${Number(to) + skipped}`,
+  );
+  return { diff, whole: old === changed[0] && fresh === changed[1] };
+}
+
+/** How many characters at the start and at the end are whole lines that both texts have, beyond the diff's context. */
+function sharedLines(a: string, b: string): [head: number, tail: number] {
+  const shorter = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < shorter && a.charCodeAt(head) === b.charCodeAt(head)) head++;
+  let tail = 0;
+  while (tail < shorter - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)) tail++;
+
+  let end = a.length - tail;
+  for (let line = 0; line <= CONTEXT_LINES; line++) {
+    head = head > 0 ? a.lastIndexOf("\n", head - 1) : -1;
+    end = a.indexOf("\n", end) + 1 || a.length;
+  }
+  return [head + 1, a.length - end];
+}
