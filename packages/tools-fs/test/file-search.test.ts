@@ -1,4 +1,6 @@
+import { decodeText } from "@gaia/core";
 import { needs } from "@gaia/test-kit";
+import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { fsBelt, latin1, utf16be, utf16le } from "./belt.ts";
 
@@ -145,6 +147,18 @@ describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (en
       const { data } = await belt.search(needle);
       expect(data.matches.map(({ context }) => context)).toEqual(Array(5).fill("café here"));
       expect(data.total).toBe(5);
+    }
+  });
+
+  it("counts as a plain reading of the lines would, in any jumble of bytes", async () => {
+    const units = ["a", "b", "\n", "\r\n", "\xe9", "\xc3\xa9", "\xe4\xb8\x8a", "\xef\xbb\xbf"];
+    const jumbles = fc.sample(fc.string({ unit: fc.constantFrom(...units), maxLength: 12 }), { seed: 3, numRuns: 150 });
+    const belt = await searchBelt(Object.fromEntries(jumbles.map((jumble, index) => [`f${index}`, latin1(jumble)])));
+    const lines = jumbles.flatMap((jumble) => jumble.split("\n").map((line) => decodeText(latin1(line))));
+    for (const needle of ["ab", "é", "aé", "上", "b\r"]) {
+      const total = lines.filter((line) => line.includes(needle)).length;
+      const { data } = await belt.search(needle, { max_results: 1000 });
+      expect([data.total, data.matches.length]).toEqual([total, total]);
     }
   });
 

@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { encode, unencodable } from "../text/encoding.ts";
 
 /** Within Windows' 32,767 characters for a command line; elsewhere within the 9,000 arguments that bubblewrap takes. */
 const BATCH =
@@ -77,7 +78,8 @@ export async function countLines(
 }
 
 function bytePattern(needle: string): string {
-  const spellings = new Set([Buffer.from(needle).toString("hex"), Buffer.from(needle, "latin1").toString("hex")]);
+  const charsets = (["UTF-8", "Latin-1"] as const).filter((charset) => unencodable(needle, charset) === undefined);
+  const spellings = new Set(charsets.map((charset) => encode(needle, charset).toString("hex")));
   return `(?-u:${[...spellings].join("|").replace(/[\da-f]{2}/g, "\\x$&")})`;
 }
 
