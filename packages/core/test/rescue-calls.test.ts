@@ -84,6 +84,7 @@ test.for([
   '> <tool_call>{"name":"git_status"}</tool_call>',
   "The <tool_call> tag, <function=name> and <think> are markers, as is <tool_call>",
   "Gemma writes call:file_read{...} when it wants a file. More follows.",
+  'Let me show you the JSON:\n{"name":"git_status","arguments":{}}',
   "A turn ends with <|im_end|>",
   "recall:git_status{} and call:unknown{a:1} to=functions.x do nothing",
   "  indented, and trailing space \n\n",
@@ -95,6 +96,7 @@ test.for([
   ['{"name":"bash","parameters":{"command":"ls"}}', "bash_execute", { command: "ls" }],
   ['<tool_call>{"name":"shell","command":"a\nb"}', "shell", { command: "a\nb" }],
   ['{"name":"git_status","arguments":{}}\n</tool_call><|im_end|>', "git_status", {}],
+  ["<|tool_call>git_status{}<tool_call|>", "git_status", {}],
   ['<function=file_read>{"path":"x"}</function>', "file_read", { path: "x" }],
   [
     "<function=bash_execute><parameter=command>12</parameter><parameter=timeout_ms>5</parameter></function>",
@@ -114,10 +116,35 @@ test.for([
   '<tool_call>{"name":"bash_execute","arguments":{"command":"echo "hi"}}</tool_call>',
   '<tool_call>{"name":"bash_execute","arguments":{"command":"ls"}</tool_call>',
   '{"name":"bash_execute","arguments":{"command":"grep \\. x"}}',
+  "<tool_call>bash_execute ls</tool_call>",
   "<|tool_call>call:bash_execute{command:ls -l}<tool_call|>",
   `call:bash_execute{a:${"[".repeat(5000)}`,
 ])("a malformed call is passed on as unreadable, so that the model is told (%#)", async (text) => {
   expect(await rescued(says([text]))).toMatchObject({ text: "", calls: [{ name: "bash_execute", arguments: "{" }] });
+});
+
+test.for([
+  "First, check the status:\n",
+  "I would start with the status:\n",
+  "Let me show you the status:\n",
+  "Checking the syntax now:\n",
+  "It looks like something changed:\n",
+  "I'll create an example script:\n",
+  "Checking the status ",
+  "Here it is:\n```bash\nls\n```",
+])("a marked call after %j is meant to run", async (lead) => {
+  expect(await rescued(says(lead + FORMS.gemma("git_status", {})))).toMatchObject({
+    text: lead.trim(),
+    calls: [status],
+  });
+});
+
+test("thought markers after some text are not shown", async () => {
+  expect(await rescued(says("So. <|channel>thought\nHm.<channel|>Yes."))).toMatchObject({
+    reasoning: "Hm.",
+    text: "So. Yes.",
+  });
+  expect((await rescued(says("Hm.\n</think>\nYes."))).text).toBe("Hm.\n\nYes.");
 });
 
 test("words after a call are kept, but not a result that the model made up", async () => {
@@ -176,7 +203,7 @@ test("any chunking of a reply gives the same result", async () => {
     fc.constantFrom(...calls),
     fc.tuple(fc.constantFrom(...calls), fc.nat(60)).map(([call, end]) => call.slice(0, end)),
     fc.constantFrom("\n", " ", "`", "```\n", "<think>", "</think>", "<turn|>", "<\u200b", "\u200b", "<tool_response>"),
-    fc.constantFrom("Let me see.\n", "For example:", "word"),
+    fc.constantFrom("Let me see.\n", "For example:", "word", "<|channel>thought\n", "<channel|>"),
   );
   const chunked = fc.array(fragments, { maxLength: 6 }).map((parts) => parts.join(""));
   const sizes = fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1 });

@@ -55,6 +55,7 @@ function* readMarked(source: CallSource): Reading<Leak[] | undefined> {
     (yield* cursor.attempt(readHarmonyCall(source)));
   const leaks = leak ? [leak] : opened ? yield* cursor.attempt(readJsonCalls(source, true)) : undefined;
   if (!leaks) {
+    if (opened && (yield* cursor.take(...CLOSERS))) return [{ name: "" }];
     // A reply may be cut off before the marker is followed by anything that tells its form.
     yield* cursor.takeWhile(/[\w<]/, opened ? 9 : 0);
     return opened && (yield* cursor.peek()) === "" ? [{ name: "" }] : undefined;

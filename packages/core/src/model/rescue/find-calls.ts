@@ -2,12 +2,14 @@ import { type CallRun, readCallRun, TURN_ENDS } from "./call-run.ts";
 import type { Reading } from "./cursor.ts";
 import type { CallSource, Leak } from "./leak.ts";
 import { Prose } from "./prose.ts";
+import { passLateThought } from "./thoughts.ts";
 
 /** A model that is not stopped after a call goes on to invent its result. */
 const RESULT_MARKERS = ["<tool_response>", "<|tool_response>"];
 
 export interface Findings {
   onText: (text: string) => void;
+  onThought: (text: string) => void;
   onLeaks: (leaks: Leak[]) => void;
 }
 
@@ -15,6 +17,10 @@ export interface Findings {
 export function* findCalls(source: CallSource, channel: "text" | "reasoning", findings: Findings): Reading<void> {
   const { cursor } = source;
   const prose = new Prose();
+  const show = (text: string): void => {
+    findings.onText(text);
+    prose.add(text);
+  };
   let afterCall = false;
   for (;;) {
     const gap = yield* cursor.spaces();
@@ -24,10 +30,15 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
     const beginsWord = gap !== "" || !/\w/.test(cursor.text[start - 1] ?? "");
 
     if ((/[<[{`]/.test(next) || (beginsWord && /[ct]/.test(next))) && !prose.quotes(gap)) {
-      const inSentence = gap === " " && /[\w,]$/.test(prose.leadIn) && !prose.announcesAction;
+      const inSentence = gap === " " && prose.isDescribing;
       if (!inSentence && (yield* cursor.attempt(readTurnEnd(source)))) return;
       const beginsLine = gap.includes("\n") || start === gap.length;
-      const allowUnmarked = /[[{`]/.test(next) && beginsLine && (prose.isEmpty || prose.announcesAction);
+      if (!inSentence && (yield* passLateThought(cursor, beginsLine, findings.onThought))) {
+        show(gap);
+        continue;
+      }
+      const allowUnmarked =
+        /[[{`]/.test(next) && beginsLine && (prose.isEmpty || (prose.announcesAction && !/\bshow/i.test(prose.leadIn)));
       const run = yield* cursor.attempt(readCallRun(source, allowUnmarked));
       if (run && !inSentence && (yield* isMeant(source, run, prose, channel))) {
         findings.onLeaks(run.leaks);
@@ -36,9 +47,7 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
       }
     }
     if (cursor.position === start) cursor.position += next.length;
-    const text = (afterCall && prose.isEmpty ? "" : gap) + cursor.since(start);
-    findings.onText(text);
-    prose.add(text);
+    show((afterCall && prose.isEmpty ? "" : gap) + cursor.since(start));
     afterCall = false;
     if (next === "") return;
   }

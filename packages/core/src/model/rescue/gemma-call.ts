@@ -10,8 +10,10 @@ const MAX_DEPTH = 32;
 /** Reads Gemma 4's `call:name{key:<|"|>text<|"|>}`. Without a marker it needs a known tool, or those quotes. */
 export function* readGemmaCall(source: CallSource, marked: boolean): Reading<Leak | undefined> {
   const { cursor, tools } = source;
-  if (!(yield* cursor.take("call:"))) return undefined;
+  const prefixed = yield* cursor.take("call:");
+  if (!prefixed && !marked) return undefined;
   const name = yield* cursor.takeWhile(/[\w.:-]/);
+  if (!prefixed && !resolveName(tools, name)) return undefined;
   const start = cursor.position;
   if (!(yield* cursor.take("{"))) return marked ? { name } : undefined;
   if (!marked && !resolveName(tools, name)) {

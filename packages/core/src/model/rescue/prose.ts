@@ -1,8 +1,10 @@
 import { restore } from "./markers.ts";
 
 const SHOWS =
-  /\b(for example|for instance|e\.g\.|an example of|show you|looks? like|like (this|so)|such as)(?!\w)[^.!]*$|\bexample( call)?\W*$/i;
-const SUPPOSES = /\b(would|could|you can|format|syntax)\b[^.!?]*$/i;
+  /\b(for example|for instance|e\.g\.|an example of|show you how|such as)(?!\w)[^.!]*$|\b(example( call)?|looks? like|like (this|so))[\s:.,]*$/i;
+const SUPPOSES =
+  /\b(you (can|could|would)|would (be|look|send|write|emit)|(format|syntax) is|(this|following) (format|syntax))\b[^.!?]*$/i;
+const DOING = /^(now,? )?(check|read|runn|writ|creat|list|search|sav|edit|look|fix|test)ing\b/i;
 const INTENDS = /\b(I['’]ll|I will|I(['’]m| am) going to|I (need|have) to|I must|let me|let['’]s)\b/i;
 const REMEMBERED = 400;
 
@@ -35,7 +37,9 @@ export class Prose {
   /** Whether the next text, after `gap`, lies in a code fence, a code span or a block quote. */
   quotes(gap: string): boolean {
     if (gap.includes("\n")) return this.#fenceAfterLine() !== undefined;
-    return this.#fence !== undefined || /^\s*>/.test(this.#line) || this.#backticks % 2 === 1;
+    // Gemma puts no line break between a closing fence and its call.
+    if (this.#fence !== undefined) return this.#fenceAfterLine() !== undefined;
+    return /^\s*>/.test(this.#line) || this.#backticks % 2 === 1;
   }
 
   /** The last sentence. */
@@ -46,6 +50,11 @@ export class Prose {
   /** Whether the model has just said that it is about to act. */
   get announcesAction(): boolean {
     return INTENDS.test(this.leadIn) && !this.announcesExample;
+  }
+
+  /** Whether a sentence is under way that is not about what the model is doing. */
+  get isDescribing(): boolean {
+    return /[\w,]$/.test(this.leadIn) && !this.announcesAction && !DOING.test(this.leadIn);
   }
 
   get announcesExample(): boolean {

@@ -61,6 +61,7 @@ export class ReplyRescue {
     this.#finders[channel] ??= new Feed((cursor) =>
       findCalls({ cursor, tools: this.#tools, onValue }, channel, {
         onText: (text) => this.#show(channel, text),
+        onThought: (text) => this.#show("reasoning", text),
         onLeaks: (leaks) => this.#leaks[channel].push(...leaks),
       }),
     );
@@ -75,7 +76,7 @@ export class ReplyRescue {
   #show(channel: Channel, raw: string): void {
     const text = restore(raw, this.#lastShown[channel]);
     if (text !== "") this.#add({ type: channel, text });
-    this.#lastShown[channel] = raw;
+    if (raw !== "") this.#lastShown[channel] = raw;
     this.#answered ||= channel === "text" && text.trim() !== "";
   }
 

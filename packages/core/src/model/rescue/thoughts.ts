@@ -31,3 +31,11 @@ export function* splitThoughts(
     cursor.position = cursor.text.length;
   }
 }
+
+/** Passes a Gemma thought that follows some text, or a line that closes a thought which the prompt opened. */
+export function* passLateThought(cursor: Cursor, beginsLine: boolean, emit: (text: string) => void): Reading<boolean> {
+  if (beginsLine && (yield* cursor.take("</think>"))) return true;
+  if (!(yield* cursor.take("<|channel>thought\n"))) return false;
+  yield* cursor.passTo(["<channel|>"], emit);
+  return true;
+}
