@@ -1,5 +1,5 @@
-import { delimiter, isAbsolute } from "node:path";
-import { type Environment, findProgram, type RunOptions, type RunResult, type Workspace } from "@gaia/core";
+import { basename, delimiter, isAbsolute, join } from "node:path";
+import { type Environment, findProgram, isInside, type RunOptions, type RunResult, type Workspace } from "@gaia/core";
 
 const TIMEOUT_MS = 30_000;
 /** The cap on output that is parsed, and so must be whole. */
@@ -31,9 +31,12 @@ export class Git {
     this.#options = options;
   }
 
-  static async find(workspace: Workspace, options: GitOptions): Promise<Git> {
-    const program = await findProgram(workspace, "git");
-    if (program === undefined) throw new GitError("git is not installed.");
+  /** A git inside the workspace's root, which a command could have put there, is the last resort, or none at all. */
+  static async find(workspace: Workspace, options: GitOptions, { onlyOutside = false } = {}): Promise<Git> {
+    const first = await findProgram(workspace, "git");
+    if (first === undefined) throw new GitError("git is not installed.");
+    const program = (await outsideRoot(workspace, basename(first))) ?? (onlyOutside ? undefined : first);
+    if (program === undefined) throw new GitError("the only git on the PATH lies inside this folder.");
     return new Git(workspace, program, options);
   }
 
@@ -87,10 +90,25 @@ export class Git {
   }
 }
 
-/** The user's environment without the variables that match, and without PATH entries that lead into the project. */
+/** The user's environment without the variables that match, and without relative PATH entries. */
 export function environmentWithout(env: Environment, unwanted: RegExp): Environment {
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !unwanted.test(name)));
-  return { ...kept, PATH: (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute).join(delimiter) };
+  return { ...kept, PATH: searchPath(env).join(delimiter) };
+}
+
+function searchPath(env: Environment): string[] {
+  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
+}
+
+async function outsideRoot(workspace: Workspace, name: string): Promise<string | undefined> {
+  for (const folder of searchPath(workspace.env)) {
+    const path = join(folder, name);
+    const found = await workspace.stat(path).catch(() => undefined);
+    if (found?.kind !== "file" || (process.platform !== "win32" && (found.mode & 0o111) === 0)) continue;
+    const ways = [folder, await workspace.realPath(folder), await workspace.realPath(path)];
+    if (!ways.some((way) => isInside(workspace.root, way))) return path;
+  }
+  return undefined;
 }
 
 function complaint(args: readonly string[], { stderr, exitCode }: RunResult): GitError {

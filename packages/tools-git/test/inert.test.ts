@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { FINGERPRINT, repository, TWO_COMMITS } from "./repository.ts";
 
@@ -94,6 +95,15 @@ describe("the tools that run unasked write nothing and run nothing", () => {
     const before = sh(FINGERPRINT);
     for (const [tool, args] of CALLS) expect(await call(tool, args)).toMatchObject({ ok: true });
     expect(sh(FINGERPRINT)).toBe(before);
+  });
+
+  it("despite trace variables", async () => {
+    const traces = tempFolder();
+    const names = ["GIT_TRACE", "GIT_TRACE_SETUP", "GIT_TRACE2", "GIT_TRACE2_EVENT"];
+    const { call, sh } = await repository(PRELUDE, { env: Object.fromEntries(names.map((n) => [n, join(traces, n)])) });
+    sh(`rm '${traces}'/*`);
+    for (const [tool, args] of CALLS) expect(await call(tool, args)).toMatchObject({ ok: true });
+    expect(readdirSync(traces)).toEqual([]);
   });
 
   it("refusing a filter whose name cannot be overridden", async () => {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { HostWorkspace } from "@gaia/core";
 import { describe, expect, it } from "vitest";
 import { describeUndo } from "../src/index.ts";
 import { coveredFolder, treeOf } from "./folder.ts";
@@ -166,6 +167,13 @@ describe("ignore rules", () => {
     expect((await turn("echo 2 | tee a d/e/f"))?.changed).toEqual(["a"]);
   });
 
+  it("stop applying to a file once it is tracked", async () => {
+    const { turn, sh } = coveredFolder("git init -q; echo out > .gitignore; mkdir out; touch out/a out/b");
+    expect((await turn("echo 1 | tee out/*"))?.changed).toEqual([]);
+    sh("git add -f out/a");
+    expect((await turn("echo 2 | tee out/*"))?.changed).toEqual(["out/a"]);
+  });
+
   it("make a turn that only damaged ignored files say so, and one that only made some vanish", async () => {
     const { turn, sh, checkpoints } = coveredFolder("echo '*.x' > .gitignore; touch old.x");
     await turn("touch a");
@@ -195,6 +203,15 @@ describe("repositories", () => {
     const own = treeOf(join(root, "r/.git"));
     expect(await checkpoints.undo()).toMatchObject({ removed: ["r/f"], notCovered: [{ path: "r/.git" }] });
     expect(treeOf(join(root, "r/.git"))).toEqual(own);
+  });
+
+  it("cannot supply the git that a checkpoint runs", async () => {
+    const { turn, restarted, root, env } = coveredFolder(`mkdir bin; ln -s work/bin ../linked
+      printf '#!/bin/sh\ntouch %s/ran\n' "$PWD" > bin/git; chmod +x bin/git`);
+    const withPath = (PATH: string) => restarted({ workspace: new HostWorkspace({ root, env: { ...env, PATH } }) });
+    expect((await turn("touch a", withPath(`bin:${root}/bin:${root}/../linked:${env.PATH}`)))?.changed).toEqual(["a"]);
+    expect(await withPath(`${root}/bin`).begin("x")).toMatchObject({ reason: expect.stringContaining("inside this") });
+    expect(existsSync(join(root, "ran"))).toBe(false);
   });
 
   it("cannot make a checkpoint run a program", async () => {

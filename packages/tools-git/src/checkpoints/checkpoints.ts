@@ -37,7 +37,7 @@ export class Checkpoints {
   #queue: Promise<unknown> = Promise.resolve();
   /** Set from `begin` to `end`. */
   #coverage: Coverage | undefined;
-  #resting: { until: number; coverage: Coverage } | undefined;
+  #restUntil = 0;
 
   constructor(options: CheckpointsOptions) {
     if (options.workspace.confined) throw new Error("Checkpoints need an unconfined workspace.");
@@ -80,16 +80,15 @@ export class Checkpoints {
   }
 
   async #begin(journal: Journal, label: string, signal?: AbortSignal): Promise<Coverage> {
-    if (this.#resting && Date.now() < this.#resting.until) return this.#resting.coverage;
+    const resting = Date.now() < this.#restUntil;
     try {
+      if (resting) throw new OverLimit("timeMs", this.#limits);
       return { covered: true, skipped: await journal.begin(label, signal) };
     } catch (error) {
       signal?.throwIfAborted();
       const cause = error instanceof GitTimeout ? new OverLimit("timeMs", this.#limits) : error;
       const coverage = { covered: false, reason: describeError(cause).replace(/\.$/, "") } as const;
-      if (cause instanceof OverLimit && cause.limit === "timeMs") {
-        this.#resting = { until: Date.now() + REST_MS, coverage };
-      }
+      if (!resting && cause instanceof OverLimit && cause.limit === "timeMs") this.#restUntil = Date.now() + REST_MS;
       // Whatever stopped the checkpoint may stop this too; the caller has been told either way.
       await journal.markUncovered(label, coverage.reason).catch(() => {});
       return coverage;

@@ -1,4 +1,4 @@
-import { lstatSync, type Stats } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 import { rawBytes } from "../names.ts";
 
 /** Why a path's content is not in a checkpoint. */
@@ -16,10 +16,10 @@ export interface Entry {
   mtime: number;
   ctime: number;
   /** The git object that holds a file's bytes or a link's target. */
-  id?: string;
-  gap?: Gap;
+  id?: string | null;
+  gap?: Gap | null;
   /** Read so soon after a change that another could follow without moving its times. */
-  unsettled?: true;
+  unsettled?: true | null;
 }
 
 /** Entries by raw path from the folder, which is itself "". Parents come before their children. */
@@ -51,6 +51,22 @@ export function sameState(a: Entry | undefined, b: Entry | undefined): boolean {
   if (!a || !b) return a === b;
   if (a.kind !== b.kind || (a.kind !== "link" && a.mode !== b.mode)) return false;
   return a.kind === "folder" || (a.id && b.id ? a.id === b.id : sameStamp(a, b));
+}
+
+/** Whether the content that an entry holds is sure to be the file's still. */
+export function isCurrent({ id, unsettled, ino, size, mode, mtime, ctime }: Entry, stats: Stats): boolean {
+  if (!id || unsettled || ino !== stats.ino || size !== stats.size || mode !== (stats.mode & 0o7777)) return false;
+  return mtime === Math.floor(stats.mtimeMs * 1000) && ctime === Math.floor(stats.ctimeMs * 1000);
+}
+
+/** A text that changes when the file at a raw absolute path does. */
+export function versionOf(path: string): string {
+  try {
+    const stats = statSync(rawBytes(path), { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "none";
+  } catch {
+    return "none";
+  }
 }
 
 export function parentOf(path: string): string {

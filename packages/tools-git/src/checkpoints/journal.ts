@@ -2,14 +2,14 @@ import { existsSync, realpathSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { isInside, type Workspace } from "@gaia/core";
 import { fromRaw, toRaw } from "../names.ts";
-import { type Entry, sameStamp } from "./entry.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import type { CheckpointLimits } from "./limits.ts";
 import { uniqueName } from "./presence.ts";
 import { prune } from "./prune.ts";
 import { CHANGED_SINCE, GAPS, type PathNote, reportOn, type UndoReport } from "./report.ts";
 import { Restore } from "./restore.ts";
-import { type ScanOptions, type Snapshot, scanAfter, scanBefore } from "./scan.ts";
+import type { ScanOptions } from "./scan.ts";
+import { addsNothing, type Snapshot, snapshotAfter, snapshotBefore } from "./snapshot.ts";
 import { standings } from "./standing.ts";
 import { type OpenTurn, Store } from "./store.ts";
 import { compare, isEventful, type Turn } from "./turn.ts";
@@ -39,7 +39,7 @@ export class Journal {
       if (isInside(realpathSync(store.all), this.#workspace.root))
         throw new Error("this is the checkpoints' own folder");
       await this.#closeAbandoned(signal);
-      const snapshot = await scanBefore(await this.#scanOptions(signal));
+      const snapshot = await snapshotBefore(await this.#scanOptions(signal), store.latest());
       if (snapshot.entries.get("")?.gap || snapshot.entries.size === 0) throw new Error("this folder cannot be read");
       this.#remember(snapshot);
       this.#open = store.open(label);
@@ -135,7 +135,7 @@ export class Journal {
   async #close({ id, label, startedAt, lastSeenAt, abandoned }: OpenTurn, signal?: AbortSignal): Promise<Turn> {
     const store = this.#store;
     const before = store.before(id);
-    const after = before && (await scanAfter(await this.#scanOptions(signal), before));
+    const after = before && (await snapshotAfter(await this.#scanOptions(signal), before));
     signal?.throwIfAborted();
     const times = { startedAt, endedAt: abandoned ? lastSeenAt : Date.now() + 1, interrupted: abandoned };
     let turn: Turn = { label, ...times, changes: [], misses: [], uncovered: "its checkpoint is damaged" };
@@ -158,12 +158,9 @@ export class Journal {
     return last?.overlapped === true && last.endedAt > startedAt;
   }
 
-  /** Saving costs a fifth of a checkpoint, and most find the folder as the last one left it. */
+  /** Most checkpoints find the folder as the last one left it, and need not be written. */
   #remember(snapshot: Snapshot): void {
-    const latest = this.#store.latest();
-    let same = latest?.rules === snapshot.rules && latest.entries.size === snapshot.entries.size;
-    for (const [path, entry] of snapshot.entries) same &&= identical(entry, latest?.entries.get(path));
-    if (!same) this.#store.saveLatest(snapshot);
+    if (!addsNothing(snapshot, this.#store.latest())) this.#store.saveLatest(snapshot);
   }
 
   async #scanOptions(signal?: AbortSignal): Promise<ScanOptions> {
@@ -172,12 +169,6 @@ export class Journal {
     const real = await Promise.all(this.#excluded.map((path) => workspace.realPath(path).catch(() => path)));
     const excluded = new Set(real.map((path) => toRaw(relative(workspace.root, path).replaceAll(sep, "/"))));
     const { objects } = store;
-    return { base: this.#base, excluded, previous: store.latest(), rules, objects, limits, room: store.room(), signal };
+    return { base: this.#base, excluded, rules, objects, limits, room: store.room(), signal };
   }
-}
-
-function identical(a: Entry, b: Entry | undefined): boolean {
-  if (!b || a.gap !== b.gap || a.mode !== b.mode || a.kind !== b.kind || a.ino !== b.ino) return false;
-  if (a.kind === "folder" && !a.gap) return a.uid === b.uid && a.gid === b.gid;
-  return a.id === b.id && a.ctime === b.ctime && a.unsettled === b.unsettled && sameStamp(a, b);
 }

@@ -48,7 +48,7 @@ export class Objects {
   }
 
   /** Deletes every object but these. */
-  sweep(wanted: ReadonlySet<string | undefined>): void {
+  sweep(wanted: ReadonlySet<Entry["id"]>): void {
     for (const prefix of fs.readdirSync(this.#folder)) {
       for (const rest of fs.readdirSync(join(this.#folder, prefix))) {
         if (!wanted.has(prefix + rest)) fs.rmSync(join(this.#folder, prefix, rest), { force: true });

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import type { Entry } from "./entry.ts";
 import type { CheckpointLimits } from "./limits.ts";
 import type { Store } from "./store.ts";
 
@@ -27,8 +28,8 @@ export function prune(store: Store, limits: CheckpointLimits): void {
 }
 
 /** Gives the ids that are still needed. The history may take twice the room that the folder may. */
-function dropOldTurns(store: Store, limits: CheckpointLimits): Set<string | undefined> {
-  const wanted = new Set<string | undefined>();
+function dropOldTurns(store: Store, limits: CheckpointLimits): Set<Entry["id"]> {
+  const wanted = new Set<Entry["id"]>();
   for (const snapshot of [store.latest(), ...store.openTurns().map(({ id }) => store.before(id))]) {
     for (const { id } of snapshot?.entries.values() ?? []) wanted.add(id);
   }

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import type { Entry } from "./entry.ts";
 import { Objects, writeWhole } from "./objects.ts";
 import { announce, HEARTBEAT_MS, isPresent, lock, uniqueName } from "./presence.ts";
-import type { Snapshot } from "./scan.ts";
+import { decodeSnapshot, encodeSnapshot, type Snapshot } from "./snapshot.ts";
 import type { Turn } from "./turn.ts";
 
 /** A later format takes a folder of its own, so versions never read each other's files. */
@@ -21,8 +20,6 @@ export interface OpenTurn {
   lastSeenAt: number;
   abandoned: boolean;
 }
-
-type StoredSnapshot = Omit<Snapshot, "entries"> & { entries: [string, Entry][] };
 
 /** The files that hold one folder's checkpoints. Everything but `lock` needs the lock. */
 export class Store {
@@ -74,13 +71,13 @@ export class Store {
   /** The last scan by any agent. Its objects are never swept, so the next scan can trust its ids. */
   latest(): Snapshot | undefined {
     const version = this.#latestVersion();
-    if (this.#latest?.version !== version) this.#latest = { version, snapshot: readSnapshot(this.path("latest.json")) };
+    if (this.#latest?.version !== version)
+      this.#latest = { version, snapshot: readAs(this.path("latest.json"), decodeSnapshot) };
     return this.#latest.snapshot;
   }
 
   saveLatest(snapshot: Snapshot): void {
-    const stored: StoredSnapshot = { ...snapshot, entries: [...snapshot.entries] };
-    writeWhole(this.path("latest.json"), JSON.stringify(stored));
+    writeWhole(this.path("latest.json"), encodeSnapshot(snapshot));
     this.#latest = { version: this.#latestVersion(), snapshot };
   }
 
@@ -116,7 +113,7 @@ export class Store {
   /** The scan from which an open turn started. */
   before(id: string): Snapshot | undefined {
     const path = this.path("open", id, "before.json");
-    return versionOf(path) === this.#latestVersion() ? this.latest() : readSnapshot(path);
+    return contentVersion(path) === this.#latestVersion() ? this.latest() : readAs(path, decodeSnapshot);
   }
 
   /** Leaves an open turn for whoever comes next, as if this process had died. Needs neither the lock nor disk space. */
@@ -136,7 +133,7 @@ export class Store {
 
   /** A record that cannot be read still holds its place, so that an undo does not silently reach past it. */
   readTurn(name: string): Turn {
-    const turn = readJson<Turn>(this.path("turns", name));
+    const turn = readAs(this.path("turns", name), (text) => JSON.parse(text) as Turn);
     if (Array.isArray(turn?.changes) && Array.isArray(turn.misses)) return turn;
     const endedAt = fs.statSync(this.path("turns", name)).mtimeMs;
     return { label: "", startedAt: endedAt, endedAt, changes: [], misses: [], uncovered: "its record is damaged" };
@@ -153,23 +150,20 @@ export class Store {
   }
 
   #latestVersion(): string {
-    return versionOf(this.path("latest.json"));
+    return contentVersion(this.path("latest.json"));
   }
 }
 
-function versionOf(path: string): string {
+/** Without the change time, which a new hard link moves. */
+function contentVersion(path: string): string {
   const stats = fs.statSync(path, { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
 }
 
-function readSnapshot(path: string): Snapshot | undefined {
-  const stored = readJson<StoredSnapshot>(path);
-  return Array.isArray(stored?.entries) ? { ...stored, entries: new Map(stored.entries) } : undefined;
-}
-
-function readJson<Value>(path: string): Value | undefined {
+/** Undefined for a file that is missing or damaged. */
+function readAs<Value>(path: string, decode: (text: string) => Value): Value | undefined {
   try {
-    return JSON.parse(fs.readFileSync(path, "utf8")) as Value;
+    return decode(fs.readFileSync(path, "utf8"));
   } catch {
     return undefined;
   }

@@ -45,6 +45,7 @@ export function compare(
   const misses: Miss[] = [];
   for (const [path, old] of before) {
     const now = after.get(path);
+    if (now === old) continue;
     const hiddenBy = now ? undefined : closedAncestor(after, path);
     if (old.gap) {
       const changed = now ? old.gap !== "repository" && !sameStamp(old, now) : !hiddenBy;
@@ -85,7 +86,7 @@ export function isEventful({ changes, misses }: Turn): boolean {
 }
 
 /** Why a scan did not look inside the folder that would hold `path`, if it did not. */
-function closedAncestor(entries: Entries, path: string): Gap | undefined {
+function closedAncestor(entries: Entries, path: string): Entry["gap"] {
   while (path !== "") {
     path = parentOf(path);
     const entry = entries.get(path);
