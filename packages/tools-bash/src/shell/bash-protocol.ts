@@ -4,6 +4,8 @@ import { BashSnapshot } from "./snapshot.ts";
 /** A shell whose variables and functions are larger than this keeps them, but they are not saved. */
 const MAX_STATE_BYTES = 8 * 1024 * 1024;
 const SECTIONS = 8;
+/** The exit code after SIGKILL. */
+export const KILLED = 137;
 
 /** What a shell tells the host. It comes from where commands run, so it is never trusted with more than a result. */
 export type Report =
@@ -84,6 +86,7 @@ export function setupScript({ marker, statusPath, env, snapshot, cwd, exitCode }
     // A template literal cannot hold bash's own ${…} unescaped.
     FUNCTIONS.replaceAll("@{", "${"),
     `__gaia_enter ${cwd}`,
+    "builtin unset -v OLDPWD",
     env.BASH_ENV === undefined ? "" : `builtin export BASH_ENV=${quote(env.BASH_ENV)}`,
     snapshot?.restoreScript(env) ?? "",
   ];

@@ -46,11 +46,14 @@ export class CommandWatch {
     if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
     stop.addEventListener("abort", wake);
 
-    await this.#until(() => this.began || this.#ending !== undefined, BEGIN_MS);
+    const answered = (): boolean => this.began || this.#ending !== undefined;
+    await this.#until(() => answered() || stop.aborted, BEGIN_MS);
+    await this.#until(answered, INTERRUPT_MS);
     if (this.began) await this.#until(() => stop.aborted || this.#ending !== undefined);
     if (this.began && this.#ending === undefined) await this.#interrupt();
 
     stop.removeEventListener("abort", wake);
+    terminal?.drain();
     clearTimeout(this.#promptTimer);
     if (terminal) terminal.sink = () => {};
     if (this.began && (stop.aborted || this.terminalText !== "" || this.#ending?.kind !== "done")) terminal?.reset();
@@ -88,13 +91,14 @@ export class CommandWatch {
 
   /**
    * The shell is signalled first, so that it abandons the rest of the command whatever its children do. USR2 makes it
-   * interrupt itself even if the command ignores SIGINT.
+   * interrupt itself even if the command ignores SIGINT. The rest get SIGTERM, since a subshell or script may carry on
+   * after SIGINT.
    */
   async #interrupt(): Promise<void> {
     const shell = this.#shellAmong(this.#family.members());
     if (shell) for (const signal of ["SIGUSR2", "SIGINT", "SIGCONT"] as const) send(shell.pid, signal);
     const deadline = Date.now() + INTERRUPT_MS;
-    await this.#sweep("SIGINT");
+    await this.#sweep("SIGTERM");
     while (this.#ending === undefined && Date.now() < deadline) {
       await sleep(POLL_MS);
       await this.#sweep("SIGKILL");

@@ -3,15 +3,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Sink } from "./engine.ts";
 import type { Outlet } from "./fifo.ts";
 
-const STRAGGLER_POLLS = 5;
-const STRAGGLER_POLL_MS = 10;
+/** The waits double from 1 ms, so they come to 63 ms in all. */
+const STRAGGLER_POLLS = 6;
 
 /** Collects a finished command's output, waiting a moment for the likes of `> >(tee log)`. False if a writer stays. */
 export async function drainAll(outlets: readonly Outlet[]): Promise<boolean> {
   for (let poll = 0; ; poll++) {
     if (outlets.map((outlet) => outlet.drain()).every(Boolean)) return true;
     if (poll === STRAGGLER_POLLS) return false;
-    await sleep(STRAGGLER_POLL_MS);
+    await sleep(2 ** poll);
   }
 }
 

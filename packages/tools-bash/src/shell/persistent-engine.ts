@@ -1,8 +1,9 @@
 import { plainText } from "@gaia/core";
-import { runCommand, runJob, setupScript } from "./bash-protocol.ts";
+import { KILLED, runCommand, setupScript } from "./bash-protocol.ts";
 import { CommandWatch } from "./command-watch.ts";
 import type { Engine, Execution, JobRequest, Site, StartedJob } from "./engine.ts";
 import type { Fifo } from "./fifo.ts";
+import { forkJob } from "./fork-job.ts";
 import { drainAll } from "./outlets.ts";
 import { discard } from "./private-files.ts";
 import { quote, toText } from "./quoting.ts";
@@ -12,7 +13,6 @@ import type { PtyBinding } from "./terminal.ts";
 
 /** The last attempt goes without the saved state, in case that is what keeps a shell from working. */
 const ATTEMPTS = 3;
-const JOB_START_MS = 15_000;
 
 /** Runs commands in one interactive bash, and brings up a new one in the same state whenever that ends. */
 export class PersistentEngine implements Engine {
@@ -36,7 +36,7 @@ export class PersistentEngine implements Engine {
       const watch = await this.#attempt(execution);
       if (watch.began || execution.stop.aborted) return this.#exitCode;
       // A shell that was on its way out when the command came is no reason to give up its background processes.
-      if (attempt > 1 || this.#supervisor?.shellRunning) await this.#dismiss();
+      if (attempt > 1) await this.#dismiss();
       if (attempt === ATTEMPTS) throw new Error(`bash did not start. ${plainText(watch.terminalText)}`.trim());
       if (attempt < ATTEMPTS - 1 || !this.snapshot) continue;
       this.snapshot = undefined;
@@ -45,49 +45,9 @@ export class PersistentEngine implements Engine {
   }
 
   /** The job is a fork of the shell, so it has all of its state and shares its sandbox, pids and loopback included. */
-  async startJob({ id, launchId, command, cwd, output }: JobRequest): Promise<StartedJob> {
-    const { files } = this.#site;
-    const [log, status] = [await files.fifo(), await files.fifo()];
-    const script = files.create(`${command}\n`);
-    let reports = "";
-    const exitCode = new Promise<number>((resolve) => {
-      status.onClose = () => {
-        log.drain();
-        discard(script);
-        resolve(Number(reports.split("\n")[1] || 137));
-      };
-    });
-    status.sink = (chunk) => {
-      reports = (reports + Buffer.from(chunk).toString()).slice(0, 64);
-    };
-    log.sink = output;
-
-    // Job control gives the job a process group. The launch ends only when the waiter has closed the substitution.
-    const job = `( ${runJob(id, BashSnapshot.quoteDirectory(this.snapshot, cwd), script.path)} ) >&8 2>&8 8>&- 9>&-`;
-    const waiter = `\\builtin set -m; ${job} & \\builtin set +m; \\builtin echo $! >&9; \\command exec >&- 8>&-`;
-    const launch = `__gaia_job=$( { ${waiter}; \\builtin wait $!; \\builtin echo $? >&9; } 8>|${quote(log.path)} 9>|${quote(status.path)} 2>/dev/null & )`;
-    const ignore = (): void => {};
-    try {
-      const stop = AbortSignal.timeout(JOB_START_MS);
-      const launcher = `\\builtin shopt -u expand_aliases\n${launch}`;
-      await this.run({
-        id: launchId,
-        command: launcher,
-        cwd,
-        stop,
-        began: ignore,
-        output: ignore,
-        prompted: ignore,
-        ended: ignore,
-        note: ignore,
-      });
-    } finally {
-      log.retire(output);
-      status.retire(status.sink);
-    }
-    const pid = Number.parseInt(reports, 10);
-    if (!(pid > 0)) throw new Error("the shell could not start a process.");
-    return { pid, exitCode, inGroup: ({ innerGroup }) => innerGroup === pid };
+  startJob(request: JobRequest): Promise<StartedJob> {
+    const cwd = BashSnapshot.quoteDirectory(this.snapshot, request.cwd);
+    return forkJob(request, cwd, this.#site.files, (execution) => this.run(execution));
   }
 
   close(): void {
@@ -121,18 +81,16 @@ export class PersistentEngine implements Engine {
     const ending = await watch.outcome();
     if (watch.began) execution.ended();
     if (setup) discard(setup);
+    // Without an answer, the command might yet begin behind our back.
+    if (!ending) await this.#dismiss();
     if (!(await drainAll([stdout, stderr]))) this.#retireOutlets();
     if (!watch.began) return watch;
-    this.#exitCode = ending?.exitCode ?? 137;
-    if (ending?.kind === "done") {
-      this.cwd = toText(ending.cwd);
-      this.snapshot = ending.snapshot ?? this.snapshot;
-    } else {
-      this.cwd = undefined;
-    }
-    // Bash 5.2 may crash some commands after an unclosed substitution, and a stopped shell counts as ended.
-    if (parserUpset || ending?.kind !== "done") await watch.killShell();
-    if (!ending) await this.#dismiss();
+    const done = ending?.kind === "done" ? ending : undefined;
+    this.#exitCode = ending?.exitCode ?? KILLED;
+    this.cwd = done && toText(done.cwd);
+    this.snapshot = done?.snapshot ?? this.snapshot;
+    // Bash 5.2 may crash some commands after an unclosed substitution, and a suspended shell is reported as ended.
+    if (parserUpset || ending?.kind === "exit") await watch.killShell();
     return watch;
   }
 

@@ -16,12 +16,11 @@ export interface PrivateFile {
 
 /**
  * A shell's files in the workspace's scratch folder. Sandboxed code can swap anything in there for a link, so they
- * have no subfolder (O_NOFOLLOW guards only the last part of a path) and every name is used once.
+ * have no subfolder (O_NOFOLLOW guards only the last part of a path) and their names cannot be foreseen.
  */
 export class PrivateFiles {
   /** What every path starts with. */
   readonly prefix: string;
-  #count = 0;
   #spareFifos: string[] = [];
 
   constructor(scratch: string) {
@@ -62,7 +61,7 @@ export class PrivateFiles {
   /** Bash's messages name the file that a command was read from, which means nothing to the reader. */
   unname(text: string): string {
     const [first, ...rest] = text.split(this.prefix);
-    return [first, ...rest.map((part) => part.replace(/^\d+/, ""))].join("command");
+    return [first, ...rest.map((part) => part.replace(/^[\da-f]+/, ""))].join("command");
   }
 
   removeAll(): void {
@@ -74,7 +73,7 @@ export class PrivateFiles {
   }
 
   #newPath(): string {
-    return `${this.prefix}${++this.#count}`;
+    return `${this.prefix}${randomBytes(6).toString("hex")}`;
   }
 
   /** `rm -rf /tmp/*` and temp cleaners take the folder away. */

@@ -7,7 +7,7 @@ import { Watchdog } from "./watchdog.ts";
 
 /** The time that processes get to remove their lock files and the like. */
 const GRACE_MS = 250;
-const POLL_MS = 20;
+const POLL_MS = 50;
 /** A process that survives SIGKILL this long is stuck in the kernel, or is not ours to kill. */
 const GIVE_UP_MS = 2000;
 const PRUNE_MS = 1000;
@@ -38,10 +38,6 @@ export class ProcessFamily {
   constructor(filePrefix: string) {
     this.#watchdog = new Watchdog(this.marker, filePrefix);
     this.#watchdog.watch([]);
-  }
-
-  get watchdogPid(): number | undefined {
-    return this.#watchdog.pid;
   }
 
   /** Starts a program in a session of its own. It does not keep Node alive. */
@@ -84,6 +80,7 @@ export class ProcessFamily {
 
   /** Call just before a command runs in a shell that has run others. The result tells that command's processes. */
   startingNow(commandId: number): (member: Member, shell: Member | undefined) => boolean {
+    if (!this.#watchdog.running) this.#watchdog.watch(this.#sessions);
     const older = livePids();
     return (member, shell) => {
       const machinery = shell ? [shell, ...shell.ancestors] : [];
@@ -100,19 +97,24 @@ export class ProcessFamily {
     const start = Date.now();
     // Once chosen, always chosen: an orphan may lose the only ancestor that gave it away.
     const chosen = new Set<number>();
-    for (let first = true; Date.now() - start < graceMs + GIVE_UP_MS; first = false) {
+    for (let round = 0; Date.now() - start < graceMs + GIVE_UP_MS; round++) {
       const members = this.members();
       for (const { pid } of choose(members)) chosen.add(pid);
       const alive = members.filter(({ pid }) => chosen.has(pid));
       if (alive.length === 0) return;
-      if (first || Date.now() - start >= graceMs) for (const { pid } of alive) send(pid, first ? signal : "SIGKILL");
-      await sleep(POLL_MS);
+      const overdue = Date.now() - start >= graceMs;
+      if (round === 0 || overdue) for (const { pid } of alive) send(pid, round === 0 ? signal : "SIGKILL");
+      await sleep(Math.min(2 ** (round + 1), POLL_MS));
     }
   }
 
   /** Gives the processes of commands their chance to clean up, then kills the rest. */
   async close(): Promise<void> {
     const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
+    // Forks of the shell must not go on to their next command. The launcher is spared, as a sandbox would go with it.
+    for (const member of this.members()) {
+      if (!ofCommand(member) && !this.#sessions.has(member.pid)) send(member.pid, "SIGTERM");
+    }
     await this.terminate((members) => members.filter(ofCommand), "SIGTERM");
     await this.terminate((members) => members, "SIGKILL");
     clearTimeout(this.#pruning);

@@ -30,19 +30,28 @@ export function livePids(): Set<number> {
 }
 
 function fromProc(pid: number): ProcessInfo | undefined {
-  const status = readProc(pid, "status");
   const stat = readProc(pid, "stat");
   const [state, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  if (status === "" || stat === "" || state === "Z" || state === "X") return undefined;
-  const column = (name: string, index: number): string | undefined =>
-    new RegExp(`^${name}:\\s+(.*)$`, "m").exec(status)?.[1]?.split(/\s+/).at(index);
+  if (stat === "" || state === "Z" || state === "X") return undefined;
+  // The status file is slow to read, and is needed for few processes.
+  let status: string | undefined;
+  const column = (name: string, index: number): string | undefined => {
+    status ??= readProc(pid, "status");
+    return new RegExp(`^${name}:\\s+(.*)$`, "m").exec(status)?.[1]?.split(/\s+/).at(index);
+  };
   return {
     pid,
     parent: Number(parent),
     session: Number(session),
-    uid: Number(column("Uid", 0)),
-    innerPid: Number(column("NSpid", -1) ?? pid),
-    innerGroup: Number(column("NSpgid", -1) ?? group),
+    get uid(): number {
+      return Number(column("Uid", 0));
+    },
+    get innerPid(): number {
+      return Number(column("NSpid", -1) ?? pid);
+    },
+    get innerGroup(): number {
+      return Number(column("NSpgid", -1) ?? group);
+    },
     command: () => readProc(pid, "cmdline").replaceAll("\0", " ").trim(),
     environment: () => readProc(pid, "environ"),
   };

@@ -1,4 +1,4 @@
-import { normalize, relative } from "node:path";
+import { isAbsolute, normalize, relative } from "node:path";
 import { isInside, OutputCapture, type Workspace } from "@gaia/core";
 import type { Engine, Execution, Sink, Site, StartedJob } from "./engine.ts";
 import { shellEnvironment } from "./environment.ts";
@@ -9,6 +9,8 @@ import type { Snapshot } from "./snapshot.ts";
 import { Turns } from "./turns.ts";
 
 const LATE_OUTPUT_BYTES = 1024;
+/** The time that a server gets to shut down after its job was killed. */
+const JOB_GRACE_MS = 2000;
 /** Node's timers fire at once beyond this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -46,18 +48,23 @@ export class ShellSession {
     return this.#running?.site.family;
   }
 
-  run(command: string, options: CommandOptions): Promise<CommandResult> {
+  async run(command: string, options: CommandOptions): Promise<CommandResult> {
+    const { timeoutMs = Infinity } = options;
+    if (!(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}.`);
     return this.#inTurn(command, options.signal, (running) => this.#execute(running, command, options));
   }
 
-  /** Starts a command that runs on by itself. When it ends, so does whatever it leaves behind. */
+  /** Starts a command that runs on by itself. If it is killed, so is what it started; a daemon may stay. */
   startJob(command: string, output: Sink, signal: AbortSignal): Promise<Pick<StartedJob, "pid" | "exitCode">> {
     return this.#inTurn(command, signal, async ({ engine, site }) => {
       const [id, launchId] = [++this.#lastId, ++this.#lastId];
       const job = await engine.startJob({ id, launchId, command, cwd: this.#place.cwd, output });
       const own = (member: Member): boolean => member.commandId === id || job.inGroup(member);
       const leftovers = (members: Member[]): Member[] => members.filter((each) => [each, ...each.ancestors].some(own));
-      const exitCode = job.exitCode.finally(() => site.family.terminate(leftovers, "SIGTERM", 2000));
+      const exitCode = job.exitCode.then(async (code) => {
+        if (code > 128) await site.family.terminate(leftovers, "SIGTERM", JOB_GRACE_MS);
+        return code;
+      });
       return { pid: job.pid, exitCode };
     });
   }
@@ -141,7 +148,7 @@ export class ShellSession {
       execution.ended();
       live?.end();
     });
-    this.#place.cwd = normalize(engine.cwd || cwd);
+    this.#place.cwd = normalize(engine.cwd && isAbsolute(engine.cwd) ? engine.cwd : cwd);
     const stopped = stopper.signal.reason as CommandResult["stopped"];
     return {
       stdout: captured.stdout.text(),

@@ -72,7 +72,7 @@ export class BashSnapshot implements Snapshot {
     const folders = stack.split("\n").slice(1, -1).reverse();
     return [
       `\\builtin unset -f -- ${exportedFunctions(env).map(quote).join(" ")}`,
-      `unset -v OLDPWD ${inherited.join(" ")}`,
+      `unset -v ${inherited.join(" ")}`,
       ...variables.filter(({ name }) => !NOT_CARRIED.test(name)).map(({ declaration }) => declaration),
       ...folders.map((folder) => `pushd -n -- ${quoteBytes(folder)}`),
       aliases,

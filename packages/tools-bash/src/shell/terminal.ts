@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, constants, openSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import type { Sink } from "./engine.ts";
 import { systemEnvironment } from "./environment.ts";
@@ -30,11 +30,14 @@ export class Terminal {
   readonly path: string;
   sink: Sink = () => {};
   readonly #master: ReadStream;
+  readonly #masterFd: number;
   readonly #slave: number;
+  readonly #buffer = Buffer.allocUnsafe(4096);
 
   constructor(binding: PtyBinding) {
     const { master, slave, pty } = binding.open(120, 40);
     this.path = pty;
+    this.#masterFd = master;
     this.#slave = slave;
     this.#master = new ReadStream(master);
     this.#master.on("data", (chunk: Buffer) => this.sink(chunk)).on("error", () => {});
@@ -44,6 +47,15 @@ export class Terminal {
   /** Whether a program has set modes in which it can wait for a key. */
   get waitsForKeys(): boolean {
     return /\sicanon|min = [1-9]|time = [1-9]/.test(this.#stty(["-a"]));
+  }
+
+  /** Delivers what a command that has just ended left unread. */
+  drain(): void {
+    try {
+      if (!this.#master.destroyed) this.sink(this.#buffer.subarray(0, readSync(this.#masterFd, this.#buffer)));
+    } catch {
+      // EAGAIN: there was nothing.
+    }
   }
 
   reset(): void {

@@ -44,11 +44,13 @@ export class Watchdog {
   #child: ChildProcess | undefined;
 
   constructor(marker: string, filePrefix: string) {
-    this.#args = ["-c", SCRIPT, "gaia-watchdog", marker, filePrefix];
+    // The script travels in the environment, where `ps` does not show it and `pkill -f` does not match its words.
+    this.#args = ["-c", 'eval "$SCRIPT"', "gaia-watchdog", marker, filePrefix];
   }
 
-  get pid(): number | undefined {
-    return this.#child?.pid;
+  /** False if it has been killed; `watch` then starts another. */
+  get running(): boolean {
+    return this.#child !== undefined;
   }
 
   /** Sets the sessions whose processes must go, besides those that carry the marker. */
@@ -68,7 +70,7 @@ export class Watchdog {
   #start(): ChildProcess {
     const child = spawn("/bin/sh", this.#args, {
       cwd: "/",
-      env: systemEnvironment(),
+      env: { ...systemEnvironment(), SCRIPT },
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],
     });

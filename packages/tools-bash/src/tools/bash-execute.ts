@@ -30,7 +30,8 @@ export function bashExecute(options: ShellToolOptions): Tool {
       "run_shell_command",
       "terminal",
     ],
-    aliases: { ...COMMAND_ALIASES, timeout: "timeout_ms" },
+    // A bare `timeout` is no alias: models mean seconds by it as often as milliseconds.
+    aliases: COMMAND_ALIASES,
     input: z.object({
       command: commandParameter("The command, which may have several lines."),
       timeout_ms: z.number().int().optional().describe("The time limit in milliseconds. Defaults to 30000."),

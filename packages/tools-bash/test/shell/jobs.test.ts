@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { needsPrograms } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
 import { implementations, startShell, uniqueSleep } from "./implementations.ts";
@@ -43,16 +44,24 @@ describe.for(implementations)("jobs, $name", (kind) => {
   });
 
   test("a job survives timeouts and exits of the shell, and ends with the conversation", async (context) => {
-    const { run, background, job, registry } = await start(context);
+    const { run, background, job, registry, root } = await start(context);
     const sleep = uniqueSleep();
-    const pid = await background(sleep.command);
+    const pid = await background(`${sleep.command}; touch next`);
     await run("sleep 600", 50);
     await run("exit");
     await run("kill -9 $$");
     expect(await job(pid)).toMatchObject({ state: "running" });
     await expect.poll(sleep.count).toBe(1);
     await registry.close();
-    expect(sleep.count()).toBe(0);
+    expect([sleep.count(), readdirSync(root)]).toEqual([0, []]);
+  });
+
+  test("a daemon outlives the job that started it", async (context) => {
+    const { background, job } = await start(context);
+    const sleep = uniqueSleep();
+    const pid = await background(`(${sleep.command} &)`);
+    await expect.poll(() => job(pid)).toMatchObject({ exit_code: 0 });
+    await expect.poll(sleep.count).toBe(1);
   });
 
   test("the log is bounded and keeps the latest", async (context) => {

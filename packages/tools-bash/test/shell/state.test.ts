@@ -130,7 +130,7 @@ describe.for(implementations)("state, $name", (kind) => {
     expect((await run(`rm -rf ${scratch} 2>/dev/null; echo removed`)).data.stdout).toBe("removed\n");
     expect(await stdout("echo $K")).toBe("7\n");
     if (!kind.wrapped) return;
-    await run(`for f in ${scratch}/*; do for n in $(seq 40); do ln -sf ${outside} \${f%.*}.$n; done; break; done`);
+    await run(`for f in ${scratch}/shell-*; do ln -sf ${outside} $f; done`);
     expect(await stdout("echo $K")).toBe("7\n");
     expect(readFileSync(outside, "utf8")).toBe("mine");
   });

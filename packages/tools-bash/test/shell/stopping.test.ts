@@ -34,6 +34,7 @@ describe.for(implementations)("stopping, $name", (kind) => {
       "echo ready; while :; do sleep 600; done",
       `bash -c 'trap "exit 0" INT TERM; echo ready; sleep 600 & wait'`,
       `touch "x$(trap '' INT TERM; echo ready >&2; sleep 600)"`,
+      `( bash -c 'trap "exit 0" INT TERM; echo ready; sleep 600 & wait'; touch inner )`,
       "echo ready; read x <../pipe",
       "f() { echo ready; sleep 600 | cat; touch inner; }; f",
       "echo ready; exec sleep 600",
