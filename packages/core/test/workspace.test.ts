@@ -128,7 +128,7 @@ describe("running a program", () => {
     ["reads input that was not given", ["cat"], {}, 0],
     ["ignores its input", ["true"], { stdin: "x".repeat(2 ** 21) }, 0],
     ["is killed", ["sh", "-c", "kill -TERM $$"], {}, 143],
-    ["is not installed", ["no-such-program"], {}, 127],
+    ["is not installed", ["no-such-program"], { env: { PATH: "/usr/bin:/bin" } }, 127],
   ])("gives the exit code of one that %s", async (_, argv, options, exitCode) => {
     const { workspace } = await setUp();
     expect((await workspace.run(argv, options)).exitCode).toBe(exitCode);
