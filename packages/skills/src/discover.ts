@@ -31,14 +31,19 @@ export interface Discovery {
 type Warn = (warning: string) => void;
 
 /** Finds the skills in the direct subfolders of absolute `folders`. Whatever goes wrong becomes a warning. */
-export async function discoverSkills(workspace: Workspace, folders: readonly string[]): Promise<Discovery> {
+export async function discoverSkills(
+  workspace: Workspace,
+  folders: readonly string[],
+  { lastWins = false }: { /** Takes each folder's subfolders from Z to A. */ lastWins?: boolean } = {},
+): Promise<Discovery> {
   const found: Discovery = { skills: [], shadowed: [], warnings: [] };
   const warn: Warn = (warning) => found.warnings.push(plainText(warning).replaceAll("\n", " "));
   // People link one client's skills folder to another's, and that is no conflict.
   const seen = new Set<string>();
 
   for (const folder of folders) {
-    for (const subfolder of await subfolders(workspace, folder, warn)) {
+    const sorted = await subfolders(workspace, folder, warn);
+    for (const subfolder of lastWins ? sorted.reverse() : sorted) {
       let path = subfolder;
       try {
         const name = await skillFileName(workspace, subfolder);
