@@ -4,10 +4,12 @@ import {
   type Environment,
   findProgram,
   HostWorkspace,
+  isInside,
   type RunOptions,
   type RunResult,
 } from "@gaia/core";
 import { fileError } from "./file-error.ts";
+import { resolveLinks } from "./host-paths.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
 /** These act on bubblewrap itself as it loads, outside the fence, so they are set only on the inside. */
@@ -24,13 +26,15 @@ export function hostAt(root: string, env: Environment): HostWorkspace {
   }
 }
 
-export async function findBubblewrap(host: HostWorkspace): Promise<string> {
+export async function findBubblewrap(root: string, searchPath = ""): Promise<string> {
   if (process.platform !== "linux") {
     const remedy = "Use a Linux container or virtual machine, or WSL 2 on Windows.";
     throw new SandboxError("not-installed", `The sandbox needs bubblewrap, which runs only on Linux. ${remedy}`);
   }
   // A command could leave a bwrap of its own in a project folder on the PATH, such as node_modules/.bin.
-  const folders = (host.env.PATH ?? "").split(":").filter((folder) => !`${folder}/`.startsWith(`${host.root}/`));
+  const folders = searchPath
+    .split(":")
+    .filter((folder) => !isInside(root, folder) && !isInside(root, resolveLinks(folder)));
   const found = await findProgram(new HostWorkspace({ root: "/", env: { PATH: folders.join(":") } }), "bwrap");
   if (found !== undefined) return found;
   throw new SandboxError(

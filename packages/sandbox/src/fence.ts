@@ -37,7 +37,9 @@ export class Fence {
     writeFileSync(this.#emptyFile, "");
     // A variable such as XDG_RUNTIME_DIR may name the whole home folder.
     const home = resolveLinks(homeFolder({ env }));
-    const usual = secretPaths(env).filter((path) => !isInside(resolveLinks(path), home));
+    const usual = [...new Set([env, process.env].flatMap(secretPaths))].filter(
+      (path) => !isInside(resolveLinks(path), home),
+    );
     this.#secrets = [...usual, ...hidden.map((path) => resolve(path))];
     const secrets = this.#hidden();
     // Version managers put programs under /run and /tmp.

@@ -16,7 +16,7 @@ export function resolveLinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return join(resolveLinks(dirname(path)), basename(path));
+    return dirname(path) === path ? path : join(resolveLinks(dirname(path)), basename(path));
   }
 }
 

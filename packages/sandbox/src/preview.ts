@@ -53,7 +53,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   }
   const host = hostAt(options.root, env);
   const cwd = resolveLinks(resolve(host.root, options.cwd ?? "."));
-  const bwrap = options.bwrap ?? (await findBubblewrap(host));
+  // Not the PATH of `env`, which may come from a shell that a model has worked in.
+  const bwrap = options.bwrap ?? (await findBubblewrap(host.root, process.env.PATH));
   const top = await findProjectRoot(host);
   const store = repositoryStore(top);
   // The whole work tree, since git does not look for its repository beyond the edge of an overlay.

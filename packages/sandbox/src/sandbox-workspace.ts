@@ -44,7 +44,7 @@ export interface SandboxOptions {
 /** Opens a workspace that is fenced in by bubblewrap, or rejects with a `SandboxError`. */
 export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const host = hostAt(options.root, options.env ?? process.env);
-  const bwrap = options.bwrap ?? (await findBubblewrap(host));
+  const bwrap = options.bwrap ?? (await findBubblewrap(host.root, host.env.PATH));
   const sandbox = new SandboxWorkspace(host, await findProjectRoot(host), { ...options, bwrap });
   try {
     await sandbox.stat(host.root);

@@ -127,6 +127,13 @@ describe("the command", () => {
     expect(stdout).toBe(`hi\n${1024 * 1024}\n`);
   });
 
+  it("does not get to choose the bubblewrap through its PATH", async () => {
+    const bin = tempFolder({ bwrap: "#!/bin/sh\necho impostor" });
+    sh(bin, "chmod +x bwrap");
+    const env = cleanEnvironment({ PATH: `${bin}:${process.env.PATH}` });
+    expect((await preview("echo real", { env })).stdout).toBe("real\n");
+  });
+
   it("cannot rename an old folder with the bare system call", async () => {
     expect((await preview(`'${process.execPath}' -e 'fs.renameSync("src", "lib")'`)).stderr).toContain("EXDEV");
   });

@@ -2,9 +2,11 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnvironment, needsPrograms, processesMatching, sh, tempFolder } from "@gaia/test-kit";
-import { describe, expect, it } from "vitest";
+import { afterEach, describe, expect, it, vi } from "vitest";
 import { openSandbox, previewCommand, SandboxError } from "../src/index.ts";
 import { needsBubblewrap, sandbox } from "./setup.ts";
+
+afterEach(() => void vi.unstubAllEnvs());
 
 /** An environment whose only program is a bwrap that runs `script`. */
 function withBubblewrap(script: string, folder = tempFolder()) {
@@ -18,7 +20,8 @@ describe.runIf(process.platform === "linux").for([
   ["a preview", (options: { root: string }) => previewCommand({ ...options, command: "echo > ran" })],
 ] as const)("%s is refused", ([, start]) => {
   const refusal = async (root: string, env: NodeJS.ProcessEnv) => {
-    const error = await start({ root, env } as { root: string }).catch((thrown) => thrown);
+    vi.stubEnv("PATH", env.PATH);
+    const error = await start({ root }).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(SandboxError);
     expect(existsSync(join(root, "ran"))).toBe(false);
     return `${error.code}: ${error.message}`;
@@ -46,7 +49,8 @@ describe.runIf(process.platform === "linux").for([
 
 it.runIf(process.platform === "linux")("a preview is refused by a bubblewrap without overlays", async () => {
   const env = withBubblewrap(`case "$*" in *--overlay*) echo 'bwrap: Unknown option --overlay-src' >&2; exit 1; esac`);
-  await expect(previewCommand({ root: tempFolder(), env, command: "true" })).rejects.toMatchObject({
+  const bwrap = join(env.PATH as string, "bwrap");
+  await expect(previewCommand({ root: tempFolder(), bwrap, command: "true" })).rejects.toMatchObject({
     code: "no-overlay",
     message: expect.stringContaining("0.11 or later"),
   });
