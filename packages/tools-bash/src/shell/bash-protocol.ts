@@ -28,6 +28,7 @@ export interface ShellSetup {
 /**
  * The functions that frame every command, for both kinds of shell. Bash 3.2 must be able to read them. Aliases are on
  * only while a command runs, and every builtin is called as such, so that no state can change what they do.
+ * Bash makes a system call for each line that it prints, so saving prints no more than it must.
  */
 const FUNCTIONS = String.raw`
 __gaia_enter() {
@@ -52,10 +53,10 @@ __gaia_save() {
   if [[ @{MSYSTEM-} ]]; then builtin pwd -W || builtin pwd; else builtin pwd; fi
   builtin printf '\0'
   if ((BASH_VERSINFO > 3)); then builtin declare -p; else builtin eval 'builtin declare -p' '"@{!'{{a..z},{A..Z},_}'@}"'; fi
-  builtin printf '\0'; builtin declare -f
-  builtin printf '\0'; builtin declare -F
+  builtin printf '\0'; builtin compgen -A function -X '__gaia_*'
+  if (($? == 1)); then builtin printf '\0'; else builtin declare -F; builtin printf '\0'; builtin declare -f; fi
   builtin printf '\0'; builtin alias -p
-  builtin printf '\0'; builtin shopt -p
+  builtin printf '\0'; [[ @{BASHOPTS-} ]] || builtin shopt -p
   builtin printf '\0'; builtin umask
   builtin printf '\0'; builtin dirs -l -p
   builtin printf '\0%s done %s %s\0' "$__gaia_marker" "$__gaia_id" "$__gaia_code"

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Report } from "./bash-protocol.ts";
 import type { Execution } from "./engine.ts";
 import { type Member, type ProcessFamily, send } from "./process-family.ts";
+import { Census } from "./process-table.ts";
 import { toText } from "./quoting.ts";
 import type { Supervisor } from "./supervisor.ts";
 
@@ -11,6 +12,7 @@ const BEGIN_MS = 15_000;
 const INTERRUPT_MS = 1500;
 /** How long a program may be silent after putting something on the terminal before it is checked for a prompt. */
 const PROMPT_MS = 1000;
+const CENSUS_MS = 500;
 const POLL_MS = 20;
 
 export type Ending = Extract<Report, { kind: "done" | "exit" }>;
@@ -24,7 +26,8 @@ export class CommandWatch {
   readonly #supervisor: Supervisor;
   readonly #family: ProcessFamily;
   readonly #execution: Execution;
-  readonly #owns: (member: Member, shell: Member | undefined) => boolean;
+  /** The processes from before the command. */
+  readonly #older = new Census();
   #shellPid: number | undefined;
   #ending: Ending | undefined;
   #wake: () => void = () => {};
@@ -34,7 +37,6 @@ export class CommandWatch {
     this.#supervisor = supervisor;
     this.#family = family;
     this.#execution = execution;
-    this.#owns = family.startingNow(execution.id);
   }
 
   /** Resolves with the shell's last word on the command; undefined if it had none and must be replaced. */
@@ -45,6 +47,7 @@ export class CommandWatch {
     this.#supervisor.onReport = (report) => this.#receive(report);
     if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
     stop.addEventListener("abort", wake);
+    const census = setTimeout(() => this.#older.pids, CENSUS_MS);
 
     const answered = (): boolean => this.began || this.#ending !== undefined;
     await this.#until(() => answered() || stop.aborted, BEGIN_MS);
@@ -53,6 +56,7 @@ export class CommandWatch {
     if (this.began && this.#ending === undefined) await this.#interrupt();
 
     stop.removeEventListener("abort", wake);
+    clearTimeout(census);
     terminal?.drain();
     clearTimeout(this.#promptTimer);
     if (terminal) terminal.sink = () => {};
@@ -110,8 +114,16 @@ export class CommandWatch {
   #sweep(signal: NodeJS.Signals): Promise<void> {
     return this.#family.terminate((members) => {
       const shell = this.#shellAmong(members) ?? this.#supervisorAmong(members);
-      return members.filter((member) => this.#owns(member, shell));
+      const machinery = shell ? [shell, ...shell.ancestors] : [];
+      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery));
     }, signal);
+  }
+
+  /** A fork of the shell carries no command's marker, so it goes by the age of its line instead. */
+  #owns(member: Member, machinery: Member[]): boolean {
+    const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
+    const marked = line.find(({ commandId }) => commandId !== 0);
+    return marked ? marked.commandId === this.#execution.id : !line.some(({ pid }) => this.#older.pids.has(pid));
   }
 
   /** The pid that the shell reported is only ever compared with those of the supervisor's children. */

@@ -15,6 +15,8 @@ const UNATTENDED = {
   KUBE_EDITOR: "false",
   GIT_EDITOR: "true",
   GIT_SEQUENCE_EDITOR: "true",
+  // Vim run by name would wait for keys for ever. This lets it finish its -c commands first.
+  VIMINIT: "autocmd VimEnter * cquit",
   GIT_TERMINAL_PROMPT: "0",
 };
 

@@ -2,7 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:chi
 import { randomBytes } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { livePids, type ProcessInfo, processTable } from "./process-table.ts";
+import { type ProcessInfo, processTable } from "./process-table.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** The time that processes get to remove their lock files and the like. */
@@ -78,18 +78,9 @@ export class ProcessFamily {
     return [...table.keys()].flatMap((pid) => visit(pid) ?? []).sort((a, b) => a.ancestors.length - b.ancestors.length);
   }
 
-  /** Call just before a command runs in a shell that has run others. The result tells that command's processes. */
-  startingNow(commandId: number): (member: Member, shell: Member | undefined) => boolean {
+  /** Replaces the watchdog if a command has killed it. */
+  keepWatch(): void {
     if (!this.#watchdog.running) this.#watchdog.watch(this.#sessions);
-    const older = livePids();
-    return (member, shell) => {
-      const machinery = shell ? [shell, ...shell.ancestors] : [];
-      if (machinery.includes(member)) return false;
-      const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
-      const marked = line.find((each) => each.commandId !== 0);
-      if (marked) return marked.commandId === commandId;
-      return !line.some((each) => older.has(each.pid));
-    };
   }
 
   /** Asks the chosen members to end, then kills them and whatever they start meanwhile. */

@@ -23,8 +23,32 @@ export function processTable(): ProcessInfo[] {
   return process.platform === "win32" ? fromTasklist() : fromPs();
 }
 
-/** Only the pids, which is much cheaper. */
-export function livePids(): Set<number> {
+/** The processes that exist at one moment. */
+export class Census {
+  readonly #lastPid = lastPid();
+  #pids: Set<number> | undefined;
+
+  /** Listing processes costs more than a quick command does, so where the last pid is known it is put off. */
+  constructor() {
+    if (!this.#lastPid) this.#pids = livePids();
+  }
+
+  /** Must be first read before pids have gone full circle. */
+  get pids(): ReadonlySet<number> {
+    if (this.#pids) return this.#pids;
+    const [live, from, to] = [[...livePids()], this.#lastPid, lastPid()];
+    const isNew = (pid: number): boolean => (from <= to ? pid > from && pid <= to : pid > from || pid <= to);
+    this.#pids = new Set(live.filter((pid) => !isNew(pid)));
+    return this.#pids;
+  }
+}
+
+/** The pid that the kernel gave out last, or 0 if it does not tell. */
+function lastPid(): number {
+  return process.platform === "linux" ? Number(readProc("loadavg").split(" ")[4]) || 0 : 0;
+}
+
+function livePids(): Set<number> {
   if (process.platform === "linux") return new Set(readdirSync("/proc").map(Number).filter(Boolean));
   return new Set(process.platform === "win32" ? [] : ps("-o", "pid=").map(Number));
 }
@@ -57,9 +81,9 @@ function fromProc(pid: number): ProcessInfo | undefined {
   };
 }
 
-function readProc(pid: number, name: string): string {
+function readProc(...path: (string | number)[]): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+    return readFileSync(`/proc/${path.join("/")}`, "utf8");
   } catch {
     // It has ended, or it is another user's.
     return "";

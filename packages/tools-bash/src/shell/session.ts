@@ -95,6 +95,7 @@ export class ShellSession {
       check();
       this.#running ??= await this.#start();
       check();
+      this.#running.site.family.keepWatch();
       // Nothing else of an idle shell holds the event loop.
       const keepAlive = setInterval(() => {}, MAX_TIMER_MS);
       return task(this.#running).finally(() => clearInterval(keepAlive));

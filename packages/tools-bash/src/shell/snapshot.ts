@@ -23,7 +23,7 @@ const DECLARATION =
 const NOT_CARRIED =
   /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
 const CARRIED_OPTIONS = ["allexport", "errtrace", "functrace", "noclobber", "noglob", "physical", "posix"];
-const OWN_SHOPTS = / (?:expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat\d+)$/;
+const CARRIED_SHOPT = /^(?!expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat)\w+$/;
 
 /** The state that `__gaia_save` printed. It is parsed only when it is needed, which is seldom. */
 export class BashSnapshot implements Snapshot {
@@ -52,9 +52,9 @@ export class BashSnapshot implements Snapshot {
   }
 
   redefined(): Set<string> {
-    const [, , , functionNames = "", aliases = ""] = this.#sections;
+    const [, , functionNames = "", , aliases = ""] = this.#sections;
     const matches = [
-      ...functionNames.matchAll(/^declare -\w+ (.+)$/gm),
+      ...functionNames.matchAll(/^(?:declare -\w+ )?(.+)$/gm),
       ...aliases.matchAll(/^alias (?:-- )?(.+?)=/gm),
     ];
     return new Set(matches.map((match) => toText(match[1] ?? "")).filter((name) => !name.startsWith("__gaia_")));
@@ -62,13 +62,16 @@ export class BashSnapshot implements Snapshot {
 
   /** Commands that bring a new bash, started with `env`, to this state. */
   restoreScript(env: Record<string, string>): ByteString {
-    const [, , functions = "", , aliases = "", shopts = "", umask = "", stack = ""] = this.#sections;
+    const [, , , functions = "", aliases = "", shopts = "", umask = "", stack = ""] = this.#sections;
     const variables = this.#variables();
-    const options = unquote(variables.find(({ name }) => name === "SHELLOPTS")?.value ?? "").split(":");
+    const list = (name: string): string[] =>
+      unquote(variables.find((each) => each.name === name)?.value ?? "").split(":");
+    const options = list("SHELLOPTS");
+    // Bash has had BASHOPTS since 4.1; before that, the options are printed.
+    const shoptsOn = [...list("BASHOPTS"), ...(shopts.match(/(?<=^shopt -s )\w+/gm) ?? [])];
     const inherited = Object.keys(env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NOT_CARRIED.test(name));
     // A function may be named after any builtin, so nothing that follows their definitions relies on a bare name.
     const definitions = functions.replace(/^(\}.*\n)(declare -f\w+ \S+)$/gm, "$1\\builtin $2");
-    const ownShopts = shopts.split("\n").filter((line) => line !== "" && !OWN_SHOPTS.test(line));
     const folders = stack.split("\n").slice(1, -1).reverse();
     return [
       `\\builtin unset -f -- ${exportedFunctions(env).map(quote).join(" ")}`,
@@ -79,7 +82,8 @@ export class BashSnapshot implements Snapshot {
       `umask ${umask}`,
       "shopt -s extglob",
       `eval ${quoteBytes(definitions)}`,
-      ...ownShopts.map((line) => `\\builtin ${line}`),
+      "\\builtin shopt -u extglob; IFS=\" \" \\builtin eval '\\builtin shopt -u ${BASHOPTS//:/ }'",
+      ...shoptsOn.filter((name) => CARRIED_SHOPT.test(name)).map((name) => `\\builtin shopt -s ${name}`),
       ...CARRIED_OPTIONS.filter((name) => options.includes(name)).map((name) => `\\builtin set -o ${name}`),
     ].join("\n");
   }

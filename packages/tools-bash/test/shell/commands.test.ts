@@ -32,6 +32,16 @@ describe.for(implementations)("commands, $name", (kind) => {
     );
   });
 
+  test.runIf(kind.pty && !kind.wrapped)(
+    "vi run by name gives up, after any commands that it was given",
+    async (context) => {
+      needsPrograms(context, "vi");
+      const { run, stdout } = await startShell(context, kind, { files: { f: "a\n" } });
+      expect((await run("vi -c s/a/b/ -c w f")).data).toMatchObject({ timed_out: false, exit_code: 1 });
+      expect(await stdout("cat f")).toBe("b\n");
+    },
+  );
+
   test("a here-document needs no final newline, and a very long line arrives whole", async (context) => {
     const { run, stdout, root } = await startShell(context, kind);
     await run("cat > a.txt <<'Z'\npear\nZ");

@@ -1,15 +1,17 @@
 import { ToolRegistry } from "@gaia/core";
 import { cleanEnvironment, needsPrograms, processesMatching, tempFolder, testWorkspace } from "@gaia/test-kit";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { shellTools } from "../../src/index.ts";
 import { WrappedWorkspace } from "./wrapped-workspace.ts";
 
-export const implementations = [
-  { name: "persistent", pty: true, wrapped: false, persistent: true },
-  { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
-  { name: "persistent in bubblewrap", pty: true, wrapped: true, persistent: true },
-  { name: "persistent in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
-];
+/** In the sandbox's run of the suites, the workspace is the real sandbox. */
+export const implementations = inject("sandboxed")
+  ? [{ name: "persistent", pty: true, wrapped: false, persistent: true }]
+  : [
+      { name: "persistent", pty: true, wrapped: false, persistent: true },
+      { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
+      { name: "in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
+    ];
 
 /** The shell tools at work in a new folder. */
 export async function startShell(context, { pty, wrapped }, { env = {}, files = {}, approve = undefined } = {}) {
@@ -32,7 +34,7 @@ export async function startShell(context, { pty, wrapped }, { env = {}, files = 
     const onOutput = (_, text) => text.includes("ready") && stop.abort();
     return run(command, undefined, { signal: stop.signal, onOutput });
   };
-  return { root, home: environment.HOME, workspace, registry, call, run, stdout, interrupt };
+  return { root, workspace, registry, call, run, stdout, interrupt };
 }
 
 /** A long sleep that can be told from every other on the machine. */

@@ -8,10 +8,10 @@ import { quote } from "../../src/shell/quoting.ts";
 import { implementations, startShell } from "./implementations.ts";
 
 const DEFINE = `mkdir -p d e; cd e; pushd ../d; export K=7; plain=$'two\\nlines'; list=(a 'b c'); declare -A map=([k]=v)
-shopt -s extglob nullglob; set -o noclobber; umask 027; unset LANG; alias say='echo said'
+shopt -s extglob nullglob; shopt -u sourcepath; set -o noclobber; umask 027; unset LANG; alias say='echo said'
 greet() { case $1 in +(x)) echo "hi $1" ;; esac; }; export -f greet`;
 const USE = `echo "$K $plain \${list[1]} \${map[k]} \${LANG-none} \${PWD##*/} \${OLDPWD##*/}" none*; say it; bash -O extglob -c 'greet xx'
-umask; [[ -o noclobber ]] && echo careful; dirs -p | wc -l | tr -d ' '`;
+umask; [[ -o noclobber ]] && ! shopt -q sourcepath && shopt -q cmdhist && echo careful; dirs -p | wc -l | tr -d ' '`;
 const USED = "7 two\nlines b c v none d e\nsaid it\nhi xx\n0027\ncareful\n2\n";
 
 describe.for(implementations)("state, $name", (kind) => {
@@ -129,7 +129,7 @@ describe.for(implementations)("state, $name", (kind) => {
     await run("K=7");
     expect((await run(`rm -rf ${scratch} 2>/dev/null; echo removed`)).data.stdout).toBe("removed\n");
     expect(await stdout("echo $K")).toBe("7\n");
-    if (!kind.wrapped) return;
+    if (!workspace.confined) return;
     await run(`for f in ${scratch}/shell-*; do ln -sf ${outside} $f; done`);
     expect(await stdout("echo $K")).toBe("7\n");
     expect(readFileSync(outside, "utf8")).toBe("mine");

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cleanEnvironment, needsPrograms, processesMatching, tempFolder } from "@gaia/test-kit";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { implementations, startShell, uniqueSleep } from "./implementations.ts";
 
 const escapes = (sleep) => `nohup ${sleep} >/dev/null 2>&1 & (setsid ${sleep} &); (env -i ${sleep} &); (${sleep}; :) &`;
@@ -48,7 +48,7 @@ describe.for(implementations)("stopping, $name", (kind) => {
 
   test("a stopped command keeps the changes that it had made, and may clean up", async (context) => {
     const { stdout, interrupt } = await startShell(context, kind);
-    await interrupt(`made=1; bash -c 'trap "mkdir tidy; exit" INT TERM; echo ready; while :; do :; done'`);
+    await interrupt(`made=1; bash -c 'trap ": >tidy; exit" INT TERM; echo ready; while :; do :; done'`);
     expect(await stdout("echo $made *")).toBe("1 tidy\n");
   });
 
@@ -92,9 +92,10 @@ describe.for(implementations)("stopping, $name", (kind) => {
       const TMPDIR = tempFolder();
       const command = `${escapes(sleep.command)} until [ -e go ]; do sleep 0.02; done`;
       const root = tempFolder();
+      const task = { pty: kind.pty, wrapped: kind.wrapped || inject("sandboxed"), root, command };
       const script = fileURLToPath(new URL("agent.ts", import.meta.url));
       const agent = spawn(process.execPath, ["--conditions=@gaia/source", "--import=tsx", script], {
-        env: cleanEnvironment({ TMPDIR, TSX_DISABLE_CACHE: "1", TASK: JSON.stringify({ ...kind, root, command }) }),
+        env: cleanEnvironment({ TMPDIR, TSX_DISABLE_CACHE: "1", TASK: JSON.stringify(task) }),
         stdio: "inherit",
       });
       onTestFinished(() => void agent.kill("SIGKILL"));

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { HostWorkspace } from "@gaia/core";
-import { cleanEnvironment, needsPrograms, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
+import { cleanEnvironment, hostOnly, needsPrograms, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Shell, shellTools } from "../../src/index.ts";
 import { cmdDialect } from "../../src/shell/dialects.ts";
@@ -85,7 +85,8 @@ test("a launcher that fails is quoted", async () => {
   await expect(shell.run("true")).rejects.toThrow("bash did not start. no namespaces here");
 });
 
-test("without node-pty, each command gets a bash of its own", async () => {
+test("without node-pty, each command gets a bash of its own", async (context) => {
+  hostOnly(context, "a sandbox keeps one bash even without node-pty");
   const pids = async () => {
     const { call } = await testToolbelt((await import("../../src/index.ts")).shellTools());
     const pid = async () => (await call("bash_execute", { command: "echo $$" })).text;
