@@ -49,9 +49,10 @@ export function patchText(patch: Patch, rename: (path: string) => string, limit:
   if (!patch.truncated && text.length <= limit) return text;
   const list = patch.files.map(({ path, lines }) => `${printable(rename(fromRaw(path)))} ${lines}`).join("\n");
   const overview = `${counted(patch.files.length, "file")} changed:\n${clipMiddle(list, limit / 3)}\n`;
-  return `${overview}${advice && `Too long to show whole; ${advice}.\n`}\n`.concat(
-    clipMiddle(text, limit - overview.length - advice.length - 32),
-  );
+  const clipped = clipMiddle(text, limit - overview.length - advice.length - 32);
+  // A second cut swallows the marker of the first, so its count would be far too low.
+  const body = patch.truncated ? clipped.replace(/^\[\.\.\. \d+ characters/m, "[... more") : clipped;
+  return `${overview}${advice && `Too long to show whole; ${advice}.\n`}\n${body}`;
 }
 
 /** A patch for reading, not applying: names as `rename` gives them, with no prefixes, hashes or raw control codes. */

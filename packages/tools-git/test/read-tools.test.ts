@@ -108,7 +108,7 @@ describe("git_diff", () => {
     expect(Buffer.byteLength(String(data.diff))).toBeLessThanOrEqual(32 * 1024);
     expect(data.diff).toMatch(/\n\+1\n.*\d{7} bytes left out.*\+260000\n$/s);
     expect(text.length).toBeLessThanOrEqual(3000);
-    expect(text).toMatch(/^3 files changed:\na \+260000 -0\nb .*give a path/s);
+    expect(text).toMatch(/^3 files changed:\na \+260000 -0\nb .*give a path.*\[... more left out/s);
   });
 });
 

@@ -158,7 +158,7 @@ describe("a turn that was killed", () => {
       console.log("begun");
       process.stdin.resume();`;
     const flags = ["--import=tsx", "--conditions=@gaia/source", "--input-type=module", "-e", program, root, store];
-    const cwd = fileURLToPath(new URL("..", import.meta.url));
+    const cwd = fileURLToPath(new URL("../..", import.meta.url));
     const agent = spawn(process.execPath, flags, { cwd, env: { PATH: process.env.PATH, HOME: tempFolder() } });
     onTestFinished(() => void agent.kill("SIGKILL"));
     await once(agent.stdout, "data");

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { HostWorkspace } from "@gaia/core";
 import { describe, expect, it } from "vitest";
-import { describeUndo } from "../src/index.ts";
+import { describeUndo } from "../../src/index.ts";
 import { coveredFolder, treeOf } from "./folder.ts";
 
 const FILES = "mkdir -p d/e empty; echo a > a; echo b > b; echo f > d/e/f; ln -s a link\n";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { HostWorkspace } from "@gaia/core";
 import { cleanEnvironment, sh, tempFolder } from "@gaia/test-kit";
 import { onTestFinished } from "vitest";
-import { Checkpoints, type CheckpointsOptions } from "../src/index.ts";
+import { Checkpoints, type CheckpointsOptions } from "../../src/index.ts";
 
 /** A folder with checkpoints, after `script` has run there. */
 export function coveredFolder(script = "", options: Partial<CheckpointsOptions> & { below?: string } = {}) {
