@@ -1,4 +1,4 @@
-import { posix, resolve } from "node:path";
+import { posix } from "node:path";
 import { inTime, unlessAborted } from "./deadline.ts";
 import { once } from "./once.ts";
 import { type CreateBashToolOptions, type Settings, settingsFrom } from "./options.ts";
@@ -69,7 +69,7 @@ async function openJustBash(settings: Settings, uploads: Upload[]): Promise<Sess
   const project = settings.files ? undefined : settings.uploadDirectory;
   const destination = posix.resolve("/", settings.destination ?? (project ? PROJECT_MOUNT : "workspace"));
   // An overlay copies nothing, but cannot hide a file.
-  const overlay = project && project.include === undefined && !project.gitignore ? resolve(project.source) : undefined;
+  const overlay = project && project.include === undefined && !project.gitignore ? project.source : undefined;
   const bash = await createJustBash(destination, overlay);
   const session = await Session.open(bash, { ...settings, destination, uploads: overlay ? [] : uploads });
   if (project) Object.assign(session.sandbox, { mountPoint: destination });

@@ -66,9 +66,11 @@ describe.for(Object.keys(kinds))("on %s", (kind) => {
     await expect(read("missing.txt")).rejects.toThrow(/missing\.txt/);
   });
 
-  test("writing over a directory fails and loses nothing", async (context) => {
+  test("taking a directory for a file, or a file for a directory, fails and loses nothing", async (context) => {
     const { read, write } = await open(context, { files: { "a/in.txt": "kept" } });
     await expect(write("a", "x")).rejects.toThrow(/directory/);
+    await expect(write("a/in.txt/b/c", "x")).rejects.toThrow(/directory/);
+    await expect(read("a")).rejects.toThrow(/directory/);
     expect(await read("a/in.txt")).toEqual({ content: "kept" });
   });
 

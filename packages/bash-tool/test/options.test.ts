@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { needs } from "@gaia/test-kit";
 import { ToolLoopAgent } from "ai";
 import fc from "fast-check";
 import { Bash } from "just-bash";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createBashTool } from "../src/index.ts";
 import { call, modelCalling } from "./support/agent.ts";
-import { recordingSandbox } from "./support/sandboxes.ts";
+import { recordingSandbox, standInVm } from "./support/sandboxes.ts";
 
 const quiet = { promptOptions: { toolPrompt: "" } };
 const never = () => new Promise(() => {});
@@ -52,6 +53,19 @@ describe("time", () => {
     const { bash } = await createBashTool({ sandbox: () => new Bash(), timeoutMs: 500 });
     const result = await call(bash, { command: "while true; do seq 5000 | sort > /dev/null; done" });
     expect(result).toMatchObject({ exitCode: 124, stderr: expect.stringContaining("[timed out after 500 ms]") });
+  });
+
+  test("a command that is stopped in a VM keeps its output, and others run on", async (context) => {
+    needs(context, process.platform === "linux", "a Vercel VM is Linux");
+    const { sandbox } = await createBashTool({ ...quiet, sandbox: standInVm({ name: "box" }) });
+    const [stop, spared] = [new AbortController(), new AbortController()];
+    const other = sandbox.executeCommand("until [ -e go ]; do sleep 0.05; done", { signal: spared.signal });
+    const stopped = sandbox.executeCommand("echo part; touch started; sleep 600", { signal: stop.signal });
+    await expect.poll(async () => (await sandbox.executeCommand("test -e started")).exitCode).toBe(0);
+    stop.abort();
+    expect(await stopped).toMatchObject({ stdout: "part\n", exitCode: 137 });
+    await sandbox.executeCommand("touch go");
+    expect(await other).toMatchObject({ exitCode: 0 });
   });
 
   test("a sandbox that never answers is given up on", async () => {

@@ -57,6 +57,15 @@ describe("uploadDirectory", () => {
     expect(await stdoutOf({ uploadDirectory: { source }, destination: "/srv" }, "pwd; cat n")).toBe("/srv\nhost");
   });
 
+  test("as an overlay, may be a link, and never opens a FIFO", async () => {
+    const root = tempFolder({ "real/n": "hit" });
+    sh(root, "mkfifo real/pipe; ln -s real link");
+    const { tools } = await createBashTool({ uploadDirectory: { source: join(root, "link") } });
+    const command = "ls; cat pipe || echo refused; grep -l hit pipe n; wc -c < pipe || echo again";
+    expect((await call(tools.bash, { command })).stdout).toBe("n\npipe\nrefused\nn\nagain\n");
+    await expect(call(tools.readFile, { path: "pipe" })).rejects.toThrow("not a regular file");
+  });
+
   test("names a source that is missing, and a file that is too large", async () => {
     const source = tempFolder({ big: "" });
     const missing = { source: join(source, "gone") };

@@ -1,4 +1,8 @@
+import { realpath } from "node:fs/promises";
+import { posix } from "node:path";
 import { type CommandResult, MAX_READ_BYTES, type Sandbox, tooLargeToRead } from "./sandbox.ts";
+
+type FileStat = { isDirectory: boolean; mode: number };
 
 /** The part of just-bash's `Bash` that is used. */
 export interface JustBashLike {
@@ -8,19 +12,21 @@ export interface JustBashLike {
     readFile(path: string): Promise<string>;
     writeFile(path: string, content: string | Uint8Array): Promise<void>;
     readFileBuffer?(path: string): Promise<Uint8Array>;
-    stat?(path: string): Promise<{ isDirectory: boolean; mode: number }>;
+    stat?(path: string): Promise<FileStat>;
     chmod?(path: string, mode: number): Promise<void>;
   };
 }
 
 export function wrapJustBash(bash: JustBashLike): Sandbox {
   const { fs } = bash;
+  const stat = async (path: string): Promise<FileStat | undefined> => fs.stat?.(path).catch(() => undefined);
   return {
     async executeCommand(command, options): Promise<CommandResult> {
       const { stdout, stderr, exitCode } = await bash.exec(command, { signal: options?.signal });
       return { stdout, stderr, exitCode };
     },
     async readFile(path): Promise<string> {
+      if ((await stat(path))?.isDirectory) throw new Error(`${path} is a directory, not a file.`);
       // Its own readFile drops a BOM, which an edit would then lose.
       if (!fs.readFileBuffer) return fs.readFile(path);
       const bytes = await fs.readFileBuffer(path);
@@ -29,8 +35,12 @@ export function wrapJustBash(bash: JustBashLike): Sandbox {
     },
     async writeFiles(files): Promise<void> {
       for (const { path, content } of files) {
-        // Its writeFile resets the mode, and puts a file in a directory's place.
-        const old = await fs.stat?.(path).catch(() => undefined);
+        // Its writeFile resets the mode, and lets a file and a directory take each other's place.
+        for (let parent = posix.dirname(path); parent.length > 1; parent = posix.dirname(parent)) {
+          if ((await stat(parent))?.isDirectory !== false) continue;
+          throw new Error(`${parent} is a file, not a directory; ${path} was not written.`);
+        }
+        const old = await stat(path);
         if (old?.isDirectory) throw new Error(`${path} is a directory; nothing was written there.`);
         await fs.writeFile(path, content);
         if (old) await fs.chmod?.(path, old.mode);
@@ -48,5 +58,15 @@ export async function createJustBash(cwd: string, overlayOf?: string): Promise<J
     throw new Error(`The default sandbox needs just-bash, which is not installed. ${advice}`, { cause });
   });
   if (overlayOf === undefined) return new Bash({ cwd });
-  return new Bash({ cwd, fs: new OverlayFs({ root: overlayOf, mountPoint: cwd }) });
+
+  // Opening a FIFO on the host would block one of Node's threads for good, and with it the process's exit.
+  class RegularFilesOnly extends OverlayFs {
+    override async readFileBuffer(path: string, seen?: Set<string>): Promise<Uint8Array> {
+      const { isFile, isDirectory } = await this.stat(path);
+      if (!isFile && !isDirectory) throw new Error(`${path} is not a regular file.`);
+      return super.readFileBuffer(path, seen);
+    }
+  }
+  // Given a link as its root, the overlay lists nothing.
+  return new Bash({ cwd, fs: new RegularFilesOnly({ root: await realpath(overlayOf), mountPoint: cwd }) });
 }
