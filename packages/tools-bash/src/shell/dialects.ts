@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { findProgram, type Workspace } from "@gaia/core";
+import { findProgram, isInside, type Workspace } from "@gaia/core";
 import { type Report, ReportReader, runCommand, runJob, setupScript } from "./bash-protocol.ts";
 import { bootEnvironment } from "./environment.ts";
 import { quoteBytes, toText } from "./quoting.ts";
@@ -33,7 +33,9 @@ export interface Dialect<State extends Snapshot> {
 /** The path of bash. On Windows that is Git's: the one in System32 starts WSL, which is another machine. */
 export async function findBash(workspace: Workspace): Promise<string | undefined> {
   const onPath = await findProgram(workspace, "bash");
-  const candidates = [onPath, "/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
+  // This bash also attaches the terminal, outside any fence, so it must be none that fenced commands can replace.
+  const planted = workspace.confined && onPath !== undefined && (await isWritableInside(workspace, onPath));
+  const candidates = [planted ? undefined : onPath, "/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
   if (process.platform === "win32") {
     const git = await findProgram(workspace, "git");
     const homes = [git && dirname(dirname(git)), join(workspace.env.ProgramFiles ?? "C:\\Program Files", "Git")];
@@ -44,6 +46,11 @@ export async function findBash(workspace: Workspace): Promise<string | undefined
     if (path && (await workspace.stat(path).catch(() => undefined))?.kind === "file") return path;
   }
   return undefined;
+}
+
+async function isWritableInside(workspace: Workspace, path: string): Promise<boolean> {
+  const forms = [path, await workspace.realPath(dirname(path)), await workspace.realPath(path)];
+  return forms.some((form) => isInside(workspace.root, form));
 }
 
 export function bashDialect(bash: string): Dialect<BashSnapshot> {
