@@ -113,7 +113,7 @@ describe("a command that hides another", () => {
       .array(fc.constantFrom(...wrappers), { maxLength: 6 })
       .map((layers) => layers.reduce((inner, layer) => layer.replace("@", () => ` ${inner}`), "touch m"));
     const found = fc.asyncProperty(nested, async (command) => {
-      expect(await scopes(command)).toContainEqual(["run:touch"]);
+      expect(await scopes(command)).toContainEqual(expect.arrayContaining(["run:touch"]));
     });
     await fc.assert(found, { seed: 4, numRuns: 200 });
   });
@@ -228,7 +228,7 @@ describe("no rule covers", () => {
 
   test("an alias or function of the shell", async () => {
     const { intent } = await project();
-    expect((await intent("ls | wc", "ls")).scopes).toEqual([[], ["run:wc"]]);
+    expect((await intent("ls | wc", "ls")).scopes).toEqual([[], ["run:wc", "exact:ls | wc"]]);
   });
 
   test("a write through a link that leaves the project", async () => {

@@ -99,7 +99,8 @@ export function planChange(
       diff: diffOnce().diff,
       ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
       ...(before && !file && { warnings: [unseenLoss(before)] }),
-      scopes: [await writeScope(workspace, real)],
+      // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
+      scopes: [(await writeScope(workspace, real)).toReversed()],
     }),
     // Rival writes start from the same content, so its hash also locks the other names of a hard-linked file.
     run: () => locks.hold(before?.hash ?? real, write),

@@ -5,8 +5,10 @@ import { fileSearch } from "./file-search.ts";
 import { fileWrite } from "./file-write.ts";
 import { WriteLocks } from "./write-locks.ts";
 
-/** file_read, file_write, file_edit and file_search. Conversations that share one set take turns to write a file. */
+/** Process-wide, as the files are: two conversations must take turns at one, whoever made their tools. */
+const locks = new WriteLocks();
+
+/** file_read, file_write, file_edit and file_search. */
 export function fsTools(): Tool[] {
-  const locks = new WriteLocks();
   return [fileRead(), fileWrite(locks), fileEdit(locks), fileSearch()];
 }

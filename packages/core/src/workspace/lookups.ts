@@ -3,7 +3,10 @@ import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Workspace } from "./workspace.ts";
 
 /** Finds an installed program by name. Relative PATH entries are passed over: they would run the project's files. */
-export async function findProgram(workspace: Workspace, name: string): Promise<string | undefined> {
+export async function findProgram(
+  workspace: Pick<Workspace, "env" | "stat">,
+  name: string,
+): Promise<string | undefined> {
   const windows = process.platform === "win32";
   const folders = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
   for (const folder of folders) {

@@ -37,7 +37,9 @@ export function runProcess(argv: readonly string[], options: RunOptions & { cwd:
     child.stdin?.on("error", () => {}).end(stdin);
 
     child.on("error", (error) => {
-      if (errorCode(error) !== "ENOENT") reject(error);
+      // A search of the PATH that found nothing says EACCES if one of its folders could not be entered.
+      const searchFailed = errorCode(error) === "EACCES" && !program.includes("/");
+      if (errorCode(error) !== "ENOENT" && !searchFailed) reject(error);
       else if (!existsSync(cwd)) reject(fileError("ENOENT", cwd));
       else resolve({ exitCode: 127, stdout: "", stderr: `${program}: not found\n`, truncated: false, timedOut });
     });

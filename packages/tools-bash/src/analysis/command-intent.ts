@@ -41,12 +41,16 @@ export async function commandIntent(
     if (opening.mode !== "read") warnings.push(...(await overwriteWarnings(workspace, opening, paths ?? [])));
   }
 
-  const scopes = [...new Map(coverage.map(({ scope }) => [JSON.stringify(scope), scope])).values()];
+  // A rule for the whole text covers each part that any rule could.
+  const whole = `exact:${text}`;
+  const scopes = [...new Map(coverage.map(({ scope }) => [JSON.stringify(scope), scope])).values()].map((scope) =>
+    scope.length === 0 || scope.includes(whole) ? scope : [...scope, whole],
+  );
   const reasons = new Set(coverage.flatMap(({ why }) => why ?? []));
   return {
     summary: "Run a command",
     command,
-    scopes: scopes.length > 0 ? scopes : [[`exact:${text}`]],
+    scopes: scopes.length > 0 ? scopes : [[whole]],
     warnings: [...new Set(warnings)],
     ...(reasons.size > 0 && { detail: ["No rule can cover this command:", ...[...reasons].slice(0, 3)].join("\n") }),
   };

@@ -34,13 +34,13 @@ export function envInspect(): Tool {
       const { env, cwd } = await shellState(state);
       const searched = (process.platform === "win32" ? undefined : env.PATH) ?? workspace.env.PATH ?? env.Path ?? "";
       const view: Pick<Workspace, "env" | "stat"> = { env: { PATH: searched }, stat: (path) => workspace.stat(path) };
-      const found = await Promise.all(PROBED.map((name) => findProgram(view as Workspace, name)));
+      const found = await Promise.all(PROBED.map((name) => findProgram(view, name)));
       const tools = Object.fromEntries(PROBED.map((name, index) => [name, found[index] !== undefined]));
       const list = (present: boolean): string => PROBED.filter((name) => tools[name] === present).join(", ") || "none";
       return {
         ok: true,
         data: { shell, os, path: searched.split(delimiter).filter(Boolean), tools, cwd },
-        text: `shell: ${shell}\nos: ${os}\ncwd: ${cwd}\nPATH: ${searched}\ninstalled: ${list(true)}\nmissing: ${list(false)}`,
+        text: `shell: ${shell}\nos: ${os}\ncwd: ${cwd}\nPATH: ${searched}\ninstalled: ${list(true)}\nmissing: ${list(false)}${tools.bats ? "" : " (script_test brings its own bats)"}`,
         summary: shell,
       };
     },
