@@ -21,6 +21,8 @@ export default defineConfig({
         test: {
           name: "sandbox",
           include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace.test.ts"],
+          // Checkpoints work on the host by design.
+          exclude: ["packages/tools-git/test/checkpoints/**"],
           provide: { sandboxed: true },
           setupFiles: ["tooling/test-kit/sandbox-setup.ts"],
         },

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, relative, resolve } from "node:path";
+
+/** From the bottom up. A package may import only from the layers below its own. */
+const LAYERS = [
+  ["core"],
+  ["tools-fs", "tools-git", "tools-bash", "lemonade-client", "embedded-model", "skills", "sandbox"],
+  ["bash-agent", "bash-tool"],
+  ["cli", "server", "mcp"],
+];
+
+const IMPORT = /^(?:(?:import|export)\b[^;"'`=]*?\bfrom|import)\s*"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
+
+interface Member {
+  folder: string;
+  name: string;
+  /** The folder's own name, as `LAYERS` has it. */
+  short: string;
+  declared: string[];
+}
+
+/** Every import in the source under `root` that points up, sideways, out of its package, or at something undeclared. */
+export function importFaults(root: string): string[] {
+  const members = ["packages", "apps"].flatMap((group) =>
+    readdirSync(join(root, group))
+      .filter((short) => existsSync(join(root, group, short, "package.json")))
+      .map((short) => readMember(join(root, group, short), short)),
+  );
+  return members.flatMap((member) => {
+    if (layerOf(member) < 0) return [`${member.name} has no place in LAYERS`];
+    const files = readdirSync(join(member.folder, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
+      name.endsWith(".ts"),
+    );
+    return files.flatMap((name) => {
+      const file = join(member.folder, "src", name);
+      return [...readFileSync(file, "utf8").matchAll(IMPORT)].flatMap(([, eager, lazy]) => {
+        const specifier = eager ?? lazy ?? "";
+        const fault = faultOf(member, members, file, specifier, lazy !== undefined);
+        return fault ? `${relative(root, file)} imports ${specifier}, ${fault}` : [];
+      });
+    });
+  });
+}
+
+function faultOf(
+  from: Member,
+  members: readonly Member[],
+  file: string,
+  specifier: string,
+  lazy: boolean,
+): string | undefined {
+  if (isBuiltin(specifier)) return undefined;
+  if (specifier.startsWith(".")) {
+    return relative(from.folder, resolve(dirname(file), specifier)).startsWith("..")
+      ? "which is outside its package"
+      : undefined;
+  }
+  const name = specifier
+    .split("/")
+    .slice(0, specifier.startsWith("@") ? 2 : 1)
+    .join("/");
+  if (!from.declared.includes(name)) return "which its package.json does not list";
+  const target = members.find((member) => member.name === name);
+  if (!target) return undefined;
+  if (target.short === "bash-tool") return "which is for the AI SDK's users alone";
+  // The one exception: `--serve` and `--mcp`.
+  if (from.short === "cli" && layerOf(target) === layerOf(from))
+    return lazy ? undefined : "which it may only load lazily";
+  return layerOf(target) < layerOf(from) ? undefined : "which is not below it";
+}
+
+function layerOf({ short }: Member): number {
+  return LAYERS.findIndex((layer) => layer.includes(short));
+}
+
+function readMember(folder: string, short: string): Member {
+  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const fields = ["dependencies", "optionalDependencies", "peerDependencies"];
+  // An app is bundled, so what it inlines is listed for development.
+  if (manifest.bin) fields.push("devDependencies");
+  return {
+    folder,
+    short,
+    name: manifest.name,
+    declared: fields.flatMap((field) => Object.keys(manifest[field] ?? {})),
+  };
+}
