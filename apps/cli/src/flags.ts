@@ -33,7 +33,7 @@ export const FLAGS = {
     group: "Safety",
     help: "Allow for this run: ls, 'git add', write:src, file_edit",
   },
-  sandbox: { type: "boolean", group: "Safety", help: "Run tools unasked, fenced into this folder by bubblewrap" },
+  sandbox: { type: "boolean", group: "Safety", help: "Run tools unasked, fenced into this folder" },
   "sandbox-network": { type: "boolean", group: "Safety", help: "As --sandbox, with the network" },
   preview: {
     type: "string",

@@ -7,6 +7,7 @@ import {
   type ModelInfo,
   type ModelListing,
   type PrepareOptions,
+  withCallRescue,
 } from "@gaia/core";
 import { EmbeddedModel, isEmbeddedModelName, isEngineInstalled } from "@gaia/embedded-model";
 import { LemonadeModel } from "@gaia/lemonade-client";
@@ -16,11 +17,11 @@ import type { Config } from "./config.ts";
 export function createModel(config: Config): ChatModel {
   const { baseUrl, apiKey, model, contextSize, dataFolder } = config;
   const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder: join(dataFolder, "models") });
-  if (model !== undefined && isEmbeddedModelName(model)) return embedded();
+  if (model !== undefined && isEmbeddedModelName(model)) return withCallRescue(embedded());
   const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize });
   // Whoever names a server or one of its models does not want another in its place.
   const mayFallBack = baseUrl === undefined && model === undefined;
-  return mayFallBack ? new FallbackModel(server, embedded) : server;
+  return withCallRescue(mayFallBack ? new FallbackModel(server, embedded) : server);
 }
 
 /** The server's model if the server answers, else the embedded one. The first that works is kept. */

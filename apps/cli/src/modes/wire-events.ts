@@ -73,6 +73,7 @@ export class WireEvents {
         prompt_tokens: usage.promptTokens,
         completion_tokens: usage.completionTokens,
         total_tokens: total,
+        cached_tokens: usage.cachedTokens,
       };
       this.#write({
         type: "answer",

@@ -24,6 +24,8 @@ export function describeDuration(milliseconds: number): string {
 
 export function describeProgress({ phase, message, done, total }: ProgressEvent): string {
   if (done === undefined || !total) return message;
+  // A server reports once a batch, and "0%" for all that time would look stuck.
+  if (done === 0 && phase === "prompt") return `${message} (${total} tokens)`;
   const amount =
     phase === "download" ? `${describeSize(done)} of ${describeSize(total)}` : `${done} of ${total} tokens`;
   return `${message}: ${Math.floor((100 * done) / total)}% (${amount})`;

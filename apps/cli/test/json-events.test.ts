@@ -1,0 +1,47 @@
+import { calling, machine } from "@gaia/test-kit";
+import { expect, it } from "vitest";
+
+const parse = (stdout) =>
+  stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const loaded = [{ id: "Gemma-4-E4B-it-GGUF", loadedAt: 16384 }];
+
+it("writes the C++ agent's events, in its order", async () => {
+  const { run } = await machine({
+    models: loaded,
+    replies: [{ reasoning: "Run it.", ...calling("bash_execute", { command: "echo out; echo err >&2" }) }, "Done."],
+  });
+  const { code, stdout } = await run(["--json-events", "--yes", "--query", "go"]);
+  expect(code).toBe(0);
+  expect(parse(stdout)).toMatchObject([
+    { type: "step", step: 1, total: 20, status: "started" },
+    { type: "status", status: "working" },
+    { type: "thinking", content: "Run it." },
+    { type: "tool_start", tool: "bash_execute" },
+    { type: "tool_args", tool: "bash_execute", args: { command: "echo out; echo err >&2" } },
+    { type: "status", status: "working" },
+    { type: "tool_end", success: true },
+    {
+      type: "tool_result",
+      title: "bash_execute",
+      success: true,
+      result_data: { exit_code: 0 },
+      command_output: { stdout: "out\n", stderr: "err\n" },
+    },
+    { type: "step", step: 2 },
+    { type: "status", status: "working" },
+    { type: "answer", content: "Done.", steps: 2, tools_used: 1, usage: { total_tokens: expect.any(Number) } },
+    { type: "status", status: "complete", steps: 2, total: 20 },
+  ]);
+});
+
+it("takes a query a line, and reports a failure as an event and an exit code", async () => {
+  const { run } = await machine({ replies: [{ httpError: { status: 401, body: { error: "no" } } }, "Fine."] });
+  const { code, stdout } = await run(["--json-events"], { stdin: "one\r\n\ntwo" });
+  const ends = parse(stdout).filter(
+    ({ type, status }) => type === "answer" || type === "agent_error" || status === "complete",
+  );
+  expect([code, ends.map(({ type }) => type)]).toEqual([1, ["agent_error", "status", "answer", "status"]]);
+});

@@ -1,0 +1,174 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { calling, needsPrograms, sh } from "@gaia/test-kit";
+import { describe, expect, it } from "vitest";
+import { follow, lastText, openAgent } from "./open-agent.ts";
+
+const SCRIPT = `#!/usr/bin/env bash
+set -euo pipefail
+folder="\${1:-.}"
+find "$folder" -name '*.log' -mtime +"\${2:-30}" -exec gzip {} +
+`;
+const files = { "compress_old_logs.sh": SCRIPT };
+const block = (tests) =>
+  `Here are the tests:\n\`\`\`bash\n${tests}\`\`\`\nRun them with:\n\`\`\`\nbats test.bats\n\`\`\``;
+const test = (name, ...lines) => `@test "${name}" {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+const OLD = test("compresses old logs", "touch -t 200001010000 'a b.log'", 'run bash "$SCRIPT"', "[ -f 'a b.log.gz' ]");
+const NEW = test("skips new logs", "touch a.log", 'run bash "$SCRIPT"', '[ "$status" -eq 0 ]', "[ -f a.log ]");
+const WRONG = test("compresses new logs", "touch a.log", 'run bash "$SCRIPT"', "[ -f a.log.gz ]");
+
+describe("writing a script", () => {
+  it("brings ShellCheck's findings back in the write's result, to be mended in the same turn", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const { agent, model, root } = await openAgent([
+      calling("file_write", { path: "compress", content: SCRIPT.replace('"$folder"', "$folder") }),
+      calling("file_edit", { path: "compress", old_string: "find $folder", new_string: 'find "$folder"' }),
+      calling("bash_execute", { command: "./compress && echo ran" }),
+      "Done.",
+    ]);
+    await follow(agent.send("Write a script that compresses logs older than 30 days"));
+    expect(model.requests.slice(1).map(lastText)).toEqual([
+      expect.stringMatching(/line 4.*SC2086/),
+      expect.not.stringContaining("SC2086"),
+      expect.stringMatching(/^ran/),
+    ]);
+    expect(agent.lastScript).toBe(join(root, "compress"));
+  });
+
+  it("checks one that a command wrote, too", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const { agent, model } = await openAgent([
+      calling("bash_execute", { command: "cat > a.sh <<'E'\n#!/bin/sh\nrm $1\nE" }),
+      "Done.",
+    ]);
+    await follow(agent.send("go"));
+    expect(lastText(model.requests[1])).toContain("SC2086");
+  });
+});
+
+describe("a review", () => {
+  const DEPLOY =
+    '#!/bin/sh\nname=$1\nif [[ -n "$name" ]]; then\n  echo "${name,,}"\nfi\nhosts=(a b)\necho "${hosts[0]}"\n';
+
+  it("gives the model five passes, line numbers and what real tools found", async (context) => {
+    needsPrograms(context, "shellcheck", "dash", "busybox");
+    const { agent, model } = await openAgent(["### Correctness\n- Line 6: arrays.", "Will do."], {
+      files: { "deploy.sh": DEPLOY },
+    });
+    const { text, outcome } = await follow(agent.review("deploy.sh"));
+    expect([outcome, text]).toEqual(["answered", expect.stringMatching(/SC3010.*dash: .*6.*Line 6: arrays/s)]);
+    expect(lastText(model.requests[0])).toMatch(
+      /3\| if \[\[.*Line 3: .*SC3010.*dash: .*Syntax error.*busybox.*Correctness.*Security.*Portability.*Performance.*Style/is,
+    );
+    await follow(agent.send("fix that"));
+    expect(lastText(model.requests[1])).toMatch(/Line 6: arrays.*fix that/s);
+  });
+
+  it("checks a bash script for POSIX, with the replacements", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const { agent } = await openAgent(["Three bashisms."], {
+      files: { "deploy.sh": DEPLOY.replace("/bin/sh", "/bin/bash") },
+    });
+    expect((await follow(agent.review("deploy.sh", { posix: true }))).text).toMatch(
+      /line 3.*\[ .*line 4.*tr .*line 6/s,
+    );
+  });
+
+  it("covers every line of a long script once, in parts that fit", async () => {
+    const long = `#!/bin/sh\n${Array.from({ length: 900 }, (_, n) => `echo "step ${n}"\n`).join("")}`;
+    const { agent, model } = await openAgent(() => "No findings.", { files: { "long.sh": long }, contextSize: 4096 });
+    await follow(agent.review("long.sh"));
+    const numbers = model.requests.flatMap((request) =>
+      [...lastText(request).matchAll(/^(\d+)\| /gm)].map((match) => Number(match[1])),
+    );
+    expect(numbers).toEqual(Array.from({ length: 901 }, (_, n) => n + 1));
+    expect(Math.max(...model.requests.map((request) => lastText(request).length))).toBeLessThan(2 * 4096);
+  });
+
+  it.for([
+    ["none.sh", "no such file"],
+    [".", "directory"],
+    ["empty.sh", "empty"],
+  ])("of %s says why not", async ([path, cause]) => {
+    const { agent } = await openAgent([], { files: { "empty.sh": "" } });
+    expect((await follow(agent.review(path))).error.message).toContain(cause);
+  });
+});
+
+describe("generated tests", () => {
+  it("are saved beside the script, run, and counted", async () => {
+    const { agent, root } = await openAgent([block(OLD + NEW)], { files });
+    const { text, warnings } = await follow(agent.test("compress_old_logs.sh"));
+    expect([text, warnings]).toEqual([expect.stringMatching(/^2\/2 tests passed in test_compress_old_logs\.bats/), []]);
+    expect(readdirSync(root)).toEqual(["compress_old_logs.sh", "test_compress_old_logs.bats"]);
+  });
+
+  it.for([
+    ["set-up", OLD.replace("touch", "tuch")],
+    ["helper", OLD.replace("[ -f 'a b.log.gz' ]", "assert_success")],
+    ["syntax", OLD.replace("[ -f 'a b.log.gz' ]", "if [ -f 'a b.log.gz' ]")],
+  ])("are mended when their %s is broken", async ([, broken]) => {
+    const { agent } = await openAgent([block(broken), block(OLD)], { files });
+    expect((await follow(agent.test("compress_old_logs.sh"))).text).toMatch(/^1\/1 tests passed/);
+  });
+
+  it.for([
+    ["dropping the test", OLD],
+    ["changing its check", OLD + WRONG.replace("a.log.gz", "a.log")],
+    ["skipping it", OLD + WRONG.replace("touch", "skip\n  touch")],
+    ["|| true", OLD + WRONG.replace(".gz ]", ".gz ] || true")],
+    ["not running the script", OLD + WRONG.replace('run bash "$SCRIPT"', "gzip a.log")],
+  ])("are not made to pass by %s", async ([, weaker]) => {
+    const { agent, model, root } = await openAgent((_, n) => block(n === 0 ? OLD + WRONG : weaker), { files });
+    const { text, warnings } = await follow(agent.test("compress_old_logs.sh"));
+    expect([text, warnings[0]]).toEqual([
+      expect.stringMatching(/^1\/2 tests passed.*failed: compresses new/s),
+      expect.stringContaining("refused"),
+    ]);
+    expect(model.requests).toHaveLength(3);
+    expect(readFileSync(join(root, "compress_old_logs.sh"), "utf8")).toBe(SCRIPT);
+  });
+
+  it("never replace the user's tests unasked", async () => {
+    const { agent, root } = await openAgent(() => block(NEW), {
+      files: { ...files, "test_compress_old_logs.bats": "# mine\n" },
+    });
+    expect((await follow(agent.test("compress_old_logs.sh"))).text).toContain("test_compress_old_logs_2.bats");
+    expect(sh(root, "cat test_compress_old_logs.bats")).toBe("# mine\n");
+    await follow(agent.test("compress_old_logs.sh", { confirm: async () => true }));
+    expect(sh(root, "cat test_compress_old_logs.bats")).toContain("skips new logs");
+  });
+
+  it("are flagged when they prove nothing, and missed when there are none", async () => {
+    const { agent } = await openAgent([block(test("always", "true")), "I cannot.", "No."], { files });
+    expect((await follow(agent.test("compress_old_logs.sh"))).warnings).toEqual([
+      expect.stringContaining("prove nothing"),
+    ]);
+    expect((await follow(agent.test("compress_old_logs.sh"))).error.message).toContain("no whole @test");
+  });
+
+  it("find a script with an odd name", async () => {
+    const path = 'my dir/a "$(b)`.sh';
+    const { agent } = await openAgent([block(NEW)], { files: { [path]: SCRIPT } });
+    expect((await follow(agent.test(path))).text).toMatch(/^1\/1 tests passed/);
+  });
+});
+
+it("has the model word a commit, and shows that for approval", async () => {
+  const asked = [];
+  const ask = async ({ intent }) => {
+    asked.push(intent.detail);
+    return { allow: true };
+  };
+  const { agent, model, root } = await openAgent(
+    [calling("git_commit", { paths: ["."] }), '"logs: add the compressor"', "Done."],
+    { files, yes: false, ask },
+  );
+  sh(root, "git init -q; git commit -q --allow-empty -m 'logs: begin'");
+  await follow(agent.send("commit"));
+  expect(lastText(model.requests[1])).toMatch(/gzip.*logs: begin/s);
+  expect([asked, sh(root, "git log -1 --format=%s")]).toEqual([
+    [expect.stringContaining("logs: add the compressor")],
+    "logs: add the compressor\n",
+  ]);
+});
