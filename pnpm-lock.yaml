@@ -54,9 +54,6 @@ importers:
       '@gaia/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@types/blessed':
-        specifier: 0.1.27
-        version: 0.1.27
       '@xterm/headless':
         specifier: 6.0.0
         version: 6.0.0
@@ -1015,9 +1012,6 @@ packages:
     resolution: {integrity: sha512-jPN+YTn5XkP7OY8Wh2qhdbF4XuBCFjIJDAwse2Vp3hHVCxGnosnKYr4bf7Mm1qECxWdeipFObb9WMhA3fvhEAA==}
     cpu: [arm64]
     os: [win32]
-
-  '@types/blessed@0.1.27':
-    resolution: {integrity: sha512-ZOQGjLvWDclAXp0rW5iuUBXeD6Gr1PkitN7tj7/G8FCoSzTsij6OhXusOzMKhwrZ9YlL2Pmu0d6xJ9zVvk+Hsg==}
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
@@ -3394,10 +3388,6 @@ snapshots:
 
   '@turbo/windows-arm64@2.11.14':
     optional: true
-
-  '@types/blessed@0.1.27':
-    dependencies:
-      '@types/node': 20.19.25
 
   '@types/chai@5.2.3':
     dependencies:

@@ -2,6 +2,7 @@
 // everything else is inlined, so that the packed app installs alone.
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { withoutBlessedEntry } from "./blessed.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const { dependencies, optionalDependencies, peerDependencies } = manifest;
@@ -24,6 +25,7 @@ await build({
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
+  plugins: [withoutBlessedEntry],
   logLevel: "warning",
 });
 chmodSync(manifest.bin[manifest.name], 0o755);

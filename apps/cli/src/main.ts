@@ -38,5 +38,12 @@ async function dispatch(args: Args): Promise<number> {
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
   if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
   if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);
+  if (args.tui || (!args["no-tui"] && hasScreen())) return (await import("./tui/run-tui.ts")).runTui(args);
   return (await import("./modes/line-console.ts")).lineConsole(args);
+}
+
+/** Whether both ends are a terminal that can move its cursor. Windows' consoles can, and set no TERM. */
+function hasScreen(): boolean {
+  const term = process.env.TERM || (process.platform === "win32" ? "windows" : "dumb");
+  return process.stdin.isTTY && process.stdout.isTTY && term !== "dumb" && term !== "unknown";
 }

@@ -1,0 +1,192 @@
+import { describeError } from "@gaia/core";
+import { completeInput } from "../commands/complete.ts";
+import { handleInput } from "../commands/dispatch.ts";
+import { EXIT } from "../exit-codes.ts";
+import type { Started } from "../start-agent.ts";
+import type { TuiFrontend } from "./frontend.ts";
+import type { HistoryFile } from "./input/history-file.ts";
+import type { Key } from "./input/keys.ts";
+import { userMessage } from "./transcript/entries.ts";
+import { keyHelp } from "./welcome.ts";
+
+/** How long a first ctrl-c waits for the second. */
+const QUIT_WINDOW_MS = 3000;
+const WHEEL_ROWS = 3;
+
+/** Decides what each key means, and runs what the user enters, one input at a time. */
+export class Controller {
+  readonly #frontend: TuiFrontend;
+  readonly #started: Started;
+  #history: HistoryFile | undefined;
+  #turn: AbortController | undefined;
+  #quitWindow: NodeJS.Timeout | undefined;
+  #exitCode: number | undefined;
+  readonly #inputEnded = new AbortController();
+  #wake = (): void => {};
+
+  constructor(frontend: TuiFrontend, started: Started, history: HistoryFile) {
+    this.#frontend = frontend;
+    this.#started = started;
+    this.#history = history;
+    frontend.view.prompt.history = history.read();
+  }
+
+  /** Works through the input until the user leaves, and gives the exit code. */
+  async run(): Promise<number> {
+    const frontend = this.#frontend;
+    while (this.#exitCode === undefined && !frontend.exited) {
+      const input = frontend.view.queue.shift();
+      if (input !== undefined) await this.#handle(input);
+      else if (this.#inputEnded.signal.aborted) break;
+      else {
+        frontend.warmUp.ensure(this.#started.agent.conversation);
+        frontend.changed();
+        await new Promise<void>((resolve) => {
+          this.#wake = resolve;
+        });
+      }
+    }
+    frontend.warmUp.stop();
+    return this.#exitCode ?? EXIT.ok;
+  }
+
+  /** Ends at once, cancelling the turn. The terminal is given back first, so that nothing can keep it. */
+  quit(exitCode: number): void {
+    this.#exitCode ??= exitCode;
+    this.#frontend.terminal?.close();
+    this.#turn?.abort();
+    this.#wake();
+  }
+
+  /** Ends when what has been entered is done. Nobody is left to answer a question. */
+  endInput(): void {
+    this.#inputEnded.abort();
+    this.#wake();
+  }
+
+  submit(text: string): void {
+    if (text.trim() === "") return;
+    this.#remember(text);
+    this.#frontend.view.queue.push(text);
+    this.#frontend.view.transcript.toEnd();
+    this.#wake();
+  }
+
+  press(key: Key): void {
+    const { dialogs, view, terminal } = this.#frontend;
+    if (key.name === "ctrl-c" && this.#quitWindow) this.quit(EXIT.interrupted);
+    this.#closeQuitWindow();
+    if (key.name === "ctrl-c") this.#interrupt();
+    else if (key.name === "ctrl-z") terminal?.stop();
+    else if (key.name === "ctrl-l") terminal?.refresh();
+    else if (key.name === "ctrl-o") view.transcript.unfolded = !view.transcript.unfolded;
+    else if (!dialogs.current?.press(key, dialogs.ready) && !this.#scroll(key)) {
+      const before = view.prompt.editor.text;
+      this.#type(key);
+      const after = view.prompt.editor.text;
+      if (after !== before) dialogs.typed(after !== "");
+    }
+  }
+
+  #interrupt(): void {
+    const { view, dialogs } = this.#frontend;
+    if (dialogs.current && !this.#turn) dialogs.dismiss();
+    else this.#escape();
+    view.hint = "Press ctrl-c again to quit.";
+    this.#quitWindow = setTimeout(() => this.#closeQuitWindow(), QUIT_WINDOW_MS);
+  }
+
+  #closeQuitWindow(): void {
+    clearTimeout(this.#quitWindow);
+    this.#quitWindow = this.#frontend.view.hint = undefined;
+    this.#frontend.changed();
+  }
+
+  #scroll({ name }: Key): boolean {
+    const { transcript } = this.#frontend.view;
+    if (name === "pgup" || name === "pgdn") transcript.scrollPages(name === "pgup" ? -1 : 1);
+    else if (name === "wheel-up" || name === "wheel-down")
+      transcript.scroll(name === "wheel-up" ? -WHEEL_ROWS : WHEEL_ROWS);
+    else if (name === "shift-up" || name === "shift-down") transcript.scroll(name === "shift-up" ? -1 : 1);
+    else if (name === "ctrl-home") transcript.toStart();
+    else if (name === "ctrl-end") transcript.toEnd();
+    else return false;
+    return true;
+  }
+
+  #type(key: Key): void {
+    const { prompt, queue } = this.#frontend.view;
+    const { editor } = prompt;
+    const empty = editor.text === "";
+    if (key.name === "esc") this.#escape();
+    else if (key.name === "enter" && /(?<!\\)\\$/.test(editor.beforeCursor)) {
+      // In a command the backslash is the shell's own.
+      editor.replaceBefore(/^\/(run|preview)\s/.test(editor.text) ? 0 : 1, "\n");
+    } else if (key.name === "enter") this.submit(prompt.take());
+    else if (key.name === "ctrl-d" && empty && !this.#turn) this.quit(EXIT.ok);
+    else if (key.name === "up" && empty && queue.length > 0) editor.set(queue.pop() ?? "");
+    else if (key.name === "ctrl-r" && !this.#frontend.dialogs.current) void this.#searchHistory();
+    else if (!prompt.press(key) && key.name === "tab") void this.#complete();
+  }
+
+  #escape(): void {
+    const { prompt, status, transcript } = this.#frontend.view;
+    if (this.#turn) {
+      this.#turn.abort();
+      status.waitFor("Cancelling", Date.now());
+    } else {
+      // For this run only: the up key brings it back, but it was never sent.
+      prompt.remember(prompt.take());
+      transcript.toEnd();
+    }
+  }
+
+  async #complete(): Promise<void> {
+    const { prompt } = this.#frontend.view;
+    const line = prompt.editor.beforeCursor;
+    const [candidates, word] = await completeInput(line, this.#started.agent);
+    if (prompt.editor.beforeCursor === line) prompt.offer(candidates, word);
+    this.#frontend.changed();
+  }
+
+  async #searchHistory(): Promise<void> {
+    const { view, dialogs } = this.#frontend;
+    const entries = [...new Set(view.prompt.history.toReversed())];
+    dialogs.typed(false);
+    const picked = entries[(await this.#frontend.choose("Earlier input", entries)) ?? -1];
+    if (picked !== undefined) view.prompt.editor.set(picked);
+    this.#frontend.changed();
+  }
+
+  /** As in bash, input that starts with a space is not stored. */
+  #remember(text: string): void {
+    if (!this.#frontend.view.prompt.remember(text) || text.startsWith(" ")) return;
+    try {
+      this.#history?.append(text);
+    } catch (error) {
+      this.#history = undefined;
+      this.#frontend.show(`Input history is not being saved: ${describeError(error)}.`, "warning");
+    }
+  }
+
+  async #handle(input: string): Promise<void> {
+    const frontend = this.#frontend;
+    const { view } = frontend;
+    const turn = new AbortController();
+    this.#turn = turn;
+    frontend.signal = AbortSignal.any([turn.signal, this.#inputEnded.signal]);
+    view.transcript.add(userMessage(input.trim()));
+    view.busy = true;
+    view.status.wait = { text: "Working", since: Date.now() };
+    frontend.changed();
+
+    await handleInput(input, { ...this.#started, frontend, signal: turn.signal });
+    if (input.trim() === "/help") frontend.show(keyHelp());
+
+    this.#turn = frontend.signal = view.status.wait = undefined;
+    view.busy = false;
+    // What was queued counted on the turn going through, so it goes back to the user.
+    if (turn.signal.aborted && view.queue.length > 0)
+      view.prompt.editor.set([...view.queue.splice(0), view.prompt.editor.text].join("\n").trimEnd());
+  }
+}

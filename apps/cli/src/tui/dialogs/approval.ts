@@ -1,0 +1,147 @@
+import type { ApprovalRequest, Decision } from "@gaia/core";
+import type { TextKind } from "../../commands/frontend.ts";
+import { describeRule } from "../../text/describe.ts";
+import { fullyVisible, oneLine } from "../../text/visible.ts";
+import { Editor } from "../input/editor.ts";
+import type { Key } from "../input/keys.ts";
+import { BLANK, type Block, diffBlocks, textBlock } from "../paint/blocks.ts";
+import { ACCENT, BAD, CAUTION, cells, MUTED, PLAIN, type Row } from "../paint/cells.ts";
+import { paintShell } from "../paint/shell.ts";
+import { wrap } from "../paint/wrap.ts";
+import { notice } from "../transcript/entries.ts";
+import { BOX_COLUMNS, box, type Dialog, keyHints, scrollStep } from "./dialog.ts";
+
+/** Asks whether a call may run, showing all that it would do. */
+export class ApprovalDialog implements Dialog {
+  readonly guardMs = 300;
+  readonly #request: ApprovalRequest;
+  readonly #decide: (decision: Decision) => void;
+  readonly #preview: (() => Promise<unknown>) | undefined;
+  readonly #body: Block[];
+  #previewBlocks: Block[] = [];
+  #previewing = false;
+  #reason: Editor | undefined;
+  #laid: { width: number; rows: Row[]; previewAt: number } | undefined;
+  #top: number | "preview" = 0;
+  /** The rows of the body that were last in sight. With none, the call cannot be allowed. */
+  #page = 0;
+
+  /** `preview` is given for a command, and reports through `show`. */
+  constructor(request: ApprovalRequest, decide: (decision: Decision) => void, preview?: () => Promise<unknown>) {
+    this.#request = request;
+    this.#decide = decide;
+    this.#preview = preview;
+    const { command, detail, diff } = request.intent;
+    const lines = command ? paintShell(fullyVisible(command)) : [];
+    // The marks tell a new line of the command from one that was only wrapped.
+    const mark = (index: number): Row => cells(index === 0 ? "$ " : "  ", MUTED);
+    this.#body = [
+      ...lines.map(
+        (line, index): Block =>
+          (width) =>
+            wrap(line, width, { first: mark(index), rest: cells("↳ ", MUTED) }),
+      ),
+      ...(detail
+        ? fullyVisible(detail)
+            .split("\n")
+            .map((line) => textBlock(line, PLAIN))
+        : []),
+      ...(diff ? diffBlocks(fullyVisible(diff), [], false) : []),
+    ];
+  }
+
+  /** Adds to the preview under the command. */
+  show(text: string, kind: TextKind = "plain"): void {
+    const blocks = notice(text, kind).blocks(true, 0);
+    for (let index = 0; index < blocks.length; index++) this.#previewBlocks.push(blocks.at(index) ?? BLANK);
+    this.#laid = undefined;
+    this.#top = "preview";
+  }
+
+  view(width: number, height: number, ready: boolean): Row[] {
+    const inner = width - BOX_COLUMNS;
+    const { intent, savableRules } = this.#request;
+    const warnings = (intent.warnings ?? []).flatMap((warning) =>
+      wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
+    );
+    const rules = savableRules.map((rule) => oneLine(fullyVisible(describeRule(rule)), 60)).join("; ");
+    const saves = rules && !this.#reason ? wrap(cells(`a allows in this project: ${rules}`, MUTED), inner) : [];
+    const keys = this.#keys(inner, ready);
+    // Where room is short, the notes scroll with the body instead of crowding it out.
+    const pinned = warnings.length + saves.length + keys.length + 3 <= height * 0.7;
+    const foot = pinned ? [...warnings, [], ...keys, ...saves] : keys;
+    const { rows, previewAt } = this.#layOut(inner);
+    const body = pinned ? rows : [...warnings, ...rows, ...saves];
+
+    this.#page = inner < 8 ? 0 : Math.max(0, Math.min(Math.max(1, body.length), height - 2 - foot.length));
+    if (this.#page === 0) return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
+    const top = Math.max(0, Math.min(this.#top === "preview" ? previewAt : this.#top, body.length - this.#page));
+    this.#top = top;
+    const below = body.length - top - this.#page;
+    const hidden = [top > 0 && `↑ ${top} above`, below > 0 && `↓ ${below} more below`].filter(Boolean).join(" · ");
+    const shown = [...body.slice(top, top + this.#page), ...foot];
+    return box(oneLine(fullyVisible(intent.summary), 300), shown, width, warnings.length > 0 ? BAD : CAUTION, hidden);
+  }
+
+  press(key: Key, ready: boolean): boolean {
+    if (this.#reason && this.#typeReason(key, this.#reason)) return true;
+    const step = scrollStep(key, Math.max(1, this.#page - 1));
+    if (step !== undefined) this.#top = Math.min(1e9, Math.max(0, (this.#top === "preview" ? 0 : this.#top) + step));
+    if (step !== undefined || !ready) return step !== undefined;
+    const letter = key.name === "text" ? key.text.toLowerCase() : "";
+    if (letter === "n" || key.name === "esc") this.#decide({ allow: false });
+    else if (this.#page === 0) return false;
+    else if (letter === "y") this.#decide({ allow: true });
+    else if (letter === "a" && this.#request.savableRules.length > 0) this.#decide({ allow: true, always: true });
+    else if (letter === "r") this.#reason = new Editor();
+    else if (letter === "p" && this.#preview) this.#startPreview(this.#preview);
+    else return this.#reason !== undefined;
+    return true;
+  }
+
+  #typeReason(key: Key, editor: Editor): boolean {
+    const why = editor.text.trim();
+    if (key.name === "enter") this.#decide({ allow: false, ...(why && { reason: `The user says: ${why}` }) });
+    else if (key.name === "esc") this.#reason = undefined;
+    else return editor.press(key);
+    return true;
+  }
+
+  #startPreview(preview: () => Promise<unknown>): void {
+    if (this.#previewing) return;
+    this.#previewing = true;
+    this.#previewBlocks = [BLANK];
+    void preview().finally(() => {
+      this.#previewing = false;
+    });
+  }
+
+  #keys(width: number, ready: boolean): Row[] {
+    if (this.#reason) {
+      const hints = keyHints(
+        [
+          ["enter", "deny, and tell the model this"],
+          ["esc", "back"],
+        ],
+        width,
+        true,
+      );
+      return [...this.#reason.view(cells("Why? ", ACCENT), width, 3), ...hints];
+    }
+    const hints: [string, string][] = [["y", "allow once"]];
+    if (this.#request.savableRules.length > 0) hints.push(["a", "always"]);
+    hints.push(["n", "deny"], ["r", "deny with a reason"]);
+    if (this.#preview) hints.push(["p", "preview"]);
+    return keyHints(hints, width, ready);
+  }
+
+  #layOut(width: number): { rows: Row[]; previewAt: number } {
+    if (this.#laid?.width !== width) {
+      const [body = [], preview = []] = [this.#body, this.#previewBlocks].map((blocks) =>
+        blocks.flatMap((block) => block(width)),
+      );
+      this.#laid = { width, rows: [...body, ...preview], previewAt: Math.max(0, body.length - 1) };
+    }
+    return this.#laid;
+  }
+}

@@ -1,0 +1,27 @@
+import { CAUTION, cells } from "../paint/cells.ts";
+import { wrap } from "../paint/wrap.ts";
+import { BOX_COLUMNS, box, type Dialog, keyHints } from "./dialog.ts";
+
+/** A question to answer with y or n. */
+export function confirmDialog(question: string, answer: (yes: boolean) => void): Dialog {
+  return {
+    guardMs: 300,
+    view: (width, height, ready) => {
+      const inner = width - BOX_COLUMNS;
+      const keys = keyHints(
+        [
+          ["y", "yes"],
+          ["n", "no"],
+        ],
+        inner,
+        ready,
+      );
+      return box("Confirm", [...wrap(cells(question), inner), [], ...keys], width, CAUTION).slice(0, height);
+    },
+    press: ({ name, text }, ready) => {
+      if (!ready || !(name === "esc" || (name === "text" && /^[yn]$/i.test(text)))) return false;
+      answer(/y/i.test(text));
+      return true;
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import type { AgentEvent, ApprovalRequest, Decision, MessageEntry, TurnEnd } from "@gaia/core";
+import type { Frontend, TextKind } from "../commands/frontend.ts";
+import { followTurn } from "../follow-turn.ts";
+import { ApprovalDialog } from "./dialogs/approval.ts";
+import { confirmDialog } from "./dialogs/confirm.ts";
+import { DialogHost } from "./dialogs/dialog-host.ts";
+import { Picker } from "./dialogs/picker.ts";
+import type { Terminal } from "./terminal/terminal.ts";
+import { notice } from "./transcript/entries.ts";
+import { View } from "./view.ts";
+import { WarmUp } from "./warm-up.ts";
+import { welcome } from "./welcome.ts";
+
+const FRAME_MS = 25;
+/** The pace of the spinner. */
+const TICK_MS = 100;
+
+type Previewer = (into: Pick<Frontend, "show">, signal: AbortSignal) => Promise<unknown>;
+
+/** The full screen as the commands and the agent see it. It redraws whenever its view has changed. */
+export class TuiFrontend implements Frontend {
+  readonly view: View = new View();
+  readonly dialogs: DialogHost = new DialogHost(() => this.changed());
+  readonly warmUp: WarmUp = new WarmUp(this.view, () => this.changed());
+  /** Undefined until the screen opens; what is shown before then waits in the view. */
+  terminal: Terminal | undefined;
+  /** Dismisses the question being asked. */
+  signal: AbortSignal | undefined;
+  exited = false;
+  /** Brings the view up to date with what no event reports. */
+  beforeDraw = (): void => {};
+  #drawnAt = 0;
+  #due: { at: number; timer: NodeJS.Timeout } | undefined;
+
+  show(text: string, kind: TextKind = "plain"): void {
+    this.view.transcript.add(notice(text, kind));
+    this.changed();
+  }
+
+  follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
+    return followTurn(events, (event) => {
+      // A job such as /review has a conversation of its own, to which the warm-up would not give way.
+      if (event.type === "step" || event.type === "progress") this.warmUp.stop();
+      this.view.see(event, Date.now());
+      this.changed();
+    });
+  }
+
+  choose(title: string, choices: readonly string[]): Promise<number | undefined> {
+    return this.dialogs.ask<number | undefined>((pick) => new Picker(title, choices, pick), undefined, this.signal);
+  }
+
+  confirm(question: string): Promise<boolean> {
+    return this.dialogs.ask<boolean>((answer) => confirmDialog(question, answer), false, this.signal);
+  }
+
+  async approve(request: ApprovalRequest, signal: AbortSignal, preview?: Previewer): Promise<Decision> {
+    const decided = new AbortController();
+    const open = (decide: (decision: Decision) => void): ApprovalDialog => {
+      const show = (text: string, kind?: TextKind): void => {
+        dialog.show(text, kind);
+        this.changed();
+      };
+      const dialog = new ApprovalDialog(request, decide, preview && (() => preview({ show }, decided.signal)));
+      return dialog;
+    };
+    const decision = await this.dialogs.ask<Decision>(open, { allow: false }, this.signal ?? signal);
+    decided.abort();
+    return decision;
+  }
+
+  suspend<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.terminal?.lend(work) ?? work();
+  }
+
+  showConversation(entries: readonly MessageEntry[]): void {
+    const { transcript, recorder, status } = this.view;
+    transcript.clear();
+    transcript.add(welcome());
+    recorder.replay(entries);
+    status.reset();
+    this.changed();
+  }
+
+  exit(): void {
+    this.exited = true;
+  }
+
+  /** Asks for a redraw: at once after a quiet spell, else with the next frame. */
+  changed(afterMs = FRAME_MS): void {
+    const at = this.#drawnAt + afterMs;
+    if (this.#due && this.#due.at <= at) return;
+    clearTimeout(this.#due?.timer);
+    this.#due = { at, timer: setTimeout(() => this.#draw(), Math.max(0, at - performance.now())) };
+  }
+
+  #draw(): void {
+    this.#due = undefined;
+    const { terminal, dialogs, view } = this;
+    if (!terminal?.active) return;
+    this.beforeDraw();
+    const dialog = dialogs.current;
+    terminal.draw(view.frame(terminal.size, Date.now(), dialog && { dialog, ready: dialogs.ready }));
+    this.#drawnAt = performance.now();
+    dialogs.drawn();
+    if (view.status.wait && !dialog) this.changed(TICK_MS);
+  }
+}

@@ -1,0 +1,74 @@
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+const VERSION = 1;
+const MAX_ENTRIES = 1000;
+const MAX_ENTRY_BYTES = 16_384;
+const MAX_FILE_BYTES = 262_144;
+const STALE_LOCK_MS = 10_000;
+
+/**
+ * What the user has entered, across runs. Each entry is one appended line, so runs at the same time cannot
+ * overwrite each other; a full file is moved aside whole instead of being rewritten.
+ */
+export class HistoryFile {
+  readonly #path: string;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Oldest first. Lines that are torn, or of another version, are passed over. */
+  read(): string[] {
+    const lines = [`${this.#path}.1`, this.#path].flatMap((path) => readOrEmpty(path).split("\n"));
+    return lines.flatMap(parseEntry).slice(-MAX_ENTRIES);
+  }
+
+  /** Throws if the file cannot be written. */
+  append(text: string): void {
+    // The newline comes first, so that a line torn by a crash cannot spoil the next.
+    const line = `\n${JSON.stringify({ version: VERSION, text })}`;
+    if (Buffer.byteLength(line) > MAX_ENTRY_BYTES) return;
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    appendFileSync(this.#path, line, { mode: 0o600 });
+    if (this.#isFull()) this.#moveAside();
+  }
+
+  #isFull(): boolean {
+    return (statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES;
+  }
+
+  /** Under a lock: a second run that also found it full would move the new, empty file over the old. */
+  #moveAside(): void {
+    const lock = `${this.#path}.lock`;
+    try {
+      writeFileSync(lock, "", { flag: "wx", mode: 0o600 });
+    } catch {
+      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Date.now() - since > STALE_LOCK_MS) rmSync(lock, { force: true });
+      return;
+    }
+    try {
+      if (this.#isFull()) renameSync(this.#path, `${this.#path}.1`);
+    } finally {
+      rmSync(lock, { force: true });
+    }
+  }
+}
+
+function readOrEmpty(path: string): string {
+  try {
+    return statSync(path).isFile() ? readFileSync(path, "utf8") : "";
+  } catch {
+    return "";
+  }
+}
+
+function parseEntry(line: string): string[] {
+  try {
+    const { version, text } = JSON.parse(line);
+    return version === VERSION && typeof text === "string" ? [text] : [];
+  } catch {
+    return [];
+  }
+}

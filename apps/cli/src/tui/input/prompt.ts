@@ -1,0 +1,94 @@
+import { allCommands } from "../../commands/dispatch.ts";
+import { ACCENT, cells, clip, MUTED, type Row } from "../paint/cells.ts";
+import { Editor } from "./editor.ts";
+import type { Key } from "./keys.ts";
+
+/** The input line: an editor, with history and completion. */
+export class Prompt {
+  readonly editor: Editor = new Editor();
+  /** Oldest first. */
+  history: string[] = [];
+  /** While going through the history: where, and what had been typed before. */
+  #recall: { index: number; draft: string } | undefined;
+  /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */
+  #choice: { candidates: string[]; index: number; word: string } | undefined;
+
+  /** Adds to the history, and says whether the text was new there. */
+  remember(text: string): boolean {
+    this.#recall = undefined;
+    if (text.trim() === "" || text === this.history.at(-1)) return false;
+    this.history.push(text);
+    return true;
+  }
+
+  /** Empties the editor, and gives what it held. */
+  take(): string {
+    const { text } = this.editor;
+    this.editor.set("");
+    this.#recall = this.#choice = undefined;
+    return text;
+  }
+
+  /** False for a Tab that needs `offer`, and for keys that mean nothing here. */
+  press(key: Key): boolean {
+    if (key.name === "tab" || key.name === "shift-tab") return this.#cycle(key.name === "tab" ? 1 : -1);
+    this.#choice = undefined;
+    const step = { up: -1, "ctrl-p": -1, down: 1, "ctrl-n": 1 }[key.name];
+    // An entry of many lines is passed in one step, unless the user has begun to work on it.
+    const passing = this.#recall && this.editor.beforeCursor === this.history[this.#recall.index];
+    if (!(step && passing) && this.editor.press(key)) return true;
+    if (step) this.#goThroughHistory(step);
+    return step !== undefined;
+  }
+
+  /** Completes `word`, which ends at the cursor, as far as the candidates agree. */
+  offer(candidates: string[], word: string): void {
+    const [first] = candidates;
+    if (first === undefined) return;
+    let shared = [...first];
+    while (!candidates.every((each) => each.startsWith(shared.join("")))) shared = shared.slice(0, -1);
+    const common = shared.join("").replace(/(?<!\\)\\$/, "");
+    const completed = candidates.length === 1 || common.length > word.length ? common : word;
+    this.editor.replaceBefore(word.length, completed);
+    if (candidates.length > 1) this.#choice = { candidates, index: -1, word: completed };
+  }
+
+  /** What could be typed next: the candidates of a Tab, or the commands that begin like the input. */
+  suggestions(width: number, height: number): Row[] {
+    const { text } = this.editor;
+    const commands = /^\/[a-z-]*$/.test(this.#choice?.word.trim() ?? text) && !this.#recall ? allCommands() : [];
+    const { candidates, index } = this.#choice ?? {
+      candidates: commands.map(({ name }) => `/${name}`).filter((name) => name.startsWith(text)),
+      index: -1,
+    };
+    const room = candidates.length > height ? height - 1 : height;
+    const top = Math.max(0, index - room + 1);
+    const rows = candidates.slice(top, top + Math.max(0, room)).map((candidate, at) => {
+      const command = commands.find(({ name }) => `/${name}` === candidate.trim());
+      const label = command ? `/${command.name} ${command.argument ?? ""}`.padEnd(24) : candidate;
+      const style = top + at === index ? { ...ACCENT, inverse: true } : ACCENT;
+      return clip([...cells("  "), ...cells(label, style), ...cells(` ${command?.help ?? ""}`, MUTED)], width);
+    });
+    const others = candidates.length - rows.length;
+    return others > 0 && height > 0 ? [...rows, cells(`  … ${others} more (tab)`, MUTED)] : rows;
+  }
+
+  #cycle(step: number): boolean {
+    const choice = this.#choice;
+    if (!choice) return false;
+    const { length } = choice.candidates;
+    choice.index = choice.index < 0 && step < 0 ? length - 1 : (choice.index + step + length) % length;
+    const word = choice.candidates[choice.index] ?? "";
+    this.editor.replaceBefore(choice.word.length, word);
+    choice.word = word;
+    return true;
+  }
+
+  #goThroughHistory(step: number): void {
+    const { index, draft } = this.#recall ?? { index: this.history.length, draft: this.editor.text };
+    const next = index + step;
+    if (next < 0 || next > this.history.length) return;
+    this.#recall = next < this.history.length ? { index: next, draft } : undefined;
+    this.editor.set(this.history[next] ?? draft);
+  }
+}

@@ -1,0 +1,78 @@
+import { BAD, BOLD, cells, GOOD, MUTED, PLAIN, type Row, type Style } from "./cells.ts";
+import { type WrapOptions, wrap } from "./wrap.ts";
+
+/** A short piece of text, usually one line, that is laid out only when it is in sight. */
+export type Block = (width: number) => readonly Row[];
+
+/** A list of blocks, which need not exist until they are asked for. */
+export interface Blocks {
+  readonly length: number;
+  at(index: number): Block | undefined;
+}
+
+export const BLANK: Block = () => [[]];
+
+export function textBlock(text: string, style: Style, options?: WrapOptions): Block {
+  return (width) => wrap(cells(text, style), width, options);
+}
+
+/** Keeps the last layout of a block that is costly and does not change. */
+export function remembered(block: Block): Block {
+  let last: { width: number; rows: readonly Row[] } | undefined;
+  return (width) => {
+    if (last?.width !== width) last = { width, rows: block(width) };
+    return last.rows;
+  };
+}
+
+/** Lists end to end, at no cost for their length. */
+export function joined(...lists: readonly Blocks[]): Blocks {
+  return {
+    length: lists.reduce((sum, list) => sum + list.length, 0),
+    at: (index) => {
+      let rest = index;
+      for (const list of lists) {
+        if (rest < list.length) return list.at(rest);
+        rest -= list.length;
+      }
+      return undefined;
+    },
+  };
+}
+
+/** A unified diff, each line with its number in place of the hunk headers. `names` keeps the files' names. */
+export function diffBlocks(diff: string, margin: Row, names: boolean): Block[] {
+  const lines = diff.replace(/\n$/, "").split("\n");
+  const blocks: Block[] = [];
+  const hunk = { old: 0, fresh: 0, oldLeft: 0, freshLeft: 0 };
+  let hunks = 0;
+  for (const [index, line] of lines.entries()) {
+    const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
+    // By the counts, since a removed line that starts with "-- " looks like a file's header.
+    const inHunk = hunk.oldLeft > 0 || hunk.freshLeft > 0;
+    if (header) {
+      const [, old, oldLeft = 1, fresh, freshLeft = 1] = header;
+      Object.assign(hunk, { old: Number(old), fresh: Number(fresh), oldLeft: +oldLeft, freshLeft: +freshLeft });
+      if (hunks++ > 0) blocks.push(textBlock("   ⋮", MUTED, { first: margin }));
+    } else if (inHunk && /^[-+ ]/.test(line)) {
+      const sign = line.charAt(0);
+      const number = sign === "-" ? hunk.old : hunk.fresh;
+      if (sign !== "+") Object.assign(hunk, { old: hunk.old + 1, oldLeft: hunk.oldLeft - 1 });
+      if (sign !== "-") Object.assign(hunk, { fresh: hunk.fresh + 1, freshLeft: hunk.freshLeft - 1 });
+      blocks.push((width) => diffLine(number, line, margin, width));
+    } else if (line.startsWith("+++ ") && lines[index - 1]?.startsWith("--- ")) {
+      hunks = 0;
+      const name = line === "+++ /dev/null" ? `${lines[index - 1]?.slice(4)} (deleted)` : line.slice(4);
+      if (names) blocks.push(textBlock(name, BOLD, { first: margin }));
+    } else if (!(line.startsWith("--- ") && lines[index + 1]?.startsWith("+++ "))) {
+      blocks.push(textBlock(line, MUTED, { first: margin }));
+    }
+  }
+  return blocks.map(remembered);
+}
+
+function diffLine(number: number, line: string, margin: Row, width: number): Row[] {
+  const style = line[0] === "+" ? GOOD : line[0] === "-" ? BAD : PLAIN;
+  const first = [...margin, ...cells(`${String(number).padStart(4)} `, MUTED), ...cells(`${line[0]} `, style)];
+  return wrap(cells(line.slice(1), style), width, { first, anywhere: true });
+}

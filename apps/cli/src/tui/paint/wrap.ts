@@ -1,0 +1,34 @@
+import { type Row, repeat, widthOf } from "./cells.ts";
+
+export interface WrapOptions {
+  /** What starts the first row. */
+  first?: Row;
+  /** What starts the others; by default, as much space. */
+  rest?: Row;
+  /** Fills each row to its end instead of breaking between words. */
+  anywhere?: boolean;
+}
+
+/** Breaks a line into rows of at most `width` columns. No cell is dropped, spaces included. */
+export function wrap(line: Row, width: number, options: WrapOptions = {}): Row[] {
+  const { first = [], rest = repeat(" ", widthOf(first)), anywhere = false } = options;
+  const rows: Row[] = [];
+  let start = 0;
+  do {
+    const wanted = rows.length === 0 ? first : rest;
+    const margin = widthOf(wanted) + 2 <= width ? wanted : [];
+    let room = width - widthOf(margin);
+    let end = start;
+    let afterSpace = start;
+    for (let cell = line[end]; cell && (cell.width <= room || end === start); cell = line[end]) {
+      room -= cell.width;
+      end++;
+      if (cell.text === " ") afterSpace = end;
+    }
+    // Moving a long word down would leave the row nearly empty.
+    if (!anywhere && end < line.length && afterSpace > start + (end - start) / 3) end = afterSpace;
+    rows.push([...margin, ...line.slice(start, end)]);
+    start = end;
+  } while (start < line.length);
+  return rows;
+}

@@ -1,0 +1,127 @@
+import type { AgentEvent } from "@gaia/core";
+import { describeProgress, describeSize } from "../text/describe.ts";
+import { oneLine } from "../text/visible.ts";
+import { ACCENT, BAD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, repeat, widthOf } from "./paint/cells.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const BAR_COLUMNS = 12;
+
+/** What is being waited for. */
+export interface Wait {
+  text: string;
+  since: number;
+  /** From 0 to 1, where that is known. */
+  done?: number;
+}
+
+/** The figures of the status bar, and what the user is waiting for. */
+export class Status {
+  model = "";
+  folder = "";
+  /** The last turn failed, or the model cannot be reached. */
+  trouble = false;
+  wait: Wait | undefined;
+  #step: string | undefined;
+  #tokens: number | undefined;
+  #window: number | undefined;
+  #speed: number | undefined;
+  /** The reply under way. Servers send a token in each piece, which will do until the real counts come. */
+  #reply: { since: number; pieces: number; callLength: number } | undefined;
+
+  /** Forgets the figures of a conversation that has been left. */
+  reset(): void {
+    this.#step = this.#tokens = this.#speed = undefined;
+  }
+
+  waitFor(text: string, now: number, done?: number): void {
+    this.wait = { text, since: this.wait?.since ?? now, done };
+  }
+
+  see(event: AgentEvent, now: number): void {
+    switch (event.type) {
+      case "model":
+        this.#window = event.contextSize;
+        this.trouble = false;
+        break;
+      case "progress":
+        this.waitFor(describeProgress(event), now, event.total ? (event.done ?? 0) / event.total : undefined);
+        if (event.phase === "prompt" && event.total) this.#tokens = event.total;
+        break;
+      case "step":
+      case "retry":
+        if (event.type === "step") this.#step = `step ${event.step}/${event.maxSteps}`;
+        this.#reply = undefined;
+        this.waitFor("Waiting for the model", now);
+        break;
+      case "reasoning":
+      case "text":
+      case "call_delta": {
+        this.#reply ??= { since: now, pieces: 0, callLength: 0 };
+        const reply = this.#reply;
+        if (now - reply.since > 500) this.#speed = (1000 * reply.pieces) / (now - reply.since);
+        reply.pieces++;
+        if (this.#tokens !== undefined) this.#tokens++;
+        if (event.type === "call_delta") {
+          reply.callLength += event.text.length;
+          this.waitFor(`Writing a call to ${event.name} (${describeSize(reply.callLength)})`, now);
+        } else this.waitFor(event.type === "text" ? "Answering" : "Thinking", now);
+        break;
+      }
+      case "usage":
+        this.#tokens = event.usage.promptTokens + event.usage.completionTokens;
+        this.#window = event.contextSize;
+        this.#speed = event.usage.tokensPerSecond ?? this.#speed;
+        break;
+      case "tool_start":
+        this.waitFor(`Running ${event.name}`, now);
+        break;
+      case "turn_end":
+        this.#reply = undefined;
+        if (event.outcome === "failed") this.trouble = true;
+        else if (event.steps > 0) this.trouble = false;
+        break;
+    }
+  }
+
+  /** What is being waited for, with its progress and the time so far. */
+  activity(now: number): Row {
+    if (!this.wait) return [];
+    const { text, since, done } = this.wait;
+    const filled = Math.round(Math.min(1, done ?? 0) * BAR_COLUMNS);
+    const bar = [...repeat("█", filled, ACCENT), ...repeat("░", BAR_COLUMNS - filled, MUTED), ...cells(" ")];
+    const seconds = Math.floor((now - since) / 1000);
+    const elapsed = seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+    return [
+      ...cells(`${SPINNER[Math.floor(now / 100) % SPINNER.length]} `, ACCENT),
+      ...(done === undefined ? [] : bar),
+      ...cells(oneLine(text, 200)),
+      ...cells(seconds > 0 ? ` · ${elapsed}` : "", MUTED),
+    ];
+  }
+
+  bar(width: number): Row {
+    const [mark, style] = this.wait ? ["[..]", CAUTION] : this.trouble ? ["[!]", BAD] : ["[ok]", GOOD];
+    const [tokens, window, speed] = [this.#tokens, this.#window, this.#speed];
+    const nearlyFull = tokens !== undefined && window !== undefined && tokens > 0.8 * window;
+    const figures = [
+      cells(this.#step ? ` · ${this.#step}` : "", MUTED),
+      cells(
+        window ? ` · ${tokens === undefined ? "–" : count(tokens)}/${count(window)} tokens` : "",
+        nearlyFull ? CAUTION : MUTED,
+      ),
+      cells(speed ? ` · ${speed.toFixed(speed < 10 ? 1 : 0)} tok/s` : "", MUTED),
+    ].flat();
+    const model = clip(
+      cells(oneLine(this.model, 100), PLAIN),
+      Math.max(10, width - mark.length - 1 - widthOf(figures)),
+    );
+    const left = [...cells(`${mark} `, { ...style, bold: true }), ...model, ...figures];
+    const folder = cells(this.folder, MUTED);
+    const gap = width - widthOf(left) - widthOf(folder);
+    return gap >= 2 ? [...left, ...repeat(" ", gap), ...folder] : clip(left, width);
+  }
+}
+
+function count(tokens: number): string {
+  return tokens < 1000 ? String(tokens) : `${(tokens / 1000).toFixed(1)}k`;
+}

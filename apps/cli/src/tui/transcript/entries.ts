@@ -1,0 +1,71 @@
+import type { TextKind } from "../../commands/frontend.ts";
+import { describeDuration } from "../../text/describe.ts";
+import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
+import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN } from "../paint/cells.ts";
+import { linesOf } from "./lines.ts";
+import { Output } from "./output.ts";
+import type { Entry } from "./transcript.ts";
+
+const REASONING_LINES_KEPT = 2000;
+const REASONING_ROWS_LIVE = 2;
+
+const NOTICES = {
+  plain: { mark: "  ", style: PLAIN },
+  info: { mark: "  ", style: MUTED },
+  warning: { mark: "! ", style: CAUTION },
+  error: { mark: "✗ ", style: BAD },
+} as const;
+
+export function userMessage(text: string): Entry {
+  const blocks = linesOf(text).map((line, index) =>
+    textBlock(line, BOLD, { first: cells(index === 0 ? "› " : "  ", { ...ACCENT, bold: true }) }),
+  );
+  return { blocks: () => blocks };
+}
+
+export function notice(text: string, kind: TextKind): Entry {
+  if (kind === "diff") {
+    const blocks = diffBlocks(text.replaceAll("\r\n", "\n"), cells("  "), true);
+    return { blocks: () => blocks };
+  }
+  const { mark, style } = NOTICES[kind];
+  const blocks = linesOf(text).map((line, index) =>
+    textBlock(line, style, { first: cells(index === 0 ? mark : "  ", style) }),
+  );
+  return { group: kind === "plain" ? undefined : "notice", blocks: () => blocks };
+}
+
+/** The model's thinking: its last words while it lasts, and one line after. */
+export class Reasoning implements Entry {
+  readonly group = "work";
+  readonly #text = new Output(REASONING_LINES_KEPT);
+  readonly #since: number;
+  #latest = "";
+  #took: number | undefined;
+
+  constructor(now: number) {
+    this.#since = now;
+  }
+
+  append(text: string): void {
+    this.#text.append(this.#latest === "" ? text.trimStart() : text);
+    this.#latest = (this.#latest + text).trimStart();
+    // Cut seldom, so that the rows in sight do not shift with every word.
+    if (this.#latest.length > 3000) this.#latest = this.#latest.slice(-1000);
+  }
+
+  end(now: number): void {
+    this.#took = now - this.#since;
+  }
+
+  blocks(unfolded: boolean): Blocks {
+    const took = this.#took;
+    const title = took === undefined ? "Thinking" : took < 1000 ? "Thought" : `Thought for ${describeDuration(took)}`;
+    const head = [textBlock(`${unfolded ? "▾" : "▸"} ${title}`, MUTED)];
+    const margin = cells("  ");
+    if (unfolded) return joined(head, this.#text.blocks(MUTED, margin, false));
+    const latest = textBlock(this.#latest.replace(/\s+/g, " "), MUTED, { first: margin });
+    const live: Block = (width) => latest(width).slice(-REASONING_ROWS_LIVE);
+    return took === undefined ? [...head, live] : head;
+  }
+}

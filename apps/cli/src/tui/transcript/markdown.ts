@@ -1,0 +1,126 @@
+import { BLANK, type Block, type Blocks, joined, remembered } from "../paint/blocks.ts";
+import { ACCENT, BAD, BOLD, cells, GOOD, MUTED, PLAIN, type Row, repeat } from "../paint/cells.ts";
+import { paintInline } from "../paint/inline.ts";
+import { paintTokens, type ShellState, scanShell, type Token } from "../paint/shell.ts";
+import { isTableRule, paintTable } from "../paint/table.ts";
+import { wrap } from "../paint/wrap.ts";
+import { LineSplitter } from "./lines.ts";
+
+const MARGIN = 2;
+/** A longer table goes on as a new one with the same head. */
+const MAX_TABLE_LINES = 60;
+const SHELLS = /^(|bash|sh|shell|zsh|ksh|dash|bats|console)$/i;
+
+interface Fence {
+  mark: string;
+  indent: number;
+  language: string;
+  shell: ShellState;
+}
+
+/** Markdown that is read a line at a time, so that a token costs the same however long the message is. */
+export class Markdown {
+  readonly #splitter = new LineSplitter();
+  readonly #done: Block[] = [];
+  #fence: Fence | undefined;
+  /** A table that may go on, or one line that may turn out to be its head. */
+  #table: string[] = [];
+  #tableBlocks: Block[] = [];
+  /** Blank lines count as one, and only once something follows. */
+  #gapDue = false;
+
+  append(text: string): void {
+    for (const line of this.#splitter.take(text)) this.#read(line);
+  }
+
+  /** Takes the last line as complete. */
+  end(): void {
+    if (this.#splitter.open !== "") this.append("\n");
+  }
+
+  blocks(): Blocks {
+    const open = this.#splitter.open.replace(/\r$/, "");
+    // Half a fence or half a table row would only flicker.
+    const hidden = /^\s*(`{1,2}|`{3,}\w*)?$/.test(open) || (this.#table.length > 1 && open.includes("|"));
+    if (hidden) return joined(this.#done, this.#tableBlocks);
+    const gap = this.#gapDue && this.#done.length > 0 ? [BLANK] : [];
+    return joined(this.#done, this.#tableBlocks, gap, [this.#fence ? code(open, { ...this.#fence }) : prose(open)]);
+  }
+
+  #read(line: string): void {
+    const fence = this.#fence;
+    const [, indent = "", mark, info = ""] = /^(\s*)(`{3,}|~{3,})([^`]*)$/.exec(line) ?? [];
+    if (fence && !(mark?.startsWith(fence.mark) && info.trim() === "")) {
+      this.#add(code(line, fence));
+    } else if (mark) {
+      this.#endTable();
+      const language = info.trim().split(/\s/)[0] ?? "";
+      this.#fence = fence ? undefined : { mark, indent: indent.length, language, shell: {} };
+      this.#gapDue = true;
+    } else if (line.includes("|")) {
+      this.#tableLine(line);
+    } else {
+      this.#endTable();
+      if (line.trim() === "") this.#gapDue = true;
+      else this.#add(prose(line));
+    }
+  }
+
+  #tableLine(line: string): void {
+    if (this.#table.length === 1 && !isTableRule(line)) this.#endTable();
+    if (this.#table.length >= MAX_TABLE_LINES) {
+      const head = this.#table.slice(0, 2);
+      this.#endTable();
+      this.#table = head;
+      this.#gapDue = true;
+    }
+    this.#add();
+    const lines = [...this.#table, line];
+    const table: Block = (width) => paintTable(lines, width - MARGIN).map((row) => [...repeat(" ", MARGIN), ...row]);
+    this.#table = lines;
+    this.#tableBlocks = [lines.length === 1 ? prose(line) : remembered(table)];
+  }
+
+  #endTable(): void {
+    this.#done.push(...this.#tableBlocks);
+    this.#table = [];
+    this.#tableBlocks = [];
+  }
+
+  #add(...blocks: Block[]): void {
+    if (this.#gapDue && this.#done.length > 0) this.#done.push(BLANK);
+    this.#gapDue = false;
+    this.#done.push(...blocks);
+  }
+}
+
+/** A line of code, with no border beside it that would be copied along. Advances the fence's state. */
+function code(line: string, fence: Fence): Block {
+  const text = line.slice(Math.min(fence.indent, line.length - line.trimStart().length));
+  let tokens: readonly Token[] = [[text, PLAIN]];
+  if (SHELLS.test(fence.language)) ({ tokens, after: fence.shell } = scanShell(text, fence.shell));
+  else if (fence.language === "diff") tokens = [[text, text[0] === "+" ? GOOD : text[0] === "-" ? BAD : PLAIN]];
+  const indent = MARGIN + Math.min(fence.indent, 8);
+  return (width) =>
+    wrap(paintTokens(tokens), width, {
+      first: repeat(" ", indent + 2),
+      rest: [...repeat(" ", indent), ...cells("↳ ", MUTED)],
+    });
+}
+
+function prose(line: string): Block {
+  return (width) => {
+    const margin = repeat(" ", MARGIN);
+    const lay = (body: Row, mark: Row = [], rest?: Row): Row[] =>
+      wrap(body, width, { first: [...margin, ...mark], rest: rest && [...margin, ...rest] });
+    if (/^\s*([-*_])( ?\1){2,}\s*$/.test(line)) return lay(repeat("─", Math.min(40, width - MARGIN), MUTED));
+    // A single # keeps its mark: outside a fence it is as often a comment as a title.
+    const heading = /^#{2,6} +(.*)|^(# .*)/.exec(line);
+    if (heading) return lay(paintInline(heading[1] ?? heading[2] ?? "", { ...BOLD, colour: "magenta" }));
+    const quote = /^ {0,3}> ?(.*)/s.exec(line);
+    if (quote) return lay(paintInline(quote[1] ?? ""), cells("│ ", MUTED), cells("│ ", MUTED));
+    const [, indent = "", bullet, text = ""] = /^(\s*)(?:([-*+]|\d{1,9}[.)]) +)?(.*)/s.exec(line) ?? [];
+    const mark = bullet === undefined ? "" : /\d/.test(bullet) ? `${bullet} ` : "• ";
+    return lay(paintInline(text), cells(indent + mark, ACCENT));
+  };
+}

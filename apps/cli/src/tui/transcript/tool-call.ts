@@ -1,0 +1,125 @@
+import type { ToolResult } from "@gaia/core";
+import { callSubject, describeDuration } from "../../text/describe.ts";
+import { oneLine } from "../../text/visible.ts";
+import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
+import { ACCENT, BAD, BOLD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
+import { paintShell } from "../paint/shell.ts";
+import { wrap } from "../paint/wrap.ts";
+import { linesOf } from "./lines.ts";
+import { Output } from "./output.ts";
+import type { Entry } from "./transcript.ts";
+
+const OUTPUT_LINES_FOLDED = 5;
+const DIFF_LINES_FOLDED = 14;
+const FINDINGS_FOLDED = 3;
+const LINES_KEPT = { own: 25_000, model: 1000 };
+
+type Outcome = Pick<ToolResult, "ok" | "summary" | "text" | "diff"> & Partial<Pick<ToolResult, "data">>;
+
+/** A call of a tool: one line for the call and how it went, then a little of its output or its diff. */
+export class ToolCall implements Entry {
+  readonly group = "work";
+  /** The user asked for it, so it is never folded. */
+  own: boolean;
+  readonly #name: string;
+  readonly #subject: string;
+  readonly #isShell: boolean;
+  readonly #output: Output;
+  #streamed = false;
+  #runningSince: number | undefined;
+  #ended: { outcome: Outcome; durationMs: number | undefined } | undefined;
+  #diff: Block[] = [];
+  #findings: Block[] = [];
+
+  constructor(name: string, args: Record<string, unknown>, own: boolean) {
+    this.own = own;
+    this.#name = name;
+    this.#subject = callSubject(args);
+    this.#isShell = name.startsWith("bash_");
+    this.#output = new Output(own ? LINES_KEPT.own : LINES_KEPT.model);
+  }
+
+  run(now: number): void {
+    this.#runningSince = now;
+  }
+
+  output(text: string): void {
+    this.#streamed = true;
+    this.#output.append(text);
+  }
+
+  end(outcome: Outcome, durationMs?: number): void {
+    this.#ended = { outcome, durationMs: this.#runningSince === undefined ? undefined : durationMs };
+    const { diff, text, data = {} } = outcome;
+    if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "), false);
+    else if (!this.#streamed && data.exit_code === undefined && !this.#turnedDown) this.#output.append(text.trimEnd());
+    const written = diff !== undefined || data.exit_code !== undefined;
+    const findings = written && Array.isArray(data.diagnostics) ? data.diagnostics : [];
+    const notes = data.exit_code !== undefined && Array.isArray(data.notes) ? data.notes : [];
+    this.#findings = [...findings.map(({ line, code, message }) => `line ${line}: ${message} (${code})`), ...notes].map(
+      (finding) => textBlock(finding, CAUTION, { first: cells("  ! ", CAUTION) }),
+    );
+  }
+
+  blocks(unfolded: boolean, now: number): Blocks {
+    const whole = unfolded || this.own;
+    const head: Block = (width) => this.#head(width, now);
+    const output = this.#output.blocks(this.own ? PLAIN : MUTED, cells(this.own ? "  " : "  │ ", MUTED));
+    if (whole) {
+      const long = !this.own && (this.#subject.includes("\n") || this.#subject.length > 40);
+      const subject = long
+        ? linesOf(this.#subject).map((line) => textBlock(line, PLAIN, { first: cells("    ") }))
+        : [];
+      return joined([head], subject, output, this.#diff, this.#findings);
+    }
+    const worthSeeing = this.#streamed || this.#ended?.outcome.ok === false;
+    const shown = worthSeeing ? Math.min(output.length, OUTPUT_LINES_FOLDED) : 0;
+    const lastLines = Array.from({ length: shown }, (_, index): Block => {
+      const line = output.at(output.length - shown + index);
+      return (width) => (this.#streamed ? [clip(line?.(10_000)[0] ?? [], width)] : (line?.(width) ?? []));
+    });
+    return [
+      head,
+      ...(worthSeeing ? more(this.#output.count - shown, "earlier line") : []),
+      ...lastLines,
+      ...this.#diff.slice(0, DIFF_LINES_FOLDED),
+      ...more(this.#diff.length - DIFF_LINES_FOLDED, "more line"),
+      ...this.#findings.slice(0, FINDINGS_FOLDED),
+      ...more(this.#findings.length - FINDINGS_FOLDED, "more finding"),
+    ];
+  }
+
+  get #turnedDown(): boolean {
+    const code = this.#ended?.outcome.data?.code;
+    return code === "denied" || code === "cancelled";
+  }
+
+  #head(width: number, now: number): Row[] {
+    const { outcome, durationMs } = this.#ended ?? {};
+    const failed =
+      outcome && (!outcome.ok || outcome.data?.success === false || /^exit [^0]|^timed out/.test(outcome.summary));
+    const style = !outcome ? ACCENT : this.#turnedDown ? CAUTION : failed ? BAD : GOOD;
+    const elapsed = outcome || this.#runningSince === undefined ? durationMs : now - this.#runningSince;
+    const summary = this.#turnedDown
+      ? String(outcome?.data?.code)
+      : outcome?.ok === false
+        ? "failed"
+        : outcome?.summary;
+    const facts = [summary && oneLine(summary, 60), elapsed !== undefined && describeDuration(elapsed)].filter(Boolean);
+    const verdict = cells(facts.length > 0 ? `  ${facts.join(" · ")}` : "", style === GOOD || !outcome ? MUTED : style);
+
+    const subject = oneLine(this.#subject, 300);
+    const call = [
+      ...cells(outcome && style !== GOOD ? "✗ " : "● ", style),
+      ...cells(`${oneLine(this.#name, 40)} `, BOLD),
+      ...(this.#isShell ? paintShell(subject).flat() : cells(subject)),
+    ];
+    const room = width - widthOf(verdict);
+    if (widthOf(call) <= room || room >= 40) return [[...clip(call, room), ...verdict]];
+    return [clip(call, width), ...(verdict.length > 0 ? wrap(verdict, width) : [])];
+  }
+}
+
+function more(count: number, what: string): Block[] {
+  return count > 0 ? [textBlock(`  … ${count} ${what}${count === 1 ? "" : "s"} (ctrl-o)`, MUTED)] : [];
+}

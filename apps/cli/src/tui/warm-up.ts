@@ -1,0 +1,65 @@
+import { type Conversation, describeError, ModelError } from "@gaia/core";
+import { notice } from "./transcript/entries.ts";
+import type { View } from "./view.ts";
+
+/** How often to look again for a server that was not there. */
+const RETRY_MS = 5000;
+
+/** Loads the model and fills the server's prompt cache while the user types, and says so if there is no model. */
+export class WarmUp {
+  readonly #view: View;
+  readonly #changed: () => void;
+  #running: AbortController | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #warmed: readonly unknown[] = [];
+
+  constructor(view: View, changed: () => void) {
+    this.#view = view;
+    this.#changed = changed;
+  }
+
+  /** Starts, unless the prompt is the one that was last warmed: the same conversation, model and settings. */
+  ensure(conversation: Conversation): void {
+    const subject = [conversation, conversation.model, conversation.sampling];
+    if (subject.every((part, index) => part === this.#warmed[index])) return;
+    this.#warmed = subject;
+    void this.#run(conversation, false);
+  }
+
+  stop(): void {
+    clearTimeout(this.#retry);
+    this.#running?.abort();
+  }
+
+  async #run(conversation: Conversation, again: boolean): Promise<void> {
+    this.stop();
+    const running = new AbortController();
+    this.#running = running;
+    const view = this.#view;
+    const { status, transcript } = view;
+    // A command such as /run may be at work meanwhile, and then the wait on show is its own.
+    if (!again && !view.busy) status.waitFor("Getting the model ready", Date.now());
+    try {
+      await conversation.warmUp({
+        signal: running.signal,
+        onEvent: (event) => {
+          if (running.signal.aborted || (view.busy && event.type === "progress")) return;
+          view.see(event, Date.now());
+          this.#changed();
+        },
+      });
+      if (again && !running.signal.aborted) transcript.add(notice("The model is ready now.", "info"));
+    } catch (error) {
+      const code = error instanceof ModelError ? error.code : undefined;
+      status.trouble = true;
+      if (code === "unreachable") this.#retry = setTimeout(() => void this.#run(conversation, true), RETRY_MS).unref();
+      if (again && code === "unreachable") return;
+      const download = `${conversation.model.id} is not on this machine yet. Send a message to be offered the download, or pick another with /model.`;
+      transcript.add(notice(code === "download_declined" ? download : describeError(error), "warning"));
+      transcript.add(notice("Meanwhile /run, /lint and /env work without a model.", "info"));
+    } finally {
+      if (this.#running === running && !view.busy) status.wait = undefined;
+      this.#changed();
+    }
+  }
+}

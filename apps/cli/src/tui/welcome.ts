@@ -1,0 +1,35 @@
+import manifest from "../../package.json" with { type: "json" };
+import type { Block } from "./paint/blocks.ts";
+import { ACCENT, cells, MUTED } from "./paint/cells.ts";
+import { wrap } from "./paint/wrap.ts";
+import type { Entry } from "./transcript/transcript.ts";
+
+const KEYS = [
+  ["enter", "Send; during a turn, queue the message"],
+  ["ctrl-j, alt-enter", "New line"],
+  ["tab", "Complete a command or a path"],
+  ["up, down, ctrl-r", "Recall or search earlier input"],
+  ["pgup, pgdn", "Scroll; ctrl-home and ctrl-end go to the ends"],
+  ["ctrl-o", "Unfold or fold reasoning, output and diffs"],
+  ["esc", "Cancel the turn, or clear the input"],
+  ["ctrl-c", "Cancel the turn; press again to quit"],
+] as const;
+
+/** The keys, in the layout of /help. */
+export function keyHelp(): string {
+  return KEYS.map(([key, action]) => `${key.padEnd(23)} ${action}`).join("\n");
+}
+
+/** The head of a conversation. */
+export function welcome(): Entry {
+  const lines = [
+    [...cells("gaia-bash", { ...ACCENT, bold: true }), ...cells(` ${manifest.version}`, MUTED)],
+    cells("/run runs a command, /undo takes a turn back, /help lists the rest.", MUTED),
+  ];
+  const blocks = lines.map(
+    (line): Block =>
+      (width) =>
+        wrap(line, width, { first: cells("  ") }),
+  );
+  return { blocks: () => blocks };
+}
