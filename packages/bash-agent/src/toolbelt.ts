@@ -21,8 +21,8 @@ export interface WorkspaceOptions {
   root?: string;
   /** Defaults to the process's environment. */
   env?: Environment;
-  /** Fences the tools in with bubblewrap, or fails to open. */
-  sandbox?: { network: boolean };
+  /** Fences the tools in with bubblewrap, or fails to open. `hidden` and `readable` are as for `openSandbox`. */
+  sandbox?: { network: boolean; hidden?: readonly string[]; readable?: readonly string[] };
 }
 
 export interface ToolbeltOptions {
@@ -46,7 +46,7 @@ export async function openWorkspace({
 }: WorkspaceOptions = {}): Promise<Workspace> {
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name)));
   if (!sandbox) return new HostWorkspace({ root, env: kept });
-  return (await import("@gaia/sandbox")).openSandbox({ root, env: kept, network: sandbox.network });
+  return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept });
 }
 
 /** All 17 tools with a state of their own, checking each script as it is written. */
