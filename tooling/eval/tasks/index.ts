@@ -11,7 +11,7 @@ import { WRITE_TASKS } from "./write-tasks.ts";
 
 export { type Grade, gradeTask } from "./grade.ts";
 export type { Difficulty, Task, TaskKind } from "./task.ts";
-export { openTaskSandbox } from "./task-sandbox.ts";
+export { type TaskFence, taskFence } from "./task-sandbox.ts";
 
 /** Every task, in a fixed order. */
 export function allTasks(): Task[] {

@@ -1,0 +1,136 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { describeError, type Environment } from "@gaia/core";
+import type { Agent } from "./agents/agent.ts";
+import { bare } from "./agents/bare.ts";
+import { gaiaBash } from "./agents/gaia-bash.ts";
+import { pi } from "./agents/pi.ts";
+import { report } from "./report.ts";
+import { readResults, taskDigest } from "./results.ts";
+import { runEvaluation } from "./run.ts";
+import { allTasks, type Task } from "./tasks/index.ts";
+
+const USAGE = `Usage: npm run eval -- --url URL [options]
+
+Runs shell tasks in the sandbox with a model, and prints a table. The same command again resumes.
+
+  --url URL          an OpenAI-compatible server; a key is read from LEMONADE_API_KEY
+  --model NAME       needed unless the server has just one, or gaia-bash's default
+  --agents LIST      of gaia-bash, bare and pi (gaia-bash)
+  --tasks LIST       names, kinds or difficulties, as --list shows them (all)
+  --repeats N        attempts at each task, each with the next seed (1)
+  --max-steps N      requests to the model in an attempt (20)
+  --max-tokens N     the length of a reply (4096)
+  --time-limit N     seconds for an attempt (600)
+  --temperature N    (0.7)
+  --seed N           (1)
+  --context-size N   the window to ask Lemonade for, or to assume if a server does not tell (16384)
+  --out FOLDER       for results and transcripts (tooling/eval/results)
+  --list             show the tasks
+  --report           print the tables of all that is in --out; needs no server`;
+
+const OPTIONS = {
+  url: { type: "string" },
+  model: { type: "string" },
+  agents: { type: "string", default: "gaia-bash" },
+  tasks: { type: "string" },
+  repeats: { type: "string", default: "1" },
+  "max-steps": { type: "string", default: "20" },
+  "max-tokens": { type: "string", default: "4096" },
+  "time-limit": { type: "string", default: "600" },
+  temperature: { type: "string", default: "0.7" },
+  seed: { type: "string", default: "1" },
+  "context-size": { type: "string", default: "16384" },
+  out: { type: "string" },
+  list: { type: "boolean" },
+  report: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+export interface Surroundings {
+  env: Environment;
+  signal: AbortSignal;
+  /** For the table. */
+  print: (text: string) => void;
+  /** For progress and errors. */
+  say: (line: string) => void;
+}
+
+/** Runs the command line, and gives the exit code: 0 however many tasks were failed, 1 on an error, 130 if stopped. */
+export async function evalCommand(args: string[], surroundings: Surroundings): Promise<number> {
+  try {
+    surroundings.print(await output(args, surroundings));
+    return 0;
+  } catch (error) {
+    const { signal, say } = surroundings;
+    say(signal.aborted ? "Stopped. The same command resumes the run." : describeError(error));
+    return signal.aborted ? 130 : 1;
+  }
+}
+
+async function output(args: string[], { env, signal, say }: Surroundings): Promise<string> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  if (values.help) return USAGE;
+  const tasks = chooseTasks(values.tasks);
+  if (values.list)
+    return tasks.map(({ id, kind, difficulty }) => id.padEnd(28) + kind.padEnd(10) + difficulty).join("\n");
+  // npm moves to the top of the checkout, and says in INIT_CWD where the user was.
+  const out = resolve(env.INIT_CWD ?? "", values.out ?? fileURLToPath(new URL("results", import.meta.url)));
+  if (values.report) {
+    const current = new Set(tasks.map(taskDigest));
+    const results = readResults(out).filter((result) => current.has(result.taskDigest));
+    if (results.length === 0) throw new Error(`There are no results for these tasks in ${out}.`);
+    return report(results);
+  }
+
+  const whole = (name: keyof typeof OPTIONS, least: number): number => {
+    const given = String(values[name]);
+    if (/^\d{1,6}$/.test(given) && Number(given) >= least) return Number(given);
+    throw new Error(`--${name} must be a whole number from ${least} to 999999, not ${JSON.stringify(given)}.`);
+  };
+  const temperature = Number(values.temperature.trim() || Number.NaN);
+  if (!(temperature >= 0 && temperature <= 2)) throw new Error("--temperature must be a number from 0 to 2.");
+  const settings = {
+    contextSize: whole("context-size", 512),
+    maxTokens: whole("max-tokens", 16),
+    maxSteps: whole("max-steps", 1),
+    temperature,
+    seed: whole("seed", 0),
+    timeLimit: whole("time-limit", 1),
+  };
+  const plan = { url: serverUrl(values.url), model: values.model, repeats: whole("repeats", 1), settings, tasks, out };
+  const apiKey = env.LEMONADE_API_KEY?.trim();
+  return report(await runEvaluation({ ...plan, apiKey, agents: chooseAgents(values.agents, say), signal, say }));
+}
+
+function serverUrl(given: string | undefined): URL {
+  if (given === undefined) throw new Error(`Name the model's server with --url.\n\n${USAGE}`);
+  const url = given.includes("://") ? given : `http://${given}`;
+  if (/^https?:/i.test(url) && URL.canParse(url)) return new URL(url);
+  throw new Error("--url must be an http(s) URL such as http://localhost:13305/api/v1.");
+}
+
+function chooseTasks(list: string | undefined): Task[] {
+  const tasks = allTasks();
+  if (list === undefined) return tasks;
+  const words = wordsOf(list);
+  const matches = ({ id, kind, difficulty }: Task, word: string): boolean => [id, kind, difficulty].includes(word);
+  const unknown = words.find((word) => !tasks.some((task) => matches(task, word)));
+  if (unknown !== undefined) throw new Error(`No task has the name, kind or difficulty "${unknown}". See --list.`);
+  return tasks.filter((task) => words.some((word) => matches(task, word)));
+}
+
+function chooseAgents(list: string, say: Surroundings["say"]): Agent[] {
+  const known = new Map(Object.entries({ "gaia-bash": gaiaBash, bare, pi }));
+  const makers = wordsOf(list).map((name) => {
+    const make = known.get(name);
+    if (!make) throw new Error(`There is no agent "${name}". Choose from ${[...known.keys()].join(", ")}.`);
+    return make;
+  });
+  return makers.map((make) => make(say));
+}
+
+function wordsOf(list: string): string[] {
+  return [...new Set(list.split(",").map((word) => word.trim()))];
+}

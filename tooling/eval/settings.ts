@@ -1,0 +1,17 @@
+import * as z from "zod";
+
+/** What every agent is held to. Results are comparable only where all of it is equal. */
+export const settingsSchema = z.object({
+  /** The window that the server really gives. */
+  contextSize: z.number(),
+  maxTokens: z.number(),
+  /** Requests to the model in one attempt, retries and summaries included. */
+  maxSteps: z.number(),
+  temperature: z.number(),
+  /** Of the first repeat; each further one adds 1. */
+  seed: z.number(),
+  /** For one attempt, in seconds. */
+  timeLimit: z.number(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
