@@ -100,6 +100,11 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
     timeLimit: whole("time-limit", 1),
   };
   const plan = { url: serverUrl(values.url), model: values.model, repeats: whole("repeats", 1), settings, tasks, out };
+  if (/^hf:|\.gguf$/i.test(values.model ?? "")) {
+    throw new Error(
+      `gaia-bash would load ${values.model} itself, past the server. Leave --model out, or give an alias.`,
+    );
+  }
   const apiKey = env.LEMONADE_API_KEY?.trim();
   return report(await runEvaluation({ ...plan, apiKey, agents: chooseAgents(values.agents, say), signal, say }));
 }
@@ -107,8 +112,8 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
 function serverUrl(given: string | undefined): URL {
   if (given === undefined) throw new Error(`Name the model's server with --url.\n\n${USAGE}`);
   const url = given.includes("://") ? given : `http://${given}`;
-  if (/^https?:/i.test(url) && URL.canParse(url)) return new URL(url);
-  throw new Error("--url must be an http(s) URL such as http://localhost:13305/api/v1.");
+  if (/^https?:\/\/[^@/]+(\/|$)/i.test(url) && URL.canParse(url)) return new URL(url);
+  throw new Error("--url must be an http(s) URL with no password in it, such as http://localhost:13305/api/v1.");
 }
 
 function chooseTasks(list: string | undefined): Task[] {

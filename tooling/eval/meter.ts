@@ -92,8 +92,7 @@ export class Meter {
     if (isChat(request)) this.#chatPath = path;
     const send = (body: string): void => {
       const chat = chatBody.safeParse(parseJson(body)).data;
-      // A request for one token is a client finding out what the server can do, and changing it would mislead that.
-      if (!tape || chat?.max_tokens === 1) this.#forward(request.method, path, body, response, []);
+      if (!tape) this.#forward(request.method, path, body, response, []);
       else if (!chat) refuse(response, 400, "This is not a chat request.");
       else this.#step(tape, imposed(chat, tape), path, response);
     };
@@ -103,13 +102,15 @@ export class Meter {
   }
 
   #step(tape: Tape, request: Exchange["request"], path: string, response: ServerResponse): void {
-    if (tape.entries.length >= tape.settings.maxSteps) {
+    // A request for one token is a client finding out what the server can do.
+    const counts = request.max_tokens !== 1;
+    if (counts && tape.entries.length >= tape.settings.maxSteps) {
       tape.outOfSteps.abort();
       refuse(response, 400, "The attempt has used all its steps.");
       return;
     }
     const received: Buffer[] = [];
-    tape.entries.push({ request, received });
+    if (counts) tape.entries.push({ request, received });
     this.#forward("POST", path, JSON.stringify(request), response, received);
   }
 

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type ChatModel, collectReply, describeError, plainText } from "@gaia/core";
+import { type ChatModel, type ChatRequest, collectReply, describeError, plainText } from "@gaia/core";
 import { LemonadeModel } from "@gaia/lemonade-client";
 import type { Agent, Assignment, Outcome } from "./agents/agent.ts";
 import { Meter } from "./meter.ts";
@@ -60,8 +60,9 @@ export async function runEvaluation(plan: Plan): Promise<Result[]> {
     const results = slots.flatMap(({ known }) => known ?? []);
     say(`${chat.id}, window ${contextSize}: ${results.length} of ${slots.length} attempts are already in ${plan.out}`);
     for (const { slot } of slots.filter(({ known }) => !known)) {
-      signal.throwIfAborted();
       const { result, transcript } = await attempt(bench, slot);
+      // Ctrl+C may have reached the grader too.
+      signal.throwIfAborted();
       saveResult(plan.out, result, transcript);
       say(progress(result, results.push(result), slots.length));
     }
@@ -89,13 +90,16 @@ function fills(result: Result, { setup, task, repeat }: Slot): boolean {
 
 /** Loads the model, proves that it replies, and gives its window. */
 async function checkServer(chat: ChatModel, { url, signal, say }: Plan): Promise<number> {
+  let patience: AbortSignal | undefined;
   try {
     const { contextSize } = await chat.prepare({ signal, onEvent: ({ message }) => say(message) });
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(SERVER_CHECK_MS)]);
-    await collectReply(chat.stream({ messages: [{ role: "user", content: "Hi" }], maxTokens: 1 }, patience));
+    patience = AbortSignal.timeout(SERVER_CHECK_MS);
+    const hello: ChatRequest = { messages: [{ role: "user", content: "Hi" }], maxTokens: 1 };
+    await collectReply(chat.stream(hello, AbortSignal.any([signal, patience])));
     return contextSize;
   } catch (error) {
     signal.throwIfAborted();
+    if (patience?.aborted) throw new Error(`${url.origin} gave no reply in ${SERVER_CHECK_MS / 1000} seconds.`);
     // The client knows only the meter's address, which would mean nothing to the user.
     const reason = describeError(error).replace(/http:\/\/127\.0\.0\.1:\d+/g, url.origin);
     throw new Error(`The model server cannot be used. ${reason}`, { cause: error });
