@@ -64,7 +64,8 @@ export class TuiFrontend implements Frontend {
       const dialog = new ApprovalDialog(request, decide, preview && (() => preview({ show }, decided.signal)));
       return dialog;
     };
-    const decision = await this.dialogs.ask<Decision>(open, { allow: false }, this.signal ?? signal);
+    const dismissed = AbortSignal.any([signal, this.signal ?? signal]);
+    const decision = await this.dialogs.ask<Decision>(open, { allow: false }, dismissed);
     decided.abort();
     return decision;
   }

@@ -36,9 +36,7 @@ export async function runTui(args: Args): Promise<number> {
       started,
       new HistoryFile(join(config.dataFolder, "input-history.jsonl")),
     );
-    // While an editor has the terminal, its ctrl-c reaches us too.
-    let running = true;
-    const shutdown = watchForShutdown(() => running && !terminal.active);
+
     const surface = await openSurface({ ...settings, write: (text) => process.stdout.write(text) });
     const terminal: Terminal = new Terminal(surface, {
       key: (key) => controller.press(key),
@@ -50,11 +48,13 @@ export async function runTui(args: Args): Promise<number> {
       view.status.model = agent.conversation.model.id;
       view.status.folder = shortFolder(agent.tools.state.cwd);
     };
+    // While an editor has the terminal, its ctrl-c reaches us too.
+    const shutdown = watchForShutdown(() => terminal.lent);
     shutdown.signal.addEventListener("abort", () => controller.quit(shutdown.exitCode ?? 1));
     terminal.open();
     if (args.query) controller.submit(args.query);
     const exitCode = await controller.run();
-    running = false;
+
     return shutdown.exitCode ?? exitCode;
   } finally {
     frontend.terminal?.close();

@@ -62,16 +62,16 @@ export class View {
     const rows = editor.text === "" ? [placeholder(typed[0] ?? [], invitation, width)] : typed;
     if (height < 5) return rows;
 
-    const lines = editor.text.split("\n", 100_000).length;
+    const lines = editor.text.split("\n").length;
     const note = this.transcript.scrolled ? "↓ pgdn for newer" : this.busy ? "esc cancels" : "";
     const queued = this.queue.slice(0, MAX_QUEUED_SHOWN).map((text) => `  queued: ${oneLine(text, width)}`);
     if (this.queue.length > queued.length) queued.push(`  and ${this.queue.length - queued.length} more`);
     return [
       ...(height > 12 ? queued.map((text) => clip(cells(text, MUTED), width)) : []),
+      ...this.prompt.suggestions(width, Math.min(MAX_SUGGESTIONS, height - rows.length - 7)),
       rule(this.status.activity(now), note, width),
       ...rows,
       rule([], lines > rows.length ? `${lines} lines` : "", width),
-      ...this.prompt.suggestions(width, Math.min(MAX_SUGGESTIONS, height - rows.length - 6)),
     ];
   }
 }

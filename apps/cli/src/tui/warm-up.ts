@@ -31,6 +31,10 @@ export class WarmUp {
     this.#running?.abort();
   }
 
+  #retryLater(conversation: Conversation): void {
+    this.#retry = setTimeout(() => void this.#run(conversation, true), RETRY_MS).unref();
+  }
+
   async #run(conversation: Conversation, again: boolean): Promise<void> {
     this.stop();
     const running = new AbortController();
@@ -43,19 +47,24 @@ export class WarmUp {
       await conversation.warmUp({
         signal: running.signal,
         onEvent: (event) => {
-          if (running.signal.aborted || (view.busy && event.type === "progress")) return;
+          if (running.signal.aborted || (view.busy && event.type === "progress") || (again && event.type === "notice"))
+            return;
           view.see(event, Date.now());
           this.#changed();
         },
       });
-      if (again && !running.signal.aborted) transcript.add(notice("The model is ready now.", "info"));
+      if (!again || running.signal.aborted) return;
+      // Giving way to a turn says nothing about the server.
+      if (view.busy) return this.#retryLater(conversation);
+      status.trouble = false;
+      transcript.add(notice("The model is ready now.", "info"));
     } catch (error) {
       const code = error instanceof ModelError ? error.code : undefined;
       status.trouble = true;
-      if (code === "unreachable") this.#retry = setTimeout(() => void this.#run(conversation, true), RETRY_MS).unref();
+      if (code === "unreachable") this.#retryLater(conversation);
       if (again && code === "unreachable") return;
-      const download = `${conversation.model.id} is not on this machine yet. Send a message to be offered the download, or pick another with /model.`;
-      transcript.add(notice(code === "download_declined" ? download : describeError(error), "warning"));
+      const offer = code === "download_declined" ? " Your first message will offer the download." : "";
+      transcript.add(notice(describeError(error) + offer, "warning"));
       transcript.add(notice("Meanwhile /run, /lint and /env work without a model.", "info"));
     } finally {
       if (this.#running === running && !view.busy) status.wait = undefined;

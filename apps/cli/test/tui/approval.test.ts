@@ -52,7 +52,7 @@ test.each([
 test("a saves the rule that the dialog names, and /permissions removes it", async () => {
   const screen = await tui({ replies: [running("wc -l /dev/null"), "One.", running("wc -c /dev/null")] });
   screen.send("go");
-  await screen.asks("a allows in this project: `wc` commands");
+  await screen.asks("allows, in this project: `wc` commands");
   screen.type("a");
   await screen.shows("One.");
   screen.send("/permissions");

@@ -82,6 +82,14 @@ test("the model's output is folded to its end, the user's own is whole, and both
   await screen.hides("pgdn for newer");
 });
 
+test("the start of a burst of the user's own output is not lost", async () => {
+  const screen = await tui();
+  screen.send("/run seq 10001 15000");
+  await screen.shows(/15000\n.*exit 0/);
+  screen.type("\x1b[1;5H");
+  await screen.shows(/^ {2}10001\n {2}10002$/m);
+});
+
 test("Tab completes commands and paths", async () => {
   const screen = await tui({ files: { "my scripts/alpha.sh": "", "my scripts/also.sh": "" } });
   screen.type("/li");
@@ -91,7 +99,7 @@ test("Tab completes commands and paths", async () => {
   screen.type(`my${KEY.tab}`);
   await screen.shows("› /lint my\\ scripts/\n");
   screen.type(KEY.tab);
-  await screen.shows(/› \/lint my\\ scripts\/al\n[\s\S]*alpha\.sh\n.*also\.sh/);
+  await screen.shows(/alpha\.sh\n.*also\.sh\n─+\n› \/lint my\\ scripts\/al\n/);
   screen.type(KEY.tab.repeat(2));
   await screen.shows("› /lint my\\ scripts/also.sh\n");
 });
@@ -164,7 +172,7 @@ test("the warm-up sends the real request's start before any key, and gives way t
 
 test("the warm-up never downloads", async () => {
   const screen = await tui({ args: ["--yes"], models: [{ id: "Gemma-4-E4B-it-GGUF", downloaded: false }] });
-  await screen.shows("is not on this machine yet");
+  await screen.shows(/is not downloaded[\s\S]*offer\s+the\s+download/);
   expect(screen.host.lemonade.downloads).toEqual([]);
 });
 

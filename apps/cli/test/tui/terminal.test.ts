@@ -125,7 +125,7 @@ test("tags and escape sequences from the model, a file or a command stay text", 
   screen.send("go");
   await screen.shows("{red-fg}x{/} ^[]0;title^G^[[31mred^[[2J<U+009B>6n");
   screen.send("/run cat n.txt");
-  await screen.shows(/exit 0.*\n {2}\{red-fg\}x\{\/\} red$/m);
+  await screen.shows(/^ {2}\{red-fg\}x\{\/\} red\n.*exit 0/m);
   expect(screen.raw()).not.toMatch(/\x1b\]|\x07|\x9b|\x1b\[31m/);
 });
 

@@ -25,6 +25,7 @@ export class ApprovalDialog implements Dialog {
   #top: number | "preview" = 0;
   /** The rows of the body that were last in sight. With none, the call cannot be allowed. */
   #page = 0;
+  #overflows = false;
 
   /** `preview` is given for a command, and reports through `show`. */
   constructor(request: ApprovalRequest, decide: (decision: Decision) => void, preview?: () => Promise<unknown>) {
@@ -46,7 +47,7 @@ export class ApprovalDialog implements Dialog {
             .split("\n")
             .map((line) => textBlock(line, PLAIN))
         : []),
-      ...(diff ? diffBlocks(fullyVisible(diff), [], false) : []),
+      ...(diff ? diffBlocks(fullyVisible(diff), [], !request.tool.startsWith("file_")) : []),
     ];
   }
 
@@ -65,7 +66,7 @@ export class ApprovalDialog implements Dialog {
       wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
     );
     const rules = savableRules.map((rule) => oneLine(fullyVisible(describeRule(rule)), 60)).join("; ");
-    const saves = rules && !this.#reason ? wrap(cells(`a allows in this project: ${rules}`, MUTED), inner) : [];
+    const saves = rules && !this.#reason ? wrap(cells(`"always" allows, in this project: ${rules}`, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);
     // Where room is short, the notes scroll with the body instead of crowding it out.
     const pinned = warnings.length + saves.length + keys.length + 3 <= height * 0.7;
@@ -77,6 +78,7 @@ export class ApprovalDialog implements Dialog {
     if (this.#page === 0) return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
     const top = Math.max(0, Math.min(this.#top === "preview" ? previewAt : this.#top, body.length - this.#page));
     this.#top = top;
+    this.#overflows = body.length > this.#page;
     const below = body.length - top - this.#page;
     const hidden = [top > 0 && `↑ ${top} above`, below > 0 && `↓ ${below} more below`].filter(Boolean).join(" · ");
     const shown = [...body.slice(top, top + this.#page), ...foot];
@@ -85,6 +87,8 @@ export class ApprovalDialog implements Dialog {
 
   press(key: Key, ready: boolean): boolean {
     if (this.#reason && this.#typeReason(key, this.#reason)) return true;
+    // With nothing to scroll here, the paging keys and the wheel are left to the transcript.
+    if (!this.#overflows && /^(pg|wheel)/.test(key.name)) return false;
     const step = scrollStep(key, Math.max(1, this.#page - 1));
     if (step !== undefined) this.#top = Math.min(1e9, Math.max(0, (this.#top === "preview" ? 0 : this.#top) + step));
     if (step !== undefined || !ready) return step !== undefined;

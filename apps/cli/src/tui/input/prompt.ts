@@ -32,8 +32,11 @@ export class Prompt {
   /** False for a Tab that needs `offer`, and for keys that mean nothing here. */
   press(key: Key): boolean {
     if (key.name === "tab" || key.name === "shift-tab") return this.#cycle(key.name === "tab" ? 1 : -1);
-    this.#choice = undefined;
     const step = { up: -1, "ctrl-p": -1, down: 1, "ctrl-n": 1 }[key.name];
+    if (step && !this.#choice && this.#commandsLike().length > 1)
+      this.#choice = { candidates: this.#commandsLike(), index: -1, word: this.editor.text };
+    if (step && this.#cycle(step)) return true;
+    this.#choice = undefined;
     // An entry of many lines is passed in one step, unless the user has begun to work on it.
     const passing = this.#recall && this.editor.beforeCursor === this.history[this.#recall.index];
     if (!(step && passing) && this.editor.press(key)) return true;
@@ -55,12 +58,8 @@ export class Prompt {
 
   /** What could be typed next: the candidates of a Tab, or the commands that begin like the input. */
   suggestions(width: number, height: number): Row[] {
-    const { text } = this.editor;
-    const commands = /^\/[a-z-]*$/.test(this.#choice?.word.trim() ?? text) && !this.#recall ? allCommands() : [];
-    const { candidates, index } = this.#choice ?? {
-      candidates: commands.map(({ name }) => `/${name}`).filter((name) => name.startsWith(text)),
-      index: -1,
-    };
+    const { candidates, index } = this.#choice ?? { candidates: this.#commandsLike(), index: -1 };
+    const commands = /^\/[a-z-]* ?$/.test(this.editor.text) ? allCommands() : [];
     const room = candidates.length > height ? height - 1 : height;
     const top = Math.max(0, index - room + 1);
     const rows = candidates.slice(top, top + Math.max(0, room)).map((candidate, at) => {
@@ -70,7 +69,15 @@ export class Prompt {
       return clip([...cells("  "), ...cells(label, style), ...cells(` ${command?.help ?? ""}`, MUTED)], width);
     });
     const others = candidates.length - rows.length;
-    return others > 0 && height > 0 ? [...rows, cells(`  … ${others} more (tab)`, MUTED)] : rows;
+    return others > 0 && height > 0 ? [...rows, cells(`  … ${others} more`, MUTED)] : rows;
+  }
+
+  #commandsLike(): string[] {
+    const { text, beforeCursor } = this.editor;
+    if (this.#recall || text !== beforeCursor || !/^\/[a-z-]*$/.test(text)) return [];
+    return allCommands()
+      .map(({ name, argument }) => `/${name}${argument ? " " : ""}`)
+      .filter((name) => name.startsWith(text));
   }
 
   #cycle(step: number): boolean {

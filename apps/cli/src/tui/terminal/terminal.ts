@@ -33,6 +33,11 @@ export class Terminal {
     return this.#state === "ours";
   }
 
+  /** Whether another program has it for now. */
+  get lent(): boolean {
+    return this.#state === "lent";
+  }
+
   get size(): Size {
     const { columns, rows } = process.stdout;
     const fromEnvironment = (name: string): number => Math.min(1000, Math.abs(Math.trunc(Number(process.env[name]))));

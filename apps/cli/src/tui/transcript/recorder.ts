@@ -13,6 +13,8 @@ export class Recorder {
   #writing: Markdown | Reasoning | undefined;
   /** What a retry would void. */
   #streamed: Entry[] = [];
+  /** White space starts no entry, but may be the indent of what does. */
+  #space = "";
   #modelTurn = false;
 
   constructor(transcript: Transcript) {
@@ -88,12 +90,16 @@ export class Recorder {
 
   #write(Kind: new (now: number) => Markdown | Reasoning, text: string, now: number): void {
     if (!(this.#writing instanceof Kind)) {
-      if (text.trim() === "") return;
+      if (text.trim() === "") {
+        this.#space = (this.#space + text).slice(-100);
+        return;
+      }
       this.#endWriting(now);
       this.#writing = this.#transcript.add(new Kind(now));
       this.#streamed.push(this.#writing);
     }
-    this.#writing.append(text);
+    this.#writing.append(this.#space + text);
+    this.#space = "";
   }
 
   #endWriting(now: number): void {
@@ -104,5 +110,6 @@ export class Recorder {
   #settle(now: number): void {
     this.#endWriting(now);
     this.#streamed = [];
+    this.#space = "";
   }
 }

@@ -24,8 +24,8 @@ export class ToolCall implements Entry {
   readonly #name: string;
   readonly #subject: string;
   readonly #isShell: boolean;
-  readonly #output: Output;
-  #streamed = false;
+  #output: Output;
+  #streamedLength = 0;
   #runningSince: number | undefined;
   #ended: { outcome: Outcome; durationMs: number | undefined } | undefined;
   #diff: Block[] = [];
@@ -44,15 +44,21 @@ export class ToolCall implements Entry {
   }
 
   output(text: string): void {
-    this.#streamed = true;
+    this.#streamedLength += text.length;
     this.#output.append(text);
   }
 
   end(outcome: Outcome, durationMs?: number): void {
     this.#ended = { outcome, durationMs: this.#runningSince === undefined ? undefined : durationMs };
     const { diff, text, data = {} } = outcome;
-    if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "), false);
+    if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "), !this.#name.startsWith("file_"));
     else if (!this.#streamed && data.exit_code === undefined && !this.#turnedDown) this.#output.append(text.trimEnd());
+    // Of a burst, the shell passes on only the end as it happens; the result may hold more.
+    const captured = [data.stdout, data.stderr].filter((stream) => typeof stream === "string").join("");
+    if (this.own && data.exit_code !== undefined && captured.length > this.#streamedLength) {
+      this.#output = new Output(LINES_KEPT.own);
+      this.output(captured);
+    }
     const written = diff !== undefined || data.exit_code !== undefined;
     const findings = written && Array.isArray(data.diagnostics) ? data.diagnostics : [];
     const notes = data.exit_code !== undefined && Array.isArray(data.notes) ? data.notes : [];
@@ -62,11 +68,16 @@ export class ToolCall implements Entry {
   }
 
   blocks(unfolded: boolean, now: number): Blocks {
-    const whole = unfolded || this.own;
     const head: Block = (width) => this.#head(width, now);
-    const output = this.#output.blocks(this.own ? PLAIN : MUTED, cells(this.own ? "  " : "  │ ", MUTED));
-    if (whole) {
-      const long = !this.own && (this.#subject.includes("\n") || this.#subject.length > 40);
+    const output = this.#output.blocks(
+      this.own ? PLAIN : MUTED,
+      cells(this.own ? "  " : "  │ ", MUTED),
+      this.#streamed,
+    );
+    // Under its output, how it went is in sight however long that is.
+    if (this.own) return joined(output, this.#diff, this.#findings, [head]);
+    if (unfolded) {
+      const long = this.#subject.includes("\n") || this.#subject.length > 40;
       const subject = long
         ? linesOf(this.#subject).map((line) => textBlock(line, PLAIN, { first: cells("    ") }))
         : [];
@@ -78,15 +89,24 @@ export class ToolCall implements Entry {
       const line = output.at(output.length - shown + index);
       return (width) => (this.#streamed ? [clip(line?.(10_000)[0] ?? [], width)] : (line?.(width) ?? []));
     });
+    // The shell thins out a flood, so past a point our count is not the command's.
+    const earlier =
+      this.#output.count > LINES_KEPT.model
+        ? [textBlock("  … much more before (ctrl-o)", MUTED)]
+        : more(this.#output.count - shown, "earlier line");
     return [
       head,
-      ...(worthSeeing ? more(this.#output.count - shown, "earlier line") : []),
+      ...(worthSeeing ? earlier : []),
       ...lastLines,
       ...this.#diff.slice(0, DIFF_LINES_FOLDED),
       ...more(this.#diff.length - DIFF_LINES_FOLDED, "more line"),
       ...this.#findings.slice(0, FINDINGS_FOLDED),
       ...more(this.#findings.length - FINDINGS_FOLDED, "more finding"),
     ];
+  }
+
+  get #streamed(): boolean {
+    return this.#streamedLength > 0;
   }
 
   get #turnedDown(): boolean {
@@ -111,7 +131,7 @@ export class ToolCall implements Entry {
     const subject = oneLine(this.#subject, 300);
     const call = [
       ...cells(outcome && style !== GOOD ? "✗ " : "● ", style),
-      ...cells(`${oneLine(this.#name, 40)} `, BOLD),
+      ...(this.#name === "bash_execute" ? cells("$ ", MUTED) : cells(`${oneLine(this.#name, 40)} `, BOLD)),
       ...(this.#isShell ? paintShell(subject).flat() : cells(subject)),
     ];
     const room = width - widthOf(verdict);

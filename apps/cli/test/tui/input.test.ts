@@ -1,0 +1,79 @@
+import { appendFileSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { tempFolder } from "@gaia/test-kit";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { HistoryFile } from "../../src/tui/input/history-file.ts";
+import { KeyDecoder } from "../../src/tui/input/keys.ts";
+import { Prompt } from "../../src/tui/input/prompt.ts";
+
+function typed(input: string, history: string[] = []): string {
+  const prompt = new Prompt();
+  prompt.history = history;
+  for (const key of new KeyDecoder().feed(input)) prompt.press(key);
+  const { text, beforeCursor } = prompt.editor;
+  return `${beforeCursor}|${text.slice(beforeCursor.length)}`;
+}
+
+test.each([
+  ["ctrl-a and ctrl-k", "one two\x01\x06\x0b", "o|"],
+  ["ctrl-w twice, then ctrl-y", "a b/c d\x17\x17\x01\x19", "b/c d|a "],
+  ["alt-backspace", "a b/c\x1b\x7f", "a b/|"],
+  ["alt-b and alt-d", "one two three\x1bb\x1bb\x1bd", "one | three"],
+  ["ctrl-left and ctrl-u", "one two\x1b[1;5D\x15", "|two"],
+  ["ctrl-t", "sl\x14", "ls|"],
+  ["undo", "keep this\x15\x1f", "keep this|"],
+  ["backspace on a joined emoji and an accent", "a👩‍💻e\u0301\x7f\x7f", "a|"],
+  ["up within a text of two lines", "first\nab\x1b[A", "fi|rst\nab"],
+  ["shift-enter", "a\x1b[13;2ub", "a\nb|"],
+  ["keys with no meaning", "a\x1b[15~\x1b[<0;3;4M\x1b[I\x1bOP", "a|"],
+  ["down in the list of commands", "/\x1b[B\x1b[B", "/lint |"],
+])("%s", (_, input, expected) => {
+  expect(typed(input)).toBe(expected);
+});
+
+test("up passes an earlier input of many lines in one step, and down returns to the draft", () => {
+  expect(typed("x\x1b[A\x1b[A", ["old", "a\nb\nc"])).toBe("old|");
+  expect(typed("x\x1b[A\x1b[A\x1b[B\x1b[B", ["old", "a\nb\nc"])).toBe("x|");
+});
+
+test("input means the same wherever a read ends", () => {
+  const input = "\x1b[A\x1b[200~a\r\n\x1b[Bb\x1b[201~\x1b[1;5C\r\x1b[<64;1;1M";
+  const expected = [["up"], ["paste", "a\n\x1b[Bb"], ["ctrl-right"], ["enter"], ["wheel-up"]];
+  const property = fc.property(fc.uniqueArray(fc.nat(input.length)), (cuts) => {
+    const decoder = new KeyDecoder();
+    const starts = [0, ...cuts.sort((a, b) => a - b)];
+    const keys = starts.flatMap((start, index) => decoder.feed(input.slice(start, starts[index + 1])));
+    expect(keys).toEqual(expected.map(([name, text = ""]) => ({ name, text })));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("a paste that never ends is kept, and gives the keyboard back", () => {
+  const decoder = new KeyDecoder();
+  expect(decoder.feed("\x1b[200~half of it")).toEqual([]);
+  expect(decoder.flush()).toEqual([{ name: "paste", text: "half of it" }]);
+  expect(decoder.feed("\r")).toEqual([{ name: "enter", text: "" }]);
+});
+
+test("history passes over torn lines and other versions", () => {
+  const path = join(tempFolder(), "history");
+  const history = new HistoryFile(path);
+  history.append("one\ntwo");
+  appendFileSync(path, '\n{"version":2,"text":"newer"}\nnull\n{"version":1,"te');
+  history.append("three");
+  expect(history.read()).toEqual(["one\ntwo", "three"]);
+});
+
+test("history stays bounded and private, and keeps the newest of two writers in order", () => {
+  const folder = tempFolder();
+  const writers = [0, 1].map(() => new HistoryFile(join(folder, "history")));
+  const entries = Array.from({ length: 1500 }, (_, index) => `${index} ${"x".repeat(1000)}`);
+  for (const [index, entry] of entries.entries()) writers[index % 2].append(entry);
+  const kept = writers[0].read();
+  expect(kept.length).toBeGreaterThan(200);
+  expect(kept).toEqual(entries.slice(-kept.length));
+  expect(readdirSync(folder)).toEqual(["history", "history.1"]);
+  for (const { size, mode } of readdirSync(folder).map((name) => statSync(join(folder, name))))
+    expect([size < 280_000, mode & 0o777]).toEqual([true, 0o600]);
+});
