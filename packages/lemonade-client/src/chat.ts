@@ -1,51 +1,37 @@
 import type { IncomingMessage } from "node:http";
 import { type ChatRequest, collectReply, ModelError, type ModelEvent } from "@gaia/core";
-import { APIError, OpenAI } from "openai";
+import type { OpenAI } from "openai";
+import { APIError } from "openai/core/error";
+import { Stream } from "openai/core/streaming";
 import type { Served } from "./backend.ts";
 import { serverError, streamCut } from "./errors.ts";
 import { ReplyReader } from "./from-wire.ts";
 import { toWire } from "./to-wire.ts";
 import type { Transport } from "./transport.ts";
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A client with no logger. Without a client, the SDK prints a chunk that it cannot parse to the console. */
+const SILENT = {} as OpenAI;
 
-/** Streams one reply from a model that is ready. */
+/**
+ * Streams one reply from a model that is ready. Of the SDK it takes the stream reader alone: the client class loads
+ * Node's whole `fetch` just to build headers, and reads OPENAI_* variables that are meant for another server.
+ */
 export async function* chat(transport: Transport, served: Served, request: ChatRequest): AsyncGenerator<ModelEvent> {
   const { address, signal } = transport;
-  let response: IncomingMessage | undefined;
-  let failure: unknown;
-  const client = new OpenAI({
-    baseURL: served.api,
-    // The transport writes the headers, so neither this key nor anything from OPENAI_* variables is sent.
-    apiKey: "unused",
-    logLevel: "off",
-    maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
-    fetch: async (url, init) => {
-      try {
-        response = await transport.open(String(url), String(init?.body));
-        return await asResponse(response, transport, served);
-      } catch (error) {
-        // The SDK would replace it with an error of its own, and drop the cause of some.
-        failure = error;
-        throw error;
-      }
-    },
-  });
+  const response = await transport.open(`${served.api}/chat/completions`, JSON.stringify(toWire(request, served)));
+  if ((response.statusCode ?? 0) >= 300) throw serverError(await transport.read(response), served.model, address);
 
-  const body = toWire(request, served);
   const reader = new ReplyReader();
   try {
-    for await (const chunk of await client.chat.completions.create(body)) {
+    for await (const chunk of Stream.fromSSEResponse(asResponse(response, transport), new AbortController(), SILENT)) {
       signal?.throwIfAborted();
       yield* reader.read(chunk);
     }
   } catch (error) {
-    if (failure) throw failure;
     if (error instanceof APIError && error.error) throw serverError({ body: error.error }, served.model, address);
     throw streamCut(address, error);
   } finally {
-    response?.destroy();
+    response.destroy();
   }
   signal?.throwIfAborted();
   const closing = reader.end();
@@ -70,13 +56,11 @@ export async function ignoresTools(transport: Transport, served: Served): Promis
 }
 
 /** As much of a `Response` as the SDK reads from a stream. A real one would copy every chunk through a web stream. */
-async function asResponse(response: IncomingMessage, transport: Transport, { model }: Served): Promise<Response> {
-  const status = response.statusCode ?? 0;
-  if (status >= 300) throw serverError(await transport.read(response), model, transport.address);
+function asResponse(response: IncomingMessage, transport: Transport): Response {
   // A server that ignores `stream` sends the whole reply, which reads as a single chunk.
   const whole = response.headers["content-type"]?.startsWith("application/json");
   const body = whole ? asEvents(transport.text(response)) : response;
-  return { ok: true, status, headers: new Map(), body } as unknown as Response;
+  return { headers: new Map(), body } as unknown as Response;
 }
 
 async function* asEvents(pending: Promise<string>): AsyncGenerator<string> {
