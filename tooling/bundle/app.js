@@ -1,31 +1,65 @@
 // Bundles the app in the current folder. What its manifest lists for run time stays outside the bundle;
 // everything else is inlined, so that the packed app installs alone.
-import { chmodSync, readFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { createHash } from "node:crypto";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { build, transform } from "esbuild";
 import { withoutBlessedEntry } from "./blessed.js";
+import { thirdPartyNotices } from "./notices.js";
+import { withoutUnusedParts } from "./unused.js";
 
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const { dependencies, optionalDependencies, peerDependencies } = manifest;
+const { name, dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+// The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
+const external = ["node-llama-cpp", ...Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })];
+const common = /** @type {const} */ ({ minify: true, platform: "node", target: "node20", logLevel: "warning" });
 
-rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: { [manifest.name]: "src/bin.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
+// Only ES modules can be split, so that each mode loads just its own code.
+const { outputFiles, metafile } = await build({
+  ...common,
+  entryPoints: { main: "src/bin.ts" },
+  outdir: "dist/chunks",
   bundle: true,
   splitting: true,
-  minify: true,
   format: "esm",
-  platform: "node",
-  target: "node20",
   conditions: ["@gaia/source"],
-  // The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
-  external: ["node-llama-cpp", ...Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })],
-  // Bundled CommonJS libraries call require() for Node's own modules.
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
-  plugins: [withoutBlessedEntry],
-  logLevel: "warning",
+  external,
+  define: { "import.meta.url": "__filename" },
+  plugins: [withoutUnusedParts, withoutBlessedEntry],
+  metafile: true,
+  write: false,
 });
-chmodSync(manifest.bin[manifest.name], 0o755);
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist/chunks", { recursive: true });
+const digest = createHash("sha256");
+for (const { path, text } of outputFiles) {
+  const script = await asScript(text);
+  digest.update(script);
+  writeFileSync(`dist/chunks/${basename(path)}`, script);
+}
+
+const app = `{ folder: __dirname, name: ${JSON.stringify(name)}, build: "${digest.digest("hex").slice(0, 16)}" }`;
+await build({
+  ...common,
+  stdin: { contents: `import { launch } from "./launcher.js"; launch(${app});`, resolveDir: import.meta.dirname },
+  outfile: `dist/${name}.js`,
+  bundle: true,
+  format: "cjs",
+  banner: { js: "#!/usr/bin/env node" },
+});
+chmodSync(`dist/${name}.js`, 0o755);
+// Node starts a CommonJS file much sooner than an ES module.
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices(metafile));
+
+/**
+ * Turns a chunk into the function that the launcher calls, since only a script's compiled form can be kept.
+ * @param {string} chunk
+ * @returns {Promise<string>}
+ */
+async function asScript(chunk) {
+  // Some of these are ES modules, and a cached script cannot use import() itself.
+  const handedOver = external.reduce((text, id) => text.replaceAll(`import("${id}")`, `__import("${id}")`), chunk);
+  const { code } = await transform(handedOver, { ...common, format: "cjs", supported: { "dynamic-import": false } });
+  return `(function(module,require,__filename,__import){"use strict";${code}\n})`;
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
 
@@ -19,13 +18,15 @@ const OPTIONS = {
   help: { type: "boolean", short: "h" },
 } as const;
 
-try {
+async function main(): Promise<void> {
   const { values } = parseArgs({ options: OPTIONS });
   if (values.help) process.stdout.write(HELP);
   else if (values.version) process.stdout.write(`${manifest.name} ${manifest.version}\n`);
   else process.exit(await (await import("./serve.ts")).serve(values));
-} catch (error) {
+}
+
+main().catch((error: unknown) => {
   const { message, code = "" } = error as NodeJS.ErrnoException;
   process.stderr.write(`${manifest.name}: ${message}\n`);
   process.exit(code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
-}
+});
