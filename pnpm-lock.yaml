@@ -7,6 +7,10 @@ settings:
 importers:
 
   .:
+    dependencies:
+      bats:
+        specifier: 1.13.0
+        version: 1.13.0
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -41,6 +45,13 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.25)(vite@8.4.5(@types/node@20.19.25)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
+    optionalDependencies:
+      '@vscode/ripgrep':
+        specifier: 1.18.0
+        version: 1.18.0
+      node-pty:
+        specifier: 1.2.0-beta.19
+        version: 1.2.0-beta.19
 
   apps/cli:
     dependencies:

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { withLock } from "./lock.js";
@@ -16,8 +17,11 @@ const state = join(root, ".bootstrap");
 export function callerEnvironment() {
   const env = { ...process.env };
   if (env.npm_lifecycle_event === undefined) return env;
-  for (const name of Object.keys(env)) {
-    if (name.startsWith("npm_") && !/^npm_config_(registry|cafile|userconfig|.*proxy)$/.test(name)) delete env[name];
+  // The way to a registry may be the caller's own setting, unless it is npm's default.
+  const defaults = ["", join(homedir(), ".npmrc")];
+  for (const [name, value = ""] of Object.entries(env)) {
+    const isOwn = /^npm_config_(registry|cafile|userconfig|.*proxy)$/.test(name) && !defaults.includes(value);
+    if (name.startsWith("npm_") && !isOwn) delete env[name];
   }
   for (const name of ["INIT_CWD", "NODE", "COLOR"]) delete env[name];
   const path = (env.PATH ?? "").split(delimiter);
@@ -74,18 +78,31 @@ async function prepare() {
   });
 }
 
+/**
+ * The folders of the apps and libraries, relative to the root.
+ * @returns {string[]}
+ */
+export function members() {
+  return ["apps", "packages"].flatMap((group) =>
+    readdirSync(join(root, group))
+      .map((name) => join(group, name))
+      .filter((member) => existsSync(join(root, member, "package.json"))),
+  );
+}
+
 /** @typedef {{ name: string, title: string, command: string, stamp: string, outputs: string[] }} Stage */
 
 /** @returns {Stage[]} */
 function stages() {
   const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  const members = ["apps", "packages"].flatMap((group) =>
-    readdirSync(join(root, group))
-      .map((name) => join(group, name))
-      .filter((member) => existsSync(join(root, member, "package.json"))),
-  );
-  const manifests = ["pnpm-lock.yaml", "pnpm-workspace.yaml", ...members.map((m) => join(m, "package.json"))];
-  const sources = ["tsconfig.base.json", "tooling/bundle", ...members.map((member) => join(member, "src"))];
+  const folders = members();
+  const manifests = [
+    "package.json",
+    "pnpm-lock.yaml",
+    "pnpm-workspace.yaml",
+    ...folders.map((m) => join(m, "package.json")),
+  ];
+  const sources = ["tsconfig.base.json", "tooling/bundle", ...folders.map((member) => join(member, "src"))];
   return [
     {
       name: "pnpm",
@@ -106,7 +123,7 @@ function stages() {
       title: "building",
       command: "turbo run build --output-logs=errors-only",
       stamp: fingerprint([...manifests, ...sources]),
-      outputs: members.map((member) => join(member, "dist")),
+      outputs: folders.map((member) => join(member, "dist")),
     },
   ];
 }
