@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { SessionStore } from "@gaia/core";
+import { McpClient } from "./clients.ts";
+import { medians, probed, type Row, ratio, timed } from "./measure.ts";
+import { CLI, Site } from "./site.ts";
+import { plantTree } from "./tools.ts";
+
+const FACTOR = 10;
+const ROUNDS = 5;
+const ANSWER = "Done.";
+
+/** Does the job once in a new process. */
+type Run = () => Promise<{ time: number; peak: number }>;
+
+const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) => Promise<Run> }[] = [
+  {
+    name: "files searched",
+    usual: 10_000,
+    arrange: async (site, size) => overMcp(site, await plantTree(site, `tree-${size}`, size)),
+  },
+  {
+    name: "MB of output",
+    usual: 20,
+    arrange: async (site, size) =>
+      overMcp(site, async (client) => {
+        const { stdout } = await client.call("bash_execute", { command: `yes row | head -c ${size * 1e6}; echo end` });
+        assert.match(String(stdout), /end\n$/);
+      }),
+  },
+  {
+    name: "MB in a file read",
+    usual: 10,
+    arrange: async (site, size) => {
+      const [path, lines] = [`${size}.log`, size * 20_000];
+      site.write(path, `${"a line of a log".padEnd(49, ".")}\n`.repeat(lines));
+      return overMcp(site, async (client) => assert.equal((await client.call("file_read", { path })).lines, lines));
+    },
+  },
+  {
+    name: "messages in a resumed session",
+    usual: 1000,
+    arrange: async (site, size) => {
+      const HOME = join(site.home, String(size));
+      const [saved, resumed] = [await saveSession(HOME, "saved", size), await saveSession(HOME, "resumed", 0)];
+      const run = wholeRun(site, HOME, ["--resume", "resumed", "--print", "Go on."], (out) => out.trim() === ANSWER);
+      return () => {
+        copyFileSync(saved, resumed);
+        return run();
+      };
+    },
+  },
+  {
+    name: "sessions listed",
+    usual: 500,
+    arrange: async (site, size) => {
+      const HOME = join(site.home, String(size));
+      for (let index = 0; index < size; index++) await saveSession(HOME, `saved-${index}`, 20);
+      return wholeRun(site, HOME, ["--list-sessions"], (out) => out.match(/saved-\d+/g)?.length === size);
+    },
+  },
+];
+
+/** The time and peak memory of each job at ten times its usual size, as ratios to those at the usual size. */
+export async function benchGrowth(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const { name, usual, arrange } of JOBS) {
+    await Site.use(
+      () => ANSWER,
+      async (site) => {
+        const peaks = { small: 0, large: 0 };
+        const sample = (key: keyof typeof peaks, run: Run) => async (): Promise<number> => {
+          const { time, peak } = await run();
+          peaks[key] = Math.max(peaks[key], peak);
+          return time;
+        };
+        const times = await medians(ROUNDS, {
+          small: sample("small", await arrange(site, usual)),
+          large: sample("large", await arrange(site, usual * FACTOR)),
+        });
+        const sizes = `${(usual * FACTOR).toLocaleString("en")} / ${usual.toLocaleString("en")} ${name}`;
+        rows.push(
+          ratio(`${sizes}: time`, times.large, times.small, FACTOR),
+          ratio(`${sizes}: peak memory`, peaks.large, peaks.small, FACTOR, "MB"),
+        );
+      },
+    );
+  }
+  return rows;
+}
+
+/** Only the call is timed. */
+function overMcp(site: Site, call: (client: McpClient) => Promise<void>): Run {
+  return async () => {
+    const probe = probed(site, CLI, "--mcp");
+    const client = await McpClient.connect(site.start(probe.argv, probe.env));
+    const time = await timed(() => call(client));
+    await client.close();
+    return { time, peak: probe.read().peak };
+  };
+}
+
+function wholeRun(site: Site, HOME: string, args: string[], isRight: (stdout: string) => boolean): Run {
+  return async () => {
+    const probe = probed(site, CLI, ...args);
+    const time = await timed(async () => assert(isRight(await site.run(probe.argv, { ...probe.env, HOME }))));
+    return { time, peak: probe.read().peak };
+  };
+}
+
+/** Gives the file's path. */
+async function saveSession(home: string, id: string, messages: number): Promise<string> {
+  const store = new SessionStore(join(home, ".gaia", "sessions"));
+  const session = await store.create({ id });
+  for (let index = 0; index < messages; index++) {
+    const content = `Message ${index}. ${"Some words about the script at hand. ".repeat(10)}`;
+    session.append({ type: "message", message: { role: index % 2 ? "assistant" : "user", content } });
+  }
+  session.close();
+  return join(store.folder, `${id}.jsonl`);
+}
