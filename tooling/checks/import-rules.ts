@@ -78,7 +78,7 @@ function readMember(folder: string, short: string): Member {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const fields = ["dependencies", "optionalDependencies", "peerDependencies"];
   // An app is bundled, so what it inlines is listed for development.
-  if (manifest.bin) fields.push("devDependencies");
+  if (manifest.bin ?? manifest.publishConfig?.bin) fields.push("devDependencies");
   return {
     folder,
     short,
