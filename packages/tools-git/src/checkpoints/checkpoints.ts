@@ -1,13 +1,10 @@
 import { resolve } from "node:path";
 import { describeError, type Workspace } from "@gaia/core";
-import { GitTimeout } from "../git.ts";
 import type { Journal } from "./journal.ts";
-import { type CheckpointLimits, DEFAULT_LIMITS, OverLimit } from "./limits.ts";
-import { nameOf, noteOn, type PathNote, type UndoReport } from "./report.ts";
+import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
+import { nameOf, noteOn, type PathNote, TurnUnderWay, type UndoReport } from "./report.ts";
 
 const MAX_LABEL_CHARS = 100;
-/** How long a folder that took too long is not tried again, so that not every turn waits for it. */
-const REST_MS = 10 * 60 * 1000;
 
 /** Where checkpoints are taken and kept. */
 export interface CheckpointsOptions {
@@ -37,7 +34,6 @@ export class Checkpoints {
   #queue: Promise<unknown> = Promise.resolve();
   /** Set from `begin` to `end`. */
   #coverage: Coverage | undefined;
-  #restUntil = 0;
 
   constructor(options: CheckpointsOptions) {
     if (options.workspace.confined) throw new Error("Checkpoints need an unconfined workspace.");
@@ -69,26 +65,23 @@ export class Checkpoints {
     return this.#inOrder(async (journal) => (await journal.pending(true))?.diff ?? "");
   }
 
-  /** Takes back the newest turn, first ending one that is open here; undefined if no turn is left. */
+  /** Takes back the newest turn, if any, first ending one that is open here. Rejects while another agent's is open. */
   undo(): Promise<UndoReport | undefined> {
     return this.#inOrder(async (journal) => {
       await this.#end(journal);
       return journal.undo().catch((cause: unknown) => {
+        if (cause instanceof TurnUnderWay) throw cause;
         throw new Error(`The undo stopped because ${describeError(cause)}. Run it again to finish.`, { cause });
       });
     });
   }
 
   async #begin(journal: Journal, label: string, signal?: AbortSignal): Promise<Coverage> {
-    const resting = Date.now() < this.#restUntil;
     try {
-      if (resting) throw new OverLimit("timeMs", this.#limits);
       return { covered: true, skipped: await journal.begin(label, signal) };
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = error instanceof GitTimeout ? new OverLimit("timeMs", this.#limits) : error;
-      const coverage = { covered: false, reason: describeError(cause).replace(/\.$/, "") } as const;
-      if (!resting && cause instanceof OverLimit && cause.limit === "timeMs") this.#restUntil = Date.now() + REST_MS;
+      const coverage = { covered: false, reason: describeError(error).replace(/\.$/, "") } as const;
       // Whatever stopped the checkpoint may stop this too; the caller has been told either way.
       await journal.markUncovered(label, coverage.reason).catch(() => {});
       return coverage;

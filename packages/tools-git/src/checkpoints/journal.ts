@@ -1,12 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { isInside, type Workspace } from "@gaia/core";
+import { GitTimeout } from "../git.ts";
 import { fromRaw, toRaw } from "../names.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
-import type { CheckpointLimits } from "./limits.ts";
+import { type CheckpointLimits, OverLimit } from "./limits.ts";
 import { uniqueName } from "./presence.ts";
 import { prune } from "./prune.ts";
-import { CHANGED_SINCE, GAPS, type PathNote, reportOn, type UndoReport } from "./report.ts";
+import { CHANGED_SINCE, GAPS, type PathNote, reportOn, TurnUnderWay, type UndoReport } from "./report.ts";
 import { Restore } from "./restore.ts";
 import type { ScanOptions } from "./scan.ts";
 import { addsNothing, type Snapshot, snapshotAfter, snapshotBefore } from "./snapshot.ts";
@@ -39,7 +40,7 @@ export class Journal {
       if (isInside(realpathSync(store.all), this.#workspace.root))
         throw new Error("this is the checkpoints' own folder");
       await this.#closeAbandoned(signal);
-      const snapshot = await snapshotBefore(await this.#scanOptions(signal), store.latest());
+      const snapshot = await this.#snapshot(signal);
       if (snapshot.entries.get("")?.gap || snapshot.entries.size === 0) throw new Error("this folder cannot be read");
       this.#remember(snapshot);
       this.#open = store.open(label);
@@ -58,9 +59,9 @@ export class Journal {
     await this.#ifAny(async () => {
       const [newest] = this.#store.turnNames();
       const now = Date.now();
-      if (newest && !this.#store.readTurn(newest).uncovered) {
-        this.#store.saveTurn({ label, startedAt: now, endedAt: now, changes: [], misses: [], uncovered: reason });
-      }
+      // A run of such turns holds one place, so that they do not push the others out.
+      if (newest && this.#store.readTurn(newest).uncovered) this.#store.discardTurn(newest);
+      this.#store.saveTurn({ label, startedAt: now, endedAt: now, changes: [], misses: [], uncovered: reason });
       prune(this.#store, this.#limits);
     });
   }
@@ -86,17 +87,30 @@ export class Journal {
 
   /** What the next undo would do, with its diff if that is wanted. */
   pending(withDiff: boolean): Promise<{ report: UndoReport; diff: string } | undefined> {
-    return this.#withNewest((turn) => {
+    return this.#ifAny(async () => {
+      await this.#closeAbandoned();
+      const [name] = this.#store.turnNames();
+      if (name === undefined) return undefined;
+      const turn = this.#store.readTurn(name);
       const due = standings(this.#base, turn).filter(({ state }) => state !== "asBefore");
       const refused = new Map(due.filter((s) => s.state === "changed").map((s) => [s.change.path, CHANGED_SINCE]));
       const changes = due.map(({ change }) => change);
       const taken = changes.filter(({ path }) => !refused.has(path));
-      return { report: reportOn(turn, changes, refused), diff: withDiff ? turnDiff(taken, this.#store.objects) : "" };
+      const report = reportOn(turn, changes, refused);
+      const obstacle = this.#underWay();
+      if (obstacle) report.warnings.push(obstacle.message);
+      return { report, diff: withDiff ? turnDiff(taken, this.#store.objects) : "" };
     });
   }
 
   undo(): Promise<UndoReport | undefined> {
-    return this.#withNewest((turn, name) => {
+    return this.#ifAny(async () => {
+      await this.#closeAbandoned();
+      const obstacle = this.#underWay();
+      if (obstacle) throw obstacle;
+      const [name] = this.#store.turnNames();
+      if (name === undefined) return undefined;
+      const turn = this.#store.readTurn(name);
       const day = new Date().toISOString().slice(0, 19).replace(/\D/g, "");
       const keep = this.#store.path("undone", `${day}-${uniqueName().slice(0, 4)}`);
       const restore = new Restore(this.#base, this.#store.objects, keep);
@@ -106,11 +120,19 @@ export class Journal {
     });
   }
 
-  #withNewest<Value>(work: (turn: Turn, name: string) => Value): Promise<Value | undefined> {
-    return this.#ifAny(async () => {
-      await this.#closeAbandoned();
-      const [name] = this.#store.turnNames();
-      return name === undefined ? undefined : work(this.#store.readTurn(name), name);
+  #underWay(): TurnUnderWay | undefined {
+    const running = this.#store.openTurns().find(({ id }) => id !== this.#open?.id);
+    return running && new TurnUnderWay(running.label);
+  }
+
+  async #snapshot(signal?: AbortSignal): Promise<Snapshot> {
+    const { timeMs } = this.#limits;
+    const tooSlow = new OverLimit("timeMs", this.#limits);
+    if (this.#store.isResting(timeMs)) throw tooSlow;
+    return snapshotBefore(await this.#scanOptions(signal), this.#store.latest()).catch((error: unknown) => {
+      if (!(error instanceof GitTimeout || (error instanceof OverLimit && error.limit === "timeMs"))) throw error;
+      this.#store.ranLate(timeMs);
+      throw tooSlow;
     });
   }
 

@@ -8,6 +8,8 @@ export const HEARTBEAT_MS = 1000;
 /** A process on another machine cannot be asked after, so only its silence tells that it has gone. */
 const SILENCE_MS = 60_000;
 const LOCK_WAIT_MS = 30_000;
+/** A waiter renews its ticket at least once a second; one that has not is dead or suspended, and is passed. */
+const TICKET_MS = 5000;
 
 /** Creates a file that says who we are, and whose time says when we last ran. Gives the function that stops the beat. */
 export function announce(path: string): () => void {
@@ -32,26 +34,51 @@ export function isPresent(path: string): boolean {
 }
 
 /**
- * Waits until nobody else is announced in `folder`, and gives the function that leaves it. As each attempt has a
- * name of its own, clearing away a dead one can never remove a live one.
+ * Waits until nobody else is announced in `folder`, and gives the function that leaves it. Waiters line up in `queue`,
+ * so that only the first one tries, and none gives up while the line moves.
  */
-export async function lock(folder: string, signal?: AbortSignal): Promise<() => void> {
-  for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; ) {
-    const own = uniqueName();
-    const stopBeat = announce(join(folder, own));
-    const leave = (): void => {
-      stopBeat();
-      fs.rmSync(join(folder, own), { force: true });
-    };
-    const others = fs.readdirSync(folder).filter((name) => name !== own);
-    if (!others.some((name) => isPresent(join(folder, name)))) {
-      for (const name of others) fs.rmSync(join(folder, name), { force: true });
-      return leave;
+export async function lock(folder: string, queue: string, signal?: AbortSignal): Promise<() => void> {
+  const ticket = `${Date.now()}-${uniqueName()}`;
+  let place = Number.POSITIVE_INFINITY;
+  try {
+    for (let movedAt = Date.now(); Date.now() - movedAt < LOCK_WAIT_MS; ) {
+      // Not rewritten, which on ext4 waits for the disk.
+      fs.appendFileSync(join(queue, ticket), "");
+      fs.utimesSync(join(queue, ticket), new Date(), new Date());
+      const ahead = ticketsBefore(queue, ticket);
+      const leave = ahead === 0 ? tryLock(folder) : undefined;
+      if (leave) return leave;
+      if (ahead < place) [place, movedAt] = [ahead, Date.now()];
+      await sleep(Math.min(HEARTBEAT_MS, 5 + 15 * ahead + Math.random() * 5), undefined, { signal });
     }
-    leave();
-    await sleep(10 + Math.random() * 60, undefined, { signal });
+  } finally {
+    fs.rmSync(join(queue, ticket), { force: true });
   }
   throw new Error(`another agent has kept this folder's checkpoints busy for ${LOCK_WAIT_MS / 1000} s`);
+}
+
+function ticketsBefore(queue: string, ticket: string): number {
+  const ahead = fs.readdirSync(queue).filter((name) => name < ticket);
+  for (const [passed, name] of ahead.sort().entries()) {
+    const renewedAt = fs.statSync(join(queue, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Math.abs(Date.now() - renewedAt) < TICKET_MS) return ahead.length - passed;
+    fs.rmSync(join(queue, name), { force: true });
+  }
+  return 0;
+}
+
+/** As each attempt has a name of its own, clearing away a dead one can never remove a live one. */
+function tryLock(folder: string): (() => void) | undefined {
+  const own = uniqueName();
+  const stopBeat = announce(join(folder, own));
+  const leave = (): void => {
+    stopBeat();
+    fs.rmSync(join(folder, own), { force: true });
+  };
+  const others = fs.readdirSync(folder).filter((name) => name !== own);
+  if (others.some((name) => isPresent(join(folder, name)))) return void leave();
+  for (const name of others) fs.rmSync(join(folder, name), { force: true });
+  return leave;
 }
 
 export function uniqueName(): string {

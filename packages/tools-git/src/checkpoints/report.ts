@@ -26,6 +26,17 @@ export interface UndoReport {
   keptIn?: string;
 }
 
+/** An undo now would take back an older turn than the user means, and count as a change of the running one. */
+export class TurnUnderWay extends Error {
+  constructor(label: string) {
+    super(
+      visible(
+        `Nothing can be undone until the turn ${JSON.stringify(label)} has ended; it is still running in this folder.`,
+      ),
+    );
+  }
+}
+
 export const CHANGED_SINCE = "changed since the turn";
 
 export const GAPS: Readonly<Record<Miss["gap"], string>> = {

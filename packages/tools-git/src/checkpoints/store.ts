@@ -10,6 +10,8 @@ import type { Turn } from "./turn.ts";
 const FORMAT = "v1";
 /** What is left free on the store's disk. */
 const RESERVE_BYTES = 32 * 1024 * 1024;
+/** How long a folder that took too long is not tried again, so that not every turn waits for it. */
+const REST_MS = 10 * 60 * 1000;
 
 /** A turn that has begun and has no record yet. */
 export interface OpenTurn {
@@ -45,10 +47,10 @@ export class Store {
 
   /** Creates the store if need be, and gives the function that unlocks it. */
   async lock(signal?: AbortSignal): Promise<() => void> {
-    for (const name of ["git/objects", "git/refs", "git/info", "locks", "open", "turns", "undone"]) {
+    for (const name of ["git/objects", "git/refs", "git/info", "locks", "queue", "open", "turns", "undone"]) {
       fs.mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
     }
-    const unlock = await lock(this.path("locks"), signal);
+    const unlock = await lock(this.path("locks"), this.path("queue"), signal);
     try {
       if (!fs.existsSync(this.path("git", "HEAD"))) {
         fs.chmodSync(this.all, 0o700);
@@ -66,6 +68,16 @@ export class Store {
   room(): number {
     const { bavail, bsize } = fs.statfsSync(this.#folder);
     return Math.max(0, bavail * bsize - RESERVE_BYTES);
+  }
+
+  /** Tells all agents that a checkpoint has just run out of this much time. */
+  ranLate(timeMs: number): void {
+    writeWhole(this.path("late"), JSON.stringify({ at: Date.now(), timeMs, count: this.#lateness(timeMs) + 1 }));
+  }
+
+  /** The second try counts, as it finds what the first one copied. */
+  isResting(timeMs: number): boolean {
+    return this.#lateness(timeMs) >= 2;
   }
 
   /** The last scan by any agent. Its objects are never swept, so the next scan can trust its ids. */
@@ -147,6 +159,12 @@ export class Store {
 
   discardTurn(name: string): void {
     fs.rmSync(this.path("turns", name), { force: true });
+  }
+
+  /** How many checkpoints with at least this much time have lately run out of it. */
+  #lateness(timeMs: number): number {
+    const last = readAs(this.path("late"), (text) => JSON.parse(text) as { at: number; timeMs: number; count: number });
+    return last && last.timeMs >= timeMs && Math.abs(Date.now() - last.at) < REST_MS ? last.count : 0;
   }
 
   #latestVersion(): string {

@@ -17,7 +17,16 @@ describe("a folder beyond the limits", () => {
     const { checkpoints } = coveredFolder("touch {1..300}; head -c 2000000 /dev/zero > big", { limits });
     expect(await checkpoints.begin("x")).toEqual({ covered: false, reason: expect.stringContaining(reason) });
     expect(await checkpoints.end()).toBeUndefined();
+    expect(await checkpoints.undo()).toMatchObject({ label: "x", warnings: [expect.stringContaining(reason)] });
     expect(await checkpoints.undo()).toBeUndefined();
+  });
+
+  it("is not tried again by the next agent when it took too long twice, unless that one has more time", async () => {
+    const { checkpoints, restarted, sh, store } = coveredFolder("touch {1..300}", { limits: { timeMs: 0 } });
+    await Promise.all([checkpoints.begin("x"), restarted().begin("x")]);
+    sh(`sed -i 's/"timeMs":0/"timeMs":60000/' '${store}'/v1/*/late`);
+    expect(await restarted({ limits: { timeMs: 60_000 } }).begin("y")).toMatchObject({ covered: false });
+    expect(await restarted({ limits: { timeMs: 60_001 } }).begin("z")).toMatchObject({ covered: true });
   });
 
   it("is still restored when it was the turn that took it there", async () => {
@@ -137,13 +146,25 @@ describe("two agents in one folder", () => {
     const two = restarted();
     await Promise.all([one.begin("one"), two.begin("two")]);
     sh("touch x");
-    expect(await restarted().undo()).toBeUndefined();
+    await expect(restarted().undo()).rejects.toThrow("still running");
     await one.end();
+    await expect(restarted().undo()).rejects.toThrow(/^Nothing can be undone until the turn "two" has ended/);
+    expect((await restarted().pending())?.warnings).toContainEqual(expect.stringContaining("still running"));
     sh("touch y");
     await two.end();
     const warnings = [expect.stringContaining("Another agent")];
     expect(await one.undo()).toMatchObject({ label: "two", removed: ["x", "y"], warnings });
     expect(await two.undo()).toMatchObject({ label: "one", removed: [], warnings });
+  });
+
+  it("wait their turn when they are many, passing a waiter that died, and all can be undone", async () => {
+    const { restarted, turn, sh, tree, store } = coveredFolder("echo a > a");
+    await turn("true");
+    sh(`cd '${store}'/v1/*/queue; touch -d '1 minute ago' 0-dead`);
+    const before = tree();
+    await Promise.all(Array.from({ length: 20 }, (_, n) => turn(`echo ${n} > f${n}`, restarted())));
+    while (await restarted().undo());
+    expect([tree(), sh(`ls '${store}'/v1/*/queue`)]).toEqual([before, ""]);
   });
 });
 
