@@ -8,14 +8,17 @@ const part = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("image_url"),
     // The model's server would fetch any other URL, from inside the user's network.
-    image_url: z.object({ url: z.string().startsWith("data:image/", "must be a data: URL of an image") }),
+    image_url: z.object({ url: z.string().regex(/^data:image\//, "must be a data: URL of an image") }),
   }),
 ]);
 
 const message = z.object({
   role: z.enum(["system", "developer", "user", "assistant", "tool"]),
   content: z
-    .preprocess((value) => (typeof value === "string" ? [{ type: "text", text: value }] : value), z.array(part))
+    .union(
+      [z.string().transform((text) => [{ type: "text" as const, text }]), z.array(part)],
+      "must be a string or a list of parts",
+    )
     .nullish(),
   name: z.string().nullish(),
   tool_call_id: z.string().nullish(),
@@ -59,7 +62,7 @@ export interface Chat {
 export function parseChat(json: unknown): Chat {
   const { data: body, error } = chatRequest.safeParse(json);
   if (!body) {
-    const faults = error.issues.slice(0, 3).map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`);
+    const faults = error.issues.slice(0, 3).map((issue) => describeIssue(issue));
     throw new ApiError(400, "invalid_request", faults.join("; "));
   }
   const isSystem = ({ role }: WireMessage): boolean => role === "system" || role === "developer";
@@ -71,6 +74,13 @@ export function parseChat(json: unknown): Chat {
   }
   const instructions = body.messages.filter(isSystem).map(textOf).join("\n\n") || undefined;
   return { body, instructions, history: dialogue.slice(0, now).map(toMessage), input, sampling: samplingOf(body) };
+}
+
+/** Of a union's branches, the one that the value got furthest into names the cause. */
+function describeIssue(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string {
+  const path = [...above, ...issue.path];
+  const inner = issue.code === "invalid_union" ? issue.errors.flat().find((each) => each.path.length > 0) : undefined;
+  return inner ? describeIssue(inner, path) : `${z.core.toDotPath(path)}: ${issue.message}`;
 }
 
 function toMessage(wire: WireMessage): Message {

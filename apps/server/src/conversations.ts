@@ -1,13 +1,8 @@
 import { BashAgent, type BashAgentOptions } from "@gaia/bash-agent";
-import { type Message, SessionError, type SessionStore } from "@gaia/core";
+import { describeError, SessionError, type SessionStore, type ToolResult } from "@gaia/core";
 import { ApiError, shuttingDown } from "./errors.ts";
+import { KeptConversation, type Seed, savedInstructions } from "./kept-conversation.ts";
 import type { Limits } from "./limits.ts";
-
-/** What a request brings to a conversation that has to be opened for it. */
-export interface Seed {
-  history?: Message[];
-  instructions?: string;
-}
 
 /** An agent that one request has to itself until it calls `release`. */
 export interface Lease {
@@ -15,12 +10,13 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-interface Kept {
-  agent?: BashAgent;
-  instructions?: string;
+interface Slot {
+  kept?: KeptConversation;
   /** Set while no request holds it. */
   idle?: NodeJS.Timeout;
 }
+
+type Closable = BashAgent | KeptConversation;
 
 /** The agents behind the requests: throw-away ones, and those kept under a session id. */
 export class Conversations {
@@ -28,9 +24,10 @@ export class Conversations {
   readonly #store: SessionStore;
   readonly #limits: Limits;
   /** In the order of their last use. */
-  readonly #kept = new Map<string, Kept>();
-  readonly #open = new Set<BashAgent>();
-  readonly #closing = new Set<Promise<void>>();
+  readonly #slots = new Map<string, Slot>();
+  readonly #open = new Set<Closable>();
+  /** With the session id, where there is one. */
+  readonly #closing = new Map<Promise<void>, string | undefined>();
   #closed = false;
 
   constructor(options: BashAgentOptions, store: SessionStore, limits: Limits) {
@@ -39,99 +36,117 @@ export class Conversations {
     this.#limits = limits;
   }
 
-  /** A new agent that is closed on release or, with an id, the kept one. */
-  async lease(id: string | undefined, seed: Seed = {}): Promise<Lease> {
-    if (id !== undefined) return this.#leaseKept(id, seed);
-    const agent = await this.#openAgent({ history: seed.history, instructions: seed.instructions });
-    return { agent, release: () => this.#closeAgent(agent) };
+  /** Tells whoever runs the server. */
+  readonly warn = (message: string): void => this.#options.onWarning?.(message);
+
+  /** For a chat: a new agent that is closed on release or, with an id, the kept one. */
+  async lease(id: string | undefined, seed: Seed): Promise<Lease> {
+    if (id === undefined) {
+      const { history, instructions } = seed;
+      const agent = await this.#track(await BashAgent.open({ ...this.#options, history, instructions }));
+      return { agent, release: () => this.#close(agent) };
+    }
+    const kept = await this.#take(id, seed.instructions);
+    await kept.catchUp(seed, this.#store).catch((error: unknown) => {
+      this.#drop(id);
+      throw error;
+    });
+    return { agent: kept.agent, release: async () => this.#giveBack(id) };
+  }
+
+  /** Runs a tool in a kept conversation. */
+  async call(id: string, tool: string, args: object, signal: AbortSignal): Promise<ToolResult> {
+    const kept = await this.#take(id);
+    return kept.call(tool, args, signal, this.warn).finally(() => this.#giveBack(id));
   }
 
   /** Closes a kept conversation, so that its session can be deleted. False if none is open under that id. */
   async forget(id: string): Promise<boolean> {
-    const wasKept = this.#kept.has(id);
-    if (wasKept) this.#drop(id, this.#claim(id));
-    await Promise.all(this.#closing);
+    const wasKept = this.#slots.has(id);
+    this.#mustBeFree(id);
+    this.#drop(id);
+    await this.#closingOf(id);
     return wasKept;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    for (const { idle } of this.#kept.values()) clearTimeout(idle);
-    await Promise.all([...this.#closing, ...[...this.#open].map((agent) => this.#closeAgent(agent))]);
+    for (const { idle } of this.#slots.values()) clearTimeout(idle);
+    await Promise.all([...this.#closing.keys(), ...[...this.#open].map((each) => this.#close(each))]);
   }
 
-  async #leaseKept(id: string, { history = [], instructions }: Seed): Promise<Lease> {
-    const kept = this.#claim(id);
-    try {
-      if (!kept.agent) {
-        // The same session may still be closing.
-        await Promise.all(this.#closing);
-        const session = await this.#store.open(id).catch((error: unknown) => {
-          if (!(error instanceof SessionError) || error.code !== "not_found") throw error;
-          return this.#store.create({ id, folder: this.#options.root });
-        });
-        kept.agent = await this.#openAgent({
-          session,
-          instructions,
-          history: session.entries.length === 0 ? history : [],
-        });
-        kept.instructions = instructions;
-      }
-    } catch (error) {
-      this.#kept.delete(id);
+  /** Marks an id as in use, and opens its conversation if need be. */
+  async #take(id: string, instructions?: string): Promise<KeptConversation> {
+    if (this.#closed) throw shuttingDown();
+    this.#mustBeFree(id);
+    const limit = this.#limits.keptConversations;
+    if ([...this.#slots.values()].filter(({ idle }) => !idle).length >= limit) {
+      throw new ApiError(429, "too_many_sessions", `All ${limit} kept conversations are busy.`, { "retry-after": "1" });
+    }
+    const slot: Slot = { kept: this.#slots.get(id)?.kept };
+    this.#remove(id);
+    this.#slots.set(id, slot);
+    slot.kept ??= await this.#openKept(id, instructions).catch((error: unknown) => {
+      this.#remove(id);
       throw error;
-    }
-    const { agent } = kept;
-    if (instructions !== undefined && instructions !== kept.instructions) {
-      agent.conversation.note(`[Instructions from now on:\n${instructions}]`);
-      kept.instructions = instructions;
-    }
-    const release = async (): Promise<void> => {
-      if (!this.#closed) kept.idle = setTimeout(() => this.#drop(id, kept), this.#limits.idleMs).unref();
-    };
-    return { agent, release };
+    });
+    // Only now, so that a request that fails costs nobody their shell.
+    const oldest = [...this.#slots].find(([, { idle }]) => idle);
+    if (oldest && [...this.#slots.values()].filter(({ kept }) => kept).length > limit) this.#drop(oldest[0]);
+    return slot.kept;
   }
 
-  /** Marks an id as in use, making room for it if it is new. */
-  #claim(id: string): Kept {
-    const known = this.#kept.get(id);
-    if (known && !known.idle) throw new ApiError(409, "agent_busy", `The session ${id} is busy with another request.`);
-    if (!known && this.#kept.size >= this.#limits.keptConversations) {
-      const oldest = [...this.#kept].find(([, other]) => other.idle);
-      if (!oldest)
-        throw new ApiError(429, "too_many_sessions", `All ${this.#kept.size} kept conversations are busy.`, {
-          "retry-after": "1",
-        });
-      this.#drop(...oldest);
-    }
-    const kept = known ?? {};
-    clearTimeout(kept.idle);
-    kept.idle = undefined;
-    this.#kept.delete(id);
-    this.#kept.set(id, kept);
-    return kept;
+  #giveBack(id: string): void {
+    const slot = this.#slots.get(id);
+    if (slot && !this.#closed) slot.idle = setTimeout(() => this.#drop(id), this.#limits.idleMs).unref();
   }
 
-  #drop(id: string, { agent, idle }: Kept): void {
-    clearTimeout(idle);
-    this.#kept.delete(id);
-    if (agent) void this.#closeAgent(agent);
+  #mustBeFree(id: string): void {
+    const slot = this.#slots.get(id);
+    if (slot && !slot.idle) throw new ApiError(409, "agent_busy", `The session ${id} is busy with another request.`);
   }
 
-  async #openAgent(options: Partial<BashAgentOptions>): Promise<BashAgent> {
-    const agent = await BashAgent.open({ ...this.#options, ...options });
-    this.#open.add(agent);
-    if (!this.#closed) return agent;
-    await this.#closeAgent(agent);
+  #remove(id: string): void {
+    clearTimeout(this.#slots.get(id)?.idle);
+    this.#slots.delete(id);
+  }
+
+  #drop(id: string): void {
+    const kept = this.#slots.get(id)?.kept;
+    this.#remove(id);
+    if (kept) void this.#close(kept, id);
+  }
+
+  async #openKept(id: string, given: string | undefined): Promise<KeptConversation> {
+    await this.#closingOf(id);
+    const session = await this.#store.open(id).catch((error: unknown) => {
+      if (!(error instanceof SessionError) || error.code !== "not_found") throw error;
+      return this.#store.create({ id, folder: this.#options.root });
+    });
+    for (const warning of session.warnings) this.warn(warning);
+    // New instructions follow saved ones as a note, since the model heeds the later of the two.
+    const instructions = savedInstructions(session.entries) ?? given;
+    const agent = await BashAgent.open({ ...this.#options, session, instructions });
+    return this.#track(new KeptConversation(agent, instructions));
+  }
+
+  async #track<Opened extends Closable>(opened: Opened): Promise<Opened> {
+    this.#open.add(opened);
+    if (!this.#closed) return opened;
+    await this.#close(opened);
     throw shuttingDown();
   }
 
-  async #closeAgent(agent: BashAgent): Promise<void> {
-    if (!this.#open.delete(agent)) return;
-    const closing = agent
+  async #closingOf(id: string): Promise<void> {
+    await Promise.all([...this.#closing].flatMap(([closing, of]) => (of === id ? closing : [])));
+  }
+
+  async #close(opened: Closable, id?: string): Promise<void> {
+    if (!this.#open.delete(opened)) return;
+    const closing = opened
       .close()
-      .catch((error: unknown) => this.#options.onWarning?.(`A conversation did not close cleanly: ${error}`));
-    this.#closing.add(closing);
+      .catch((error: unknown) => this.warn(`A conversation did not close cleanly: ${describeError(error)}`));
+    this.#closing.set(closing, id);
     await closing;
     this.#closing.delete(closing);
   }

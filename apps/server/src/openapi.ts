@@ -17,17 +17,18 @@ const SESSION_PARAMETER = {
 /** The OpenAPI 3.1 document, from the schemas that the routes and the tools themselves use. */
 export function openApiDocument(routes: readonly Route[], tools: readonly Tool[]): Record<string, unknown> {
   const paths: Record<string, Record<string, unknown>> = {};
-  for (const { method, path, summary, body, reply, session } of routes) {
-    paths[path] = {
-      ...paths[path],
-      [method]: operation(path, summary, body && toSchema(body), toSchema(reply), session),
-    };
+  for (const route of routes) {
+    const { method, path, body, reply } = route;
+    const described = operation({ ...route, body: body && toSchema(body), reply: toSchema(reply) });
+    paths[path] = { ...paths[path], [method]: described };
   }
   for (const tool of tools) {
     const failure = { type: "object", properties: { error: { type: "string" } }, required: ["error"] };
     const result = { anyOf: [outputSchema(tool) ?? { type: "object" }, failure] };
     const reply = { type: "object", properties: { tool: { const: tool.name }, result }, required: ["tool", "result"] };
-    paths[`/v1/tools/${tool.name}`] = { post: operation("", tool.description, inputSchema(tool), reply, true) };
+    const path = `/v1/tools/${tool.name}`;
+    const summary = tool.description;
+    paths[path] = { post: operation({ method: "post", path, summary, body: inputSchema(tool), reply, session: true }) };
   }
   return {
     openapi: "3.1.0",
@@ -41,13 +42,9 @@ export function openApiDocument(routes: readonly Route[], tools: readonly Tool[]
   };
 }
 
-function operation(
-  path: string,
-  summary: string,
-  body: JsonSchema | undefined,
-  reply: JsonSchema,
-  session?: true,
-): object {
+type Operation = Omit<Route, "body" | "reply" | "handle"> & { body?: JsonSchema; reply: JsonSchema };
+
+function operation({ method, path, summary, body, reply, streams, session }: Operation): object {
   const json = (schema: JsonSchema): object => ({ "application/json": { schema } });
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
@@ -55,12 +52,14 @@ function operation(
     required: true,
     schema: { type: "string" },
   }));
+  const events = streams && { "text/event-stream": { schema: { type: "string" } } };
   return {
+    operationId: `${method}${path.replace(/\W+/g, "_").replace(/_$/, "")}`,
     summary,
     parameters: [...inPath, ...(session ? [SESSION_PARAMETER] : [])],
-    ...(body && { requestBody: { content: json(body) } }),
+    ...(body && { requestBody: { required: body.required !== undefined, content: json(body) } }),
     responses: {
-      200: { description: "Success", content: json(reply) },
+      200: { description: "Success", content: { ...json(reply), ...events } },
       default: { description: "Failure", content: json({ $ref: "#/components/schemas/Error" }) },
     },
   };

@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { promisify } from "node:util";
 import { machine, needsPrograms } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
+import * as z from "zod";
 import { inSession, serving, servingWithin } from "./serving.ts";
 
 /** fetch would mend the path and the Host. */
@@ -91,6 +92,17 @@ describe("the routes", () => {
     expect(paths["/v1/chat/completions"].post.requestBody.content["application/json"].schema.required).toEqual([
       "messages",
     ]);
+  });
+
+  it("admit in OpenAPI to plain-text content and to streams, and name each operation", async () => {
+    const { paths } = (await (await servingWithin()).send("GET", "/openapi.json")).json;
+    const { requestBody, responses } = paths["/v1/chat/completions"].post;
+    const schema = z.fromJSONSchema(requestBody.content["application/json"].schema);
+    const fits = (content) => schema.safeParse({ messages: [{ role: "user", content }] }).success;
+    expect(["hi", [{ type: "text", text: "hi" }], 7].map(fits)).toEqual([true, true, false]);
+    expect(Object.keys(responses[200].content)).toEqual(["application/json", "text/event-stream"]);
+    const ids = Object.values(paths).flatMap((path) => Object.values(path).map(({ operationId }) => operationId));
+    expect(new Set(ids).size).toBe(9 + 17);
   });
 
   it.for([

@@ -2,13 +2,20 @@ import { join } from "node:path";
 import { type AgentEvent, describeError, effectsOf, type ToolMiddleware, type Workspace } from "@gaia/core";
 import { Checkpoints, describeUndo, type UndoReport } from "@gaia/tools-git";
 
+interface Turn {
+  label: string;
+  begun: boolean;
+  warnings: string[];
+  ended?: Promise<unknown>;
+}
+
 /** Takes a checkpoint before a turn's first change, and takes turns back. */
 export class Undo {
   readonly #host: Workspace;
   readonly #checkpoints: Checkpoints;
   readonly #tellModel: (text: string) => void;
   readonly #warned = new Set<string>();
-  #turn: { label: string; begun: boolean; warnings: string[] } | undefined;
+  #turn: Turn | undefined;
 
   /** `host` is unconfined, and is closed with this. */
   constructor(host: Workspace, dataFolder: string, tellModel: (text: string) => void) {
@@ -23,7 +30,8 @@ export class Undo {
 
   readonly middleware: ToolMiddleware = async ({ tool, context }, next) => {
     const turn = this.#turn;
-    if (turn && effectsOf(tool).changes !== "none") {
+    // The clipboard is a change that no checkpoint holds.
+    if (turn && effectsOf(tool).changes !== "none" && tool.name !== "clipboard_copy") {
       turn.begun = true;
       const coverage = await this.#checkpoints.begin(turn.label, context.signal);
       if (!coverage.covered && !this.#warned.has(coverage.reason)) {
@@ -38,21 +46,28 @@ export class Undo {
   async *record(label: string, events: AsyncIterable<AgentEvent>): AsyncIterable<AgentEvent> {
     // A turn within a turn is refused by the conversation, and must not end the first one's record.
     if (this.#turn) return yield* events;
-    const turn = { label, begun: false, warnings: [] as string[] };
+    const turn: Turn = { label, begun: false, warnings: [] };
     this.#turn = turn;
-    const end = async (): Promise<void> => {
-      if (this.#turn !== turn) return;
-      this.#turn = undefined;
-      if (turn.begun) await this.#checkpoints.end().catch((error: unknown) => turn.warnings.push(describeError(error)));
-    };
     try {
       for await (const event of events) {
-        if (event.type === "turn_end") await end();
+        if (event.type === "turn_end") await this.#end(turn);
         for (const message of turn.warnings.splice(0)) yield { type: "notice", level: "warning", message };
         yield event;
       }
     } finally {
-      await end();
+      await this.#end(turn);
+    }
+  }
+
+  /** As `record`, for work that has no events. It must not overlap a turn. */
+  async around<Value>(label: string, work: () => Promise<Value>, warn: (message: string) => void): Promise<Value> {
+    const turn: Turn = { label, begun: false, warnings: [] };
+    this.#turn = turn;
+    try {
+      return await work();
+    } finally {
+      await this.#end(turn);
+      for (const message of turn.warnings) warn(message);
     }
   }
 
@@ -72,7 +87,14 @@ export class Undo {
   }
 
   async close(): Promise<void> {
-    if (this.#turn?.begun) await this.#checkpoints.end().catch(() => {});
+    if (this.#turn) await this.#end(this.#turn);
     await this.#host.close();
+  }
+
+  /** Also waits for an end that is under way, which a close would otherwise cut short. */
+  async #end(turn: Turn): Promise<void> {
+    if (turn.begun) turn.ended ??= this.#checkpoints.end().catch((error) => turn.warnings.push(describeError(error)));
+    await turn.ended;
+    if (this.#turn === turn) this.#turn = undefined;
   }
 }

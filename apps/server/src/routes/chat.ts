@@ -17,6 +17,8 @@ export function chatRoute({ model, conversations, limits }: Services): Route {
       const { agent, release } = await conversations.lease(session, chat);
       try {
         for await (const event of agent.send(chat.input, { signal, sampling: chat.sampling })) {
+          // Few clients ask for events, and someone has to learn that a turn cannot be undone or saved.
+          if (event.type === "notice" && event.level === "warning") conversations.warn(event.message);
           if (event.type === "turn_end") end = event;
           else yield event;
         }
@@ -35,6 +37,7 @@ export function chatRoute({ model, conversations, limits }: Services): Route {
     summary: "Run a turn of the agent. With stream, the reply is server-sent events of chat.completion.chunk.",
     body: chatRequest,
     reply: chatCompletion,
+    streams: true,
     session: true,
     async handle(c): Promise<Response> {
       const { signal } = c.req.raw;

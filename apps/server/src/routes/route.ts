@@ -9,6 +9,8 @@ export interface Route {
   summary: string;
   body?: z.ZodType;
   reply: z.ZodType;
+  /** Whether the reply can also be server-sent events. */
+  streams?: true;
   /** Whether `X-Gaia-Session` applies. */
   session?: true;
   handle(c: Context): Response | Promise<Response>;

@@ -40,9 +40,9 @@ export function toolRoutes({ tools, conversations, limits }: Services): Route[] 
       const session = c.req.header(SESSION_HEADER);
       const free = takePlace();
       try {
-        const lease = session === undefined ? undefined : await conversations.lease(session);
-        const result = await (lease?.agent.tools ?? tools).call(tool.name, args, { approved: true, signal });
-        await lease?.release();
+        const result = await (session === undefined
+          ? tools.call(tool.name, args, { approved: true, signal })
+          : conversations.call(session, tool.name, args, signal));
         return { tool: tool.name, result: result.data };
       } finally {
         free();

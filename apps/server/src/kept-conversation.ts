@@ -1,0 +1,87 @@
+import type { BashAgent } from "@gaia/bash-agent";
+import { clipMiddle, type Message, type SessionEntry, type SessionStore, type ToolResult } from "@gaia/core";
+
+/** How many of the caller's own tool calls the model hears of, and how much of each. */
+const CALLS_TOLD = 5;
+const CALL_LENGTH = 600;
+const INSTRUCTIONS_MARK = "[Instructions from now on:\n";
+
+/** What a chat request brings beside its new message. */
+export interface Seed {
+  history?: Message[];
+  instructions?: string;
+}
+
+/** The client's system text, as a session last recorded it. */
+export function savedInstructions(entries: readonly SessionEntry[]): string | undefined {
+  const notes = entries.flatMap((entry) => (entry.type === "message" && entry.aside ? entry.message.content : []));
+  return notes.findLast((note) => note.startsWith(INSTRUCTIONS_MARK))?.slice(INSTRUCTIONS_MARK.length, -1);
+}
+
+/** An agent with a session, which chats and direct tool calls take turns at. */
+export class KeptConversation {
+  readonly agent: BashAgent;
+  #instructions: string | undefined;
+  #untold: string[] = [];
+  #calledDirectly = false;
+
+  /** `instructions` are those in the agent's system prompt. */
+  constructor(agent: BashAgent, instructions: string | undefined) {
+    this.agent = agent;
+    this.#instructions = instructions;
+  }
+
+  /** Gives the model all that it has yet to hear of before a chat. */
+  async catchUp({ history = [], instructions }: Seed, store: SessionStore): Promise<void> {
+    const { agent } = this;
+    const { session } = agent;
+    if (session && history.length > 0 && agent.conversation.entries.length === 0) {
+      // Reopening the session keeps the shell, which tool calls may have used already.
+      this.#saveState();
+      for (const message of history) {
+        session.append({ type: "message", message: { ...message, content: message.content.toWellFormed() } });
+      }
+      await agent.useSession(undefined);
+      await agent.useSession(await store.open(session.id));
+    }
+    if (instructions !== undefined && instructions !== this.#instructions) this.#instruct(instructions);
+    const calls = this.#untold.splice(0).join("\n\n");
+    if (calls !== "") agent.conversation.note(`[For your information, I ran tools myself. The latest:\n${calls}]`);
+  }
+
+  /** Runs a tool on the caller's word, as a turn that can be undone. */
+  async call(name: string, args: object, signal: AbortSignal, warn: (message: string) => void): Promise<ToolResult> {
+    const { undo, tools } = this.agent;
+    const label = clipMiddle(`${name} ${JSON.stringify(args)}`, CALL_LENGTH / 2);
+    this.#calledDirectly = true;
+    const result = await undo.around(label, () => tools.call(name, args, { approved: true, signal }), warn);
+    this.#untold = [...this.#untold, `${label}\n${clipMiddle(result.text, CALL_LENGTH)}`].slice(-CALLS_TOLD);
+    return result;
+  }
+
+  /** Saves what the session does not hold yet, and closes the agent. */
+  async close(): Promise<void> {
+    const { agent } = this;
+    try {
+      await agent.conversation.close();
+      this.#saveState();
+      const instructions = this.#instructions;
+      const unsaved = instructions?.toWellFormed() !== savedInstructions(agent.conversation.entries);
+      if (instructions !== undefined && unsaved) this.#instruct(instructions);
+    } finally {
+      await agent.close();
+    }
+  }
+
+  #instruct(instructions: string): void {
+    this.agent.conversation.note(`${INSTRUCTIONS_MARK}${instructions}]`);
+    this.#instructions = instructions;
+  }
+
+  /** The conversation saves only what the model's own calls did. */
+  #saveState(): void {
+    const { cwd, seen, workspace } = this.agent.tools.state;
+    if (!this.#calledDirectly) return;
+    this.agent.session?.append({ type: "state", root: workspace.root, cwd, seen: Object.fromEntries(seen) });
+  }
+}
