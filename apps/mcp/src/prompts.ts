@@ -1,11 +1,6 @@
 import { promptTemplates } from "@gaia/bash-agent";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  ErrorCode,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  McpError,
-} from "@modelcontextprotocol/sdk/types.js";
+import { ErrorCode, GetPromptRequestSchema, ListPromptsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 /** Offers the prompt templates. Getting one fills it in, and runs no model. */
 export function servePrompts(server: Server): void {
@@ -23,17 +18,18 @@ export function servePrompts(server: Server): void {
     const template = templates.find(({ name }) => name === params.name);
     if (!template) {
       const known = templates.map(({ name }) => name).join(", ");
-      throw new McpError(
-        ErrorCode.InvalidParams,
-        `There is no prompt ${JSON.stringify(params.name)}. Use one of: ${known}.`,
-      );
+      throw badParams(`There is no prompt ${JSON.stringify(params.name)}. Use one of: ${known}.`);
     }
     const value = params.arguments?.[template.argument.name];
-    if (!value?.trim())
-      throw new McpError(ErrorCode.InvalidParams, `${template.name} needs the argument "${template.argument.name}".`);
+    if (!value?.trim()) throw badParams(`${template.name} needs the argument "${template.argument.name}".`);
     return {
       description: template.description,
       messages: [{ role: "user", content: { type: "text", text: template.render(value) } }],
     };
   });
+}
+
+/** Not an `McpError`, whose message starts with the code that clients put in front of it again. */
+function badParams(message: string): Error {
+  return Object.assign(new Error(message), { code: ErrorCode.InvalidParams });
 }

@@ -1,8 +1,10 @@
 import type { Readable, Writable } from "node:stream";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { type Refusal, readMessage } from "./read-message.ts";
 
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+const TOO_LONG = { code: ErrorCode.InvalidRequest, message: "The message is over the limit of 32 MiB." };
 
 /**
  * JSON-RPC, one message a line. Unlike the SDK's stdio transport it answers lines that it cannot read, takes a last
@@ -70,24 +72,17 @@ export class DrainingTransport implements Transport {
     const tooLong = this.#lineBytes > MAX_MESSAGE_BYTES;
     const text = Buffer.concat(this.#line).toString("utf8").trim();
     [this.#line, this.#lineBytes] = [[], 0];
-    if (tooLong) this.#refuse(null, ErrorCode.InvalidRequest, "The message is over the limit of 32 MiB.");
+    if (tooLong) this.#refuse({ id: null, error: TOO_LONG });
     else if (text !== "") this.#receive(text);
   }
 
   #receive(text: string): void {
-    let json: { id?: unknown } | null;
-    try {
-      json = JSON.parse(text);
-    } catch (error) {
-      this.#refuse(null, ErrorCode.ParseError, `Not valid JSON: ${(error as Error).message}`);
+    const read = readMessage(text);
+    if ("error" in read) {
+      this.#refuse(read);
       return;
     }
-    const { data: message } = JSONRPCMessageSchema.safeParse(json);
-    if (!message) {
-      const id = typeof json?.id === "string" || typeof json?.id === "number" ? json.id : null;
-      this.#refuse(id, ErrorCode.InvalidRequest, 'Not a JSON-RPC message: it needs "jsonrpc": "2.0" and a method.');
-      return;
-    }
+    const { message } = read;
     if ("method" in message && "id" in message) this.#unanswered.push(message.id);
     // A cancelled request gets no reply.
     else if ("method" in message && message.method === "notifications/cancelled")
@@ -95,8 +90,8 @@ export class DrainingTransport implements Transport {
     this.onmessage?.(message);
   }
 
-  #refuse(id: string | number | null, code: number, message: string): void {
-    void this.#write({ jsonrpc: "2.0", id, error: { code, message } });
+  #refuse(refusal: Refusal): void {
+    void this.#write({ jsonrpc: "2.0", ...refusal });
   }
 
   async #write(message: object): Promise<void> {

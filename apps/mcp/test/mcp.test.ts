@@ -173,6 +173,26 @@ describe("through a plain pipe", () => {
     });
   });
 
+  it("takes a handshake typed by hand, and names the parameter that is wrong", async () => {
+    const stdin = [
+      request(1, "initialize", {}),
+      request(2, "ping", null),
+      toolCall(3, "process_list", null),
+      request(4, "tools/call", { arguments: {} }),
+      request(5, "prompts/get", { name: "nope" }),
+      `[${request(6, "ping")}]`,
+    ].join("\n");
+    const { stdout } = await (await machine()).run([], { app: "mcp", stdin });
+    expect(Object.fromEntries(replies(stdout).map(({ id, result, error }) => [id, result ?? error]))).toMatchObject({
+      1: { protocolVersion: "2024-11-05" },
+      2: expect.not.objectContaining({ code: expect.anything() }),
+      3: { isError: false },
+      4: { code: -32602, message: expect.stringMatching(/^params\.name: .*string/) },
+      5: { code: -32602, message: expect.stringMatching(/^There is no prompt/) },
+      null: { message: expect.stringContaining("batch") },
+    });
+  });
+
   it("ends its commands on SIGTERM", async () => {
     const { child, ended } = (await machine()).start([], { app: "mcp", stdin: null });
     child.stdin.write(`${toolCall(1, "bash_execute", { command: "sleep 7303" })}\n`);
