@@ -28,6 +28,13 @@ describe("undo", () => {
     expect(await run(["--undo"])).toMatchObject({ code: 1, stderr: expect.stringContaining("nothing to undo") });
   });
 
+  it("fails when it could take nothing back", async () => {
+    const { run, sh } = await machine({ files });
+    await run([], { stdin: "/run echo two > a\n" });
+    sh("echo mine > a");
+    expect(await run(["--undo"])).toMatchObject({ code: 1, stdout: expect.stringContaining("Left alone: a") });
+  });
+
   it("covers /run too, as /undo", async () => {
     const { run, sh } = await machine({ files });
     await run([], { stdin: "/run rm a b c\n/undo\n" });
@@ -95,6 +102,23 @@ describe("preview", () => {
       expect.stringMatching(/^hi\n.*changed a\n {2}deleted b\n {2}created c.*-one\n\+two/s),
     ]);
     expect(sh("ls; cat a")).toBe("a\nb\none\n");
+  });
+
+  it("does not pass off a write that it blocked as harmless", async (context) => {
+    needsPrograms(context, "bwrap");
+    const { run, sh } = await machine();
+    sh("echo mine > ~/notes");
+    const { stderr } = await run(["--preview", "rm ~/notes"]);
+    expect(stderr).toMatch(/tried to write outside this folder.*real run will not be blocked.*shows nothing of/s);
+  });
+
+  it("counts git's new objects instead of listing them", async (context) => {
+    needsPrograms(context, "bwrap");
+    const { run, sh } = await machine({ files: { a: "one\n" } });
+    sh("git init -q");
+    expect((await run(["--preview", "git add a"])).stdout).toMatch(
+      /3 paths:\n.*index.*\n {2}and 2 new in .git\/objects/,
+    );
   });
 
   it("starts from the shell's directory and environment", async (context) => {

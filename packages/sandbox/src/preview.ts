@@ -79,7 +79,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
       const running = { cwd, env: withoutSecrets(env), timeoutMs, signal };
       const result = await runConfined(host, prefix, argv, running).catch((error) => {
         if (signal?.aborted || errorCode(error) === undefined) throw error;
-        throw new SandboxError("bad-request", `Cannot preview in ${cwd}: ${describeError(error)} inside the fence.`);
+        const why = `${describeError(error)} inside the fence, which has an empty /tmp and hides credentials`;
+        throw new SandboxError("bad-request", `Cannot preview in ${cwd}: ${why}. Go back to ${host.root} first.`);
       });
       return { ...result, ...(await collectChanges(bwrap, host.root, overlays, signal)) };
     } finally {

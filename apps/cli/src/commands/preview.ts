@@ -3,6 +3,11 @@ import { type ApprovalRequest, describeError, plainText } from "@gaia/core";
 import { oneLine } from "../text/visible.ts";
 import type { Frontend } from "./frontend.ts";
 
+const GIT_OBJECT = /^(\.\.\/)*\.git\/objects\/[0-9a-f]{2}(\/|$)/;
+const BLIND_SPOTS =
+  "A preview shows nothing of what a real run does outside this folder, on the network or to other processes. " +
+  "It has an empty /tmp, and none of the shell's functions, aliases or unexported variables.";
+
 /** Shows a command's output and the files that it would change. False if no preview could be made. */
 export async function showPreview(
   agent: BashAgent,
@@ -19,16 +24,26 @@ export async function showPreview(
   for (const output of [stdout, stderr]) if (output.trim() !== "") frontend.show(plainText(output));
 
   const count = changes.length + omittedChanges;
-  const ending = timedOut ? "It was stopped after 30 seconds; by then it" : `It would exit with ${exitCode}. It`;
-  const lines = changes.map(({ change, path, kind, notes }) => {
+  const ending = timedOut
+    ? "It was stopped after 30 seconds; by then it"
+    : `In the preview it exited with ${exitCode}. It`;
+  const listed = changes.filter(({ change, path }) => change !== "created" || !GIT_OBJECT.test(path));
+  const lines = listed.map(({ change, path, kind, notes }) => {
     const name = `${oneLine(path, 1000)}${kind === "directory" ? "/" : ""}`;
     return `  ${change.padEnd(7)} ${name}${notes.length > 0 ? ` (${oneLine(notes.join("; "), 300)})` : ""}`;
   });
+  if (listed.length < changes.length) lines.push(`  and ${changes.length - listed.length} new in .git/objects`);
   if (omittedChanges > 0) lines.push(`  and ${omittedChanges} more`);
   const verdict = count === 0 ? "no files in this folder." : `${count} ${count === 1 ? "path" : "paths"}:`;
   frontend.show([`${ending} would change ${verdict}`, ...lines].join("\n"));
   const diff = changes.map((change) => change.diff).join("");
   if (diff !== "") frontend.show(diff, "diff");
+  // A command that the fence has stopped looks just like a harmless one.
+  if (`${stdout}${stderr}`.includes("Read-only file system")) {
+    const forReal = agent.tools.workspace.confined ? "The sandbox blocks that too." : "A real run will not be blocked.";
+    frontend.show(`It tried to write outside this folder, which the preview blocked. ${forReal}`, "warning");
+  }
+  frontend.show(BLIND_SPOTS, "info");
   return true;
 }
 

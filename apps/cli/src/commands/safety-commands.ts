@@ -5,7 +5,6 @@ import type { Command, CommandContext } from "./command.ts";
 import type { Frontend } from "./frontend.ts";
 import { showPreview } from "./preview.ts";
 
-const NOTHING_TO_UNDO = "There is nothing to undo: no turn on record has changed files in this folder.";
 const SOURCES = { run: "for this run", project: "in this project", everywhere: "in every project" } as const;
 
 /** The commands for seeing changes, taking them back, and saying what may run unasked. */
@@ -34,14 +33,18 @@ export function safetyCommands(): Command[] {
 export async function showPendingUndo(agent: BashAgent, frontend: Frontend): Promise<boolean> {
   const pending = await agent.undo.pending();
   if (pending?.diff) frontend.show(pending.diff, "diff");
-  frontend.show(pending?.text ?? NOTHING_TO_UNDO);
+  frontend.show(pending?.text ?? nothingToUndo(agent));
   return true;
 }
 
 export async function undoLastTurn(agent: BashAgent, frontend: Frontend): Promise<boolean> {
   const undone = await agent.undo.takeBack();
-  frontend.show(undone?.text ?? NOTHING_TO_UNDO, undone ? "plain" : "warning");
-  return undone !== undefined;
+  frontend.show(undone?.text ?? nothingToUndo(agent), undone ? "plain" : "warning");
+  return undone !== undefined && undone.report.restored.length + undone.report.removed.length > 0;
+}
+
+function nothingToUndo({ tools }: BashAgent): string {
+  return `There is nothing to undo: no turn of an agent started in ${tools.workspace.root} is on record as changing files.`;
 }
 
 async function permissions(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {

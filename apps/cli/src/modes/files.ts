@@ -30,7 +30,7 @@ export async function fileJob(args: Args): Promise<number> {
 async function latestSession(store: SessionStore): Promise<Session | undefined> {
   try {
     const folder = realpathSync(process.cwd());
-    const latest = (await store.list()).find((summary) => summary.folder === folder);
+    const latest = (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0);
     return latest && (await store.open(latest.id));
   } catch {
     return undefined;
