@@ -8,10 +8,13 @@ const MAX_DRAIN_BYTES = 2 * 1024 * 1024;
 /** The rest after each chunk from a background process, so that a background `yes` does not take a core. */
 const THROTTLE_MS = 10;
 
+/** After a plain stat of a FIFO, Node's module loader stops following symlinks; a bigint stat leaves it alone. */
+export const FIFO_STAT = { bigint: true, throwIfNoEntry: false } as const;
+
 /** Opens a FIFO, and refuses whatever else has been put in its place. */
 export function openFifo(path: string, access: number): number {
   const fd = openSync(path, access | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY);
-  if (fstatSync(fd).isFIFO()) return fd;
+  if (fstatSync(fd, FIFO_STAT).isFIFO()) return fd;
   closeSync(fd);
   throw new Error(`The shell's private file ${path} has been replaced.`);
 }
@@ -53,7 +56,7 @@ export class Fifo implements Outlet {
 
   /** Whether it is open and still has its name. */
   get usable(): boolean {
-    return this.#keeper !== undefined && fstatSync(this.#fd).nlink > 0;
+    return this.#keeper !== undefined && fstatSync(this.#fd, FIFO_STAT).nlink > 0;
   }
 
   drain(): boolean {

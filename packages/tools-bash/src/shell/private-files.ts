@@ -4,7 +4,7 @@ import { closeSync, constants, lstatSync, mkdirSync, openSync, readdirSync, unli
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { systemEnvironment } from "./environment.ts";
-import { Fifo } from "./fifo.ts";
+import { FIFO_STAT, Fifo } from "./fifo.ts";
 
 const FIFO_BATCH = 6;
 
@@ -42,7 +42,7 @@ export class PrivateFiles {
 
   /** A path at which there is a new FIFO. Node cannot make one, so they are made several to a spawn. */
   async fifoPath(): Promise<string> {
-    this.#spareFifos = this.#spareFifos.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFIFO());
+    this.#spareFifos = this.#spareFifos.filter((path) => lstatSync(path, FIFO_STAT)?.isFIFO());
     if (this.#spareFifos.length === 0) {
       this.#ensureFolder();
       const paths = Array.from({ length: FIFO_BATCH }, () => this.#newPath());

@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, ftruncateSync, readSync, writeSync } f
 import { type Report, ReportReader } from "./bash-protocol.ts";
 import type { Site } from "./engine.ts";
 import { bootEnvironment } from "./environment.ts";
-import { Fifo, openFifo } from "./fifo.ts";
+import { FIFO_STAT, Fifo, openFifo } from "./fifo.ts";
 import { discard, type PrivateFile, remove } from "./private-files.ts";
 import { quote } from "./quoting.ts";
 import { NEVER_WAIT, type PtyBinding, Terminal } from "./terminal.ts";
@@ -37,7 +37,7 @@ class Inlet {
   }
 
   get usable(): boolean {
-    return fstatSync(this.#fd).nlink > 0;
+    return fstatSync(this.#fd, FIFO_STAT).nlink > 0;
   }
 
   write(lines: string): void {

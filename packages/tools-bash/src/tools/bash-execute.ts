@@ -100,13 +100,22 @@ function modelText(result: CommandResult, remarks: string, limit: number): strin
   );
   const background = late.length < limit / 4 ? late : "";
   const room = Math.max(0, limit - remarks.length - background.length - LABEL_CHARACTERS);
-  const advice = "filter it with grep, head or tail";
-  const shownErrors = clipMiddle(stderr, Math.max(room / 2, room - stdout.length), advice);
+  const shownErrors = clipOutput(stderr, Math.max(room / 2, room - stdout.length));
   const parts = [
-    clipMiddle(stdout, room - shownErrors.length, advice),
+    clipOutput(stdout, room - shownErrors.length),
     shownErrors && `[stderr]\n${shownErrors}`,
     background && `[from earlier background commands]\n${background}`,
     remarks,
   ];
   return parts.filter(Boolean).join("\n") || "(no output)";
+}
+
+/** The cut takes the capture's own marker with it, so its count is carried over. */
+function clipOutput(text: string, limit: number): string {
+  const uncaptured = /^\[\.\.\. (\d+) bytes left out \.\.\.\]$/m.exec(text)?.[1];
+  return clipMiddle(
+    text,
+    limit,
+    `${uncaptured ? `so are ${uncaptured} more bytes; ` : ""}filter it with grep, head or tail`,
+  );
 }
