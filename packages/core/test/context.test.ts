@@ -44,6 +44,16 @@ describe("a filling window", () => {
     expect(model.requests.at(-1).messages[1].content).toMatch(/FIRST[\s\S]*NOTES[\s\S]*LATEST/);
   });
 
+  it("keeps the current directory through a summary", async () => {
+    const script = server(16384, (step) => ({ text: `Answer ${step}. ${"Detail, ".repeat(150)}` }));
+    const { conversation, model, root } = await agent(script);
+    for (const n of [1, 2, 3, 4]) await conversation.ask(`Question ${n}`);
+    conversation.tools.state.cwd = `${root}/deep`;
+    for await (const event of conversation.compact()) expect(event.error).toBeUndefined();
+    await conversation.ask("Next");
+    expect(model.requests.at(-1).messages[1].content).toContain(`${root}/deep`);
+  });
+
   it("shrinks to a window that only the server's refusal reveals", async () => {
     const script = server(4096, (step) => (step < 8 ? run(`echo ${step}; seq 700`) : { text: "Done." }));
     const { turn } = await agent(script, { contextSize: 32768 });
@@ -70,6 +80,37 @@ describe("a filling window", () => {
     const { turn, model } = await agent(() => overflow(16384, 17000), { history });
     expect((await turn("go")).end.error.code).toBe("context_overflow");
     expect(model.requests.filter((request) => !isSummary(request)).length).toBeLessThanOrEqual(4);
+  });
+
+  it("gets room and a second try when it runs out under a reply, and is named if that cannot help", async () => {
+    const filling = {
+      text: "Half",
+      finish: "length",
+      usage: { promptTokens: 3000, cachedTokens: 0, completionTokens: 1096 },
+    };
+    const replies = [run("seq 600"), run("seq 2 600"), filling, "Whole."];
+    const long = await agent((request) => (isSummary(request) ? "NOTES" : replies.shift()), { contextSize: 4096 });
+    expect((await long.turn("go")).end).toMatchObject({ answer: "Whole." });
+
+    const { events, end } = await (await agent([filling], { contextSize: 4096 })).turn("go");
+    expect([end.truncated, events.at(-2).message]).toEqual([true, expect.stringContaining("window of 4096 tokens")]);
+  });
+
+  it("leaves the model its newest results, however much the system prompt takes", async () => {
+    const replies = [run("seq 300"), run("seq 2 900", "seq 3 900", "seq 4 900; echo NEWEST"), { text: "Done." }];
+    const script = server(4096, (step) => replies[step], 0.33);
+    const { turn, model } = await agent(script, { contextSize: 4096, system: "rule ".repeat(1000) });
+    await turn("go");
+    expect(model.requests.at(-1).messages.at(-1)).toMatchObject({
+      role: "tool",
+      content: expect.stringContaining("NEWEST"),
+    });
+  });
+
+  it("is called too small, once, when the system prompt takes most of it", async () => {
+    const { turn } = await agent(() => "ok", { contextSize: 2048, system: "rule ".repeat(1000) });
+    const notices = [...(await turn("a")).events, ...(await turn("b")).events].filter(({ type }) => type === "notice");
+    expect(notices.map(({ message }) => message)).toEqual([expect.stringContaining("little room")]);
   });
 
   it("is compacted on demand", async () => {

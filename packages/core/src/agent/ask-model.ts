@@ -20,7 +20,14 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
   for (;;) {
     const request = { ...turn.request(), ...sampling };
     try {
-      return await streamReply(turn, request);
+      const reply = await streamReply(turn, request);
+      if (!filledWindow(turn, reply)) return reply;
+      const full = `The reply filled the context window of ${budget.window} tokens`;
+      if (overflows++ > 0 || !(await compact(turn, { always: true }))) {
+        turn.emit({ type: "notice", level: "warning", message: `${full}; only a larger window gives it more room.` });
+        return reply;
+      }
+      turn.emit({ type: "retry", reason: full });
     } catch (error) {
       turn.signal.throwIfAborted();
       if (!(error instanceof ModelError)) throw error;
@@ -52,7 +59,14 @@ async function streamReply(turn: Turn, request: ChatRequest): Promise<Reply> {
     turn.budget.calibrate(request, reply.usage.promptTokens);
     turn.emit({ type: "usage", usage: reply.usage, contextSize: turn.budget.window });
   }
+  if (reply.finish === "length" && reply.calls.length === 0) watch.seeCutOff();
   return reply;
+}
+
+/** Servers say `length` both when a reply reaches its own limit and when the window runs out under it. */
+function filledWindow({ budget, maxTokens }: Turn, { finish, usage }: Reply): boolean {
+  if (finish !== "length" || !usage || usage.completionTokens >= maxTokens) return false;
+  return usage.promptTokens + usage.completionTokens >= budget.window * 0.98;
 }
 
 function withLikelyCause(error: ModelError, promptTokens: number): ModelError {

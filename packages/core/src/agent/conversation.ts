@@ -26,6 +26,8 @@ import type { Turn } from "./turn.ts";
 
 const DEFAULT_MAX_STEPS = 20;
 const DEFAULT_MAX_TOKENS = 4096;
+/** With this much of the window taken before a word is said, nearly every step needs a compaction. */
+const CRAMPED_SHARE = 0.6;
 
 export interface ConversationOptions
   extends Omit<ToolRegistryOptions, "tools">,
@@ -205,6 +207,10 @@ export class Conversation {
     this.#announced = JSON.stringify(event);
     this.#budget.window = info.contextSize;
     emit(event);
+    const fixed = this.#budget.estimate({ messages: this.#system, tools: specs });
+    if (fixed < info.contextSize * CRAMPED_SHARE) return;
+    const message = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
+    emit({ type: "notice", level: "warning", message });
   }
 
   #turn(sampling: Sampling, signal: AbortSignal, emit: (event: AgentEvent) => void): Turn {

@@ -2,6 +2,7 @@ type Channel = "reasoning" | "text" | "call_delta";
 
 /** How long a repeating stretch may grow. Files repeat themselves more than answers do, and thoughts should not. */
 const TOLERATED: Readonly<Record<Channel, number>> = { reasoning: 2000, text: 3000, call_delta: 8000 };
+const CUT_OFF_TAILS = [300, 1000];
 const LEAST_REPEATS = 5;
 /** Checks go by pieces, not characters: a model that is stuck sends many, however long each is. */
 const PIECES_BETWEEN_CHECKS = 64;
@@ -21,6 +22,13 @@ export class RepetitionWatch {
     if (++this.#pieces % PIECES_BETWEEN_CHECKS !== 0 || this.#recent.length < TOLERATED[channel]) return;
     this.#recent = this.#recent.slice(-TOLERATED[channel]);
     if (repeats(this.#recent)) throw new RunawayReply();
+  }
+
+  /** For a reply that the token limit stopped: a shorter stretch then shows that more tokens would not have helped. */
+  seeCutOff(): void {
+    const tails = CUT_OFF_TAILS.filter((length) => length <= this.#recent.length);
+    if (this.#channel !== "call_delta" && tails.some((length) => repeats(this.#recent.slice(-length))))
+      throw new RunawayReply();
   }
 }
 

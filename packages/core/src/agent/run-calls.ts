@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
+import { fixedTokens } from "../context/compact.ts";
 import { parseCallArguments } from "../model/call-arguments.ts";
 import type { ToolCall } from "../model/chat-model.ts";
 import type { Reply } from "../model/collect.ts";
@@ -28,7 +29,7 @@ export function prepareCalls({ tools, history }: Turn, calls: Reply["calls"]): P
 
 /** Runs a step's calls in order. Each gets a result in the history, even after a cancel. */
 export async function runCalls(turn: Turn, calls: readonly PreparedCall[], loops: CallLoopGuard): Promise<void> {
-  const textLimit = turn.budget.resultLimit(calls.length);
+  const textLimit = turn.budget.resultLimit(calls.length, turn.budget.limit(turn.maxTokens) - fixedTokens(turn));
   const signature: string[] = [];
   for (const prepared of calls) {
     const { id, name, arguments: args } = prepared.call;

@@ -36,10 +36,13 @@ export class Budget {
     return tokens * Math.min(3, this.#counted ? this.#counted.bytes / this.#counted.tokens : 3);
   }
 
-  /** The characters that each of a step's results may take: about a sixth of the window, a third for all. */
-  resultLimit(calls: number): number {
+  /**
+   * The characters that each of a step's results may take: about a sixth of the window. All together get twice that,
+   * within half the `room` for history, or the next compaction would take them before the model has read them.
+   */
+  resultLimit(calls: number, room: number): number {
     const single = Math.min(this.bytesFor(this.window / 6), 32_768);
-    return Math.floor(Math.max(1000, Math.min(single, (2 * single) / calls)));
+    return Math.floor(Math.max(500, Math.min(single, Math.min(2 * single, this.bytesFor(room / 2)) / calls)));
   }
 }
 

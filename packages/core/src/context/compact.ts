@@ -18,7 +18,7 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   const { history, budget } = turn;
   const tokensAfter = (cut: Cut): number => budget.estimate(turn.request(cut));
   const before = tokensAfter(history.cut);
-  const fixed = budget.estimate({ ...turn.request(), messages: turn.system });
+  const fixed = fixedTokens(turn);
   // When the server refuses what seemed to fit, the estimate is the only measure left to shrink against.
   const room = Math.min(budget.limit(turn.maxTokens), before) - fixed;
 
@@ -39,9 +39,15 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   return true;
 }
 
+/** What the system prompt and the tools take of every request. */
+export function fixedTokens(turn: Turn): number {
+  return turn.budget.estimate({ ...turn.request(), messages: turn.system });
+}
+
 async function summarisedCut(turn: Turn, trimmed: Cut, tailTokens: number): Promise<Cut | undefined> {
   const { history, budget } = turn;
   const { entries } = history;
+  const { state, workspace } = turn.tools;
   const task = entries.findLastIndex(isRequest);
   const from = trimmed.summary?.keepFrom ?? 0;
   const keepFrom = tailStart(entries, from, budget.bytesFor(tailTokens));
@@ -58,6 +64,7 @@ async function summarisedCut(turn: Turn, trimmed: Cut, tailTokens: number): Prom
       ? [`My first request was:\n${clipMiddle(text(first), budget.window / 8)}`]
       : []),
     `Notes on our work so far:\n${notes}`,
+    ...(state.cwd === workspace.root ? [] : [`The current directory is ${JSON.stringify(state.cwd)}.`]),
     ...(task < keepFrom ? [`My latest request was:\n${text(task)}`] : []),
   ];
   return { trimBefore: trimmed.trimBefore, summary: { text: parts.join("\n\n"), keepFrom } };

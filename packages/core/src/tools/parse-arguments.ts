@@ -2,34 +2,46 @@ import { isRecord, tryJson } from "../json.ts";
 import type { JsonSchema } from "../model/chat-model.ts";
 import { looseName } from "./resolve-name.ts";
 import { inputSchema } from "./schemas.ts";
-import type { ToolInfo } from "./tool.ts";
+import { effectsOf, type ToolInfo } from "./tool.ts";
 
 type Arguments = Record<string, unknown>;
-export type ParsedArguments = { input: Arguments } | { problem: string };
+export type ParsedArguments = { input: Arguments; ignored: Arguments } | { problem: string };
 
 /** Keys under which models and some NPU backends nest the real arguments. */
 const WRAPPERS = new Set(["arguments", "parameters", "args", "input", "params"]);
+/** Parameters of other agents' tools that say where or how to change things. */
+const CHANGES_MEANING = /^(append|mode|dryrun|cwd|(work|working)?dir(ectory)?)$/;
 
 /** Repairs near-miss names and types, then validates. A problem names the field and shows a correct call. */
 export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments {
   const fields = unwrap(tool, given ?? {});
   if (!isRecord(fields)) return { problem: `The arguments of ${tool.name} must be a JSON object. ${example(tool)}` };
-  const named = rename(tool, fields);
+  const { named, ignored } = rename(tool, fields);
   const asGiven = tool.input.safeParse(named);
-  if (asGiven.success) return { input: asGiven.data };
+  if (asGiven.success) return { input: asGiven.data, ignored };
 
   const properties = propertiesOf(tool);
   const coerced = Object.fromEntries(
     Object.entries(named).map(([name, value]) => [name, coerce(value, properties[name] ?? {})]),
   );
   const repaired = tool.input.safeParse(coerced);
-  if (repaired.success) return { input: repaired.data };
+  if (repaired.success) return { input: repaired.data, ignored };
   const faults = repaired.error.issues.slice(0, 5).map(({ path, message }) => {
     const missing = path.length === 1 && coerced[String(path[0])] === undefined;
     if (missing) return `"${path.join(".")}" is missing`;
     return path.length === 0 ? message : `"${path.join(".")}": ${message}`;
   });
   return { problem: `${tool.name} was not run: ${faults.join("; ")}. ${example(tool)}` };
+}
+
+/** Why a call must not run without a parameter that its tool lacks, such as a write that was meant to append. */
+export function lostMeaning(tool: ToolInfo, ignored: Arguments): string | undefined {
+  const [key] =
+    Object.entries(ignored).find(([name, value]) => CHANGES_MEANING.test(looseName(name)) && value && value !== ".") ??
+    [];
+  if (key === undefined || effectsOf(tool).changes === "none") return undefined;
+  const known = Object.keys(tool.input.shape).join(", ");
+  return `${tool.name} was not run: it has no "${key}", and would do something else without it. It takes only ${known}.`;
 }
 
 function unwrap(tool: ToolInfo, given: unknown): unknown {
@@ -40,19 +52,21 @@ function unwrap(tool: ToolInfo, given: unknown): unknown {
   return isRecord(inner) ? inner : given;
 }
 
-/** Maps each key to the parameter that it means. The proper name wins; unknown keys and nulls are dropped. */
-function rename(tool: ToolInfo, fields: Arguments): Arguments {
+/** Maps each key to the parameter that it means. The proper name wins; nulls are dropped. */
+function rename(tool: ToolInfo, fields: Arguments): { named: Arguments; ignored: Arguments } {
   const names = Object.keys(tool.input.shape);
   const meanings = new Map([
     ...Object.entries(tool.aliases ?? {}).map(([alias, name]) => [looseName(alias), name] as const),
     ...names.map((name) => [looseName(name), name] as const),
   ]);
   const named: Arguments = {};
+  const unknown: [string, unknown][] = [];
   for (const [key, value] of Object.entries(fields)) {
     const name = names.includes(key) ? key : meanings.get(looseName(key));
-    if (name !== undefined && value !== null && (key === name || !Object.hasOwn(named, name))) named[name] = value;
+    if (name === undefined) unknown.push([key, value]);
+    else if (value !== null && (key === name || !Object.hasOwn(named, name))) named[name] = value;
   }
-  return named;
+  return { named, ignored: Object.fromEntries(unknown) };
 }
 
 /** Only conversions that lose nothing. */

@@ -4,7 +4,7 @@ import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import { HostWorkspace } from "../workspace/host-workspace.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
-import { parseArguments } from "./parse-arguments.ts";
+import { lostMeaning, parseArguments } from "./parse-arguments.ts";
 import { resolveName } from "./resolve-name.ts";
 import { type Tool, type ToolContext, type ToolPlan, type ToolResult, toolFailure } from "./tool.ts";
 import { ToolState } from "./tool-state.ts";
@@ -81,6 +81,8 @@ export class ToolRegistry {
     }
     const parsed = parseArguments(tool, args);
     if ("problem" in parsed) return refusal(parsed.problem, "invalid_arguments");
+    const misread = options.approved ? undefined : lostMeaning(tool, parsed.ignored);
+    if (misread) return refusal(misread, "invalid_arguments");
 
     const stop = new AbortController();
     const unlink = forwardAbort(options.signal, stop);
