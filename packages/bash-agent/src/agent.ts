@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import {
   type AgentEvent,
-  type Approver,
   type ChatModel,
   Conversation,
   type ConversationOptions,
@@ -9,7 +8,6 @@ import {
   eventStream,
   findProjectRoot,
   HostWorkspace,
-  type Message,
   RuleBook,
   type SendOptions,
   type Session,
@@ -19,41 +17,18 @@ import {
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import { shellState } from "@gaia/tools-bash";
+import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, unattended } from "./approvals.ts";
-import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { projectNotes } from "./prompts/project-notes.ts";
 import { findSkills } from "./prompts/skills.ts";
 import { systemPrompt } from "./prompts/system-prompt.ts";
-import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
+import { createToolbelt, openWorkspace } from "./toolbelt.ts";
 import { Undo } from "./undo.ts";
 import { Job } from "./workflows/job.ts";
 
 /** How much of what the user did outside the dialogue is passed on to the model. */
 const MAX_NOTE_LENGTH = 2500;
-
-export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOptions, "confirmDownload"> {
-  config: Config;
-  /** In place of the one that `config` names. It is not closed, so agents can share it. */
-  model?: ChatModel;
-  /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */
-  ask?: Approver;
-  /** Approves every call and download. */
-  yes?: boolean;
-  /** Rules for this run, as typed after `--allow`. */
-  allow?: readonly string[];
-  /** Continued, written to, and closed with the agent. */
-  session?: Session;
-  history?: readonly Message[];
-  /** Added to the system prompt. */
-  instructions?: string;
-  /** Whether turns can be undone. Defaults to true. */
-  checkpoints?: boolean;
-  /** Writes to the user's terminal, for the clipboard. */
-  terminal?: (sequence: string) => void;
-  /** Told of trouble outside a turn's events: an unreadable skill, a damaged rules file, a call that nobody can approve. */
-  onWarning?: (message: string) => void;
-}
 
 type Cancellable = Pick<SendOptions, "signal">;
 
@@ -80,7 +55,11 @@ export class BashAgent {
         projectNotes(workspace, warn),
         findSkills(workspace, warn),
       ]);
-      return new BashAgent(options, workspace, ...knowledge);
+      const agent = new BashAgent(options, workspace, ...knowledge);
+      // A resumed session goes on where its shell was, unless that folder has gone since.
+      const { cwd } = agent.tools.state;
+      if ((await workspace.stat(cwd).catch(() => undefined))?.kind !== "directory") agent.#moveTo(workspace.root);
+      return agent;
     } catch (error) {
       options.session?.close();
       await workspace?.close();
@@ -124,7 +103,7 @@ export class BashAgent {
     this.#session = options.session;
     const { maxTokens, temperature, thinking } = config;
     this.#conversation = this.#converse({
-      model: options.model ?? createModel(config),
+      model: options.model ?? this.#newModel(config.model),
       sampling: { maxTokens, temperature, thinking },
       history: options.history,
     });
@@ -179,7 +158,7 @@ export class BashAgent {
   /** Switches to another model, once that has proved to work. */
   useModel(name: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     return eventStream<AgentEvent>((emit, signal) => {
-      const model = createModel({ ...this.#options.config, model: name });
+      const model = this.#newModel(name);
       return this.#newJob(emit, signal, model).run(async (job) => {
         await job.window().catch(async (error: unknown) => {
           await model.close?.();
@@ -198,11 +177,12 @@ export class BashAgent {
     await this.conversation.close();
     this.#session?.close();
     this.#session = session;
-    const { state } = this.tools;
+    const { state, workspace } = this.tools;
     const { cwd } = state;
     state.seen.clear();
+    state.cwd = workspace.root;
     this.#conversation = this.#converse({ model, sampling });
-    state.cwd = cwd;
+    this.#moveTo(cwd);
   }
 
   /** Ends the turn, the shell, its jobs and the session. */
@@ -212,6 +192,17 @@ export class BashAgent {
     await this.undo.close();
     this.#session?.close();
     await Promise.all([this.tools.workspace.close(), this.#closeModel()]);
+  }
+
+  /** Changes the current directory, and tells the model, which takes it to be where it last was. */
+  #moveTo(cwd: string): void {
+    if (cwd !== this.tools.state.cwd) this.conversation.note(`[The current directory is now ${JSON.stringify(cwd)}.]`);
+    this.tools.state.cwd = cwd;
+  }
+
+  #newModel(model: string | undefined): ChatModel {
+    const { config, wrapModel = (made) => made } = this.#options;
+    return wrapModel(createModel({ ...config, model }));
   }
 
   async #closeModel(): Promise<void> {

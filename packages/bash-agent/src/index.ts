@@ -1,4 +1,5 @@
-export { BashAgent, type BashAgentOptions } from "./agent.ts";
+export { BashAgent } from "./agent.ts";
+export type { BashAgentOptions } from "./agent-options.ts";
 export { type Config, ConfigError, loadConfig, sessionStore } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, sandboxFromFlags } from "./flags.ts";

@@ -68,9 +68,11 @@ class FallbackModel implements ChatModel {
     options.onEvent?.({ type: "notice", level: "info", message });
     const info = await this.#fallback.prepare(options).catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;
-      throw new ModelError(error.code, `${unreachable.message} As for the embedded engine: ${error.message}`, {
-        cause: error,
-      });
+      const embedded =
+        error.code === "download_declined"
+          ? "Or let the embedded engine download its model."
+          : `As for the embedded engine: ${error.message}`;
+      throw new ModelError(error.code, `${unreachable.message} ${embedded}`, { cause: error });
     });
     this.#current = this.#fallback;
     return info;

@@ -74,6 +74,29 @@ describe("a review", () => {
     );
   });
 
+  it("says which passes the model left out", async () => {
+    const { agent } = await openAgent(["### Correctness\nFine.\n**Security**: fine.\nStyle: fine."], { files });
+    expect((await follow(agent.review("compress_old_logs.sh"))).warnings).toEqual([
+      expect.stringContaining("nothing of portability, performance."),
+    ]);
+  });
+
+  it("goes on after a part that defeats the model, and fails by naming it", async () => {
+    const long = `#!/bin/sh\n${'echo "a step of the script"\n'.repeat(200)}`;
+    const script = (request) => (/^1\| /m.test(lastText(request)) ? "" : "Later part.");
+    const { agent } = await openAgent(script, { files: { "long.sh": long }, contextSize: 4096 });
+    const { text, error } = await follow(agent.review("long.sh"));
+    expect([text, error.message]).toEqual([
+      expect.stringContaining("Later part."),
+      expect.stringContaining("lines 1 to"),
+    ]);
+  });
+
+  it("that was cut off says so in its end", async () => {
+    const { agent } = await openAgent([{ text: "Line 1", finish: "length" }], { files });
+    expect((await follow(agent.review("compress_old_logs.sh", { posix: true }))).truncated).toBe(true);
+  });
+
   it("covers every line of a long script once, in parts that fit", async () => {
     const long = `#!/bin/sh\n${Array.from({ length: 900 }, (_, n) => `echo "step ${n}"\n`).join("")}`;
     const { agent, model } = await openAgent(() => "No findings.", { files: { "long.sh": long }, contextSize: 4096 });
@@ -127,6 +150,32 @@ describe("generated tests", () => {
     ]);
     expect(model.requests).toHaveLength(3);
     expect(readFileSync(join(root, "compress_old_logs.sh"), "utf8")).toBe(SCRIPT);
+  });
+
+  it.for([
+    ["no longer loads", OLD + WRONG.replace("touch a.log", "if touch a.log")],
+    ["passes fewer", OLD.replace("touch", "tuch") + WRONG],
+  ])("are not given up for a mend that %s, which also frees no check", async ([, worse]) => {
+    const weaker = OLD + WRONG.replace("a.log.gz", "a.log");
+    const { agent, root } = await openAgent([block(OLD + WRONG), block(worse), block(weaker)], { files });
+    const { text, warnings } = await follow(agent.test("compress_old_logs.sh"));
+    expect([text, warnings.length]).toEqual([expect.stringMatching(/^1\/2 tests passed/), 2]);
+    expect(sh(root, "cat *.bats")).toContain(OLD + WRONG);
+  });
+
+  it("keep their checks when the syntax error is the script's", async () => {
+    const checking = (status) => test("runs", 'run bash "$SCRIPT"', 'echo "$output"', `[ "$status" -eq ${status} ]`);
+    const { agent } = await openAgent((_, n) => block(checking(n === 0 ? 0 : 2)), { files: { "a.sh": "if true\n" } });
+    expect((await follow(agent.test("a.sh"))).text).toMatch(/^0\/1 tests passed/);
+  });
+
+  it("are the whole ones, when the reply is cut off", async () => {
+    const text = `\`\`\`bash\n${OLD}${NEW.slice(0, -20)}`;
+    const { agent } = await openAgent([{ text, finish: "length" }], { files });
+    expect(await follow(agent.test("compress_old_logs.sh"))).toMatchObject({
+      text: expect.stringMatching(/^1\/1 tests passed/),
+      warnings: [expect.stringContaining("cut off")],
+    });
   });
 
   it("never replace the user's tests unasked", async () => {

@@ -43,10 +43,15 @@ ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${sh
   for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
     const mended = await draft(job, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
     if (mended === undefined || mended.trim() === tests.trim()) break;
-    const weaker = weakening(tests, mended, name, runOf(result) === undefined || /syntax error/.test(result.text));
-    objection = weaker ? `\nYour last version was refused, as ${weaker}.` : "";
-    if (weaker) job.warn(`The model's mend was refused, as ${weaker}.`);
-    else [tests, result] = [mended, await saveAndRun(job, testPath, name, mended)];
+    let fault = weakening(tests, mended, name, !parses(result));
+    if (!fault) {
+      const rerun = await saveAndRun(job, testPath, name, mended);
+      fault = worsening(result, rerun);
+      if (fault) await save(job, testPath, name, tests);
+      else [tests, result] = [mended, rerun];
+    }
+    objection = fault ? `\nYour last version was refused, as ${fault}.` : "";
+    if (fault) job.warn(`The model's mend was refused, as ${fault}.`);
   }
 
   const idle = parseTests(tests).filter((test) => !isMeaningful(test, name));
@@ -73,13 +78,17 @@ async function chooseTestPath(
   for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
 }
 
-/** The tests in the model's reply, if it holds any and was not cut off. */
+/** The tests in the model's reply, if it holds any. Of a reply that was cut off, those that are whole. */
 async function draft(job: Job, request: string): Promise<string | undefined> {
   const { text, truncated } = await job.ask(request, { quiet: true });
   const blocks = codeBlocks(text).map(({ code }) => code);
-  const tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
+  let tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
+  if (truncated) {
+    job.warn("The model's reply was cut off by the token limit; only its whole tests are used.");
+    tests = /^.*^\}$/ms.exec(tests)?.[0] ?? "";
+  }
   // The head of the file is ours, so that the script is found wherever the tests are run from.
-  return truncated || tests === "" ? undefined : tests.replace(/^(#!.*|(export )?SCRIPT=.*)\n+/gm, "");
+  return parseTests(tests).length === 0 ? undefined : tests.replace(/^(#!.*|(export )?SCRIPT=.*)\n+/gm, "");
 }
 
 function mendRequest(script: string, tests: string, output: string, objection: string): string {
@@ -88,12 +97,16 @@ function mendRequest(script: string, tests: string, output: string, objection: s
 If a test is broken (bad syntax, a missing helper, wrong set-up), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks. If the tests are right and the script is wrong, reply with no code.${objection}`;
 }
 
-async function saveAndRun(job: Job, path: string, scriptName: string, tests: string): Promise<ToolResult> {
+async function save(job: Job, path: string, scriptName: string, tests: string): Promise<void> {
   const setup = /^\s*(function\s+)?setup\b/m.test(tests) ? "" : 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}\n\n';
   const script = `"$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
   const content = `#!/usr/bin/env bats\n\nSCRIPT=${script}\n\n${setup}${tests.trimEnd()}\n`;
   const written = await job.call("file_write", { path, content });
   if (!written.ok) throw new JobError(`${path} was not written, so its tests did not run.`);
+}
+
+async function saveAndRun(job: Job, path: string, scriptName: string, tests: string): Promise<ToolResult> {
+  await save(job, path, scriptName, tests);
   const result = await job.call("script_test", { path });
   if (result.data.code === "denied") throw new JobError(`The tests are in ${path}, but were not run.`);
   return result;
@@ -103,9 +116,20 @@ function runOf({ ok, data }: ToolResult): TestRun | undefined {
   return ok ? (data as unknown as TestRun) : undefined;
 }
 
+/** Whether the test file itself is sound shell. A syntax error of the script under test does not count. */
+function parses(result: ToolResult): boolean {
+  return result.ok && !/\.(bats|src): line \d+: syntax error/.test(result.text);
+}
+
+/** Why a mended file's run is a step back, or undefined if it is not. */
+function worsening(before: ToolResult, after: ToolResult): string | undefined {
+  if (parses(before) && !parses(after)) return "it does not load";
+  return (runOf(after)?.passed ?? 0) < (runOf(before)?.passed ?? 0) ? "fewer tests pass with it" : undefined;
+}
+
 function report(job: Job, path: string, result: ToolResult): string {
   const run = runOf(result);
-  if (!run) throw new JobError(`The tests in ${path} could not run: ${result.data.error}`);
+  if (!run) throw new JobError(String(result.data.error));
   const lines = run.tests.map(({ name, status, output }) => {
     const detail =
       status === "failed" && output ? `\n\n${fenced(clipMiddle(output, 1000)).replace(/^/gm, "  ")}\n` : "";

@@ -23,6 +23,8 @@ export interface JobOptions extends Pick<ConversationOptions, "model" | "samplin
 export class Job {
   readonly tools: ToolRegistry;
   readonly signal: AbortSignal;
+  /** Set by work whose answer is incomplete because of the token limit. */
+  truncated = false;
   readonly #options: JobOptions;
   readonly #totals: Pick<TurnEnd, "steps" | "toolsUsed" | "usage"> = {
     steps: 0,
@@ -39,7 +41,7 @@ export class Job {
   /** Does the work, and ends with a `turn_end` whose answer is what the work returned. */
   async run(work: (job: Job) => Promise<string>): Promise<void> {
     const end = await work(this).then(
-      (answer): Partial<TurnEnd> => ({ outcome: "answered", answer }),
+      (answer): Partial<TurnEnd> => ({ outcome: "answered", answer, ...(this.truncated && { truncated: true }) }),
       (error: unknown): Partial<TurnEnd> => {
         if (this.signal.aborted) return { outcome: "cancelled" };
         const code = error instanceof TurnError || error instanceof ModelError ? error.code : "tool_failed";

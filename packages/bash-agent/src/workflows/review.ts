@@ -1,3 +1,4 @@
+import { TurnError, type TurnErrorCode } from "@gaia/core";
 import { checkSyntax, type Diagnostic } from "@gaia/tools-bash";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
 import { type Job, JobError } from "./job.ts";
@@ -5,6 +6,8 @@ import { readScript } from "./read-script.ts";
 
 const MAX_FINDINGS_PER_PART = 20;
 const MAX_LINE_LENGTH = 400;
+const STUCK: readonly TurnErrorCode[] = ["repetition", "empty_answer"];
+const PASSES = ["correctness", "security", "portability", "performance", "style"];
 
 interface Finding {
   line: number;
@@ -37,17 +40,30 @@ export async function review(job: Job, path: string, template: "review-script" |
   job.say(report);
   // About a character to a token of the window: a third of it, with the rest for the findings and the reply.
   const parts = split(script, await job.window());
+  const unreviewed: string[] = [];
   for (const part of parts) {
     const range = `Lines ${part.first} to ${part.last}`;
     const heading = parts.length > 1 ? `## ${range}\n\n` : "";
     const scope = parts.length > 1 ? `${range} of it, one of ${parts.length} parts` : "The script, with line numbers";
     const evidence = [`${scope}:\n${fenced(part.numbered)}`, lintFacts(findings, part, lint.text), syntax].join("\n\n");
     job.say(heading);
-    const { text, truncated } = await job.ask(promptTemplates[template].render(path, evidence));
+    const reply = await job.ask(promptTemplates[template].render(path, evidence)).catch((error: unknown) => {
+      // One part that defeats the model is no reason to go without the others.
+      if (parts.length === 1 || !(error instanceof TurnError) || !STUCK.includes(error.code)) throw error;
+      job.warn(`${range}: ${error.message}`);
+      unreviewed.push(range.toLowerCase());
+    });
+    if (!reply) continue;
     job.say("\n\n");
-    if (truncated) job.warn(`The review of ${range.toLowerCase()} was cut off by the token limit.`);
-    report += `${heading}${text.trim()}\n\n`;
+    job.truncated ||= reply.truncated;
+    const skipped =
+      template === "review-script" ? PASSES.filter((pass) => !reply.text.toLowerCase().includes(pass)) : [];
+    if (skipped.length > 0)
+      job.warn(`The model's review of ${range.toLowerCase()} says nothing of ${skipped.join(", ")}.`);
+    if (reply.truncated && parts.length > 1) job.warn(`The review of ${range.toLowerCase()} was cut off.`);
+    report += `${heading}${reply.text.trim()}\n\n`;
   }
+  if (unreviewed.length > 0) throw new JobError(`The model gave no review of ${unreviewed.join(", ")}.`);
   return report;
 }
 

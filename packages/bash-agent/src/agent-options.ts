@@ -1,0 +1,28 @@
+import type { Approver, ChatModel, ConversationOptions, Message, Session } from "@gaia/core";
+import type { Config } from "./config.ts";
+import type { WorkspaceOptions } from "./toolbelt.ts";
+
+export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOptions, "confirmDownload"> {
+  config: Config;
+  /** In place of the one that `config` names. It is not closed, so agents can share it. */
+  model?: ChatModel;
+  /** Applied to each model that the agent makes itself, such as for logging. */
+  wrapModel?: (model: ChatModel) => ChatModel;
+  /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */
+  ask?: Approver;
+  /** Approves every call and download. */
+  yes?: boolean;
+  /** Rules for this run, as typed after `--allow`. */
+  allow?: readonly string[];
+  /** Continued, written to, and closed with the agent. */
+  session?: Session;
+  history?: readonly Message[];
+  /** Added to the system prompt. */
+  instructions?: string;
+  /** Whether turns can be undone. Defaults to true. */
+  checkpoints?: boolean;
+  /** Writes to the user's terminal, for the clipboard. */
+  terminal?: (sequence: string) => void;
+  /** Told of trouble outside a turn's events: an unreadable skill, a damaged rules file, a call that nobody can approve. */
+  onWarning?: (message: string) => void;
+}
