@@ -30,9 +30,12 @@ export function withDebugLog(model: ChatModel, write: (line: string) => void): C
       const { messages, tools, ...sampling } = request;
       logNew(messages);
       log("request", { ...sampling, messages: messages.length, tools: tools?.map((tool) => tool.name) });
+      let text = "";
       try {
         for await (const event of model.stream(request, signal)) {
-          if (event.type === "call" || event.type === "finish") log("reply", event);
+          if (event.type === "text") text += event.text;
+          else if (event.type === "call") log("reply", event);
+          else if (event.type === "finish") log("reply", { ...event, text });
           yield event;
         }
       } catch (error) {

@@ -5,6 +5,7 @@ const INTRODUCTION = `gaia-bash: a bash coding agent that runs on your own machi
 Usage:
   gaia-bash                          Start a conversation
   gaia-bash "write a backup script"  Do one thing and exit
+  gaia-bash "/review deploy.sh"      Run one slash command (/help lists them)
   cat error.log | gaia-bash -p "what went wrong?"`;
 
 const ENVIRONMENT = `Environment:

@@ -17,7 +17,8 @@ const PATIENCE_MS = 2000;
  * what a parent process left open by default, so beside a query it is given up on.
  */
 export async function readPipedInput(activity: Activity, signal: AbortSignal, hasQuery: boolean): Promise<Buffer> {
-  const kind = fstatSync(0);
+  // After a plain stat of a pipe, Node's module loader stops following symlinks; a bigint stat leaves it alone.
+  const kind = fstatSync(0, { bigint: true });
   if (kind.isCharacterDevice() && hasQuery) return Buffer.alloc(0);
   if (process.stdin.isTTY) return Buffer.alloc(0);
   const chunks: Buffer[] = [];

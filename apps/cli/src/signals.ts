@@ -9,6 +9,8 @@ export interface Shutdown {
   signal: AbortSignal;
   /** The exit code that the cause calls for, if there was one. */
   exitCode: number | undefined;
+  /** Does what a SIGINT does, for a ctrl-c that arrived as a key. */
+  interrupt(): void;
 }
 
 /**
@@ -17,21 +19,24 @@ export interface Shutdown {
  */
 export function watchForShutdown(onInterrupt: () => boolean = () => false): Shutdown {
   const stop = new AbortController();
-  const shutdown: Shutdown = { signal: stop.signal, exitCode: undefined };
+  const shutdown: Shutdown = { signal: stop.signal, exitCode: undefined, interrupt: () => react("SIGINT") };
   const begin = (exitCode: number): void => {
     shutdown.exitCode ??= exitCode;
     stop.abort();
     setTimeout(() => process.exit(exitCode), GRACE_MS).unref();
   };
-  let firstAt = 0;
+  const react = (name: NodeJS.Signals): void => {
+    const exitCode = 128 + constants.signals[name];
+    if (stop.signal.aborted) process.exit(exitCode);
+    if (name !== "SIGINT" || !onInterrupt()) begin(exitCode);
+  };
+  const lastAt = new Map<string, number>();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
-      const exitCode = 128 + constants.signals[name];
       // `npm start` passes on the signal that the terminal has already sent us.
-      if (Date.now() - firstAt < 200) return;
-      firstAt = Date.now();
-      if (stop.signal.aborted) process.exit(exitCode);
-      if (name !== "SIGINT" || !onInterrupt()) begin(exitCode);
+      if (Date.now() - (lastAt.get(name) ?? 0) < 200) return;
+      lastAt.set(name, Date.now());
+      react(name);
     });
   }
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { BashAgent, type BashAgentOptions, type Config, optionsFromFlags, sessionStore } from "@gaia/bash-agent";
-import { describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
+import { type ChatModel, describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
 import { type Args, UsageError } from "./args.ts";
 import { withDebugLog } from "./debug-log.ts";
 
@@ -31,11 +31,9 @@ export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promis
   if (session?.folder !== undefined && session.folder !== folder) {
     hooks.onWarning(`${session.id} was started in ${session.folder}; it goes on here, in ${folder}.`);
   }
-  const agent = await BashAgent.open({ ...hooks, ...options, session });
-  if (args.debug) {
-    const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
-    agent.conversation.model = withDebugLog(agent.conversation.model, log);
-  }
+  const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
+  const wrapModel = args.debug ? (model: ChatModel): ChatModel => withDebugLog(model, log) : undefined;
+  const agent = await BashAgent.open({ ...hooks, ...options, session, wrapModel });
   return { agent, config, store };
 }
 

@@ -105,6 +105,36 @@ describe("slash commands", () => {
     expect([code, lemonade.chats.length]).toEqual([1, 1]);
   });
 
+  it("run from the command line too, with an exit code, but never from piped data", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const { run, root, lemonade } = await machine({
+      files: { "a.sh": "#!/bin/sh\necho $1\n", "t.bats": '@test "fails" {\n  false\n}\n' },
+      replies: () => "Fine.",
+    });
+    const reviewed = await run(["-p", "/review a.sh"]);
+    expect([reviewed.code, reviewed.stdout.match(/SC2086/g)]).toEqual([0, ["SC2086"]]);
+    expect(await run(["/test", "t.bats"])).toMatchObject({ code: 1, stdout: expect.stringMatching(/^0\/1 tests/) });
+    expect((await run(["/run false"])).code).toBe(1);
+    expect((await run(["/test none.bats"])).stderr.match(/no such file/g)).toHaveLength(1);
+    await run(["-p"], { stdin: "/run touch m" });
+    expect([existsSync(join(root, "m")), lemonade.chats.length]).toEqual([false, 2]);
+  });
+
+  it("tell a new conversation where the shell is, and a resumed one that its folder has gone", async () => {
+    const { run, sh, root, lemonade } = await machine({ replies: ["ok", ...running("cd ../e"), ...running("pwd")] });
+    await run(["-y"], lines("/run mkdir d e; cd d", "/clear", "first", "second"));
+    expect(lemonade.chats[0].messages[1].content).toMatch(/directory is now ".*\/d".*first/s);
+    sh("rmdir e");
+    await run(["-yc", "third"]);
+    expect(lemonade.chats[3].messages.at(-1).content).toContain(`now "${root}"`);
+    expect(lemonade.chats[4].messages.at(-1).content).toBe(root);
+  });
+
+  it("/model keeps --debug going", async () => {
+    const { run } = await machine({ replies: ["ok"], models: [{ id: "A" }, { id: "B" }] });
+    expect((await run(["--debug", "-m", "A"], lines("/model B", "marker"))).stderr).toMatch(/debug.*marker/);
+  });
+
   it("/clear starts afresh, and /history goes back", async () => {
     const { run, lemonade } = await machine({ replies: () => "ok" });
     await run([], lines("first", "/clear", "second"));

@@ -45,3 +45,8 @@ it("takes a query a line, and reports a failure as an event and an exit code", a
   );
   expect([code, ends.map(({ type }) => type)]).toEqual([1, ["agent_error", "status", "answer", "status"]]);
 });
+
+it("reports a failure to start as an event too", async () => {
+  const { code, stdout } = await (await machine()).run(["--json-events", "--resume", "nope", "q"]);
+  expect([code, parse(stdout)]).toMatchObject([1, [{ type: "agent_error", code: "not_started" }]]);
+});

@@ -21,6 +21,40 @@ describe("calls that go wrong", () => {
     expect(lemonade.chats[1].messages.at(-1).role).toBe("tool");
   });
 
+  it("does not run a change without a parameter that would have made it another", async () => {
+    const { run, lemonade, sh } = await machine({
+      files,
+      replies: [
+        calling("file_write", { path: "n.txt", content: "more\n", append: true }),
+        calling("bash_execute", { command: "rm n.txt", workdir: "build" }),
+        calling("bash_execute", { command: "touch m", workdir: ".", description: "Touch it" }),
+        "Done.",
+      ],
+    });
+    await run(["-py", "q"]);
+    expect(sh("cat n.txt; ls")).toBe("pears\nm\nn.txt\n");
+    expect(lemonade.chats.slice(1, 3).map(last)).toEqual([
+      expect.stringMatching(/no "append".*path, content/),
+      expect.stringContaining('no "workdir"'),
+    ]);
+  });
+
+  it("takes a reply that circles until the token limit for repetition", async () => {
+    const circling = { text: `Here:\n${"# 3.4.5.7\n\n".repeat(40)}`, finish: "length" };
+    const { run } = await machine({ replies: [circling, "Short."] });
+    expect(await run(["-p", "q"])).toMatchObject({
+      code: 0,
+      stdout: "Short.\n",
+      stderr: expect.stringContaining("repeating"),
+    });
+  });
+
+  it("tells the model how much of a twice-cut output is missing", async () => {
+    const { run, lemonade } = await machine({ replies: [calling("bash_execute", { command: "seq 30000" }), "Done."] });
+    await run(["-py", "q"]);
+    expect(last(lemonade.chats[1])).toMatch(/characters left out; so are 13\d{4} more bytes/);
+  });
+
   it("neither runs nor keeps a cut-off call", async () => {
     const { run, lemonade, root } = await machine({
       replies: [{ ...calling("file_write", '{"path":"a.sh","content":"ec'), finish: "length" }, "Sorry."],
@@ -133,7 +167,7 @@ describe("replies that go wrong", () => {
     });
     const { output, ended } = start(["-p", "q"], { env: { NODE_OPTIONS: `--import=${join(root, "clock.mjs")}` } });
     await vi.waitUntil(() => lemonade.chats.length > 0, { timeout: 20_000 });
-    const minutes = () => Number([...output.stderr.matchAll(/Waiting for the model \((\d+) min/g)].at(-1)?.[1] ?? 0);
+    const minutes = () => Number([...output.stderr.matchAll(/Waiting for the model · (\d+) min/g)].at(-1)?.[1] ?? 0);
     const atRequest = minutes();
     await expect.poll(minutes).toBeGreaterThan(atRequest + 11);
     speak();

@@ -40,7 +40,7 @@ async function model(argument: string, { agent, frontend, signal }: CommandConte
       return downloaded ? id : `${id} (to download${sizeBytes ? `: ${describeSize(sizeBytes)}` : ""})`;
     });
     name = models.length > 0 ? models[(await frontend.choose("Models", labels)) ?? -1]?.id : undefined;
-    if (name === undefined) return true;
+    if (name === undefined || name === current.id) return true;
   }
   if ((await frontend.follow(agent.useModel(name, { signal }))).outcome !== "answered") return false;
   frontend.show(`The model is now ${agent.conversation.model.id}.`, "info");

@@ -5,6 +5,9 @@ import { conversationCommands } from "./conversation-commands.ts";
 import { safetyCommands } from "./safety-commands.ts";
 import { scriptCommands } from "./script-commands.ts";
 
+/** A path such as /etc/hosts starts a message, not a command. */
+const COMMAND = /^\/([a-z-]*)(?:\s+(.*))?$/s;
+
 /** Every slash command, in the order of /help. */
 export function allCommands(): Command[] {
   const help: Command = {
@@ -20,13 +23,18 @@ export function allCommands(): Command[] {
   return commands;
 }
 
+/** Whether a text calls one of the slash commands. */
+export function isCommand(text: string): boolean {
+  const name = COMMAND.exec(text.trim())?.[1];
+  return allCommands().some((command) => command.name === name);
+}
+
 /** Acts on what the user entered: a slash command, or a message for the model. Gives whether it worked. */
 export async function handleInput(input: string, context: CommandContext): Promise<boolean> {
   const { agent, frontend, signal } = context;
   const text = /^(exit|quit|\/quit)$/.test(input.trim()) ? "/exit" : input.trim();
   if (text === "") return true;
-  // A path such as /etc/hosts starts a message, not a command.
-  const [, name, argument = ""] = /^\/([a-z-]*)(?:\s+(.*))?$/s.exec(text) ?? [];
+  const [, name, argument = ""] = COMMAND.exec(text) ?? [];
   const command = allCommands().find((candidate) => candidate.name === name);
   try {
     if (name === undefined || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {

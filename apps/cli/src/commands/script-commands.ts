@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { AgentEvent } from "@gaia/core";
+import { EXIT, exitCodeOf } from "../exit-codes.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { scriptArgument } from "./path-argument.ts";
 
@@ -43,16 +44,19 @@ export function scriptCommands(): Command[] {
   ];
 }
 
-/** A job worked if it ended in order and its last call did. */
+/** A job worked if it ended in order and its last call did: no failed test, no failed command. */
 async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<boolean> {
   let lastCallWorked = true;
   async function* watched(): AsyncIterable<AgentEvent> {
     for await (const event of events) {
-      if (event.type === "tool_end") lastCallWorked = event.result.ok;
+      if (event.type === "tool_end") {
+        const { ok, data } = event.result;
+        lastCallWorked = ok && data.success !== false && !data.exit_code;
+      }
       yield event;
     }
   }
-  return (await frontend.follow(watched())).outcome === "answered" && lastCallWorked;
+  return exitCodeOf(await frontend.follow(watched())) === EXIT.ok && lastCallWorked;
 }
 
 async function edit(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {

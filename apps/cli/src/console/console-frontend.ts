@@ -18,6 +18,8 @@ export class ConsoleFrontend implements Frontend {
   /** Cancels the question being asked. */
   signal: AbortSignal | undefined;
   exited = false;
+  /** Another program has the terminal, so ctrl-c is meant for that. */
+  suspended = false;
   readonly #transcript = new Transcript(this.screen);
   #input: LineInput | undefined;
 
@@ -52,8 +54,13 @@ export class ConsoleFrontend implements Frontend {
     return (await this.questions?.confirm(question, this.signal)) ?? false;
   }
 
-  suspend<Value>(work: () => Promise<Value>): Promise<Value> {
-    return this.#input?.suspend(work) ?? work();
+  async suspend<Value>(work: () => Promise<Value>): Promise<Value> {
+    this.suspended = this.#input?.interactive === true;
+    try {
+      return await (this.#input?.suspend(work) ?? work());
+    } finally {
+      this.suspended = false;
+    }
   }
 
   showConversation(entries: readonly MessageEntry[]): void {

@@ -6,12 +6,15 @@ import { fullyVisible, oneLine, visible } from "../text/visible.ts";
 import type { LineInput } from "./line-input.ts";
 import type { Screen } from "./screen.ts";
 
+/** Where the answers come from. */
+export type Answers = Pick<LineInput, "interactive" | "answer" | "putBack">;
+
 /** Asks the user things, a line at a time. */
 export class Questions {
   readonly #screen: Screen;
-  readonly #input: LineInput;
+  readonly #input: Answers;
 
-  constructor(screen: Screen, input: LineInput) {
+  constructor(screen: Screen, input: Answers) {
     this.#screen = screen;
     this.#input = input;
   }
@@ -33,7 +36,7 @@ export class Questions {
       if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true };
       if (/^(a|always|2)$/i.test(answer) && (savable || !this.#input.interactive))
         return { allow: true, always: savable };
-      const [denial, reason] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/i.exec(answer) ?? [];
+      const [denial, reason] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is.exec(answer) ?? [];
       if (denial !== undefined) return { allow: false, ...(reason && { reason: `The user says: ${reason}` }) };
       if (command && /^(p|preview)$/i.test(answer)) await preview(command);
       else if (!this.#input.interactive) return this.#keep(answer, { allow: false });
@@ -48,6 +51,7 @@ export class Questions {
   /** Lists the choices; only a person is asked to pick one. */
   async choose(title: string, choices: readonly string[], signal?: AbortSignal): Promise<number | undefined> {
     const lines = choices.map((choice, index) => `${String(index + 1).padStart(3)}  ${oneLine(choice, 200)}\n`);
+    this.#screen.endLine();
     this.#screen.out(`${visible(title)}\n${lines.join("")}`);
     while (this.#input.interactive) {
       const answer = (await this.#ask("Number, or enter for none: ", signal))?.trim();

@@ -3,7 +3,7 @@ import { type Style, styleFor } from "../text/style.ts";
 import { oneLine } from "../text/visible.ts";
 
 const TICK_MS = 500;
-/** Without a terminal, a wait is reported on a line of its own this often. */
+/** Without a terminal, a silence is reported on a line of its own this often. */
 const LOG_EVERY_MS = 15_000;
 
 /** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
@@ -55,7 +55,8 @@ export class Screen {
 
   #drawStatus(): void {
     const status = this.#status;
-    if (!status || (this.#open && (this.#open.isTTY || this.#open === process.stderr))) return;
+    // Without a terminal, both streams may well go to one file, where a status would land inside the open line.
+    if (!status || (this.#open && (this.#open.isTTY || !this.#live))) return;
     const elapsed = describeDuration(Date.now() - status.since);
     if (this.#live) {
       // Wrapping is off meanwhile, so that the line can be erased whatever its width.
@@ -63,7 +64,7 @@ export class Screen {
       this.#statusDrawn = true;
     } else if (Date.now() - status.loggedAt >= LOG_EVERY_MS) {
       status.loggedAt = Date.now();
-      process.stderr.write(`${oneLine(status.text, 200)} (${elapsed})\n`);
+      process.stderr.write(`${oneLine(status.text, 200)} · ${elapsed}\n`);
     }
   }
 
@@ -72,6 +73,7 @@ export class Screen {
     if (this.#open && this.#open !== stream) this.endLine();
     this.#erase();
     stream.write(text);
+    if (this.#status) this.#status.loggedAt = Date.now();
     this.#open = text.endsWith("\n") ? undefined : stream;
   }
 

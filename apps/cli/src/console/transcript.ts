@@ -15,6 +15,8 @@ export class Transcript {
   #modelTurn = false;
   #answering = false;
   #shown = { lines: 0, length: 0, cut: false };
+  /** The result of the user's own call. It waits, as a job such as /review goes on to report on it. */
+  #unreported: { result: ToolResult; durationMs: number } | undefined;
 
   constructor(screen: Screen) {
     this.#screen = screen;
@@ -23,6 +25,11 @@ export class Transcript {
   see(event: AgentEvent): void {
     const screen = this.#screen;
     const { dim, cyan } = screen.style;
+    const unreported = this.#unreported;
+    this.#unreported = undefined;
+    const reported = event.type === "text" || (event.type === "turn_end" && event.outcome === "failed");
+    if (unreported && !reported) this.#result(unreported.result, unreported.durationMs);
+
     if (event.type === "model") {
       screen.line(dim(visible(`${event.id} on ${event.engine}, ${event.contextSize} tokens of context`)));
     } else if (event.type === "step" || event.type === "retry") {
@@ -37,7 +44,8 @@ export class Transcript {
       if (this.#modelTurn)
         screen.line(`${cyan(`● ${oneLine(event.name, 40)}`)} ${oneLine(callSubject(event.args), 200)}`);
     } else if (event.type === "tool_output") this.#output(event.stream, plainText(event.text));
-    else if (event.type === "tool_end") this.#result(event.result, event.durationMs);
+    else if (event.type === "tool_end" && this.#modelTurn) this.#result(event.result, event.durationMs);
+    else if (event.type === "tool_end") this.#unreported = event;
     else if (event.type === "turn_end") this.#modelTurn = false;
   }
 

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { describeError } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
 import { followTurn } from "../follow-turn.ts";
@@ -16,7 +17,10 @@ export async function jsonEvents(args: Args): Promise<number> {
     write({ type: "status", status: "warning", message });
     process.stderr.write(`Warning: ${visible(message)}\n`);
   };
-  const { agent, config } = await startAgent(args, { onWarning });
+  const { agent, config } = await startAgent(args, { onWarning }).catch((error: unknown) => {
+    write({ type: "agent_error", content: describeError(error), code: "not_started" });
+    throw error;
+  });
   let exitCode: number = EXIT.ok;
   try {
     const queries = args.query

@@ -11,14 +11,23 @@ import { type Started, startAgent } from "../start-agent.ts";
 /** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
 export async function lineConsole(args: Args): Promise<number> {
   const frontend = new ConsoleFrontend();
-  const input = new LineInput(process.stdin, (line) => completeInput(line, started.agent));
+  const input = new LineInput(process.stdin, {
+    // Keys can arrive before the agent is open.
+    complete: (line) => starting.then(({ agent }) => completeInput(line, agent)),
+    onInterrupt: () => shutdown.interrupt(),
+  });
   frontend.listenTo(input);
   let turn: AbortController | undefined;
   let armed = false;
   const shutdown = watchForShutdown(() => {
-    if (!input.interactive || armed || turn?.signal.aborted) return false;
-    if (turn) turn.abort();
-    else if (input.clearLine() === "") {
+    if (frontend.suspended) return true;
+    if (!input.interactive || turn?.signal.aborted) return false;
+    if (turn) {
+      turn.abort();
+      input.dropWaiting();
+    } else if (input.clearLine() !== "") armed = false;
+    else if (armed) return false;
+    else {
       armed = true;
       input.interject("Press ctrl-c again, or ctrl-d, to quit.");
     }
@@ -26,10 +35,9 @@ export async function lineConsole(args: Args): Promise<number> {
   });
   shutdown.signal.addEventListener("abort", () => turn?.abort());
 
-  const started: Started = await startAgent(
-    args,
-    consoleHooks(frontend, () => started),
-  ).catch((error: unknown) => {
+  const hooks = consoleHooks(frontend, () => started);
+  const starting = startAgent(args, hooks);
+  const started: Started = await starting.catch((error: unknown) => {
     input.close();
     throw error;
   });

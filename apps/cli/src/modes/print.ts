@@ -1,7 +1,6 @@
 import { type AgentEvent, codeBlocks, mainCode, type TurnEnd } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { Activity } from "../console/activity.ts";
-import { Screen } from "../console/screen.ts";
+import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { visible } from "../text/visible.ts";
 import { oneTurn } from "./one-turn.ts";
@@ -10,11 +9,11 @@ const INSTRUCTIONS = "Your reply is piped on. Asked to generate code, do not sav
 
 /** `--print` and `--code`: stdout gets the answer and nothing else. */
 export function printAnswer(args: Args): Promise<number> {
-  const screen = new Screen();
-  const activity = new Activity(screen);
+  const frontend = new ConsoleFrontend();
+  const { screen, activity } = frontend;
   const write = (text: string): void => screen.out(process.stdout.isTTY ? visible(text) : text);
   return oneTurn(args, {
-    activity,
+    frontend,
     hooks: () => ({ instructions: INSTRUCTIONS, onWarning: (message) => activity.warn(message) }),
     follow: (events, { streaming }) => {
       const answer = new AnswerWriter(write, { streaming: streaming && !args.code, codeOnly: args.code === true });

@@ -38,12 +38,18 @@ export function describeDownload({ model, sizeBytes }: { model: string; sizeByte
 /** What went wrong with a turn, and what this program offers against it. Undefined if nothing did. */
 export function describeProblem({ error, truncated }: TurnEnd): string | undefined {
   if (truncated) return "The answer was cut off by the token limit. Raise GAIA_MAX_TOKENS, or ask for less at once.";
+  return error && describeFailure(error);
+}
+
+/** A failure's message, with the flag or variable that bears on it. */
+export function describeFailure({ code, message }: { code: string; message: string }): string {
   const advice: Partial<Record<string, string>> = {
     step_limit: ' Say "continue" (gaia-bash -c continue), or raise GAIA_MAX_STEPS.',
     cut_off: " GAIA_MAX_TOKENS sets the limit.",
+    context_overflow: " GAIA_CONTEXT_SIZE sets the window for Lemonade and the embedded engine.",
     download_declined: " --yes agrees to the download.",
   };
-  return error && error.message + (advice[error.code] ?? "");
+  return message + (advice[code] ?? "");
 }
 
 /** What a saved rule permits. */
