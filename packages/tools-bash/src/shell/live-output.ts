@@ -3,6 +3,8 @@ import { decodeText, looksBinary, type StreamName } from "@gaia/core";
 const FLUSH_MS = 50;
 /** Of what a stream prints between two flushes, only this much is passed on: the latest. */
 const MAX_FLUSH_BYTES = 16 * 1024;
+/** The start of a command's output goes out whole however fast it comes, so that only a flood is thinned. */
+const UNTHINNED_BYTES = 256 * 1024;
 
 /** The end of a byte stream, as valid text. */
 export class Tail {
@@ -12,6 +14,11 @@ export class Tail {
 
   constructor(limit: number) {
     this.#limit = limit;
+  }
+
+  /** The bytes that can be added before any are dropped. */
+  get room(): number {
+    return this.#limit - this.#bytes.length;
   }
 
   push(chunk: Uint8Array): void {
@@ -48,13 +55,23 @@ export class LiveOutput {
   readonly #listener: (stream: StreamName, text: string) => void;
   readonly #pending = { stdout: new Tail(MAX_FLUSH_BYTES), stderr: new Tail(MAX_FLUSH_BYTES) };
   #timer: NodeJS.Timeout | undefined;
+  #unthinned = UNTHINNED_BYTES;
 
   constructor(listener: (stream: StreamName, text: string) => void) {
     this.#listener = listener;
   }
 
   push(stream: StreamName, chunk: Uint8Array): void {
-    this.#pending[stream].push(chunk);
+    const pending = this.#pending[stream];
+    let rest = chunk;
+    while (this.#unthinned > 0 && rest.length > pending.room) {
+      const part = rest.subarray(0, pending.room);
+      rest = rest.subarray(part.length);
+      pending.push(part);
+      this.#flush(false);
+      this.#unthinned -= MAX_FLUSH_BYTES;
+    }
+    pending.push(rest);
     this.#timer ??= setTimeout(() => this.#flush(false), FLUSH_MS);
   }
 

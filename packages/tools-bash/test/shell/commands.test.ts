@@ -88,6 +88,13 @@ describe.for(implementations)("commands, $name", (kind) => {
     expect(text.length).toBeLessThanOrEqual(1000);
   });
 
+  test("a burst that is no flood reaches the screen whole", async (context) => {
+    const { run } = await startShell(context, kind);
+    let live = "";
+    await run("printf 'é%s\\n' $(seq 20000)", undefined, { onOutput: (_, text) => (live += text) });
+    expect(live).toBe(Array.from({ length: 20_000 }, (_, index) => `é${index + 1}\n`).join(""));
+  });
+
   test("any bytes come back as valid text", async (context) => {
     const { run, stdout } = await startShell(context, kind);
     expect(await stdout("printf x; printf 'é%.0s' $(seq 30000)")).toMatch(/^xé+\n\[.*\]\né+$/);
