@@ -10,7 +10,7 @@ import { withoutUnusedParts } from "./unused.js";
 
 const { name, dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
-const external = ["node-llama-cpp", ...Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })];
+const external = Object.keys({ "node-llama-cpp": "", ...dependencies, ...optionalDependencies, ...peerDependencies });
 const common = /** @type {const} */ ({ minify: true, platform: "node", target: "node20", logLevel: "warning" });
 
 // Only ES modules can be split, so that each mode loads just its own code.
