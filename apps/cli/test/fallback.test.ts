@@ -40,6 +40,22 @@ describe("with nothing at the default address", () => {
     expect(downloaded()).toBe(false);
   });
 
+  it("downloads under --yes, and from then on answers unasked and names the engine", (context) => {
+    const { run } = firstRun(context);
+    expect(run(["-py", "hi"])).toMatchObject({
+      status: 0,
+      stdout: "ok\n",
+      stderr: expect.stringContaining("Downloading"),
+    });
+    const { stdout, stderr } = run(["hi"]);
+    expect([stdout, stderr]).toEqual(["ok\n", expect.stringMatching(/^hf:\S+ on .*embedded/m)]);
+    expect(stderr).not.toContain("Download");
+  });
+
+  it("finds the engine after the shell has been used", (context) => {
+    expect(firstRun(context).run(["-y"], { input: "/run true\nhi\n" })).toMatchObject({ status: 0, stdout: "ok\n" });
+  });
+
   it.for([{ LEMONADE_MODEL: "Qwen3-8B-GGUF" }, { LEMONADE_BASE_URL: "http://127.0.0.1:13305" }])(
     "puts no other model in the place of %j",
     (env, context) => {
