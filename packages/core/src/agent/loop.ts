@@ -13,12 +13,12 @@ type Setback = "repetition" | "empty_answer" | "cut_off";
 const SETBACKS: Readonly<Record<Setback, { notice: string; nudge: string; stop: string }>> = {
   repetition: {
     notice: "The model kept repeating itself",
-    nudge: "Your last reply kept repeating itself and was discarded. Give a short final answer now.",
+    nudge: "Your last reply kept repeating itself and was discarded.",
     stop: "The model kept repeating itself, also when asked again. Rephrase the request, or try another model.",
   },
   empty_answer: {
     notice: "The model gave no answer",
-    nudge: "Your last reply was empty. Give your final answer now.",
+    nudge: "Your last reply was empty.",
     stop: "The model gave no answer, also when asked again without thinking. Rephrase the request, or try another model.",
   },
   cut_off: {
@@ -39,8 +39,8 @@ export async function runLoop(turn: Turn): Promise<Reply> {
     if (nudged.has(setback)) throw new TurnError(setback, stop);
     nudged.add(setback);
     turn.emit({ type: "retry", reason: notice });
-    const mayCall = setback !== "cut_off" && turn.request().tools !== undefined;
-    history.addAside(mayCall ? `${advice} If there is work left, call a tool instead.` : advice);
+    const next = turn.request().tools ? "If there is work left, call a tool now; if not, answer." : "Answer now.";
+    history.addAside(`${advice} ${next}`);
   };
 
   for (let step = 1; step <= maxSteps; step++) {

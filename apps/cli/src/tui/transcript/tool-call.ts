@@ -24,8 +24,8 @@ export class ToolCall implements Entry {
   readonly #name: string;
   readonly #subject: string;
   readonly #isShell: boolean;
-  #output: Output;
-  #streamedLength = 0;
+  readonly #output: Output;
+  #streamed = false;
   #runningSince: number | undefined;
   #ended: { outcome: Outcome; durationMs: number | undefined } | undefined;
   #diff: Block[] = [];
@@ -44,7 +44,7 @@ export class ToolCall implements Entry {
   }
 
   output(text: string): void {
-    this.#streamedLength += text.length;
+    this.#streamed ||= text !== "";
     this.#output.append(text);
   }
 
@@ -53,12 +53,6 @@ export class ToolCall implements Entry {
     const { diff, text, data = {} } = outcome;
     if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "), !this.#name.startsWith("file_"));
     else if (!this.#streamed && data.exit_code === undefined && !this.#turnedDown) this.#output.append(text.trimEnd());
-    // Of a burst, the shell passes on only the end as it happens; the result may hold more.
-    const captured = [data.stdout, data.stderr].filter((stream) => typeof stream === "string").join("");
-    if (this.own && data.exit_code !== undefined && captured.length > this.#streamedLength) {
-      this.#output = new Output(LINES_KEPT.own);
-      this.output(captured);
-    }
     const written = diff !== undefined || data.exit_code !== undefined;
     const findings = written && Array.isArray(data.diagnostics) ? data.diagnostics : [];
     const notes = data.exit_code !== undefined && Array.isArray(data.notes) ? data.notes : [];
@@ -103,10 +97,6 @@ export class ToolCall implements Entry {
       ...this.#findings.slice(0, FINDINGS_FOLDED),
       ...more(this.#findings.length - FINDINGS_FOLDED, "more finding"),
     ];
-  }
-
-  get #streamed(): boolean {
-    return this.#streamedLength > 0;
   }
 
   get #turnedDown(): boolean {
