@@ -117,7 +117,7 @@ export class FileServer {
     let complaint = "";
     const slowStart = setTimeout(() => {
       complaint = `it did not start within ${START_TIMEOUT_MS / 1000} s`;
-      child.kill("SIGKILL");
+      this.#kill();
     }, START_TIMEOUT_MS).unref();
     child.stderr?.on("data", (chunk: Buffer) => {
       complaint = (complaint + chunk.toString()).slice(0, 2000);
@@ -177,8 +177,18 @@ export class FileServer {
     this.#retired = true;
     this.#failure ??= new Error("The sandbox is closed.");
     this.#keepProcessAlive(true);
-    this.#child.kill("SIGKILL");
+    this.#kill();
     await this.#exited;
+  }
+
+  /** The whole group: early on, bubblewrap's child outlives its parent, and would hold our pipes open for good. */
+  #kill(): void {
+    const { pid, exitCode, signalCode } = this.#child;
+    try {
+      if (pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, "SIGKILL");
+    } catch {
+      // It has just ended.
+    }
   }
 
   #keepProcessAlive(keep: boolean): void {
