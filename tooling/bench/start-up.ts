@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { McpClient } from "./clients.ts";
 import { medians, probed, type Row, ratio, timed } from "./measure.ts";
 import { CLI, Site } from "./site.ts";
@@ -25,6 +27,9 @@ export function benchStartUp(): Promise<Row[]> {
         return time;
       };
       site.write("empty.cjs", "");
+      // clipboard_copy is offered only where there is a program for it. This one is never run.
+      writeFileSync(join(site.home, "pbcopy"), "", { mode: 0o755 });
+      site.env.PATH += delimiter + site.home;
       const times = await medians(ROUNDS, {
         bare: () => timed(() => site.run([node, "empty.cjs"])),
         help: () => timed(async () => assert.match(await site.run([node, CLI, "--help"]), /--print/)),
@@ -36,7 +41,7 @@ export function benchStartUp(): Promise<Row[]> {
       const probe = probed(site, ...QUERY);
       const { peak } = await medians(5, { peak: () => site.run(probe.argv, probe.env).then(() => probe.read().peak) });
       const [request] = site.lemonade.chats;
-      assert.equal(request?.tools?.length, TOOLS, "Not every tool was offered: is ShellCheck, man or git missing?");
+      assert.equal(request?.tools?.length, TOOLS, "Not every tool was offered: is bash or git missing?");
       return [
         ratio("`--help` / bare Node", times.help, times.bare, 1.5),
         ratio("One `--print` query / bare Node", times.query, times.bare, 5),

@@ -6,6 +6,8 @@ import { Script } from "node:vm";
 
 /** A smaller chunk compiles in about the time that its cache takes to read. */
 const WORTH_CACHING = 4096;
+/** Node's modules that take a while to load, and that many runs import without using. */
+const DEFERRED = /^node:(child_process|crypto|http2|module|zlib)$/;
 
 /** @typedef {{ file: string, script: Script, cachedBytes: number }} Compiled */
 
@@ -24,7 +26,7 @@ export function launch({ folder, name, build }) {
 
   /** @type {(id: string) => unknown} */
   const load = (id) => {
-    if (!id.startsWith("./")) return require(id);
+    if (!id.startsWith("./")) return DEFERRED.test(id) ? deferred(id) : require(id);
     const known = modules.get(id);
     if (known) return known.exports;
     const filename = `${folder}/chunks${id.slice(1)}`;
@@ -44,6 +46,18 @@ export function launch({ folder, name, build }) {
     if (cache && compiled.some(({ cachedBytes }) => cachedBytes === 0)) writeCache(cache, compiled);
   });
   load("./main.js");
+}
+
+/**
+ * Stands in for a module, which is loaded when one of its exports is first used, or when they are listed.
+ * @param {string} id
+ * @returns {object}
+ */
+function deferred(id) {
+  return new Proxy(
+    {},
+    { get: (_, key) => require(id)[key], ownKeys: (target) => Reflect.ownKeys(Object.assign(target, require(id))) },
+  );
 }
 
 /**
