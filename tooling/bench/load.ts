@@ -10,7 +10,7 @@ import { processesOf, usageOf } from "./usage.ts";
 const CHATS = 50;
 const CALLS = 5000;
 const CALLERS = 10;
-/** A leak of 400 bytes a call would pass this. The compiler's own work moves the figure by about half as much. */
+/** A leak of 400 bytes a call would exceed this. Without one, the figure moves by a few tenths either way. */
 const HELD_MB = 2;
 /** Catches what leaks outside the heap; the allocator keeps some freed memory for itself. */
 const RESIDENT_MB = 20;
