@@ -52,8 +52,13 @@ export async function newSession(
   }
 }
 
+/** The session that `--continue` means: the latest one of this folder in which something was said. */
+export async function latestSessionId(store: SessionStore, folder: string): Promise<string | undefined> {
+  return (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0)?.id;
+}
+
 async function resume(store: SessionStore, id: string | undefined, folder: string): Promise<Session> {
-  const chosen = id ?? (await store.list()).find((summary) => summary.folder === folder)?.id;
+  const chosen = id ?? (await latestSessionId(store, folder));
   if (chosen === undefined)
     throw new Error(`No session was started in ${folder}. gaia-bash --list-sessions shows the others.`);
   return store.open(chosen).catch((error: unknown) => {

@@ -55,7 +55,8 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
   const tools = [
     ...shellTools(),
     ...fsTools(),
-    ...scriptTools({ terminal, isolate }),
+    // The terminal, and through it the clipboard, lies outside a fence.
+    ...scriptTools({ terminal: workspace.confined ? undefined : terminal, isolate }),
     ...gitTools({ writeMessage: model && ((prompt, { signal }) => writeCommitMessage(model(), prompt, signal)) }),
     ...extraTools,
   ];

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { calling, cleanEnvironment, sh, tempFolder } from "@gaia/test-kit";
+import { calling, cleanEnvironment, needsPrograms, sh, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { follow, lastText, openAgent } from "./open-agent.ts";
 
@@ -84,6 +84,16 @@ it("offers only the tools that can work here", async () => {
   const { tools } = await firstRequest({ env: cleanEnvironment({ PATH: tempFolder() }) });
   expect(tools).toContain("file_read");
   expect(tools.filter((name) => /^git_|clipboard|skill/.test(name))).toEqual([]);
+});
+
+it("reaches the terminal's clipboard, but not from a sandbox", async (context) => {
+  needsPrograms(context, "bwrap");
+  const sent = [];
+  for (const sandbox of [undefined, { network: false }]) {
+    const { agent } = await openAgent([], { sandbox, terminal: (sequence) => sent.push(sequence) });
+    await follow(agent.runTool("clipboard_copy", { text: sandbox ? "inside" : "outside" }));
+  }
+  expect(sent).toEqual([expect.stringContaining(btoa("outside"))]);
 });
 
 it("keeps the servers' keys from commands", async () => {

@@ -7,6 +7,7 @@ import { showPendingUndo, undoLastTurn } from "../commands/safety-commands.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";
 import { watchForShutdown } from "../signals.ts";
+import { latestSessionId } from "../start-agent.ts";
 
 /** `--preview`, `--diff` and `--undo`, which need no model. */
 export async function fileJob(args: Args): Promise<number> {
@@ -29,9 +30,8 @@ export async function fileJob(args: Args): Promise<number> {
 /** The session that `--continue` would resume, so that its model hears of the undo. The undo does not depend on it. */
 async function latestSession(store: SessionStore): Promise<Session | undefined> {
   try {
-    const folder = realpathSync(process.cwd());
-    const latest = (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0);
-    return latest && (await store.open(latest.id));
+    const id = await latestSessionId(store, realpathSync(process.cwd()));
+    return id === undefined ? undefined : await store.open(id);
   } catch {
     return undefined;
   }
