@@ -2,7 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:chi
 import { randomBytes } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ProcessInfo, processTable } from "./process-table.ts";
+import { nextProcessTable, type ProcessInfo, processTable, startTime } from "./process-table.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** The time that processes get to remove their lock files and the like. */
@@ -20,6 +20,8 @@ export interface Member extends ProcessInfo {
   ancestors: Member[];
 }
 
+type Choice = (members: Member[]) => Member[];
+
 export interface Spawned {
   child: ChildProcess;
   /** Rejects if the program could not be started. */
@@ -33,6 +35,8 @@ export class ProcessFamily {
   readonly #watchdog: Watchdog;
   readonly #sessions = new Set<number>();
   readonly #children = new Set<ChildProcess>();
+  /** When the first member started. Nothing older can have inherited the marker. */
+  #founded: number | undefined;
   #pruning: NodeJS.Timeout | undefined;
 
   constructor(filePrefix: string) {
@@ -53,6 +57,7 @@ export class ProcessFamily {
     });
     child.unref();
     if (child.pid !== undefined) {
+      this.#founded ??= startTime(child.pid);
       this.#children.add(child);
       this.#watchdog.watch(this.#sessions.add(child.pid));
     }
@@ -60,16 +65,16 @@ export class ProcessFamily {
   }
 
   /** The live members, parents before their children. */
-  members(): Member[] {
+  members(processes: readonly ProcessInfo[] = processTable()): Member[] {
     const pattern = new RegExp(`${this.marker}=(\\d+)`);
-    const table = new Map(processTable().map((info) => [info.pid, info]));
+    const table = new Map(processes.map((info) => [info.pid, info]));
     const found = new Map<number, Member | undefined>();
     const visit = (pid: number): Member | undefined => {
       const info = table.get(pid);
       if (!info || found.has(pid)) return found.get(pid);
       found.set(pid, undefined);
       const parent = visit(info.parent);
-      const id = pattern.exec(info.environment())?.[1];
+      const id = info.started < (this.#founded ?? 0) ? undefined : pattern.exec(info.environment())?.[1];
       if (!parent && id === undefined && !this.#sessions.has(info.session)) return undefined;
       const member = { ...info, commandId: Number(id ?? 0), ancestors: parent ? [parent, ...parent.ancestors] : [] };
       found.set(pid, member);
@@ -84,12 +89,35 @@ export class ProcessFamily {
   }
 
   /** Asks the chosen members to end, then kills them and whatever they start meanwhile. */
-  async terminate(choose: (members: Member[]) => Member[], signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
+  async terminate(choose: Choice, signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
+    await this.#terminate(this.members(), choose, signal, graceMs);
+  }
+
+  /** Gives the processes of commands their chance to clean up, then kills the rest. */
+  async close(): Promise<void> {
+    const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
+    let members = this.members(await nextProcessTable());
+    // Forks of the shell must not go on to their next command. The launcher is spared, as a sandbox would go with it.
+    for (const member of members) {
+      if (!ofCommand(member) && !this.#sessions.has(member.pid)) send(member.pid, "SIGTERM");
+    }
+    if (members.some(ofCommand)) {
+      await this.terminate((all) => all.filter(ofCommand), "SIGTERM");
+      members = this.members(await nextProcessTable());
+    }
+    await this.#terminate(members, (all) => all, "SIGKILL");
+    clearTimeout(this.#pruning);
+    this.#sessions.clear();
+    await this.#watchdog.dismiss();
+  }
+
+  /** As `terminate`, starting from members that have only just been read. */
+  async #terminate(first: Member[], choose: Choice, signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
     const start = Date.now();
     // Once chosen, always chosen: an orphan may lose the only ancestor that gave it away.
     const chosen = new Set<number>();
     for (let round = 0; Date.now() - start < graceMs + GIVE_UP_MS; round++) {
-      const members = this.members();
+      const members = round === 0 ? first : this.members(await nextProcessTable());
       for (const { pid } of choose(members)) chosen.add(pid);
       const alive = members.filter(({ pid }) => chosen.has(pid));
       if (alive.length === 0) return;
@@ -97,20 +125,6 @@ export class ProcessFamily {
       if (round === 0 || overdue) for (const { pid } of alive) send(pid, round === 0 ? signal : "SIGKILL");
       await sleep(Math.min(2 ** (round + 1), POLL_MS));
     }
-  }
-
-  /** Gives the processes of commands their chance to clean up, then kills the rest. */
-  async close(): Promise<void> {
-    const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
-    // Forks of the shell must not go on to their next command. The launcher is spared, as a sandbox would go with it.
-    for (const member of this.members()) {
-      if (!ofCommand(member) && !this.#sessions.has(member.pid)) send(member.pid, "SIGTERM");
-    }
-    await this.terminate((members) => members.filter(ofCommand), "SIGTERM");
-    await this.terminate((members) => members, "SIGKILL");
-    clearTimeout(this.#pruning);
-    this.#sessions.clear();
-    await this.#watchdog.dismiss();
   }
 
   /** Forgets sessions that have ended, before their number can be given to a stranger. */

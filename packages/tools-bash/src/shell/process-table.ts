@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemEnvironment } from "./environment.ts";
 
 /** A live process of the host. */
@@ -8,6 +9,8 @@ export interface ProcessInfo {
   parent: number;
   /** Its session, or its process group where `ps` does not tell sessions. */
   session: number;
+  /** Orders processes by age, in clock ticks since boot. It is 0 for all where the system does not tell. */
+  started: number;
   uid: number;
   /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
   innerPid: number;
@@ -21,6 +24,23 @@ export interface ProcessInfo {
 export function processTable(): ProcessInfo[] {
   if (process.platform === "linux") return [...livePids()].flatMap((pid) => fromProc(pid) ?? []);
   return process.platform === "win32" ? fromTasklist() : fromPs();
+}
+
+/** Process-wide, as the table is: shells that close together would otherwise each read every process. */
+let comingTable: Promise<ProcessInfo[]> | undefined;
+
+/** The host's processes as of some moment after the call. Those who ask in one turn of the event loop share a reading. */
+export function nextProcessTable(): Promise<readonly ProcessInfo[]> {
+  comingTable ??= nextTurn().then(() => {
+    comingTable = undefined;
+    return processTable();
+  });
+  return comingTable;
+}
+
+/** A process's `started`, or 0 if it has gone. */
+export function startTime(pid: number): number {
+  return process.platform === "linux" ? (fromProc(pid)?.started ?? 0) : 0;
 }
 
 /** The processes that exist at one moment. */
@@ -55,10 +75,12 @@ function livePids(): Set<number> {
 
 function fromProc(pid: number): ProcessInfo | undefined {
   const stat = readProc(pid, "stat");
-  const [state, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [state, parent, group, session] = fields;
   if (stat === "" || state === "Z" || state === "X") return undefined;
   // The status file is slow to read, and is needed for few processes.
   let status: string | undefined;
+  let environment: string | undefined;
   const column = (name: string, index: number): string | undefined => {
     status ??= readProc(pid, "status");
     return new RegExp(`^${name}:\\s+(.*)$`, "m").exec(status)?.[1]?.split(/\s+/).at(index);
@@ -67,6 +89,7 @@ function fromProc(pid: number): ProcessInfo | undefined {
     pid,
     parent: Number(parent),
     session: Number(session),
+    started: Number(fields[19]),
     get uid(): number {
       return Number(column("Uid", 0));
     },
@@ -77,7 +100,7 @@ function fromProc(pid: number): ProcessInfo | undefined {
       return Number(column("NSpgid", -1) ?? group);
     },
     command: () => readProc(pid, "cmdline").replaceAll("\0", " ").trim(),
-    environment: () => readProc(pid, "environ"),
+    environment: () => (environment ??= readProc(pid, "environ")),
   };
 }
 
@@ -99,7 +122,7 @@ function fromPs(): ProcessInfo[] {
     const [pid = 0, parent = 0, group = 0, uid = 0] = line.split(/\s+/).map(Number);
     if (/\sZ\S*$/.test(line)) return [];
     const details = { command: () => commands.get(pid) ?? "", environment: () => environments.get(pid) ?? "" };
-    return { pid, parent, session: group, uid, innerPid: pid, innerGroup: group, ...details };
+    return { pid, parent, session: group, started: 0, uid, innerPid: pid, innerGroup: group, ...details };
   });
 }
 
@@ -116,6 +139,6 @@ function fromTasklist(): ProcessInfo[] {
   return [...listing.matchAll(/^"([^"]*)","(\d+)"/gm)].map(([, name = "", digits]) => {
     const pid = Number(digits);
     const details = { command: () => name, environment: () => "" };
-    return { pid, parent: 0, session: pid, uid: 0, innerPid: pid, innerGroup: pid, ...details };
+    return { pid, parent: 0, session: pid, started: 0, uid: 0, innerPid: pid, innerGroup: pid, ...details };
   });
 }

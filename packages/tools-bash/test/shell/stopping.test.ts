@@ -84,6 +84,18 @@ describe.for(implementations)("stopping, $name", (kind) => {
     expect(readdirSync(scratch).filter((name) => name.startsWith("shell-"))).toEqual([]);
   });
 
+  test("shells that close together each end their own processes, and no neighbour's", async (context) => {
+    needsPrograms(context, "setsid");
+    const [idle, busy, staying] = await Promise.all([1, 2, 3].map(() => startShell(context, kind)));
+    const [doomed, spared] = [uniqueSleep(), uniqueSleep()];
+    await Promise.all([idle.run("true"), busy.run(escapes(doomed.command)), staying.run(escapes(spared.command))]);
+    await expect.poll(() => [doomed.count(), spared.count()]).toEqual([4, 4]);
+    const scratch = await idle.workspace.scratch();
+    await Promise.all([idle.registry.close(), busy.registry.close()]);
+    expect([doomed.count(), spared.count()]).toEqual([0, 4]);
+    expect(processesMatching(`${scratch}/shell-`)).toEqual([]);
+  });
+
   test.for(["is killed", "never closes its shell"])(
     "no process or file outlives an agent that %s",
     async (fate, context) => {
