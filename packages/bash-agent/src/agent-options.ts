@@ -19,8 +19,6 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   history?: readonly Message[];
   /** Added to the system prompt. */
   instructions?: string;
-  /** Whether turns can be undone. Defaults to true. */
-  checkpoints?: boolean;
   /** Writes to the user's terminal, for the clipboard. */
   terminal?: (sequence: string) => void;
   /** Told of trouble outside a turn's events: an unreadable skill, a damaged rules file, a call that nobody can approve. */

@@ -86,7 +86,7 @@ export class BashAgent {
       approve: async (request, signal) =>
         options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal),
       extraTools: skills ? [skills.tool] : [],
-      middleware: options.checkpoints === false ? [] : [this.undo.middleware],
+      middleware: [this.undo.middleware],
       onScript: (path) => {
         if (!path.endsWith(".bats")) this.lastScript = path;
       },

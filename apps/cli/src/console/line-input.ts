@@ -34,7 +34,8 @@ export class LineInput {
     this.#lines = createInterface({
       input,
       output: process.stderr,
-      terminal: this.interactive && process.stderr.isTTY === true && process.env.TERM !== "dumb",
+      // Under `| tee`, an answer reaches the screen in its own time, and redrawing the prompt would erase it.
+      terminal: [input, process.stdout, process.stderr].every(({ isTTY }) => isTTY) && process.env.TERM !== "dumb",
       prompt: "",
       crlfDelay: Number.POSITIVE_INFINITY,
       historySize: 500,
