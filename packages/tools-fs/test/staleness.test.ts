@@ -51,7 +51,7 @@ describe.each(CHANGES)("%s", (_, change) => {
     await change(belt);
     expect(approve.mock.calls[0][0].intent).toMatchObject({
       diff: "--- f\n+++ f\n@@ -1,1 +1,1 @@\n-one\n+mine\n",
-      scopes: [["write:f", "write:."]],
+      scopes: [["write:.", "write:f"]],
     });
     expect(belt.text("f")).toBe("one\n");
   });
