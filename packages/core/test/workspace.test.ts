@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync, statSync } 
 import { join } from "node:path";
 import { type Files, processesMatching, sh, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { readBytes } from "../src/index.ts";
+import { findProgram, readBytes } from "../src/index.ts";
 
 async function setUp(files: Files = {}, script = ":") {
   const root = tempFolder(files);
@@ -164,6 +164,14 @@ describe("running a program", () => {
     else await workspace.close();
     expect(await ended).toBe("AbortError");
     await expect.poll(() => processesMatching(seconds)).toEqual([]);
+  });
+
+  it("finds the first program on the PATH that can run and that the caller accepts", async () => {
+    const { workspace, at } = await setUp({ "a/tool": "", "b/tool": "", "c/tool": "" }, "chmod +x b/tool c/tool");
+    const view = { env: { PATH: ["a", "b", "c"].map(at).join(":") }, stat: (path: string) => workspace.stat(path) };
+    expect(await findProgram(view, "tool")).toBe(at("b/tool"));
+    expect(await findProgram(view, "tool", async (path) => path !== at("b/tool"))).toBe(at("c/tool"));
+    expect(await findProgram(view, "tool", async () => false)).toBeUndefined();
   });
 
   it("shares a private scratch folder with programs until it is closed", async () => {

@@ -1,4 +1,4 @@
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute } from "node:path";
 import { type Environment, findProgram, isInside, type RunOptions, type RunResult, type Workspace } from "@gaia/core";
 
 const TIMEOUT_MS = 30_000;
@@ -35,7 +35,8 @@ export class Git {
   static async find(workspace: Workspace, options: GitOptions, { onlyOutside = false } = {}): Promise<Git> {
     const first = await findProgram(workspace, "git");
     if (first === undefined) throw new GitError("git is not installed.");
-    const program = (await outsideRoot(workspace, basename(first))) ?? (onlyOutside ? undefined : first);
+    const outside = await findProgram(workspace, "git", (path) => isOutsideRoot(workspace, path));
+    const program = outside ?? (onlyOutside ? undefined : first);
     if (program === undefined) throw new GitError("the only git on the PATH lies inside this folder.");
     return new Git(workspace, program, options);
   }
@@ -93,22 +94,12 @@ export class Git {
 /** The user's environment without the variables that match, and without relative PATH entries. */
 export function environmentWithout(env: Environment, unwanted: RegExp): Environment {
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !unwanted.test(name)));
-  return { ...kept, PATH: searchPath(env).join(delimiter) };
+  return { ...kept, PATH: (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute).join(delimiter) };
 }
 
-function searchPath(env: Environment): string[] {
-  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
-}
-
-async function outsideRoot(workspace: Workspace, name: string): Promise<string | undefined> {
-  for (const folder of searchPath(workspace.env)) {
-    const path = join(folder, name);
-    const found = await workspace.stat(path).catch(() => undefined);
-    if (found?.kind !== "file" || (process.platform !== "win32" && (found.mode & 0o111) === 0)) continue;
-    const ways = [folder, await workspace.realPath(folder), await workspace.realPath(path)];
-    if (!ways.some((way) => isInside(workspace.root, way))) return path;
-  }
-  return undefined;
+async function isOutsideRoot(workspace: Workspace, path: string): Promise<boolean> {
+  const ways = [dirname(path), await workspace.realPath(dirname(path)), await workspace.realPath(path)];
+  return !ways.some((way) => isInside(workspace.root, way));
 }
 
 function complaint(args: readonly string[], { stderr, exitCode }: RunResult): GitError {

@@ -2,17 +2,19 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Workspace } from "./workspace.ts";
 
-/** Finds an installed program by name. Relative PATH entries are passed over: they would run the project's files. */
+/** The first program of a name on the PATH that `accept` takes. Relative entries, the project's files, are passed over. */
 export async function findProgram(
   workspace: Pick<Workspace, "env" | "stat">,
   name: string,
+  accept?: (path: string) => Promise<boolean>,
 ): Promise<string | undefined> {
   const windows = process.platform === "win32";
   const folders = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
   for (const folder of folders) {
     const path = join(folder, windows ? `${name}.exe` : name);
     const found = await workspace.stat(path).catch(() => undefined);
-    if (found?.kind === "file" && (windows || (found.mode & 0o111) !== 0)) return path;
+    const runs = found?.kind === "file" && (windows || (found.mode & 0o111) !== 0);
+    if (runs && (!accept || (await accept(path)))) return path;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
-import { delimiter, isAbsolute, join } from "node:path";
-import { type Environment, findProjectRoot, homeFolder, isInside, type Workspace } from "@gaia/core";
+import { delimiter, isAbsolute } from "node:path";
+import { type Environment, findProgram, findProjectRoot, homeFolder, isInside, type Workspace } from "@gaia/core";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(\/|$)/;
 /** Variables that make a shell or ShellCheck run or print something else. */
@@ -25,17 +25,8 @@ export async function installedPrograms(workspace: Workspace): Promise<Installed
   const verdicts = await Promise.all(absolute.map(trusted));
   const folders = absolute.filter((_, index) => verdicts[index]);
   const kept = Object.entries(workspace.env).filter(([name]) => !STEERING.test(name));
-  return {
-    // An empty PATH would mean the current folder.
-    env: { ...Object.fromEntries(kept), PATH: folders.join(delimiter) || "/nonexistent" },
-    async find(name): Promise<string | undefined> {
-      for (const folder of folders) {
-        const path = join(folder, process.platform === "win32" ? `${name}.exe` : name);
-        const found = await workspace.stat(path).catch(() => undefined);
-        const runs = found?.kind === "file" && (process.platform === "win32" || (found.mode & 0o111) !== 0);
-        if (runs && (await trusted(path))) return path;
-      }
-      return undefined;
-    },
-  };
+  // An empty PATH would mean the current folder.
+  const env = { ...Object.fromEntries(kept), PATH: folders.join(delimiter) || "/nonexistent" };
+  const view: Pick<Workspace, "env" | "stat"> = { env, stat: (path) => workspace.stat(path) };
+  return { env, find: (name) => findProgram(view, name, trusted) };
 }
