@@ -1,3 +1,5 @@
+import { untilAborted } from "@gaia/core";
+
 /** Node's timers fire at once beyond this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 /** How long a sandbox has, after the time is up, to end its work and hand over what it has. */
@@ -77,7 +79,12 @@ export async function inTime<Value>(
   throw new Error(`${what} did not finish within ${limits.timeoutMs} ms.`);
 }
 
-/** Settles as the work does, or rejects as soon as the signal aborts. */
-export function unlessAborted<Value>(signal: AbortSignal | undefined, work: () => Value): Promise<Awaited<Value>> {
-  return inTime<Awaited<Value>>({ signal, timeoutMs: 0 }, "", async (): Promise<Awaited<Value>> => await work());
+/** As `untilAborted`, for work that must not start if the signal has aborted already. */
+export async function unlessAborted<Value>(
+  signal: AbortSignal | undefined,
+  work: () => Value,
+): Promise<Awaited<Value>> {
+  signal?.throwIfAborted();
+  const outcome = Promise.resolve(work());
+  return await (signal ? untilAborted(outcome, signal) : outcome);
 }

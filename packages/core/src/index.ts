@@ -1,3 +1,4 @@
+export { untilAborted } from "./abort.ts";
 export { Conversation, type ConversationOptions, type SendOptions } from "./agent/conversation.ts";
 export { eventStream } from "./agent/event-stream.ts";
 export { type AgentEvent, type TurnEnd, TurnError, type TurnErrorCode } from "./agent/events.ts";

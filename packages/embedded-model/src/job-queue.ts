@@ -1,3 +1,5 @@
+import { untilAborted } from "@gaia/core";
+
 /** Runs jobs one at a time. An aborted job's caller is let go at once; the next job waits until it has really ended. */
 export class JobQueue {
   readonly #unfinished = new Set<AbortController>();
@@ -12,7 +14,7 @@ export class JobQueue {
       return work(stop);
     });
     this.#last = Promise.allSettled([done]).then(() => this.#unfinished.delete(job));
-    return raceAbort(done, stop);
+    return untilAborted(done, stop);
   }
 
   /** Runs `work` once every other job has been aborted and has ended. Nothing aborts it in turn. */
@@ -22,14 +24,4 @@ export class JobQueue {
     this.#last = Promise.allSettled([done]);
     return done;
   }
-}
-
-/** The promise's outcome, unless the signal aborts first. */
-export async function raceAbort<Result>(promise: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  const settled = new AbortController();
-  const aborted = new Promise<never>((_, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
-  });
-  return Promise.race([aborted, promise]).finally(() => settled.abort());
 }

@@ -1,7 +1,6 @@
 import { mkdir, statfs } from "node:fs/promises";
 import { join } from "node:path";
-import { describeError, ModelError, type PrepareOptions } from "@gaia/core";
-import { raceAbort } from "../job-queue.ts";
+import { describeError, ModelError, type PrepareOptions, untilAborted } from "@gaia/core";
 import { bytesOnDisk, downloadFile } from "./download-file.ts";
 import { type HubFile, HubRepository } from "./hub.ts";
 import { chooseFile, type HubName, isModelFile, wholeName } from "./model-name.ts";
@@ -27,7 +26,7 @@ export async function downloadModel(
   const total = sum(parts.map(({ size }) => size));
   const present = await Promise.all(parts.map((file) => bytesOnDisk(file, folder)));
   const missing = total - sum(present);
-  if (!(await raceAbort(confirmDownload({ model, sizeBytes: missing }), signal))) throw declined;
+  if (!(await untilAborted(confirmDownload({ model, sizeBytes: missing }), signal))) throw declined;
 
   let reportedAt = -Infinity;
   try {
