@@ -14,7 +14,7 @@ import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } fro
 import { changeDiff } from "./text/change-diff.ts";
 import { shownPath } from "./text/display.ts";
 import type { Encoded, TextFile } from "./text/text-file.ts";
-import type { WriteLocks } from "./write-locks.ts";
+import { withWriteLock } from "./write-lock.ts";
 
 /** A file that is about to be changed, as it is now. */
 export interface Target {
@@ -54,7 +54,6 @@ export async function openTarget(context: ToolContext, action: string, path: str
 /** Plans a change, which is made only if the file still holds the very bytes that the diff was made from. */
 export function planChange(
   context: ToolContext,
-  locks: WriteLocks,
   target: Target,
   { verb, file, after, finish }: Change,
 ): ToolPlan | ToolResult {
@@ -103,7 +102,7 @@ export function planChange(
       scopes: [(await writeScope(workspace, real)).toReversed()],
     }),
     // Rival writes start from the same content, so its hash also locks the other names of a hard-linked file.
-    run: () => locks.hold(before?.hash ?? real, write),
+    run: () => withWriteLock(before?.hash ?? real, write),
   };
 }
 

@@ -7,9 +7,8 @@ import { MAX_HELD_BYTES } from "./snapshot.ts";
 import { counted, shownPath } from "./text/display.ts";
 import { lineAt } from "./text/lines.ts";
 import { parseTextFile, spliceFile, withoutOwnBom } from "./text/text-file.ts";
-import type { WriteLocks } from "./write-locks.ts";
 
-export function fileEdit(locks: WriteLocks): Tool {
+export function fileEdit(): Tool {
   return defineTool({
     name: "file_edit",
     description:
@@ -57,7 +56,7 @@ export function fileEdit(locks: WriteLocks): Tool {
 
       const summary = counted(splices.length, "replacement");
       const where = `${splices.length > 1 ? "from" : "at"} line ${lineAt(file.text, splices[0]?.start ?? 0)}`;
-      return planChange(context, locks, target, {
+      return planChange(context, target, {
         verb: "Edit",
         file,
         after: spliceFile(file, splices),

@@ -7,12 +7,11 @@ import { counted, shownPath } from "./text/display.ts";
 import { characterStart } from "./text/encoding.ts";
 import { usualLineEnd } from "./text/lines.ts";
 import { blankFile, parseTextFile, rewriteFile, type TextFile } from "./text/text-file.ts";
-import type { WriteLocks } from "./write-locks.ts";
 
 /** Not Rust's `#![attribute]`. */
 const SHEBANG = /^#![ \t]*\//;
 
-export function fileWrite(locks: WriteLocks): Tool {
+export function fileWrite(): Tool {
   return defineTool({
     name: "file_write",
     description:
@@ -44,7 +43,7 @@ export function fileWrite(locks: WriteLocks): Tool {
       const after = rewriteFile(style ?? blankFile(), content);
       const script = !before && SHEBANG.test(content);
       const recreated = !before && context.state.seen.has(real);
-      return planChange(context, locks, target, {
+      return planChange(context, target, {
         verb: before ? "Overwrite" : script ? "Create executable" : "Create",
         file: before?.bytes.length === before?.size ? style : undefined,
         after,
