@@ -23,11 +23,6 @@ export function nulTerminated(raws: readonly string[]): Buffer {
   return rawBytes(raws.map((raw) => `${raw}\0`).join(""));
 }
 
-/** A name as it is, unless it could pass for more than one line or lose its ends: then as a JSON string. */
-export function printable(name: string): string {
-  return /[\x00-\x1f]|^[ "]| $/.test(name) ? JSON.stringify(name) : name;
-}
-
 /** Undoes the C-style quoting that git gives to odd names. */
 export function unquote(name: string): string {
   if (!name.startsWith('"')) return name;
@@ -36,9 +31,4 @@ export function unquote(name: string): string {
     .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
       code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
     );
-}
-
-/** "1 file", "2 files". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,6 +1,7 @@
 import { clipMiddle } from "@gaia/core";
+import { counted, printable, visible } from "./display.ts";
 import type { Git } from "./git.ts";
-import { counted, fromRaw, printable, unquote } from "./names.ts";
+import { fromRaw, unquote } from "./names.ts";
 
 const SECTION_START = /(?<=^|\n)(?=diff --(?:git|cc) )/;
 const HEADER_LINE = /^(diff --|index |--- |\+\+\+ |(old|new|deleted) |(dis)?similarity |rename |copy |mode |Binary )/;
@@ -56,7 +57,7 @@ export function patchText(patch: Patch, rename: (path: string) => string, limit:
 }
 
 /** A patch for reading, not applying: names as `rename` gives them, with no prefixes, hashes or raw control codes. */
-export function readablePatch(patch: string, rename: (path: string) => string): string {
+function readablePatch(patch: string, rename: (path: string) => string): string {
   const sections = patch.split(SECTION_START).map((section) => {
     if (!section.startsWith("diff --")) return visible(section);
     const lines = section.split("\n");
@@ -69,14 +70,6 @@ export function readablePatch(patch: string, rename: (path: string) => string): 
     return `${readableHeader(header, rename)}\n${visible(endsChanged ? body.replaceAll("\r", "^M") : body)}`;
   });
   return sections.join("");
-}
-
-/** Control codes in caret notation, so that a file's content can neither hide itself nor drive a terminal. */
-export function visible(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(/[\x00-\x08\x0b-\x1f\x7f]/g, (code) => `^${String.fromCharCode(code.charCodeAt(0) ^ 64)}`)
-    .replace(/[\x80-\x9f]/g, "\ufffd");
 }
 
 function readableHeader([first = "", ...rest]: string[], rename: (path: string) => string): string {

@@ -1,5 +1,5 @@
-import { counted, fromRaw, printable } from "../names.ts";
-import { visible } from "../patch.ts";
+import { counted, printable, visible } from "../display.ts";
+import { fromRaw } from "../names.ts";
 import type { Change, Miss, Turn } from "./turn.ts";
 
 /** A path from the folder, and why it is named. */

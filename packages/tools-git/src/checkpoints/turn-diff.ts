@@ -1,6 +1,6 @@
 import { decodeText, looksBinary, unifiedDiff } from "@gaia/core";
-import { counted, fromRaw, printable } from "../names.ts";
-import { visible } from "../patch.ts";
+import { counted, printable, visible } from "../display.ts";
+import { fromRaw } from "../names.ts";
 import type { Entry } from "./entry.ts";
 import type { Objects } from "./objects.ts";
 import type { Change } from "./turn.ts";

@@ -1,7 +1,7 @@
 import { findProgram, OutputCapture, type ToolContext, type ToolResult, toolFailure, type Workspace } from "@gaia/core";
+import { printable, visible } from "../display.ts";
 import { GitError } from "../git.ts";
-import { fromRaw, printable } from "../names.ts";
-import { visible } from "../patch.ts";
+import { fromRaw } from "../names.ts";
 import { Repository } from "../repository.ts";
 
 /** What small models call the `path` parameter. */

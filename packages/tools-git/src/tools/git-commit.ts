@@ -9,10 +9,10 @@ import {
 } from "@gaia/core";
 import * as z from "zod";
 import { type Draft, draftCommit, makeCommit } from "../commit.ts";
+import { counted, visible } from "../display.ts";
 import { GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
-import { counted } from "../names.ts";
-import { patchText, visible } from "../patch.ts";
+import { patchText } from "../patch.ts";
 import type { Repository } from "../repository.ts";
 import { filePaths, gitIsInstalled, inRepository, someNames } from "./common.ts";
 

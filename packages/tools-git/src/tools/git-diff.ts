@@ -1,8 +1,8 @@
 import { defineTool, type Tool } from "@gaia/core";
 import * as z from "zod";
+import { counted, visible } from "../display.ts";
 import { DIFF_FLAGS } from "../inert-git.ts";
-import { counted } from "../names.ts";
-import { patchText, readPatch, visible } from "../patch.ts";
+import { patchText, readPatch } from "../patch.ts";
 import { checkedRef, type Repository } from "../repository.ts";
 import { filePaths, gitIsInstalled, inRepository, PATH_ALIASES, REF_ALIASES, someNames } from "./common.ts";
 

@@ -1,8 +1,7 @@
 import { clipMiddle, defineTool, type Tool } from "@gaia/core";
 import * as z from "zod";
+import { counted, visible } from "../display.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
-import { counted } from "../names.ts";
-import { visible } from "../patch.ts";
 import { gitIsInstalled, inRepository, PATH_ALIASES } from "./common.ts";
 
 const MAX_COUNT = 100;

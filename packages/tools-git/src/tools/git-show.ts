@@ -1,7 +1,8 @@
 import { clipMiddle, defineTool, type Tool } from "@gaia/core";
 import * as z from "zod";
+import { visible } from "../display.ts";
 import { DIFF_FLAGS, LOG_FLAGS } from "../inert-git.ts";
-import { patchText, readPatch, visible } from "../patch.ts";
+import { patchText, readPatch } from "../patch.ts";
 import { checkedRef, type Repository } from "../repository.ts";
 import { filePaths, gitIsInstalled, inRepository, REF_ALIASES } from "./common.ts";
 

@@ -1,7 +1,7 @@
 import { clipMiddle, defineTool, type Tool } from "@gaia/core";
 import * as z from "zod";
-import { counted, fromRaw, printable } from "../names.ts";
-import { visible } from "../patch.ts";
+import { counted, printable, visible } from "../display.ts";
+import { fromRaw } from "../names.ts";
 import type { StatusEntry } from "../repository.ts";
 import { capped, gitIsInstalled, inRepository } from "./common.ts";
 
