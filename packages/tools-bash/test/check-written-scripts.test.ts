@@ -3,7 +3,7 @@ import { defineTool } from "@gaia/core";
 import { type Files, needsPrograms, testToolbelt } from "@gaia/test-kit";
 import { expect, test, vi } from "vitest";
 import * as z from "zod";
-import { checkWrittenScripts } from "../src/scripts.ts";
+import { checkWrittenScripts } from "../src/index.ts";
 
 test.beforeEach((context) => needsPrograms(context, "shellcheck"));
 

@@ -1,6 +1,6 @@
 import { hostOnly, sh, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { expect, test } from "vitest";
-import { scriptTools } from "../src/scripts.ts";
+import { scriptTools } from "../src/index.ts";
 
 const TEXT = "größe $(touch m) \x1b]52;\x07\n";
 

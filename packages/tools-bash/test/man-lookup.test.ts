@@ -2,7 +2,7 @@ import { delimiter, join } from "node:path";
 import { ToolRegistry } from "@gaia/core";
 import { cleanEnvironment, needsPrograms, sh, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { scriptTools } from "../src/scripts.ts";
+import { scriptTools } from "../src/index.ts";
 
 const page = (name: string) => `.TH ${name} 1
 .SH NAME

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { needsPrograms, sh, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { checkSyntax, type Diagnostic, isShellScript, scriptTools } from "../src/scripts.ts";
+import { checkSyntax, type Diagnostic, scriptTools } from "../src/index.ts";
+import { isShellScript } from "../src/lint/script-file.ts";
 
 const UNQUOTED = "#!/bin/bash\n# grün\nls $1\n";
 const codes = (data: Record<string, unknown>) =>

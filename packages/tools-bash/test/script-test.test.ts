@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type ApprovalRequest, HostWorkspace } from "@gaia/core";
 import { type Files, needs, processesMatching, testToolbelt } from "@gaia/test-kit";
 import { expect, test, vi } from "vitest";
-import { type ScriptToolsOptions, scriptTools } from "../src/scripts.ts";
+import { type ScriptToolsOptions, scriptTools } from "../src/index.ts";
 
 async function project(files: Files, options?: ScriptToolsOptions) {
   const belt = await testToolbelt(scriptTools(options), { files: { "greet.sh": "#!/bin/sh\necho hello\n", ...files } });

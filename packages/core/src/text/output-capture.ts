@@ -18,10 +18,6 @@ export class OutputCapture {
     this.#limit = limit;
   }
 
-  get totalBytes(): number {
-    return this.#total;
-  }
-
   get truncated(): boolean {
     return this.#total > this.#limit;
   }
