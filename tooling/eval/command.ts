@@ -100,7 +100,7 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
     timeLimit: whole("time-limit", 1),
   };
   const plan = { url: serverUrl(values.url), model: values.model, repeats: whole("repeats", 1), settings, tasks, out };
-  if (/^hf:|\.gguf$/i.test(values.model ?? "")) {
+  if (/^hf:|\/.*\.gguf$/i.test(values.model ?? "")) {
     throw new Error(
       `gaia-bash would load ${values.model} itself, past the server. Leave --model out, or give an alias.`,
     );

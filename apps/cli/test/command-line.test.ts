@@ -53,6 +53,15 @@ describe("the command line", () => {
     ]);
   });
 
+  it("takes a GGUF name for the server's model, unless it is a path or a file here", async () => {
+    const { run } = await machine({ flavour: "llama-server", models: [{ id: "small.gguf" }], replies: ["ok"] });
+    expect((await run(["-p", "q", "--model", "small.gguf"])).stdout).toBe("ok\n");
+    expect(await run(["-p", "q", "--model", "./small.gguf"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("small.gguf"),
+    });
+  });
+
   it("prints its version and a help that fits a terminal", async () => {
     const { run } = await machine();
     expect((await run(["--version"])).stdout).toMatch(/^gaia-bash \d+\.\d+\.\d+\n$/);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
   type ChatModel,
@@ -16,8 +17,14 @@ import type { Config } from "./config.ts";
 /** The model that the settings ask for. Nothing is contacted or loaded until it is first used. */
 export function createModel(config: Config): ChatModel {
   const { baseUrl, apiKey, model, contextSize, dataFolder } = config;
-  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder: join(dataFolder, "models") });
-  if (model !== undefined && isEmbeddedModelName(model)) return withCallRescue(embedded());
+  const modelsFolder = join(dataFolder, "models");
+  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder });
+  if (model !== undefined && isEmbeddedModelName(model)) {
+    // llama-server calls its model by the file's name, and /model offers that.
+    const isServers =
+      baseUrl !== undefined && !/[/\\:]/.test(model) && ![model, join(modelsFolder, model)].some(existsSync);
+    if (!isServers) return withCallRescue(embedded());
+  }
   const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize });
   // Whoever names a server or one of its models does not want another in its place.
   const mayFallBack = baseUrl === undefined && model === undefined;

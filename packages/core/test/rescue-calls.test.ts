@@ -157,6 +157,12 @@ test("words after a call are kept, but not a result that the model made up", asy
   expect(await rescued(says(invented))).toMatchObject({ text: "", calls: [status] });
 });
 
+test("a reply that opens with a made-up result is no answer", async () => {
+  const invented = "\n<tool_response>\nError: not a git repository\n</tool_response>";
+  expect(await rescued(says(invented))).toMatchObject({ text: "", calls: [] });
+  expect((await rescued(says("Results come in <tool_response> tags."))).text).toContain("<tool_response> tags");
+});
+
 test("doubled calls run once, but a call may recur after another", async () => {
   const callsOf = async (calls: (typeof write)[], reason?: "length") =>
     (await rescued(calls.map(native), reason)).calls;

@@ -34,7 +34,7 @@ export class Repository {
     const git = await inertGit(workspace, cwd, signal);
     const { stdout } = await git.run(["rev-parse", "--show-cdup"]).catch((error: unknown) => {
       if (!(error instanceof GitError && error.message.includes("not a git repository (or any"))) throw error;
-      throw new GitError(`${state.cwd} is not a git repository, nor inside one. Use cd to enter one, or git init.`);
+      throw new GitError(`${state.cwd} is not a git repository, nor inside one. Go on without git, or cd into one.`);
     });
     return new Repository(context, git, cwd, resolve(cwd, stdout.replace(/\n$/, "")));
   }

@@ -4,7 +4,7 @@ import type { CallSource, Leak } from "./leak.ts";
 import { Prose } from "./prose.ts";
 import { passLateThought } from "./thoughts.ts";
 
-/** A model that is not stopped after a call goes on to invent its result. */
+/** A model that is not stopped after a call goes on to invent its result, and a weak one may open with one. */
 const RESULT_MARKERS = ["<tool_response>", "<|tool_response>"];
 
 export interface Findings {
@@ -26,7 +26,8 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
     const gap = yield* cursor.spaces();
     const start = cursor.position;
     const next = yield* cursor.peek();
-    if (afterCall && (next === "" || (yield* cursor.take(...RESULT_MARKERS)))) return;
+    if (afterCall && next === "") return;
+    if ((afterCall || start === gap.length) && (yield* cursor.take(...RESULT_MARKERS))) return;
     const beginsWord = gap !== "" || !/\w/.test(cursor.text[start - 1] ?? "");
 
     if ((/[<[{`]/.test(next) || (beginsWord && /[ct]/.test(next))) && !prose.quotes(gap)) {

@@ -1,0 +1,81 @@
+import { execFile, execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { codeBlocks } from "@gaia/core";
+import { APPS, calling, machine, needsPrograms, tempFolder } from "@gaia/test-kit";
+import { describe, expect, it, vi } from "vitest";
+
+const repository = fileURLToPath(new URL("../..", import.meta.url));
+const read = (page) => readFileSync(join(repository, page), "utf8");
+const examples = (page, language) =>
+  codeBlocks(read(page))
+    .filter((block) => block.language === language)
+    .map((block) => block.code);
+const run = promisify(execFile);
+
+/** A project with a script, the commands and libraries installed, and a model that reads the script and answers. */
+async function project() {
+  const bin = tempFolder();
+  const host = await machine({
+    files: { "backup.sh": '#!/bin/sh\ntar -cf backup.tar "$1"\n', "docs/a.txt": "a\n", Makefile: "test:\n" },
+    replies: ({ messages, tools }) =>
+      messages.at(-1).role === "user" && tools?.some((tool) => tool.function.name === "file_read")
+        ? calling("file_read", { path: "backup.sh" })
+        : "It makes a tar file.",
+  });
+  host.sh(`ln -s '${APPS.cli}' ${bin}/gaia-bash; ln -s '${repository}/tooling/node_modules' node_modules`);
+  return { ...host, env: { ...host.env, PATH: `${bin}:${dirname(process.execPath)}:${host.env.PATH}` } };
+}
+
+describe("the examples", () => {
+  it.for([
+    ["README.md", "It makes a tar file."],
+    ["docs/libraries.md", "It makes a tar file."],
+    ["packages/bash-agent/README.md", "It makes a tar file."],
+    ["packages/lemonade-client/README.md", ""],
+    ["packages/skills/README.md", ""],
+    ["packages/tools-bash/README.md", "hello world from /usr"],
+    ["packages/tools-fs/README.md", ""],
+  ])("in %s run on the built packages", async ([page, output]) => {
+    const { root, env, lemonade } = await project();
+    const [example] = examples(page, "ts");
+    const code = example.replace("new LemonadeModel()", `new LemonadeModel({ baseUrl: "${lemonade.url}" })`);
+    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", code], { cwd: root, env });
+    expect(stdout).toContain(output);
+  });
+
+  it.for(["cli", "configuration", "safety", "rest", "mcp"])("in docs/%s.md run in bash", async (name, context) => {
+    needsPrograms(context, "curl", ...(name === "safety" ? ["bwrap"] : []));
+    const { root, env, start } = await project();
+    let script = examples(`docs/${name}.md`, "sh").join("");
+    if (name === "rest") {
+      const { output } = start(["--serve", "--port", "0"]);
+      const [, port] = await vi.waitUntil(() => /127\.0\.0\.1:(\d+)/.exec(output.stderr), { timeout: 30_000 });
+      script = script.replaceAll("localhost:8200", `localhost:${port}`);
+    }
+    const { stdout, stderr } = await run("bash", ["-ec", `exec </dev/null\n${script}`], { cwd: root, env });
+    expect([stdout, stderr]).toEqual([expect.stringMatching(/\S/), expect.not.stringMatching(/Error|Warning/)]);
+  });
+});
+
+it("has no link to a page or heading that is not there", () => {
+  const pages = execFileSync("git", ["ls-files", "*.md"], { cwd: repository, encoding: "utf8" }).trim().split("\n");
+  const anchors = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(join(repository, target)) && (!anchor || anchors(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
