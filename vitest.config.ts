@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -8,6 +9,8 @@ export default defineConfig({
   },
   ssr: { resolve: { conditions: ["@gaia/source", "node"] } },
   test: {
+    // Tests mostly wait for other processes, so even two cores are worth two workers.
+    maxWorkers: Math.min(availableParallelism(), 8),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
@@ -23,6 +26,8 @@ export default defineConfig({
           include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace.test.ts"],
           // Checkpoints work on the host by design.
           exclude: ["packages/tools-git/test/checkpoints/**"],
+          // After the host's run: the two would see each other's marked processes.
+          sequence: { groupOrder: 1 },
           provide: { sandboxed: true },
           setupFiles: ["tooling/test-kit/sandbox-setup.ts"],
         },
