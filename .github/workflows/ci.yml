@@ -15,7 +15,11 @@ concurrency:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    # Previews need bubblewrap 0.11, which Debian 13 has and the runner does not; it must be able to make namespaces.
+    container:
+      image: node:${{ matrix.node }}-trixie
+      options: --privileged --init
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -24,9 +28,5 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
-        with:
-          node-version: ${{ matrix.node }}
-      - name: Let bubblewrap create namespaces on this runner
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
