@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import type { TestContext } from "vitest";
 
 /** Skips the test with the reason on a user's machine, and fails it in CI, where nothing may be missing. */
@@ -20,6 +21,23 @@ export function needsPrograms(context: Pick<TestContext, "skip">, ...programs: s
 
 /** The host's live processes whose command line holds `marker`, such as an odd number given to `sleep`. */
 export function processesMatching(marker: string): string[] {
-  const { stdout } = spawnSync("ps", ["-A", "-o", "stat=,args="], { encoding: "utf8" });
-  return stdout.split("\n").filter((line) => line.includes(marker) && !line.trimStart().startsWith("Z"));
+  return commandLines().filter((line) => line.includes(marker));
+}
+
+/** A slim Linux has no `ps`, so there they come from /proc, where a zombie's is empty. */
+function commandLines(): string[] {
+  if (process.platform !== "linux") {
+    const listing = execFileSync("ps", ["-A", "-ww", "-o", "stat=,args="], { encoding: "utf8" });
+    return [...listing.matchAll(/^ *[^Z\s]\S* +(.*)$/gm)].map(([, command = ""]) => command);
+  }
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
+      } catch {
+        // It has just ended.
+        return [];
+      }
+    });
 }

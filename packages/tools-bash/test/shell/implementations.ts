@@ -42,6 +42,6 @@ export function uniqueSleep() {
   const command = `sleep 600.${String(Math.random()).slice(2, 12)}`;
   return {
     command,
-    count: () => processesMatching(command).filter((line) => /^\S+\s+sleep /.test(line.trim())).length,
+    count: () => processesMatching(command).filter((line) => line.startsWith("sleep ")).length,
   };
 }
