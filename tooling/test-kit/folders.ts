@@ -36,3 +36,8 @@ export function cleanEnvironment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessE
 export function sh(cwd: string, script: string, env: NodeJS.ProcessEnv = cleanEnvironment()): string {
   return execFileSync("bash", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
 }
+
+/** `words` as part of a script. The checkout and Node may lie in folders of any name. */
+export function quoted(...words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+}

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { codeBlocks } from "@gaia/core";
-import { APPS, calling, machine, needsPrograms, tempFolder } from "@gaia/test-kit";
+import { APPS, calling, machine, needsPrograms, quoted, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, vi } from "vitest";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -25,7 +25,7 @@ async function project() {
         ? calling("file_read", { path: "backup.sh" })
         : "It makes a tar file.",
   });
-  host.sh(`ln -s '${APPS.cli}' ${bin}/gaia-bash; ln -s '${repository}/tooling/node_modules' node_modules`);
+  host.sh(`ln -s ${quoted(APPS.cli, `${bin}/gaia-bash`)}; ln -s ${quoted(`${repository}/tooling/node_modules`)} .`);
   return { ...host, env: { ...host.env, PATH: `${bin}:${dirname(process.execPath)}:${host.env.PATH}` } };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { APPS, calling, machine, processesMatching } from "@gaia/test-kit";
+import { APPS, calling, machine, processesMatching, quoted } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 
 const userText = (chat) => chat.messages.findLast((message) => message.role === "user").content;
@@ -36,7 +36,7 @@ describe("--print", () => {
     const { sh, start } = await machine({ replies: ['```bats\n@test "adds" {\n  [ $((1 + 1)) -eq 2 ]\n}\n```'] });
     const { stdout } = await start(["--print", "generate a BATS test"]).ended;
     const bats = join(APPS.cli, "../../node_modules/bats/bin/bats");
-    expect(sh(`cat > t.bats <<'END'\n${stdout}END\nbash ${bats} t.bats`)).toContain("ok 1 adds");
+    expect(sh(`cat > t.bats <<'END'\n${stdout}END\nbash ${quoted(bats)} t.bats`)).toContain("ok 1 adds");
   });
 
   it("streams tokens under GAIA_STREAMING=1", async () => {
@@ -96,7 +96,7 @@ describe("piped input", () => {
   it("is waited for on a shell's pipe, but not on a socket that a parent left open", async () => {
     const { run, lemonade, start, sh } = await machine({ replies: () => "ok" });
     expect((await run(["-p", "q"], { stdin: null })).code).toBe(0);
-    sh(`(sleep 2.5; echo late) 2>/dev/null | ${process.execPath} ${APPS.cli} -p q >/dev/null 2>&1 &`);
+    sh(`(sleep 2.5; echo late) 2>/dev/null | ${quoted(process.execPath, APPS.cli)} -p q >/dev/null 2>&1 &`);
     await expect.poll(() => lemonade.chats.map(userText)).toEqual(["q", "q\n\n<stdin>\nlate\n</stdin>"]);
     expect((await start(["-p"]).ended).code).toBe(2);
   });

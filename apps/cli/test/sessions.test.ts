@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { calling, machine, processesMatching, tempFolder } from "@gaia/test-kit";
+import { fileURLToPath } from "node:url";
+import { calling, machine, processesMatching, quoted, tempFolder } from "@gaia/test-kit";
 import { expect, it } from "vitest";
 
 const folderOf = (home) => join(home, ".gaia/sessions");
@@ -97,8 +98,8 @@ it("continues this folder's latest session, in its directory and with its read h
 
 it("lists and resumes a session of the C++ agent", async () => {
   const { run, sh, lemonade } = await machine({ replies: ["Still 41%."] });
-  const fixture = new URL("../../../packages/core/test/fixtures/cpp-session.json", import.meta.url).pathname;
-  sh(`mkdir -p ~/.gaia/sessions; cp '${fixture}' ~/.gaia/sessions/session-20260506-143045.json`);
+  const fixture = fileURLToPath(new URL("../../../packages/core/test/fixtures/cpp-session.json", import.meta.url));
+  sh(`mkdir -p ~/.gaia/sessions; cp ${quoted(fixture)} ~/.gaia/sessions/session-20260506-143045.json`);
   expect((await run(["--list-sessions"])).stdout).toMatch(/^session-20260506-143045 .*How full is the disk\?/);
   expect((await run(["-p", "--resume", "session-20260506-143045", "and now?"])).stdout).toBe("Still 41%.\n");
   expect(said(lemonade.chats[0])).toContain("It is 41% full.");

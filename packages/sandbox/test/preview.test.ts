@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { HostWorkspace } from "@gaia/core";
-import { cleanEnvironment, processesMatching, sh, tempFolder } from "@gaia/test-kit";
+import { cleanEnvironment, processesMatching, quoted, sh, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { type PreviewOptions, previewCommand } from "../src/index.ts";
 import { needsOverlays } from "./setup.ts";
@@ -135,7 +135,7 @@ describe("the command", () => {
   });
 
   it("cannot rename an old folder with the bare system call", async () => {
-    expect((await preview(`'${process.execPath}' -e 'fs.renameSync("src", "lib")'`)).stderr).toContain("EXDEV");
+    expect((await preview(`${quoted(process.execPath)} -e 'fs.renameSync("src", "lib")'`)).stderr).toContain("EXDEV");
   });
 
   it("reaches neither the network nor files outside", async () => {
