@@ -2,7 +2,14 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type LemonadeReply, needsPrograms, type RecordedChat, scriptedLemonade, tempFolder } from "@gaia/test-kit";
+import {
+  type LemonadeReply,
+  needsPrograms,
+  quoted,
+  type RecordedChat,
+  scriptedLemonade,
+  tempFolder,
+} from "@gaia/test-kit";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { evalCommand } from "../eval/command.ts";
 import { Meter } from "../eval/meter.ts";
@@ -90,7 +97,7 @@ describe("a run", () => {
 
   it("shows the model bats, and neither the graders nor the results", async () => {
     const graders = fileURLToPath(new URL("../eval/tasks/grade.ts", import.meta.url));
-    const { evaluate, steps, out } = await bench((chat) => once(run(`ls '${graders}' '${out}'/*; bats -v`))(chat));
+    const { evaluate, steps, out } = await bench((chat) => once(run(`ls ${quoted(graders, out)}/*; bats -v`))(chat));
     await evaluate("--repeats 2");
     const seen = resultIn(steps().at(-1) as RecordedChat);
     expect(seen.match(/No such file/g)).toHaveLength(2);

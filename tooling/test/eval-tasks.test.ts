@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { needsPrograms, sh, tempFolder } from "@gaia/test-kit";
+import { needsPrograms, quoted, sh, tempFolder } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it } from "vitest";
 import { allTasks, gradeTask, setUpTask, type Task } from "../eval/tasks/index.ts";
 import { runInTask } from "../eval/tasks/task-sandbox.ts";
@@ -49,7 +49,7 @@ describe("in the sandbox", () => {
 
   it("the checks are out of sight, even where the checkout would be readable", async () => {
     const checkout = fileURLToPath(new URL("../..", import.meta.url));
-    expect((await runInTask(tempFolder(), `ls -A '${checkout}'`, [checkout])).stdout).toBe("node_modules\n");
+    expect((await runInTask(tempFolder(), `ls -A ${quoted(checkout)}`, [checkout])).stdout).toBe("node_modules\n");
   });
 
   it("a folder inside a repository is refused", async () => {
