@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { machine, needsPrograms, processesMatching } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { gate, KEY, openScreen, running } from "./tui/screen.ts";
@@ -144,6 +145,48 @@ describe("the plain console on a terminal", () => {
     screen.send("n");
     await screen.shows("Done.");
     expect(/\x1b\[[\d;]*m/.test(screen.raw())).toBe(coloured);
+  });
+});
+
+describe("with stdout redirected", () => {
+  it("never draws the status over an answer that comes back through a pipe", async () => {
+    const { opened, open } = gate();
+    const screen = await plain({
+      script: '"$@" | tee log',
+      replies: [{ text: "Half of an answer.", finishGate: opened }],
+    });
+    screen.send("go");
+    await screen.shows("Half of an");
+    const from = screen.raw().indexOf("Half");
+    // The status is redrawn twice a second.
+    await sleep(1200);
+    expect(screen.raw().slice(from)).not.toContain("\x1b[K");
+    open();
+    await expect.poll(() => screen.host.sh("cat log")).toBe("Half of an answer.\n");
+  });
+
+  it("keeps the status up while the answer goes to a file", async () => {
+    const { opened, open } = gate();
+    const screen = await plain({ script: '"$@" > log', replies: [{ text: "An answer.", finishGate: opened }] });
+    screen.send("go");
+    await screen.shows(/^Answering · /m);
+    open();
+    await screen.shows(PROMPT);
+    expect(screen.host.sh("cat log")).toBe("An answer.\n");
+  });
+
+  // A pipe cannot tell when its reader has passed the text on, so a starved reader may still lose the race.
+  it("lets a reader pass the answer on before the next remark, question or prompt", { retry: 5 }, async () => {
+    const screen = await plain({
+      script: `"$@" | while IFS= read -r line; do sleep 0.002; echo "$line"; done`,
+      replies: [{ text: "Looking.", ...running("touch m") }, "Done."],
+    });
+    screen.send("go");
+    await screen.shows("Allow?");
+    screen.send("n");
+    await screen.shows(/Done\./);
+    await expect.poll(() => screen.text().match(/> |>$/gm)).toHaveLength(2);
+    expect(screen.text()).toMatch(/^Looking\.\n● bash_execute.*^Done\.\n>\n/ms);
   });
 });
 

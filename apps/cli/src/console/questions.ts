@@ -81,6 +81,7 @@ export class Questions {
   #ask(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
     this.#screen.status(undefined);
     this.#screen.endLine();
+    this.#screen.settle();
     return this.#input.answer(prompt, signal);
   }
 

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { describeDuration } from "../text/describe.ts";
 import { type Style, styleFor } from "../text/style.ts";
 import { oneLine } from "../text/visible.ts";
@@ -5,12 +6,17 @@ import { oneLine } from "../text/visible.ts";
 const TICK_MS = 500;
 /** Without a terminal, a silence is reported on a line of its own this often. */
 const LOG_EVERY_MS = 15_000;
+/** The head start that the reader of a pipe gets. A pipe cannot tell when its text has been passed on. */
+const RELAY_MS = 40;
 
 /** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
 export class Screen {
   readonly style: Style = styleFor(process.stderr);
   readonly outStyle: Style = styleFor(process.stdout);
   readonly #live = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  /** Whether answers may reach the terminal late, by way of another program such as `tee`. */
+  readonly #relayed = process.stderr.isTTY === true && isPipe(process.stdout.fd);
+  #relayedBy = 0;
   /** The stream whose last line is unfinished. */
   #open: NodeJS.WriteStream | undefined;
   #status: { text: string; since: number; loggedAt: number; timer: NodeJS.Timeout } | undefined;
@@ -40,6 +46,12 @@ export class Screen {
     if (this.#open) this.#write(this.#open, "\n");
   }
 
+  /** Lets a relayed answer arrive, before something is written straight to the terminal. It blocks, to keep the order. */
+  settle(): void {
+    const left = this.#relayedBy - performance.now();
+    if (left > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, left);
+  }
+
   /** Says what we are waiting for, with the time that it has taken. Undefined ends the wait. */
   status(text: string | undefined): void {
     if (text === undefined) {
@@ -55,8 +67,9 @@ export class Screen {
 
   #drawStatus(): void {
     const status = this.#status;
-    // Without a terminal, both streams may well go to one file, where a status would land inside the open line.
-    if (!status || (this.#open && (this.#open.isTTY || !this.#live))) return;
+    // An open line is safe only if it is in a file and the status is on a terminal. Else the two may share a place.
+    if (!status || (this.#open && (this.#open.isTTY || this.#relayed || !this.#live))) return;
+    this.settle();
     const elapsed = describeDuration(Date.now() - status.since);
     if (this.#live) {
       // Wrapping is off meanwhile, so that the line can be erased whatever its width.
@@ -72,7 +85,9 @@ export class Screen {
     if (text === "") return;
     if (this.#open && this.#open !== stream) this.endLine();
     this.#erase();
+    if (stream === process.stderr) this.settle();
     stream.write(text);
+    if (stream === process.stdout && this.#relayed) this.#relayedBy = performance.now() + RELAY_MS;
     if (this.#status) this.#status.loggedAt = Date.now();
     this.#open = text.endsWith("\n") ? undefined : stream;
   }
@@ -81,4 +96,10 @@ export class Screen {
     if (this.#statusDrawn) process.stderr.write("\r\x1b[K");
     this.#statusDrawn = false;
   }
+}
+
+/** Some shells and launchers make their pipes from sockets. */
+function isPipe(descriptor: number): boolean {
+  const stats = fstatSync(descriptor);
+  return stats.isFIFO() || stats.isSocket();
 }

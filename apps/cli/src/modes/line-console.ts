@@ -49,6 +49,7 @@ export async function lineConsole(args: Args): Promise<number> {
       frontend.show("gaia-bash: say what you need, or /help.", "info");
     }
     while (!frontend.exited) {
+      frontend.screen.settle();
       const line = await input.next(frontend.screen.style.bold("> "), shutdown.signal);
       if (line === undefined) break;
       armed = false;

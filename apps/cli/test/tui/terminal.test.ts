@@ -144,7 +144,8 @@ test.each([
 ])("%s gives the plain console", async (_, options) => {
   const screen = openScreen(await tuiMachine({ replies: ["Plain answer."] }), options);
   screen.send("hi");
-  await screen.shows("Plain answer.");
+  // Through cat, the answer and the next prompt take different ways to the screen, and may meet.
+  await screen.shows(/Plain.*answer\./s);
   expect(screen.raw()).not.toContain("\x1b[?1049h");
 });
 
