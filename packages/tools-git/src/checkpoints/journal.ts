@@ -10,7 +10,7 @@ import { prune } from "./prune.ts";
 import { CHANGED_SINCE, GAPS, type PathNote, reportOn, TurnUnderWay, type UndoReport } from "./report.ts";
 import { Restore } from "./restore.ts";
 import type { ScanOptions } from "./scan.ts";
-import { addsNothing, type Snapshot, snapshotAfter, snapshotBefore } from "./snapshot.ts";
+import { type Snapshot, snapshotAfter, snapshotBefore } from "./snapshot.ts";
 import { standings } from "./standing.ts";
 import { type OpenTurn, Store } from "./store.ts";
 import { compare, isEventful, type Turn } from "./turn.ts";
@@ -42,7 +42,7 @@ export class Journal {
       await this.#closeAbandoned(signal);
       const snapshot = await this.#snapshot(signal);
       if (snapshot.entries.get("")?.gap || snapshot.entries.size === 0) throw new Error("this folder cannot be read");
-      this.#remember(snapshot);
+      store.scans.save(snapshot);
       this.#open = store.open(label);
       const skipped: PathNote[] = [];
       for (const [path, { gap }] of snapshot.entries) {
@@ -129,7 +129,7 @@ export class Journal {
     const { timeMs } = this.#limits;
     const tooSlow = new OverLimit("timeMs", this.#limits);
     if (this.#store.isResting(timeMs)) throw tooSlow;
-    return snapshotBefore(await this.#scanOptions(signal), this.#store.latest()).catch((error: unknown) => {
+    return snapshotBefore(await this.#scanOptions(signal), this.#store.scans.latest()).catch((error: unknown) => {
       if (!(error instanceof GitTimeout || (error instanceof OverLimit && error.limit === "timeMs"))) throw error;
       this.#store.ranLate(timeMs);
       throw tooSlow;
@@ -168,7 +168,7 @@ export class Journal {
     }
     if (turn.uncovered || isEventful(turn)) store.saveTurn(turn);
     store.discardOpen(id);
-    if (after) this.#remember(after);
+    if (after) store.scans.save(after);
     return turn;
   }
 
@@ -178,11 +178,6 @@ export class Journal {
     const [newest] = store.turnNames();
     const last = newest === undefined ? undefined : store.readTurn(newest);
     return last?.overlapped === true && last.endedAt > startedAt;
-  }
-
-  /** Most checkpoints find the folder as the last one left it, and need not be written. */
-  #remember(snapshot: Snapshot): void {
-    if (!addsNothing(snapshot, this.#store.latest())) this.#store.saveLatest(snapshot);
   }
 
   async #scanOptions(signal?: AbortSignal): Promise<ScanOptions> {

@@ -30,7 +30,7 @@ export function prune(store: Store, limits: CheckpointLimits): void {
 /** Gives the ids that are still needed. The history may take twice the room that the folder may. */
 function dropOldTurns(store: Store, limits: CheckpointLimits): Set<Entry["id"]> {
   const wanted = new Set<Entry["id"]>();
-  for (const snapshot of [store.latest(), ...store.openTurns().map(({ id }) => store.before(id))]) {
+  for (const snapshot of [store.scans.latest(), ...store.openTurns().map(({ id }) => store.before(id))]) {
     for (const { id } of snapshot?.entries.values() ?? []) wanted.add(id);
   }
   let bytes = 0;

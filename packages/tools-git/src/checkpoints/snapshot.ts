@@ -1,4 +1,4 @@
-import { type Entries, type Entry, versionOf } from "./entry.ts";
+import { type Entries, versionOf } from "./entry.ts";
 import { Scan, type ScanOptions } from "./scan.ts";
 
 /** A folder at one moment. */
@@ -11,8 +11,6 @@ export interface Snapshot {
   /** Whether some new paths were passed over. */
   partial: boolean;
 }
-
-type Row = [string, ...unknown[]];
 
 /** Records a folder before a turn, by today's ignore rules. Throws `OverLimit` rather than record it in part. */
 export async function snapshotBefore(options: ScanOptions, previous: Snapshot | undefined): Promise<Snapshot> {
@@ -49,33 +47,4 @@ export async function snapshotAfter(options: ScanOptions, before: Snapshot): Pro
     .filter(isNewRuleFile)
     .map((path): [string, string] => [`${options.base}/${path}`, ""]);
   return { entries, rules: [...before.rules, ...added], index: before.index, partial: scan.partial };
-}
-
-/** Whether saving `next` over `saved` would tell a later scan nothing new. */
-export function addsNothing(next: Snapshot, saved: Snapshot | undefined): boolean {
-  if (saved?.entries.size !== next.entries.size || saved.index !== next.index) return false;
-  for (const [path, entry] of next.entries) {
-    const old = saved.entries.get(path);
-    if (old !== entry && !(old && String(rowOf(path, old)) === String(rowOf(path, entry)))) return false;
-  }
-  return String(saved.rules) === String(next.rules);
-}
-
-/** Rows take half the time and room of objects. */
-export function encodeSnapshot({ entries, ...rest }: Snapshot): string {
-  return JSON.stringify({ ...rest, rows: Array.from(entries, ([path, entry]) => rowOf(path, entry)) });
-}
-
-/** Throws if the text is not a snapshot. */
-export function decodeSnapshot(text: string): Snapshot {
-  const { rows, rules, index, partial } = JSON.parse(text) as Omit<Snapshot, "entries"> & { rows: Row[] };
-  const entries: Entries = new Map();
-  for (const [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled] of rows) {
-    entries.set(path, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled } as Entry);
-  }
-  return { entries, rules, index, partial };
-}
-
-function rowOf(path: string, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled }: Entry): Row {
-  return [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled];
 }

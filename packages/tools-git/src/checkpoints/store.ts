@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Objects, writeWhole } from "./objects.ts";
 import { announce, HEARTBEAT_MS, isPresent, lock, uniqueName } from "./presence.ts";
-import { decodeSnapshot, encodeSnapshot, type Snapshot } from "./snapshot.ts";
+import { ScanLog } from "./scan-log.ts";
+import type { Snapshot } from "./snapshot.ts";
 import type { Turn } from "./turn.ts";
 
 /** A later format takes a folder of its own, so versions never read each other's files. */
@@ -29,9 +30,9 @@ export class Store {
   readonly all: string;
   readonly gitDir: string;
   readonly objects: Objects;
+  readonly scans: ScanLog;
   readonly #root: string;
   readonly #folder: string;
-  #latest: { version: string; snapshot: Snapshot | undefined } | undefined;
 
   constructor(store: string, root: string) {
     this.#root = root;
@@ -39,6 +40,7 @@ export class Store {
     this.#folder = join(this.all, createHash("sha256").update(root).digest("hex").slice(0, 24));
     this.gitDir = this.path("git");
     this.objects = new Objects(this.path("git", "objects"));
+    this.scans = new ScanLog(this.path("scans.jsonl"));
   }
 
   path(...parts: string[]): string {
@@ -80,29 +82,11 @@ export class Store {
     return this.#lateness(timeMs) >= 2;
   }
 
-  /** The last scan by any agent. Its objects are never swept, so the next scan can trust its ids. */
-  latest(): Snapshot | undefined {
-    const version = this.#latestVersion();
-    if (this.#latest?.version !== version)
-      this.#latest = { version, snapshot: readAs(this.path("latest.json"), decodeSnapshot) };
-    return this.#latest.snapshot;
-  }
-
-  saveLatest(snapshot: Snapshot): void {
-    writeWhole(this.path("latest.json"), encodeSnapshot(snapshot));
-    this.#latest = { version: this.#latestVersion(), snapshot };
-  }
-
   /** Opens a turn that starts from the latest scan. The caller stops its heartbeat. */
   open(label: string): { id: string; stopBeat: () => void } {
     const id = uniqueName();
-    const [latest, before] = [this.path("latest.json"), this.path("open", id, "before.json")];
     fs.mkdirSync(this.path("open", id));
-    try {
-      fs.linkSync(latest, before);
-    } catch {
-      fs.copyFileSync(latest, before);
-    }
+    this.scans.pin(this.path("open", id));
     fs.writeFileSync(this.path("open", id, "label"), label);
     return { id, stopBeat: announce(this.path("open", id, "owner")) };
   }
@@ -124,8 +108,7 @@ export class Store {
 
   /** The scan from which an open turn started. */
   before(id: string): Snapshot | undefined {
-    const path = this.path("open", id, "before.json");
-    return contentVersion(path) === this.#latestVersion() ? this.latest() : readAs(path, decodeSnapshot);
+    return this.scans.pinned(this.path("open", id));
   }
 
   /** Leaves an open turn for whoever comes next, as if this process had died. Needs neither the lock nor disk space. */
@@ -145,7 +128,7 @@ export class Store {
 
   /** A record that cannot be read still holds its place, so that an undo does not silently reach past it. */
   readTurn(name: string): Turn {
-    const turn = readAs(this.path("turns", name), (text) => JSON.parse(text) as Turn);
+    const turn = readJson<Turn>(this.path("turns", name));
     if (Array.isArray(turn?.changes) && Array.isArray(turn.misses)) return turn;
     const endedAt = fs.statSync(this.path("turns", name)).mtimeMs;
     return { label: "", startedAt: endedAt, endedAt, changes: [], misses: [], uncovered: "its record is damaged" };
@@ -163,25 +146,15 @@ export class Store {
 
   /** How many checkpoints with at least this much time have lately run out of it. */
   #lateness(timeMs: number): number {
-    const last = readAs(this.path("late"), (text) => JSON.parse(text) as { at: number; timeMs: number; count: number });
+    const last = readJson<{ at: number; timeMs: number; count: number }>(this.path("late"));
     return last && last.timeMs >= timeMs && Math.abs(Date.now() - last.at) < REST_MS ? last.count : 0;
   }
-
-  #latestVersion(): string {
-    return contentVersion(this.path("latest.json"));
-  }
-}
-
-/** Without the change time, which a new hard link moves. */
-function contentVersion(path: string): string {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
 }
 
 /** Undefined for a file that is missing or damaged. */
-function readAs<Value>(path: string, decode: (text: string) => Value): Value | undefined {
+function readJson<Value>(path: string): Value | undefined {
   try {
-    return decode(fs.readFileSync(path, "utf8"));
+    return JSON.parse(fs.readFileSync(path, "utf8")) as Value;
   } catch {
     return undefined;
   }

@@ -130,7 +130,7 @@ describe("the store", () => {
   it("survives being damaged or deleted", async () => {
     const { turn, checkpoints, sh, store } = coveredFolder("echo a > a");
     await turn("echo b > a");
-    sh(`truncate -s 9 '${store}'/v1/*/latest.json '${store}'/v1/*/turns/*`);
+    sh(`truncate -s 9 '${store}'/v1/*/scans.jsonl '${store}'/v1/*/turns/*`);
     expect((await checkpoints.undo())?.warnings).toEqual(["It has no checkpoint, because its record is damaged."]);
     await turn("echo c > a");
     sh(`rm -r '${store}'`);

@@ -1,0 +1,144 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import type { Entries, Entry } from "./entry.ts";
+import { writeWhole } from "./objects.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** The log starts afresh once its later lines outweigh both this and a quarter of its first. */
+const SLACK_BYTES = 64 * 1024;
+
+/** A path and its entry. Rows take half the time and room of objects. */
+type Row = [string, ...unknown[]];
+
+/** How a scan differs from the one before it. This shape is stored. */
+type Line = Omit<Snapshot, "entries"> & { rows: Row[]; gone: string[] };
+
+interface Contents {
+  snapshot: Snapshot;
+  bytes: number;
+  firstLineBytes: number;
+}
+
+/**
+ * The last scan by any agent, as JSON lines: a whole scan, then what each later one found different. Writing every
+ * path each time would add a fifth to the cost of a checkpoint.
+ */
+export class ScanLog {
+  readonly #path: string;
+  #known: { version: string; contents: Contents | undefined } | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Its objects are never swept, so the next scan can trust its ids. Undefined if there is none, or it is damaged. */
+  latest(): Snapshot | undefined {
+    return this.#current()?.snapshot;
+  }
+
+  save(snapshot: Snapshot): void {
+    const saved = this.#current();
+    const line = difference(saved?.snapshot.entries, snapshot);
+    if (saved && addsNothing(line, saved.snapshot)) return;
+    const text = encode(line);
+    const bytes = (saved?.bytes ?? 0) + text.length;
+    let contents: Contents;
+    if (saved && bytes - saved.firstLineBytes <= Math.max(SLACK_BYTES, saved.firstLineBytes / 4)) {
+      fs.appendFileSync(this.#path, text);
+      contents = { ...saved, snapshot, bytes };
+    } else {
+      const whole = saved ? encode(difference(undefined, snapshot)) : text;
+      writeWhole(this.#path, whole);
+      contents = { snapshot, bytes: whole.length, firstLineBytes: whole.length };
+    }
+    this.#known = { version: contentVersion(this.#path), contents };
+  }
+
+  /** Keeps the latest scan in `folder`, whatever is saved later. A log only grows, so a link and a length will do. */
+  pin(folder: string): void {
+    const copy = join(folder, "scans.jsonl");
+    try {
+      fs.linkSync(this.#path, copy);
+    } catch {
+      fs.copyFileSync(this.#path, copy);
+    }
+    fs.writeFileSync(join(folder, "length"), String(fs.statSync(copy).size));
+  }
+
+  /** Undefined if it is damaged. */
+  pinned(folder: string): Snapshot | undefined {
+    try {
+      const copy = join(folder, "scans.jsonl");
+      const length = Number(fs.readFileSync(join(folder, "length"), "utf8"));
+      const current = contentVersion(copy) === contentVersion(this.#path) ? this.#current() : undefined;
+      if (current?.bytes === length) return current.snapshot;
+      const contents = decode(fs.readFileSync(copy).subarray(0, length));
+      // An earlier scan would pass the user's own changes off as the turn's.
+      return contents.bytes === length ? contents.snapshot : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  #current(): Contents | undefined {
+    const version = contentVersion(this.#path);
+    if (this.#known?.version !== version) {
+      try {
+        this.#known = { version, contents: decode(fs.readFileSync(this.#path)) };
+      } catch {
+        this.#known = { version, contents: undefined };
+      }
+    }
+    return this.#known.contents;
+  }
+}
+
+function difference(saved: Entries | undefined, { entries, ...rest }: Snapshot): Line {
+  const rows: Row[] = [];
+  let kept = 0;
+  entries.forEach((entry, path) => {
+    const old = saved?.get(path);
+    if (old) kept++;
+    if (old !== entry && !(old && String(rowOf(path, old)) === String(rowOf(path, entry)))) {
+      rows.push(rowOf(path, entry));
+    }
+  });
+  const gone = saved && kept < saved.size ? [...saved.keys()].filter((path) => !entries.has(path)) : [];
+  return { ...rest, rows, gone };
+}
+
+function addsNothing({ rows, gone, index, rules }: Line, saved: Snapshot): boolean {
+  return rows.length + gone.length === 0 && index === saved.index && String(rules) === String(saved.rules);
+}
+
+function encode(line: Line): Buffer {
+  return Buffer.from(`${JSON.stringify(line)}\n`);
+}
+
+/** Throws unless every line is whole. */
+function decode(log: Buffer): Contents {
+  const lines = log.toString().split("\n");
+  if (lines.pop() !== "") throw new Error("The last line is cut short.");
+  const entries: Entries = new Map();
+  let snapshot: Snapshot | undefined;
+  for (const text of lines) {
+    const { rows, gone, rules, index, partial } = JSON.parse(text) as Line;
+    for (const path of gone) entries.delete(path);
+    for (const [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled] of rows) {
+      entries.set(path, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled } as Entry);
+    }
+    snapshot = { entries, rules, index, partial };
+  }
+  if (!snapshot) throw new Error("The log is empty.");
+  return { snapshot, bytes: log.length, firstLineBytes: log.indexOf("\n") + 1 };
+}
+
+function rowOf(path: string, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled }: Entry): Row {
+  return [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled];
+}
+
+/** Without the change time, which a new hard link moves. */
+function contentVersion(path: string): string {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+}
