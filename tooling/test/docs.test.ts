@@ -29,6 +29,13 @@ async function project() {
   return { ...host, env: { ...host.env, PATH: `${bin}:${dirname(process.execPath)}:${host.env.PATH}` } };
 }
 
+/** Runs a page's first example after `given`, and gives what it printed. */
+async function runExample({ root, env, lemonade }, page, given = "") {
+  const [example] = examples(page, "ts");
+  const code = (given + example).replace("new LemonadeModel()", `new LemonadeModel({ baseUrl: "${lemonade.url}" })`);
+  return (await run(process.execPath, ["--input-type=module", "-e", code], { cwd: root, env })).stdout;
+}
+
 describe("the examples", () => {
   it.for([
     ["README.md", "It makes a tar file."],
@@ -39,11 +46,31 @@ describe("the examples", () => {
     ["packages/tools-bash/README.md", "hello world from /usr"],
     ["packages/tools-fs/README.md", ""],
   ])("in %s run on the built packages", async ([page, output]) => {
-    const { root, env, lemonade } = await project();
-    const [example] = examples(page, "ts");
-    const code = example.replace("new LemonadeModel()", `new LemonadeModel({ baseUrl: "${lemonade.url}" })`);
-    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", code], { cwd: root, env });
-    expect(stdout).toContain(output);
+    expect(await runExample(await project(), page)).toContain(output);
+  });
+
+  it("in packages/core/README.md runs, given a model and tools", async () => {
+    const given = `
+      import { Conversation } from "@gaia/core";
+      import { LemonadeModel } from "@gaia/lemonade-client";
+      import { fsTools } from "@gaia/tools-fs";
+      const [model, tools, signal] = [new LemonadeModel(), fsTools(), undefined];`;
+    expect(await runExample(await project(), "packages/core/README.md", given)).toBe("It makes a tar file.");
+  });
+
+  it("in packages/tools-git/README.md shows a diff and undoes a removal", async () => {
+    const host = await project();
+    host.sh("git init -q; git commit -q --allow-empty -m one; git add docs; git commit -qm two");
+    expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$.*tidy up/ms);
+    expect(host.sh("cat docs/a.txt")).toBe("a\n");
+  });
+
+  it("in packages/sandbox/README.md runs make and previews an edit", async (context) => {
+    needsPrograms(context, "bwrap", "make");
+    const host = await project();
+    host.sh("echo foo > a.sh; printf 'test:\\n\\ttouch made\\n' > Makefile");
+    expect(await runExample(host, "packages/sandbox/README.md")).toMatch(/a\.sh.*^-foo\n\+bar$/ms);
+    expect(host.sh("cat made a.sh")).toBe("foo\n");
   });
 
   it.for(["cli", "configuration", "safety", "rest", "mcp"])("in docs/%s.md run in bash", async (name, context) => {
