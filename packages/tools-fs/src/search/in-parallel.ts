@@ -1,12 +1,27 @@
+const WIDTH = 16;
+
 /** Runs a task for each item, a few at a time, taking in items that are added meanwhile. Stops early on abort. */
-export async function inParallel<Item>(
+export function inParallel<Item>(
   items: readonly Item[],
   signal: AbortSignal | undefined,
   task: (item: Item) => Promise<void>,
 ): Promise<void> {
-  let next = 0;
-  const work = async (): Promise<void> => {
-    while (next < items.length && !signal?.aborted) await task(items[next++] as Item);
-  };
-  while (next < items.length && !signal?.aborted) await Promise.all(Array.from({ length: 16 }, work));
+  return new Promise((resolve, reject) => {
+    let [next, running, failed] = [0, 0, false];
+    const fail = (error: unknown): void => {
+      failed = true;
+      reject(error);
+    };
+    const fill = (): void => {
+      while (running < WIDTH && next < items.length && !failed && !signal?.aborted) {
+        running++;
+        task(items[next++] as Item).then(() => {
+          running--;
+          fill();
+        }, fail);
+      }
+      if (running === 0) resolve();
+    };
+    fill();
+  });
 }
