@@ -22,6 +22,7 @@ process.on("SIGUSR2", () => {
   // Finalizers free more once the first collection is over.
   setTimeout(() => {
     globalThis.gc?.();
-    report();
+    // Freed pages go back to the system a moment later; read at once, up to 50 MB of them would count as growth.
+    setTimeout(report, 1500);
   }, 100);
 });
