@@ -40,6 +40,13 @@ describe("undo", () => {
     await run([], { stdin: "/run rm a b c\n/undo\n" });
     expect(sh("cat a b c")).toBe("one\nbee\nsea\n");
   });
+
+  it("names a /run as it was typed, to the model and to the user", async () => {
+    const { run, lemonade } = await machine({ files, replies: ["Noted."] });
+    const { stdout } = await run([], { stdin: "/run rm a\nhello\n/undo\n" });
+    expect(JSON.stringify(lemonade.chats[0].messages)).toContain("I ran bash_execute rm a. The result");
+    expect(stdout).toContain('of the turn "bash_execute rm a"');
+  });
 });
 
 describe("--sandbox", () => {

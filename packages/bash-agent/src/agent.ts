@@ -124,7 +124,9 @@ export class BashAgent {
 
   /** Runs a tool on the user's own word, and tells the model of it with the next message. */
   runTool(name: string, args: Record<string, unknown>, options: Cancellable = {}): AsyncIterable<AgentEvent> {
-    return this.#job(`${name} ${Object.values(args).join(" ")}`.trim(), options, async (job) => {
+    // A bare number, such as a time limit, would read as the last word of a command.
+    const words = Object.values(args).filter((value) => typeof value === "string" || Array.isArray(value));
+    return this.#job([name, ...words.flat()].join(" "), options, async (job) => {
       return (await job.call(name, args, { approved: true })).text;
     });
   }
