@@ -139,13 +139,21 @@ test("NO_COLOR leaves only bold, underline and inverse", async () => {
 test.each([
   ["--no-tui", { args: ["--no-tui"] }],
   ["TERM=dumb", { script: 'TERM=dumb "$@"' }],
-  ["redirected stdout", { script: '"$@" | cat' }],
   ["redirected stdin", { script: 'cat | "$@"' }],
 ])("%s gives the plain console", async (_, options) => {
   const screen = openScreen(await tuiMachine({ replies: ["Plain answer."] }), options);
   screen.send("hi");
-  // Through cat, the answer and the next prompt take different ways to the screen, and may meet.
-  await screen.shows(/Plain.*answer\./s);
+  await screen.shows("Plain answer.");
+  expect(screen.raw()).not.toContain("\x1b[?1049h");
+});
+
+test("redirected stdout gives the plain console, and the pipe gets the answer alone", async () => {
+  const host = await tuiMachine({ replies: ["Plain answer."] });
+  const screen = openScreen(host, { script: '"$@" | cat > piped' });
+  screen.type(`hi${KEY.enter}/exit${KEY.enter}`);
+  await screen.ended;
+  expect(host.sh("cat piped")).toBe("Plain answer.\n");
+  expect(screen.text()).toContain("say what you need");
   expect(screen.raw()).not.toContain("\x1b[?1049h");
 });
 
