@@ -21,7 +21,7 @@ interface Contents {
 
 /**
  * The last scan by any agent, as JSON lines: a whole scan, then what each later one found different. Writing every
- * path each time would add a fifth to the cost of a checkpoint.
+ * path each time would add about 15% to the cost of a checkpoint.
  */
 export class ScanLog {
   readonly #path: string;
