@@ -32,10 +32,11 @@ export function plainAnswer(
 ): unknown {
   const { models } = catalogue;
   if (route === "GET /v1/models") {
-    const data = models.map(({ id, loadedAt }) => ({
+    const data = models.map(({ id, loadedAt, parameters }) => ({
       id,
       object: "model",
       owned_by: flavour === "llama-server" ? "llamacpp" : flavour === "ollama" ? "library" : flavour,
+      ...(flavour === "llama-server" && { meta: { n_params: parameters } }),
       ...(flavour === "vllm" && { max_model_len: loadedAt }),
     }));
     return { object: "list", data };
@@ -46,9 +47,10 @@ export function plainAnswer(
       return { status: "ok" };
     case "llama-server GET /props": {
       const tools = !models[0]?.ignoresTools;
+      const calls = tools && !models[0]?.dropsCalls;
       return {
         default_generation_settings: { n_ctx: models[0]?.loadedAt },
-        chat_template_caps: { supports_tools: tools, supports_tool_calls: tools, supports_parallel_tool_calls: tools },
+        chat_template_caps: { supports_tools: tools, supports_tool_calls: calls, supports_parallel_tool_calls: calls },
       };
     }
     case "ollama GET /api/ps": {

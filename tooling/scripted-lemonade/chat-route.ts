@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
 import type { Catalogue, ServedModel } from "./catalogue.ts";
 import { Refusal, sendEvent, startEvents } from "./exchange.ts";
-import type { RecordedChat, ScriptedLemonadeOptions, WireMessage } from "./script.ts";
-import { sendReply } from "./send-reply.ts";
+import type { RecordedChat, ReplyParts, ScriptedLemonadeOptions, WireMessage } from "./script.ts";
+import { chunks, sendReply } from "./send-reply.ts";
 
 interface BackendError {
   code: number;
@@ -40,14 +40,24 @@ export function chatRoute(
     const index = answered++;
     const reply = typeof replies === "function" ? await replies(chat, index) : replies[index];
     if (reply === undefined) throw new Refusal(400, { error: `The script has no reply for request ${index + 1}.` });
-    await sendReply(typeof reply === "string" ? { text: reply } : reply, chat, response);
+    const parts = typeof reply === "string" ? { text: reply } : reply;
+    await sendReply(withEcho(parts, chat, options), chat, response);
   };
+}
+
+/** The echo of a prefill comes in one chunk with the first token. */
+function withEcho(reply: ReplyParts, { messages }: RecordedChat, { prefillEcho }: ScriptedLemonadeOptions): ReplyParts {
+  const last = messages.at(-1);
+  if (last?.role !== "assistant" || typeof last.content !== "string" || prefillEcho === "none") return reply;
+  const [first = "", ...rest] = chunks(reply.text);
+  return { ...reply, text: [(prefillEcho === "trimmed" ? last.content.trim() : last.content) + first, ...rest] };
 }
 
 function renderPrompt({ messages, tools }: RecordedChat, model: ServedModel): string {
   const turns = (messages ?? []).map(({ role, content, tool_calls: calls = [] }) => {
     const parts = typeof content === "string" ? [content] : (content ?? []).map((part) => part.text ?? "[image]");
-    return `<${role}>${[...parts, ...calls.map((call) => call.function.name + call.function.arguments)].join("")}\n`;
+    const shown = model.dropsCalls ? [] : calls.map((call) => call.function.name + call.function.arguments);
+    return `<${role}>${[...parts, ...shown].join("")}\n`;
   });
   return (tools && !model.ignoresTools ? JSON.stringify(tools) : "") + turns.join("");
 }

@@ -85,6 +85,10 @@ export interface ScriptedModelEntry {
   labels?: string[];
   /** Whether its template leaves `tools` out of the prompt. */
   ignoresTools?: boolean;
+  /** Whether its template leaves the calls of earlier replies out of the prompt, as SmolLM3's does. */
+  dropsCalls?: boolean;
+  /** The number of weights, which llama-server tells. */
+  parameters?: number;
   /** Makes loading fail with this message. */
   loadError?: string;
   /** Makes the download fail halfway with this message. */
@@ -105,6 +109,11 @@ export interface ScriptedLemonadeOptions {
   ignoresChatContextSize?: boolean;
   /** How a streamed request learns of an overflow: an error event (Lemonade), a 400 (the others), or an empty stream. */
   overflow?: "event" | "status" | "cut";
+  /**
+   * What is sent back of a last assistant message, before the scripted text that continues it. llama-server's versions
+   * differ; by default all of it is.
+   */
+  prefillEcho?: "whole" | "trimmed" | "none";
   bytesPerToken?: number;
   /** Makes `/pull` refuse. */
   offline?: boolean;

@@ -71,7 +71,7 @@ export async function sendReply(reply: ReplyParts, chat: RecordedChat, response:
   await sendEvent(response, "[DONE]");
 }
 
-function chunks(text: string | readonly string[] = ""): readonly string[] {
+export function chunks(text: string | readonly string[] = ""): readonly string[] {
   return typeof text === "string" ? (text.match(/\s*\S+|\s+/g) ?? []) : text;
 }
 

@@ -56,12 +56,24 @@ describe("the window", () => {
     const model = scripted(["ok"], { metadata: { "llama.context_length": 512 }, contextSize: 4096 });
     const messages: string[] = [];
     const onEvent = ({ message }: { message: string }) => messages.push(message);
-    expect(await model.prepare({ onEvent })).toEqual({
+    expect(await model.prepare({ onEvent })).toMatchObject({
       contextSize: 512,
       engine: expect.stringContaining("llama.cpp"),
     });
     await model.prepare({ onEvent });
     expect(messages).toEqual([expect.stringContaining("Loading"), expect.stringMatching(/512 .*4096.*trained/)]);
+  });
+});
+
+it("tells its name, its size and what its template keeps", async () => {
+  const info = await scripted(["ok"]).prepare();
+  expect(info).toMatchObject({ name: "Scripted", supports: { tools: true, callsInHistory: true, prefill: true } });
+  // Two tables of 264 tokens, seven square matrices and three norms, all 64 wide.
+  expect(info.parameters).toBe((2 * 264 + 7 * 64 + 3) * 64);
+  const template = "{{ tools | tojson if tools }}{% for m in messages %}{{ m.content }}{% endfor %}";
+  expect((await scripted(["ok"], { template }).prepare()).supports).toMatchObject({
+    tools: true,
+    callsInHistory: false,
   });
 });
 

@@ -25,6 +25,15 @@ describe("text", () => {
     expect(await ask(model, { stop: ["END"] })).toMatchObject({ text: "It costs €5. ", finish: "stop" });
   });
 
+  it("continues from a prefill, without thinking, and looks for stop strings only after it", async () => {
+    const template = "{% for m in messages %}{{ m.content }}{% endfor %}<think>\n";
+    const model = scripted(["ls -l\n", "```", " and more"], { template });
+    const request = { prefill: "```bash\n", stop: ["```"], thinking: true };
+    const reply = await ask(model, request);
+    expect(reply).toMatchObject({ text: "```bash\nls -l\n", reasoning: "", finish: "stop" });
+    expect(reply.usage?.promptTokens).toBe("hi<think>\n</think>\n\n```bash\n".length);
+  });
+
   it("keeps every space and byte, also with a vocabulary that llama.cpp would tidy", async () => {
     const latin1 = String.fromCharCode(...Array.from({ length: 255 }, (_, code) => code + 1));
     const script = ["find", " .", " -name", " ' a ' ", " !", " ,", latin1, "\uFEFF👩‍💻"];
@@ -43,7 +52,7 @@ describe("text", () => {
     expect(await toss({ seed: 7 })).toBe(await toss({ seed: 7 }));
     expect(await toss({ seed: 7 })).not.toBe(await toss({ seed: 8 }));
     expect(await toss({})).not.toBe(await toss({}));
-    for (const narrow of [{ temperature: 0 }, { topK: 1 }, { topP: 0.1 }]) {
+    for (const narrow of [{ temperature: 0 }, { topK: 1 }, { topP: 0.1 }, { minP: 0.99 }]) {
       expect(await toss(narrow)).toBe("heads ".repeat(60));
     }
     expect(await toss({ temperature: 0, presencePenalty: 1, maxTokens: 3 })).toBe("heads tails heads ");

@@ -14,8 +14,8 @@ export interface Served extends ModelInfo {
   dialect: "llama.cpp" | "vllm" | "ollama" | "openai";
   /** The size that Lemonade should load the model at again, if it is evicted. */
   loadSize?: number;
-  /** Whether the template shows the model its tools. `doubtful` is worth measuring. */
-  tools: "shown" | "ignored" | "doubtful";
+  /** Whether the server does not tell what the template does with tools, but its token counts would. */
+  needsProbe?: boolean;
   parallelCalls?: boolean;
   /** How it differs from what was asked for. */
   warning?: string;

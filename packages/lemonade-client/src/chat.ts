@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { type ChatRequest, collectReply, ModelError, type ModelEvent } from "@gaia/core";
+import type { ChatRequest, ModelEvent } from "@gaia/core";
 import type { OpenAI } from "openai";
 import { APIError } from "openai/core/error";
 import { Stream } from "openai/core/streaming";
@@ -21,7 +21,7 @@ export async function* chat(transport: Transport, served: Served, request: ChatR
   const response = await transport.open(`${served.api}/chat/completions`, JSON.stringify(toWire(request, served)));
   if ((response.statusCode ?? 0) >= 300) throw serverError(await transport.read(response), served.model, address);
 
-  const reader = new ReplyReader();
+  const reader = new ReplyReader(request.prefill);
   try {
     for await (const chunk of Stream.fromSSEResponse(asResponse(response, transport), new AbortController(), SILENT)) {
       signal?.throwIfAborted();
@@ -37,22 +37,6 @@ export async function* chat(transport: Transport, served: Served, request: ChatR
   const closing = reader.end();
   if (!closing) throw streamCut(address);
   yield* closing;
-}
-
-/** Whether the model's template drops tools, which llama.cpp does silently: a tool then adds nothing to a prompt. */
-export async function ignoresTools(transport: Transport, served: Served): Promise<boolean> {
-  const promptTokens = async (tools: ChatRequest["tools"]): Promise<number | undefined> => {
-    const request: ChatRequest = { messages: [{ role: "user", content: "Hi" }], tools, maxTokens: 1 };
-    return (await collectReply(chat(transport, served, request))).usage?.promptTokens;
-  };
-  try {
-    const without = await promptTokens([]);
-    const tool = { name: "wait", description: "Waits.", parameters: { type: "object", properties: {} } };
-    return without !== undefined && without === (await promptTokens([tool]));
-  } catch (error) {
-    if (error instanceof ModelError && error.code === "malformed_reply") return false;
-    throw error;
-  }
 }
 
 /** As much of a `Response` as the SDK reads from a stream. A real one would copy every chunk through a web stream. */

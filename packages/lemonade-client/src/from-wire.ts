@@ -1,5 +1,6 @@
 import type { ModelEvent, Usage } from "@gaia/core";
 import { at, listAt, parseJson, positiveAt, stringAt } from "./json.ts";
+import { PrefillEcho } from "./prefill-echo.ts";
 
 interface Call {
   index: unknown;
@@ -10,9 +11,14 @@ interface Call {
 /** Turns the chunks of one reply into events. */
 export class ReplyReader {
   readonly #calls: Call[] = [];
+  readonly #echo: PrefillEcho | undefined;
   #finish: string | undefined;
   #usage: unknown;
   #timings: unknown;
+
+  constructor(prefill: string | undefined) {
+    this.#echo = prefill ? new PrefillEcho(prefill) : undefined;
+  }
 
   *read(chunk: unknown): Generator<ModelEvent> {
     this.#usage = at(chunk, "usage") ?? this.#usage;
@@ -27,7 +33,8 @@ export class ReplyReader {
     const delta = at(choice, "delta") ?? at(choice, "message");
     const reasoning = stringAt(delta, "reasoning_content") ?? stringAt(delta, "reasoning");
     if (reasoning) yield { type: "reasoning", text: reasoning };
-    const text = stringAt(delta, "content");
+    const content = stringAt(delta, "content") ?? "";
+    const text = this.#echo?.push(content) ?? content;
     if (text) yield { type: "text", text };
     for (const part of listAt(delta, "tool_calls")) yield this.#addToCall(part);
   }
@@ -38,7 +45,9 @@ export class ReplyReader {
     if (this.#finish === undefined || this.#finish === "abort" || this.#finish === "error") return undefined;
     const reason = this.#finish === "length" ? "length" : "stop";
     const usage = readUsage(this.#usage, this.#timings);
+    const text = this.#echo?.end();
     return [
+      ...(text ? [{ type: "text" as const, text }] : []),
       ...this.#calls.map((call): ModelEvent => {
         const mayBeCut = reason === "length" && call === this.#calls.at(-1);
         return { type: "call", name: call.name, arguments: call.arguments || (mayBeCut ? "" : "{}") };

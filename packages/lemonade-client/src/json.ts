@@ -23,6 +23,11 @@ export function positiveAt(value: unknown, ...path: string[]): number | undefine
   return typeof found === "number" && found > 0 ? found : undefined;
 }
 
+export function booleanAt(value: unknown, ...path: string[]): boolean | undefined {
+  const found = at(value, ...path);
+  return typeof found === "boolean" ? found : undefined;
+}
+
 export function listAt(value: unknown, ...path: string[]): unknown[] {
   const found = at(value, ...path);
   return Array.isArray(found) ? found : [];

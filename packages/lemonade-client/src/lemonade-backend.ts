@@ -45,7 +45,7 @@ export class LemonadeBackend implements Backend {
     const llamaCpp = (loaded?.recipe ?? stringAt(this.#entry, "recipe")) === "llamacpp";
     // A missing label proves nothing: the templates of many unlabelled models handle tools.
     const labels = at(this.#entry, "labels");
-    const unlabelled = Array.isArray(labels) && !labels.includes("tool-calling");
+    const labelled = Array.isArray(labels) ? labels.includes("tool-calling") : undefined;
     return {
       model,
       api: this.#api,
@@ -53,7 +53,8 @@ export class LemonadeBackend implements Backend {
       contextSize,
       loadSize,
       dialect: llamaCpp ? "llama.cpp" : "openai",
-      tools: llamaCpp && unlabelled ? "doubtful" : "shown",
+      supports: { ...(labelled && { tools: true }), ...(llamaCpp && { prefill: true }) },
+      needsProbe: llamaCpp && labelled === false,
       ...(contextSize < wanted && {
         warning: `${model} has a context of ${contextSize} tokens here, not the ${wanted} asked for.`,
       }),

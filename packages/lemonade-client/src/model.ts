@@ -5,6 +5,7 @@ import {
   type ModelEvent,
   type ModelInfo,
   type ModelListing,
+  type ModelSupport,
   type PrepareOptions,
 } from "@gaia/core";
 import { parseAddress } from "./address.ts";
@@ -31,7 +32,7 @@ export class LemonadeModel implements ChatModel {
   readonly #wanted: Wanted;
   #backend: Backend | undefined;
   #served: Served | undefined;
-  #ignoresTools: boolean | undefined;
+  #measured: ModelSupport | undefined;
 
   constructor({ baseUrl, model, apiKey, contextSize = DEFAULT_CONTEXT_SIZE }: LemonadeModelOptions = {}) {
     if (!Number.isSafeInteger(contextSize) || contextSize <= 0) {
@@ -49,8 +50,8 @@ export class LemonadeModel implements ChatModel {
 
   async prepare({ signal, onEvent, confirmDownload }: PrepareOptions = {}): Promise<ModelInfo> {
     const steps = this.#ready(this.#transport(signal), confirmDownload);
-    const { contextSize, engine } = await this.#complete(steps, signal, onEvent);
-    return { contextSize, engine };
+    const { contextSize, engine, parameters, supports = {} } = await this.#complete(steps, signal, onEvent);
+    return { contextSize, engine, ...(parameters && { parameters }), supports };
   }
 
   async *stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
@@ -58,12 +59,11 @@ export class LemonadeModel implements ChatModel {
     try {
       // Lemonade would load an evicted model by itself, but silently, and even download a deleted one.
       const served = (this.#backend?.evicts === false && this.#served) || (yield* this.#ready(transport));
-      const { chat, ignoresTools } = await import("./chat.ts");
-      if (request.tools?.length) {
-        if (served.tools === "doubtful") this.#ignoresTools ??= await ignoresTools(transport, served);
-        if (served.tools === "ignored" || this.#ignoresTools) throw toolsUnsupported(served.model);
-      }
-      yield* chat(transport, served, request);
+      const { chat } = await import("./chat.ts");
+      if (request.tools?.length && served.supports?.tools === false) throw toolsUnsupported(served.model);
+      const { prefill, ...rest } = request;
+      const continues = prefill && served.supports?.prefill;
+      yield* chat(transport, served, continues ? { ...request, thinking: false, requireTool: false } : rest);
     } catch (error) {
       throw this.#failed(error, signal);
     }
@@ -83,6 +83,11 @@ export class LemonadeModel implements ChatModel {
     const backend = this.#backend?.evicts ? this.#backend : yield* discover(transport, this.#wanted);
     this.#backend = backend;
     const served = yield* backend.ready(transport, confirmDownload);
+    if (served.needsProbe) {
+      const { probeTemplate } = await import("./probe.ts");
+      this.#measured ??= await probeTemplate(transport, served);
+      served.supports = { ...served.supports, ...this.#measured };
+    }
     const { warning } = served;
     const isNew = warning !== this.#served?.warning;
     this.#served = served;

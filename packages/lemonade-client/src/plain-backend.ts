@@ -2,7 +2,7 @@ import type { ModelListing } from "@gaia/core";
 import type { Backend, Served, Steps, Wanted } from "./backend.ts";
 import { DEFAULT_MODEL } from "./defaults.ts";
 import { serverError, unknownModel } from "./errors.ts";
-import { at, listAt, positiveAt, stringAt } from "./json.ts";
+import { at, booleanAt, listAt, positiveAt, stringAt } from "./json.ts";
 import type { Transport } from "./transport.ts";
 
 /** Any other OpenAI-compatible server. Its window is its own to choose, so it is read, never set. */
@@ -31,7 +31,7 @@ export class PlainBackend implements Backend {
     const listsAll = owner === "llamacpp" || owner === "vllm" || owner === "library";
     if (!entry && ids.length > 0 && (listsAll || !named)) throw unknownModel(asked, ids, transport.address);
 
-    const base = { model, api: this.#api, tools: "shown" } as const;
+    const base = { model, api: this.#api };
     if (owner === "llamacpp") {
       const props = await this.#optional(transport, `${root}/props?model=${encodeURIComponent(model)}`);
       const caps = at(props, "chat_template_caps");
@@ -40,7 +40,12 @@ export class PlainBackend implements Backend {
         engine: `llama-server at ${root}`,
         dialect: "llama.cpp",
         contextSize: positiveAt(props, "default_generation_settings", "n_ctx") ?? assumed,
-        tools: at(caps, "supports_tools") === false ? "ignored" : "shown",
+        parameters: positiveAt(entry, "meta", "n_params"),
+        supports: {
+          tools: booleanAt(caps, "supports_tools"),
+          callsInHistory: booleanAt(caps, "supports_tool_calls"),
+          prefill: true,
+        },
         parallelCalls: at(caps, "supports_parallel_tool_calls") !== false,
         ...(named &&
           !model.includes(named) && { warning: `${root} serves only ${model}, so it is used for ${named}.` }),

@@ -12,12 +12,15 @@ const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
 
 /** The body of a chat request. The same history always gives the same bytes, so the server's cache holds. */
 export function toWire(request: ChatRequest, served: Served): ChatCompletionCreateParamsStreaming {
-  const { tools = [], thinking } = request;
+  const { tools = [], thinking, prefill } = request;
   const { model, dialect } = served;
   const oneCall = served.parallelCalls === false || ONE_CALL_PER_MESSAGE.test(model);
   const history = inTemplateOrder(request.messages);
+  // llama.cpp continues a last message that is the assistant's.
+  if (prefill) history.push({ role: "assistant", content: prefill });
   const extensions = {
     top_k: request.topK,
+    min_p: request.minP,
     ctx_size: served.loadSize,
     ...(dialect === "llama.cpp" && { return_progress: true }),
     // Lemonade's own `enable_thinking` rewrites the last user message, which loses the cache on each turn.

@@ -8,7 +8,11 @@ describe("the context size", () => {
     const { server, model } = await connect({ replies: ["Fits."], ignoresChatContextSize: true });
     const events: ModelEvent[] = [];
     const info = await model.prepare({ onEvent: (event) => events.push(event) });
-    expect(info).toEqual({ contextSize: 16_384, engine: `Lemonade Server at http://127.0.0.1:${server.port}` });
+    expect(info).toEqual({
+      supports: { tools: true, prefill: true },
+      contextSize: 16_384,
+      engine: `Lemonade Server at http://127.0.0.1:${server.port}`,
+    });
     expect(events).toMatchObject([{ type: "progress", phase: "load" }]);
     expect((await ask(model, { messages: [{ role: "user", content: "word ".repeat(5000) }] })).text).toBe("Fits.");
     expect(server.loads).toEqual([{ model: GEMMA, contextSize: 16_384 }]);

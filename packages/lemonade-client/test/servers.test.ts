@@ -85,10 +85,19 @@ describe("another kind of server", () => {
     ["openai", "the server at", 16_384],
   ] as const)("%s serves its only model, at the window that it tells", async ([flavour, engine, contextSize]) => {
     const { server, model } = await connect({ flavour, models, contextSize: 6000, replies: ["Hi."] });
-    expect(await model.prepare()).toEqual({ engine: expect.stringContaining(engine), contextSize });
+    expect(await model.prepare()).toMatchObject({ engine: expect.stringContaining(engine), contextSize });
     expect(model.id).toBe("small:latest");
     expect((await ask(model)).text).toBe("Hi.");
     expect(server.chats[0]).not.toHaveProperty("ctx_size");
+  });
+
+  test("llama-server tells the model's size and what its template keeps", async () => {
+    const { model } = await connect({
+      flavour: "llama-server",
+      models: [{ id: "small", parameters: 3e9, dropsCalls: true }],
+    });
+    const supports = { tools: true, callsInHistory: false, prefill: true };
+    expect(await model.prepare()).toMatchObject({ parameters: 3e9, supports });
   });
 
   test("with several models asks the user to choose, and takes Ollama's short names", async () => {

@@ -149,7 +149,16 @@ describe("a model without the tool-calling label", () => {
     const { server, model } = await unlabelled(false);
     await ask(model, { tools });
     await ask(model, { tools });
-    expect(server.chats.map((chat) => chat.max_tokens)).toEqual([1, 1, 4096, 4096]);
+    expect(server.chats.map((chat) => chat.max_tokens)).toEqual([1, 1, 1, 1, 4096, 4096]);
+  });
+
+  test.for([
+    [{}, { tools: true, callsInHistory: true }],
+    [{ dropsCalls: true }, { tools: true, callsInHistory: false }],
+    [{ ignoresTools: true }, { tools: false }],
+  ] as const)("with the template %j is known after prepare", async ([template, supports]) => {
+    const { model } = await connect({ replies: () => "ok", models: [{ id: GEMMA, labels: ["chat"], ...template }] });
+    expect((await model.prepare()).supports).toEqual({ ...supports, prefill: true });
   });
 
   test("refuses tools that it would never see", async () => {

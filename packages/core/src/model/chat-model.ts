@@ -49,7 +49,9 @@ export interface Sampling {
   temperature?: number;
   topP?: number;
   topK?: number;
+  minP?: number;
   seed?: number;
+  /** The reply ends before the first of these that the model writes. They are not looked for in a `prefill`. */
   stop?: string[];
   presencePenalty?: number;
   frequencyPenalty?: number;
@@ -61,6 +63,18 @@ export interface ChatRequest extends Sampling {
   tools?: readonly ToolSpec[];
   /** Makes the model call a tool, on engines that can enforce it. */
   requireTool?: boolean;
+  /**
+   * Text that the reply must begin with. Where `supports.prefill` is true, the model continues from it without thinking,
+   * `requireTool` is ignored, and the text events hold it once, at their start. Elsewhere it is ignored.
+   */
+  prefill?: string;
+  /**
+   * How many leading messages are, with the tools, the same in every conversation and hold nothing private. An engine
+   * may keep its reading of them on disk. By default nothing is kept.
+   */
+  sharedMessages?: number;
+  /** A hint that the reply will copy long stretches of the messages, as an edit does. An engine may use it for speed. */
+  repeatsInput?: boolean;
 }
 
 export interface Usage {
@@ -99,11 +113,26 @@ export type ModelEvent =
   /** The last event. After `length`, the last call may be incomplete however it looks. */
   | { type: "finish"; reason: "stop" | "length"; usage?: Usage };
 
+/** What the server or the chat template reports. What is left out is unknown. */
+export interface ModelSupport {
+  /** Whether the template shows the model a request's `tools`. */
+  tools?: boolean;
+  /** Whether the template keeps the calls of earlier replies. */
+  callsInHistory?: boolean;
+  /** Whether the engine continues from a request's `prefill`. */
+  prefill?: boolean;
+}
+
 export interface ModelInfo {
   /** The window that the engine really enforces, in tokens. */
   contextSize: number;
   /** What serves the model, for people: "Lemonade Server at http://localhost:13305". */
   engine: string;
+  /** The name that the model's file gives it, which stays the same when the file is renamed. */
+  name?: string;
+  /** The number of weights. */
+  parameters?: number;
+  supports?: ModelSupport;
 }
 
 export interface ModelListing {

@@ -1,1 +1,1 @@
-export { type Script, ScriptedModel, type ScriptedReply } from "./scripted-model.ts";
+export { type Script, ScriptedModel, type ScriptedModelOptions, type ScriptedReply } from "./scripted-model.ts";

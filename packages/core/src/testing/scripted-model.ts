@@ -17,20 +17,29 @@ export type ScriptedReply =
 
 export type Script = readonly ScriptedReply[] | ((request: ChatRequest, index: number) => ScriptedReply);
 
-/** A model that replays replies and records what it was asked, for tests. */
+/** The model's id, and what `prepare` tells of it. */
+export interface ScriptedModelOptions extends Partial<Omit<ModelInfo, "engine">> {
+  id?: string;
+}
+
+/**
+ * A model that replays replies and records what it was asked, for tests. With `supports.prefill`, a reply's text
+ * follows the request's prefill, unless it already begins with it.
+ */
 export class ScriptedModel implements ChatModel {
-  readonly id: string = "scripted";
+  readonly id: string;
   readonly requests: ChatRequest[] = [];
   readonly #script: Script;
-  readonly #contextSize: number;
+  readonly #info: ModelInfo;
 
-  constructor(script: Script, { contextSize = 16_384 }: { contextSize?: number } = {}) {
+  constructor(script: Script, { id = "scripted", contextSize = 16_384, ...info }: ScriptedModelOptions = {}) {
+    this.id = id;
     this.#script = script;
-    this.#contextSize = contextSize;
+    this.#info = { contextSize, engine: "a script", ...info };
   }
 
   async prepare(): Promise<ModelInfo> {
-    return { contextSize: this.#contextSize, engine: "a script" };
+    return this.#info;
   }
 
   async *stream(request: ChatRequest, signal: AbortSignal = new AbortController().signal): AsyncIterable<ModelEvent> {
@@ -48,6 +57,8 @@ export class ScriptedModel implements ChatModel {
     } = typeof scripted === "string" ? { text: scripted } : scripted;
 
     for (const word of words(reasoning)) yield { type: "reasoning", text: word };
+    const prefill = this.#info.supports?.prefill && request.prefill;
+    if (prefill && !text?.startsWith(prefill)) yield { type: "text", text: prefill };
     for (const word of words(text)) yield { type: "text", text: word };
     for (const { name, arguments: args = {} } of calls) {
       yield { type: "call", name, arguments: typeof args === "string" ? args : JSON.stringify(args) };

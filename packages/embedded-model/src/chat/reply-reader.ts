@@ -30,6 +30,13 @@ export class ReplyReader {
     return this.#part === "call" ? this.#held : undefined;
   }
 
+  /** Reports text that the reply was started with. No stop string is looked for in it. */
+  continueFrom(prefill: string): void {
+    this.#enter("text", this.#held.length);
+    this.#shown = prefill.length;
+    this.#emit({ type: "text", text: prefill });
+  }
+
   push(piece: string): void {
     this.#held += piece;
     let before: Part;

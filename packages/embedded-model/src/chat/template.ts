@@ -1,4 +1,4 @@
-import { type ChatRequest, describeError, ModelError, type ToolSpec } from "@gaia/core";
+import { type ChatRequest, describeError, ModelError, type ModelSupport, type ToolSpec } from "@gaia/core";
 import { Template } from "@huggingface/jinja";
 import { DIALECTS, type Dialect, JSON_CALLS } from "./dialects.ts";
 import { type Turn, toTurn, withoutSystemRole, withToolsAsText } from "./turns.ts";
@@ -14,6 +14,7 @@ const CHATML = String.raw`{% for turn in messages %}{{ '<|im_start|>' + turn.rol
 /** A model's own Jinja template, which lays a conversation out as the model was trained to read it. */
 export class ChatTemplate {
   readonly dialect: Dialect;
+  readonly supports: ModelSupport;
   readonly #template: Template;
   readonly #tokens: { bos_token: string; eos_token: string };
   readonly #knowsTools: boolean;
@@ -21,7 +22,8 @@ export class ChatTemplate {
   constructor(source: string | undefined, { bos, eos }: { bos: string; eos: string }) {
     this.#template = new Template(source || CHATML);
     this.#tokens = { bos_token: bos, eos_token: eos };
-    const dialect = this.#findDialect();
+    const { dialect, ...supports } = this.#probe();
+    this.supports = supports;
     this.#knowsTools = dialect !== undefined;
     this.dialect = dialect ?? JSON_CALLS;
   }
@@ -30,8 +32,9 @@ export class ChatTemplate {
   render(request: ChatRequest, shield: (text: string) => string): Prompt {
     const tools = mapStrings(request.tools ?? [], shield);
     const turns = mapStrings(request.messages.map(toTurn), shield);
-    const forced = request.requireTool === true && tools.length > 0;
-    const thinking = forced ? false : request.thinking;
+    const { prefill = "" } = request;
+    const forced = request.requireTool === true && tools.length > 0 && prefill === "";
+    const thinking = forced || prefill !== "" ? false : request.thinking;
     const text = this.#knowsTools
       ? this.#renderSomehow(turns, tools, thinking)
       : this.#renderSomehow(withToolsAsText(turns, tools), [], thinking);
@@ -40,7 +43,7 @@ export class ChatTemplate {
     const inThought = text.trimEnd().endsWith(thought.open);
     // Some templates open a thought whatever they are told.
     const added = (inThought && thinking === false ? `\n${thought.close}\n\n` : "") + (forced ? forcedCall : "");
-    return { text: text + added, opening: (inThought ? thought.open : "") + added };
+    return { text: text + added + shield(prefill), opening: (inThought ? thought.open : "") + added };
   }
 
   #renderSomehow(turns: Turn[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
@@ -66,21 +69,28 @@ export class ChatTemplate {
     });
   }
 
-  /** Has the template write a call, and sees which dialect can read it back. */
-  #findDialect(): Dialect | undefined {
+  /** Has the template write a tool and a call, to see what it keeps and which dialect can read the call back. */
+  #probe(): ModelSupport & { dialect?: Dialect } {
     const name = "probe_tool";
     const parameters = { type: "object", properties: { key: { type: "string" } }, required: ["key"] };
     const turns = [
       toTurn({ role: "user", content: "question" }),
-      toTurn({ role: "assistant", content: "", toolCalls: [{ id: "probe0001", name, arguments: '{"key":"value"}' }] }),
+      toTurn({
+        role: "assistant",
+        content: "",
+        toolCalls: [{ id: "probe0001", name, arguments: '{"key":"probe_value"}' }],
+      }),
       toTurn({ role: "tool", callId: "probe0001", name, content: "result" }),
     ];
     try {
       const text = this.#apply(turns, [{ name, description: "probe_description", parameters }], undefined);
-      if (!text.includes("probe_description")) return undefined;
-      return DIALECTS.find(({ call, head }) => text.split(call.open).some((part) => head.exec(part)?.[1] === name));
+      const tools = text.includes("probe_description");
+      const dialect = DIALECTS.find(({ call, head }) =>
+        text.split(call.open).some((part) => head.exec(part)?.[1] === name),
+      );
+      return { tools, callsInHistory: text.includes("probe_value"), dialect: tools ? dialect : undefined };
     } catch {
-      return undefined;
+      return { tools: false, callsInHistory: false };
     }
   }
 }

@@ -34,6 +34,7 @@ export async function generate(
       grammar ??= await engine.startGrammar(dialect.grammar(request.tools ?? []));
   };
   await read(opening);
+  if (request.prefill) reader.continueFrom(request.prefill);
 
   const written: Token[] = [];
   const options = { ...samplingOptions(model, request, written), grammarEvaluationState: () => grammar };

@@ -32,13 +32,21 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
     });
     const source = model.fileInfo.metadata.tokenizer?.chat_template;
     const vocabulary = new Vocabulary(model, source ?? "");
+    const template = new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" });
+    const { name } = model.fileInfo.metadata.general;
     const device = model.gpuLayers > 0 ? llama.gpu : "CPU";
     return {
-      // llama.cpp rounds its allocation up.
-      info: { contextSize: Math.min(context.contextSize, contextSize), engine: `the embedded llama.cpp (${device})` },
+      info: {
+        // llama.cpp rounds its allocation up.
+        contextSize: Math.min(context.contextSize, contextSize),
+        engine: `the embedded llama.cpp (${device})`,
+        ...(name && { name }),
+        parameters: countWeights(model),
+        supports: { ...template.supports, prefill: true },
+      },
       model,
       cache: new PromptCache(context),
-      template: new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" }),
+      template,
       vocabulary,
       startGrammar: async (grammar) =>
         new LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammar({ grammar }) }),
@@ -57,6 +65,13 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
     const advice = "Check that it is a whole GGUF chat model that fits in memory, or choose another.";
     throw new ModelError("load_failed", `Cannot load ${path}: ${reason}. ${advice}`, { cause });
   }
+}
+
+function countWeights({ fileInfo }: LlamaModel): number {
+  const sizes = (fileInfo.fullTensorInfo ?? []).map(({ dimensions }) =>
+    dimensions.map(Number).reduce((a, b) => a * b, 1),
+  );
+  return sizes.reduce((a, b) => a + b, 0);
 }
 
 async function startLlama(onError: (line: string) => void): Promise<Llama> {

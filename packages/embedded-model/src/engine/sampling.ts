@@ -16,7 +16,7 @@ export function samplingOptions(model: LlamaModel, asked: Sampling, written: Tok
     temperature: asked.temperature ?? own.temp,
     topK: asked.topK ?? own.top_k,
     topP: asked.topP ?? own.top_p,
-    minP: own.min_p,
+    minP: asked.minP ?? own.min_p,
     // The library's own seed is the current second, which would make a quick retry repeat itself.
     seed: asked.seed !== undefined && asked.seed >= 0 ? asked.seed : randomInt(2 ** 31),
     ...((presencePenalty !== 0 || frequencyPenalty !== 0) && {

@@ -1,6 +1,6 @@
 import type { ChatModel, ChatRequest, ModelEvent } from "../chat-model.ts";
 import { ModelError } from "../model-error.ts";
-import { neutraliseMessage } from "./markers.ts";
+import { neutralise, neutraliseMessage } from "./markers.ts";
 import { ReplyRescue } from "./rescue-reply.ts";
 import { withToolsAsText } from "./tools-as-text.ts";
 
@@ -9,7 +9,12 @@ export function withCallRescue(model: ChatModel): ChatModel {
   let toolsAsText = false;
 
   async function* ask(request: ChatRequest, asText: boolean, signal?: AbortSignal): AsyncGenerator<ModelEvent> {
-    const safe = { ...request, messages: request.messages.map(neutraliseMessage) };
+    const { messages, prefill } = request;
+    const safe = {
+      ...request,
+      messages: messages.map(neutraliseMessage),
+      ...(prefill && { prefill: neutralise(prefill) }),
+    };
     const rescue = new ReplyRescue(request.tools ?? []);
     for await (const event of model.stream(asText ? withToolsAsText(safe) : safe, signal)) yield* rescue.see(event);
   }

@@ -13,7 +13,7 @@ const MARKER_START = new RegExp(
 );
 
 /** Text in which no chat-template marker is left whole, so that a file cannot end a turn or fake a call. */
-function neutralise(text: string): string {
+export function neutralise(text: string): string {
   return text.replace(MARKER_START, `$&${SEAM}`);
 }
 
