@@ -12,7 +12,7 @@ import {
   type PrepareOptions,
 } from "@gaia/core";
 import { requireEngine } from "./engine/installed.ts";
-import type { Engine } from "./engine/load.ts";
+import type { Engine, EngineSettings } from "./engine/load.ts";
 import { listModels, obtainModel } from "./files/model-files.ts";
 import { DEFAULT_EMBEDDED_MODEL } from "./files/model-name.ts";
 import { JobQueue } from "./job-queue.ts";
@@ -24,16 +24,23 @@ export interface EmbeddedModelOptions {
   contextSize?: number;
   /** Where downloads are kept; `~/.gaia/models` by default. */
   modelsFolder?: string;
+  /** Where the state after a request's `sharedMessages` is kept between runs. Without it, nothing is kept. */
+  cacheFolder?: string;
+  /** The most that `cacheFolder` may hold; 1 GiB by default. */
+  maxCacheBytes?: number;
+  /** CPU threads; by default one for each physical core, leaving one CPU free where there are more than four. */
+  threads?: number;
   /** Read for `HF_ENDPOINT` and `HF_TOKEN`; `process.env` by default. */
   env?: NodeJS.ProcessEnv;
 }
 
 const DEFAULT_CONTEXT_SIZE = 16_384;
+const DEFAULT_MAX_CACHE_BYTES = 2 ** 30;
 
 /** A GGUF model run inside this process by node-llama-cpp. */
 export class EmbeddedModel implements ChatModel {
   readonly id: string;
-  readonly #contextSize: number;
+  readonly #settings: EngineSettings;
   readonly #folder: string;
   readonly #env: NodeJS.ProcessEnv;
   readonly #jobs = new JobQueue();
@@ -41,12 +48,19 @@ export class EmbeddedModel implements ChatModel {
 
   constructor(options: EmbeddedModelOptions = {}) {
     this.id = options.model ?? DEFAULT_EMBEDDED_MODEL;
-    this.#contextSize = options.contextSize ?? DEFAULT_CONTEXT_SIZE;
+    const {
+      contextSize = DEFAULT_CONTEXT_SIZE,
+      threads,
+      cacheFolder,
+      maxCacheBytes = DEFAULT_MAX_CACHE_BYTES,
+    } = options;
+    requireCount("context size", contextSize);
+    requireCount("cache's size", maxCacheBytes);
+    if (threads !== undefined) requireCount("number of threads", threads);
+    const savedPrompts = cacheFolder ? { folder: resolve(cacheFolder), maxBytes: maxCacheBytes } : undefined;
+    this.#settings = { contextSize, threads, savedPrompts };
     this.#folder = resolve(options.modelsFolder ?? join(homedir(), ".gaia", "models"));
     this.#env = options.env ?? process.env;
-    if (!Number.isSafeInteger(this.#contextSize) || this.#contextSize < 1) {
-      throw new RangeError(`The context size must be a positive whole number, not ${this.#contextSize}.`);
-    }
   }
 
   async prepare(options: PrepareOptions = {}): Promise<ModelInfo> {
@@ -93,11 +107,12 @@ export class EmbeddedModel implements ChatModel {
     const path = await obtainModel(this.id, this.#folder, this.#env, options);
     options.onEvent?.({ type: "progress", phase: "load", message: `Loading ${this.id}` });
     const { loadEngine } = await import("./engine/load.ts");
-    this.#engine = await loadEngine(path, this.#contextSize, options.signal);
+    this.#engine = await loadEngine(path, this.#settings, options.signal);
     const granted = this.#engine.info.contextSize;
-    if (granted < this.#contextSize) {
+    const asked = this.#settings.contextSize;
+    if (granted < asked) {
       const limit = granted < this.#engine.model.trainContextSize ? "the free memory allows" : "it was trained for";
-      const message = `${this.id} has a window of ${granted} tokens, not ${this.#contextSize}: that is all that ${limit}.`;
+      const message = `${this.id} has a window of ${granted} tokens, not ${asked}: that is all that ${limit}.`;
       options.onEvent?.({ type: "notice", level: "info", message });
     }
     return this.#engine;
@@ -113,4 +128,9 @@ export class EmbeddedModel implements ChatModel {
       throw new ModelError("server_error", `The embedded engine failed: ${describeError(cause)}`, { cause });
     }
   }
+}
+
+function requireCount(what: string, value: number): void {
+  if (Number.isSafeInteger(value) && value >= 1) return;
+  throw new RangeError(`The ${what} must be a positive whole number, not ${value}.`);
 }

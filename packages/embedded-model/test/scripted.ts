@@ -22,7 +22,7 @@ export function scriptedFile(script: Step[], options?: ScriptOptions) {
 }
 
 export function openModel(options: EmbeddedModelOptions) {
-  const model = new EmbeddedModel({ modelsFolder: tempFolder(), env: {}, ...options });
+  const model = new EmbeddedModel({ modelsFolder: tempFolder(), env: {}, threads: 1, ...options });
   onTestFinished(() => model.close());
   return model;
 }

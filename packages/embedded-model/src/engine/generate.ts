@@ -3,6 +3,7 @@ import type { LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
 import { ReplyReader } from "../chat/reply-reader.ts";
 import type { Engine } from "./load.ts";
 import { samplingOptions } from "./sampling.ts";
+import { countSharedTokens } from "./shared-start.ts";
 
 /** Writes one reply. It ends where the window does, so the library never drops old tokens to make room. */
 export async function generate(
@@ -11,16 +12,23 @@ export async function generate(
   signal: AbortSignal,
   emit: (event: ModelEvent) => void,
 ): Promise<void> {
-  const { model, cache, template, vocabulary } = engine;
+  const { model, cache, lookup, template, vocabulary } = engine;
   const { dialect } = template;
-  const { text, opening } = template.render(request, (content) => vocabulary.shield(content));
+  const shield = (content: string): string => vocabulary.shield(content);
+  const { text, opening } = template.render(request, shield);
   const prompt = vocabulary.tokenize(text);
-  const limit = Math.min(roomAfter(prompt.length, engine.info.contextSize), request.maxTokens ?? Infinity);
+  const room = roomAfter(prompt.length, engine.info.contextSize);
+  const limit = Math.min(room, request.maxTokens ?? Infinity);
   if (request.messages.some((message) => message.role === "user" && message.images?.length)) {
     emit({ type: "notice", level: "warning", message: "The embedded engine cannot see images; they were left out." });
   }
-  const { tail, cachedTokens } = await cache.prefill(prompt, signal, emit);
+  const shared = countSharedTokens(request, prompt, (other) =>
+    vocabulary.tokenize(template.render(other, shield).text),
+  );
+  const { tail, cachedTokens } = await cache.prefill({ tokens: prompt, shared }, signal, emit);
   signal.throwIfAborted();
+  lookup.start(request, prompt, Boolean(dialect.grammar && request.tools?.length));
+  lookup.fitTo(room);
 
   const reader = new ReplyReader(dialect, request, emit);
   const decode = vocabulary.decoder(dialect.syntax);
@@ -46,6 +54,8 @@ export async function generate(
     written.push(token);
     await read(decode(token));
     if (reader.stopped) break;
+    signal.throwIfAborted();
+    lookup.fitTo(room - written.length);
     if (written.length >= limit) {
       reason = "length";
       break;

@@ -3,6 +3,8 @@ import { describeError, ModelError, type ModelInfo } from "@gaia/core";
 import type { Llama, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
 import { ChatTemplate } from "../chat/template.ts";
 import { PromptCache } from "./prompt-cache.ts";
+import { PromptLookup } from "./prompt-lookup.ts";
+import { identifyEngine, SavedPrompts, type SavedPromptsOptions } from "./saved-prompts.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 /** A loaded model. */
@@ -10,19 +12,28 @@ export interface Engine {
   info: ModelInfo;
   model: LlamaModel;
   cache: PromptCache;
+  lookup: PromptLookup;
   template: ChatTemplate;
   vocabulary: Vocabulary;
   startGrammar: (gbnf: string) => Promise<LlamaGrammarEvaluationState>;
   dispose: () => Promise<void>;
 }
 
-export async function loadEngine(path: string, contextSize: number, signal: AbortSignal): Promise<Engine> {
+export interface EngineSettings {
+  contextSize: number;
+  threads?: number;
+  savedPrompts?: SavedPromptsOptions;
+}
+
+export async function loadEngine(path: string, settings: EngineSettings, signal: AbortSignal): Promise<Engine> {
+  const { contextSize, threads, savedPrompts } = settings;
   let complaint: string | undefined;
   const llama = await startLlama((line) => {
     complaint ??= line.trim();
   });
   try {
-    const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
+    llama.maxThreads = threads ?? defaultThreads(llama);
+    const { InputLookupTokenPredictor, LlamaGrammarEvaluationState } = await import("node-llama-cpp");
     const model = await llama.loadModel({ modelPath: path, defaultContextSwaFullCache: true, loadSignal: signal });
     const context = await model.createContext({
       contextSize: { max: contextSize },
@@ -30,6 +41,8 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
       swaFullCache: true,
       createSignal: signal,
     });
+    const saved = savedPrompts && new SavedPrompts(savedPrompts, await identifyEngine(path, context));
+    const lookup = new PromptLookup(InputLookupTokenPredictor, model);
     const source = model.fileInfo.metadata.tokenizer?.chat_template;
     const vocabulary = new Vocabulary(model, source ?? "");
     const template = new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" });
@@ -45,7 +58,8 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
         supports: { ...template.supports, prefill: true },
       },
       model,
-      cache: new PromptCache(context),
+      cache: new PromptCache(context, saved, lookup.predictor),
+      lookup,
       template,
       vocabulary,
       startGrammar: async (grammar) =>
@@ -67,6 +81,15 @@ export async function loadEngine(path: string, contextSize: number, signal: Abor
   }
 }
 
+/**
+ * llama.cpp's threads spin while they wait for each other, so one that has to share a CPU stalls them all. One CPU is
+ * therefore left free, except on a small machine, where that would cost a quarter of the speed or more.
+ */
+function defaultThreads({ cpuMathCores }: Llama): number {
+  const cpus = availableParallelism();
+  return Math.max(1, Math.min(cpuMathCores, cpus <= 4 ? cpus : cpus - 1));
+}
+
 function countWeights({ fileInfo }: LlamaModel): number {
   const sizes = (fileInfo.fullTensorInfo ?? []).map(({ dimensions }) =>
     dimensions.map(Number).reduce((a, b) => a * b, 1),
@@ -77,16 +100,13 @@ function countWeights({ fileInfo }: LlamaModel): number {
 async function startLlama(onError: (line: string) => void): Promise<Llama> {
   try {
     const { getLlama, LlamaLogLevel } = await import("node-llama-cpp");
-    const llama = await getLlama({
+    return await getLlama({
       build: "never",
       skipDownload: true,
       progressLogs: false,
       logLevel: LlamaLogLevel.error,
       logger: (_level, line) => onError(line),
     });
-    // llama.cpp's threads spin while they wait for each other, so one that has to share a CPU stalls them all.
-    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));
-    return llama;
   } catch (cause) {
     const message =
       `node-llama-cpp has no prebuilt engine that runs on this ${process.platform}-${process.arch} machine ` +

@@ -1,5 +1,6 @@
-import type { ProgressEvent } from "@gaia/core";
-import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
+import type { NoticeEvent, ProgressEvent } from "@gaia/core";
+import type { LlamaContext, LlamaContextSequence, Token, TokenPredictor } from "node-llama-cpp";
+import type { SavedPrompts } from "./saved-prompts.ts";
 
 /** A batch cannot be interrupted, so a CPU gets small ones. */
 const BATCH_TOKENS = { cpu: 64, gpu: 512 };
@@ -7,50 +8,88 @@ const BATCH_TOKENS = { cpu: 64, gpu: 512 };
 const TAIL_TOKENS = 8;
 /** Each is a copy of the model's whole recurrent state. */
 const MAX_CHECKPOINTS = 8;
+/** A shorter start is read again too quickly to be worth a file. */
+const MIN_SAVED_TOKENS = 32;
+
+export interface PromptTokens {
+  tokens: Token[];
+  /** How many of the first tokens may be kept on disk. */
+  shared: number;
+}
+
+interface Reading {
+  tokens: Token[];
+  signal: AbortSignal;
+  emit: (event: ProgressEvent | NoticeEvent) => void;
+}
 
 /** The one sequence of a model, and what it holds of earlier prompts. */
 export class PromptCache {
   readonly sequence: LlamaContextSequence;
+  readonly #saved: SavedPrompts | undefined;
   /** The lengths that a recurrent model can go back to. The library keeps the states, but tells only of the last. */
   #checkpoints: number[] = [];
 
-  constructor(context: LlamaContext) {
-    this.sequence = context.getSequence({ checkpoints: { max: MAX_CHECKPOINTS, interval: false } });
+  constructor(context: LlamaContext, saved: SavedPrompts | undefined, tokenPredictor: TokenPredictor | undefined) {
+    this.sequence = context.getSequence({ checkpoints: { max: MAX_CHECKPOINTS, interval: false }, tokenPredictor });
+    this.#saved = saved;
   }
 
   /** Reads all but the last few tokens of a prompt. Gives those, and the number that did not have to be read. */
   async prefill(
-    prompt: Token[],
-    signal: AbortSignal,
-    onProgress: (event: ProgressEvent) => void,
+    { tokens, shared }: PromptTokens,
+    signal: Reading["signal"],
+    emit: Reading["emit"],
   ): Promise<{ tail: Token[]; cachedTokens: number }> {
     const { sequence } = this;
+    const reading = { tokens, signal, emit };
     const meter = sequence.tokenMeter.getState();
-    const kept = this.#reusable(prompt);
-    await sequence.adaptStateToTokens(prompt.slice(0, kept), false);
-    // Where going back fails, the library reads the start again without saying so.
-    const cachedTokens = kept - sequence.tokenMeter.diff(meter).usedInputTokens;
-
-    const batch = sequence.model.gpuLayers > 0 ? BATCH_TOKENS.gpu : BATCH_TOKENS.cpu;
-    const end = Math.max(kept, prompt.length - TAIL_TOKENS);
-    for (let done = kept; done < end; done += batch) {
-      signal.throwIfAborted();
-      onProgress({ type: "progress", phase: "prompt", message: "Reading the prompt", done, total: prompt.length });
-      await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(done, Math.min(done + batch, end)));
-    }
-    if (sequence.needsCheckpoints && end > (this.#checkpoints.at(-1) ?? 0)) {
-      await sequence.takeCheckpoint();
-      this.#checkpoints = [...this.#checkpoints, end].slice(-MAX_CHECKPOINTS);
-    }
-    return { tail: prompt.slice(end), cachedTokens };
+    await this.#keep(this.#reusable(tokens));
+    await this.#reachShared(tokens.slice(0, Math.min(shared, tokens.length - 1)), reading);
+    await this.#readTo(tokens.length - TAIL_TOKENS, reading);
+    const end = sequence.nextTokenIndex;
+    // Where going back fails, the library reads the start again without saying so; its meter tells.
+    return { tail: tokens.slice(end), cachedTokens: end - sequence.tokenMeter.diff(meter).usedInputTokens };
   }
 
-  #reusable(prompt: Token[]): number {
+  /** Loads the shared start from disk, or reads and saves it. A sequence that is already past it is never saved. */
+  async #reachShared(start: Token[], reading: Reading): Promise<void> {
+    const { sequence } = this;
+    if (!this.#saved || start.length < MIN_SAVED_TOKENS || sequence.nextTokenIndex >= start.length) return;
+    const file = await this.#saved.find(start);
+    if (file) {
+      await this.#keep(0);
+      await this.#saved.load(file, sequence);
+    }
+    const loaded = sequence.nextTokenIndex === start.length;
+    await this.#readTo(start.length, reading);
+    if (!loaded) await this.#saved.save(sequence, reading.emit);
+  }
+
+  async #readTo(end: number, { tokens, signal, emit }: Reading): Promise<void> {
+    const { sequence } = this;
+    const batch = sequence.model.gpuLayers > 0 ? BATCH_TOKENS.gpu : BATCH_TOKENS.cpu;
+    for (let done = sequence.nextTokenIndex; done < end; done += batch) {
+      signal.throwIfAborted();
+      emit({ type: "progress", phase: "prompt", message: "Reading the prompt", done, total: tokens.length });
+      await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(done, Math.min(done + batch, end)));
+    }
+    if (sequence.needsCheckpoints && sequence.nextTokenIndex > (this.#checkpoints.at(-1) ?? 0)) {
+      await sequence.takeCheckpoint();
+      this.#checkpoints = [...this.#checkpoints, sequence.nextTokenIndex].slice(-MAX_CHECKPOINTS);
+    }
+  }
+
+  async #keep(length: number): Promise<void> {
+    this.#checkpoints = this.#checkpoints.filter((checkpoint) => checkpoint <= length);
+    await this.sequence.adaptStateToTokens(this.sequence.contextTokens.slice(0, length), false);
+  }
+
+  #reusable(tokens: Token[]): number {
     const { sequence } = this;
     // The last token is always read, since reading it gives the odds for the next.
-    const shared = sequence.compareContextTokens(prompt.slice(0, -1)).firstDifferentIndex;
-    if (!sequence.needsCheckpoints || shared === sequence.nextTokenIndex) return shared;
-    this.#checkpoints = this.#checkpoints.filter((length) => length <= shared);
-    return this.#checkpoints.at(-1) ?? 0;
+    const common = sequence.compareContextTokens(tokens.slice(0, -1)).firstDifferentIndex;
+    if (!sequence.needsCheckpoints || common === sequence.nextTokenIndex) return common;
+    return this.#checkpoints.findLast((checkpoint) => checkpoint <= common) ?? 0;
   }
 }
