@@ -29,7 +29,8 @@ export function chatRoute(
     }
     const prompt = renderPrompt(chat, model);
     chat.promptTokens = tokensIn(prompt);
-    const error = historyError(chat.messages) ?? overflowError(chat.promptTokens, model);
+    const error =
+      historyError(chat.messages) ?? roleError(chat.messages, model) ?? overflowError(chat.promptTokens, model);
     if (error) {
       chat.rejected = error.message;
       return reject(error, chat, response, options);
@@ -87,6 +88,19 @@ function historyError(messages: WireMessage[] | undefined): BackendError | undef
   if (open.size > 0) return invalid(`No result follows the tool call ${[...open].join(", ")}`);
   const twoAtTheEnd = messages.at(-1)?.role === "assistant" && messages.at(-2)?.role === "assistant";
   return twoAtTheEnd ? invalid("The list ends with two assistant messages") : undefined;
+}
+
+function roleError(messages: WireMessage[], { strictRoles }: ServedModel): BackendError | undefined {
+  if (!strictRoles) return undefined;
+  const refusal = (message: string): BackendError => ({ code: 500, type: "server_error", message });
+  const spoken = messages
+    .slice(messages[0]?.role === "system" ? 1 : 0)
+    .filter(({ role, tool_calls: calls }) => role !== "tool" && !calls?.length);
+  if (spoken.some(({ role }, index) => role !== (index % 2 === 0 ? "user" : "assistant"))) {
+    return refusal("After the optional system message, roles must alternate between user and assistant");
+  }
+  const hasEmptyReply = spoken.some(({ role, content }) => role === "assistant" && !content);
+  return hasEmptyReply ? refusal("An assistant message needs content or tool calls") : undefined;
 }
 
 /** As `JSON.parse`, but half a surrogate pair is an error, as it is for the server's parser. */

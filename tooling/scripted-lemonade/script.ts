@@ -87,6 +87,8 @@ export interface ScriptedModelEntry {
   ignoresTools?: boolean;
   /** Whether its template leaves the calls of earlier replies out of the prompt, as SmolLM3's does. */
   dropsCalls?: boolean;
+  /** Whether its template demands that user and assistant alternate, and refuses an empty reply, as Mistral's do. */
+  strictRoles?: boolean;
   /** The number of weights, which llama-server tells. */
   parameters?: number;
   /** Makes loading fail with this message. */

@@ -71,6 +71,14 @@ describe.for(Object.entries(FAMILIES))("a reply in the %s dialect", ([, { templa
     }
   });
 
+  it("goes on after a call that is malformed", () => {
+    const broken = call("a")
+      .replace(/"a"|\na\n<\/parameter>|a<\|"\|>/, '"a')
+      .replace(/<\/parameter>/, "");
+    const reply = read(template, [...`${broken}\nDone.`]);
+    expect(reply).toMatchObject({ text: "Done.", calls: [{ name: "file_read", arguments: "{" }] });
+  });
+
   it("leaves prose as it is", () => {
     const prose = "  if a <b; then\n\n  <think> is a tag <tool\n";
     expect(read(template, [...prose])).toEqual({ text: prose, reasoning: "", calls: [] });
@@ -100,8 +108,12 @@ describe("a prompt", () => {
     ["is missing", undefined],
   ])("holds the tools, calls and unescaped results when the template %s", ([, source]) => {
     expect(render(source)).toMatch(
-      /Be brief\..*Read a file.*start_line.*Read it.*"arguments": \{"path": ?"a"\}.*\none\n"two"\n.*And\?/s,
+      /Be brief\..*(Read a file.*start_line|start_line.*Read a file).*Read it.*"arguments": \{"path": ?"a"\}.*\none\n"two"\n.*And\?/s,
     );
+  });
+
+  it("has a reply between a result and the user's next words, for a template that keeps calls", () => {
+    expect(render(TOOL_TEMPLATE)).toMatch(/<\/tool_response><\|im_end\|>\n<\|im_start\|>assistant\n\w.*user\nAnd\?/s);
   });
 
   it("tells the template about thinking only when the request does", () => {
@@ -110,7 +122,6 @@ describe("a prompt", () => {
   });
 
   it("passes on the reason for which a template refuses", () => {
-    const messages = [{ role: "assistant" as const, content: "Me first" }];
-    expect(() => render(STRICT, { messages, tools: [] })).toThrow(/template refused.*Roles must alternate/);
+    expect(() => render("{{ raise_exception('Too long') }}")).toThrow(/template refused.*Too long/);
   });
 });

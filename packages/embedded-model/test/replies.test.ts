@@ -93,11 +93,11 @@ describe("tool calls", () => {
     const model = scripted(["<think>", "\nLook first.\n", "</think>", "\n\nReading it.\n", ...CALL]);
     const reply = await ask(model, { tools });
     expect(reply).toMatchObject({ reasoning: "Look first.", text: "Reading it.", finish: "stop" });
-    expect(reply.calls).toEqual([{ name: "file_read", arguments: '{"path": "a.txt"}' }]);
+    expect(reply.calls).toEqual([{ name: "file_read", arguments: '{"path":"a.txt"}' }]);
     expect(reply.events).toContainEqual({ type: "call_delta", name: "file_read", text: '{"path": ' });
 
     const cut = await ask(model, { tools, maxTokens: 9 });
-    expect(cut).toMatchObject({ finish: "length", calls: [{ name: "file_read", arguments: '{"path": ' }] });
+    expect(cut).toMatchObject({ finish: "length", calls: [{ name: "file_read", arguments: "{" }] });
     expect(await ask(model)).toMatchObject({ calls: [], text: expect.stringContaining("<tool_call>") });
   });
 
@@ -105,7 +105,7 @@ describe("tool calls", () => {
     const [open, start, name, middle, key, value, ...end] = CALL as [string, string, string, string, string, string];
     const model = scripted([open, start, ["made_up", name], middle, key, ["'a.txt'}", value], ...end, "Done"]);
     const reply = await ask(model, { tools });
-    expect(reply).toMatchObject({ text: "Done", calls: [{ name: "file_read", arguments: '{"path": "a.txt"}' }] });
+    expect(reply).toMatchObject({ text: "Done", calls: [{ name: "file_read", arguments: '{"path":"a.txt"}' }] });
   });
 
   it("makes a model call a tool when one is required", async () => {

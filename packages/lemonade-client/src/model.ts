@@ -7,6 +7,7 @@ import {
   type ModelListing,
   type ModelSupport,
   type PrepareOptions,
+  withCallsAsText,
 } from "@gaia/core";
 import { parseAddress } from "./address.ts";
 import type { Backend, Served, Steps, Wanted } from "./backend.ts";
@@ -61,9 +62,9 @@ export class LemonadeModel implements ChatModel {
       const served = (this.#backend?.evicts === false && this.#served) || (yield* this.#ready(transport));
       const { chat } = await import("./chat.ts");
       if (request.tools?.length && served.supports?.tools === false) throw toolsUnsupported(served.model);
-      const { prefill, ...rest } = request;
+      const { prefill, ...rest } = served.supports?.callsInHistory === false ? withCallsAsText(request) : request;
       const continues = prefill && served.supports?.prefill;
-      yield* chat(transport, served, continues ? { ...request, thinking: false, requireTool: false } : rest);
+      yield* chat(transport, served, continues ? { ...rest, prefill, thinking: false, requireTool: false } : rest);
     } catch (error) {
       throw this.#failed(error, signal);
     }

@@ -1,4 +1,4 @@
-import type { ChatRequest, Message, ToolMessage } from "@gaia/core";
+import { type ChatRequest, inTemplateOrder, type Message, type ToolMessage } from "@gaia/core";
 import type {
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
@@ -49,18 +49,6 @@ export function toWire(request: ChatRequest, served: Served): ChatCompletionCrea
     ...(dialect === "ollama" && thinking === false && { reasoning_effort: "none" as const }),
     ...extensions,
   });
-}
-
-/** Templates take one system message, at the start; and a last assistant message would be continued and echoed. */
-function inTemplateOrder(messages: readonly Message[]): Message[] {
-  const ordered: Message[] = [];
-  for (const message of messages) {
-    const last = ordered.at(-1);
-    if (message.role !== "system" || !last) ordered.push(message);
-    else if (last.role === "system") ordered[0] = { ...last, content: `${last.content}\n\n${message.content}` };
-    else ordered.push({ role: "user", content: message.content });
-  }
-  return ordered.at(-1)?.role === "assistant" ? [...ordered, { role: "user", content: "Continue." }] : ordered;
 }
 
 function withOneCallEach(messages: Message[]): Message[] {

@@ -116,7 +116,7 @@ describe("a request", () => {
     });
     const { messages } = server.chats[0];
     expect(messages.map(({ role }) => role).join(" ")).toBe(
-      "system user assistant tool tool user assistant assistant user",
+      "system user assistant tool tool assistant user assistant user",
     );
     expect(messages.slice(0, 2).map(({ content }) => content)).toEqual(["One.\n\nTwo.", "half \ufffd"]);
     expect(messages[2].reasoning_content).toBe("Hm.");

@@ -1,20 +1,20 @@
-import type { ChatRequest, ModelEvent } from "@gaia/core";
-import type { Dialect } from "./dialects.ts";
+import { CallReader, type ChatRequest, type ModelEvent, type TaggedDialect } from "@gaia/core";
 
 type Part = "start" | "reasoning" | "text" | "call" | "stopped";
 
 /** Sorts a reply into reasoning, text and calls as it arrives, wherever the pieces happen to be cut. */
 export class ReplyReader {
-  readonly #dialect: Dialect;
+  readonly #dialect: TaggedDialect;
   readonly #request: Pick<ChatRequest, "tools" | "stop">;
   readonly #emit: (event: ModelEvent) => void;
   #part: Part = "start";
   /** What may yet turn out to be a mark, or the white space before one; in a call, all of the call. */
   #held = "";
-  /** How much of the current part has been reported. */
+  /** How much of the current part has been reported, or given to the reader of a call. */
   #shown = 0;
+  #call: CallReader | undefined;
 
-  constructor(dialect: Dialect, request: Pick<ChatRequest, "tools" | "stop">, emit: (event: ModelEvent) => void) {
+  constructor(dialect: TaggedDialect, request: Pick<ChatRequest, "tools" | "stop">, emit: (event: ModelEvent) => void) {
     this.#dialect = dialect;
     this.#request = request;
     this.#emit = emit;
@@ -51,8 +51,12 @@ export class ReplyReader {
 
   /** Reports what was held back. */
   end(): void {
-    if (this.#part === "call") this.#finishCall(this.#held, "");
-    else if (this.#part !== "stopped") this.#show(this.#part === "reasoning" ? "reasoning" : "text", this.#held);
+    // A malformed call can hide its own end until now, and more of the reply after it.
+    while (this.#call) {
+      this.#reportCall(this.#call, this.#call.end());
+      this.push("");
+    }
+    if (this.#part !== "stopped") this.#show(this.#part === "reasoning" ? "reasoning" : "text", this.#held);
     this.#enter("stopped", this.#held.length);
   }
 
@@ -87,33 +91,17 @@ export class ReplyReader {
   }
 
   #readCall(): void {
-    const { call, head, inValue } = this.#dialect;
-    let end = this.#held.indexOf(call.close);
-    while (end >= 0 && inValue(this.#held.slice(0, end))) end = this.#held.indexOf(call.close, end + 1);
-    const written = this.#held.slice(0, end < 0 ? undefined : end);
-    const [start, name] = head.exec(written) ?? [];
-    if (start !== undefined && name !== undefined) {
-      // The last line may be the closing mark on its way.
-      const partial = written.lastIndexOf(call.close.charAt(0));
-      const sure = end < 0 && partial >= 0 && call.close.startsWith(written.slice(partial)) ? partial : written.length;
-      const text = written.slice(Math.max(this.#shown, start.length), sure);
-      if (text !== "") this.#emit({ type: "call_delta", name, text });
-      this.#shown = sure;
-    }
-    if (end < 0) return;
-    this.#finishCall(written, call.close);
-    this.#enter("text", end + call.close.length);
+    this.#call ??= new CallReader(this.#dialect, this.#request.tools ?? []);
+    const piece = this.#held.slice(this.#shown);
+    this.#shown = this.#held.length;
+    this.#reportCall(this.#call, this.#call.push(piece));
   }
 
-  #finishCall(written: string, close: string): void {
-    const { call, head, toJson } = this.#dialect;
-    const [start, name] = head.exec(written) ?? [];
-    if (start === undefined || name === undefined) {
-      this.#emit({ type: "text", text: call.open + written + close });
-      return;
-    }
-    const parameters = this.#request.tools?.find((tool) => tool.name === name)?.parameters;
-    this.#emit({ type: "call", name, arguments: toJson(written.slice(start.length), parameters) });
+  #reportCall({ length }: CallReader, events: ModelEvent[]): void {
+    for (const event of events) this.#emit(event);
+    if (length === undefined) return;
+    this.#call = undefined;
+    this.#enter("text", length);
   }
 
   /** Blank lines at the start of a part only set it off from the one before. */

@@ -1,19 +1,34 @@
-import { type ChatRequest, describeError, ModelError, type ModelSupport, type ToolSpec } from "@gaia/core";
+import {
+  CallReader,
+  type ChatRequest,
+  describeError,
+  HERMES,
+  inTemplateOrder,
+  type Message,
+  ModelError,
+  type ModelSupport,
+  TAGGED_DIALECTS,
+  type TaggedDialect,
+  type ToolSpec,
+  withCallsAsText,
+  withToolsAsText,
+} from "@gaia/core";
 import { Template } from "@huggingface/jinja";
-import { DIALECTS, type Dialect, JSON_CALLS } from "./dialects.ts";
-import { type Turn, toTurn, withoutSystemRole, withToolsAsText } from "./turns.ts";
+import { toTurn } from "./turns.ts";
 
 export interface Prompt {
   text: string;
   /** The end of `text` that is already part of the reply: an open thought, or the start of a call. */
   opening: string;
+  /** The request's stop strings, and those that this form of prompt needs. */
+  stop: string[] | undefined;
 }
 
 const CHATML = String.raw`{% for turn in messages %}{{ '<|im_start|>' + turn.role + '\n' + turn.content + '<|im_end|>\n' }}{% endfor %}{{ '<|im_start|>assistant\n' }}`;
 
 /** A model's own Jinja template, which lays a conversation out as the model was trained to read it. */
 export class ChatTemplate {
-  readonly dialect: Dialect;
+  readonly dialect: TaggedDialect;
   readonly supports: ModelSupport;
   readonly #template: Template;
   readonly #tokens: { bos_token: string; eos_token: string };
@@ -25,33 +40,42 @@ export class ChatTemplate {
     const { dialect, ...supports } = this.#probe();
     this.supports = supports;
     this.#knowsTools = dialect !== undefined;
-    this.dialect = dialect ?? JSON_CALLS;
+    this.dialect = dialect ?? HERMES;
   }
 
   /** Every string of the request goes through `shield` before the template sees it. */
   render(request: ChatRequest, shield: (text: string) => string): Prompt {
     const tools = mapStrings(request.tools ?? [], shield);
-    const turns = mapStrings(request.messages.map(toTurn), shield);
+    const messages = request.messages.map((message) => shieldMessage(message, shield));
+    const fitted = this.#fitTools({ ...request, tools, messages });
     const { prefill = "" } = request;
     const forced = request.requireTool === true && tools.length > 0 && prefill === "";
     const thinking = forced || prefill !== "" ? false : request.thinking;
-    const text = this.#knowsTools
-      ? this.#renderSomehow(turns, tools, thinking)
-      : this.#renderSomehow(withToolsAsText(turns, tools), [], thinking);
+    const text = this.#renderSomehow(inTemplateOrder(fitted.messages), fitted.tools ?? [], thinking);
 
     const { thought, forcedCall } = this.dialect;
     const inThought = text.trimEnd().endsWith(thought.open);
     // Some templates open a thought whatever they are told.
     const added = (inThought && thinking === false ? `\n${thought.close}\n\n` : "") + (forced ? forcedCall : "");
-    return { text: text + added + shield(prefill), opening: (inThought ? thought.open : "") + added };
+    return {
+      text: text + added + shield(prefill),
+      opening: (inThought ? thought.open : "") + added,
+      stop: fitted.stop,
+    };
   }
 
-  #renderSomehow(turns: Turn[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
+  /** Writes as text what the template would leave out, or would write in a form that no dialect reads. */
+  #fitTools(request: ChatRequest): ChatRequest {
+    if (!this.#knowsTools) return withToolsAsText(request);
+    return this.supports.callsInHistory ? request : withCallsAsText(request);
+  }
+
+  #renderSomehow(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
     try {
-      return this.#apply(turns, tools, thinking);
+      return this.#apply(messages, tools, thinking);
     } catch (cause) {
       try {
-        return this.#apply(withoutSystemRole(turns), tools, thinking);
+        return this.#apply(withoutSystemRole(messages), tools, thinking);
       } catch {
         const message = `The model's chat template refused the conversation: ${describeError(cause)}`;
         throw new ModelError("server_error", message, { cause });
@@ -59,10 +83,10 @@ export class ChatTemplate {
     }
   }
 
-  #apply(messages: Turn[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
+  #apply(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
     return this.#template.render({
       ...this.#tokens,
-      messages,
+      messages: messages.map(toTurn),
       add_generation_prompt: true,
       ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
       ...(thinking !== undefined && { enable_thinking: thinking }),
@@ -70,29 +94,50 @@ export class ChatTemplate {
   }
 
   /** Has the template write a tool and a call, to see what it keeps and which dialect can read the call back. */
-  #probe(): ModelSupport & { dialect?: Dialect } {
+  #probe(): ModelSupport & { dialect?: TaggedDialect } {
     const name = "probe_tool";
     const parameters = { type: "object", properties: { key: { type: "string" } }, required: ["key"] };
-    const turns = [
-      toTurn({ role: "user", content: "question" }),
-      toTurn({
-        role: "assistant",
-        content: "",
-        toolCalls: [{ id: "probe0001", name, arguments: '{"key":"probe_value"}' }],
-      }),
-      toTurn({ role: "tool", callId: "probe0001", name, content: "result" }),
+    const messages: Message[] = [
+      { role: "user", content: "question" },
+      { role: "assistant", content: "", toolCalls: [{ id: "probe0001", name, arguments: '{"key":"probe_value"}' }] },
+      { role: "tool", callId: "probe0001", name, content: "result" },
     ];
     try {
-      const text = this.#apply(turns, [{ name, description: "probe_description", parameters }], undefined);
+      const text = this.#apply(messages, [{ name, description: "probe_description", parameters }], undefined);
       const tools = text.includes("probe_description");
-      const dialect = DIALECTS.find(({ call, head }) =>
-        text.split(call.open).some((part) => head.exec(part)?.[1] === name),
-      );
+      const dialect = TAGGED_DIALECTS.find((each) => holdsCall(text, each, name));
       return { tools, callsInHistory: text.includes("probe_value"), dialect: tools ? dialect : undefined };
     } catch {
       return { tools: false, callsInHistory: false };
     }
   }
+}
+
+function holdsCall(text: string, dialect: TaggedDialect, name: string): boolean {
+  return text
+    .split(dialect.call.open)
+    .slice(1)
+    .some((part) => {
+      const reader = new CallReader(dialect, []);
+      return [...reader.push(part), ...reader.end()].some((event) => event.type === "call" && event.name === name);
+    });
+}
+
+function withoutSystemRole(messages: Message[]): Message[] {
+  return inTemplateOrder(
+    messages.map((message) => (message.role === "system" ? { ...message, role: "user" } : message)),
+  );
+}
+
+/** A call's arguments are shielded value by value, since their JSON may spell a special token with escapes. */
+function shieldMessage(message: Message, shield: (text: string) => string): Message {
+  if (message.role !== "assistant" || !message.toolCalls) return mapStrings(message, shield);
+  const { toolCalls, ...rest } = message;
+  const calls = toolCalls.map(({ arguments: json, ...call }) => ({
+    ...mapStrings(call, shield),
+    arguments: JSON.stringify(mapStrings(JSON.parse(json), shield)),
+  }));
+  return { ...mapStrings(rest, shield), toolCalls: calls };
 }
 
 function mapStrings<Value>(value: Value, change: (text: string) => string): Value {

@@ -15,7 +15,7 @@ export async function generate(
   const { model, cache, lookup, template, vocabulary } = engine;
   const { dialect } = template;
   const shield = (content: string): string => vocabulary.shield(content);
-  const { text, opening } = template.render(request, shield);
+  const { text, opening, stop } = template.render(request, shield);
   const prompt = vocabulary.tokenize(text);
   const room = roomAfter(prompt.length, engine.info.contextSize);
   const limit = Math.min(room, request.maxTokens ?? Infinity);
@@ -30,7 +30,7 @@ export async function generate(
   lookup.start(request, prompt, Boolean(dialect.grammar && request.tools?.length));
   lookup.fitTo(room);
 
-  const reader = new ReplyReader(dialect, request, emit);
+  const reader = new ReplyReader(dialect, { tools: request.tools, stop }, emit);
   const decode = vocabulary.decoder(dialect.syntax);
   let grammar: LlamaGrammarEvaluationState | undefined;
   // A grammar holds from the opening of a call to its end; prose is left free.

@@ -1,16 +1,18 @@
-import { type CallRun, readCallRun, TURN_ENDS } from "./call-run.ts";
-import type { Reading } from "./cursor.ts";
-import type { CallSource, Leak } from "./leak.ts";
+import type { Reading } from "../dialects/cursor.ts";
+import type { CallSource, WrittenCall } from "../dialects/dialect.ts";
+import { TOOL_RESPONSE } from "../dialects/hermes.ts";
+import { TURN_ENDS } from "../dialects/table.ts";
+import { type CallRun, readCallRun } from "./call-run.ts";
 import { Prose } from "./prose.ts";
 import { passLateThought } from "./thoughts.ts";
 
 /** A model that is not stopped after a call goes on to invent its result, and a weak one may open with one. */
-const RESULT_MARKERS = ["<tool_response>", "<|tool_response>"];
+const RESULT_MARKERS = [TOOL_RESPONSE.open, "<|tool_response>"];
 
 export interface Findings {
   onText: (text: string) => void;
   onThought: (text: string) => void;
-  onLeaks: (leaks: Leak[]) => void;
+  onCalls: (calls: WrittenCall[]) => void;
 }
 
 /** Passes one channel of a reply on, less the calls in it. Space is held back, to vanish with a call beside it. */
@@ -42,7 +44,7 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
         /[[{`]/.test(next) && beginsLine && (prose.isEmpty || (prose.announcesAction && !/\bshow/i.test(prose.leadIn)));
       const run = yield* cursor.attempt(readCallRun(source, allowUnmarked));
       if (run && !inSentence && (yield* isMeant(source, run, prose, channel))) {
-        findings.onLeaks(run.leaks);
+        findings.onCalls(run.calls);
         afterCall = true;
         continue;
       }

@@ -1,8 +1,8 @@
 import type { ChatModel, ChatRequest, ModelEvent } from "../chat-model.ts";
 import { ModelError } from "../model-error.ts";
+import { withToolsAsText } from "../tools-as-text.ts";
 import { neutralise, neutraliseMessage } from "./markers.ts";
 import { ReplyRescue } from "./rescue-reply.ts";
-import { withToolsAsText } from "./tools-as-text.ts";
 
 /** Wraps a model so that calls written as text are still calls, and template markers in messages are only text. */
 export function withCallRescue(model: ChatModel): ChatModel {

@@ -1,8 +1,8 @@
 import type { ModelEvent, ToolSpec } from "../chat-model.ts";
 import type { Reply } from "../collect.ts";
-import { Feed } from "./cursor.ts";
+import { Feed } from "../dialects/cursor.ts";
+import type { WrittenCall } from "../dialects/dialect.ts";
 import { findCalls } from "./find-calls.ts";
-import type { Leak } from "./leak.ts";
 import { restore } from "./markers.ts";
 import { settleCalls } from "./settle-calls.ts";
 import { splitThoughts } from "./thoughts.ts";
@@ -14,7 +14,7 @@ type Piece = Extract<ModelEvent, { text: string }>;
 export class ReplyRescue {
   readonly #tools: readonly ToolSpec[];
   readonly #native: Reply["calls"] = [];
-  readonly #leaks: Record<Channel, Leak[]> = { text: [], reasoning: [] };
+  readonly #written: Record<Channel, WrittenCall[]> = { text: [], reasoning: [] };
   readonly #finders: Partial<Record<Channel, Feed>> = {};
   readonly #lastShown: Record<Channel, string> = { text: "", reasoning: "" };
   readonly #thoughts = new Feed((cursor) => splitThoughts(cursor, (channel, text) => this.#route(channel, text)));
@@ -41,9 +41,9 @@ export class ReplyRescue {
     if (event.type !== "finish") return;
 
     // A call at the end of the thoughts counts only if the model then did nothing else.
-    const acted = this.#answered || this.#native.length > 0 || this.#leaks.text.length > 0;
-    const leaks = this.#leaks[acted ? "text" : "reasoning"];
-    for (const call of settleCalls(this.#native, leaks, event.reason, this.#tools)) yield { type: "call", ...call };
+    const acted = this.#answered || this.#native.length > 0 || this.#written.text.length > 0;
+    const written = this.#written[acted ? "text" : "reasoning"];
+    for (const call of settleCalls(this.#native, written, event.reason, this.#tools)) yield { type: "call", ...call };
     yield event;
   }
 
@@ -62,7 +62,7 @@ export class ReplyRescue {
       findCalls({ cursor, tools: this.#tools, onValue }, channel, {
         onText: (text) => this.#show(channel, text),
         onThought: (text) => this.#show("reasoning", text),
-        onLeaks: (leaks) => this.#leaks[channel].push(...leaks),
+        onCalls: (written) => this.#written[channel].push(...written),
       }),
     );
     return this.#finders[channel];

@@ -3,27 +3,24 @@ import { looseName, resolveName } from "../../tools/resolve-name.ts";
 import { parseCallArguments } from "../call-arguments.ts";
 import type { ToolSpec } from "../chat-model.ts";
 import type { Reply } from "../collect.ts";
-import type { Leak } from "./leak.ts";
+import { argumentsOf, type WrittenCall } from "../dialects/dialect.ts";
 import { mapArguments, restore } from "./markers.ts";
 
 type Call = Reply["calls"][number];
 
-/** Stands for arguments that could not be read. It is no JSON object, so nothing can run on it. */
-const UNREADABLE = "{";
-
 /** The calls of a reply, each once. After `length`, whichever may be cut off stays last. */
 export function settleCalls(
   native: Call[],
-  leaks: Leak[],
+  written: WrittenCall[],
   finish: Reply["finish"],
   tools: readonly ToolSpec[],
 ): Call[] {
   const proper = (name: string): string => resolveName(tools, name)?.name ?? (name || "unknown");
-  const identity = (call: Call): string => `${looseName(proper(call.name))} ${essence(call.arguments)}`;
+  const identity = (call: Call): string => `${looseName(proper(call.name))} ${canonicalArguments(call.arguments)}`;
   const delivered = new Set(native.map(identity));
-  const rescued = leaks
-    .filter((leak) => leak.args || native.length === 0)
-    .map(({ name, args }) => ({ name: proper(name), arguments: args ? JSON.stringify(args) : UNREADABLE }))
+  const rescued = written
+    .filter((call) => call.args || native.length === 0)
+    .map((call) => ({ name: proper(call.name), arguments: argumentsOf(call) }))
     .filter((call) => !delivered.has(identity(call)));
 
   const calls = [...rescued, ...native];
@@ -35,7 +32,7 @@ export function settleCalls(
 }
 
 /** Arguments without what differs between two parsers of one call: order, spacing, and quotes around numbers. */
-function essence(json: string): string {
+function canonicalArguments(json: string): string {
   return JSON.stringify(parseCallArguments(json) ?? json, (_key, value: unknown) => {
     if (isRecord(value)) return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
     return Array.isArray(value) ? value : String(value);

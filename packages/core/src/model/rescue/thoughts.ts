@@ -1,12 +1,12 @@
-import type { Cursor, Reading } from "./cursor.ts";
+import type { Cursor, Reading } from "../dialects/cursor.ts";
+import { DIALECTS, TAGGED_DIALECTS } from "../dialects/table.ts";
 
-const CLOSERS: Readonly<Record<string, string>> = {
-  "<think>": "</think>",
-  "<|channel>thought": "<channel|>",
-  "<|channel|>analysis<|message|>": "<|end|>",
-};
-/** What is left of a thought that was opened in the prompt, and gpt-oss's way of starting the answer. */
-const LEFTOVERS = ["</think>", "<channel|>", "<|start|>assistant", "<|channel|>final<|message|>"];
+const THOUGHTS = DIALECTS.flatMap(({ thought }) => thought ?? []);
+/** What is left of a thought that was opened in the prompt, and what opens the answer. */
+const LEFTOVERS = [
+  ...TAGGED_DIALECTS.map(({ thought }) => thought.close),
+  ...DIALECTS.flatMap(({ answerOpeners = [] }) => answerOpeners),
+];
 
 /** Parts a reply's opening thoughts from its text. Later markers are left alone: they may be a file's content. */
 export function* splitThoughts(
@@ -16,13 +16,13 @@ export function* splitThoughts(
   for (;;) {
     const start = cursor.position;
     yield* cursor.spaces();
-    const marker = yield* cursor.take(...Object.keys(CLOSERS), ...LEFTOVERS);
+    const marker = yield* cursor.take(...THOUGHTS.map(({ open }) => open), ...LEFTOVERS);
     if (marker === undefined) {
       cursor.position = start;
       break;
     }
     yield* cursor.spaces();
-    const closer = CLOSERS[marker];
+    const closer = THOUGHTS.find(({ open }) => open === marker)?.close;
     if (closer) yield* cursor.passTo([closer], (character) => emit("reasoning", character));
     yield* cursor.takeWhile(/[\r\n]/);
   }

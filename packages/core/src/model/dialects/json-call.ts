@@ -3,17 +3,38 @@ import { resolveName, words } from "../../tools/resolve-name.ts";
 import { parseCallArguments } from "../call-arguments.ts";
 import type { ToolSpec } from "../chat-model.ts";
 import type { Reading } from "./cursor.ts";
-import type { CallSource, Leak } from "./leak.ts";
+import type { CallSource, WrittenCall } from "./dialect.ts";
 
 const NAME_KEYS = ["name", "tool", "tool_name", "function"];
 const ARGUMENT_KEYS = ["arguments", "parameters", "tool_args", "args"];
 const CALL_KEYS = [...NAME_KEYS, ...ARGUMENT_KEYS, "type", "id", "thought", "goal", "plan"];
 
+/** Reads one call, or a list of them. */
+export function* readJsonCalls(source: CallSource, marked: boolean): Reading<WrittenCall[] | undefined> {
+  const { cursor } = source;
+  const isList = yield* cursor.take("[");
+  const calls: WrittenCall[] = [];
+  do {
+    yield* cursor.spaces();
+    const call = yield* readJsonCall(source, marked);
+    if (!call) return undefined;
+    calls.push(call);
+    if (!isList || !call.args) return calls;
+    yield* cursor.spaces();
+  } while (yield* cursor.take(","));
+  return (yield* cursor.take("]")) ? calls : undefined;
+}
+
+/** For the dialects in which only the opening marker tells a call from other JSON. */
+export function* readOpenedJsonCalls(source: CallSource, opened: boolean): Reading<WrittenCall[] | undefined> {
+  return opened ? yield* readJsonCalls(source, true) : undefined;
+}
+
 /**
  * Reads `{"name": …, "arguments": …}` or one of its relatives. Without a marker before it, it has to name a tool and
  * hold nothing else, and the first foreign key ends the attempt.
  */
-export function* readJsonCall(source: CallSource, marked: boolean): Reading<Leak | undefined> {
+function* readJsonCall(source: CallSource, marked: boolean): Reading<WrittenCall | undefined> {
   const { cursor, tools } = source;
   const start = cursor.position;
   if (!(yield* cursor.take("{"))) return undefined;
@@ -43,7 +64,7 @@ export function* readJsonCall(source: CallSource, marked: boolean): Reading<Leak
 }
 
 /** Reads a JSON object that holds only the arguments. */
-export function* readJsonArguments(source: CallSource, name: string): Reading<Leak> {
+export function* readJsonArguments(source: CallSource, name: string): Reading<WrittenCall> {
   const text = yield* passJson(source, name);
   return { name, args: text === "" ? undefined : parseCallArguments(text) };
 }
@@ -69,7 +90,11 @@ export function* passJson({ cursor, onValue }: CallSource, name: string): Readin
   return cursor.since(start);
 }
 
-function fromFields(fields: Record<string, unknown>, tools: readonly ToolSpec[], marked: boolean): Leak | undefined {
+function fromFields(
+  fields: Record<string, unknown>,
+  tools: readonly ToolSpec[],
+  marked: boolean,
+): WrittenCall | undefined {
   const nameKey = NAME_KEYS.find((key) => typeof fields[key] === "string");
   if (nameKey === undefined) return marked ? { name: "" } : undefined;
   const { [nameKey]: given, ...rest } = fields;

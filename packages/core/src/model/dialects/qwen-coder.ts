@@ -1,13 +1,28 @@
 import { isRecord, tryJson } from "../../json.ts";
 import { resolveName } from "../../tools/resolve-name.ts";
 import type { Reading } from "./cursor.ts";
+import type { CallSource, TaggedDialect, WrittenCall } from "./dialect.ts";
+import { HERMES } from "./hermes.ts";
 import { readJsonArguments } from "./json-call.ts";
-import type { CallSource, Leak } from "./leak.ts";
 
 const PARAMETER_END = "</parameter>";
 
-/** Reads Qwen3-Coder's `<function=name><parameter=key>text</parameter></function>`, or Llama's with JSON inside. */
-export function* readXmlCall(source: CallSource): Reading<Leak | undefined> {
+/** Qwen3-Coder and Qwen 3.5: `<function=name><parameter=key>text</parameter></function>`, in Hermes's markers. */
+export const QWEN_CODER: TaggedDialect = {
+  thought: HERMES.thought,
+  call: HERMES.call,
+  innerClosers: ["</function>"],
+  turnEnds: HERMES.turnEnds,
+  *readCalls(source): Reading<WrittenCall[] | undefined> {
+    const call = yield* readXmlCall(source);
+    return call && [call];
+  },
+  syntax: HERMES.syntax,
+  forcedCall: `${HERMES.call.open}\n<function=`,
+};
+
+/** Also reads Llama's variant, which has JSON inside the function's tag. */
+function* readXmlCall(source: CallSource): Reading<WrittenCall | undefined> {
   const { cursor } = source;
   if (!(yield* cursor.take("<function="))) return undefined;
   const name = yield* readTagValue(source);

@@ -1,14 +1,27 @@
 import { isRecord, tryJson } from "../../json.ts";
 import { resolveName } from "../../tools/resolve-name.ts";
 import type { Reading } from "./cursor.ts";
+import type { CallSource, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { passJson } from "./json-call.ts";
-import type { CallSource, Leak } from "./leak.ts";
 
 const QUOTE = '<|"|>';
 const MAX_DEPTH = 32;
 
-/** Reads Gemma 4's `call:name{key:<|"|>text<|"|>}`. Without a marker it needs a known tool, or those quotes. */
-export function* readGemmaCall(source: CallSource, marked: boolean): Reading<Leak | undefined> {
+/** Gemma 4: `<|tool_call>call:name{key:<|"|>text<|"|>}<tool_call|>`, with bare keys and nothing escaped. */
+export const GEMMA: TaggedDialect = {
+  thought: { open: "<|channel>thought", close: "<channel|>" },
+  call: { open: "<|tool_call>", close: "<tool_call|>" },
+  turnEnds: ["<turn|>", "<end_of_turn>", "<|tool_response>"],
+  *readCalls(source, opened): Reading<WrittenCall[] | undefined> {
+    const call = yield* readGemmaCall(source, opened);
+    return call && [call];
+  },
+  syntax: ["<|channel>", "<channel|>", "<|tool_call>", "<tool_call|>", QUOTE],
+  forcedCall: "<|tool_call>call:",
+};
+
+/** Without a marker, a call needs a known tool or Gemma's quotes. */
+function* readGemmaCall(source: CallSource, marked: boolean): Reading<WrittenCall | undefined> {
   const { cursor, tools } = source;
   const prefixed = yield* cursor.take("call:");
   if (!prefixed && !marked) return undefined;

@@ -44,7 +44,7 @@ export class Cursor {
   }
 
   /** Passes everything up to and including one of the literals. Gives that one, or undefined at the end. */
-  *passTo(literals: string[], onCharacter?: (character: string) => void): Reading<string | undefined> {
+  *passTo(literals: readonly string[], onCharacter?: (character: string) => void): Reading<string | undefined> {
     for (let next = yield* this.peek(); next !== ""; next = yield* this.peek()) {
       const found = literals.some((literal) => literal[0] === next) && (yield* this.take(...literals));
       if (found) return found;
@@ -60,6 +60,12 @@ export class Cursor {
     const result = yield* reading;
     if (result === undefined) this.position = start;
     return result;
+  }
+
+  /** Makes the current position the start of the text. */
+  dropPassed(): void {
+    this.text = this.text.slice(this.position);
+    this.position = 0;
   }
 
   since(start: number): string {
