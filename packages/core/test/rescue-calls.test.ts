@@ -144,7 +144,7 @@ test("thought markers after some text are not shown", async () => {
     reasoning: "Hm.",
     text: "So. Yes.",
   });
-  expect((await rescued(says("Hm.\n</think>\nYes."))).text).toBe("Hm.\n\nYes.");
+  expect(await rescued(says("So.\n<think>\nHm.</think>Yes."))).toMatchObject({ reasoning: "Hm.", text: "So.\nYes." });
 });
 
 test("words after a call are kept, but not a result that the model made up", async () => {

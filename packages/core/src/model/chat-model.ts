@@ -105,7 +105,8 @@ export type ModelEvent =
   | ProgressEvent
   | NoticeEvent
   | { type: "text"; text: string }
-  | { type: "reasoning"; text: string }
+  /** With `replacesText`, the reply's text so far has turned out to be thinking: it is void, and comes again as reasoning. */
+  | { type: "reasoning"; text: string; replacesText?: true }
   /** Part of a call's arguments while they are being written; for display only. */
   | { type: "call_delta"; name: string; text: string }
   /** A call as the model wrote it: its arguments may be cut off or not JSON at all. */

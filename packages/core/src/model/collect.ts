@@ -19,6 +19,7 @@ export async function collectReply(
   let finish: Reply["finish"] | undefined;
   for await (const event of events) {
     onEvent?.(event);
+    if (event.type === "reasoning" && event.replacesText) parts.text = "";
     if (event.type === "text") parts.text += event.text;
     else if (event.type === "reasoning") parts.reasoning += event.text;
     else if (event.type === "call") parts.calls.push({ name: event.name, arguments: event.arguments });

@@ -4,7 +4,7 @@ import { TOOL_RESPONSE } from "../dialects/hermes.ts";
 import { TURN_ENDS } from "../dialects/table.ts";
 import { type CallRun, readCallRun } from "./call-run.ts";
 import { Prose } from "./prose.ts";
-import { passLateThought } from "./thoughts.ts";
+import { passLateThought, passLoneClose } from "./thoughts.ts";
 
 /** A model that is not stopped after a call goes on to invent its result, and a weak one may open with one. */
 const RESULT_MARKERS = [TOOL_RESPONSE.open, "<|tool_response>"];
@@ -12,13 +12,16 @@ const RESULT_MARKERS = [TOOL_RESPONSE.open, "<|tool_response>"];
 export interface Findings {
   onText: (text: string) => void;
   onThought: (text: string) => void;
+  /** All that was found so far has turned out to be thinking. This is its whole text, calls included. */
+  onLoneClose: (thoughts: string) => void;
   onCalls: (calls: WrittenCall[]) => void;
 }
 
 /** Passes one channel of a reply on, less the calls in it. Space is held back, to vanish with a call beside it. */
 export function* findCalls(source: CallSource, channel: "text" | "reasoning", findings: Findings): Reading<void> {
   const { cursor } = source;
-  const prose = new Prose();
+  const hasTools = source.tools.length > 0;
+  let prose = new Prose();
   const show = (text: string): void => {
     findings.onText(text);
     prose.add(text);
@@ -29,17 +32,28 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
     const start = cursor.position;
     const next = yield* cursor.peek();
     if (afterCall && next === "") return;
-    if ((afterCall || start === gap.length) && (yield* cursor.take(...RESULT_MARKERS))) return;
+    if (hasTools && (afterCall || start === gap.length) && (yield* cursor.take(...RESULT_MARKERS))) return;
     const beginsWord = gap !== "" || !/\w/.test(cursor.text[start - 1] ?? "");
+    const beginsLine = gap.includes("\n") || start === gap.length;
+    const isInSentence = (): boolean => gap === " " && prose.isDescribing;
 
-    if ((/[<[{`]/.test(next) || (beginsWord && /[ct]/.test(next))) && !prose.quotes(gap)) {
-      const inSentence = gap === " " && prose.isDescribing;
-      if (!inSentence && (yield* cursor.attempt(readTurnEnd(source)))) return;
-      const beginsLine = gap.includes("\n") || start === gap.length;
-      if (!inSentence && (yield* passLateThought(cursor, beginsLine, findings.onThought))) {
+    if (next === "<" && !prose.quotes(gap)) {
+      if (channel === "text" && (yield* passLoneClose(cursor))) {
+        findings.onLoneClose(cursor.text.slice(0, start).trim());
+        yield* cursor.spaces();
+        cursor.dropPassed();
+        prose = new Prose();
+        afterCall = false;
+        continue;
+      }
+      if (!isInSentence() && (yield* passLateThought(cursor, beginsLine, findings.onThought))) {
         show(gap);
         continue;
       }
+    }
+    if (hasTools && (/[<[{`]/.test(next) || (beginsWord && /[ct]/.test(next))) && !prose.quotes(gap)) {
+      const inSentence = isInSentence();
+      if (!inSentence && (yield* cursor.attempt(readTurnEnd(source)))) return;
       const allowUnmarked =
         /[[{`]/.test(next) && beginsLine && (prose.isEmpty || (prose.announcesAction && !/\bshow/i.test(prose.leadIn)));
       const run = yield* cursor.attempt(readCallRun(source, allowUnmarked));

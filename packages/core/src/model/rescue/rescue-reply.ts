@@ -14,6 +14,8 @@ type Piece = Extract<ModelEvent, { text: string }>;
 export class ReplyRescue {
   readonly #tools: readonly ToolSpec[];
   readonly #native: Reply["calls"] = [];
+  /** Native calls that came before a lone `</think>`. */
+  readonly #drafted: Reply["calls"] = [];
   readonly #written: Record<Channel, WrittenCall[]> = { text: [], reasoning: [] };
   readonly #finders: Partial<Record<Channel, Feed>> = {};
   readonly #lastShown: Record<Channel, string> = { text: "", reasoning: "" };
@@ -43,15 +45,15 @@ export class ReplyRescue {
     // A call at the end of the thoughts counts only if the model then did nothing else.
     const acted = this.#answered || this.#native.length > 0 || this.#written.text.length > 0;
     const written = this.#written[acted ? "text" : "reasoning"];
-    for (const call of settleCalls(this.#native, written, event.reason, this.#tools)) yield { type: "call", ...call };
+    const native = acted ? this.#native : this.#drafted;
+    for (const call of settleCalls(native, written, event.reason, this.#tools)) yield { type: "call", ...call };
     yield event;
   }
 
   #route(channel: Channel, text: string): void {
     if (text === "") return;
     if (channel === "text") this.#close("reasoning");
-    if (this.#tools.length === 0) this.#show(channel, text);
-    else this.#finder(channel).push(text);
+    this.#finder(channel).push(text);
   }
 
   #finder(channel: Channel): Feed {
@@ -62,10 +64,21 @@ export class ReplyRescue {
       findCalls({ cursor, tools: this.#tools, onValue }, channel, {
         onText: (text) => this.#show(channel, text),
         onThought: (text) => this.#show("reasoning", text),
+        onLoneClose: (thoughts) => this.#takeBackText(thoughts),
         onCalls: (written) => this.#written[channel].push(...written),
       }),
     );
     return this.#finders[channel];
+  }
+
+  #takeBackText(thoughts: string): void {
+    this.#written.text = [];
+    this.#drafted.push(...this.#native.splice(0));
+    this.#answered = false;
+    this.#lastShown.text = "";
+    if (thoughts !== "") this.#pieces.push({ type: "reasoning", text: "", replacesText: true });
+    this.#route("reasoning", thoughts);
+    this.#close("reasoning");
   }
 
   #close(channel: Channel): void {

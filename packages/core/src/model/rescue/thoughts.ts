@@ -1,12 +1,13 @@
 import type { Cursor, Reading } from "../dialects/cursor.ts";
-import { DIALECTS, TAGGED_DIALECTS } from "../dialects/table.ts";
+import { GEMMA } from "../dialects/gemma.ts";
+import { HERMES } from "../dialects/hermes.ts";
+import { DIALECTS } from "../dialects/table.ts";
 
 const THOUGHTS = DIALECTS.flatMap(({ thought }) => thought ?? []);
-/** What is left of a thought that was opened in the prompt, and what opens the answer. */
-const LEFTOVERS = [
-  ...TAGGED_DIALECTS.map(({ thought }) => thought.close),
-  ...DIALECTS.flatMap(({ answerOpeners = [] }) => answerOpeners),
-];
+/** What is left of a Gemma thought that was opened in the prompt, and what opens an answer. */
+const LEFTOVERS = [GEMMA.thought.close, ...DIALECTS.flatMap(({ answerOpeners = [] }) => answerOpeners)];
+/** An unfinished sentence, or an opening quote, bracket or pattern. */
+const MENTION_FOLLOWS = /[\w,:] +$|(^|[\s=(])["'*]+$|[([/|]$/;
 
 /** Parts a reply's opening thoughts from its text. Later markers are left alone: they may be a file's content. */
 export function* splitThoughts(
@@ -32,10 +33,23 @@ export function* splitThoughts(
   }
 }
 
-/** Passes a Gemma thought that follows some text, or a line that closes a thought which the prompt opened. */
+/** Passes a whole thought that follows some text. Gemma's marker needs no line of its own, since prose never has it. */
 export function* passLateThought(cursor: Cursor, beginsLine: boolean, emit: (text: string) => void): Reading<boolean> {
-  if (beginsLine && (yield* cursor.take("</think>"))) return true;
-  if (!(yield* cursor.take("<|channel>thought\n"))) return false;
-  yield* cursor.passTo(["<channel|>"], emit);
+  for (const { thought } of beginsLine ? [GEMMA, HERMES] : [GEMMA]) {
+    if (!(yield* cursor.take(`${thought.open}\n`))) continue;
+    yield* cursor.passTo([thought.close], emit);
+    return true;
+  }
+  return false;
+}
+
+/** Passes a `</think>` that closes a thought which the reply never opened, but not one that is being talked about. */
+export function* passLoneClose(cursor: Cursor): Reading<boolean> {
+  const { open, close } = HERMES.thought;
+  if (!(yield* cursor.sees(close))) return false;
+  const before = cursor.since(0);
+  const line = before.slice(before.lastIndexOf("\n") + 1);
+  if (line.includes(open) || MENTION_FOLLOWS.test(line)) return false;
+  yield* cursor.take(close);
   return true;
 }
