@@ -5,6 +5,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
 import { withoutBlessedEntry } from "./blessed.js";
+import { lazyImportFaults } from "./lazy-imports.js";
 import { thirdPartyNotices } from "./notices.js";
 import { withoutUnusedParts } from "./unused.js";
 
@@ -28,6 +29,9 @@ const { outputFiles, metafile } = await build({
   metafile: true,
   write: false,
 });
+
+const faults = lazyImportFaults(metafile);
+if (faults.length > 0) throw new Error(faults.join("\n"));
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/chunks", { recursive: true });

@@ -1,6 +1,5 @@
 import { basename, dirname, join } from "node:path";
 import { describeError, errorCode, plainText, type Workspace } from "@gaia/core";
-import { parseFrontmatter } from "./frontmatter.ts";
 import { readSkillFile } from "./skill-file.ts";
 
 const MAX_SUBFOLDERS = 500;
@@ -100,7 +99,9 @@ function isSkillFile(name: string): boolean {
 }
 
 async function readSkill(workspace: Workspace, path: string, warn: Warn): Promise<Skill> {
-  const fields = await parseFrontmatter((await readSkillFile(workspace, path)).frontmatter);
+  // The YAML parser is large, and most runs find no skill.
+  const { parseFrontmatter } = await import("./frontmatter.ts");
+  const fields = parseFrontmatter((await readSkillFile(workspace, path)).frontmatter);
   if (fields.description === "") throw new Error('its frontmatter has no "description"');
   const folder = dirname(path);
   const folderName = plainText(basename(folder)).replace(/\s+/g, " ");

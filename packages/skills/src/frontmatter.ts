@@ -1,11 +1,11 @@
 import { plainText } from "@gaia/core";
+import { parseDocument } from "yaml";
 
 /** A top-level `key: value` with the indented lines that continue it. Block scalars and the name are left alone. */
 const ENTRY = /^(?!name:)([\w-]+):[ \t]+([^\s|>].*(?:\n[ \t]+\S.*)*)/gm;
 
 /** The two fields that matter, each as one line of plain text, and empty if absent. */
-export async function parseFrontmatter(frontmatter: string): Promise<{ name: string; description: string }> {
-  const { parseDocument } = await import("yaml");
+export function parseFrontmatter(frontmatter: string): { name: string; description: string } {
   // The failsafe schema keeps `name: 2024` and `description: no` as text.
   const parse = (text: string): ReturnType<typeof parseDocument> => parseDocument(text, { schema: "failsafe" });
 
