@@ -1,5 +1,10 @@
 import type { Tool } from "./tool.ts";
 
+/** A chat template's own tokens: `<|channel|>`, `</tool_call>`, `[TOOL_CALLS]`, and the two ends of `<function=name>`. */
+const TOKEN = /<function=|<[^<>]*>|<[|｜][^<>]*$|\[\/?[A-Z_]+\]|>/;
+/** The words that stand between such tokens and before a name. */
+const FRAMING = /^(?:\s*(?:assistant|commentary|analysis|final|function|json)(?:\s+|$))*\s*(?:to=)?/;
+
 /** A name without the differences that never matter: case and punctuation. */
 export function looseName(name: string): string {
   return name.toLowerCase().replace(/[^a-z0-9]/g, "");
@@ -7,15 +12,16 @@ export function looseName(name: string): string {
 
 /**
  * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order
- * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace is ignored.
+ * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace is ignored,
+ * and so are the tokens of a chat template.
  */
 export function resolveName<Named extends Pick<Tool, "name" | "otherNames">>(
   tools: readonly Named[],
   asked: string,
 ): Named | undefined {
   const exact = tools.find((tool) => tool.name === asked);
-  if (exact || asked.length > 100) return exact;
-  const name = asked.replace(/^.*[.:/]/s, "");
+  if (exact || asked.length > 200) return exact;
+  const name = withoutTokens(asked).replace(/^.*[.:/]/s, "");
   const loose = looseName(name);
   const tests: ((known: string) => boolean)[] = [
     (known) => looseName(known) === loose,
@@ -28,6 +34,12 @@ export function resolveName<Named extends Pick<Tool, "name" | "otherNames">>(
     if (match) return others.length === 0 ? match : undefined;
   }
   return tools.find((tool) => tool.otherNames?.some((other) => looseName(other) === loose));
+}
+
+/** Some servers drop the token and leave the channel's name, or add the call's number. */
+function withoutTokens(asked: string): string {
+  const pieces = asked.split(TOKEN).map((piece) => piece.replace(FRAMING, "").trim());
+  return (pieces.find(Boolean) ?? asked).replace(/(?<=\w)(?::\d+|commentary|analysis)$/, "");
 }
 
 /** The words of a name, in lower case. */
