@@ -24,6 +24,7 @@ export { decodeText, looksBinary } from "./text/decode.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
 export { unifiedDiff } from "./text/unified-diff.ts";
+export { strayEntities, strayLineBreaks } from "./tools/garbled-shell.ts";
 export {
   type CallOptions,
   type ToolInvocation,
@@ -32,6 +33,7 @@ export {
   type ToolRegistryOptions,
 } from "./tools/registry.ts";
 export { inputSchema, outputSchema, toolSpec } from "./tools/schemas.ts";
+export { structuredText } from "./tools/structured-text.ts";
 export * from "./tools/tool.ts";
 export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.ts";
 export { describeError, errorCode } from "./workspace/file-errors.ts";

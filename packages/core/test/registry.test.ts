@@ -29,6 +29,18 @@ describe("names", () => {
     ["read", "file_read"],
     ["functions.file_read", "file_read"],
     ["file_reads", "file_read"],
+    ["file_read<|channel|>commentary", "file_read"],
+    ["functions.file_write<|channel|>analysis <|constrain|>json<|message|>", "file_write"],
+    ["assistant<|channel|>commentary to=functions.file_read", "file_read"],
+    ["file_readcommentary", "file_read"],
+    ["[TOOL_CALLS]git_status[ARGS]", "git_status"],
+    ["function<｜tool▁sep｜>read_file", "file_read"],
+    ["file_read\n</tool_call>", "file_read"],
+    ["<function=file_read>", "file_read"],
+    ["file_read<|chan", "file_read"],
+    ["functions.file_read:0", "file_read"],
+    ["teleport<|channel|>file_write", undefined],
+    ["<|channel|>commentary", undefined],
     ["ps", "job_status"],
     ["status", undefined],
     ["file", undefined],
@@ -49,6 +61,9 @@ describe("arguments", () => {
     ["file_read", { file_path: "wrong", path: "a", start_line: null, extra: 1 }, { path: "a" }],
     ["file_read", { arguments: '{"path":"a"}' }, { path: "a" }],
     ["file_read", { path: 7, start_line: "" }, { path: "7" }],
+    ["file_read", { path: ["a"] }, { path: "a" }],
+    ["file_write", { path: "a", content: { n: [1] } }, { path: "a", content: '{\n  "n": [\n    1\n  ]\n}' }],
+    ["file_write", { path: "a", content: ["x\n", "", "y"] }, { path: "a", content: "x\n\ny" }],
     ["git_status", { all: "True", paths: "a b" }, { all: true, paths: ["a b"] }],
     ["git_status", { paths: '["a","b"]' }, { all: false, paths: ["a", "b"] }],
   ])("repairs %s %j", async ([name, given, meant]) => {
@@ -73,6 +88,33 @@ describe("arguments", () => {
       description: "Short.",
       parameters: { type: "object", properties: { n: { type: "integer" }, s: { type: "string" } }, required: ["s"] },
     });
+  });
+});
+
+describe("time limits", () => {
+  const timed = [...tools, echo("wait", { timeout_ms: z.int().optional() })];
+
+  it.for([
+    [{ timeout: 30 }, 30_000],
+    [{ timeout: "0.5" }, 500],
+    [{ timeout: 1800 }, 1_800_000],
+    [{ timeout: 5000 }, 5000],
+    [{ timeout: 120_000 }, 120_000],
+    [{ timeout: "2 min" }, 120_000],
+    [{ timeout: "30ms" }, 30],
+    [{ timeoutSeconds: 2000 }, 2_000_000],
+    [{ time_limit: 5 }, 5000],
+    [{ timeoutMs: 30 }, 30],
+    [{ timeout_ms: "30s" }, 30_000],
+    [{ timeout: 5, timeout_ms: 30 }, 30],
+  ])("takes %j as %d ms", async ([given, meant]) => {
+    expect((await (await testToolbelt(timed)).call("wait", given)).data.timeout_ms).toBe(meant);
+  });
+
+  it("never drops one without a word", async () => {
+    const { call } = await testToolbelt(timed);
+    expect((await call("wait", { timeout: "a while" })).data.code).toBe("invalid_arguments");
+    expect((await call("job_status", { timeout: 5 })).text).toContain('"timeout" had no effect');
   });
 });
 

@@ -2,6 +2,8 @@ import { isRecord, tryJson } from "../json.ts";
 import type { JsonSchema } from "../model/chat-model.ts";
 import { looseName } from "./resolve-name.ts";
 import { inputSchema } from "./schemas.ts";
+import { isExact, structuredText } from "./structured-text.ts";
+import { inMilliseconds, namesTimeLimit, TIME_LIMIT } from "./time-limit.ts";
 import { effectsOf, type ToolInfo } from "./tool.ts";
 
 type Arguments = Record<string, unknown>;
@@ -10,7 +12,9 @@ export type ParsedArguments = { input: Arguments; ignored: Arguments } | { probl
 /** Keys under which models and some NPU backends nest the real arguments. */
 const WRAPPERS = new Set(["arguments", "parameters", "args", "input", "params"]);
 /** Parameters of other agents' tools that say where or how to change things. */
-const CHANGES_MEANING = /^(append|mode|dryrun|cwd|(work|working)?dir(ectory)?)$/;
+const CHANGES_MEANING = /^(append|mode|dryrun|cwd|(work|working)?dir(ectory)?|args|argv|arguments)$/;
+/** Parameters that take any text, unlike a path or a name. */
+const FREE_TEXT = new Set(["content", "text", "message"]);
 
 /** Repairs near-miss names and types, then validates. A problem names the field and shows a correct call. */
 export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments {
@@ -22,7 +26,10 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
 
   const properties = propertiesOf(tool);
   const coerced = Object.fromEntries(
-    Object.entries(named).map(([name, value]) => [name, coerce(value, properties[name] ?? {})]),
+    Object.entries(named).map(([name, value]) => [
+      name,
+      coerce(textOf(tool, name, named) ?? value, properties[name] ?? {}),
+    ]),
   );
   const repaired = tool.input.safeParse(coerced);
   if (repaired.success) return { input: repaired.data, ignored };
@@ -36,12 +43,19 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
 
 /** Why a call must not run without a parameter that its tool lacks, such as a write that was meant to append. */
 export function lostMeaning(tool: ToolInfo, ignored: Arguments): string | undefined {
+  const isSet = (value: unknown): boolean =>
+    Array.isArray(value) ? value.length > 0 : Boolean(value) && value !== ".";
   const [key] =
-    Object.entries(ignored).find(([name, value]) => CHANGES_MEANING.test(looseName(name)) && value && value !== ".") ??
-    [];
+    Object.entries(ignored).find(([name, value]) => CHANGES_MEANING.test(looseName(name)) && isSet(value)) ?? [];
   if (key === undefined || effectsOf(tool).changes === "none") return undefined;
   const known = Object.keys(tool.input.shape).join(", ");
   return `${tool.name} was not run: it has no "${key}", and would do something else without it. It takes only ${known}.`;
+}
+
+/** What a caller must be told who set a time limit for a tool that has none. */
+export function lostTimeLimit(tool: ToolInfo, ignored: Arguments): string | undefined {
+  const key = Object.keys(ignored).find((name) => namesTimeLimit(name) && ignored[name]);
+  return key && `"${key}" had no effect: ${tool.name} takes no time limit.`;
 }
 
 function unwrap(tool: ToolInfo, given: unknown): unknown {
@@ -62,16 +76,32 @@ function rename(tool: ToolInfo, fields: Arguments): { named: Arguments; ignored:
   const named: Arguments = {};
   const unknown: [string, unknown][] = [];
   for (const [key, value] of Object.entries(fields)) {
-    const name = names.includes(key) ? key : meanings.get(looseName(key));
+    const isLimit = names.includes(TIME_LIMIT) && namesTimeLimit(key);
+    const name = names.includes(key) ? key : isLimit ? TIME_LIMIT : meanings.get(looseName(key));
     if (name === undefined) unknown.push([key, value]);
-    else if (value !== null && (key === name || !Object.hasOwn(named, name))) named[name] = value;
+    else if (value !== null && (key === name || !Object.hasOwn(named, name))) {
+      named[name] = isLimit && name === TIME_LIMIT ? inMilliseconds(key, value) : value;
+    }
   }
   return { named, ignored: Object.fromEntries(unknown) };
 }
 
+/** The text for a parameter that was given an object or a list in its place. */
+function textOf(tool: ToolInfo, name: string, all: Arguments): string | undefined {
+  const value = all[name];
+  if (typeof value !== "object" || value === null || !isExact(value)) return undefined;
+  if (propertiesOf(tool)[name]?.type !== "string") return undefined;
+  const own = tool.asText?.[name];
+  if (own) return own(value, all);
+  const single = Array.isArray(value) && value.length === 1 && typeof value[0] === "string";
+  return single || FREE_TEXT.has(name) ? structuredText(value) : undefined;
+}
+
 /** Only conversions that lose nothing. */
 function coerce(value: unknown, { type, items }: JsonSchema): unknown {
-  if (type === "string") return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+  if (type === "string") {
+    return (typeof value === "number" && isExact(value)) || typeof value === "boolean" ? String(value) : value;
+  }
   if (type === "array") {
     const decoded = typeof value === "string" ? tryJson(value) : value;
     const list: unknown[] = Array.isArray(decoded) ? decoded : [value];

@@ -4,7 +4,7 @@ import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import { HostWorkspace } from "../workspace/host-workspace.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
-import { lostMeaning, parseArguments } from "./parse-arguments.ts";
+import { lostMeaning, lostTimeLimit, parseArguments } from "./parse-arguments.ts";
 import { resolveName } from "./resolve-name.ts";
 import { type Tool, type ToolContext, type ToolPlan, type ToolResult, toolFailure } from "./tool.ts";
 import { ToolState } from "./tool-state.ts";
@@ -30,7 +30,7 @@ export interface ToolRegistryOptions {
 
 export interface CallOptions {
   signal?: AbortSignal;
-  /** The caller's own request, as from `/run` or an MCP client: nobody is asked. */
+  /** The caller's own request, as from `/run` or an MCP client: nobody is asked, and its text is not mended. */
   approved?: boolean;
   textLimit?: number;
   /** Called when the tool starts to run, after any approval. */
@@ -93,10 +93,12 @@ export class ToolRegistry {
       textLimit: options.textLimit ?? 2 * MAX_OUTPUT_BYTES,
       output: options.onOutput ?? (() => {}),
     };
-    const result = this.#attempt({ tool, input: parsed.input, context }, options).catch((error: unknown) =>
-      stop.signal.aborted
-        ? refusal(`${tool.name} was cancelled before it finished.`, "cancelled")
-        : toolFailure(`${tool.name} failed: ${describeError(error)}`),
+    const result = this.#mendAndAttempt({ tool, input: parsed.input, context }, options).then(
+      (done) => withNote(done, lostTimeLimit(tool, parsed.ignored)),
+      (error: unknown) =>
+        stop.signal.aborted
+          ? refusal(`${tool.name} was cancelled before it finished.`, "cancelled")
+          : toolFailure(`${tool.name} failed: ${describeError(error)}`),
     );
     this.#inFlight.set(stop, result);
     return result.finally(() => {
@@ -112,6 +114,14 @@ export class ToolRegistry {
     await Promise.all(this.#inFlight.values());
     await this.state.close();
     if (!this.#options.workspace) await this.workspace.close();
+  }
+
+  async #mendAndAttempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+    const { tool, input, context } = call;
+    const mended = options.approved || !tool.mend ? undefined : await tool.mend(input, context);
+    if (!mended) return this.#attempt(call, options);
+    if ("problem" in mended) return refusal(`${tool.name} was not run: ${mended.problem}`, "invalid_arguments");
+    return withNote(await this.#attempt({ ...call, input: mended.input }, options), mended.note);
   }
 
   async #attempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
@@ -141,6 +151,10 @@ export class ToolRegistry {
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
     return refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
   }
+}
+
+function withNote(result: ToolResult, note: string | undefined): ToolResult {
+  return note && result.ok ? { ...result, text: `${result.text}\n[${note}]` } : result;
 }
 
 /** A call that never reached its tool, or was taken away from it. */

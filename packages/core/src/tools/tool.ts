@@ -69,6 +69,11 @@ export interface ToolEffects {
   network?: boolean;
 }
 
+type TextReader = (value: object, all: Readonly<Record<string, unknown>>) => string | undefined;
+
+/** Arguments as they were meant, with a `note` for the model; or why the call must not run. Undefined if all is well. */
+export type Mending<Input> = { input: Input; note?: string } | { problem: string } | undefined;
+
 export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
   readonly name: string;
   /** The full account, for REST and MCP clients. Parameters are described in `input`. */
@@ -85,6 +90,10 @@ export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
   readonly otherNames?: readonly string[];
   /** Other names that models use for a parameter, such as `{ cmd: "command" }`. Case and `_` never matter. */
   readonly aliases?: Readonly<Record<string, string>>;
+  /** For a text parameter, the text that an object or a list means, given all arguments; undefined if it means none. */
+  readonly asText?: Readonly<Record<string, TextReader>>;
+  /** Looks for text that a model garbled, before anyone is asked. An `approved` call is taken as written. */
+  mend?(input: z.output<Input>, context: ToolContext): Mending<z.output<Input>> | Promise<Mending<z.output<Input>>>;
   /** Whether the tool can work there at all. One that cannot is not offered to the model. */
   available?(workspace: Workspace): Promise<boolean>;
 }

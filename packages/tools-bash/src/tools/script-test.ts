@@ -29,7 +29,7 @@ export function scriptTestTool(isolate?: Isolate): Tool {
     policy: "confirm",
     effects: { changes: "destructive", network: true },
     otherNames: ["bats", "run_tests", "run_bats", "test_script"],
-    aliases: { file: "path", file_path: "path", test_file: "path", test_path: "path", timeout: "timeout_ms" },
+    aliases: { file: "path", file_path: "path", test_file: "path", test_path: "path" },
     input: z.object({
       path: z.string().min(1).describe("The BATS file, not the script that it tests."),
       timeout_ms: z.int().optional().describe(`For the whole file. Defaults to ${DEFAULT_TIMEOUT_MS}.`),
