@@ -4,6 +4,7 @@ import * as z from "zod";
 import { jobData, jobSchema, jobState, latestOutput, stopCommand } from "../jobs/describe-job.ts";
 import { Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
+import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
 
 /** A job that fails at once is reported as failed, which saves the model a step. */
@@ -22,6 +23,8 @@ export function bashBackground(options: ShellToolOptions): Tool {
     effects: { changes: "destructive", network: true },
     otherNames: ["background", "run_background", "run_in_background", "start_process"],
     aliases: COMMAND_ALIASES,
+    asText: { command: commandText },
+    mend: mendCommand,
     input: z.object({ command: commandParameter("The command. It needs no & or nohup.") }),
     output: jobSchema(),
     async plan({ command }, context) {

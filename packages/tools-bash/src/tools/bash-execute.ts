@@ -2,6 +2,7 @@ import { clipMiddle, defineTool, plainText, type Tool, type ToolContext, type To
 import * as z from "zod";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import type { CommandResult } from "../shell/shell.ts";
+import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -30,8 +31,9 @@ export function bashExecute(options: ShellToolOptions): Tool {
       "run_shell_command",
       "terminal",
     ],
-    // A bare `timeout` is no alias: models mean seconds by it as often as milliseconds.
     aliases: COMMAND_ALIASES,
+    asText: { command: commandText },
+    mend: mendCommand,
     input: z.object({
       command: commandParameter("The command, which may have several lines."),
       timeout_ms: z.number().int().optional().describe("The time limit in milliseconds. Defaults to 30000."),

@@ -4,6 +4,7 @@ import { shellState } from "../shell/conversation-shell.ts";
 
 export const COMMAND_ALIASES: ToolInfo["aliases"] = {
   cmd: "command",
+  argv: "command",
   script: "command",
   code: "command",
   input: "command",
