@@ -2,6 +2,8 @@ import { defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core"
 import * as z from "zod";
 import { findSplices } from "./edit/apply-edit.ts";
 import { openTarget, planChange } from "./file-change.ts";
+import { pieceText } from "./mend/file-text.ts";
+import { mendEdit } from "./mend/mend-change.ts";
 import { cannotOpen, notFound, PATH_ALIASES, pathParameter } from "./paths.ts";
 import { MAX_HELD_BYTES } from "./snapshot.ts";
 import { counted, shownPath } from "./text/display.ts";
@@ -33,6 +35,8 @@ export function fileEdit(): Tool {
       ),
       all: "replace_all",
     },
+    asText: { old_string: pieceText, new_string: pieceText },
+    mend: mendEdit,
 
     async plan({ path, old_string, new_string, replace_all }, context) {
       const refuse = (reason: string): ToolResult =>

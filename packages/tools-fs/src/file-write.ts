@@ -1,6 +1,8 @@
 import { defineTool, findProgram, type Tool, toolFailure, type Workspace } from "@gaia/core";
 import * as z from "zod";
 import { openTarget, planChange } from "./file-change.ts";
+import { contentText } from "./mend/file-text.ts";
+import { mendWrite } from "./mend/mend-change.ts";
 import { PATH_ALIASES, pathParameter } from "./paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { counted, shownPath } from "./text/display.ts";
@@ -31,6 +33,8 @@ export function fileWrite(): Tool {
     }),
     otherNames: ["create_file", "save_file", "write_to_file"],
     aliases: { ...PATH_ALIASES, contents: "content", text: "content", file_text: "content", data: "content" },
+    asText: { content: contentText },
+    mend: mendWrite,
 
     async plan({ path, content }, context) {
       if (path.endsWith("/")) {

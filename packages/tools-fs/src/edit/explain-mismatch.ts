@@ -23,6 +23,8 @@ export function explainMismatch(text: string, wanted: string, replacement: strin
   const hints = [
     "old_string was not found.",
     plain.includes(sought.replaceAll("\\n", "\n")) && "It has the two characters \\n where the file has a line break.",
+    plain.includes(withoutEntities(sought)) &&
+      "It has HTML entities, such as &gt;, where the file has plain characters.",
     replacement.trim().length >= 8 &&
       !sought.includes(replacement) &&
       plain.includes(replacement) &&
@@ -34,6 +36,11 @@ export function explainMismatch(text: string, wanted: string, replacement: strin
 }
 
 type Span = [start: number, end: number];
+
+function withoutEntities(text: string): string {
+  const meanings: Record<string, string> = { gt: ">", lt: "<", amp: "&", quot: '"' };
+  return text.replace(/&(gt|lt|amp|quot|apos|#39|#x27);/g, (_, name: string) => meanings[name] ?? "'");
+}
 
 function explainLineEnds(wanted: string, line: number): string {
   const start = `old_string differs from the text at line ${line} only in line endings`;
