@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ModelError } from "../src/index.ts";
-import { agent, pairsAreValid, run } from "./agent-kit.ts";
+import * as z from "zod";
+import { defineTool, ModelError } from "../src/index.ts";
+import { agent, pairsAreValid, run, shTool } from "./agent-kit.ts";
 
 const isSummary = (request) => request.tools === undefined;
 const tokens = (request, perByte = 0.25) =>
@@ -143,5 +144,57 @@ describe("a filling window", () => {
       },
     );
     await fc.assert(property, { seed: 11, numRuns: 25 });
+  });
+});
+
+describe("instructions from a tool", () => {
+  const rules = (name) => Array.from({ length: 30 }, (_, n) => `${name} rule ${n}: do it in just this way.`).join("\n");
+  const guide = defineTool({
+    name: "guide",
+    description: "Gives rules",
+    input: z.object({ name: z.string() }),
+    policy: "allow",
+    instructs: true,
+    run: async ({ name }) => ({ ok: true, data: {}, text: rules(name), summary: name }),
+  });
+  const load = (name) => ({ calls: [{ name: "guide", arguments: { name } }] });
+  const copies = (request, name) =>
+    request.messages.flatMap(({ content }) => content.split(rules(name)).slice(1)).length;
+  const work = async (replies) => {
+    const script = server(4096, (step) => replies[step] ?? { text: "Done." });
+    const started = await agent(script, { contextSize: 4096, tools: [shTool, guide], maxSteps: 40 });
+    const { end, events } = await started.turn("go");
+    expect(end.answer).toBe("Done.");
+    return { ...started, notices: events.map(({ message }) => message).join() };
+  };
+  const steps = (command) => Array.from({ length: 12 }, (_, n) => run(`echo ${n}; ${command}`));
+
+  it.for([
+    ["Old tool output", "seq 500"],
+    ["summarised", `: ${"word ".repeat(300)}`],
+  ])("are in every request, once, past the notice %j", async ([notice, command]) => {
+    const { model, notices } = await work([load("a"), ...steps(command)]);
+    expect(notices).toContain(notice);
+    const requests = model.requests.slice(1).filter((request) => !isSummary(request));
+    expect(requests.map((request) => copies(request, "a"))).toEqual(requests.map(() => 1));
+  });
+
+  it("are kept once when loaded twice", async () => {
+    const { model } = await work([load("a"), run("true"), load("a"), ...steps("seq 500")]);
+    expect(copies(model.requests.at(-1), "a")).toBe(1);
+  });
+
+  it("give way oldest first, and say how to get them again", async () => {
+    const { model } = await work([...["a", "b", "c", "d", "e"].map(load), ...steps("seq 500")]);
+    const last = model.requests.at(-1);
+    expect([copies(last, "a"), copies(last, "e")]).toEqual([0, 1]);
+    expect(last.messages.map(({ content }) => content).join()).toMatch(/"a" were dropped.*again with guide/);
+  });
+
+  it.for([2000, 2900])("give way to a request of %d words, which needs their room", async (words) => {
+    const { turn, model } = await work([load("a")]);
+    expect((await turn("word ".repeat(words))).end.answer).toBe("Done.");
+    expect(model.requests.at(-1).messages[1].content).toContain("go");
+    expect(copies(model.requests.at(-1), "a")).toBe(0);
   });
 });

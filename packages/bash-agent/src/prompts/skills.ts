@@ -34,6 +34,7 @@ function skillTool(skills: readonly Skill[]): Tool {
     aliases: { skill: "name", skillName: "name" },
     otherNames: ["skill"],
     policy: "allow",
+    instructs: true,
     run: async ({ name }, { workspace }) => {
       const skill = skills.find((known) => known.name.toLowerCase() === name.trim().toLowerCase());
       if (!skill) {

@@ -2,12 +2,14 @@ import type { Turn } from "../agent/turn.ts";
 import type { MessageEntry } from "../sessions/entries.ts";
 import { clipMiddle } from "../text/plain-text.ts";
 import { messageBytes } from "./budget.ts";
+import { instructionsWithin } from "./instructions.ts";
 import { summarise } from "./summary.ts";
 import { type Cut, viewOf } from "./view.ts";
 
 /** A cut costs the server its prompt cache, so each must free enough to make the next one far off. */
 const SHARE_AFTER_TRIMMING = 0.6;
 const SHARE_KEPT_VERBATIM = 0.25;
+const SHARE_FOR_INSTRUCTIONS = 0.5;
 const LEAST_WORTHWHILE_BYTES = 1000;
 
 /**
@@ -19,22 +21,34 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   const tokensAfter = (cut: Cut): number => budget.estimate(turn.request(cut));
   const before = tokensAfter(history.cut);
   const fixed = fixedTokens(turn);
+  const limit = budget.limit(turn.maxTokens);
   // When the server refuses what seemed to fit, the estimate is the only measure left to shrink against.
-  const room = Math.min(budget.limit(turn.maxTokens), before) - fixed;
+  const room = Math.min(limit, before) - fixed;
 
   const lastStep = history.entries.findLastIndex(({ message }) => message.role !== "tool");
-  const trimmed: Cut = { trimBefore: Math.max(0, lastStep), summary: history.cut.summary };
+  const instructions = instructionsWithin(turn, budget.bytesFor((limit - fixed) * SHARE_FOR_INSTRUCTIONS));
+  const trimmed: Cut = {
+    trimBefore: Math.max(0, lastStep),
+    summary: history.cut.summary,
+    ...(instructions.length > 0 && { instructions }),
+  };
   const trimmingFrees = tokensAfter(trimmed) < before;
   let cut = trimmingFrees ? trimmed : undefined;
   if (always || !trimmingFrees || tokensAfter(trimmed) - fixed > room * SHARE_AFTER_TRIMMING) {
     const summarised = await summarisedCut(turn, trimmed, room * SHARE_KEPT_VERBATIM);
     if (summarised && tokensAfter(summarised) < tokensAfter(trimmed)) cut = summarised;
   }
+  const left = tokensAfter(cut ?? history.cut);
+  if (left > limit && instructions.length > 0) {
+    // Instructions are the last to give way.
+    const bare = { ...(cut ?? trimmed), instructions: instructionsWithin(turn, 0) };
+    if (tokensAfter(bare) < left) cut = bare;
+  }
   if (!cut) return false;
 
-  history.applyCut(cut);
-  const how = cut === trimmed ? "Old tool output was dropped" : "Earlier messages were summarised";
+  const how = cut.summary === history.cut.summary ? "Old tool output was dropped" : "Earlier messages were summarised";
   const message = `${how} to make room: about ${before} tokens are now ${tokensAfter(cut)}.`;
+  history.applyCut(cut);
   turn.emit({ type: "notice", level: "info", message });
   return true;
 }
@@ -67,7 +81,7 @@ async function summarisedCut(turn: Turn, trimmed: Cut, tailTokens: number): Prom
     ...(state.cwd === workspace.root ? [] : [`The current directory is ${JSON.stringify(state.cwd)}.`]),
     ...(task < keepFrom ? [`My latest request was:\n${text(task)}`] : []),
   ];
-  return { trimBefore: trimmed.trimBefore, summary: { text: parts.join("\n\n"), keepFrom } };
+  return { ...trimmed, summary: { text: parts.join("\n\n"), keepFrom } };
 }
 
 /** The earliest position from which the rest is small enough to keep, without parting a result from its call. */

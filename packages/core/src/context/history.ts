@@ -2,7 +2,8 @@ import type { Message } from "../model/chat-model.ts";
 import type { MessageEntry, SessionEntry, SessionLog } from "../sessions/entries.ts";
 import type { FileVersion, ToolState } from "../tools/tool-state.ts";
 import { describeError } from "../workspace/file-errors.ts";
-import { type Cut, viewOf } from "./view.ts";
+import { viewWithInstructions } from "./instructions.ts";
+import type { Cut } from "./view.ts";
 
 /** All that was said in a conversation, kept in step with its log. */
 export class History {
@@ -31,7 +32,7 @@ export class History {
 
   /** What the model sees, or would see after another cut. */
   view(cut: Cut = this.cut): Message[] {
-    return viewOf(this.messages, cut);
+    return viewWithInstructions(this.messages, cut);
   }
 
   add(message: Message, details: Omit<MessageEntry, "type" | "message"> = {}): void {

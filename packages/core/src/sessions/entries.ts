@@ -27,6 +27,17 @@ export interface CompactionEntry {
   trimBefore: number;
   /** If given, stands in for all messages before `keepFrom`. */
   summary?: { text: string; keepFrom: number };
+  /** Results that outlast the trimming and the summary, oldest first. */
+  instructions?: KeptInstructions[];
+}
+
+/** A tool's result that tells the model how to work, such as a skill. */
+export interface KeptInstructions {
+  /** The position of the result. */
+  at: number;
+  title: string;
+  /** False when there was no room; the model is then told to get it again. */
+  whole: boolean;
 }
 
 /** One line of a session. What the model sees is a pure function of these. */

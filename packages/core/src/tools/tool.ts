@@ -92,6 +92,8 @@ export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
   readonly aliases?: Readonly<Record<string, string>>;
   /** For a text parameter, the text that an object or a list means, given all arguments; undefined if it means none. */
   readonly asText?: Readonly<Record<string, TextReader>>;
+  /** Its results are instructions, which compaction keeps. Of those with the same `summary`, the latest counts. */
+  readonly instructs?: boolean;
   /** Looks for text that a model garbled, before anyone is asked. An `approved` call is taken as written. */
   mend?(input: z.output<Input>, context: ToolContext): Mending<z.output<Input>> | Promise<Mending<z.output<Input>>>;
   /** Whether the tool can work there at all. One that cannot is not offered to the model. */
