@@ -13,6 +13,7 @@ export { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model
 export { withCallRescue } from "./model/rescue/index.ts";
 export { withCallsAsText, withToolsAsText } from "./model/tools-as-text.ts";
 export type { ApprovalRequest, Approver, Decision } from "./permissions/approval.ts";
+export { isCredentialFile } from "./permissions/credential-files.ts";
 export { type Rule, RuleBook, type RuleBookOptions } from "./permissions/rule-book.ts";
 export { writeScope } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";

@@ -1,0 +1,30 @@
+/** Folders that hold little but credentials, and files that are known by their folder. */
+const PLACES = `.ssh .gnupg .aws .azure .kube .oci .password-store .1password .pki .secrets .mozilla .thunderbird
+  .docker/config.json .config/gcloud .config/gh .config/glab-cli .config/hub .config/doctl .config/op .config/rclone
+  .config/sops .config/github-copilot .config/git/credentials .config/containers/auth.json .local/share/keyrings
+  .m2/settings.xml .gradle/gradle.properties .composer/auth.json .codex/auth.json huggingface/token
+  huggingface/stored_tokens etc/shadow etc/shadow- etc/gshadow etc/gshadow- etc/ssl/private`;
+const IN_PLACE = new RegExp(`/(${PLACES.replaceAll(".", "\\.").replace(/\s+/g, "|")})(/|$)`);
+
+const NAMES: readonly RegExp[] = [
+  /^\.env($|[._~-])|\.env$|^\.(envrc|flaskenv|dev\.vars)$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)|_(rsa|dsa|ecdsa|ed25519)$|^ssh_host_.*_key$/,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfvars\.json|tfstate|kubeconfig)$/,
+  /^[._]netrc$|^\.(npmrc|yarnrc\.yml|pypirc|pgpass|my\.cnf|mylogin\.cnf|s3cfg|boto|htpasswd|dockercfg|xauthority)$/,
+  /^\.(git-credentials|vault-token|vault[_-]pass(word)?(\.txt)?|authinfo|msmtprc|smbcredentials|token)$|^kubeconfig$/,
+  /^\.(bash|zsh|psql|mysql|python|node_repl)_history$/,
+  /^\.?credentials$|^\.secrets?$|^\.?(credentials?|secrets?|passwords?)\.(json|ya?ml|toml|ini|txt|csv|xml|tfrc\.json)$/,
+  /^(client_secret|service[_-]?account).*\.json$|^application_default_credentials\.json$/,
+];
+
+/** Templates, and the public halves of key pairs. */
+const PUBLIC = /[._-](example|sample|template|tmpl|dist)(\.\w+)?$|^(example|sample|template)\.env$|\.pub$/;
+const BACKUP = /(\.(bak|backup|old|orig|save)|~)$/;
+
+/** Whether a path, going by its name alone, is a file of credentials, or is or lies in a folder of them. */
+export function isCredentialFile(path: string): boolean {
+  const whole = `/${path.toLowerCase().replaceAll("\\", "/").replace(/\/+$/, "")}`;
+  if (IN_PLACE.test(whole)) return true;
+  const name = whole.slice(whole.lastIndexOf("/") + 1).replace(BACKUP, "");
+  return !PUBLIC.test(name) && NAMES.some((pattern) => pattern.test(name));
+}
