@@ -14,6 +14,9 @@ import { SandboxError } from "./sandbox-error.ts";
 
 /** These act on bubblewrap itself as it loads, outside the fence, so they are set only on the inside. */
 const LOADER_VARIABLE = /^(LD_|GCONV_|GLIBC_|MALLOC_)/;
+export const PROBE_TIMEOUT_MS = 30_000;
+/** Linux's limit on one argument. */
+const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
 /** The host at `root`, which must be a folder that is worth fencing in. */
 export function hostAt(root: string, env: Environment): HostWorkspace {
@@ -82,4 +85,21 @@ export async function runConfined(
   // A search of the PATH also ends in "denied" when one of its folders is closed to the user.
   if (denied && argv[0]?.includes("/")) throw fileError("EACCES", argv[0]);
   return { ...result, exitCode: 127, stderr: `${argv[0]}: not found\n` };
+}
+
+/** A dry run, so that bubblewrap's own failure is never taken for the command's. */
+export async function complaintOf(
+  host: HostWorkspace,
+  prefix: string[],
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const probe = await host.run([...prefix, "/bin/sh", "-c", ":"], { env: {}, timeoutMs: PROBE_TIMEOUT_MS, signal });
+  return probe.exitCode === 0 ? undefined : probe.stderr.trim();
+}
+
+/** Refuses a command that cannot be passed to bash as an argument. */
+export function checkCommand(command: string): void {
+  if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new SandboxError("bad-request", "Cannot preview a command that holds a NUL byte or is longer than 128 KiB.");
+  }
 }

@@ -22,6 +22,10 @@ export interface FileChange {
   diff: string;
   /** What the diff does not show, such as "mode 644 to 755" or "binary, 10 to 12 bytes". */
   notes: string[];
+  /** The SHA-256, in hex, of the regular file that was there. Left out beyond 64 MiB, or 512 MiB for all changes. */
+  before?: string;
+  /** The same for the regular file that would be there. */
+  after?: string;
 }
 
 /** Puts a difference into words. Its diff is at most `room` characters long. */

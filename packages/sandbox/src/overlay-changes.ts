@@ -96,7 +96,7 @@ export async function readPart(file: Version, position: number, length: number):
   return buffer.subarray(0, bytesRead);
 }
 
-function names(folder: string): Promise<string[]> {
+export function names(folder: string): Promise<string[]> {
   return readdir(Buffer.from(folder, "latin1"), "latin1").catch(() => []);
 }
 
@@ -111,10 +111,12 @@ function kindOf(stats: Stats): EntryKind {
   return stats.isFile() ? "file" : "other";
 }
 
-function raw(path: string): string {
+/** The real bytes of a text, one to a character. */
+export function raw(path: string): string {
   return Buffer.from(path).toString("latin1");
 }
 
-function shown(path: string): string {
+/** The reverse of `raw`. */
+export function shown(path: string): string {
   return Buffer.from(path, "latin1").toString();
 }

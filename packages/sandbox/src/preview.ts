@@ -1,28 +1,19 @@
-import { chmodSync, mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
-import { describeError, errorCode, findProjectRoot, type HostWorkspace, isInside, type RunResult } from "@gaia/core";
-import { cannotRun, findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
+import { mkdtempSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { describeError, errorCode, findProjectRoot, isInside, type RunResult } from "@gaia/core";
+import { checkCommand, complaintOf, findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
+import { collectChanges } from "./collect-changes.ts";
 import { Fence } from "./fence.ts";
-import { describeChange, type FileChange } from "./file-change.ts";
-import { FileServer } from "./file-server.ts";
+import type { FileChange } from "./file-change.ts";
 import { repositoryStore } from "./git-guard.ts";
-import { peek, resolveLinks } from "./host-paths.ts";
-import type { Mount } from "./mounts.ts";
-import { differences } from "./overlay-changes.ts";
+import { resolveLinks } from "./host-paths.ts";
+import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
 import { removeTree } from "./remove-tree.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import type { SandboxOptions } from "./sandbox-workspace.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-const PROBE_TIMEOUT_MS = 30_000;
-/** Linux's limit on one argument. */
-const MAX_COMMAND_BYTES = 128 * 1024 - 1;
-const MAX_CHANGES = 500;
-/** Counting stops here, so that `rm -rf` in a home folder is answered quickly. */
-const MAX_COUNTED = 20_000;
-const MAX_TOTAL_DIFF_CHARACTERS = 256 * 1024;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c -- "$0"; exit';
 
@@ -43,14 +34,10 @@ export interface Preview extends RunResult {
   omittedChanges: number;
 }
 
-type Overlay = Extract<Mount, { kind: "overlay" }>;
-
 /** Runs a command in bash on a throw-away overlay of `root`, with no network. Rejects with a `SandboxError` if it can't. */
 export async function previewCommand(options: PreviewOptions): Promise<Preview> {
   const { command, env = process.env, readable, hidden, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
-  if (command.includes("\0") || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-    throw new SandboxError("bad-request", "Cannot preview a command that holds a NUL byte or is longer than 128 KiB.");
-  }
+  checkCommand(command);
   const host = hostAt(options.root, env);
   const cwd = resolveLinks(resolve(host.root, options.cwd ?? "."));
   // Not the PATH of `env`, which may come from a shell that a model has worked in.
@@ -60,10 +47,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   // The whole work tree, since git does not look for its repository beyond the edge of an overlay.
   const lowers = store === undefined ? [host.root] : isInside(top, store) ? [top] : [top, store];
 
-  let complaint = "no temporary folder lies outside the working folder";
-  // An upper layer cannot lie in its lower one, nor on another overlay, as a container's /tmp does.
-  for (const parent of new Set([tmpdir(), "/var/tmp", "/dev/shm"].map(resolveLinks))) {
-    if (!peek(parent) || lowers.some((lower) => isInside(lower, parent))) continue;
+  let complaint = NO_LAYER_PARENT;
+  for (const parent of layerParents(lowers)) {
     const folder = realpathSync(mkdtempSync(join(parent, "gaia-preview-")));
     try {
       const overlays = lowers.map((lower, index) => overlayOn(lower, join(folder, `layer-${index}`)));
@@ -87,61 +72,5 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
       await removeTree(folder);
     }
   }
-  const basic = await complaintOf(host, [bwrap, ...isolation(false), "--ro-bind", "/", "/"], signal);
-  throw basic === undefined ? noOverlay(complaint) : cannotRun(basic);
-}
-
-function overlayOn(path: string, folder: string): Overlay {
-  const [upper, work] = [join(folder, "upper"), join(folder, "work")];
-  for (const layer of [folder, upper, work]) mkdirSync(layer);
-  // The top of an overlay takes its mode from the upper layer.
-  chmodSync(upper, statSync(path).mode & 0o7777);
-  return { kind: "overlay", path, upper, work };
-}
-
-/** A dry run, so that bubblewrap's own failure is never taken for the command's. */
-async function complaintOf(host: HostWorkspace, prefix: string[], signal?: AbortSignal): Promise<string | undefined> {
-  const probe = await host.run([...prefix, "/bin/sh", "-c", ":"], { env: {}, timeoutMs: PROBE_TIMEOUT_MS, signal });
-  return probe.exitCode === 0 ? undefined : probe.stderr.trim();
-}
-
-function noOverlay(complaint: string): SandboxError {
-  const needs = /Unknown option|setuid/i.test(complaint)
-    ? "It needs bubblewrap 0.11 or later, not installed setuid: upgrade it."
-    : "It needs Linux 5.11 or later, and a working folder with no other file system mounted below it.";
-  return new SandboxError("no-overlay", `A preview cannot lay an overlay on the folder (${complaint}). ${needs}`);
-}
-
-async function collectChanges(
-  bwrap: string,
-  root: string,
-  overlays: readonly Overlay[],
-  signal?: AbortSignal,
-): Promise<Pick<Preview, "changes" | "omittedChanges">> {
-  const changes: FileChange[] = [];
-  let count = 0;
-  let room = MAX_TOTAL_DIFF_CHARACTERS;
-  for (const { path: lower, upper, work } of overlays) {
-    // Node cannot read the attribute that marks a replaced folder, so the overlay is mounted again and listed.
-    const view = join(work, "view");
-    mkdirSync(view);
-    const mount = ["--overlay-src", lower, "--overlay-src", upper, "--ro-overlay", view];
-    const merged = new FileServer([bwrap, "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", ...mount]);
-    const inView = (path: string): string =>
-      Buffer.from(view).toString("latin1") + path.slice(Buffer.byteLength(lower));
-    try {
-      const mergedNames = (path: string): Promise<string[]> => merged.call("rawNames", inView(path));
-      for await (const difference of differences({ lower, upper, mergedNames })) {
-        signal?.throwIfAborted();
-        if (count === MAX_COUNTED) break;
-        if (++count > MAX_CHANGES) continue;
-        const change = await describeChange(relative(root, difference.path) || ".", difference, room);
-        room -= change.diff.length;
-        changes.push(change);
-      }
-    } finally {
-      await merged.stop();
-    }
-  }
-  return { changes, omittedChanges: count - changes.length };
+  throw await overlayFailure(host, bwrap, complaint, signal);
 }

@@ -34,7 +34,7 @@ const SECRET_NAME =
 /** `GIT_CONFIG_KEY_0` and `SORT_KEY` are harmless, but a long unbroken value under such a name is not. */
 const KEY_NAME = /_KEY$/i;
 const KEY_VALUE = /^\S{16,}$/;
-const URL_WITH_PASSWORD = /:\/\/[^\s/:@]*:[^\s/@]+@/;
+export const URL_WITH_PASSWORD = /:\/\/[^\s/:@]*:[^\s/@]+@/;
 
 /** The names of the variables that must not reach the inside. */
 export function secretVariables(env: Environment): string[] {

@@ -1,0 +1,121 @@
+import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { errorCode, isCredentialFile } from "@gaia/core";
+import { textOf } from "../host-paths.ts";
+import { raw, shown } from "../overlay-changes.ts";
+import { SandboxError } from "../sandbox-error.ts";
+import { URL_WITH_PASSWORD } from "../secrets.ts";
+
+// Paths here are `raw`, so that a folder whose name is not UTF-8 is searched too.
+
+const MAX_NAMES = 500_000;
+const NAMES_BETWEEN_PAUSES = 5000;
+/** A folder that changed this lately could change again without getting a new time. */
+const SETTLED_MS = 2000;
+const GIT_CONFIG = /\.git\/(.*\/)?config(\.worktree)?$/;
+const GIT_TOKEN = /https?:\/\/[^\s/@]{20,}@|^\s*(extraheader|\w*pass(word)?|\w*token)\s*=/im;
+
+/** A path that must not be opened. `closed` is a socket, a pipe, or a folder that cannot be searched. */
+export interface Finding {
+  path: string;
+  kind: "credential" | "closed";
+}
+
+interface Listing {
+  /** Changes whenever a name is added or removed. */
+  stamp?: string;
+  size: number;
+  subfolders: string[];
+  gitConfigs: string[];
+  findings: Finding[];
+}
+
+/** Searches folders for what a trial must not open. A later search lists only the folders that have changed. */
+export class CredentialScan {
+  readonly #listings = new Map<string, Listing>();
+  readonly #maxNames: number;
+
+  constructor(maxNames: number = MAX_NAMES) {
+    this.#maxNames = maxNames;
+  }
+
+  /** Does not enter the folders in `skipped`. Rejects rather than leave any other unsearched. */
+  async search(folders: readonly string[], skipped: readonly string[], signal?: AbortSignal): Promise<Finding[]> {
+    const seen = new Set(skipped.map(raw));
+    const ahead = folders.map(raw);
+    const findings: Finding[] = [];
+    let names = 0;
+    let pausedAt = 0;
+    for (let folder = ahead.pop(); folder !== undefined; folder = ahead.pop()) {
+      if (seen.has(folder)) continue;
+      seen.add(folder);
+      const listing = this.#list(folder);
+      names += listing.size;
+      if (names > this.#maxNames) throw tooMany(folders, this.#maxNames);
+      for (const subfolder of listing.subfolders) ahead.push(subfolder);
+      for (const finding of listing.findings) findings.push(...followed(finding));
+      for (const path of listing.gitConfigs.filter(holdsToken)) findings.push({ path, kind: "credential" });
+      if (names - pausedAt < NAMES_BETWEEN_PAUSES) continue;
+      pausedAt = names;
+      await setImmediate();
+      signal?.throwIfAborted();
+    }
+    return findings;
+  }
+
+  #list(folder: string): Listing {
+    const listing: Listing = { size: 0, subfolders: [], gitConfigs: [], findings: [] };
+    try {
+      const { ino, ctimeMs } = lstatSync(bytes(folder));
+      const stamp = `${ino} ${ctimeMs}`;
+      const known = this.#listings.get(folder);
+      if (known?.stamp === stamp) return known;
+      if (Date.now() - ctimeMs > SETTLED_MS) listing.stamp = stamp;
+      for (const entry of readdirSync(bytes(folder), { encoding: "buffer", withFileTypes: true })) {
+        const path = `${folder}/${entry.name.toString("latin1")}`;
+        listing.size += 1;
+        // Packages have folders of code that are called `credentials`, and Python has environments called `.env`.
+        if (isCredentialFile(entry.isDirectory() ? `${path}/file` : path))
+          listing.findings.push({ path, kind: "credential" });
+        else if (entry.isDirectory()) listing.subfolders.push(path);
+        else if (!entry.isFile() && !entry.isSymbolicLink()) listing.findings.push({ path, kind: "closed" });
+        else if (entry.isFile() && GIT_CONFIG.test(path)) listing.gitConfigs.push(path);
+      }
+      this.#listings.set(folder, listing);
+    } catch (error) {
+      // A file can be opened by name in a folder that cannot be listed.
+      if (errorCode(error) !== "ENOENT") listing.findings.push({ path: folder, kind: "closed" });
+    }
+    return listing;
+  }
+}
+
+/** What a link leads to is the secret, whatever it is called there. */
+function followed({ path, kind }: Finding): Finding[] {
+  try {
+    const end = realpathSync.native(bytes(path), "latin1");
+    const stats = statSync(bytes(end));
+    // A history file is often a link to /dev/null.
+    return end === path || stats.isFile() || stats.isDirectory() ? [{ path: end, kind }] : [];
+  } catch (error) {
+    if (errorCode(error) !== "ENAMETOOLONG") return [];
+    throw new SandboxError(
+      "bad-request",
+      `Cannot hide ${shown(path).slice(0, 200)}…: its path is too long. Nothing was run.`,
+    );
+  }
+}
+
+function holdsToken(gitConfig: string): boolean {
+  const text = textOf(shown(gitConfig));
+  return text === undefined || URL_WITH_PASSWORD.test(text) || GIT_TOKEN.test(text);
+}
+
+function tooMany(folders: readonly string[], limit: number): SandboxError {
+  const what = `more than ${limit.toLocaleString("en-US")} files to search for credentials in ${folders.join(", ")}`;
+  return new SandboxError("bad-request", `Nothing was tried: there are ${what}. Work in a smaller folder.`);
+}
+
+export function bytes(rawPath: string): Buffer {
+  return Buffer.from(rawPath, "latin1");
+}
