@@ -1,3 +1,5 @@
+export { type CommandInspection, inspectCommand } from "./analysis/inspect-command.ts";
+export { type CheckedScript, type CheckScriptTextOptions, checkScriptText } from "./lint/check-script-text.ts";
 export { checkSyntax, type SyntaxCheck } from "./lint/check-syntax.ts";
 export { type CheckWrittenScriptsOptions, checkWrittenScripts } from "./lint/check-written-scripts.ts";
 export type { Diagnostic } from "./lint/script-file.ts";

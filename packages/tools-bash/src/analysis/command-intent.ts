@@ -1,6 +1,7 @@
 import { homeFolder, type Intent, type ToolContext, type Workspace, writeScope } from "@gaia/core";
 import { type Coverage, callScope } from "./call-scope.ts";
 import type { Opening } from "./command-parts.ts";
+import { diskWarning } from "./destructive-rules.ts";
 
 /** More redirections than this are not looked up one by one. */
 const MAX_OPENINGS = 200;
@@ -72,9 +73,8 @@ async function openingCoverage(workspace: Workspace, opening: Opening, paths?: s
 }
 
 async function overwriteWarnings(workspace: Workspace, { target, mode }: Opening, paths: string[]): Promise<string[]> {
-  if (/^\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d)/.test(target.value)) {
-    return [`> writes straight to the disk ${target.value}.`];
-  }
+  const disk = diskWarning(target.value);
+  if (disk) return [disk];
   if (mode !== "overwrite" || target.value.startsWith("/dev/std")) return [];
   const found = await Promise.all(paths.map((path) => workspace.stat(path).catch(() => undefined)));
   const exists = found.some((stat) => stat?.kind === "file" && stat.size > 0);

@@ -33,6 +33,8 @@ export interface CommandParts {
   unknowns: string[];
   /** Whether any of it depends on a variable or on a command's output. */
   dynamic: boolean;
+  /** Whether the parser read all of it as bash would. */
+  parsed: boolean;
 }
 
 export interface ShellPlace {
@@ -43,22 +45,27 @@ export interface ShellPlace {
   redefined?: ReadonlySet<string>;
 }
 
+/** Sees each node of the syntax tree, and where the shell may be at that point. */
+export type NodeListener = (node: SyntaxNode, folders: Folders) => void;
+
 const MAX_COMMAND_LENGTH = 256 * 1024;
 const MAX_FOLDERS = 8;
 const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin", "command", "trap"]);
+/** Nodes whose only hidden effect is a failure to parse. */
+const PARSED_APART = new Set(["Script", "CommandExpansion", "ProcessSubstitution"]);
 const EXPANSIONS = new Set(["SimpleExpansion", "ParameterExpansion", "CommandExpansion", "ArithmeticExpansion"]);
 
 /** Takes a command apart without running any of it. */
-export function commandParts(command: string, place: ShellPlace): CommandParts {
-  const walk = new Walk(place);
-  if (command.length > MAX_COMMAND_LENGTH) walk.parts.unknowns.push("The command is too long to analyse.");
+export function commandParts(command: string, place: ShellPlace, onNode?: NodeListener): CommandParts {
+  const walk = new Walk(place, onNode);
+  if (command.length > MAX_COMMAND_LENGTH) walk.cannotRead("The command is too long to analyse.");
   // Bash drops NULs and uses \x01 and \x7f as its own quoting marks, so it may not read what the parser reads.
-  if (/[\0\x01\x7f]/.test(command)) walk.parts.unknowns.push("The command holds control characters.");
+  if (/[\0\x01\x7f]/.test(command)) walk.cannotRead("The command holds control characters.");
   try {
     if (command.length <= MAX_COMMAND_LENGTH) walk.visit(parse(command), command, false);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    walk.parts.unknowns.push("The command is nested too deeply to analyse.");
+    walk.cannotRead("The command is nested too deeply to analyse.");
   }
   return walk.parts;
 }
@@ -71,13 +78,20 @@ export function possiblePaths(word: ShellWord, folders: Folders, home: string): 
 }
 
 class Walk {
-  readonly parts: CommandParts = { calls: [], openings: [], unknowns: [], dynamic: false };
+  readonly parts: CommandParts = { calls: [], openings: [], unknowns: [], dynamic: false, parsed: true };
   readonly #place: ShellPlace;
+  readonly #onNode: NodeListener | undefined;
   #folders: Folders;
 
-  constructor(place: ShellPlace) {
+  constructor(place: ShellPlace, onNode?: NodeListener) {
+    this.#onNode = onNode;
     this.#place = place;
     this.#folders = [place.cwd];
+  }
+
+  cannotRead(why: string): void {
+    this.parts.unknowns.push(why);
+    this.parts.parsed = false;
   }
 
   visit(node: SyntaxNode, outerSource: string, fed: boolean): void {
@@ -86,6 +100,8 @@ class Walk {
     const before = this.#folders;
     const unknown = hiddenEffect(node);
     if (unknown) this.parts.unknowns.push(unknown);
+    if (unknown && PARSED_APART.has(node.type)) this.parts.parsed = false;
+    this.#onNode?.(node, before);
     if (EXPANSIONS.has(node.type)) this.parts.dynamic = true;
 
     switch (node.type) {

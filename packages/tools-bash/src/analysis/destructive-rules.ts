@@ -58,3 +58,9 @@ export const DESTRUCTIVE: readonly ProgramRule[] = [
   { programs: "kubectl", when: after("delete"), reason: "delete removes resources from the cluster" },
   { programs: "terraform", when: argument(/^-?destroy$/), reason: "destroy removes infrastructure" },
 ];
+
+/** The warning for a redirection that writes to this path, if it is a disk. */
+export function diskWarning(path: string): string | undefined {
+  const disk = /^\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d)/.test(path);
+  return disk ? `> writes straight to the disk ${path}.` : undefined;
+}

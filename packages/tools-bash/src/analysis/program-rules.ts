@@ -14,7 +14,7 @@ export const SHELLS = "sh bash dash ash ksh mksh zsh fish csh tcsh rbash";
 export const WRAPPERS = `sudo doas su runuser pkexec xargs parallel nice ionice nohup setsid timeout time watch stdbuf
   chroot unshare nsenter flock strace ltrace gdb valgrind perf script taskset chrt setpriv setarch prlimit fakeroot sg
   busybox toybox exec eval builtin ssh tmux screen bwrap firejail systemd-run entr hyperfine caffeinate unbuffer`;
-const AWKS = "awk gawk mawk nawk";
+export const AWKS = "awk gawk mawk nawk";
 
 /** Programs whose second word says what they do, so that a rule names both. */
 export const WITH_SUBCOMMANDS = `git npm pnpm yarn bun cargo rustup go docker podman kubectl helm systemctl apt apt-get

@@ -1,6 +1,5 @@
 import { basename, dirname, extname, join } from "node:path";
 import { plainText, type Workspace } from "@gaia/core";
-import * as z from "zod";
 import { type InstalledPrograms, installedPrograms } from "../analysis/installed-programs.ts";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { parseWith } from "./check-syntax.ts";
@@ -12,9 +11,12 @@ import {
   dialectNamed,
   interpreterOf,
   readScript,
+  type ScriptFile,
 } from "./script-file.ts";
+import { type Comment, parseComments } from "./shellcheck-report.ts";
 
-export const SEVERITIES = ["error", "warning", "info", "style"] as const;
+export { SEVERITIES } from "./shellcheck-report.ts";
+
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 const INSTALL = "ShellCheck is not installed (apt install shellcheck, dnf install ShellCheck, brew install shellcheck)";
 
@@ -43,15 +45,24 @@ interface Job extends LintOptions {
 
 /** Checks a script without running anything of it. Throws, with the cause, when no check could be made. */
 export async function lintScript(workspace: Workspace, path: string, options: LintOptions): Promise<LintReport> {
-  const { text, faults } = await readScript(workspace, path);
+  return (await lintText(workspace, path, await readScript(workspace, path), options)).report;
+}
+
+/** Checks a script as if it were saved at `path`. `comments` is ShellCheck's own report, with its fixes. */
+export async function lintText(
+  workspace: Workspace,
+  path: string,
+  { text, faults }: ScriptFile,
+  options: LintOptions,
+): Promise<{ report: LintReport; comments: Comment[] }> {
   const job = { ...options, workspace, path, text, programs: await installedPrograms(workspace) };
   const stated = options.shell ?? statedDialect(path, text);
   const shell = stated ?? "bash";
   const notes = stated ? [] : ["It has no shebang, so it was checked as bash."];
   const shellcheck = shell === "zsh" ? undefined : await job.programs.find("shellcheck");
-  let found: Diagnostic[];
-  if (shellcheck) found = await runShellCheck(shellcheck, stated, job);
-  else {
+  const comments = shellcheck ? await runShellCheck(shellcheck, stated, job) : [];
+  let found = comments.map((comment) => diagnosticOf(comment, stated));
+  if (!shellcheck) {
     const gap = shell === "zsh" ? "ShellCheck cannot check zsh" : INSTALL;
     const check = await syntaxOnly(shell, job);
     if (!check) throw new Error(`${gap}, and ${shell} is not installed for a syntax check`);
@@ -59,7 +70,7 @@ export async function lintScript(workspace: Workspace, path: string, options: Li
     notes.push(`Only the syntax was checked (${check.shell} -n): ${gap}.`);
   }
   const diagnostics = [...faults, ...found].sort((a, b) => a.line - b.line || a.column - b.column);
-  return { shell, checker: shellcheck ? "shellcheck" : "syntax", diagnostics, notes };
+  return { report: { shell, checker: shellcheck ? "shellcheck" : "syntax", diagnostics, notes }, comments };
 }
 
 function statedDialect(path: string, text: string): Dialect | undefined {
@@ -74,7 +85,7 @@ function statedDialect(path: string, text: string): Dialect | undefined {
   return named === undefined && extension === ".sh" ? undefined : dialect;
 }
 
-async function runShellCheck(program: string, dialect: Dialect | undefined, job: Job): Promise<Diagnostic[]> {
+async function runShellCheck(program: string, dialect: Dialect | undefined, job: Job): Promise<Comment[]> {
   const { workspace, programs, path, text, signal, timeoutMs } = job;
   // The script goes in on stdin, decoded; ShellCheck then looks for .shellcheckrc from its working folder up.
   const argv = [program, "--format=json1", ...(dialect ? [`--shell=${dialect}`] : []), "-"];
@@ -86,29 +97,13 @@ async function runShellCheck(program: string, dialect: Dialect | undefined, job:
     const said = plainText(result.stderr).trim().slice(0, 300) || "its report is unreadable";
     throw new Error(`ShellCheck failed with exit code ${result.exitCode}: ${said}`);
   }
-  return comments.map(({ line, column, level, code, message }) => {
-    const replacement = dialect === "sh" || dialect === "dash" ? posixReplacement(code, message) : undefined;
-    const full = replacement ? `${message} POSIX: ${replacement}` : message;
-    return { line, column, severity: level, code: `SC${code}`, message: full };
-  });
+  return comments;
 }
 
-interface Comment {
-  line: number;
-  column: number;
-  level: Diagnostic["severity"];
-  code: number;
-  message: string;
-}
-
-function parseComments(json: string): Comment[] | undefined {
-  const place = { line: z.number(), column: z.number() };
-  const comment = z.object({ ...place, level: z.enum(SEVERITIES), code: z.number(), message: z.string() });
-  try {
-    return z.object({ comments: z.array(comment) }).parse(JSON.parse(json)).comments;
-  } catch {
-    return undefined;
-  }
+function diagnosticOf({ line, column, level, code, message }: Comment, dialect: Dialect | undefined): Diagnostic {
+  const replacement = dialect === "sh" || dialect === "dash" ? posixReplacement(code, message) : undefined;
+  const full = replacement ? `${message} POSIX: ${replacement}` : message;
+  return { line, column, severity: level, code: `SC${code}`, message: full };
 }
 
 async function syntaxOnly(

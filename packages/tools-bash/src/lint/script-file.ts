@@ -26,8 +26,12 @@ export interface ScriptFile {
 
 /** Reads a script however it was saved. Throws, with the cause, for what is too large or is not text. */
 export async function readScript(workspace: Workspace, path: string): Promise<ScriptFile> {
-  const { bytes, whole } = await readBytes(workspace, path, MAX_SCRIPT_BYTES);
-  if (!whole) throw new Error("it is larger than the limit of 1 MiB");
+  return scriptFrom((await readBytes(workspace, path, MAX_SCRIPT_BYTES + 1)).bytes);
+}
+
+/** The same for bytes that are at hand. */
+export function scriptFrom(bytes: Buffer): ScriptFile {
+  if (bytes.length > MAX_SCRIPT_BYTES) throw new Error("it is larger than the limit of 1 MiB");
   const { text, wide } = decode(bytes);
   if (!wide && (looksBinary(bytes) || bytes.subarray(0, 80).includes(0))) throw new Error("it is a binary file");
 
