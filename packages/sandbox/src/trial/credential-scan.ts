@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { errorCode, isCredentialFile } from "@gaia/core";
 import { textOf } from "../host-paths.ts";
@@ -70,6 +70,8 @@ export class CredentialScan {
       const stamp = `${ino} ${ctimeMs}`;
       const known = this.#listings.get(folder);
       if (known?.stamp === stamp) return known;
+      // What lies in a folder that cannot be entered cannot be covered, yet a trial could change its mode.
+      accessSync(bytes(folder), constants.X_OK);
       if (Date.now() - ctimeMs > SETTLED_MS) listing.stamp = stamp;
       for (const entry of readdirSync(bytes(folder), { encoding: "buffer", withFileTypes: true })) {
         const path = `${folder}/${entry.name.toString("latin1")}`;

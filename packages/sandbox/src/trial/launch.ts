@@ -16,8 +16,11 @@ const FILE_TOO_LARGE = 128 + 25;
 /** Node passes no bytes that are not UTF-8, so bubblewrap reads its options from a file. */
 const OPEN_FILES = 'exec "$@" </dev/null 3<"$0/options" 4>"$0/status"';
 
-/** The owner of a device needs no capability to change its mode, and bubblewrap cannot make one read-only. */
-const LOCK_DEVICES = `for device in ${DEVICES.join(" ")}; do mount --bind -o ro $device $device || exit; done; `;
+/**
+ * The owner of a device needs no capability to change its mode, and bubblewrap cannot make one read-only. The other
+ * two flags are given because a user namespace may not drop them where /dev has them.
+ */
+const LOCK_DEVICES = `for device in ${DEVICES.join(" ")}; do mount --bind -o ro,nosuid,noexec $device $device || exit; done; `;
 
 /**
  * Process 1 of a trial. It first closes inherited descriptors, which could lead outside. Node's streams are sockets,

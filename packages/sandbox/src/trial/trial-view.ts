@@ -51,6 +51,9 @@ export class TrialView {
         `Nothing is tried in ${root}: it holds credentials or is hidden. Choose another folder.`,
       );
     }
+    if (extra.some(({ end }) => within("/proc", end) || end === "/dev")) {
+      throw new SandboxError("bad-request", "A trial has its own /proc and /dev. Leave them out of `readable`.");
+    }
     const ends = [...system, ...extra].map(({ end }) => end).filter((end) => !isInside(root, end));
     this.#areas = [root, ...outermost(ends)];
     const links = [...system, ...extra, ...routes([givenRoot, homeFolder({ env })])].flatMap((route) => route.links);
