@@ -4,7 +4,9 @@ import { isCredentialFile } from "../src/index.ts";
 it.for(
   `.env app/.env.local .env.production .ENV prod.env .env.bak .envrc id_rsa id_ed25519.old deploy_rsa tls/server.key
   site.pem .netrc _netrc /home/a/.npmrc .pgpass .git-credentials /home/a/.aws .aws/config .ssh/ .config/gcloud/a/b.db
-  .docker/config.json .kube/config credentials.json secrets.yaml terraform.tfstate C:\\Users\\a\\.ssh\\work`.split(/\s+/),
+  .docker/config.json .kube/config credentials.json secrets.yaml terraform.tfstate C:\\Users\\a\\.ssh\\work`.split(
+    /\s+/,
+  ),
 )("takes %s for a credential", (path) => {
   expect(isCredentialFile(path)).toBe(true);
 });

@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { type CommandInspection, inspectCommand } from "../src/index.ts";
 
-const inspect = (text: string): Promise<CommandInspection> => inspectCommand(text, { cwd: "/home/a/work", home: "/home/a" });
+const inspect = (text: string): Promise<CommandInspection> =>
+  inspectCommand(text, { cwd: "/home/a/work", home: "/home/a" });
 const list = (words: string): string[] => words.split(" ").filter(Boolean).sort();
 
 it.for<[string, string]>([
@@ -24,7 +25,10 @@ it.for<[string, string]>([
 });
 
 it.for<[string, string]>([
-  ['cat /etc/hosts ~/a "$HOME/b" ${HOME}/c ../d e ./f > /tmp/o < ~', "/etc/hosts /home/a/a /home/a/b /home/a/c /home/a/d /tmp/o /home/a"],
+  [
+    'cat /etc/hosts ~/a "$HOME/b" ${HOME}/c ../d e ./f > /tmp/o < ~',
+    "/etc/hosts /home/a/a /home/a/b /home/a/c /home/a/d /tmp/o /home/a",
+  ],
   [`cat '~/a' '$HOME/b' $HOMEWORK/c "$dir/d" "$dir/../e" https://x/y`, ""],
   ['ls /var/log/*.log "/srv/$name/x" /opt/{a,b}', "/var/log /srv /opt"],
   ["sed -n '/a/p' /x; sed -e /a/d -e /b/d /y; sed -f /z /w", "/x /y /z /w"],
