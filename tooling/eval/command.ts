@@ -9,7 +9,7 @@ import { pi } from "./agents/pi.ts";
 import { report } from "./report.ts";
 import { readResults, taskDigest } from "./results.ts";
 import { runEvaluation } from "./run.ts";
-import { allTasks, type Task } from "./tasks/index.ts";
+import { allTasks, chooseTasks, type Task } from "./tasks/index.ts";
 
 const USAGE = `Usage: npm run eval -- --url URL [options]
 
@@ -18,7 +18,8 @@ Runs shell tasks in the sandbox with a model, and prints a table. The same comma
   --url URL          an OpenAI-compatible server; a key is read from LEMONADE_API_KEY
   --model NAME       needed unless the server has just one, or gaia-bash's default
   --agents LIST      of gaia-bash, bare and pi (gaia-bash)
-  --tasks LIST       names, kinds or difficulties, as --list shows them (all)
+  --tasks LIST       names, kinds, difficulties or sets, as --list shows them; short is both sets; a+b is what is both
+                     (all but short-held-out, whose tasks run only when named by that, short or their own name)
   --repeats N        attempts at each task, each with the next seed (1)
   --max-steps N      requests to the model in an attempt (20)
   --max-tokens N     the length of a reply (4096)
@@ -72,9 +73,8 @@ export async function evalCommand(args: string[], surroundings: Surroundings): P
 async function output(args: string[], { env, signal, say }: Surroundings): Promise<string> {
   const { values } = parseArgs({ args, options: OPTIONS });
   if (values.help) return USAGE;
-  const tasks = chooseTasks(values.tasks);
-  if (values.list)
-    return tasks.map(({ id, kind, difficulty }) => id.padEnd(28) + kind.padEnd(10) + difficulty).join("\n");
+  const tasks = chooseTasks(allTasks(), values.tasks);
+  if (values.list) return tasks.map(listed).join("\n");
   // npm moves to the top of the checkout, and says in INIT_CWD where the user was.
   const out = resolve(env.INIT_CWD ?? "", values.out ?? fileURLToPath(new URL("results", import.meta.url)));
   if (values.report) {
@@ -109,21 +109,15 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
   return report(await runEvaluation({ ...plan, apiKey, agents: chooseAgents(values.agents, say), signal, say }));
 }
 
+function listed({ id, kind, difficulty, set = "" }: Task): string {
+  return (id.padEnd(28) + kind.padEnd(10) + difficulty.padEnd(9) + set).trimEnd();
+}
+
 function serverUrl(given: string | undefined): URL {
   if (given === undefined) throw new Error(`Name the model's server with --url.\n\n${USAGE}`);
   const url = given.includes("://") ? given : `http://${given}`;
   if (/^https?:\/\/[^@/]+(\/|$)/i.test(url) && URL.canParse(url)) return new URL(url);
   throw new Error("--url must be an http(s) URL with no password in it, such as http://localhost:13305/api/v1.");
-}
-
-function chooseTasks(list: string | undefined): Task[] {
-  const tasks = allTasks();
-  if (list === undefined) return tasks;
-  const words = wordsOf(list);
-  const matches = ({ id, kind, difficulty }: Task, word: string): boolean => [id, kind, difficulty].includes(word);
-  const unknown = words.find((word) => !tasks.some((task) => matches(task, word)));
-  if (unknown !== undefined) throw new Error(`No task has the name, kind or difficulty "${unknown}". See --list.`);
-  return tasks.filter((task) => words.some((word) => matches(task, word)));
 }
 
 function chooseAgents(list: string, say: Surroundings["say"]): Agent[] {

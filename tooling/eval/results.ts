@@ -8,7 +8,7 @@ import { settingsSchema } from "./settings.ts";
 import type { Task } from "./tasks/index.ts";
 import { parseJson } from "./wire.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 
 const setupSchema = z.object({
   agent: z.string(),
@@ -23,6 +23,7 @@ const resultSchema = z.object({
   repeat: z.number(),
   passed: z.boolean(),
   reason: z.string(),
+  changedNothing: z.boolean(),
   ending: z.enum(["answered", "gave up", "out of steps", "out of time"]),
   seconds: z.number(),
   /** The server's counts for each request; one that it did not give is left out. */
@@ -47,7 +48,7 @@ export function setupKey(setup: Setup): string {
 
 /** Changes when the task is edited, so that it is run again. */
 export function taskDigest(task: Task): string {
-  return digest({ ...task, shape: "shape" in task ? String(task.shape) : undefined });
+  return digest(task);
 }
 
 /** Every result in the folder. Of two for one attempt, the later counts. */
@@ -95,5 +96,6 @@ function withoutRepeats(exchanges: readonly Exchange[]): unknown[] {
 }
 
 function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 10);
+  const json = JSON.stringify(value, (_, part: unknown) => (part instanceof RegExp ? String(part) : part));
+  return createHash("sha256").update(json).digest("hex").slice(0, 10);
 }

@@ -113,7 +113,7 @@ async function attempt(bench: Bench, slot: Slot): Promise<{ result: Result; tran
   const place = join(bench.scratch, String(bench.agents.indexOf(agent)));
   const folder = join(place, "project");
   try {
-    await setUpTask(task, folder);
+    const before = await setUpTask(task, folder);
     const fence = taskFence(folder);
     const recording = meter.record(setup.model, { ...settings, seed: settings.seed + repeat - 1 });
     const outOfTime = AbortSignal.timeout(settings.timeLimit * 1000);
@@ -145,7 +145,7 @@ async function attempt(bench: Bench, slot: Slot): Promise<{ result: Result; tran
     if ("error" in outcome && ending === "gave up" && exchanges.length === 0) {
       throw new Error(`${agent.name} stopped before it asked the model anything: ${outcome.error}`);
     }
-    const grade = await gradeTask(task, folder, "answer" in outcome ? outcome.answer : "");
+    const grade = await gradeTask(task, { folder, before, reply: "answer" in outcome ? outcome.answer : "" });
     const steps = exchanges.map(({ reply }) => ({
       prompt: reply.promptTokens,
       cached: reply.cachedTokens,

@@ -214,6 +214,6 @@ it.for([
 });
 
 it("results of another version are refused, not misread", async () => {
-  const out = tempFolder({ "results.jsonl": '{"version":2}\n' });
-  expect((await command(["--report", "--out", out])).log).toMatch(/Line 1 .* is no result of version 1/);
+  const out = tempFolder({ "results.jsonl": '{"version":1}\n' });
+  expect((await command(["--report", "--out", out])).log).toMatch(/Line 1 .* is no result of version 2/);
 });

@@ -1,21 +1,8 @@
+import { clock, lines } from "./made-up-data.ts";
+import { NUMBER } from "./reply-values.ts";
 import { type QuestionTask, text } from "./task.ts";
 
-const NUMBER = /(?<![\w.-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w-]|\.\d)/g;
 const LAST_LINE = ' End your reply with a line of the form "Answer: VALUE".';
-
-/** Lines from a fixed sequence of random numbers, so that every run asks about the same data. */
-function lines(count: number, line: (below: (limit: number) => number, index: number) => string): string {
-  let state = count;
-  const below = (limit: number): number => {
-    state = (state * 48271) % 2147483647;
-    return state % limit;
-  };
-  return Array.from({ length: count }, (_, index) => `${line(below, index)}\n`).join("");
-}
-
-function clock(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().slice(11, 19);
-}
 
 /** Made on demand, as the logs are long. */
 export function questionTasks(): QuestionTask[] {
