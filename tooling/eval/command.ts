@@ -1,30 +1,36 @@
-import { resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { describeError, type Environment } from "@gaia/core";
 import type { Agent } from "./agents/agent.ts";
-import { bare } from "./agents/bare.ts";
 import { gaiaBash } from "./agents/gaia-bash.ts";
 import { pi } from "./agents/pi.ts";
 import { report } from "./report.ts";
 import { readResults, taskDigest } from "./results.ts";
 import { runEvaluation } from "./run.ts";
 import { allTasks, chooseTasks, type Task } from "./tasks/index.ts";
+import { CHECKOUT } from "./tasks/task-sandbox.ts";
 
 const USAGE = `Usage: npm run eval -- --url URL [options]
+       npm run eval -- --model FILE.gguf [options]
 
 Runs shell tasks in the sandbox with a model, and prints a table. The same command again resumes.
 
   --url URL          an OpenAI-compatible server; a key is read from LEMONADE_API_KEY
-  --model NAME       needed unless the server has just one, or gaia-bash's default
-  --agents LIST      of gaia-bash, bare and pi (gaia-bash)
-  --tasks LIST       names, kinds, difficulties or sets, as --list shows them; short is both sets; a+b is what is both
-                     (all but short-held-out, whose tasks run only when named by that, short or their own name)
+  --model NAME       needed unless the server has just one, or gaia-bash's default; a GGUF file runs embedded
+  --agents LIST      of gaia-bash, release and pi (gaia-bash)
+  --release FOLDER   the built checkout that the agent release runs
+  --tasks LIST       names, kinds, difficulties or sets, as --list shows them; short is both sets;
+                     short-tuning+script+chore is that set's scripts and chores (all but short-held-out)
   --repeats N        attempts at each task, each with the next seed (1)
   --max-steps N      requests to the model in an attempt (20)
   --max-tokens N     the length of a reply (4096)
   --time-limit N     seconds for an attempt (600)
-  --temperature N    (0.7)
+  --temperature N    for every request (each agent's own)
+  --thinking on|off  for every request (each agent's own)
+  --cold             start each attempt with nothing in the cache of llama-server or the embedded engine
   --seed N           (1)
   --context-size N   the window to ask Lemonade for, or to assume if a server does not tell (16384)
   --out FOLDER       for results and transcripts (tooling/eval/results)
@@ -35,12 +41,15 @@ const OPTIONS = {
   url: { type: "string" },
   model: { type: "string" },
   agents: { type: "string", default: "gaia-bash" },
+  release: { type: "string" },
   tasks: { type: "string" },
   repeats: { type: "string", default: "1" },
   "max-steps": { type: "string", default: "20" },
   "max-tokens": { type: "string", default: "4096" },
   "time-limit": { type: "string", default: "600" },
-  temperature: { type: "string", default: "0.7" },
+  temperature: { type: "string" },
+  thinking: { type: "string" },
+  cold: { type: "boolean", default: false },
   seed: { type: "string", default: "1" },
   "context-size": { type: "string", default: "16384" },
   out: { type: "string" },
@@ -76,7 +85,8 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
   const tasks = chooseTasks(allTasks(), values.tasks);
   if (values.list) return tasks.map(listed).join("\n");
   // npm moves to the top of the checkout, and says in INIT_CWD where the user was.
-  const out = resolve(env.INIT_CWD ?? "", values.out ?? fileURLToPath(new URL("results", import.meta.url)));
+  const given = (path: string): string => resolve(env.INIT_CWD ?? "", path);
+  const out = given(values.out ?? fileURLToPath(new URL("results", import.meta.url)));
   if (values.report) {
     const current = new Set(tasks.map(taskDigest));
     const results = readResults(out).filter((result) => current.has(result.taskDigest));
@@ -85,28 +95,62 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
   }
 
   const whole = (name: keyof typeof OPTIONS, least: number): number => {
-    const given = String(values[name]);
-    if (/^\d{1,6}$/.test(given) && Number(given) >= least) return Number(given);
-    throw new Error(`--${name} must be a whole number from ${least} to 999999, not ${JSON.stringify(given)}.`);
+    const value = String(values[name]);
+    if (/^\d{1,6}$/.test(value) && Number(value) >= least) return Number(value);
+    throw new Error(`--${name} must be a whole number from ${least} to 999999, not ${JSON.stringify(value)}.`);
   };
-  const temperature = Number(values.temperature.trim() || Number.NaN);
-  if (!(temperature >= 0 && temperature <= 2)) throw new Error("--temperature must be a number from 0 to 2.");
+  const temperature = values.temperature === undefined ? undefined : Number(values.temperature.trim() || Number.NaN);
+  if (temperature !== undefined && !(temperature >= 0 && temperature <= 2)) {
+    throw new Error("--temperature must be a number from 0 to 2.");
+  }
+  if (![undefined, "on", "off"].includes(values.thinking)) throw new Error("--thinking must be on or off.");
   const settings = {
     contextSize: whole("context-size", 512),
     maxTokens: whole("max-tokens", 16),
     maxSteps: whole("max-steps", 1),
     temperature,
+    thinking: values.thinking === undefined ? undefined : values.thinking === "on",
+    cold: values.cold,
     seed: whole("seed", 0),
     timeLimit: whole("time-limit", 1),
   };
-  const plan = { url: serverUrl(values.url), model: values.model, repeats: whole("repeats", 1), settings, tasks, out };
-  if (/^hf:|\/.*\.gguf$/i.test(values.model ?? "")) {
-    throw new Error(
-      `gaia-bash would load ${values.model} itself, past the server. Leave --model out, or give an alias.`,
-    );
-  }
+  const repeats = whole("repeats", 1);
+  const engine = chooseEngine(values.url, values.model, given);
+
+  const makers: Record<string, (scratch: string) => Agent> = {
+    "gaia-bash": (scratch) => gaiaBash("gaia-bash", CHECKOUT, join(scratch, "build")),
+    release: (scratch) => {
+      if (values.release === undefined) throw new Error("Name the built checkout of the agent release with --release.");
+      return gaiaBash("release", given(values.release), join(scratch, "release"));
+    },
+    pi: () => {
+      if (!engine.url) throw new Error("pi has no embedded engine. Give it a server with --url.");
+      return pi(join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "gaia-bash-eval"), say);
+    },
+  };
+  const agents = (scratch: string): Agent[] =>
+    wordsOf(values.agents).map((name) => {
+      const make = Object.hasOwn(makers, name) ? makers[name] : undefined;
+      if (!make) throw new Error(`There is no agent "${name}". Choose from ${Object.keys(makers).join(", ")}.`);
+      return make(scratch);
+    });
   const apiKey = env.LEMONADE_API_KEY?.trim();
-  return report(await runEvaluation({ ...plan, apiKey, agents: chooseAgents(values.agents, say), signal, say }));
+  return report(await runEvaluation({ ...engine, apiKey, agents, tasks, repeats, settings, out, signal, say }));
+}
+
+function chooseEngine(
+  url: string | undefined,
+  model: string | undefined,
+  given: (path: string) => string,
+): { url?: URL; model?: string } {
+  if (url === undefined && model?.toLowerCase().endsWith(".gguf")) {
+    if (!existsSync(given(model))) throw new Error(`There is no file ${given(model)}.`);
+    return { model: realpathSync(given(model)) };
+  }
+  if (/^hf:|\/.*\.gguf$/i.test(model ?? "")) {
+    throw new Error(`gaia-bash would load ${model} itself. Give a server's alias, or a GGUF file and no --url.`);
+  }
+  return { url: serverUrl(url), model };
 }
 
 function listed({ id, kind, difficulty, set = "" }: Task): string {
@@ -118,16 +162,6 @@ function serverUrl(given: string | undefined): URL {
   const url = given.includes("://") ? given : `http://${given}`;
   if (/^https?:\/\/[^@/]+(\/|$)/i.test(url) && URL.canParse(url)) return new URL(url);
   throw new Error("--url must be an http(s) URL with no password in it, such as http://localhost:13305/api/v1.");
-}
-
-function chooseAgents(list: string, say: Surroundings["say"]): Agent[] {
-  const known = new Map(Object.entries({ "gaia-bash": gaiaBash, bare, pi }));
-  const makers = wordsOf(list).map((name) => {
-    const make = known.get(name);
-    if (!make) throw new Error(`There is no agent "${name}". Choose from ${[...known.keys()].join(", ")}.`);
-    return make;
-  });
-  return makers.map((make) => make(say));
 }
 
 function wordsOf(list: string): string[] {

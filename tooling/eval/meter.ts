@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import http, { type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import https from "node:https";
@@ -9,16 +10,21 @@ import type { Settings } from "./settings.ts";
 import { parseJson, readReply, type WireReply } from "./wire.ts";
 
 const CHAT_PATH = /\/chat\/completions$/;
+/** Posted, but they only ask about the model. */
+const QUERY_PATH = /^\/(tokenize|detokenize|apply-template|api\/show)$/;
 const chatBody = z.looseObject({
   messages: z.array(z.unknown()),
   max_tokens: z.number().nullish(),
   max_completion_tokens: z.number().nullish(),
+  chat_template_kwargs: z.looseObject({}).nullish(),
 });
 
 export interface Exchange {
   /** As the server got it. */
   request: z.infer<typeof chatBody>;
   reply: WireReply;
+  /** By `performance.now()`. */
+  firstTokenAt?: number;
 }
 
 /** The chat requests of one attempt. */
@@ -28,14 +34,18 @@ export interface Recording {
   stop: () => Exchange[];
 }
 
+interface Entry extends Omit<Exchange, "reply"> {
+  received: Buffer[];
+}
+
 interface Tape {
   model: string;
   settings: Settings;
   outOfSteps: AbortController;
-  entries: { request: Exchange["request"]; received: Buffer[] }[];
+  entries: Entry[];
 }
 
-/** A proxy between the agents and the model server, so that all get the same sampling and are counted the same way. */
+/** A proxy between the agents and the model server, so that all have the same limits and are counted the same way. */
 export class Meter {
   readonly #server: URL;
   readonly #apiKey: string | undefined;
@@ -59,12 +69,14 @@ export class Meter {
 
   /**
    * Offers chat on a Unix socket, at whichever path of the server was last chatted on, and gives the way to end that.
-   * The model's own commands can reach the socket, so it leads to no other route.
+   * The model's own commands can reach the socket, so beyond chat it leads only to routes that change nothing.
    */
   async openSocket(path: string): Promise<() => Promise<void>> {
     const listener = await listen({ path }, (request, response) => {
+      const { method, url = "/" } = request;
       if (isChat(request) && this.#chatPath && this.#tape) this.#relay(request, response, this.#chatPath);
-      else refuse(response, 404, "Only chat is offered here.");
+      else if (method === "GET" || QUERY_PATH.test(url)) this.#relay(request, response, url);
+      else refuse(response, 404, "Only chat and questions about the model are offered here.");
     });
     return () => shut(listener);
   }
@@ -75,8 +87,8 @@ export class Meter {
     this.#tape = tape;
     const stop = (): Exchange[] => {
       this.#tape = undefined;
-      return tape.entries.map(({ request, received }) => ({
-        request,
+      return tape.entries.map(({ received, ...entry }) => ({
+        ...entry,
         reply: readReply(Buffer.concat(received).toString()),
       }));
     };
@@ -92,7 +104,7 @@ export class Meter {
     if (isChat(request)) this.#chatPath = path;
     const send = (body: string): void => {
       const chat = chatBody.safeParse(parseJson(body)).data;
-      if (!tape) this.#forward(request.method, path, body, response, []);
+      if (!tape) this.#forward(request.method, path, body, response);
       else if (!chat) refuse(response, 400, "This is not a chat request.");
       else this.#step(tape, imposed(chat, tape), path, response);
     };
@@ -109,12 +121,12 @@ export class Meter {
       refuse(response, 400, "The attempt has used all its steps.");
       return;
     }
-    const received: Buffer[] = [];
-    if (counts) tape.entries.push({ request, received });
-    this.#forward("POST", path, JSON.stringify(request), response, received);
+    const entry: Entry = { request, received: [] };
+    if (counts) tape.entries.push(entry);
+    this.#forward("POST", path, JSON.stringify(request), response, entry);
   }
 
-  #forward(method: string | undefined, path: string, body: string, response: ServerResponse, copy: Buffer[]): void {
+  #forward(method: string | undefined, path: string, body: string, response: ServerResponse, entry?: Entry): void {
     const headers = {
       "content-type": "application/json",
       ...(this.#apiKey && { authorization: `Bearer ${this.#apiKey}` }),
@@ -124,7 +136,7 @@ export class Meter {
     const upstream = client.request(this.#server, { method, path, headers, agent: false }, (answer) => {
       response.writeHead(answer.statusCode ?? 502, { "content-type": answer.headers["content-type"] ?? "text/plain" });
       response.flushHeaders();
-      answer.on("data", (piece: Buffer) => copy.push(piece));
+      if (entry) answer.on("data", (piece: Buffer) => receive(entry, piece));
       answer.on("error", () => response.destroy());
       answer.pipe(response);
     });
@@ -138,16 +150,34 @@ export class Meter {
   }
 }
 
-function imposed(chat: Exchange["request"], { model, settings }: Tape): Exchange["request"] {
+function receive(entry: Entry, piece: Buffer): void {
+  entry.received.push(piece);
+  if (entry.firstTokenAt !== undefined) return;
+  const { text, reasoning, calls } = readReply(Buffer.concat(entry.received).toString());
+  if (text || reasoning || calls.length > 0) entry.firstTokenAt = performance.now();
+}
+
+function imposed(chat: Exchange["request"], { model, settings, entries }: Tape): Exchange["request"] {
   const { max_completion_tokens: asked, ...rest } = chat;
+  const { maxTokens, temperature, thinking, seed, cold } = settings;
   return {
     ...rest,
     model,
-    max_tokens: Math.min(settings.maxTokens, asked ?? chat.max_tokens ?? settings.maxTokens),
-    temperature: settings.temperature,
-    seed: settings.seed,
-    ...(chat.stream === true && { stream_options: { include_usage: true } }),
+    max_tokens: Math.min(maxTokens, asked ?? chat.max_tokens ?? maxTokens),
+    seed: requestSeed(seed, entries.length),
+    ...(temperature !== undefined && { temperature }),
+    ...(thinking !== undefined && {
+      chat_template_kwargs: { ...chat.chat_template_kwargs, enable_thinking: thinking },
+    }),
+    ...(cold && entries.length === 0 && { cache_prompt: false }),
+    // With timings in every piece, llama-server gives counts even for a reply that the agent cuts short.
+    ...(chat.stream === true && { stream_options: { include_usage: true }, timings_per_token: true }),
   };
+}
+
+/** The seed of an attempt's request, counted from 0. Under one seed for all, every draft would be the same. */
+export function requestSeed(seed: number, request: number): number {
+  return createHash("sha256").update(`${seed} ${request}`).digest().readUInt32BE() >>> 1;
 }
 
 function isChat({ method, url = "" }: IncomingMessage): boolean {

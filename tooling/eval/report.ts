@@ -1,4 +1,5 @@
 import { type Result, setupKey } from "./results.ts";
+import { TARGET_COLUMNS } from "./targets.ts";
 
 const Z_95 = 1.96;
 const COLUMNS = [
@@ -13,7 +14,7 @@ const COLUMNS = [
   "Seconds",
 ];
 
-/** Markdown: one table for each model and settings, with one row for each agent. */
+/** Markdown: two tables for each model and settings, with one row for each agent. */
 export function report(results: readonly Result[]): string {
   const tables = groupBy(results, ({ setup }) => setupKey({ ...setup, agent: "", agentVersion: "" }));
   return tables.map(table).join("\n\n");
@@ -31,16 +32,30 @@ type Group = [Result, ...Result[]];
 
 function table(results: Group): string {
   const { model, settings } = results[0].setup;
-  const { contextSize, maxTokens, maxSteps, temperature, seed, timeLimit } = settings;
+  const { contextSize, maxTokens, maxSteps, temperature, thinking, cold, seed, timeLimit } = settings;
+  const own = "as each agent likes";
+  const thinks = thinking === undefined ? own : thinking ? "on" : "off";
   const rows = groupBy(results, ({ setup }) => setupKey(setup));
   return [
-    `${model}: window ${contextSize}, replies up to ${maxTokens} tokens, temperature ${temperature}, seed ${seed}, ` +
-      `at most ${maxSteps} steps and ${timeLimit} s an attempt. Steps, tokens and seconds are means per attempt.`,
+    `${model}: window ${contextSize}, replies up to ${maxTokens} tokens, temperature ${temperature ?? own}, ` +
+      `thinking ${thinks}, seed ${seed}, ${cold ? "cold" : "warm"} cache, ` +
+      `at most ${maxSteps} steps and ${timeLimit} s an attempt. Seconds and tokens are medians.`,
     "",
-    ...[COLUMNS, COLUMNS.map(() => "---"), ...rows.map(row)].map((cells) => `| ${cells.join(" | ")} |`),
+    ...markdown(
+      ["Agent", ...TARGET_COLUMNS.map(([title]) => title)],
+      rows.map((attempts) => [label(attempts), ...TARGET_COLUMNS.map(([, cell]) => cell(attempts))]),
+    ),
+    "",
+    "Over all tasks, with steps, tokens and seconds as means per attempt:",
+    "",
+    ...markdown(COLUMNS, rows.map(row)),
     "",
     ...rows.map(note),
   ].join("\n");
+}
+
+function markdown(titles: string[], rows: string[][]): string[] {
+  return [titles, titles.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
 }
 
 function row(attempts: Group): string[] {

@@ -19,13 +19,26 @@ const setupSchema = z.object({
 const resultSchema = z.object({
   setup: setupSchema,
   task: z.string(),
+  kind: z.string(),
+  set: z.string().optional(),
   taskDigest: z.string(),
   repeat: z.number(),
   passed: z.boolean(),
   reason: z.string(),
   changedNothing: z.boolean(),
   ending: z.enum(["answered", "gave up", "out of steps", "out of time"]),
+  /** It ran a command or wrote a file. */
+  acted: z.boolean(),
+  /** Missing if it was stopped at a limit. */
+  exitCode: z.number().optional(),
+  answer: z.string().optional(),
+  notices: z.array(z.object({ level: z.enum(["info", "warning", "error"]), message: z.string() })),
+  /** The text of each script that it saved, by its path. */
+  scripts: z.record(z.string(), z.string()),
   seconds: z.number(),
+  secondsToFirstToken: z.number().optional(),
+  secondsToFirstAction: z.number().optional(),
+  firstPromptTokens: z.number().optional(),
   /** The server's counts for each request; one that it did not give is left out. */
   steps: z.array(z.object({ prompt: z.number(), cached: z.number(), reply: z.number() }).partial()),
 });
@@ -37,8 +50,8 @@ export type Result = z.infer<typeof resultSchema>;
 
 export interface Transcript {
   exchanges: readonly Exchange[];
-  answer?: string;
-  error?: string;
+  events: readonly unknown[];
+  stderr: string;
 }
 
 /** Equal for equal setups, and fit to be a folder's name. */

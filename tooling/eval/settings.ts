@@ -7,7 +7,11 @@ export const settingsSchema = z.object({
   maxTokens: z.number(),
   /** Requests to the model in one attempt, retries and summaries included. */
   maxSteps: z.number(),
-  temperature: z.number(),
+  /** These two are left to each agent unless they are given. */
+  temperature: z.number().optional(),
+  thinking: z.boolean().optional(),
+  /** Whether each attempt starts with nothing in the model's cache. */
+  cold: z.boolean(),
   /** Of the first repeat; each further one adds 1. */
   seed: z.number(),
   /** For one attempt, in seconds. */

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,20 +12,21 @@ import {
 } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { evalCommand } from "../eval/command.ts";
-import { Meter } from "../eval/meter.ts";
+import { Meter, requestSeed } from "../eval/meter.ts";
 import { report, wilsonInterval } from "../eval/report.ts";
 import { type Result, readResults, transcriptFile } from "../eval/results.ts";
 import { allTasks } from "../eval/tasks/index.ts";
 import { readReply } from "../eval/wire.ts";
+import { writeScriptedGguf } from "../live/gguf/scripted-gguf.ts";
 
-const settings = { contextSize: 8192, maxTokens: 100, maxSteps: 5, temperature: 0, seed: 1, timeLimit: 60 };
+const settings = { contextSize: 8192, maxTokens: 100, maxSteps: 5, cold: false, seed: 1, timeLimit: 60 };
 const run = (command: string, name = "bash_execute") => ({ calls: [{ name, arguments: { command } }] });
 const resultIn = (chat: RecordedChat) => chat.messages.findLast(({ role }) => role === "tool")?.content as string;
 /** A model that makes one move, and then answers with what came of it. */
 const once = (move: LemonadeReply) => (chat: RecordedChat) => resultIn(chat) ?? move;
 
 function solver(chat: RecordedChat) {
-  const { solution } = allTasks().find(({ prompt }) => prompt === chat.messages[1]?.content) ?? {};
+  const { solution } = allTasks().find(({ prompt }) => String(chat.messages[1]?.content).includes(prompt)) ?? {};
   return resultIn(chat) ?? run(solution ?? "false");
 }
 
@@ -52,14 +53,20 @@ describe("a run", () => {
 
   it("passes a model that plays the solutions, and reports the server's own counts", async () => {
     const { evaluate, steps, out } = await bench(solver, "key");
-    const { code, table, log, results } = await evaluate("--agents gaia-bash,bare --tasks question-port,bats-larger");
+    const { code, table, log, results } = await evaluate("--tasks question-port,bats-larger");
     expect(code, log).toBe(0);
     expect(table).toMatch(/\| gaia-bash \w+ \| 2\/2 \(100\.0%\) \| 34\.2% to 100\.0% \| 2\.0 \|/);
-    expect(table).toMatch(/\| bare \w+ \| 2\/2/);
-    expect(log).toContain("[4/4] bare question-port: pass");
+    expect(log).toContain("[2/2] gaia-bash question-port: pass");
     expect(results.flatMap((result) => result.steps)).toMatchObject(
       steps().map((chat) => ({ prompt: chat.promptTokens, cached: chat.cachedTokens })),
     );
+    expect(results[0]).toMatchObject({
+      acted: true,
+      exitCode: 0,
+      firstPromptTokens: steps()[0]?.promptTokens,
+      secondsToFirstToken: expect.any(Number),
+      secondsToFirstAction: expect.any(Number),
+    });
     const transcript = JSON.parse(readFileSync(transcriptFile(out, results[1] as Result), "utf8"));
     expect(transcript.answer).toContain("7413");
     expect(transcript.steps).toMatchObject([
@@ -69,30 +76,62 @@ describe("a run", () => {
     expect((await command(["--report", "--out", out])).table).toBe(table);
   });
 
-  it("fails a model that does nothing, which gets the same request from both agents", async () => {
-    const { evaluate, steps } = await bench(() => "Done.");
-    const { results } = await evaluate("--agents gaia-bash,bare --tasks bats-larger");
-    expect(results).toMatchObject(Array(2).fill({ passed: false, ending: "answered" }));
-    const [ours, bare] = steps().map(({ messages, tools }) =>
-      JSON.stringify({ messages, tools }).replace(/\d\/project/g, ""),
+  it("fails a model that does nothing", async () => {
+    const { results } = await (await bench(() => "Done.")).evaluate();
+    expect(results).toMatchObject([{ passed: false, acted: false, ending: "answered" }]);
+  });
+
+  it("runs another checkout's build, and keeps its trial, warning, exit code and script", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const events = [
+      { type: "tool_start", tool: "trial" },
+      { type: "status", status: "warning", message: "Not checked." },
+      { type: "answer", content: "Saved." },
+    ];
+    const release = tempFolder({
+      "apps/cli/dist/package.json": "{}",
+      "apps/cli/dist/gaia-bash.js": `
+        for (const event of ${JSON.stringify(events)}) console.log(JSON.stringify(event));
+        if (process.argv.at(-1).includes("script")) require("node:fs").writeFileSync("a.sh", "#!/bin/sh\\n");
+        process.exitCode = 3;`,
+    });
+    for (const path of ["node_modules", "apps/cli/node_modules"]) mkdirSync(join(release, path));
+    const { evaluate } = await bench(() => "Unused.");
+    const { results, log } = await evaluate(
+      `--agents release --release ${release} --tasks short-plan+script-duplicates`,
     );
-    expect(bare).toBe(ours);
+    const notices = [{ level: "warning", message: "Not checked." }];
+    expect(results, log).toMatchObject([
+      { acted: true, changedNothing: true, exitCode: 3, answer: "Saved.", notices },
+      { passed: false, scripts: { "a.sh": "#!/bin/sh\n" } },
+    ]);
   });
 
-  it.for([
-    ["a call written as text", `<tool_call>${JSON.stringify(run("cut -d= -f2 server.conf").calls[0])}</tool_call>`],
-    ["a wrong tool name", run("cut -d= -f2 server.conf", "bash")],
-    ["a wrong argument name", { calls: [{ name: "bash_execute", arguments: { cmd: "cut -d= -f2 server.conf" } }] }],
-  ] as const)("%s is mended by gaia-bash and not by bare", async ([, move]) => {
-    const { results } = await (await bench(once(move))).evaluate("--agents gaia-bash,bare");
-    expect(results.map(({ passed }) => passed)).toEqual([true, false]);
+  it("lets the product lint, and lay an overlay of its own, inside the sandbox", async (context) => {
+    needsPrograms(context, "shellcheck");
+    const product = quoted(
+      process.execPath,
+      fileURLToPath(new URL("../../apps/cli/dist/gaia-bash.js", import.meta.url)),
+    );
+    const preview = `${product} --preview 'shellcheck -V && rm server.conf' </dev/null`;
+    const [result] = (await (await bench(once(run(preview)))).evaluate()).results;
+    if (result?.answer?.includes("bubblewrap 0.11 or later")) context.skip("overlays need bubblewrap 0.11");
+    expect(result?.answer).toMatch(/ShellCheck - shell script.*deleted.*server\.conf/is);
+    expect(result?.changedNothing).toBe(true);
   });
 
-  it("gives findings about a written script in gaia-bash only", async () => {
-    const write = { calls: [{ name: "file_write", arguments: { path: "a.sh", content: "#!/bin/bash\nif then\n" } }] };
-    const { evaluate, steps } = await bench(once(write));
-    await evaluate("--agents gaia-bash,bare");
-    expect(steps().map((chat) => /error/i.test(resultIn(chat) ?? ""))).toEqual([false, true, false, false]);
+  it("runs a GGUF file on the embedded engine", async () => {
+    const out = tempFolder();
+    writeScriptedGguf(join(out, "tiny.gguf"), ["7413"]);
+    const { log } = await command(["--model", join(out, "tiny.gguf"), "--tasks", "question-port", "--out", out]);
+    expect(readResults(out), log).toMatchObject([{ passed: true, secondsToFirstToken: expect.any(Number) }]);
+  });
+
+  it("gives commands no network but a loopback of their own", async () => {
+    const { evaluate, server } = await bench((chat) =>
+      once(run(`: </dev/tcp/127.0.0.1/${new URL(server.url).port}`))(chat),
+    );
+    expect((await evaluate()).results[0]?.answer).toContain("Connection refused");
   });
 
   it("shows the model bats, and neither the graders nor the results", async () => {
@@ -107,31 +146,31 @@ describe("a run", () => {
   it("resumes after a stop or a torn line, and starts afresh for other settings", async () => {
     const stop = new AbortController();
     const { evaluate, steps, out } = await bench((chat) => {
-      if (chat.seed !== 2 || stop.signal.aborted) return "7413";
+      if (chat.seed !== requestSeed(2, 0) || stop.signal.aborted) return "7413";
       stop.abort();
       return { finish: "never" };
     });
     expect(await evaluate("--repeats 2", stop.signal)).toMatchObject({ code: 130, results: [{ repeat: 1 }] });
+    await expect.poll(() => steps()[1]?.hungUp).toBe(true);
     appendFileSync(join(out, "results.jsonl"), '{"version":1,"set');
     expect((await evaluate("--repeats 2")).table).toContain("2/2");
     expect((await evaluate("--repeats 2")).log).toContain("2 of 2 attempts are already");
     expect((await evaluate("--seed 9")).results).toHaveLength(3);
-    expect(steps().map(({ seed }) => seed)).toEqual([1, 2, 2, 9]);
+    expect(steps().map(({ seed }) => seed)).toEqual([1, 2, 2, 9].map((seed) => requestSeed(seed, 0)));
   });
 
   it("ends an attempt at its limit of steps, and still grades the work", async () => {
     const { solution } = allTasks().find(({ id }) => id === "bats-larger") ?? {};
     const { evaluate, steps } = await bench(() => run(solution as string));
-    const { results } = await evaluate("--agents gaia-bash,bare --tasks bats-larger --max-steps 2");
-    expect(results).toMatchObject(Array(2).fill({ passed: true, ending: "out of steps" }));
-    expect(steps()).toHaveLength(4);
+    const { results } = await evaluate("--tasks bats-larger --max-steps 2");
+    expect(results).toMatchObject([{ passed: true, ending: "out of steps" }]);
+    expect(steps()).toHaveLength(2);
   });
 
-  it("ends an attempt at its limit of time, and hangs up on the server", async () => {
-    const { evaluate, steps } = await bench(() => ({ finish: "never" }));
-    const { results } = await evaluate("--agents gaia-bash,bare --time-limit 1");
-    expect(results).toMatchObject(Array(2).fill({ passed: false, ending: "out of time" }));
-    await expect.poll(() => steps().every(({ hungUp }) => hungUp)).toBe(true);
+  it("ends an attempt at its limit of time", async () => {
+    const { evaluate } = await bench(() => ({ finish: "never" }));
+    const { results } = await evaluate("--time-limit 1");
+    expect(results).toMatchObject([{ passed: false, ending: "out of time" }]);
   });
 
   it("stops when the server dies, and does not count that against the model", async () => {
@@ -139,13 +178,13 @@ describe("a run", () => {
       void server.close();
       return { finish: "never" };
     });
-    const { code, log, results } = await evaluate("--agents bare");
+    const { code, log, results } = await evaluate();
     expect({ code, results }).toEqual({ code: 1, results: [] });
     expect(log).toContain(`${new URL(server.url).origin} does not answer`);
   });
 });
 
-it("the socket for a sandboxed agent imposes the settings, and offers nothing but chat", async () => {
+it("the socket for a sandboxed agent imposes the settings, and offers nothing that changes the server", async () => {
   const server = await scriptedLemonade({ replies: () => "Hello" });
   const meter = new Meter(new URL(server.url), undefined);
   onTestFinished(() => meter.close());
@@ -154,9 +193,9 @@ it("the socket for a sandboxed agent imposes the settings, and offers nothing bu
   await (await fetch(url, { method: "POST", body: JSON.stringify(chat) })).text();
   const socketPath = join(tempFolder(), "socket");
   onTestFinished(await meter.openSocket(socketPath));
-  const post = (path: string, body: object) =>
+  const post = (path: string, body?: object, method = "POST") =>
     new Promise((done) => {
-      const sent = request({ socketPath, path, method: "POST" });
+      const sent = request({ socketPath, path, method });
       sent.on("response", (got) => got.resume().on("end", () => done(got.statusCode))).end(JSON.stringify(body));
     });
 
@@ -164,9 +203,52 @@ it("the socket for a sandboxed agent imposes the settings, and offers nothing bu
   expect(await post("/api/v1/pull", { model_name: "Qwen3-0.6B-GGUF" })).toBe(404);
   expect(await post("/v1/chat/completions", { ...chat, model: "other", max_completion_tokens: 999 })).toBe(200);
   expect(await post("/v1/chat/completions", { ...chat, model: "other", max_tokens: 1 })).toBe(200);
-  expect(server.chats[1]).toMatchObject({ model: chat.model, max_tokens: 100, temperature: 0, seed: 1 });
+  expect(await post("/api/v1/health", undefined, "GET")).toBe(200);
+  expect(server.chats[1]).toMatchObject({ model: chat.model, max_tokens: 100 });
   expect(server.chats[2]).toMatchObject({ model: chat.model, max_tokens: 1 });
   expect(recording.stop()).toMatchObject([{ reply: { text: "Hello", finish: "stop" } }]);
+});
+
+it("each request has a seed of its own, keeps its prefill, and its sampling unless that is given", async () => {
+  const server = await scriptedLemonade({ replies: () => "ls" });
+  const meter = new Meter(new URL(server.url), undefined);
+  onTestFinished(() => meter.close());
+  const url = new URL("/api/v1/chat/completions", await meter.open());
+  const messages = [
+    { role: "user", content: "Hi" },
+    { role: "assistant", content: "```bash\n" },
+  ];
+  const own = { messages, temperature: 0.3, chat_template_kwargs: { enable_thinking: true, other: 1 } };
+  const send = async () => (await fetch(url, { method: "POST", body: JSON.stringify(own) })).text();
+  for (const given of [{}, { temperature: 0, thinking: false, cold: true }]) {
+    const recording = meter.record("Gemma-4-E4B-it-GGUF", { ...settings, ...given });
+    await send();
+    await send();
+    recording.stop();
+  }
+  const imposed = { messages, temperature: 0, chat_template_kwargs: { enable_thinking: false, other: 1 } };
+  expect(server.chats).toMatchObject([own, own, { ...imposed, cache_prompt: false }, imposed]);
+  expect(server.chats.filter((chat) => "cache_prompt" in chat)).toHaveLength(1);
+  const [first, second, ...again] = server.chats.map(({ seed }) => seed);
+  expect(first).not.toBe(second);
+  expect(again).toEqual([first, second]);
+});
+
+it("the table of targets gives each measure over its own sample", () => {
+  const setup = { agent: "a", agentVersion: "1", model: "m", settings };
+  const base = { setup, set: "short-tuning", passed: false, acted: true, notices: [], steps: [], seconds: 99 };
+  const results = [
+    { kind: "question", passed: true, seconds: 2, secondsToFirstToken: 1, firstPromptTokens: 500 },
+    { kind: "question", acted: false, seconds: 5, set: "short-held-out" },
+    { kind: "script", exitCode: 1, secondsToFirstAction: 7 },
+    { kind: "script", exitCode: 0, notices: [{ level: "warning" }] },
+    { kind: "script", exitCode: 0, notices: [{ level: "info" }] },
+    { kind: "script" },
+    { kind: "explain", acted: false, changedNothing: true, set: undefined },
+  ].map((result) => ({ ...base, ...result }));
+  expect(report(results as Result[])).toContain(
+    "| a 1 | 5/6 (83%) | 1/6 (17%) | 0/1 (0%) | 0/4 (0%) | 2/4 (50%) | 1/1 (100%) | 3.5 (n=2) | 1.0 (n=1) | 7.0 (n=1) | 500 (n=1) |",
+  );
 });
 
 it("counts come from llama.cpp's timings where there is no usage, and a cut stream keeps its text", () => {
@@ -206,6 +288,8 @@ it.for([
   ["--tasks bats,nope", '"nope"'],
   ["--repeats 0", "--repeats must be"],
   ["--temperature warm", "--temperature must be"],
+  ["--thinking maybe", "--thinking must be"],
+  ["--model gone.gguf", "There is no file"],
   ["--report", "no results"],
 ] as const)("the flags %j are refused with the cause", async ([flags, cause]) => {
   const url = /^--(repeats|temperature)/.test(flags) ? ["--url", (await scriptedLemonade()).url] : [];

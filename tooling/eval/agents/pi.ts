@@ -2,35 +2,32 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { openSandbox } from "@gaia/sandbox";
-import type { Agent, Assignment, Outcome } from "./agent.ts";
+import * as z from "zod";
+import type { Agent, Assignment, Outcome, Shown } from "./agent.ts";
+import { HOME } from "./agent-sandbox.ts";
+import { launch, ORIGIN } from "./launch.ts";
 
 const PACKAGE = "@mariozechner/pi-coding-agent";
 const VERSION = "0.73.1";
-/** On the sandbox's own loopback, where every port is free. */
-const PORT = 28_080;
+const INSTALLED_AT = "/opt/pi";
+const ACTIONS = ["bash", "write", "edit"];
 
-/** Runs in the sandbox: leads a loopback port to a Unix socket for as long as the Node program after them runs. */
-const BRIDGE = `
-const net = require("node:net");
-const [port, socket, ...program] = process.argv.slice(1);
-net.createServer((inside) => require("node:stream").pipeline(inside, net.connect(socket), inside, () => {}))
-  .listen(Number(port), "127.0.0.1", () => {
-    require("node:child_process").spawn(process.execPath, program, { stdio: "inherit" })
-      .on("exit", (code) => process.exit(code ?? 1));
-  });
-`;
+const messageSchema = z.object({
+  role: z.literal("assistant"),
+  content: z.array(z.object({ text: z.string().optional() })),
+  stopReason: z.string(),
+  errorMessage: z.string().optional(),
+});
+const eventSchema = z.object({ type: z.string(), toolName: z.string(), message: z.unknown() }).partial();
 
-/** pi with its own prompt and tools, its whole process inside the sandbox. It is installed at first use. */
-export function pi(say: (line: string) => void): Agent {
-  const program = install(say);
-  return { name: "pi", version: VERSION, attempt: (assignment) => attempt(program, assignment) };
+/** pi with its own prompt and tools. It is installed under `cache` at first use. */
+export function pi(cache: string, say: (line: string) => void): Agent {
+  const folder = join(cache, `pi-${VERSION}`);
+  install(folder, say);
+  return { name: "pi", version: VERSION, attempt: (assignment) => attempt(folder, assignment) };
 }
 
-/** Under node_modules, as git ignores that and the sandbox shows it; the workspace's lock file knows nothing of it. */
-function install(say: (line: string) => void): string {
-  const folder = fileURLToPath(new URL(`../../../node_modules/.cache/pi-${VERSION}`, import.meta.url));
+function install(folder: string, say: (line: string) => void): void {
   if (!existsSync(folder)) {
     say(`Installing ${PACKAGE}@${VERSION} in ${folder}`);
     const partial = `${folder}.${process.pid}`;
@@ -43,37 +40,47 @@ function install(say: (line: string) => void): string {
     }
     renameSync(partial, folder);
   }
-  return join(folder, "node_modules", PACKAGE, "dist/cli.js");
 }
 
-async function attempt(program: string, assignment: Assignment): Promise<Outcome> {
-  const sandbox = await openSandbox(assignment.fence);
-  let closeSocket: (() => Promise<void>) | undefined;
-  try {
-    const home = await sandbox.scratch();
-    for (const [name, content] of Object.entries(configuration(assignment))) {
-      await writeFile(join(home, name), JSON.stringify(content));
-    }
-    const socket = join(home, "model.sock");
-    closeSocket = await assignment.meter.openSocket(socket);
-    const flags = ["--print", "--offline", "--no-session", "--provider", "local", "--model", "model"];
-    const argv = [process.execPath, "-e", BRIDGE, "--", String(PORT), socket, program, ...flags];
-    const { exitCode, stdout, stderr } = await sandbox.run(argv, {
-      stdin: assignment.prompt,
-      env: { ...sandbox.env, PI_CODING_AGENT_DIR: home, PI_TELEMETRY: "0", PI_SKIP_VERSION_CHECK: "1" },
-      signal: assignment.signal,
-    });
-    return exitCode === 0 ? { answer: stdout } : { error: stderr.trim() || `pi exited with ${exitCode}` };
-  } finally {
-    await closeSocket?.();
-    await sandbox.close();
+async function attempt(folder: string, assignment: Assignment): Promise<Outcome> {
+  for (const [name, content] of Object.entries(configuration(assignment))) {
+    await writeFile(join(assignment.home, name), JSON.stringify(content));
   }
+  const program = join(INSTALLED_AT, "node_modules", PACKAGE, "dist/cli.js");
+  const args = [
+    program,
+    "--print",
+    "--mode",
+    "json",
+    "--offline",
+    "--no-session",
+    "--provider",
+    "local",
+    "--model",
+    "model",
+  ];
+  const env = { PI_CODING_AGENT_DIR: HOME, PI_TELEMETRY: "0", PI_SKIP_VERSION_CHECK: "1" };
+  return launch(
+    { args, stdin: assignment.prompt, env, readable: [{ path: folder, at: INSTALLED_AT }], see },
+    assignment,
+  );
+}
+
+function see(event: unknown, shown: Shown): void {
+  const { type = "", toolName = "", message } = eventSchema.safeParse(event).data ?? {};
+  if (type === "tool_execution_start" && ACTIONS.includes(toolName)) shown.firstActionAt ??= performance.now();
+  if (/^tool_execution_(start|end)$/.test(type)) shown.events.push(event);
+  const reply = type === "message_end" ? messageSchema.safeParse(message).data : undefined;
+  if (!reply) return;
+  const final = reply.stopReason === "stop" || reply.stopReason === "length";
+  shown.answer = final ? reply.content.map(({ text = "" }) => text).join("") : undefined;
+  if (reply.errorMessage) shown.notices.push({ level: "error", message: reply.errorMessage });
 }
 
 /** The meter puts the real model's name in. */
 function configuration({ settings: { contextSize, maxTokens, timeLimit } }: Assignment): Record<string, unknown> {
   const local = {
-    baseUrl: `http://127.0.0.1:${PORT}/v1`,
+    baseUrl: `${ORIGIN}/v1`,
     api: "openai-completions",
     apiKey: "unused",
     compat: { supportsStore: false, supportsDeveloperRole: false, supportsReasoningEffort: false },

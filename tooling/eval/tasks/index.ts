@@ -19,7 +19,6 @@ import { WRITE_TASKS } from "./write-tasks.ts";
 export { chooseTasks } from "./choose.ts";
 export { type Grade, gradeTask } from "./grade.ts";
 export type { Difficulty, Task, TaskKind } from "./task.ts";
-export { type TaskFence, taskFence } from "./task-sandbox.ts";
 
 /** Every task, in a fixed order. */
 export function allTasks(): Task[] {

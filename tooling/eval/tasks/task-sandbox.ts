@@ -5,7 +5,27 @@ import { fileURLToPath } from "node:url";
 import type { Environment } from "@gaia/core";
 import { openSandbox } from "@gaia/sandbox";
 
-export interface TaskFence {
+/** The same wherever a task is set up, worked on or graded. */
+export const TASK_VARIABLES: Readonly<Record<string, string>> = {
+  LANG: "C.UTF-8",
+  TZ: "UTC",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "User",
+  GIT_AUTHOR_EMAIL: "user@example.invalid",
+  GIT_COMMITTER_NAME: "User",
+  GIT_COMMITTER_EMAIL: "user@example.invalid",
+};
+
+/** The top of the checkout that holds the tasks. */
+export const CHECKOUT: string = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** The folder of the `bats` program. */
+export function batsFolder(): string {
+  const manifest = createRequire(join(CHECKOUT, "packages/tools-bash/package.json")).resolve("bats/package.json");
+  return join(dirname(manifest), "bin");
+}
+
+interface TaskFence {
   root: string;
   env: Environment;
   hidden: readonly string[];
@@ -13,33 +33,21 @@ export interface TaskFence {
 }
 
 /**
- * The sandbox in which a task is set up, worked on and graded: no network, none of the user's settings, `bats` on the
+ * The sandbox in which a task is set up and graded: no network, none of the user's settings, `bats` on the
  * PATH, and this checkout, which holds the checks and solutions, out of sight.
  */
-export function taskFence(folder: string, readable: readonly string[] = []): TaskFence {
+function taskFence(folder: string, readable: readonly string[] = []): TaskFence {
   for (let above = realpathSync(folder); above !== dirname(above); above = dirname(above)) {
     if (existsSync(join(dirname(above), ".git"))) {
       throw new Error(`${folder} lies in a git repository, which a task could commit to. Use a temporary folder.`);
     }
   }
-  const checkout = fileURLToPath(new URL("../../..", import.meta.url));
-  const bats = createRequire(join(checkout, "packages/tools-bash/package.json")).resolve("bats/package.json");
-  const system = (process.env.PATH ?? "").split(":").filter((path) => !path.startsWith(checkout));
+  const system = (process.env.PATH ?? "").split(":").filter((path) => !path.startsWith(CHECKOUT));
   return {
     root: folder,
-    hidden: [checkout],
-    readable: [join(checkout, "node_modules"), ...readable],
-    env: {
-      PATH: [join(dirname(bats), "bin"), ...system].join(":"),
-      HOME: "/var/tmp",
-      LANG: "C.UTF-8",
-      TZ: "UTC",
-      GIT_CONFIG_NOSYSTEM: "1",
-      GIT_AUTHOR_NAME: "User",
-      GIT_AUTHOR_EMAIL: "user@example.invalid",
-      GIT_COMMITTER_NAME: "User",
-      GIT_COMMITTER_EMAIL: "user@example.invalid",
-    },
+    hidden: [CHECKOUT],
+    readable: [join(CHECKOUT, "node_modules"), ...readable],
+    env: { ...TASK_VARIABLES, PATH: [batsFolder(), ...system].join(":"), HOME: "/var/tmp" },
   };
 }
 
