@@ -153,8 +153,8 @@ function chooseEngine(
   return { url: serverUrl(url), model };
 }
 
-function listed({ id, kind, difficulty, set = "" }: Task): string {
-  return (id.padEnd(28) + kind.padEnd(10) + difficulty.padEnd(9) + set).trimEnd();
+function listed({ id, kind, difficulty, set }: Task): string {
+  return (id.padEnd(28) + kind.padEnd(10) + difficulty.padEnd(9) + (set ?? "")).trimEnd();
 }
 
 function serverUrl(given: string | undefined): URL {

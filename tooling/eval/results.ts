@@ -100,11 +100,17 @@ function resultsFile(folder: string): string {
 
 /** Each request as what it changes in the one before: it keeps so many messages, and adds these. */
 function withoutRepeats(exchanges: readonly Exchange[]): unknown[] {
-  return exchanges.map(({ request: { messages, ...fields }, reply }, step) => {
-    const { messages: earlier = [], ...earlierFields } = exchanges[step - 1]?.request ?? {};
+  return exchanges.map(({ request: { messages, seed, ...fields }, reply }, step) => {
+    const { messages: earlier = [], seed: _, ...earlierFields } = exchanges[step - 1]?.request ?? {};
     let kept = 0;
     while (kept < messages.length && isDeepStrictEqual(messages[kept], earlier[kept])) kept++;
-    return { kept, added: messages.slice(kept), reply, ...(!isDeepStrictEqual(fields, earlierFields) && { fields }) };
+    return {
+      kept,
+      added: messages.slice(kept),
+      seed,
+      reply,
+      ...(!isDeepStrictEqual(fields, earlierFields) && { fields }),
+    };
   });
 }
 
