@@ -14,6 +14,7 @@ const CHAT_PATH = /\/chat\/completions$/;
 const QUERY_PATH = /^\/(tokenize|detokenize|apply-template|api\/show)$/;
 const chatBody = z.looseObject({
   messages: z.array(z.unknown()),
+  seed: z.number().nullish(),
   max_tokens: z.number().nullish(),
   max_completion_tokens: z.number().nullish(),
   chat_template_kwargs: z.looseObject({}).nullish(),
