@@ -73,8 +73,6 @@ export interface ChatRequest extends Sampling {
    * may keep its reading of them on disk. By default nothing is kept.
    */
   sharedMessages?: number;
-  /** A hint that the reply will copy long stretches of the messages, as an edit does. An engine may use it for speed. */
-  repeatsInput?: boolean;
 }
 
 export interface Usage {

@@ -12,13 +12,12 @@ export async function generate(
   signal: AbortSignal,
   emit: (event: ModelEvent) => void,
 ): Promise<void> {
-  const { model, cache, lookup, template, vocabulary } = engine;
+  const { model, cache, template, vocabulary } = engine;
   const { dialect } = template;
   const shield = (content: string): string => vocabulary.shield(content);
   const { text, opening, stop } = template.render(request, shield);
   const prompt = vocabulary.tokenize(text);
-  const room = roomAfter(prompt.length, engine.info.contextSize);
-  const limit = Math.min(room, request.maxTokens ?? Infinity);
+  const limit = Math.min(roomAfter(prompt.length, engine.info.contextSize), request.maxTokens ?? Infinity);
   if (request.messages.some((message) => message.role === "user" && message.images?.length)) {
     emit({ type: "notice", level: "warning", message: "The embedded engine cannot see images; they were left out." });
   }
@@ -27,8 +26,6 @@ export async function generate(
   );
   const { tail, cachedTokens } = await cache.prefill({ tokens: prompt, shared }, signal, emit);
   signal.throwIfAborted();
-  lookup.start(request, prompt, Boolean(dialect.grammar && request.tools?.length));
-  lookup.fitTo(room);
 
   const reader = new ReplyReader(dialect, { tools: request.tools, stop }, emit);
   const decode = vocabulary.decoder(dialect.syntax);
@@ -55,7 +52,6 @@ export async function generate(
     await read(decode(token));
     if (reader.stopped) break;
     signal.throwIfAborted();
-    lookup.fitTo(room - written.length);
     if (written.length >= limit) {
       reason = "length";
       break;

@@ -3,7 +3,6 @@ import { describeError, ModelError, type ModelInfo } from "@gaia/core";
 import type { Llama, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
 import { ChatTemplate } from "../chat/template.ts";
 import { PromptCache } from "./prompt-cache.ts";
-import { PromptLookup } from "./prompt-lookup.ts";
 import { identifyEngine, SavedPrompts, type SavedPromptsOptions } from "./saved-prompts.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -12,7 +11,6 @@ export interface Engine {
   info: ModelInfo;
   model: LlamaModel;
   cache: PromptCache;
-  lookup: PromptLookup;
   template: ChatTemplate;
   vocabulary: Vocabulary;
   startGrammar: (gbnf: string) => Promise<LlamaGrammarEvaluationState>;
@@ -33,7 +31,7 @@ export async function loadEngine(path: string, settings: EngineSettings, signal:
   });
   try {
     llama.maxThreads = threads ?? defaultThreads(llama);
-    const { InputLookupTokenPredictor, LlamaGrammarEvaluationState } = await import("node-llama-cpp");
+    const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
     const model = await llama.loadModel({ modelPath: path, defaultContextSwaFullCache: true, loadSignal: signal });
     const context = await model.createContext({
       contextSize: { max: contextSize },
@@ -42,7 +40,6 @@ export async function loadEngine(path: string, settings: EngineSettings, signal:
       createSignal: signal,
     });
     const saved = savedPrompts && new SavedPrompts(savedPrompts, await identifyEngine(path, context));
-    const lookup = new PromptLookup(InputLookupTokenPredictor, model);
     const source = model.fileInfo.metadata.tokenizer?.chat_template;
     const vocabulary = new Vocabulary(model, source ?? "");
     const template = new ChatTemplate(source, { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" });
@@ -58,8 +55,7 @@ export async function loadEngine(path: string, settings: EngineSettings, signal:
         supports: { ...template.supports, prefill: true },
       },
       model,
-      cache: new PromptCache(context, saved, lookup.predictor),
-      lookup,
+      cache: new PromptCache(context, saved),
       template,
       vocabulary,
       startGrammar: async (grammar) =>

@@ -1,5 +1,5 @@
 import type { NoticeEvent, ProgressEvent } from "@gaia/core";
-import type { LlamaContext, LlamaContextSequence, Token, TokenPredictor } from "node-llama-cpp";
+import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
 import type { SavedPrompts } from "./saved-prompts.ts";
 
 /** A batch cannot be interrupted, so a CPU gets small ones. */
@@ -30,8 +30,8 @@ export class PromptCache {
   /** The lengths that a recurrent model can go back to. The library keeps the states, but tells only of the last. */
   #checkpoints: number[] = [];
 
-  constructor(context: LlamaContext, saved: SavedPrompts | undefined, tokenPredictor: TokenPredictor | undefined) {
-    this.sequence = context.getSequence({ checkpoints: { max: MAX_CHECKPOINTS, interval: false }, tokenPredictor });
+  constructor(context: LlamaContext, saved: SavedPrompts | undefined) {
+    this.sequence = context.getSequence({ checkpoints: { max: MAX_CHECKPOINTS, interval: false } });
     this.#saved = saved;
   }
 
