@@ -13,3 +13,8 @@ export async function scriptedLemonade(options?: ScriptedLemonadeOptions): Promi
   onTestFinished(server.close);
   return server;
 }
+
+/** A message's text without the facts that the agent puts before the first one. */
+export function withoutContext<Content>(content: Content): Content | string {
+  return typeof content === "string" ? content.replace(/^(<context>\n.*?\n<\/context>\n\n)+/s, "") : content;
+}

@@ -23,7 +23,9 @@ async function project() {
     replies: ({ messages, tools }) =>
       messages.at(-1).role === "user" && tools?.some((tool) => tool.function.name === "file_read")
         ? calling("file_read", { path: "backup.sh" })
-        : "It makes a tar file.",
+        : JSON.stringify(messages).includes("BATS test for")
+          ? '@test "runs" {\n  sh backup.sh docs\n}'
+          : "It makes a tar file.",
   });
   host.sh(`ln -s ${quoted(APPS.cli, `${bin}/gaia-bash`)}; ln -s ${quoted(`${repository}/tooling/node_modules`)} .`);
   return { ...host, env: { ...host.env, PATH: `${bin}:${dirname(process.execPath)}:${host.env.PATH}` } };

@@ -122,7 +122,7 @@ describe("a run", () => {
 
   it("runs a GGUF file on the embedded engine", async () => {
     const out = tempFolder();
-    writeScriptedGguf(join(out, "tiny.gguf"), ["7413"]);
+    writeScriptedGguf(join(out, "tiny.gguf"), ["cut -sd= -f2 server.conf | grep 7"]);
     const { log } = await command(["--model", join(out, "tiny.gguf"), "--tasks", "question-port", "--out", out]);
     expect(readResults(out), log).toMatchObject([{ passed: true, secondsToFirstToken: expect.any(Number) }]);
   });

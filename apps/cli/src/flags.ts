@@ -24,7 +24,7 @@ export const FLAGS = {
     help: "A server's model, a .gguf file, or hf:user/repo:quant",
   },
   think: { type: "boolean", group: "Model", help: "Let the model think before it acts" },
-  "no-think": { type: "boolean", group: "Model", help: "Switch thinking off, for quicker answers" },
+  "no-think": { type: "boolean", group: "Model", help: "Switch thinking off even for a model that needs it" },
   yes: { type: "boolean", short: "y", group: "Safety", help: "Approve every command, file change and download" },
   allow: {
     type: "string",

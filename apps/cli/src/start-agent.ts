@@ -5,7 +5,7 @@ import { type Args, UsageError } from "./args.ts";
 import { withDebugLog } from "./debug-log.ts";
 
 /** What a mode contributes to the agent. */
-export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "instructions" | "terminal"> {
+export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal"> {
   onWarning(message: string): void;
   /** Where `--debug` writes. Defaults to stderr. */
   debug?(line: string): void;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { machine, needsPrograms, processesMatching } from "@gaia/test-kit";
+import { machine, needsPrograms, processesMatching, withoutContext } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { gate, KEY, openScreen, running } from "./tui/screen.ts";
 
@@ -10,7 +10,7 @@ const said = ({ lemonade }) =>
   lemonade.chats
     .at(-1)
     .messages.filter(({ role }) => role === "user")
-    .map(({ content }) => content);
+    .map(({ content }) => withoutContext(content));
 
 /** The plain console on a real terminal, at its first prompt. */
 async function plain({ script, ...options } = {}) {

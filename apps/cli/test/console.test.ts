@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { calling, machine, needsPrograms } from "@gaia/test-kit";
+import { calling, machine, needsPrograms, withoutContext } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 
 const running = (...commands) => [...commands.map((command) => calling("bash_execute", { command })), "Done."];
@@ -141,7 +141,11 @@ describe("slash commands", () => {
     expect(lemonade.chats[1].messages).toHaveLength(2);
     const id = /(session-\S+) .* first/.exec((await run([], lines("/history"))).stdout)[1];
     await run([], lines(`/history ${id}`, "third"));
-    expect(lemonade.chats[2].messages.slice(1).map(({ content }) => content)).toEqual(["first", "ok", "third"]);
+    expect(lemonade.chats[2].messages.slice(1).map(({ content }) => withoutContext(content))).toEqual([
+      "first",
+      "ok",
+      "third",
+    ]);
   });
 
   it("/model lists and switches, and keeps the old one if the new one fails", async () => {
@@ -155,7 +159,7 @@ describe("slash commands", () => {
     expect(
       lemonade.chats.map((chat) => [chat.model, chat.messages.length, chat.chat_template_kwargs?.enable_thinking]),
     ).toEqual([
-      ["A", 2, undefined],
+      ["A", 2, false],
       ["B", 4, false],
     ]);
   });

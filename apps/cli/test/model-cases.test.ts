@@ -103,7 +103,7 @@ describe("calls that go wrong", () => {
     const { run, lemonade } = await machine({
       files,
       flavour: "llama-server",
-      models: [{ id: "plain", ignoresTools: true }],
+      models: [{ id: "plain-12B", ignoresTools: true }],
       replies: (chat) =>
         last(chat).includes("pears")
           ? "Pears."
@@ -140,8 +140,12 @@ describe("replies that go wrong", () => {
 
   it("retries an empty answer without thinking, then fails", async () => {
     const { run, lemonade } = await machine({ replies: () => ({ reasoning: "Thinking on", finish: "length" }) });
-    expect(await run(["-p", "q"])).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("no answer") });
-    expect(lemonade.chats.map((chat) => chat.chat_template_kwargs?.enable_thinking)).toEqual([undefined, false]);
+    expect(await run(["--think", "-p", "q"])).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringContaining("no answer"),
+    });
+    expect(lemonade.chats.map((chat) => chat.chat_template_kwargs?.enable_thinking)).toEqual([true, false]);
   });
 
   it.for(["killed", "dropped", "cut"])("retries a stream that is %s, running no tool twice", async (finish) => {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { APPS, calling, machine, processesMatching, quoted } from "@gaia/test-kit";
+import { APPS, calling, machine, processesMatching, quoted, withoutContext } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 
-const userText = (chat) => chat.messages.findLast((message) => message.role === "user").content;
+const userText = (chat) => withoutContext(chat.messages.findLast((message) => message.role === "user").content);
 
 describe("--print", () => {
   it("writes the final answer and nothing else", async () => {

@@ -97,7 +97,7 @@ describe("a skill", () => {
 
   it("is offered and loaded", async () => {
     const { results, lemonade } = await afterCalls([["skill_load", { name: "style" }]], files);
-    expect(lemonade.chats[0].messages[0].content).toContain("- style: House style");
+    expect(lemonade.chats[0].messages[1].content).toContain("- style: House style");
     expect(results).toEqual([rules]);
   });
 

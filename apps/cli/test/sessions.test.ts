@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { calling, machine, processesMatching, quoted, tempFolder } from "@gaia/test-kit";
+import { calling, machine, processesMatching, quoted, tempFolder, withoutContext } from "@gaia/test-kit";
 import { expect, it } from "vitest";
 
 const folderOf = (home) => join(home, ".gaia/sessions");
 const idsIn = (home) => readdirSync(folderOf(home)).flatMap((name) => /^(.*)\.jsonl$/.exec(name)?.[1] ?? []);
-const said = (chat) => chat.messages.slice(1).map((message) => message.content);
+const said = (chat) => chat.messages.slice(1).map((message) => withoutContext(message.content));
 
 it("closes a call that kill -9 left open, and does not run it again", async () => {
   const { start, run, home, lemonade, sh } = await machine({
@@ -17,7 +17,7 @@ it("closes a call that kill -9 left open, and does not run it again", async () =
   child.kill("SIGKILL");
   await ended;
   expect(await run(["--resume", idsIn(home)[0], "-p", "hi"])).toMatchObject({ code: 0, stdout: "Hello.\n" });
-  expect(lemonade.chats[1].messages.at(-2)).toMatchObject({
+  expect(lemonade.chats[1].messages.at(-3)).toMatchObject({
     role: "tool",
     content: expect.stringContaining("interrupted"),
   });

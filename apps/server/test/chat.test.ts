@@ -41,7 +41,7 @@ describe("a completion", () => {
     expect(sent).toMatchObject(sampling);
     expect(sent.messages).toMatchObject([
       { role: "system", content: expect.stringMatching(/gaia-bash.*Speak German\.$/s) },
-      { content: "one" },
+      { content: expect.stringMatching(/<\/context>\n\none$/) },
       { tool_calls: [{ function: { arguments: "{}" } }] },
       { content: "result" },
       { content: "two" },

@@ -1,5 +1,5 @@
 import { loadConfig } from "@gaia/bash-agent";
-import { machine } from "@gaia/test-kit";
+import { machine, withoutContext } from "@gaia/test-kit";
 import OpenAI from "openai";
 import { onTestFinished, vi } from "vitest";
 import { startServer } from "../src/server.ts";
@@ -43,5 +43,7 @@ export const inSession = (id) => ({ "x-gaia-session": id });
 /** A model that runs the user's message as a command, and answers with its output. */
 export function echoingShell({ messages }) {
   const { role, content } = messages.at(-1);
-  return role === "tool" ? content.trim() : { calls: [{ name: "bash_execute", arguments: { command: content } }] };
+  return role === "tool"
+    ? content.trim()
+    : { calls: [{ name: "bash_execute", arguments: { command: withoutContext(content) } }] };
 }

@@ -1,5 +1,6 @@
 import type { Approver, ChatModel, ConversationOptions, Message, Session } from "@gaia/core";
 import type { Config } from "./config.ts";
+import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
 
 export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOptions, "confirmDownload"> {
@@ -17,8 +18,10 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   /** Continued, written to, and closed with the agent. */
   session?: Session;
   history?: readonly Message[];
-  /** Added to the system prompt. */
+  /** Added to the system prompt; for a guided model, to each request. */
   instructions?: string;
+  /** Where a new script goes. Defaults to `file`. */
+  delivery?: Delivery;
   /** Writes to the user's terminal, for the clipboard. */
   terminal?: (sequence: string) => void;
   /** Told of trouble outside a turn's events: an unreadable skill, a damaged rules file, a call that nobody can approve. */

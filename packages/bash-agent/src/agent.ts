@@ -1,31 +1,35 @@
 import { join } from "node:path";
 import {
   type AgentEvent,
+  type Answer,
   type ChatModel,
   Conversation,
   type ConversationOptions,
+  callAside,
   clipMiddle,
-  eventStream,
   findProjectRoot,
   HostWorkspace,
   RuleBook,
   type SendOptions,
   type Session,
   type ToolRegistry,
+  type Turn,
   type UserMessage,
   type Workspace,
+  writeScope,
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
+import { explainMissingFiles } from "./prompts/listing.ts";
+import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
 import { projectNotes } from "./prompts/project-notes.ts";
 import { findSkills } from "./prompts/skills.ts";
-import { systemPrompt } from "./prompts/system-prompt.ts";
+import { type StrategyOptions, strategyFor } from "./strategy.ts";
 import { createToolbelt, openWorkspace } from "./toolbelt.ts";
 import { Undo } from "./undo.ts";
-import { Job } from "./workflows/job.ts";
 
 /** How much of what the user did outside the dialogue is passed on to the model. */
 const MAX_NOTE_LENGTH = 2500;
@@ -40,7 +44,7 @@ export class BashAgent {
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
   readonly #options: BashAgentOptions;
-  readonly #system: string;
+  readonly #strategy: StrategyOptions;
   #session: Session | undefined;
   #conversation: Conversation;
 
@@ -54,6 +58,7 @@ export class BashAgent {
         findProjectRoot(workspace),
         projectNotes(workspace, warn),
         findSkills(workspace, warn),
+        machineFacts(workspace),
       ]);
       const agent = new BashAgent(options, workspace, ...knowledge);
       // A resumed session goes on where its shell was, unless that folder has gone since.
@@ -73,12 +78,14 @@ export class BashAgent {
     project: string,
     notes: string,
     skills: Awaited<ReturnType<typeof findSkills>>,
+    facts: MachineFacts,
   ) {
     const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
     this.#options = options;
     this.undo = new Undo(new HostWorkspace({ root: workspace.root, env: options.env }), config.dataFolder, (text) =>
       this.conversation.note(text),
     );
+    const written: string[] = [];
     this.tools = createToolbelt({
       workspace,
       model: () => this.conversation.model,
@@ -86,9 +93,11 @@ export class BashAgent {
       approve: async (request, signal) =>
         options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal),
       extraTools: skills ? [skills.tool] : [],
-      middleware: [this.undo.middleware],
+      middleware: [this.undo.middleware, explainMissingFiles],
       onScript: (path) => {
-        if (!path.endsWith(".bats")) this.lastScript = path;
+        if (path.endsWith(".bats")) return;
+        this.lastScript = path;
+        written.push(path);
       },
     });
     const names = this.tools.tools.map((tool) => tool.name);
@@ -99,7 +108,24 @@ export class BashAgent {
       granted,
       onWarning,
     });
-    this.#system = systemPrompt(workspace, [notes, skills?.listing, options.instructions]);
+    this.#strategy = {
+      acting: config.acting,
+      workspace,
+      notes,
+      instructions: options.instructions,
+      skillListing: skills?.listing,
+      setup: {
+        facts,
+        notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
+        skills: skills?.listed ?? [],
+        delivery: options.delivery ?? "file",
+        temperature: config.temperature,
+        fence: options.sandbox ?? {},
+        mayWrite: (path) => this.#mayWrite(path),
+        written,
+        lastScript: () => this.lastScript,
+      },
+    };
     this.#session = options.session;
     const { maxTokens, temperature, thinking } = config;
     this.#conversation = this.#converse({
@@ -126,15 +152,15 @@ export class BashAgent {
   runTool(name: string, args: Record<string, unknown>, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     // A bare number, such as a time limit, would read as the last word of a command.
     const words = Object.values(args).filter((value) => typeof value === "string" || Array.isArray(value));
-    return this.#job([name, ...words.flat()].join(" "), options, async (job) => {
-      return (await job.call(name, args, { approved: true })).text;
-    });
+    return this.#job([name, ...words.flat()].join(" "), options, async (turn) => ({
+      text: (await callAside(turn, name, args, { approved: true })).text,
+    }));
   }
 
   /** Reviews a script in five passes, or only for POSIX, grounded in what real tools find. */
   review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
-    return this.#job(`a review of ${path}`, options, async (job) =>
-      (await import("./workflows/review.ts")).review(job, path, options.posix ? "posix-check" : "review-script"),
+    return this.#job(`a review of ${path}`, options, async (turn) =>
+      (await import("./workflows/review.ts")).review(turn, path, options.posix ? "posix-check" : "review-script"),
     );
   }
 
@@ -143,9 +169,10 @@ export class BashAgent {
     path: string,
     options: Cancellable & { confirm?: (question: string) => Promise<boolean> } = {},
   ): AsyncIterable<AgentEvent> {
-    return this.#job(`tests of ${path}`, options, async (job) =>
-      (await import("./workflows/generate-tests.ts")).generateTests(job, path, options.confirm ?? (async () => false)),
-    );
+    return this.#job(`tests of ${path}`, options, async (turn) => {
+      const { generateTests } = await import("./workflows/generate-tests.ts");
+      return { text: await generateTests(turn, path, options.confirm ?? (async () => false)) };
+    });
   }
 
   /** Shows what a command would do, from the shell's directory and environment. Rejects if bubblewrap cannot. */
@@ -159,18 +186,18 @@ export class BashAgent {
 
   /** Switches to another model, once that has proved to work. */
   useModel(name: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
-    return eventStream<AgentEvent>((emit, signal) => {
+    return this.conversation.run(async ({ signal, emit }) => {
       const model = this.#newModel(name);
-      return this.#newJob(emit, signal, model).run(async (job) => {
-        await job.window().catch(async (error: unknown) => {
+      await model
+        .prepare({ signal, confirmDownload: this.#confirmDownload, onEvent: emit })
+        .catch(async (error: unknown) => {
           await model.close?.();
           throw error;
         });
-        await this.#closeModel();
-        this.conversation.model = model;
-        return "";
-      });
-    }, options.signal);
+      await this.#closeModel();
+      this.conversation.model = model;
+      return { text: "" };
+    }, options);
   }
 
   /** Leaves this conversation for the one in `session`, or a new unsaved one. The shell stays as it is. */
@@ -220,35 +247,34 @@ export class BashAgent {
     return new Conversation({
       ...options,
       tools: this.tools,
-      system: this.#system,
+      strategy: (model, info) => strategyFor(model, info, this.#strategy),
       log: this.#session,
       maxSteps,
       confirmDownload: this.#confirmDownload,
     });
   }
 
-  #newJob(emit: (event: AgentEvent) => void, signal: AbortSignal, model: ChatModel): Job {
-    return new Job({
-      model,
-      sampling: this.conversation.sampling,
-      confirmDownload: this.#confirmDownload,
-      tools: this.tools,
-      signal,
-      emit,
-    });
+  async #mayWrite(path: string): Promise<boolean> {
+    const { workspace } = this.tools;
+    if (this.#options.yes || workspace.confined) return true;
+    const intent = { summary: "", scopes: [await writeScope(workspace, path)] };
+    const byRules = this.rules.approver(async () => ({ allow: false }));
+    return (
+      await byRules({ tool: "file_write", input: { path }, intent, savableRules: [] }, new AbortController().signal)
+    ).allow;
   }
 
-  #job(label: string, { signal }: Cancellable, work: (job: Job) => Promise<string>): AsyncIterable<AgentEvent> {
-    const noted = async (job: Job): Promise<string> => {
-      const outcome = await work(job);
-      this.conversation.note(
-        `[For your information, I ran ${clipMiddle(label, 500)}. The result:\n${clipMiddle(outcome, MAX_NOTE_LENGTH)}]`,
-      );
-      return outcome;
-    };
-    const events = eventStream<AgentEvent>(
-      (emit, stop) => this.#newJob(emit, stop, this.conversation.model).run(noted),
-      signal,
+  /** Runs work of the user's own as a turn, and tells the model of it with the next message. */
+  #job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
+    const events = this.conversation.run(
+      async (turn) => {
+        const answer = await work(turn);
+        this.conversation.note(
+          `[For your information, I ran ${clipMiddle(label, 500)}. The result:\n${clipMiddle(answer.text, MAX_NOTE_LENGTH)}]`,
+        );
+        return answer;
+      },
+      { signal: options.signal },
     );
     return this.undo.record(label, events);
   }

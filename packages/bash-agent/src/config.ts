@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Environment, homeFolder, SessionStore } from "@gaia/core";
+import type { Acting } from "./profiles/families.ts";
 
 /** The settings that all three apps share. */
 export interface Config {
@@ -11,9 +12,10 @@ export interface Config {
   contextSize: number;
   maxSteps: number;
   maxTokens: number;
-  temperature: number;
-  /** Undefined leaves it to the model. */
+  /** Undefined leaves these three to the model's profile. */
+  temperature: number | undefined;
   thinking: boolean | undefined;
+  acting?: Acting | undefined;
   /** Whether `--print` writes tokens as they come. */
   streaming: boolean;
   /** Where sessions, rules, checkpoints and models are kept: `~/.gaia`. */
@@ -56,8 +58,11 @@ export function loadConfig(env: Environment = process.env): Config {
     contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512) ?? 16_384,
     maxSteps: count(["GAIA_MAX_STEPS"], 1) ?? 20,
     maxTokens: count(["GAIA_MAX_TOKENS"], 1) ?? 4096,
-    temperature: read(["GAIA_TEMPERATURE"], "a number from 0 to 2", parseTemperature) ?? 0.7,
+    temperature: read(["GAIA_TEMPERATURE"], "a number from 0 to 2", parseTemperature),
     thinking: flag("GAIA_THINKING"),
+    acting: read(["GAIA_ACTING"], "native or guided", (text) =>
+      text === "native" || text === "guided" ? text : undefined,
+    ),
     streaming: flag("GAIA_STREAMING") ?? false,
     dataFolder: join(homeFolder({ env }), ".gaia"),
   };

@@ -18,7 +18,8 @@ import type { Config } from "./config.ts";
 export function createModel(config: Config): ChatModel {
   const { baseUrl, apiKey, model, contextSize, dataFolder } = config;
   const modelsFolder = join(dataFolder, "models");
-  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder });
+  const cacheFolder = join(dataFolder, "cache", "prompts");
+  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder, cacheFolder });
   if (model !== undefined && isEmbeddedModelName(model)) {
     // llama-server calls its model by the file's name, and /model offers that.
     const isServers =

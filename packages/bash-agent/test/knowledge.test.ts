@@ -7,7 +7,7 @@ async function firstRequest(options) {
   const { agent, model, warnings } = await openAgent(["ok"], options);
   await follow(agent.send("hi"));
   const [{ messages, tools }] = model.requests;
-  return { system: messages[0].content, tools: tools.map((tool) => tool.name), warnings };
+  return { context: messages[1].content.split("\n</context>")[0], tools: tools.map((tool) => tool.name), warnings };
 }
 
 describe("AGENTS.md", () => {
@@ -20,15 +20,15 @@ describe("AGENTS.md", () => {
       "repo/a/b/c/AGENTS.md": "BELOW",
     });
     sh(top, "git init -q repo");
-    const { system, warnings } = await firstRequest({ root: join(top, "repo/a/b") });
-    expect(system).toMatch(/:\nroot rule\nsecond\n.*:\ngrün\n.*:\ngröße$/s);
-    expect([system, warnings]).toEqual([expect.not.stringMatching(/ABOVE|BELOW/), []]);
+    const { context, warnings } = await firstRequest({ root: join(top, "repo/a/b") });
+    expect(context).toMatch(/:\nroot rule\nsecond\n.*:\ngrün\n.*:\ngröße$/s);
+    expect([context, warnings]).toEqual([expect.not.stringMatching(/ABOVE|BELOW/), []]);
   });
 
   it("keeps to its size, nearest first, with a warning", async () => {
     const top = tempFolder({ ".git/HEAD": "", "AGENTS.md": "general rule\n".repeat(5000), "a/AGENTS.md": "near rule" });
-    const { system, warnings } = await firstRequest({ root: join(top, "a") });
-    expect([system.length < 10_000, system.endsWith("near rule"), warnings]).toEqual([
+    const { context, warnings } = await firstRequest({ root: join(top, "a") });
+    expect([context.length < 10_000, context.endsWith("near rule"), warnings]).toEqual([
       true,
       true,
       [expect.stringContaining("cut short")],
@@ -40,8 +40,8 @@ describe("AGENTS.md", () => {
     async (setUp) => {
       const [root, env] = [tempFolder(), cleanEnvironment()];
       sh(root, `echo SECRET > ~/key; ${setUp}`, env);
-      const { system, warnings } = await firstRequest({ root, env });
-      expect([system.includes("SECRET"), warnings]).toEqual([
+      const { context, warnings } = await firstRequest({ root, env });
+      expect([context.includes("SECRET"), warnings]).toEqual([
         false,
         [expect.stringContaining("AGENTS.md is not used")],
       ]);
@@ -58,8 +58,8 @@ describe("skills", () => {
   };
 
   it("put only names and descriptions into the prompt, and name what cannot be read", async () => {
-    const { system, tools, warnings } = await firstRequest({ files });
-    expect([system.includes("- logs: Use when: logs grow"), system.includes("THE BODY"), tools.at(-1)]).toEqual([
+    const { context, tools, warnings } = await firstRequest({ files });
+    expect([context.includes("- logs: Use when: logs grow"), context.includes("THE BODY"), tools.at(-1)]).toEqual([
       true,
       false,
       "skill_load",

@@ -1,7 +1,12 @@
 export { untilAborted } from "./abort.ts";
+export { askAside } from "./agent/ask-model.ts";
 export { Conversation, type ConversationOptions, type SendOptions } from "./agent/conversation.ts";
 export { eventStream } from "./agent/event-stream.ts";
 export { type AgentEvent, type TurnEnd, TurnError, type TurnErrorCode } from "./agent/events.ts";
+export { type AnswerCheck, type Objection, runLoop } from "./agent/loop.ts";
+export { callAside, callAsModel, showStep } from "./agent/run-calls.ts";
+export type { Answer, Strategy, Turn, Workflow } from "./agent/turn.ts";
+export { isContext } from "./context/surroundings.ts";
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";
 export { CallReader } from "./model/dialects/call-reader.ts";

@@ -52,7 +52,10 @@ async function think(argument: string, { agent: { conversation }, frontend }: Co
   if (argument !== "")
     conversation.sampling = { ...conversation.sampling, thinking: argument === "auto" ? undefined : argument === "on" };
   const { thinking } = conversation.sampling;
-  frontend.show(`Thinking is ${thinking === undefined ? "left to the model" : thinking ? "on" : "off"}.`, "info");
+  frontend.show(
+    `Thinking is ${thinking === undefined ? "off, unless the model needs it" : thinking ? "on" : "off"}.`,
+    "info",
+  );
   return true;
 }
 

@@ -1,5 +1,5 @@
 import type { AgentEvent } from "@gaia/core";
-import { describeProblem, describeProgress } from "../text/describe.ts";
+import { describeProblem, describeProgress, describeRetry } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
 import type { Screen } from "./screen.ts";
 
@@ -51,6 +51,9 @@ export class Activity {
       case "call_delta":
         screen.status(`Writing a call to ${event.name}`);
         break;
+      case "draft":
+        screen.status(`Writing ${event.what}`);
+        break;
       case "tool_run":
         screen.status("Running");
         break;
@@ -63,7 +66,7 @@ export class Activity {
         else this.inform(event.message);
         break;
       case "retry":
-        this.warn(`${event.reason.replace(/\.$/, "")}. Asking again.`);
+        this.warn(describeRetry(event));
         break;
       case "turn_end": {
         this.stop();

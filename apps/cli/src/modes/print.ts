@@ -5,8 +5,6 @@ import { followTurn } from "../follow-turn.ts";
 import { visible } from "../text/visible.ts";
 import { oneTurn } from "./one-turn.ts";
 
-const INSTRUCTIONS = "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
-
 /** `--print` and `--code`: stdout gets the answer and nothing else. */
 export function printAnswer(args: Args): Promise<number> {
   const frontend = new ConsoleFrontend();
@@ -14,7 +12,7 @@ export function printAnswer(args: Args): Promise<number> {
   const write = (text: string): void => screen.out(process.stdout.isTTY ? visible(text) : text);
   return oneTurn(args, {
     frontend,
-    hooks: () => ({ instructions: INSTRUCTIONS, onWarning: (message) => activity.warn(message) }),
+    hooks: () => ({ delivery: args.code ? "code" : "answer", onWarning: (message) => activity.warn(message) }),
     follow: (events, { streaming }) => {
       const answer = new AnswerWriter(write, { streaming: streaming && !args.code, codeOnly: args.code === true });
       return followTurn(events, (event) => {

@@ -35,6 +35,10 @@ export function describeDownload({ model, sizeBytes }: { model: string; sizeByte
   return `${model} is not on this machine yet. Download it${sizeBytes ? ` (${describeSize(sizeBytes)})` : ""}?`;
 }
 
+export function describeRetry({ reason, sameReply }: { reason: string; sameReply?: true }): string {
+  return `${reason.replace(/\.$/, "")}.${sameReply ? "" : " Asking again."}`;
+}
+
 /** What went wrong with a turn, and what this program offers against it. Undefined if nothing did. */
 export function describeProblem({ error, truncated }: TurnEnd): string | undefined {
   if (truncated) return "The answer was cut off by the token limit. Raise GAIA_MAX_TOKENS, or ask for less at once.";

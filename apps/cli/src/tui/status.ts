@@ -55,6 +55,7 @@ export class Status {
         break;
       case "reasoning":
       case "text":
+      case "draft":
       case "call_delta": {
         this.#reply ??= { since: now, pieces: 0, callLength: 0 };
         const reply = this.#reply;
@@ -64,6 +65,9 @@ export class Status {
         if (event.type === "call_delta") {
           reply.callLength += event.text.length;
           this.waitFor(`Writing a call to ${event.name} (${describeSize(reply.callLength)})`, now);
+        } else if (event.type === "draft") {
+          reply.callLength += event.text.length;
+          this.waitFor(`Writing ${event.what} (${describeSize(reply.callLength)})`, now);
         } else this.waitFor(event.type === "text" ? "Answering" : "Thinking", now);
         break;
       }

@@ -1,8 +1,8 @@
-import { machine, needsPrograms, scriptedLemonade } from "@gaia/test-kit";
+import { machine, needsPrograms, scriptedLemonade, withoutContext } from "@gaia/test-kit";
 import { expect, test } from "vitest";
 import { gate, isWarmUp, KEY, openScreen, running, tui, tuiMachine, turns } from "./screen.ts";
 
-const lastMessage = (host) => turns(host).at(-1)?.messages.at(-1).content;
+const lastMessage = (host) => withoutContext(turns(host).at(-1)?.messages.at(-1).content);
 
 test("a paste is one message, sent only by enter", async () => {
   const screen = await tui({ replies: ["Got it."] });

@@ -1,3 +1,4 @@
+import { withoutContext } from "@gaia/test-kit";
 import { expect, test } from "vitest";
 import { KEY, openScreen, running, tui, tuiMachine } from "./screen.ts";
 
@@ -163,7 +164,7 @@ test("--tui takes the screen on pipes, runs the query first, and ends with its i
   expect(code).toBe(0);
   expect(modesLeftChanged(stdout)).toEqual([]);
   const asked = host.lemonade.chats.at(-1).messages.filter(({ role }) => role === "user");
-  expect(asked.map(({ content }) => content)).toEqual(["one", "two"]);
+  expect(asked.map(({ content }) => withoutContext(content))).toEqual(["one", "two"]);
   expect(host.sh("ls")).toBe("");
 });
 
@@ -177,6 +178,6 @@ test("--debug writes to a file, not to the screen", async () => {
   const screen = await tui({ args: ["--debug"], replies: ["Hello."] });
   screen.send("hi");
   await screen.shows("Hello.");
-  expect(screen.host.sh('cat "$TMPDIR"/gaia-bash-*/debug.log')).toContain('"content":"hi"');
+  expect(screen.host.sh('cat "$TMPDIR"/gaia-bash-*/debug.log')).toContain('\\nhi"');
   expect(screen.raw()).not.toContain("[debug");
 });

@@ -1,4 +1,5 @@
 import type { Message, SessionSummary } from "@gaia/core";
+import { isContext } from "@gaia/core";
 import * as z from "zod";
 import type { Services } from "../services.ts";
 import { jsonRoute, type Route } from "./route.ts";
@@ -24,7 +25,9 @@ export function sessionRoutes({ store, conversations }: Services): Route[] {
     ),
     jsonRoute({ method: "get", path, summary: "Get a session with its messages.", reply: whole }, async (c) => {
       const session = await store.read(c.req.param("id") ?? "");
-      const messages = session.entries.flatMap((entry) => (entry.type === "message" ? toWire(entry.message) : []));
+      const messages = session.entries.flatMap((entry) =>
+        entry.type === "message" && !isContext(entry) ? toWire(entry.message) : [],
+      );
       return { ...toSummary(session), messages };
     }),
     jsonRoute(

@@ -11,7 +11,7 @@ const MAX_FILES_SHOWN = 30;
 export async function findSkills(
   workspace: Workspace,
   warn: (message: string) => void,
-): Promise<{ listing: string; tool: Tool } | undefined> {
+): Promise<{ listed: readonly Skill[]; listing: string; tool: Tool } | undefined> {
   const { skills, warnings } = await discoverSkills(workspace, await skillFolders(workspace));
   for (const warning of warnings) warn(warning);
   if (skills.length === 0) return undefined;
@@ -21,6 +21,7 @@ export async function findSkills(
   const share = Math.floor(MAX_LISTING_LENGTH / listed.length);
   const lines = listed.map(({ name, description }) => `- ${name}: ${description}`.replace(/\s+/g, " ").slice(0, share));
   return {
+    listed,
     listing: `Skills. If one fits the task, first read it with skill_load:\n${lines.join("\n")}`,
     tool: skillTool(skills),
   };

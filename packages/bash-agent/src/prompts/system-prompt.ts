@@ -1,7 +1,8 @@
-import type { Workspace } from "@gaia/core";
-
-/** Short sentences, one rule each: a 4B model follows few rules well, and its user waits for every byte. */
-const GUIDANCE = `You are gaia-bash, a shell scripting agent on the user's machine. Do the work with your tools; do not just describe it.
+/**
+ * The system prompt of a model that calls the tools itself, the same in every folder so that one cache serves all. Short
+ * sentences, one rule each: a 4B model follows few rules well, and its user waits for every byte.
+ */
+export const GUIDANCE = `You are gaia-bash, a shell scripting agent on the user's machine. Do the work with your tools; do not just describe it.
 
 - Asked for a script: save it with file_write, fix the findings in the result, run it on harmless input, then answer briefly.
 - Asked a question: answer it. Look facts up with tools; never invent output.
@@ -19,13 +20,3 @@ Scripts must pass ShellCheck:
   run bash "$BATS_TEST_DIRNAME/x.sh" arg
   [ "$status" -eq 0 ]
 }`;
-
-const SYSTEMS: Readonly<Record<string, string>> = { darwin: "macOS (BSD tools)", linux: "Linux", win32: "Windows" };
-
-/** The system prompt. It holds nothing that changes during a conversation, which would cost the server its cache. */
-export function systemPrompt(workspace: Workspace, sections: readonly (string | undefined)[]): string {
-  const system = SYSTEMS[process.platform] ?? process.platform;
-  const fence = workspace.confined ? " Sandboxed: only this folder is writable." : "";
-  const place = `System: ${system}. Folder: ${JSON.stringify(workspace.root)}.${fence}`;
-  return [GUIDANCE, place, ...sections].filter(Boolean).join("\n\n");
-}

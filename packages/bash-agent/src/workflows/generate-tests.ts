@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
-import { clipMiddle, codeBlocks, type ToolResult } from "@gaia/core";
+import { callAside, clipMiddle, codeBlocks, type ToolResult, type Turn, TurnError } from "@gaia/core";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
 import { isMeaningful, parseTests, weakening } from "./bats-file.ts";
-import { type Job, JobError } from "./job.ts";
 import { readScript } from "./read-script.ts";
+import { askOnce, say, warn } from "./steps.ts";
 
 const MAX_MENDS = 2;
 
@@ -17,52 +17,54 @@ interface TestRun {
 
 /** Writes BATS tests for a script, runs them, and has broken ones mended. Gives the report. */
 export async function generateTests(
-  job: Job,
+  turn: Turn,
   path: string,
   confirm: (question: string) => Promise<boolean>,
 ): Promise<string> {
-  if (path.endsWith(".bats")) return report(job, path, await job.call("script_test", { path }, { approved: true }));
+  if (path.endsWith(".bats"))
+    return report(turn, path, await callAside(turn, "script_test", { path }, { approved: true }));
 
-  const script = await readScript(job, path);
-  const room = await job.window();
-  if (script.length > room) job.warn(`${path} is too long for the model to read whole; it sees the start and the end.`);
+  const script = await readScript(turn, path);
+  const room = (await turn.prepare()).contextSize;
+  if (script.length > room)
+    warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
   const name = basename(path);
-  const testPath = await chooseTestPath(job, path, confirm);
+  const testPath = await chooseTestPath(turn, path, confirm);
   const shell = /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
   const shown = fenced(clipMiddle(script, room), "bash");
   const form = `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:
 ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shell} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`, "bash")}`;
 
   const request = promptTemplates["generate-bats-test"].render(path, `${shown}\n\n${form}`);
-  let tests = (await draft(job, request)) ?? (await draft(job, request));
+  let tests = (await draft(turn, request)) ?? (await draft(turn, request));
   if (tests === undefined)
-    throw new JobError("The model wrote no whole @test block, in two tries. No file was written.");
-  let result = await saveAndRun(job, testPath, name, tests);
+    throw new TurnError("tool_failed", "The model wrote no whole @test block, in two tries. No file was written.");
+  let result = await saveAndRun(turn, testPath, name, tests);
 
   let objection = "";
   for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
-    const mended = await draft(job, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
+    const mended = await draft(turn, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
     if (mended === undefined || mended.trim() === tests.trim()) break;
     let fault = weakening(tests, mended, name, !parses(result));
     if (!fault) {
-      const rerun = await saveAndRun(job, testPath, name, mended);
+      const rerun = await saveAndRun(turn, testPath, name, mended);
       fault = worsening(result, rerun);
-      if (fault) await save(job, testPath, name, tests);
+      if (fault) await save(turn, testPath, name, tests);
       else [tests, result] = [mended, rerun];
     }
     objection = fault ? `\nYour last version was refused, as ${fault}.` : "";
-    if (fault) job.warn(`The model's mend was refused, as ${fault}.`);
+    if (fault) warn(turn, `The model's mend was refused, as ${fault}.`);
   }
 
   const idle = parseTests(tests).filter((test) => !isMeaningful(test, name));
   for (const test of idle)
-    job.warn(`"${test.name}" may prove nothing: it does not both run the script and check a result.`);
-  return report(job, testPath, result);
+    warn(turn, `"${test.name}" may prove nothing: it does not both run the script and check a result.`);
+  return report(turn, testPath, result);
 }
 
 /** `test_<name>.bats` beside the script; if that is taken and is not to be replaced, the first free name like it. */
 async function chooseTestPath(
-  { tools }: Job,
+  { tools }: Turn,
   path: string,
   confirm: (question: string) => Promise<boolean>,
 ): Promise<string> {
@@ -79,12 +81,12 @@ async function chooseTestPath(
 }
 
 /** The tests in the model's reply, if it holds any. Of a reply that was cut off, those that are whole. */
-async function draft(job: Job, request: string): Promise<string | undefined> {
-  const { text, truncated } = await job.ask(request, { quiet: true });
+async function draft(turn: Turn, request: string): Promise<string | undefined> {
+  const { text, truncated } = await askOnce(turn, request, "tests");
   const blocks = codeBlocks(text).map(({ code }) => code);
   let tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
   if (truncated) {
-    job.warn("The model's reply was cut off by the token limit; only its whole tests are used.");
+    warn(turn, "The model's reply was cut off by the token limit; only its whole tests are used.");
     tests = /^.*^\}$/ms.exec(tests)?.[0] ?? "";
   }
   // The head of the file is ours, so that the script is found wherever the tests are run from.
@@ -97,18 +99,18 @@ function mendRequest(script: string, tests: string, output: string, objection: s
 If a test is broken (bad syntax, a missing helper, wrong set-up), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks. If the tests are right and the script is wrong, reply with no code.${objection}`;
 }
 
-async function save(job: Job, path: string, scriptName: string, tests: string): Promise<void> {
+async function save(turn: Turn, path: string, scriptName: string, tests: string): Promise<void> {
   const setup = /^\s*(function\s+)?setup\b/m.test(tests) ? "" : 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}\n\n';
   const script = `"$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
   const content = `#!/usr/bin/env bats\n\nSCRIPT=${script}\n\n${setup}${tests.trimEnd()}\n`;
-  const written = await job.call("file_write", { path, content });
-  if (!written.ok) throw new JobError(`${path} was not written, so its tests did not run.`);
+  const written = await callAside(turn, "file_write", { path, content });
+  if (!written.ok) throw new TurnError("tool_failed", `${path} was not written, so its tests did not run.`);
 }
 
-async function saveAndRun(job: Job, path: string, scriptName: string, tests: string): Promise<ToolResult> {
-  await save(job, path, scriptName, tests);
-  const result = await job.call("script_test", { path });
-  if (result.data.code === "denied") throw new JobError(`The tests are in ${path}, but were not run.`);
+async function saveAndRun(turn: Turn, path: string, scriptName: string, tests: string): Promise<ToolResult> {
+  await save(turn, path, scriptName, tests);
+  const result = await callAside(turn, "script_test", { path });
+  if (result.data.code === "denied") throw new TurnError("tool_failed", `The tests are in ${path}, but were not run.`);
   return result;
 }
 
@@ -127,9 +129,9 @@ function worsening(before: ToolResult, after: ToolResult): string | undefined {
   return (runOf(after)?.passed ?? 0) < (runOf(before)?.passed ?? 0) ? "fewer tests pass with it" : undefined;
 }
 
-function report(job: Job, path: string, result: ToolResult): string {
+function report(turn: Turn, path: string, result: ToolResult): string {
   const run = runOf(result);
-  if (!run) throw new JobError(String(result.data.error));
+  if (!run) throw new TurnError("tool_failed", String(result.data.error));
   const lines = run.tests.map(({ name, status, output }) => {
     const detail =
       status === "failed" && output ? `\n\n${fenced(clipMiddle(output, 1000)).replace(/^/gm, "  ")}\n` : "";
@@ -142,6 +144,6 @@ function report(job: Job, path: string, result: ToolResult): string {
       ? "\n\nA failure means that the script or the test's expectation is wrong; neither was changed to hide it."
       : "";
   const text = `${counts} in ${path}\n\n${lines.join("\n")}${advice}\n`;
-  job.say(text);
+  say(turn, text);
   return text;
 }

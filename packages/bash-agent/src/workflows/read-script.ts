@@ -1,18 +1,21 @@
-import { decodeText, describeError, readBytes } from "@gaia/core";
-import { type Job, JobError } from "./job.ts";
+import { decodeText, describeError, readBytes, type Turn, TurnError } from "@gaia/core";
 
 const MAX_SCRIPT_BYTES = 512 * 1024;
 
 /** A script's text with LF line ends. */
-export async function readScript({ tools }: Job, path: string): Promise<string> {
+export async function readScript({ tools }: Turn, path: string): Promise<string> {
   const { bytes, whole } = await readBytes(tools.workspace, tools.state.resolve(path), MAX_SCRIPT_BYTES).catch(
     (error: unknown) => {
-      throw new JobError(`Cannot read ${path}: ${describeError(error)}.`);
+      throw new TurnError("tool_failed", `Cannot read ${path}: ${describeError(error)}.`);
     },
   );
-  if (!whole) throw new JobError(`${path} is larger than the limit of ${MAX_SCRIPT_BYTES / 1024} KiB for a script.`);
+  if (!whole)
+    throw new TurnError(
+      "tool_failed",
+      `${path} is larger than the limit of ${MAX_SCRIPT_BYTES / 1024} KiB for a script.`,
+    );
   const text = decodeText(bytes).replaceAll("\r\n", "\n");
-  if (text.includes("\0")) throw new JobError(`${path} is a binary file, not a script.`);
-  if (text.trim() === "") throw new JobError(`${path} is empty.`);
+  if (text.includes("\0")) throw new TurnError("tool_failed", `${path} is a binary file, not a script.`);
+  if (text.trim() === "") throw new TurnError("tool_failed", `${path} is empty.`);
   return text;
 }

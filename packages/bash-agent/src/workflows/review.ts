@@ -1,12 +1,11 @@
-import { TurnError, type TurnErrorCode } from "@gaia/core";
+import { type Answer, callAside, type Turn, TurnError } from "@gaia/core";
 import { checkSyntax, type Diagnostic } from "@gaia/tools-bash";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
-import { type Job, JobError } from "./job.ts";
 import { readScript } from "./read-script.ts";
+import { askOnce, isUnusableReply, say, warn } from "./steps.ts";
 
 const MAX_FINDINGS_PER_PART = 20;
 const MAX_LINE_LENGTH = 400;
-const STUCK: readonly TurnErrorCode[] = ["repetition", "empty_answer"];
 const PASSES = ["correctness", "security", "portability", "performance", "style"];
 
 interface Finding {
@@ -24,50 +23,52 @@ interface Part {
  * Shows what ShellCheck and the installed shells say of a script, then has the model go through it with that
  * evidence, in as many parts as its window needs. Gives the whole report.
  */
-export async function review(job: Job, path: string, template: "review-script" | "posix-check"): Promise<string> {
-  const script = await readScript(job, path);
-  const lint = await job.call("script_lint", { path, ...(template === "posix-check" && { shell: "sh" }) });
-  if (!lint.ok) throw new JobError(String(lint.data.error));
+export async function review(turn: Turn, path: string, template: "review-script" | "posix-check"): Promise<Answer> {
+  const script = await readScript(turn, path);
+  const lint = await callAside(turn, "script_lint", { path, ...(template === "posix-check" && { shell: "sh" }) });
+  if (!lint.ok) throw new TurnError("tool_failed", String(lint.data.error));
   const diagnostics = lint.data.diagnostics as Diagnostic[];
   const findings = diagnostics.map(({ line, severity, code, message }) => ({
     line,
     text: `Line ${line}: ${severity} ${code}: ${message}`,
   }));
-  const syntax = await syntaxFacts(job, path);
+  const syntax = await syntaxFacts(turn, path);
 
   const title = `${template === "posix-check" ? "POSIX check" : "Review"} of ${path}`;
   let report = `## ${title}\n\n${fenced(lint.text)}\n\n${syntax}\n\n`;
-  job.say(report);
+  say(turn, report);
   // About a character to a token of the window: a third of it, with the rest for the findings and the reply.
-  const parts = split(script, await job.window());
+  const parts = split(script, (await turn.prepare()).contextSize);
   const unreviewed: string[] = [];
+  let truncated = false;
   for (const part of parts) {
     const range = `Lines ${part.first} to ${part.last}`;
     const heading = parts.length > 1 ? `## ${range}\n\n` : "";
     const scope = parts.length > 1 ? `${range} of it, one of ${parts.length} parts` : "The script, with line numbers";
     const evidence = [`${scope}:\n${fenced(part.numbered)}`, lintFacts(findings, part, lint.text), syntax].join("\n\n");
-    job.say(heading);
-    const reply = await job.ask(promptTemplates[template].render(path, evidence)).catch((error: unknown) => {
+    say(turn, heading);
+    const reply = await askOnce(turn, promptTemplates[template].render(path, evidence)).catch((error: unknown) => {
       // One part that defeats the model is no reason to go without the others.
-      if (parts.length === 1 || !(error instanceof TurnError) || !STUCK.includes(error.code)) throw error;
-      job.warn(`${range}: ${error.message}`);
+      if (parts.length === 1 || !isUnusableReply(error)) throw error;
+      warn(turn, `${range}: ${error.message}`);
       unreviewed.push(range.toLowerCase());
     });
     if (!reply) continue;
-    job.say("\n\n");
-    job.truncated ||= reply.truncated;
+    say(turn, "\n\n");
+    truncated ||= reply.truncated === true;
     const skipped =
       template === "review-script" ? PASSES.filter((pass) => !reply.text.toLowerCase().includes(pass)) : [];
     if (skipped.length > 0)
-      job.warn(`The model's review of ${range.toLowerCase()} says nothing of ${skipped.join(", ")}.`);
-    if (reply.truncated && parts.length > 1) job.warn(`The review of ${range.toLowerCase()} was cut off.`);
+      warn(turn, `The model's review of ${range.toLowerCase()} says nothing of ${skipped.join(", ")}.`);
+    if (reply.truncated && parts.length > 1) warn(turn, `The review of ${range.toLowerCase()} was cut off.`);
     report += `${heading}${reply.text.trim()}\n\n`;
   }
-  if (unreviewed.length > 0) throw new JobError(`The model gave no review of ${unreviewed.join(", ")}.`);
-  return report;
+  if (unreviewed.length > 0)
+    throw new TurnError("tool_failed", `The model gave no review of ${unreviewed.join(", ")}.`);
+  return { text: report, truncated };
 }
 
-async function syntaxFacts({ tools, signal }: Job, path: string): Promise<string> {
+async function syntaxFacts({ tools, signal }: Turn, path: string): Promise<string> {
   const checks = await checkSyntax(tools.workspace, tools.state.resolve(path), signal);
   const verdicts = { passed: "parses", not_installed: "not installed, so not checked", timed_out: "timed out" };
   const facts = checks.map(

@@ -3,6 +3,7 @@ import { compact } from "../context/compact.ts";
 import type { ChatRequest, Sampling } from "../model/chat-model.ts";
 import { collectReply, type Reply } from "../model/collect.ts";
 import { ModelError } from "../model/model-error.ts";
+import { TurnError } from "./events.ts";
 import { RepetitionWatch } from "./repetition.ts";
 import type { Turn } from "./turn.ts";
 
@@ -10,7 +11,16 @@ import type { Turn } from "./turn.ts";
 const RETRY_DELAYS_MS = [250, 1500];
 const MAX_OVERFLOWS = 3;
 
-/** Gets one whole reply, making room first and trying again where that can help. No tool runs in here. */
+/** Counts a step, or fails the turn if it has none left. */
+export function beginStep(turn: Turn): void {
+  const { maxSteps } = turn;
+  if (turn.steps >= maxSteps) {
+    throw new TurnError("step_limit", `Stopped at the limit of ${maxSteps} steps, before the model had finished.`);
+  }
+  turn.emit({ type: "step", step: ++turn.steps, maxSteps });
+}
+
+/** Gets the next reply of the dialogue, making room first and trying again where that can help. No tool runs in here. */
 export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
   const { budget } = turn;
   if (budget.estimate(turn.request()) > budget.limit(turn.maxTokens)) await compact(turn);
@@ -21,6 +31,7 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
     const request = { ...turn.request(), ...sampling };
     try {
       const reply = await streamReply(turn, request);
+      if (reply.usage) budget.calibrate(request, reply.usage.promptTokens);
       if (!filledWindow(turn, reply)) return reply;
       const full = `The reply filled the context window of ${budget.window} tokens`;
       if (overflows++ > 0 || !(await compact(turn, { always: true }))) {
@@ -38,27 +49,53 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
         turn.emit({ type: "retry", reason: "The request was too long for the context window" });
         continue;
       }
-      const delay = RETRY_DELAYS_MS[failures++];
-      if (!error.retryable || delay === undefined) throw withLikelyCause(error, budget.estimate(request));
-      turn.emit({ type: "retry", reason: error.message });
+      await pauseBeforeRetry(turn, error, request, failures++);
       // Older servers report an overflow only by ending the stream, so a second cut is taken for one.
       if (error.code === "stream_cut" && failures > 1) await compact(turn);
-      await sleep(delay, undefined, { signal: turn.signal });
     }
   }
 }
 
-async function streamReply(turn: Turn, request: ChatRequest): Promise<Reply> {
+export interface AskOptions {
+  /** Names a reply that is not the answer, such as "a script". Its text is then reported in `draft` events. */
+  draft?: string;
+}
+
+/** Takes a step with a request of the caller's own, outside the history. Throws `RunawayReply` if it never ends. */
+export async function askAside(turn: Turn, own: ChatRequest, { draft }: AskOptions = {}): Promise<Reply> {
+  await turn.prepare();
+  beginStep(turn);
+  const request = { ...turn.sampling, ...own, maxTokens: Math.min(own.maxTokens ?? Infinity, turn.maxTokens) };
+  for (let failures = 0; ; failures++) {
+    try {
+      return await streamReply(turn, request, draft);
+    } catch (error) {
+      turn.signal.throwIfAborted();
+      if (!(error instanceof ModelError)) throw error;
+      await pauseBeforeRetry(turn, error, request, failures);
+    }
+  }
+}
+
+/** Throws the error unless another try may help. */
+async function pauseBeforeRetry(turn: Turn, error: ModelError, request: ChatRequest, failures: number): Promise<void> {
+  const delay = RETRY_DELAYS_MS[failures];
+  if (!error.retryable || delay === undefined) throw withLikelyCause(error, turn.budget.estimate(request));
+  turn.emit({ type: "retry", reason: error.message });
+  await sleep(delay, undefined, { signal: turn.signal });
+}
+
+async function streamReply(turn: Turn, request: ChatRequest, draft?: string): Promise<Reply> {
   const watch = new RepetitionWatch();
   const reply = await collectReply(turn.model.stream(request, turn.signal), (event) => {
     if (event.type === "call" || event.type === "finish") return;
-    turn.emit(event);
+    if (event.type === "reasoning" && event.replacesText && draft === undefined) {
+      turn.emit({ type: "retry", reason: "The text so far was the model's thinking, not its answer", sameReply: true });
+    }
+    turn.emit(draft !== undefined && event.type === "text" ? { type: "draft", what: draft, text: event.text } : event);
     if (event.type !== "progress" && event.type !== "notice") watch.see(event.type, event.text);
   });
-  if (reply.usage) {
-    turn.budget.calibrate(request, reply.usage.promptTokens);
-    turn.emit({ type: "usage", usage: reply.usage, contextSize: turn.budget.window });
-  }
+  if (reply.usage) turn.emit({ type: "usage", usage: reply.usage, contextSize: turn.budget.window });
   if (reply.finish === "length" && reply.calls.length === 0) watch.seeCutOff();
   return reply;
 }

@@ -2,14 +2,14 @@ import { forwardAbort } from "../abort.ts";
 import { Budget } from "../context/budget.ts";
 import { compact } from "../context/compact.ts";
 import { History } from "../context/history.ts";
-import type { Cut } from "../context/view.ts";
+import { asContext, withContext } from "../context/surroundings.ts";
 import type {
   ChatModel,
   ChatRequest,
   Message,
+  ModelInfo,
   PrepareOptions,
   Sampling,
-  SystemMessage,
   ToolSpec,
   UserMessage,
 } from "../model/chat-model.ts";
@@ -19,10 +19,10 @@ import { ToolRegistry, type ToolRegistryOptions } from "../tools/registry.ts";
 import { toolSpec } from "../tools/schemas.ts";
 import type { Tool } from "../tools/tool.ts";
 import { eventStream } from "./event-stream.ts";
-import { type AgentEvent, type TurnEnd, TurnError } from "./events.ts";
+import { type AgentEvent, TurnError } from "./events.ts";
 import { runLoop } from "./loop.ts";
 import { Tally } from "./tally.ts";
-import type { Turn } from "./turn.ts";
+import type { Answer, Strategy, Turn, Workflow } from "./turn.ts";
 
 const DEFAULT_MAX_STEPS = 20;
 const DEFAULT_MAX_TOKENS = 4096;
@@ -36,6 +36,8 @@ export interface ConversationOptions
   /** A list becomes a registry of the conversation's own. A registry brings its own options, and is not closed. */
   tools?: readonly Tool[] | ToolRegistry;
   system?: string;
+  /** Chooses how to drive a model, once it is ready. By default it gets `system` and the tools, and calls them itself. */
+  strategy?: (model: ChatModel, info: ModelInfo) => Strategy | Promise<Strategy>;
   /** Where to continue from, and to store what follows. It is not closed. */
   log?: SessionLog;
   /** Messages to start with, after those of the log. */
@@ -62,7 +64,7 @@ export class Conversation {
   readonly #options: ConversationOptions;
   readonly #history: History;
   readonly #budget = new Budget();
-  readonly #system: SystemMessage[];
+  #strategy: Strategy;
   readonly #notes: string[] = [];
   /** Fixed for the conversation: a change would cost the server its prompt cache. */
   #specs: ToolSpec[] | undefined;
@@ -76,7 +78,8 @@ export class Conversation {
     this.model = options.model;
     this.sampling = options.sampling ?? {};
     this.tools = tools instanceof ToolRegistry ? tools : new ToolRegistry({ ...options, tools });
-    this.#system = system ? [{ role: "system", content: system.toWellFormed() }] : [];
+    const opening: Message[] = system ? [{ role: "system", content: system.toWellFormed() }] : [];
+    this.#strategy = { opening, offersTools: true, respond: runLoop };
     this.#history = new History(options.log, this.tools.state);
     for (const message of options.history ?? []) this.#history.add(message);
   }
@@ -93,11 +96,13 @@ export class Conversation {
   /** Runs a turn as it is iterated. Failures arrive in its last event, `turn_end`; leaving the loop early cancels it. */
   send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
     return this.#run(options, async (turn, tally) => {
+      await turn.prepare();
+      const introduction = this.entries.length === 0 && (await this.#strategy.introduction?.());
+      if (introduction) turn.history.addAside(asContext(introduction));
       for (const note of this.#notes.splice(0)) turn.history.addAside(note);
       turn.history.add({ ...(typeof input === "string" ? { content: input } : input), role: "user" });
       try {
-        const { text, finish } = await runLoop(turn);
-        return tally.answered(text, finish === "length");
+        return await this.#strategy.respond(turn);
       } catch (error) {
         // Without this, the model would take the cancelled request up again in the next turn.
         if (turn.signal.aborted) {
@@ -118,12 +123,18 @@ export class Conversation {
     throw options.signal?.reason ?? new Error("The conversation was closed.");
   }
 
+  /** Runs a workflow as a turn. Nothing joins the history unless the workflow puts it there. */
+  run(workflow: Workflow, options: SendOptions = {}): AsyncIterable<AgentEvent> {
+    return this.#run(options, workflow);
+  }
+
   /** Summarises the past now, to make room in the window. Ends with a `turn_end`, like a turn. */
   compact(options: Pick<SendOptions, "signal"> = {}): AsyncIterable<AgentEvent> {
-    return this.#run(options, async (turn, tally) => {
+    return this.#run(options, async (turn) => {
+      await turn.prepare();
       const shrunk = await compact(turn, { always: true });
       if (!shrunk) turn.emit({ type: "notice", level: "info", message: "There is too little history to compact." });
-      return tally.answered("");
+      return { text: "" };
     });
   }
 
@@ -152,9 +163,10 @@ export class Conversation {
     this.#warming = stop;
     try {
       await this.#prepare({ signal: stop.signal }, onEvent);
-      const request = this.#request({ maxTokens: 1 });
-      const messages: Message[] = [...request.messages, { role: "user", content: "." }];
-      await collectReply(this.model.stream({ ...request, messages }, stop.signal), (event) => {
+      // A strategy without tools words its own requests, which share only its opening.
+      const past = this.#strategy.offersTools ? this.#history.view() : [];
+      const request = this.#request({ maxTokens: 1 }, [...past, { role: "user", content: "." }]);
+      await collectReply(this.model.stream(request, stop.signal), (event) => {
         if (event.type === "progress") onEvent(event);
       });
     } catch (error) {
@@ -172,7 +184,7 @@ export class Conversation {
     if (this.tools !== this.#options.tools) await this.tools.close();
   }
 
-  #run(options: SendOptions, work: (turn: Turn, tally: Tally) => Promise<TurnEnd>): AsyncIterable<AgentEvent> {
+  #run(options: SendOptions, work: (turn: Turn, tally: Tally) => Promise<Answer>): AsyncIterable<AgentEvent> {
     return eventStream<AgentEvent>(async (report, outer) => {
       const tally = new Tally();
       if (this.busy) return report(tally.failed(new TurnError("busy", "This conversation is still in another turn.")));
@@ -182,59 +194,83 @@ export class Conversation {
         tally.see(event);
         report(event);
       };
-      this.#warming?.abort();
       this.#history.onLogFailure = (message) => emit({ type: "notice", level: "warning", message });
-      const ended = this.#prepare({ signal: stop.signal, confirmDownload: this.#options.confirmDownload }, emit)
-        .then(() => work(this.#turn(options.sampling ?? {}, stop.signal, emit), tally))
-        .catch((error: unknown) => (stop.signal.aborted ? tally.cancelled() : tally.failed(error)));
+      const ended = work(this.#turn(options.sampling ?? {}, stop.signal, emit), tally).then(
+        ({ text, truncated }) => tally.answered(text, truncated),
+        (error: unknown) => (stop.signal.aborted ? tally.cancelled() : tally.failed(error)),
+      );
       this.#running = { stop, ended };
       const end = await ended;
       this.#running = undefined;
+      for (const text of this.#notes.splice(0)) this.note(text);
       report(end);
     }, options.signal);
   }
 
-  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void): Promise<void> {
+  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void): Promise<ModelInfo> {
     options.signal?.throwIfAborted();
     const [info, specs] = await Promise.all([
       this.model.prepare({ ...options, onEvent: emit }),
       this.#specs ?? this.tools.available().then((tools) => tools.map(toolSpec)),
     ]);
     this.#specs = specs;
+    this.#strategy = (await this.#options.strategy?.(this.model, info)) ?? this.#strategy;
     const event = { type: "model", id: this.model.id, engine: info.engine, contextSize: info.contextSize } as const;
     // Otherwise the window stays: an overflow may have shown it to be smaller than the engine says.
-    if (JSON.stringify(event) === this.#announced) return;
+    if (JSON.stringify(event) === this.#announced) return info;
     this.#announced = JSON.stringify(event);
     this.#budget.window = info.contextSize;
     emit(event);
-    const fixed = this.#budget.estimate({ messages: this.#system, tools: specs });
-    if (fixed < info.contextSize * CRAMPED_SHARE) return;
+    const fixed = this.#budget.estimate(this.#request({}, []));
+    if (fixed < info.contextSize * CRAMPED_SHARE) return info;
     const message = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
     emit({ type: "notice", level: "warning", message });
+    return info;
   }
 
   #turn(sampling: Sampling, signal: AbortSignal, emit: (event: AgentEvent) => void): Turn {
+    const system = (): readonly Message[] => this.#request({}, []).messages;
+    const settings = (): Sampling => this.#sampling(sampling);
+    let prepared: Promise<ModelInfo> | undefined;
     return {
       model: this.model,
       tools: this.tools,
       history: this.#history,
       budget: this.#budget,
-      system: this.#system,
+      // These two depend on the strategy, which is known once the model is prepared.
+      get system(): readonly Message[] {
+        return system();
+      },
+      get sampling(): Sampling {
+        return settings();
+      },
       maxSteps: this.#options.maxSteps ?? DEFAULT_MAX_STEPS,
       maxTokens: sampling.maxTokens ?? this.sampling.maxTokens ?? DEFAULT_MAX_TOKENS,
       signal,
+      steps: 0,
       emit,
-      request: (cut) => this.#request(sampling, cut),
+      prepare: () => {
+        this.#warming?.abort();
+        prepared ??= this.#prepare({ signal, confirmDownload: this.#options.confirmDownload }, emit);
+        return prepared;
+      },
+      request: (cut) => this.#request(sampling, this.#history.view(cut)),
     };
   }
 
-  #request(sampling: Sampling, cut?: Cut): ChatRequest {
-    const given = Object.entries(this.sampling).concat(Object.entries(sampling));
+  #sampling(forTurn: Sampling): Sampling {
+    const layers = [this.#strategy.sampling ?? {}, this.sampling, forTurn];
+    const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
+    return { maxTokens: DEFAULT_MAX_TOKENS, ...Object.fromEntries(given) };
+  }
+
+  #request(sampling: Sampling, dialogue: readonly Message[]): ChatRequest {
+    const { opening, shared, context, offersTools } = this.#strategy;
     return {
-      maxTokens: DEFAULT_MAX_TOKENS,
-      ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
-      messages: [...this.#system, ...this.#history.view(cut)],
-      ...(this.#specs?.length && { tools: this.#specs }),
+      ...this.#sampling(sampling),
+      messages: [...opening, ...withContext(context, dialogue)],
+      ...(shared && { sharedMessages: opening.length }),
+      ...(offersTools && this.#specs?.length && { tools: this.#specs }),
     };
   }
 }

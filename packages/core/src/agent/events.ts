@@ -11,6 +11,12 @@ export type TurnErrorCode =
   | "empty_answer"
   | "cut_off"
   | "tool_failed"
+  /** The model kept saying what it would do, or gave prose where code was wanted. */
+  | "unfinished"
+  /** No script or command that the model wrote passed its checks. */
+  | "check_failed"
+  /** What the request came down to was not approved. */
+  | "denied"
   | "busy"
   | "internal";
 
@@ -41,8 +47,10 @@ export type AgentEvent =
   | { type: "reasoning"; text: string }
   | { type: "text"; text: string }
   | { type: "call_delta"; name: string; text: string }
-  /** What this step has streamed so far is void, and the model is asked again. */
-  | { type: "retry"; reason: string }
+  /** Part of a reply that is checked before it is used, for display only. `what` is such as "a script". */
+  | { type: "draft"; what: string; text: string }
+  /** What this step has streamed so far is void. The model is asked again, unless the `sameReply` goes on. */
+  | { type: "retry"; reason: string; sameReply?: true }
   /** The counts of one request. `promptTokens + completionTokens` is how full the window is. */
   | { type: "usage"; usage: Usage; contextSize: number }
   /** A call begins; it may still need approval. Each is followed by its `tool_end`. */

@@ -1,13 +1,13 @@
 import type { Sampling } from "../model/chat-model.ts";
-import type { Reply } from "../model/collect.ts";
-import { askModel } from "./ask-model.ts";
+import { announcesStep } from "./announcement.ts";
+import { askModel, beginStep } from "./ask-model.ts";
 import { CallLoopGuard } from "./call-loop-guard.ts";
 import { TurnError } from "./events.ts";
 import { RunawayReply } from "./repetition.ts";
 import { prepareCalls, runCalls } from "./run-calls.ts";
-import type { Turn } from "./turn.ts";
+import type { Answer, Turn } from "./turn.ts";
 
-type Setback = "repetition" | "empty_answer" | "cut_off";
+type Setback = "repetition" | "empty_answer" | "cut_off" | "unfinished";
 
 /** For a reply that is of no use: what the user is told, what the model is told, and why the turn stops if it recurs. */
 const SETBACKS: Readonly<Record<Setback, { notice: string; nudge: string; stop: string }>> = {
@@ -26,11 +26,25 @@ const SETBACKS: Readonly<Record<Setback, { notice: string; nudge: string; stop: 
     nudge: "Your last tool call was cut off by the token limit and did not run. Do it in smaller parts.",
     stop: "The model's tool call was cut off by the token limit again, so it was not run. Raise the limit, or ask for less at once.",
   },
+  unfinished: {
+    notice: "The model announced a step and did not take it",
+    nudge: "You said what you would do next, but called no tool.",
+    stop: "The model stopped after saying what it would do, also when asked to do it. The work is not finished.",
+  },
 };
 
-/** Asks the model and runs its calls until it answers. Gives the answering reply; any other end is thrown. */
-export async function runLoop(turn: Turn): Promise<Reply> {
-  const { history, maxSteps } = turn;
+/** Why an answer will not do, for the user and for the model. */
+export interface Objection {
+  notice: string;
+  advice: string;
+}
+
+/** Judges an answer before the turn ends on it. It must give up in time, by accepting or by throwing. */
+export type AnswerCheck = (answer: Answer) => Promise<Objection | undefined>;
+
+/** Asks the model and runs its calls until it answers. Any other end is thrown. */
+export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> {
+  const { history } = turn;
   const loops = new CallLoopGuard();
   let nudged = new Set<Setback>();
 
@@ -43,8 +57,8 @@ export async function runLoop(turn: Turn): Promise<Reply> {
     history.addAside(`${advice} ${next}`);
   };
 
-  for (let step = 1; step <= maxSteps; step++) {
-    turn.emit({ type: "step", step, maxSteps });
+  for (;;) {
+    beginStep(turn);
     // Thinking is what uses up the tokens or goes round in circles, so a second try does without.
     const sampling: Sampling = nudged.size > 0 ? { thinking: false } : {};
     const reply = await askModel(turn, sampling).catch((error: unknown) => {
@@ -62,14 +76,25 @@ export async function runLoop(turn: Turn): Promise<Reply> {
       continue;
     }
 
-    nudged = new Set();
     history.add({
       role: "assistant",
       content: reply.text,
       ...(reply.reasoning !== "" && { reasoning: reply.reasoning.toWellFormed() }),
       ...(calls.length > 0 && { toolCalls: calls.map(({ call }) => call) }),
     });
-    if (calls.length === 0) return reply;
+    if (calls.length === 0 && reply.finish === "stop" && turn.request().tools && announcesStep(reply.text)) {
+      nudge("unfinished");
+      continue;
+    }
+    nudged = new Set();
+    if (calls.length === 0) {
+      const answer = { text: reply.text, truncated: reply.finish === "length" };
+      const objection = await check?.(answer);
+      if (!objection) return answer;
+      turn.emit({ type: "retry", reason: objection.notice });
+      history.addAside(objection.advice);
+      continue;
+    }
 
     await runCalls(turn, calls, loops);
     turn.signal.throwIfAborted();
@@ -78,5 +103,4 @@ export async function runLoop(turn: Turn): Promise<Reply> {
     }
     if (cutOff) nudge("cut_off");
   }
-  throw new TurnError("step_limit", `Stopped at the limit of ${maxSteps} steps, before the model had finished.`);
 }

@@ -1,3 +1,5 @@
+import { TurnError } from "./events.ts";
+
 type Channel = "reasoning" | "text" | "call_delta";
 
 /** How long a repeating stretch may grow. Files repeat themselves more than answers do, and thoughts should not. */
@@ -7,7 +9,11 @@ const LEAST_REPEATS = 5;
 /** Checks go by pieces, not characters: a model that is stuck sends many, however long each is. */
 const PIECES_BETWEEN_CHECKS = 64;
 
-export class RunawayReply extends Error {}
+export class RunawayReply extends TurnError {
+  constructor() {
+    super("repetition", "The model kept repeating itself. Rephrase the request, or try another model.");
+  }
+}
 
 /** Watches a reply as it streams, and throws `RunawayReply` once it is going round in circles. */
 export class RepetitionWatch {

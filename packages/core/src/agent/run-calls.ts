@@ -5,8 +5,9 @@ import { parseCallArguments } from "../model/call-arguments.ts";
 import type { ToolCall } from "../model/chat-model.ts";
 import type { Reply } from "../model/collect.ts";
 import { clipMiddle } from "../text/plain-text.ts";
-import { refusal } from "../tools/registry.ts";
-import type { ToolResult } from "../tools/tool.ts";
+import { type CallOptions, refusal } from "../tools/registry.ts";
+import { type ToolContext, type ToolResult, toolFailure } from "../tools/tool.ts";
+import { describeError } from "../workspace/file-errors.ts";
 import type { CallLoopGuard } from "./call-loop-guard.ts";
 import type { Turn } from "./turn.ts";
 
@@ -28,14 +29,20 @@ export function prepareCalls({ tools, history }: Turn, calls: Reply["calls"]): P
 }
 
 /** Runs a step's calls in order. Each gets a result in the history, even after a cancel. */
-export async function runCalls(turn: Turn, calls: readonly PreparedCall[], loops: CallLoopGuard): Promise<void> {
+export async function runCalls(
+  turn: Turn,
+  calls: readonly PreparedCall[],
+  loops?: CallLoopGuard,
+): Promise<ToolResult[]> {
   const textLimit = turn.budget.resultLimit(calls.length, turn.budget.limit(turn.maxTokens) - fixedTokens(turn));
   const signature: string[] = [];
+  const results: ToolResult[] = [];
   for (const prepared of calls) {
     const { id, name, arguments: args } = prepared.call;
-    const { result, durationMs } = await runCall(turn, prepared, textLimit);
+    const { result, durationMs } = await runCall(turn, prepared, { textLimit });
+    results.push(result);
     signature.push(name, args, result.text);
-    const warning = prepared === calls.at(-1) ? loops.record(JSON.stringify(signature)) : undefined;
+    const warning = prepared === calls.at(-1) ? loops?.record(JSON.stringify(signature)) : undefined;
     const text = await fitted(turn, result.text, textLimit, id);
     turn.history.saveState();
     turn.history.add(
@@ -46,13 +53,66 @@ export async function runCalls(turn: Turn, calls: readonly PreparedCall[], loops
     if (warning)
       turn.emit({ type: "notice", level: "warning", message: "The model is repeating its calls; it was warned." });
   }
+  return results;
+}
+
+/** Makes a call on the model's behalf: it needs the same approval as the model's own, and joins the history. */
+export async function callAsModel(turn: Turn, name: string, args: Record<string, unknown>): Promise<ToolResult> {
+  const calls = prepareCalls(turn, [{ name, arguments: JSON.stringify(args) }]);
+  turn.history.add({ role: "assistant", content: "", toolCalls: calls.map(({ call }) => call) });
+  const [result] = await runCalls(turn, calls);
+  turn.signal.throwIfAborted();
+  return result as ToolResult;
+}
+
+type AsideCallOptions = Pick<CallOptions, "approved" | "textLimit">;
+
+/** Makes a call that the user sees and the history does not hold. */
+export async function callAside(
+  turn: Turn,
+  name: string,
+  args: Record<string, unknown>,
+  options: AsideCallOptions = {},
+): Promise<ToolResult> {
+  const id = asideId();
+  const { result, durationMs } = await runCall(turn, { call: { id, name }, args }, options);
+  turn.emit({ type: "tool_end", id, name, result, durationMs });
+  turn.signal.throwIfAborted();
+  return result;
+}
+
+/** Shows work that is no tool's, such as a trial, with the events of a call. */
+export async function showStep<Value>(
+  { emit }: Turn,
+  name: string,
+  args: Record<string, unknown>,
+  work: (output: ToolContext["output"]) => Promise<{ value: Value; result: ToolResult }>,
+): Promise<Value> {
+  const [id, started] = [asideId(), Date.now()];
+  const end = (result: ToolResult): void =>
+    emit({ type: "tool_end", id, name, result, durationMs: Date.now() - started });
+  emit({ type: "tool_start", id, name, args });
+  emit({ type: "tool_run", id });
+  try {
+    const { value, result } = await work((stream, text) => emit({ type: "tool_output", id, stream, text }));
+    end(result);
+    return value;
+  } catch (error) {
+    end(toolFailure(describeError(error)));
+    throw error;
+  }
+}
+
+function asideId(): string {
+  return `a${Math.random().toString(36).slice(2, 10)}`;
 }
 
 async function runCall(
-  { tools, signal, emit }: Turn,
-  { call: { id, name }, args }: PreparedCall,
-  textLimit: number,
+  turn: Turn,
+  { call: { id, name }, args }: Pick<PreparedCall, "args"> & { call: Pick<ToolCall, "id" | "name"> },
+  options: AsideCallOptions,
 ): Promise<{ result: ToolResult; durationMs: number }> {
+  const { tools, signal, emit } = turn;
   emit({ type: "tool_start", id, name, args: args ?? {} });
   if (!args) {
     const problem = `${name} was not run: its arguments were not a valid JSON object. Escape quotes and backslashes in strings, and call it again.`;
@@ -62,8 +122,8 @@ async function runCall(
   await nextTick();
   let started: number | undefined;
   const result = await tools.call(name, args, {
+    ...options,
     signal,
-    textLimit,
     onRun: () => {
       started = Date.now();
       emit({ type: "tool_run", id });

@@ -1,21 +1,56 @@
 import type { Budget } from "../context/budget.ts";
 import type { History } from "../context/history.ts";
 import type { Cut } from "../context/view.ts";
-import type { ChatModel, ChatRequest, SystemMessage } from "../model/chat-model.ts";
+import type { ChatModel, ChatRequest, Message, ModelInfo, Sampling } from "../model/chat-model.ts";
 import type { ToolRegistry } from "../tools/registry.ts";
 import type { AgentEvent } from "./events.ts";
 
-/** What the parts of the loop work with during one turn. */
+/** What the loop, or a workflow in its place, works with during one turn. */
 export interface Turn {
   readonly model: ChatModel;
   readonly tools: ToolRegistry;
   readonly history: History;
   readonly budget: Budget;
-  readonly system: readonly SystemMessage[];
+  /** What every request of the loop starts with, and no compaction takes away. */
+  readonly system: readonly Message[];
+  /** The user's settings, over the model's defaults. */
+  readonly sampling: Sampling;
   readonly maxSteps: number;
   readonly maxTokens: number;
   readonly signal: AbortSignal;
+  /** The replies asked for so far. */
+  steps: number;
   emit(event: AgentEvent): void;
+  /** Loads the model, once. A turn that needs no model never calls it. */
+  prepare(): Promise<ModelInfo>;
   /** The next request as things stand, or as it would be after a cut. */
   request(cut?: Cut): ChatRequest;
+}
+
+/** What a turn ends with, unless it fails. */
+export interface Answer {
+  text: string;
+  /** It stopped at the token limit. */
+  truncated?: boolean;
+}
+
+/** The work of one turn. It fails by throwing, a `TurnError` if the cause is expected. */
+export type Workflow = (turn: Turn) => Promise<Answer>;
+
+/** How a conversation drives one model. */
+export interface Strategy {
+  /** The messages that every request starts with. */
+  opening: readonly Message[];
+  /** Whether `opening` is the same in every conversation and holds nothing private, so that it may be cached on disk. */
+  shared?: boolean;
+  /** What the model must know of this conversation's surroundings. It goes before the first message. */
+  context?: string;
+  /** As `context`, for what goes out of date. It is logged, so that a resumed conversation reads as it did. */
+  introduction?: () => Promise<string>;
+  /** Whether requests describe the tools. */
+  offersTools: boolean;
+  /** For what the user has not set. */
+  sampling?: Sampling;
+  /** Answers the message that ends the history, and adds its answer there. */
+  respond: Workflow;
 }

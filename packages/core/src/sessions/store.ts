@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { isContext } from "../context/surroundings.ts";
 import { describeError, errorCode } from "../workspace/file-errors.ts";
 import { parseCppSession } from "./cpp-format.ts";
 import type { MessageEntry, SessionEntry } from "./entries.ts";
@@ -188,7 +189,7 @@ function summarise(id: string, { entries, folder, modified }: Loaded): SessionSu
     id,
     timestamp: `${new Date(modified).toISOString().slice(0, 19)}Z`,
     preview: long ? `${characters.slice(0, PREVIEW_LENGTH - 3).join("")}...` : characters.join(""),
-    messageCount: messages.length,
+    messageCount: messages.filter((entry) => !isContext(entry)).length,
     ...(folder !== undefined && { folder }),
   };
 }

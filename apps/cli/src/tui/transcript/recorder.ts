@@ -1,5 +1,5 @@
 import type { AgentEvent, MessageEntry } from "@gaia/core";
-import { describeProblem } from "../../text/describe.ts";
+import { describeProblem, describeRetry } from "../../text/describe.ts";
 import { notice, Reasoning, userMessage } from "./entries.ts";
 import { Markdown } from "./markdown.ts";
 import { ToolCall } from "./tool-call.ts";
@@ -35,13 +35,14 @@ export class Recorder {
         for (const call of this.#calls.values()) call.own = false;
         this.#write(Markdown, event.text, now);
         break;
+      case "draft":
       case "call_delta":
         if (this.#writing instanceof Reasoning) this.#endWriting(now);
         break;
       case "retry":
         for (const entry of this.#streamed) this.#transcript.remove(entry);
         this.#settle(now);
-        this.#transcript.add(notice(`${event.reason.replace(/\.$/, "")}. Asking again.`, "warning"));
+        if (!event.sameReply) this.#transcript.add(notice(describeRetry(event), "warning"));
         break;
       case "notice":
         this.#transcript.add(notice(event.message, event.level));

@@ -1,0 +1,88 @@
+import { homeFolder } from "@gaia/core";
+import { checkScriptText, type Diagnostic, inspectCommand } from "@gaia/tools-bash";
+import type { Task } from "../requests/task.ts";
+import { extensionsIn } from "./changes.ts";
+import { NEEDS_THE_MACHINE } from "./programs.ts";
+import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
+import { parametersOf } from "./usage.ts";
+
+const ALWAYS_THERE =
+  /^\/(dev\/(null|stdin|stdout|stderr|u?random|zero|fd)|tmp|usr\/bin|bin|proc|etc\/(passwd|group|os-release))(\/|$)/;
+
+const MENTIONS_AMOUNT =
+  /\d|\b(number|given|argument|takes|days|size|limit|threshold|many|top|last|first|than|over|column|old|\w+est)\b/i;
+
+/** A script, and how it did in the linter and on sample input. */
+export interface CheckedScript extends ScriptTrial {
+  code: string;
+  /** Whether ShellCheck saw it, and not only a syntax check. */
+  linted: boolean;
+  findings: readonly Diagnostic[];
+}
+
+export interface ScriptCheck {
+  name: string;
+  trials: ScriptTrials;
+  /** Applies ShellCheck's own fixes first. */
+  fix?: boolean;
+}
+
+/** Lints a script and tries it, where a trial can show anything. Nothing of the user's is touched. */
+export async function checkScript(
+  task: Task,
+  script: string,
+  { name, trials, fix }: ScriptCheck,
+): Promise<CheckedScript> {
+  const { workspace, state } = task.turn.tools;
+  const lint = await checkScriptText(workspace, script, { name, fix, signal: task.turn.signal });
+  const findings = lint.diagnostics.filter(({ code }) => code !== "SC1091");
+  const checked = { code: lint.text, linted: lint.checker === "shellcheck", findings };
+  const verdict = (grade: CheckedScript["grade"], problem: string): CheckedScript => ({
+    ...checked,
+    grade,
+    problem,
+    outcome: "",
+  });
+  const describe = ({ line, message }: Diagnostic): string =>
+    `the linter says of \`${lint.text.split("\n")[line - 1]?.trim().slice(0, 80)}\`: ${message.replace(/\.$/, "")}`;
+
+  const errors = findings.filter(({ severity }) => severity === "error");
+  const error =
+    errors.find(({ message }) => !/^Couldn't (parse|find)|^Expected '|The mentioned/.test(message)) ?? errors[0];
+  if (error) return verdict("failed", describe(error));
+  const { programs, paths } = await inspectCommand(lint.text, { cwd: state.cwd, home: homeFolder(workspace) });
+  const outside = paths.filter((path) => !ALWAYS_THERE.test(path));
+  const madeUp = outside.find((path) => /\/path\/to\b|\/your[_/-]/.test(path));
+  if (madeUp) return verdict("failed", `it uses the made-up path ${madeUp} in place of an argument`);
+
+  const needed = programs.find((program) => NEEDS_THE_MACHINE.has(program)) ?? outside[0];
+  const parameters = parametersOf(lint.text);
+  const tried: ScriptTrial =
+    needed !== undefined
+      ? { grade: "untried", problem: `it uses ${needed}, which a trial has no access to`, outcome: "" }
+      : parameters
+        ? await trials.try(name, lint.text, parameters)
+        : { grade: "untried", problem: "it is not clear what arguments it takes", outcome: "" };
+  const ignored = extensionsIn(task.words.match(/(?<=\s)\*?\.\w+ files/g)?.join(" ") ?? "").find(
+    (each) => !lint.text.includes(each),
+  );
+  if (ignored && tried.grade === "passed")
+    return { ...checked, ...tried, grade: "doubtful", problem: `it does not pick out the .${ignored} files` };
+  const invented = parameters?.find(
+    ({ name, role, required }) =>
+      role === "number" &&
+      required &&
+      !MENTIONS_AMOUNT.test(task.words) &&
+      !task.words.toLowerCase().split(/\W+/).includes(name),
+  );
+  if (invented && tried.grade === "passed") {
+    return {
+      ...checked,
+      ...tried,
+      grade: "doubtful",
+      problem: `it needs an argument ${invented.name.toUpperCase()}, which was not asked for`,
+    };
+  }
+  const [finding] = findings;
+  return { ...checked, ...tried, ...(finding && tried.grade === "passed" && { problem: describe(finding) }) };
+}

@@ -1,0 +1,132 @@
+import { relative } from "node:path";
+import { findProgram, homeFolder, isInside } from "@gaia/core";
+import type { Preview, Trials } from "@gaia/sandbox";
+import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
+import { namesThatExist, shellWord } from "../prompts/listing.ts";
+import type { Task } from "../requests/task.ts";
+import { WORKS_ON_FILES } from "./programs.ts";
+import { complaintOf, TRIAL_TIMEOUT_MS } from "./trial.ts";
+
+/** ShellCheck's codes for a variable that nothing sets, and for parsing the output of ls in a loop. */
+const FATAL_WARNINGS = ["SC2154", "SC2045"];
+/** In a trial, other users' files belong to nobody, inodes are new, and links that lead out of the folder are broken. */
+const DIFFERS_IN_TRIAL =
+  /\s-(user|group|uid|gid|nouser|nogroup|xtype|readable|writable|links|inum|samefile|follow|type l)\b|\bfind -L|\b(stat|-printf)\b[^|]*%[UuGgi]|\b(readlink|realpath)\b/;
+const NOBODY = 65534;
+const READS_DEEPLY = /\bgrep\b[^|]*\s-\w*[rR]|\s-(exec|size|printf)\b|\b(xargs|du|tar|rg)\b/;
+const BUILTINS =
+  /^(\.|alias|command|eval|exec|export|hash|history|jobs|popd|pushd|source|time|trap|type|ulimit|umask|unset|wait)$/;
+
+/** What can be told of a command without running it. */
+export interface Inspection {
+  code: string;
+  /** Why it cannot be right. */
+  flaw?: string;
+  syntaxError?: string;
+  /** A program that it runs and that is not installed. */
+  missing?: string;
+  programs: readonly string[];
+  warnings: readonly string[];
+  /** It runs something that cannot be told from its text. */
+  opaque: boolean;
+  /** Whether it would do in a trial just what it does for real. */
+  triable: boolean;
+  /** Whether it names nothing outside the working folder, the only place where a trial sees changes. */
+  staysInside: boolean;
+}
+
+/** Looks a drafted command over, and quotes what it left unquoted. */
+export async function inspectDraft(
+  { turn, words, named }: Task,
+  draft: string,
+  trials: Trials | string = "",
+): Promise<Inspection> {
+  const { workspace, state } = turn.tools;
+  const shebang = "#!/usr/bin/env bash\n";
+  const text = draft
+    .replace(/^#!.*\n/, "")
+    .replace(/^\$ /gm, "")
+    .replace(/\n(Answer|Output|Result):.*/s, "\n");
+  const lint = await checkScriptText(workspace, shebang + text, { name: "command", fix: true, signal: turn.signal });
+  const code = lint.text.slice(shebang.length).trim();
+  const { programs, paths, warnings, opaque } = await inspectCommand(code, {
+    cwd: state.cwd,
+    home: homeFolder(workspace),
+  });
+
+  const error = lint.diagnostics.find(({ severity, code }) => severity === "error" || FATAL_WARNINGS.includes(code));
+  const others = programs.filter((program) => !WORKS_ON_FILES.has(program));
+  const installed = await Promise.all(
+    others.map(async (name) => name.includes("/") || BUILTINS.test(name) || findProgram(workspace, name)),
+  );
+  const missing = others.find((name, index) => !installed[index] && !words.includes(name));
+  const madeUp = paths.find((path) => /\/path\/to\b/.test(path));
+  const flaw =
+    error?.message.replace(/\.$/, "") ??
+    (missing && `${missing} is not installed`) ??
+    (madeUp && `${madeUp} is a made-up path`) ??
+    (programs.length === 0 && !opaque && !code.includes(">") ? "it runs nothing" : undefined);
+
+  // A link may lead out of the folder, to where a trial sees nothing.
+  const touched = [...paths.filter((path) => !/^\/dev\/(null|std)/.test(path)), ...named.map(({ path }) => path)];
+  const real = await Promise.all([state.cwd, ...touched].map((path) => workspace.realPath(path).catch(() => path)));
+  const outside = real.filter((path) => !isInside(workspace.root, path));
+  // A trial has another home, host and environment than the user's shell.
+  const usesEnvironment = /\$\{?[A-Z][A-Z_]{2,}/.test(
+    code.replace(/'[^']*'/g, "").replace(/\$\{?(PWD|IFS|RANDOM)\b/g, ""),
+  );
+  const triable =
+    typeof trials !== "string" &&
+    !opaque &&
+    others.length === 0 &&
+    !usesEnvironment &&
+    !DIFFERS_IN_TRIAL.test(code) &&
+    outside.every((path) => trials.shows(path));
+  const syntaxError = error?.code.startsWith("SC1") || (error && lint.checker !== "shellcheck") ? flaw : undefined;
+  return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside: outside.length === 0 };
+}
+
+export interface CommandTrial extends Preview {
+  /** The credential files that it would have read, as shell words. */
+  withheld: string[];
+  /** It was seen to fail on one of them. */
+  deniedAccess: boolean;
+  /** It printed something that is only so in a trial. */
+  misleading: boolean;
+}
+
+/** Runs a command in a trial. Complaints about the credential files that a trial hides are not the command's fault. */
+export async function tryCommand({ turn }: Task, trials: Trials, code: string, cwd: string): Promise<CommandTrial> {
+  const run = await trials.run(code, { cwd, timeoutMs: TRIAL_TIMEOUT_MS, signal: turn.signal });
+  const names = trials.withheld.filter((path) => isInside(cwd, path)).map((path) => relative(cwd, path));
+  const deniedAccess = names.some((name) => run.stderr.includes(name) || code.includes(name));
+  // With its complaints sent to /dev/null, a search would leave them out without a word.
+  const searches = (name: string): boolean =>
+    READS_DEEPLY.test(code) &&
+    !/-i?name\b/.test(code) &&
+    (/\s\.\/?(\s|$)/.test(code) || code.includes(name.split("/")[0] ?? ""));
+  const withheld = names.filter((name) => run.stderr.includes(name) || code.includes(name) || searches(name));
+  const stderr = run.stderr
+    .split("\n")
+    .filter((line) => !withheld.some((name) => line.includes(name)))
+    .join("\n");
+  const showsCover =
+    /\s-(empty|size|perm|printf|ls|mtime|mmin|newer)\b|\bls\b.*\s-\w*[lSt]|\b(stat|du|wc)\b/.test(code) &&
+    names.some((name) => run.stdout.includes(name));
+  const misleading =
+    showsCover ||
+    (/\bls\b|\s-ls\b|\bstat\b/.test(code) &&
+      /\b(nobody|nogroup|65534)\b/.test(run.stdout) &&
+      process.getuid?.() !== NOBODY);
+  return { ...run, stderr, withheld: withheld.map(shellWord), deniedAccess, misleading };
+}
+
+/** What a command complained of, with the names that do exist if it missed one. Undefined if it did not. */
+export async function errorOf({ turn }: Task, stderr: string): Promise<string | undefined> {
+  const complaint = complaintOf(
+    stderr.replace(/^.*(Broken pipe|signal 13|Removing leading|binary file matches).*$/gm, ""),
+  );
+  if (complaint === "") return undefined;
+  const names = await namesThatExist(turn.tools.state, stderr);
+  return `it gave the error: ${complaint}${names ? `. ${names}` : ""}`;
+}

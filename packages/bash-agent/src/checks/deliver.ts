@@ -1,0 +1,67 @@
+import { type Answer, callAsModel, TurnError } from "@gaia/core";
+import type { Diagnostic } from "@gaia/tools-bash";
+import { shellWord } from "../prompts/listing.ts";
+import { fenced } from "../prompts/templates.ts";
+import type { Task } from "../requests/task.ts";
+import { answerWith, inform, say, warn } from "../workflows/steps.ts";
+import type { CheckedScript } from "./check-script.ts";
+import { describeChecks, describeOutput } from "./report.ts";
+
+/** Saves a checked script or makes it the answer, and reports on it. A script that failed fails the turn. */
+export async function deliverScript(task: Task, path: string, script: CheckedScript): Promise<Answer> {
+  const { turn, setup } = task;
+  const { grade, code } = script;
+  const checks = describeChecks(script);
+  const block = fenced(code, "bash");
+  const failed = grade === "failed" || grade === "harmful";
+  if (failed) {
+    // It is shown, since it may be a word away from right; but what is piped on or saved gets run.
+    if (setup.delivery === "file") say(turn, `The best draft:\n\n${block}\n`);
+    turn.history.add({ role: "assistant", content: `${block}\n\n${checks} It was not saved.` });
+    throw new TurnError(
+      "check_failed",
+      `The model wrote no script that works, so none was saved. Of the best draft: ${checks}`,
+    );
+  }
+
+  const saved = await save(task, path, code, block);
+  if (setup.delivery !== "file") {
+    (grade === "passed" ? inform : warn)(turn, `${saved ? `Saved ${shellWord(path)}. ` : ""}${checks}`);
+    return answerWith(turn, block);
+  }
+  if (grade !== "passed") warn(turn, `${shellWord(path)} is saved unchecked. Read it before you rely on it.`);
+  return answerWith(
+    turn,
+    [`Saved ${shellWord(path)}:`, block, checks, describeOutput(script)].filter(Boolean).join("\n\n"),
+  );
+}
+
+/** Writes a file where the delivery calls for one. If that fails, the user still gets to see `block`. */
+export async function save({ turn, setup }: Task, path: string, content: string, block?: string): Promise<boolean> {
+  if (setup.delivery === "code") return false;
+  if (setup.delivery === "answer" && !(await setup.mayWrite(turn.tools.state.resolve(path)))) return false;
+  const { ok, data } = await callAsModel(turn, "file_write", { path, content });
+  // A file that exists keeps its line ends and encoding, so what is saved can differ from what was checked.
+  const error = (data.diagnostics as Diagnostic[] | undefined)?.find(({ severity }) => severity === "error");
+  if (error)
+    throw new TurnError(
+      "check_failed",
+      `${shellWord(path)} is saved, but has an error on line ${error.line}: ${error.message}`,
+    );
+  if (ok) return true;
+  if (block !== undefined) answerWith(turn, block);
+  const denied = data.code === "denied";
+  throw new TurnError(
+    denied ? "denied" : "tool_failed",
+    denied ? `${shellWord(path)} was not saved, as that was not approved.` : String(data.error),
+  );
+}
+
+/** `name`, or the first name like it that no file has. */
+export async function freeName({ turn }: Task, name: string): Promise<string> {
+  const { workspace, state } = turn.tools;
+  for (let number = 1; ; number++) {
+    const candidate = number === 1 ? name : name.replace(/(\.\w+)?$/, `-${number}$1`);
+    if (!(await workspace.stat(state.resolve(candidate), { followLinks: false }))) return candidate;
+  }
+}

@@ -1,0 +1,164 @@
+import { chmod, mkdir, symlink, truncate, utimes, writeFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { isCredentialFile, readBytes } from "@gaia/core";
+import type { Task } from "../requests/task.ts";
+import { extensionsIn } from "./changes.ts";
+import type { Parameter } from "./usage.ts";
+
+const MAX_COPIED_BYTES = 64 * 1024;
+const DAY_MS = 24 * 3600 * 1000;
+const FOLDER = "my data";
+
+interface SampleFile {
+  path: string;
+  text: string | Uint8Array;
+  daysOld?: number;
+  /** It is padded to this size. */
+  bytes?: number;
+  mode?: number;
+}
+
+/** Made-up files to try a script on: old and new, large and empty, alike and different. */
+export interface Sample {
+  root: string;
+  /** The folder that stands for the user's data. */
+  folder: string;
+  /** The paths of the files in it, from the root. */
+  files: readonly string[];
+  /** The paths of the files that were written today. */
+  fresh: ReadonlySet<string>;
+  /** A value for each parameter. */
+  argumentsFor(parameters: readonly Parameter[]): string[];
+}
+
+/** Writes a sample that suits a request into `root`. Its names hold `space`, so that two samples can be compared. */
+export async function writeSample(task: Task, root: string, space: " " | "_"): Promise<Sample> {
+  const { words } = task;
+  const spell = (path: string): string => path.replaceAll(" ", space);
+  const tree = sampleTree(words);
+  const under = (folder: string, files: readonly SampleFile[]): SampleFile[] =>
+    files.map((file) => ({ ...file, path: join(folder, spell(file.path)) }));
+  const named = task.named.filter(({ name, guessed }) => !guessed && !isAbsolute(name) && !/\.(ba)?sh$/.test(name));
+  const own = under(spell(FOLDER), tree);
+  const files = [
+    ...own,
+    ...named.flatMap(({ name, kind }) => (kind === "directory" ? under(name, tree) : [])),
+    ...(await Promise.all(
+      named.filter(({ kind }) => kind === "file").map(({ name, path }) => startOf(task, name, path)),
+    )),
+    // A script that looks or works outside the folder that it was given finds this.
+    ...under("", [{ path: `not this one.${extensionsIn(words)[0] ?? "log"}`, text: "apple\n", daysOld: 500 }]),
+    ...(/\b(two|both|between|compar|differ|sync|missing)/i.test(words)
+      ? under(spell("other data"), otherTree(tree))
+      : []),
+  ];
+  const now = Date.now();
+  for (const { path, text, daysOld = 0, bytes, mode } of files) {
+    const file = join(root, path);
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, text);
+    if (bytes) await truncate(file, bytes);
+    if (mode) await chmod(file, mode);
+    // Minutes apart, so that no two files tie for the newest.
+    const time = new Date(now - daysOld * DAY_MS - files.findIndex((each) => each.path === path) * 60_000);
+    await utimes(file, time, time);
+  }
+  for (const empty of ["out dir", `${FOLDER}/empty folder`]) await mkdir(join(root, spell(empty)));
+  if (/link/i.test(words)) {
+    await symlink("notes.txt", join(root, spell(`${FOLDER}/good link`)));
+    await symlink("gone.txt", join(root, spell(`${FOLDER}/broken link`)));
+  }
+  return {
+    root,
+    folder: spell(FOLDER),
+    files: own.map(({ path }) => path),
+    fresh: new Set(files.filter(({ daysOld }) => !daysOld).map(({ path }) => path)),
+    argumentsFor: (parameters) =>
+      parameters.map((parameter, index) => {
+        const earlier = parameters.slice(0, index).filter(({ role }) => role === parameter.role).length;
+        const choices = valuesFor(
+          parameter,
+          words,
+          files.some(({ path }) => path.startsWith("other")),
+        );
+        return spell(choices[earlier % choices.length] ?? "");
+      }),
+  };
+}
+
+function valuesFor({ name, role }: Parameter, words: string, hasOther: boolean): string[] {
+  const inFolder = (...names: string[]): string[] => names.map((each) => `${FOLDER}/${each}`);
+  switch (role) {
+    case "folder":
+      return [FOLDER, hasOther ? "other data" : "out dir"];
+    case "destination":
+      return [hasOther ? "other data" : "out dir"];
+    case "output":
+      return ["out dir/the result"];
+    case "number":
+      return /day|age/.test(name) ? ["30"] : ["2", "3"];
+    case "extension":
+      return ["txt", "text"];
+    case "command":
+      return ["true"];
+    case "word":
+      return /\bextension/i.test(words) ? ["txt", "text"] : ["apple", "plum"];
+    case "file": {
+      const about = `${name.replaceAll("_", " ")} ${words}`;
+      if (/\bcsv\b/i.test(about)) return inFolder("price list.csv");
+      if (/\bjson\b/i.test(about)) return inFolder("sub folder/settings.json");
+      if (/\blog/i.test(about)) return inFolder("web server.log", "app.log");
+      return inFolder("annual report.txt", "notes.txt");
+    }
+  }
+}
+
+function sampleTree(words: string): SampleFile[] {
+  // What the request puts in quotes or capitals is likely what the script is to look for.
+  const marks = words.match(/(?<=\s["'`])[\w -]{2,30}(?=["'`])|\b[A-Z]{4,10}\b/g) ?? [];
+  const lines = marks.slice(0, 5).map((mark) => `${mark} goes here\n`);
+  const report = `The apple and the pear\n\n# a comment\nan apple a day  \nred\nred\n${lines.join("")}mail ann@example.com\n`;
+  const log = (client: number, status: number, level: string): string =>
+    `10.0.0.${client} - - [03/Mar/2024:10:0${client}:00 +0000] "GET /apple HTTP/1.1" ${status} 512 ${level}\n`;
+  const tree: SampleFile[] = [
+    { path: "annual report.txt", text: report },
+    { path: "notes.txt", text: "red\r\ngreen\r\nblue\r\n", daysOld: 40 },
+    { path: "Read Me.md", text: "Nothing like it.\n\n", daysOld: 2, mode: 0o666 },
+    { path: "app.log", text: "2024-03-03 10:00:00 INFO started\n2024-03-03 10:01:00 ERROR no apple\n" },
+    { path: "web server.log", text: log(1, 200, "INFO") + log(2, 404, "WARN") + log(1, 500, "ERROR"), daysOld: 400 },
+    { path: "price list.csv", text: "name,amount,price\nred apple,3,20\npear,14,5\nred apple,25,100\n", daysOld: 5 },
+    { path: "holiday photo.jpg", text: "", bytes: 3_500_000, daysOld: 100 },
+    { path: "empty file.dat", text: "", daysOld: 12 },
+    { path: "sub folder/report copy.txt", text: report, daysOld: 10 },
+    { path: "sub folder/long trace.log", text: "2023-12-01 09:00:00 WARN slow\n".repeat(400), daysOld: 90 },
+    { path: "sub folder/settings.json", text: '{"name": "apple", "port": 8080}\n', daysOld: 3 },
+    { path: "sub folder/run me.sh", text: "#!/bin/sh\necho hello\n", daysOld: 20 },
+  ];
+  const missing = extensionsIn(words).filter((extension) => !tree.some(({ path }) => path.endsWith(`.${extension}`)));
+  return tree.concat(
+    missing.slice(0, 4).flatMap((extension) => [
+      { path: `first draft.${extension}`, text: `old apple ${extension}\n${lines.join("")}`, daysOld: 200 },
+      { path: `sub folder/second draft.${extension}`, text: `a new ${extension}\n` },
+    ]),
+  );
+}
+
+/** Partly the same as the first tree. */
+function otherTree(tree: readonly SampleFile[]): SampleFile[] {
+  return [
+    ...tree.slice(0, 1),
+    { path: "notes.txt", text: "other notes\n" },
+    { path: "only here.txt", text: "alone\n" },
+  ];
+}
+
+/** The first whole lines of a file that the request names. */
+async function startOf({ turn }: Task, name: string, path: string): Promise<SampleFile> {
+  const { workspace } = turn.tools;
+  const secret = isCredentialFile(basename(name)) || isCredentialFile(await workspace.realPath(path));
+  const read = secret ? undefined : await readBytes(workspace, path, MAX_COPIED_BYTES).catch(() => undefined);
+  return {
+    path: name,
+    text: !read ? "" : read.whole ? read.bytes : read.bytes.subarray(0, read.bytes.lastIndexOf(10) + 1),
+  };
+}

@@ -1,0 +1,61 @@
+import { clipMiddle, plainText, showStep, type ToolResult, type Turn } from "@gaia/core";
+import type { Preview, Trials } from "@gaia/sandbox";
+import type { Task } from "../requests/task.ts";
+
+export const TRIAL_TIMEOUT_MS = 10_000;
+const MAX_COMPLAINT_LENGTH = 240;
+
+/** Why a draft will not do, or is in doubt. */
+export interface Verdict {
+  /** `harmful` is a failure that changed what it should not have. */
+  grade: "passed" | "doubtful" | "untried" | "failed" | "harmful";
+  /** A clause such as "it printed nothing", for the model and the user alike. Empty if nothing is amiss. */
+  problem: string;
+  /** Equal for drafts that did the same. */
+  outcome: string;
+}
+
+/** Throw-away copies of a folder with no network and no secrets, or the reason why this machine has none. */
+export async function trialsOf(
+  { turn, setup }: Task,
+  root: string,
+  readable: readonly string[] = [],
+): Promise<Trials | string> {
+  const { openTrials, SandboxError } = await import("@gaia/sandbox");
+  const { hidden } = setup.fence;
+  const options = { root, env: turn.tools.workspace.env, hidden, readable, signal: turn.signal };
+  return openTrials(options).catch((error: unknown) => {
+    if (!(error instanceof SandboxError)) throw error;
+    return error.message;
+  });
+}
+
+/** Shows a trial to the user as a call named `trial`, with its output and how it was judged. */
+export function showTrial<Judged extends Verdict & { run?: Preview }>(
+  turn: Turn,
+  command: string,
+  judge: () => Promise<Judged>,
+): Promise<Judged> {
+  return showStep(turn, "trial", { command }, async (output) => {
+    const judged = await judge();
+    const { grade, problem, run } = judged;
+    if (run?.stdout) output("stdout", run.stdout);
+    const ok = grade !== "failed" && grade !== "harmful";
+    const summary = grade === "passed" ? "passed" : `${ok ? grade : "rejected"}: ${problem}`;
+    const data = {
+      grade,
+      ...(run && { stdout: run.stdout, stderr: run.stderr, exit_code: run.exitCode }),
+      ...(!ok && { error: problem }),
+    };
+    const result: ToolResult = { ok, data, text: summary, summary };
+    return { value: judged, result };
+  });
+}
+
+/** The start of what a run wrote to stderr, on one line. */
+export function complaintOf(stderr: string): string {
+  const lines = plainText(stderr)
+    .split("\n")
+    .filter((line) => line.trim() !== "");
+  return clipMiddle([...new Set(lines)].slice(0, 2).join(" / "), MAX_COMPLAINT_LENGTH).replaceAll("\n", " ");
+}

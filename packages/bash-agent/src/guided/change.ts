@@ -1,0 +1,149 @@
+import { join, relative } from "node:path";
+import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gaia/core";
+import type { Trials } from "@gaia/sandbox";
+import { asksToDelete, describeChanges, extensionsIn, unrequestedChange } from "../checks/changes.ts";
+import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
+import { WORKS_ON_FILES } from "../checks/programs.ts";
+import { complaintOf, showTrial, trialsOf, type Verdict } from "../checks/trial.ts";
+import { fenced } from "../prompts/templates.ts";
+import { refersBack } from "../requests/kind.ts";
+import type { Task } from "../requests/task.ts";
+import { answerWith, warn } from "../workflows/steps.ts";
+import { chooseDraft, type Draft } from "./drafts.ts";
+import { ASK_TO_CHANGE, CHANGE_EXAMPLES } from "./examples.ts";
+import { factsFor } from "./facts.ts";
+import { findIdioms } from "./idioms/search.ts";
+
+const MAX_DRAFTS = 6;
+const MAX_OUTPUT_LENGTH = 2000;
+const TIMEOUT_MS = 600_000;
+const NO_CHANGE = "it changed nothing";
+const DAY_MS = 24 * 3600 * 1000;
+
+interface Change extends Draft {
+  /** What it did in its trial. */
+  effects?: string;
+  exitCode?: number;
+}
+
+/** Finds a command that does what was asked and no more, on throw-away copies, and then runs it for real. */
+export async function change(task: Task): Promise<Answer> {
+  const { turn, setup, words, named, piped } = task;
+  const trials = await trialsOf(task, turn.tools.workspace.root);
+  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 2, readOnly: false, named });
+  const request = [
+    ...(await factsFor(task, { listing: true })),
+    idioms && `Idioms:\n${idioms}`,
+    piped && fenced(piped),
+    `${ASK_TO_CHANGE} ${words}`,
+  ];
+  const prompt = {
+    what: "a command",
+    examples: CHANGE_EXAMPLES,
+    request: request.filter(Boolean).join("\n"),
+    maxTokens: 400,
+  };
+  let anyTried = false;
+  const { best, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
+    const draft = await judge(task, code, trials, anyTried);
+    anyTried ||= draft.exitCode !== undefined;
+    return draft;
+  });
+  if (best.problem === NO_CHANGE) {
+    warn(turn, "Nothing was changed. Either it is so already, or the model's commands missed.");
+    return answerWith(turn, `In a trial, this changed nothing:\n\n${fenced(best.code, "bash")}`);
+  }
+  if (best.grade !== "passed" && best.grade !== "untried") {
+    throw new TurnError(
+      "check_failed",
+      `Nothing was changed: none of the model's ${drawn} commands did what was asked. Of \`${best.code}\`: ${best.problem}.`,
+    );
+  }
+
+  const block = fenced(best.code, "bash");
+  if (
+    /\bdry[- ]?run|\bpreview\b|\b(don't|do not|without) (actually |really )?(do|run|chang)\w* (it|anything)/i.test(
+      words,
+    )
+  ) {
+    return answerWith(
+      turn,
+      `This was not run:\n\n${block}${best.effects ? `\n\nIn a trial on a copy of the folder, it ${best.effects}.` : ""}`,
+    );
+  }
+  const { ok, data } = await callAsModel(turn, "bash_execute", { command: best.code, timeout_ms: TIMEOUT_MS });
+  if (data.code === "denied") {
+    answerWith(turn, `This was not run:\n\n${block}`);
+    throw new TurnError("denied", "Nothing was changed, as the command was not approved.");
+  }
+  if (!ok) throw new TurnError("tool_failed", String(data.error));
+  if (data.exit_code !== 0 && data.exit_code !== best.exitCode) {
+    const said = complaintOf(String(data.stderr));
+    const how = data.timed_out ? "did not end in time" : `exited with status ${data.exit_code}${said && ` (${said})`}`;
+    throw new TurnError("tool_failed", `\`${best.code}\` ${how}. It may have done part of its work.`);
+  }
+  const output = clipMiddle(plainText(String(data.stdout)).trimEnd(), MAX_OUTPUT_LENGTH);
+  const checked = best.effects
+    ? `In a trial on a copy of the folder just before, it ${best.effects}.`
+    : "It exited with status 0. What it did was not checked.";
+  return answerWith(
+    turn,
+    ["Ran:", block, checked, output && `It printed:\n\n${fenced(output, "text")}`].filter(Boolean).join("\n\n"),
+  );
+}
+
+async function judge(task: Task, draft: string, trials: Trials | string, anyTried: boolean): Promise<Change> {
+  const { turn, named } = task;
+  const { workspace, state } = turn.tools;
+  const { code, flaw, programs, warnings, triable, staysInside } = await inspectDraft(task, draft, trials);
+  const verdict = (grade: Verdict["grade"], problem: string): Change => ({ code, grade, problem, outcome: "" });
+  const words = wholeRequest(task);
+  if (flaw) return verdict("failed", flaw);
+  if (!triable || !staysInside || typeof trials === "string" || /^(run|execute|cd)\b/i.test(task.words)) {
+    const deletes = programs.some((program) => /^(rm|shred|dd|mkfs.*)$/.test(program)) || /\s-delete\b/.test(code);
+    if (deletes && !asksToDelete(words)) return verdict("harmful", "it deletes, which was not asked for");
+    // A job on files that can be tried must not slip past its trial by way of another program.
+    const onFiles = typeof trials !== "string" && staysInside && (named.length > 0 || extensionsIn(words).length > 0);
+    const typed = programs.every((program) => WORKS_ON_FILES.has(program) || words.includes(program));
+    if (anyTried && !typed) return verdict("harmful", "it cannot be tried first; use plain file commands");
+    const allowed =
+      words.includes(code) ||
+      (onFiles ? typed && asksToDelete(words) : asksToDelete(words) || programs.includes("sudo") || typed);
+    if (warnings.length > 0 && !allowed) return verdict("harmful", warnings.join(" ").replace(/\.$/, ""));
+    return { ...verdict("untried", "it cannot be tried on a copy"), final: true };
+  }
+
+  return showTrial(turn, code, async () => {
+    const run = await tryCommand(task, trials, code, state.cwd);
+    const harm = await unrequestedChange(run.changes, {
+      words,
+      named: named.map(({ path }) => relative(workspace.root, path)),
+      folders: named.filter(({ kind }) => kind === "directory").map(({ path }) => relative(workspace.root, path)),
+      isFresh: async (path) => ((await workspace.stat(join(workspace.root, path)))?.mtimeMs ?? 0) > Date.now() - DAY_MS,
+    });
+    if (harm) return { ...verdict("harmful", harm), exitCode: run.exitCode, run };
+    if (run.timedOut || run.deniedAccess || /No space left|File too large|File size limit/.test(run.stderr)) {
+      return { ...verdict("untried", "it is beyond what a trial can do"), run };
+    }
+    const error = await errorOf(task, run.stderr);
+    if (error) return { ...verdict("failed", error), run };
+    if (run.changes.length === 0) return { ...verdict("doubtful", NO_CHANGE), run };
+    const unseen = run.omittedChanges > 0 ? `, and made ${run.omittedChanges} more changes that were not checked` : "";
+    const outcome = run.changes.map(({ path, change, diff }) => `${change} ${path} ${diff}`).join("\n");
+    return {
+      ...verdict("passed", ""),
+      outcome,
+      effects: describeChanges(run.changes) + unseen,
+      exitCode: run.exitCode,
+      run,
+    };
+  });
+}
+
+/** With the request before it, if it is one like "yes, do that". */
+function wholeRequest({ turn, words }: Task): string {
+  const said = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
+  return refersBack(words) && /^(yes|ok|do|go)\b/i.test(words)
+    ? `${said.at(-2)?.message.content ?? ""}. ${words}`
+    : words;
+}

@@ -1,0 +1,96 @@
+import { decodeText, isCredentialFile, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
+import { shellWord } from "../prompts/listing.ts";
+import { keywords } from "../requests/keywords.ts";
+import type { NamedPath } from "../requests/named-paths.ts";
+
+const MAX_BYTES = 32 * 1024;
+const MAX_LINE_LENGTH = 160;
+const MAX_FIELDS = 14;
+const ABOUT_TIME = /\d:\d|\b(when|time|hour|minute|day|date|before|after|between|since|first|last|[ap]m)s?\b/i;
+const SHORT_FILE_LENGTH = 240;
+
+/** The start of a text file. Undefined for one that is binary, unreadable or holds credentials. */
+export async function readStart(workspace: Workspace, path: string, bytes = MAX_BYTES): Promise<string | undefined> {
+  if (isCredentialFile(path) || isCredentialFile(await workspace.realPath(path))) return undefined;
+  const read = await readBytes(workspace, path, bytes).catch(() => undefined);
+  return read && !looksBinary(read.bytes) ? decodeText(read.bytes) : undefined;
+}
+
+export interface FilePreview {
+  /** A line or two for the model. Empty if the file cannot be shown. */
+  text: string;
+  /** A value that some of its rows have, and that the request speaks of. */
+  value?: string | undefined;
+}
+
+/** The shape of a file, with its fields numbered as awk does: a weak model cannot count them. */
+export async function previewFile(
+  workspace: Workspace,
+  { name, path }: NamedPath,
+  request: string,
+): Promise<FilePreview> {
+  const text = await readStart(workspace, path);
+  // The last line of a long file's start is cut short.
+  const lines = plainText(text?.replace(text.length > MAX_BYTES / 4 ? /\n[^\n]*$/ : /$/, "") ?? "")
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "")
+    .map((line) => line.slice(0, MAX_LINE_LENGTH));
+  const [first] = lines;
+  if (text === undefined || first === undefined) return { text: "" };
+  const file = shellWord(name);
+  const endings = text.includes("\r\n") ? " Its lines end in CRLF." : "";
+  const words = request.replaceAll(name, "");
+
+  const separator = separatorOf(lines);
+  if (separator) {
+    const rows = lines.slice(1).map((line) => line.split(separator));
+    const { row, value } = mostRelevant(rows, words);
+    const by = separator === "," ? "" : `, split by -F'${separator === "\t" ? "\\t" : separator}',`;
+    const fields = first
+      .split(separator)
+      .slice(0, MAX_FIELDS)
+      .map((field, index) => `$${index + 1}=${field}`);
+    return { text: `${file}${by} has fields ${fields.join(" ")}\nA row: ${row.join(separator)}${endings}`, value };
+  }
+  if (text.length <= SHORT_FILE_LENGTH || /\.(json|ya?ml|ini|conf|toml|md|sh)$/.test(name)) {
+    return { text: `${file} starts:\n${lines.join("\n").slice(0, SHORT_FILE_LENGTH)}${endings}` };
+  }
+  const rows = lines.map((line) => line.trim().split(/\s+/));
+  const { row, value } = mostRelevant(rows, words);
+  // A field that is the same in every line answers no question, and its number would only be one more to pick from.
+  const fields = row.slice(0, MAX_FIELDS).map((field, index) => {
+    const varies = rows.some((other) => other[index] !== field);
+    return varies ? `$${index + 1}=${describeField(field, words)}` : field;
+  });
+  return { text: `A line of ${file}, with its fields: ${fields.join(" ")}${endings}`, value };
+}
+
+/** What a field is, where that tells the model more than its value does. */
+function describeField(field: string, request: string): string {
+  if (/^\d+(\.\d+){3}$/.test(field)) return "<IP address>";
+  return /\d\d:\d\d/.test(field) && !ABOUT_TIME.test(request) ? "<time>" : field;
+}
+
+/** The mark that every one of the first lines has equally often, if the file is a table. */
+function separatorOf(lines: readonly string[]): string | undefined {
+  const [first = ""] = lines;
+  if (lines.length < 2 || /^\s*[{[]/.test(first)) return undefined;
+  return [",", "\t", ";", "|", ":"].find((mark) => {
+    const counts = new Set(lines.slice(0, 5).map((line) => line.replace(/"[^"]*"/g, "").split(mark).length));
+    return counts.size === 1 && !counts.has(1) && (mark !== ":" || !/\d:\d\d|: /.test(first));
+  });
+}
+
+/** The first row with a value that the request speaks of and that not all rows have; or else the first row. */
+function mostRelevant(rows: readonly string[][], request: string): { row: readonly string[]; value?: string } {
+  const asked = keywords(request);
+  const isAsked = (field: string): boolean => {
+    const words = /^[\w .-]+$/.test(field) ? [...keywords(field)] : [];
+    return words.length > 0 && words.every((word) => asked.has(word));
+  };
+  for (const row of rows) {
+    const value = row.find((field) => isAsked(field) && rows.some((other) => !other.includes(field)));
+    if (value !== undefined) return { row, value };
+  }
+  return { row: rows[0] ?? [] };
+}

@@ -1,0 +1,132 @@
+import { callAside, isCredentialFile, plainText, TurnError } from "@gaia/core";
+import type { Trials } from "@gaia/sandbox";
+import { describeChanges } from "../checks/changes.ts";
+import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
+import { mayChangeSomething } from "../checks/programs.ts";
+import { showTrial, type Verdict } from "../checks/trial.ts";
+import { shellWord } from "../prompts/listing.ts";
+import type { Task } from "../requests/task.ts";
+import type { Draft } from "./drafts.ts";
+
+/** A wrong filter finds nothing too, so no number of drafts that find nothing outweighs one that finds something. */
+const VOTES_FOR_NOTHING = 0.15;
+const WANTS_NUMBER = /\b(how many|(?<!line |phone |port )number of|count|add up|sum|total|average)\b/i;
+const WANTS_SEVERAL = /\b(each|per|by|every|top|list|and|which)\b/i;
+const WANTS_ONE = /\b(which|who|what(?:'s| is))\b(?! \w+s\b).{0,200}\b(most|least|\w{3,20}est)\b/i;
+const WANTS_NAME = /\b(which|what)( \w+)? (file|folder|director|user|name)|\bwho\b/i;
+const WANTS_AMOUNT = /\b(how|size|count|number|total)\b/i;
+/** A weak model cuts the one line that it has found at the wrong place, and the whole line answers as well. */
+const LAST_CUT = /(?<=\|\s*(?:head|tail) -(?:n ?)?1)\s*\|\s*(?:cut [^|]*|awk (?:-F\S+ )?'\{ ?print \$\w+ ?\}')\s*$/;
+
+/** A command for a question, and what it printed. */
+export interface Look extends Draft {
+  output: string;
+  truncated?: boolean;
+  /** The credential files that its trial could not read. */
+  withheld?: readonly string[];
+  /** It ran for real, and may have read credentials. */
+  secret?: boolean;
+}
+
+export interface LookOptions {
+  trials: Trials | string;
+  cwd: string;
+  /** A value in the file that the question selects rows by. */
+  value: string | undefined;
+}
+
+/** Runs a drafted command in a trial or, where that would show something else than the machine, for real with approval. */
+export async function judgeLook(task: Task, draft: string, { trials, cwd, value }: LookOptions): Promise<Look> {
+  const { turn, words } = task;
+  const uncut = WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "");
+  const { code, flaw, programs, warnings, opaque, triable } = await inspectDraft(task, uncut, trials);
+  const rejected = (grade: Verdict["grade"], problem: string): Look => ({
+    code,
+    grade,
+    problem,
+    outcome: "",
+    output: "",
+  });
+  if (flaw) return rejected("failed", flaw);
+  if (/\$[MN]\b|-kN/.test(code) && !/\b[MN]=/.test(code)) return rejected("failed", "N must be the number of a field");
+  if (programs.every((program) => /^(echo|printf)$/.test(program)) && !/[$*]/.test(code)) {
+    return rejected("failed", "it only prints a guess, and looks nothing up");
+  }
+
+  let secret = code.split(/[\s'"<|;]+/).some(isCredentialFile);
+  if (triable && typeof trials !== "string") {
+    const tried = await showTrial(turn, code, async () => {
+      const run = await tryCommand(task, trials, code, cwd);
+      const { changes, withheld, timedOut, stdout } = run;
+      if (changes.length > 0)
+        return { ...rejected("harmful", `it ${describeChanges(changes)}, and must only print`), run };
+      if (timedOut) return rejected("untried", "it takes too long for a trial");
+      secret ||= withheld.length > 0;
+      if (run.misleading || (secret && stdout.trim() === "" && run.deniedAccess))
+        return rejected("untried", "it needs what a trial hides");
+      return { ...(await judgeOutput(task, code, run, value)), withheld, run };
+    });
+    if (tried.grade !== "untried") return tried;
+  }
+
+  const change = warnings[0] ?? (opaque ? "what it runs cannot be told" : mayChangeSomething(code, programs));
+  if (change) return rejected("harmful", `a question must change nothing, but ${change.replace(/\.$/, "")}`);
+  const command = cwd === turn.tools.state.cwd ? code : `(cd ${shellWord(cwd)} && ${code}\n)`;
+  const { ok, data } = await callAside(turn, "bash_execute", { command });
+  if (data.code === "denied") throw new TurnError("denied", `There is no answer, as \`${code}\` was not approved.`);
+  if (!ok) throw new TurnError("tool_failed", String(data.error));
+  if (data.timed_out) return rejected("failed", "it did not end in time");
+  const run = { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
+  const real = await judgeOutput(task, code, run, value);
+  // Each further draft would cost the user another approval.
+  return { ...real, secret, final: real.grade !== "failed" };
+}
+
+/** Whether an output has the form of an answer to the question. */
+async function judgeOutput(
+  task: Task,
+  code: string,
+  { stdout, stderr, truncated }: { stdout: string; stderr: string; truncated: boolean },
+  value: string | undefined,
+): Promise<Look> {
+  const { words } = task;
+  const output = plainText(stdout.replaceAll("\0", "\n")).trimEnd();
+  const lines = output.split("\n");
+  const numbers = output.match(/(?<![\w.])\d+(\.\d+)?(?![\w.])/g) ?? [];
+  const wantsNumber = WANTS_NUMBER.test(words) && !WANTS_SEVERAL.test(words);
+  // Drafts agree on "7" and "7 a.log", and on "./a.txt" and "12 a.txt".
+  const names = lines.map((line) =>
+    line
+      .trim()
+      .replace(/^\d+\s+(?=\S)/, "")
+      .replace(/\s\d+$/, "")
+      .split("/")
+      .at(-1),
+  );
+  const outcome = wantsNumber ? numbers.map(Number).join() : names.sort().join("\n");
+  const verdict = (grade: Verdict["grade"], problem: string): Look => ({
+    code,
+    grade,
+    problem,
+    output,
+    outcome,
+    truncated,
+  });
+
+  const error = await errorOf(task, output === "" ? stderr : stderr.replace(/^.*Permission denied.*$/gm, ""));
+  if (error) return verdict("failed", error);
+  const byName = /\s-i?name\b/.test(code) && !/\bgrep\b|\*\./.test(code);
+  const nothing = byName ? "it found no file of that name, and did not grep what the files hold" : "it found nothing";
+  if (/^\s*0?$/.test(output)) return { ...verdict("doubtful", nothing), votes: VOTES_FOR_NOTHING };
+  if (!/[\p{L}\p{N}]/u.test(output))
+    return verdict("doubtful", `it printed only ${JSON.stringify(output.slice(0, 10))}`);
+  if (wantsNumber && numbers.length === 0) return verdict("doubtful", "it printed no number");
+  if ((wantsNumber || WANTS_ONE.test(words)) && lines.length > 1)
+    return verdict("doubtful", `it printed ${lines.length} lines, not one answer`);
+  if (WANTS_NAME.test(words) && !/\p{L}/u.test(output)) return verdict("doubtful", "it printed no name");
+  // Fewer votes, not a doubt: the value may be in the question by chance.
+  if (value !== undefined && !code.toLowerCase().includes(value.toLowerCase())) {
+    return { ...verdict("passed", `it does not select the lines with ${value}`), votes: 0.3 };
+  }
+  return verdict("passed", /Permission denied/.test(stderr) ? "it was not allowed to read everything" : "");
+}

@@ -1,0 +1,119 @@
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Answer, askAside, clipMiddle, isInside, TurnError } from "@gaia/core";
+import { trialsOf } from "../checks/trial.ts";
+import { fenced } from "../prompts/templates.ts";
+import type { Task } from "../requests/task.ts";
+import { inform, isUnusableReply, say, warn } from "../workflows/steps.ts";
+import { chooseDraft } from "./drafts.ts";
+import { ASK_TO_LOOK, LOOK_EXAMPLES, SYSTEM } from "./examples.ts";
+import { factsFor } from "./facts.ts";
+import { previewFile } from "./file-preview.ts";
+import { findIdioms } from "./idioms/search.ts";
+import { judgeLook, type Look } from "./judge-look.ts";
+
+const MAX_DRAFTS = 6;
+const MAX_EVIDENCE_LENGTH = 1500;
+const WANTS_WORDS = /^(why|is|are|was|were|does|do|did|has|have|am|can|should|check)\b|\b(wrong|healthy|ok|okay)\b/i;
+
+/** Where the commands for a question run, and what the model is told of it. */
+interface Place {
+  task: Task;
+  root: string;
+  cwd: string;
+  facts: string[];
+}
+
+/** Answers a question with the output of a command that changed nothing. */
+export async function look(given: Task): Promise<Answer> {
+  const { turn, setup, words, piped } = given;
+  const namesFile = given.named.some(({ kind, guessed }) => kind === "file" && !guessed);
+  const { task, root, cwd, facts } =
+    piped === undefined || namesFile ? await inFolder(given) : await inPipedInput(given, piped);
+  const { named } = task;
+  const files = named.filter(({ kind }) => kind === "file");
+  const trials = await trialsOf(
+    task,
+    root,
+    files.map(({ path }) => path).filter((path) => !isInside(root, path)),
+  );
+  const value = files[0] && (await previewFile(turn.tools.workspace, files[0], words)).value;
+  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value });
+  const request = [...facts, idioms && `Idioms:\n${idioms}`, `${ASK_TO_LOOK} ${words}`].filter(Boolean).join("\n");
+
+  const prompt = { what: "a command", examples: LOOK_EXAMPLES, request, maxTokens: 100 };
+  const { best, agreeing, contested, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, (code) =>
+    judgeLook(task, code, { trials, cwd, value }),
+  );
+  if (best.grade === "failed" || best.grade === "harmful") {
+    throw new TurnError(
+      "check_failed",
+      `There is no answer: none of the model's ${drawn} commands would do. Of \`${best.code}\`: ${best.problem}.`,
+    );
+  }
+  if (best.truncated) {
+    throw new TurnError(
+      "tool_failed",
+      `The answer is longer than the limit of 32 KiB. To get all of it, run: ${best.code}`,
+    );
+  }
+
+  const source = `The answer is from \`${best.code}\``;
+  const doubt =
+    best.problem ||
+    (contested ? "other drafts gave another" : agreeing < 2 && !best.final && "no other draft gave the same");
+  if (doubt) warn(turn, `${source}, but ${doubt}. Check the command.`);
+  else inform(turn, best.final ? `${source}.` : `${source}; ${agreeing} of ${drawn} drafts gave the same.`);
+  if (best.withheld?.length) warn(turn, `Left out, as they may hold credentials: ${best.withheld.join(", ")}.`);
+
+  const comment = WANTS_WORDS.test(words) && !best.secret && best.output !== "" ? await interpret(task, best) : "";
+  const text = [comment, present(best.output)].filter(Boolean).join("\n\n");
+  say(turn, text);
+  turn.history.addAside(`[${source}.]`);
+  const remembered = best.secret
+    ? "[Shown to the user only, as it may hold credentials.]"
+    : clipMiddle(text, 4 * MAX_EVIDENCE_LENGTH);
+  turn.history.add({ role: "assistant", content: remembered });
+  return { text };
+}
+
+async function inFolder(task: Task): Promise<Place> {
+  const { workspace, state } = task.turn.tools;
+  return { task, root: workspace.root, cwd: state.cwd, facts: await factsFor(task, { listing: true }) };
+}
+
+/** Piped input becomes a file, so that it is counted by a program and not by the model. */
+async function inPipedInput(task: Task, piped: string): Promise<Place> {
+  const { workspace } = task.turn.tools;
+  const root = await mkdtemp(join(await workspace.scratch(), "input-"));
+  const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
+  await writeFile(file.path, piped);
+  const facts = [task.setup.facts.text, `Files: ${file.name}`, (await previewFile(workspace, file, task.words)).text];
+  return { task: { ...task, named: [file] }, root, cwd: root, facts };
+}
+
+/** The output itself, since a weak model misreads numbers. It is fenced unless it reads the same as Markdown. */
+function present(output: string): string {
+  if (output === "") return "Nothing was found.";
+  return /[\n*`<[\\]|(^|\W)_|^\s*[#>-]/.test(output) ? fenced(output, "text") : output.trim();
+}
+
+/** The model's reading of an output. Empty if it brings in a number that is not there. */
+async function interpret({ turn, words }: Task, { code, output }: Look): Promise<string> {
+  if (turn.steps >= turn.maxSteps) return "";
+  const evidence = `$ ${code}\n${clipMiddle(output, MAX_EVIDENCE_LENGTH)}`;
+  const content = `${fenced(evidence)}\nFrom this output alone, answer in one or two sentences: ${words}`;
+  try {
+    const messages = [SYSTEM, { role: "user", content }] as const;
+    const { text, finish } = await askAside(
+      turn,
+      { messages, temperature: 0.2, maxTokens: 100 },
+      { draft: "an answer" },
+    );
+    const known = new Set(content.match(/\d+/g));
+    return finish === "stop" && (text.match(/\d+/g) ?? []).every((number) => known.has(number)) ? text.trim() : "";
+  } catch (error) {
+    if (!isUnusableReply(error)) throw error;
+    return "";
+  }
+}

@@ -1,0 +1,77 @@
+import { relative } from "node:path";
+import { type Answer, askAside, type Message } from "@gaia/core";
+import { isQuestion, kindFromWording, type RequestKind, scriptToEdit } from "../requests/kind.ts";
+import type { Task } from "../requests/task.ts";
+import { generateTests } from "../workflows/generate-tests.ts";
+import { review } from "../workflows/review.ts";
+import { isUnusableReply } from "../workflows/steps.ts";
+import { change } from "./change.ts";
+import { SYSTEM } from "./examples.ts";
+import { explain } from "./explain.ts";
+import { look } from "./look.ts";
+import { writeOtherFile } from "./write-file.ts";
+import { editScript, MAX_REWRITTEN_BYTES, writeScript } from "./write-script.ts";
+
+const LABELS: readonly (readonly [request: string, label: RequestKind])[] = [
+  ["what kernel is this?", "look"],
+  ["why do people quote variables?", "explain"],
+  ["the photos belong in an album folder", "change"],
+  ["something I can run nightly to save my notes", "script"],
+  ["what is taking up the space in data?", "look"],
+];
+const LABELLING: readonly Message[] = LABELS.flatMap(([request, label], index): Message[] => [
+  {
+    role: "user",
+    content: `${index === 0 ? "Label each request: look (facts about this machine or its files), change (alter them), script (write one) or explain (general knowledge).\n" : ""}Request: ${request}`,
+  },
+  { role: "assistant", content: label },
+]);
+
+/** Leads a weak model through a request: we choose the steps, and it only writes the commands and scripts. */
+export async function respond(task: Task): Promise<Answer> {
+  const { turn, setup, words } = task;
+  const asked = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
+  // Whoever asks for code wants to run it themselves.
+  const kind = setup.delivery === "code" && asked !== "edit" && asked !== "file" ? "script" : asked;
+  const script = scriptToEdit(task);
+  switch (kind) {
+    case "look":
+      return look(task);
+    case "change":
+      return change(task);
+    case "script":
+      return writeScript(task);
+    case "edit": {
+      const size = script === undefined ? undefined : (await turn.tools.workspace.stat(script))?.size;
+      return script !== undefined && size !== undefined && size <= MAX_REWRITTEN_BYTES
+        ? editScript(task, script)
+        : change(task);
+    }
+    case "file": {
+      if (script === undefined || setup.delivery !== "file" || !/\bbats\b/i.test(words)) return writeOtherFile(task);
+      return remembered(task, {
+        text: await generateTests(turn, relative(turn.tools.state.cwd, script), async () => false),
+      });
+    }
+    case "explain":
+      if (script === undefined || !/\breview\b/i.test(words)) return explain(task);
+      return remembered(task, await review(turn, relative(turn.tools.state.cwd, script), "review-script"));
+  }
+}
+
+function remembered({ turn }: Task, answer: Answer): Answer {
+  turn.history.add({ role: "assistant", content: answer.text });
+  return answer;
+}
+
+async function kindFromModel({ turn, words, piped, named }: Task): Promise<RequestKind> {
+  if (piped !== undefined && !named.some(({ guessed }) => !guessed)) return "explain";
+  const messages: Message[] = [SYSTEM, ...LABELLING, { role: "user", content: `Request: ${words.slice(0, 600)}` }];
+  const request = { messages, sharedMessages: messages.length - 1, temperature: 0, thinking: false, maxTokens: 4 };
+  const reply = await askAside(turn, request, { draft: "a plan" }).catch((error: unknown) => {
+    if (!isUnusableReply(error)) throw error;
+  });
+  const label = /look|change|script|explain/.exec(reply?.text.toLowerCase() ?? "")?.[0] as RequestKind | undefined;
+  if (label === undefined) return named.length > 0 ? "look" : "explain";
+  return label === "change" && isQuestion(words) ? "look" : label;
+}

@@ -1,0 +1,80 @@
+import { parametersOf, usageOf } from "../checks/usage.ts";
+
+const MAX_TITLE_LENGTH = 110;
+
+/** The name in a script's usage line, if it will do for a file. */
+export function nameInUsage(script: string): string | undefined {
+  const name = /^# *Usage: *(?:\.\/)?([a-z\d][\w-]{0,40})(\.sh)?(\s|$)/im.exec(script)?.[1];
+  return name && `${name}.sh`;
+}
+
+/** The usage that a request spells out after a script's name, as in "x.sh DIR N" or "x.sh <dir>". */
+export function usageInRequest(words: string, name: string): string | undefined {
+  const after = words.slice(words.indexOf(name) + name.length);
+  return /^(?: +(?:[A-Z][A-Z_\d]*\b(?:\.\.\.)?|<[\w -]+>|\[[\w -]+\]))+/.exec(after)?.[0].trim();
+}
+
+/** The lines that put plain arguments into variables of the same names. None if any is optional or repeated. */
+export function assignmentsFor(usage: string): string {
+  if (/\[|\.\.\./.test(usage)) return "";
+  const names = (usage.match(/<[^>]*>|\S+/g) ?? []).map((word) =>
+    word.toLowerCase().replace(/^<|>$/g, "").replace(/\W/g, "_"),
+  );
+  return names.every((name) => /^[a-z]/.test(name))
+    ? names.map((name, index) => `${name}=$${index + 1}\n`).join("")
+    : "";
+}
+
+/** A script without the stages at the end of its last pipeline that only cut lines short. Undefined if it has none. */
+export function withoutLastCut(script: string): string | undefined {
+  const shorter = script.replace(
+    /\s*\|\s*(?:cut -[^|\n]*|awk (?:-F\S+ )?'\{ ?print \$\w+ ?\}')(?:\s*\|\s*(?:sort(?: -u)?|uniq))*\s*$/,
+    "\n",
+  );
+  return shorter === script ? undefined : shorter;
+}
+
+/** A script without the last arguments that the model made up and then did not use. */
+export function withoutUnusedParameters(script: string, request: string): string {
+  const count = parametersOf(script)?.length ?? 0;
+  const [line, variable] = new RegExp(`^(\\w+)="?\\$\\{?${count}\\b.*\\n`, "m").exec(script) ?? [];
+  if (count < 2 || line === undefined || variable === undefined) return script;
+  const rest = script.replace(line, "");
+  const isWanted = new RegExp(`\\b${variable}\\b`, "i").test(request);
+  if (isWanted || new RegExp(`(\\$\\{?|\\(\\(.*\\b)${variable}\\b`).test(rest) || !/^# *Usage:/im.test(rest))
+    return script;
+  return withoutUnusedParameters(rest.replace(/^(# *Usage:.*?) +(<[^>]*>|\[[^\]]*\]|\S+) *$/im, "$1"), request);
+}
+
+/**
+ * Gives a drafted script what every script needs, so that the model has only its heart to get right: a shebang, its
+ * real name in the usage line, and a check of its arguments.
+ */
+export function frameScript(given: string, name: string): string {
+  // The current folder is a default for a folder only.
+  const draft = /^file="?\$\{1:-\.\}/m.test(given)
+    ? given.replace(/^file=.*/m, () => "file=$1").replace(/^(# *Usage: *\S+ )\[(\w+)\]/im, "$1$2")
+    : given;
+  const shebang = /^#!.*/.exec(draft)?.[0] ?? "#!/usr/bin/env bash";
+  const usage = usageOf(draft.match(/^# *Usage:.*/im)?.[0] ?? "");
+  const body = draft
+    .replace(/^#!.*\n/, "")
+    .replace(/^# *Usage:.*\n/im, "")
+    .trim();
+  if (usage === undefined || !/^[\w./ -]+$/.test(name)) return `${shebang}\n${body}\n`;
+
+  const line = `Usage: ${name} ${usage}`.trim().slice(0, MAX_TITLE_LENGTH);
+  const parameters = parametersOf(draft) ?? [];
+  const required = parameters.filter((parameter) => parameter.required).length;
+  const checksItself = /\$#|\$\{\d:?\?/.test(body);
+  const guards = [
+    required > 0 && !checksItself && `[ "$#" -ge ${required} ] || { echo '${line.replaceAll("'", "")}' >&2; exit 2; }`,
+    // An empty or mistyped first argument would have the script work somewhere else.
+    parameters[0]?.role === "folder" &&
+      !/-d |mkdir/.test(body) &&
+      (parameters[0].required
+        ? '[ -d "$1" ] || { echo "Not a folder: $1" >&2; exit 1; }'
+        : '[ "$#" -eq 0 ] || [ -d "$1" ] || { echo "Not a folder: $1" >&2; exit 1; }'),
+  ].filter(Boolean);
+  return `${[shebang, `# ${line}`, ...guards].join("\n")}\n\n${body}\n`;
+}

@@ -1,0 +1,187 @@
+import { basename, relative } from "node:path";
+import { type Answer, callAsModel, TurnError } from "@gaia/core";
+import { checkScriptText } from "@gaia/tools-bash";
+import { asksForChanges } from "../checks/changes.ts";
+import { type CheckedScript, checkScript } from "../checks/check-script.ts";
+import { deliverScript, freeName } from "../checks/deliver.ts";
+import { ScriptTrials } from "../checks/script-trial.ts";
+import { shellWord } from "../prompts/listing.ts";
+import { fenced } from "../prompts/templates.ts";
+import { newScriptName, scriptNames } from "../requests/kind.ts";
+import type { Task } from "../requests/task.ts";
+import { readScript } from "../workflows/read-script.ts";
+import { answerWith, inform } from "../workflows/steps.ts";
+import { chooseDraft } from "./drafts.ts";
+import { ASK_FOR_SCRIPT, CHANGING_SCRIPT_EXAMPLES, REPORTING_SCRIPT_EXAMPLES } from "./examples.ts";
+import { factsFor, pastFor } from "./facts.ts";
+import { readStart } from "./file-preview.ts";
+import { findIdioms } from "./idioms/search.ts";
+import { seedFrom } from "./idioms/seed.ts";
+import {
+  assignmentsFor,
+  frameScript,
+  nameInUsage,
+  usageInRequest,
+  withoutLastCut,
+  withoutUnusedParameters,
+} from "./script-frame.ts";
+
+const MAX_DRAFTS = 8;
+const MAX_EDIT_DRAFTS = 4;
+/** A weak model that copies out more than this drops lines on the way. */
+export const MAX_REWRITTEN_BYTES = 4000;
+const MAX_FINDINGS_SHOWN = 4;
+const LEAST_SHARE_KEPT = 0.6;
+
+/** Has a new script written, tried and saved. It never replaces a file. */
+export async function writeScript(task: Task): Promise<Answer> {
+  const { turn, setup, words, piped } = task;
+  const asked =
+    newScriptName(task) ??
+    scriptNames(words).find((name) =>
+      /\b(write|create|called|named|call it|as) $/i.test(words.slice(0, words.indexOf(name))),
+    );
+  const usage = asked && usageInRequest(words, asked);
+  const changes = asksForChanges(words);
+  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: !changes });
+  const request = [
+    ...(await factsFor(task, { listing: false })),
+    idioms && `Idioms:\n${idioms}`,
+    piped && fenced(piped),
+    `${ASK_FOR_SCRIPT} ${words}`,
+  ];
+  const shebang = /\bposix\b/i.test(words) ? "#!/bin/sh" : "#!/usr/bin/env bash";
+  const start = `${shebang}\n# Usage:${asked ? ` ${basename(asked)}` : ""}${usage ? ` ${usage}\n${assignmentsFor(usage)}` : ""}`;
+  const prompt = {
+    what: "a script",
+    examples: changes ? CHANGING_SCRIPT_EXAMPLES : REPORTING_SCRIPT_EXAMPLES,
+    request: request.filter(Boolean).join("\n"),
+    start,
+    seed: (first: string): string | undefined => {
+      const seed = seedFrom(first, idioms.split(/^# .*\n/m)[1]?.trimEnd() ?? "", words);
+      return seed && withoutUnusedParameters(seed, words);
+    },
+    maxTokens: 200 + words.length,
+  };
+
+  const trials = new ScriptTrials(task);
+  let path: string | undefined;
+  try {
+    const { best, agreeing } = await chooseDraft(task, prompt, MAX_DRAFTS, async (draft) => {
+      path ??= await freeName(task, asked ?? nameInUsage(draft) ?? "script.sh");
+      const name = basename(path);
+      const check = (code: string): Promise<CheckedScript> =>
+        checkScript(task, frameScript(withoutUnusedParameters(code, words), name), { name, trials, fix: true });
+      const checked = await check(draft);
+      // A weak model often spoils a right pipeline by cutting its lines at a space. Trying that costs no reply.
+      const uncut = checked.grade === "doubtful" ? withoutLastCut(draft) : undefined;
+      const second = uncut === undefined ? undefined : await check(uncut);
+      return second?.grade === "passed" ? second : checked;
+    });
+    const unconfirmed = best.grade === "passed" && agreeing < 2;
+    if (asked && path !== asked && setup.delivery === "file")
+      inform(turn, `${shellWord(asked)} exists, and stays as it is.`);
+    return await deliverScript(
+      task,
+      path as string,
+      unconfirmed ? { ...best, grade: "doubtful", problem: "no other draft gave the same result" } : best,
+    );
+  } finally {
+    await trials.close();
+  }
+}
+
+/** Has a short script written out again with a change. It is only replaced by one that has not failed its checks. */
+export async function editScript(task: Task, file: string): Promise<Answer> {
+  const { turn, setup, words, piped } = task;
+  const path = relative(turn.tools.state.cwd, file);
+  const name = basename(path);
+  // The read also lets the write notice a change made in the meantime.
+  const read = await turn.tools.call("file_read", { path }, { signal: turn.signal });
+  if (!read.ok) throw new TurnError("tool_failed", String(read.data.error));
+  const old = await readScript(turn, path);
+
+  // The request speaks of the change alone, so what the script already does counts as asked for.
+  const checking = { ...task, words: `${words}\n${old.replace(/^\s*#.*/gm, "")}`, named: [] };
+  const fixing = /\b(fix|repair|shellcheck|spaces|breaks?|fails?)\b/i.test(words);
+  const trials = new ScriptTrials(checking);
+  try {
+    // A write keeps a file's line ends, and with these no script runs.
+    if (fixing && (await readStart(turn.tools.workspace, file))?.includes("\r\n"))
+      return await removeCarriageReturns(task, path);
+    const lint = fixing ? await checkScriptText(turn.tools.workspace, old, { name, signal: turn.signal }) : undefined;
+    const findings = lint?.diagnostics.slice(0, MAX_FINDINGS_SHOWN) ?? [];
+    const trouble = findings.map(({ line, message }) => `Line ${line}: ${message}`).join("\n");
+    const request = [
+      setup.facts.text,
+      setup.notes,
+      pastFor(task),
+      `${shellWord(path)}:`,
+      fenced(old, "bash"),
+      trouble,
+      piped && fenced(piped),
+      `Write the whole script again, changing only what this needs: ${words}`,
+    ];
+    const prompt = {
+      what: "a script",
+      examples: [],
+      request: request.filter(Boolean).join("\n"),
+      maxTokens: 300 + old.length,
+      repairsLongDrafts: true,
+    };
+    const { best } = await chooseDraft(
+      task,
+      prompt,
+      MAX_EDIT_DRAFTS,
+      async (code): Promise<CheckedScript & { final?: boolean }> => {
+        const problem = lossIn(old, code, words);
+        if (problem) return { code, grade: "failed", problem, outcome: "", linted: false, findings: [] };
+        const checked = await checkScript(checking, code, {
+          name,
+          trials,
+          fix: fixing,
+        });
+        const usable = checked.grade === "passed" || checked.grade === "untried";
+        const finding = fixing ? checked.findings.find(({ severity }) => severity !== "style") : undefined;
+        if (!usable || !finding) return { ...checked, final: usable };
+        return {
+          ...checked,
+          grade: "doubtful",
+          problem: `line ${finding.line} still has the finding: ${finding.message.replace(/\.$/, "")}`,
+        };
+      },
+    );
+    return await deliverScript(task, path, best);
+  } finally {
+    await trials.close();
+  }
+}
+
+async function removeCarriageReturns({ turn }: Task, path: string): Promise<Answer> {
+  const file = shellWord(path);
+  const command = `printf '%s\\n' "$(tr -d '\\r' < ${file})" > ${file}`;
+  const { data, text } = await callAsModel(turn, "bash_execute", { command });
+  if (data.exit_code !== 0)
+    throw new TurnError(
+      data.code === "denied" ? "denied" : "tool_failed",
+      `${file} has Windows line ends, which break it. ${text}`,
+    );
+  return answerWith(
+    turn,
+    `${file} had Windows line ends, which break a script, and now has Unix ones. Nothing else was changed: ask again if it still fails.`,
+  );
+}
+
+/** Why a rewritten script cannot be the old one with a change. */
+function lossIn(old: string, fresh: string, words: string): string | undefined {
+  if (fresh.trim() === old.trim()) return "it is the same as before";
+  if (
+    /^\s*#.*(\.\.\.|rest of|unchanged|as before)/im.test(fresh) &&
+    !/^\s*#.*(\.\.\.|rest of|unchanged|as before)/im.test(old)
+  ) {
+    return "it has a comment in place of part of the script";
+  }
+  if (old.startsWith("#!") && !fresh.startsWith("#!")) return "it is only a part of the script";
+  const shrinks = /\b(remove|drop|delete|shorten|simplif|rewrite|refactor)/i.test(words);
+  return !shrinks && fresh.length < old.length * LEAST_SHARE_KEPT ? "it leaves out much of the script" : undefined;
+}

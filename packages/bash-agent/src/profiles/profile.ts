@@ -1,0 +1,38 @@
+import type { ModelInfo, Sampling } from "@gaia/core";
+import { type Acting, FAMILIES } from "./families.ts";
+
+/** Smaller models rarely make good use of 17 tools, even where their template has a form for calls. */
+const LEAST_FOR_NATIVE_CALLS = 3.5e9;
+/** It takes more to follow a description of the tools that the model was not trained on. */
+const LEAST_FOR_DESCRIBED_CALLS = 7e9;
+
+/** How to drive one model. */
+export interface ModelProfile {
+  acting: Acting;
+  sampling: Sampling;
+}
+
+/** The profile of a model's family, completed from what its server reports. */
+export function profileOf(id: string, info: ModelInfo): ModelProfile {
+  // The folders above a model's file say nothing about it.
+  const names = [info.name ?? "", id.startsWith("hf:") ? id : id.replace(/^.*[/\\]/, "")];
+  const family = FAMILIES.find(({ match }) => names.some((name) => match.test(name)));
+  return {
+    acting: family?.acting ?? actingOf(info, info.parameters ?? sizeInName(names.join(" "))),
+    sampling: { ...family?.sampling, ...(!family?.thinks && { thinking: false }) },
+  };
+}
+
+function actingOf({ supports = {} }: ModelInfo, parameters: number | undefined): Acting {
+  const trainedForCalls = supports.tools !== false && supports.callsInHistory !== false;
+  if (parameters === undefined) return trainedForCalls ? "native" : "guided";
+  return parameters >= (trainedForCalls ? LEAST_FOR_NATIVE_CALLS : LEAST_FOR_DESCRIBED_CALLS) ? "native" : "guided";
+}
+
+/** As in "Qwen3-1.7B" or "gemma3:270m". The "A3B" of a mixture of experts is not its size. */
+function sizeInName(name: string): number | undefined {
+  const [, count, unit] = /(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])/i.exec(name) ?? [];
+  const size = Number(count) * (unit?.toLowerCase() === "b" ? 1e9 : 1e6);
+  // A "1M" is a window.
+  return size >= 5e7 ? size : undefined;
+}

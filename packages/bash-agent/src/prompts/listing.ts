@@ -1,0 +1,67 @@
+import { dirname, join, relative } from "node:path";
+import { type DirEntry, isInside, type ToolMiddleware, type ToolState, type Workspace } from "@gaia/core";
+
+const MAX_NAMES = 20;
+const MAX_NAME_LENGTH = 80;
+const NAMES_IN_SUBFOLDER = 3;
+
+/** A name as it would be typed in bash, on one line whatever it holds. */
+export function shellWord(name: string): string {
+  if (/^[\p{L}\p{N}_./+@%,:=-]+$/u.test(name)) return name;
+  if (!/\p{C}/u.test(name)) return `'${name.replaceAll("'", "'\\''")}'`;
+  return `$'${JSON.stringify(name).slice(1, -1).replaceAll("'", "\\'")}'`;
+}
+
+/** A folder's entries in order, less the hidden ones. None if it cannot be listed. */
+export async function visibleEntries(workspace: Workspace, folder: string): Promise<DirEntry[]> {
+  const entries = await workspace.list(folder).catch(() => []);
+  return entries
+    .filter(({ name }) => !name.startsWith(".") && name.length <= MAX_NAME_LENGTH)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** A folder's names on one line. Where they are few, each subfolder shows some of its own. */
+export async function listFolder(workspace: Workspace, folder: string, limit: number = MAX_NAMES): Promise<string> {
+  const entries = await visibleEntries(workspace, folder);
+  const deep = entries.length + NAMES_IN_SUBFOLDER * entries.filter(isFolder).length <= limit;
+  const shown = await Promise.all(
+    entries.slice(0, limit).map(async (entry) => {
+      const inner = deep && isFolder(entry) ? await visibleEntries(workspace, join(folder, entry.name)) : [];
+      const names = inner.slice(0, NAMES_IN_SUBFOLDER).map(label);
+      if (inner.length > names.length) names.push("...");
+      return names.length > 0 ? `${label(entry)} (${names.join(", ")})` : label(entry);
+    }),
+  );
+  const more = entries.length > limit ? ` and ${entries.length - limit} more` : "";
+  return `${shown.join(", ")}${more}` || "none";
+}
+
+/** For a command that complained of a missing file in the working folder: the names that do exist there. */
+export async function namesThatExist({ workspace, cwd }: ToolState, stderr: string): Promise<string | undefined> {
+  const complaint = stderr.split("\n").find((line) => /No such file or directory/i.test(line));
+  if (complaint === undefined) return undefined;
+  const missing = /([^\s'"‘’`:(]+)['"’`]?:? \(?No such file/i.exec(complaint)?.[1] ?? "";
+  let folder = missing.startsWith("/") ? cwd : dirname(join(cwd, missing));
+  while (isInside(cwd, folder) && folder !== cwd && !(await workspace.stat(folder).catch(() => undefined))) {
+    folder = dirname(folder);
+  }
+  if (!isInside(cwd, folder)) folder = cwd;
+  const place = folder === cwd ? "the current folder" : shellWord(`${relative(cwd, folder)}/`);
+  return `The files in ${place} are: ${await listFolder(workspace, folder)}`;
+}
+
+/** Adds the names that do exist to the result of a command that missed one. */
+export const explainMissingFiles: ToolMiddleware = async ({ context }, next) => {
+  const result = await next();
+  const { stderr, exit_code: exitCode } = result.data;
+  const names = typeof stderr === "string" && exitCode !== 0 ? await namesThatExist(context.state, stderr) : undefined;
+  return names ? { ...result, text: `${result.text}\n[${names}]` } : result;
+};
+
+function isFolder({ kind }: DirEntry): boolean {
+  return kind === "directory";
+}
+
+function label(entry: DirEntry): string {
+  return shellWord(isFolder(entry) ? `${entry.name}/` : entry.name);
+}

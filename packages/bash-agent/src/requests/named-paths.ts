@@ -1,0 +1,76 @@
+import { basename, join, relative } from "node:path";
+import { isInside, type ToolState } from "@gaia/core";
+import { visibleEntries } from "../prompts/listing.ts";
+import { keywords, rank } from "./keywords.ts";
+
+const MAX_NAMED = 6;
+const MAX_WORDS = 200;
+const MAX_PATH_LENGTH = 300;
+const MAX_SUBFOLDERS = 20;
+
+/** A file or folder that exists, and that a request is about. */
+export interface NamedPath {
+  /** As it would be typed in the current folder. */
+  name: string;
+  path: string;
+  kind: "file" | "directory";
+  /** The request only describes it, as "the access log" does access.log. */
+  guessed?: true;
+}
+
+/** What a request names, in the current folder, one level below it or by its path. */
+export async function findNamedPaths(state: ToolState, words: string): Promise<NamedPath[]> {
+  const nearby = await nearbyPaths(state);
+  const spelled = nearby.filter(
+    ({ name, kind }) =>
+      mentions(words, name) || (kind === "file" && /\./.test(name) && mentions(words, basename(name))),
+  );
+  const typed = await Promise.all(pathsIn(words).map((text) => lookUp(state, text)));
+  const found = [...typed.flatMap((each) => each ?? []), ...spelled];
+  const named = [...new Map(found.map((each) => [each.path, each])).values()].slice(0, MAX_NAMED);
+  if (named.some(({ kind }) => kind === "file")) return named;
+
+  const files = nearby.filter(({ kind }) => kind === "file");
+  const asked = keywords(words);
+  const [best, next] = rank(words, files, ({ name }) => basename(name)).filter(({ item, shared }) => {
+    const stem = [...keywords(basename(item.name).replace(/\.\w+$/, ""))];
+    return stem.some((word) => asked.has(word)) && (shared > 1 || stem.length === 1);
+  });
+  return best && best.score !== next?.score ? [...named, { ...best.item, guessed: true }] : named;
+}
+
+/** Whether a text holds a name as a whole. */
+export function mentions(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0 && name !== ""; at = text.indexOf(name, at + 1)) {
+    const [before, after] = [text.slice(Math.max(0, at - 1), at), text.slice(at + name.length, at + name.length + 2)];
+    if (!/[\p{L}\p{N}_.-]/u.test(before) && !/^([\p{L}\p{N}_-]|\.\w)/u.test(after)) return true;
+  }
+  return false;
+}
+
+/** The parts of a text that are written like paths: quoted, or with a slash or a dot. */
+export function pathsIn(text: string): string[] {
+  const quoted = [...text.matchAll(/(?<!\w)(["'`])([^\n]{1,300}?)\1(?!\w)/g)].map((match) => match[2] ?? "");
+  const bare = text
+    .split(/\s+/, MAX_WORDS)
+    .filter((word) => word.length <= MAX_PATH_LENGTH)
+    .map((word) => word.replace(/^["'`(<]+|["'`)>.,:;!?]+$/g, ""));
+  return [...new Set([...quoted.slice(0, MAX_NAMED), ...bare.filter((word) => /\/|\.\w/.test(word))])];
+}
+
+async function lookUp(state: ToolState, text: string): Promise<NamedPath | undefined> {
+  const path = state.resolve(text);
+  const kind = (await state.workspace.stat(path).catch(() => undefined))?.kind;
+  if ((kind !== "file" && kind !== "directory") || path === state.cwd || path === "/") return undefined;
+  return { name: isInside(state.cwd, path) ? relative(state.cwd, path) : path, path, kind };
+}
+
+async function nearbyPaths({ workspace, cwd }: ToolState): Promise<NamedPath[]> {
+  const within = async (folder: string): Promise<NamedPath[]> =>
+    (await visibleEntries(workspace, join(cwd, folder))).flatMap(({ name, kind }) =>
+      kind === "file" || kind === "directory" ? { name: join(folder, name), path: join(cwd, folder, name), kind } : [],
+    );
+  const top = await within("");
+  const folders = top.filter(({ kind }) => kind === "directory").slice(0, MAX_SUBFOLDERS);
+  return [top, ...(await Promise.all(folders.map(({ name }) => within(name))))].flat();
+}

@@ -1,0 +1,52 @@
+import type { ChatModel, ModelInfo, Strategy, Turn, Workspace } from "@gaia/core";
+import { SYSTEM } from "./guided/examples.ts";
+import type { Acting } from "./profiles/families.ts";
+import { profileOf } from "./profiles/profile.ts";
+import { listFolder } from "./prompts/listing.ts";
+import { GUIDANCE } from "./prompts/system-prompt.ts";
+import { currentTask, type Setup } from "./requests/task.ts";
+
+export interface StrategyOptions {
+  setup: Setup;
+  /** In place of the profile's. */
+  acting: Acting | undefined;
+  workspace: Workspace;
+  /** The project's AGENTS.md files, and the caller's own instructions. */
+  notes: string;
+  instructions: string | undefined;
+  skillListing: string | undefined;
+}
+
+/** How gaia-bash drives a model: by its profile, either letting it call the tools or leading it step by step. */
+export function strategyFor(
+  model: ChatModel,
+  info: ModelInfo,
+  { setup, acting, workspace, notes, instructions, skillListing }: StrategyOptions,
+): Strategy {
+  const profile = profileOf(model.id, info);
+  const { facts } = setup;
+  const joined = (parts: readonly (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+  if ((acting ?? profile.acting) === "guided") {
+    return {
+      opening: [SYSTEM],
+      shared: true,
+      context: joined([facts.text, notes, instructions]),
+      offersTools: false,
+      sampling: profile.sampling,
+      respond: async (turn: Turn) => (await import("./guided/respond.ts")).respond(await currentTask(turn, setup)),
+    };
+  }
+  const piped =
+    setup.delivery === "file"
+      ? undefined
+      : "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
+  return {
+    opening: [{ role: "system", content: joined([GUIDANCE, instructions]) }],
+    shared: !instructions,
+    introduction: async () => `Files here: ${await listFolder(workspace, workspace.root)}`,
+    context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skillListing, piped]),
+    offersTools: true,
+    sampling: profile.sampling,
+    respond: async (turn: Turn) => (await import("./native.ts")).respondNatively(await currentTask(turn, setup)),
+  };
+}
