@@ -1,5 +1,4 @@
-import type { Message, SessionSummary } from "@gaia/core";
-import { isContext } from "@gaia/core";
+import { isContext, type Message, type SessionSummary } from "@gaia/core";
 import * as z from "zod";
 import type { Services } from "../services.ts";
 import { jsonRoute, type Route } from "./route.ts";
