@@ -66,6 +66,12 @@ describe("a question to a small model", () => {
     expect(lemonade.chats).toHaveLength(6);
   });
 
+  it("has a name with spaces quoted that the model left bare", async () => {
+    const { run, lemonade } = await small([block("grep -c ERROR ./app one.log")], { files: LOG });
+    expect((await run(["-p", "how many errors are there?"])).stdout).toBe("3\n");
+    expect(lemonade.chats).toHaveLength(2);
+  });
+
   it("keeps to the step limit", async () => {
     const { run } = await small([COUNT], { files: LOG, env: { GAIA_MAX_STEPS: "1" } });
     expect(await run(["-p", "how many errors?"])).toMatchObject({
@@ -182,6 +188,16 @@ describe("a chore for a small model", () => {
       stdout: expect.stringContaining("This was not run"),
     });
     expect(existsSync(join(root, "out"))).toBe(false);
+  });
+
+  it("says that there was nothing to do only if no draft did anything", async () => {
+    const idle = block("find . -name '*.none' -delete");
+    const { run } = await small([block("rm notes.txt"), idle], { files });
+    expect((await run(["--yes", "delete the pdfs"])).code).toBe(1);
+    expect(await run(["--yes", "delete the jpgs"])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("Nothing was changed"),
+    });
   });
 
   it("stops after the trial if a dry run is asked for", async () => {

@@ -26,6 +26,7 @@ describe("the kind of a request", () => {
     ["rm -rf vs rm -r", "explain"],
     ["have a look at deploy.sh", "explain"],
     ["let me see deploy.sh", "look"],
+    ["add up the ages in people.csv", "look"],
     ["hey list the files", "look"],
     ["count insert and update statements in people.csv", "look"],
     ["have I changed deploy.sh today?", undefined],

@@ -184,7 +184,7 @@ export function asksForChanges(words: string): boolean {
 }
 
 /** A request without what it forbids, and without its asking for a script. */
-function wantedIn(words: string): string {
+export function wantedIn(words: string): string {
   const text = words.toLowerCase().replaceAll("’", "'").replace(ASKS_FOR_SCRIPT, "");
   return text.replace(SPARING, (clause) => (clause.startsWith("keep") ? clause : ""));
 }

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { findProgram, homeFolder, isInside } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
-import { namesThatExist, shellWord } from "../prompts/listing.ts";
+import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import { WORKS_ON_FILES } from "./programs.ts";
 import { complaintOf, TRIAL_TIMEOUT_MS } from "./trial.ts";
@@ -43,7 +43,8 @@ export async function inspectDraft(
 ): Promise<Inspection> {
   const { workspace, state } = turn.tools;
   const shebang = "#!/usr/bin/env bash\n";
-  const text = draft
+  const names = [...named, ...(await visibleEntries(workspace, state.cwd))].map(({ name }) => name);
+  const text = withNamesQuoted(draft, names)
     .replace(/^#!.*\n/, "")
     .replace(/^\$ /gm, "")
     .replace(/\n(Answer|Output|Result):.*/s, "\n");
@@ -84,6 +85,17 @@ export async function inspectDraft(
     outside.every((path) => trials.shows(path));
   const syntaxError = error?.code.startsWith("SC1") || (error && lint.checker !== "shellcheck") ? flaw : undefined;
   return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside: outside.length === 0 };
+}
+
+/** Quotes the names of existing files that a command has left to be split at their spaces. */
+function withNamesQuoted(command: string, names: readonly string[]): string {
+  const spaced = [...new Set(names)]
+    .filter((name) => /^[\w./-]+( [\w./-]+)+$/.test(name))
+    .sort((a, b) => b.length - a.length);
+  return spaced.reduce((text, name) => {
+    const bare = new RegExp(`'[^']*'|"[^"]*"|(?<=[\\s/<])(${name.replaceAll(".", "\\.")})(?=[\\s/;|)]|$)`, "g");
+    return text.replace(bare, (whole, found: string | undefined) => (found ? shellWord(found) : whole));
+  }, command);
 }
 
 export interface CommandTrial extends Preview {

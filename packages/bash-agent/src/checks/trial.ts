@@ -46,6 +46,7 @@ export function showTrial<Judged extends Verdict & { run?: Preview }>(
       grade,
       ...(run && { stdout: run.stdout, stderr: run.stderr, exit_code: run.exitCode }),
       ...(!ok && { error: problem }),
+      ...(problem !== "" && { notes: [problem] }),
     };
     const result: ToolResult = { ok, data, text: summary, summary };
     return { value: judged, result };

@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gaia/core";
 import type { Trials } from "@gaia/sandbox";
-import { asksToDelete, describeChanges, extensionsIn, unrequestedChange } from "../checks/changes.ts";
+import { asksToDelete, describeChanges, extensionsIn, unrequestedChange, wantedIn } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
 import { WORKS_ON_FILES } from "../checks/programs.ts";
 import { complaintOf, showTrial, trialsOf, type Verdict } from "../checks/trial.ts";
@@ -30,7 +30,14 @@ interface Change extends Draft {
 export async function change(task: Task): Promise<Answer> {
   const { turn, setup, words, named, piped } = task;
   const trials = await trialsOf(task, turn.tools.workspace.root);
-  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 2, readOnly: false, named });
+  // Beside a folder, a file is most often named as an exception.
+  const folders = named.filter(({ kind }) => kind === "directory");
+  const idioms = findIdioms(wantedIn(words), {
+    userland: setup.facts.userland,
+    count: 2,
+    readOnly: false,
+    named: folders.length > 0 ? folders : named,
+  });
   const request = [
     ...(await factsFor(task, { listing: true })),
     idioms && `Idioms:\n${idioms}`,
@@ -44,12 +51,14 @@ export async function change(task: Task): Promise<Answer> {
     maxTokens: 400,
   };
   let anyTried = false;
+  let allIdle = true;
   const { best, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
     const draft = await judge(task, code, trials, anyTried);
     anyTried ||= draft.exitCode !== undefined;
+    allIdle &&= draft.problem === NO_CHANGE;
     return draft;
   });
-  if (best.problem === NO_CHANGE) {
+  if (allIdle) {
     warn(turn, "Nothing was changed. Either it is so already, or the model's commands missed.");
     return answerWith(turn, `In a trial, this changed nothing:\n\n${fenced(best.code, "bash")}`);
   }

@@ -8,8 +8,8 @@ import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import type { Draft } from "./drafts.ts";
 
-/** A wrong filter finds nothing too, so no number of drafts that find nothing outweighs one that finds something. */
-const VOTES_FOR_NOTHING = 0.15;
+/** For a result that a likely mistake gives too, such as finding nothing: all the drafts together weigh less than one. */
+const FEW_VOTES = 0.15;
 const WANTS_NUMBER = /\b(how many|(?<!line |phone |port )number of|count|add up|sum|total|average)\b/i;
 const WANTS_SEVERAL = /\b(each|per|by|every|top|list|and|which)\b/i;
 const WANTS_ONE = /\b(which|who|what(?:'s| is))\b(?! \w+s\b).{0,200}\b(most|least|\w{3,20}est)\b/i;
@@ -17,6 +17,9 @@ const WANTS_NAME = /\b(which|what)( \w+)? (file|folder|director|user|name)|\bwho
 const WANTS_AMOUNT = /\b(how|size|count|number|total)\b/i;
 /** A weak model cuts the one line that it has found at the wrong place, and the whole line answers as well. */
 const LAST_CUT = /(?<=\|\s*(?:head|tail) -(?:n ?)?1)\s*\|\s*(?:cut [^|]*|awk (?:-F\S+ )?'\{ ?print \$\w+ ?\}')\s*$/;
+
+/** It has not seen these short tables, and picks the wrong column. */
+const CUT_TABLE = /(?<=^(?:df|free|uptime|lsblk)\b[^|\n]*?)\s*\|\s*(?:cut [^|]*|awk '\{ ?print \$\w+ ?\}')\s*$/;
 
 /** A command for a question, and what it printed. */
 export interface Look extends Draft {
@@ -38,7 +41,7 @@ export interface LookOptions {
 /** Runs a drafted command in a trial or, where that would show something else than the machine, for real with approval. */
 export async function judgeLook(task: Task, draft: string, { trials, cwd, value }: LookOptions): Promise<Look> {
   const { turn, words } = task;
-  const uncut = WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "");
+  const uncut = (WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "")).replace(CUT_TABLE, "");
   const { code, flaw, programs, warnings, opaque, triable } = await inspectDraft(task, uncut, trials);
   const rejected = (grade: Verdict["grade"], problem: string): Look => ({
     code,
@@ -117,7 +120,7 @@ async function judgeOutput(
   if (error) return verdict("failed", error);
   const byName = /\s-i?name\b/.test(code) && !/\bgrep\b|\*\./.test(code);
   const nothing = byName ? "it found no file of that name, and did not grep what the files hold" : "it found nothing";
-  if (/^\s*0?$/.test(output)) return { ...verdict("doubtful", nothing), votes: VOTES_FOR_NOTHING };
+  if (/^\s*0?$/.test(output)) return { ...verdict("doubtful", nothing), votes: FEW_VOTES };
   if (!/[\p{L}\p{N}]/u.test(output))
     return verdict("doubtful", `it printed only ${JSON.stringify(output.slice(0, 10))}`);
   if (wantsNumber && numbers.length === 0) return verdict("doubtful", "it printed no number");
@@ -126,7 +129,7 @@ async function judgeOutput(
   if (WANTS_NAME.test(words) && !/\p{L}/u.test(output)) return verdict("doubtful", "it printed no name");
   // Fewer votes, not a doubt: the value may be in the question by chance.
   if (value !== undefined && !code.toLowerCase().includes(value.toLowerCase())) {
-    return { ...verdict("passed", `it does not select the lines with ${value}`), votes: 0.3 };
+    return { ...verdict("passed", `it does not select the lines with ${value}`), votes: FEW_VOTES };
   }
   return verdict("passed", /Permission denied/.test(stderr) ? "it was not allowed to read everything" : "");
 }

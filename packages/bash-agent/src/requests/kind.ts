@@ -17,7 +17,7 @@ const LOOKING =
   /^(?:how (?:many|much|big|large|long|old|often|full)|which|who|whose|where|count|list|show|print|display|find|search|look|check|grep|sum|add up|total|compare|calculate|compute|tell me|give me|get(?! rid)|let me see|(?:is|are) there|do (?:i|we) have|am i|i (?:need|want) (?:the|to know|to see))\b/;
 const QUESTION = /^(?:what|why|how|which|is|are|was|were|does|do (?:i|we|you)|did|has|have (?:i|we)|can i)\b/;
 const CHANGING =
-  /^(?:move|rename|delete|remove|erase|get rid|clean|clear|purge|empty|wipe|copy|back ?up|compress|gzip|gunzip|zip|unzip|tar|pack|unpack|archive|extract|create|make|mkdir|touch|chmod|chown|set|change|replace|update|append|add|insert|strip|sort|untar|fix|convert|put|save|link|symlink|organi[sz]e|merge|split|truncate|comment|uncomment|run|execute|install|uninstall|start|stop|restart|kill|enable|disable|commit|stage|cd|mv|cp|rm)\b/;
+  /^(?:move|rename|delete|remove|erase|get rid|clean|clear|purge|empty|wipe|copy|back ?up|compress|gzip|gunzip|zip|unzip|tar|pack|unpack|archive|extract|create|make|mkdir|touch|chmod|chown|set|change|replace|update|append|add(?! up)|insert|strip|sort|untar|fix|convert|put|save|link|symlink|organi[sz]e|merge|split|truncate|comment|uncomment|run|execute|install|uninstall|start|stop|restart|kill|enable|disable|commit|stage|cd|mv|cp|rm)\b/;
 /** A second verb, as in "find the old logs and delete them". */
 const AND_THEN = /\b(?:and|then)(?: then)? (?=\w+ (?:up )?(?:them|it|those|these|the|all|each|every)\b)/;
 const WRITING = /^(?:write|create|make|generate|build|draft|code|give me|i(?:'d| would)? (?:need|want|like)|an? )\b/;
