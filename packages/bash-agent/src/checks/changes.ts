@@ -2,34 +2,13 @@ import { basename, dirname, extname } from "node:path";
 import { isInside } from "@gaia/core";
 import type { FileChange } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
+import { asksFor, asksForChanges, type Effect, extensionsIn, sparedIn, wantedIn } from "../requests/intent.ts";
 import { mentions, pathsIn } from "../requests/named-paths.ts";
 
 const MAX_NAMES_SHOWN = 6;
 const COMPRESSED = /\.(gz|bz2|xz|zst|lz4)$/;
 
 const HASH_OF_NOTHING = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
-
-type Effect = "deleted" | "moved" | "compressed" | "rewrote" | "changed the mode of" | "created";
-
-/** The English words that ask for each effect. */
-const ASKED_BY: Readonly<Record<Effect, RegExp>> = {
-  deleted:
-    /\b(delet|remov|eras|wip|purg|prun|clean|clear|discard|drop|rotat|dedup|de-dup|sync|mirror|get(s|ting)? rid|empt(y|ies) (the|out)|rm\b|keep(s|ing)? (only|just|the (\w+ )?(last|latest|newest|\d|n\b)))/,
-  moved:
-    /\b(mov|renam|mv\b|organi[sz]|sorts?\b|put|flatten|archiv|rotat|prefix|suffix|lower|upper|chang(e|es|ing)\b|convert|replac|(re)?number(s|ing)? (the|them|each|all)|group|tid(y|ies)|trash)/,
-  compressed: /\b(compress|decompress|uncompress|g?(un)?zip|b?(un)?zip2|xz|zstd|unpack|untar|extract|archiv|rotat)/,
-  rewrote:
-    /\b(replac|chang(e|es|ing)\b|edit(s|ing)?\b|updat(e|es|ing)\b|sets?\b|fix|add(s|ing)?\b(?! up)|append|prepend|insert|remov|delet|strip|trim|convert|comments? (\S+ )?out|uncomment|substitut|rewrit|overwrit|truncat|empt(y|ies) (the|out|it|them|\S+\.)|clear|rotat|bump|increas|lower|rais|renam|enabl|disabl|turn|switch|normali[sz]|format|sorts?\b|dedup|cop(y|ies) .* over\b|onto\b|sync|mirror|in[- ]place|sav|writ|log(s|ging)? .*\bto\b)/,
-  "changed the mode of":
-    /\b(chmod|permission|executable|mode\b|read-?only|readable|writ(e)?able|private|to [0-7]{3}\b)/,
-  created:
-    /\b(creat|mak|mkdir|touch|generat|writ|sav|stor|cop(y|ie)|cp\b|back(s|ing)? (\S+ )?up|backup|pack(s|ing)?\b|tar\b|(sym)?link \S+ (to|as)\b|split|merg|combin|concat|join|export|new\b|into\b|to (an? )?(\w+ )?file|outputs? .*\bto\b|records? (it|them|the)\b|download|init|set(s|ting)? up|scaffold|snapshot|manifest|log(s|ging)? .*\bto\b)/,
-};
-/** From one of these words to the end of its clause, a request says what to leave as it is. */
-const SPARING =
-  /\b(?:don't|do not|never|without|except|apart from|other than|but not|leave|leaving|keep(?:ing)?|skip(?:ping)?|ignor(?:e|ing))\b.*?(?=[,;!?]|\.(?:\s|$)|$)/g;
-const ASKS_FOR_SCRIPT =
-  /\b(?:write|create|make|generate|save)\b(?: \S+){0,4} (?:script|\S+\.(?:ba)?sh)\b|\b(?:write|save) it\b/g;
 
 export interface Scope {
   /** The request. */
@@ -45,9 +24,8 @@ export interface Scope {
 /** Says what a trial did that the request did not ask for. Undefined if there is nothing. */
 export async function unrequestedChange(changes: readonly FileChange[], scope: Scope): Promise<string | undefined> {
   const text = scope.words.toLowerCase().replaceAll("’", "'");
-  const spared = (text.match(SPARING) ?? []).join("\n");
+  const spared = sparedIn(text);
   const wanted = wantedIn(text);
-  const asked = (effect: Effect): boolean => ASKED_BY[effect].test(wanted);
   // The cues are English. Of a request in another language, all that is held against a draft is a loss.
   const foreign = !asksForChanges(text) && !/\b(the|a|all|to|that|of|and|it|my|here|from|with|for)\b/.test(text);
   const effects = effectsOf(changes).filter(({ effect }) => !foreign || effect === "deleted");
@@ -66,7 +44,7 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
       if (!asksForChanges(text)) return `${did}, which was not asked for`;
       continue;
     }
-    if (!asked(effect) || (emptied && !/\b(empt|clear|truncat|rotat|wip|reset)/.test(wanted)))
+    if (!asksFor(effect, text) || (emptied && !/\b(empt|clear|truncat|rotat|wip|reset)/.test(wanted)))
       return `${did}, which was not asked for`;
     const lower = path.toLowerCase();
     const isSpared =
@@ -160,31 +138,4 @@ function effectsOf(changes: readonly FileChange[]): { path: string; effect: Effe
     return [{ path, effect: packed === undefined ? "deleted" : "compressed" }];
   });
   return [...effects, ...[...arrivals].map(({ path }) => ({ path, effect: "created" as const }))];
-}
-
-const COMMON_EXTENSIONS = /\b(pdf|jpe?g|png|gif|mp[34]|txt|csv|tmp|bak|json|html|xml|ya?ml|pyc)s?\b(?![./])/g;
-
-/** The kinds of file that a request speaks of: ".log files", "*.tmp", "the pdfs". */
-export function extensionsIn(words: string, named: readonly string[] = []): string[] {
-  const text = words.toLowerCase();
-  const dotted = [...text.matchAll(/(?<![\w./-])\*?\.([a-z]\w{0,7})\b/g)].map((match) => match[1] ?? "");
-  const plain = [...text.matchAll(COMMON_EXTENSIONS)]
-    .filter((match) => text[match.index - 1] !== "." && !named.includes(match[0]))
-    .map((match) => match[1] ?? "");
-  return [...new Set([...dotted, ...plain])].filter((extension) => !["tar", "tgz", "gz"].includes(extension));
-}
-
-export function asksToDelete(words: string): boolean {
-  return ASKED_BY.deleted.test(wantedIn(words));
-}
-
-/** Whether any of a request's words could be asking to change or create files. */
-export function asksForChanges(words: string): boolean {
-  return Object.values(ASKED_BY).some((pattern) => pattern.test(wantedIn(words)));
-}
-
-/** A request without what it forbids, and without its asking for a script. */
-export function wantedIn(words: string): string {
-  const text = words.toLowerCase().replaceAll("’", "'").replace(ASKS_FOR_SCRIPT, "");
-  return text.replace(SPARING, (clause) => (clause.startsWith("keep") ? clause : ""));
 }

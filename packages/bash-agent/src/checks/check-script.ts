@@ -1,7 +1,7 @@
 import { homeFolder } from "@gaia/core";
 import { checkScriptText, type Diagnostic, inspectCommand } from "@gaia/tools-bash";
+import { extensionsIn } from "../requests/intent.ts";
 import type { Task } from "../requests/task.ts";
-import { extensionsIn } from "./changes.ts";
 import { NEEDS_THE_MACHINE } from "./programs.ts";
 import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
 import { parametersOf } from "./usage.ts";

@@ -1,8 +1,8 @@
 import { chmod, mkdir, symlink, truncate, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { isCredentialFile, readBytes } from "@gaia/core";
+import { extensionsIn } from "../requests/intent.ts";
 import type { Task } from "../requests/task.ts";
-import { extensionsIn } from "./changes.ts";
 import type { Parameter } from "./usage.ts";
 
 const MAX_COPIED_BYTES = 64 * 1024;

@@ -1,11 +1,12 @@
 import { join, relative } from "node:path";
 import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gaia/core";
 import type { Trials } from "@gaia/sandbox";
-import { asksToDelete, describeChanges, extensionsIn, unrequestedChange, wantedIn } from "../checks/changes.ts";
+import { describeChanges, unrequestedChange } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
 import { WORKS_ON_FILES } from "../checks/programs.ts";
 import { complaintOf, showTrial, trialsOf, type Verdict } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
+import { asksFor, extensionsIn, wantedIn } from "../requests/intent.ts";
 import { refersBack } from "../requests/kind.ts";
 import type { Task } from "../requests/task.ts";
 import { answerWith, warn } from "../workflows/steps.ts";
@@ -110,14 +111,14 @@ async function judge(task: Task, draft: string, trials: Trials | string, anyTrie
   if (flaw) return verdict("failed", flaw);
   if (!triable || !staysInside || typeof trials === "string" || /^(run|execute|cd)\b/i.test(task.words)) {
     const deletes = programs.some((program) => /^(rm|shred|dd|mkfs.*)$/.test(program)) || /\s-delete\b/.test(code);
-    if (deletes && !asksToDelete(words)) return verdict("harmful", "it deletes, which was not asked for");
+    if (deletes && !asksFor("deleted", words)) return verdict("harmful", "it deletes, which was not asked for");
     // A job on files that can be tried must not slip past its trial by way of another program.
     const onFiles = typeof trials !== "string" && staysInside && (named.length > 0 || extensionsIn(words).length > 0);
     const typed = programs.every((program) => WORKS_ON_FILES.has(program) || words.includes(program));
     if (anyTried && !typed) return verdict("harmful", "it cannot be tried first; use plain file commands");
     const allowed =
       words.includes(code) ||
-      (onFiles ? typed && asksToDelete(words) : asksToDelete(words) || programs.includes("sudo") || typed);
+      (onFiles ? typed && asksFor("deleted", words) : asksFor("deleted", words) || programs.includes("sudo") || typed);
     if (warnings.length > 0 && !allowed) return verdict("harmful", warnings.join(" ").replace(/\.$/, ""));
     return { ...verdict("untried", "it cannot be tried on a copy"), final: true };
   }

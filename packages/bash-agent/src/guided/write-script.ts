@@ -1,12 +1,12 @@
 import { basename, relative } from "node:path";
 import { type Answer, callAsModel, TurnError } from "@gaia/core";
 import { checkScriptText } from "@gaia/tools-bash";
-import { asksForChanges } from "../checks/changes.ts";
 import { type CheckedScript, checkScript } from "../checks/check-script.ts";
 import { deliverScript, freeName } from "../checks/deliver.ts";
 import { ScriptTrials } from "../checks/script-trial.ts";
 import { shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
+import { asksForChanges } from "../requests/intent.ts";
 import { newScriptName, scriptNames } from "../requests/kind.ts";
 import type { Task } from "../requests/task.ts";
 import { readScript } from "../workflows/read-script.ts";

@@ -3,7 +3,7 @@ export type Idiom = readonly [purpose: string, code: string, synonyms?: string];
 
 const r = String.raw;
 
-// Each is one building block, with placeholder names. None may be written to answer a task of the evaluation.
+// Each is a building block of general use, with placeholder names. None may be a recipe for a task of the evaluation.
 
 const FINDING: readonly Idiom[] = [
   ["count the files below a folder", r`find "$dir" -type f | wc -l`, "recursive"],

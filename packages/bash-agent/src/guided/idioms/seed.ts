@@ -1,5 +1,5 @@
-import { extensionsIn } from "../../checks/changes.ts";
 import { parametersOf, type Role } from "../../checks/usage.ts";
+import { extensionsIn } from "../../requests/intent.ts";
 
 const HEADER_LINE = /^(#!|# *Usage:|\w+="?\$\{?\d|$)/i;
 /** What the variables of the idioms stand for. */
