@@ -154,7 +154,9 @@ export class Meter {
 function receive(entry: Entry, piece: Buffer): void {
   entry.received.push(piece);
   if (entry.firstTokenAt !== undefined) return;
-  const { text, reasoning, calls } = readReply(Buffer.concat(entry.received).toString());
+  // While llama-server reads the prompt, its progress reports carry the text that the template or a prefill put first.
+  const chunks = Buffer.concat(entry.received).toString().split("\n");
+  const { text, reasoning, calls } = readReply(chunks.filter((line) => !line.includes('"prompt_progress"')).join("\n"));
   if (text || reasoning || calls.length > 0) entry.firstTokenAt = performance.now();
 }
 
