@@ -8,7 +8,7 @@ import { ScriptTrials } from "./checks/script-trial.ts";
 import { flawOfTests } from "./checks/tests.ts";
 import { shellWord } from "./prompts/listing.ts";
 import { fenced } from "./prompts/templates.ts";
-import { kindFromWording, newScriptName } from "./requests/kind.ts";
+import { kindFromWording, newScriptName, type RequestKind } from "./requests/kind.ts";
 import type { Task } from "./requests/task.ts";
 import { readScript } from "./workflows/read-script.ts";
 import { inform, warn } from "./workflows/steps.ts";
@@ -17,13 +17,9 @@ const MAX_OBJECTIONS = 2;
 const SHELL_LANGUAGE = /^(bash|sh|shell|bats|)$/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da)?sh\b/;
 
-/** Lets a capable model call the tools itself. Where it was asked for code, that is checked before the turn ends on it. */
-export async function respondNatively(task: Task): Promise<Answer> {
+/** Lets a capable model call the tools itself, and checks the code that it was asked for before the turn ends on it. */
+export async function respondWithCheckedCode(task: Task, kind: RequestKind | undefined): Promise<Answer> {
   const { turn, setup } = task;
-  const kind = kindFromWording(task);
-  const wantsCode = kind === "script" || setup.delivery === "code" || (setup.delivery === "answer" && kind === "file");
-  if (!wantsCode) return runLoop(turn);
-
   const [firstEntry, firstScript] = [turn.history.entries.length, setup.written.length];
   const trials = new ScriptTrials(task);
   let objections = 0;

@@ -1,10 +1,19 @@
-import type { ChatModel, ModelInfo, Strategy, Turn, Workspace } from "@gaia/core";
+import {
+  type Answer,
+  type ChatModel,
+  type ModelInfo,
+  runLoop,
+  type Strategy,
+  type Turn,
+  type Workspace,
+} from "@gaia/core";
 import { SYSTEM } from "./guided/examples.ts";
 import type { Acting } from "./profiles/families.ts";
 import { profileOf } from "./profiles/profile.ts";
 import { listFolder } from "./prompts/listing.ts";
 import { GUIDANCE } from "./prompts/system-prompt.ts";
-import { currentTask, type Setup } from "./requests/task.ts";
+import { kindFromWording } from "./requests/kind.ts";
+import { currentTask, type Setup, type Task } from "./requests/task.ts";
 
 export interface StrategyOptions {
   setup: Setup;
@@ -47,6 +56,14 @@ export function strategyFor(
     context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skillListing, piped]),
     offersTools: true,
     sampling: profile.sampling,
-    respond: async (turn: Turn) => (await import("./native.ts")).respondNatively(await currentTask(turn, setup)),
+    respond: async (turn: Turn) => respondNatively(await currentTask(turn, setup)),
   };
+}
+
+/** Only a turn that asks for code pays for loading the checks. */
+async function respondNatively(task: Task): Promise<Answer> {
+  const { delivery } = task.setup;
+  const kind = kindFromWording(task);
+  const wantsCode = kind === "script" || delivery === "code" || (delivery === "answer" && kind === "file");
+  return wantsCode ? (await import("./native.ts")).respondWithCheckedCode(task, kind) : runLoop(task.turn);
 }
