@@ -4,6 +4,7 @@ import { extensionsIn } from "../requests/intent.ts";
 import type { Task } from "../requests/task.ts";
 import { NEEDS_THE_MACHINE } from "./programs.ts";
 import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
+import { isMadeUp } from "./trial.ts";
 import { parametersOf } from "./usage.ts";
 
 const ALWAYS_THERE =
@@ -52,7 +53,7 @@ export async function checkScript(
   if (error) return verdict("failed", describe(error));
   const { programs, paths } = await inspectCommand(lint.text, { cwd: state.cwd, home: homeFolder(workspace) });
   const outside = paths.filter((path) => !ALWAYS_THERE.test(path));
-  const madeUp = outside.find((path) => /\/path\/to\b|\/your[_/-]/.test(path));
+  const madeUp = outside.find(isMadeUp);
   if (madeUp) return verdict("failed", `it uses the made-up path ${madeUp} in place of an argument`);
 
   const needed = programs.find((program) => NEEDS_THE_MACHINE.has(program)) ?? outside[0];

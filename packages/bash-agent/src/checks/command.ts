@@ -5,7 +5,7 @@ import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import { WORKS_ON_FILES } from "./programs.ts";
-import { complaintOf, TRIAL_TIMEOUT_MS } from "./trial.ts";
+import { complaintOf, isMadeUp, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from "./trial.ts";
 
 /** ShellCheck's codes for a variable that nothing sets, and for parsing the output of ls in a loop. */
 const FATAL_WARNINGS = ["SC2154", "SC2045"];
@@ -61,7 +61,7 @@ export async function inspectDraft(
     others.map(async (name) => name.includes("/") || BUILTINS.test(name) || findProgram(workspace, name)),
   );
   const missing = others.find((name, index) => !installed[index] && !words.includes(name));
-  const madeUp = paths.find((path) => /\/path\/to\b/.test(path));
+  const madeUp = paths.find(isMadeUp);
   const flaw =
     error?.message.replace(/\.$/, "") ??
     (missing && `${missing} is not installed`) ??
@@ -111,13 +111,13 @@ export interface CommandTrial extends Preview {
 export async function tryCommand({ turn }: Task, trials: Trials, code: string, cwd: string): Promise<CommandTrial> {
   const run = await trials.run(code, { cwd, timeoutMs: TRIAL_TIMEOUT_MS, signal: turn.signal });
   const names = trials.withheld.filter((path) => isInside(cwd, path)).map((path) => relative(cwd, path));
-  const deniedAccess = names.some((name) => run.stderr.includes(name) || code.includes(name));
+  const denied = (name: string): boolean => run.stderr.includes(name) || code.includes(name);
   // With its complaints sent to /dev/null, a search would leave them out without a word.
   const searches = (name: string): boolean =>
     READS_DEEPLY.test(code) &&
     !/-i?name\b/.test(code) &&
     (/\s\.\/?(\s|$)/.test(code) || code.includes(name.split("/")[0] ?? ""));
-  const withheld = names.filter((name) => run.stderr.includes(name) || code.includes(name) || searches(name));
+  const withheld = names.filter((name) => denied(name) || searches(name));
   const stderr = run.stderr
     .split("\n")
     .filter((line) => !withheld.some((name) => line.includes(name)))
@@ -130,14 +130,12 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
     (/\bls\b|\s-ls\b|\bstat\b/.test(code) &&
       /\b(nobody|nogroup|65534)\b/.test(run.stdout) &&
       process.getuid?.() !== NOBODY);
-  return { ...run, stderr, withheld: withheld.map(shellWord), deniedAccess, misleading };
+  return { ...run, stderr, withheld: withheld.map(shellWord), deniedAccess: names.some(denied), misleading };
 }
 
 /** What a command complained of, with the names that do exist if it missed one. Undefined if it did not. */
 export async function errorOf({ turn }: Task, stderr: string): Promise<string | undefined> {
-  const complaint = complaintOf(
-    stderr.replace(/^.*(Broken pipe|signal 13|Removing leading|binary file matches).*$/gm, ""),
-  );
+  const complaint = complaintOf(withoutHarmlessLines(stderr));
   if (complaint === "") return undefined;
   const names = await namesThatExist(turn.tools.state, stderr);
   return `it gave the error: ${complaint}${names ? `. ${names}` : ""}`;

@@ -5,11 +5,11 @@ import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import { unrequestedChange } from "./changes.ts";
 import type { Sample } from "./sample.ts";
-import { complaintOf, TRIAL_TIMEOUT_MS, type Verdict } from "./trial.ts";
+import { complaintOf, TRIAL_TIMEOUT_MS, type Verdict, withoutHarmlessLines } from "./trial.ts";
 
 /** How bash and the usual tools begin a message of their own. */
 const TOOL_ERROR =
-  /^(\S+: line \d+|\S*(awk|basename|cat|cd|chmod|cmp|cp|cut|date|diff|dirname|du|find|grep|gzip|head|jq|ln|ls|\w+sum|mkdir|mv|rm|rmdir|sed|sort|stat|tail|tar|tr|uniq|wc|xargs)|\(standard_in\) \d+): (?!Removing leading|.*Broken pipe|.*signal 13)/m;
+  /^(\S+: line \d+|\S*(awk|basename|cat|cd|chmod|cmp|cp|cut|date|diff|dirname|du|find|grep|gzip|head|jq|ln|ls|\w+sum|mkdir|mv|rm|rmdir|sed|sort|stat|tail|tar|tr|uniq|wc|xargs)|\(standard_in\) \d+): /m;
 const LISTS_FILES =
   /\b(find|list|show|print|report)(s|ing)?\b(?: (?!how many|number|count|total|lines?\b|words?\b)[\w.*-]+){0,5} files\b(?! (there|of each|per))/i;
 
@@ -87,8 +87,8 @@ export async function judgeRun(task: Task, run: Preview, sample: Sample, args: r
 
 /** The first complaint of bash or a tool. A script's own messages do not count. */
 export function toolError(stderr: string): string | undefined {
-  const found = TOOL_ERROR.exec(stderr);
-  return found ? complaintOf(stderr.slice(found.index)) : undefined;
+  const found = TOOL_ERROR.exec(withoutHarmlessLines(stderr));
+  return found ? complaintOf(found.input.slice(found.index)) : undefined;
 }
 
 function mustChangeFiles(words: string): boolean {

@@ -60,3 +60,13 @@ export function complaintOf(stderr: string): string {
     .filter((line) => line.trim() !== "");
   return clipMiddle([...new Set(lines)].slice(0, 2).join(" / "), MAX_COMPLAINT_LENGTH).replaceAll("\n", " ");
 }
+
+/** Without the remarks that tools make when nothing is wrong, as when `head` closes a pipe. */
+export function withoutHarmlessLines(stderr: string): string {
+  return stderr.replace(/^.*(Broken pipe|signal 13|Removing leading|binary file matches).*$/gm, "");
+}
+
+/** Whether a path is a stand-in that the model copied from a manual. */
+export function isMadeUp(path: string): boolean {
+  return /\/path\/to\b|\/your[_/-]/.test(path);
+}
