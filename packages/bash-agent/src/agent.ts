@@ -10,6 +10,7 @@ import {
   findProjectRoot,
   HostWorkspace,
   RuleBook,
+  type Scope,
   type SendOptions,
   type Session,
   type ToolRegistry,
@@ -92,6 +93,7 @@ export class BashAgent {
       terminal: options.terminal,
       approve: async (request, signal) =>
         options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal),
+      permitted: (scope, tool) => this.#permitted(scope, tool),
       extraTools: skills ? [skills.tool] : [],
       middleware: [this.undo.middleware, explainMissingFiles],
       onScript: (path) => {
@@ -121,7 +123,7 @@ export class BashAgent {
         delivery: options.delivery ?? "file",
         temperature: config.temperature,
         fence: options.sandbox ?? {},
-        mayWrite: (path) => this.#mayWrite(path),
+        mayWrite: async (path) => this.#permitted(await writeScope(workspace, path), "file_write"),
         written,
         lastScript: () => this.lastScript,
       },
@@ -254,14 +256,8 @@ export class BashAgent {
     });
   }
 
-  async #mayWrite(path: string): Promise<boolean> {
-    const { workspace } = this.tools;
-    if (this.#options.yes || workspace.confined) return true;
-    const intent = { summary: "", scopes: [await writeScope(workspace, path)] };
-    const byRules = this.rules.approver(async () => ({ allow: false }));
-    return (
-      await byRules({ tool: "file_write", input: { path }, intent, savableRules: [] }, new AbortController().signal)
-    ).allow;
+  async #permitted(scope: Scope, tool: string): Promise<boolean> {
+    return this.#options.yes || this.tools.workspace.confined || this.rules.covers(scope, tool);
   }
 
   /** Runs work of the user's own as a turn, and tells the model of it with the next message. */

@@ -1,7 +1,7 @@
 import type { Approver } from "@gaia/core";
 import { ConfigError } from "./config.ts";
 
-const RULE_KINDS = /^(run|exact|write|tool):(.*)$/s;
+const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export function parseRule(text: string, toolNames: readonly string[]): string {
@@ -31,6 +31,7 @@ export function unattended(warn: (message: string) => void): Approver {
     warn(`${tool} was denied, as there is nobody to ask. To allow it, pass --yes or --sandbox${narrow}.`);
     return {
       allow: false,
+      unattended: true,
       reason: "Nobody is here to approve it. Do not try again: put the script or command in your answer instead.",
     };
   };

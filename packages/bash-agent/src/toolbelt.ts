@@ -6,6 +6,7 @@ import {
   type Tool,
   type ToolMiddleware,
   ToolRegistry,
+  type ToolRegistryOptions,
   type Workspace,
 } from "@gaia/core";
 import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
@@ -32,6 +33,7 @@ export interface ToolbeltOptions {
   /** Writes to the user's terminal, for the clipboard. Never a protocol's stdout. */
   terminal?: (sequence: string) => void;
   approve?: Approver;
+  permitted?: ToolRegistryOptions["permitted"];
   extraTools?: readonly Tool[];
   middleware?: readonly ToolMiddleware[];
   /** Told of each script that a call writes. */
@@ -51,7 +53,7 @@ export async function openWorkspace({
 
 /** All 17 tools with a state of their own, checking each script as it is written. */
 export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
-  const { workspace, model, terminal, approve, extraTools = [], middleware = [], onScript } = options;
+  const { workspace, model, terminal, approve, permitted, extraTools = [], middleware = [], onScript } = options;
   const tools = [
     ...shellTools(),
     ...fsTools(),
@@ -64,6 +66,7 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
     tools,
     workspace,
     approve,
+    permitted,
     middleware: [...middleware, checkWrittenScripts({ onScript })],
   });
 }

@@ -11,7 +11,15 @@ async function project(files: Files = {}, env = cleanEnvironment()) {
   const root = tempFolder(files);
   const workspace = await testWorkspace(root, env);
   const state = new ToolState(workspace);
-  const context = { workspace, state, signal: new AbortController().signal, textLimit: 4000, output() {} };
+  const context = {
+    workspace,
+    state,
+    signal: new AbortController().signal,
+    textLimit: 4000,
+    direct: false,
+    permitted: async () => false,
+    output() {},
+  };
   const intent = (command: string, ...redefined: string[]) =>
     commandIntent(command, context, { redefined: new Set(redefined) });
   const scopes = async (command: string) => (await intent(command)).scopes ?? [];

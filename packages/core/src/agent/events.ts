@@ -20,6 +20,13 @@ export type TurnErrorCode =
   | "busy"
   | "internal";
 
+/** A call that did not run because there was nobody to approve it. */
+export interface Denial {
+  tool: string;
+  /** What it would have done: "Create x.sh", "Run a command: rm a". */
+  action: string;
+}
+
 /** The last event of every turn. */
 export interface TurnEnd {
   type: "turn_end";
@@ -30,6 +37,8 @@ export interface TurnEnd {
   truncated?: true;
   /** Only when failed. The message is for the user. */
   error?: { code: TurnErrorCode; message: string };
+  /** The calls that found nobody to ask, if any. Whatever the answer says, that work is not done. */
+  denied?: Denial[];
   steps: number;
   /** The name of each call, in order. */
   toolsUsed: string[];

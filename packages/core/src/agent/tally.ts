@@ -6,7 +6,7 @@ import { type AgentEvent, type TurnEnd, TurnError } from "./events.ts";
 export class Tally {
   /** The text of the reply that is under way. */
   partialText = "";
-  readonly #totals: Pick<TurnEnd, "steps" | "toolsUsed" | "usage"> = {
+  readonly #totals: Pick<TurnEnd, "denied" | "steps" | "toolsUsed" | "usage"> = {
     steps: 0,
     toolsUsed: [],
     usage: { promptTokens: 0, cachedTokens: 0, completionTokens: 0 },
@@ -18,7 +18,11 @@ export class Tally {
     else if (event.type === "step" || event.type === "retry" || event.type === "tool_start") this.partialText = "";
     if (event.type === "step") totals.steps = event.step;
     else if (event.type === "tool_start") totals.toolsUsed.push(event.name);
-    else if (event.type === "usage") {
+    else if (event.type === "tool_end" && event.result.unapproved !== undefined) {
+      const denial = { tool: event.name, action: event.result.unapproved };
+      const others = totals.denied?.filter(({ action }) => action !== denial.action) ?? [];
+      totals.denied = [...others, denial];
+    } else if (event.type === "usage") {
       for (const key of ["promptTokens", "cachedTokens", "completionTokens"] as const) {
         totals.usage[key] += event.usage[key];
       }

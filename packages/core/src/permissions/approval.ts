@@ -11,7 +11,13 @@ export interface ApprovalRequest {
 
 export type Decision =
   | { allow: true /** Also save the request's `savableRules`. */; always?: boolean }
-  | { allow: false /** A sentence for the model. */; reason?: string };
+  | {
+      allow: false;
+      /** A sentence for the model. */
+      reason?: string;
+      /** Nobody refused: there was nobody to ask. The turn's end then lists the call under `denied`. */
+      unattended?: boolean;
+    };
 
 /** Decides about a call. The call is abandoned when the signal aborts, whether or not this has answered. */
 export type Approver = (request: ApprovalRequest, signal: AbortSignal) => Promise<Decision>;

@@ -1,3 +1,5 @@
+import { decodeText } from "../text/decode.ts";
+
 /** Folders that hold little but credentials, and files that are known by their folder. */
 const PLACES = `.ssh .gnupg .aws .azure .kube .oci .password-store .1password .pki .secrets .mozilla .thunderbird
   .docker/config.json .config/gcloud .config/gh .config/glab-cli .config/hub .config/doctl .config/op .config/rclone
@@ -27,4 +29,15 @@ export function isCredentialFile(path: string): boolean {
   if (IN_PLACE.test(whole)) return true;
   const name = whole.slice(whole.lastIndexOf("/") + 1).replace(BACKUP, "");
   return !PUBLIC.test(name) && NAMES.some((pattern) => pattern.test(name));
+}
+
+/** A key on lines of its own, or in a JSON string, with key material after its heading: a mere mention has none. */
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn]|[\w-]+: .*\n)+[A-Za-z0-9+/]{20}|^PuTTY-User-Key-File-\d|^AGE-SECRET-KEY-1[A-Z0-9]{50}/m;
+const PASSWORD_IN_URL = /:\/\/([^\s/@]+:[^\s/@]+|[^\s/@:]{20,})@|^\s*extraheader\s*=/im;
+
+/** Whether a file with an ordinary name holds a private key, or is a repository's settings with a password in them. */
+export function holdsCredentials(path: string, content: Uint8Array): boolean {
+  const text = decodeText(content);
+  return PRIVATE_KEY.test(text) || (/(^|[\\/])\.git[\\/](.*[\\/])?config$/.test(path) && PASSWORD_IN_URL.test(text));
 }

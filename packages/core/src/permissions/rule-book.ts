@@ -1,9 +1,10 @@
+import type { Scope } from "../tools/tool.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import type { ApprovalRequest, Approver } from "./approval.ts";
 import { readRuleFile, updateRuleFile } from "./rule-file.ts";
 
 export interface Rule {
-  /** `run:git status`, `exact:<command>`, `write:<path in the project>` or `tool:<name>`. */
+  /** `run:git status`, `exact:<command>`, `write:<path in the project>`, `read:<path>` or `tool:<name>`. */
   rule: string;
   /** Granted for this run, saved for this project, or a whole tool allowed in every project. */
   source: "run" | "project" | "everywhere";
@@ -39,6 +40,16 @@ export class RuleBook {
       ...(stored?.project_rules[project] ?? []).map((rule): Rule => ({ rule, source: "project" })),
       ...(stored?.allowed_tools ?? []).map((name): Rule => ({ rule: `tool:${name}`, source: "everywhere" })),
     ];
+  }
+
+  /** Whether a tool may do something without asking. */
+  async covers(scope: Scope, tool: string): Promise<boolean> {
+    return (await this.list()).some(({ rule }) => rule === `tool:${tool}` || scope.includes(rule));
+  }
+
+  /** Adds a rule for this run only. */
+  grant(rule: string): void {
+    this.#granted.add(rule);
   }
 
   /** Saves rules for this project. If that fails, they still hold for this run. */

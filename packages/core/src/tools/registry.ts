@@ -6,8 +6,18 @@ import { HostWorkspace } from "../workspace/host-workspace.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
 import { lostMeaning, lostTimeLimit, parseArguments } from "./parse-arguments.ts";
 import { resolveName } from "./resolve-name.ts";
-import { type Tool, type ToolContext, type ToolPlan, type ToolResult, toolFailure } from "./tool.ts";
+import {
+  type Intent,
+  type Scope,
+  type Tool,
+  type ToolContext,
+  type ToolPlan,
+  type ToolResult,
+  toolFailure,
+} from "./tool.ts";
 import { ToolState } from "./tool-state.ts";
+
+const MAX_NAME_LENGTH = 200;
 
 /** An approved call, about to run. */
 export interface ToolInvocation {
@@ -25,6 +35,8 @@ export interface ToolRegistryOptions {
   workspace?: Workspace;
   /** Decides about `confirm` calls. Without it they are denied. */
   approve?: Approver;
+  /** Whether a scope is already approved. A search uses it to know, without asking, what it need not leave out. */
+  permitted?: (scope: Scope, tool: string) => Promise<boolean>;
   middleware?: readonly ToolMiddleware[];
 }
 
@@ -91,6 +103,8 @@ export class ToolRegistry {
       state: this.state,
       signal: stop.signal,
       textLimit: options.textLimit ?? 2 * MAX_OUTPUT_BYTES,
+      direct: options.approved === true,
+      permitted: async (scope) => options.approved || ((await this.#options.permitted?.(scope, tool.name)) ?? false),
       output: options.onOutput ?? (() => {}),
     };
     const result = this.#mendAndAttempt({ tool, input: parsed.input, context }, options).then(
@@ -129,7 +143,8 @@ export class ToolRegistry {
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);
     if (!("run" in plan)) return plan;
-    const denial = tool.policy === "confirm" && !options.approved ? await this.#denial(call, plan) : undefined;
+    const asks = (tool.policy === "confirm" || plan.needsApproval) && !options.approved;
+    const denial = asks ? await this.#denial(call, plan) : undefined;
     if (denial) return denial;
 
     const step = (index: number): Promise<ToolResult> => {
@@ -144,13 +159,25 @@ export class ToolRegistry {
 
   async #denial({ tool, input, context }: ToolInvocation, plan: ToolPlan): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
-    if (!approve) return refusal(`${tool.name} needs approval and there is nobody to ask; it was not run.`, "denied");
-    const request = { tool: tool.name, input, intent: await plan.intent(), savableRules: [] };
+    const intent = await plan.intent();
+    if (!approve) {
+      const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
+      return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
+    }
+    const request = { tool: tool.name, input, intent, savableRules: [] };
     const decision = await untilAborted(approve(request, context.signal), context.signal);
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
-    return refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
+    const denied = refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
+    return decision.unattended ? { ...denied, unapproved: nameOf(intent) } : denied;
   }
+}
+
+/** What a call would have done, in a short line. */
+function nameOf({ summary, command }: Intent): string {
+  const name = (command === undefined ? summary : `${summary}: ${command}`).trim();
+  const line = name.split("\n", 1)[0]?.slice(0, MAX_NAME_LENGTH).toWellFormed() ?? "";
+  return line.length < name.length ? `${line} ...` : line;
 }
 
 function withNote(result: ToolResult, note: string | undefined): ToolResult {

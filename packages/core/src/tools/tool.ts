@@ -19,6 +19,8 @@ export interface ToolResult {
   diff?: string;
   /** Absolute paths of the files that the tool is known to have written. */
   changed?: string[];
+  /** The call needed approval, and there was nobody to ask. This names what it would have done. */
+  unapproved?: string;
 }
 
 /**
@@ -44,6 +46,8 @@ export interface Intent {
 
 /** A call that has been checked and has changed nothing yet. */
 export interface ToolPlan {
+  /** For an `allow` tool: this call is asked about all the same, as a read of a private file is. */
+  needsApproval?: boolean;
   /** Only called when someone needs to know. */
   intent(): Intent | Promise<Intent>;
   run(): Promise<ToolResult>;
@@ -57,6 +61,10 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   /** The characters of `text` that the model has room for. Beyond it the middle is cut, so a tool that can page should. */
   readonly textLimit: number;
+  /** The caller's own request, as from `/run`, REST or MCP, and not a model's. That is consent. */
+  readonly direct: boolean;
+  /** Whether something may be done without asking: the call is direct, or a rule of the scope is held. */
+  permitted(scope: Scope): Promise<boolean>;
   /** Reports live output. */
   output(stream: StreamName, text: string): void;
 }

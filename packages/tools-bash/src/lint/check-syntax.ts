@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
-import { plainText, type Workspace } from "@gaia/core";
-import { type InstalledPrograms, installedPrograms } from "../analysis/installed-programs.ts";
+import { type InstalledPrograms, installedPrograms, plainText, type Workspace } from "@gaia/core";
 import { readScript } from "./script-file.ts";
 
 const TIMEOUT_MS = 10_000;

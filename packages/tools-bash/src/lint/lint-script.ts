@@ -1,6 +1,5 @@
 import { basename, dirname, extname, join } from "node:path";
-import { plainText, type Workspace } from "@gaia/core";
-import { type InstalledPrograms, installedPrograms } from "../analysis/installed-programs.ts";
+import { type InstalledPrograms, installedPrograms, plainText, type Workspace } from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { parseWith } from "./check-syntax.ts";
 import { posixReplacement } from "./posix-replacements.ts";

@@ -1,6 +1,14 @@
-import { homeFolder, isInside, plainText, type RunResult, readBytes, type Workspace } from "@gaia/core";
+import {
+  homeFolder,
+  type InstalledPrograms,
+  installedPrograms,
+  isInside,
+  plainText,
+  type RunResult,
+  readBytes,
+  type Workspace,
+} from "@gaia/core";
 import { listed } from "../analysis/argument-tests.ts";
-import { type InstalledPrograms, installedPrograms } from "../analysis/installed-programs.ts";
 import { dialectNamed, interpreterOf } from "../lint/script-file.ts";
 
 const MAX_PAGE_BYTES = 4 * 1024 * 1024;

@@ -1,6 +1,7 @@
 import {
   defineTool,
   type Environment,
+  installedPrograms,
   plainText,
   type Tool,
   type ToolResult,
@@ -8,7 +9,6 @@ import {
   type Workspace,
 } from "@gaia/core";
 import * as z from "zod";
-import { installedPrograms } from "../analysis/installed-programs.ts";
 
 const MAX_BYTES = 1024 * 1024;
 /** In base64 this fills the 100,000 bytes beyond which many terminals silently drop the sequence. */

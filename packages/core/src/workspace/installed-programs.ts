@@ -1,7 +1,10 @@
 import { delimiter, isAbsolute } from "node:path";
-import { type Environment, findProgram, findProjectRoot, homeFolder, isInside, type Workspace } from "@gaia/core";
+import { findProgram, findProjectRoot, homeFolder, isInside } from "./lookups.ts";
+import type { Environment, Workspace } from "./workspace.ts";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(\/|$)/;
+/** `npm run` puts this folder of every parent on the PATH, so it can belong to a project above ours. */
+const PACKAGE_BIN = /[\\/]node_modules[\\/]\.bin([\\/]|$)/;
 /** Variables that make a shell or ShellCheck run or print something else. */
 const STEERING = /^(BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|SHELLCHECK_OPTS|MANOPT|MANROFFOPT)$/;
 
@@ -12,18 +15,25 @@ export interface InstalledPrograms {
   find(name: string): Promise<string | undefined>;
 }
 
-/** Unlike `findProgram`, this passes over `node_modules/.bin`, a virtualenv in the project and links into it. */
+/**
+ * Unlike `findProgram`, this passes over `node_modules/.bin`, a virtualenv in the project and links into it. Folders
+ * in the home folder come last, so that the user's own `~/bin/uname` never stands in for the system's.
+ */
 export async function installedPrograms(workspace: Workspace): Promise<InstalledPrograms> {
   const project = await findProjectRoot(workspace);
+  const home = homeFolder(workspace);
   // Someone who starts in their home folder, or above it, has no project.
-  const isProject = !isInside(project, homeFolder(workspace));
+  const isProject = !isInside(project, home);
   const trusted = async (path: string): Promise<boolean> => {
-    const real = await workspace.realPath(path).catch(() => undefined);
+    const real = PACKAGE_BIN.test(path) ? undefined : await workspace.realPath(path).catch(() => undefined);
     return real !== undefined && (!isProject || SYSTEM_FOLDER.test(real) || !isInside(project, real));
   };
   const absolute = (workspace.env.PATH ?? "").split(delimiter).filter(isAbsolute);
   const verdicts = await Promise.all(absolute.map(trusted));
-  const folders = absolute.filter((_, index) => verdicts[index]);
+  const isPersonal = (folder: string): boolean => isInside(home, folder) && !SYSTEM_FOLDER.test(folder);
+  const folders = absolute
+    .filter((_, index) => verdicts[index])
+    .sort((a, b) => Number(isPersonal(a)) - Number(isPersonal(b)));
   const kept = Object.entries(workspace.env).filter(([name]) => !STEERING.test(name));
   // An empty PATH would mean the current folder.
   const env = { ...Object.fromEntries(kept), PATH: folders.join(delimiter) || "/nonexistent" };
