@@ -21,7 +21,7 @@ describe("AGENTS.md", () => {
     });
     sh(top, "git init -q repo");
     const { context, warnings } = await firstRequest({ root: join(top, "repo/a/b") });
-    expect(context).toMatch(/:\nroot rule\nsecond\n.*:\ngrün\n.*:\ngröße$/s);
+    expect(context).toMatch(/:\nroot rule\nsecond\n.*:\ngrün\n.*:\ngr\uFFFD\uFFFDe$/s);
     expect([context, warnings]).toEqual([expect.not.stringMatching(/ABOVE|BELOW/), []]);
   });
 

@@ -28,7 +28,7 @@ export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts
 export type { Session } from "./sessions/session-file.ts";
 export { SessionStore, type SessionSummary } from "./sessions/store.ts";
 export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
-export { decodeText, looksBinary } from "./text/decode.ts";
+export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
 export { unifiedDiff } from "./text/unified-diff.ts";

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { sh, tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { clipMiddle, decodeText, OutputCapture, plainText, unifiedDiff } from "../src/index.ts";
+import { clipMiddle, decodeText, looksBinary, OutputCapture, plainText, unifiedDiff } from "../src/index.ts";
 
 function captured(bytes, limit, chunkSize = bytes.length) {
   const capture = new OutputCapture(limit);
@@ -29,10 +29,17 @@ describe("captured output", () => {
     fc.assert(property, { seed: 5, numRuns: 300 });
   });
 
-  it("reads Latin-1 beside UTF-8, keeps NUL-separated names, and names binary data", () => {
-    expect(captured(Buffer.concat([Buffer.from("grün\n", "latin1"), Buffer.from("表\n")]))).toBe("grün\n表\n");
+  it("marks bytes that are not UTF-8, keeps NUL-separated names, and names binary data", () => {
+    expect(captured(Buffer.concat([Buffer.from("grün\n", "latin1"), Buffer.from("表\n")]))).toBe("gr\uFFFDn\n表\n");
     expect(captured(Buffer.from("./a\0./b\0"))).toBe("./a\0./b\0");
     expect(captured(randomBytes(5000))).toBe("[binary data, 5000 bytes, not shown]");
+  });
+
+  it.for([200, 201, 202, 203, 204, 206])("keeps both ends of UTF-16 readable within %i bytes", (limit) => {
+    const little = Buffer.from(`\uFEFFfirst\n${"a😀".repeat(500)}\nlast`, "utf16le");
+    for (const bytes of [little, Buffer.from(little).swap16()]) {
+      expect(captured(bytes, limit, 7)).toMatch(/^first\n[a😀]+\n\[\.\.\. \d+ bytes left out \.\.\.\]\n[a😀]+\nlast$/u);
+    }
   });
 });
 
@@ -52,7 +59,21 @@ it("clipMiddle never splits a character", () => {
 it("decodeText reads what editors save", () => {
   const utf16 = Buffer.from("\uFEFFgrün", "utf16le");
   const forms = [Buffer.from("\uFEFFgrün"), Buffer.from("grün", "latin1"), utf16, Buffer.from(utf16).swap16()];
-  expect(forms.map(decodeText)).toEqual(["grün", "grün", "grün", "grün"]);
+  expect(forms.map(decodeText)).toEqual(["grün", "gr\uFFFDn", "grün", "grün"]);
+});
+
+it.for([
+  ["nothing", Buffer.alloc(0), false],
+  ["a log with a NUL", Buffer.from("started\n\0stopped\n"), false],
+  ["Latin-1", Buffer.from("größe\n", "latin1"), false],
+  ["UTF-16 with its mark", Buffer.from("\uFEFFecho one two three\n", "utf16le"), false],
+  ["names with NULs, cut inside a character", Buffer.from("./表表\0".repeat(2000)), false],
+  ["UTF-16 without a mark", Buffer.from("echo one two three\n", "utf16le"), true],
+  ["UTF-32", Buffer.from([..."\uFEFFecho one two three\n"].join("\0"), "utf16le"), true],
+  ["zeros", Buffer.alloc(9), true],
+  ["every byte", Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)), true],
+])("looksBinary judges %s", ([, bytes, binary]) => {
+  expect(looksBinary(bytes)).toBe(binary);
 });
 
 it.for([3, 3000])("unifiedDiff of %i changed lines is one that git applies", (count) => {

@@ -45,14 +45,12 @@ describe("discoverSkills", () => {
     ["no-break spaces, as pasted from a web page", text.replaceAll(": ", ":\u00a0")],
     ["UTF-16LE", utf16],
     ["UTF-16BE", Buffer.from(utf16).swap16()],
-    ["Latin-1", Buffer.from(text, "latin1")],
+    ["Latin-1", Buffer.from(text, "latin1"), "Rotiert gr\uFFFD\uFFFDere Logs"],
     ["blank lines first and spaces after the fences", `\n\n${text.replaceAll("---", "--- ")}`],
-  ])("reads a file saved with %s", async ([, content]) => {
+  ])("reads a file saved with %s", async ([, content, description = "Rotiert größere Logs"]) => {
     const { root, workspace, skills, warnings } = await discover({ "logs/SKILL.md": content });
     const folder = join(root, "logs");
-    expect(skills).toEqual([
-      { name: "logs", description: "Rotiert größere Logs", folder, path: join(folder, "SKILL.md") },
-    ]);
+    expect(skills).toEqual([{ name: "logs", description, folder, path: join(folder, "SKILL.md") }]);
     expect(warnings).toEqual([]);
     expect((await loadSkill(workspace, skills[0])).body).toBe("# Steps\n\nRun it.");
   });

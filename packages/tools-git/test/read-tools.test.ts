@@ -96,7 +96,7 @@ describe("git_diff", () => {
       printf '\\0\\1' > bin; printf 'gr\\374n \\033[2J\\n' > latin; git add .`);
     const { text, data } = await call("git_diff", { staged: true });
     expect(data.files).toEqual(["a.sh", "bin", "d e.sh", "latin"]);
-    for (const part of ["--- lib/b c.sh\n+++ d e.sh", "new mode 100755", "+one^M", "bin\nBinary", "+grün ^[[2J"]) {
+    for (const part of ["--- lib/b c.sh\n+++ d e.sh", "new mode 100755", "+one^M", "bin\nBinary", "+gr\uFFFDn ^[[2J"]) {
       expect(text).toContain(part);
     }
   });

@@ -1,50 +1,44 @@
-import { isUtf8 } from "node:buffer";
+import { TextDecoder } from "node:util";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
+/** How many of their first bytes decide whether data is binary. */
 const SNIFF_BYTES = 8192;
 
-/** Whether bytes are better named than shown: much of their start is control codes that no text holds. */
-export function looksBinary(bytes: Uint8Array): boolean {
-  const sample = bytes.subarray(0, SNIFF_BYTES);
-  let controls = 0;
-  let nuls = 0;
-  for (const byte of sample) {
-    if (byte === 0) nuls++;
-    else if (byte < 7 || (byte > 15 && byte < 32 && byte !== 27)) controls++;
-  }
-  // `find -print0` is text with NULs, and `git log --format=%x1f` text with a few controls.
-  const odd = controls + nuls;
-  return odd > sample.length * 0.6 || (odd > sample.length * 0.03 && !isUtf8(wholeCharacters(sample)));
+/**
+ * The WHATWG decoder for bytes that begin with `start`: UTF-8, unless a byte order mark says UTF-16. It drops the
+ * mark, and gives U+FFFD for what is not valid. With `{ stream: true }` it takes the bytes in pieces of any size.
+ */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  return new TextDecoder(getBOMEncoding(start) ?? "utf-8");
 }
 
-/** Reads text as people save it: UTF-8, UTF-16 with its mark, else Latin-1. The mark is dropped. */
+/** Whether bytes begin with a byte order mark. */
+export function hasBom(start: Uint8Array): boolean {
+  return getBOMEncoding(start) !== null;
+}
+
+/** The text of a whole file or stream. */
 export function decodeText(bytes: Uint8Array): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const units = (): Buffer => Buffer.from(buffer.subarray(2, buffer.length & ~1));
-  if (buffer[0] === 0xff && buffer[1] === 0xfe) return units().toString("utf16le").toWellFormed();
-  if (buffer[0] === 0xfe && buffer[1] === 0xff) return units().swap16().toString("utf16le").toWellFormed();
-  return decodeLines(buffer).replace(/^\uFEFF/, "");
+  return decoderFor(bytes).decode(bytes);
 }
 
-/** Decodes each line as UTF-8 where it is that, else as Latin-1, since output often mixes the two. */
-export function decodeLines(buffer: Buffer): string {
-  if (isUtf8(buffer)) return buffer.toString("utf8");
-  let text = "";
-  for (let start = 0; start < buffer.length; ) {
-    const end = buffer.indexOf(10, start) + 1 || buffer.length;
-    const line = buffer.subarray(start, end);
-    text += line.toString(isUtf8(line) ? "utf8" : "latin1");
-    start = end;
-  }
-  return text;
+/** The text of a file's first bytes, less a character that the cut fell in. */
+export function decodeStart(start: Uint8Array): string {
+  return decoderFor(start).decode(start, { stream: true });
 }
 
-/** The bytes without a UTF-8 character that was cut short at their end. */
-export function wholeCharacters<Bytes extends Uint8Array>(bytes: Bytes): Bytes {
-  for (let back = 1; back <= 3 && back <= bytes.length; back++) {
-    const byte = bytes[bytes.length - back] as number;
-    if ((byte & 0xc0) === 0x80) continue;
-    const needed = byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 1;
-    return needed > back ? (bytes.subarray(0, -back) as Bytes) : bytes;
-  }
-  return bytes;
+/** The text of the last bytes, `end`, of `size` bytes that begin with `start`, less a character that the cut fell in. */
+export function decodeEnd(start: Uint8Array, end: Uint8Array, size: number): string {
+  const decoder = decoderFor(start);
+  const misaligned = decoder.encoding === "utf-8" ? 0 : (size - end.length) % 2;
+  return decoder.decode(end.subarray(misaligned)).replace(/^\uFFFD{1,3}/, "");
+}
+
+/** Whether bytes are better named than shown: much of their start decodes to control codes that no text holds. */
+export function looksBinary(bytes: Uint8Array): boolean {
+  const sample = decodeStart(bytes.subarray(0, SNIFF_BYTES));
+  const controls = sample.length - sample.replace(/[\0-\x06\x10-\x1a\x1c-\x1f]+/g, "").length;
+  // `find -print0` is text with NULs, and `git log --format=%x1f` text with a few controls.
+  const tolerated = sample.includes("\uFFFD") ? 0.03 : sample.length < 24 ? 0.6 : 0.4;
+  return controls > sample.length * tolerated;
 }

@@ -1,4 +1,4 @@
-import { decodeLines, looksBinary, wholeCharacters } from "./decode.ts";
+import { decodeEnd, decoderFor, decodeStart, decodeText, looksBinary } from "./decode.ts";
 
 /** The cap on each stream of a tool's result. */
 export const MAX_OUTPUT_BYTES: number = 32 * 1024;
@@ -38,13 +38,14 @@ export class OutputCapture {
   text(): string {
     const start = Buffer.concat(this.#head);
     if (looksBinary(start)) return `[binary data, ${this.#total} bytes, not shown]`;
-    if (!this.truncated) return decodeLines(start);
-    const head = wholeCharacters(start.subarray(0, this.#half));
-    let skip = 0;
-    while (skip < 3 && ((this.#tail[skip] ?? 0) & 0xc0) === 0x80) skip++;
-    const tail = this.#tail.subarray(skip);
-    const omitted = this.#total - head.length - tail.length;
-    return `${decodeLines(head)}\n[... ${omitted} bytes left out ...]\n${decodeLines(tail)}`;
+    if (!this.truncated) return decodeText(start);
+    const head = decodeStart(start.subarray(0, this.#half));
+    const tail = decodeEnd(start, this.#tail, this.#total);
+    const kept = head + tail;
+    // U+FFFD stands for one stray byte, as a rule.
+    const keptBytes =
+      decoderFor(start).encoding === "utf-8" ? Buffer.byteLength(kept.replaceAll("\uFFFD", "?")) : 2 * kept.length;
+    return `${head}\n[... ${this.#total - keptBytes} bytes left out ...]\n${tail}`;
   }
 
   get #half(): number {

@@ -98,7 +98,7 @@ describe.for(implementations)("commands, $name", (kind) => {
   test("any bytes come back as valid text", async (context) => {
     const { run, stdout } = await startShell(context, kind);
     expect(await stdout("printf x; printf 'é%.0s' $(seq 30000)")).toMatch(/^xé+\n\[.*\]\né+$/);
-    expect(await stdout("printf 'gr\\374n\\n'")).toBe("grün\n");
+    expect(await stdout("printf 'gr\\374n\\n'")).toBe("gr\uFFFDn\n");
     expect(await stdout("head -c 5000 /dev/urandom")).toBe("[binary data, 5000 bytes, not shown]");
     expect((await run("printf '\\033[31mred\\033[0m 1%%\\r100%%'")).text).toBe("100%");
     const pieces = [];
