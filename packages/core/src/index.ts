@@ -49,3 +49,4 @@ export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-works
 export { type InstalledPrograms, installedPrograms } from "./workspace/installed-programs.ts";
 export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";
 export type * from "./workspace/workspace.ts";
+export { withWriteLock } from "./workspace/write-lock.ts";

@@ -1,14 +1,18 @@
 import { defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
 import { findSplices } from "./edit/apply-edit.ts";
-import { openTarget, planChange } from "./file-change.ts";
+import { planChange } from "./file-change.ts";
 import { pieceText } from "./mend/file-text.ts";
 import { mendEdit } from "./mend/mend-change.ts";
-import { cannotOpen, notFound, PATH_ALIASES, pathParameter } from "./paths.ts";
+import { linesRemoved, PATH_ALIASES, pathParameter } from "./paths.ts";
+import type { Change, Report, Target } from "./plan-write.ts";
 import { MAX_HELD_BYTES } from "./snapshot.ts";
 import { counted, shownPath } from "./text/display.ts";
 import { lineAt } from "./text/lines.ts";
-import { parseTextFile, spliceFile, withoutOwnBom } from "./text/text-file.ts";
+import { spliceFile } from "./text/new-bytes.ts";
+import { parseTextFile, withoutOwnBom } from "./text/text-file.ts";
+
+type Edit = { path: string; old_string: string; new_string: string; replace_all: boolean };
 
 export function fileEdit(): Tool {
   return defineTool({
@@ -25,7 +29,13 @@ export function fileEdit(): Tool {
       new_string: z.string().describe("The text to put there, taken literally. It gets the file's own line ends."),
       replace_all: z.boolean().default(false).describe("Replace every occurrence."),
     }),
-    output: z.object({ success: z.literal(true), path: z.string(), replacements: z.int(), content_hash: z.string() }),
+    output: z.object({
+      success: z.literal(true),
+      path: z.string(),
+      replacements: z.int(),
+      lines_removed: linesRemoved(),
+      content_hash: z.string(),
+    }),
     otherNames: ["str_replace", "replace", "replace_in_file", "search_replace"],
     aliases: {
       ...PATH_ALIASES,
@@ -36,40 +46,58 @@ export function fileEdit(): Tool {
       all: "replace_all",
     },
     asText: { old_string: pieceText, new_string: pieceText },
-    mend: mendEdit,
 
-    async plan({ path, old_string, new_string, replace_all }, context) {
-      const refuse = (reason: string): ToolResult =>
-        toolFailure(`Nothing was replaced and ${shownPath(path)} is unchanged: ${reason}`, { path, replacements: 0 });
-      const tooLarge = `it is larger than ${MAX_HELD_BYTES / 2 ** 20} MiB. Change it with sed.`;
-      const found = await context.workspace.stat(context.state.resolve(path)).catch(() => undefined);
-      if (found && found.size > MAX_HELD_BYTES) return refuse(tooLarge);
-
-      const target = await openTarget(context, "edit", path);
-      if ("ok" in target) return target;
-      if (!target.before) return cannotOpen(context, "edit", path, notFound());
-      if (target.before.size > MAX_HELD_BYTES) return refuse(tooLarge);
-      const file = parseTextFile(target.before.bytes);
-      if (!file) return refuse("it holds binary data, not text.");
-      const splices = findSplices(file.text, {
-        oldString: withoutOwnBom(file, old_string),
-        newString: withoutOwnBom(file, new_string),
-        replaceAll: replace_all,
-      });
-      if (typeof splices === "string") return refuse(splices);
-
-      const summary = counted(splices.length, "replacement");
-      const where = `${splices.length > 1 ? "from" : "at"} line ${lineAt(file.text, splices[0]?.start ?? 0)}`;
-      return planChange(context, target, {
-        verb: "Edit",
-        file,
-        after: spliceFile(file, splices),
-        finish: async () => ({
-          data: { replacements: splices.length },
-          text: `Edited ${shownPath(path)}: ${summary} ${where}.`,
-          summary,
-        }),
-      });
-    },
+    plan: (edit, context) =>
+      planChange(context, {
+        action: "edit",
+        path: edit.path,
+        refuseSize: (size) => refuseSize(edit.path, size),
+        decide: (target) => decide(edit, target, context.direct),
+      }),
   });
+}
+
+function decide(given: Edit, { path, before }: Target, direct: boolean): Change | ToolResult {
+  const tooLarge = refuseSize(path, before?.size ?? 0);
+  if (tooLarge) return tooLarge;
+  const file = before && parseTextFile(before.bytes);
+  if (!file) return refuse(path, "it holds binary data, not text.");
+  // Not the tool's `mend`, whose verdict would tell the model of the file's content before anyone is asked.
+  const mended = direct ? undefined : mendEdit(given, file.text);
+  if (mended && "problem" in mended) {
+    return toolFailure(`file_edit was not run: ${mended.problem}`, { status: "error", code: "invalid_arguments" });
+  }
+  const { old_string, new_string, replace_all } = mended?.input ?? given;
+  const splices = findSplices(file.text, {
+    oldString: withoutOwnBom(file, old_string),
+    newString: withoutOwnBom(file, new_string),
+    replaceAll: replace_all,
+  });
+  if (typeof splices === "string") return refuse(path, splices);
+
+  const summary = counted(splices.length, "replacement");
+  const where = `${splices.length > 1 ? "from" : "at"} line ${lineAt(file.text, splices[0]?.start ?? 0)}`;
+  return {
+    verb: "Edit",
+    file,
+    after: spliceFile(file, splices),
+    whole: false,
+    async finish(_, { removed, added }): Promise<Report> {
+      const loss = removed > added.length ? ` ${counted(removed, "line")} removed, ${added.length} added.` : "";
+      return {
+        data: { replacements: splices.length },
+        text: `Edited ${shownPath(path)}: ${summary} ${where}.${loss}${mended?.note ? `\n[${mended.note}]` : ""}`,
+        summary,
+      };
+    },
+  };
+}
+
+function refuseSize(path: string, size: number): ToolResult | undefined {
+  if (size <= MAX_HELD_BYTES) return undefined;
+  return refuse(path, `it is larger than ${MAX_HELD_BYTES / 2 ** 20} MiB. Change it with sed.`);
+}
+
+function refuse(path: string, reason: string): ToolResult {
+  return toolFailure(`Nothing was replaced and ${shownPath(path)} is unchanged: ${reason}`, { path, replacements: 0 });
 }

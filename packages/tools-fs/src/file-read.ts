@@ -1,10 +1,13 @@
-import { defineTool, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import { defineTool, planRead, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
+import { type Location, locate } from "./locate.ts";
 import { cannotOpen, PATH_ALIASES, pathParameter } from "./paths.ts";
 import { type Excerpt, readLines } from "./read-lines.ts";
+import { ALL_LINES, type LineRange, NO_LINES, recordSeen } from "./read-record.ts";
 import { shortHash } from "./snapshot.ts";
 import { counted, shellWord, shownPath, startOf, visible } from "./text/display.ts";
 import { occurrences } from "./text/lines.ts";
+import { BOM, UNDECODED } from "./text/text-file.ts";
 
 export function fileRead(): Tool {
   return defineTool({
@@ -26,6 +29,7 @@ export function fileRead(): Tool {
       truncated: z.boolean(),
       content_hash: z.string().optional().describe("12 hex digits of the whole file's SHA-256. Absent above 512 MiB."),
       next_start_line: z.int().optional().describe("Where to go on when truncated."),
+      not_utf8: z.literal(true).optional().describe("U+FFFD in content stands for bytes that are not UTF-8."),
     }),
     otherNames: ["cat", "view", "view_file", "open_file"],
     aliases: {
@@ -34,29 +38,27 @@ export function fileRead(): Tool {
       ...Object.fromEntries(["end", "to", "line_end"].map((name) => [name, "end_line"])),
     },
 
-    async run({ path, start_line, end_line = 0 }, context) {
+    async plan({ path, start_line, end_line = 0 }, context) {
       const first = start_line || 1;
       const last = end_line > 0 ? end_line : Infinity;
       if (last < first) {
         return toolFailure(`end_line ${last} is before start_line ${first}. Both are line numbers.`, { path });
       }
-      try {
-        const real = await context.workspace.realPath(context.state.resolve(path));
-        const excerpt = await readLines(context, real, first, last);
-        const { whole } = excerpt;
-        // Binary data is recorded too: reading is the only way out of a stale refusal.
-        if (whole) context.state.seen.set(real, { hash: whole.hash, size: whole.size });
-        else context.state.seen.delete(real);
-        return present({ ...excerpt, path, real, first }, context);
-      } catch (error) {
-        return cannotOpen(context, "read", path, error);
-      }
+      const location = await locate(context, path);
+      // Resolved now, so that what is read is what was judged, wherever a link points by then.
+      const real = await context.workspace.realPath(location.absolute).catch(() => location.absolute);
+      return planRead(context, [location.absolute], async () => {
+        try {
+          return present({ ...(await readLines(context, real, first, last)), ...location, real, first }, context);
+        } catch (error) {
+          return cannotOpen(context, "read", location, error);
+        }
+      });
     },
   });
 }
 
-interface Reading extends Excerpt {
-  path: string;
+interface Reading extends Excerpt, Location {
   real: string;
   first: number;
 }
@@ -67,26 +69,33 @@ interface Page {
   /** Which lines these are, and how to get the rest. Empty for a whole file. */
   note: string;
   next?: number;
+  /** The lines that `body` holds whole. */
+  shown: LineRange;
 }
 
-function present(reading: Reading, { textLimit }: ToolContext): ToolResult {
-  const { path, whole, cut, size } = reading;
+function present(reading: Reading, { textLimit, state }: ToolContext): ToolResult {
+  const { path, real, whole, cut, size } = reading;
+  const record = (shown: LineRange): void => {
+    if (whole) recordSeen(state, real, whole, shown);
+    else state.seen.delete(real);
+  };
   if (reading.binary) {
+    // Binary data is recorded too: reading is the only way out of a stale refusal.
+    record(ALL_LINES);
     const advice = "Look at it with a command such as file or od.";
     return toolFailure(`${shownPath(path)} holds binary data (${size} bytes), not text. ${advice}`, { path });
   }
   const wire = pageOf(reading, Infinity);
-  const crlf = reading.text.includes("\r\n") ? "[Lines end in CRLF: give file_edit a single line as old_string.]" : "";
-  const encoding = reading.encoding ? `[Encoding: ${reading.encoding}.]` : "";
+  const remarks = remarksOn(reading);
   const render = ({ body, note }: Page): string =>
-    [visible(body).replace(/\n$/, ""), note, crlf, encoding].filter(Boolean).join("\n");
-  let text = render(wire);
+    [visible(body).replace(/\n$/, ""), note, ...remarks].filter(Boolean).join("\n");
+  let page = wire;
   // The note depends on the page, so the room for it is found by trying.
-  for (let room = textLimit; text.length > textLimit && room > 0; room -= text.length - textLimit) {
-    text = render(pageOf(reading, room));
-    if (text.length <= textLimit) break;
+  for (let room = textLimit; render(page).length > textLimit && room > 0; room -= render(page).length - textLimit) {
+    page = pageOf(reading, room);
   }
-  const content = wire.body.replace(/\n$/, "");
+  record(page.shown);
+  const content = (reading.hasBom && reading.first === 1 ? BOM : "") + wire.body.replace(/\n$/, "");
   return {
     ok: true,
     data: {
@@ -95,10 +104,23 @@ function present(reading: Reading, { textLimit }: ToolContext): ToolResult {
       truncated: cut,
       ...(whole && { lines: whole.lines, content_hash: shortHash(whole) }),
       ...(wire.next !== undefined && { next_start_line: wire.next }),
+      ...(!reading.valid && { not_utf8: true }),
     },
-    text: text || "[The file is blank.]",
+    text: render(page) || "[The file is blank.]",
     summary: whole ? counted(whole.lines, "line") : counted(size, "byte"),
   };
+}
+
+/** What the model cannot see in the text itself. */
+function remarksOn({ text, encoding, hasBom, valid, lookAlike }: Reading): string[] {
+  const remarks = [
+    text.includes("\r\n") && "Lines end in CRLF: give file_edit a single line as old_string.",
+    encoding === "UTF-8" ? hasBom && "The file starts with a byte order mark (BOM)." : `Encoding: ${encoding}.`,
+    !valid &&
+      `Not valid UTF-8, perhaps Latin-1: ${UNDECODED} stands for bytes that iconv or od can show. Edits keep them.`,
+    lookAlike,
+  ];
+  return remarks.filter(Boolean).map((remark) => `[${remark}]`);
 }
 
 function pageOf(reading: Reading, room: number): Page {
@@ -107,7 +129,7 @@ function pageOf(reading: Reading, room: number): Page {
   const extent = whole ? `${total}` : `a file of ${reading.size} bytes`;
   if (text === "") {
     const past = `[start_line ${first} is past the end: the file has ${counted(total, "line")}.]`;
-    return { body: "", note: total === 0 ? "[The file is empty.]" : past };
+    return { body: "", note: total === 0 ? "[The file is empty.]" : past, shown: NO_LINES };
   }
   const fitting = startOf(text, room);
   const cut = reading.cut || fitting.length < text.length;
@@ -116,15 +138,18 @@ function pageOf(reading: Reading, room: number): Page {
   const next = cut && last < total ? last + 1 : undefined;
   const onward = next === undefined ? "" : ` Continue with start_line=${next}.`;
   if (cut && !body.endsWith("\n")) {
-    return { body, next, note: `[Line ${first} of ${extent} is cut. More of it: ${restOf(reading, body)}${onward}]` };
+    const note = `[Line ${first} of ${extent} is cut. More of it: ${restOf(reading, body)}${onward}]`;
+    return { body, next, note, shown: NO_LINES };
   }
-  return { body, next, note: first === 1 && last === total ? "" : `[Lines ${first}-${last} of ${extent}.${onward}]` };
+  const note = first === 1 && last === total ? "" : `[Lines ${first}-${last} of ${extent}.${onward}]`;
+  return { body, next, note, shown: [first, last] };
 }
 
 /** A command that prints what follows `shown` in an overlong line. */
-function restOf({ real, first, encoding }: Reading, shown: string): string {
-  const offset = Buffer.byteLength(shown, encoding === "Latin-1" ? "latin1" : "utf8") + 1;
-  const source = encoding?.startsWith("UTF-16")
+function restOf({ real, first, encoding, hasBom, valid }: Reading, shown: string): string {
+  const passed = (hasBom && first === 1 ? BOM : "") + (valid ? shown : shown.replaceAll(UNDECODED, "?"));
+  const offset = Buffer.byteLength(passed) + 1;
+  const source = encoding.startsWith("UTF-16")
     ? `iconv -f ${encoding} -t UTF-8 ${shellWord(real)} | tail -n +${first}`
     : `tail -n +${first} ${shellWord(real)}`;
   return `\`${source} | tail -c +${offset} | head -c 4000\`.`;

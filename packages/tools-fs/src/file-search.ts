@@ -1,8 +1,11 @@
-import { defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core";
+import { defineTool, planRead, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
+import { locate } from "./locate.ts";
 import { cannotOpen } from "./paths.ts";
 import type { Findings, Query } from "./search/find.ts";
+import { leftOutData, leftOutNotes, REASONS } from "./search/left-out.ts";
 import { counted, shownPath, visible } from "./text/display.ts";
+import { differenceOf, spelledOut } from "./text/look-alike.ts";
 
 const DEFAULT_RESULTS = 50;
 const MAX_RESULTS = 1000;
@@ -11,8 +14,8 @@ export function fileSearch(): Tool {
   return defineTool({
     name: "file_search",
     description:
-      "Find files by glob, or the lines in them that hold some text. What git's ignore rules exclude is skipped and " +
-      "counted; to search an ignored directory, give it as path. Binary files are not searched for text.",
+      "Find files by glob, or the lines in them that hold some text. What git ignores, links to directories and, " +
+      "for text, binary files are skipped and named in left_out; to search such a directory, give it as path.",
     brief: "Find files by glob (*.sh); content_pattern finds literal text in them.",
     policy: "allow",
     input: z.object({
@@ -29,6 +32,10 @@ export function fileSearch(): Tool {
       total: z.int().describe("All matches, whatever max_results is."),
       ignored_skipped: z.int().describe("Entries that the ignore rules excluded; a directory counts as one."),
       unreadable_skipped: z.int().optional().describe("Files and directories that could not be read."),
+      left_out: z
+        .array(z.object({ reason: z.enum(REASONS), count: z.int(), paths: z.array(z.string()) }))
+        .optional()
+        .describe("What was not searched, or not fully, with the first 50 paths for each reason."),
       timed_out: z.literal(true).optional().describe("The search ran out of time, so there may be more."),
     }),
     otherNames: ["glob", "find", "find_files", "list_files"],
@@ -39,22 +46,29 @@ export function fileSearch(): Tool {
       limit: "max_results",
     },
 
-    async run({ pattern, path, content_pattern, max_results }, context) {
+    async plan({ pattern, path, content_pattern, max_results }, context) {
+      const { glob, path: start } = placed(pattern || "*", path || ".");
+      const needle = content_pattern || undefined;
+      const [{ find }, { globProblem }] = await Promise.all([import("./search/find.ts"), import("./search/glob.ts")]);
+      const problem = /[\n\0]/.test(needle ?? "")
+        ? "content_pattern is looked for within single lines of text. Give one line of it."
+        : globProblem(glob);
+      if (problem) return toolFailure(problem);
+      const location = await locate(context, start);
       const query: Query = {
-        ...placed(pattern || "*", path || "."),
-        needle: content_pattern || undefined,
+        glob,
+        path: location.path,
+        real: await context.workspace.realPath(location.absolute).catch(() => location.absolute),
+        needle,
         maxResults: max_results > 0 ? Math.min(max_results, MAX_RESULTS) : DEFAULT_RESULTS,
       };
-      const [{ find }, { globProblem }] = await Promise.all([import("./search/find.ts"), import("./search/glob.ts")]);
-      const problem = /[\n\0]/.test(query.needle ?? "")
-        ? "content_pattern is looked for within single lines of text. Give one line of it."
-        : globProblem(query.glob);
-      if (problem) return toolFailure(problem);
-      try {
-        return present(query, await find(context, query), context.textLimit);
-      } catch (error) {
-        return cannotOpen(context, "search", query.path, error);
-      }
+      return planRead(context, [location.absolute], async () => {
+        try {
+          return present(query, await find(context, query), context.textLimit, location.lookAlike);
+        } catch (error) {
+          return cannotOpen(context, "search", location, error);
+        }
+      });
     },
   });
 }
@@ -71,13 +85,12 @@ function placed(pattern: string, path: string): Pick<Query, "glob" | "path"> {
   };
 }
 
-function present(query: Query, found: Findings, textLimit: number): ToolResult {
-  const { matches, total, ignored, unreadable, timedOut } = found;
-  const [firstUnreadable] = unreadable;
+function present(query: Query, found: Findings, textLimit: number, realName: string | undefined): ToolResult {
+  const { matches, total, leftOut, timedOut } = found;
+  const passedOver = leftOutData(leftOut);
   const notes = [
-    ignored > 0 &&
-      `[${ignored} skipped by .gitignore rules${total === 0 ? "; give an ignored directory as path to search it" : ""}.]`,
-    firstUnreadable && `[${unreadable.length} could not be read, such as ${shownPath(firstUnreadable)}.]`,
+    realName && `[${realName}]`,
+    ...leftOutNotes(leftOut, total === 0),
     timedOut && "[The search ran out of time, so there may be more. Give a narrower path.]",
   ].filter(Boolean);
   const more = (count: number): string => `[First ${count} of ${total}. Narrow the pattern or path to see the rest.]`;
@@ -98,8 +111,9 @@ function present(query: Query, found: Findings, textLimit: number): ToolResult {
     data: {
       matches,
       total,
-      ignored_skipped: ignored,
-      ...(firstUnreadable && { unreadable_skipped: unreadable.length }),
+      ignored_skipped: leftOut.ignored.length,
+      ...(leftOut.unreadable.length > 0 && { unreadable_skipped: leftOut.unreadable.length }),
+      ...(passedOver.length > 0 && { left_out: passedOver }),
       ...(timedOut && { timed_out: true }),
     },
     text: [...lines, ...notes].join("\n"),
@@ -108,11 +122,16 @@ function present(query: Query, found: Findings, textLimit: number): ToolResult {
 }
 
 /** Models mix up the two patterns, and take either for a regular expression. */
-function explainNothing({ glob, path, needle }: Query, { candidates }: Findings): string {
+function explainNothing({ glob, path, needle }: Query, { candidates, lookAlike, leftOut }: Findings): string {
+  if (lookAlike !== undefined) {
+    const difference = `${spelledOut(lookAlike, glob)} only looks as if it did: it ${differenceOf(lookAlike, glob)}`;
+    return `No file matches ${shownPath(glob)}. ${difference}.`;
+  }
   if (candidates > 0) {
     return `No match in ${counted(candidates, "file")}. content_pattern is literal and case-sensitive, not a regex.`;
   }
   const advice = needle === undefined ? ' To find text, use pattern "*" and put the text in content_pattern.' : "";
   const hint = /[*?]/.test(glob) ? "" : ` pattern is a glob for the whole name, such as *.sh.${advice}`;
-  return `No file in ${shownPath(path)} matches ${shownPath(glob)}.${hint}`;
+  const apart = REASONS.some((reason) => leftOut[reason].length > 0) ? ", apart from what was left out" : "";
+  return `No file in ${shownPath(path)} matches ${shownPath(glob)}${apart}.${hint}`;
 }

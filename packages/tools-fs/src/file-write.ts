@@ -1,14 +1,23 @@
-import { defineTool, findProgram, type Tool, toolFailure, type Workspace } from "@gaia/core";
+import {
+  defineTool,
+  installedPrograms,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+  toolFailure,
+  type Workspace,
+} from "@gaia/core";
 import * as z from "zod";
-import { openTarget, planChange } from "./file-change.ts";
+import { planChange } from "./file-change.ts";
 import { contentText } from "./mend/file-text.ts";
 import { mendWrite } from "./mend/mend-change.ts";
-import { PATH_ALIASES, pathParameter } from "./paths.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { linesRemoved, PATH_ALIASES, pathParameter } from "./paths.ts";
+import type { Change, Report, Target } from "./plan-write.ts";
+import { unreadLines } from "./read-record.ts";
 import { counted, shownPath } from "./text/display.ts";
-import { characterStart } from "./text/encoding.ts";
-import { usualLineEnd } from "./text/lines.ts";
-import { blankFile, parseTextFile, rewriteFile, type TextFile } from "./text/text-file.ts";
+import { countLines, usualLineEnd } from "./text/lines.ts";
+import { rewriteFile } from "./text/new-bytes.ts";
+import { blankFile, parseTextFile, type TextFile } from "./text/text-file.ts";
 
 /** Not Rust's `#![attribute]`. */
 const SHEBANG = /^#![ \t]*\//;
@@ -28,6 +37,7 @@ export function fileWrite(): Tool {
       path: z.string(),
       bytes_written: z.int(),
       content_hash: z.string(),
+      lines_removed: linesRemoved().optional(),
       recreated: z.literal(true).optional().describe("The file had been deleted since it was last read or written."),
       executable: z.literal(true).optional().describe("The new file was made executable."),
     }),
@@ -40,49 +50,64 @@ export function fileWrite(): Tool {
       if (path.endsWith("/")) {
         return toolFailure(`${shownPath(path)} names a directory. Nothing was written. Add the file's name.`, { path });
       }
-      const target = await openTarget(context, "write", path);
-      if ("ok" in target) return target;
-      const { before, real } = target;
-      const style = before && styleOf(before);
-      const after = rewriteFile(style ?? blankFile(), content);
-      const script = !before && SHEBANG.test(content);
-      const recreated = !before && context.state.seen.has(real);
-      return planChange(context, target, {
-        verb: before ? "Overwrite" : script ? "Create executable" : "Create",
-        file: before?.bytes.length === before?.size ? style : undefined,
-        after,
-        async finish(size) {
-          const executable = script && (await makeExecutable(context.workspace, real));
-          const summary = counted(size, "byte");
-          const notes = [
-            `${before ? "Overwrote" : "Created"} ${shownPath(path)} (${summary}).`,
-            recreated && "It had been deleted since you last saw it.",
-            executable && "It is executable.",
-            style && keptNote(style, content),
-          ];
-          return {
-            data: { bytes_written: size, ...(recreated && { recreated }), ...(executable && { executable }) },
-            text: notes.filter(Boolean).join(" "),
-            summary,
-          };
-        },
-      });
+      return planChange(context, { action: "write", path, decide: (target) => decide(content, target, context) });
     },
   });
 }
 
-/** How a file is saved, going by its start if that is all there is. */
-function styleOf({ bytes, size }: Snapshot): TextFile | undefined {
-  if (bytes.length === size) return parseTextFile(bytes);
-  const cut = bytes.length - 2;
-  return parseTextFile(bytes.subarray(0, characterStart(bytes, cut))) ?? parseTextFile(bytes.subarray(0, cut));
+function decide(content: string, target: Target, context: ToolContext): Change | ToolResult {
+  const { path, before, real } = target;
+  const unread = context.direct ? undefined : refuseUnread(target, context);
+  if (unread) return unread;
+  const held = before?.bytes.length === before?.size;
+  const style = before && parseTextFile(before.bytes, held);
+  const script = !before && SHEBANG.test(content);
+  const recreated = !before && context.state.seen.has(real);
+  return {
+    verb: before ? "Overwrite" : script ? "Create executable" : "Create",
+    file: held ? style : undefined,
+    after: rewriteFile(style ?? blankFile(), content),
+    whole: true,
+    async finish(size, { removed, added }): Promise<Report> {
+      const executable = script && (await makeExecutable(context.workspace, real));
+      const bytes = counted(size, "byte");
+      const gone = style ? counted(removed, "line") : `${counted(before?.size ?? 0, "byte")} of binary data`;
+      const notes = [
+        `${before ? "Overwrote" : "Created"} ${shownPath(path)} (${bytes}).`,
+        before && `${gone} removed, ${held && style ? added.length : counted(countLines(content), "line")} added.`,
+        recreated && "It had been deleted since you last saw it.",
+        executable && "It is executable.",
+        style && keptNote(style, content),
+      ];
+      return {
+        data: { bytes_written: size, ...(recreated && { recreated }), ...(executable && { executable }) },
+        text: notes.filter(Boolean).join(" "),
+        summary: before ? `${bytes}, ${gone} removed` : bytes,
+      };
+    },
+  };
+}
+
+/** A model that has seen only part of a file, or none, would write over the rest without knowing. */
+function refuseUnread({ path, real, before }: Target, { state }: ToolContext): ToolResult | undefined {
+  const [range] = before ? unreadLines(state, real, before) : [];
+  if (!before || !range) return undefined;
+  const [first, last] = range;
+  const which =
+    last - first + 1 === before.lines ? "them" : first === last ? `line ${first}` : `lines ${first}-${last}`;
+  const call = JSON.stringify({ path, ...(first > 1 && { start_line: first }) });
+  return toolFailure(
+    `${shownPath(path)} exists, with ${counted(before.lines, "line")}, and you have not read ${which}. Nothing was ` +
+      `written. Call file_read ${call} first, or change only a part with file_edit.`,
+    { path, unread: true },
+  );
 }
 
 /** A model that rewrites a script to be rid of its CRLFs must learn that they stayed. */
 function keptNote(file: TextFile, content: string): string {
   const [own, given] = [usualLineEnd(file.text), usualLineEnd(content)];
   const kept = [
-    file.charset !== "UTF-8" && `${file.charset} encoding`,
+    file.encoding !== "UTF-8" && `${file.encoding} encoding`,
     file.hasBom && "byte order mark",
     own && given && own !== given && `${own === "\n" ? "LF" : "CRLF"} line ends`,
   ].filter(Boolean);
@@ -90,8 +115,9 @@ function keptNote(file: TextFile, content: string): string {
 }
 
 async function makeExecutable(workspace: Workspace, path: string): Promise<boolean> {
-  const chmod = await findProgram(workspace, "chmod");
+  const { find, env } = await installedPrograms(workspace);
+  const chmod = await find("chmod");
   // A bare +x leaves out the bits that the umask masks.
-  if (chmod) await workspace.run([chmod, "+x", path], { timeoutMs: 10_000 }).catch(() => undefined);
+  if (chmod) await workspace.run([chmod, "+x", path], { env, timeoutMs: 10_000 }).catch(() => undefined);
   return (((await workspace.stat(path))?.mode ?? 0) & 0o100) !== 0;
 }

@@ -1,7 +1,9 @@
 import { basename, dirname, isAbsolute, join, parse } from "node:path";
-import { describeError, errorCode, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import { describeError, errorCode, ReadPolicy, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
+import type { Location } from "./locate.ts";
 import { shownPath } from "./text/display.ts";
+import { appearanceOf } from "./text/look-alike.ts";
 
 const MAX_NAMES_SHOWN = 30;
 
@@ -10,7 +12,12 @@ export function pathParameter(): z.ZodString {
   return z.string().min(1).max(4096).describe("The file: absolute, relative to the current directory, or under ~.");
 }
 
-/** What models call that parameter. */
+/** The `lines_removed` of a change's result. */
+export function linesRemoved(): z.ZodInt {
+  return z.int().describe("The lines that the file had and has no longer; a changed line counts.");
+}
+
+/** What models call the path parameter. */
 export const PATH_ALIASES: Readonly<Record<string, string>> = {
   file: "path",
   file_name: "path",
@@ -22,12 +29,15 @@ export const PATH_ALIASES: Readonly<Record<string, string>> = {
 export async function cannotOpen(
   context: ToolContext,
   action: string,
-  path: string,
+  { path, lookAlike }: Pick<Location, "path" | "lookAlike">,
   error: unknown,
 ): Promise<ToolResult> {
   context.signal.throwIfAborted();
   const hint = await hintFor(context, path, errorCode(error)).catch(() => "");
-  return toolFailure(`Cannot ${action} ${shownPath(path)}: ${describeError(error)}.${hint}`, { path });
+  return toolFailure(
+    `Cannot ${action} ${shownPath(path)}: ${describeError(error)}.${lookAlike ? ` ${lookAlike}` : ""}${hint}`,
+    { path },
+  );
 }
 
 /** The error that a workspace gives for a path with nothing at it. */
@@ -35,7 +45,8 @@ export function notFound(): Error {
   return Object.assign(new Error("not found"), { code: "ENOENT" });
 }
 
-async function hintFor({ workspace, state }: ToolContext, path: string, code: string | undefined): Promise<string> {
+async function hintFor(context: ToolContext, path: string, code: string | undefined): Promise<string> {
+  const { workspace, state } = context;
   const absolute = state.resolve(path);
   if (code === "EISDIR") {
     const names = (await workspace.list(absolute)).map(({ name, kind }) => (kind === "directory" ? `${name}/` : name));
@@ -43,15 +54,17 @@ async function hintFor({ workspace, state }: ToolContext, path: string, code: st
     return names.length === 0 ? " It is empty." : ` It holds: ${shown}${names.length > MAX_NAMES_SHOWN ? ", ..." : ""}`;
   }
   if (code !== "ENOENT") return "";
-  const neighbours = await workspace.list(dirname(absolute)).catch(() => []);
+  // Whoever approved this path did not approve the names beside it.
+  const restriction = await (await ReadPolicy.open(workspace)).restriction(dirname(absolute));
+  const listable = !restriction || (await context.permitted(restriction.scope));
+  const neighbours = listable ? await workspace.list(dirname(absolute)).catch(() => []) : [];
   const alike = neighbours.find(({ name }) => name !== basename(absolute) && stem(name) === stem(absolute));
   if (alike) return ` Did you mean ${shownPath(join(dirname(path), alike.name))}?`;
   return isAbsolute(path) ? "" : ` The current directory is ${shownPath(state.cwd)}.`;
 }
 
 function stem(path: string): string {
-  return parse(path)
-    .name.normalize()
+  return appearanceOf(parse(path).name)
     .toLowerCase()
     .replace(/[\s_-]/g, "");
 }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { fsBelt, hashOf, latin1, utf16be, utf16le } from "./belt.ts";
 
@@ -12,6 +13,7 @@ describe("file_edit", () => {
       success: true,
       path: "f.sh",
       replacements: 1,
+      lines_removed: 1,
       content_hash: hashOf(belt.bytes("f.sh")),
     });
     expect(result).toMatchObject({ text: "Edited f.sh: 1 replacement at line 2.", changed: [`${belt.root}/f.sh`] });
@@ -43,12 +45,15 @@ describe("file_edit", () => {
     ["a BOM and CRLF", "\uFEFFtop=1\r\nend=2\r\n", "top=1", "top=9", "\uFEFFtop=9\r\nend=2\r\n"],
     ["a BOM that the caller copied", "\uFEFFtop=1\n", "\uFEFFtop=1", "\uFEFFtop=9", "\uFEFFtop=9\n"],
     ["Latin-1", latin1("# grün\nsize=4\n"), "size=4", "size=5", latin1("# grün\nsize=5\n")],
-    ["Latin-1 in the edit", latin1("# grün\n"), "grün", "weiß", latin1("# weiß\n")],
+    ["Latin-1 in both strings", latin1("# grün\na\n"), "# gr�n\na", "# gr�n\nb", latin1("# grün\nb\n")],
+    ["Latin-1 that is to go", latin1("# grün\nsüß\n"), "gr�n", "green", latin1("# green\nsüß\n")],
+    ["half a character in UTF-16", utf16le("\ud83d a\n"), "a", "é", utf16le("\ud83d é\n")],
+    ["UTF-16 that was cut", utf16be("a b\n").subarray(0, -1), "a", "c", utf16be("c b\n").subarray(0, -1)],
     ["Windows-1252 quotes", latin1("\x93a\x94 b\n"), "b", "c", latin1("\x93a\x94 c\n")],
     ["UTF-16LE", utf16le("a=1\r\nb=表\r\n"), "a=1", "a=😀\nc", utf16le("a=😀\r\nc\r\nb=表\r\n")],
     ["UTF-16BE", utf16be("a=1\nb=2\n"), "b=2", "b=é", utf16be("a=1\nb=é\n")],
     ["lines in two encodings", mixed("a", "b"), "b", "é", mixed("a", "é")],
-    ["the Latin-1 line among them", mixed("a", "b"), "a", "é", mixed("é", "b")],
+    ["the Latin-1 line among them", mixed("a", "b"), "a", "c", mixed("c", "b")],
     ["mixed line ends, at an LF", "a\r\nb\nc\r\n", "b", "1\n2", "a\r\n1\n2\nc\r\n"],
     ["mixed line ends, at a CRLF", "a\nb\r\nc\n", "b", "1\n2", "a\n1\r\n2\r\nc\n"],
     ["no final newline", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
@@ -61,9 +66,32 @@ describe("file_edit", () => {
 
   it("refuses a character that the file's encoding cannot hold", async () => {
     const belt = await fsBelt({ f: latin1("# grün\nok\n"), g: "ok\n" });
-    expect((await belt.edit("f", "ok", "ok ✅")).text).toMatch(/Latin-1.*✅ \(U\+2705\).*Nothing was written/);
+    expect((await belt.edit("f", "ok", "ok ✅")).text).toMatch(/not valid UTF-8.*✅ \(U\+2705\).*Nothing was written/);
     expect((await belt.edit("g", "ok", "\ud83d")).text).toMatch(/U\+D83D.*half of a character/);
     expect([belt.bytes("f"), belt.text("g")]).toEqual([latin1("# grün\nok\n"), "ok\n"]);
+  });
+
+  it.each([
+    ["a gr�n b", "c gr�n d", {}, /would lose/],
+    ["�n b\ngr�", "�", {}, /would lose/],
+    ["gr�", "gr", { replace_all: true }, /would lose/],
+    ["grün", "green", {}, /old_string must have it too/],
+    ["a gr", "é gr", {}, /which bytes stand for é/],
+  ])("refuses to turn %j into %j in Latin-1, where it would have to guess", async (old, fresh, more, cause) => {
+    const belt = await fsBelt({ f: latin1("a grün b\ngrön\n") });
+    expect((await belt.edit("f", old, fresh, more)).data.error).toMatch(cause);
+    expect(belt.bytes("f")).toEqual(latin1("a grün b\ngrön\n"));
+  });
+
+  it("keeps every other byte in any jumble of encodings", async () => {
+    const units = ["a", " ", "\n", "\r\n", "\xe9", "\x80", "\xc3\xa9", "\xe4\xb8", "\xf0\x9f\x98\x80", "\xef\xbf\xbd"];
+    const jumble = fc.string({ unit: fc.constantFrom(...units, "\xef\xbb\xbf", "\xed\xa0\x80", "X"), maxLength: 20 });
+    const contents = fc.sample(fc.tuple(jumble, jumble), { seed: 8, numRuns: 60 }).map((parts) => parts.join("X"));
+    const belt = await fsBelt(Object.fromEntries(contents.map((content, n) => [`f${n}`, latin1(content)])));
+    for (const [n, content] of contents.entries()) {
+      await belt.edit(`f${n}`, "X", "YZ", { replace_all: true });
+      expect(belt.bytes(`f${n}`)).toEqual(latin1(content.replaceAll("X", "YZ")));
+    }
   });
 
   it("keeps the mode, a symbolic link and a hard link", async () => {

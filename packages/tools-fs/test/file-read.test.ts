@@ -36,13 +36,23 @@ describe("file_read", () => {
   });
 
   it.each([
-    ["Latin-1", latin1],
     ["UTF-16LE", utf16le],
     ["UTF-16BE", utf16be],
   ])("reads %s and names it", async (name, save) => {
     const belt = await fsBelt({ f: save(`${numbered(30_000).join("\n")}\n`) });
     const { text } = await belt.read("f", { start_line: 29_999, end_line: 29_999 });
     expect(text).toBe(`row 29999 größe\n[Lines 29999-29999 of 30000.]\n[Encoding: ${name}.]`);
+  });
+
+  it("says when bytes are not UTF-8, and when there is a BOM", async () => {
+    const belt = await fsBelt({ latin: latin1("grün\n"), real: "�\n\uFEFFb\n", bom: "\uFEFFa\n" });
+    expect(await belt.read("latin")).toMatchObject({
+      data: { content: "gr�n", not_utf8: true },
+      text: expect.stringMatching(/^gr�n\n\[Not valid UTF-8/),
+    });
+    expect((await belt.read("real", { end_line: 1 })).data).not.toHaveProperty("not_utf8");
+    expect((await belt.read("real", { start_line: 2 })).data.content).toBe("\uFEFFb");
+    expect((await belt.read("bom")).text).toMatch(/^a\n\[.*byte order mark/);
   });
 
   it.each([300, 4000, 100_000])("pages through a whole file within a text limit of %i", async (limit) => {

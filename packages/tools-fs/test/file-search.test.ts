@@ -124,30 +124,62 @@ describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (en
     expect(paths(await belt.search(needle))).toEqual(["./yes"]);
   });
 
-  it("skips pipes, ignored files and binary data, wherever its first NUL is", async () => {
-    const late = `hit\n${"filler\n".repeat(100_000)}\0`;
+  it("searches what file_read shows, and names what it calls binary", async () => {
     const belt = await searchBelt({
-      "n.log": "hit\n",
-      "x.log": "hit",
-      ".gitignore": "x*",
-      "b.log": "\0hit",
-      "l.log": late,
+      "early.log": "\0hit\n",
+      "late.log": `${"filler\n".repeat(100_000)}\0\nhit`,
+      "codes.log": latin1("hit\x01\x02\xff"),
+      "bare16.log": Buffer.from("hit, in UTF-16 without a mark", "utf16le"),
     });
     belt.sh("mkfifo q.log; truncate -s 20G huge.log");
-    const { data } = await belt.search("hit", { pattern: "*.log" });
-    expect(data).toEqual({ matches: [{ path: "./n.log", line: 1, context: "hit" }], total: 1, ignored_skipped: 1 });
+    const { data, text } = await belt.search("hit");
+    const binary = ["./bare16.log", "./codes.log", "./huge.log"];
+    expect(data).toMatchObject({
+      matches: [
+        { path: "./early.log", line: 1 },
+        { path: "./late.log", line: 100_002 },
+      ],
+      total: 2,
+      left_out: [{ reason: "binary", count: 3, paths: binary }],
+    });
+    expect(text).toContain("[3 not searched, as binary data: bare16.log, codes.log, huge.log.]");
+    for (const path of binary) expect((await belt.read(path)).text).toContain("binary data");
+    for (const { path } of data.matches) expect((await belt.edit(path, "hit", "miss")).ok).toBe(true);
   });
 
-  it("finds text in every encoding that can be read", async () => {
+  it("finds text in every encoding that can be read, and names a file in any other", async () => {
     const text = "x\r\ncafé here\r\n";
     const saved = { bom: "\uFEFFcafé here", latin: latin1(text), le: utf16le(text), be: utf16be(text), plain: text };
-    // In UTF-8 this character starts with the byte that is é in Latin-1.
-    const belt = await searchBelt({ ...saved, lookalike: "caf饭" });
-    for (const needle of ["café", "here"]) {
-      const { data } = await belt.search(needle);
-      expect(data.matches.map(({ context }) => context)).toEqual(Array(5).fill("café here"));
-      expect(data.total).toBe(5);
-    }
+    const belt = await searchBelt(saved);
+    const { data } = await belt.search("café");
+    expect(data.matches.map(({ context }) => context)).toEqual(Array(4).fill("café here"));
+    expect(data).toMatchObject({ total: 4, left_out: [{ reason: "not_utf8", paths: ["./latin"] }] });
+    const ascii = (await belt.search("here")).data;
+    expect([ascii.total, ascii.left_out]).toEqual([5, undefined]);
+  });
+
+  it("names a linked folder, and searches it when it is the path", async () => {
+    const belt = await searchBelt({ "app/a": "miss", "shared/b": "hit" });
+    belt.sh("ln -s ../shared app/lib");
+    expect((await belt.search("hit", { path: "app" })).text).toMatch(/^No match.*\n\[1 not followed.*: app\/lib\/\./);
+    expect(paths(await belt.search("hit", { path: "app/lib/" }))).toEqual(["app/lib/b"]);
+  });
+
+  it("leaves a model's search without keys under ordinary names, whatever it looks for", async () => {
+    const material = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
+    const pem = `-----BEGIN PRIVATE KEY-----\n${material}\n`;
+    const keys = {
+      "a.txt": pem,
+      "b.txt": utf16le(pem),
+      "c.txt": `PuTTY-User-Key-File-3: ssh-rsa\n${material}`,
+      "d.txt": `AGE-SECRET-KEY-1${"Q".repeat(58)}\n${material}`,
+    };
+    const belt = await searchBelt({ ...keys, "doc.md": "A PRIVATE KEY starts with MIIE" }, { approve: vi.fn() });
+    const left_out = [{ reason: "restricted", count: 4, paths: Object.keys(keys).map((name) => `./${name}`) }];
+    const [right, wrong] = [await belt.search("MIIEv"), await belt.search("MIIEw")];
+    expect(right).toEqual(wrong);
+    expect(right.data).toMatchObject({ total: 0, left_out });
+    expect((await belt.search("MIIE")).data).toMatchObject({ matches: [{ path: "./doc.md" }], total: 1, left_out });
   });
 
   it("counts as a plain reading of the lines would, in any jumble of bytes", async () => {
@@ -204,9 +236,11 @@ describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (en
       { "rg.conf": "--pre=./rg\n" },
       { env: { RIPGREP_CONFIG_PATH: "rg.conf", PATH: `.:${process.env.PATH}` } },
     );
-    belt.sh(`git init -q; git config core.fsmonitor ./rg; git config pager.config ./rg
+    belt.sh(`git init -q; echo '*.conf' > .gitignore; git add -f rg.conf
+      git config core.fsmonitor ./rg; git config pager.config ./rg; git config pager.ls-files ./rg
       printf '#!/bin/sh\\ntouch ran\\n' > rg; chmod +x rg; cp rg git`);
     expect((await belt.search("touch")).data.total).toBe(2);
+    expect(paths(await belt.search("--pre"))).toEqual(["./rg.conf"]);
     expect(belt.sh("ls")).not.toContain("ran");
   });
 });

@@ -43,7 +43,6 @@ describe("file_write", () => {
     ["LF line ends", "a\n", "x\r\n", "x\n"],
     ["byte order mark", "\uFEFFa\n", "x\n", "\uFEFFx\n"],
     ["byte order mark", "\uFEFFa\n", "\uFEFFx\n", "\uFEFFx\n"],
-    ["Latin-1 encoding", latin1("grün\n"), "weiß\n", latin1("weiß\n")],
     ["UTF-16LE encoding", utf16le("a\r\n"), "表\n", utf16le("表\r\n")],
     ["UTF-16BE encoding", utf16be("a\n"), "😀\n", utf16be("😀\n")],
   ])("keeps a file's %s and says so", async (what, before, content, after) => {
@@ -57,8 +56,8 @@ describe("file_write", () => {
   it("leaves the lines that stay in a file of mixed ends and encodings as they were", async () => {
     const start = Buffer.concat([latin1("grün\r\n\n"), Buffer.from("表\n\r\nb\n")]);
     const belt = await fsBelt({ f: start });
-    await belt.write("f", "grün\n\n表\n\nb\nnew é\n");
-    expect(belt.bytes("f")).toEqual(Buffer.concat([start, Buffer.from("new é\n")]));
+    await belt.write("f", "gr�n\n\n表\n\nb\nnew\n");
+    expect(belt.bytes("f")).toEqual(Buffer.concat([start, Buffer.from("new\n")]));
   });
 
   it("bounds the diff in its result", async () => {
@@ -68,7 +67,10 @@ describe("file_write", () => {
 
   it("warns when it replaces what a diff cannot show", async () => {
     const approve = vi.fn(async () => ({ allow: true }));
-    const belt = await fsBelt({ binary: Buffer.alloc(9), large: "é\r\n".repeat(5 * 2 ** 20) }, { approve });
+    const belt = await fsBelt({ binary: Buffer.alloc(9) }, { approve });
+    await belt.write("large", "é\r\n".repeat(5 * 2 ** 20));
+    approve.mockClear();
+    await belt.read("binary");
     await belt.write("binary", "é\n");
     await belt.write("large", "é\n");
     expect(approve.mock.calls.map(([{ intent }]) => intent.warnings[0])).toEqual([
@@ -84,14 +86,16 @@ describe("file_write", () => {
     ["new/", "x", /names a directory/],
     ["locked", "x", /read-only\. The file is unchanged/],
     ["locked/below", "x", /part of the path is a file/],
-    ["latin", "5 €", /Latin-1, which cannot hold € \(U\+20AC\)/],
+    ["latin", "5 €", /not valid UTF-8.*€ \(U\+20AC\)/],
+    ["latin", "� changed\n", /� stands for bytes that this change would lose/],
+    ["latin", "�\n", /� stands for bytes that this change would lose/],
   ])("refuses %s and loses nothing", async (path, content, message) => {
-    const belt = await fsBelt({ locked: "old", latin: latin1("ü"), "dir/a": "" });
+    const belt = await fsBelt({ locked: "old", latin: latin1("ü\nö\n"), "dir/a": "" });
     belt.sh("mkfifo q.log; chmod 444 locked");
     expect((await belt.write(path, content)).data.error).toMatch(message);
     expect([belt.text("locked"), belt.bytes("latin"), existsSync(`${belt.root}/new`)]).toEqual([
       "old",
-      latin1("ü"),
+      latin1("ü\nö\n"),
       false,
     ]);
   });

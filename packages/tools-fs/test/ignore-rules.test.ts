@@ -19,8 +19,13 @@ describe("ignore rules", () => {
     const belt = await fsBelt({ ".gitignore": "out/\n", "app/a.sh": "", "app/out/b.sh": "", "app/out/c.sh": "" });
     belt.sh("git init -q");
     const result = await belt.call("file_search", { pattern: "*.sh", path: "app" });
-    expect(result.data).toEqual({ matches: [{ path: "app/a.sh" }], total: 1, ignored_skipped: 1 });
-    expect(result.text).toBe("app/a.sh\n[1 skipped by .gitignore rules.]");
+    expect(result.data).toEqual({
+      matches: [{ path: "app/a.sh" }],
+      total: 1,
+      ignored_skipped: 1,
+      left_out: [{ reason: "ignored", count: 1, paths: ["app/out/"] }],
+    });
+    expect(result.text).toBe("app/a.sh\n[1 skipped by .gitignore rules: app/out/.]");
   });
 
   it("of a nested file hold only below it, with or without a repository", async () => {
@@ -70,9 +75,30 @@ describe("ignore rules", () => {
 
   it("give way when the ignored folder is the one asked for", async () => {
     const belt = await fsBelt({ ".gitignore": "vendor/\n", "vendor/lib/v.sh": "" });
-    expect((await belt.call("file_search", { pattern: "*.sh" })).text).toContain("give an ignored directory as path");
+    expect((await belt.call("file_search", { pattern: "*.sh" })).text).toContain("vendor/. Give one as path");
     expect(await listed(belt, "vendor/lib")).toEqual(["vendor/lib/v.sh"]);
   });
+
+  it("do not apply to tracked files, even in an ignored folder or a repository within", async () => {
+    const names = ["gen.sh", "gen2.sh", "out/deep/kept é.sh", "out/deep/new.sh", "sub/gen.sh", "sub/gen2.sh"];
+    const belt = await fsBelt(Object.fromEntries(names.map((name) => [name, ""])));
+    belt.sh(`git init -q; git init -q sub; git add gen.sh out/deep/kept*; git -C sub add gen.sh
+      printf 'gen*\\nout/\\n' | tee .gitignore > sub/.gitignore`);
+    expect(await listed(belt)).toEqual(["./gen.sh", "./out/deep/kept é.sh", "./sub/gen.sh"]);
+    expect(await listed(belt, "sub")).toEqual(["sub/gen.sh"]);
+    const { data } = await belt.call("file_search", { pattern: "*.sh" });
+    expect(data.left_out[0].paths).toEqual(["./gen2.sh", "./out/deep/new.sh", "./sub/gen2.sh"]);
+  });
+
+  it.each(["ln -s /dev/zero", "mkfifo", "ln -s ../../pipe", "truncate -s 200G", "cp large"])(
+    "are not taken from a file made by %s",
+    async (make) => {
+      const belt = await fsBelt({ "a.sh": "", large: "a.sh\n".repeat(300_000) });
+      belt.sh(`git init -q; mkdir -p .git/info; rm -f .git/info/exclude; mkfifo pipe; git config core.excludesFile mine
+        for file in .gitignore .git/info/exclude mine; do ${make} $file; done`);
+      expect(await listed(belt)).toEqual(["./a.sh"]);
+    },
+  );
 
   it("agree with git check-ignore on any tree, from its top and from within", async () => {
     const folders = ["", "a/", "b/", "a/a/", "a/b/", "b/c d/", "[x]/", "a/b/ü/", "#h/"];

@@ -7,7 +7,7 @@ const CHANGES = [
   ["file_edit", (belt) => belt.edit("f", "one", "mine")],
 ];
 
-describe.each(CHANGES)("%s", (_, change) => {
+describe.each(CHANGES)("%s", (tool, change) => {
   it("refuses a file that changed since it was read, asks nobody, and works after a new read", async () => {
     const approve = vi.fn(async () => ({ allow: true }));
     const belt = await fsBelt({ f: "one\n" }, { approve });
@@ -20,7 +20,7 @@ describe.each(CHANGES)("%s", (_, change) => {
     expect(approve).not.toHaveBeenCalled();
     expect((await change(belt)).data.stale).toBe(true);
     expect(belt.text("f")).toBe("one\ntwo\n");
-    await belt.read("f", { end_line: 1 });
+    await belt.read("f");
     expect((await change(belt)).ok).toBe(true);
   });
 
@@ -38,9 +38,10 @@ describe.each(CHANGES)("%s", (_, change) => {
     ["changes", "echo two >> f", "cat f", "one\ntwo\n"],
     ["is deleted", "rm f", "ls", ""],
     ["becomes a link to its twin", "mv f twin; ln -s twin f", "cat twin", "one\n"],
-  ])("refuses a file never read that %s while the prompt is open", async (_, meddle, look, left) => {
+  ])("refuses a file that %s while the prompt is open", async (_, meddle, look, left) => {
     const approve = async () => ({ allow: belt.sh(meddle) === "" });
     const belt = await fsBelt({ f: "one\n" }, { approve });
+    if (tool === "file_write") await belt.read("f");
     expect((await change(belt)).data.stale).toBe(true);
     expect(belt.sh(look)).toBe(left);
   });
@@ -48,6 +49,7 @@ describe.each(CHANGES)("%s", (_, change) => {
   it("shows the approver a diff and the write scope, and writes nothing when denied", async () => {
     const approve = vi.fn(async () => ({ allow: false }));
     const belt = await fsBelt({ f: "one\n" }, { approve });
+    await belt.read("f");
     await change(belt);
     expect(approve.mock.calls[0][0].intent).toMatchObject({
       diff: "--- f\n+++ f\n@@ -1,1 +1,1 @@\n-one\n+mine\n",

@@ -34,7 +34,8 @@ function rival(folder: string, name: string, ours: string): number | undefined {
   return undefined;
 }
 
-function isAlive(pid: number, started: string | undefined): boolean {
+/** Whether a process exists and, if `started` is given, is the one that started then. */
+export function isAlive(pid: number, started?: string): boolean {
   if (started) return startTime(pid) === started;
   try {
     return process.kill(pid, 0);

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { forwardAbort } from "../abort.ts";
 import { errorCode, notRegularFile } from "./file-errors.ts";
+import { installedPrograms } from "./installed-programs.ts";
 import { replaceFile } from "./replace-file.ts";
 import { runProcess } from "./run-process.ts";
 import type { DirEntry, EntryKind, Environment, FileStat, RunOptions, RunResult, Workspace } from "./workspace.ts";
@@ -79,7 +80,7 @@ export class HostWorkspace implements Workspace {
   }
 
   async write(path: string, content: Uint8Array): Promise<void> {
-    await replaceFile(await this.realPath(path), content);
+    await replaceFile(await this.realPath(path), content, async () => (await installedPrograms(this)).find("cp"));
   }
 
   async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {

@@ -1,27 +1,56 @@
-import { constants, type Stats } from "node:fs";
-import { access, type FileHandle, mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { constants } from "node:fs";
+import { access, type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { isAlive } from "../sessions/lock.ts";
 import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
+import { runProcess } from "./run-process.ts";
 
-/** Why no new file can take a writable one's place: its folder, its owner, a mount on it, or a mount without modes. */
+/** Why no new file can take a writable one's place: its folder or owner, a mount, or attributes that cannot be copied. */
 const CANNOT_SWAP = new Set(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "ENOENT", "ENOTSUP", "ENOSYS"]);
 
-/** Gives `path`, which holds no links, new content. Whatever fails, the old content stays whole. */
-export async function replaceFile(path: string, content: Uint8Array): Promise<void> {
+const DRAFT_NAME = /^\.gaia-(\d+)-[a-z\d]+\.tmp$/;
+/** Node cannot see ACLs or extended attributes, but GNU's cp and Apple's can. BusyBox's refuses these options. */
+const COPY_ATTRIBUTES: Partial<Record<NodeJS.Platform, string[]>> = {
+  linux: ["--attributes-only", "--preserve=mode,xattr"],
+  darwin: ["-p"],
+};
+
+/**
+ * Gives `path`, which holds no links, new content. Its owner, mode, ACL and extended attributes stay. Whatever fails,
+ * the old content stays whole.
+ */
+export async function replaceFile(
+  path: string,
+  content: Uint8Array,
+  findCp: () => Promise<string | undefined> = async () => "/bin/cp",
+): Promise<void> {
   const old = await stat(path).catch((error: unknown) => {
     if (errorCode(error) !== "ENOENT") throw error;
   });
   if (old === undefined) {
     await mkdir(dirname(path), { recursive: true });
-    return swapIn(path, content);
+    return swapIn(path, (draft) => draft.writeFile(content), 0o666);
   }
   if (!old.isFile()) throw notRegularFile(path, old);
   // A rename, and root, would both walk past the user's "read-only".
   if ((old.mode & 0o222) === 0) throw fileError("EREADONLY", path);
   await access(path, constants.W_OK);
   if (old.nlink > 1) return overwrite(path, content);
+  const fill = async (draft: FileHandle, draftPath: string): Promise<void> => {
+    // The owner first, so that the copied permissions never apply to the wrong group.
+    await draft.chown(old.uid, old.gid);
+    // By descriptor where that works, since in a shared folder someone could put a link in the draft's place.
+    const target = process.platform === "linux" ? `/proc/${process.pid}/fd/${draft.fd}` : draftPath;
+    if (!(await copyAttributes(await findCp(), path, target))) throw fileError("ENOTSUP", path);
+    await draft.truncate(0);
+    await draft.writeFile(content);
+    // Last, because writing clears the set-id bits.
+    await draft.chmod(old.mode & 0o7777);
+    await draft.sync();
+  };
   try {
-    await swapIn(path, content, old);
+    await removeDeadDrafts(dirname(path));
+    await swapIn(path, fill, 0o600);
   } catch (error) {
     if (!CANNOT_SWAP.has(errorCode(error) ?? "")) throw error;
     await overwrite(path, content);
@@ -29,29 +58,41 @@ export async function replaceFile(path: string, content: Uint8Array): Promise<vo
 }
 
 /** Atomic, and safe for a script that bash is still reading. */
-async function swapIn(path: string, content: Uint8Array, old?: Stats): Promise<void> {
-  const temporary = join(dirname(path), `.gaia-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const file = await open(temporary, "wx", old ? 0o600 : 0o666);
+async function swapIn(
+  path: string,
+  fill: (draft: FileHandle, draftPath: string) => Promise<void>,
+  mode: number,
+): Promise<void> {
+  const draftPath = join(dirname(path), `.gaia-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = await open(draftPath, "wx", mode);
   try {
-    try {
-      await file.writeFile(content);
-      if (old) {
-        // In this order: a change of owner clears the set-id bits.
-        await file.chown(old.uid, old.gid);
-        await file.chmod(old.mode & 0o7777);
-        await file.sync();
-      }
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, path);
+    await fill(draft, draftPath).finally(() => draft.close());
+    await rename(draftPath, path);
   } catch (error) {
-    await rm(temporary, { force: true });
+    await rm(draftPath, { force: true });
     throw error;
   }
 }
 
-/** Keeps the inode. The file grows before an old byte is touched, so a full disk is met while it is still whole. */
+/** Says whether it could. Content may be copied too. */
+async function copyAttributes(cp: string | undefined, from: string, to: string): Promise<boolean> {
+  const options = COPY_ATTRIBUTES[process.platform];
+  if (!cp || !options) return false;
+  return runProcess([cp, ...options, "--", from, to], { cwd: "/", env: {}, timeoutMs: 10_000 }).then(
+    ({ exitCode, stderr }) => exitCode === 0 && stderr === "",
+    () => false,
+  );
+}
+
+/** Clears away what a writer that was killed left behind. */
+async function removeDeadDrafts(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const pid = DRAFT_NAME.exec(name)?.[1];
+    if (pid && !isAlive(Number(pid))) await rm(join(folder, name)).catch(() => {});
+  }
+}
+
+/** Keeps the inode, attributes and all. It grows before an old byte is touched, so a full disk finds it whole. */
 async function overwrite(path: string, content: Uint8Array): Promise<void> {
   const file = await open(path, "r+");
   try {

@@ -1,5 +1,5 @@
 import { type LineEnd, lineAt, withLineEnds } from "../text/lines.ts";
-import type { Splice } from "../text/text-file.ts";
+import type { Splice } from "../text/new-bytes.ts";
 import { explainMismatch } from "./explain-mismatch.ts";
 
 const MAX_LINES_NAMED = 10;

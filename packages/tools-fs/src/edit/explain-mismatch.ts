@@ -1,5 +1,6 @@
 import { startOf, visible } from "../text/display.ts";
 import { lineAt, occurrences, withLineEnds } from "../text/lines.ts";
+import { appearanceOf, differenceOf, spelledOut } from "../text/look-alike.ts";
 
 const MAX_SHOWN_LINES = 20;
 const MAX_SHOWN_CHARACTERS = 1200;
@@ -15,6 +16,8 @@ export function explainMismatch(text: string, wanted: string, replacement: strin
   const sought = withLineEnds(wanted, "\n");
   if (plain.includes(sought)) return explainLineEnds(wanted, lineAt(plain, plain.indexOf(sought)));
 
+  const lookAlike = explainLookAlike(plain, sought);
+  if (lookAlike) return lookAlike;
   const respaced = findIgnoringWhitespace(plain, sought);
   if (respaced) {
     const tabs = plain.slice(...respaced).includes("\t") && !sought.includes("\t") ? " (the file has tabs)" : "";
@@ -25,6 +28,9 @@ export function explainMismatch(text: string, wanted: string, replacement: strin
     plain.includes(sought.replaceAll("\\n", "\n")) && "It has the two characters \\n where the file has a line break.",
     plain.includes(withoutEntities(sought)) &&
       "It has HTML entities, such as &gt;, where the file has plain characters.",
+    plain.includes("\uFFFD") &&
+      /[^\0-\x7f\uFFFD]/.test(sought) &&
+      "Where the file has \uFFFD, for bytes that are not UTF-8, old_string must have it too.",
     replacement.trim().length >= 8 &&
       !sought.includes(replacement) &&
       plain.includes(replacement) &&
@@ -48,6 +54,28 @@ function explainLineEnds(wanted: string, line: number): string {
   return (
     `${start}: the file has CRLF (\\r\\n) and old_string has LF. ` +
     "Make one edit per line, each with a single line as old_string, or end the lines of old_string with \\r\\n."
+  );
+}
+
+/** Text that a reader cannot tell from `sought`. Quoting it as it is would not help. */
+function explainLookAlike(text: string, sought: string): string | undefined {
+  const [seen, wanted] = [appearanceOf(text), appearanceOf(sought)];
+  const at = wanted.trim() === "" ? -1 : seen.indexOf(wanted);
+  if (at < 0) return undefined;
+  const first = lineAt(seen, at);
+  const soughtLines = sought.split("\n");
+  const lines = text.split("\n", first - 1 + soughtLines.length).slice(first - 1);
+  const differing = Math.max(
+    0,
+    lines.findIndex((line, index) => !line.includes(soughtLines[index] ?? "")),
+  );
+  const [line = "", given = ""] = [lines[differing], soughtLines[differing]];
+  // Of a long line, only the part around the match. Offsets in the two forms are close enough for that.
+  const from = Math.max(0, appearanceOf(line).indexOf(appearanceOf(given)) - 100);
+  const part = line.slice(from, from + Math.min(given.length + 200, MAX_SHOWN_CHARACTERS / 4)).toWellFormed();
+  return (
+    `old_string only looks like the text at line ${first}: line ${first + differing} ${differenceOf(part, given)}. ` +
+    `Copy from this JSON string of that line, escapes included:\n${spelledOut(part, given)}`
   );
 }
 

@@ -1,6 +1,4 @@
-import { type Mending, strayEntities, strayLineBreaks, type ToolContext } from "@gaia/core";
-import { MAX_HELD_BYTES, takeSnapshot } from "../snapshot.ts";
-import { parseTextFile } from "../text/text-file.ts";
+import { type Mending, strayEntities, strayLineBreaks } from "@gaia/core";
 import { isOneLine, likelyLineBreaks, surelyUnescaped, unescaped } from "./escapes.ts";
 
 const SHELL_NAME = /\.(sh|bash|bats|ksh|zsh)$|(^|\/)\.(bashrc|bash_\w+|profile|envrc|zshrc)$/;
@@ -29,12 +27,10 @@ export function mendWrite<Input extends Write>(input: Input): Mending<Input> {
   return { problem: `${escapedTwice("content")} If \\n is meant as text, end content with a real line break.` };
 }
 
-/** The same for file_edit. Its new text is judged in its place in the file, which may be inside quotes. */
-export async function mendEdit<Input extends Edit>(input: Input, context: ToolContext): Promise<Mending<Input>> {
+/** The same for file_edit. Its new text is judged in its place in the file's `text`, which may be inside quotes. */
+export function mendEdit<Input extends Edit>(input: Input, text: string): Mending<Input> {
   const { path, old_string: old, new_string: fresh } = input;
   if (!MAY_BE_GARBLED.test(old) && !MAY_BE_GARBLED.test(fresh)) return undefined;
-  const text = await currentText(path, context);
-  if (text === undefined) return undefined;
   const replaced = (from: string, to: string): string => text.replace(from, () => to);
 
   if (!text.includes(old)) {
@@ -76,13 +72,4 @@ function entityProblem(path: string, before: string, after: string): { problem: 
 function lineAround(text: string, offset: number): string {
   const start = text.slice(0, offset).lastIndexOf("\n") + 1;
   return text.slice(start).split("\n", 1)[0] ?? "";
-}
-
-/** Undefined for a file that cannot be edited; the tool itself says why. */
-async function currentText(path: string, context: ToolContext): Promise<string | undefined> {
-  const absolute = context.state.resolve(path);
-  const found = await context.workspace.stat(absolute).catch(() => undefined);
-  if (!found || found.size > MAX_HELD_BYTES) return undefined;
-  const snapshot = await takeSnapshot(context, absolute).catch(() => undefined);
-  return snapshot && parseTextFile(snapshot.bytes)?.text;
 }

@@ -1,9 +1,13 @@
 import { basename, dirname } from "node:path";
 import type { ToolContext } from "@gaia/core";
 import { notFound } from "../paths.ts";
+import { nameAppearance } from "../text/look-alike.ts";
 import { globMatcher } from "./glob.ts";
+import { inParallel } from "./in-parallel.ts";
+import { type LeftOut, nothingLeftOut, REASONS } from "./left-out.ts";
+import { ReadGate } from "./read-gate.ts";
 import { searchContent } from "./search-content.ts";
-import { walk } from "./walk.ts";
+import { type Listing, walk } from "./walk.ts";
 
 /** For listing the files, and again for looking into them. */
 const TIME_LIMIT_MS = 20_000;
@@ -12,6 +16,8 @@ export interface Query {
   glob: string;
   /** A folder or one file, as the caller gave it. */
   path: string;
+  /** Where that leads. */
+  real: string;
   needle: string | undefined;
   maxResults: number;
 }
@@ -20,17 +26,18 @@ export interface Findings {
   /** Their paths begin with the query's. */
   matches: { path: string; line?: number; context?: string }[];
   total: number;
-  /** How many files fit the glob. */
+  /** How many files fit the glob and could be searched. */
   candidates: number;
-  ignored: number;
-  unreadable: string[];
+  /** If none does, one whose name only looks as if it did. */
+  lookAlike: string | undefined;
+  leftOut: LeftOut;
   timedOut: boolean;
 }
 
 /** Lists the files that fit a glob or, given a needle, their lines that hold it. */
-export async function find({ workspace, state, signal }: ToolContext, query: Query): Promise<Findings> {
-  const { glob, path, needle, maxResults } = query;
-  const real = await workspace.realPath(state.resolve(path));
+export async function find(context: ToolContext, query: Query): Promise<Findings> {
+  const { workspace, signal } = context;
+  const { glob, path, real, needle, maxResults } = query;
   const kind = (await workspace.stat(real))?.kind;
   if (kind === undefined) throw notFound();
   const single = kind !== "directory";
@@ -48,22 +55,52 @@ export async function find({ workspace, state, signal }: ToolContext, query: Que
   };
 
   // A file that is named outright is searched whatever the glob and the rules say; like a link, without ripgrep.
-  const listed = single
-    ? { files: [basename(real)], links: new Set([basename(real)]), ignored: 0, unreadable: [] }
-    : await limited((deadline) => walk(workspace, root, deadline));
-  const files = single ? listed.files : listed.files.filter(globMatcher(glob));
+  const gate = single ? undefined : await ReadGate.open(context, real);
+  const fits = single ? () => true : globMatcher(glob);
+  const listing: Listing = single
+    ? { files: [basename(real)], links: new Set([basename(real)]), leftOut: nothingLeftOut() }
+    : await limited((deadline) => walk(workspace, root, deadline, gate));
+  const { links, leftOut } = listing;
+  let files = listing.files.filter(fits);
+  if (gate) {
+    const admitted = new Set(links);
+    await limited((deadline) =>
+      inParallel(files, deadline, async (file) => {
+        if (links.has(file) || (await gate.admitsFile(`${root.replace(/\/$/, "")}/${file}`))) admitted.add(file);
+        else leftOut.restricted.push(file);
+      }),
+    );
+    files = files.filter((file) => admitted.has(file));
+  }
+  const skipped = (): number => leftOut.restricted.length + leftOut.binary.length + leftOut.unreadable.length;
+  const skippedUnopened = skipped();
   const found =
     needle === undefined
-      ? { matches: files.slice(0, maxResults).map((file) => ({ path: file })), total: files.length, unreadable: [] }
+      ? { matches: files.slice(0, maxResults).map((file) => ({ path: file })), total: files.length }
       : await limited((deadline) =>
-          searchContent(workspace, { root, files, links: listed.links, needle, maxResults, deadline, signal }),
+          searchContent(workspace, { root, files, links, needle, maxResults, gate, leftOut, deadline, signal }),
         );
+
+  for (const reason of REASONS) leftOut[reason] = likeliestFirst(leftOut[reason], fits).map(shown);
+  const lookAlike = listing.files.some(fits) ? undefined : findLookAlike(listing.files, glob);
   return {
     matches: found.matches.map((match) => ({ ...match, path: shown(match.path) })),
     total: found.total,
-    candidates: files.length,
-    ignored: listed.ignored,
-    unreadable: [...listed.unreadable, ...found.unreadable].map(shown),
+    candidates: files.length - (skipped() - skippedUnopened),
+    lookAlike: lookAlike && shown(lookAlike),
+    leftOut,
     timedOut,
   };
+}
+
+/** Only the first few are named: files that fit the glob, then folders, which may hold some. */
+function likeliestFirst(paths: readonly string[], fits: (path: string) => boolean): string[] {
+  const rank = (path: string): number => (path.endsWith("/") ? 1 : fits(path) ? 0 : 2);
+  const ranked = paths.toSorted().map((path) => ({ path, rank: rank(path) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ path }) => path);
+}
+
+function findLookAlike(files: readonly string[], glob: string): string | undefined {
+  const seemsToFit = globMatcher(nameAppearance(glob) || glob);
+  return files.find((file) => seemsToFit(nameAppearance(file)));
 }

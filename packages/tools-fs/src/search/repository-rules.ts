@@ -1,5 +1,6 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { decodeText, findProgram, homeFolder, isInside, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, homeFolder, isInside, readBytes, type Workspace } from "@gaia/core";
+import { ignoreSettings, trackedIn } from "./ask-git.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
@@ -8,6 +9,8 @@ const MAX_RULE_FILE_BYTES = 1024 * 1024;
 export interface Inherited {
   rules: IgnoreRules;
   prefix: string;
+  /** By absolute path. No rule applies to what git tracks. Absent outside a repository. */
+  isTracked?: (path: string) => Promise<boolean>;
 }
 
 /** What a folder inherits from its repository and parents. One that is itself ignored was asked for, so starts afresh. */
@@ -15,30 +18,31 @@ export async function inheritedRules(workspace: Workspace, folder: string): Prom
   const repository = await findRepository(workspace, folder);
   let top = repository ?? (isInside(workspace.root, folder) ? workspace.root : folder);
   let rules = repository === undefined ? new IgnoreRules() : await repositoryRules(workspace, repository);
+  const isTracked = repository === undefined ? undefined : trackedIn(workspace, repository);
   let prefix = "";
   for (const name of relative(top, folder).split(sep).filter(Boolean)) {
     const own = await workspace.stat(join(top, ".gitignore"), { followLinks: false }).catch(() => undefined);
     if (own?.kind === "file") rules = rules.with(prefix, await readText(workspace, join(top, ".gitignore")));
     top = join(top, name);
     prefix += `${name}/`;
-    if (rules.ignores(prefix)) return { rules: new IgnoreRules(), prefix: "" };
+    if (rules.ignores(prefix)) return { rules: new IgnoreRules(), prefix: "", isTracked };
   }
-  return { rules, prefix };
+  return { rules, prefix, isTracked };
 }
 
 /** The rules that hold throughout the repository at `top`: the user's own, then `info/exclude`. */
 export async function repositoryRules(workspace: Workspace, top: string): Promise<IgnoreRules> {
-  const [settings, exclude] = await Promise.all([gitSettings(workspace, top), infoExclude(workspace, top)]);
+  const [settings, exclude] = await Promise.all([ignoreSettings(workspace, top), infoExclude(workspace, top)]);
   const configFolder = workspace.env.XDG_CONFIG_HOME || join(homeFolder(workspace), ".config");
   const personal = settings.get("core.excludesfile") ?? join(configFolder, "git", "ignore");
   const ignoreCase = /^(true|yes|on|1)$/i.test(settings.get("core.ignorecase") ?? "");
   return new IgnoreRules(ignoreCase).with("", await readText(workspace, resolve(top, personal))).with("", exclude);
 }
 
-/** A small file's text. As for git, one that cannot be read is as good as empty. */
+/** A small file's text. As for git, one that cannot be read or is too large is as good as empty. */
 export async function readText(workspace: Workspace, path: string): Promise<string> {
   return readBytes(workspace, path, MAX_RULE_FILE_BYTES).then(
-    ({ bytes }) => decodeText(bytes),
+    ({ bytes, whole }) => (whole ? decodeText(bytes) : ""),
     () => "",
   );
 }
@@ -54,20 +58,4 @@ async function infoExclude(workspace: Workspace, top: string): Promise<string> {
   const gitFolder = resolve(top, pointer ?? ".git");
   const shared = pointer === undefined ? "" : (await readText(workspace, join(gitFolder, "commondir"))).trim();
   return readText(workspace, resolve(gitFolder, shared, "info", "exclude"));
-}
-
-/** Only git knows its includes. `git config` reads files and starts nothing, whatever they say. */
-async function gitSettings(workspace: Workspace, top: string): Promise<Map<string, string>> {
-  const git = await findProgram(workspace, "git");
-  if (git === undefined) return new Map();
-  const query = ["config", "--null", "--type=path", "--get-regexp", "^core\\.(excludesfile|ignorecase)$"];
-  const chunks: Uint8Array[] = [];
-  await workspace.run([git, "--no-pager", "-C", top, ...query], {
-    timeoutMs: 5000,
-    onOutput: (stream, chunk) => stream === "stdout" && chunks.push(chunk),
-  });
-  const entries = Buffer.concat(chunks)
-    .toString()
-    .matchAll(/([^\n\0]+)\n([^\0]*)\0/g);
-  return new Map(Array.from(entries, ([, key = "", value = ""]) => [key, value]));
 }

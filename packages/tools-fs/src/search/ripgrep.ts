@@ -1,6 +1,5 @@
 import { sep } from "node:path";
-import type { Workspace } from "@gaia/core";
-import { encode, unencodable } from "../text/encoding.ts";
+import { decodeText, type Workspace } from "@gaia/core";
 
 /** Within Windows' 32,767 characters for a command line; elsewhere within the 9,000 arguments that bubblewrap takes. */
 const BATCH =
@@ -9,7 +8,7 @@ const MAX_GLOBS = 100;
 /** ripgrep holds a whole line in memory. Past this cap it dies, without a core file, and the scanner takes over. */
 const MEMORY_CAP = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 262144; exec "$@"', "sh"];
 
-/** The optional ripgrep binary, if it is installed and this workspace can see it. Never one from the PATH. */
+/** The optional ripgrep binary, if it is installed and this workspace can see it. It is part of our own install. */
 export async function findRipgrep(workspace: Workspace): Promise<string | undefined> {
   try {
     const { rgPath } = await import("@vscode/ripgrep");
@@ -46,41 +45,39 @@ export function batchesOf(files: readonly string[]): Batch[] {
 }
 
 /**
- * How many lines of each text file hold the needle, as UTF-8 or as Latin-1; files beside the batch's may be counted
- * too. Undefined if ripgrep met any trouble. It is given folders, because it reads a named binary file to its end.
+ * How many lines of each file fit the `patterns`, given as ripgrep's options; files beside the batch's may be counted
+ * too. A file with a NUL gets no count, nor does any if ripgrep met trouble. It is given folders, because it reads a
+ * named binary file to its end.
  */
 export async function countLines(
   workspace: Workspace,
   ripgrep: string,
-  { root, needle, signal }: { root: string; needle: string; signal: AbortSignal },
+  { root, patterns, signal }: { root: string; patterns: readonly string[]; signal: AbortSignal },
   { files, folders }: Batch,
-): Promise<Map<string, number> | undefined> {
+): Promise<Map<string, number>> {
   const argv = [
     ...(process.platform === "linux" ? MEMORY_CAP : []),
     ripgrep,
     ...["--no-config", "--no-ignore", "--hidden", "--max-depth=1", "--no-mmap", "--no-messages"],
-    ...["--count", "--with-filename", "--null", `--regexp=${bytePattern(needle)}`],
+    ...["--count", "--include-zero", "--with-filename", "--null", ...patterns],
     ...globsFor(files).map((glob) => `--glob=${glob}`),
     ...Array.from(folders, (folder) => `./${folder}`),
   ];
   const chunks: Uint8Array[] = [];
   const onOutput = (stream: string, chunk: Uint8Array): unknown => stream === "stdout" && chunks.push(chunk);
   const ended = await workspace.run(argv, { cwd: root, env: {}, signal, onOutput }).catch(() => undefined);
-  // 1 is "no match", unless a sandbox that could not start it says so.
-  if (ended?.stderr !== "" || (ended.exitCode !== 0 && ended.exitCode !== 1)) return undefined;
   const counts = new Map<string, number>();
-  for (const [, path = "", count] of Buffer.concat(chunks)
-    .toString()
-    .matchAll(/\.[/\\]([^\0]+)\0(\d+)\n/g)) {
+  // 1 is "no match", unless a sandbox that could not start it says so.
+  if (ended?.stderr !== "" || (ended.exitCode !== 0 && ended.exitCode !== 1)) return counts;
+  for (const [, path = "", count] of decodeText(Buffer.concat(chunks)).matchAll(/\.[/\\]([^\0]+)\0(\d+)\n/g)) {
     counts.set(sep === "/" ? path : path.replaceAll(sep, "/"), Number(count));
   }
   return counts;
 }
 
-function bytePattern(needle: string): string {
-  const charsets = (["UTF-8", "Latin-1"] as const).filter((charset) => unencodable(needle, charset) === undefined);
-  const spellings = new Set(charsets.map((charset) => encode(needle, charset).toString("hex")));
-  return `(?-u:${[...spellings].join("|").replace(/[\da-f]{2}/g, "\\x$&")})`;
+/** The option that has ripgrep look for a text, whatever characters it holds. */
+export function literally(text: string): string {
+  return `--regexp=(?-u:${Buffer.from(text).toString("hex").replace(/../g, "\\x$&")})`;
 }
 
 /** Loose globs that cover every file, so that ripgrep passes over most of the unwanted ones beside them. */

@@ -1,11 +1,13 @@
-import type { Workspace } from "@gaia/core";
-import { BOM, characterStart, decodeRuns, textOf, withoutUtf16 } from "../text/encoding.ts";
+import { looksBinary, type Workspace } from "@gaia/core";
 import { occurrences } from "../text/lines.ts";
+import { UNDECODED } from "../text/text-file.ts";
+import { asUtf8, utf8Decoder } from "../text/utf8-stream.ts";
+import type { ReadGate } from "./read-gate.ts";
 
 /** The most of a line that a match shows. */
 const CONTEXT_CHARACTERS = 200;
 /** A longer line is scanned in pieces. */
-const MAX_LINE_BYTES = 128 * 1024;
+const MAX_LINE_CHARACTERS = 128 * 1024;
 
 export interface LineMatch {
   line: number;
@@ -16,6 +18,8 @@ export interface LineMatch {
 export interface Scan {
   count: number;
   matches: LineMatch[];
+  /** Why it was not searched or, for `not_utf8`, may hold the text in another encoding. */
+  problem?: "restricted" | "binary" | "not_utf8";
 }
 
 export interface ScanRequest {
@@ -24,25 +28,34 @@ export interface ScanRequest {
   keep: number;
   /** Stop once they are found, leaving the count incomplete. */
   stopEarly?: boolean;
+  gate: ReadGate | undefined;
   signal: AbortSignal;
 }
 
-/** Finds literal text in a file of any size. As for ripgrep, a file with a NUL in it is binary and holds no match. */
+/** Finds literal text in a file of any size. */
 export async function scanFile(workspace: Workspace, path: string, request: ScanRequest): Promise<Scan> {
-  const { needle, keep, stopEarly, signal } = request;
+  const { needle, keep, stopEarly, gate, signal } = request;
   const scan: Scan = { count: 0, matches: [] };
   let line = 1;
   let lastMatched = 0;
   /** The end of the previous piece of an overlong line, for a match that spans two. */
   let overlap = "";
-  let atStart = true;
+  const asciiOnly = isAscii(needle);
+  async function* searchable(): AsyncGenerator<Uint8Array> {
+    let first = true;
+    for await (const chunk of workspace.read(path)) {
+      signal.throwIfAborted();
+      if (first && gate && !(await gate.admitsContent(path, chunk))) scan.problem = "restricted";
+      else if (first && looksBinary(chunk)) scan.problem = "binary";
+      if (first && scan.problem) return;
+      first = false;
+      yield chunk;
+    }
+  }
 
-  for await (const piece of linePieces(withoutUtf16(workspace.read(path)))) {
-    signal.throwIfAborted();
-    if (piece.includes(0)) return { count: 0, matches: [] };
-    const decoded = textOf(decodeRuns(piece));
-    const text = overlap + (atStart && decoded.startsWith(BOM) ? decoded.slice(1) : decoded);
-    atStart = false;
+  for await (const piece of linePieces(asUtf8(searchable()))) {
+    if (!asciiOnly && piece.includes(UNDECODED)) scan.problem = "not_utf8";
+    const text = overlap + piece;
     let counted = 0;
     for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, counted)) {
       line += occurrences(text.slice(counted, at), "\n");
@@ -60,17 +73,23 @@ export async function scanFile(workspace: Workspace, path: string, request: Scan
   return scan;
 }
 
-/** Regroups chunks so that each ends with a line, or between two characters of an overlong one. */
-async function* linePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let rest: Buffer = Buffer.alloc(0);
+/** Such text is the same bytes in UTF-8 and in the encodings before it. */
+export function isAscii(text: string): boolean {
+  return /^[\0-\x7f]*$/.test(text);
+}
+
+/** The text of chunks, in pieces that each end with a line, or within an overlong one. */
+async function* linePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const decoder = utf8Decoder();
+  let rest = "";
   for await (const chunk of chunks) {
-    const bytes = rest.length === 0 ? chunk : Buffer.concat([rest, chunk]);
-    const forced = bytes.length > MAX_LINE_BYTES ? characterStart(bytes, bytes.length - 1) : 0;
-    const end = bytes.lastIndexOf(10) + 1 || forced;
-    if (end > 0) yield bytes.subarray(0, end);
-    rest = bytes.subarray(end);
+    const text = rest + decoder.decode(chunk, { stream: true });
+    const end = text.lastIndexOf("\n") + 1 || (text.length > MAX_LINE_CHARACTERS ? text.length : 0);
+    if (end > 0) yield text.slice(0, end);
+    rest = text.slice(end);
   }
-  if (rest.length > 0) yield rest;
+  rest += decoder.decode();
+  if (rest !== "") yield rest;
 }
 
 /** The line that holds a match, or the part of a long one that shows it. */

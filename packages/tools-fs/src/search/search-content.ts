@@ -1,8 +1,16 @@
 import { join } from "node:path";
 import type { Workspace } from "@gaia/core";
 import { inParallel } from "./in-parallel.ts";
-import { batchesOf, countLines, findRipgrep } from "./ripgrep.ts";
-import { type LineMatch, type Scan, scanFile } from "./scan-file.ts";
+import type { LeftOut } from "./left-out.ts";
+import type { ReadGate } from "./read-gate.ts";
+import { batchesOf, countLines, findRipgrep, literally } from "./ripgrep.ts";
+import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
+
+/** Every file that `looksBinary` holds one of these control codes, or a NUL. */
+const BINARY_CLUE = "--regexp=(?-u:[\\x01-\\x06\\x10-\\x1a\\x1c-\\x1f])";
+/** Every file that `holdsCredentials` holds one of these words, or is named config. */
+const KEY_CLUES = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"].map(literally);
+const UNDECODED_LINES = ["--invert-match", "--regexp=^[^\\x{FFFD}]*$"];
 
 export interface ContentQuery {
   root: string;
@@ -12,6 +20,9 @@ export interface ContentQuery {
   links: ReadonlySet<string>;
   needle: string;
   maxResults: number;
+  gate: ReadGate | undefined;
+  /** Gets the files that could not be searched, whether or not they hold the needle. */
+  leftOut: LeftOut;
   /** Ends the counting; what was found by then is given. */
   deadline: AbortSignal;
   signal: AbortSignal;
@@ -20,22 +31,23 @@ export interface ContentQuery {
 export interface ContentMatches {
   matches: (LineMatch & { path: string })[];
   total: number;
-  unreadable: string[];
 }
 
 /** Counts every matching line, then reads the first few. ripgrep only ever counts, so results do not depend on it. */
 export async function searchContent(workspace: Workspace, query: ContentQuery): Promise<ContentMatches> {
-  const { root, files, needle, maxResults, deadline, signal } = query;
-  const unreadable = new Set<string>();
+  const { root, files, needle, maxResults, gate, leftOut, deadline, signal } = query;
   const scan = (file: string, keep: number, until: AbortSignal): Promise<Scan> =>
-    scanFile(workspace, join(root, file), { needle, keep, stopEarly: keep > 0, signal: until }).catch(() => {
-      if (!until.aborted) unreadable.add(file);
+    scanFile(workspace, join(root, file), { needle, keep, stopEarly: keep > 0, gate, signal: until }).catch(() => {
+      if (!until.aborted) leftOut.unreadable.push(file);
       return { count: 0, matches: [] };
     });
 
-  const { counts, unsettled } = await countWithRipgrep(workspace, query);
+  const counts = await countWithRipgrep(workspace, query);
+  const unsettled = files.filter((file) => !counts.has(file));
   await inParallel(unsettled, deadline, async (file) => {
-    counts.set(file, (await scan(file, 0, deadline)).count);
+    const { count, problem } = await scan(file, 0, deadline);
+    counts.set(file, count);
+    if (problem) leftOut[problem].push(file);
   });
 
   const shown: { path: string; keep: number; lines?: LineMatch[] }[] = [];
@@ -49,29 +61,30 @@ export async function searchContent(workspace: Workspace, query: ContentQuery): 
     file.lines = (await scan(file.path, file.keep, signal)).matches;
   });
   const matches = shown.flatMap(({ path, lines = [] }) => lines.map((line) => ({ path, ...line })));
-  return { matches, total, unreadable: [...unreadable].sort() };
+  return { matches, total };
 }
 
-/** The counts that ripgrep can vouch for, and the files that are left for the scanner. */
+/** The counts that ripgrep can vouch for. A file that may be binary, a key or in another encoding is the scanner's. */
 async function countWithRipgrep(
   workspace: Workspace,
-  { root, files, links, needle, deadline }: ContentQuery,
-): Promise<{ counts: Map<string, number>; unsettled: readonly string[] }> {
+  { root, files, links, needle, gate, deadline }: ContentQuery,
+): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
   const ripgrep = await findRipgrep(workspace);
-  if (ripgrep === undefined) return { counts, unsettled: files };
-  // Other bytes mean different characters in different encodings, so such a match is only a candidate.
-  const exact = /^[\0-\x7f]*$/.test(needle);
+  if (ripgrep === undefined) return counts;
+  const doubts = [[BINARY_CLUE, ...(gate ? KEY_CLUES : [])], ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
   // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
-  const isOdd = (file: string): boolean => links.has(file) || file.includes("\uFFFD");
-  const unsettled = files.filter(isOdd);
-  for (const batch of batchesOf(unsettled.length === 0 ? files : files.filter((file) => !isOdd(file)))) {
-    const found = await countLines(workspace, ripgrep, { root, needle, signal: deadline }, batch);
+  const plain = files.filter((file) => !links.has(file) && !/\uFFFD|(^|\/)config$/.test(file));
+  for (const batch of batchesOf(plain)) {
+    const [found, ...doubted] = await Promise.all(
+      [[literally(needle)], ...doubts].map((patterns) =>
+        countLines(workspace, ripgrep, { root, patterns, signal: deadline }, batch),
+      ),
+    );
     for (const file of batch.files) {
       const count = found?.get(file);
-      if (!found || (count && !exact)) unsettled.push(file);
-      else if (count) counts.set(file, count);
+      if (count !== undefined && doubted.every((clues) => clues.get(file) === 0)) counts.set(file, count);
     }
   }
-  return { counts, unsettled };
+  return counts;
 }

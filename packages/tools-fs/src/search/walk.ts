@@ -1,5 +1,8 @@
 import type { DirEntry, Workspace } from "@gaia/core";
+import { trackedIn } from "./ask-git.ts";
 import { inParallel } from "./in-parallel.ts";
+import { type LeftOut, nothingLeftOut } from "./left-out.ts";
+import type { ReadGate } from "./read-gate.ts";
 import { type Inherited, inheritedRules, readText, repositoryRules } from "./repository-rules.ts";
 
 /** What a walk found. Paths are relative to its folder, with `/` between their parts, and sorted. */
@@ -12,55 +15,74 @@ export interface Walk {
   unreadable: string[];
 }
 
-/** Lists the files below an absolute folder that git's ignore rules leave. Links to folders and `.git` are passed over. */
+/** Lists the files below an absolute folder that git does not ignore. Links to folders and `.git` are passed over. */
 export async function walkFiles(
   workspace: Workspace,
   folder: string,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<Walk> {
-  const { files, ignored, unreadable } = await walk(workspace, await workspace.realPath(folder), signal);
+  const { files, leftOut } = await walk(workspace, await workspace.realPath(folder), signal);
   signal?.throwIfAborted();
-  return { files, ignored, unreadable };
+  return { files, ignored: leftOut.ignored.length, unreadable: leftOut.unreadable.sort() };
 }
 
 interface Folder extends Inherited {
   /** Relative to the start: empty, or ending with a slash. */
   path: string;
+  /** It is ignored, and was entered for the sake of the tracked files in it. */
+  ignored?: boolean;
 }
 
-/** As `walkFiles` from a real path, but an abort gives what was found so far. `links` says which files are links. */
+export interface Listing {
+  files: string[];
+  /** Those of the files that are links. */
+  links: Set<string>;
+  leftOut: LeftOut;
+}
+
+/** As `walkFiles` from a real path, but an abort gives what was found so far. `gate` judges folders and links. */
 export async function walk(
   workspace: Workspace,
   root: string,
   signal: AbortSignal | undefined,
-): Promise<Walk & { links: Set<string> }> {
-  const found = { files: [] as string[], links: new Set<string>(), ignored: 0, unreadable: [] as string[] };
+  gate?: ReadGate,
+): Promise<Listing> {
+  const { files, links, leftOut }: Listing = { files: [], links: new Set(), leftOut: nothingLeftOut() };
   const folders: Folder[] = [{ path: "", ...(await inheritedRules(workspace, root)) }];
+  const follow = async (path: string, absolute: string): Promise<void> => {
+    // Judged first: whether anything is at a restricted place is not to be told either.
+    if (gate && !(await gate.admitsLink(absolute))) return void leftOut.restricted.push(path);
+    const kind = (await workspace.stat(absolute).catch(() => undefined))?.kind;
+    if (kind === "directory") leftOut.linked_folder.push(`${path}/`);
+    if (kind !== "file") return;
+    files.push(path);
+    links.add(path);
+  };
 
   await inParallel(folders, signal, async (folder) => {
     const absolute = `${root.replace(/\/$/, "")}/${folder.path}`;
+    if (gate && folder.path !== "" && !(await gate.admitsFolder(absolute.slice(0, -1)))) {
+      return void leftOut.restricted.push(folder.path);
+    }
     const entries = await workspace.list(absolute).catch((error: unknown) => {
       if (folder.path === "") throw error;
-      found.unreadable.push(folder.path.slice(0, -1));
+      leftOut.unreadable.push(folder.path.slice(0, -1));
       return [];
     });
-    const { rules, prefix } = await rulesInside(workspace, absolute, folder, entries);
+    const inside = await rulesInside(workspace, absolute, folder, entries);
+    const { rules, prefix, isTracked } = inside;
     for (const { name, kind } of entries) {
       if (name === ".git" || kind === "other") continue;
       const entry = kind === "directory" ? `${name}/` : name;
       const path = folder.path + entry;
-      if (rules.ignores(prefix + entry)) found.ignored++;
-      else if (kind === "directory") folders.push({ path, rules, prefix: prefix + entry });
-      else if (kind === "file") found.files.push(path);
-      else if ((await workspace.stat(absolute + name).catch(() => undefined))?.kind === "file") {
-        found.files.push(path);
-        found.links.add(path);
-      }
+      const ignored = inside.ignored || rules.ignores(prefix + entry);
+      if (ignored && !(await isTracked?.(absolute + name))) leftOut.ignored.push(path);
+      else if (kind === "directory") folders.push({ path, rules, prefix: prefix + entry, isTracked, ignored });
+      else if (kind === "file") files.push(path);
+      else await follow(path, absolute + name);
     }
   });
-  found.files.sort();
-  found.unreadable.sort();
-  return found;
+  return { files: files.sort(), links, leftOut };
 }
 
 async function rulesInside(
@@ -68,11 +90,14 @@ async function rulesInside(
   absolute: string,
   folder: Folder,
   entries: readonly DirEntry[],
-): Promise<Inherited> {
+): Promise<Omit<Folder, "path">> {
   // A repository within another answers only to its own rules.
   const nested = folder.path !== "" && entries.some(({ name }) => name === ".git");
-  const { rules, prefix } = nested ? { rules: await repositoryRules(workspace, absolute), prefix: "" } : folder;
+  const inherited = nested
+    ? { rules: await repositoryRules(workspace, absolute), prefix: "", isTracked: trackedIn(workspace, absolute) }
+    : folder;
   // Git does not follow a .gitignore that is a link.
-  if (!entries.some(({ name, kind }) => name === ".gitignore" && kind === "file")) return { rules, prefix };
-  return { rules: rules.with(prefix, await readText(workspace, `${absolute}.gitignore`)), prefix };
+  if (!entries.some(({ name, kind }) => name === ".gitignore" && kind === "file")) return inherited;
+  const own = await readText(workspace, `${absolute}.gitignore`);
+  return { ...inherited, rules: inherited.rules.with(inherited.prefix, own) };
 }

@@ -1,6 +1,6 @@
 import { unifiedDiff } from "@gaia/core";
 import { startOf } from "./display.ts";
-import { occurrences } from "./lines.ts";
+import { occurrences, splitLines } from "./lines.ts";
 
 const CONTEXT_LINES = 3;
 /** Of each side. Diffing more would block for seconds, and nobody would read it. */
@@ -17,6 +17,28 @@ export function changeDiff(path: string, before: string | undefined, after: stri
     (_, from: string, count: string, to: string) => `\n@@ -${Number(from) + skipped}${count} +${Number(to) + skipped}`,
   );
   return { diff, whole: old === changed[0] && fresh === changed[1] };
+}
+
+/** How the lines of a text differ from those that it had, whatever their order and line ends. */
+export interface LineChanges {
+  /** A line that was changed counts as removed and added. */
+  removed: number;
+  added: string[];
+}
+
+export function lineChanges(before: string, after: string): LineChanges {
+  const [start, tail] = sharedLines(before, after);
+  const changedLines = (text: string): string[] =>
+    splitLines(text.slice(start, text.length - tail)).map((line) => line.replace(/\r?\n$/, ""));
+  const [old, fresh] = [changedLines(before), changedLines(after)];
+  const left = new Map<string, number>();
+  for (const line of old) left.set(line, (left.get(line) ?? 0) + 1);
+  const added = fresh.filter((line) => {
+    const count = left.get(line);
+    if (count) left.set(line, count - 1);
+    return !count;
+  });
+  return { removed: old.length - (fresh.length - added.length), added };
 }
 
 /** How many characters at the start and at the end are whole lines that both texts have, beyond the diff's context. */

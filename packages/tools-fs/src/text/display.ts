@@ -1,16 +1,41 @@
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Z}]/gu;
 
 /** File text for a reader: LF line ends, no BOM, and a picture (␛) for each control code. */
 export function visible(text: string): string {
   return text
     .replace(/^\uFEFF/, "")
     .replaceAll("\r\n", "\n")
-    .replace(CONTROL, (code) => (code < " " ? String.fromCharCode(0x2400 + code.charCodeAt(0)) : "\uFFFD"));
+    .replace(CONTROL, pictureOf);
 }
 
-/** A path on one line: as it is, or as a JSON string if it holds a control code. */
+export function pictureOf(code: string): string {
+  return code < " " ? String.fromCharCode(0x2400 + code.charCodeAt(0)) : code === "\x7f" ? "␡" : "␦";
+}
+
+/** A control code in `before` whose picture is new in `after`, which was therefore copied from what `visible` gave. */
+export function picturedCode(before: string, after: string): string | undefined {
+  const pictures = [...new Set(after.match(/[␀-␦]/g))].filter((picture) => !before.includes(picture));
+  if (pictures.length === 0) return undefined;
+  return [...new Set(before.replaceAll("\r\n", "\n").match(CONTROL))].find((code) =>
+    pictures.includes(pictureOf(code)),
+  );
+}
+
+/** "U+00A0". */
+export function codeOf(character: string): string {
+  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+/** A character as JSON escapes it. */
+export function escaped(character: string): string {
+  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** A path on one line: as it is, or as a JSON string if it holds something that cannot be seen. */
 export function shownPath(path: string): string {
-  return /[\x00-\x1f]/.test(path) ? JSON.stringify(path) : path;
+  if (path.search(UNSEEN) < 0 && path === path.trim()) return path;
+  return JSON.stringify(path).replace(UNSEEN, escaped);
 }
 
 /** A path as one word of a command that a message suggests. */

@@ -12,6 +12,10 @@ export function lineAt(text: string, offset: number): number {
   return occurrences(text.slice(0, offset), "\n") + 1;
 }
 
+export function countLines(text: string): number {
+  return occurrences(text, "\n") + (text === "" || text.endsWith("\n") ? 0 : 1);
+}
+
 /** The line end that most of a text's lines have; undefined if it has none. */
 export function usualLineEnd(text: string): LineEnd | undefined {
   const all = occurrences(text, "\n");

@@ -1,52 +1,52 @@
-import {
-  BOM,
-  type Charset,
-  decode,
-  decodeRuns,
-  encode,
-  isBinary,
-  type Run,
-  textOf,
-  unencodable,
-  utf16Of,
-} from "./encoding.ts";
-import { splitLines, usualLineEnd } from "./lines.ts";
+import { decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "@gaia/core";
 
-/** New text for the characters from `start` up to `end`. */
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
+export const BOM = "\uFEFF";
+/** What the decoder gives for bytes that are not valid. */
+export const UNDECODED = "\uFFFD";
+
+/** How a file is saved. */
+export interface Format {
+  /** "UTF-8", "UTF-16LE" or "UTF-16BE". */
+  encoding: string;
+  hasBom: boolean;
 }
 
 /** A file's text, with all that is needed to write it back as it was saved. */
-export interface TextFile {
+export interface TextFile extends Format {
   /** Without its byte order mark. */
   text: string;
-  hasBom: boolean;
-  /** The charset of most of it. */
-  charset: Charset;
-  runs: readonly Run[];
+  /** The bytes of `text`. */
+  body: Buffer;
+  /** False if some of them could not be decoded, as in Latin-1. */
+  valid: boolean;
 }
 
-/** New content for a file, or the character that stands in its way. */
-export type Encoded = { bytes: Buffer; text: string } | { character: string; charset: Charset };
+export function formatOf(start: Uint8Array): Format {
+  return { encoding: decoderFor(start).encoding.toUpperCase(), hasBom: hasBom(start) };
+}
+
+/** Undefined for binary data. Unless they are `whole`, the bytes may end inside a character. */
+export function parseTextFile(bytes: Buffer, whole = true): TextFile | undefined {
+  if (looksBinary(bytes)) return undefined;
+  const format = formatOf(bytes);
+  const text = whole ? decodeText(bytes) : decodeStart(bytes);
+  const body = bytes.subarray(markOf(format).length);
+  const again = encode(text, format);
+  return { ...format, text, body, valid: again.equals(whole ? body : body.subarray(0, again.length)) };
+}
 
 /** What a file that does not exist yet, or holds no text, is written as. */
 export function blankFile(): TextFile {
-  return { text: "", hasBom: false, charset: "UTF-8", runs: [{ text: "", charset: "UTF-8" }] };
+  return { encoding: "UTF-8", hasBom: false, text: "", body: Buffer.alloc(0), valid: true };
 }
 
-/** Undefined for binary data. */
-export function parseTextFile(bytes: Buffer): TextFile | undefined {
-  const utf16 = utf16Of(bytes);
-  if (isBinary(bytes) || (utf16 && bytes.length % 2 === 1)) return undefined;
-  const mark = encode(BOM, utf16 ?? "UTF-8");
-  const hasBom = mark.equals(bytes.subarray(0, mark.length));
-  const body = bytes.subarray(hasBom ? mark.length : 0);
-  const runs = utf16 ? [{ text: decode(body, utf16), charset: utf16 }] : decodeRuns(body);
-  const legacy = !hasBom && runs.every((run) => run.charset === "Latin-1");
-  return { text: textOf(runs), hasBom, charset: utf16 ?? (legacy ? "Latin-1" : "UTF-8"), runs };
+export function encode(text: string, { encoding }: Pick<Format, "encoding">): Buffer {
+  const bytes = Buffer.from(text, encoding === "UTF-8" ? "utf8" : "utf16le");
+  return encoding === "UTF-16BE" ? bytes.swap16() : bytes;
+}
+
+export function markOf(format: Format): Buffer {
+  return encode(format.hasBom ? BOM : "", format);
 }
 
 /** Text that was given for a file, without the mark that the file keeps by itself. */
@@ -54,59 +54,23 @@ export function withoutOwnBom(file: TextFile, text: string): string {
   return file.hasBom && text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-/** Applies splices, in order, so that every byte outside them stays. New text takes the charset of its place. */
-export function spliceFile(file: TextFile, splices: readonly Splice[]): Encoded {
-  const pieces: Run[] = [];
-  let runStart = 0;
-  let kept = 0;
-  let next = 0;
-  for (const { text, charset } of file.runs) {
-    const runEnd = runStart + text.length;
-    let piece = "";
-    for (let splice = splices[next]; splice && splice.start < runEnd; splice = splices[++next]) {
-      const character = unencodable(splice.text, charset);
-      if (character !== undefined) return { character, charset };
-      piece += file.text.slice(kept, splice.start) + splice.text;
-      kept = splice.end;
+/** For rising offsets in a file's text, the offsets in its body. Undefined for one amid bytes that were not decoded. */
+export function byteFinder({ text, body, encoding, valid }: TextFile): (offset: number) => number | undefined {
+  if (encoding !== "UTF-8") return (offset) => Math.min(2 * offset, body.length);
+  // ASCII always decodes to itself, so whatever lies between two ASCII characters lies between the same two bytes.
+  const stretches = (valid ? "" : text).matchAll(/[^\0-\x7f]+/g);
+  let stretch = stretches.next().value;
+  let [at, byte] = [0, 0];
+  return (offset) => {
+    for (; stretch && stretch.index < offset; stretch = stretches.next().value) {
+      if (!stretch[0].includes(UNDECODED)) continue;
+      byte += Buffer.byteLength(text.slice(at, stretch.index));
+      while ((body[byte] ?? 0) >= 0x80) byte++;
+      at = stretch.index + stretch[0].length;
     }
-    pieces.push({ text: piece + file.text.slice(kept, runEnd), charset });
-    kept = Math.max(kept, runEnd);
-    runStart = runEnd;
-  }
-  return assemble(file, pieces);
-}
-
-/** Saves other content as the file was saved. A line that the file already had keeps its own end and charset. */
-export function rewriteFile(file: TextFile, content: string): Encoded {
-  const usualEnd = usualLineEnd(file.text);
-  const lines = splitLines(withoutOwnBom(file, content));
-  const known = new Map(lines.map((line) => [bare(line), [] as Run[]]));
-  const uniform = file.runs.length === 1 && !(file.text.includes("\r\n") && /(?<!\r)\n/.test(file.text));
-  for (const { text, charset } of uniform ? [] : file.runs.toReversed()) {
-    for (const line of splitLines(text).reverse()) known.get(bare(line))?.push({ text: line, charset });
-  }
-  const pieces: Run[] = [];
-  for (const line of lines) {
-    const old = known.get(bare(line))?.pop();
-    const charset = old?.charset ?? file.charset;
-    const character = unencodable(line, charset);
-    if (character !== undefined) return { character, charset };
-    const end = usualLineEnd(old?.text ?? "") ?? usualEnd;
-    const text = end && line.endsWith("\n") ? bare(line) + end : line;
-    const last = pieces.at(-1);
-    if (last?.charset === charset) last.text += text;
-    else pieces.push({ text, charset });
-  }
-  return assemble(file, pieces);
-}
-
-function assemble(file: TextFile, pieces: Run[]): Encoded {
-  const mark = encode(file.hasBom ? BOM : "", file.charset);
-  const bytes = Buffer.concat([mark, ...pieces.map((piece) => encode(piece.text, piece.charset))]);
-  return { bytes, text: textOf(pieces) };
-}
-
-function bare(line: string): string {
-  if (!line.endsWith("\n")) return line;
-  return line.slice(0, line.endsWith("\r\n") ? -2 : -1);
+    if (at > offset) return undefined;
+    byte += Buffer.byteLength(text.slice(at, offset));
+    at = offset;
+    return byte;
+  };
 }

@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { acquireLock, type Release } from "../sessions/lock.ts";
+import { errorCode } from "./file-errors.ts";
+
+const PATIENCE_MS = 30_000;
+/** All that an address has room for. Node 20 pads a shorter name and later versions do not, so they would not meet. */
+const SOCKET_NAME_LENGTH = 108;
+
+export interface WriteLockOptions {
+  /** Ends the wait, not the task. */
+  signal?: AbortSignal;
+  /** How long to wait for another writer. Defaults to 30 seconds. */
+  patienceMs?: number;
+}
+
+/** Makes all who change the file at a real path take turns, in any process. The lock dies with its holder. */
+export async function withWriteLock<Value>(
+  path: string,
+  task: () => Promise<Value>,
+  { signal, patienceMs = PATIENCE_MS }: WriteLockOptions = {},
+): Promise<Value> {
+  const name = await lockName(path);
+  const deadline = performance.now() + patienceMs;
+  let release = await tryLock(name);
+  while (!release) {
+    if (performance.now() > deadline) {
+      throw new Error(`another program has been writing it for ${patienceMs / 1000} seconds, and may be suspended`);
+    }
+    await sleep(1 + Math.random() * 10, undefined, { signal });
+    release = await tryLock(name);
+  }
+  try {
+    return await task();
+  } finally {
+    release();
+  }
+}
+
+/** A file with one name gets a new inode at each write; one with several keeps it. Some file systems ignore case. */
+async function lockName(path: string): Promise<string> {
+  const found = await stat(path, { bigint: true }).catch(() => undefined);
+  const identity = found && found.nlink > 1 ? `${found.dev}:${found.ino}` : path.normalize().toLowerCase();
+  return `gaia-write-${createHash("sha256").update(identity).digest("hex").slice(0, 32)}`;
+}
+
+/** On Linux the lock is a socket's abstract name, which needs no disk and is the same whatever HOME and TMPDIR are. */
+async function tryLock(name: string): Promise<Release | undefined> {
+  if (process.platform === "linux") {
+    try {
+      return await holdName(`\0${name}`.padEnd(SOCKET_NAME_LENGTH, "-"));
+    } catch (error) {
+      if (errorCode(error) === "EADDRINUSE") return undefined;
+    }
+  }
+  const lock = await acquireLock(join(tmpdir(), `gaia-locks-${process.getuid?.() ?? "user"}`), name, 1);
+  return typeof lock === "number" ? undefined : lock;
+}
+
+function holdName(path: string): Promise<Release> {
+  return new Promise((resolve, reject) => {
+    const server = createServer((connection) => connection.destroy());
+    server.on("error", reject).listen({ path, exclusive: true }, () => resolve(() => void server.close()));
+  });
+}

@@ -1,0 +1,41 @@
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import type { ToolContext, Workspace } from "@gaia/core";
+import { shownPath } from "./text/display.ts";
+import { differenceOf, nameAppearance, spelledOut } from "./text/look-alike.ts";
+import { UNDECODED } from "./text/text-file.ts";
+
+/** Where a path that a caller gave leads. */
+export interface Location {
+  /** As the caller gave it or, for a look-alike, would have to. */
+  path: string;
+  absolute: string;
+  /** Set if the given name does not exist and this one looks like it: a sentence that tells the two apart. */
+  lookAlike?: string;
+}
+
+/** Finds a path. A name in it that does not exist is taken for the one name beside it that looks the same. */
+export async function locate({ workspace, state }: ToolContext, path: string): Promise<Location> {
+  const typed = state.resolve(path);
+  const absolute = await lookAlikeOf(workspace, typed).catch(() => undefined);
+  if (absolute === undefined) return { path, absolute: typed };
+  const actual = isAbsolute(path) || path.startsWith("~") ? absolute : relative(state.cwd, absolute);
+  const lookAlike = absolute.includes(UNDECODED)
+    ? `The name of ${shownPath(actual)} is not valid UTF-8, so only a shell command can reach it.`
+    : `The real name is ${spelledOut(actual, path)}: it ${differenceOf(actual, path)}.`;
+  return { path: actual, absolute, lookAlike };
+}
+
+/** Undefined if the path exists, or no part of it has a look-alike. */
+async function lookAlikeOf(workspace: Workspace, path: string): Promise<string | undefined> {
+  if (dirname(path) === path || (await workspace.stat(path, { followLinks: false }))) return undefined;
+  const [otherFolder, wanted] = [await lookAlikeOf(workspace, dirname(path)), basename(path)];
+  const folder = otherFolder ?? dirname(path);
+  const appearance = nameAppearance(wanted);
+  // As a name that was saved in Latin-1 is listed.
+  const undecoded = wanted.normalize().replace(/[^\0-\x7f]/gu, UNDECODED);
+  const entries = await workspace.list(folder).catch(() => []);
+  const [alike, second] = entries.filter(({ name }) => name === undecoded || nameAppearance(name) === appearance);
+  // The very name is a file that has just been made, unless it only stands for a name that is not UTF-8.
+  if (alike && !second && (alike.name !== wanted || wanted.includes(UNDECODED))) return join(folder, alike.name);
+  return otherFolder && join(otherFolder, wanted);
+}

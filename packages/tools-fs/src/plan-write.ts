@@ -1,0 +1,140 @@
+import {
+  clipMiddle,
+  describeError,
+  type FileVersion,
+  MAX_OUTPUT_BYTES,
+  type ToolContext,
+  type ToolPlan,
+  type ToolResult,
+  toolFailure,
+  withWriteLock,
+  writeScope,
+} from "@gaia/core";
+import { findPlaceholder } from "./edit/placeholder.ts";
+import type { Location } from "./locate.ts";
+import { ALL_LINES, isKnown, NO_LINES, recordSeen } from "./read-record.ts";
+import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
+import { changeDiff, type LineChanges, lineChanges } from "./text/change-diff.ts";
+import { codeOf, escaped, picturedCode, pictureOf, shownPath } from "./text/display.ts";
+import { countLines } from "./text/lines.ts";
+import type { Encoded } from "./text/new-bytes.ts";
+import type { TextFile } from "./text/text-file.ts";
+
+/** A file that is about to be changed, as it is now. */
+export interface Target extends Location {
+  real: string;
+  before: Snapshot | undefined;
+}
+
+/** What a tool wants to do to its target. */
+export interface Change {
+  /** "Create", "Edit". */
+  verb: string;
+  /** The text that is replaced; undefined for a new file, binary data or a file too large to hold. */
+  file: TextFile | undefined;
+  after: Encoded;
+  /** Whether the caller gave all of the new content, and so knows it. */
+  whole: boolean;
+  /** The tool's own part of the result, once the bytes are written. */
+  finish(size: number, lines: LineChanges): Promise<Report>;
+}
+
+export type Report = Pick<ToolResult, "data" | "text" | "summary">;
+
+/** The change is made only if the file still holds the very bytes that the diff was made from. */
+export function planWrite(context: ToolContext, target: Target, change: Change): ToolPlan | ToolResult {
+  const { workspace, state } = context;
+  const { path, absolute, real, before } = target;
+  const { verb, file, after, whole, finish } = change;
+  if ("problem" in after) return toolFailure(`${shownPath(path)} ${after.problem}`, { path });
+  const lineCount = countLines(after.text);
+  const lines = file ? lineChanges(file.text, after.text) : { removed: before?.lines ?? 0, added: [] };
+  const loss = file && unmeantLoss(context, path, file.text, after.text, lines);
+  if (loss) return toolFailure(loss, { path });
+  let shown: ReturnType<typeof changeDiff> | undefined;
+  const diffOnce = (): ReturnType<typeof changeDiff> => {
+    shown ??= changeDiff(shownPath(path), before && (file?.text ?? ""), after.text);
+    return shown;
+  };
+
+  const run = async (): Promise<ToolResult> => {
+    const version = { ...versionOf(after.bytes), lines: lineCount };
+    const write = async (): Promise<ToolResult | undefined> => {
+      const now = await takeSnapshot(context, real);
+      if (now?.hash !== before?.hash) return stale(path, "while this change was waiting", before, now);
+      if ((await workspace.realPath(absolute)) !== real) {
+        return stale(path, "into a link to another file while this change was waiting", before, now);
+      }
+      if (version.hash !== before?.hash) await workspace.write(real, after.bytes);
+      return undefined;
+    };
+    const failure = await withWriteLock(real, write, { signal: context.signal }).catch((error: unknown) => {
+      context.signal.throwIfAborted();
+      const left = before ? "The file is unchanged." : "No file was created.";
+      return toolFailure(`Cannot write ${shownPath(path)}: ${describeError(error)}. ${left}`, { path });
+    });
+    if (failure) return failure;
+    recordSeen(state, real, version, whole || (before && isKnown(state, real, before)) ? ALL_LINES : NO_LINES);
+    const { data, ...told } = await finish(version.size, lines);
+    const removed = before && { lines_removed: lines.removed };
+    return {
+      ok: true,
+      data: { success: true, path, content_hash: shortHash(version), ...removed, ...data },
+      ...told,
+      diff: clipMiddle(diffOnce().diff, MAX_OUTPUT_BYTES),
+      changed: [real],
+    };
+  };
+
+  return {
+    intent: async () => ({
+      summary: `${verb} ${shownPath(path)}${real === absolute ? "" : ` (really ${shownPath(real)})`}`,
+      diff: diffOnce().diff,
+      ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
+      ...(before && !file && { warnings: [unseenLoss(before)] }),
+      // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
+      scopes: [(await writeScope(workspace, real)).toReversed()],
+    }),
+    run,
+  };
+}
+
+/** Why new text would lose what its writer meant to keep, if it would. */
+function unmeantLoss(
+  { direct }: ToolContext,
+  path: string,
+  before: string,
+  after: string,
+  lines: LineChanges,
+): string | undefined {
+  const placeholder = findPlaceholder(path, lines, direct);
+  if (placeholder !== undefined) {
+    return (
+      `${JSON.stringify(placeholder)} is a placeholder. It would be saved as it stands, and keep none of the lines ` +
+      `that it stands for. ${shownPath(path)} is unchanged. Give those lines in full, or use file_edit on only the ` +
+      "lines that change. If it is meant as text, reword it."
+    );
+  }
+  const code = direct ? undefined : picturedCode(before, after);
+  if (code === undefined) return undefined;
+  return (
+    `${pictureOf(code)} is only how the control code ${codeOf(code)} in ${shownPath(path)} is shown. Nothing was ` +
+    `written. Send it as ${escaped(code)} in the JSON string, or use file_edit on the text around it.`
+  );
+}
+
+function unseenLoss({ size }: Snapshot): string {
+  return `Replaces ${size} bytes that the diff does not show: ${size > MAX_HELD_BYTES ? "too many" : "binary data"}.`;
+}
+
+/** The refusal of a file that is no longer as it was `then`. */
+export function stale(path: string, when: string, then?: FileVersion, now?: FileVersion): ToolResult {
+  const [hashThen, hashNow] = [then, now].map((version) => (version ? shortHash(version) : null));
+  const delta = (now?.size ?? 0) - (then?.size ?? 0);
+  return toolFailure(
+    `${shownPath(path)} changed ${when}: hash ${hashThen ?? "none (no file)"}, now ${hashNow ?? "none (deleted)"}, ` +
+      `size ${delta < 0 ? "" : "+"}${delta} bytes. Nothing was written. ` +
+      `Call file_read ${JSON.stringify({ path })}, then make the change again.`,
+    { stale: true, path, hash_at_read: hashThen, hash_now: hashNow, size_delta: delta },
+  );
+}

@@ -1,0 +1,57 @@
+import { holdsCredentials, isCredentialFile, ReadPolicy, type ReadRestriction, type ToolContext } from "@gaia/core";
+
+/** What a model's search may look at below its root. All paths are absolute, and hold no links but at their end. */
+export class ReadGate {
+  readonly #context: ToolContext;
+  readonly #policy: ReadPolicy;
+  /** Approving a root, once or always, covers what the rule for it would. */
+  readonly #granted = new Set<string>();
+
+  /** To be opened once the search has been approved. A direct call needs none. */
+  static async open(context: ToolContext, root: string): Promise<ReadGate | undefined> {
+    if (context.direct) return undefined;
+    const gate = new ReadGate(context, await ReadPolicy.open(context.workspace));
+    gate.#grant(await gate.#policy.restriction(root));
+    return gate;
+  }
+
+  private constructor(context: ToolContext, policy: ReadPolicy) {
+    this.#context = context;
+    this.#policy = policy;
+  }
+
+  async admitsFile(path: string): Promise<boolean> {
+    const restriction = await this.#policy.restrictionByPath(path);
+    return !restriction || this.#covers(restriction);
+  }
+
+  async admitsFolder(path: string): Promise<boolean> {
+    // By name alone, a virtualenv called .env would pass for a file of credentials.
+    const restriction = await (isCredentialFile(path)
+      ? this.#policy.restriction(path)
+      : this.#policy.restrictionByPath(path));
+    if (!restriction) return true;
+    const covered = await this.#covers(restriction);
+    if (covered) this.#grant(restriction);
+    return covered;
+  }
+
+  async admitsLink(path: string): Promise<boolean> {
+    const restriction = await this.#policy.restriction(path);
+    return !restriction || this.#covers(restriction);
+  }
+
+  /** For a file that was admitted by its path, and begins with `start`. */
+  async admitsContent(path: string, start: Uint8Array): Promise<boolean> {
+    return !holdsCredentials(path, start) || this.admitsLink(path);
+  }
+
+  #grant(restriction: ReadRestriction | undefined): void {
+    const [rule] = restriction?.scope ?? [];
+    if (rule !== undefined) this.#granted.add(rule);
+  }
+
+  async #covers({ scope }: ReadRestriction): Promise<boolean> {
+    return scope.some((rule) => this.#granted.has(rule)) || this.#context.permitted(scope);
+  }
+}
