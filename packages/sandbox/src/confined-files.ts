@@ -87,6 +87,7 @@ async function replace(server: FileServer, path: string, content: Uint8Array, ol
       await server.call("put", fd, content, 0);
       if (old === undefined) return;
       await server.call("fchown", fd, old.uid, old.gid);
+      await server.call("copyAttributes", path, fd);
       await server.call("fchmod", fd, old.mode);
       await server.call("fsync", fd);
     });

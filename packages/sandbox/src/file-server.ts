@@ -24,6 +24,8 @@ interface Calls {
   more(fd: number): Uint8Array;
   head(fd: number, length: number): { bytes: Uint8Array; size: number };
   put(fd: number, bytes: Uint8Array, position: number): void;
+  /** The mode, ACL and extended attributes. Node cannot see the last two, but GNU's cp can. */
+  copyAttributes(from: string, fd: number): void;
   readlink(path: string): string;
   mkdir(path: string): void;
   open(path: string, flags: number, mode?: number): number;
@@ -74,6 +76,12 @@ const calls = {
   },
   put(fd, bytes, at) {
     for (let done = 0; done < bytes.length; ) done += fs.writeSync(fd, bytes, done, bytes.length - done, at + done);
+  },
+  copyAttributes(from, fd) {
+    const args = ["--attributes-only", "--preserve=mode,xattr", "--", from, "/proc/self/fd/3"];
+    const options = { stdio: ["ignore", "ignore", "pipe", fd], timeout: 10000 };
+    const { status, stderr } = require("node:child_process").spawnSync("/bin/cp", args, options);
+    if (status !== 0 || stderr.length > 0) throw { code: "EPERM" };
   },
 };
 process.on("message", ([name, ...args]) => {

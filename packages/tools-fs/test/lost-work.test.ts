@@ -1,3 +1,4 @@
+import { needsPrograms } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { fsBelt, utf16le } from "./belt.ts";
 
@@ -28,6 +29,14 @@ describe("a model's file_write over a file", () => {
     const belt = await modelBelt({ f: content });
     await belt.read("f", {}, limit);
     expect((await belt.write("f", "new\n")).data.unread).toBe(true);
+  });
+
+  it("names a way out only once a line has proved too long to read", async () => {
+    const belt = await modelBelt({ f: `short\n${"x".repeat(40_000)}\n` });
+    expect((await belt.write("f", "new\n")).text).not.toContain("delete");
+    await belt.read("f");
+    await belt.read("f", { start_line: 2 });
+    expect((await belt.write("f", "new\n")).text).toMatch(/line 2 is too long.*delete the file first/);
   });
 
   it("takes an edit for a read only of a file that was known, and forgets a read of older content", async () => {
@@ -62,6 +71,16 @@ it.each([
 ])("a direct call replaces %s unread, and says how many lines went", async (_, content, count) => {
   const { data, text } = await (await fsBelt({ f: content })).write("f", "new\n");
   expect([data.lines_removed, text]).toEqual([count, expect.stringContaining(`${count} lines removed`)]);
+});
+
+// The sandbox has no name for another user, and so takes another way.
+it.for(["$(id -u)", "1234"])("an edit keeps extended attributes and an ACL for user %s", async (user, context) => {
+  needsPrograms(context, "setfacl", "setfattr");
+  const belt = await fsBelt({ f: "one\n" });
+  const look = "getfacl -n f; getfattr -d f";
+  const before = belt.sh(`chmod 600 f; setfacl -m u:${user}:rw f; setfattr -n user.a -v b f; ${look}`);
+  await belt.edit("f", "one", "two");
+  expect(belt.sh(`${look}; cat *; ls -A`)).toBe(`${before}two\nf\n`);
 });
 
 describe("a placeholder for lines", () => {
