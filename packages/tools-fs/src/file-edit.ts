@@ -83,10 +83,10 @@ function decide(given: Edit, { path, before }: Target, direct: boolean): Change 
     after: spliceFile(file, splices),
     whole: false,
     async finish(_, { removed, added }): Promise<Report> {
-      const loss = removed > added.length ? ` ${counted(removed, "line")} removed, ${added.length} added.` : "";
+      const lines = `${counted(removed, "line")} removed, ${added.length} added.`;
       return {
         data: { replacements: splices.length },
-        text: `Edited ${shownPath(path)}: ${summary} ${where}.${loss}${mended?.note ? `\n[${mended.note}]` : ""}`,
+        text: `Edited ${shownPath(path)}: ${summary} ${where}. ${lines}${mended?.note ? `\n[${mended.note}]` : ""}`,
         summary,
       };
     },

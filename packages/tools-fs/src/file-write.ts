@@ -1,6 +1,8 @@
 import {
+  decodeText,
   defineTool,
   installedPrograms,
+  MAX_OUTPUT_BYTES,
   type Tool,
   type ToolContext,
   type ToolResult,
@@ -28,7 +30,8 @@ export function fileWrite(): Tool {
     description:
       "Create a file, with its parent directories, or replace all of its content. An existing file keeps its " +
       "encoding, line ends, mode and links; a new one that starts with #! is made executable. Refused if the file " +
-      "changed since it was last read or written: read it again, then repeat the call.",
+      "changed since it was last read or written (read it again, then repeat the call), or if content has a " +
+      "placeholder such as '# rest unchanged' for lines that it drops.",
     brief: "Create or overwrite a file. A #! script is made executable.",
     policy: "confirm",
     input: z.object({ path: pathParameter(), content: z.string().describe("The whole new content.") }),
@@ -89,16 +92,22 @@ function decide(content: string, target: Target, context: ToolContext): Change |
 }
 
 /** A model that has seen only part of a file, or none, would write over the rest without knowing. */
-function refuseUnread({ path, real, before }: Target, { state }: ToolContext): ToolResult | undefined {
+function refuseUnread({ path, real, before }: Target, { state, textLimit }: ToolContext): ToolResult | undefined {
   const [range] = before ? unreadLines(state, real, before) : [];
   if (!before || !range) return undefined;
   const [first, last] = range;
   const which =
     last - first + 1 === before.lines ? "them" : first === last ? `line ${first}` : `lines ${first}-${last}`;
   const call = JSON.stringify({ path, ...(first > 1 && { start_line: first }) });
+  // A line that no read can show whole would have the model read and be refused for ever.
+  const line = decodeText(before.bytes).split("\n", first)[first - 1] ?? "";
+  const overlong = state.seen.has(real) && Buffer.byteLength(line) > Math.min(textLimit, MAX_OUTPUT_BYTES) / 2;
+  const wayOut = overlong
+    ? ` If line ${first} is too long to be shown, and is meant to go, delete the file first.`
+    : "";
   return toolFailure(
     `${shownPath(path)} exists, with ${counted(before.lines, "line")}, and you have not read ${which}. Nothing was ` +
-      `written. Call file_read ${call} first, or change only a part with file_edit.`,
+      `written. Call file_read ${call} first, or change only a part with file_edit.${wayOut}`,
     { path, unread: true },
   );
 }

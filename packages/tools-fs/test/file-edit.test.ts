@@ -16,7 +16,10 @@ describe("file_edit", () => {
       lines_removed: 1,
       content_hash: hashOf(belt.bytes("f.sh")),
     });
-    expect(result).toMatchObject({ text: "Edited f.sh: 1 replacement at line 2.", changed: [`${belt.root}/f.sh`] });
+    expect(result).toMatchObject({
+      text: "Edited f.sh: 1 replacement at line 2. 1 line removed, 1 added.",
+      changed: [`${belt.root}/f.sh`],
+    });
     expect(result.diff).toContain(`-SLOT\n+${line}\n`);
   });
 

@@ -8,8 +8,9 @@ import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
 
 /** Every file that `looksBinary` holds one of these control codes, or a NUL. */
 const BINARY_CLUE = "--regexp=(?-u:[\\x01-\\x06\\x10-\\x1a\\x1c-\\x1f])";
-/** Every file that `holdsCredentials` holds one of these words, or is named config. */
+/** Every file that `holdsCredentials` holds one of these words, or is one of git's own. */
 const KEY_CLUES = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"].map(literally);
+const GIT_FILE = /\.git([\\/]|\w+$)/i;
 const UNDECODED_LINES = ["--invert-match", "--regexp=^[^\\x{FFFD}]*$"];
 
 export interface ContentQuery {
@@ -74,7 +75,9 @@ async function countWithRipgrep(
   if (ripgrep === undefined) return counts;
   const doubts = [[BINARY_CLUE, ...(gate ? KEY_CLUES : [])], ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
   // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
-  const plain = files.filter((file) => !links.has(file) && !/\uFFFD|(^|\/)config$/.test(file));
+  const plain = files.filter(
+    (file) => !links.has(file) && !file.includes("\uFFFD") && !GIT_FILE.test(`${root}/${file}`),
+  );
   for (const batch of batchesOf(plain)) {
     const [found, ...doubted] = await Promise.all(
       [[literally(needle)], ...doubts].map((patterns) =>
