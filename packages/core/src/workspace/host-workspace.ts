@@ -1,11 +1,11 @@
-import { constants, type Dirent, mkdtempSync, realpathSync, type Stats } from "node:fs";
+import { constants, type Dirent, realpathSync, type Stats } from "node:fs";
 import { lstat, open, readdir, readlink, realpath, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { forwardAbort } from "../abort.ts";
 import { errorCode, notRegularFile } from "./file-errors.ts";
 import { replaceFile } from "./replace-file.ts";
 import { runProcess } from "./run-process.ts";
+import { makeTemporaryFolder } from "./temporary-folder.ts";
 import type { DirEntry, EntryKind, Environment, FileStat, RunOptions, RunResult, Workspace } from "./workspace.ts";
 
 const READ_CHUNK_BYTES = 256 * 1024;
@@ -101,7 +101,7 @@ export class HostWorkspace implements Workspace {
   }
 
   async scratch(): Promise<string> {
-    this.#scratch ??= realpathSync(mkdtempSync(join(tmpdir(), "gaia-")));
+    this.#scratch ??= makeTemporaryFolder();
     return this.#scratch;
   }
 

@@ -1,18 +1,24 @@
-import { delimiter, isAbsolute } from "node:path";
-import { findProgram, findProjectRoot, homeFolder, isInside } from "./lookups.ts";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { findProgram, homeFolder, isInside } from "./lookups.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
-const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(\/|$)/;
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(?=\/|$)/;
 /** `npm run` puts this folder of every parent on the PATH, so it can belong to a project above ours. */
 const PACKAGE_BIN = /[\\/]node_modules[\\/]\.bin([\\/]|$)/;
-/** Variables that make a shell or ShellCheck run or print something else. */
-const STEERING = /^(BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|SHELLCHECK_OPTS|MANOPT|MANROFFOPT)$/;
+/** Variables that make a shell, an interpreter or ShellCheck run or print something else. */
+const STEERING =
+  /^(BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|SHELLCHECK_OPTS|MANOPT|MANROFFOPT|NODE_OPTIONS|PERL5OPT|RUBYOPT)$/;
+/** Lists of places from which a program loads code. */
+const LOADED_FROM =
+  /^(LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w*(PATH|LIBRARIES)|GCONV_PATH|PYTHONPATH|PERL5?LIB|RUBYLIB|NODE_PATH)$/;
 
 /** The programs that a tool may run unasked: those on the PATH that are not the project's own files. */
 export interface InstalledPrograms {
-  /** An environment whose PATH leaves the project out, since these programs start others. */
+  /** An environment whose PATH and library paths leave the project out, since these programs start others. */
   env: Environment;
   find(name: string): Promise<string | undefined>;
+  /** Whether a path is absolute, and neither lies in the project nor leads there. */
+  trusts(path: string): Promise<boolean>;
 }
 
 /**
@@ -20,23 +26,49 @@ export interface InstalledPrograms {
  * in the home folder come last, so that the user's own `~/bin/uname` never stands in for the system's.
  */
 export async function installedPrograms(workspace: Workspace): Promise<InstalledPrograms> {
-  const project = await findProjectRoot(workspace);
-  const home = homeFolder(workspace);
-  // Someone who starts in their home folder, or above it, has no project.
-  const isProject = !isInside(project, home);
-  const trusted = async (path: string): Promise<boolean> => {
-    const real = PACKAGE_BIN.test(path) ? undefined : await workspace.realPath(path).catch(() => undefined);
-    return real !== undefined && (!isProject || SYSTEM_FOLDER.test(real) || !isInside(project, real));
+  const resolved = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(() => undefined);
+  const home = (await resolved(homeFolder(workspace))) ?? homeFolder(workspace);
+  const project = await outermostProject(workspace, home);
+  const isProjects = (path: string): boolean => {
+    // What a confined command can replace must never be started outside the sandbox.
+    if (workspace.confined && isInside(workspace.root, path)) return true;
+    // Someone who starts in their home folder or in /usr, or above those, has no project.
+    const system = SYSTEM_FOLDER.exec(path)?.[0];
+    if (isInside(project, home) || (system !== undefined && isInside(project, system))) return false;
+    return isInside(project, path);
   };
-  const absolute = (workspace.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  const verdicts = await Promise.all(absolute.map(trusted));
-  const isPersonal = (folder: string): boolean => isInside(home, folder) && !SYSTEM_FOLDER.test(folder);
-  const folders = absolute
-    .filter((_, index) => verdicts[index])
-    .sort((a, b) => Number(isPersonal(a)) - Number(isPersonal(b)));
-  const kept = Object.entries(workspace.env).filter(([name]) => !STEERING.test(name));
+  const trusts = async (path: string): Promise<boolean> => {
+    const real = !isAbsolute(path) || PACKAGE_BIN.test(path) || isProjects(path) ? undefined : await resolved(path);
+    return real !== undefined && !isProjects(real);
+  };
+  const trusted = async (list = ""): Promise<string[]> => {
+    const paths = list.split(delimiter);
+    const verdicts = await Promise.all(paths.map(trusts));
+    return paths.filter((_, index) => verdicts[index]);
+  };
+
+  const folders = await trusted(workspace.env.PATH ?? workspace.env.Path);
+  const places = await Promise.all(folders.map(resolved));
+  const personal = folders.filter((_, index) => {
+    const real = places[index] ?? home;
+    return isInside(home, real) && !SYSTEM_FOLDER.test(real);
+  });
+  const env: Record<string, string | undefined> = {};
+  for (const [name, value] of Object.entries(workspace.env)) {
+    const kept = LOADED_FROM.test(name) ? (await trusted(value)).join(delimiter) || undefined : value;
+    if (kept !== undefined && !STEERING.test(name)) env[name] = kept;
+  }
   // An empty PATH would mean the current folder.
-  const env = { ...Object.fromEntries(kept), PATH: folders.join(delimiter) || "/nonexistent" };
+  env.PATH = [...folders.filter((folder) => !personal.includes(folder)), ...personal].join(delimiter) || "/nonexistent";
   const view: Pick<Workspace, "env" | "stat"> = { env, stat: (path) => workspace.stat(path) };
-  return { env, find: (name) => findProgram(view, name, trusted) };
+  return { env, trusts, find: (name) => findProgram(view, name, trusts) };
+}
+
+/** The outermost repository below the home folder, since a submodule's parent is as much a stranger's as it is. */
+async function outermostProject(workspace: Workspace, home: string): Promise<string> {
+  let project = workspace.root;
+  for (let folder = project; !isInside(folder, home) && folder !== dirname(folder); folder = dirname(folder)) {
+    if (await workspace.stat(join(folder, ".git")).catch(() => undefined)) project = folder;
+  }
+  return project;
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { OutputCapture } from "../text/output-capture.ts";
 import { errorCode, fileError } from "./file-errors.ts";
 import type { RunOptions, RunResult } from "./workspace.ts";
@@ -72,7 +73,9 @@ function closePipes(child: ChildProcess): void {
 function killGroup({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   if (process.platform === "win32") {
-    spawn("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on("error", () => {});
+    // Given a bare name, Windows would look in the current folder first.
+    const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+    spawn(taskkill, ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on("error", () => {});
     return;
   }
   try {

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from "node:path";
-import { findProjectRoot, homeFolder, isInside, type Workspace } from "@gaia/core";
-import { mustRun } from "./must-run.ts";
+import { findProjectRoot, homeFolder, isInside, ReadPolicy, type Workspace } from "@gaia/core";
+import { mustRun, runSystem } from "./must-run.ts";
 
 const MAX_FILES = 2000;
 const MAX_FOLDERS = 200;
@@ -26,18 +26,32 @@ export interface CopyRequest {
   signal: AbortSignal;
 }
 
-/** Copies what is under `base`, nearest to the test file first, within limits. Gives the paths that were left out. */
-export async function copyNearby(workspace: Workspace, request: CopyRequest): Promise<string[]> {
+/** Paths relative to `base`. */
+export interface Omissions {
+  /** Over the limits, or unreadable. */
+  leftOut: string[];
+  /** What a model may not read unasked. */
+  withheld: string[];
+}
+
+/** Copies what is under `base`, nearest to the test file first, within limits. */
+export async function copyNearby(workspace: Workspace, request: CopyRequest): Promise<Omissions> {
   const { testFile, base, to, signal } = request;
   const copyOf = (path: string): string => join(to, relative(base, path));
   const room = { files: MAX_FILES, bytes: MAX_BYTES, steps: MAX_FOLDERS };
   const leftOut: string[] = [];
+  const withheld: string[] = [];
+  const isPrivate = await privacyTest(workspace, base);
   const copies = new Map<string, string[]>();
   const links: [target: string, link: string][] = [];
   // A set's iterator also visits what is added on the way, which makes this a breadth-first walk.
   const folders = new Set([dirname(testFile)]);
 
   for (const folder of folders) {
+    if (!isInside(folder, testFile) && room.steps > 0 && (await isPrivate(folder))) {
+      withheld.push(folder);
+      continue;
+    }
     const entries = room.steps-- > 0 ? await workspace.list(folder).catch(() => undefined) : undefined;
     if (folder !== base) folders.add(dirname(folder));
     if (!entries) {
@@ -71,15 +85,28 @@ export async function copyNearby(workspace: Workspace, request: CopyRequest): Pr
   }
 
   await mustRun(workspace, ["mkdir", "-p", ...[...copies.keys()].map(copyOf)], signal);
-  for (const [folder, files] of copies) {
+  for (const [folder, candidates] of copies) {
+    const files: string[] = [];
+    for (const path of candidates) ((await isPrivate(path)) ? withheld : files).push(path);
     if (files.length === 0) continue;
     const names = files.map((path) => `./${basename(path)}`);
-    const { exitCode } = await workspace.run(["cp", "-pL", ...names, copyOf(folder)], { cwd: folder, signal });
+    const { exitCode } = await runSystem(workspace, ["cp", "-pL", ...names, copyOf(folder)], { cwd: folder, signal });
     if (exitCode === 0) continue;
     for (const path of files) if (!(await workspace.stat(copyOf(path)))) leftOut.push(path);
   }
   for (const [target, link] of links) await mustRun(workspace, ["ln", "-s", target, link], signal);
-  return leftOut.map((path) => relative(base, path));
+  const named = (paths: string[]): string[] => paths.map((path) => relative(base, path));
+  return { leftOut: named(leftOut), withheld: named(withheld) };
+}
+
+/** Leave to run the tests is leave to read `base`. Like a rule for that folder, it covers no credentials in there. */
+async function privacyTest(workspace: Workspace, base: string): Promise<(path: string) => Promise<boolean>> {
+  const policy = await ReadPolicy.open(workspace);
+  const granted = (await policy.restriction(base))?.scope[0];
+  return async (path) => {
+    const restriction = await policy.restriction(path);
+    return restriction !== undefined && (granted === undefined || !restriction.scope.includes(granted));
+  };
 }
 
 function wanted(folder: string, name: string, home: string): boolean {

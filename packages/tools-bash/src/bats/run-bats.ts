@@ -4,7 +4,7 @@ import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { MAX_SCRIPT_BYTES, type ScriptFile } from "../lint/script-file.ts";
 import { baseFolder, copyNearby } from "./copy-nearby.ts";
 import { installBats } from "./install-bats.ts";
-import { mustRun } from "./must-run.ts";
+import { mustRun, runSystem } from "./must-run.ts";
 import { type TestResult, TestStream } from "./test-stream.ts";
 import { chooseWorkingFolder } from "./working-folder.ts";
 
@@ -16,6 +16,7 @@ export interface BatsRequest {
   testFile: string;
   script: ScriptFile;
   batsFolder: string;
+  bash: string;
   timeoutMs: number;
   isolate: Isolate | undefined;
 }
@@ -55,14 +56,17 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
     const isolated = await request.isolate?.(folder, workspace);
     const runner = isolated ?? workspace;
     try {
-      const { exitCode, stderr, timedOut } = await runner.run(["bash", "-c", RUN_THEN_END_GROUP, "bash", ...argv], {
-        cwd,
-        env: testEnvironment(runner.env, folder, cwd),
-        timeoutMs: request.timeoutMs,
-        maxOutputBytes: 4096,
-        signal,
-        onOutput: (name, chunk) => (name === "stdout" ? stream.push(chunk) : undefined),
-      });
+      const { exitCode, stderr, timedOut } = await runner.run(
+        [request.bash, "--norc", "-c", RUN_THEN_END_GROUP, "bash", ...argv],
+        {
+          cwd,
+          env: testEnvironment(runner.env, folder, cwd),
+          timeoutMs: request.timeoutMs,
+          maxOutputBytes: 4096,
+          signal,
+          onOutput: (name, chunk) => (name === "stdout" ? stream.push(chunk) : undefined),
+        },
+      );
       // The model must mend the original, not a copy that is gone.
       const prefix = base === context.state.cwd ? "" : `${base}/`;
       const original = (text: string): string => plainText(text).replaceAll(`${top}/`, () => prefix);
@@ -83,7 +87,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
       };
     } finally {
       await isolated?.close();
-      await workspace.run(["sh", "-c", END_MARKED, `GAIA_TEST_RUN=${folder}`], { timeoutMs: 5000 });
+      await runSystem(workspace, ["sh", "-c", END_MARKED, `GAIA_TEST_RUN=${folder}`], { timeoutMs: 5000 });
     }
   });
 }
@@ -104,7 +108,7 @@ async function prepare(folder: string, request: BatsRequest, context: ToolContex
   const copyOf = (path: string): string => join(top, relative(base, path));
   await mustRun(workspace, ["mkdir", "-p", join(folder, "home"), join(folder, "tmp")], signal);
   await installBats(workspace, request.batsFolder, join(folder, "bats"), signal);
-  const leftOut = await copyNearby(workspace, { testFile, base, to: top, signal });
+  const { leftOut, withheld } = await copyNearby(workspace, { testFile, base, to: top, signal });
 
   const testCopy = copyOf(testFile);
   const unreadable = script.faults.filter(({ severity }) => severity === "error");
@@ -122,11 +126,14 @@ async function prepare(folder: string, request: BatsRequest, context: ToolContex
         "Start paths with $BATS_TEST_DIRNAME so that they work anywhere.",
     );
   }
-  if (leftOut.length > 0) {
-    const more = leftOut.length > 3 ? ` and ${leftOut.length - 3} more` : "";
-    notes.push(`Not in the copy (over its limits, or unreadable): ${leftOut.slice(0, 3).join(", ")}${more}.`);
-  }
+  if (leftOut.length > 0) notes.push(`Not in the copy (over its limits, or unreadable): ${firstOf(leftOut)}.`);
+  if (withheld.length > 0)
+    notes.push(`Not in the copy (credentials, or links to private files): ${firstOf(withheld)}.`);
   return { base, top, testCopy, cwd, notes };
+}
+
+function firstOf(paths: readonly string[]): string {
+  return paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
 }
 
 function testEnvironment(env: Environment, folder: string, cwd: string): Environment {

@@ -1,10 +1,12 @@
 import type { ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
 import { processTable } from "../shell/process-table.ts";
+import { safeCommandLine } from "./safe-command-line.ts";
 
 export interface ListedProcess {
   /** As commands see it. */
   pid: number;
+  /** Without the arguments that could be secrets. */
   command: string;
 }
 
@@ -20,6 +22,10 @@ export function userProcesses(state: ToolState): ListedProcess[] {
     : processTable().filter((info) => info.uid === uid);
   return visible
     .sort((a, b) => b.pid - a.pid)
-    .map((info) => ({ pid: confined ? info.innerPid : info.pid, command: info.command() }))
-    .filter(({ command }) => command !== "" && !MACHINERY.test(command));
+    .flatMap((info) => {
+      const argv = info.argv();
+      const whole = argv.join(" ").trim();
+      if (whole === "" || MACHINERY.test(whole)) return [];
+      return { pid: confined ? info.innerPid : info.pid, command: safeCommandLine(argv) };
+    });
 }

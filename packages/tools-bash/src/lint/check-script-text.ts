@@ -31,7 +31,7 @@ export async function checkScriptText(
 ): Promise<CheckedScript> {
   const path = join(workspace.root, basename(name).replace(/^\.{0,2}$/, "script"));
   const lint = (draft: string): ReturnType<typeof lintText> =>
-    lintText(workspace, path, scriptFrom(Buffer.from(draft)), { signal, timeoutMs: TIMEOUT_MS });
+    lintText(workspace, path, scriptFrom(Buffer.from(draft)), { isScript: true, signal, timeoutMs: TIMEOUT_MS });
   let current = fix ? scriptFrom(Buffer.from(text)).text : text;
   let checked = await lint(current);
   for (let round = 0; fix && round < MAX_ROUNDS; round += 1) {

@@ -1,6 +1,8 @@
-import { dirname } from "node:path";
+import { basename, join } from "node:path";
 import { type InstalledPrograms, installedPrograms, plainText, type Workspace } from "@gaia/core";
+import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { readScript } from "./script-file.ts";
+import { type Dialect, scriptKind } from "./script-kind.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -12,26 +14,51 @@ export interface SyntaxCheck {
   output: string;
 }
 
-/** Parses a script, as it is on disk, with bash, dash and BusyBox. Runs none of it. Rejects if it cannot be read. */
-export async function checkSyntax(workspace: Workspace, path: string, signal?: AbortSignal): Promise<SyntaxCheck[]> {
-  const { text } = await readScript(workspace, path);
-  const programs = await installedPrograms(workspace);
-  const shells = ["bash", "dash", "busybox"];
-  return Promise.all(shells.map((shell) => parseWith(shell, { path, text }, { workspace, programs, signal })));
+interface Source {
+  path: string;
+  text: string;
 }
 
-/** Runs one shell's `-n` on a file. */
-export async function parseWith(
-  shell: string,
-  { path, text }: { path: string; text: string },
-  { workspace, programs, signal }: { workspace: Workspace; programs: InstalledPrograms; signal?: AbortSignal },
-): Promise<SyntaxCheck> {
+interface Parser {
+  workspace: Workspace;
+  programs: InstalledPrograms;
+  signal?: AbortSignal;
+}
+
+/**
+ * Parses a script, as it is on disk, with bash, dash and BusyBox; a zsh, ksh or BATS file only with its own shell. Runs
+ * none of it. Rejects if it cannot be read, or is in another language.
+ */
+export async function checkSyntax(workspace: Workspace, path: string, signal?: AbortSignal): Promise<SyntaxCheck[]> {
+  const source = { path, text: (await readScript(workspace, path)).text };
+  const kind = scriptKind(path, source.text);
+  if (kind.basis === "other") throw new Error(kind.reason);
+  if (kind.basis === "unknown" && !kind.readsLikeShell) throw new Error("nothing in it shows a shell script");
+  const parser = { workspace, programs: await installedPrograms(workspace), signal };
+  const dialect = kind.basis === "stated" ? kind.dialect : undefined;
+  if (dialect === "bats") return [await parseText(dialect, source, parser)];
+  const shells = dialect === "zsh" || dialect === "ksh" ? [dialect] : ["bash", "dash", "busybox"];
+  return Promise.all(shells.map((shell) => parseWith(shell, source, parser)));
+}
+
+/** Runs a dialect's own `-n` on a text, whatever is saved at its path. */
+export function parseText(dialect: Dialect, source: Source, parser: Parser): Promise<SyntaxCheck> {
+  const text = dialect === "bats" ? source.text.replace(/^([ \t]*)@test\s.*?\s\{(?=\s|$)/gm, "$1t() {") : source.text;
+  return withScratchFolder(parser.workspace, async (folder) => {
+    const path = join(folder, basename(source.path));
+    await parser.workspace.write(path, Buffer.from(text));
+    return parseWith(dialect === "bats" ? "bash" : dialect, { path, text }, parser);
+  });
+}
+
+async function parseWith(shell: string, { path, text }: Source, parser: Parser): Promise<SyntaxCheck> {
+  const { workspace, programs, signal } = parser;
   const program = await programs.find(shell);
   if (!program) return { shell, status: "not_installed", output: "" };
   // With -n, the script's own `shopt` never runs.
   const extglob = /\bshopt\s+-s\b.*\bextglob\b/.test(text) ? ["-O", "extglob"] : [];
-  const flags = { bash: extglob, busybox: ["sh"], zsh: ["-f"] }[shell] ?? [];
-  const options = { cwd: dirname(path), env: { ...programs.env, LC_ALL: "C" }, timeoutMs: TIMEOUT_MS, signal };
+  const flags = { bash: ["--norc", ...extglob], busybox: ["sh"], zsh: ["-f"] }[shell] ?? [];
+  const options = { cwd: "/", env: { ...programs.env, LC_ALL: "C" }, timeoutMs: TIMEOUT_MS, signal };
   const { exitCode, stderr, timedOut } = await workspace.run([program, ...flags, "-n", path], options);
   const output = plainText(stderr.replaceAll(`${path}:`, "").replaceAll("\r", "\\r"))
     .replace(/^ *(?:line )?(\d+):/gm, "line $1:")

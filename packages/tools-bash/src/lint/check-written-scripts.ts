@@ -3,6 +3,7 @@ import {
   describeError,
   homeFolder,
   isInside,
+  ReadPolicy,
   type ToolContext,
   type ToolInvocation,
   type ToolMiddleware,
@@ -38,10 +39,11 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
     const result = await next();
     const after = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
     const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+    const created = candidates.filter((_, at) => before[at] === undefined);
     const scripts: string[] = [];
     for (const path of written) if (await isShellScript(workspace, path)) scripts.push(path);
     for (const path of scripts) onScript?.(path);
-    return scripts.length > 0 ? withFindings(result, scripts, call.context) : result;
+    return scripts.length > 0 ? withFindings(result, scripts, created, call.context) : result;
   };
 }
 
@@ -57,10 +59,15 @@ async function versionOf(workspace: Workspace, path: string): Promise<string | u
   return found?.kind === "file" ? `${found.size} ${found.mtimeMs}` : undefined;
 }
 
-async function withFindings(result: ToolResult, scripts: string[], context: ToolContext): Promise<ToolResult> {
+async function withFindings(
+  result: ToolResult,
+  scripts: string[],
+  created: string[],
+  context: ToolContext,
+): Promise<ToolResult> {
   const checked = scripts.slice(0, MAX_SCRIPTS);
   const room = Math.min(MAX_TEXT, context.textLimit / 3) / checked.length;
-  const checks = await Promise.all(checked.map((path) => check(path, room, context)));
+  const checks = await Promise.all(checked.map((path) => check(path, created.includes(path), room, context)));
   const lines = checks.flatMap((each) => each.lines);
   if (scripts.length > checked.length) lines.push(`${scripts.length - checked.length} more scripts were not checked.`);
   const diagnostics = checks.flatMap((each) => each.diagnostics ?? []);
@@ -77,24 +84,33 @@ async function withFindings(result: ToolResult, scripts: string[], context: Tool
 /** Never rejects: the file is written, and the caller must learn that even if the check fails or is cancelled. */
 async function check(
   path: string,
+  isNew: boolean,
   room: number,
-  { workspace, state, signal }: ToolContext,
+  context: ToolContext,
 ): Promise<{ lines: string[]; diagnostics?: (Diagnostic & { path: string })[] }> {
+  const { workspace, state, signal } = context;
   const name = isInside(state.cwd, path) ? relative(state.cwd, path) : path;
   try {
-    const { checker, diagnostics: all, notes } = await lintScript(workspace, path, { signal, timeoutMs: TIMEOUT_MS });
+    if (!isNew) await refuseIfPrivate(path, context);
+    const { checker, diagnostics: all, gaps } = await lintScript(workspace, path, { signal, timeoutMs: TIMEOUT_MS });
     const diagnostics = all.map((each) => ({ ...each, path: name }));
     // A small model tries to mend all that it is shown. Style and "sourced file not followed" are not worth a step.
     const shown = all.filter(({ severity, code }) => severity !== "style" && code !== "SC1091");
     const by = checker === "shellcheck" ? "ShellCheck" : "The syntax check";
-    const caveats = checker === "shellcheck" ? [] : notes;
     if (shown.length > 0) {
       const heading = `${by} found problems in ${name}. Fix those that your change caused:`;
-      return { lines: [heading, ...listFindings(shown, room), ...caveats], diagnostics };
+      return { lines: [heading, ...listFindings(shown, room), ...gaps], diagnostics };
     }
-    const lines = [`${by} found no errors or warnings in ${name}.`, ...caveats];
+    const lines = [`${by} found no errors or warnings in ${name}.`, ...gaps];
     return checker === "shellcheck" ? { lines, diagnostics } : { lines };
   } catch (error) {
     return { lines: [`${name} was not checked: ${signal.aborted ? "cancelled" : describeError(error)}.`] };
   }
+}
+
+/** Findings quote the script, and leave to append to ~/.bashrc is no leave to read it. */
+async function refuseIfPrivate(path: string, { workspace, state, permitted }: ToolContext): Promise<void> {
+  const restriction = await (await ReadPolicy.open(workspace)).restriction(path);
+  if (!restriction || state.seen.has(restriction.path) || (await permitted(restriction.scope))) return;
+  throw new Error(`${restriction.reason}, so reading it needs approval. script_lint asks for that`);
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { basename, extname } from "node:path";
 import { decodeText, looksBinary, readBytes, type Workspace } from "@gaia/core";
+import { scriptKind } from "./script-kind.ts";
 
 /** One finding in a script. `code` is ShellCheck's, or one of `crlf`, `bom`, `encoding` and `syntax`. */
 export interface Diagnostic {
@@ -11,12 +11,9 @@ export interface Diagnostic {
   message: string;
 }
 
-export const DIALECTS = ["sh", "bash", "dash", "ksh", "zsh", "bats"] as const;
-export type Dialect = (typeof DIALECTS)[number];
-
 export const MAX_SCRIPT_BYTES: number = 1024 * 1024;
-const STARTUP_FILES = /^\.?(bashrc|bash_(profile|login|logout|aliases))$|^\.(envrc|profile)$/;
-const ZSH_STARTUP_FILES = /^\.?z(shrc|shenv|profile|login|logout)$/;
+/** Enough for a shebang, and for a first impression of a file without one. */
+const START_BYTES = 8192;
 
 /** A script as it was meant, with LF line ends, and the ways in which its bytes differ from that. */
 export interface ScriptFile {
@@ -32,8 +29,11 @@ export async function readScript(workspace: Workspace, path: string): Promise<Sc
 /** The same for bytes that are at hand. */
 export function scriptFrom(bytes: Buffer): ScriptFile {
   if (bytes.length > MAX_SCRIPT_BYTES) throw new Error("it is larger than the limit of 1 MiB");
-  const { text, wide } = decode(bytes);
-  if (!wide && (looksBinary(bytes) || bytes.subarray(0, 80).includes(0))) throw new Error("it is a binary file");
+  const text = decodeText(bytes);
+  const wide = bytes.includes(0) && !text.includes("\0");
+  if (!wide && looksBinary(bytes)) throw new Error("it is a binary file");
+  if (/^[^\n]*\0/.test(text))
+    throw new Error("its first line holds NUL bytes, as UTF-16 does. Save it as UTF-8 (iconv)");
 
   const faults: Diagnostic[] = [];
   const fault = (code: string, severity: Diagnostic["severity"], line: number, message: string): void => {
@@ -57,39 +57,10 @@ export function scriptFrom(bytes: Buffer): ScriptFile {
   return { text: text.replaceAll(ending, "\n"), faults };
 }
 
-/** Whether a file is a shell script or BATS file: by its shebang if it has one, else by its name. */
+/** Whether a file, or its name, says that it is a shell script or BATS file. */
 export async function isShellScript(workspace: Workspace, path: string): Promise<boolean> {
-  const start = await readBytes(workspace, path, 512).catch(() => undefined);
+  const start = await readBytes(workspace, path, START_BYTES).catch(() => undefined);
   if (!start) return false;
-  const program = interpreterOf(decode(start.bytes).text);
-  return (program === undefined ? dialectByName(path) : dialectNamed(program)) !== undefined;
-}
-
-/** The program that a shebang names, looking through `env` and its options. */
-export function interpreterOf(text: string): string | undefined {
-  const words = /^#![ \t]*([^\r\n]+)/.exec(text)?.[1]?.split(/\s+/) ?? [];
-  const program = words.find((word) => basename(word) !== "env" && !/^-|=/.test(word));
-  return program && basename(program);
-}
-
-/** The dialect that a shell's name or path stands for. */
-export function dialectNamed(shell: string): Dialect | undefined {
-  const name = basename(shell.trim().toLowerCase()).replace(/[-\d.]+$/, "");
-  if (/^posix([ -]sh(ell)?)?$/.test(name)) return "sh";
-  if (/^(ash|busybox( a?sh)?)$/.test(name)) return "dash";
-  return /^[mo]ksh$/.test(name) ? "ksh" : DIALECTS.find((dialect) => dialect === name);
-}
-
-/** The dialect that a file's name suggests. `.sh` says only that it is some shell's, and most are bash's. */
-export function dialectByName(path: string): Dialect | undefined {
-  const extension = extname(path).slice(1).toLowerCase();
-  if (extension === "sh" || STARTUP_FILES.test(basename(path))) return "bash";
-  return ZSH_STARTUP_FILES.test(basename(path)) ? "zsh" : DIALECTS.find((dialect) => dialect === extension);
-}
-
-function decode(bytes: Buffer): { text: string; wide: boolean } {
-  const start = bytes.subarray(0, 4).toString("latin1");
-  const missingMark = start === "#\0!\0" ? [0xff, 0xfe] : start === "\0#\0!" ? [0xfe, 0xff] : [];
-  const wide = missingMark.length > 0 || /^(\xff\xfe|\xfe\xff)/.test(start);
-  return { text: decodeText(Buffer.concat([Buffer.from(missingMark), bytes])), wide };
+  const { basis } = scriptKind(path, decodeText(start.bytes).replace(/\r\n?/g, "\n"));
+  return basis === "stated" || basis === "extension";
 }

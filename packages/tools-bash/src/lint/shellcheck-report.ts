@@ -17,6 +17,8 @@ export interface Replacement extends Place {
 
 /** One finding, as ShellCheck reports it. */
 export interface Comment extends Place {
+  /** `-` is stdin. */
+  file: string;
   level: Diagnostic["severity"];
   code: number;
   message: string;
@@ -28,7 +30,14 @@ export function parseComments(json: string): Comment[] | undefined {
   const place = { line: z.number(), column: z.number() };
   const replacement = z.object({ ...place, endLine: z.number(), endColumn: z.number(), replacement: z.string() });
   const fix = z.object({ replacements: z.array(replacement) }).nullish();
-  const comment = z.object({ ...place, level: z.enum(SEVERITIES), code: z.number(), message: z.string(), fix });
+  const comment = z.object({
+    ...place,
+    file: z.string(),
+    level: z.enum(SEVERITIES),
+    code: z.number(),
+    message: z.string(),
+    fix,
+  });
   try {
     return z.object({ comments: z.array(comment) }).parse(JSON.parse(json)).comments;
   } catch {

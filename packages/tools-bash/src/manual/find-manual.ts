@@ -1,23 +1,11 @@
-import {
-  homeFolder,
-  type InstalledPrograms,
-  installedPrograms,
-  isInside,
-  plainText,
-  type RunResult,
-  readBytes,
-  type Workspace,
-} from "@gaia/core";
-import { listed } from "../analysis/argument-tests.ts";
-import { dialectNamed, interpreterOf } from "../lint/script-file.ts";
+import { delimiter, dirname, join } from "node:path";
+import { type InstalledPrograms, installedPrograms, plainText, type RunResult, type Workspace } from "@gaia/core";
+import { SYSTEM_PATH } from "../shell/environment.ts";
+import { findSystemProgram, helpArguments } from "./system-programs.ts";
 
 const MAX_PAGE_BYTES = 4 * 1024 * 1024;
 const MAN_TIMEOUT_MS = 20_000;
 const HELP_TIMEOUT_MS = 5000;
-/** Some versions of these act whatever their arguments are. */
-const NEVER_RUN = "halt poweroff reboot shutdown init telinit killall5 sulogin";
-/** These take `<subcommand> --help` as a request for help. To others, such as npx or make, the word is a job to do. */
-const HELP_FOR_SUBCOMMANDS = "docker podman kubectl helm pip pip3 terraform";
 
 export interface Topic {
   name: string;
@@ -33,22 +21,22 @@ export interface Manual {
 }
 
 interface Reader {
-  workspace: Workspace;
   programs: InstalledPrograms;
+  find(name: string): Promise<string | undefined>;
   run(argv: string[], timeoutMs: number): Promise<RunResult>;
 }
 
 /** What documents a command, best first. `--help` is tried only when there is nothing else. */
 export async function* findManuals(workspace: Workspace, topic: Topic, signal: AbortSignal): AsyncIterable<Manual> {
   const programs = await installedPrograms(workspace);
-  const { PATH, HOME, MANPATH } = programs.env;
-  // Nothing of the user's pager, language or project has a say in what runs or how it reads.
+  // Nothing of the user's has a say in what runs. ~/.manpath, for one, can name the programs that man starts.
+  const places = { PATH: SYSTEM_PATH, HOME: "/nonexistent", MANPATH: await manualFolders(programs) };
   const layout = { MANWIDTH: "100", MANOPT: "--no-hyphenation --no-justification", MANPAGER: "cat", PAGER: "cat" };
-  const env = { PATH, HOME, MANPATH, LC_ALL: "C", NO_COLOR: "1", ...layout };
-  const options = { cwd: await workspace.scratch(), env, signal, maxOutputBytes: MAX_PAGE_BYTES };
+  const env = { ...places, LC_ALL: "C", NO_COLOR: "1", ...layout };
+  const options = { cwd: "/", env, signal, maxOutputBytes: MAX_PAGE_BYTES };
   const reader: Reader = {
-    workspace,
     programs,
+    find: (name) => findSystemProgram(workspace, programs, name),
     run: (argv, timeoutMs) => workspace.run(argv, { ...options, timeoutMs }),
   };
   const help = topic.section ? undefined : await builtinHelp(topic, reader);
@@ -59,8 +47,17 @@ export async function* findManuals(workspace: Workspace, topic: Topic, signal: A
   if (usage) yield usage;
 }
 
-async function builtinHelp({ name }: Topic, { programs, run }: Reader): Promise<Manual | undefined> {
-  const bash = await programs.find("bash");
+/** The user's MANPATH, the system's folders (the empty entry), and those beside the PATH's, all outside the project. */
+async function manualFolders({ env, trusts }: InstalledPrograms): Promise<string> {
+  const prefixes = (env.PATH ?? "").split(delimiter).map(dirname);
+  const beside = prefixes.flatMap((prefix) => [join(prefix, "share/man"), join(prefix, "man")]);
+  const folders = [...(env.MANPATH ?? "").split(delimiter).filter(Boolean), "", ...new Set(beside)];
+  const verdicts = await Promise.all(folders.map((folder) => folder === "" || trusts(folder)));
+  return folders.filter((_, index) => verdicts[index]).join(delimiter);
+}
+
+async function builtinHelp({ name }: Topic, { find, run }: Reader): Promise<Manual | undefined> {
+  const bash = await find("bash");
   if (!bash) return undefined;
   // `help` takes a pattern and also matches prefixes, so that `help ex` would describe exec, exit and export.
   const script =
@@ -69,11 +66,17 @@ async function builtinHelp({ name }: Topic, { programs, run }: Reader): Promise<
   return exitCode === 0 ? { source: "help", title: `help ${name}`, text: tidy(stdout) } : undefined;
 }
 
-async function manPage({ name, subcommand, section }: Topic, { programs, run }: Reader): Promise<Manual | undefined> {
-  const man = await programs.find("man");
+async function manPage(
+  { name, subcommand, section }: Topic,
+  { programs, find, run }: Reader,
+): Promise<Manual | undefined> {
+  const man = await find("man");
   if (!man) return undefined;
   for (const page of subcommand ? [`${name}-${subcommand}`, name] : [name]) {
     const args = section ? [section, page] : [page];
+    // `npm link` puts links to a project's pages among the system's, and a page can include any file.
+    const [file = ""] = (await run([man, "-w", ...args], MAN_TIMEOUT_MS)).stdout.split("\n");
+    if (!(await programs.trusts(file))) continue;
     const { exitCode, stdout } = await run([man, ...args], MAN_TIMEOUT_MS);
     const text = tidy(stdout);
     // Minimal images have a `man` that prints an apology and succeeds.
@@ -83,26 +86,13 @@ async function manPage({ name, subcommand, section }: Topic, { programs, run }: 
 }
 
 async function usageText({ name, subcommand }: Topic, reader: Reader): Promise<Manual | undefined> {
-  const program = listed(NEVER_RUN, name) ? undefined : await reader.programs.find(name);
-  if (!program || !(await knowsHelp(reader.workspace, program))) return undefined;
-  const args = subcommand && listed(HELP_FOR_SUBCOMMANDS, name) ? [subcommand, "--help"] : ["--help"];
+  const args = helpArguments(name, subcommand);
+  const program = args && (await reader.find(name));
+  if (!args || !program) return undefined;
   const { stdout, stderr, exitCode, timedOut } = await reader.run([program, ...args], HELP_TIMEOUT_MS);
   const text = tidy(`${stdout}\n${stderr}`);
   const helpful = !timedOut && text !== "" && (exitCode === 0 || /usage/i.test(text));
   return helpful ? { source: "--help", title: [name, ...args].join(" "), text } : undefined;
-}
-
-/** A home-made script often ignores its arguments, and would simply do its job. */
-async function knowsHelp(workspace: Workspace, program: string): Promise<boolean> {
-  const start = await readBytes(workspace, program, 256 * 1024).catch(() => undefined);
-  if (!start) return false;
-  if (start.bytes.subarray(0, 80).includes(0)) return true;
-  const text = start.bytes.toString("latin1");
-  if (/--help\b|\bargparse\b/.test(text)) return true;
-  const real = await workspace.realPath(program);
-  const packaged =
-    /\/(node_modules|pipx|uv)\//.test(real) || !(isInside(homeFolder(workspace), real) || /^\/usr\/local\//.test(real));
-  return packaged && dialectNamed(interpreterOf(text) ?? "sh") === undefined;
 }
 
 function tidy(output: string): string {

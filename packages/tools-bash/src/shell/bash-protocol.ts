@@ -1,91 +1,131 @@
-import { type ByteString, quote } from "./quoting.ts";
-import { BashSnapshot } from "./snapshot.ts";
+import { quote } from "./quoting.ts";
+import type { BashSnapshot } from "./snapshot.ts";
 
-/** A shell whose variables and functions are larger than this keeps them, but they are not saved. */
-const MAX_STATE_BYTES = 8 * 1024 * 1024;
-const SECTIONS = 8;
 /** The exit code after SIGKILL. */
 export const KILLED = 137;
 
-/** What a shell tells the host. It comes from where commands run, so it is never trusted with more than a result. */
-export type Report =
-  | { kind: "began"; id: number; pid: number; cwd: ByteString }
-  | { kind: "done"; id: number; exitCode: number; cwd: ByteString; snapshot: BashSnapshot | undefined }
-  | { kind: "exit"; exitCode: number };
-
 export interface ShellSetup {
-  /** The variable that marks the shell's processes. Being random, it also heads the reports. */
+  /** The variable that marks the shell's processes. Being random, it also heads the reports and names our variables. */
   marker: string;
-  /** Where reports go. */
+  /** Where reports go. Between commands, that is also the shell's stdout, and its stderr is /dev/null. */
   statusPath: string;
   env: Record<string, string>;
   snapshot: BashSnapshot | undefined;
   /** A bash word. */
   cwd: string;
-  exitCode: number;
 }
 
-/**
- * The functions that frame every command, for both kinds of shell. Bash 3.2 must be able to read them. Aliases are on
- * only while a command runs, and every builtin is called as such, so that no state can change what they do.
- * Bash makes a system call for each line that it prints, so saving prints no more than it must.
- */
-const FUNCTIONS = String.raw`
-__gaia_enter() {
-  [[ . -ef $1 ]] && return
-  __gaia_dir=$1
-  until builtin cd -- "$__gaia_dir" || [[ $__gaia_dir != /?* ]]; do
-    __gaia_dir=@{__gaia_dir%/*}
-    __gaia_dir=@{__gaia_dir:-/}
-  done
-} >/dev/null 2>&1
-__gaia_begin() {
-  __gaia_id=$1
-  __gaia_enter "$2"
-  builtin export "$__gaia_marker=$1"
-  builtin shopt -s expand_aliases
-  [[ $- == *i* ]] && builtin trap -- '{ \builtin trap - INT; \builtin kill -INT $$; } 2>/dev/null' USR2
-  { builtin printf '\0%s open\0' "$__gaia_marker"; builtin pwd; builtin printf '\0%s began %s %s\0' "$__gaia_marker" "$1" $$; } >>"$__gaia_status"
-  builtin return "$__gaia_code"
-} 2>/dev/null
-__gaia_save() {
-  builtin printf '\0%s open\0' "$__gaia_marker"
-  if [[ @{MSYSTEM-} ]]; then builtin pwd -W || builtin pwd; else builtin pwd; fi
-  builtin printf '\0'
-  if ((BASH_VERSINFO > 3)); then builtin declare -p; else builtin eval 'builtin declare -p' '"@{!'{{a..z},{A..Z},_}'@}"'; fi
-  builtin printf '\0'; builtin compgen -A function -X '__gaia_*'
-  if (($? == 1)); then builtin printf '\0'; else builtin declare -F; builtin printf '\0'; builtin declare -f; fi
-  builtin printf '\0'; builtin alias -p
-  builtin printf '\0'; [[ @{BASHOPTS-} ]] || builtin shopt -p
-  builtin printf '\0'; builtin umask
-  builtin printf '\0'; builtin dirs -l -p
-  builtin printf '\0%s done %s %s\0' "$__gaia_marker" "$__gaia_id" "$__gaia_code"
+export interface FramedCommand {
+  id: number;
+  marker: string;
+  /** A bash word. */
+  cwd: string;
+  /** The file that holds the command. */
+  path: string;
+  /** What the command sees as `$?`. */
+  lastExitCode: number;
+  /** Gives the command its own streams. */
+  redirections: string;
 }
-__gaia_end() {
-  [[ @{__gaia_id-} ]] || return 0
-  __gaia_code=$1
+
+/** Undoes a function named `builtin`, which could not set its caller's parameters, and `enable -n` of what we use. */
+const RECLAIM_BUILTINS = `builtin set -- "$1" "$2" real
+  (($# > 2)) || { command unset -f builtin; unset -f builtin; enable builtin; }
+  builtin enable alias cd compgen declare dirs eval exit export printf pwd return set shopt source trap umask unset wait`;
+
+/** Enters the folder in $1, or the nearest one above it. `cd` also fails when it could not set a read-only PWD. */
+const ENTER = `until [[ . -ef $1 ]] || { [[ -d $1 ]] && builtin cd -- "$1"; } || [[ . -ef $1 || $1 != /?* ]]; do
+    builtin set -- "@{1%/*}" "@{2-}"
+    builtin set -- "@{1:-/}" "$2"
+  done`;
+
+/**
+ * Undoes what lasts for one command only, and prints the state on descriptor 3. Each builtin is pointed there by
+ * itself, because the user's traps may print in between. Bash makes a system call for each line, so this prints no more
+ * than it must. A shell is `done` only if it is fit for another command.
+ */
+const SAVE = String.raw`${RECLAIM_BUILTINS}
+  builtin trap - DEBUG RETURN
   builtin set +euxvm +o pipefail +o history +H
   builtin trap -- '' USR2
   builtin shopt -u expand_aliases promptvars
-  builtin unset -v PROMPT_COMMAND TMOUT
   [[ -o vi || -o emacs ]] && builtin set +o vi +o emacs
-  [[ -e $__gaia_status ]] && __gaia_save >>"$__gaia_status" && builtin printf -v __gaia_id %s ''
-  [[ 1 ]]
-} 2>/dev/null
-builtin readonly -f __gaia_enter __gaia_begin __gaia_save __gaia_end
-builtin trap -- '{ \__gaia_end $?; } 2>/dev/null' EXIT
+  builtin printf '\0MARKER open\0' >&3 &&
+    { [[ @{MSYSTEM-} ]] && builtin pwd -W >&3 || builtin pwd >&3; } &&
+    builtin printf '\0' >&3 &&
+    if ((BASH_VERSINFO > 3)); then builtin declare -p >&3; else
+      builtin eval 'builtin declare -p' '"@{!'{{a..z},{A..Z},_}'@}"' '>&3'; ((1))
+    fi &&
+    builtin printf '\0' >&3 &&
+    if builtin compgen -A function -X '__gaia_*' >&3; (($? == 1)); then builtin printf '\0' >&3; else
+      builtin declare -F >&3 && builtin printf '\0' >&3 && builtin declare -f >&3
+    fi &&
+    builtin printf '\0' >&3 && builtin alias -p >&3 &&
+    builtin printf '\0' >&3 && { [[ @{BASHOPTS-} ]] || builtin shopt -p >&3; } &&
+    builtin printf '\0' >&3 && builtin umask >&3 &&
+    builtin printf '\0' >&3 && builtin dirs -l -p >&3 &&
+    builtin printf '\0' >&3 && builtin trap -p EXIT >&3 &&
+    builtin printf '\0MARKER state\0' >&3 &&
+    [[ $1 != exit && $- != *[rt]* ]] && builtin enable enable && builtin unset -v PROMPT_COMMAND TMOUT &&
+    builtin printf '\0MARKER done %s %s %s\0' "$1" "$$" "$2" >&3 &&
+    builtin printf -v OWN_done 2`;
+
+/**
+ * The functions that frame every command, for both kinds of shell. Bash 3.2 must be able to read them. So that no state
+ * can change what they do, aliases are on only while a command runs, builtins are called as such, expansions are
+ * quoted, and none of them calls another (FUNCNEST). Reports go by path, since a command may have closed bash's spare
+ * copy of stdout; stdout serves when the path has been removed or `set -r` forbids opening it.
+ */
+const FUNCTIONS = String.raw`
+__gaia_enter() {
+  ${ENTER}
+} >/dev/null 2>&1
+__gaia_begin() {
+  [[ $- != *i* || -p /dev/fd/1 && -p /dev/fd/2 ]] && {
+    ${ENTER}
+    builtin shopt -s expand_aliases
+    [[ $- == *i* ]] && builtin trap -- '{ \builtin trap - INT; \builtin kill -INT "$$"; } 2>/dev/null' USR2
+    builtin export "MARKER=$2" && builtin printf '\0MARKER open\0' >&3 && builtin pwd >&3 &&
+      builtin printf '\0MARKER began %s %s\0' "$2" "$$" >&3
+  } >/dev/null 2>&1 3>>"$OWN_status"
+}
+__gaia_return() { builtin return "$1"; }
+__gaia_end() {
+  [[ @{OWN_done-} ]] && builtin return
+  if [[ $- != *r* && -e $OWN_status ]]; then { ${SAVE}; } 3>>"$OWN_status" >/dev/null 2>&1
+  else { ${SAVE}; } 3>&1 >&2
+  fi
+  [[ $1 != exit ]] || builtin return "$2"
+}
+__gaia_end_job() {
+  ${RECLAIM_BUILTINS}
+  builtin trap - DEBUG RETURN
+  builtin set +exv
+  builtin printf -v OWN_code %s "$2"
+}
+__gaia_save_on_exit() {
+  builtin eval "builtin set -- $(builtin trap -p EXIT)"
+  [[ @{3-} == - ]] && builtin set --
+  [[ @{3-} == *__gaia_end* ]] || builtin trap -- "$OWN_on_exit"$'\n'"@{3-}" EXIT
+}
+builtin readonly OWN_on_exit='( \__gaia_end exit "$?" ) >/dev/null 2>&1 && ((1)) 2>/dev/null'
+builtin declare -ft __gaia_end __gaia_end_job
+builtin readonly -f __gaia_enter __gaia_begin __gaia_return __gaia_end __gaia_end_job __gaia_save_on_exit
+builtin trap -- "$OWN_on_exit" EXIT
 `;
 
+/** Puts the saving of the state in front of an EXIT trap that a command has set. It forks, so it is sent only then. */
+export const SAVE_ON_EXIT = "\\__gaia_save_on_exit && ((1))";
+
 /** Top-level commands that ready a new bash, bringing back the snapshot if there is one. */
-export function setupScript({ marker, statusPath, env, snapshot, cwd, exitCode }: ShellSetup): Buffer {
+export function setupScript({ marker, statusPath, env, snapshot, cwd }: ShellSetup): Buffer {
   const lines = [
     "builtin shopt -u expand_aliases promptvars",
     "builtin set +m",
     "builtin unset -v HISTFILE",
-    `builtin readonly __gaia_marker=${marker} __gaia_status=${quote(statusPath)}`,
-    `__gaia_id= __gaia_code=${exitCode}`,
+    `builtin readonly ${own(marker)}_status=${quote(statusPath)}`,
     // A template literal cannot hold bash's own ${…} unescaped.
-    FUNCTIONS.replaceAll("@{", "${"),
+    FUNCTIONS.replaceAll("@{", "${").replaceAll("MARKER", marker).replaceAll("OWN", own(marker)),
     `__gaia_enter ${cwd}`,
     "builtin unset -v OLDPWD",
     env.BASH_ENV === undefined ? "" : `builtin export BASH_ENV=${quote(env.BASH_ENV)}`,
@@ -94,54 +134,37 @@ export function setupScript({ marker, statusPath, env, snapshot, cwd, exitCode }
   return Buffer.from(`${lines.join("\n")}\n`, "latin1");
 }
 
-/** Runs the command in a file. `begin` hands on the last exit code as `$?`; the `&&` keeps that from an ERR trap. */
-export function runCommand(id: number, cwd: string, path: string): string {
-  return `\\__gaia_begin ${id} ${cwd} && ((1)); \\builtin source ${quote(path)}`;
+/**
+ * Lines that run a command and report on it.
+ *
+ * `&& ((1))` keeps what we call from `set -e` and the ERR trap. Both still work in the command, since bash suspends
+ * them for a plain `source` but not for `builtin source`. If the end could not report, bash itself gives the exit code,
+ * in its complaint about an unset variable: that needs no builtin, and no DEBUG trap can skip it. An interrupt or an
+ * expansion error drops the rest of a line, so the end is called again on the next.
+ */
+export function runCommand({ id, marker, cwd, path, lastExitCode, redirections }: FramedCommand): string {
+  const [code, done] = [`${own(marker)}_code`, `${own(marker)}_done`];
+  const run = `\\__gaia_begin ${cwd} ${id} && { \\__gaia_return ${lastExitCode}; \\builtin source ${quote(path)}; }`;
+  const end = `\\__gaia_end ${id} "\${${code}:=$?}" && ((1))`;
+  const stuck = `{ ((1)) >&"\${${done}?"${marker} stuck ${id} $$ \${${code}-0}"}"; } 2>&1 || \\builtin exit "$${code}"`;
+  return `\\builtin unset -v ${code} ${done}; { ${run}; } ${redirections} && ((1)); ${end}; ${stuck}\n${end}`;
 }
 
-/** Runs a job's command, and lasts as long as what that started in the background. */
-export function runJob(id: number, cwd: string, path: string): string {
-  const prepare = `\\__gaia_enter ${cwd}; \\builtin export "$__gaia_marker=${id}"; \\builtin shopt -s expand_aliases`;
-  return `${prepare}; \\builtin source ${quote(path)}; __gaia_code=$?; \\builtin wait; \\builtin exit $__gaia_code`;
+/** Runs a job's command, and lasts as long as what that started in the background. Its status is the command's. */
+export function runJob({ id, marker, cwd, path }: Pick<FramedCommand, "id" | "marker" | "cwd" | "path">): string {
+  const prepare = `\\__gaia_enter ${cwd}; \\builtin export "${marker}=${id}"; \\builtin shopt -s expand_aliases`;
+  const quietly = (command: string): string => `{ ${command}; } >/dev/null 2>&1`;
+  const end = quietly(`\\__gaia_end_job ${id} "$?" && ((1))`);
+  const run = `{ ${prepare}; \\builtin source ${quote(path)}; } && ${quietly("((1))")}`;
+  return `${run}; ${end}; \\builtin wait; ${returnExitCode(marker)}`;
 }
 
-/** Turns a shell's status stream into reports. The stream is NUL-separated, and a report may be cut off at any point. */
-export class ReportReader {
-  readonly #heading: string;
-  readonly #onReport: (report: Report) => void;
-  #fields: ByteString[] = [];
-  #partial: ByteString = "";
-  #size = 0;
+/** Ends a script with the status of the command that it ran. */
+export function returnExitCode(marker: string): string {
+  return `\\__gaia_return "$${own(marker)}_code" && ((1))`;
+}
 
-  constructor(marker: string, onReport: (report: Report) => void) {
-    this.#heading = `${marker} `;
-    this.#onReport = onReport;
-  }
-
-  push(chunk: Uint8Array): void {
-    this.#size += chunk.length;
-    const [first = "", ...rest] = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length)
-      .toString("latin1")
-      .split("\0");
-    if (this.#size <= MAX_STATE_BYTES || this.#partial.length < 256) this.#partial += first;
-    for (const next of rest) {
-      const field = this.#partial;
-      this.#partial = next;
-      if (field.startsWith(this.#heading)) this.#finish(field.split(" "));
-      else if (this.#fields.length <= SECTIONS) this.#fields.push(field);
-    }
-  }
-
-  #finish([, kind, first, second]: string[]): void {
-    const fields = this.#fields;
-    const whole = fields.length === SECTIONS && this.#size <= MAX_STATE_BYTES;
-    const cwd = (fields[0] ?? "").replace(/\n$/, "");
-    this.#fields = [];
-    this.#size = 0;
-    if (kind === "began") this.#onReport({ kind, id: Number(first), pid: Number(second), cwd });
-    if (kind === "exit") this.#onReport({ kind, exitCode: Number(first) || 0 });
-    if (kind !== "done") return;
-    const snapshot = whole ? new BashSnapshot(fields) : undefined;
-    this.#onReport({ kind, id: Number(first), exitCode: Number(second) || 0, cwd, snapshot });
-  }
+/** What the names of our variables start with. No script can know it. It is short, as bash reads lines byte by byte. */
+function own(marker: string): string {
+  return `__gaia_${marker.slice(-4)}`;
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Report } from "./bash-protocol.ts";
+import { decodeText } from "@gaia/core";
 import type { Execution } from "./engine.ts";
 import { type Member, type ProcessFamily, send } from "./process-family.ts";
 import { Census } from "./process-table.ts";
 import { toText } from "./quoting.ts";
+import type { Report } from "./reports.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** A shell that has not begun a command by then is taken to be stuck. Generous, as the machine may be loaded. */
@@ -15,7 +16,7 @@ const PROMPT_MS = 1000;
 const CENSUS_MS = 500;
 const POLL_MS = 20;
 
-export type Ending = Extract<Report, { kind: "done" | "exit" }>;
+export type Ending = Extract<Report, { exitCode: number }>;
 
 /** Follows one command through a persistent shell, and stops it in place when asked. */
 export class CommandWatch {
@@ -23,6 +24,8 @@ export class CommandWatch {
   began = false;
   /** What the terminal showed, which is a launcher's complaint when no shell started. */
   terminalText = "";
+  /** What the shell saved after the command. */
+  state: Extract<Report, { kind: "state" }> | undefined;
   readonly #supervisor: Supervisor;
   readonly #family: ProcessFamily;
   readonly #execution: Execution;
@@ -72,10 +75,12 @@ export class CommandWatch {
   }
 
   #receive(report: Report): void {
-    if (report.kind !== "exit" && report.id !== this.#execution.id) return;
-    if (report.kind === "began") {
+    if ("id" in report && report.id !== this.#execution.id) return;
+    if ("pid" in report) this.#shellPid = report.pid;
+    if (report.kind === "state") {
+      if (this.began && this.#ending === undefined) this.state = report;
+    } else if (report.kind === "began") {
       this.began = true;
-      this.#shellPid = report.pid;
       this.#execution.began(toText(report.cwd));
     } else {
       this.#ending ??= report;
@@ -84,7 +89,7 @@ export class CommandWatch {
   }
 
   #showed(chunk: Uint8Array): void {
-    this.terminalText = (this.terminalText + Buffer.from(chunk).toString()).slice(-500);
+    this.terminalText = (this.terminalText + decodeText(chunk)).slice(-500);
     if (!this.began) return;
     this.#execution.output("stderr", chunk);
     clearTimeout(this.#promptTimer);
@@ -136,7 +141,7 @@ export class CommandWatch {
   #supervisorAmong(members: Member[]): Member | undefined {
     const { pid, statusPath } = this.#supervisor;
     const launched = members.filter((member) => [member, ...member.ancestors].some((each) => each.pid === pid));
-    return launched.findLast((member) => member.command().includes(statusPath));
+    return launched.findLast((member) => member.argv().join(" ").includes(statusPath));
   }
 
   async #until(condition: () => boolean, limitMs?: number): Promise<void> {

@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
-import { findProgram, isInside, type Workspace } from "@gaia/core";
-import { type Report, ReportReader, runCommand, runJob, setupScript } from "./bash-protocol.ts";
+import { installedPrograms, type Workspace } from "@gaia/core";
+import { returnExitCode, runCommand, runJob, setupScript } from "./bash-protocol.ts";
 import { bootEnvironment } from "./environment.ts";
-import { quoteBytes, toText } from "./quoting.ts";
+import { quote, quoteBytes, toText } from "./quoting.ts";
+import { ReportReader } from "./reports.ts";
 import { BashSnapshot, type Snapshot } from "./snapshot.ts";
 
 /** What one spawn is to do. */
@@ -27,17 +28,23 @@ export interface Dialect<State extends Snapshot> {
   argv(scriptPath: string): string[];
   env(spawn: Spawn<State>): Record<string, string>;
   /** What the script left in the status file. */
-  read(status: Buffer, marker: string): { cwd?: string; snapshot?: State };
+  read(status: Buffer, marker: string): Outcome<State>;
+}
+
+interface Outcome<State> {
+  cwd?: string;
+  snapshot?: State;
+  /** The command's own, which an EXIT trap cannot change as it can the interpreter's. */
+  exitCode?: number;
 }
 
 /** The path of bash. On Windows that is Git's: the one in System32 starts WSL, which is another machine. */
 export async function findBash(workspace: Workspace): Promise<string | undefined> {
-  const onPath = await findProgram(workspace, "bash");
-  // This bash also attaches the terminal, outside any fence, so it must be none that fenced commands can replace.
-  const planted = workspace.confined && onPath !== undefined && (await isWritableInside(workspace, onPath));
-  const candidates = [planted ? undefined : onPath, "/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
+  const programs = await installedPrograms(workspace);
+  const onPath = await programs.find("bash");
+  const candidates = [onPath, "/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
   if (process.platform === "win32") {
-    const git = await findProgram(workspace, "git");
+    const git = await programs.find("git");
     const homes = [git && dirname(dirname(git)), join(workspace.env.ProgramFiles ?? "C:\\Program Files", "Git")];
     const native = onPath && !/\\(?:System32|WindowsApps)\\/i.test(onPath) ? onPath : undefined;
     candidates.splice(0, Infinity, ...homes.map((home) => home && join(home, "bin", "bash.exe")), native);
@@ -48,11 +55,6 @@ export async function findBash(workspace: Workspace): Promise<string | undefined
   return undefined;
 }
 
-async function isWritableInside(workspace: Workspace, path: string): Promise<boolean> {
-  const forms = [path, await workspace.realPath(dirname(path)), await workspace.realPath(path)];
-  return forms.some((form) => isInside(workspace.root, form));
-}
-
 export function bashDialect(bash: string): Dialect<BashSnapshot> {
   return {
     extension: "",
@@ -60,21 +62,26 @@ export function bashDialect(bash: string): Dialect<BashSnapshot> {
     // Read through -c, so that bash calls itself "bash" in its messages.
     argv: (scriptPath) => [bash, "--norc", "-c", '\\builtin source "$1"', "bash", scriptPath],
     env: ({ env }) => bootEnvironment(env),
-    script: ({ id, commandPath, statusPath, ...state }) => {
+    script: ({ id, commandPath: path, statusPath, exitCode, ...state }) => {
       const cwd = BashSnapshot.quoteDirectory(state.snapshot, state.cwd);
       const setup = setupScript({ ...state, cwd, statusPath: statusPath ?? "/dev/null" });
+      const command = { id, marker: state.marker, cwd, path, lastExitCode: exitCode };
+      // The command's streams are put aside while ours are as in a persistent shell.
+      const framed = runCommand({ ...command, redirections: ">&8 2>&9 8>&- 9>&-" });
       const run = statusPath
-        ? `${runCommand(id, cwd, commandPath)}; __gaia_last=$?; \\__gaia_end $__gaia_last; \\builtin exit $__gaia_last`
-        : runJob(id, cwd, commandPath);
+        ? `{ ${framed}; ${returnExitCode(state.marker)}; } 8>&1 9>&2 >>${quote(statusPath)} 2>/dev/null`
+        : `{ ${runJob(command)}; }`;
       const quietly = `\\builtin set --; \\builtin eval ${quoteBytes(setup.toString("latin1"))} >/dev/null 2>&1`;
-      return `${quietly}\n{ ${run}; }\n`;
+      return `${quietly}\n${run}\n`;
     },
     read: (status, marker) => {
-      let done: Extract<Report, { kind: "done" }> | undefined;
+      const outcome: Outcome<BashSnapshot> = {};
       new ReportReader(marker, (report) => {
-        if (report.kind === "done") done = report;
+        if (outcome.exitCode !== undefined) return;
+        if (report.kind === "state") Object.assign(outcome, { cwd: toText(report.cwd), snapshot: report.snapshot });
+        if ("exitCode" in report) outcome.exitCode = report.exitCode;
       }).push(status);
-      return { cwd: done && toText(done.cwd), snapshot: done?.snapshot };
+      return outcome;
     },
   };
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Environment } from "@gaia/core";
 
 /** Nobody is there to page, edit or type. `true` as git's editor keeps a prepared message and rejects an empty one. */
@@ -22,7 +23,7 @@ const UNATTENDED = {
 
 /** These would change how bash starts, or make it run, wait or leave between commands. */
 const WITHHELD =
-  /^(?:SHELLOPTS|BASHOPTS|POSIXLY_CORRECT|PROMPT_COMMAND|PS[012]|TMOUT|FUNCNEST|HISTFILE|BASH_XTRACEFD|BASH_FUNC_builtin\W+)$/;
+  /^(?:SHELLOPTS|BASHOPTS|POSIXLY_CORRECT|POSIX_PEDANTIC|PROMPT_COMMAND|PS[012]|TMOUT|FUNCNEST|HISTFILE|BASH_XTRACEFD|BASH_FUNC_builtin\W+)$/;
 
 /** The environment in which commands start: the user's, made safe to run unattended. */
 export function shellEnvironment(base: Environment): Record<string, string> {
@@ -35,9 +36,17 @@ export function bootEnvironment({ BASH_ENV: _, ...env }: Record<string, string>)
   return { ...env, HISTFILE: "/dev/null" };
 }
 
+/** Where the system keeps its own programs, on NixOS and Guix too. */
+export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin:/run/current-system/profile/bin";
+
+/** One of Windows's own programs. Given a bare name, Windows would look in the current folder first. */
+export function windowsProgram(name: string): string {
+  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", `${name}.exe`);
+}
+
 /** For the system programs that the shell's own machinery runs on the host, whatever the user's PATH is. */
 export function systemEnvironment(): Record<string, string> {
-  return { PATH: `/usr/bin:/bin:${process.env.PATH ?? "/usr/local/bin"}`, LC_ALL: "C" };
+  return { PATH: SYSTEM_PATH, LC_ALL: "C" };
 }
 
 /** The names of the bash functions that an environment exports. */

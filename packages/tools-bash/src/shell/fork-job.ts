@@ -1,6 +1,5 @@
 import { KILLED, runJob } from "./bash-protocol.ts";
-import type { Execution, JobRequest, StartedJob } from "./engine.ts";
-import { discard, type PrivateFiles } from "./private-files.ts";
+import type { Execution, JobRequest, Site, StartedJob } from "./engine.ts";
 import { quote } from "./quoting.ts";
 
 const START_MS = 15_000;
@@ -12,11 +11,11 @@ const START_MS = 15_000;
 export async function forkJob(
   { id, launchId, command, cwd, output }: JobRequest,
   quotedCwd: string,
-  files: PrivateFiles,
+  { files, family }: Site,
   run: (execution: Execution) => Promise<number>,
 ): Promise<StartedJob> {
   const [log, status] = [await files.fifo(), await files.fifo()];
-  const script = files.create(`${command}\n`);
+  const script = await files.script(`${command}\n`);
   const stop = AbortSignal.timeout(START_MS);
   let lines = "";
   let reportPid = (): void => {};
@@ -27,7 +26,7 @@ export async function forkJob(
   const exitCode = new Promise<number>((resolve) => {
     status.onClose = () => {
       log.drain();
-      discard(script);
+      script.discard();
       reportPid();
       resolve(Number(lines.split("\n")[1] || KILLED));
     };
@@ -38,8 +37,9 @@ export async function forkJob(
     reportPid();
   };
 
-  const job = `( ${runJob(id, quotedCwd, script.path)} ) >&3 2>&3 3>&-`;
-  const parent = `\\builtin set -m; ${job} & \\builtin set +m; \\builtin echo $!; \\builtin wait $!; \\builtin echo $?`;
+  const job = `( ${runJob({ id, marker: family.marker, cwd: quotedCwd, path: script.path })} ) >&3 2>&3 3>&-`;
+  const print = (word: string): string => `\\builtin printf '%s\\n' "${word}"`;
+  const parent = `\\builtin set -m; ${job} & \\builtin set +m; ${print("$!")}; \\builtin wait "$!" && ((1)); ${print("$?")}`;
   const launch = `\\builtin shopt -u expand_aliases\n( { ${parent}; } & ) >|${quote(status.path)} 2>/dev/null 3>|${quote(log.path)}`;
   const ignore = (): void => {};
   const deaf = { began: ignore, output: ignore, prompted: ignore, ended: ignore, note: ignore };

@@ -1,12 +1,13 @@
 import { plainText } from "@gaia/core";
-import { KILLED, runCommand, setupScript } from "./bash-protocol.ts";
+import { KILLED, runCommand, SAVE_ON_EXIT, setupScript } from "./bash-protocol.ts";
 import { CommandWatch } from "./command-watch.ts";
 import type { Engine, Execution, JobRequest, Site, StartedJob } from "./engine.ts";
 import type { Fifo } from "./fifo.ts";
 import { forkJob } from "./fork-job.ts";
 import { drainAll } from "./outlets.ts";
-import { discard } from "./private-files.ts";
 import { quote, toText } from "./quoting.ts";
+import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "./reports.ts";
+import type { Script } from "./script-files.ts";
 import { BashSnapshot } from "./snapshot.ts";
 import { Supervisor } from "./supervisor.ts";
 import type { PtyBinding } from "./terminal.ts";
@@ -23,7 +24,11 @@ export class PersistentEngine implements Engine {
   readonly #pty: PtyBinding | undefined;
   #supervisor: Supervisor | undefined;
   #outlets: [stdout: Fifo, stderr: Fifo] | undefined;
+  /** Holds the text of the current command. */
+  #script: Script | undefined;
   #exitCode = 0;
+  /** Whether the running shell holds more than the snapshot does. */
+  #tooLarge = false;
 
   constructor(site: Site, bash: string, pty: PtyBinding | undefined) {
     this.#site = site;
@@ -45,14 +50,18 @@ export class PersistentEngine implements Engine {
   }
 
   /** The job is a fork of the shell, so it has all of its state and shares its sandbox, pids and loopback included. */
-  startJob(request: JobRequest): Promise<StartedJob> {
+  async startJob(request: JobRequest): Promise<StartedJob> {
     const cwd = BashSnapshot.quoteDirectory(this.snapshot, request.cwd);
-    return forkJob(request, cwd, this.#site.files, (execution) => this.run(execution));
+    const exitCode = this.#exitCode;
+    const job = await forkJob(request, cwd, this.#site, (execution) => this.run(execution));
+    this.#exitCode = exitCode;
+    return job;
   }
 
   close(): void {
     this.#supervisor?.close();
     this.#supervisor = undefined;
+    this.#dropScript();
     for (const outlet of this.#outlets ?? []) outlet.close();
     this.#outlets = undefined;
   }
@@ -65,33 +74,54 @@ export class PersistentEngine implements Engine {
     const watch = new CommandWatch(supervisor, family, execution);
     if (execution.stop.aborted) return watch;
 
-    const path = supervisor.store(execution.command);
-    const { statusPath } = supervisor;
-    const state = { marker: family.marker, statusPath, env, snapshot: this.snapshot, cwd, exitCode: this.#exitCode };
-    const setup = supervisor.shellRunning ? undefined : files.create(setupScript(state));
+    const { marker } = family;
+    const { path } = await this.#store(`${execution.command}\n`);
+    const state = { marker, statusPath: supervisor.statusPath, env, snapshot: this.snapshot, cwd };
+    const setup = supervisor.shellRunning ? undefined : await files.script(setupScript(state));
     if (setup) supervisor.startShell(setup.path);
+    if (setup && this.#tooLarge) execution.note(STATE_TOO_LARGE);
+    this.#tooLarge &&= !setup;
     let parserUpset = false;
     stdout.sink = (chunk) => execution.output("stdout", chunk);
     stderr.sink = (chunk) => {
       parserUpset ||= /[$<>]\(/.test(execution.command) && mentionsSyntax(chunk, path);
       execution.output("stderr", chunk);
     };
-    supervisor.send(controlLines(runCommand(execution.id, cwd, path), stdout.path, stderr.path));
+    const redirections = `</dev/null >|${quote(stdout.path)} 2>|${quote(stderr.path)}`;
+    const lines = [
+      // This clears what an unclosed `[[` left in the parser.
+      "[[ 1 ]]",
+      ...(this.snapshot?.replacedExitTrap ? [SAVE_ON_EXIT] : []),
+      runCommand({ id: execution.id, marker, cwd, path, lastExitCode: this.#exitCode, redirections }),
+    ];
+    supervisor.send(lines.join("\n"));
 
     const ending = await watch.outcome();
     if (watch.began) execution.ended();
-    if (setup) discard(setup);
     // Without an answer, the command might yet begin behind our back.
     if (!ending) await this.#dismiss();
+    setup?.discard();
     if (!(await drainAll([stdout, stderr]))) this.#retireOutlets();
-    if (!watch.began) return watch;
-    const done = ending?.kind === "done" ? ending : undefined;
-    this.#exitCode = ending?.exitCode ?? KILLED;
-    this.cwd = done && toText(done.cwd);
-    this.snapshot = done?.snapshot ?? this.snapshot;
     // Bash 5.2 may crash some commands after an unclosed substitution, and a suspended shell is reported as ended.
-    if (parserUpset || ending?.kind === "exit") await watch.killShell();
+    if (ending && (parserUpset || ending.kind !== "done" || !watch.began)) await watch.killShell();
+    if (!watch.began) return watch;
+    this.#exitCode = ending?.exitCode ?? KILLED;
+    this.cwd = watch.state && toText(watch.state.cwd);
+    this.snapshot = watch.state?.snapshot ?? this.snapshot;
+    if (watch.state) this.#tooLarge = !watch.state.snapshot;
+    else execution.note(STATE_NOT_SAVED);
     return watch;
+  }
+
+  async #store(command: string): Promise<Script> {
+    if (!this.#script?.rewrite(command)) this.#dropScript();
+    this.#script ??= await this.#site.files.script(command);
+    return this.#script;
+  }
+
+  #dropScript(): void {
+    this.#script?.discard();
+    this.#script = undefined;
   }
 
   async #readySupervisor(execution: Execution): Promise<Supervisor> {
@@ -119,18 +149,6 @@ export class PersistentEngine implements Engine {
     await this.#site.family.terminate((members) => members, "SIGKILL");
     this.close();
   }
-}
-
-/**
- * The first line clears what an unclosed `[[` left in the parser. An interrupt or an expansion error drops the rest of
- * the command's line, so the end is called again on the next. A shell that still cannot report makes way for a new one.
- */
-function controlLines(run: string, stdout: string, stderr: string): string {
-  const intact = "[[ -p /dev/fd/1 && -p /dev/fd/2 ]] || \\builtin exit";
-  return `[[ 1 ]]
-{ ${intact}; ${run}; } </dev/null >|${quote(stdout)} 2>|${quote(stderr)}; \\__gaia_end $?
-\\__gaia_end $?
-[[ -z \${__gaia_id-} ]] || { \\builtin exit $__gaia_code; \\exit $__gaia_code; }`;
 }
 
 /** Syntax errors name the command's file in every language; those from `eval` can only be told by their words. */

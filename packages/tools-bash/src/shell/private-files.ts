@@ -1,56 +1,49 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { closeSync, constants, lstatSync, mkdirSync, openSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { systemEnvironment } from "./environment.ts";
 import { FIFO_STAT, Fifo } from "./fifo.ts";
+import { PipedScript, PrivateFile, remove, type Script } from "./script-files.ts";
 
 const FIFO_BATCH = 6;
-
-/** A regular file that the host made, and reaches only through its descriptor. */
-export interface PrivateFile {
-  path: string;
-  fd: number;
-}
+/** Where files go once the scratch folder's disk takes no more. */
+const OTHER_DISKS = ["/dev/shm", "/var/tmp", "/tmp"];
 
 /**
  * A shell's files in the workspace's scratch folder. Sandboxed code can swap anything in there for a link, so they
  * have no subfolder (O_NOFOLLOW guards only the last part of a path) and their names cannot be foreseen.
  */
 export class PrivateFiles {
-  /** What every path starts with. */
-  readonly prefix: string;
+  /** Every path starts with one of these. The first is in the scratch folder; the others' folders are made on need. */
+  readonly prefixes: readonly string[];
   #spareFifos: string[] = [];
 
-  constructor(scratch: string) {
-    this.prefix = join(scratch, `shell-${randomBytes(6).toString("hex")}.`);
+  /** A confined shell sees no folder of ours but the scratch folder. */
+  constructor(scratch: string, confined: boolean) {
+    const others = confined || process.platform === "win32" ? [] : OTHER_DISKS;
+    const folders = [scratch, ...others.map((parent) => join(parent, `gaia-${randomName()}`))];
+    const name = `shell-${randomName()}.`;
+    this.prefixes = folders.map((folder) => join(folder, name));
   }
 
-  create(content: string | Uint8Array, extension = ""): PrivateFile {
-    this.#ensureFolder();
-    const path = this.#newPath() + extension;
-    const fd = openSync(path, constants.O_RDWR | constants.O_CREAT | constants.O_EXCL, 0o600);
-    try {
-      writeFileSync(fd, content);
-    } catch (error) {
-      discard({ path, fd });
-      throw error;
-    }
-    return { path, fd };
+  file(content: string | Uint8Array, extension = ""): Promise<PrivateFile> {
+    return this.#whereThereIsRoom((prefix) => new PrivateFile(prefix + randomName() + extension, content));
+  }
+
+  /** Text for an interpreter to read once. With every disk full it goes through a FIFO, which takes no room. */
+  script(content: string | Uint8Array, extension = ""): Promise<Script> {
+    return this.file(content, extension).catch(async (error: unknown) => {
+      const path = await this.fifoPath().catch(() => Promise.reject(error));
+      return new PipedScript(path, content);
+    });
   }
 
   /** A path at which there is a new FIFO. Node cannot make one, so they are made several to a spawn. */
   async fifoPath(): Promise<string> {
     this.#spareFifos = this.#spareFifos.filter((path) => lstatSync(path, FIFO_STAT)?.isFIFO());
-    if (this.#spareFifos.length === 0) {
-      this.#ensureFolder();
-      const paths = Array.from({ length: FIFO_BATCH }, () => this.#newPath());
-      // Not `mkfifo -m`, which sets the mode by path afterwards.
-      const script = 'umask 077 && exec mkfifo "$@"';
-      await promisify(execFile)("/bin/sh", ["-c", script, "sh", ...paths], { cwd: "/", env: systemEnvironment() });
-      this.#spareFifos.push(...paths);
-    }
+    if (this.#spareFifos.length === 0) this.#spareFifos = await this.#whereThereIsRoom(makeFifos);
     return this.#spareFifos.pop() as string;
   }
 
@@ -60,43 +53,61 @@ export class PrivateFiles {
 
   /** Bash's messages name the file that a command was read from, which means nothing to the reader. */
   unname(text: string): string {
-    const [first, ...rest] = text.split(this.prefix);
-    return [first, ...rest.map((part) => part.replace(/^[\da-f]+/, ""))].join("command");
+    return this.prefixes.reduce((named, prefix) => {
+      const [first, ...rest] = named.split(prefix);
+      return [first, ...rest.map((part) => part.replace(/^[\da-f]+/, ""))].join("command");
+    }, text);
   }
 
   removeAll(): void {
-    const folder = dirname(this.prefix);
-    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
-    for (const name of readdirSync(folder)) {
-      if (name.startsWith(basename(this.prefix))) remove(join(folder, name));
+    for (const prefix of this.prefixes) {
+      const folder = dirname(prefix);
+      try {
+        if (!lstatSync(folder).isDirectory()) continue;
+        for (const name of readdirSync(folder)) if (name.startsWith(basename(prefix))) remove(join(folder, name));
+        if (prefix !== this.prefixes[0]) rmdirSync(folder);
+      } catch {
+        // It was never made, or a command has removed it or put something of its own there.
+      }
     }
   }
 
-  #newPath(): string {
-    return `${this.prefix}${randomBytes(6).toString("hex")}`;
-  }
-
-  /** `rm -rf /tmp/*` and temp cleaners take the folder away. */
-  #ensureFolder(): void {
-    const folder = dirname(this.prefix);
-    const found = lstatSync(folder, { throwIfNoEntry: false });
-    if (!found) mkdirSync(folder, { mode: 0o700 });
-    else if (!found.isDirectory() || found.uid !== (process.getuid?.() ?? found.uid)) {
-      throw new Error(`The shell's private folder ${folder} has been replaced.`);
+  async #whereThereIsRoom<Made>(make: (prefix: string) => Made | Promise<Made>): Promise<Made> {
+    let firstError: unknown;
+    for (const prefix of this.prefixes) {
+      try {
+        ensureFolder(dirname(prefix));
+        return await make(prefix);
+      } catch (error) {
+        firstError ??= error;
+      }
     }
+    throw firstError;
   }
 }
 
-/** Closes and removes a file. */
-export function discard({ path, fd }: PrivateFile): void {
-  closeSync(fd);
-  remove(path);
-}
-
-export function remove(path: string): void {
+async function makeFifos(prefix: string): Promise<string[]> {
+  const paths = Array.from({ length: FIFO_BATCH }, () => prefix + randomName());
+  // Not `mkfifo -m`, which sets the mode by path afterwards.
+  const script = 'umask 077 && exec mkfifo "$@"';
   try {
-    unlinkSync(path);
-  } catch {
-    // Gone already, or swapped for a folder, which goes with the scratch folder.
+    await promisify(execFile)("/bin/sh", ["-c", script, "sh", ...paths], { cwd: "/", env: systemEnvironment() });
+    return paths;
+  } catch (error) {
+    for (const path of paths) remove(path);
+    throw error;
   }
+}
+
+/** `rm -rf /tmp/*` and temp cleaners take the folder away. */
+function ensureFolder(folder: string): void {
+  const found = lstatSync(folder, { throwIfNoEntry: false });
+  if (!found) mkdirSync(folder, { mode: 0o700 });
+  else if (!found.isDirectory() || found.uid !== (process.getuid?.() ?? found.uid)) {
+    throw new Error(`The shell's private folder ${folder} has been replaced.`);
+  }
+}
+
+function randomName(): string {
+  return randomBytes(6).toString("hex");
 }

@@ -2,6 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:chi
 import { randomBytes } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { windowsProgram } from "./environment.ts";
 import { nextProcessTable, type ProcessInfo, processTable, startTime } from "./process-table.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -39,8 +40,8 @@ export class ProcessFamily {
   #founded: number | undefined;
   #pruning: NodeJS.Timeout | undefined;
 
-  constructor(filePrefix: string) {
-    this.#watchdog = new Watchdog(this.marker, filePrefix);
+  constructor(filePrefixes: readonly string[]) {
+    this.#watchdog = new Watchdog(this.marker, filePrefixes);
     this.#watchdog.watch([]);
   }
 
@@ -142,7 +143,8 @@ export class ProcessFamily {
 /** Signals a host process, and says whether it was there. Windows has no signals, so there its tree is ended. */
 export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   if (process.platform === "win32") {
-    return pid > 0 && spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).status === 0;
+    const args = ["/pid", String(pid), "/t", "/f"];
+    return pid > 0 && spawnSync(windowsProgram("taskkill"), args, { windowsHide: true }).status === 0;
   }
   try {
     return process.kill(pid, signal);

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { systemEnvironment } from "./environment.ts";
+import { systemEnvironment, windowsProgram } from "./environment.ts";
 
 /** A live process of the host. */
 export interface ProcessInfo {
@@ -15,7 +15,8 @@ export interface ProcessInfo {
   /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
   innerPid: number;
   innerGroup: number;
-  command(): string;
+  /** The program and its arguments. Where only `ps` tells them, they are split at every space. */
+  argv(): string[];
   /** Its environment at its start, as `NAME=value` entries with some separator. */
   environment(): string;
 }
@@ -99,7 +100,7 @@ function fromProc(pid: number): ProcessInfo | undefined {
     get innerGroup(): number {
       return Number(column("NSpgid", -1) ?? group);
     },
-    command: () => readProc(pid, "cmdline").replaceAll("\0", " ").trim(),
+    argv: () => readProc(pid, "cmdline").replace(/\0+$/, "").split("\0"),
     environment: () => (environment ??= readProc(pid, "environ")),
   };
 }
@@ -121,7 +122,7 @@ function fromPs(): ProcessInfo[] {
   return ps("-o", "pid=,ppid=,pgid=,uid=,stat=").flatMap((line) => {
     const [pid = 0, parent = 0, group = 0, uid = 0] = line.split(/\s+/).map(Number);
     if (/\sZ\S*$/.test(line)) return [];
-    const details = { command: () => commands.get(pid) ?? "", environment: () => environments.get(pid) ?? "" };
+    const details = { argv: () => commands.get(pid)?.split(" ") ?? [], environment: () => environments.get(pid) ?? "" };
     return { pid, parent, session: group, started: 0, uid, innerPid: pid, innerGroup: group, ...details };
   });
 }
@@ -135,10 +136,13 @@ function ps(...args: string[]): string[] {
 }
 
 function fromTasklist(): ProcessInfo[] {
-  const listing = execFileSync("tasklist", ["/fo", "csv", "/nh"], { encoding: "utf8", windowsHide: true });
+  const listing = execFileSync(windowsProgram("tasklist"), ["/fo", "csv", "/nh"], {
+    encoding: "utf8",
+    windowsHide: true,
+  });
   return [...listing.matchAll(/^"([^"]*)","(\d+)"/gm)].map(([, name = "", digits]) => {
     const pid = Number(digits);
-    const details = { command: () => name, environment: () => "" };
+    const details = { argv: () => [name], environment: () => "" };
     return { pid, parent: 0, session: pid, started: 0, uid: 0, innerPid: pid, innerGroup: pid, ...details };
   });
 }

@@ -13,6 +13,7 @@ const LATE_OUTPUT_BYTES = 1024;
 const JOB_GRACE_MS = 2000;
 /** Node's timers fire at once beyond this. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const WAITED_TOO_LONG = Symbol("waited too long");
 
 interface Running {
   site: Site;
@@ -51,7 +52,26 @@ export class ShellSession {
   async run(command: string, options: CommandOptions): Promise<CommandResult> {
     const { timeoutMs = Infinity } = options;
     if (!(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}.`);
-    return this.#inTurn(command, options.signal, (running) => this.#execute(running, command, options));
+    if (!this.#turns.busy) {
+      return this.#inTurn(command, options.signal, (running) => this.#execute(running, command, options, 0));
+    }
+    const queuedAt = performance.now();
+    const waiting = new AbortController();
+    const leave = AbortSignal.any([waiting.signal, ...(options.signal ? [options.signal] : [])]);
+    const timer = setTimeout(() => waiting.abort(WAITED_TOO_LONG), Math.min(timeoutMs, MAX_TIMER_MS));
+    try {
+      return await this.#inTurn(command, leave, (running) => {
+        clearTimeout(timer);
+        return this.#execute(running, command, options, Math.round(performance.now() - queuedAt));
+      });
+    } catch (error) {
+      if (error !== WAITED_TOO_LONG) throw error;
+      const nothing = { stdout: "", stderr: "", truncated: false, backgroundOutput: "", cwd: this.#place.cwd };
+      const notes = [`It never ran: an earlier command kept the shell busy for all of its ${timeoutMs} ms.`];
+      return { ...nothing, exitCode: -1, stopped: "timeout", neverRan: true, notes };
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** Starts a command that runs on by itself. If it is killed, so is what it started; a daemon may stay. */
@@ -109,7 +129,12 @@ export class ShellSession {
     return startEngine({ workspace: this.#workspace, env, lateOutput }, this.#options.pty ?? true);
   }
 
-  async #execute({ engine, site }: Running, command: string, options: CommandOptions): Promise<CommandResult> {
+  async #execute(
+    { engine, site }: Running,
+    command: string,
+    options: CommandOptions,
+    waitedMs: number,
+  ): Promise<CommandResult> {
     const { timeoutMs, signal, maxOutputBytes, onOutput } = options;
     const captured = { stdout: new OutputCapture(maxOutputBytes), stderr: new OutputCapture(maxOutputBytes) };
     const live = onOutput && new LiveOutput(onOutput);
@@ -128,7 +153,7 @@ export class ShellSession {
           notes.push(`${cwd} no longer exists, so the command ran in ${actual}.`);
         cwd = actual;
         if (timeoutMs === undefined) return;
-        timer = setTimeout(() => stopper.abort("timeout"), Math.min(timeoutMs, MAX_TIMER_MS));
+        timer = setTimeout(() => stopper.abort("timeout"), Math.min(Math.max(1, timeoutMs - waitedMs), MAX_TIMER_MS));
       },
       output: (stream, chunk) => {
         captured[stream].push(chunk);
@@ -151,6 +176,7 @@ export class ShellSession {
     });
     this.#place.cwd = normalize(engine.cwd && isAbsolute(engine.cwd) ? engine.cwd : cwd);
     const stopped = stopper.signal.reason as CommandResult["stopped"];
+    if (stopped === "timeout" && waitedMs > 0) notes.push(`It spent ${waitedMs} ms waiting for an earlier command.`);
     return {
       stdout: captured.stdout.text(),
       stderr: site.files.unname(captured.stderr.text()),

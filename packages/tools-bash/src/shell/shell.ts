@@ -9,7 +9,7 @@ export interface ShellOptions {
 }
 
 export interface CommandOptions {
-  /** Counted from the command's start, not from its place in the queue. Without it there is no limit. */
+  /** Includes the wait behind earlier commands, but not the start of the shell. Without it there is no limit. */
   timeoutMs?: number;
   /** Stops the command, which then resolves with its output so far. One that has not started yet rejects instead. */
   signal?: AbortSignal;
@@ -26,6 +26,8 @@ export interface CommandResult {
   exitCode: number;
   /** Why the command was stopped, if it was. `prompt` means that it was waiting for someone at the terminal. */
   stopped?: "timeout" | "abort" | "prompt";
+  /** Set if the time ran out while the command waited behind another, so that it never ran. */
+  neverRan?: true;
   /** Whether either stream lost its middle to the cap. */
   truncated: boolean;
   /** The shell's directory after the command. */

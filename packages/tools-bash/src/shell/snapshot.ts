@@ -21,11 +21,11 @@ const DECLARATION =
   /^declare -(\S+) (\w+)(?:=((?:"[^"\\]*(?:\\[\s\S][^"\\]*)*"|\$'[^'\\]*(?:\\[\s\S][^'\\]*)*'|'[^']*'|\\[\s\S]|[^\n"'\\])*))?$/gm;
 /** Variables that belong to one bash process, or to our machinery. */
 const NOT_CARRIED =
-  /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
+  /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PROMPT_COMMAND|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|TMOUT|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
 const CARRIED_OPTIONS = ["allexport", "errtrace", "functrace", "noclobber", "noglob", "physical", "posix"];
 const CARRIED_SHOPT = /^(?!expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat)\w+$/;
 
-/** The state that `__gaia_save` printed. It is parsed only when it is needed, which is seldom. */
+/** The state that `__gaia_end` printed. It is parsed only when it is needed, which is seldom. */
 export class BashSnapshot implements Snapshot {
   readonly cwd: string;
   readonly #cwd: ByteString;
@@ -40,6 +40,11 @@ export class BashSnapshot implements Snapshot {
   /** A directory as a bash word. The snapshot's own keeps its bytes, even if they are not UTF-8. */
   static quoteDirectory(snapshot: BashSnapshot | undefined, cwd: string): string {
     return quoteBytes(snapshot?.cwd === cwd ? snapshot.#cwd : toBytes(cwd));
+  }
+
+  /** Whether a command has removed the EXIT trap that saves the state, or set one of its own. */
+  get replacedExitTrap(): boolean {
+    return !this.#sections[8]?.includes("__gaia_end");
   }
 
   env(): Record<string, string> {
@@ -73,18 +78,24 @@ export class BashSnapshot implements Snapshot {
     // A function may be named after any builtin, so nothing that follows their definitions relies on a bare name.
     const definitions = functions.replace(/^(\}.*\n)(declare -f\w+ \S+)$/gm, "$1\\builtin $2");
     const folders = stack.split("\n").slice(1, -1).reverse();
+    const carried = variables.filter(({ name }) => !NOT_CARRIED.test(name));
+    // These turn on POSIX mode, in which aliases expand and not every function can be defined.
+    const posix = carried.filter(({ name }) => /^POSIX(?:LY_CORRECT|_PEDANTIC)$/.test(name));
     return [
       `\\builtin unset -f -- ${exportedFunctions(env).map(quote).join(" ")}`,
       `unset -v ${inherited.join(" ")}`,
-      ...variables.filter(({ name }) => !NOT_CARRIED.test(name)).map(({ declaration }) => declaration),
+      "shopt -u ${BASHOPTS//:/ }",
+      ...carried.filter((each) => !posix.includes(each)).map(({ declaration }) => declaration),
       ...folders.map((folder) => `pushd -n -- ${quoteBytes(folder)}`),
       aliases,
       `umask ${umask}`,
       "shopt -s extglob",
       `eval ${quoteBytes(definitions)}`,
-      "\\builtin shopt -u extglob; IFS=\" \" \\builtin eval '\\builtin shopt -u ${BASHOPTS//:/ }'",
+      "\\builtin shopt -u extglob",
+      ...posix.map(({ declaration }) => `\\builtin ${declaration}`),
       ...shoptsOn.filter((name) => CARRIED_SHOPT.test(name)).map((name) => `\\builtin shopt -s ${name}`),
       ...CARRIED_OPTIONS.filter((name) => options.includes(name)).map((name) => `\\builtin set -o ${name}`),
+      "\\builtin shopt -u expand_aliases",
     ].join("\n");
   }
 

@@ -1,5 +1,5 @@
 import type { StdioOptions } from "node:child_process";
-import { closeSync, constants, fstatSync, readSync } from "node:fs";
+import { closeSync, constants } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import type { Workspace } from "@gaia/core";
@@ -7,8 +7,9 @@ import type { Dialect } from "./dialects.ts";
 import type { Engine, Execution, JobRequest, Site, StartedJob } from "./engine.ts";
 import { type Outlet, openFifo } from "./fifo.ts";
 import { drainAll, PipeOutlet } from "./outlets.ts";
-import { discard, type PrivateFile } from "./private-files.ts";
+import type { PrivateFiles } from "./private-files.ts";
 import type { Member } from "./process-family.ts";
+import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "./reports.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const MAX_STATUS_BYTES = 16 * 1024 * 1024;
@@ -36,7 +37,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
   async run(execution: Execution): Promise<number> {
     const { files, family, lateOutput } = this.#site;
-    const status = files.create("");
+    const status = await openStatus(files);
     try {
       const { pid, exitCode, outlets, cwd } = await this.#start(execution, status.path);
       outlets[0].sink = (chunk) => execution.output("stdout", chunk);
@@ -55,12 +56,14 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
       await drainAll(outlets);
       for (const outlet of outlets) outlet.retire(lateOutput);
-      const after = this.#dialect.read(contentOf(status), family.marker);
+      const after = this.#dialect.read(status.content(), family.marker);
       this.cwd = after.cwd;
       this.snapshot = after.snapshot ?? this.snapshot;
+      this.#exitCode = after.exitCode ?? this.#exitCode;
+      if (!after.snapshot) execution.note(after.cwd === undefined ? STATE_NOT_SAVED : STATE_TOO_LARGE);
       return this.#exitCode;
     } finally {
-      discard(status);
+      status.close();
     }
   }
 
@@ -83,10 +86,10 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     const opaque = task.cwd === this.snapshot?.cwd && task.cwd.includes("\uFFFD");
     const existing = opaque ? workspace.root : await nearestFolder(workspace, task.cwd);
     const cwd = opaque ? task.cwd : existing;
-    const command = files.create(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
+    const command = await files.script(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
     const state = { env, snapshot: this.snapshot, exitCode: this.#exitCode };
     const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
-    const script = files.create(dialect.script(spawn), dialect.extension);
+    const script = await files.script(dialect.script(spawn), dialect.extension);
     const argv = await workspace.launch(dialect.argv(script.path), existing);
 
     // Node's own pipes are sockets, on which `>/dev/stderr` fails.
@@ -97,8 +100,8 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     for (const fd of ends ?? []) closeSync(fd);
     const outlets: Outlet[] = fifos ?? [child.stdout, child.stderr].map((pipe) => new PipeOutlet(pipe as Socket));
     const ended = exitCode.finally(() => {
-      discard(command);
-      discard(script);
+      command.discard();
+      script.discard();
     });
     if (child.pid === undefined) await ended;
     return { pid: child.pid as number, exitCode: ended, outlets: outlets as [Outlet, Outlet], cwd };
@@ -119,7 +122,22 @@ async function nearestFolder(workspace: Workspace, path: string): Promise<string
   return found?.kind === "directory" || dirname(path) === path ? path : nearestFolder(workspace, dirname(path));
 }
 
-function contentOf({ fd }: PrivateFile): Buffer {
-  const buffer = Buffer.alloc(Math.min(fstatSync(fd).size, MAX_STATUS_BYTES));
-  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, 0));
+/** Where an interpreter writes its state. A FIFO is bound by neither a full disk nor `ulimit -f`; Windows has none. */
+async function openStatus(files: PrivateFiles): Promise<{ path: string; content(): Buffer; close(): void }> {
+  if (process.platform === "win32") {
+    const file = await files.file("");
+    return { path: file.path, content: () => file.read(MAX_STATUS_BYTES), close: () => file.discard() };
+  }
+  const fifo = await files.fifo();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  fifo.sink = (chunk) => {
+    size += chunk.length;
+    if (size <= MAX_STATUS_BYTES) chunks.push(Buffer.from(chunk));
+  };
+  const content = (): Buffer => {
+    fifo.drain();
+    return Buffer.concat(chunks);
+  };
+  return { path: fifo.path, content, close: () => fifo.close() };
 }

@@ -1,5 +1,6 @@
 import { bashDialect, cmdDialect, findBash } from "./dialects.ts";
 import type { Engine, Site } from "./engine.ts";
+import { windowsProgram } from "./environment.ts";
 import { PersistentEngine } from "./persistent-engine.ts";
 import { PrivateFiles } from "./private-files.ts";
 import { ProcessFamily } from "./process-family.ts";
@@ -16,9 +17,9 @@ export async function startEngine(
   const bash = await findBash(workspace);
   if (!bash && !windows) throw new Error("bash is not installed, or is not on the PATH.");
   const pty = wantPty && !windows ? await loadPty() : undefined;
-  const files = new PrivateFiles(await workspace.scratch());
-  const site = { ...basis, files, family: new ProcessFamily(files.prefix) };
-  if (!bash) return { site, engine: new SpawnEngine(site, cmdDialect(workspace.env.ComSpec ?? "cmd.exe")) };
+  const files = new PrivateFiles(await workspace.scratch(), workspace.confined);
+  const site = { ...basis, files, family: new ProcessFamily(files.prefixes) };
+  if (!bash) return { site, engine: new SpawnEngine(site, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))) };
   // Each spawn would be a sandbox of its own, in which no job could be reached or stopped.
   const persistent = pty !== undefined || workspace.confined;
   return {

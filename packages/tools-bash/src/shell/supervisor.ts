@@ -1,19 +1,19 @@
 import type { ChildProcess } from "node:child_process";
-import { closeSync, constants, fstatSync, ftruncateSync, readSync, writeSync } from "node:fs";
-import { type Report, ReportReader } from "./bash-protocol.ts";
+import { closeSync, constants, fstatSync, readSync, writeSync } from "node:fs";
 import type { Site } from "./engine.ts";
-import { bootEnvironment } from "./environment.ts";
+import { bootEnvironment, SYSTEM_PATH } from "./environment.ts";
 import { FIFO_STAT, Fifo, openFifo } from "./fifo.ts";
-import { discard, type PrivateFile, remove } from "./private-files.ts";
 import { quote } from "./quoting.ts";
+import { type Report, ReportReader } from "./reports.ts";
+import { remove } from "./script-files.ts";
 import { NEVER_WAIT, type PtyBinding, Terminal } from "./terminal.ts";
 
 /**
  * Runs on the host as a session leader. It closes what node-pty leaves open across exec, and takes the terminal as
  * its controlling one by opening it. In a pid namespace, bash would stop on SIGTTOU as it takes the terminal over.
  */
-const ATTACH = `for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd > 2)) && eval "exec $fd>&-"; done
-exec <>"$0" >&0 2>&0; PATH=/usr/bin:/bin:$PATH stty ${NEVER_WAIT}; trap '' TTOU; exec "$@"`;
+const ATTACH = `for __gaia_fd in /dev/fd/*; do ((\${__gaia_fd##*/} > 2)) && eval "exec \${__gaia_fd##*/}>&-"; done
+exec <>"$0" >&0 2>&0; PATH=${SYSTEM_PATH} stty ${NEVER_WAIT}; trap '' TTOU; exec "$@"`;
 
 /**
  * Starts a bash whenever it is told to, and reports its end. It outlives each one, and so do the sandbox and the
@@ -22,7 +22,7 @@ exec <>"$0" >&0 2>&0; PATH=/usr/bin:/bin:$PATH stty ${NEVER_WAIT}; trap '' TTOU;
 const SUPERVISE = `trap : INT TERM QUIT
 exec 2>/dev/null 4<"$1" 5>"$2"
 while read -r _ <&4; do
-  "$BASH" --norc --noprofile --noediting +o history +H -i <"$3" >/dev/null 4<&- 5>&-
+  "$BASH" --norc --noprofile --noediting +o history +H -i <"$3" >&5 4<&- 5>&-
   printf '\\0%s exit %s\\0' "$4" $? >&5
 done`;
 
@@ -62,8 +62,6 @@ interface Channels {
   starts: Inlet;
   control: Inlet;
   status: Fifo;
-  /** Holds the text of the current command. */
-  script: PrivateFile;
 }
 
 /** The long-lived process under which a persistent shell runs, and the channels to them both. */
@@ -79,14 +77,14 @@ export class Supervisor {
   static async start(site: Site, bash: string, pty: PtyBinding | undefined): Promise<Supervisor> {
     const { files, family, workspace } = site;
     const [starts, status, control] = [await files.fifoPath(), await files.fifoPath(), await files.fifoPath()];
-    const inside = [bash, "-pmc", SUPERVISE, "gaia-shell", starts, status, control, family.marker];
+    // Without --norc, a bash that takes itself to be started by sshd reads ~/.bashrc even for -c.
+    const inside = [bash, "--norc", "-pmc", SUPERVISE, "gaia-shell", starts, status, control, family.marker];
     const argv = await workspace.launch(inside, workspace.root);
     const terminal = pty && new Terminal(pty);
-    return new Supervisor(site, [bash, "-pc", ATTACH, terminal?.path ?? "/dev/null", ...argv], terminal, {
+    return new Supervisor(site, [bash, "--norc", "-pc", ATTACH, terminal?.path ?? "/dev/null", ...argv], terminal, {
       starts: new Inlet(starts),
       control: new Inlet(control),
       status: new Fifo(status),
-      script: files.create(""),
     });
   }
 
@@ -115,8 +113,8 @@ export class Supervisor {
 
   /** False once it has ended, or a command has removed one of its files. */
   get usable(): boolean {
-    const { control, status, script } = this.#channels;
-    return !this.#ended && control.usable && status.usable && fstatSync(script.fd).nlink > 0;
+    const { control, status } = this.#channels;
+    return !this.#ended && control.usable && status.usable;
   }
 
   /** Starts a bash that first reads the given file. */
@@ -128,26 +126,16 @@ export class Supervisor {
     this.shellRunning = true;
   }
 
-  /** Stores a command where the shell can source it, and gives the path. */
-  store(command: string): string {
-    const { fd, path } = this.#channels.script;
-    const bytes = Buffer.from(`${command}\n`);
-    for (let at = 0; at < bytes.length; ) at += writeSync(fd, bytes, at, bytes.length - at, at);
-    ftruncateSync(fd, bytes.length);
-    return path;
-  }
-
   /** Gives the shell lines to run. */
   send(lines: string): void {
     this.#channels.control.write(lines);
   }
 
   close(): void {
-    const { starts, control, status, script } = this.#channels;
+    const { starts, control, status } = this.#channels;
     this.onReport = () => {};
     this.#child.kill("SIGKILL");
     for (const channel of [starts, control, status, this.terminal]) channel?.close();
-    discard(script);
   }
 
   #receive(report: Report): void {

@@ -1,6 +1,12 @@
 /** Lets tasks run one at a time, in the order in which they came. */
 export class Turns {
   #last: Promise<unknown> = Promise.resolve();
+  #unfinished = 0;
+
+  /** Whether a new task would have to wait. */
+  get busy(): boolean {
+    return this.#unfinished > 0;
+  }
 
   /** A task whose signal aborts while it waits is rejected at once, and never runs. */
   take<Value>(task: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
@@ -8,9 +14,11 @@ export class Turns {
       const leave = (): void => reject(signal?.reason);
       if (signal?.aborted) return leave();
       signal?.addEventListener("abort", leave, { once: true });
+      this.#unfinished++;
       this.#last = this.#last.then(async () => {
         signal?.removeEventListener("abort", leave);
         if (!signal?.aborted) await task().then(resolve, reject);
+        this.#unfinished--;
       });
     });
   }

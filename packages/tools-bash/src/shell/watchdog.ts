@@ -4,7 +4,8 @@ import { systemEnvironment } from "./environment.ts";
 
 /** Reads the sessions to watch, a line at a time. End of file means that the agent has gone, however that came about. */
 const SCRIPT = `
-marker=$1 files=$2 sessions=
+marker=$1 sessions=
+shift
 trap '' HUP INT TERM
 while read -r line; do sessions=$line; done
 table() {
@@ -34,8 +35,10 @@ for round in 1 2 3 4 5; do
   [ "$found" = " " ] && break
   kill -KILL $found
 done
-rm -f -- "$files"*
-rmdir -- "\${files%/*}"
+for files do
+  rm -f -- "$files"*
+  rmdir -- "\${files%/*}"
+done
 `;
 
 /** A host process that cleans up after an agent that could not: one that was killed, or exited without closing. */
@@ -43,9 +46,9 @@ export class Watchdog {
   readonly #args: string[];
   #child: ChildProcess | undefined;
 
-  constructor(marker: string, filePrefix: string) {
+  constructor(marker: string, filePrefixes: readonly string[]) {
     // The script travels in the environment, where `ps` does not show it and `pkill -f` does not match its words.
-    this.#args = ["-c", 'eval "$SCRIPT"', "gaia-watchdog", marker, filePrefix];
+    this.#args = ["-c", 'eval "$SCRIPT"', "gaia-watchdog", marker, ...filePrefixes];
   }
 
   /** False if it has been killed; `watch` then starts another. */

@@ -36,7 +36,11 @@ export function bashExecute(options: ShellToolOptions): Tool {
     mend: mendCommand,
     input: z.object({
       command: commandParameter("The command, which may have several lines."),
-      timeout_ms: z.number().int().optional().describe("The time limit in milliseconds. Defaults to 30000."),
+      timeout_ms: z
+        .number()
+        .int()
+        .optional()
+        .describe("The time limit in milliseconds, with any wait for an earlier command. Defaults to 30000."),
     }),
     output: z.object({
       stdout: z.string(),
@@ -87,10 +91,11 @@ async function execute(
   };
 }
 
-function ending({ stopped, exitCode }: CommandResult, timeoutMs: number): string {
+function ending({ stopped, neverRan, exitCode }: CommandResult, timeoutMs: number): string {
   if (stopped === "abort") return "Cancelled before it finished.";
   if (stopped === "prompt") return "Stopped: it waited for keyboard input. Use a non-interactive option instead.";
   if (stopped !== "timeout") return exitCode === 0 ? "" : `exit code ${exitCode}`;
+  if (neverRan) return "Timed out. Try it again later, or raise timeout_ms.";
   const unit = timeoutMs < 1000 ? " (milliseconds, not seconds)" : "";
   return `Timed out after ${timeoutMs} ms and was killed. Raise timeout_ms${unit}, or use bash_background for what runs on.`;
 }

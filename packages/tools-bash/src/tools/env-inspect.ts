@@ -1,8 +1,17 @@
 import { machine, release, type } from "node:os";
-import { delimiter } from "node:path";
-import { defineTool, findProgram, type Tool, type ToolContext, type Workspace } from "@gaia/core";
+import { delimiter, isAbsolute } from "node:path";
+import {
+  defineTool,
+  type Environment,
+  findProgram,
+  installedPrograms,
+  type Tool,
+  type ToolContext,
+  type Workspace,
+} from "@gaia/core";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
+import { systemEnvironment } from "../shell/environment.ts";
 
 const PROBED = ["bats", "curl", "docker", "git", "jq", "shellcheck", "yq"];
 
@@ -25,10 +34,11 @@ export function envInspect(): Tool {
     async run(_, context) {
       const { workspace, state } = context;
       const { findBash } = await import("../shell/dialects.ts");
-      const [bash, uname] = await Promise.all([findBash(workspace), findProgram(workspace, "uname")]);
+      const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
       const noBash = process.platform === "win32" ? "cmd.exe" : "bash is not installed";
-      const shell = (await firstLine(context, bash, "--version")) || noBash;
-      const os = (await firstLine(context, uname, "-a")) || `${type()} ${release()} ${machine()}`;
+      const shell = (await firstLine(context, bash, "--version", programs.env)) || noBash;
+      const os =
+        (await firstLine(context, "uname", "-a", systemEnvironment())) || `${type()} ${release()} ${machine()}`;
 
       // The shell's PATH is only looked at: this tool runs unasked, so it runs nothing that a command put there.
       const { env, cwd } = await shellState(state);
@@ -47,8 +57,13 @@ export function envInspect(): Tool {
   });
 }
 
-async function firstLine({ workspace, signal }: ToolContext, path: string | undefined, flag: string): Promise<string> {
-  if (!path) return "";
-  const { stdout } = await workspace.run([path, flag], { signal, timeoutMs: 5000 });
+async function firstLine(
+  { workspace, signal }: ToolContext,
+  path: string | undefined,
+  flag: string,
+  env: Environment,
+): Promise<string> {
+  if (!path || (process.platform === "win32" && !isAbsolute(path))) return "";
+  const { stdout } = await workspace.run([path, flag], { env, signal, timeoutMs: 5000 });
   return stdout.split("\n", 1)[0]?.trim() ?? "";
 }

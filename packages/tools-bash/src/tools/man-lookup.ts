@@ -16,8 +16,8 @@ export function manLookupTool(): Tool {
   return defineTool({
     name: "man_lookup",
     description:
-      "Read the documentation of an installed command: bash's help for a builtin, else its man page, else its " +
-      "--help. Never runs a path, a program of the project or shell text.",
+      "Read the documentation of an installed command: bash's help for a builtin, else its man page, else the " +
+      "--help of a well-known system program. Never runs a path, shell text, or a program of the project or the user.",
     brief: "Read a command's manual. query picks a flag or word.",
     policy: "allow",
     otherNames: ["man", "help", "man_page", "manual"],
@@ -66,8 +66,8 @@ export function manLookupTool(): Tool {
       }
       if (first) return present(command, first, first.text, Math.min(limit, 800), asked || topic.subcommand, false);
       return toolFailure(
-        `Found no man page, bash help or usable --help for ${command}. It may not be installed. The project's own ` +
-          "programs, and scripts that never mention --help, are not run; use file_read on those.",
+        `Found no man page or bash help for ${command}. It may not be installed. Only well-known system programs are ` +
+          "run for their --help; for another, use bash_execute, or file_read if it is a script.",
       );
     },
   });

@@ -16,13 +16,13 @@ export function processList(): Tool {
     name: "process_list",
     description:
       "List the jobs that bash_background started, with their state, exit code and latest output, and up to 200 of " +
-      "the user's processes, highest pid first.",
+      "the user's processes, highest pid first. Of their arguments, any that could be a secret is shown as ***.",
     brief: "List background jobs with their output, and other processes.",
     policy: "allow",
     otherNames: ["ps", "jobs", "list_processes", "list_jobs"],
     aliases: { pid: "filter", name: "filter", query: "filter", pattern: "filter" },
     input: z.object({
-      filter: z.string().optional().describe("A pid, or text that the command must contain, in any case."),
+      filter: z.string().optional().describe("A pid, or text that the command as shown must contain, in any case."),
     }),
     output: z.object({
       jobs: z.array(jobSchema()),

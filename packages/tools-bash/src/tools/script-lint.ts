@@ -1,8 +1,8 @@
-import { defineTool, describeError, type Tool, type ToolResult, toolFailure } from "@gaia/core";
+import { defineTool, describeError, planRead, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
 import { countFindings, listFindings } from "../lint/findings-text.ts";
 import { type LintReport, lintScript, SEVERITIES } from "../lint/lint-script.ts";
-import { DIALECTS, dialectNamed } from "../lint/script-file.ts";
+import { DIALECTS, dialectNamed } from "../lint/script-kind.ts";
 
 const TIMEOUT_MS = 60_000;
 const MAX_DIAGNOSTICS = 500;
@@ -27,7 +27,10 @@ export function scriptLintTool(): Tool {
     },
     input: z.object({
       path: z.string().min(1).describe("The script, up to 1 MiB."),
-      shell: z.string().optional().describe("sh, bash, dash, ksh, zsh or bats. Defaults to the script's shebang."),
+      shell: z
+        .string()
+        .optional()
+        .describe("sh, bash, dash, ksh, zsh or bats. Defaults to what the shebang or the name says."),
     }),
     output: z.object({
       path: z.string(),
@@ -46,26 +49,31 @@ export function scriptLintTool(): Tool {
       total: z.int().describe(`All findings; \`diagnostics\` holds the worst ${MAX_DIAGNOSTICS}.`),
       notes: z.array(z.string()),
     }),
-    async run({ path, shell: given }, { workspace, state, signal, textLimit }) {
+    async plan({ path, shell: given }, context) {
+      const { workspace, state, signal, textLimit } = context;
       const shell = given ? dialectNamed(given) : undefined;
       if (given && !shell) {
         return toolFailure(
           `Unknown shell ${JSON.stringify(given)}. Use one of ${DIALECTS.join(", ")}, or leave it out.`,
         );
       }
-      try {
-        const report = await lintScript(workspace, state.resolve(path), { shell, signal, timeoutMs: TIMEOUT_MS });
-        return present(path, report, textLimit);
-      } catch (error) {
-        signal.throwIfAborted();
-        return toolFailure(`${path} was not checked: ${describeError(error)}.`, { path });
-      }
+      const file = state.resolve(path);
+      return planRead(context, [file], async () => {
+        try {
+          const report = await lintScript(workspace, file, { shell, signal, timeoutMs: TIMEOUT_MS });
+          return present(path, report, textLimit);
+        } catch (error) {
+          signal.throwIfAborted();
+          return toolFailure(`${path} was not checked: ${describeError(error)}.`, { path });
+        }
+      });
     },
   });
 }
 
 function present(path: string, report: LintReport, textLimit: number): ToolResult {
-  const { shell, checker, notes, diagnostics: all } = report;
+  const { shell, checker, assumption, gaps, diagnostics: all } = report;
+  const notes = [...(assumption ? [assumption] : []), ...gaps];
   const clean = checker === "shellcheck" && all.length === 0;
   const summary = countFindings(all) || (clean ? "no findings" : "no syntax errors");
   const heading = [`${path} (${checker === "shellcheck" ? "ShellCheck, " : ""}${shell}): ${summary}.`, ...notes].join(

@@ -3,13 +3,16 @@ import {
   clipMiddle,
   defineTool,
   describeError,
-  findProgram,
   findProjectRoot,
+  installedPrograms,
+  planRead,
   type Tool,
   type ToolResult,
   toolFailure,
+  type Workspace,
 } from "@gaia/core";
 import * as z from "zod";
+import { baseFolder } from "../bats/copy-nearby.ts";
 import { batsPackage } from "../bats/install-bats.ts";
 import { type BatsRun, type Isolate, runBats } from "../bats/run-bats.ts";
 import type { TestResult } from "../bats/test-stream.ts";
@@ -49,37 +52,51 @@ export function scriptTestTool(isolate?: Isolate): Tool {
       cwd: z.string().describe("The tests' working folder, relative to the top of the copy."),
       notes: z.array(z.string()),
     }),
-    available: async (workspace) => Boolean(batsPackage() && (await findProgram(workspace, "bash"))),
+    available: async (workspace) => Boolean(batsPackage() && (await installedBash(workspace))),
     async plan({ path, timeout_ms }, context) {
       const { workspace, state } = context;
       const batsFolder = batsPackage();
       if (!batsFolder) return notRun(path, "the bats npm package is missing. Install gaia-bash again");
-      if (!(await findProgram(workspace, "bash"))) return notRun(path, "BATS needs bash, which is not installed");
-      let script: ScriptFile;
-      try {
-        script = await readScript(workspace, state.resolve(path));
-      } catch (error) {
-        return notRun(path, describeError(error));
-      }
-      // BATS sources the file to find its tests, so given a plain script it would run that script.
-      if (!DECLARES_TEST.test(script.text)) {
-        return notRun(path, 'it holds no tests. Give a .bats file with blocks like: @test "name" { run ./script.sh; }');
-      }
-      const testFile = await workspace.realPath(state.resolve(path));
+      const bash = await installedBash(workspace);
+      if (!bash) return notRun(path, "BATS needs bash, which is not installed");
+      const given = state.resolve(path);
+      const testFile = await workspace.realPath(given).catch(() => given);
+      const script = await readTests(workspace, given);
       const timeoutMs = timeout_ms !== undefined && timeout_ms > 0 ? timeout_ms : DEFAULT_TIMEOUT_MS;
+      const reading = await planRead(context, [given, await baseFolder(workspace, testFile)], async () => {
+        if (typeof script === "string") return notRun(path, script);
+        const run = await runBats({ testFile, script, batsFolder, bash, timeoutMs, isolate }, context);
+        return present(path, run, timeoutMs, context.textLimit);
+      });
+      // What is wrong with a private file is told only after approval, like anything else about it.
+      if (typeof script === "string" && !reading.needsApproval) return notRun(path, script);
       return {
-        intent: async () => ({
-          summary: `Run the tests in ${path} on a temporary copy`,
-          command: script.text,
-          scopes: [[`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, "run:bats"]],
-        }),
-        async run() {
-          const run = await runBats({ testFile, script, batsFolder, timeoutMs, isolate }, context);
-          return present(path, run, timeoutMs, context.textLimit);
+        async intent() {
+          const read = reading.needsApproval ? await reading.intent() : undefined;
+          const running = [`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, "run:bats"];
+          return {
+            summary: `Run the tests in ${path} on a temporary copy`,
+            ...(typeof script !== "string" && { command: script.text }),
+            ...(read && { detail: `${read.summary}\n${read.detail}` }),
+            scopes: [running, ...(read?.scopes ?? [])],
+          };
         },
+        run: reading.run,
       };
     },
   });
+}
+
+async function installedBash(workspace: Workspace): Promise<string | undefined> {
+  return (await installedPrograms(workspace)).find("bash");
+}
+
+/** The test file, or why it is none. */
+async function readTests(workspace: Workspace, path: string): Promise<ScriptFile | string> {
+  const script = await readScript(workspace, path).catch(describeError);
+  // BATS sources the file to find its tests, so given a plain script it would run that script.
+  if (typeof script === "string" || DECLARES_TEST.test(script.text)) return script;
+  return 'it holds no tests. Give a .bats file with blocks like: @test "name" { run ./script.sh; }';
 }
 
 function notRun(path: string, cause: string, data: Record<string, unknown> = {}): ToolResult {

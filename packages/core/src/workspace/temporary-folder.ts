@@ -1,0 +1,37 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describeError } from "./file-errors.ts";
+
+/** /dev/shm is last because it is small and often lets no program run, but it has room when the only disk has none. */
+const OTHER_PLACES = process.platform === "win32" ? [] : ["/tmp", "/var/tmp", "/dev/shm"];
+const WANTED_BYTES = 64 * 1024;
+
+/** A new private folder: in TMPDIR unless that is full, read-only or missing. If all places are full, one without room. */
+export function makeTemporaryFolder(): string {
+  let firstError: unknown;
+  for (const bytes of [WANTED_BYTES, 0]) {
+    for (const parent of new Set([tmpdir(), ...OTHER_PLACES])) {
+      try {
+        return folderWithRoom(parent, bytes);
+      } catch (error) {
+        firstError ??= error;
+      }
+    }
+  }
+  const message = `no temporary folder can be made in ${tmpdir()} (${describeError(firstError)}) or in any other usual place. Set TMPDIR to one that can be written.`;
+  throw new Error(message, { cause: firstError });
+}
+
+/** Only a write shows a quota. */
+function folderWithRoom(parent: string, bytes: number): string {
+  const folder = realpathSync(mkdtempSync(join(parent, "gaia-")));
+  try {
+    writeFileSync(join(folder, "room"), Buffer.alloc(bytes));
+    rmSync(join(folder, "room"));
+    return folder;
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import { dirname, join } from "node:path";
+import { decodeText, describeError, homeFolder, readBytes, type Workspace } from "@gaia/core";
+import { type Dialect, dialectNamed } from "./script-kind.ts";
+
+const MAX_BYTES = 64 * 1024;
+
+/** What a .shellcheckrc asks for. ShellCheck would read it to its end, whatever it is, so it gets these instead. */
+export interface Settings {
+  disabled(code: number): boolean;
+  /** The names of optional checks. */
+  enabled: string[];
+  shell: Dialect | undefined;
+  followsSources: boolean;
+  sourcePaths: string[];
+  /** Why the file was left unread. */
+  refusal?: string;
+}
+
+/** The settings for a script: the nearest .shellcheckrc above it, else the user's. */
+export async function readSettings(workspace: Workspace, script: string): Promise<Settings> {
+  for (const path of places(workspace, script)) {
+    if (!(await workspace.stat(path, { followLinks: false }).catch(() => undefined))) continue;
+    try {
+      const { bytes, whole } = await readBytes(workspace, path, MAX_BYTES);
+      if (!whole) throw new Error("it is larger than the limit of 64 KiB");
+      return parse(decodeText(bytes));
+    } catch (error) {
+      return { ...parse(""), refusal: `${path} was refused, so no settings apply: ${describeError(error)}.` };
+    }
+  }
+  return parse("");
+}
+
+/** The values of a key in ShellCheck's `key=value` notation. */
+export function valuesOf(key: string, directives: string): string[] {
+  const pairs = directives.matchAll(/#.*|([\w-]{1,40})=(?:"([^"\n]*)"|'([^'\n]*)'|(\S*))/g);
+  return [...pairs].flatMap(([, name, ...forms]) => (name === key ? forms.join("") : []));
+}
+
+function places(workspace: Workspace, script: string): string[] {
+  const paths: string[] = [];
+  for (let path = script; path !== dirname(path); path = dirname(path)) {
+    paths.push(join(dirname(path), ".shellcheckrc"), join(dirname(path), "shellcheckrc"));
+  }
+  const home = homeFolder(workspace);
+  const config = workspace.env.XDG_CONFIG_HOME || workspace.env.APPDATA || join(home, ".config");
+  return [...paths, join(home, ".shellcheckrc"), join(config, "shellcheckrc")];
+}
+
+function parse(text: string): Settings {
+  const list = (key: string): string[] => valuesOf(key, text).flatMap((value) => value.split(","));
+  const ranges = list("disable").map((item) => {
+    const [, from, to] = /^(?:SC)?(\d+)(?:-(?:SC)?(\d+))?$/.exec(item) ?? [];
+    // ShellCheck leaves out the end of a range.
+    return item === "all" ? { from: 0, to: Infinity } : { from: Number(from), to: Number(to ?? Number(from) + 1) };
+  });
+  return {
+    disabled: (code) => ranges.some(({ from, to }) => code >= from && code < to),
+    enabled: list("enable").filter((name) => /^[a-z][a-z-]*$/.test(name)),
+    shell: dialectNamed(list("shell")[0] ?? ""),
+    followsSources: list("external-sources")[0] === "true",
+    sourcePaths: valuesOf("source-path", text),
+  };
+}
