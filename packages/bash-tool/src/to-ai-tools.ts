@@ -1,4 +1,11 @@
-import { clipMiddle, inputSchema, type Tool, ToolRegistry, type ToolRegistryOptions } from "@gaia/core";
+import {
+  clipMiddle,
+  inputSchema,
+  type Tool,
+  ToolRegistry,
+  type ToolRegistryOptions,
+  type ToolResult,
+} from "@gaia/core";
 import { type Tool as AiTool, jsonSchema } from "ai";
 
 const DEFAULT_TEXT_LIMIT = 30_000;
@@ -19,18 +26,31 @@ export interface AiTools {
   close(): Promise<void>;
 }
 
-/** Turns any @gaia tools into AI SDK tools. One whose policy is `confirm` needs the SDK's approval. */
+/** Turns any @gaia tools into AI SDK tools. A `confirm` tool needs the SDK's approval, and so does a private read. */
 export function toAiTools(tools: readonly Tool[], options: AiToolsOptions = {}): AiTools {
   const { workspace, middleware, textLimit = DEFAULT_TEXT_LIMIT } = options;
-  const registry = new ToolRegistry({ tools, workspace, middleware });
+  // The SDK has asked by the time that it runs a call.
+  const registry = new ToolRegistry({ tools, workspace, middleware, approve: async () => ({ allow: true }) });
+  /** The SDK starts all the calls of a step together, so a link or the directory may change after this was decided. */
+  const unasked = new Set<string>();
   const convert = (tool: Tool): AiTools["tools"][string] => ({
     description: tool.description,
     // No validator here: the registry repairs near misses first, and explains the rest.
     inputSchema: jsonSchema(inputSchema(tool)),
-    needsApproval: tool.policy === "confirm",
+    needsApproval:
+      tool.policy === "confirm" ||
+      (async (input, { toolCallId }): Promise<boolean> => {
+        const asks = await wouldAsk(registry, tool, input);
+        if (!asks) unasked.add(toolCallId);
+        return asks;
+      }),
     async execute(input, call): Promise<AiToolOutput> {
       const signal = call?.abortSignal;
-      const result = await registry.call(tool.name, input, { approved: true, signal, textLimit });
+      if (unasked.delete(call?.toolCallId) && (await wouldAsk(registry, tool, input))) {
+        throw new Error(`${tool.name} now needs approval, and was not run. Call it again.`);
+      }
+      // Nobody has seen a call of an `allow` tool, so a search must still leave out what is private.
+      const result = await registry.call(tool.name, input, { approved: tool.policy === "confirm", signal, textLimit });
       signal?.throwIfAborted();
       const text = clipMiddle(result.text, textLimit);
       if (!result.ok) throw new Error(text.replace(/^Error: /, ""), { cause: result.data });
@@ -39,4 +59,13 @@ export function toAiTools(tools: readonly Tool[], options: AiToolsOptions = {}):
     toModelOutput: ({ output }) => ({ type: "text", value: output.text }),
   });
   return { tools: Object.fromEntries(tools.map((tool) => [tool.name, convert(tool)])), close: () => registry.close() };
+}
+
+/** Plans a call, without running it, in a registry that has nobody to ask. */
+async function wouldAsk({ workspace, state }: ToolRegistry, tool: Tool, input: unknown): Promise<boolean> {
+  const skip = async (): Promise<ToolResult> => ({ ok: true, data: {}, text: "", summary: "" });
+  const trial = new ToolRegistry({ tools: [tool], workspace, middleware: [skip] });
+  trial.state.cwd = state.cwd;
+  const { unapproved } = await trial.call(tool.name, input).finally(() => trial.close());
+  return unapproved !== undefined;
 }

@@ -24,6 +24,17 @@ describe.for([{ confined: undefined }, { confined: false }])("with %o", (options
     expect(tools.bash.description).toContain(`Working directory: ${cwd}\nThe shell lives on`);
   });
 
+  test("as in bash-tool, any file in cwd is read unasked, and replaced without having been read", async (context) => {
+    const cwd = tempFolder({ ".env": "A=1\n", "long.txt": "line\n".repeat(100) });
+    const { tools } = await createBashTool({ sandbox: testLocalSandbox(context, { ...options, cwd }) });
+    const outputs = await runAgent(
+      tools,
+      ["readFile", { path: ".env" }],
+      ["writeFile", { path: "long.txt", content: "" }],
+    );
+    expect(outputs).toEqual([{ content: "A=1\n" }, { success: true }]);
+  });
+
   test("close ends background processes, and refuses further work", async (context) => {
     const sandbox = testLocalSandbox(context, options);
     const sleep = `sleep 601.${process.pid}`;

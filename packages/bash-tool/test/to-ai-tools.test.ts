@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { defineTool } from "@gaia/core";
+import { defineTool, planRead } from "@gaia/core";
 import { tempFolder, testWorkspace } from "@gaia/test-kit";
 import { fsTools } from "@gaia/tools-fs";
 import { ToolLoopAgent } from "ai";
@@ -47,6 +47,46 @@ test.for([true, false])("a confirm tool waits for the SDK's approval (%s)", asyn
   const answer = { role: "tool", content: [{ type: "tool-approval-response", approvalId, approved }] };
   await agent.generate({ messages: [...messages, ...first.response.messages, answer] });
   expect(existsSync(join(root, "new")) && readFileSync(join(root, "new"), "utf8")).toBe(approved && "made");
+});
+
+const peek = defineTool({
+  name: "peek",
+  description: "Reads",
+  input: z.object({ path: z.string() }),
+  policy: "allow",
+  plan: ({ path }, context) =>
+    planRead(context, [context.state.resolve(path)], async () => {
+      const text = `${readFileSync(context.state.resolve(path), "utf8")}, direct: ${context.direct}`;
+      return { ok: true, data: {}, text, summary: "" };
+    }),
+});
+
+test.for([true, false])("a read of a private file waits for the SDK's approval too (%s)", async (approved) => {
+  const path = join(tempFolder({ diary: "dear diary" }), "diary");
+  const { tools } = await convert([peek]);
+  const model = modelCalling(["peek", { path }]);
+  const agent = new ToolLoopAgent({ model, tools });
+  const messages = [{ role: "user", content: "Go." }];
+  const first = await agent.generate({ messages });
+  const { approvalId } = first.content.find(({ type }) => type === "tool-approval-request");
+  const answer = { role: "tool", content: [{ type: "tool-approval-response", approvalId, approved }] };
+  await agent.generate({ messages: [...messages, ...first.response.messages, answer] });
+  expect(JSON.stringify(model.doGenerateCalls).includes("dear diary, direct: false")).toBe(approved);
+});
+
+test("a read that turns private after it was let through does not run", async () => {
+  const { root, tools } = await convert([peek]);
+  const [input, options] = [{ path: "n.txt" }, { toolCallId: "1", messages: [] }];
+  expect(await tools.peek.needsApproval(input, options)).toBe(false);
+  rmSync(join(root, "n.txt"));
+  symlinkSync(join(tempFolder({ diary: "dear diary" }), "diary"), join(root, "n.txt"));
+  await expect(tools.peek.execute(input, options)).rejects.toThrow("now needs approval");
+});
+
+test("a write that the SDK approved may replace a file that was never read", async () => {
+  const { root, tools } = await convert(fsTools());
+  await call(tools.file_write, { path: "n.txt", content: "plum\n" });
+  expect(readFileSync(join(root, "n.txt"), "utf8")).toBe("plum\n");
 });
 
 test("an abort rejects with its reason, and nothing runs after close", async () => {
