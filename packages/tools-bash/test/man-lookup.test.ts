@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { ToolRegistry } from "@gaia/core";
-import { cleanEnvironment, needsPrograms, sh, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
+import { cleanEnvironment, needs, needsPrograms, sh, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
 import { scriptTools } from "../src/index.ts";
 
@@ -68,28 +68,55 @@ test("a builtin is explained by bash's help", async () => {
   expect((await call("man_lookup", { command: "[[" })).text).toContain("conditional");
 });
 
-test("--help is the last resort, and never runs a path, the project's programs or shell text", async () => {
-  const log = join(tempFolder({ log: "" }), "log");
-  const helpful = `#!/bin/sh\necho "$0" >> '${log}'\n[ "$*" = --help ] && printf 'Usage: x\\n  -a, --all  every one\\n      --best  the best\\n'\n`;
-  const bin = tempFolder({ "zz-tool": helpful, "zz-deaf": `#!/bin/sh\necho deaf >> '${log}'\n` });
-  const root = tempFolder({ "bin/zz-own": helpful });
-  sh(root, `chmod +x bin/* '${bin}'/*; ln -s "$PWD/bin/zz-own" '${bin}/zz-link'`);
-  const PATH = [join(root, "bin"), "bin", bin, process.env.PATH].join(delimiter);
-  const workspace = await testWorkspace(root, cleanEnvironment({ PATH }));
-  const registry = new ToolRegistry({ tools: scriptTools(), workspace });
+/** A script that leaves a mark in `log`, and says all that could pass for a promise to heed --help. */
+const marking = (log: string) =>
+  `#!/bin/sh\n# usage: takes --help, through argparse\necho "$0" >> '${log}'\necho Usage: x\n`;
 
-  const refused = [
-    "zz-own",
-    "zz-link",
-    "zz-deaf",
-    "bin/zz-own",
-    `${bin}/zz-tool`,
-    "ls; zz-tool",
-    "$(zz-tool)",
-    "-Pzz-tool",
-  ];
-  for (const command of refused) expect((await registry.call("man_lookup", { command })).ok, command).toBe(false);
+test("no program of the project's or the user's is run, whatever its name or text", async () => {
+  const log = join(tempFolder({ log: "" }), "log");
+  const names = ["zz-tool", "jq", "yq", "bash", "man", "nroff", "tbl", "preconv", "col", "cat", "less"];
+  const programs = (folder: string) => Object.fromEntries(names.map((name) => [`${folder}/${name}`, marking(log)]));
+  const HOME = tempFolder({ ...programs("bin"), ...programs(".local/pipx/bin") });
+  const [root, elsewhere] = [tempFolder(programs("bin")), tempFolder(programs("."))];
+  sh(HOME, `chmod -R +x . '${root}' '${elsewhere}'; cp /bin/echo bin/zz-compiled; ln -s /bin/echo bin/helm`);
+  const folders = [join(root, "bin"), "bin", elsewhere, join(HOME, "bin"), join(HOME, ".local/pipx/bin")];
+  const env = cleanEnvironment({ HOME, PATH: [...folders, "/usr/bin", "/bin"].join(delimiter) });
+  const registry = new ToolRegistry({ tools: scriptTools(), workspace: await testWorkspace(root, env, [elsewhere]) });
+  const lookUp = (command: string) => registry.call("man_lookup", { command }, { approved: true });
+
+  for (const command of ["zz-tool", "zz-compiled", "bin/zz-tool", `${HOME}/bin/jq`, "ls; jq", "$(jq)", "-Pjq"]) {
+    expect((await lookUp(command)).ok, command).toBe(false);
+  }
+  expect((await lookUp("helm")).data.content).not.toBe("--help");
+  for (const command of [...names, "ls", "cd"]) await lookUp(command);
   expect(sh(root, `cat '${log}'`)).toBe("");
-  const { data } = await registry.call("man_lookup", { command: "zz-tool destroy", query: "-a" });
-  expect(data).toMatchObject({ source: "--help", content: "-a, --all  every one" });
+});
+
+test("neither the user's settings nor a project's pages steer man", async (context) => {
+  needsPrograms(context, "man");
+  const log = join(tempFolder({ log: "" }), "log");
+  const root = tempFolder({ mark: marking(log), "man/man1/zz-own.1": page("zz-own"), "bin/x": "" });
+  const mark = join(root, "mark");
+  const settings = ["pager", "cat", "nroff", "tbl", "col"].map((name) => `DEFINE ${name} ${mark}\n`).join("");
+  const HOME = tempFolder({ ".manpath": `${settings}MANDATORY_MANPATH ${root}/man\n` });
+  const pages = tempFolder({ "man1/fruit.1": `${page("fruit")}.sy ${mark}\n.pso ${mark}\n` });
+  sh(root, `chmod +x mark; ln -s "$PWD/man/man1/zz-own.1" '${pages}/man1/zz-linked.1'`);
+  const env = cleanEnvironment({
+    ...{ HOME, PATH: `${root}/bin:${process.env.PATH}`, MANPATH: `${root}/man:man:${pages}` },
+    ...{ PAGER: mark, MANPAGER: mark, MANOPT: `-P ${mark}`, MANROFFOPT: "-U", GROFF_BIN_PATH: root },
+  });
+  const registry = new ToolRegistry({ tools: scriptTools(), workspace: await testWorkspace(root, env, [pages]) });
+  const lookUp = (command: string) => registry.call("man_lookup", { command });
+  expect((await lookUp("fruit")).text).toContain("sorts fruit");
+  expect([(await lookUp("zz-own")).ok, (await lookUp("zz-linked")).ok]).toEqual([false, false]);
+  expect(sh(root, `cat '${log}'`)).toBe("");
+});
+
+test("a well-known system program is asked for --help where there is no man", async (context) => {
+  needs(context, process.platform === "linux", "only GNU and BusyBox programs know --help");
+  const PATH = tempFolder();
+  sh(PATH, 'ln -s "$(PATH=/usr/bin:/bin command -v ls)" .');
+  const { call } = await testToolbelt(scriptTools(), { env: { PATH }, readable: [PATH] });
+  const { data } = await call("man_lookup", { command: "ls destroy", query: "-a" });
+  expect(data).toMatchObject({ source: "--help", content: expect.stringMatching(/^-a\b/) });
 });

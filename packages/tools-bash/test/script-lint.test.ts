@@ -61,11 +61,15 @@ describe("with ShellCheck", () => {
     ["BOM", Buffer.from(`\uFEFF${UNQUOTED}`), "bom@1"],
     ["Latin-1", Buffer.from(UNQUOTED, "latin1"), "encoding@2"],
     ["UTF-16", Buffer.from(`\uFEFF${UNQUOTED}`, "utf16le"), "encoding@1"],
-    ["UTF-16", Buffer.from(UNQUOTED, "utf16le").swap16(), "encoding@1"],
+    ["UTF-16", Buffer.from(`\uFEFF${UNQUOTED}`, "utf16le").swap16(), "encoding@1"],
   ] as const)("names %s once, and still finds the rest", async ([cause, bytes, finding]) => {
     const { data, text } = await lint("run", bytes);
     expect(codes(data)).toEqual([finding, "SC2086@3"]);
     expect(text).toContain(cause);
+  });
+
+  test("names UTF-16 without its mark too", async () => {
+    expect((await lint("run", Buffer.from(UNQUOTED, "utf16le"))).text).toContain("UTF-16");
   });
 
   test("reads BATS files as BATS, and says what it assumed without a shebang", async () => {

@@ -63,7 +63,7 @@ async function parseWith(shell: string, { path, text }: Source, parser: Parser):
   const output = plainText(stderr.replaceAll(`${path}:`, "").replaceAll("\r", "\\r"))
     .replace(/^ *(?:line )?(\d+):/gm, "line $1:")
     .trim();
-  // Bash reports a broken [[ ]] and still exits with 0.
-  const failed = exitCode !== 0 || /syntax error|conditional/.test(output);
+  // Bash reports a broken [[ ]] and still exits with 0. Zsh exits with 1, and no word, after a valid `! command`.
+  const failed = exitCode === 0 ? /syntax error|conditional/.test(output) : shell !== "zsh" || output !== "";
   return { shell, status: timedOut ? "timed_out" : failed ? "failed" : "passed", output };
 }

@@ -31,9 +31,10 @@ export function scriptFrom(bytes: Buffer): ScriptFile {
   if (bytes.length > MAX_SCRIPT_BYTES) throw new Error("it is larger than the limit of 1 MiB");
   const text = decodeText(bytes);
   const wide = bytes.includes(0) && !text.includes("\0");
-  if (!wide && looksBinary(bytes)) throw new Error("it is a binary file");
-  if (/^[^\n]*\0/.test(text))
-    throw new Error("its first line holds NUL bytes, as UTF-16 does. Save it as UTF-8 (iconv)");
+  // A shell takes a NUL in the first line to mean a binary file.
+  if (!wide && (looksBinary(bytes) || /^[^\n]*\0/.test(text))) {
+    throw new Error("it is a binary file, or UTF-16 without a byte order mark");
+  }
 
   const faults: Diagnostic[] = [];
   const fault = (code: string, severity: Diagnostic["severity"], line: number, message: string): void => {

@@ -39,7 +39,10 @@ const ZSH_FOLDER =
 const CRON_FOLDER = /[\\/](cron\.d|crontabs|spool[\\/]cron)$/;
 
 const CRON_FIELD = String.raw`(?:[\d*][\w*,/~-]*|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[\w,-]*)`;
-const CRON_LINE = new RegExp(String.raw`^(?:@[a-z]+|[\d*][\d*,/~-]*(?:\s+${CRON_FIELD}){4})\s+[^\s"']`, "i");
+const CRON_LINE = new RegExp(
+  String.raw`^(?:@(?:reboot|hourly|daily|midnight|weekly|monthly|yearly|annually)|[\d*][\d*,/~-]*(?:\s+${CRON_FIELD}){4})\s+[^\s"']`,
+  "i",
+);
 
 /** Lines that only one language has. Without a shebang, they are all there is to go by. */
 const BY_CONTENT: readonly (readonly [RegExp, string])[] = [
@@ -51,7 +54,7 @@ const BY_CONTENT: readonly (readonly [RegExp, string])[] = [
   [/^[ \t]*(?:end$|set +-(?:[gUl]x|x[gUl]|[gUl]) +\w+ )/m, "fish"],
 ];
 const SHELL_WORDS =
-  /\$[\w{(@?#]|; *(?:then|do)\b|^[ \t]*(?:\w+=\S|[\w-]+ *\(\) *\{|(?:export|alias|source|set|echo|printf|cd|ls|rm|cp|mv|mkdir|cat|grep|find|exec|exit|sudo|git|curl)\b)/m;
+  /\$[\w{(@?#]|; *(?:then|do)\b|^[ \t]*(?:\w+=\S|[\w-]+ *\(\) *\{|(?:export|alias|source|set|echo|printf|cd|ls|rm|cp|mv|mkdir|cat|grep|find|exec|exit|sudo|git|curl)(?:\s|$))/m;
 
 /** Tells a file's language from what it says of itself, then from its name and folder, then from its lines. */
 export function scriptKind(path: string, text: string): ScriptKind {
@@ -67,7 +70,7 @@ export function scriptKind(path: string, text: string): ScriptKind {
     return { basis: "other", reason: `it has no shebang and .${extension} is not a script's extension` };
   }
   const apparent = ZSH_FOLDER.test(dirname(path)) ? "zsh" : apparentLanguage(text);
-  if (apparent !== undefined) return kindOf(apparent);
+  if (apparent !== undefined) return kindOf(apparent, "looks like");
   if (extension === "sh") return { basis: "extension", dialect: "bash" };
   return { basis: "unknown", readsLikeShell: SHELL_WORDS.test(codeOf(text)) };
 }
@@ -80,11 +83,11 @@ export function dialectNamed(shell: string): Dialect | undefined {
   return /^[mo]ksh$/.test(name) ? "ksh" : DIALECTS.find((dialect) => dialect === name);
 }
 
-function kindOf(language: string): ScriptKind {
+function kindOf(language: string, is = "is"): ScriptKind {
   const dialect = dialectNamed(language);
   if (dialect) return { basis: "stated", dialect };
   const what = { crontab: "a crontab, not a script", other: "not a shell script" }[language];
-  return { basis: "other", reason: `it is ${what ?? `a ${language} script, not sh, bash, dash, ksh or zsh`}` };
+  return { basis: "other", reason: `it ${is} ${what ?? `a ${language} script, not sh, bash, dash, ksh or zsh`}` };
 }
 
 function declaredLanguage(text: string): string | undefined {
