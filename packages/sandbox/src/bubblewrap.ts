@@ -1,15 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
-import {
-  describeError,
-  type Environment,
-  findProgram,
-  HostWorkspace,
-  isInside,
-  type RunOptions,
-  type RunResult,
-} from "@gaia/core";
+import { describeError, type Environment, HostWorkspace, type RunOptions, type RunResult } from "@gaia/core";
 import { fileError } from "./file-error.ts";
-import { resolveLinks } from "./host-paths.ts";
+import { findHostProgram } from "./host-programs.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
 /** These act on bubblewrap itself as it loads, outside the fence, so they are set only on the inside. */
@@ -34,15 +26,11 @@ export async function findBubblewrap(root: string, searchPath = ""): Promise<str
     const remedy = "Use a Linux container or virtual machine, or WSL 2 on Windows.";
     throw new SandboxError("not-installed", `The sandbox needs bubblewrap, which runs only on Linux. ${remedy}`);
   }
-  // A command could leave a bwrap of its own in a project folder on the PATH, such as node_modules/.bin.
-  const folders = searchPath
-    .split(":")
-    .filter((folder) => !isInside(root, folder) && !isInside(root, resolveLinks(folder)));
-  const found = await findProgram(new HostWorkspace({ root: "/", env: { PATH: folders.join(":") } }), "bwrap");
+  const found = await findHostProgram("bwrap", root, searchPath);
   if (found !== undefined) return found;
   throw new SandboxError(
     "not-installed",
-    "The sandbox needs bubblewrap, and there is no bwrap on the PATH outside the working folder. " +
+    "The sandbox needs bubblewrap, and there is no bwrap on the PATH outside the project. " +
       "Install it: apt install bubblewrap, dnf install bubblewrap or pacman -S bubblewrap.",
   );
 }

@@ -1,20 +1,25 @@
-import { mkdirSync, readlinkSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { type Environment, homeFolder, isInside } from "@gaia/core";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Environment, findProjectRoot, type HostWorkspace, isInside } from "@gaia/core";
+import { closedBelow } from "./home/credentials-below.ts";
+import { homeView } from "./home/home-view.ts";
+import { ownHomes } from "./home/homes.ts";
 import { peek, resolveLinks } from "./host-paths.ts";
-import { arrange, type Mount, mountArguments } from "./mounts.ts";
+import { arrange, type Covers, type Mount, mountArguments, shown } from "./mounts.ts";
 import { hostSockets, secretPaths } from "./secrets.ts";
 
 const TEMPORARY_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm"];
-const MAX_LINKS = 40;
 
 export interface FencePlan {
   /** The top of the repository around the working folder, or that folder itself. */
   top: string;
   /** The host's environment, secrets and all: it says where they lie. */
   env: Environment;
+  /** Says where the toolchains are, if a command may have had a hand in `env`. */
+  toolEnv?: Environment;
   /** An empty folder on the host, for what is private to this fence. */
   folder: string;
+  git: string | undefined;
   readable?: readonly string[];
   hidden?: readonly string[];
   /** What may be changed. */
@@ -23,34 +28,45 @@ export interface FencePlan {
   locked?: readonly string[];
 }
 
+/** The top of the repository around the host's root. One that holds a whole home folder does not count. */
+export async function projectTop(host: HostWorkspace): Promise<string> {
+  const top = await findProjectRoot(host);
+  return ownHomes(host.env).some((home) => isInside(top, home)) ? host.root : top;
+}
+
 /**
  * The file system as the inside sees it. What lies in writable folders is settled once, before any command has run:
  * looking again would let a command steer the next launch's mounts with links.
  */
 export class Fence {
-  readonly #emptyFile: string;
+  readonly #covers: Covers;
   readonly #secrets: string[];
   readonly #mounts: Mount[];
 
-  constructor({ top, env, folder, readable = [], hidden = [], openings, locked = [] }: FencePlan) {
-    this.#emptyFile = join(folder, "empty");
-    writeFileSync(this.#emptyFile, "");
-    // A variable such as XDG_RUNTIME_DIR may name the whole home folder.
-    const home = resolveLinks(homeFolder({ env }));
-    const usual = [...new Set([env, process.env].flatMap(secretPaths))].filter(
-      (path) => !isInside(resolveLinks(path), home),
-    );
-    this.#secrets = [...usual, ...hidden.map((path) => resolve(path))];
+  constructor({ top, env, toolEnv = env, folder, git, readable = [], hidden = [], openings, locked = [] }: FencePlan) {
+    this.#covers = { empty: join(folder, "empty"), closed: join(folder, "closed") };
+    writeFileSync(this.#covers.empty, "");
+    writeFileSync(this.#covers.closed, "", { mode: 0 });
+    this.#secrets = [...secretPaths(env), ...hidden.map((path) => resolve(path))];
     const secrets = this.#hidden();
-    // Version managers put programs under /run and /tmp.
-    const programs = (env.PATH ?? "")
-      .split(delimiter)
-      .filter((path) => isAbsolute(path) && !isInside(top, path))
-      .filter((path) => !secrets.some((secret) => isInside(secret.path, resolveLinks(path))));
+    const home = homeView({
+      top,
+      env,
+      toolEnv,
+      folder,
+      git,
+      // Version managers put programs under /run and /tmp.
+      outOfSight: ["/run", ...TEMPORARY_FOLDERS],
+      secrets: hidden.map((path) => resolveLinks(resolve(path))),
+    });
+    const closed = process.getuid?.() === 0 && !isInside(top, "/etc") ? closedBelow("/etc") : [];
     this.#mounts = arrange([
-      ...[top, homeFolder({ env }), process.execPath, "/etc/resolv.conf", ...programs, ...readable].flatMap(shown),
+      ...closed.filter((path) => !isInside(top, path)).map((path): Mount => ({ kind: "hide", path, closed: true })),
       ...locked.map((path): Mount => ({ kind: "lock", path })),
+      ...home.filter(({ kind }) => kind !== "copy"),
+      ...[top, process.execPath, "/etc/resolv.conf", ...readable].flatMap(shown),
       ...secrets,
+      ...home.filter(({ kind }) => kind === "copy"),
       { kind: "hide", path: "/run" },
       { kind: "hide", path: folder },
       { kind: "system", path: "/dev", args: ["--dev"] },
@@ -61,24 +77,39 @@ export class Fence {
     ]);
   }
 
+  /** The paths that are mounted read-only within the openings. */
+  get locked(): string[] {
+    return this.#mounts.filter(({ kind }) => kind === "lock").map(({ path }) => path);
+  }
+
   /** The bubblewrap arguments for a launch at this moment. */
-  arguments(): string[] {
-    return mountArguments(this.#current(), this.#emptyFile);
+  arguments(...more: Mount[]): string[] {
+    return mountArguments([...this.#current(), ...more], this.#covers);
   }
 
   /** Changes when a running sandbox has lost a mount, or lacks one: replacing a file on the host lifts its mounts. */
   fingerprint(): string {
-    const covered = this.#current().filter(({ kind }) => kind === "lock" || kind === "hide");
-    const identify = (path: string): string => `${path} ${peek(path)?.ino} ${peek(path)?.birthtimeMs}`;
-    return covered.map(({ path }) => identify(path)).join("\n");
+    return identify(this.#current().filter(({ kind }) => kind === "lock" || kind === "hide" || kind === "copy")).join();
   }
 
-  /** With the secrets that have since appeared where no command could have put them. */
+  /** The secrets that would be in sight without a mount of their own. A new entry is one that older launches can read. */
+  coveredSecrets(): string[] {
+    const mounts = this.#current();
+    const inSight = ({ path }: Mount): boolean => {
+      const outer = mounts.findLast((each) => each.path !== path && isInside(each.path, path));
+      return outer === undefined || /^(write|lock|show)$/.test(outer.kind);
+    };
+    const covers = mounts.filter(({ kind, path }) => /^(hide|copy)$/.test(kind) && peek(path)?.isSocket() === false);
+    return identify(covers.filter(inSight));
+  }
+
+  /** With the secrets that have appeared since. In a writable folder, no link is followed to one. */
   #current(): Mount[] {
     const fresh = new Map<string, Mount>();
     for (const secret of this.#hidden()) {
       const outer = this.#mounts.findLast(({ path }) => isInside(path, secret.path));
-      if (outer === undefined || outer.kind === "show") fresh.set(secret.path, secret);
+      const named = outer?.kind === "write" && outer.path !== secret.path && this.#secrets.includes(secret.path);
+      if (outer === undefined || outer.kind === "show" || named) fresh.set(secret.path, secret);
     }
     const outermost = [...fresh.values()].filter(
       ({ path }) => ![...fresh.keys()].some((other) => other !== path && isInside(other, path)),
@@ -93,15 +124,8 @@ export class Fence {
   }
 }
 
-/** What it takes to reach a path: its real place, and each link on the way there. */
-function shown(given: string): Mount[] {
-  const source = resolveLinks(resolve(given));
-  const mounts: Mount[] = [{ kind: "show", path: source }];
-  for (let path = resolve(given); path !== source && mounts.length < MAX_LINKS; ) {
-    mounts.push({ kind: "link", path, source });
-    path = peek(path)?.isSymbolicLink() ? resolve(resolveLinks(dirname(path)), readlinkSync(path)) : source;
-  }
-  return mounts;
+function identify(mounts: readonly Mount[]): string[] {
+  return mounts.map(({ path }) => `${path} ${peek(path)?.ino} ${peek(path)?.birthtimeMs}`);
 }
 
 function privateFolder(path: string, folder: string): Mount {

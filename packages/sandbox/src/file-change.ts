@@ -59,7 +59,7 @@ async function compareContent(
     return { note: `too much to show, ${sizes}` };
   const [old, fresh] = await Promise.all([before, after].map((side) => side && readPart(side, 0, MAX_FILE_BYTES)));
   if ((before && !old) || (after && !fresh)) return { note: `unreadable, ${sizes}` };
-  if ([old, fresh].some((bytes) => bytes && isBinary(bytes))) return { note: `binary, ${sizes}` };
+  if ([old, fresh].some((bytes) => bytes && looksBinary(bytes))) return { note: `binary, ${sizes}` };
 
   const [oldText, newText] = [old && decodeText(old), fresh && decodeText(fresh)];
   if (oldText === newText) return { note: `only the encoding differs, ${sizes}` };
@@ -69,11 +69,6 @@ async function compareContent(
   const diff = unifiedDiff(path, oldText, newText);
   if (diff.length <= MAX_DIFF_CHARACTERS) return { diff };
   return { diff: diff.slice(0, diff.lastIndexOf("\n", MAX_DIFF_CHARACTERS - 1) + 1), note: `diff cut short, ${sizes}` };
-}
-
-function isBinary(bytes: Buffer): boolean {
-  const utf16 = /^(fffe|feff)$/.test(bytes.toString("hex", 0, 2));
-  return utf16 ? decodeText(bytes).includes("\0") : bytes.includes(0) || looksBinary(bytes);
 }
 
 function octal(side: Version | undefined): string {

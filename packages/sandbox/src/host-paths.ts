@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { decodeText } from "@gaia/core";
 
 // The fence is planned from whatever can be seen of the host, so here a failure only means "not there".
 
@@ -23,17 +24,24 @@ export function resolveLinks(path: string): string {
 /** The text of a regular file. A pipe in its place is never opened. */
 export function textOf(path: string): string | undefined {
   try {
-    return peek(resolveLinks(path))?.isFile() ? readFileSync(path, "utf8") : undefined;
+    return peek(resolveLinks(path))?.isFile() ? decodeText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function subfolders(path: string): string[] {
+export function entriesIn(folder: string): Dirent[] {
   try {
-    const entries = readdirSync(path, { withFileTypes: true });
-    return entries.filter((entry) => entry.isDirectory()).map((entry) => join(path, entry.name));
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }
+}
+
+export function namesIn(folder: string): string[] {
+  return entriesIn(folder).map(({ name }) => name);
+}
+
+export function subfolders(folder: string): string[] {
+  return entriesIn(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
 }

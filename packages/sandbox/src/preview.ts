@@ -1,21 +1,27 @@
 import { mkdtempSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { describeError, errorCode, findProjectRoot, isInside, type RunResult } from "@gaia/core";
+import { delimiter, join, resolve } from "node:path";
+import { describeError, type Environment, errorCode, homeFolder, isInside, type RunResult } from "@gaia/core";
 import { checkCommand, complaintOf, findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
 import { collectChanges } from "./collect-changes.ts";
-import { Fence } from "./fence.ts";
+import { Fence, projectTop } from "./fence.ts";
 import type { FileChange } from "./file-change.ts";
-import { repositoryStore } from "./git-guard.ts";
+import { repositoryStore } from "./git/locks.ts";
+import { settingsFormat } from "./git/settings-format.ts";
+import { personalFolders } from "./home/homes.ts";
+import { BIN_FOLDER } from "./home/toolchains.ts";
 import { resolveLinks } from "./host-paths.ts";
+import { findGit } from "./host-programs.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
 import { removeTree } from "./remove-tree.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import type { SandboxOptions } from "./sandbox-workspace.ts";
-import { withoutSecrets } from "./secrets.ts";
+import { withoutSecrets } from "./secret-variables.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c -- "$0"; exit';
+const HOME_IS_HIDDEN =
+  "The home folder is hidden in a preview, so this does not show what the command would read, change or delete there.\n";
 
 export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
   command: string;
@@ -42,8 +48,9 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   const cwd = resolveLinks(resolve(host.root, options.cwd ?? "."));
   // Not the PATH of `env`, which may come from a shell that a model has worked in.
   const bwrap = options.bwrap ?? (await findBubblewrap(host.root, process.env.PATH));
-  const top = await findProjectRoot(host);
-  const store = repositoryStore(top);
+  const top = await projectTop(host);
+  const git = await findGit(host.root, process.env.PATH);
+  const store = repositoryStore(top, settingsFormat(git));
   // The whole work tree, since git does not look for its repository beyond the edge of an overlay.
   const lowers = store === undefined ? [host.root] : isInside(top, store) ? [top] : [top, store];
 
@@ -52,7 +59,16 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
     const folder = realpathSync(mkdtempSync(join(parent, "gaia-preview-")));
     try {
       const overlays = lowers.map((lower, index) => overlayOn(lower, join(folder, `layer-${index}`)));
-      const fence = new Fence({ top, env, folder, readable, hidden, openings: overlays });
+      const fence = new Fence({
+        top,
+        env,
+        toolEnv: toolEnvironment(env),
+        folder,
+        git,
+        readable,
+        hidden,
+        openings: overlays,
+      });
       const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...fence.arguments()];
       const refusal = await complaintOf(host, prefix, signal);
       if (refusal !== undefined) {
@@ -64,13 +80,45 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
       const running = { cwd, env: withoutSecrets(env), timeoutMs, signal };
       const result = await runConfined(host, prefix, argv, running).catch((error) => {
         if (signal?.aborted || errorCode(error) === undefined) throw error;
-        const why = `${describeError(error)} inside the fence, which has an empty /tmp and hides credentials`;
+        const why = `${describeError(error)} inside the fence, which has an empty /tmp and hides the home folder`;
         throw new SandboxError("bad-request", `Cannot preview in ${cwd}: ${why}. Go back to ${host.root} first.`);
       });
-      return { ...result, ...(await collectChanges(bwrap, host.root, overlays, signal)) };
+      const blind = reachesHome(command, top, cwd, env) ? HOME_IS_HIDDEN : "";
+      const stderr = blind ? result.stderr.replace(/[^\n]$/, "$&\n") + blind : result.stderr;
+      return { ...result, stderr, ...(await collectChanges(bwrap, host.root, overlays, signal)) };
     } finally {
       await removeTree(folder);
     }
   }
   throw await overlayFailure(host, bwrap, complaint, signal);
+}
+
+/** Of what a model's shell has added to the PATH, only folders of programs count, or it could open any folder. */
+function toolEnvironment(env: Environment): Environment {
+  const added = (env.PATH ?? "").split(delimiter).filter((folder) => BIN_FOLDER.test(resolveLinks(folder)));
+  return { ...process.env, PATH: [process.env.PATH, ...added].join(delimiter) };
+}
+
+/** Whether a command names a hidden place. `rm -rf` of one succeeds without a word, and would pass for harmless. */
+function reachesHome(command: string, top: string, cwd: string, env: Environment): boolean {
+  const home = resolveLinks(homeFolder({ env }));
+  const personal = personalFolders(env);
+  const expanded = command.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? whole);
+  return expanded
+    .replace(/["']/g, "")
+    .replace(/\bcd[ \t]*(?=$|[;&|)])/gm, "~")
+    .split(/[\s;&|<>()=`]+/)
+    .map((word) =>
+      resolveLinks(
+        resolve(
+          cwd,
+          word.slice(0, 1000).replace(/^~[\w-]*/, () => home),
+        ),
+      ),
+    )
+    .some((path) =>
+      isInside(top, path)
+        ? isInside(top, home) && path.startsWith(`${home}/.`)
+        : personal.some((folder) => isInside(folder, path)),
+    );
 }

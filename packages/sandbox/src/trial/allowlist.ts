@@ -1,5 +1,6 @@
 import type { Environment } from "@gaia/core";
-import { withoutSecrets } from "../secrets.ts";
+import { SYSTEM_SEARCH_PATH } from "../host-programs.ts";
+import { withoutSecrets } from "../secret-variables.ts";
 
 /** Not all of /usr, since its `etc`, `src` and `var` folders hold settings and applications. */
 const PROGRAM_FOLDERS = ["bin", "sbin", "lib", "lib32", "lib64", "libx32", "libexec", "share", "include", "games"];
@@ -13,8 +14,6 @@ export const SYSTEM_PATHS: readonly string[] = [
   ...["/usr", "/usr/local", ""].flatMap((prefix) => PROGRAM_FOLDERS.map((name) => `${prefix}/${name}`)),
   ...IN_ETC.map((name) => `/etc/${name}`),
 ];
-
-export const SYSTEM_SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 
 /** The host's devices that bubblewrap puts into a new /dev. */
 export const DEVICES: readonly string[] = ["null", "zero", "full", "random", "urandom", "tty"].map(

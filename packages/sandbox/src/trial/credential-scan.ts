@@ -1,10 +1,19 @@
-import { accessSync, constants, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { errorCode, isCredentialFile } from "@gaia/core";
+import { errorCode, holdsCredentials, isCredentialFile } from "@gaia/core";
 import { textOf } from "../host-paths.ts";
 import { raw, shown } from "../overlay-changes.ts";
 import { SandboxError } from "../sandbox-error.ts";
-import { URL_WITH_PASSWORD } from "../secrets.ts";
+import { URL_WITH_PASSWORD } from "../secret-variables.ts";
 
 // Paths here are `raw`, so that a folder whose name is not UTF-8 is searched too.
 
@@ -12,6 +21,10 @@ const MAX_NAMES = 500_000;
 const NAMES_BETWEEN_PAUSES = 5000;
 /** A folder that changed this lately could change again without getting a new time. */
 const SETTLED_MS = 2000;
+/** As in core's reading policy: a private key of any usual size, with its certificates, fits in this. */
+const MAX_KEY_FILE_BYTES = 64 * 1024;
+/** Git's objects are compressed. */
+const GIT_OBJECTS = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)$/;
 const GIT_CONFIG = /\.git\/(.*\/)?config(\.worktree)?$/;
 const GIT_TOKEN = /https?:\/\/[^\s/@]{20,}@|^\s*(extraheader|\w*pass(word)?|\w*token)\s*=/im;
 
@@ -26,13 +39,15 @@ interface Listing {
   stamp?: string;
   size: number;
   subfolders: string[];
-  gitConfigs: string[];
+  /** Those with ordinary names, which are judged by what they hold. */
+  files: string[];
   findings: Finding[];
 }
 
-/** Searches folders for what a trial must not open. A later search lists only the folders that have changed. */
+/** Searches folders for what a trial must not open. A later search reads only what has changed. */
 export class CredentialScan {
   readonly #listings = new Map<string, Listing>();
+  readonly #verdicts = new Map<string, { stamp: string; secret: boolean }>();
   readonly #maxNames: number;
 
   constructor(maxNames: number = MAX_NAMES) {
@@ -44,6 +59,7 @@ export class CredentialScan {
     const seen = new Set(skipped.map(raw));
     const ahead = folders.map(raw);
     const findings: Finding[] = [];
+    const linked: { path: string; inode: string }[] = [];
     let names = 0;
     let pausedAt = 0;
     for (let folder = ahead.pop(); folder !== undefined; folder = ahead.pop()) {
@@ -54,17 +70,42 @@ export class CredentialScan {
       if (names > this.#maxNames) throw tooMany(folders, this.#maxNames);
       for (const subfolder of listing.subfolders) ahead.push(subfolder);
       for (const finding of listing.findings) findings.push(...followed(finding));
-      for (const path of listing.gitConfigs.filter(holdsToken)) findings.push({ path, kind: "credential" });
+      for (const path of listing.files) {
+        const stats = statOf(path);
+        if (stats && this.#isSecret(path, stats)) findings.push({ path, kind: "credential" });
+        else if (stats && stats.nlink > 1) linked.push({ path, inode: inodeOf(stats) });
+      }
       if (names - pausedAt < NAMES_BETWEEN_PAUSES) continue;
       pausedAt = names;
       await setImmediate();
       signal?.throwIfAborted();
     }
+    // A hard link to a credential is that credential under another name.
+    const secrets = [...skipped.map(raw), ...findings.map(({ path }) => path)].flatMap((path) => statOf(path) ?? []);
+    const inodes = new Set(secrets.map(inodeOf));
+    for (const { path, inode } of linked) if (inodes.has(inode)) findings.push({ path, kind: "credential" });
     return findings;
   }
 
+  #isSecret(path: string, stats: Stats): boolean {
+    if (GIT_CONFIG.test(path) && holdsToken(path)) return true;
+    if (!stats.isFile() || stats.size === 0 || stats.size > MAX_KEY_FILE_BYTES) return false;
+    const stamp = `${stats.ino} ${stats.ctimeMs}`;
+    const known = this.#verdicts.get(path);
+    if (known?.stamp === stamp) return known.secret;
+    let secret: boolean;
+    try {
+      secret = holdsCredentials(shown(path), readFileSync(bytes(path)));
+    } catch {
+      // A trial could change the mode of a file that is its user's, and then read it.
+      secret = stats.uid === process.getuid?.();
+    }
+    if (Date.now() - stats.ctimeMs > SETTLED_MS) this.#verdicts.set(path, { stamp, secret });
+    return secret;
+  }
+
   #list(folder: string): Listing {
-    const listing: Listing = { size: 0, subfolders: [], gitConfigs: [], findings: [] };
+    const listing: Listing = { size: 0, subfolders: [], files: [], findings: [] };
     try {
       const { ino, ctimeMs } = lstatSync(bytes(folder));
       const stamp = `${ino} ${ctimeMs}`;
@@ -81,7 +122,7 @@ export class CredentialScan {
           listing.findings.push({ path, kind: "credential" });
         else if (entry.isDirectory()) listing.subfolders.push(path);
         else if (!entry.isFile() && !entry.isSymbolicLink()) listing.findings.push({ path, kind: "closed" });
-        else if (entry.isFile() && GIT_CONFIG.test(path)) listing.gitConfigs.push(path);
+        else if (entry.isFile() && !GIT_OBJECTS.test(folder)) listing.files.push(path);
       }
       this.#listings.set(folder, listing);
     } catch (error) {
@@ -106,6 +147,18 @@ function followed({ path, kind }: Finding): Finding[] {
       `Cannot hide ${shown(path).slice(0, 200)}…: its path is too long. Nothing was run.`,
     );
   }
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(bytes(path));
+  } catch {
+    return undefined;
+  }
+}
+
+function inodeOf({ dev, ino }: Stats): string {
+  return `${dev} ${ino}`;
 }
 
 function holdsToken(gitConfig: string): boolean {

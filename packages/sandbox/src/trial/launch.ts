@@ -3,9 +3,10 @@ import { join } from "node:path";
 import type { HostWorkspace, RunResult } from "@gaia/core";
 import { isolation } from "../bubblewrap.ts";
 import { peek, textOf } from "../host-paths.ts";
+import { SYSTEM_SEARCH_PATH } from "../host-programs.ts";
 import type { Overlay } from "../overlay.ts";
 import { raw } from "../overlay-changes.ts";
-import { DEVICES, SYSTEM_SEARCH_PATH } from "./allowlist.ts";
+import { DEVICES } from "./allowlist.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
 import type { TrialView } from "./trial-view.ts";
 import { watchUsage } from "./usage-watch.ts";
@@ -67,7 +68,16 @@ export async function launch(command: string, plan: Launch): Promise<RunResult |
   const closedFile = join(folder, "closed");
   writeFileSync(closedFile, "", { mode: 0 });
   const settings = [
-    ...[...isolation(false), "--unshare-user", "--as-pid-1", "--json-status-fd", "4", "--chdir", cwd],
+    ...[
+      ...isolation(false),
+      "--unshare-user",
+      "--disable-userns",
+      "--as-pid-1",
+      "--json-status-fd",
+      "4",
+      "--chdir",
+      cwd,
+    ],
     ...["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())],
     ...["--clearenv", ...Object.entries(env).flatMap((variable) => ["--setenv", ...variable])],
   ];

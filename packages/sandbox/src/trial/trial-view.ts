@@ -1,15 +1,17 @@
 import { lstatSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { type Environment, homeFolder, isCredentialFile, isInside } from "@gaia/core";
+import { ownHomes, personalEntries, personalFolders } from "../home/homes.ts";
 import { peek, resolveLinks } from "../host-paths.ts";
 import type { Overlay } from "../overlay.ts";
 import { raw, shown } from "../overlay-changes.ts";
+import { type Route, routeTo } from "../route.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { hostSockets, secretPaths } from "../secrets.ts";
 import { SAME_INSIDE, SYSTEM_PATHS } from "./allowlist.ts";
+import { closedToOthers } from "./closed-to-others.ts";
 import { bytes, CredentialScan, type Finding } from "./credential-scan.ts";
 import { LIMITS } from "./limits.ts";
-import { type Route, routeTo } from "./route.ts";
 
 /** Each is a mount, and bubblewrap takes longer for every further one. */
 const MAX_COVERS = 1000;
@@ -22,6 +24,8 @@ export interface ViewPlan {
   env: Environment;
   hidden: readonly string[];
   readable: readonly string[];
+  /** Those of `readable` that the user has opened, whatever their modes. */
+  permitted: readonly string[];
 }
 
 /** The file system as a trial sees it: nothing but what is listed, less what is covered. */
@@ -36,9 +40,13 @@ export class TrialView {
   readonly #secrets: string[];
   readonly #hidden: string[];
   readonly #scan = new CredentialScan();
+  readonly #personal: string[];
+  readonly #permitted: string[];
+  readonly #isHome: boolean;
+  #closed: Finding[] | undefined;
   #covers: Finding[] = [];
 
-  constructor({ root, givenRoot, env, hidden, readable }: ViewPlan) {
+  constructor({ root, givenRoot, env, hidden, readable, permitted }: ViewPlan) {
     const routes = (paths: readonly string[]): Route[] =>
       paths.flatMap((path) => routeTo(resolve(path)) ?? []).filter(({ end }) => end !== "/" && peek(end));
     const [system, extra] = [routes(SYSTEM_PATHS), routes(readable)];
@@ -51,6 +59,14 @@ export class TrialView {
         `Nothing is tried in ${root}: it holds credentials or is hidden. Choose another folder.`,
       );
     }
+    const homes = ownHomes(env);
+    if (homes.some((each) => each !== root && within(root, each))) {
+      throw new SandboxError(
+        "bad-request",
+        `Nothing is tried in ${root}: it holds your home folder. Choose another folder.`,
+      );
+    }
+    this.#isHome = homes.includes(root);
     if (extra.some(({ end }) => within("/proc", end) || end === "/dev")) {
       throw new SandboxError("bad-request", "A trial has its own /proc and /dev. Leave them out of `readable`.");
     }
@@ -58,10 +74,10 @@ export class TrialView {
     this.#areas = [root, ...outermost(ends)];
     const links = [...system, ...extra, ...routes([givenRoot, homeFolder({ env })])].flatMap((route) => route.links);
     this.#links = new Map(links.filter(({ path }) => !this.#inArea(path)).map(({ path, target }) => [path, target]));
+    this.#permitted = routes(permitted).map(({ end }) => end);
     this.#searched = [root, ...extra.map(({ end }) => end).filter((end) => peek(end)?.isDirectory())];
-    // A variable such as XDG_RUNTIME_DIR may name the whole home folder.
-    const usual = [env, process.env].flatMap(secretPaths).filter((path) => !isInside(resolveLinks(path), home));
-    this.#secrets = [...new Set([...usual, ...readable.map((path) => resolve(path)).filter(isCredentialFile)])];
+    this.#secrets = [...secretPaths(env), ...readable.map((path) => resolve(path)).filter(isCredentialFile)];
+    this.#personal = personalFolders(env).filter((path) => !this.#areas.some((area) => within(path, area)));
     this.scratch = [...new Set(["/tmp", "/var/tmp", "/dev/shm", home])].filter(
       (path) => path !== "/" && !this.#inArea(path),
     );
@@ -80,10 +96,23 @@ export class TrialView {
         .filter((path) => peek(path))
         .map((path) => ({ path: raw(path), kind }));
     const sockets = hostSockets().filter((path) => peek(path)?.isSocket());
-    const named = [...present([...this.#hidden, ...sockets], "closed"), ...present(this.#secrets, "credential")];
+    const personal = [...this.#personal, ...(this.#isHome ? personalEntries(this.#root) : [])];
+    const named = [
+      ...present([...this.#hidden, ...sockets], "closed"),
+      ...present([...personal, ...this.#secrets], "credential"),
+    ];
     const skipped = named.map(({ path }) => shown(path)).filter((path) => path !== this.#root);
-    const found = [...named, ...(await this.#scan.search(this.#searched, skipped, signal))];
-    const visible = found.filter(({ path }) => this.#inArea(shown(path)));
+    const [closed, credentials] = await Promise.all([
+      this.#closed ??
+        closedToOthers(
+          this.#areas.slice(1).filter((area) => !this.#permitted.includes(area)),
+          this.#root,
+          signal,
+        ),
+      this.#scan.search(this.#searched, skipped, signal),
+    ]);
+    this.#closed = closed;
+    const visible = [...closed, ...[...named, ...credentials].filter(({ path }) => this.#inArea(shown(path)))];
     const unique = [...new Map(visible.map((cover) => [cover.path, cover])).values()];
     if (unique.length > MAX_COVERS) {
       const what = `${this.#root} has more than ${MAX_COVERS} credential files and sockets to hide`;

@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { describeError, type Environment, homeFolder } from "@gaia/core";
+import { describeError, type Environment, homeFolder, ReadPolicy, type Scope } from "@gaia/core";
 import { cannotRun, checkCommand, findBubblewrap, hostAt, PROBE_TIMEOUT_MS } from "../bubblewrap.ts";
 import { collectChanges } from "../collect-changes.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "../overlay.ts";
@@ -18,8 +18,10 @@ export interface TrialOptions {
   env?: Environment;
   /** More paths to make unreadable. */
   hidden?: readonly string[];
-  /** More paths to show read-only, less the credentials in them. */
+  /** More paths to show read-only, less the credentials in them. Those that a model may not read unasked stay away. */
   readable?: readonly string[];
+  /** Whether the user has approved reading such a path, given the rules that would cover it. Defaults to no. */
+  permitted?: (scope: Scope) => Promise<boolean>;
   /** Cancels the opening only. */
   signal?: AbortSignal;
 }
@@ -43,12 +45,21 @@ export interface Trials {
 
 /** Prepares throw-away runs in `root` that see no network and no credentials. Rejects with a `SandboxError` if it can't. */
 export async function openTrials(options: TrialOptions): Promise<Trials> {
-  const { env = process.env, hidden = [], readable = [] } = options;
+  const { env = process.env, hidden = [] } = options;
   const host = hostAt(options.root, env);
   const { root } = host;
   // Not the PATH of `env`, which may come from a shell that a model has worked in.
   const bwrap = await findBubblewrap(root, process.env.PATH);
-  const view = new TrialView({ root, givenRoot: options.root, env, hidden, readable });
+  const policy = await ReadPolicy.open(host);
+  const readable: string[] = [];
+  const permitted: string[] = [];
+  for (const path of options.readable ?? []) {
+    const restriction = await policy.restriction(resolve(path));
+    if (restriction && !(await options.permitted?.(restriction.scope))) continue;
+    readable.push(path);
+    if (restriction) permitted.push(path);
+  }
+  const view = new TrialView({ root, givenRoot: options.root, env, hidden, readable, permitted });
   const fixed = { host, bwrap, view, env: trialEnvironment(env, homeFolder({ env })) };
 
   async function attempt(

@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { peek } from "../host-paths.ts";
+import { peek } from "./host-paths.ts";
 
 const MAX_LINKS = 40;
 

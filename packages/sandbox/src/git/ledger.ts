@@ -1,0 +1,114 @@
+import type { CarefulFiles, Content } from "./careful-files.ts";
+
+/** What is remembered of a path: the user's own version, if there is one, and the version that was last let be. */
+export type Records = Record<string, { owned?: Content; seen: Content }>;
+
+/** Something that was taken out. */
+export interface Removal {
+  path: string;
+  /** Whole sentences, for the user and the model. */
+  note: string;
+}
+
+/** What may stay of a text that is not the user's, and the names of the parts that may not. Undefined if none may. */
+export type Filter = (text: string, ownedText: string) => { kept: string; dropped: string[] } | undefined;
+
+export interface Check {
+  /** Where to keep what is taken out. */
+  shelf: string;
+  filter?: Filter;
+  /** Whether this content does no harm, whoever wrote it. */
+  harmless?: (content: Content) => boolean;
+  /** Other paths, whose owned version counts as this one's if it has none. */
+  twins?: (path: string) => string[];
+}
+
+export interface Ledger {
+  /** Brings a path into order, and gives what lies there afterwards. */
+  check(path: string, how: Check): Content | undefined;
+  /** Resolves a path as the kernel would, checking each link on the way. */
+  follow(path: string, how: Check): string;
+  readonly records: Records;
+  readonly removals: Removal[];
+}
+
+/** One pass over the files that git runs or obeys. Self-contained: see crash-watch.ts. */
+export function openLedger(
+  files: CarefulFiles,
+  earlier: Records,
+  root: string,
+  /** Who could have changed a path since the earlier pass. */
+  writerOf: (path: string) => "sandbox" | "user" | "out of reach",
+): Ledger {
+  const { isAbsolute, join, relative } = process.getBuiltinModule("node:path");
+  const MAX_LINKS = 40;
+  const records: Records = {};
+  const removals: Removal[] = [];
+  const same = (a: Content, b: Content | undefined): boolean =>
+    a.kind === b?.kind && a.text === b.text && (a.mode & 0o111) === (b.mode & 0o111);
+  const readable = (text: string): string =>
+    Buffer.from(text.slice(0, 400), "latin1")
+      .toString()
+      .replace(/[\p{Cc}\p{Cf}]/gu, "?");
+  const nameOf = (path: string): string => readable(relative(root, path));
+
+  const takeOut = (path: string, found: Content, owned: Content | undefined, { shelf, filter }: Check): void => {
+    const ownedText = owned?.kind === "file" ? owned.text : "";
+    const parts = found.kind === "file" ? filter?.(found.text, ownedText) : undefined;
+    if (parts?.dropped.length === 0) return;
+    const replacement = parts ? { ...found, text: parts.kept } : owned;
+    const what = parts ? `${readable([...new Set(parts.dropped)].join(", "))} in ${nameOf(path)}` : nameOf(path);
+    const why = "it could make a program run outside the sandbox";
+    let note = `The sandbox took out ${what}: ${why}.`;
+    let aside: string | undefined;
+    try {
+      aside = files.setAside(path, shelf);
+      note += ` The file as it was written is kept as ${nameOf(aside)}.`;
+      if (replacement) files.create(path, replacement);
+      if (!parts && owned && owned.kind !== "opaque") note += " The earlier version is back in its place.";
+    } catch (error) {
+      const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).message;
+      if (aside) note += ` What should have taken its place could not be written (${cause}).`;
+      else note = `The sandbox could not take out ${what} (${cause}). Look at it before you run git there: ${why}.`;
+    }
+    removals.push({ path, note });
+  };
+
+  const check: Ledger["check"] = (path, how) => {
+    const writer = writerOf(path);
+    let found = files.look(path);
+    if (found === undefined || writer === "out of reach") return found;
+    const known = records[path] ?? earlier[path];
+    let owned = known?.owned;
+    if (writer === "user") owned = same(found, known?.seen) ? owned : found;
+    else {
+      owned ??= how
+        .twins?.(path)
+        .map((twin) => earlier[twin]?.owned)
+        .find(Boolean);
+      if (!same(found, owned) && !how.harmless?.(found)) {
+        const count = removals.length;
+        takeOut(path, found, owned, how);
+        if (removals.length > count) found = files.look(path);
+      }
+    }
+    if (found) records[path] = { owned, seen: found };
+    return found;
+  };
+
+  const follow: Ledger["follow"] = (path, { shelf, twins }) => {
+    const ahead = path.split("/");
+    let end = "/";
+    for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
+      const next = join(end, name);
+      const link = files.look(next)?.kind === "link" ? check(next, { shelf, twins }) : undefined;
+      if (link?.kind !== "link" || ++links > MAX_LINKS) end = next;
+      else {
+        if (isAbsolute(link.text)) end = "/";
+        ahead.unshift(...link.text.split("/"));
+      }
+    }
+    return end;
+  };
+  return { check, follow, records, removals };
+}

@@ -1,0 +1,128 @@
+import { type CarefulFiles, type Content, carefulFiles } from "./careful-files.ts";
+import { repositoryFinder } from "./find-repositories.ts";
+import { harmOf } from "./harmless-settings.ts";
+import { type Guarded, openInspector } from "./inspect-repository.ts";
+import { openLedger, type Records, type Removal } from "./ledger.ts";
+import { namedPrograms } from "./named-programs.ts";
+import { type SettingsFormat, settingsFormat } from "./settings-format.ts";
+
+/** Paths hold one byte to a character, so that a name which is not UTF-8 hides nothing. */
+export interface SweepPlan {
+  root: string;
+  /** The top of the repository around the root, or the root itself. */
+  top: string;
+  home: string;
+  /** Where commands can write, and the hidden places within, where they cannot. */
+  areas: string[];
+  hidden: string[];
+  /** The sandbox's temporary folders, on the host. */
+  privateFolder: string;
+  /** The system's and the user's git config. */
+  sharedSettings: string[];
+  /** Other files that must stay as the user left them. */
+  startupFiles: string[];
+  /** An ordinary string. */
+  git: string | undefined;
+}
+
+/** What one sweep hands to the next. It is plain JSON. */
+export interface Memory {
+  records: Records;
+  /** The path of each git folder by its identity, so that a moved repository keeps what is the user's. */
+  places: Record<string, string>;
+  /** The identity of each read-only path. While that holds, only the user can have written there. */
+  locks: Record<string, string | undefined>;
+}
+
+/** `writer` is who could have made the changes since the sweep that left `memory`. */
+export type Sweep = (
+  memory: Memory,
+  writer: "sandbox" | "user",
+) => { memory: Memory; removals: Removal[]; guarded: Guarded[] };
+
+/** The functions that a sweep is made of. */
+export const SWEEP_PARTS = {
+  carefulFiles,
+  harmOf,
+  namedPrograms,
+  openInspector,
+  openLedger,
+  repositoryFinder,
+  settingsFormat,
+};
+
+export type SweepTools = typeof SWEEP_PARTS & { files: CarefulFiles; format: SettingsFormat };
+
+/** Takes out of every repository in the plan's areas what is neither the user's nor harmless. Self-contained. */
+export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
+  const { basename, dirname, isAbsolute } = process.getBuiltinModule("node:path");
+  const files = parts.carefulFiles();
+  const tools: SweepTools = { ...parts, files, format: parts.settingsFormat(plan.git) };
+  const find = parts.repositoryFinder(files, plan.areas, plan.hidden);
+  const among = (folders: readonly string[], path: string): boolean =>
+    folders.some((folder) => files.within(folder, path));
+  const checkoutOf = (gitDir: string): string => (/^\.git$/i.test(basename(gitDir)) ? dirname(gitDir) : gitDir);
+
+  /** Where a `.git` or `commondir` file, or a link in its place, leads. */
+  const targetOf = (path: string, { kind, text }: Content): string | undefined => {
+    const isDotGit = basename(path) !== "commondir";
+    if (kind === "opaque" || (kind === "link" && !isDotGit)) return undefined;
+    const named = kind === "link" ? text : (isDotGit ? /^gitdir: (.*?)[\r\n]*$/s : /^(.*?)[\r\n]*$/s).exec(text)?.[1];
+    return named ? files.realPath(isAbsolute(named) ? named : `${dirname(path)}/${named}`) : undefined;
+  };
+
+  const withMoves = ({ records, places }: Memory, now: Memory["places"]): Records => {
+    const moved = { ...records };
+    for (const [identity, gitDir] of Object.entries(now)) {
+      const old = places[identity];
+      if (old === undefined || old === gitDir) continue;
+      const [before, after] =
+        basename(old) === basename(gitDir) ? [checkoutOf(old), checkoutOf(gitDir)] : [old, gitDir];
+      for (const [path, record] of Object.entries(records)) {
+        if (files.within(before, path)) moved[after + path.slice(before.length)] = record;
+      }
+    }
+    return moved;
+  };
+
+  return (memory, writer) => {
+    const { gitDirs, pointers } = find();
+    const places = Object.fromEntries(gitDirs.map((gitDir) => [files.identity(gitDir), gitDir]));
+    const earlier = withMoves(memory, places);
+    // An inode's number is soon used again, so without a time of birth a replaced file could pass for the old one.
+    const locked = Object.keys(memory.locks).filter(
+      (path) => memory.locks[path] === files.identity(path) && memory.locks[path]?.endsWith(" 0") === false,
+    );
+    const ledger = parts.openLedger(files, earlier, plan.root, (path) => {
+      if (!among(plan.areas, path) || among(plan.hidden, path)) return "out of reach";
+      return among(locked, path) ? "user" : writer;
+    });
+
+    /** A pointer that is not the user's must lead to a git folder that is swept too. */
+    const pointedAt = (path: string): string | undefined => {
+      const harmless = (content: Content): boolean => gitDirs.includes(targetOf(path, content) ?? "");
+      const found = ledger.check(path, { shelf: dirname(path), harmless });
+      return found && targetOf(path, found);
+    };
+    const checkouts = [
+      ...gitDirs.map((gitDir) => ({ gitDir, workTree: checkoutOf(gitDir) })),
+      ...[...new Set([...pointers, `${plan.top}/.git`])].flatMap((pointer) => {
+        const gitDir = pointedAt(pointer);
+        return gitDir === undefined ? [] : { gitDir, workTree: dirname(pointer) };
+      }),
+    ].map((checkout) => ({ ...checkout, store: pointedAt(`${checkout.gitDir}/commondir`) ?? checkout.gitDir }));
+
+    const inspector = parts.openInspector(tools, plan, ledger);
+    for (const checkout of checkouts) {
+      const siblings = checkouts.filter((other) => other !== checkout && other.store === checkout.store);
+      inspector.repository({ ...checkout, siblings: siblings.map(({ workTree }) => workTree) });
+    }
+    for (const file of plan.startupFiles) {
+      const how = { shelf: dirname(file) };
+      ledger.check(ledger.follow(file, how), how);
+    }
+    // What a command has deleted is still the user's if it comes back, as it does with a change of branch.
+    const records = writer === "user" ? ledger.records : { ...earlier, ...ledger.records };
+    return { memory: { ...memory, records, places }, removals: ledger.removals, guarded: inspector.guarded };
+  };
+}
