@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Files, processesMatching, sh, tempFolder, testWorkspace } from "@gaia/test-kit";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import { findProgram, readBytes } from "../src/index.ts";
 
 async function setUp(files: Files = {}, script = ":") {
@@ -99,7 +99,8 @@ describe("writing", () => {
     expect(text("twin")).toBe("small");
   });
 
-  it("does not disturb a program that is still reading the old content", async () => {
+  it("does not disturb a program that is still reading the old content", async ({ skip }) => {
+    skip(inject("workspace") === "container", "BusyBox cannot copy an ACL, so the file is written in place");
     const { at, write } = await setUp({ f: "old" });
     const reader = openSync(at("f"), "r");
     await write("f", "new");

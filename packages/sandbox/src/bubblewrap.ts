@@ -1,6 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { describeError, type Environment, HostWorkspace, type RunOptions, type RunResult } from "@gaia/core";
-import { fileError } from "./file-error.ts";
+import { describeError, type Environment, fileError, HostWorkspace, type RunOptions, type RunResult } from "@gaia/core";
 import { findHostProgram } from "./host-programs.ts";
 import { SandboxError } from "./sandbox-error.ts";
 

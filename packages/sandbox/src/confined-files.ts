@@ -1,16 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { constants } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { errorCode } from "@gaia/core";
-import { fileError } from "./file-error.ts";
-import type { FileServer, Inode } from "./file-server.ts";
+import { errorCode, type FileStat, fileError } from "@gaia/core";
+import type { FileServer } from "./file-server.ts";
 
 const { O_CREAT, O_EXCL, O_NONBLOCK, O_RDWR, O_WRONLY } = constants;
 const MAX_LINKS = 40;
 /** A file may be writable although its folder, its owner or a mount on it keeps a new one from taking its place. */
 const IRREPLACEABLE = /^E(ACCES|PERM|BUSY|ROFS|INVAL|NOENT|NOTSUP|NOSYS)$/;
 
-export function inspect(server: FileServer, path: string, followLinks: boolean): Promise<Inode | undefined> {
+export function inspect(server: FileServer, path: string, followLinks: boolean): Promise<FileStat | undefined> {
   return server.call("inspect", path, followLinks).catch((error: unknown) => {
     if (/^E(NOENT|NOTDIR)$/.test(errorCode(error) ?? "")) return undefined;
     throw error;
@@ -47,21 +46,26 @@ export async function* readFile(server: FileServer, path: string): AsyncIterable
 }
 
 /** Keeps the promises of `Workspace.write`: mode, owner and links stay, and a failure leaves the old bytes. */
-export async function writeFile(server: FileServer, given: string, content: Uint8Array): Promise<void> {
+export async function writeFile(
+  server: FileServer,
+  given: string,
+  content: Uint8Array,
+  newMode: number,
+): Promise<void> {
   const release = server.hold();
   try {
     const path = await destination(server, given);
     const old = await inspect(server, path, true);
     if (old === undefined) {
       await makeFolder(server, dirname(path));
-      return await replace(server, path, content);
+      return await replace(server, path, content, newMode);
     }
     if (old.kind !== "file") throw fileError(old.kind === "directory" ? "EISDIR" : "ENOTFILE", path);
     if ((old.mode & 0o222) === 0) throw fileError("EREADONLY", path);
     // Opening it asks the kernel whether it may be written at all, which a rename would not.
     await withFile(server, server.call("open", path, O_RDWR | O_NONBLOCK), async (fd) => {
-      if (old.nlink > 1) return rewrite(server, fd, content);
-      await replace(server, path, content, old).catch((error: unknown) => {
+      if (old.links > 1) return rewrite(server, fd, content);
+      await replace(server, path, content, 0o600, old).catch((error: unknown) => {
         if (!IRREPLACEABLE.test(errorCode(error) ?? "")) throw error;
         return rewrite(server, fd, content);
       });
@@ -80,10 +84,16 @@ async function makeFolder(server: FileServer, path: string): Promise<void> {
   });
 }
 
-async function replace(server: FileServer, path: string, content: Uint8Array, old?: Inode): Promise<void> {
+async function replace(
+  server: FileServer,
+  path: string,
+  content: Uint8Array,
+  mode: number,
+  old?: FileStat,
+): Promise<void> {
   const draft = join(dirname(path), `.gaia-${randomUUID()}.tmp`);
   try {
-    await withFile(server, server.call("open", draft, O_WRONLY | O_CREAT | O_EXCL, old ? 0o600 : 0o666), async (fd) => {
+    await withFile(server, server.call("open", draft, O_WRONLY | O_CREAT | O_EXCL, mode), async (fd) => {
       await server.call("put", fd, content, 0);
       if (old === undefined) return;
       await server.call("fchown", fd, old.uid, old.gid);

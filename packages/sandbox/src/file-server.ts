@@ -1,20 +1,14 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import type { DirEntry, FileStat } from "@gaia/core";
+import { fileError } from "@gaia/core";
 import { cannotRun } from "./bubblewrap.ts";
-import { fileError } from "./file-error.ts";
 
 const START_TIMEOUT_MS = 30_000;
 
-export interface Inode extends FileStat {
-  uid: number;
-  gid: number;
-  nlink: number;
-}
-
 /** What the program below answers. A name that it does not define is the `node:fs` function of that name. */
 interface Calls {
-  inspect(path: string, followLinks: boolean): Inode;
+  inspect(path: string, followLinks: boolean): FileStat;
   list(path: string): DirEntry[];
   /** Names are Latin-1 both ways, so that any bytes survive. */
   rawNames(path: string): string[];
@@ -46,8 +40,8 @@ const chunk = Buffer.allocUnsafe(256 * 1024);
 const calls = {
   inspect(path, followLinks) {
     const it = followLinks ? fs.statSync(path) : fs.lstatSync(path);
-    const { size, mtimeMs, uid, gid, nlink } = it;
-    return { kind: kind(it), mode: it.mode & 0o7777, size, mtimeMs, uid, gid, nlink };
+    const { size, mtimeMs, ctimeMs, uid, gid, ino: inode, dev: device, nlink: links } = it;
+    return { kind: kind(it), mode: it.mode & 0o7777, size, mtimeMs, ctimeMs, uid, gid, inode, device, links };
   },
   list: (path) => fs.readdirSync(path, { withFileTypes: true }).map((it) => ({ name: it.name, kind: kind(it) })),
   rawNames: (path) => fs.readdirSync(Buffer.from(path, "latin1"), "latin1"),

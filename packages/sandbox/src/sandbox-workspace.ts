@@ -1,8 +1,23 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { DirEntry, Environment, FileStat, HostWorkspace, RunOptions, RunResult, Workspace } from "@gaia/core";
+import {
+  checkExpected,
+  type DirEntry,
+  type Environment,
+  type FileStat,
+  type HostWorkspace,
+  type Inspection,
+  inspectFile,
+  type RestorableFiles,
+  type RunOptions,
+  type RunResult,
+  type SystemInfo,
+  type Workspace,
+  type WriteOptions,
+} from "@gaia/core";
 import { findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
+import { listEntries, readEntry, statMany } from "./confined-batches.ts";
 import { destination, inspect, readFile, writeFile } from "./confined-files.ts";
 import { Enclosure, type EnclosurePlan } from "./enclosure.ts";
 import { projectTop } from "./fence.ts";
@@ -57,6 +72,9 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
 }
 
 class SandboxWorkspace implements Sandbox {
+  readonly id: string;
+  readonly system: SystemInfo;
+  readonly unconfined: RestorableFiles;
   readonly root: string;
   readonly env: Environment;
   readonly confined: boolean = true;
@@ -69,6 +87,9 @@ class SandboxWorkspace implements Sandbox {
   #closing: Promise<void> | undefined;
 
   constructor(host: HostWorkspace, options: SandboxOptions & EnclosurePlan & { bwrap: string }) {
+    this.id = host.id;
+    this.system = host.system;
+    this.unconfined = host;
     this.root = host.root;
     this.env = withoutSecrets(host.env);
     this.#host = host;
@@ -79,8 +100,7 @@ class SandboxWorkspace implements Sandbox {
   }
 
   async stat(path: string, { followLinks = true }: { followLinks?: boolean } = {}): Promise<FileStat | undefined> {
-    const found = await inspect(this.#server(RECHECK_MS), path, followLinks);
-    return found && { kind: found.kind, size: found.size, mode: found.mode, mtimeMs: found.mtimeMs };
+    return inspect(this.#server(RECHECK_MS), path, followLinks);
   }
 
   async realPath(path: string): Promise<string> {
@@ -97,9 +117,31 @@ class SandboxWorkspace implements Sandbox {
     yield* readFile(this.#server(RECHECK_MS), path);
   }
 
-  async write(path: string, content: Uint8Array): Promise<void> {
-    const write = (): Promise<void> => writeFile(this.#server(0), path, content);
-    await this.#enclosure.write(await this.realPath(path), write);
+  async write(path: string, content: Uint8Array, options: WriteOptions = {}): Promise<void> {
+    await this.#enclosure.write(await this.realPath(path), async () => {
+      await checkExpected(this, path, options);
+      await writeFile(this.#server(0), path, content, options.executable ? 0o777 : 0o666);
+    });
+  }
+
+  inspect(path: string, maxBytes: number): Promise<Inspection> {
+    return inspectFile(this, path, maxBytes);
+  }
+
+  async statMany(paths: readonly string[]): Promise<(FileStat | undefined | Error)[]> {
+    return statMany(this.#server(RECHECK_MS), paths);
+  }
+
+  async listMany(
+    folders: readonly string[],
+    { stats = false }: { stats?: boolean } = {},
+  ): Promise<(DirEntry[] | Error)[]> {
+    const server = this.#server(RECHECK_MS);
+    return Promise.all(folders.map((folder) => listEntries(server, folder, stats)));
+  }
+
+  async *readMany(paths: readonly string[], maxBytes: number): AsyncIterable<Uint8Array | Error> {
+    for (const path of paths) yield await readEntry(this.#server(RECHECK_MS), path, maxBytes);
   }
 
   async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {

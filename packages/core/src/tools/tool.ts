@@ -44,12 +44,27 @@ export interface Intent {
   scopes?: Scope[];
 }
 
+/** The files that a call is seen to change, so that they can be saved first. */
+export interface Footprint {
+  /**
+   * Absolute paths that it may write, make, remove or give another mode or owner. A link among them stands for itself,
+   * so a write through one names its target too. With `tree`, all that lies below counts as well.
+   */
+  paths: { path: string; tree?: boolean }[];
+  /** The parts that may change files which could not be told, such as `make` or `rm "$old"`. */
+  unknown: string[];
+  /** The parts that change something other than files, such as `systemctl restart` or `git push`. */
+  otherEffects: string[];
+}
+
 /** A call that has been checked and has changed nothing yet. */
 export interface ToolPlan {
   /** For an `allow` tool: this call is asked about all the same, as a read of a private file is. */
   needsApproval?: boolean;
   /** Only called when someone needs to know. */
   intent(): Intent | Promise<Intent>;
+  /** Worked out afresh each time, as globs may match more by then. Without it, a tool's changes are unknown. */
+  footprint?(): Promise<Footprint>;
   run(): Promise<ToolResult>;
 }
 

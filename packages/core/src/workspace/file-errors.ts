@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission denied",
+  ECHANGED: "it was changed by someone else meanwhile",
   EDQUOT: "the disk quota is used up",
   EEXIST: "part of the path is a file, not a directory",
   EFBIG: "the file would pass the size limit",
@@ -11,6 +12,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "no such file or directory",
   ENOSPC: "the disk is full",
   ENOTDIR: "part of the path is a file, not a directory",
+  ENOTEMPTY: "the directory is not empty",
   ENOTFILE: "it is not a regular file (a pipe, socket or device)",
   EPERM: "the operation is not permitted",
   EREADONLY: "the file is read-only",
@@ -30,7 +32,7 @@ export function describeError(error: unknown): string {
 }
 
 export function fileError(code: string, path: string): Error {
-  return Object.assign(new Error(`${path}: ${CAUSES[code]}`), { code, path });
+  return Object.assign(new Error(`${path}: ${CAUSES[code] ?? code}`), { code, path });
 }
 
 export function notRegularFile(path: string, stats: Stats): Error {

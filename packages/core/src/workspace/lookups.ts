@@ -41,7 +41,7 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Reads a file up to `maxBytes`; `whole` says whether that was all of it. */
 export async function readBytes(
-  workspace: Workspace,
+  workspace: Pick<Workspace, "read">,
   path: string,
   maxBytes: number,
 ): Promise<{ bytes: Buffer; whole: boolean }> {

@@ -23,13 +23,14 @@ export async function replaceFile(
   path: string,
   content: Uint8Array,
   findCp: () => Promise<string | undefined> = async () => "/bin/cp",
+  newMode: number = 0o666,
 ): Promise<void> {
   const old = await stat(path).catch((error: unknown) => {
     if (errorCode(error) !== "ENOENT") throw error;
   });
   if (old === undefined) {
     await mkdir(dirname(path), { recursive: true });
-    return swapIn(path, (draft) => draft.writeFile(content), 0o666);
+    return swapIn(path, (draft) => draft.writeFile(content), newMode);
   }
   if (!old.isFile()) throw notRegularFile(path, old);
   // A rename, and root, would both walk past the user's "read-only".

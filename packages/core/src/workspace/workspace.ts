@@ -1,19 +1,4 @@
-export type EntryKind = "file" | "directory" | "symlink" | "other";
-
-/** What is known about a path. */
-export interface FileStat {
-  kind: EntryKind;
-  size: number;
-  /** Permission bits only. */
-  mode: number;
-  mtimeMs: number;
-}
-
-/** One name in a folder. Links are reported as links. */
-export interface DirEntry {
-  name: string;
-  kind: EntryKind;
-}
+import type { Files, RestorableFiles } from "./files.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type StreamName = "stdout" | "stderr";
@@ -44,31 +29,41 @@ export interface RunResult {
   timedOut: boolean;
 }
 
+/** The machine that a workspace is on, and who we are there. */
+export interface SystemInfo {
+  platform: NodeJS.Platform;
+  /** The kernel's. */
+  release: string;
+  user: string;
+  /** Undefined on Windows. */
+  uid: number | undefined;
+  /** How far its clock is ahead of ours, to within the time that connecting took. */
+  clockOffsetMs: number;
+}
+
 /**
- * The machine that tools see. They use it instead of `node:fs` and `node:child_process`, so that one confined
- * implementation binds them all. Paths are absolute; failures are errors with Node's `code` (`ENOENT`, `EACCES`).
+ * The machine that tools see: this one, a fenced part of it, or another. Tools use it instead of `node:fs`,
+ * `node:child_process` and `node:os`, so that one implementation binds them all.
  */
-export interface Workspace {
+export interface Workspace extends Files {
+  /** Which machine this is: `local`, `ssh:prod`. Rules, sessions and checkpoints belong to one. */
+  readonly id: string;
+  /** Names another machine for people: `prod (ssh)`. Undefined on this one. */
+  readonly target?: string;
+  readonly system: SystemInfo;
   /** The folder in which work starts, with links resolved. */
   readonly root: string;
   /** The environment that programs start with. */
   readonly env: Environment;
-  /** Whether programs are fenced in, so that they may run unasked. */
+  /** Whether programs are fenced in, so that they may run unasked. Another machine never is. */
   readonly confined: boolean;
-  /** Describes a path, following links unless told otherwise. Undefined when nothing is there. */
-  stat(path: string, options?: { followLinks?: boolean }): Promise<FileStat | undefined>;
-  /** The path that a write would land on: every link resolved, whether or not its end exists yet. */
-  realPath(path: string): Promise<string>;
-  list(path: string): Promise<DirEntry[]>;
-  /** Streams a regular file. Anything else is refused at once, with the code `EISDIR` or `ENOTFILE`. */
-  read(path: string): AsyncIterable<Uint8Array>;
-  /** Creates or replaces a regular file, making its parents. Mode and links stay; a failure leaves the old bytes. */
-  write(path: string, content: Uint8Array): Promise<void>;
+  /** The same machine's files from outside any fence. This is for undo; tools keep to the workspace itself. */
+  readonly unconfined: RestorableFiles;
   /** Runs a program to its end, with no shell and no terminal. */
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
-  /** The argv that starts a program here when it is spawned on the host, for callers that manage it themselves. */
-  launch(argv: readonly string[], cwd: string): Promise<string[]>;
-  /** A private folder that has the same path on the host and in here, and lasts until `close`. */
+  /** The argv that starts a program here when it is spawned on the host. Another machine has none. */
+  launch?(argv: readonly string[], cwd: string): Promise<string[]>;
+  /** A private folder that lasts until `close`. Only on this machine can `node:fs` reach it too. */
   scratch(): Promise<string>;
   /** Ends what `run` started and removes the scratch folder. */
   close(): Promise<void>;

@@ -90,7 +90,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     const state = { env, snapshot: this.snapshot, exitCode: this.#exitCode };
     const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
     const script = await files.script(dialect.script(spawn), dialect.extension);
-    const argv = await workspace.launch(dialect.argv(script.path), existing);
+    const argv = (await workspace.launch?.(dialect.argv(script.path), existing)) ?? [];
 
     // Node's own pipes are sockets, on which `>/dev/stderr` fails.
     const fifos = process.platform === "win32" ? undefined : [await files.fifo(), await files.fifo()];

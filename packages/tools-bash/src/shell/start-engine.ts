@@ -13,6 +13,7 @@ export async function startEngine(
   wantPty: boolean,
 ): Promise<{ site: Site; engine: Engine }> {
   const { workspace } = basis;
+  if (!workspace.launch) throw new Error("the shell does not work on another machine.");
   const windows = process.platform === "win32";
   const bash = await findBash(workspace);
   if (!bash && !windows) throw new Error("bash is not installed, or is not on the PATH.");

@@ -79,7 +79,7 @@ export class Supervisor {
     const [starts, status, control] = [await files.fifoPath(), await files.fifoPath(), await files.fifoPath()];
     // Without --norc, a bash that takes itself to be started by sshd reads ~/.bashrc even for -c.
     const inside = [bash, "--norc", "-pmc", SUPERVISE, "gaia-shell", starts, status, control, family.marker];
-    const argv = await workspace.launch(inside, workspace.root);
+    const argv = (await workspace.launch?.(inside, workspace.root)) ?? [];
     const terminal = pty && new Terminal(pty);
     return new Supervisor(site, [bash, "--norc", "-pc", ATTACH, terminal?.path ?? "/dev/null", ...argv], terminal, {
       starts: new Inlet(starts),

@@ -5,13 +5,14 @@ import { shellTools } from "../../src/index.ts";
 import { WrappedWorkspace } from "./wrapped-workspace.ts";
 
 /** In the sandbox's run of the suites, the workspace is the real sandbox. */
-export const implementations = inject("sandboxed")
-  ? [{ name: "persistent", pty: true, wrapped: false, persistent: true }]
-  : [
-      { name: "persistent", pty: true, wrapped: false, persistent: true },
-      { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
-      { name: "in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
-    ];
+export const implementations =
+  inject("workspace") === "sandbox"
+    ? [{ name: "persistent", pty: true, wrapped: false, persistent: true }]
+    : [
+        { name: "persistent", pty: true, wrapped: false, persistent: true },
+        { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
+        { name: "in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
+      ];
 
 /** The shell tools at work in a new folder. */
 export async function startShell(context, { pty, wrapped }, { env = {}, files = {}, approve = undefined } = {}) {

@@ -104,7 +104,7 @@ describe.for(implementations)("stopping, $name", (kind) => {
       const TMPDIR = tempFolder();
       const command = `${escapes(sleep.command)} until [ -e go ]; do sleep 0.02; done`;
       const root = tempFolder();
-      const task = { pty: kind.pty, wrapped: kind.wrapped || inject("sandboxed"), root, command };
+      const task = { pty: kind.pty, wrapped: kind.wrapped || inject("workspace") === "sandbox", root, command };
       const script = fileURLToPath(new URL("agent.ts", import.meta.url));
       const agent = spawn(process.execPath, ["--conditions=@gaia/source", "--import=tsx", script], {
         env: cleanEnvironment({ TMPDIR, TSX_DISABLE_CACHE: "1", TASK: JSON.stringify(task) }),
