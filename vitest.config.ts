@@ -23,15 +23,26 @@ export default defineConfig({
         extends: true,
         test: {
           name: "sandbox",
-          include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace.test.ts"],
+          include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace*.test.ts"],
           // Checkpoints work on the host by design.
           exclude: ["packages/tools-git/test/checkpoints/**"],
           // After the host's run: the two would see each other's marked processes.
           sequence: { groupOrder: 1 },
-          provide: { sandboxed: true },
-          setupFiles: ["tooling/test-kit/sandbox-setup.ts"],
+          provide: { workspace: "sandbox" },
+          setupFiles: ["tooling/test-kit/workspace-setup.ts"],
         },
       },
+      ...(["ssh", "container"] as const).map((name, index) => ({
+        extends: true as const,
+        test: {
+          name,
+          include: ["packages/core/test/workspace*.test.ts"],
+          sequence: { groupOrder: 2 + index },
+          provide: { workspace: name },
+          globalSetup: ["tooling/test-kit/machine-setup.ts"],
+          setupFiles: ["tooling/test-kit/workspace-setup.ts"],
+        },
+      })),
     ],
   },
 });

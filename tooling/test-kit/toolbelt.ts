@@ -14,7 +14,9 @@ import { cleanEnvironment, type Files, sh, tempFolder } from "./folders.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
-    sandboxed?: boolean;
+    /** What this run of the suites is about. Undefined on the host. */
+    workspace?: "sandbox" | "ssh" | "container";
+    machine?: { name?: string; bin?: string; missing?: string };
   }
 }
 
@@ -36,9 +38,9 @@ export interface TestToolbeltOptions extends Pick<ToolRegistryOptions, "approve"
   readable?: readonly string[];
 }
 
-/** Skips a test in the sandbox's run of the suites. The reason says why it can only concern the host. */
+/** Skips a test in the sandbox's and other machines' runs of the suites. The reason says why it can only concern the host. */
 export function hostOnly(context: Pick<TestContext, "skip">, reason: string): void {
-  if (inject("sandboxed")) context.skip(reason);
+  if (inject("workspace")) context.skip(reason);
 }
 
 /** The workspace that this run of the suites is about, closed when the test ends. */
@@ -47,9 +49,23 @@ export async function testWorkspace(
   env: NodeJS.ProcessEnv = cleanEnvironment(),
   readable: readonly string[] = [],
 ): Promise<Workspace> {
-  const workspace = inject("sandboxed") ? await sandboxAt(root, env, readable) : new HostWorkspace({ root, env });
+  const kind = inject("workspace");
+  const open = { host: hostAt, sandbox: sandboxAt, ssh: remoteAt, container: remoteAt }[kind ?? "host"];
+  const workspace = await open(root, env, readable);
   onTestFinished(() => workspace.close());
   return workspace;
+}
+
+async function hostAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> {
+  return new HostWorkspace({ root, env });
+}
+
+/** Both machines see this one's temporary folders. The test's environment stands in for the login's. */
+async function remoteAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> {
+  const { containerTarget, openRemote, sshTarget } = await import("@gaia/remote");
+  const { name, bin } = inject("machine") ?? {};
+  const target = (inject("workspace") === "ssh" ? sshTarget : containerTarget)(`${name}:${root}`);
+  return Object.assign(await openRemote(target, { env: { PATH: `${bin}:${process.env.PATH}` } }), { env });
 }
 
 async function sandboxAt(root: string, env: NodeJS.ProcessEnv, readable: readonly string[]): Promise<Workspace> {

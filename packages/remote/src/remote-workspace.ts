@@ -1,0 +1,104 @@
+import {
+  type Environment,
+  HostWorkspace,
+  installedPrograms,
+  type RestorableFiles,
+  type RunOptions,
+  type RunResult,
+  type SystemInfo,
+  untilAborted,
+  type Workspace,
+} from "@gaia/core";
+import { type ConnectOptions, connect, type Link } from "./connect.ts";
+import { RemoteFiles } from "./remote-files.ts";
+import { runRemotely } from "./remote-run.ts";
+import type { Target } from "./targets.ts";
+
+const SILENCE_MS = 30_000;
+
+export interface RemoteOptions {
+  /** The environment of ssh, docker, podman or kubectl. Defaults to the process's. None of it is sent to the target. */
+  env?: Environment;
+  /** Lets ssh ask at the terminal for a password or about a new host key, on the first connection alone. */
+  prompt?: boolean;
+  /** How long the target may be silent before the link counts as dropped. Defaults to 30 seconds. */
+  silenceMs?: number;
+  /** Gives up on connecting. */
+  signal?: AbortSignal;
+}
+
+/** Opens a workspace on another machine, or rejects with a `RemoteError`. Nothing ever runs on this one in its place. */
+export async function openRemote(target: Target, options: RemoteOptions = {}): Promise<Workspace> {
+  const { env, prompt = false, silenceMs = SILENCE_MS, signal } = options;
+  const programs = await installedPrograms(new HostWorkspace({ env }));
+  const link = await connect({ target, programs, prompt, silenceMs, signal });
+  return new RemoteWorkspace(new Links(link, { target, programs, prompt: false, silenceMs }), target);
+}
+
+/** The current link to a target. One that has dropped is replaced when it is next needed. */
+class Links {
+  current: Link;
+  readonly #options: ConnectOptions;
+  readonly #closed = new AbortController();
+  #connecting: Promise<Link> | undefined;
+
+  constructor(first: Link, options: ConnectOptions) {
+    this.current = first;
+    this.#options = options;
+  }
+
+  async working(): Promise<Link> {
+    const { signal } = this.#closed;
+    signal.throwIfAborted();
+    if (this.current.connection.alive) return this.current;
+    this.#connecting ??= connect({ ...this.#options, previous: this.current, signal })
+      .then((link) => {
+        this.current = link;
+        return link;
+      })
+      .finally(() => {
+        this.#connecting = undefined;
+      });
+    return this.#connecting;
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort(new DOMException("The workspace has been closed.", "AbortError"));
+    await this.#connecting?.catch(() => {});
+    await this.current.connection.close();
+  }
+}
+
+class RemoteWorkspace extends RemoteFiles implements Workspace {
+  readonly id: string;
+  readonly target: string;
+  readonly root: string;
+  readonly env: Environment;
+  readonly system: SystemInfo;
+  readonly confined: boolean = false;
+  readonly unconfined: RestorableFiles = this;
+  readonly #links: Links;
+
+  constructor(links: Links, { id, label }: Target) {
+    super(async () => (await links.working()).connection);
+    this.id = id;
+    this.target = label;
+    ({ root: this.root, env: this.env, system: this.system } = links.current);
+    this.#links = links;
+  }
+
+  async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+    const { cwd = this.root, env = this.env, signal } = options;
+    const { connection } = await (signal ? untilAborted(this.#links.working(), signal) : this.#links.working());
+    signal?.throwIfAborted();
+    return runRemotely(connection, argv, { ...options, cwd, env });
+  }
+
+  async scratch(): Promise<string> {
+    return `${(await this.#links.working()).folder}/work`;
+  }
+
+  close(): Promise<void> {
+    return this.#links.close();
+  }
+}
