@@ -1,16 +1,19 @@
+import { createWriteStream, fstatSync } from "node:fs";
 import { type CommonFlags, createToolbelt, openWorkspace, sandboxFromFlags } from "@gaia/bash-agent";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
 import { DrainingTransport } from "./stdio.ts";
 import { serveTools } from "./tools.ts";
+import { WriteOrder } from "./write-order.ts";
 
-/** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Gives the exit code. */
+/** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
 export async function serve(
   flags: Pick<CommonFlags, "sandbox" | "sandbox-network"> & { debug?: boolean },
 ): Promise<number> {
   const workspace = await openWorkspace({ sandbox: sandboxFromFlags(flags) });
-  const tools = createToolbelt({ workspace });
+  const order = new WriteOrder();
+  const tools = createToolbelt({ workspace, onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
   process.stderr.on("error", () => {});
 
@@ -19,10 +22,12 @@ export async function serve(
     { capabilities: { prompts: {}, tools: {} } },
   );
   server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
-  serveTools(server, tools, flags.debug ? log : undefined);
+  serveTools(server, tools, order, flags.debug ? log : undefined);
   servePrompts(server);
 
-  const transport = new DrainingTransport(process.stdin, process.stdout);
+  // On a file, `process.stdout` takes a write that a full disk cut short for a whole one.
+  const stdout = fstatSync(1).isFile() ? createWriteStream("", { fd: 1, autoClose: false }) : process.stdout;
+  const transport = new DrainingTransport(process.stdin, stdout);
   const signalled = new Promise((resolve) => {
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
   });

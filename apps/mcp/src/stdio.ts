@@ -1,10 +1,14 @@
 import type { Readable, Writable } from "node:stream";
+import { describeError, errorCode } from "@gaia/core";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { LineReader, MAX_LINE_MIB } from "./lines.ts";
 import { type Refusal, readMessage } from "./read-message.ts";
 
-const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
-const TOO_LONG = { code: ErrorCode.InvalidRequest, message: "The message is over the limit of 32 MiB." };
+const TOO_LONG = {
+  code: ErrorCode.InvalidRequest,
+  message: `The message is over the limit of ${MAX_LINE_MIB} MiB, and was not run.`,
+};
 
 /**
  * JSON-RPC, one message a line. Unlike the SDK's stdio transport it answers lines that it cannot read, takes a last
@@ -13,39 +17,41 @@ const TOO_LONG = { code: ErrorCode.InvalidRequest, message: "The message is over
 export class DrainingTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: Transport["onclose"];
-  /** Settles when there is nothing more to do, or nobody to do it for. */
+  /** Resolves when there is nothing more to do, and rejects if stdin or stdout fails. */
   readonly drained: Promise<void>;
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #unanswered: unknown[] = [];
-  #line: Buffer[] = [];
-  #lineBytes = 0;
   #writing = 0;
   #ended = false;
   #finish = (): void => {};
+  #fail = (_cause: Error): void => {};
 
   constructor(input: Readable, output: Writable) {
     this.#input = input;
     this.#output = output;
-    this.drained = new Promise((resolve) => {
-      this.#finish = resolve;
+    this.drained = new Promise((resolve, reject) => {
+      [this.#finish, this.#fail] = [resolve, reject];
     });
   }
 
   async start(): Promise<void> {
-    this.#output.on("error", this.#finish);
-    this.#input.on("error", this.#finish);
+    const lines = new LineReader({
+      onLine: (text) => this.#receive(text),
+      onTooLong: (id) => this.#refuse({ id, error: TOO_LONG }),
+    });
+    this.#output.on("error", (error) => this.#fail(unwritten(error)));
+    this.#input.on("error", (error) => this.#fail(new Error(`Cannot read stdin: ${describeError(error)}.`)));
     this.#input.on("data", (chunk: Buffer) => {
-      let start = 0;
-      for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-        this.#collect(chunk.subarray(start, end));
-        this.#endLine();
-        start = end + 1;
-      }
-      this.#collect(chunk.subarray(start));
+      lines.push(chunk);
+      if (!lines.isEndless) return;
+      this.#input.destroy();
+      this.#fail(
+        new Error(`stdin has had no line end for 1 GiB. Send one message a line, of up to ${MAX_LINE_MIB} MiB.`),
+      );
     });
     this.#input.on("end", () => {
-      this.#endLine();
+      lines.endLine();
       this.#ended = true;
       this.#settle();
     });
@@ -60,20 +66,6 @@ export class DrainingTransport implements Transport {
   async close(): Promise<void> {
     this.#finish();
     this.onclose?.();
-  }
-
-  #collect(part: Buffer): void {
-    this.#lineBytes += part.length;
-    if (this.#lineBytes <= MAX_MESSAGE_BYTES) this.#line.push(part);
-    else this.#line = [];
-  }
-
-  #endLine(): void {
-    const tooLong = this.#lineBytes > MAX_MESSAGE_BYTES;
-    const text = Buffer.concat(this.#line).toString("utf8").trim();
-    [this.#line, this.#lineBytes] = [[], 0];
-    if (tooLong) this.#refuse({ id: null, error: TOO_LONG });
-    else if (text !== "") this.#receive(text);
   }
 
   #receive(text: string): void {
@@ -96,7 +88,8 @@ export class DrainingTransport implements Transport {
 
   async #write(message: object): Promise<void> {
     this.#writing++;
-    await new Promise((resolve) => this.#output.write(`${JSON.stringify(message)}\n`, resolve));
+    const error = await new Promise((resolve) => this.#output.write(`${JSON.stringify(message)}\n`, resolve));
+    if (error) this.#fail(unwritten(error));
     this.#writing--;
     this.#settle();
   }
@@ -109,4 +102,9 @@ export class DrainingTransport implements Transport {
   #settle(): void {
     if (this.#ended && this.#unanswered.length === 0 && this.#writing === 0) this.#finish();
   }
+}
+
+function unwritten(error: unknown): Error {
+  const cause = errorCode(error) === "EPIPE" ? "the client has stopped reading" : describeError(error);
+  return new Error(`A reply could not be written to stdout: ${cause}. Its call may have run.`);
 }

@@ -1,10 +1,19 @@
-import { effectsOf, inputSchema, outputSchema, plainText, type Tool, type ToolRegistry } from "@gaia/core";
+import {
+  effectsOf,
+  inputSchema,
+  outputSchema,
+  plainText,
+  type Tool,
+  type ToolRegistry,
+  type ToolResult,
+} from "@gaia/core";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
   ListToolsRequestSchema,
   type Tool as McpTool,
 } from "@modelcontextprotocol/sdk/types.js";
+import type { WriteOrder } from "./write-order.ts";
 
 const PROGRESS_EVERY_MS = 500;
 /** A silent command still reports this often, since clients restart their time-out on progress. */
@@ -12,12 +21,10 @@ const HEARTBEAT_TICKS = 10;
 const QUICK_WRITERS = ["file_write", "file_edit"];
 
 /** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
-export function serveTools(server: Server, tools: ToolRegistry, log?: (line: string) => void): void {
+export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrder, log?: (line: string) => void): void {
   const listed = [...tools.tools].sort((a, b) => (a.name < b.name ? -1 : 1));
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed.map(describe) }));
 
-  // Calls run side by side, but one that was sent after a file's write should find it written.
-  let writes: Promise<unknown> = Promise.resolve();
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     const progress =
@@ -26,10 +33,11 @@ export function serveTools(server: Server, tools: ToolRegistry, log?: (line: str
         : reportProgress((count, message) =>
             sendNotification({ method: "notifications/progress", params: { progressToken, progress: count, message } }),
           );
-    const call = writes.then(() =>
-      tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see }),
-    );
-    if (QUICK_WRITERS.includes(tools.find(params.name)?.name ?? "")) writes = call.then(() => {});
+    const run = (): Promise<ToolResult> =>
+      tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see });
+    const call = QUICK_WRITERS.includes(tools.find(params.name)?.name ?? "")
+      ? order.write(run)
+      : order.afterWrites(run);
     const { ok, data, summary } = await call.finally(() => progress?.stop());
     log?.(JSON.stringify({ tool: params.name, summary }));
     // Clients check structured content against the output schema, which describes success.

@@ -1,7 +1,10 @@
 import { Hono } from "hono";
 import * as z from "zod";
+import type { Access } from "./access/access.ts";
+import { guard } from "./access/guard.ts";
+import { discardUnread } from "./body.ts";
+import type { AppEnv } from "./context.ts";
 import { ApiError, toApiError } from "./errors.ts";
-import { guard } from "./guard.ts";
 import type { Network } from "./network.ts";
 import { openApiDocument } from "./openapi.ts";
 import { chatRoute } from "./routes/chat.ts";
@@ -12,7 +15,12 @@ import { toolRoutes } from "./routes/tools.ts";
 import type { Services } from "./services.ts";
 
 /** The whole API, as a function from request to response. */
-export function createApp(services: Services, network: Network, log?: (line: string) => void): Hono {
+export function createApp(
+  services: Services,
+  network: Network,
+  access: Access,
+  log?: (line: string) => void,
+): Hono<AppEnv> {
   const routes: Route[] = [
     ...infoRoutes(services),
     chatRoute(services),
@@ -24,14 +32,14 @@ export function createApp(services: Services, network: Network, log?: (line: str
   ];
   const pattern = ({ path }: Route): string => path.replace(/\{(\w+)\}/g, ":$1");
 
-  const app = new Hono({ strict: false });
+  const app = new Hono<AppEnv>({ strict: false });
   if (log) {
     app.use(async (c, next) => {
       await next();
       log(`${c.req.method} ${JSON.stringify(c.req.path)} ${c.res.status}`);
     });
   }
-  app.use(guard(network));
+  app.use(discardUnread, guard(network, access));
   for (const route of routes) app[route.method](pattern(route), route.handle);
   for (const route of routes) {
     const allow = routes.flatMap(({ path, method }) => (path === route.path ? method.toUpperCase() : [])).join(", ");

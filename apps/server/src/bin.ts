@@ -16,7 +16,8 @@ const HELP = `gaia-bash-server: the gaia-bash agent behind an OpenAI-compatible 
   -v, --version           Print the version
   -h, --help              Print this help
 
-GAIA_API_KEY turns on bearer authentication. LEMONADE_BASE_URL and the other variables are those of gaia-bash.
+On Linux your own programs may call it. Other callers need the key in ~/.gaia/server.key as a bearer token;
+with GAIA_API_KEY set, all callers need that one. LEMONADE_BASE_URL and the other variables are those of gaia-bash.
 `;
 
 const OPTIONS = {

@@ -1,14 +1,28 @@
+import { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { decodeText } from "@gaia/core";
+import type { HttpBindings } from "@hono/node-server";
+import type { MiddlewareHandler } from "hono";
+import type { AppEnv } from "./context.ts";
 import { ApiError } from "./errors.ts";
-import type { Limits } from "./limits.ts";
+import type { HeldBodies, Share } from "./held-bodies.ts";
+import { LIMITS } from "./limits.ts";
+
+/** How long a refused body gets to finish arriving, where the connection closes after the reply. */
+const LINGER_MS = 3000;
+
+/** Sees each piece of a body before it is kept, and rejects to refuse the request. */
+export type BodyCheck = (chunk: Buffer) => Promise<void>;
 
 /** A request's JSON object, whatever its Content-Type says. An empty body is an empty object. */
-export async function readJson(request: Request, limits: Limits): Promise<Record<string, unknown>> {
-  const text = decodeText(await readBody(request, limits.bodyBytes));
+export async function readJson(
+  exchange: HttpBindings,
+  held: HeldBodies,
+  check?: BodyCheck,
+): Promise<Record<string, unknown>> {
+  const text = decodeText(await readBody(exchange, held, check));
   if (text.trim() === "") return {};
-  if (nestsDeeper(text, limits.nesting)) {
-    throw new ApiError(400, "too_deep", `The body nests deeper than the limit of ${limits.nesting} levels.`);
-  }
+  checkStructure(text);
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -19,25 +33,61 @@ export async function readJson(request: Request, limits: Limits): Promise<Record
   throw new ApiError(400, "invalid_json", "The body must be a JSON object.");
 }
 
-async function readBody(request: Request, maxBytes: number): Promise<Uint8Array> {
+/** Throws away what was not read of a body. Many clients send all of it before they look for a refusal. */
+export const discardUnread: MiddlewareHandler<AppEnv> = async ({ env: { incoming, outgoing } }, next) => {
+  await next();
+  incoming.resume();
+  if (incoming.complete || outgoing.shouldKeepAlive) return;
+  await finished(incoming, { signal: AbortSignal.timeout(LINGER_MS) }).catch(() => {});
+};
+
+async function readBody({ incoming, outgoing }: HttpBindings, held: HeldBodies, check?: BodyCheck): Promise<Buffer> {
   const tooLarge = (): ApiError =>
-    new ApiError(413, "body_too_large", `The body is over the limit of ${maxBytes} bytes.`);
-  const declared = request.headers.get("content-length");
-  if (Number(declared) > maxBytes) throw tooLarge();
-  if (declared !== null) return new Uint8Array(await request.arrayBuffer());
-  const chunks: Uint8Array[] = [];
+    new ApiError(413, "body_too_large", `The body is over the limit of ${LIMITS.bodyBytes} bytes.`);
+  const most = Number(incoming.headers["content-length"] ?? LIMITS.bodyBytes);
+  if (most > LIMITS.bodyBytes) throw tooLarge();
+
+  // One buffer that grows with what has come: a declared length reserves nothing, and tiny chunks cost no extra.
+  let body = Buffer.alloc(0);
   let size = 0;
-  // Cancelling would close the connection before the refusal is sent.
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge();
-    chunks.push(chunk);
+  const keep = async (chunk: Buffer): Promise<void> => {
+    if (size + chunk.length > most) throw tooLarge();
+    await check?.(chunk);
+    if (sink.destroyed) return;
+    if (size + chunk.length > body.length) {
+      held.grow(share, Math.min(most, Math.max(size + chunk.length, 2 * body.length)));
+      const larger = Buffer.allocUnsafe(share.bytes);
+      body.copy(larger, 0, 0, size);
+      body = larger;
+    }
+    size += chunk.copy(body, size);
+  };
+  const sink = new Writable({ write: (chunk: Buffer, _, done) => void keep(chunk).then(() => done(), done) });
+  const share: Share = { bytes: 0, giveWay: (refusal) => sink.destroy(refusal) };
+  const leave = (): void => {
+    held.release(share);
+    sink.destroy(new ApiError(400, "incomplete_body", "The connection closed before the body had been read."));
+  };
+  if (outgoing.destroyed || incoming.destroyed) leave();
+  else outgoing.once("close", leave);
+
+  try {
+    // Not `pipeline`, which would close the connection before a refusal is sent.
+    await finished(incoming.pipe(sink));
+    return body.subarray(0, size);
+  } catch (error) {
+    held.release(share);
+    throw error;
+  } finally {
+    share.giveWay = undefined;
+    // `leave` lives as long as the response, and would keep the bytes alive with it.
+    body = Buffer.alloc(0);
   }
-  return Buffer.concat(chunks);
 }
 
-function nestsDeeper(json: string, limit: number): boolean {
+function checkStructure(json: string): void {
   let depth = 0;
+  let values = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
@@ -45,7 +95,10 @@ function nestsDeeper(json: string, limit: number): boolean {
     else if (character === '"') inString = !inString;
     else if (inString) continue;
     else if (character === "]" || character === "}") depth--;
-    else if ((character === "[" || character === "{") && ++depth > limit) return true;
+    else if ((character === "[" || character === "{") && ++depth > LIMITS.nesting) {
+      throw new ApiError(400, "too_deep", `The body nests deeper than the limit of ${LIMITS.nesting} levels.`);
+    } else if ((character === "," || character === "[" || character === "{") && ++values > LIMITS.values) {
+      throw new ApiError(400, "too_many_values", `The body has more than the limit of ${LIMITS.values} values.`);
+    }
   }
-  return false;
 }

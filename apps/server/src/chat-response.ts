@@ -2,7 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { AgentEvent, TurnEnd } from "@gaia/core";
 import * as z from "zod";
 import type { Chat } from "./chat-request.ts";
+import type { Deltas } from "./deltas.ts";
 import { turnError } from "./errors.ts";
+import { reportFields, TurnReport } from "./turn-report.ts";
 
 const usageSchema = z.object({
   prompt_tokens: z.int(),
@@ -25,6 +27,7 @@ export const chatCompletion = z.object({
     }),
   ),
   usage: usageSchema.describe("Summed over all requests that the turn made to the model."),
+  ...reportFields.shape,
   gaia_events: z.array(z.looseObject({ type: z.string() })).optional(),
 });
 
@@ -33,6 +36,7 @@ type Completion = z.infer<typeof chatCompletion>;
 /** Turns one turn's events into OpenAI's wire forms. Both throw an `ApiError` if the turn fails. */
 export class ChatResponse {
   readonly #chat: Chat;
+  readonly #report = new TurnReport();
   readonly #head: Pick<Completion, "id" | "created" | "model">;
 
   constructor(chat: Chat, model: string) {
@@ -46,22 +50,29 @@ export class ChatResponse {
 
   async completion(events: AsyncIterable<AgentEvent>): Promise<Completion> {
     const activity: NonNullable<Completion["gaia_events"]> = [];
+    let lastSaid = "";
     for await (const event of events) {
+      this.#report.see(event);
+      if (event.type === "text") lastSaid += event.text;
+      else if (event.type === "step" || event.type === "retry") lastSaid = "";
       if (event.type !== "tool_output" && event.type !== "progress") activity.push(...this.#activity(event));
       if (event.type !== "turn_end") continue;
+      // A guided turn that was denied has no answer, but has shown the command or script.
+      const answer = event.error ? lastSaid : event.answer;
+      const content = [answer, this.#report.closingWords(event)].filter(Boolean).join("\n\n");
       const choice = {
         index: 0,
-        message: { role: "assistant" as const, content: event.answer },
+        message: { role: "assistant" as const, content },
         finish_reason: finishOf(event),
       };
-      const extra = this.#chat.body.gaia_events && { gaia_events: activity };
+      const extra = { ...this.#report.fields(event), ...(this.#chat.body.gaia_events && { gaia_events: activity }) };
       return { ...this.#head, object: "chat.completion", choices: [choice], usage: usageOf(event), ...extra };
     }
     throw new Error("The turn stopped without saying how it ended.");
   }
 
   /** Nothing is yielded before there is something to say, so that an early failure can still set the HTTP status. */
-  async *chunks(events: AsyncIterable<AgentEvent>): AsyncGenerator<object, void> {
+  async *chunks(events: AsyncIterable<AgentEvent>, deltas: Deltas): AsyncGenerator<object, void> {
     const head = { ...this.#head, object: "chat.completion.chunk" };
     let role: object = { role: "assistant" };
     const chunk = (delta: object, finish: string | null = null): object => {
@@ -69,20 +80,17 @@ export class ChatResponse {
       role = {};
       return { ...head, choices: [choice] };
     };
-    let spoke = false;
-    let gap = "";
     for await (const event of events) {
+      this.#report.see(event);
       for (const activity of this.#activity(event)) yield { ...chunk({}), gaia_event: activity };
-      if (event.type === "reasoning") yield chunk({ reasoning_content: event.text });
-      // What the model says before a call, and after it, are separate paragraphs.
-      else if (spoke && (event.type === "step" || event.type === "retry")) gap = "\n\n";
-      else if (event.type === "text") {
-        yield chunk({ content: gap + event.text });
-        [spoke, gap] = [true, ""];
-      } else if (event.type === "turn_end") {
-        yield chunk({}, finishOf(event));
-        if (this.#chat.body.stream_options?.include_usage) yield { ...head, choices: [], usage: usageOf(event) };
-      }
+      // A turn's own failure comes before any that its stream would have.
+      const finish = event.type === "turn_end" ? finishOf(event) : null;
+      for (const delta of deltas.see(event)) yield chunk(delta);
+      if (event.type !== "turn_end") continue;
+      const closingWords = this.#report.closingWords(event);
+      if (closingWords !== "") yield chunk(deltas.closing(closingWords));
+      yield { ...chunk({}, finish), ...this.#report.fields(event) };
+      if (this.#chat.body.stream_options?.include_usage) yield { ...head, choices: [], usage: usageOf(event) };
     }
   }
 
@@ -107,8 +115,9 @@ export class ChatResponse {
   }
 }
 
+/** A denial is no fault of the server's or the model's, so it is reported in a completion. */
 function finishOf(end: TurnEnd): "stop" | "length" {
-  if (end.outcome !== "answered") throw turnError(end);
+  if (end.outcome !== "answered" && end.error?.code !== "denied") throw turnError(end);
   return end.truncated ? "length" : "stop";
 }
 

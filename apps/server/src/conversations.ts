@@ -2,7 +2,7 @@ import { BashAgent, type BashAgentOptions } from "@gaia/bash-agent";
 import { describeError, SessionError, type SessionStore, type ToolResult } from "@gaia/core";
 import { ApiError, shuttingDown } from "./errors.ts";
 import { KeptConversation, type Seed, savedInstructions } from "./kept-conversation.ts";
-import type { Limits } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 
 /** An agent that one request has to itself until it calls `release`. */
 export interface Lease {
@@ -22,7 +22,6 @@ type Closable = BashAgent | KeptConversation;
 export class Conversations {
   readonly #options: BashAgentOptions;
   readonly #store: SessionStore;
-  readonly #limits: Limits;
   /** In the order of their last use. */
   readonly #slots = new Map<string, Slot>();
   readonly #open = new Set<Closable>();
@@ -30,10 +29,9 @@ export class Conversations {
   readonly #closing = new Map<Promise<void>, string | undefined>();
   #closed = false;
 
-  constructor(options: BashAgentOptions, store: SessionStore, limits: Limits) {
+  constructor(options: BashAgentOptions, store: SessionStore) {
     this.#options = options;
     this.#store = store;
-    this.#limits = limits;
   }
 
   /** Tells whoever runs the server. */
@@ -79,7 +77,7 @@ export class Conversations {
   async #take(id: string, instructions?: string): Promise<KeptConversation> {
     if (this.#closed) throw shuttingDown();
     this.#mustBeFree(id);
-    const limit = this.#limits.keptConversations;
+    const limit = LIMITS.keptConversations;
     if ([...this.#slots.values()].filter(({ idle }) => !idle).length >= limit) {
       throw new ApiError(429, "too_many_sessions", `All ${limit} kept conversations are busy.`, { "retry-after": "1" });
     }
@@ -98,7 +96,7 @@ export class Conversations {
 
   #giveBack(id: string): void {
     const slot = this.#slots.get(id);
-    if (slot && !this.#closed) slot.idle = setTimeout(() => this.#drop(id), this.#limits.idleMs).unref();
+    if (slot && !this.#closed) slot.idle = setTimeout(() => this.#drop(id), LIMITS.idleMs).unref();
   }
 
   #mustBeFree(id: string): void {

@@ -1,12 +1,25 @@
-import { describeError, SessionError, type SessionErrorCode, type TurnEnd, type TurnErrorCode } from "@gaia/core";
+import {
+  type Denial,
+  describeError,
+  SessionError,
+  type SessionErrorCode,
+  type TurnEnd,
+  type TurnErrorCode,
+} from "@gaia/core";
+import { describeDenials } from "./turn-report.ts";
 
 type Status = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 429 | 500 | 502 | 503;
+
+/** The agent has retried already; OpenAI's clients would do so again, and run the turn's commands twice. */
+export const NO_RETRY = { "x-should-retry": "false" } as const;
 
 /** A failure as the client gets it, in OpenAI's shape. */
 export class ApiError extends Error {
   readonly status: Status;
   readonly code: string;
   readonly headers: Record<string, string>;
+  /** What a turn was denied before it failed. */
+  denied: Denial[] | undefined;
 
   constructor(status: Status, code: string, message: string, headers: Record<string, string> = {}) {
     super(message);
@@ -15,9 +28,9 @@ export class ApiError extends Error {
     this.headers = headers;
   }
 
-  get body(): { error: { message: string; type: string; code: string; status: number } } {
+  get body(): { error: { message: string; type: string; code: string; status: number; gaia_denied?: Denial[] } } {
     const type = this.status >= 500 ? "server_error" : this.status === 404 ? "not_found" : "invalid_request_error";
-    return { error: { message: this.message, type, code: this.code, status: this.status } };
+    return { error: { message: this.message, type, code: this.code, status: this.status, gaia_denied: this.denied } };
   }
 }
 
@@ -49,10 +62,10 @@ export function shuttingDown(): ApiError {
 }
 
 /** Why a turn gave no answer. A client that cancelled is no longer listening, so a cancel that it sees is ours. */
-export function turnError({ error }: TurnEnd): ApiError {
+export function turnError({ error, denied }: TurnEnd): ApiError {
   const { code, message, status } = error ? { ...error, status: TURN_STATUSES[error.code] ?? 502 } : shuttingDown();
-  // The agent has retried already; OpenAI's clients would do so again, and run the turn's commands twice.
-  return new ApiError(status, code === "context_overflow" ? "context_length_exceeded" : code, message, {
-    "x-should-retry": "false",
-  });
+  const words = denied ? `${message}\n\n${describeDenials(denied)}` : message;
+  const failure = new ApiError(status, code === "context_overflow" ? "context_length_exceeded" : code, words, NO_RETRY);
+  failure.denied = denied;
+  return failure;
 }

@@ -12,6 +12,7 @@ export interface Network {
   host: string;
   port: number;
   origins: string[];
+  /** The one that the user has set. */
   apiKey: string | undefined;
 }
 

@@ -2,9 +2,16 @@ import { inputSchema, type JsonSchema, outputSchema, type Tool } from "@gaia/cor
 import * as z from "zod";
 import manifest from "../package.json" with { type: "json" };
 import type { Route } from "./routes/route.ts";
+import { reportFields } from "./turn-report.ts";
 
 const errorSchema = z.object({
-  error: z.object({ message: z.string(), type: z.string(), code: z.string(), status: z.int() }),
+  error: z.object({
+    message: z.string(),
+    type: z.string(),
+    code: z.string(),
+    status: z.int(),
+    gaia_denied: reportFields.shape.gaia_denied,
+  }),
 });
 
 const SESSION_PARAMETER = {

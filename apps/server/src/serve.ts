@@ -1,5 +1,6 @@
 import { type CommonFlags, optionsFromFlags } from "@gaia/bash-agent";
 import { plainText } from "@gaia/core";
+import { accessFor } from "./access/access.ts";
 import { type NetworkFlags, networkFrom } from "./network.ts";
 import { startServer } from "./server.ts";
 
@@ -18,11 +19,12 @@ export async function serve(flags: CommonFlags & NetworkFlags & { debug?: boolea
   };
 
   const agent = { ...optionsFromFlags(flags), onWarning };
-  const server = await startServer({ agent, network, log: flags.debug ? log : undefined });
+  const access = await accessFor(network.apiKey, agent.config.dataFolder, onWarning);
+  const server = await startServer({ agent, network, access, log: flags.debug ? log : undefined });
   const signalled = new Promise((resolve) => {
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
   });
-  log(`gaia-bash is listening on ${server.url}${network.apiKey ? ", with a key" : ""}`);
+  log(`gaia-bash is listening on ${server.url}\n${access.summary}`);
   if (!agent.yes && !agent.sandbox)
     log(
       "The model's commands and file changes are denied unless a rule allows them; see --sandbox, --allow and --yes.",

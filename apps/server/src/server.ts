@@ -3,11 +3,12 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BashAgent, type BashAgentOptions, createModel, createToolbelt, sessionStore } from "@gaia/bash-agent";
-import { describeError, errorCode } from "@gaia/core";
+import { describeError, errorCode, type PrepareOptions } from "@gaia/core";
 import { getRequestListener } from "@hono/node-server";
+import type { Access } from "./access/access.ts";
 import { createApp } from "./app.ts";
 import { Conversations } from "./conversations.ts";
-import { LIMITS, type Limits } from "./limits.ts";
+import { HeldBodies } from "./held-bodies.ts";
 import type { Network } from "./network.ts";
 
 /** How long replies get to go out once their work has been cancelled. */
@@ -16,7 +17,7 @@ const FAREWELL_MS = 1000;
 export interface ServerOptions {
   agent: BashAgentOptions;
   network: Network;
-  limits?: Partial<Limits>;
+  access: Access;
   log?: (line: string) => void;
 }
 
@@ -28,19 +29,28 @@ export interface RunningServer {
 
 /** Starts listening. Rejects with a message for the user if the port, a rule or the sandbox is no good. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { network, log } = options;
-  const limits = { ...LIMITS, ...options.limits };
+  const { network, access, log } = options;
   const model = createModel(options.agent.config);
   const store = sessionStore(options.agent.config);
   // Opening one agent now brings out what would make every chat fail; its workspace serves the direct tool calls.
   const first = await BashAgent.open({ ...options.agent, model });
   const { workspace } = first.tools;
   const tools = createToolbelt({ workspace, model: () => model });
-  const conversations = new Conversations({ ...options.agent, root: workspace.root, model }, store, limits);
+  const conversations = new Conversations({ ...options.agent, root: workspace.root, model }, store);
 
   const port = (): number => (http.address() as AddressInfo | null)?.port ?? network.port;
-  const app = createApp({ model, tools, conversations, store, limits, port }, network, log);
-  const http = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const windowSize = async (signal: AbortSignal): Promise<number> => {
+    const onEvent: PrepareOptions["onEvent"] = (event) => {
+      if (event.type === "notice" && event.level === "warning") conversations.warn(event.message);
+    };
+    return (await model.prepare({ signal, onEvent }).catch(() => options.agent.config)).contextSize;
+  };
+  const services = { model, tools, conversations, store, bodies: new HeldBodies(), windowSize, port };
+  const app = createApp(services, network, access, log);
+  // The adapter's clean-up would cut off a client that is still sending, before it has read its refusal.
+  const http = createServer(
+    getRequestListener(app.fetch, { overrideGlobalObjects: false, autoCleanupIncoming: false }),
+  );
   const close = async (): Promise<void> => {
     const closed = new Promise((resolve) => http.close(resolve));
     await Promise.all([conversations.close(), tools.close()]);

@@ -1,7 +1,7 @@
 import type { ChatModel, SessionStore, ToolRegistry } from "@gaia/core";
 import type { Conversations } from "./conversations.ts";
 import { ApiError } from "./errors.ts";
-import type { Limits } from "./limits.ts";
+import type { HeldBodies } from "./held-bodies.ts";
 
 export const SESSION_HEADER = "x-gaia-session";
 
@@ -12,7 +12,9 @@ export interface Services {
   tools: ToolRegistry;
   conversations: Conversations;
   store: SessionStore;
-  limits: Limits;
+  bodies: HeldBodies;
+  /** The model's window in tokens, or the configured one if the model cannot say. */
+  windowSize(signal: AbortSignal): Promise<number>;
   /** Known once the server listens. */
   port(): number;
 }

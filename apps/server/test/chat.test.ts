@@ -1,6 +1,6 @@
 import { calling, processesMatching } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { echoingShell, inSession, serving, servingWithin } from "./serving.ts";
+import { crowdOut, echoingShell, inSession, preloading, serving } from "./serving.ts";
 
 const ask = (content) => ({ model: "any", messages: [{ role: "user", content }] });
 const answer = ({ json }) => json.choices[0].message.content;
@@ -49,6 +49,18 @@ describe("a completion", () => {
     ]);
   });
 
+  it("switches thinking by reasoning_effort, and passes over tools and response_format", async () => {
+    const { chat, lemonade } = await serving({ replies: () => "ok" });
+    const ignored = {
+      tools: [{ type: "function", function: { name: "theirs" } }],
+      response_format: { type: "json_object" },
+    };
+    for (const reasoning_effort of ["none", "low"])
+      expect(answer(await chat("hi", { reasoning_effort, ...ignored }))).toBe("ok");
+    expect(lemonade.chats.map((sent) => sent.chat_template_kwargs.enable_thinking)).toEqual([false, true]);
+    expect(JSON.stringify(lemonade.chats)).not.toMatch(/theirs|json_object/);
+  });
+
   it("denies the model's commands unless a flag allows them", async () => {
     const { chat, sh, output } = await serving({ replies: echoingShell });
     expect(answer(await chat("touch m"))).toContain("denied");
@@ -67,7 +79,7 @@ describe("a completion", () => {
     [{ temperature: "hot" }, "temperature"],
     [{ n: 2 }, "one choice"],
   ])("refuses %j", async ([fields, cause]) => {
-    const { status, json } = await (await servingWithin()).chat("hi", fields);
+    const { status, json } = await (await serving()).chat("hi", fields);
     expect([status, json.error]).toMatchObject([
       400,
       { type: "invalid_request_error", message: expect.stringContaining(cause) },
@@ -75,10 +87,7 @@ describe("a completion", () => {
   });
 
   it.for([false, true, null])("fails with an honest status (stream: %s)", async (stream) => {
-    const { chat, lemonade } = await servingWithin(
-      {},
-      { replies: [{ httpError: { status: 401, body: { error: "no" } } }] },
-    );
+    const { chat, lemonade } = await serving({ replies: [{ httpError: { status: 401, body: { error: "no" } } }] });
     expect((await chat("hi", { stream })).status).toBe(502);
     expect(await chat("word ".repeat(50_000), { stream })).toMatchObject({
       status: 400,
@@ -133,9 +142,11 @@ describe("a stream", () => {
   });
 
   it("keeps a long tool alive, and shows it to a client that asks", async () => {
-    const { chat } = await servingWithin({ keepAliveMs: 20 }, { replies: echoingShell });
-    const { text } = await chat("sleep 0.4; echo late", { stream: true, gaia_events: true });
-    expect(text).toMatch(/"tool_start".*: keep-alive\n\n.*"tool_end".*"stdout":"late\\n".*data: \[DONE\]\n\n$/s);
+    const { chat } = await serving({ args: ["-y"], replies: echoingShell });
+    const { text } = await chat("sleep 6; echo late", { stream: true, gaia_events: true });
+    expect(text).toMatch(
+      /"tool_start".*: keep-alive\n\n.*"tool_output".*"tool_end".*"stdout":"late\\n".*data: \[DONE\]\n\n$/s,
+    );
     expect((await chat("true", { gaia_events: true })).json.gaia_events.map(({ type }) => type)).toEqual([
       "tool_start",
       "tool_end",
@@ -218,8 +229,8 @@ describe("callers", () => {
     expect((await send("DELETE", "/sessions/mine")).status).toBe(404);
   });
 
-  it("get a 409 from a busy session, and a 429 beyond the limit of turns", async () => {
-    const { chat, send, lemonade } = await servingWithin({ turns: 2 }, { replies: () => ({ finish: "never" }) });
+  it("get a 409 from a busy session, and a 429 beyond 64 turns", async () => {
+    const { chat, send, lemonade } = await serving({ replies: () => ({ finish: "never" }) });
     chat("one", {}, inSession("s")).catch(() => {});
     await expect.poll(() => lemonade.chats.length).toBe(1);
     expect(await chat("two", {}, inSession("s"))).toMatchObject({
@@ -227,18 +238,24 @@ describe("callers", () => {
       json: { error: { code: "agent_busy" } },
     });
     expect((await send("DELETE", "/sessions/s")).status).toBe(409);
-    chat("three").catch(() => {});
-    await expect.poll(() => lemonade.chats.length).toBe(2);
+    for (let n = 1; n < 64; n++) chat("three", {}, inSession(`s${n}`)).catch(() => {});
+    await expect.poll(() => lemonade.chats.length).toBe(64);
+    expect((await send("POST", "/v1/tools/env_inspect", {}, inSession("more"))).json.error.code).toBe(
+      "too_many_sessions",
+    );
     expect((await chat("four", { stream: true })).status).toBe(429);
   });
 
   it.for([
-    ["idle", { idleMs: 500 }, "sleep 7411"],
-    ["pushed out", { keptConversations: 1 }, "sleep 7412"],
-  ])("lose the shell of a conversation that is %s, but not its history", async ([, limits, job]) => {
-    const { chat, lemonade } = await servingWithin(limits, { replies: echoingShell });
+    ["idle for 30 minutes", "sleep 7411"],
+    ["pushed out", "sleep 7412"],
+  ])("lose the shell of a conversation that is %s, but not its history", async ([how, job]) => {
+    const fastClock =
+      "const real = setTimeout; setTimeout = (f, ms, ...a) => real(f, ms === 30 * 60_000 ? 500 : ms, ...a);";
+    const env = how === "pushed out" ? {} : preloading(fastClock);
+    const { chat, send, lemonade } = await serving({ args: ["-y"], env, replies: echoingShell });
     expect(answer(await chat(`${job} & echo started`, {}, inSession("a")))).toBe("started");
-    await chat("true", {}, inSession("b"));
+    if (how === "pushed out") await crowdOut(send);
     await expect.poll(() => processesMatching(job)).toEqual([]);
     expect(answer(await chat("echo back", {}, inSession("a")))).toBe("back");
     expect(lemonade.chats.at(-1).messages[1].content).toContain(job);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { echoingShell, inSession, serving, servingWithin } from "./serving.ts";
+import { crowdOut, echoingShell, inSession, serving } from "./serving.ts";
 
 const direct = (send, id) => async (name, args) =>
   (await send("POST", `/v1/tools/${name}`, args, inSession(id))).json.result;
@@ -7,24 +7,24 @@ const user = (content) => ({ role: "user", content });
 
 describe("a direct call in a kept session", () => {
   it("can be undone", async () => {
-    const { send, run, sh } = await servingWithin({}, { files: { a: "one\n" } });
+    const { send, run, sh } = await serving({ files: { a: "one\n" } });
     await direct(send, "s")("bash_execute", { command: "rm a" });
     expect((await run(["--undo"])).stdout).toMatch(/bash_execute.*rm a.*Restored: a/s);
     expect(sh("cat a")).toBe("one\n");
   });
 
   it("keeps its directory and the stale-edit guarantee when the session is closed meanwhile", async () => {
-    const { send, sh } = await servingWithin({ keptConversations: 1 }, { files: { "d/f": "one\n" } });
+    const { send, sh } = await serving({ files: { "d/f": "one\n" } });
     const call = direct(send, "s");
     await call("bash_execute", { command: "cd d" });
     await call("file_read", { path: "f" });
-    await direct(send, "other")("git_status");
+    await crowdOut(send);
     sh("echo two > d/f");
     expect(await call("file_write", { path: "f", content: "three" })).toMatchObject({ stale: true });
   });
 
   it("is told to the model, within bounds, and does not cost the first chat its history or shell", async () => {
-    const { send, chat, lemonade } = await servingWithin({}, { replies: () => "ok" });
+    const { send, chat, lemonade } = await serving({ replies: () => "ok" });
     const call = direct(send, "s");
     for (let n = 0; n < 7; n++) await call("bash_execute", { command: `X=step${n}` });
     const messages = [user("I am Kim"), { role: "assistant", content: "Hello" }, user("Who am I?")];
@@ -38,9 +38,9 @@ describe("a direct call in a kept session", () => {
 
 describe("a kept session", () => {
   it("keeps its system message when it is closed meanwhile, until another is sent", async () => {
-    const { chat, lemonade } = await servingWithin({ keptConversations: 1 }, { replies: () => "ok" });
+    const { chat, send, lemonade } = await serving({ replies: () => "ok" });
     const afterClosing = async (...messages) => {
-      await chat("hi", {}, inSession("other"));
+      await crowdOut(send);
       await chat("", { messages }, inSession("s"));
       return lemonade.chats.at(-1).messages;
     };
@@ -52,8 +52,9 @@ describe("a kept session", () => {
   });
 
   it("does not lose its shell to a request that is refused", async () => {
-    const { send, chat } = await servingWithin({ keptConversations: 1 });
+    const { send, chat } = await serving();
     await direct(send, "s")("bash_execute", { command: "X=7" });
+    for (let n = 1; n < 64; n++) await direct(send, `other${n}`)("file_read");
     expect((await chat("hi", {}, inSession("not an id"))).status).toBe(400);
     expect((await direct(send, "s")("bash_execute", { command: "echo $X" })).stdout).toBe("7\n");
   });
@@ -64,4 +65,17 @@ it("tells whoever runs the server when a turn cannot be undone", async () => {
   sh("mkdir -p ~/.gaia; touch ~/.gaia/checkpoints");
   await chat("touch a");
   await expect.poll(() => output.stderr).toContain("Warning: Changes here cannot be undone");
+});
+
+it("shows the sessions of the CLI, and gives a 409 for one that another process has open", async () => {
+  const { run, start, send, chat, lemonade } = await serving({ replies: ["Hello.", { finish: "never" }] });
+  await run(["-p", "from the terminal"]);
+  const [{ id, preview }] = (await send("GET", "/sessions")).json;
+  expect(preview).toBe("from the terminal");
+  start(["-p", "-c", "again"]);
+  await expect.poll(() => lemonade.chats.length).toBe(2);
+  expect(await chat("hi", {}, inSession(id))).toMatchObject({
+    status: 409,
+    json: { error: { code: "session_in_use" } },
+  });
 });

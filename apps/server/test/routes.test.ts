@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { machine, needsPrograms } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
-import { inSession, serving, servingWithin } from "./serving.ts";
+import { inSession, serving } from "./serving.ts";
 
 /** fetch would mend the path and the Host. */
 function raw(url, { path = "/health", method = "GET", headers, body }) {
@@ -61,7 +61,7 @@ it("answers curl as the manual uses it, under gaia-bash --serve", async (context
 
 describe("the routes", () => {
   it("keep one toolbelt between direct calls", async () => {
-    const { send, sh } = await servingWithin({}, { files: { "d/f": "one\n" } });
+    const { send, sh } = await serving({ files: { "d/f": "one\n" } });
     const call = async (name, args) => (await send("POST", `/v1/tools/${name}`, args)).json.result;
     await call("bash_execute", { command: "cd d" });
     await call("read", { path: "f" });
@@ -71,7 +71,7 @@ describe("the routes", () => {
   });
 
   it("list the model, and say when it cannot be reached", async () => {
-    const { openai, send, lemonade } = await servingWithin();
+    const { openai, send, lemonade } = await serving();
     expect((await openai.models.list()).data.map(({ id }) => id)).toEqual(["Gemma-4-E4B-it-GGUF"]);
     await lemonade.close();
     expect((await send("GET", "/health")).json).toMatchObject({
@@ -82,7 +82,7 @@ describe("the routes", () => {
   });
 
   it("describe themselves and every tool in OpenAPI", async () => {
-    const { paths } = (await (await servingWithin()).send("GET", "/openapi.json")).json;
+    const { paths } = (await (await serving()).send("GET", "/openapi.json")).json;
     expect(Object.keys(paths)).toHaveLength(8 + 17);
     expect(paths["/v1/tools/file_edit"].post.requestBody.content["application/json"].schema.required).toEqual([
       "path",
@@ -95,7 +95,7 @@ describe("the routes", () => {
   });
 
   it("admit in OpenAPI to plain-text content and to streams, and name each operation", async () => {
-    const { paths } = (await (await servingWithin()).send("GET", "/openapi.json")).json;
+    const { paths } = (await (await serving()).send("GET", "/openapi.json")).json;
     const { requestBody, responses } = paths["/v1/chat/completions"].post;
     const schema = z.fromJSONSchema(requestBody.content["application/json"].schema);
     const fits = (content) => schema.safeParse({ messages: [{ role: "user", content }] }).success;
@@ -114,25 +114,34 @@ describe("the routes", () => {
     ["GET", "/nope", undefined, 404],
     ["GET", "/sessions/a.b", undefined, 400],
   ])("answer %s %s in OpenAI's error shape (%#)", async ([method, path, body, status]) => {
-    const reply = await (await servingWithin()).send(method, path, body);
+    const reply = await (await serving()).send(method, path, body);
     expect(reply).toMatchObject({ status, json: { error: { message: expect.any(String), type: expect.any(String) } } });
   });
 
-  it("refuse a large body, declared or not, and take brackets in a string for text", async () => {
-    const { url, send } = await servingWithin({ bodyBytes: 1000 });
-    const post = { path: "/v1/tools/env_inspect", method: "POST", body: `{"a":"${"x".repeat(2000)}"}` };
-    expect([await raw(url, post), await raw(url, { ...post, headers: { "transfer-encoding": "chunked" } })]).toEqual([
-      413, 413,
-    ]);
-    expect((await send("POST", post.path, { a: `"${"[".repeat(200)}` })).status).toBe(200);
+  it("take brackets in a string for text", async () => {
+    const { send } = await serving();
+    expect((await send("POST", "/v1/tools/env_inspect", { a: `"${"[".repeat(200)}` })).status).toBe(200);
+  });
+
+  it("take a direct call as consent to read anything, and to replace a file unread", async () => {
+    const { send, sh } = await serving({ files: { ".env": "A=1\n", notes: "old\n".repeat(100) } });
+    sh("echo dear diary > ~/diary");
+    for (const headers of [{}, inSession("s")]) {
+      const call = async (name, args) => (await send("POST", `/v1/tools/${name}`, args, headers)).json.result;
+      expect((await call("file_read", { path: ".env" })).content).toContain("A=1");
+      expect((await call("file_read", { path: "~/diary" })).content).toContain("dear diary");
+      sh("seq 100 > notes");
+      await call("file_write", { path: "notes", content: "new\n" });
+      expect(sh("cat notes")).toBe("new\n");
+    }
   });
 
   it("keep session ids inside the store", async () => {
-    const { url, chat, sh } = await servingWithin();
+    const { url, chat, sh } = await serving();
     sh("mkdir -p ~/.gaia/sessions; echo '{\"messages\":[]}' > ~/.gaia/x.json");
     expect(await raw(url, { method: "DELETE", path: "/sessions/..%2Fx" })).toBe(400);
     expect((await chat("hi", {}, inSession("../x"))).status).toBe(400);
-    expect(sh("ls ~/.gaia")).toBe("sessions\nx.json\n");
+    expect(sh("ls ~/.gaia | grep -vx cache")).toBe("server.key\nsessions\nx.json\n");
   });
 });
 
@@ -164,7 +173,7 @@ describe("the guard", () => {
     expect((await send("GET", "/health")).headers.get("access-control-allow-origin")).toBeNull();
   });
 
-  it("wants the key on every route once GAIA_API_KEY is set", async () => {
+  it("wants the key from the owner too once GAIA_API_KEY is set", async () => {
     const { send } = await serving({ env: { GAIA_API_KEY: "secret" } });
     const statuses = [undefined, "Bearer wrong", "secret", "Bearer secret"].map(
       async (authorization) => (await send("GET", "/sessions", undefined, authorization && { authorization })).status,

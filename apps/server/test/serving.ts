@@ -1,8 +1,7 @@
-import { loadConfig } from "@gaia/bash-agent";
-import { machine, withoutContext } from "@gaia/test-kit";
+import { join } from "node:path";
+import { machine, tempFolder, withoutContext } from "@gaia/test-kit";
 import OpenAI from "openai";
-import { onTestFinished, vi } from "vitest";
-import { startServer } from "../src/server.ts";
+import { vi } from "vitest";
 
 function clientsOf(url) {
   const send = async (method, path, body, headers = {}) => {
@@ -24,18 +23,39 @@ function clientsOf(url) {
 /** The built server, in a process of its own. */
 export async function serving({ args = [], app = "server", ...options } = {}) {
   const host = await machine(options);
-  const running = host.start(["--port", "0", ...args], { app });
-  const [url] = await vi.waitUntil(() => /http:\S+\d/.exec(running.output.stderr), { timeout: 30_000 });
-  return { ...host, ...running, ...clientsOf(url.replace("0.0.0.0", "127.0.0.1")) };
+  return { ...host, ...(await startOn(host, args, { app })) };
 }
 
-/** The server in this process, with limits that a test can reach. */
-export async function servingWithin(limits, options) {
-  const host = await machine(options);
-  const agent = { config: loadConfig(host.env), env: host.env, root: host.root, yes: true };
-  const server = await startServer({ agent, limits, network: { host: "127.0.0.1", port: 0, origins: [] } });
-  onTestFinished(() => server.close());
-  return { ...host, ...clientsOf(server.url) };
+/** The same on a machine that is set up already. */
+export async function startOn(host, args = [], options = {}) {
+  const running = host.start(["--port", "0", ...args], { app: "server", ...options });
+  const [url] = await vi.waitUntil(() => /http:\S+\d/.exec(running.output.stderr), { timeout: 30_000 });
+  return { ...running, ...clientsOf(url.replace("0.0.0.0", "127.0.0.1")) };
+}
+
+/** A stream as a client puts it together. `last` is its last event but for `[DONE]`. */
+export function streamOf({ text }) {
+  const events = [...text.matchAll(/^data: (\{.*)$/gm)].map(([, json]) => JSON.parse(json));
+  const joined = (field) => events.map(({ choices }) => choices?.[0]?.delta[field] ?? "").join("");
+  const last = events.at(-1);
+  return {
+    content: joined("content"),
+    reasoning: joined("reasoning_content"),
+    end: last.error?.code ?? last.choices[0].finish_reason,
+    done: text.endsWith("data: [DONE]\n\n"),
+    events,
+    last,
+  };
+}
+
+/** An environment in which the app first runs some code, to stand in for another system or a long wait. */
+export const preloading = (code) => ({
+  NODE_OPTIONS: `--require ${JSON.stringify(join(tempFolder({ "a.cjs": code }), "a.cjs"))}`,
+});
+
+/** Opens as many conversations as are kept, so that all earlier ones are closed. */
+export async function crowdOut(send) {
+  for (let n = 0; n < 64; n++) await send("POST", "/v1/tools/file_read", {}, inSession(`crowd${n}`));
 }
 
 export const inSession = (id) => ({ "x-gaia-session": id });

@@ -7,7 +7,7 @@ const PROBE_TIMEOUT_MS = 2000;
 
 const health = z.object({
   status: z.literal("ok").describe("This server is up, and its tools work without a model."),
-  model: z.string(),
+  model: z.string().optional().describe("Left out, like model_error, for a caller who may not use the server."),
   tools: z.int(),
   port: z.int(),
   model_reachable: z.boolean().describe("Whether the model's server answers. Nothing is loaded to find out."),
@@ -21,18 +21,23 @@ const models = z.object({
 
 export function infoRoutes({ model, tools, port }: Services): Route[] {
   const created = Math.floor(Date.now() / 1000);
+  let probing: Promise<string | undefined> | undefined;
   return [
     jsonRoute(
       { method: "get", path: "/health", summary: "Check the server and its model.", reply: health },
-      async () => {
-        const problem = await probe(model);
+      async (c) => {
+        // Anyone may ask, so many requests at once make only one to the model's server.
+        probing ??= probe(model).finally(() => {
+          probing = undefined;
+        });
+        const problem = await probing;
         return {
           status: "ok" as const,
-          model: model.id,
           tools: tools.tools.length,
           port: port(),
           model_reachable: problem === undefined,
-          model_error: problem,
+          // These can name the owner's files and servers.
+          ...(c.get("admitted") && { model: model.id, model_error: problem }),
         };
       },
     ),

@@ -1,5 +1,5 @@
-import type { Context } from "hono";
 import type * as z from "zod";
+import type { RequestContext } from "../context.ts";
 
 /** A route with its account of itself, from which both the app and the OpenAPI document are made. */
 export interface Route {
@@ -13,13 +13,13 @@ export interface Route {
   streams?: true;
   /** Whether `X-Gaia-Session` applies. */
   session?: true;
-  handle(c: Context): Response | Promise<Response>;
+  handle(c: RequestContext): Response | Promise<Response>;
 }
 
 /** A route whose handler gives the JSON that `reply` describes. */
 export function jsonRoute<Reply extends z.ZodType>(
   route: Omit<Route, "handle" | "reply"> & { reply: Reply },
-  answer: (c: Context) => z.input<Reply> | Promise<z.input<Reply>>,
+  answer: (c: RequestContext) => z.input<Reply> | Promise<z.input<Reply>>,
 ): Route {
   return { ...route, handle: async (c) => c.json((await answer(c)) as object) };
 }

@@ -2,6 +2,7 @@ import { inputSchema, type JsonSchema, type Tool } from "@gaia/core";
 import * as z from "zod";
 import { readJson } from "../body.ts";
 import { ApiError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import { places, SESSION_HEADER, type Services } from "../services.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
@@ -12,8 +13,8 @@ const listedTool = z.object({
   parameters: z.array(z.object({ name: z.string(), type: z.string(), required: z.boolean(), description: z.string() })),
 });
 
-export function toolRoutes({ tools, conversations, limits }: Services): Route[] {
-  const takePlace = places(limits.toolCalls, "tool calls");
+export function toolRoutes({ tools, conversations, bodies }: Services): Route[] {
+  const takePlace = places(LIMITS.toolCalls, "tool calls");
   const list = jsonRoute(
     { method: "get", path: "/v1/tools", summary: "List the tools.", reply: z.object({ tools: z.array(listedTool) }) },
     () => ({
@@ -36,7 +37,7 @@ export function toolRoutes({ tools, conversations, limits }: Services): Route[] 
       const tool = tools.find(asked);
       if (!tool)
         throw new ApiError(404, "unknown_tool", `There is no tool ${JSON.stringify(asked)}. GET /v1/tools lists them.`);
-      const args = await readJson(c.req.raw, limits);
+      const args = await readJson(c.env, bodies);
       const session = c.req.header(SESSION_HEADER);
       const free = takePlace();
       try {

@@ -1,10 +1,16 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
-import { ApiError } from "./errors.ts";
-import { isLoopback, type Network } from "./network.ts";
+import type { AppEnv, RequestContext } from "../context.ts";
+import { ApiError } from "../errors.ts";
+import { isLoopback, type Network } from "../network.ts";
+import type { Access } from "./access.ts";
+
+const OPEN_PATH = "/health";
+/** A proxy that the owner runs calls under the owner's uid, for anyone. */
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|(x-client|true-client|cf-connecting)-ip)$/;
 
 /** Turns away web pages and strangers before anything else is done, and answers CORS preflights. */
-export function guard({ host, origins, apiKey }: Network): MiddlewareHandler {
+export function guard({ host, origins }: Network, access: Access): MiddlewareHandler<AppEnv> {
   return async (c, next) => {
     const addressed = c.req.header("host") ?? new URL(c.req.url).host;
     // A page can point its own name at 127.0.0.1. Beyond loopback the key is what protects, under any name.
@@ -33,13 +39,20 @@ export function guard({ host, origins, apiKey }: Network): MiddlewareHandler {
     }
     if (c.req.method === "OPTIONS") return c.body(null, 204);
 
-    const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
-    if (apiKey !== undefined && !timingSafeEqual(digest(token), digest(apiKey))) {
-      const message = 'This server needs "Authorization: Bearer <its GAIA_API_KEY>".';
-      throw new ApiError(401, "invalid_api_key", message, { "www-authenticate": "Bearer" });
-    }
-    return next();
+    c.set("admitted", await isAdmitted(c, access));
+    if (c.get("admitted") || c.req.path === OPEN_PATH) return next();
+    const message = `This server needs "Authorization: Bearer <key>". The key is ${access.keySource}.`;
+    throw new ApiError(401, "invalid_api_key", message, { "www-authenticate": "Bearer" });
   };
+}
+
+/** A wrong key does not count against the owner, since OpenAI's clients always send one. */
+async function isAdmitted(c: RequestContext, { key, isOwner }: Access): Promise<boolean> {
+  const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+  if (key !== undefined && timingSafeEqual(digest(token), digest(key))) return true;
+  const { headers, socket } = c.env.incoming;
+  if (!isOwner || Object.keys(headers).some((name) => PROXY_HEADER.test(name))) return false;
+  return isOwner(socket);
 }
 
 function digest(text: string): Buffer {
