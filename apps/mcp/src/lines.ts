@@ -1,3 +1,6 @@
+import { isUtf8 } from "node:buffer";
+import { decodeText } from "@gaia/core";
+
 export const MAX_LINE_MIB = 32;
 const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024;
 /** A line that goes on for this long is taken never to end. */
@@ -9,7 +12,8 @@ const ID_AT_START = new RegExp(String.raw`^\s*\{\s*(?:${PLAIN_FIELD},\s*)*${ID},
 const ID_AT_END = new RegExp(String.raw`,\s*${ID}(?:,\s*${PLAIN_FIELD})*\}\s*$`);
 
 export interface LineHandlers {
-  onLine(text: string): void;
+  /** `exact` is false if the bytes were not UTF-8, so that decoding may have changed them. */
+  onLine(text: string, exact: boolean): void;
   /** Called as soon as a line passes the limit, and again if only its end tells which request it was. */
   onTooLong(id: string | number | null): void;
 }
@@ -41,11 +45,12 @@ export class LineReader {
   }
 
   endLine(): void {
-    const text = Buffer.concat(this.#parts).toString("utf8").trim();
+    const line = Buffer.concat(this.#parts);
+    const text = decodeText(line).trim();
     const lateId = this.#tail ? idIn(this.#tail, ID_AT_END) : null;
     [this.#parts, this.#bytes, this.#tail] = [[], 0, undefined];
     if (lateId !== null) this.#handlers.onTooLong(lateId);
-    else if (text !== "") this.#handlers.onLine(text);
+    else if (text !== "") this.#handlers.onLine(text, isUtf8(line));
   }
 
   #collect(part: Buffer): void {

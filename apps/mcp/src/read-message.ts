@@ -12,6 +12,8 @@ const CHECKED = [InitializeRequestSchema, CallToolRequestSchema, GetPromptReques
 /** What an `initialize` typed by hand leaves out. The version is the C++ agent's. */
 const HANDSHAKE = { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "unknown", version: "0" } };
 
+const NOT_UTF8 = "The message is not valid UTF-8, and was not run. Convert it with `iconv -t UTF-8`.";
+
 /** Why a line gets an error in place of an answer. */
 export interface Refusal {
   id: string | number | null;
@@ -19,16 +21,19 @@ export interface Refusal {
 }
 
 /** One line as a message that the SDK will accept. A `null` for `params` or `arguments` counts as left out. */
-export function readMessage(line: string): { message: JSONRPCMessage } | Refusal {
+export function readMessage(line: string, isUtf8: boolean): { message: JSONRPCMessage } | Refusal {
   let json: unknown;
   try {
     json = JSON.parse(line);
   } catch (error) {
-    return { id: null, error: { code: ErrorCode.ParseError, message: `Not valid JSON: ${(error as Error).message}` } };
+    const message = isUtf8 ? `Not valid JSON: ${(error as Error).message}` : NOT_UTF8;
+    return { id: null, error: { code: ErrorCode.ParseError, message } };
   }
   const fields = isObject(json) ? json : {};
   const id = typeof fields.id === "string" || typeof fields.id === "number" ? fields.id : null;
   const refuse = (code: number, message: string): Refusal => ({ id, error: { code, message } });
+  // A tool would write other text than was sent, or act on another name.
+  if (!isUtf8) return refuse(ErrorCode.ParseError, NOT_UTF8);
   if (Array.isArray(json)) return refuse(ErrorCode.InvalidRequest, "A batch is not accepted: send one message a line.");
 
   if (fields.params === null) delete fields.params;

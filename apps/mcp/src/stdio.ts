@@ -37,7 +37,7 @@ export class DrainingTransport implements Transport {
 
   async start(): Promise<void> {
     const lines = new LineReader({
-      onLine: (text) => this.#receive(text),
+      onLine: (text, exact) => this.#receive(text, exact),
       onTooLong: (id) => this.#refuse({ id, error: TOO_LONG }),
     });
     this.#output.on("error", (error) => this.#fail(unwritten(error)));
@@ -68,8 +68,8 @@ export class DrainingTransport implements Transport {
     this.onclose?.();
   }
 
-  #receive(text: string): void {
-    const read = readMessage(text);
+  #receive(text: string, exact: boolean): void {
+    const read = readMessage(text, exact);
     if ("error" in read) {
       this.#refuse(read);
       return;

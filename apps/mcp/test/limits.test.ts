@@ -68,6 +68,15 @@ it("refuses a long line before its end, by its id wherever that stands, and goes
   expect([(await reply(2)).error.code, (await reply(9)).result, sh("ls")]).toEqual([-32600, {}, ""]);
 });
 
+it("refuses a line that is not UTF-8, and takes one with a BOM or a real U+FFFD", async () => {
+  const { send, reply, sh } = await open();
+  send(Buffer.from(call(1, "file_write", { path: "a", content: "café" }), "latin1"));
+  expect([(await reply(1)).error.message, sh("ls")]).toEqual([expect.stringContaining("not valid UTF-8"), ""]);
+  send(`\uFEFF${call(2, "file_write", { path: "a", content: "café \uFFFD" })}`);
+  await reply(2);
+  expect(sh("cat a")).toBe("café \uFFFD");
+});
+
 it("takes a call as consent to read anything and to replace a file unread, while a prompt reads nothing", async () => {
   const { send, reply, sh } = await open({ files: { ".env": "A=hunter2\n", notes: "old\n".repeat(100) } });
   sh("echo dear diary > ~/diary");

@@ -1,6 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { decodeText } from "@gaia/core";
+import { decoderFor, decodeText } from "@gaia/core";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import type { AppEnv } from "./context.ts";
@@ -20,7 +21,7 @@ export async function readJson(
   held: HeldBodies,
   check?: BodyCheck,
 ): Promise<Record<string, unknown>> {
-  const text = decodeText(await readBody(exchange, held, check));
+  const text = exactText(await readBody(exchange, held, check));
   if (text.trim() === "") return {};
   checkStructure(text);
   let value: unknown;
@@ -83,6 +84,13 @@ async function readBody({ incoming, outgoing }: HttpBindings, held: HeldBodies, 
     // `leave` lives as long as the response, and would keep the bytes alive with it.
     body = Buffer.alloc(0);
   }
+}
+
+/** Decoding would replace what is not valid, and a tool would then write other text, or act on another name. */
+function exactText(body: Buffer): string {
+  if (isUtf8(body) || decoderFor(body).encoding !== "utf-8") return decodeText(body);
+  const message = "The body is not valid UTF-8; nothing was run. Convert it with `iconv -t UTF-8`.";
+  throw new ApiError(400, "invalid_encoding", message);
 }
 
 function checkStructure(json: string): void {

@@ -124,8 +124,9 @@ export class Conversations {
     for (const warning of session.warnings) this.warn(warning);
     // New instructions follow saved ones as a note, since the model heeds the later of the two.
     const instructions = savedInstructions(session.entries) ?? given;
+    const reopened = session.entries.length > 0;
     const agent = await BashAgent.open({ ...this.#options, session, instructions });
-    return this.#track(new KeptConversation(agent, instructions));
+    return this.#track(new KeptConversation(agent, instructions, reopened));
   }
 
   async #track<Opened extends Closable>(opened: Opened): Promise<Opened> {

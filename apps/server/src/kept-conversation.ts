@@ -5,6 +5,7 @@ import { clipMiddle, type Message, type SessionEntry, type SessionStore, type To
 const CALLS_TOLD = 5;
 const CALL_LENGTH = 600;
 const INSTRUCTIONS_MARK = "[Instructions from now on:\n";
+const NEW_SHELL = "The session was reopened with a new shell: earlier variables, functions and jobs are gone.";
 
 /** What a chat request brings beside its new message. */
 export interface Seed {
@@ -24,9 +25,12 @@ export class KeptConversation {
   #instructions: string | undefined;
   #untold: string[] = [];
   #calledDirectly = false;
+  /** The session had been closed, and the caller has yet to hear that its shell went with it. */
+  #reopened: boolean;
 
   /** `instructions` are those in the agent's system prompt. */
-  constructor(agent: BashAgent, instructions: string | undefined) {
+  constructor(agent: BashAgent, instructions: string | undefined, reopened: boolean) {
+    this.#reopened = reopened;
     this.agent = agent;
     this.#instructions = instructions;
   }
@@ -56,7 +60,10 @@ export class KeptConversation {
     this.#calledDirectly = true;
     const result = await undo.around(label, () => tools.call(name, args, { approved: true, signal }), warn);
     this.#untold = [...this.#untold, `${label}\n${clipMiddle(result.text, CALL_LENGTH)}`].slice(-CALLS_TOLD);
-    return result;
+    if (!this.#reopened || name !== "bash_execute" || !result.ok) return result;
+    this.#reopened = false;
+    const notes = Array.isArray(result.data.notes) ? result.data.notes : [];
+    return { ...result, data: { ...result.data, notes: [NEW_SHELL, ...notes] } };
   }
 
   /** Saves what the session does not hold yet, and closes the agent. */

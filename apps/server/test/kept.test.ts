@@ -1,5 +1,6 @@
+import { machine } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { crowdOut, echoingShell, inSession, serving } from "./serving.ts";
+import { crowdOut, echoingShell, inSession, serving, startOn } from "./serving.ts";
 
 const direct = (send, id) => async (name, args) =>
   (await send("POST", `/v1/tools/${name}`, args, inSession(id))).json.result;
@@ -21,6 +22,17 @@ describe("a direct call in a kept session", () => {
     await crowdOut(send);
     sh("echo two > d/f");
     expect(await call("file_write", { path: "f", content: "three" })).toMatchObject({ stale: true });
+  });
+
+  it("says once that the shell is new after the session was closed", async () => {
+    const host = await machine();
+    const first = await startOn(host);
+    expect((await direct(first.send, "s")("bash_execute", { command: "X=1" })).notes).toBeUndefined();
+    first.child.kill();
+    await first.ended;
+    const call = direct((await startOn(host)).send, "s");
+    expect((await call("bash_execute", { command: "echo $X" })).notes).toEqual([expect.stringContaining("new shell")]);
+    expect((await call("bash_execute", { command: "echo $X" })).notes).toBeUndefined();
   });
 
   it("is told to the model, within bounds, and does not cost the first chat its history or shell", async () => {

@@ -118,6 +118,16 @@ describe("the routes", () => {
     expect(reply).toMatchObject({ status, json: { error: { message: expect.any(String), type: expect.any(String) } } });
   });
 
+  it("refuse a body that is not UTF-8, and take one with a BOM or a real U+FFFD", async () => {
+    const { url, sh } = await serving();
+    const write = (text, encoding) =>
+      fetch(`${url}/v1/tools/file_write`, { method: "POST", body: Buffer.from(text, encoding) });
+    const refused = await write('{"path":"a","content":"café"}', "latin1");
+    expect([refused.status, (await refused.json()).error.code, sh("ls")]).toEqual([400, "invalid_encoding", ""]);
+    await write('\uFEFF{"path":"a","content":"café \uFFFD"}', "utf8");
+    expect(sh("cat a")).toBe("café \uFFFD");
+  });
+
   it("take brackets in a string for text", async () => {
     const { send } = await serving();
     expect((await send("POST", "/v1/tools/env_inspect", { a: `"${"[".repeat(200)}` })).status).toBe(200);
