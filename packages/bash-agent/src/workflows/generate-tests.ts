@@ -64,7 +64,7 @@ ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${sh
 
 /** `test_<name>.bats` beside the script; if that is taken and is not to be replaced, the first free name like it. */
 async function chooseTestPath(
-  { tools }: Turn,
+  { tools, signal }: Turn,
   path: string,
   confirm: (question: string) => Promise<boolean>,
 ): Promise<string> {
@@ -73,8 +73,8 @@ async function chooseTestPath(
     (await tools.workspace.stat(tools.state.resolve(candidate), { followLinks: false })) !== undefined;
   if (!(await taken(`${stem}.bats`))) return `${stem}.bats`;
   if (await confirm(`${stem}.bats exists. Replace it? If not, the new tests get a file of their own.`)) {
-    // The user's yes is to the file as it is now, whatever was read of it before.
-    tools.state.seen.delete(await tools.workspace.realPath(tools.state.resolve(`${stem}.bats`)));
+    // The user's yes is to the file as it is now: the write is refused if it changes while the model works.
+    await tools.call("file_read", { path: `${stem}.bats` }, { approved: true, signal });
     return `${stem}.bats`;
   }
   for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
