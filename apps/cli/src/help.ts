@@ -18,7 +18,8 @@ const ENVIRONMENT = `Environment:
   GAIA_MAX_TOKENS     Tokens per reply (default 4096)
   GAIA_STREAMING=1    With --print: write tokens as they come
 
-Exit codes: 0 answered, 1 failed, 2 wrong usage, 130 interrupted`;
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 nobody to approve a call,
+            130 interrupted, 141 the reader of stdout left`;
 
 export function helpText(): string {
   const groups = new Map<string, string[]>();

@@ -2,12 +2,19 @@ import manifest from "../package.json" with { type: "json" };
 import { type Args, parseCommandLine, UsageError } from "./args.ts";
 import { EXIT } from "./exit-codes.ts";
 import { helpText } from "./help.ts";
+import { watchOutput } from "./output.ts";
 import { visible } from "./text/visible.ts";
 
-/** Runs the command line and gives the exit code. Each mode is loaded only when it is wanted. */
+/** Runs the command line, and gives the exit code once the output is written. */
 export async function main(argv: readonly string[]): Promise<number> {
-  // A reader that has gone is no fault; the modes that write much notice it and stop.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const written = watchOutput();
+  const exitCode = await run(argv);
+  const unwritten = await written();
+  // A hang-up breaks the output too, but is the cause.
+  return exitCode > 128 ? exitCode : (unwritten ?? exitCode);
+}
+
+async function run(argv: readonly string[]): Promise<number> {
   let args: Args = {};
   try {
     args = parseCommandLine(argv);
@@ -22,6 +29,7 @@ export async function main(argv: readonly string[]): Promise<number> {
   }
 }
 
+/** Each mode is loaded only when it is wanted. */
 async function dispatch(args: Args): Promise<number> {
   const print = (text: string): number => {
     process.stdout.write(text);

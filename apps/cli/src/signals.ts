@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { EXIT } from "./exit-codes.ts";
+import { exitCodeOfWrite } from "./output.ts";
 
 /** How long clean-up may take once we have been told to go. */
 const GRACE_MS = 5000;
@@ -14,7 +14,7 @@ export interface Shutdown {
 }
 
 /**
- * Turns signals and a closed stdout into an orderly end. `onInterrupt` may claim a SIGINT, to cancel a turn instead.
+ * Turns signals and a stdout that fails into an orderly end. `onInterrupt` may claim a SIGINT, to cancel a turn instead.
  * A second signal, or clean-up that hangs, ends the process at once.
  */
 export function watchForShutdown(onInterrupt: () => boolean = () => false): Shutdown {
@@ -39,10 +39,6 @@ export function watchForShutdown(onInterrupt: () => boolean = () => false): Shut
       react(name);
     });
   }
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE" && !stop.signal.aborted)
-      process.stderr.write(`gaia-bash: Cannot write the output: ${error.message}\n`);
-    begin(error.code === "EPIPE" ? EXIT.ok : EXIT.failed);
-  });
+  process.stdout.on("error", (error) => begin(exitCodeOfWrite(error)));
   return shutdown;
 }

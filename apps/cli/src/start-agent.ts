@@ -3,6 +3,7 @@ import { BashAgent, type BashAgentOptions, type Config, optionsFromFlags, sessio
 import { type ChatModel, describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
 import { type Args, UsageError } from "./args.ts";
 import { withDebugLog } from "./debug-log.ts";
+import { allowEarlierInputs } from "./input/saved-inputs.ts";
 
 /** What a mode contributes to the agent. */
 export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal"> {
@@ -34,6 +35,7 @@ export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promis
   const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
   const wrapModel = args.debug ? (model: ChatModel): ChatModel => withDebugLog(model, log) : undefined;
   const agent = await BashAgent.open({ ...hooks, ...options, session, wrapModel });
+  if (args.resume || args.continue) await allowEarlierInputs({ agent, config });
   return { agent, config, store };
 }
 
@@ -52,6 +54,18 @@ export async function newSession(
   }
 }
 
+/** A saved session. Where it can be read but not written, it goes on unsaved, with a warning. */
+export async function openSession(store: SessionStore, id: string): Promise<Session> {
+  try {
+    return await store.open(id);
+  } catch (error) {
+    if (!(error instanceof SessionError) || error.code !== "io") throw error;
+    const { entries, folder } = await store.read(id);
+    const warnings = [`${error.message} What is said from here on will not be saved.`];
+    return { id, folder, entries, warnings, append: () => {}, close: () => {} };
+  }
+}
+
 /** The session that `--continue` means: the latest one of this folder in which something was said. */
 export async function latestSessionId(store: SessionStore, folder: string): Promise<string | undefined> {
   return (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0)?.id;
@@ -61,7 +75,7 @@ async function resume(store: SessionStore, id: string | undefined, folder: strin
   const chosen = id ?? (await latestSessionId(store, folder));
   if (chosen === undefined)
     throw new Error(`No session was started in ${folder}. gaia-bash --list-sessions shows the others.`);
-  return store.open(chosen).catch((error: unknown) => {
+  return openSession(store, chosen).catch((error: unknown) => {
     if (!(error instanceof SessionError)) throw error;
     if (error.code === "bad_id") throw new UsageError(error.message);
     throw error.code === "not_found"

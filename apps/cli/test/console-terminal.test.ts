@@ -30,7 +30,8 @@ describe("the plain console on a terminal", () => {
     });
     screen.send("go");
     await screen.asked(1);
-    screen.type("y\ryes");
+    await screen.enter("y");
+    screen.type("yes");
     await screen.shows("yes");
     open();
     await screen.shows("Allow?");
@@ -77,7 +78,7 @@ describe("the plain console on a terminal", () => {
     const screen = await plain({ replies: ["Got it."] });
     expect(screen.terminal.modes.bracketedPasteMode).toBe(true);
     screen.type("fix: \x1b[200~one\r/exit\r\t");
-    await screen.shows("/exit");
+    await screen.shows("fix:");
     screen.type("three\r\x1b[201~");
     screen.send("please");
     await screen.shows("Got it.");
@@ -149,22 +150,6 @@ describe("the plain console on a terminal", () => {
 });
 
 describe("with stdout redirected", () => {
-  it("never draws the status over an answer that comes back through a pipe", async () => {
-    const { opened, open } = gate();
-    const screen = await plain({
-      script: '"$@" | tee log',
-      replies: [{ text: "Half of an answer.", finishGate: opened }],
-    });
-    screen.send("go");
-    await screen.shows("Half of an");
-    const from = screen.raw().indexOf("Half");
-    // The status is redrawn twice a second.
-    await sleep(1200);
-    expect(screen.raw().slice(from)).not.toContain("\x1b[K");
-    open();
-    await expect.poll(() => screen.host.sh("cat log")).toBe("Half of an answer.\n");
-  });
-
   it("keeps the status up while the answer goes to a file", async () => {
     const { opened, open } = gate();
     const screen = await plain({ script: '"$@" > log', replies: [{ text: "An answer.", finishGate: opened }] });
@@ -175,18 +160,24 @@ describe("with stdout redirected", () => {
     expect(screen.host.sh("cat log")).toBe("An answer.\n");
   });
 
-  // A pipe cannot tell when its reader has passed the text on, so a starved reader may still lose the race.
-  it("lets a reader pass the answer on before the next remark, question or prompt", { retry: 5 }, async () => {
+  it("draws nothing over an answer, nor leaves a line open for it, however late a pipe's reader shows it", async () => {
+    const { opened, open } = gate();
     const screen = await plain({
-      script: `"$@" | while IFS= read -r line; do sleep 0.002; echo "$line"; done`,
-      replies: [{ text: "Looking.", ...running("touch m") }, "Done."],
+      script: `"$@" | { until [ -e show ]; do sleep 0.05; done; cat; }`,
+      replies: [{ text: "Looking.", ...running("touch m") }, { text: "Done.", gate: opened }],
     });
     screen.send("go");
     await screen.shows("Allow?");
     screen.send("n");
-    await screen.shows(/Done\./);
-    await expect.poll(() => screen.text().match(/> |>$/gm)).toHaveLength(2);
-    expect(screen.text()).toMatch(/^Looking\.\n● bash_execute.*^Done\.\n>\n/ms);
+    await screen.asked(2);
+    // Long enough for the status to be drawn, if it were.
+    await sleep(1200);
+    open();
+    await screen.shows(/denied.*\n>\n/);
+    screen.host.sh("touch show");
+    await screen.shows(/\n>\nLooking\.\nDone\.\n/);
+    expect(screen.raw().slice(screen.raw().indexOf("bash_execute"))).not.toMatch(/\x1b\[\d?[JK]/);
+    expect(screen.text()).toMatch(/^Allow\?.*:\nn\n/m);
   });
 });
 

@@ -98,7 +98,7 @@ describe("a question to a small model", () => {
       sh("echo 7 > ~/diary; ln -s ~/diary link");
       const question = `show what ./link or the system says`;
       expect(await run(["-p", question])).toMatchObject({
-        code: 1,
+        code: 3,
         stdout: "",
         stderr: expect.stringContaining("was not approved"),
       });

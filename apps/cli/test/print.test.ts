@@ -57,7 +57,7 @@ describe("--print", () => {
     });
     const { child, ended } = start(["-p", "q"]);
     child.stdout.destroy();
-    expect(await ended).toMatchObject({ code: 0, stderr: expect.not.stringMatching(/EPIPE|Error/) });
+    expect(await ended).toMatchObject({ code: 141, stderr: expect.not.stringMatching(/EPIPE|Error/) });
     await expect.poll(() => lemonade.chats[0].hungUp).toBe(true);
   });
 
@@ -74,7 +74,7 @@ describe("--print", () => {
 describe("piped input", () => {
   it("joins the query, or is the query", async () => {
     const { run, lemonade } = await machine({ replies: () => "ok" });
-    await run(["-p", "review", "this"], { stdin: "echo $1\r\n" });
+    await run(["-p", "review", "this"], { stdin: "echo $1\n" });
     await run(["-p"], { stdin: Buffer.from("\uFEFFgrüße\n", "utf16le") });
     await run(["--query", "and this"], { stdin: "two" });
     expect(lemonade.chats.map(userText)).toEqual([
@@ -111,7 +111,7 @@ describe("with nobody to ask", () => {
   it("denies, tells the model, and names the flags", async () => {
     const { run, root, lemonade } = await machine(touching);
     const { stderr, code } = await run(["-p", "q"]);
-    expect([code, existsSync(join(root, "m"))]).toEqual([0, false]);
+    expect([code, existsSync(join(root, "m"))]).toEqual([3, false]);
     expect(stderr).toMatch(/--yes.*--sandbox.*--allow/);
     expect(lemonade.chats[1].messages.at(-1).content).toContain("denied");
   });

@@ -13,6 +13,6 @@ export interface Command {
   /** `<needed>` or `[optional]`. A command without it takes no argument. */
   argument?: string;
   help: string;
-  /** Gives false if it did not work, and has said why. What it throws is shown as an error. */
-  run(argument: string, context: CommandContext): Promise<boolean>;
+  /** Gives false if it did not work and has said why, or the exit code of its turn. What it throws is shown as an error. */
+  run(argument: string, context: CommandContext): Promise<boolean | number>;
 }

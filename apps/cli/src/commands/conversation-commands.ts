@@ -1,4 +1,5 @@
-import { newSession } from "../start-agent.ts";
+import { allowEarlierInputs } from "../input/saved-inputs.ts";
+import { newSession, openSession } from "../start-agent.ts";
 import { describeSession, describeSize } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
 
@@ -68,7 +69,7 @@ async function clear(_: string, { agent, store, frontend }: CommandContext): Pro
   return true;
 }
 
-async function history(argument: string, { agent, store, frontend }: CommandContext): Promise<boolean> {
+async function history(argument: string, { agent, config, store, frontend }: CommandContext): Promise<boolean> {
   let id: string | undefined = argument;
   if (id === "") {
     const sessions = (await store.list()).slice(0, MAX_SESSIONS_OFFERED);
@@ -76,8 +77,9 @@ async function history(argument: string, { agent, store, frontend }: CommandCont
     else id = sessions[(await frontend.choose("Saved sessions", sessions.map(describeSession))) ?? -1]?.id;
   }
   if (!id || id === agent.session?.id) return true;
-  const session = await store.open(id);
+  const session = await openSession(store, id);
   await agent.useSession(session);
+  await allowEarlierInputs({ agent, config });
   frontend.showConversation(agent.conversation.entries);
   for (const warning of session.warnings) frontend.show(warning, "warning");
   frontend.show(`Resumed ${id}.`, "info");

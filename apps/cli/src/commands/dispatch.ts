@@ -29,23 +29,25 @@ export function isCommand(text: string): boolean {
   return allCommands().some((command) => command.name === name);
 }
 
-/** Acts on what the user entered: a slash command, or a message for the model. Gives whether it worked. */
-export async function handleInput(input: string, context: CommandContext): Promise<boolean> {
+/** Acts on what the user entered: a slash command, or a message for the model. Gives the exit code. */
+export async function handleInput(input: string, context: CommandContext): Promise<number> {
   const { agent, frontend, signal } = context;
   const text = /^(exit|quit|\/quit)$/.test(input.trim()) ? "/exit" : input.trim();
-  if (text === "") return true;
+  if (text === "") return EXIT.ok;
   const [, name, argument = ""] = COMMAND.exec(text) ?? [];
   const command = allCommands().find((candidate) => candidate.name === name);
   try {
     if (name === undefined || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
-      return exitCodeOf(await frontend.follow(agent.send(text, { signal }))) === EXIT.ok;
+      return exitCodeOf(await frontend.follow(agent.send(text, { signal })));
     }
     if (!command) throw new Error(`There is no command /${name}. /help lists them.`);
     if (command.argument === undefined && argument !== "") throw new Error(`/${name} takes no argument.`);
     if (command.argument?.startsWith("<") && argument === "") throw new Error(`Usage: /${name} ${command.argument}`);
-    return await command.run(argument, context);
+    const result = await command.run(argument, context);
+    if (typeof result === "number") return result;
+    return result ? EXIT.ok : EXIT.failed;
   } catch (error) {
     frontend.show(signal.aborted ? "Cancelled." : describeError(error), signal.aborted ? "info" : "error");
-    return false;
+    return EXIT.failed;
   }
 }

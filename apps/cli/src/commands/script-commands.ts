@@ -45,7 +45,7 @@ export function scriptCommands(): Command[] {
 }
 
 /** A job worked if it ended in order and its last call did: no failed test, no failed command. */
-async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<boolean> {
+async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<number> {
   let lastCallWorked = true;
   async function* watched(): AsyncIterable<AgentEvent> {
     for await (const event of events) {
@@ -56,7 +56,7 @@ async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandCo
       yield event;
     }
   }
-  return exitCodeOf(await frontend.follow(watched())) === EXIT.ok && lastCallWorked;
+  return exitCodeOf(await frontend.follow(watched())) || (lastCallWorked ? EXIT.ok : EXIT.failed);
 }
 
 async function edit(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {

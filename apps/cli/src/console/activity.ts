@@ -1,5 +1,5 @@
 import type { AgentEvent } from "@gaia/core";
-import { describeProblem, describeProgress, describeRetry } from "../text/describe.ts";
+import { describeDenial, describeProblem, describeProgress, describeRetry } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
 import type { Screen } from "./screen.ts";
 
@@ -73,6 +73,7 @@ export class Activity {
         const problem = describeProblem(event);
         if (problem) this.fail(problem);
         else if (event.outcome === "cancelled") this.inform("Cancelled.");
+        for (const denial of event.denied ?? []) this.fail(describeDenial(denial));
         break;
       }
     }

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { ReadStream } from "node:tty";
-import { LineInput } from "./line-input.ts";
-import type { Answers } from "./questions.ts";
+import { inBackground } from "../descriptors.ts";
+import type { Answers } from "./line-input.ts";
+import { TypedLines } from "./typed-lines.ts";
 
 /**
  * The user's terminal, also when stdin is a pipe; undefined if they could not see a question. It is taken only while
@@ -11,10 +12,9 @@ export function borrowKeyboard(): Answers | undefined {
   if (!process.stderr.isTTY || inBackground() || !(process.stdin.isTTY || hasOwnTerminal())) return undefined;
   return {
     interactive: true,
-    putBack: () => {},
     answer: async (prompt, signal) => {
       const keys = process.stdin.isTTY ? process.stdin : new ReadStream(openSync("/dev/tty", "r"));
-      const input = new LineInput(keys);
+      const input = new TypedLines(keys);
       try {
         return await input.answer(prompt, signal);
       } finally {
@@ -30,17 +30,6 @@ function hasOwnTerminal(): boolean {
   try {
     closeSync(openSync("/dev/tty", "r"));
     return true;
-  } catch {
-    return false;
-  }
-}
-
-/** Touching the terminal would get a background job stopped. */
-function inBackground(): boolean {
-  try {
-    const stat = readFileSync("/proc/self/stat", "utf8");
-    const [, , group, , , foreground] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return group !== foreground && foreground !== "-1";
   } catch {
     return false;
   }

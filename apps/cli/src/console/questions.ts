@@ -1,13 +1,12 @@
 import type { ApprovalRequest, Decision } from "@gaia/core";
 import { previewable } from "../commands/preview.ts";
-import { describeRule } from "../text/describe.ts";
+import { describeRules } from "../text/describe.ts";
 import { paintDiff } from "../text/style.ts";
 import { fullyVisible, oneLine, visible } from "../text/visible.ts";
-import type { LineInput } from "./line-input.ts";
+import type { Answers } from "./line-input.ts";
 import type { Screen } from "./screen.ts";
 
-/** Where the answers come from. */
-export type Answers = Pick<LineInput, "interactive" | "answer" | "putBack">;
+const NOBODY: Decision = { allow: false, unattended: true, reason: "Nobody is here to approve it. Do not try again." };
 
 /** Asks the user things, a line at a time. */
 export class Questions {
@@ -30,22 +29,30 @@ export class Questions {
     const savable = savableRules.length > 0;
     this.#showIntent(request);
     const choices = ["[y]es", ...(savable ? ["[a]lways"] : []), ...(command ? ["[p]review"] : []), "[n]o", "n <why>"];
+    const { interactive, putBack } = this.#input;
+    /** Sentences that were no answer, where no later message can carry them. */
+    const said: string[] = [];
     for (;;) {
       const line = await this.#ask(`Allow? ${choices.join(", ")}: `, signal);
+      if (line === undefined && !interactive) return NOBODY;
       const answer = line?.trim() ?? "";
       if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true };
-      if (/^(a|always|2)$/i.test(answer) && (savable || !this.#input.interactive))
-        return { allow: true, always: savable };
-      const [denial, reason] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is.exec(answer) ?? [];
+      if (/^(a|always|2)$/i.test(answer) && (savable || !interactive)) return { allow: true, always: savable };
+      const [denial, why = ""] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is.exec(answer) ?? [];
+      const reason = [...said, why].join(" ").trim();
       if (denial !== undefined) return { allow: false, ...(reason && { reason: `The user says: ${reason}` }) };
       if (command && /^(p|preview)$/i.test(answer)) await preview(command);
-      else if (!this.#input.interactive) return this.#keep(answer, { allow: false });
+      else if (!this.#keep(line ?? "")) return NOBODY;
+      else if (!putBack) said.push(answer);
     }
   }
 
   async confirm(question: string, signal?: AbortSignal): Promise<boolean> {
-    const answer = (await this.#ask(`${visible(question)} [y/N] `, signal))?.trim() ?? "";
-    return /^(y|yes|n|no|)$/i.test(answer) ? /^y/i.test(answer) : this.#keep(answer, false);
+    for (;;) {
+      const line = (await this.#ask(`${visible(question)} [y/N] `, signal)) ?? "";
+      if (/^(y|yes|n|no|)$/i.test(line.trim())) return /y/i.test(line);
+      if (!this.#keep(line)) return false;
+    }
   }
 
   /** Lists the choices; only a person is asked to pick one. */
@@ -57,6 +64,7 @@ export class Questions {
       const answer = (await this.#ask("Number, or enter for none: ", signal))?.trim();
       if (!answer) break;
       if (choices[Number(answer) - 1] !== undefined) return Number(answer) - 1;
+      if (!/^\d+$/.test(answer)) this.#keep(answer);
     }
     return undefined;
   }
@@ -68,12 +76,12 @@ export class Questions {
       intent.diff && paintDiff(fullyVisible(intent.diff), style),
     ].filter((text): text is string => Boolean(text));
     const lines = [
-      style.bold(oneLine(intent.summary, 300)),
+      style.bold(fullyVisible(intent.summary).replaceAll("\n", " ⏎ ")),
       // The margin keeps the model's text from passing for ours.
       ...body.flatMap((text) => text.replace(/\n$/, "").split("\n")).map((line) => `${style.dim("│")} ${line}`),
       ...(intent.warnings ?? []).map((warning) => style.red(`! ${oneLine(warning, 300)}`)),
     ];
-    const always = savableRules.map((rule) => oneLine(fullyVisible(describeRule(rule)), 200)).join("; ");
+    const always = describeRules(savableRules, 200);
     if (always) lines.push(style.dim(`"always" allows, in this project: ${always}`));
     this.#screen.line(lines.join("\n"));
   }
@@ -81,13 +89,16 @@ export class Questions {
   #ask(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
     this.#screen.status(undefined);
     this.#screen.endLine();
-    this.#screen.settle();
-    return this.#input.answer(prompt, signal);
+    return this.#input.answer(this.#screen.prompt(prompt), signal);
   }
 
-  /** In a piped script, a line that is no answer is the next message. */
-  #keep<Value>(line: string, value: Value): Value {
-    if (!this.#input.interactive) this.#input.putBack(line);
-    return value;
+  /** A line that is no answer is the next message. Gives whether there is someone to ask again. */
+  #keep(line: string): boolean {
+    const input = this.#input;
+    // A lone letter is a slip, or a choice that was not offered.
+    const kept = input.putBack !== undefined && (!input.interactive || line.trim().length > 1);
+    if (kept) input.putBack?.(line);
+    if (input.interactive) this.#screen.line(`That is no answer${kept ? ", so it waits as your next message" : ""}.`);
+    return input.interactive;
   }
 }

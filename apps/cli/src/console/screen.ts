@@ -6,17 +6,15 @@ import { oneLine } from "../text/visible.ts";
 const TICK_MS = 500;
 /** Without a terminal, a silence is reported on a line of its own this often. */
 const LOG_EVERY_MS = 15_000;
-/** The head start that the reader of a pipe gets. A pipe cannot tell when its text has been passed on. */
-const RELAY_MS = 40;
 
 /** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
 export class Screen {
   readonly style: Style = styleFor(process.stderr);
   readonly outStyle: Style = styleFor(process.stdout);
-  readonly #live = process.stderr.isTTY === true && process.env.TERM !== "dumb";
-  /** Whether answers may reach the terminal late, by way of another program such as `tee`. */
-  readonly #relayed = process.stderr.isTTY === true && isPipe(process.stdout.fd);
-  #relayedBy = 0;
+  readonly #terminal = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  readonly #piped = isPipe(process.stdout.fd);
+  /** A pipe's reader, such as `tee`, may put its text on the terminal at any time. From then on we write whole lines. */
+  #relayed = false;
   /** The stream whose last line is unfinished. */
   #open: NodeJS.WriteStream | undefined;
   #status: { text: string; since: number; loggedAt: number; timer: NodeJS.Timeout } | undefined;
@@ -46,10 +44,9 @@ export class Screen {
     if (this.#open) this.#write(this.#open, "\n");
   }
 
-  /** Lets a relayed answer arrive, before something is written straight to the terminal. It blocks, to keep the order. */
-  settle(): void {
-    const left = this.#relayedBy - performance.now();
-    if (left > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, left);
+  /** A prompt in the form in which it is to be shown. */
+  prompt(text: string): string {
+    return this.#relayed && process.stderr.isTTY ? `${text}\n` : text;
   }
 
   /** Says what we are waiting for, with the time that it has taken. Undefined ends the wait. */
@@ -67,11 +64,11 @@ export class Screen {
 
   #drawStatus(): void {
     const status = this.#status;
+    const live = this.#terminal && !this.#relayed;
     // An open line is safe only if it is in a file and the status is on a terminal. Else the two may share a place.
-    if (!status || (this.#open && (this.#open.isTTY || this.#relayed || !this.#live))) return;
-    this.settle();
+    if (!status || (this.#open && (this.#open.isTTY || !live))) return;
     const elapsed = describeDuration(Date.now() - status.since);
-    if (this.#live) {
+    if (live) {
       // Wrapping is off meanwhile, so that the line can be erased whatever its width.
       process.stderr.write(`\r\x1b[K\x1b[?7l${this.style.dim(`${oneLine(status.text, 200)} · ${elapsed}`)}\x1b[?7h`);
       this.#statusDrawn = true;
@@ -85,9 +82,8 @@ export class Screen {
     if (text === "") return;
     if (this.#open && this.#open !== stream) this.endLine();
     this.#erase();
-    if (stream === process.stderr) this.settle();
     stream.write(text);
-    if (stream === process.stdout && this.#relayed) this.#relayedBy = performance.now() + RELAY_MS;
+    this.#relayed ||= this.#piped && stream === process.stdout;
     if (this.#status) this.#status.loggedAt = Date.now();
     this.#open = text.endsWith("\n") ? undefined : stream;
   }
@@ -100,6 +96,6 @@ export class Screen {
 
 /** Some shells and launchers make their pipes from sockets. */
 function isPipe(descriptor: number): boolean {
-  const stats = fstatSync(descriptor);
+  const stats = fstatSync(descriptor, { bigint: true });
   return stats.isFIFO() || stats.isSocket();
 }

@@ -1,4 +1,5 @@
 import { type AgentEvent, type MessageEntry, plainText, type ToolResult } from "@gaia/core";
+import { SettledText } from "../settled-text.ts";
 import { callSubject, describeDuration } from "../text/describe.ts";
 import { oneLine, visible } from "../text/visible.ts";
 import type { Screen } from "./screen.ts";
@@ -11,6 +12,8 @@ const MESSAGES_REPLAYED = 6;
 /** Prints answers and tool calls as they come. */
 export class Transcript {
   readonly #screen: Screen;
+  /** On a terminal, the user sees that a reply is asked for again. A file or a program would get both. */
+  readonly #settled = process.stdout.isTTY ? undefined : new SettledText();
   /** Whether a model is at work, rather than the user's own command. */
   #modelTurn = false;
   #answering = false;
@@ -30,15 +33,13 @@ export class Transcript {
     const reported = event.type === "text" || (event.type === "turn_end" && event.outcome === "failed");
     if (unreported && !reported) this.#result(unreported.result, unreported.durationMs);
 
+    const text = this.#settled?.see(event) ?? (event.type === "text" ? event.text : "");
+    if (text !== "") this.#answer(text);
     if (event.type === "model") {
       screen.line(dim(visible(`${event.id} on ${event.engine}, ${event.contextSize} tokens of context`)));
     } else if (event.type === "step" || event.type === "retry") {
       this.#modelTurn = true;
       this.#answering = false;
-    } else if (event.type === "text") {
-      const text = this.#answering ? event.text : event.text.replace(/^\s*\n/, "");
-      this.#answering ||= text !== "";
-      screen.out(visible(text.replace(/\r$/, "")));
     } else if (event.type === "tool_start") {
       this.#shown = { lines: 0, length: 0, cut: false };
       if (this.#modelTurn)
@@ -59,6 +60,12 @@ export class Transcript {
         this.#screen.style.dim(`${message.role === "user" ? "> " : ""}${oneLine(message.content, 300)}`),
       );
     }
+  }
+
+  #answer(part: string): void {
+    const text = this.#answering ? part : part.replace(/^\s*\n/, "");
+    this.#answering ||= text !== "";
+    this.#screen.out(visible(text.replace(/\r$/, "")));
   }
 
   #output(stream: "stdout" | "stderr", text: string): void {

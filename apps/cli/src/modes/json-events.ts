@@ -1,44 +1,60 @@
-import { createInterface } from "node:readline";
-import { describeError } from "@gaia/core";
+import { type AgentEvent, describeError, ModelError } from "@gaia/core";
 import type { Args } from "../args.ts";
+import { handleInput, isCommand } from "../commands/dispatch.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
-import { followTurn } from "../follow-turn.ts";
+import { readPipedInput } from "../input/piped-input.ts";
+import { PipedLines } from "../input/piped-lines.ts";
 import { watchForShutdown } from "../signals.ts";
-import { startAgent } from "../start-agent.ts";
+import { type Hooks, startAgent } from "../start-agent.ts";
+import { describeFailure } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
-import { WireEvents } from "./wire-events.ts";
+import { askWithInput } from "./ask-with-input.ts";
+import { JsonFrontend } from "./json-frontend.ts";
 
 /** `--json-events`: answers the query, or each line of stdin, as one JSON event per line. */
 export async function jsonEvents(args: Args): Promise<number> {
   const shutdown = watchForShutdown();
   const { signal } = shutdown;
-  const write = (event: object): void => void process.stdout.write(`${JSON.stringify(event)}\n`);
-  const onWarning = (message: string): void => {
-    write({ type: "status", status: "warning", message });
-    process.stderr.write(`Warning: ${visible(message)}\n`);
-  };
-  const { agent, config } = await startAgent(args, { onWarning }).catch((error: unknown) => {
-    write({ type: "agent_error", content: describeError(error), code: "not_started" });
+  const frontend = new JsonFrontend();
+  const hooks: Hooks = { onWarning: (message) => frontend.show(message, "warning") };
+  const started = await startAgent(args, hooks).catch((error: unknown) => {
+    frontend.write({ type: "agent_error", content: describeError(error), code: "not_started" });
     throw error;
   });
-  let exitCode: number = EXIT.ok;
-  try {
-    const queries = args.query
-      ? [args.query]
-      : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY, signal });
-    for await (const query of queries) {
-      if (signal.aborted) break;
-      if (query.trim() === "") continue;
-      const wire = new WireEvents(write, {
-        maxSteps: config.maxSteps,
-        chunks: config.streaming,
-        session: agent.session?.id,
-      });
-      const end = await followTurn(agent.send(query.trim(), { signal }), (event) => wire.see(event));
-      exitCode ||= exitCodeOf(end);
+  const { agent, config } = started;
+  frontend.streaming = config.streaming;
+  const finish = (code: number): number =>
+    frontend.finish(code, { total: config.maxSteps, session: agent.session?.id });
+
+  const answerQuery = async (query: string): Promise<number> => {
+    if (isCommand(query)) return finish(await handleInput(query, { ...started, frontend, signal }));
+    const inform = (message: string): void => void process.stderr.write(`${message}\n`);
+    const input = await readPipedInput({ signal, expected: "unlikely", inform });
+    const onEvent = (event: AgentEvent): void => frontend.wire.see(event);
+    return finish(exitCodeOf(await frontend.follow(askWithInput(args, input, { started, hooks, signal, onEvent }))));
+  };
+  const answerLines = async (): Promise<number> => {
+    const lines = new PipedLines(process.stdin);
+    let exitCode: number = EXIT.ok;
+    while (!frontend.exited) {
+      const line = await lines.next(signal);
+      if (line === undefined) break;
+      if (line.trim() === "") continue;
+      exitCode = Math.max(exitCode, finish(await handleInput(line, { ...started, frontend, signal })));
     }
+    return exitCode;
+  };
+
+  try {
+    const exitCode = await (args.query ? answerQuery(args.query) : answerLines());
+    return shutdown.exitCode ?? exitCode;
+  } catch (error) {
+    const message = error instanceof ModelError ? describeFailure(error) : describeError(error);
+    frontend.fail(message, signal.aborted ? "cancelled" : error instanceof ModelError ? error.code : "bad_input");
+    process.stderr.write(`gaia-bash: ${visible(message)}\n`);
+    const exitCode = finish(EXIT.failed);
+    return shutdown.exitCode ?? exitCode;
   } finally {
     await agent.close();
   }
-  return shutdown.exitCode ?? exitCode;
 }

@@ -3,7 +3,8 @@ import { completeInput } from "../commands/complete.ts";
 import { handleInput } from "../commands/dispatch.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
-import { LineInput } from "../console/line-input.ts";
+import { pipedInput } from "../console/line-input.ts";
+import { TypedLines } from "../console/typed-lines.ts";
 import { EXIT } from "../exit-codes.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Started, startAgent } from "../start-agent.ts";
@@ -11,25 +12,28 @@ import { type Started, startAgent } from "../start-agent.ts";
 /** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
 export async function lineConsole(args: Args): Promise<number> {
   const frontend = new ConsoleFrontend();
-  const input = new LineInput(process.stdin, {
-    // Keys can arrive before the agent is open.
-    complete: (line) => starting.then(({ agent }) => completeInput(line, agent)),
-    onInterrupt: () => shutdown.interrupt(),
-  });
+  const keyboard = process.stdin.isTTY
+    ? new TypedLines(process.stdin, {
+        // Keys can arrive before the agent is open.
+        complete: (line) => starting.then(({ agent }) => completeInput(line, agent)),
+        onInterrupt: () => shutdown.interrupt(),
+      })
+    : undefined;
+  const input = keyboard ?? pipedInput();
   frontend.listenTo(input);
   let turn: AbortController | undefined;
   let armed = false;
   const shutdown = watchForShutdown(() => {
     if (frontend.suspended) return true;
-    if (!input.interactive || turn?.signal.aborted) return false;
+    if (!keyboard || turn?.signal.aborted) return false;
     if (turn) {
       turn.abort();
-      input.dropWaiting();
-    } else if (input.clearLine() !== "") armed = false;
+      keyboard.dropWaiting();
+    } else if (keyboard.clearLine() !== "") armed = false;
     else if (armed) return false;
     else {
       armed = true;
-      input.interject("Press ctrl-c again, or ctrl-d, to quit.");
+      keyboard.interject("Press ctrl-c again, or ctrl-d, to quit.");
     }
     return true;
   });
@@ -38,31 +42,30 @@ export async function lineConsole(args: Args): Promise<number> {
   const hooks = consoleHooks(frontend, () => started);
   const starting = startAgent(args, hooks);
   const started: Started = await starting.catch((error: unknown) => {
-    input.close();
+    keyboard?.close();
     throw error;
   });
   const { agent } = started;
-  let failed = false;
+  let exitCode: number = EXIT.ok;
   try {
     if (input.interactive) {
       frontend.showConversation(agent.conversation.entries);
       frontend.show("gaia-bash: say what you need, or /help.", "info");
     }
     while (!frontend.exited) {
-      frontend.screen.settle();
-      const line = await input.next(frontend.screen.style.bold("> "), shutdown.signal);
+      const line = await input.next(frontend.screen.prompt(frontend.screen.style.bold("> ")), shutdown.signal);
       if (line === undefined) break;
       armed = false;
       turn = new AbortController();
       frontend.signal = turn.signal;
-      if (!(await handleInput(line, { ...started, frontend, signal: turn.signal }))) failed = true;
+      exitCode = Math.max(exitCode, await handleInput(line, { ...started, frontend, signal: turn.signal }));
       turn = undefined;
     }
     const saved = agent.conversation.entries.length > 0 && agent.session;
     if (saved && input.interactive) frontend.show(`To go on later: gaia-bash --resume ${saved.id}`, "info");
   } finally {
-    input.close();
+    keyboard?.close();
     await agent.close();
   }
-  return shutdown.exitCode ?? (failed && !input.interactive ? EXIT.failed : EXIT.ok);
+  return shutdown.exitCode ?? (keyboard ? EXIT.ok : exitCode);
 }

@@ -1,56 +1,52 @@
 import { type AgentEvent, codeBlocks, mainCode, type TurnEnd } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
+import { EXIT, exitCodeOf } from "../exit-codes.ts";
 import { followTurn } from "../follow-turn.ts";
+import { SettledText } from "../settled-text.ts";
+import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
 import { visible } from "../text/visible.ts";
 import { oneTurn } from "./one-turn.ts";
+
+/** A reply that opens with a fence, or still may. It is held back, since it may lose the fence. */
+const FENCE_FIRST = /^\s*(`{3}|~{3}|[`~]{0,2}$)/;
 
 /** `--print` and `--code`: stdout gets the answer and nothing else. */
 export function printAnswer(args: Args): Promise<number> {
   const frontend = new ConsoleFrontend();
   const { screen, activity } = frontend;
   const write = (text: string): void => screen.out(process.stdout.isTTY ? visible(text) : text);
+
+  const follow = async (events: AsyncIterable<AgentEvent>, streaming: boolean): Promise<number> => {
+    const stream = new StreamedText((reply) => streaming && !FENCE_FIRST.test(reply));
+    const settled = new SettledText();
+    const remarks: AgentEvent[] = [];
+    const end = await followTurn(events, (event) => {
+      const wasFlowing = stream.flowing;
+      write(stream.see(event));
+      if (wasFlowing && !stream.flowing) screen.endLine();
+      const said = settled.see(event);
+      if (event.type === "turn_end" && !stream.flowing && !stream.spoilt) write(printed(event, said, args.code));
+      // A remark ends the line on stdout, so it waits while the answer may go on there.
+      if (stream.flowing && (event.type === "retry" || event.type === "notice")) remarks.push(event);
+      else if (stream.flowing && event.type !== "turn_end") activity.see(event);
+      else for (const each of [...remarks.splice(0), event]) activity.see(each);
+    });
+    if (!stream.spoilt || end.outcome !== "answered") return exitCodeOf(end);
+    activity.fail(`${STREAM_SPOILT} The answer was:\n${end.answer}`);
+    return EXIT.failed;
+  };
   return oneTurn(args, {
     frontend,
     hooks: () => ({ delivery: args.code ? "code" : "answer", onWarning: (message) => activity.warn(message) }),
-    follow: (events, { streaming }) => {
-      const answer = new AnswerWriter(write, { streaming: streaming && !args.code, codeOnly: args.code === true });
-      return followTurn(events, (event) => {
-        answer.see(event);
-        if (event.type === "step" || event.type === "retry") screen.endLine();
-        activity.see(event);
-      });
-    },
+    follow: (events, { streaming }) => follow(events, streaming && !args.code),
   });
 }
 
-/** Writes the answer at the end or, when streaming, as soon as it is clear that it does not open with a fence. */
-class AnswerWriter {
-  readonly #write: (text: string) => void;
-  readonly #options: { streaming: boolean; codeOnly: boolean };
-  #held = "";
-  #flowing = false;
-
-  constructor(write: (text: string) => void, options: { streaming: boolean; codeOnly: boolean }) {
-    this.#write = write;
-    this.#options = options;
-  }
-
-  see(event: AgentEvent): void {
-    if (event.type === "step" || event.type === "retry") [this.#held, this.#flowing] = ["", false];
-    else if (event.type === "turn_end" && !this.#flowing) this.#write(this.#final(event));
-    else if (event.type === "text" && this.#options.streaming) {
-      this.#held += event.text;
-      this.#flowing ||= !/^\s*(`{3}|~{3}|[`~]{0,2}$)/.test(this.#held);
-      if (!this.#flowing) return;
-      this.#write(this.#held);
-      this.#held = "";
-    }
-  }
-
-  #final({ answer }: TurnEnd): string {
-    if (this.#options.codeOnly) return mainCode(answer) ?? answer;
-    const [block] = codeBlocks(answer);
-    return block?.alone ? block.code : answer;
-  }
+/** A guided turn that was denied has no answer, but has `said` which command it would have run. */
+function printed({ answer, error }: TurnEnd, said: string, codeOnly: boolean | undefined): string {
+  const text = error?.code === "denied" ? said : answer;
+  if (codeOnly) return mainCode(text) ?? text;
+  const [block] = codeBlocks(text);
+  return block?.alone ? block.code : text;
 }

@@ -3,6 +3,7 @@ import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
 import { borrowKeyboard } from "../console/keyboard.ts";
 import { Questions } from "../console/questions.ts";
+import { exitCodeOf } from "../exit-codes.ts";
 import { oneTurn } from "./one-turn.ts";
 
 /** One query with its work shown, and with questions if there is a terminal to ask at. */
@@ -13,6 +14,6 @@ export function singleQuery(args: Args): Promise<number> {
   return oneTurn(args, {
     frontend,
     hooks: (started) => consoleHooks(frontend, started),
-    follow: (events) => frontend.follow(events),
+    follow: async (events) => exitCodeOf(await frontend.follow(events)),
   });
 }

@@ -1,5 +1,6 @@
 // Wording that every front end shares. What comes out may still hold foreign text.
-import type { ProgressEvent, SessionSummary, TurnEnd } from "@gaia/core";
+import type { Denial, ProgressEvent, SessionSummary, TurnEnd } from "@gaia/core";
+import { fullyVisible, oneLine } from "./visible.ts";
 
 const MAIN_ARGUMENTS = ["command", "pattern", "path", "ref", "name", "message", "filter", "text"];
 
@@ -45,6 +46,10 @@ export function describeProblem({ error, truncated }: TurnEnd): string | undefin
   return error && describeFailure(error);
 }
 
+export function describeDenial({ tool, action }: Denial): string {
+  return `Not done, as there was nobody to approve it: ${action} (${tool})`;
+}
+
 /** A failure's message, with the flag or variable that bears on it. */
 export function describeFailure({ code, message }: { code: string; message: string }): string {
   const advice: Partial<Record<string, string>> = {
@@ -62,7 +67,15 @@ export function describeRule(rule: string): string {
   if (rule.startsWith("run:")) return `\`${value}\` commands`;
   if (rule.startsWith("exact:")) return `exactly \`${value}\``;
   if (rule.startsWith("write:")) return value === "." ? "writing files, except in .git" : `writing to ${value}`;
+  if (rule.startsWith("read:")) return `reading ${value}`;
   return `every use of ${value}`;
+}
+
+/** What "always" would save, made safe. Only an exact command, which stands above it in full, is cut to `length`. */
+export function describeRules(rules: readonly string[], length: number): string {
+  return rules
+    .map((rule) => oneLine(fullyVisible(describeRule(rule)), rule.startsWith("exact:") ? length : Infinity))
+    .join("; ");
 }
 
 export function describeSession({ id, timestamp, messageCount, preview, problem }: SessionSummary): string {

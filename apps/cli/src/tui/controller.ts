@@ -2,6 +2,7 @@ import { describeError } from "@gaia/core";
 import { completeInput } from "../commands/complete.ts";
 import { handleInput } from "../commands/dispatch.ts";
 import { EXIT } from "../exit-codes.ts";
+import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { Started } from "../start-agent.ts";
 import type { TuiFrontend } from "./frontend.ts";
 import type { HistoryFile } from "./input/history-file.ts";
@@ -15,12 +16,16 @@ const WHEEL_ROWS = 3;
 
 /** Decides what each key means, and runs what the user enters, one input at a time. */
 export class Controller {
+  /** Why piped input was given up on. */
+  refusal: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
   #history: HistoryFile | undefined;
   #turn: AbortController | undefined;
   #quitWindow: NodeJS.Timeout | undefined;
   #exitCode: number | undefined;
+  /** The highest exit code of the inputs so far. */
+  #worst: number = EXIT.ok;
   readonly #inputEnded = new AbortController();
   #wake = (): void => {};
 
@@ -47,7 +52,7 @@ export class Controller {
       }
     }
     frontend.warmUp.stop();
-    return this.#exitCode ?? EXIT.ok;
+    return this.#exitCode ?? (process.stdin.isTTY ? EXIT.ok : this.#worst);
   }
 
   /** Ends at once, cancelling the turn. The terminal is given back first, so that nothing can keep it. */
@@ -60,6 +65,7 @@ export class Controller {
 
   /** Ends when what has been entered is done. Nobody is left to answer a question. */
   endInput(): void {
+    this.#frontend.unattended = true;
     this.#inputEnded.abort();
     this.#wake();
   }
@@ -80,11 +86,21 @@ export class Controller {
     else if (key.name === "ctrl-z") terminal?.stop();
     else if (key.name === "ctrl-l") terminal?.refresh();
     else if (key.name === "ctrl-o") view.transcript.unfolded = !view.transcript.unfolded;
-    else if (!dialogs.current?.press(key, dialogs.ready) && !this.#scroll(key)) {
+    else if (view.prompt.editor.text.length + key.text.length > MAX_MESSAGE_BYTES) this.refuse();
+    else if (!dialogs.press(key) && !this.#scroll(key)) {
       const before = view.prompt.editor.text;
       this.#type(key);
       const after = view.prompt.editor.text;
       if (after !== before) dialogs.typed(after !== "");
+    }
+  }
+
+  /** Input has passed the limit. In a pipe its end may never come, so no more is read. */
+  refuse(): void {
+    if (process.stdin.isTTY) this.#frontend.show(tooLong("The paste"), "error");
+    else {
+      this.refusal = tooLong("A line of stdin");
+      this.quit(EXIT.failed);
     }
   }
 
@@ -180,7 +196,7 @@ export class Controller {
     view.status.wait = { text: "Working", since: Date.now() };
     frontend.changed();
 
-    await handleInput(input, { ...this.#started, frontend, signal: turn.signal });
+    this.#worst = Math.max(this.#worst, await handleInput(input, { ...this.#started, frontend, signal: turn.signal }));
     if (input.trim() === "/help") frontend.show(keyHelp());
 
     this.#turn = frontend.signal = view.status.wait = undefined;

@@ -1,4 +1,4 @@
-import type { AgentEvent, ApprovalRequest, Decision, MessageEntry, TurnEnd } from "@gaia/core";
+import type { AgentEvent, ApprovalRequest, Decision, Denial, MessageEntry, TurnEnd } from "@gaia/core";
 import type { Frontend, TextKind } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { ApprovalDialog } from "./dialogs/approval.ts";
@@ -20,13 +20,25 @@ type Previewer = (into: Pick<Frontend, "show">, signal: AbortSignal) => Promise<
 /** The full screen as the commands and the agent see it. It redraws whenever its view has changed. */
 export class TuiFrontend implements Frontend {
   readonly view: View = new View();
-  readonly dialogs: DialogHost = new DialogHost(() => this.changed());
+  readonly dialogs: DialogHost = new DialogHost({
+    changed: () => this.changed(),
+    reading: () => this.terminal?.reading === true,
+    draft: () => this.view.prompt.editor.beforeCursor,
+    type: (key) => {
+      this.view.prompt.press(key);
+      this.dialogs.typed(true);
+    },
+  });
   readonly warmUp: WarmUp = new WarmUp(this.view, () => this.changed());
   /** Undefined until the screen opens; what is shown before then waits in the view. */
   terminal: Terminal | undefined;
   /** Dismisses the question being asked. */
   signal: AbortSignal | undefined;
   exited = false;
+  /** Whether piped input has ended, so that nobody is left to ask. */
+  unattended = false;
+  /** The calls that were denied for that reason. */
+  readonly denied: Denial[] = [];
   /** Brings the view up to date with what no event reports. */
   beforeDraw = (): void => {};
   #drawnAt = 0;
@@ -41,6 +53,7 @@ export class TuiFrontend implements Frontend {
     return followTurn(events, (event) => {
       // A job such as /review has a conversation of its own, to which the warm-up would not give way.
       if (event.type === "step" || event.type === "progress") this.warmUp.stop();
+      if (event.type === "turn_end") this.denied.push(...(event.denied ?? []));
       this.view.see(event, Date.now());
       this.changed();
     });
@@ -65,9 +78,9 @@ export class TuiFrontend implements Frontend {
       return dialog;
     };
     const dismissed = AbortSignal.any([signal, this.signal ?? signal]);
-    const decision = await this.dialogs.ask<Decision>(open, { allow: false }, dismissed);
+    const decision = await this.dialogs.ask<Decision | undefined>(open, undefined, dismissed);
     decided.abort();
-    return decision;
+    return decision ?? { allow: false, unattended: this.unattended };
   }
 
   suspend<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -101,7 +114,9 @@ export class TuiFrontend implements Frontend {
     if (!terminal?.active) return;
     this.beforeDraw();
     const dialog = dialogs.current;
-    terminal.draw(view.frame(terminal.size, Date.now(), dialog && { dialog, ready: dialogs.ready }));
+    terminal.draw(
+      view.frame(terminal.size, Date.now(), dialog && { dialog, ready: dialogs.ready, hint: dialogs.hint }),
+    );
     this.#drawnAt = performance.now();
     dialogs.drawn();
     if (view.status.wait && !dialog) this.changed(TICK_MS);

@@ -6,7 +6,7 @@ import type { Args } from "../args.ts";
 import { previewable, showPreview } from "../commands/preview.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, type Started, startAgent } from "../start-agent.ts";
-import { describeDownload } from "../text/describe.ts";
+import { describeDenial, describeDownload } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
 import { Controller } from "./controller.ts";
 import { TuiFrontend } from "./frontend.ts";
@@ -40,6 +40,7 @@ export async function runTui(args: Args): Promise<number> {
     const surface = await openSurface({ ...settings, write: (text) => process.stdout.write(text) });
     const terminal: Terminal = new Terminal(surface, {
       key: (key) => controller.press(key),
+      refused: () => controller.refuse(),
       exposed: () => frontend.dialogs.holdOff(),
       ended: () => (process.stdin.isTTY ? controller.quit(1) : controller.endInput()),
     });
@@ -54,10 +55,11 @@ export async function runTui(args: Args): Promise<number> {
     terminal.open();
     if (args.query) controller.submit(args.query);
     const exitCode = await controller.run();
-
+    if (controller.refusal) throw new Error(controller.refusal);
     return shutdown.exitCode ?? exitCode;
   } finally {
     frontend.terminal?.close();
+    for (const denial of frontend.denied) process.stderr.write(`Error: ${visible(describeDenial(denial))}\n`);
     const saved = agent.conversation.entries.length > 0 && agent.session;
     if (saved) process.stderr.write(`To go on later: gaia-bash --resume ${visible(saved.id)}\n`);
     if (debugFile) process.stderr.write(`The debug log is ${visible(debugFile)}\n`);

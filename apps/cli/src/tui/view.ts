@@ -30,8 +30,9 @@ export class View {
   }
 
   /** Exactly `height` rows. */
-  frame({ width, height }: Size, now: number, open?: { dialog: Dialog; ready: boolean }): Row[] {
-    const bar = this.hint ? cells(this.hint, CAUTION) : this.status.bar(width);
+  frame({ width, height }: Size, now: number, open?: { dialog: Dialog; ready: boolean; hint?: string }): Row[] {
+    const hint = open?.hint ?? this.hint;
+    const bar = hint ? cells(hint, CAUTION) : this.status.bar(width);
     const foot = (): Row[] => {
       const rows = open
         ? this.#dialog(open.dialog, open.ready, width, height - 1)

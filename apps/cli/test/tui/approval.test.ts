@@ -42,18 +42,18 @@ test.each([
   });
   screen.send("go");
   await screen.asks(`$ ${first}`);
-  screen.type("a");
+  screen.send("a");
   await screen.asks(`$ ${second}`);
   screen.type("n");
   await screen.shows("Done.");
   expect(screen.host.sh("ls")).toBe("bin\n");
 });
 
-test("a saves the rule that the dialog names, and /permissions removes it", async () => {
+test("a and enter save the rule that the dialog names, and /permissions removes it", async () => {
   const screen = await tui({ replies: [running("wc -l /dev/null"), "One.", running("wc -c /dev/null")] });
   screen.send("go");
   await screen.asks("allows, in this project: `wc` commands");
-  screen.type("a");
+  screen.send("a");
   await screen.shows("One.");
   screen.send("/permissions");
   await screen.offers("`wc` commands, in this project");

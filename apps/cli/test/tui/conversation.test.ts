@@ -17,7 +17,11 @@ test("a paste is one message, sent only by enter", async () => {
 
 test("ctrl-j, alt-enter and a backslash before enter start a new line", async () => {
   const screen = await tui();
-  screen.send("a\nb\x1b\rc\\\rd");
+  for (const [index, line] of ["a\n", "b\x1b\r", "c\\\r"].entries()) {
+    screen.type(line);
+    await expect.poll(() => /^› a\n(.*?)^─/ms.exec(screen.text())?.[1].split("\n").length).toBe(index + 2);
+  }
+  screen.send("d");
   await expect.poll(() => lastMessage(screen.host)).toBe("a\nb\nc\nd");
 });
 
@@ -47,8 +51,11 @@ test("a retry takes back what the step had streamed", async () => {
 test("what is typed during a turn is kept, and what is entered is sent after it", async () => {
   const first = gate();
   const screen = await tui({ replies: [{ text: "First.", gate: first.opened }, "Second."] });
-  screen.type("one\rtwo\rthr");
+  screen.send("one");
+  await screen.shows("esc cancels");
+  screen.send("two");
   await screen.shows("queued: two");
+  screen.type("thr");
   first.open();
   await screen.shows(/First\.[\s\S]*› two[\s\S]*Second\.[\s\S]*› thr\n/);
 });
@@ -58,7 +65,9 @@ test.each([
   ["ctrl-c", KEY.ctrl("c")],
 ])("%s aborts a request and a command at once, and hands queued input back", async (_, key) => {
   const screen = await tui({ replies: [{ text: "Going on", finish: "never" }] });
-  screen.type("go\rnext\r");
+  screen.send("go");
+  await screen.shows("Going on");
+  screen.send("next");
   await screen.shows(/Going on[\s\S]*queued: next/);
   screen.type(key);
   await screen.shows(/Cancelled\.[\s\S]*─\n› next\n─/);
@@ -109,7 +118,11 @@ test("input history outlasts the run, from two TUIs at once, and can be searched
   const pair = [openScreen(host), openScreen(host)];
   for (const screen of pair) await screen.idle();
   for (const [index, screen] of pair.entries()) {
-    screen.type(`from ${index}\r secret\r${" /exit"}\r`);
+    for (const [count, line] of [`from ${index}`, " secret"].entries()) {
+      screen.send(line);
+      await expect.poll(() => screen.text().match(/No reply was scripted/g)).toHaveLength(count + 1);
+    }
+    screen.send(" /exit");
     await screen.ended;
   }
   expect(host.sh("ls -l ~/.gaia/input-history.jsonl")).toMatch(/^-rw-------/);
@@ -182,7 +195,9 @@ test("with no server it says what to do, runs /run and /lint, and notices when o
   await host.lemonade.close();
   const screen = openScreen(host, { rows: 40 });
   await screen.shows(/Start Lemonade[\s\S]*\[!\]/);
-  screen.type("/run echo $((6 * 7))\r/lint a.sh\r");
+  screen.send("/run echo $((6 * 7))");
+  await screen.shows(/^ {2}42$/m);
+  screen.send("/lint a.sh");
   await screen.shows(/^ {2}42$[\s\S]*SC2086/m);
   await scriptedLemonade({ port: host.lemonade.port, replies: ["."] });
   await screen.shows(/The model is ready now[\s\S]*\[ok\]/);

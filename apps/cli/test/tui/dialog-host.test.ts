@@ -5,7 +5,7 @@ import { DialogHost } from "../../src/tui/dialogs/dialog-host.ts";
 function asking() {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const host = new DialogHost(() => {});
+  const host = new DialogHost({ changed: () => {}, reading: () => false, draft: () => "", type: () => {} });
   void host.ask<boolean>((answer) => confirmDialog("Sure?", answer), false);
   const readyAfter = (milliseconds: number): boolean => {
     vi.advanceTimersByTime(milliseconds);

@@ -2,7 +2,8 @@ import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { PasteReader } from "../../src/input/paste-reader.ts";
 import { HistoryFile } from "../../src/tui/input/history-file.ts";
 import { KeyDecoder } from "../../src/tui/input/keys.ts";
 import { Prompt } from "../../src/tui/input/prompt.ts";
@@ -37,23 +38,43 @@ test("up passes an earlier input of many lines in one step, and down returns to 
   expect(typed("x\x1b[A\x1b[A\x1b[B\x1b[B", ["old", "a\nb\nc"])).toBe("x|");
 });
 
+/** What a terminal's reads come to, if they follow each other at once. */
+function decoded(reads: string[]) {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const decoder = new KeyDecoder();
+  const keys = [];
+  const reader = new PasteReader({
+    keys: (input) => keys.push(...decoder.feed(input)),
+    paste: (text) => keys.push({ name: "paste", text }),
+    refused: () => keys.push({ name: "refused", text: "" }),
+  });
+  for (const read of reads) reader.feed(read);
+  vi.runAllTimers();
+  return keys.map(({ name, text }) => (text ? [name, text] : [name]));
+}
+
 test("input means the same wherever a read ends", () => {
   const input = "\x1b[A\x1b[200~a\r\n\x1b[Bb\x1b[201~\x1b[1;5C\r\x1b[<64;1;1M";
   const expected = [["up"], ["paste", "a\n\x1b[Bb"], ["ctrl-right"], ["enter"], ["wheel-up"]];
   const property = fc.property(fc.uniqueArray(fc.nat(input.length)), (cuts) => {
-    const decoder = new KeyDecoder();
     const starts = [0, ...cuts.sort((a, b) => a - b)];
-    const keys = starts.flatMap((start, index) => decoder.feed(input.slice(start, starts[index + 1])));
-    expect(keys).toEqual(expected.map(([name, text = ""]) => ({ name, text })));
+    expect(decoded(starts.map((start, index) => input.slice(start, starts[index + 1])))).toEqual(expected);
   });
   fc.assert(property, { seed: 1 });
 });
 
-test("a paste that never ends is kept, and gives the keyboard back", () => {
-  const decoder = new KeyDecoder();
-  expect(decoder.feed("\x1b[200~half of it")).toEqual([]);
-  expect(decoder.flush()).toEqual([{ name: "paste", text: "half of it" }]);
-  expect(decoder.feed("\r")).toEqual([{ name: "enter", text: "" }]);
+test.each([
+  ["a marked paste that never ends", ["\x1b[200~half of it"], [["paste", "half of it"]]],
+  ["a burst cut after a line", ["a\tb\r", "c\r", "\n"], [["paste", "a\tb\nc\n"]]],
+  ["a burst that starts with a blank line", ["\r/run x\r"], [["paste", "\n/run x\n"]]],
+  ["a line and a blank one", ["/run x\r\r"], [["paste", "/run x\n\n"]]],
+  ["a long first line", ["\t".repeat(300), "\rb"], [["paste", `${"\t".repeat(300)}\nb`]]],
+  ["one line with CRLF", ["go\r\n"], [["text", "go"], ["enter"]]],
+  ["a line and ctrl-c", ["go\r\x03"], [["text", "go"], ["enter"], ["ctrl-c"]]],
+  ["too much", ["\x1b[200~", "x".repeat(2 ** 21), "\r/run x\x1b[20", "1~k"], [["refused"], ["text", "k"]]],
+])("%s", (_, reads, expected) => {
+  expect(decoded(reads)).toEqual(expected);
 });
 
 test("history passes over torn lines and other versions", () => {

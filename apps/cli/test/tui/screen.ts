@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { APPS, type LemonadeReply, type Machine, type MachineOptions, machine } from "@gaia/test-kit";
 import xterm from "@xterm/headless";
 import { spawn } from "node-pty";
@@ -85,6 +86,18 @@ export function openScreen(host: Machine, { args = [], columns = 80, rows = 24, 
     hides: (unwanted: string | RegExp) => expect.poll(text, { interval: 15 }).not.toMatch(unwanted),
     type: (keys: string) => pty.write(keys),
     send: (message: string) => pty.write(`${message}\r`),
+    /** Sends a line, and pauses as a person does, so that the next one makes no paste with it. */
+    enter: async (line: string) => {
+      pty.write(`${line}\r`);
+      await sleep(400);
+    },
+    /** Types a key at a time. */
+    typeSlowly: async (text: string, gapMs = 120) => {
+      for (const key of text) {
+        pty.write(key);
+        await sleep(gapMs);
+      }
+    },
     /** Waits for a dialog that shows `wanted` to take answers, which it signals by making its keys bold. */
     asks: async (wanted: string | RegExp, hint = "y allow once") => {
       await shows(wanted);

@@ -151,7 +151,9 @@ test.each([
 test("redirected stdout gives the plain console, and the pipe gets the answer alone", async () => {
   const host = await tuiMachine({ replies: ["Plain answer."] });
   const screen = openScreen(host, { script: '"$@" | cat > piped' });
-  screen.type(`hi${KEY.enter}/exit${KEY.enter}`);
+  screen.send("hi");
+  await expect.poll(() => host.lemonade.chats).toHaveLength(1);
+  screen.send("/exit");
   await screen.ended;
   expect(host.sh("cat piped")).toBe("Plain answer.\n");
   expect(screen.text()).toContain("say what you need");
@@ -160,8 +162,8 @@ test("redirected stdout gives the plain console, and the pipe gets the answer al
 
 test("--tui takes the screen on pipes, runs the query first, and ends with its input", async () => {
   const host = await tuiMachine({ replies: ["First.", running("touch m"), "Second."] });
-  const { code, stdout } = await host.run(["--tui", "one"], { stdin: "two\n" });
-  expect(code).toBe(0);
+  const { code, stdout, stderr } = await host.run(["--tui", "one"], { stdin: "two\n" });
+  expect([code, stderr]).toEqual([3, expect.stringMatching(/Not done.*touch m/)]);
   expect(modesLeftChanged(stdout)).toEqual([]);
   const asked = host.lemonade.chats.at(-1).messages.filter(({ role }) => role === "user");
   expect(asked.map(({ content }) => withoutContext(content))).toEqual(["one", "two"]);

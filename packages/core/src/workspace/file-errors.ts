@@ -1,4 +1,5 @@
-import type { Stats } from "node:fs";
+import { accessSync, constants, existsSync, type Stats, statfsSync } from "node:fs";
+import { dirname } from "node:path";
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission denied",
@@ -26,7 +27,31 @@ export function errorCode(error: unknown): string | undefined {
 
 /** The cause of any thrown value in plain words, fit to follow "Cannot read x: ". */
 export function describeError(error: unknown): string {
-  return CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+  const { syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
+  const ofFolder = syscall === "mkdir" && path !== undefined ? whyNoFolder(path, errorCode(error)) : undefined;
+  return ofFolder ?? CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** Node's recursive mkdir reports a read-only or full disk as ENOENT, so the nearest folder that exists is asked. */
+function whyNoFolder(path: string, code: string | undefined): string | undefined {
+  const missing: string[] = [];
+  let parent = path;
+  for (; !existsSync(parent) && parent !== dirname(parent); parent = dirname(parent)) missing.push(parent);
+  const cause = CAUSES[(code === "ENOENT" ? whyNotWritable(parent) : undefined) ?? code ?? ""];
+  const home = process.env.HOME?.replace(/\/+$/, "");
+  return cause && home && missing.includes(home)
+    ? `the home folder ${home} is missing and cannot be made (${cause})`
+    : cause;
+}
+
+function whyNotWritable(folder: string): string | undefined {
+  try {
+    accessSync(folder, constants.W_OK);
+    const { blocks, bavail, files, ffree } = statfsSync(folder);
+    return (blocks > 0 && bavail === 0) || (files > 0 && ffree === 0) ? "ENOSPC" : undefined;
+  } catch (error) {
+    return errorCode(error);
+  }
 }
 
 export function fileError(code: string, path: string): Error {

@@ -1,15 +1,15 @@
 import type { ApprovalRequest, Decision } from "@gaia/core";
 import type { TextKind } from "../../commands/frontend.ts";
-import { describeRule } from "../../text/describe.ts";
+import { describeRules } from "../../text/describe.ts";
 import { fullyVisible, oneLine } from "../../text/visible.ts";
 import { Editor } from "../input/editor.ts";
 import type { Key } from "../input/keys.ts";
 import { BLANK, type Block, diffBlocks, textBlock } from "../paint/blocks.ts";
-import { ACCENT, BAD, CAUTION, cells, MUTED, PLAIN, type Row } from "../paint/cells.ts";
+import { ACCENT, BAD, CAUTION, cells, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
 import { notice } from "../transcript/entries.ts";
-import { BOX_COLUMNS, box, type Dialog, keyHints, scrollStep } from "./dialog.ts";
+import { BOX_COLUMNS, box, type Choice, type Dialog, keyHints, scrollStep } from "./dialog.ts";
 
 /** Asks whether a call may run, showing all that it would do. */
 export class ApprovalDialog implements Dialog {
@@ -65,14 +65,17 @@ export class ApprovalDialog implements Dialog {
     const warnings = (intent.warnings ?? []).flatMap((warning) =>
       wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
     );
-    const rules = savableRules.map((rule) => oneLine(fullyVisible(describeRule(rule)), 60)).join("; ");
+    const rules = describeRules(savableRules, 60);
     const saves = rules && !this.#reason ? wrap(cells(`"always" allows, in this project: ${rules}`, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);
     // Where room is short, the notes scroll with the body instead of crowding it out.
     const pinned = warnings.length + saves.length + keys.length + 3 <= height * 0.7;
     const foot = pinned ? [...warnings, [], ...keys, ...saves] : keys;
     const { rows, previewAt } = this.#layOut(inner);
-    const body = pinned ? rows : [...warnings, ...rows, ...saves];
+    const title = oneLine(fullyVisible(intent.summary), Infinity);
+    // The end of a long path matters most, and the border would cut it off.
+    const whole = widthOf(cells(title)) + 2 > inner ? wrap(cells(title), inner) : [];
+    const body = pinned ? [...whole, ...rows] : [...whole, ...warnings, ...rows, ...saves];
 
     this.#page = inner < 8 ? 0 : Math.max(0, Math.min(Math.max(1, body.length), height - 2 - foot.length));
     if (this.#page === 0) return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
@@ -82,7 +85,7 @@ export class ApprovalDialog implements Dialog {
     const below = body.length - top - this.#page;
     const hidden = [top > 0 && `↑ ${top} above`, below > 0 && `↓ ${below} more below`].filter(Boolean).join(" · ");
     const shown = [...body.slice(top, top + this.#page), ...foot];
-    return box(oneLine(fullyVisible(intent.summary), 300), shown, width, warnings.length > 0 ? BAD : CAUTION, hidden);
+    return box(title, shown, width, warnings.length > 0 ? BAD : CAUTION, hidden);
   }
 
   press(key: Key, ready: boolean): boolean {
@@ -92,15 +95,34 @@ export class ApprovalDialog implements Dialog {
     const step = scrollStep(key, Math.max(1, this.#page - 1));
     if (step !== undefined) this.#top = Math.min(1e9, Math.max(0, (this.#top === "preview" ? 0 : this.#top) + step));
     if (step !== undefined || !ready) return step !== undefined;
-    const letter = key.name === "text" ? key.text.toLowerCase() : "";
-    if (letter === "n" || key.name === "esc") this.#decide({ allow: false });
-    else if (this.#page === 0) return false;
-    else if (letter === "y") this.#decide({ allow: true });
-    else if (letter === "a" && this.#request.savableRules.length > 0) this.#decide({ allow: true, always: true });
-    else if (letter === "r") this.#reason = new Editor();
-    else if (letter === "p" && this.#preview) this.#startPreview(this.#preview);
-    else return this.#reason !== undefined;
-    return true;
+    if (key.name === "esc") this.#decide({ allow: false });
+    return key.name === "esc" || (this.#reason !== undefined && this.#page > 0);
+  }
+
+  choice(letter: string): Choice | undefined {
+    // A call that cannot be seen can only be denied.
+    return this.#reason || (this.#page === 0 && letter !== "n") ? undefined : this.#choices().get(letter);
+  }
+
+  #choices(): Map<string, Choice> {
+    const preview = this.#preview;
+    const choices = new Map<string, Choice>([
+      ["y", { action: "allow once", choose: () => this.#decide({ allow: true }) }],
+    ]);
+    if (this.#request.savableRules.length > 0)
+      choices.set("a", {
+        action: "always",
+        needsEnter: true,
+        choose: () => this.#decide({ allow: true, always: true }),
+      });
+    choices.set("n", { action: "deny", choose: () => this.#decide({ allow: false }) });
+    choices.set("r", { action: "deny with a reason", choose: () => this.#askWhy() });
+    if (preview) choices.set("p", { action: "preview", choose: () => this.#startPreview(preview) });
+    return choices;
+  }
+
+  #askWhy(): void {
+    this.#reason = new Editor();
   }
 
   #typeReason(key: Key, editor: Editor): boolean {
@@ -132,10 +154,7 @@ export class ApprovalDialog implements Dialog {
       );
       return [...this.#reason.view(cells("Why? ", ACCENT), width, 3), ...hints];
     }
-    const hints: [string, string][] = [["y", "allow once"]];
-    if (this.#request.savableRules.length > 0) hints.push(["a", "always"]);
-    hints.push(["n", "deny"], ["r", "deny with a reason"]);
-    if (this.#preview) hints.push(["p", "preview"]);
+    const hints = [...this.#choices()].map(([letter, { action }]) => [letter, action] as const);
     return keyHints(hints, width, ready);
   }
 

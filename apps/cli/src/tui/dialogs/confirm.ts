@@ -18,10 +18,14 @@ export function confirmDialog(question: string, answer: (yes: boolean) => void):
       );
       return box("Confirm", [...wrap(cells(question), inner), [], ...keys], width, CAUTION).slice(0, height);
     },
-    press: ({ name, text }, ready) => {
-      if (!ready || !(name === "esc" || (name === "text" && /^[yn]$/i.test(text)))) return false;
-      answer(/y/i.test(text));
+    press: ({ name }, ready) => {
+      if (!ready || name !== "esc") return false;
+      answer(false);
       return true;
+    },
+    choice: (letter) => {
+      const action = { y: "yes", n: "no" }[letter];
+      return action === undefined ? undefined : { action, choose: () => answer(letter === "y") };
     },
   };
 }

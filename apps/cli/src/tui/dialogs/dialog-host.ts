@@ -1,23 +1,47 @@
-import type { Dialog } from "./dialog.ts";
+import type { Key } from "../input/keys.ts";
+import type { Choice, Dialog } from "./dialog.ts";
 
 /** Someone who is in the middle of a sentence must pause this long before a key can be an answer. */
 const TYPING_PAUSE_MS = 1000;
+/** A letter that nothing follows for this long is an answer, and not the start of a sentence. */
+const LONE_LETTER_MS = 800;
+const RECHECK_MS = 20;
+
+/** What the dialogs need of the screen around them. */
+export interface Surroundings {
+  changed(): void;
+  /** Whether input has come that is still on its way to `press`. */
+  reading(): boolean;
+  /** The input line, up to the cursor. */
+  draft(): string;
+  /** Adds a letter that was no answer after all to the input line. */
+  type(key: Key): void;
+}
 
 /** Holds the open dialog, and decides from when on keys are meant for it. */
 export class DialogHost {
   /** Whether keys answer the dialog. Until then they go on into the input line. */
   ready = false;
   readonly #open: { dialog: Dialog; dismiss(): void }[] = [];
-  readonly #changed: () => void;
+  readonly #around: Surroundings;
+  /** A letter that may be an answer, and whether a pause has followed it. */
+  #held: { key: Key; choice: Choice; alone: boolean } | undefined;
   #typedAt = Number.NEGATIVE_INFINITY;
-  #guard: NodeJS.Timeout | undefined;
+  #guard: object | undefined;
 
-  constructor(changed: () => void) {
-    this.#changed = changed;
+  constructor(around: Surroundings) {
+    this.#around = around;
   }
 
   get current(): Dialog | undefined {
     return this.#open.at(-1)?.dialog;
+  }
+
+  /** What the letter that was just typed is about to do. */
+  get hint(): string | undefined {
+    if (!this.#held) return undefined;
+    const { action, needsEnter } = this.#held.choice;
+    return `${needsEnter ? `Press enter for "${action}"` : `"${action}" in a moment`}. Backspace takes it back.`;
   }
 
   /** Opens a dialog and gives its answer, or `unanswered` if it is dismissed or the signal aborts. */
@@ -31,6 +55,7 @@ export class DialogHost {
       const answer = (value: Answer): void => {
         signal?.removeEventListener("abort", opened.dismiss);
         this.#open.splice(this.#open.indexOf(opened), 1);
+        this.#held = undefined;
         this.holdOff();
         resolve(value);
       };
@@ -45,6 +70,23 @@ export class DialogHost {
     this.#open.at(-1)?.dismiss();
   }
 
+  /** Whether the open dialog had a use for the key. */
+  press(key: Key): boolean {
+    const held = this.#held;
+    if (held) {
+      // Enter right after the letter may as well end the word that the input line breaks off in.
+      const confirms = key.name === "enter" && (held.alone || this.#around.draft() === "");
+      if (confirms || key.name === "backspace" || key.name === "esc") this.#held = undefined;
+      if (confirms) held.choice.choose();
+      if (confirms || key.name === "backspace") return true;
+      this.#release();
+    }
+    const choice = this.ready && key.name === "text" ? this.current?.choice?.(key.text.toLowerCase()) : undefined;
+    if (!choice) return this.current?.press(key, this.ready) ?? false;
+    this.#hold(key, choice);
+    return true;
+  }
+
   /** A key went into the input line, which is now empty or not. */
   typed(midSentence: boolean): void {
     this.#typedAt = midSentence ? performance.now() : Number.NEGATIVE_INFINITY;
@@ -53,24 +95,48 @@ export class DialogHost {
 
   /** Starts the wait anew, from the next time that the screen is drawn. */
   holdOff(): void {
-    clearTimeout(this.#guard);
+    this.#release();
     this.#guard = undefined;
     this.ready = false;
-    this.#changed();
+    this.#around.changed();
   }
 
   /** The screen has been drawn. */
   drawn(): void {
     const dialog = this.current;
     if (!dialog || this.#guard) return;
-    const arm = (): void => {
+    const guard = {};
+    this.#guard = guard;
+    this.#afterQuiet(Math.max(dialog.guardMs, this.#typedAt + TYPING_PAUSE_MS - performance.now()), () => {
       if (this.#guard !== guard) return;
       this.ready = true;
-      this.#changed();
-    };
-    const wait = Math.max(dialog.guardMs, this.#typedAt + TYPING_PAUSE_MS - performance.now());
-    // Timers run before input is read: the extra turn takes in what was typed while the process was busy.
-    const guard = setTimeout(() => setImmediate(arm), wait);
-    this.#guard = guard;
+      this.#around.changed();
+    });
+  }
+
+  #hold(key: Key, choice: Choice): void {
+    const held = { key, choice, alone: false };
+    this.#held = held;
+    this.#afterQuiet(LONE_LETTER_MS, () => {
+      held.alone = true;
+      if (this.#held !== held || choice.needsEnter) return;
+      this.#held = undefined;
+      choice.choose();
+      this.#around.changed();
+    });
+  }
+
+  #release(): void {
+    const key = this.#held?.key;
+    this.#held = undefined;
+    if (key) this.#around.type(key);
+  }
+
+  /** Timers run before input is read: the extra turn takes in what was typed while the process was busy. */
+  #afterQuiet(milliseconds: number, act: () => void): void {
+    setTimeout(
+      () => setImmediate(() => (this.#around.reading() ? this.#afterQuiet(RECHECK_MS, act) : act())),
+      milliseconds,
+    );
   }
 }

@@ -1,6 +1,14 @@
 import type { Key } from "../input/keys.ts";
 import { BOLD, cells, clip, fit, MUTED, PLAIN, type Row, repeat, type Style, widthOf } from "../paint/cells.ts";
 
+/** What a letter does in a dialog. */
+export interface Choice {
+  action: string;
+  /** Enter must follow the letter. For other choices, a pause does too. */
+  needsEnter?: boolean;
+  choose(): void;
+}
+
 /** A question in a box, which takes the place of the input line. */
 export interface Dialog {
   /** How long it must have been in sight before a key can answer it. */
@@ -9,6 +17,8 @@ export interface Dialog {
   view(width: number, height: number, ready: boolean): Row[];
   /** Whether it had a use for the key. Until it is `ready`, it only scrolls. */
   press(key: Key, ready: boolean): boolean;
+  /** The choice that a letter stands for just now. The host makes it, once it is clear that no sentence has begun. */
+  choice?(letter: string): Choice | undefined;
 }
 
 /** The columns that a box takes from its content. */

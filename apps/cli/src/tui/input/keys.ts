@@ -4,8 +4,6 @@ export interface Key {
   text: string;
 }
 
-const PASTE_START = "\x1b[200~";
-const PASTE_END = "\x1b[201~";
 const SEQUENCE = /^\x1b(\x1b)?(?:\[([0-?]*)[ -/]*([@-~])|O([@-~]))/;
 const UNFINISHED = /^\x1b{1,2}(?:\[[0-?]*[ -/]*|O)?$/;
 const LETTERS: Partial<Record<string, string>> = { A: "up", B: "down", C: "right", D: "left", H: "home", F: "end" };
@@ -26,14 +24,12 @@ const CONTROLS: Partial<Record<string, string>> = {
   "\x1b": "esc",
 };
 
-/** Turns a terminal's input into keys, however it is cut into reads. blessed's own decoder loses pastes and emoji. */
+/** Turns a terminal's input into keys, however it is cut into reads. blessed's own decoder loses emoji. */
 export class KeyDecoder {
   #held = "";
-  #pasted: string | undefined;
 
   /** How long to wait for the rest of what is held, before `flush`. */
   get patienceMs(): number | undefined {
-    if (this.#pasted !== undefined) return 3000;
     if (this.#held === "") return undefined;
     return this.#held.endsWith("\x1b") ? 40 : 500;
   }
@@ -41,40 +37,20 @@ export class KeyDecoder {
   feed(input: string): Key[] {
     const keys: Key[] = [];
     let rest = this.#held + input;
-    while (rest !== "") {
-      if (this.#pasted !== undefined) {
-        const end = rest.indexOf(PASTE_END);
-        const sure = end < 0 ? Math.max(0, rest.length - PASTE_END.length) : end;
-        this.#pasted += rest.slice(0, sure);
-        rest = rest.slice(end < 0 ? sure : end + PASTE_END.length);
-        if (end < 0) break;
-        keys.push(this.#endPaste(""));
-      } else if (rest.startsWith(PASTE_START)) {
-        this.#pasted = "";
-        rest = rest.slice(PASTE_START.length);
-      } else if (UNFINISHED.test(rest)) break;
-      else {
-        const [key, length] = firstKey(rest);
-        if (key.name !== "") keys.push(key);
-        rest = rest.slice(length);
-      }
+    while (rest !== "" && !UNFINISHED.test(rest)) {
+      const [key, length] = firstKey(rest);
+      if (key.name !== "") keys.push(key);
+      rest = rest.slice(length);
     }
     this.#held = rest;
     return keys;
   }
 
-  /** Nothing more has come: a lone escape was the esc key, and a paste has lost its end. */
+  /** Nothing more has come: a lone escape was the esc key. */
   flush(): Key[] {
     const held = this.#held;
     this.#held = "";
-    if (this.#pasted !== undefined) return [this.#endPaste(held)];
     return /^\x1b+$/.test(held) ? [...held].map(() => ({ name: "esc", text: "" })) : [];
-  }
-
-  #endPaste(rest: string): Key {
-    const text = `${this.#pasted}${rest}`.replace(/\r\n?/g, "\n");
-    this.#pasted = undefined;
-    return { name: "paste", text };
   }
 }
 
@@ -82,7 +58,6 @@ function firstKey(input: string): [Key, number] {
   const text = /^[^\x00-\x1f\x7f]+/.exec(input)?.[0];
   if (text) return [{ name: "text", text }, text.length];
   const named = (name: string, length: number): [Key, number] => [{ name, text: "" }, length];
-  if (input.startsWith(`\x1b${PASTE_START}`)) return named("esc", 1);
   // The mouse report of terminals that lack the newer form: three bytes follow.
   if (input.startsWith("\x1b[M")) return named({ "`": "wheel-up", a: "wheel-down" }[input.charAt(3)] ?? "", 6);
   const sequence = SEQUENCE.exec(input);

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { PasteReader } from "../../input/paste-reader.ts";
 import { type Key, KeyDecoder } from "../input/keys.ts";
 import type { Row } from "../paint/cells.ts";
 import type { Size, Surface } from "./blessed-screen.ts";
@@ -9,6 +10,8 @@ const HAS_JOB_CONTROL = process.platform !== "win32";
 
 export interface TerminalListener {
   key(key: Key): void;
+  /** A paste was over the limit. */
+  refused(): void;
   /** The screen is blank or has a new size. */
   exposed(): void;
   /** No more keys will come. */
@@ -20,6 +23,11 @@ export class Terminal {
   readonly #surface: Surface;
   readonly #listener: TerminalListener;
   readonly #decoder = new KeyDecoder();
+  readonly #pastes = new PasteReader({
+    keys: (input) => this.#read(input),
+    paste: (text) => this.#deliver([...this.#decoder.flush(), { name: "paste", text }]),
+    refused: () => this.#listener.refused(),
+  });
   #patience: NodeJS.Timeout | undefined;
   #state: "ours" | "lent" | "closed" = "lent";
 
@@ -38,6 +46,11 @@ export class Terminal {
     return this.#state === "lent";
   }
 
+  /** Whether input has come that has not been given to the listener yet. */
+  get reading(): boolean {
+    return this.#pastes.holding;
+  }
+
   get size(): Size {
     const { columns, rows } = process.stdout;
     const fromEnvironment = (name: string): number => Math.min(1000, Math.abs(Math.trunc(Number(process.env[name]))));
@@ -48,7 +61,10 @@ export class Terminal {
     const { stdin, stdout } = process;
     const ended = (): void => this.#listener.ended();
     stdin.setEncoding("utf8").on("end", ended).on("error", ended);
-    stdin.on("data", (text: string) => this.#read(stdin.isTTY ? text : text.replace(/\r?\n/g, "\r")));
+    // The lines of a pipe are a script, however many come at once.
+    stdin.on("data", (text: string) =>
+      stdin.isTTY ? this.#pastes.feed(text) : this.#read(text.replace(/\r?\n/g, "\r")),
+    );
     stdout.on("resize", () => this.refresh());
     process.prependListener("exit", () => this.close());
     process.on("uncaughtExceptionMonitor", () => this.close());
@@ -119,18 +135,19 @@ export class Terminal {
     process.stdin.setRawMode?.(false);
   }
 
+  #deliver(keys: Key[]): void {
+    for (const key of keys) this.#listener.key(key);
+  }
+
   #read(text: string): void {
     clearTimeout(this.#patience);
     this.#patience = undefined;
-    const deliver = (keys: Key[]): void => {
-      for (const key of keys) this.#listener.key(key);
-    };
-    deliver(this.#decoder.feed(text));
+    this.#deliver(this.#decoder.feed(text));
     const wait = this.#decoder.patienceMs;
     if (wait === undefined) return;
     // The extra turn lets the rest be read first, if it came while the process was busy.
     const timer = setTimeout(
-      () => setImmediate(() => this.#patience === timer && deliver(this.#decoder.flush())),
+      () => setImmediate(() => this.#patience === timer && !this.reading && this.#deliver(this.#decoder.flush())),
       wait,
     );
     this.#patience = timer;

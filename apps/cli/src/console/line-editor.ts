@@ -1,0 +1,98 @@
+import { createInterface, type Interface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { visible } from "../text/visible.ts";
+
+export interface EditorListener {
+  line(text: string): void;
+  /** Whether the line that is being ended belongs in the history. */
+  remembers(): boolean;
+  complete(line: string): Promise<[string[], string]>;
+  interrupt(): void;
+  stopJob(): void;
+  closed(): void;
+}
+
+/** The line that is being typed. */
+export interface LineEditor {
+  readonly line: string;
+  keys(input: string): void;
+  /** Adds text in which nothing is a key, though a newline ends the line. */
+  insert(text: string): void;
+  prompt(text: string): void;
+  clear(): void;
+  close(): void;
+}
+
+/** Editing by readline, for a terminal that can move its cursor. */
+export function readlineEditor(listener: EditorListener): LineEditor {
+  const input = new PassThrough();
+  const lines: Interface = createInterface({
+    input,
+    output: process.stderr,
+    terminal: true,
+    prompt: "",
+    crlfDelay: Number.POSITIVE_INFINITY,
+    historySize: 500,
+    completer: async (line: string, done: (error: null, result: [string[], string]) => void) =>
+      done(null, await listener.complete(line).catch((): [string[], string] => [[], line])),
+  });
+  lines
+    .on("line", (line) => {
+      lines.setPrompt("");
+      listener.line(line);
+    })
+    .on("history", (history) => listener.remembers() || history.shift())
+    .on("SIGINT", listener.interrupt)
+    .on("SIGTSTP", () => {
+      listener.stopJob();
+      lines.prompt(true);
+    })
+    .on("close", listener.closed);
+  return {
+    get line(): string {
+      return lines.line;
+    },
+    keys: (keys) => void input.write(keys),
+    insert: (text) => lines.write(visible(text)),
+    prompt: (text) => {
+      const lastRow = text.lastIndexOf("\n") + 1;
+      process.stderr.write(text.slice(0, lastRow));
+      lines.setPrompt(text.slice(lastRow));
+      if (lastRow < text.length || lines.line !== "") lines.prompt(true);
+    },
+    clear: () => {
+      if (lines.line !== "") for (const name of ["e", "u"]) lines.write(null, { ctrl: true, name });
+    },
+    close: () => lines.close(),
+  };
+}
+
+/** For a terminal that edits and shows lines itself. The keys that it would act on get here only in raw mode. */
+export function plainEditor(listener: EditorListener): LineEditor {
+  let line = "";
+  const insert = (text: string): void => {
+    const lines = (line + text).split(/\r\n?|\n/);
+    line = lines.pop() ?? "";
+    for (const each of lines) listener.line(each);
+  };
+  return {
+    get line(): string {
+      return line;
+    },
+    keys: (keys) => {
+      for (const part of keys.split(/([\0\x03\x04\x7f])/)) {
+        if (part === "\x03") listener.interrupt();
+        // Linux hands over a waiting ctrl-d as a NUL.
+        else if (part === "\x04" || part === "\0") line === "" && listener.closed();
+        else if (part === "\x7f") line = line.replace(/.$/u, "");
+        else insert(part);
+      }
+    },
+    insert,
+    prompt: (text) => void process.stderr.write(text + visible(line)),
+    clear: () => {
+      line = "";
+    },
+    close: listener.closed,
+  };
+}

@@ -1,0 +1,207 @@
+import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
+import type { ReadStream } from "node:tty";
+import { tooLong } from "../input/limit.ts";
+import { PasteReader } from "../input/paste-reader.ts";
+import { oneLine } from "../text/visible.ts";
+import { type EditorListener, type LineEditor, plainEditor, readlineEditor } from "./line-editor.ts";
+import type { LineInput } from "./line-input.ts";
+
+/** Someone who is in the middle of a line must pause this long before a question takes the keyboard. */
+const TYPING_PAUSE_MS = 1000;
+/** A terminal that edits lines itself drops, without a word, what a line holds beyond this. */
+const TERMINAL_LINE_BYTES = 4095;
+
+export interface TypedLinesOptions {
+  complete?: (line: string) => Promise<[string[], string]>;
+  /** Called for ctrl-c, which raw mode takes away from the terminal. Defaults to doing what the terminal would. */
+  onInterrupt?: () => void;
+}
+
+/** Lines from a terminal. None is lost: what comes in early waits its turn. A paste counts as one line. */
+export class TypedLines implements LineInput {
+  readonly interactive = true;
+  readonly #keyboard: ReadStream;
+  /** Whether we edit the line, rather than the terminal. */
+  readonly #editing = process.stderr.isTTY && process.env.TERM !== "dumb";
+  readonly #editor: LineEditor;
+  readonly #pastes: PasteReader;
+  readonly #waiting: string[] = [];
+  /** The lines of a paste that wait for Enter. */
+  readonly #pasted: string[] = [];
+  #prompt = "";
+  #typedAt = 0;
+  #pasting = false;
+  #answering = false;
+  #awaitingPause = false;
+  #closed = false;
+  #wake = (): void => {};
+
+  constructor(keyboard: ReadStream, { complete, onInterrupt }: TypedLinesOptions = {}) {
+    this.#keyboard = keyboard;
+    const listener: EditorListener = {
+      line: (line) => this.#take(line),
+      remembers: () => !this.#answering && !this.#pasting,
+      complete: async (line) => complete?.(line) ?? [[], line],
+      interrupt: onInterrupt ?? (() => process.emit("SIGINT", "SIGINT")),
+      stopJob: () => this.#stopJob(),
+      closed: this.#release,
+    };
+    this.#editor = (this.#editing ? readlineEditor : plainEditor)(listener);
+    this.#pastes = new PasteReader({
+      keys: (keys) => this.#deliver(keys, false),
+      paste: (text) => this.#deliver(text, true),
+      refused: () => this.interject(`Error: ${tooLong("The paste")}`),
+    });
+    process.once("exit", this.#release);
+    this.#holdTerminal(true);
+    keyboard.setEncoding("utf8").on("data", this.#read).on("end", this.#ended).on("error", this.#ended).resume();
+  }
+
+  async next(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
+    const [early] = this.#waiting;
+    if (early !== undefined) process.stderr.write(`\r${prompt}${oneLine(early, 200)}\n`);
+    else if (!this.#closed) {
+      this.#prompt = prompt;
+      this.#editor.prompt(prompt);
+    }
+    const wake = (): void => this.#wake();
+    signal?.addEventListener("abort", wake);
+    while (this.#waiting.length === 0 && !this.#closed && !signal?.aborted) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    signal?.removeEventListener("abort", wake);
+    this.#prompt = "";
+    if (!signal?.aborted && this.#waiting.length > 0) return this.#waiting.shift();
+    process.stderr.write("\n");
+    return undefined;
+  }
+
+  /** What was typed before the question was asked never answers it, and is kept for later. */
+  async answer(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
+    await this.#pauseInTyping(signal);
+    const [early, unfinished] = [this.#waiting.splice(0), this.clearLine()];
+    this.#answering = true;
+    const answer = await this.next(prompt, signal);
+    this.#answering = false;
+    const typedOn = this.clearLine();
+    if (signal?.aborted) return undefined;
+    this.#waiting.unshift(...early);
+    if (!this.#closed) this.#deliver(unfinished + typedOn, true);
+    return answer;
+  }
+
+  /** The line may be the rest of one that the question broke into. */
+  putBack(line: string): void {
+    this.#waiting.push(this.clearLine() + line);
+  }
+
+  /** Says something while the prompt is showing. */
+  interject(text: string): void {
+    process.stderr.write(`\n${text}\n`);
+    if (!this.#closed) this.#editor.prompt(this.#prompt);
+  }
+
+  /** Forgets the lines that were typed ahead, as a terminal does on ctrl-c. The up arrow still finds them. */
+  dropWaiting(): void {
+    this.#waiting.length = 0;
+  }
+
+  /** Empties the line being typed, and gives what it held. */
+  clearLine(): string {
+    if (this.#closed) return "";
+    const { line } = this.#editor;
+    this.#editor.clear();
+    return [...this.#pasted.splice(0), line].join("\n");
+  }
+
+  async suspend<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (this.#closed) return work();
+    this.#keyboard.pause();
+    this.#holdTerminal(false);
+    try {
+      return await work();
+    } finally {
+      this.#holdTerminal(true);
+      this.#keyboard.resume();
+    }
+  }
+
+  close(): void {
+    this.#editor.close();
+  }
+
+  readonly #read = (input: string): void => {
+    this.#typedAt = performance.now();
+    const cut = !this.#keyboard.isRaw && Buffer.byteLength(input) > TERMINAL_LINE_BYTES && !/\n./s.test(input);
+    if (cut) {
+      this.interject(`Error: This terminal cuts lines at ${TERMINAL_LINE_BYTES} bytes, so that one was not used.`);
+      return;
+    }
+    // A terminal that edits lines itself gives up an unfinished one, such as the end of a paste, only in raw mode.
+    this.#keyboard.setRawMode(true);
+    this.#pastes.feed(input);
+  };
+
+  /** The last line may still be held, in case it begins a paste. */
+  readonly #ended = async (): Promise<void> => {
+    while (this.#pastes.holding) await sleep(10);
+    this.close();
+  };
+
+  readonly #release = (): void => {
+    if (this.#closed) return;
+    this.#closed = true;
+    process.off("exit", this.#release);
+    this.#keyboard.off("data", this.#read).off("end", this.#ended).pause();
+    this.#holdTerminal(false);
+    this.#keyboard.off("error", this.#ended);
+    this.#wake();
+  };
+
+  #deliver(text: string, pasted: boolean): void {
+    if (this.#closed) return;
+    this.#pasting = pasted;
+    if (pasted) this.#editor.insert(text);
+    else this.#editor.keys(text);
+    this.#pasting = false;
+    if (!this.#editing && !this.#awaitingPause) this.#keyboard.setRawMode(false);
+  }
+
+  #take(line: string): void {
+    this.#pasted.push(line.replace(/^\uFEFF/, ""));
+    if (this.#pasting) return;
+    this.#waiting.push(this.#pasted.splice(0).join("\n"));
+    this.#wake();
+  }
+
+  /** Takes in what the terminal already holds, and lets a line be finished: its last letter could pass for an answer. */
+  async #pauseInTyping(signal?: AbortSignal): Promise<void> {
+    if (this.#closed) return;
+    this.#awaitingPause = true;
+    this.#keyboard.setRawMode(true);
+    const typing = (): boolean =>
+      this.#pastes.holding || (this.#editor.line !== "" && performance.now() - this.#typedAt < TYPING_PAUSE_MS);
+    do {
+      if (typing()) await sleep(20);
+      // Reading it needs two turns of the event loop.
+      await nextTick();
+      await nextTick();
+    } while (typing() && !this.#closed && !signal?.aborted);
+    this.#awaitingPause = false;
+    if (!this.#editing) this.#keyboard.setRawMode(false);
+  }
+
+  /** Ctrl-z. Readline's own way stops this process but not a launcher such as npm, and never reads again. */
+  #stopJob(): void {
+    this.#holdTerminal(false);
+    process.kill(0, "SIGTSTP");
+    this.#holdTerminal(true);
+  }
+
+  #holdTerminal(held: boolean): void {
+    this.#keyboard.setRawMode(held && this.#editing);
+    if (this.#editing) process.stderr.write(`\x1b[?2004${held ? "h" : "l"}`);
+  }
+}

@@ -1,0 +1,62 @@
+import { isUtf8 } from "node:buffer";
+import { decodeText, looksBinary } from "@gaia/core";
+
+/** Input up to this size fits any window, so the model need not be loaded to decide. */
+const ALWAYS_FITS_BYTES = 1500;
+const EXCERPT_LENGTH = 700;
+
+interface Room {
+  /** The model's window, in tokens. */
+  window(): Promise<number>;
+  /** Puts the input where the model can read it, and gives the path. */
+  save(input: Buffer): Promise<string>;
+}
+
+/** The query with its input: whole if that takes about a third of the window at most, else as a file to look into. */
+export async function joinInput(query: string | undefined, input: Buffer, { window, save }: Room): Promise<string> {
+  const request = query ?? "My request is in the piped input.";
+  if (looksBinary(input))
+    return `${request}\n\nThe piped input is ${input.length} bytes of binary data, saved in ${await save(input)}.`;
+
+  const text = decodeText(input);
+  const newlines = count(text, "\n");
+  const returns = count(text, "\r");
+  const windows = returns > 0 && returns === newlines && count(text, "\r\n") === newlines;
+  const facts = [describeEncoding(input), returns > 0 && describeReturns(returns, windows)].filter(Boolean);
+  const note = facts.length > 0 ? `(The piped input has ${facts.join("; and ")}.)\n` : "";
+  const shown = (part: string): string => (windows ? part.replace(/\r(?=\n|$)/g, "") : part).replace(/\n$/, "");
+
+  if (input.length <= ALWAYS_FITS_BYTES || input.length <= (await window())) {
+    if (query !== undefined) return text.trim() === "" ? query : `${query}\n\n${note}<stdin>\n${shown(text)}\n</stdin>`;
+    // How a request of one line was saved is of no interest.
+    return /[\r\n]/.test(text.trim()) ? `${shown(text)}\n\n${note}`.trimEnd() : text.trimEnd();
+  }
+
+  const lines = newlines + (text.endsWith("\n") ? 0 : 1);
+  const start = text.slice(0, EXCERPT_LENGTH).replace(/\n[^\n]*$/, "");
+  const end = text.slice(-EXCERPT_LENGTH).replace(/^[^\n]*\n(?=.)/, "");
+  const excerpt = `${shown(start)}\n[...]\n${shown(end)}`.toWellFormed();
+  return `${request}\n\n${note}The piped input is too large to show (${input.length} bytes, ${lines} lines). It is saved in ${await save(input)}: search or read that file. Its start and end:\n<stdin>\n${excerpt}\n</stdin>`;
+}
+
+/** What decoding hides, which may be the very thing that the user asks about. */
+function describeEncoding(input: Buffer): string | undefined {
+  const start = input.toString("hex", 0, 3);
+  if (/^(fffe|feff)/.test(start)) return "the encoding UTF-16, with a byte order mark (BOM)";
+  const facts = [
+    start === "efbbbf" && "a UTF-8 byte order mark (BOM) before line 1",
+    !isUtf8(input) && "bytes that are not valid UTF-8, as in Latin-1 text",
+  ];
+  return facts.filter(Boolean).join("; and ");
+}
+
+function describeReturns(returns: number, windows: boolean): string {
+  if (windows) return "Windows newlines: a carriage return (\\r) before each \\n, not shown here";
+  return `${returns} carriage ${returns === 1 ? "return" : "returns"} (\\r)`;
+}
+
+function count(text: string, part: string): number {
+  let found = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) found++;
+  return found;
+}

@@ -1,0 +1,111 @@
+import { MAX_MESSAGE_BYTES } from "./limit.ts";
+
+const START = "\x1b[200~";
+const END = "\x1b[201~";
+/** Nobody types the next key this soon after Enter. */
+const ENTER_MS = 25;
+/** The longest gap between the parts of a paste that the terminal does not mark, and of one that it does. */
+const BURST_MS = 150;
+const MARKED_MS = 3000;
+const HALF_MARK_MS = 500;
+/** A read of this length was not typed, and may be the start of a paste whose first line is still coming. */
+const LONG_READ = 256;
+const KEY_CODES = /\x1b(?:\[M.{3}|\[[0-?]*[ -/]*[@-~]|O.|.)|\p{Cc}/gsu;
+
+export interface PasteListener {
+  /** What was typed, still to be decoded. */
+  keys(input: string): void;
+  /** A whole paste, with LF line ends. */
+  paste(text: string): void;
+  /** A paste has passed the limit. All of it is dropped. */
+  refused(): void;
+}
+
+/**
+ * Tells pastes from typing. A terminal may mark them; if it does not, text that follows a line end in one burst gives
+ * them away. One line with its Enter counts as typed.
+ */
+export class PasteReader {
+  readonly #listener: PasteListener;
+  #held = "";
+  #marked = false;
+  #dropping = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(listener: PasteListener) {
+    this.#listener = listener;
+  }
+
+  /** Whether input has come that is not passed on yet. */
+  get holding(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  feed(input: string): void {
+    this.#stopTimer();
+    this.#held += input;
+    for (;;) {
+      const mark = this.#marked ? END : START;
+      const at = this.#held.indexOf(mark);
+      if (at < 0) break;
+      const before = this.#held.slice(0, at);
+      this.#held = this.#held.slice(at + mark.length);
+      this.#pass(before);
+      this.#marked = !this.#marked;
+    }
+    if (this.#overLimit(this.#held)) this.#held = this.#held.slice(-END.length);
+
+    const wait = this.#patience();
+    if (wait === 0) {
+      this.#flush();
+      return;
+    }
+    // The extra turn lets the rest be read first, if it came while the process was busy.
+    const timer = setTimeout(() => setImmediate(() => this.#timer === timer && this.#flush()), wait);
+    this.#timer = timer;
+  }
+
+  #patience(): number {
+    const held = this.#held;
+    if (this.#marked) return MARKED_MS;
+    if (/\x1b\[(20{0,2})?$/.test(held.slice(-START.length))) return HALF_MARK_MS;
+    if (this.#dropping || hasSeveralLines(held)) return BURST_MS;
+    return held.length >= LONG_READ || /[\r\n]|\x1b$/.test(held) ? ENTER_MS : 0;
+  }
+
+  #flush(): void {
+    this.#stopTimer();
+    const held = this.#held;
+    this.#held = "";
+    this.#pass(held);
+    this.#marked = false;
+  }
+
+  #pass(text: string): void {
+    if (this.#overLimit(text)) this.#dropping = false;
+    else if (this.#marked || hasSeveralLines(text)) this.#listener.paste(text.replace(/\r\n?/g, "\n"));
+    else if (text !== "") this.#listener.keys(text.replace("\r\n", "\r"));
+  }
+
+  #overLimit(text: string): boolean {
+    if (this.#dropping) return true;
+    this.#dropping = Buffer.byteLength(text) > MAX_MESSAGE_BYTES;
+    if (this.#dropping) this.#listener.refused();
+    return this.#dropping;
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}
+
+/** Whether there is text, and more than one line of it. Alt-enter is no line end, and a key such as ctrl-c no text. */
+function hasSeveralLines(input: string): boolean {
+  const end = /(?<!\x1b)(\r\n?|\n)/.exec(input);
+  if (!end) return false;
+  if (input.length >= LONG_READ && end.index + end[0].length < input.length) return true;
+  const rest = input.slice(end.index + end[0].length);
+  const hasText = (part: string): boolean => part.replace(KEY_CODES, "") !== "";
+  return hasText(rest) || (/[\r\n]/.test(rest) && hasText(input));
+}

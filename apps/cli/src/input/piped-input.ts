@@ -1,0 +1,81 @@
+import { fstatSync } from "node:fs";
+import { describeError } from "@gaia/core";
+import { stdinIsPipeline } from "../descriptors.ts";
+
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const PATIENCE_MS = 2000;
+/** Programs that read events mostly leave stdin open, and should not pay for it with every query. */
+const SHORT_PATIENCE_MS = 250;
+const MAX_SILENCE_S = 30;
+const TO_WAIT = "To have input waited for however slow it is, pass it through `cat |`.";
+
+export const LATE_INPUT = `Input came on stdin after the work had begun without it, so the run has failed. ${TO_WAIT}`;
+
+export interface PipedInput {
+  bytes: Buffer;
+  /** Aborted if stdin speaks after it was given up on. */
+  late: AbortSignal;
+}
+
+interface ReadOptions {
+  signal: AbortSignal;
+  /** `needed` where stdin is the query, and `unlikely` where it is mostly left open with nothing to say. */
+  expected: "needed" | "possible" | "unlikely";
+  inform(message: string): void;
+}
+
+/**
+ * All of stdin, unless it is a terminal. A shell's pipeline is waited for, however slow. What a parent process has
+ * left open may never speak, so beside a query its silence is not waited out.
+ */
+export async function readPipedInput({ signal, expected, inform }: ReadOptions): Promise<PipedInput> {
+  const late = new AbortController();
+  // After a plain stat of a pipe, Node's module loader stops following symlinks; a bigint stat leaves it alone.
+  const kind = fstatSync(0, { bigint: true });
+  if (kind.isDirectory()) throw new Error("Cannot read stdin: it is a directory.");
+  if ((kind.isCharacterDevice() && expected !== "needed") || process.stdin.isTTY)
+    return { bytes: Buffer.alloc(0), late: late.signal };
+
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let reading = true;
+  let timer: NodeJS.Timeout | undefined;
+  /** Timers run before input is read: the extra turn takes in what came while the process was busy. */
+  const after = (milliseconds: number, act: () => void): void => {
+    timer = setTimeout(() => setImmediate(() => reading && act()), milliseconds);
+  };
+  try {
+    await new Promise<void>((resolve, reject) => {
+      after(expected === "unlikely" ? SHORT_PATIENCE_MS : PATIENCE_MS, () => {
+        const waits = size > 0 || expected === "needed" || kind.isFile() || (kind.isFIFO() && stdinIsPipeline());
+        if (!waits && expected === "unlikely") return resolve();
+        if (!waits && kind.isSocket()) {
+          inform("stdin is open but has sent nothing, so the work begins without it.");
+          return resolve();
+        }
+        inform("Reading piped input until it ends. If there is none, add </dev/null.");
+        if (waits !== false) return;
+        const silent = `stdin is an open pipe that sent nothing for ${MAX_SILENCE_S} seconds. If there is no input, add </dev/null. ${TO_WAIT}`;
+        after(MAX_SILENCE_S * 1000 - PATIENCE_MS, () => size === 0 && reject(new Error(silent)));
+      });
+      signal.addEventListener("abort", () => resolve(), { once: true });
+      process.stdin
+        .on("end", resolve)
+        .on("error", (error) => reject(new Error(`Cannot read stdin: ${describeError(error)}.`)))
+        .on("data", (chunk: Buffer) => {
+          if (!reading) return late.abort();
+          chunks.push(chunk);
+          size += chunk.length;
+          if (size > MAX_INPUT_BYTES)
+            reject(
+              new Error("The piped input is over the limit of 256 MiB. Save it to a file and name that in the query."),
+            );
+        });
+    });
+  } finally {
+    reading = false;
+    clearTimeout(timer);
+    if (size > 0) process.stdin.destroy();
+  }
+  return { bytes: Buffer.concat(chunks.splice(0)), late: late.signal };
+}

@@ -1,0 +1,77 @@
+import { decodeText, describeError } from "@gaia/core";
+import { MAX_MESSAGE_BYTES, tooLong } from "./limit.ts";
+
+const [LF, CR] = [10, 13];
+
+/** Lines from a pipe or file, read only as they are wanted, so that no input can fill the memory. */
+export class PipedLines {
+  readonly #lines: AsyncIterator<string>;
+  /** The next line, if a wait for it was given up or it was put back. */
+  #ahead: Promise<string | undefined> | undefined;
+
+  constructor(input: AsyncIterable<Buffer>) {
+    this.#lines = splitLines(input);
+  }
+
+  /** The next line; undefined at the end of input, or on abort. Once the input is refused, every call rejects. */
+  async next(signal?: AbortSignal): Promise<string | undefined> {
+    if (signal?.aborted) return undefined;
+    const line = this.#ahead ?? this.#lines.next().then(({ value }) => value);
+    this.#ahead = line;
+    let stop = (): void => {};
+    const stopped = new Promise<undefined>((resolve) => {
+      stop = () => resolve(undefined);
+    });
+    signal?.addEventListener("abort", stop);
+    try {
+      await Promise.race([line, stopped]);
+    } finally {
+      signal?.removeEventListener("abort", stop);
+    }
+    if (signal?.aborted) return undefined;
+    this.#ahead = undefined;
+    return line;
+  }
+
+  putBack(line: string): void {
+    this.#ahead = Promise.resolve(line);
+  }
+}
+
+/** Splits at LF, CRLF or CR. A line over the limit ends the input, since its end may never come. */
+async function* splitLines(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  let parts: Buffer[] = [];
+  let size = 0;
+  let previous: number | undefined;
+  const add = (part: Buffer): void => {
+    parts.push(part);
+    size += part.length;
+    if (size > MAX_MESSAGE_BYTES) throw new Error(tooLong("A line of stdin"));
+  };
+  const take = (): string => {
+    const line = Buffer.concat(parts);
+    [parts, size] = [[], 0];
+    return decodeText(line);
+  };
+  for await (const chunk of withCause(input)) {
+    if (previous === undefined && /^(fffe|feff)/.test(chunk.toString("hex", 0, 2)))
+      throw new Error("stdin is UTF-16, and lines are read as UTF-8. Pass it through `iconv -f UTF-16 -t UTF-8`.");
+    let start = 0;
+    for (let at = 0; at < chunk.length; previous = chunk[at++]) {
+      if (chunk[at] !== LF && chunk[at] !== CR) continue;
+      add(chunk.subarray(start, at));
+      start = at + 1;
+      if (chunk[at] === CR || previous !== CR) yield take();
+    }
+    add(chunk.subarray(start));
+  }
+  if (size > 0) yield take();
+}
+
+async function* withCause(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  try {
+    yield* input;
+  } catch (error) {
+    throw new Error(`Cannot read stdin: ${describeError(error)}.`);
+  }
+}

@@ -1,0 +1,77 @@
+import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { BashAgent, Config } from "@gaia/bash-agent";
+import { describeError, ReadPolicy } from "@gaia/core";
+
+const KEPT_MS = 7 * 24 * 3600 * 1000;
+
+interface Keeper {
+  agent: BashAgent;
+  config: Config;
+}
+
+/**
+ * Saves piped input where the model may read it unasked. It is kept for a week, so that a resumed session still finds
+ * it; in a sandbox, which hides our data, or where that cannot be written, for this run.
+ */
+export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: string) => void): Promise<string> {
+  const { agent } = keeper;
+  const { workspace } = agent.tools;
+  const saveIn = async (folder: string): Promise<string> => {
+    const path = join(folder, `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await removeOld(folder);
+    await writeFile(path, input, { mode: 0o600, flag: "wx" }).catch(async (error: unknown) => {
+      await rm(path, { force: true }).catch(() => {});
+      throw error;
+    });
+    await allowReading(agent, path);
+    return path;
+  };
+  if (!workspace.confined) {
+    const folder = inputsFolder(keeper);
+    try {
+      return await saveIn(folder);
+    } catch (error) {
+      warn(`Cannot save the piped input in ${folder}: ${describeError(error)}. It is kept for this run only.`);
+    }
+  }
+  try {
+    return await saveIn(await workspace.scratch());
+  } catch (error) {
+    throw new Error(
+      `The piped input cannot be shown to the model, nor saved in the temporary folder: ${describeError(error)}.`,
+    );
+  }
+}
+
+/** Lets the model of a resumed session read the input that was piped into that session, and no other. */
+export async function allowEarlierInputs(keeper: Keeper): Promise<void> {
+  const folder = inputsFolder(keeper);
+  for (const name of await readdir(folder).catch(() => [])) {
+    if (name.startsWith(namePrefix(keeper.agent))) await allowReading(keeper.agent, join(folder, name));
+  }
+}
+
+function inputsFolder({ config }: Keeper): string {
+  return join(config.dataFolder, "inputs");
+}
+
+/** No session id holds a dot. */
+function namePrefix({ session }: BashAgent): string {
+  return `stdin-${session?.id ?? ""}.`;
+}
+
+async function allowReading({ tools, rules }: BashAgent, path: string): Promise<void> {
+  const policy = await ReadPolicy.open(tools.workspace);
+  const [narrowest] = (await policy.restriction(path))?.scope ?? [];
+  if (narrowest !== undefined) rules.grant(narrowest);
+}
+
+async function removeOld(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const found = await stat(join(folder, name)).catch(() => undefined);
+    if (name.startsWith("stdin-") && found && Date.now() - found.mtimeMs > KEPT_MS)
+      await rm(join(folder, name), { force: true });
+  }
+}

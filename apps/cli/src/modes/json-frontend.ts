@@ -1,0 +1,104 @@
+import type { AgentEvent, TurnEnd } from "@gaia/core";
+import type { Frontend, TextKind } from "../commands/frontend.ts";
+import { EXIT } from "../exit-codes.ts";
+import { followTurn } from "../follow-turn.ts";
+import { SettledText } from "../settled-text.ts";
+import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
+import { describeDenial, describeProblem } from "../text/describe.ts";
+import { visible } from "../text/visible.ts";
+import { WireEvents } from "./wire-events.ts";
+
+/** What one query or command has come to so far. */
+interface Outcome {
+  text: string[];
+  end?: TurnEnd;
+  error?: { content: string; code: string };
+}
+
+/** The front end of `--json-events`. Every query or command ends in one `answer` or `agent_error`, and `complete`. */
+export class JsonFrontend implements Frontend {
+  exited = false;
+  /** Whether to send the answer's tokens too. */
+  streaming = false;
+  readonly wire: WireEvents = new WireEvents((event) => this.write(event));
+  #outcome: Outcome = { text: [] };
+
+  write(event: object): void {
+    process.stdout.write(`${JSON.stringify(event)}\n`);
+  }
+
+  show(text: string, kind: TextKind = "plain"): void {
+    if (kind === "error") this.fail(text, "command_failed");
+    else if (kind === "info" || kind === "warning") this.write({ type: "status", status: kind, message: text });
+    else this.#outcome.text.push(text);
+    if (kind === "warning") process.stderr.write(`Warning: ${visible(text)}\n`);
+  }
+
+  fail(content: string, code: string): void {
+    this.#outcome.error = { content, code };
+  }
+
+  async follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
+    const stream = new StreamedText(() => this.streaming);
+    const settled = new SettledText();
+    let said = "";
+    const end = await followTurn(events, (event) => {
+      this.wire.see(event);
+      said = settled.see(event);
+      const content = stream.see(event);
+      if (content !== "") this.write({ type: "chunk", content });
+    });
+    this.#outcome.end = end;
+    const answer = end.error?.code === "denied" ? said : end.answer;
+    if (answer !== "") this.#outcome.text.push(answer);
+    const problem = describeProblem(end);
+    if (end.outcome !== "answered") this.fail(problem ?? "Cancelled.", end.error?.code ?? "cancelled");
+    else if (stream.spoilt) this.fail(STREAM_SPOILT, "stream_spoilt");
+    else if (problem) this.write({ type: "status", status: "warning", message: problem });
+    for (const denial of end.denied ?? []) this.show(describeDenial(denial), "warning");
+    return end;
+  }
+
+  /** Sends the events that end a query or command, and gives its exit code. */
+  finish(exitCode: number, status: { total: number; session: string | undefined }): number {
+    const { text, end, error } = this.#outcome;
+    this.#outcome = { text: [] };
+    const { steps = 0, toolsUsed = [], denied } = end ?? {};
+    const answer = text.join("\n");
+    if (error) this.write({ type: "agent_error", ...error, answer: answer || undefined, denied });
+    else
+      this.write({ type: "answer", content: answer, steps, tools_used: toolsUsed.length, usage: usageOf(end), denied });
+    this.write({ type: "status", status: "complete", steps, ...status });
+    return error && exitCode === EXIT.ok ? EXIT.failed : exitCode;
+  }
+
+  async choose(title: string, choices: readonly string[]): Promise<undefined> {
+    this.show([title, ...choices.map((choice, index) => `${index + 1}  ${choice}`)].join("\n"));
+  }
+
+  async confirm(): Promise<boolean> {
+    return false;
+  }
+
+  async suspend(): Promise<never> {
+    throw new Error("No editor can be opened under --json-events.");
+  }
+
+  showConversation(): void {}
+
+  exit(): void {
+    this.exited = true;
+  }
+}
+
+function usageOf(end: TurnEnd | undefined): object | undefined {
+  const { promptTokens = 0, completionTokens = 0, cachedTokens = 0 } = end?.usage ?? {};
+  const total = promptTokens + completionTokens;
+  if (total === 0) return undefined;
+  return {
+    prompt_tokens: promptTokens,
+    completion_tokens: completionTokens,
+    total_tokens: total,
+    cached_tokens: cachedTokens,
+  };
+}
