@@ -164,7 +164,10 @@ describe("with stdout redirected", () => {
     const { opened, open } = gate();
     const screen = await plain({
       script: `"$@" | { until [ -e show ]; do sleep 0.05; done; cat; }`,
-      replies: [{ text: "Looking.", ...running("touch m") }, { text: "Done.", gate: opened }],
+      replies: [
+        { text: "Looking.", ...running("touch m") },
+        { text: "Done.", gate: opened },
+      ],
     });
     screen.send("go");
     await screen.shows("Allow?");

@@ -1,4 +1,4 @@
-import { calling, machine } from "@gaia/test-kit";
+import { calling, machine, needsPrograms } from "@gaia/test-kit";
 import { expect, it } from "vitest";
 
 const parse = (stdout) =>
@@ -49,4 +49,34 @@ it("takes a query a line, and reports a failure as an event and an exit code", a
 it("reports a failure to start as an event too", async () => {
   const { code, stdout } = await (await machine()).run(["--json-events", "--resume", "nope", "q"]);
   expect([code, parse(stdout)]).toMatchObject([1, [{ type: "agent_error", code: "not_started" }]]);
+});
+
+it("runs a slash command that is the query, with no model", async (context) => {
+  needsPrograms(context, "shellcheck");
+  const { run, lemonade } = await machine({ files: { "x.sh": "#!/bin/sh\necho $1\n" } });
+  const { code, stdout } = await run(["--json-events", "/lint x.sh"], { stdin: null });
+  expect([code, lemonade.requests]).toEqual([0, []]);
+  expect(parse(stdout).slice(-3)).toMatchObject([
+    { type: "tool_result", title: "script_lint" },
+    { type: "answer", content: expect.stringContaining("SC2086") },
+    { type: "status", status: "complete" },
+  ]);
+});
+
+it("ends each command of stdin as it ends a query", async () => {
+  const { run, lemonade } = await machine({ replies: ["Hello."] });
+  const lines = ["/run echo hi", "/help", "/nope", "/edit a.sh", "hello", "/clear", "/exit", "never"];
+  const { code, stdout } = await run(["--json-events"], { stdin: lines.join("\n") });
+  const events = parse(stdout);
+  expect(events.filter(({ type }) => type === "answer" || type === "agent_error")).toMatchObject([
+    { type: "answer", content: "hi" },
+    { type: "answer", content: expect.stringContaining("/review") },
+    { type: "agent_error", content: expect.stringContaining("no command /nope") },
+    { type: "agent_error", content: expect.stringContaining("No editor") },
+    { type: "answer", content: "Hello." },
+    { type: "answer", content: "" },
+    { type: "answer", content: "" },
+  ]);
+  const sessions = events.filter(({ status }) => status === "complete").map(({ session }) => session);
+  expect([code, lemonade.chats.length, sessions.length, new Set(sessions).size]).toEqual([1, 1, 7, 2]);
 });
