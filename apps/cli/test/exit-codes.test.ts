@@ -15,6 +15,7 @@ describe("a call that nobody could approve", () => {
     [["go"], ""],
     [[], "go\n"],
     [[], "go\n/run true\n"],
+    [["--tui", "go"], ""],
     [["--json-events", "go"], ""],
     [["--json-events"], "go\n/help\n"],
   ])("gives 3 and is named, with %j and the input %j", async ([args, stdin]) => {
@@ -25,6 +26,15 @@ describe("a call that nobody could approve", () => {
       stderr: expect.stringMatching(/Not done.*x\.txt/),
     });
     expect(sh("ls")).toBe("");
+  });
+
+  it.for([["-p"], [], ["--json-events"]])("gives 3 if it is a read, with %j", async (flags) => {
+    const { run, sh, lemonade } = await machine({
+      replies: [calling("file_read", { path: "~/diary" }), "It is empty."],
+    });
+    sh("echo PRIVATE > ~/diary");
+    expect(await run([...flags, "go"])).toMatchObject({ code: 3, stderr: expect.stringMatching(/Not done.*diary/) });
+    expect(JSON.stringify(lemonade.chats)).not.toContain("PRIVATE");
   });
 
   it("is listed in the events, with every other", async () => {

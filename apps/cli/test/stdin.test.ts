@@ -75,6 +75,12 @@ describe("piped bytes", () => {
     expect(readFileSync(SAVED.exec(asked(host))[1])).toEqual(Buffer.from(save(LOG)));
   });
 
+  it("that are the query are described where they cannot be decoded", async () => {
+    const host = await machine({ replies: ["ok"] });
+    await host.run(["-p"], { stdin: Buffer.from("what is in café.txt?\n", "latin1") });
+    expect(asked(host)).toMatch(/^what is in caf\uFFFD\.txt\?\n\n.*not valid UTF-8/);
+  });
+
   it("are saved if binary, refused beyond 256 MiB, and joined to a query for events too", async () => {
     const host = await machine({ replies: () => "ok" });
     await inShell(host, `seq 500 | gzip | "$@" -p what`);
@@ -133,6 +139,12 @@ describe("lines of stdin", () => {
     const host = await machine({ replies: [calling("bash_execute", { command: "touch m" }), "Answered."] });
     const { code, stdout, stderr } = await inShell(host, `{ echo go; tr '\\0' y < /dev/zero; } | "$@"`);
     expect([code, stdout, stderr.includes("1 MiB"), host.sh("ls")]).toEqual([1, "Answered.\n", true, ""]);
+  });
+
+  it.for([[[]], [["--json-events"]]])("are not run with other bytes than they hold, with %j", async ([flags]) => {
+    const { run, sh } = await machine();
+    const { code, stderr } = await run(flags, { stdin: Buffer.from("/run touch a\n/run touch café\n", "latin1") });
+    expect([code, stderr, sh("ls")]).toEqual([1, expect.stringContaining("not valid UTF-8"), "a\n"]);
   });
 
   it("may have a BOM and any line end, and UTF-16 is named", async () => {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText, looksBinary } from "@gaia/core";
+import { decoderFor, decodeText, hasBom, looksBinary } from "@gaia/core";
 
 /** Input up to this size fits any window, so the model need not be loaded to decide. */
 const ALWAYS_FITS_BYTES = 1500;
@@ -28,8 +28,8 @@ export async function joinInput(query: string | undefined, input: Buffer, { wind
 
   if (input.length <= ALWAYS_FITS_BYTES || input.length <= (await window())) {
     if (query !== undefined) return text.trim() === "" ? query : `${query}\n\n${note}<stdin>\n${shown(text)}\n</stdin>`;
-    // How a request of one line was saved is of no interest.
-    return /[\r\n]/.test(text.trim()) ? `${shown(text)}\n\n${note}`.trimEnd() : text.trimEnd();
+    // How a request of one line was saved is of no interest, unless part of it could not be decoded.
+    return /[\r\n\uFFFD]/.test(text.trim()) ? `${shown(text)}\n\n${note}`.trimEnd() : text.trimEnd();
   }
 
   const lines = newlines + (text.endsWith("\n") ? 0 : 1);
@@ -40,12 +40,11 @@ export async function joinInput(query: string | undefined, input: Buffer, { wind
 }
 
 /** What decoding hides, which may be the very thing that the user asks about. */
-function describeEncoding(input: Buffer): string | undefined {
-  const start = input.toString("hex", 0, 3);
-  if (/^(fffe|feff)/.test(start)) return "the encoding UTF-16, with a byte order mark (BOM)";
+function describeEncoding(input: Buffer): string {
+  if (decoderFor(input).encoding !== "utf-8") return "the encoding UTF-16, with a byte order mark (BOM)";
   const facts = [
-    start === "efbbbf" && "a UTF-8 byte order mark (BOM) before line 1",
-    !isUtf8(input) && "bytes that are not valid UTF-8, as in Latin-1 text",
+    hasBom(input) && "a UTF-8 byte order mark (BOM) before line 1",
+    !isUtf8(input) && "bytes that are not valid UTF-8, as in Latin-1 text, shown here as \uFFFD",
   ];
   return facts.filter(Boolean).join("; and ");
 }

@@ -1,4 +1,5 @@
-import { decodeText, describeError } from "@gaia/core";
+import { isUtf8 } from "node:buffer";
+import { decoderFor, decodeText, describeError } from "@gaia/core";
 import { MAX_MESSAGE_BYTES, tooLong } from "./limit.ts";
 
 const [LF, CR] = [10, 13];
@@ -51,10 +52,13 @@ async function* splitLines(input: AsyncIterable<Buffer>): AsyncGenerator<string>
   const take = (): string => {
     const line = Buffer.concat(parts);
     [parts, size] = [[], 0];
+    // Decoding would change the line, and `/run` would then act on another name.
+    if (!isUtf8(line))
+      throw new Error("A line of stdin is not valid UTF-8, and was not used. Convert the input with `iconv -t UTF-8`.");
     return decodeText(line);
   };
   for await (const chunk of withCause(input)) {
-    if (previous === undefined && /^(fffe|feff)/.test(chunk.toString("hex", 0, 2)))
+    if (previous === undefined && decoderFor(chunk).encoding !== "utf-8")
       throw new Error("stdin is UTF-16, and lines are read as UTF-8. Pass it through `iconv -f UTF-16 -t UTF-8`.");
     let start = 0;
     for (let at = 0; at < chunk.length; previous = chunk[at++]) {
