@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { calling, machine, needs, needsPrograms } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { eventsOf, inShell } from "./shell.ts";
+import { tuiMachine } from "./tui/screen.ts";
 
 const WRITE = calling("file_write", { path: "x.txt", content: "x\n" });
 const claiming = (answer = "I have created x.txt.") => ({
@@ -15,7 +16,6 @@ describe("a call that nobody could approve", () => {
     [["go"], ""],
     [[], "go\n"],
     [[], "go\n/run true\n"],
-    [["--tui", "go"], ""],
     [["--json-events", "go"], ""],
     [["--json-events"], "go\n/help\n"],
   ])("gives 3 and is named, with %j and the input %j", async ([args, stdin]) => {
@@ -28,12 +28,17 @@ describe("a call that nobody could approve", () => {
     expect(sh("ls")).toBe("");
   });
 
-  it.for([["-p"], [], ["--json-events"]])("gives 3 if it is a read, with %j", async (flags) => {
+  it("gives 3 from a TUI whose piped input has ended", async () => {
+    const { run } = await tuiMachine({ replies: [WRITE, "Created."] });
+    expect(await run(["--tui", "go"])).toMatchObject({ code: 3, stderr: expect.stringMatching(/Not done.*x\.txt/) });
+  });
+
+  it.for(["-p", "--no-tui", "--json-events"])("gives 3 if it is a read, with %s", async (flag) => {
     const { run, sh, lemonade } = await machine({
       replies: [calling("file_read", { path: "~/diary" }), "It is empty."],
     });
     sh("echo PRIVATE > ~/diary");
-    expect(await run([...flags, "go"])).toMatchObject({ code: 3, stderr: expect.stringMatching(/Not done.*diary/) });
+    expect(await run([flag, "go"])).toMatchObject({ code: 3, stderr: expect.stringMatching(/Not done.*diary/) });
     expect(JSON.stringify(lemonade.chats)).not.toContain("PRIVATE");
   });
 

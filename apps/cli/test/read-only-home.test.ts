@@ -9,7 +9,7 @@ it("names a read-only home for sessions and rules, and does the work", async (co
   needsPrograms(context, "bwrap");
   const write = (path) => calling("file_write", { path, content: "x\n" });
   const host = await machine({ replies: [write("a"), write("a2"), "Done."] });
-  const { code, stdout, stderr } = await inShell(host, `printf 'go\\na\\na\\n' | ${READ_ONLY} "$@"`);
+  const { code, stdout, stderr } = await inShell(host, `printf 'go\\na\\n' | ${READ_ONLY} "$@"`);
   expect([code, host.sh("ls")]).toEqual([0, "a\na2\n"]);
   expect(stdout).toContain("Done.");
   expect(stderr).toMatch(/sessions.*read-only.*\n(.*\n)*.*rule holds for this run.*read-only/);

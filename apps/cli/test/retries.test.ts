@@ -6,7 +6,7 @@ const WHOLE = "Remove /tmp/build/cache now.";
 const CUT = { text: "Remove /tmp/build", finish: "dropped" };
 /** Replies that end in `WHOLE`, after text that it does not begin with. */
 const FALSE_STARTS = [
-  ["a dropped stream", [{ text: "Remove /", finish: "cut" }, { text: "Delete /tmp", finish: "dropped" }, WHOLE]],
+  ["a dropped stream", [{ text: "Delete /", finish: "cut" }, { text: "Remove /tmp", finish: "dropped" }, WHOLE]],
   ["repetition", [{ repeat: { text: "again and " } }, WHOLE]],
   ["a lone </think>", [`Delete it all.\nNo.\n</think>\n${WHOLE}`]],
 ];

@@ -141,9 +141,9 @@ describe("lines of stdin", () => {
     expect([code, stdout, stderr.includes("1 MiB"), host.sh("ls")]).toEqual([1, "Answered.\n", true, ""]);
   });
 
-  it.for([[[]], [["--json-events"]]])("are not run with other bytes than they hold, with %j", async ([flags]) => {
+  it.for(["--no-tui", "--json-events"])("are not run with other bytes than they hold, with %s", async (flag) => {
     const { run, sh } = await machine();
-    const { code, stderr } = await run(flags, { stdin: Buffer.from("/run touch a\n/run touch café\n", "latin1") });
+    const { code, stderr } = await run([flag], { stdin: Buffer.from("/run touch a\n/run touch café\n", "latin1") });
     expect([code, stderr, sh("ls")]).toEqual([1, expect.stringContaining("not valid UTF-8"), "a\n"]);
   });
 

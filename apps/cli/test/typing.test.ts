@@ -175,7 +175,7 @@ describe.for([
     const screen = await open({ replies: [WRITE, "Denied."] });
     screen.send("go");
     await (name === "the TUI" ? screen.asks("a always") : screen.shows("Allow?"));
-    screen.type("a\ry\rlast\r");
+    screen.type("a\ry\rlast");
     await screen.shows("last");
     await screen.typeSlowly(" ", 1200);
     screen.type(KEY.ctrl("c"));

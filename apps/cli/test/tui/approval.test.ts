@@ -67,6 +67,7 @@ test("keys typed before the dialog, or as it appears, go to the input line", asy
   const reply = gate();
   const screen = await tui({ replies: [{ ...running("touch m"), gate: reply.opened }, "Fine."] });
   screen.send("go");
+  await screen.shows("esc cancels");
   screen.type("ya");
   await screen.shows("› ya");
   // Stopped, the program finds the reply and the key waiting at once.
