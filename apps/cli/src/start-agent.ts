@@ -3,7 +3,7 @@ import { BashAgent, type BashAgentOptions, type Config, optionsFromFlags, sessio
 import { type ChatModel, describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
 import { type Args, UsageError } from "./args.ts";
 import { withDebugLog } from "./debug-log.ts";
-import { allowEarlierInputs } from "./input/saved-inputs.ts";
+import { afterResume } from "./resumed.ts";
 
 /** What a mode contributes to the agent. */
 export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal"> {
@@ -35,7 +35,7 @@ export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promis
   const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
   const wrapModel = args.debug ? (model: ChatModel): ChatModel => withDebugLog(model, log) : undefined;
   const agent = await BashAgent.open({ ...hooks, ...options, session, wrapModel });
-  if (args.resume || args.continue) await allowEarlierInputs({ agent, config });
+  if (args.resume || args.continue) await afterResume({ agent, config });
   return { agent, config, store };
 }
 

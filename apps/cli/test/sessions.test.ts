@@ -24,6 +24,17 @@ it("closes a call that kill -9 left open, and does not run it again", async () =
   expect(sh("cat runs")).toBe("x\n");
 });
 
+it.for([
+  ["the model's", "go\n", [calling("bash_execute", { command: "dir=build" }), "Set."], 1],
+  ["the user's", "go\n/run dir=build\n", ["Hello."], 1],
+  ["no", "go\n", ["Hello."], 0],
+])("tells the model once that variables are gone after %s command", async ([, stdin, replies, times]) => {
+  const { run, lemonade } = await machine({ replies: [...replies, "One.", "Two."] });
+  await run(["-y"], { stdin });
+  for (const query of ["first", "second"]) await run(["-cp", query]);
+  expect(JSON.stringify(lemonade.chats.at(-1).messages).split("shell variables, functions")).toHaveLength(times + 1);
+});
+
 it("brings whole turns back from a torn file, and keeps the next one", async () => {
   const { run, home, lemonade } = await machine({ replies: (_, index) => `answer ${index}` });
   await run([], { stdin: "1\n2\n3\n4\n5\n" });

@@ -1,4 +1,4 @@
-import { allowEarlierInputs } from "../input/saved-inputs.ts";
+import { afterResume } from "../resumed.ts";
 import { newSession, openSession } from "../start-agent.ts";
 import { describeSession, describeSize } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
@@ -79,7 +79,7 @@ async function history(argument: string, { agent, config, store, frontend }: Com
   if (!id || id === agent.session?.id) return true;
   const session = await openSession(store, id);
   await agent.useSession(session);
-  await allowEarlierInputs({ agent, config });
+  await afterResume({ agent, config });
   frontend.showConversation(agent.conversation.entries);
   for (const warning of session.warnings) frontend.show(warning, "warning");
   frontend.show(`Resumed ${id}.`, "info");
