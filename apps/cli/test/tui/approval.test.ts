@@ -42,18 +42,18 @@ test.each([
   });
   screen.send("go");
   await screen.asks(`$ ${first}`);
-  screen.type("a");
+  screen.send("a");
   await screen.asks(`$ ${second}`);
   screen.type("n");
   await screen.shows("Done.");
   expect(screen.host.sh("ls")).toBe("bin\n");
 });
 
-test("a saves the rule that the dialog names, and /permissions removes it", async () => {
+test("a and enter save the rule that the dialog names, and /permissions removes it", async () => {
   const screen = await tui({ replies: [running("wc -l /dev/null"), "One.", running("wc -c /dev/null")] });
   screen.send("go");
   await screen.asks("allows, in this project: `wc` commands");
-  screen.type("a");
+  screen.send("a");
   await screen.shows("One.");
   screen.send("/permissions");
   await screen.offers("`wc` commands, in this project");
@@ -67,6 +67,7 @@ test("keys typed before the dialog, or as it appears, go to the input line", asy
   const reply = gate();
   const screen = await tui({ replies: [{ ...running("touch m"), gate: reply.opened }, "Fine."] });
   screen.send("go");
+  await screen.shows("esc cancels");
   screen.type("ya");
   await screen.shows("› ya");
   // Stopped, the program finds the reply and the key waiting at once.
