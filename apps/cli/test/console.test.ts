@@ -45,13 +45,13 @@ describe("approval", () => {
     expect([stdout, prompts(stderr)]).toEqual([expect.stringContaining("1  `git tag` commands, in this project"), 1]);
   });
 
-  it("lets always cover the project's files, but not .git or the outside", async () => {
+  it("lets write:. cover the project's files, but not .git or the outside", async () => {
     const write = (path) => calling("file_write", { path, content: "x\n" });
     const { run, sh } = await machine({
       replies: [write("a"), write("sub/b"), write(".git/hooks/pre-commit"), write("~/c"), "Done."],
     });
     sh("git init -q");
-    expect(prompts((await run([], lines("go", "a", "n", "n"))).stderr)).toBe(3);
+    expect(prompts((await run(["--allow", "write:."], lines("go", "n", "n"))).stderr)).toBe(2);
     expect(sh("ls a sub/b; ls ~/c .git/hooks/pre-commit 2>/dev/null || true")).toBe("a\nsub/b\n");
   });
 

@@ -62,6 +62,8 @@ export class BashAgent {
         machineFacts(workspace),
       ]);
       const agent = new BashAgent(options, workspace, ...knowledge);
+      const names = agent.tools.tools.map((tool) => tool.name);
+      for (const rule of options.allow ?? []) agent.rules.grant(await parseRule(rule, names, workspace));
       // A resumed session goes on where its shell was, unless that folder has gone since.
       const { cwd } = agent.tools.state;
       if ((await workspace.stat(cwd).catch(() => undefined))?.kind !== "directory") agent.#moveTo(workspace.root);
@@ -102,12 +104,9 @@ export class BashAgent {
         written.push(path);
       },
     });
-    const names = this.tools.tools.map((tool) => tool.name);
-    const granted = (options.allow ?? []).map((rule) => parseRule(rule, names));
     this.rules = new RuleBook({
       file: join(config.dataFolder, "security", "allowed_tools.json"),
       project,
-      granted,
       onWarning,
     });
     this.#strategy = {

@@ -1,10 +1,11 @@
-import type { Approver } from "@gaia/core";
+import { isAbsolute } from "node:path";
+import { type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
 import { ConfigError } from "./config.ts";
 
 const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
-export function parseRule(text: string, toolNames: readonly string[]): string {
+export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
   const typed = text.trim();
   const [, kind = toolNames.includes(typed) ? "tool" : "run", rest = typed] = RULE_KINDS.exec(typed) ?? [];
   const value = rest.trim();
@@ -13,9 +14,13 @@ export function parseRule(text: string, toolNames: readonly string[]): string {
   };
   if (value === "") refuse("it names nothing to allow");
   if (kind === "tool" && !toolNames.includes(value)) refuse(`the tools are ${toolNames.join(", ")}`);
-  if (kind === "run" && !/^[\w./+@[-]+( +\w[\w.:-]*){0,2}$/.test(value)) {
+  if (kind === "run" && !/^([\w./+@[-]+|:)( +\w[\w.:-]*){0,2}$/.test(value)) {
     refuse(`give a program, with its subcommand if it has one, or the whole command as "exact:${value}"`);
   }
+  if (kind === "read")
+    return (
+      (await ruleForPath(value, workspace)) ?? refuse("give one file or folder, such as read:.env or read:~/notes")
+    );
   if (kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
   const parts = value.split("/").filter((part) => part !== "" && part !== ".");
   if (/^[/~]|\*/.test(value) || parts.includes(".."))
@@ -23,16 +28,32 @@ export function parseRule(text: string, toolNames: readonly string[]): string {
   return `write:${parts.join("/") || "."}`;
 }
 
+/** As for `write:`, a relative path starts at the project's root. Undefined for a glob, a variable or `~user`. */
+async function ruleForPath(written: string, workspace: Workspace): Promise<string | undefined> {
+  const real = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(() => undefined);
+  const project = await findProjectRoot(workspace);
+  const home = (await real(homeFolder(workspace))) ?? homeFolder(workspace);
+  const given = written.replace(/^~(?=\/|$)/, () => home).replace(/(?<=.)\/+$/, "");
+  // `..` is left in, as it goes up from where a link leads.
+  const path = await real(isAbsolute(given) ? given : `${project}/${given}`);
+  if (path === undefined) return undefined;
+  const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(() => undefined));
+  return unexpanded ? undefined : readRule(path, project, home);
+}
+
 /** Denies every call, telling the model what to do instead and the user which flags would have allowed it. */
 export function unattended(warn: (message: string) => void): Approver {
-  return async ({ tool, savableRules }) => {
+  return async ({ tool, intent: { scopes = [] }, savableRules }) => {
     const rules = savableRules.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
-    const narrow = rules !== "" && rules.length <= 200 ? `, or ${rules}` : ", or --allow with a rule";
-    warn(`${tool} was denied, as there is nobody to ask. To allow it, pass --yes or --sandbox${narrow}.`);
-    return {
-      allow: false,
-      unattended: true,
-      reason: "Nobody is here to approve it. Do not try again: put the script or command in your answer instead.",
-    };
+    const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
+    const reads = scopes.some((scope) => scope.some((rule) => rule.startsWith("read:")));
+    // The sandbox hides private files, so it is no way to read one.
+    const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
+    warn(`${tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
+    const advice = reads
+      ? "It reads something private, and nobody is here to approve that. Do not try to read it another way: go on " +
+        "without it, and say in your answer what you could not read."
+      : "Nobody is here to approve it. Do not try again: put the script or command in your answer instead.";
+    return { allow: false, unattended: true, reason: advice };
   };
 }

@@ -21,7 +21,7 @@ export type { ApprovalRequest, Approver, Decision } from "./permissions/approval
 export { holdsCredentials, isCredentialFile } from "./permissions/credential-files.ts";
 export { planRead } from "./permissions/plan-read.ts";
 export { ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
-export { type Rule, RuleBook, type RuleBookOptions } from "./permissions/rule-book.ts";
+export { canBeSaved, type Rule, RuleBook, type RuleBookOptions, typedOnly } from "./permissions/rule-book.ts";
 export { writeScope } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";

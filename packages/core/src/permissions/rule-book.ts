@@ -21,10 +21,24 @@ export interface RuleBookOptions {
   onWarning?: (message: string) => void;
 }
 
+const TYPED = "typed:";
+
+/** In a scope: this rule counts only if the user granted it for this run. "Always" never offers it. */
+export function typedOnly(rule: string): string {
+  return TYPED + rule;
+}
+
+/** Whether "always" may save a rule of a scope. */
+export function canBeSaved(rule: string): boolean {
+  return !rule.startsWith(TYPED);
+}
+
 /** The rules under which `confirm` calls run unasked. The file is read anew for each call, so edits apply at once. */
 export class RuleBook {
   readonly #options: RuleBookOptions;
   readonly #granted: Set<string>;
+  /** What "always" could not save. It holds for this run, but covers no more than it would have if saved. */
+  readonly #unsaved = new Set<string>();
   readonly #warned = new Set<string>();
 
   constructor(options: RuleBookOptions) {
@@ -36,7 +50,7 @@ export class RuleBook {
     const { file, project } = this.#options;
     const stored = await readRuleFile(file).catch((error: unknown) => this.#warn(describeError(error)));
     return [
-      ...[...this.#granted].map((rule): Rule => ({ rule, source: "run" })),
+      ...[...new Set([...this.#granted, ...this.#unsaved])].map((rule): Rule => ({ rule, source: "run" })),
       ...(stored?.project_rules[project] ?? []).map((rule): Rule => ({ rule, source: "project" })),
       ...(stored?.allowed_tools ?? []).map((name): Rule => ({ rule: `tool:${name}`, source: "everywhere" })),
     ];
@@ -44,7 +58,8 @@ export class RuleBook {
 
   /** Whether a tool may do something without asking. */
   async covers(scope: Scope, tool: string): Promise<boolean> {
-    return (await this.list()).some(({ rule }) => rule === `tool:${tool}` || scope.includes(rule));
+    const held = this.#held(await this.list());
+    return held.has(`tool:${tool}`) || scope.some((rule) => held.has(rule));
   }
 
   /** Adds a rule for this run only. */
@@ -60,7 +75,7 @@ export class RuleBook {
         project_rules[project] = [...new Set([...(project_rules[project] ?? []), ...rules])];
       });
     } catch (error) {
-      for (const rule of rules) this.#granted.add(rule);
+      for (const rule of rules) this.#unsaved.add(rule);
       this.#warn(`The rule holds for this run only, as it could not be saved: ${describeError(error)}`);
     }
   }
@@ -68,7 +83,11 @@ export class RuleBook {
   /** Takes a rule back. Rejects if the file cannot be changed. */
   async remove({ rule, source }: Rule): Promise<void> {
     const { file, project } = this.#options;
-    if (source === "run") return void this.#granted.delete(rule);
+    if (source === "run") {
+      this.#granted.delete(rule);
+      this.#unsaved.delete(rule);
+      return;
+    }
     await updateRuleFile(file, (stored) => {
       const left = (stored.project_rules[project] ?? []).filter((saved) => saved !== rule);
       if (source === "everywhere")
@@ -81,13 +100,22 @@ export class RuleBook {
   /** An approver that lets covered calls through, asks about the others, and saves what is always allowed. */
   approver(ask: Approver): Approver {
     return async (request, signal) => {
-      const held = new Set((await this.list()).map(({ rule }) => rule));
-      const missing = missingRules(request, held);
+      // "Always" for a tool was said of an ordinary call, so one with a warning asks all the same.
+      const flagged = Boolean(request.intent.warnings?.length);
+      const rules = (await this.list()).filter(
+        ({ rule, source }) =>
+          !flagged || !rule.startsWith("tool:") || source === "everywhere" || this.#granted.has(rule),
+      );
+      const missing = missingRules(request, this.#held(rules), flagged);
       if (missing?.length === 0) return { allow: true };
       const decision = await ask({ ...request, savableRules: missing ?? [] }, signal);
       if (decision.allow && decision.always && missing) await this.save(missing);
       return decision;
     };
+  }
+
+  #held(rules: readonly Rule[]): Set<string> {
+    return new Set([...rules.map(({ rule }) => rule).filter(canBeSaved), ...[...this.#granted].map(typedOnly)]);
   }
 
   #warn(message: string): undefined {
@@ -97,9 +125,24 @@ export class RuleBook {
 }
 
 /** The rules that it would take to cover a call, or undefined if no narrow rule can. */
-function missingRules({ tool, intent }: ApprovalRequest, held: ReadonlySet<string>): string[] | undefined {
+function missingRules(
+  { tool, intent }: ApprovalRequest,
+  held: ReadonlySet<string>,
+  flagged: boolean,
+): string[] | undefined {
   if (held.has(`tool:${tool}`)) return [];
   const open = (intent.scopes ?? [[`tool:${tool}`]]).filter((scope) => !scope.some((rule) => held.has(rule)));
-  const rules = open.flatMap((scope) => scope.slice(0, 1));
-  return rules.length === open.length ? [...new Set(rules)] : undefined;
+  const rules = open.flatMap((scope) => ruleToOffer(scope) ?? []);
+  if (rules.length < open.length || (flagged && rules.includes(`tool:${tool}`))) return undefined;
+  // The rule for a whole command makes those for its parts needless.
+  const forAll = rules.find((rule) => open.every((scope) => scope.includes(rule)));
+  return forAll === undefined ? [...new Set(rules)] : [forAll];
+}
+
+/** The first of a scope. For a write it is the file that the user saw, wherever that stands among its folders. */
+function ruleToOffer(scope: Scope): string | undefined {
+  const rules = scope.filter(canBeSaved);
+  if (!rules[0]?.startsWith("write:")) return rules[0];
+  const paths = rules.filter((rule) => rule.startsWith("write:") && rule !== "write:.");
+  return paths.toSorted((a, b) => b.length - a.length)[0];
 }

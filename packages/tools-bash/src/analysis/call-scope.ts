@@ -1,11 +1,13 @@
-import type { Scope } from "@gaia/core";
-import { listed, programName } from "./argument-tests.ts";
+import type { ReadRestriction, Scope } from "@gaia/core";
+import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
-import { DESTRUCTIVE } from "./destructive-rules.ts";
-import { COVERED_EXACTLY, ruleFor, SAVED_EXACTLY, WITH_SUBCOMMANDS } from "./program-rules.ts";
-import { mayHideOptions, type ShellWord } from "./shell-word.ts";
+import { exactRules } from "./exact-rules.ts";
+import { harmlessCall, tableEntry } from "./harmless-call.ts";
+import { namedCall } from "./named-call.ts";
+import { STEERING } from "./program-rules.ts";
+import type { ShellView } from "./shell-view.ts";
 
-/** A scope and, when it is empty, the reason. */
+/** A scope, and what the user should know of it: why it is empty, or what private thing it is for. */
 export interface Coverage {
   scope: Scope;
   why?: string;
@@ -13,72 +15,62 @@ export interface Coverage {
 
 /** The command that a call is part of. */
 export interface WholeCommand {
-  text: string;
-  dynamic: boolean;
-  redefined?: ReadonlySet<string>;
+  /** The rules for its whole text. */
+  exact: Scope;
+  /** Whether that text could do something else another time. */
+  varies: boolean;
+  /** Whether one of its calls changes how the shell runs the others. */
+  steered: boolean;
 }
 
-/** The rules that permit one call, narrowest first. */
-export function callScope(call: Call, whole: WholeCommand): Coverage {
-  const [program, ...given] = call.words;
-  const exactly = (reason: string, ...wider: string[]): Coverage => {
-    // `exact:bash` would cover whatever is piped into it, so a call that is fed stands for the whole command.
-    const varies = [...call.assignments, ...call.words].some((word) => word.dependsOn === "state");
-    const unknown = varies || (call.fed && whole.dynamic);
-    if (unknown) return { scope: [], why: `${reason}, and what it is given is only known when it runs.` };
-    return { scope: [`exact:${call.fed ? whole.text : call.text}`, ...wider] };
-  };
-  if (!program) return exactly("An assignment can change what later commands do");
-  const written = program.value;
-  if (program.dependsOn !== "nothing") return { scope: [], why: `What ${written} names is only known when it runs.` };
-  if (whole.redefined?.has(written)) return { scope: [], why: `${written} is an alias or a function in this shell.` };
-  if (call.assignments.length > 0) return exactly(`A variable set before ${written} can change what it does`);
-  // With a space in it, a name would pass for a program and its subcommand.
-  if (!/^[^\s%]+$/.test(written)) return exactly(`${written} is an unusual name`);
-
-  const name = programName(written);
-  const words = name === "git" ? withoutHarmlessGitOptions(given) : given;
-  const args = words.map((word) => word.value);
-  const hazard = ruleFor(COVERED_EXACTLY, name, args)?.reason ?? variableHazard(name, words);
-  if (hazard) return exactly(`${written} ${hazard}`);
-  const subcommands = listed(WITH_SUBCOMMANDS, name);
-  const guarded = subcommands || COVERED_EXACTLY.some((rule) => listed(rule.programs, name));
-  if (guarded && given.some(mayHideOptions)) return exactly(`${written} has options that run or write things`);
-
-  const run = `run:${written}`;
-  const powerful = ruleFor(SAVED_EXACTLY, name, args);
-  if (powerful) return exactly(`${written} ${powerful.reason}`, run);
-  if (ruleFor(DESTRUCTIVE, name, args)) return exactly(`${written} is destructive here`);
-  // A relative path names another file in every folder.
-  if (/^[^/].*\//.test(written)) return exactly(`${written} is a script or program given by its path`, run);
-  if (!subcommands) return { scope: [run] };
-  const [subcommand = ""] = args;
-  if (/^\w[\w:-]*$/.test(subcommand)) return { scope: [`${run} ${subcommand}`, run] };
-  const informs = args.length === 0 || (args.length === 1 && /^--(version|help)$/.test(subcommand));
-  return exactly(`${written} has options before its subcommand`, ...(informs ? [run] : []));
+/** Whether a call can change what the names and words of other calls mean. */
+export function steersShell({ words, text }: Call): boolean {
+  const name = words[0]?.value;
+  if (/^set( [-+][eux]+| [-+][eux]*o pipefail)+$/.test(text)) return false;
+  return name === undefined || listed(`${STEERING} source . eval exec builtin`, name);
 }
 
-/** `git -C dir status` does no more than `cd dir; git status`. */
-function withoutHarmlessGitOptions(words: readonly ShellWord[]): readonly ShellWord[] {
-  let start = 0;
-  for (;;) {
-    const option = words[start]?.value;
-    if (option === "--no-pager" || option === "-P") start += 1;
-    else if (option === "-C" && words[start + 1]?.dependsOn === "nothing") start += 2;
-    else return words.slice(start);
+/** The rules that permit one call: every scope is needed, and the first rule of each is the one to offer. */
+export async function callCoverage(call: Call, whole: WholeCommand, view: ShellView): Promise<Coverage[]> {
+  const [program] = call.words;
+  const written = program?.value ?? "an assignment";
+  if (program && program.dependsOn !== "nothing") return none(`What ${written} names is only known when it runs.`);
+  if (program && view.redefined?.has(written)) return none(`${written} is an alias or a function in this shell.`);
+
+  const exact = await exactly(call, whole, view);
+  const harmless = whole.steered ? undefined : await harmlessCall(call, view);
+  const entry = tableEntry(call);
+  // `--version` is in the table for every program, which says nothing of the program's other uses.
+  const undescribed = !entry || entry.subcommand[0] === "--version";
+  const wide = harmless ?? (undescribed ? await namedCall(call, view) : undefined);
+  const { rules = [], restrictions = [] } = wide ?? {};
+  const offered = harmless?.named && restrictions.length === 0;
+  const why = exact.length === 0 && !offered ? `What ${written} is given is only known when it runs.` : undefined;
+  return [
+    { scope: offered ? [...rules, ...exact, ...whole.exact] : [...exact, ...rules], why },
+    ...readCoverage(restrictions, exact),
+  ];
+}
+
+/** A private file is covered by its `read:` rule, but "always" saves only the command that the user saw. */
+export function readCoverage(restrictions: readonly ReadRestriction[], exact: Scope): Coverage[] {
+  return restrictions.map(({ path, reason, scope }) => ({
+    scope: [...exact, ...scope],
+    why: `It reads ${path}, which needs your approval because ${reason}.`,
+  }));
+}
+
+async function exactly(call: Call, whole: WholeCommand, view: ShellView): Promise<Scope> {
+  const [folder, ...others] = call.folders ?? [];
+  const expands = [...call.assignments, ...call.words].some((word) => word.dependsOn === "state");
+  // `exact:bash` would cover whatever is piped into it, so such a call stands for the whole command.
+  const alone = folder !== undefined && others.length === 0 && !call.fed && !expands;
+  if (alone && (!whole.steered || steersShell(call))) {
+    return [...(await exactRules(call.text, [call], folder, view)), ...whole.exact];
   }
+  return whole.varies ? [] : whole.exact;
 }
 
-/** `printf -v` and `test -v` take a variable's name, and bash runs the substitutions in its subscript. */
-function variableHazard(name: string, words: readonly ShellWord[]): string | undefined {
-  const mayBeV = (word: ShellWord): boolean =>
-    word.value.startsWith("-v") || (mayHideOptions(word) && !(word.single && /^[\w%./ ]/.test(word.value)));
-  if (name === "printf") return words[0] && mayBeV(words[0]) ? "may set a variable" : undefined;
-  if (name !== "test" && name !== "[") return undefined;
-  const evaluates = words.some((word, index) => {
-    const next = words[index + 1];
-    if (mayHideOptions(word) && !word.single && !/^\$[?#]$/.test(word.value)) return true;
-    return mayBeV(word) && next !== undefined && (next.dependsOn !== "nothing" || next.value.includes("["));
-  });
-  return evaluates ? "may evaluate a variable's subscript" : undefined;
+function none(why: string): Coverage[] {
+  return [{ scope: [], why }];
 }

@@ -1,10 +1,17 @@
-import { homeFolder, type Intent, type ToolContext, type Workspace, writeScope } from "@gaia/core";
-import { type Coverage, callScope } from "./call-scope.ts";
-import type { Opening } from "./command-parts.ts";
-import { diskWarning } from "./destructive-rules.ts";
+import { canBeSaved, type Intent, type ToolContext } from "@gaia/core";
+import type { SyntaxNode } from "unbash";
+import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
+import { callWarnings } from "./call-warnings.ts";
+import { commandParts, type Folders } from "./command-parts.ts";
+import { exactRules } from "./exact-rules.ts";
+import { listCoverage, openingCoverage, overwriteWarnings } from "./opening-scope.ts";
+import { shellView } from "./shell-view.ts";
+import { type ShellWord, shellWord } from "./shell-word.ts";
+import { UsedValues } from "./used-values.ts";
 
-/** More redirections than this are not looked up one by one. */
-const MAX_OPENINGS = 200;
+/** More calls, redirections and loops than this are not looked up one by one. */
+const MAX_PARTS = 500;
+const MAX_REASONS = 3;
 
 /**
  * What a shell command would do, as the rules that would permit each part and the reasons why it could destroy
@@ -15,68 +22,51 @@ export async function commandIntent(
   context: ToolContext,
   known?: { redefined: ReadonlySet<string> },
 ): Promise<Intent> {
-  // The parser is only worth loading once somebody is asked.
-  const [{ commandParts, possiblePaths }, { callWarnings }] = await Promise.all([
-    import("./command-parts.ts"),
-    import("./call-warnings.ts"),
-  ]);
-  const { workspace, state } = context;
-  const redefined = known?.redefined;
-  const place = { cwd: state.cwd, home: homeFolder(workspace), cdpath: Boolean(workspace.env.CDPATH), redefined };
-  const { calls, openings, unknowns, dynamic } = commandParts(command, place);
-  const text = command.replace(/^[ \t\n]+|(?<![\\ \t\n])[ \t\n]+$/g, "");
-  const coverage: Coverage[] = [
-    ...unknowns.map((why) => ({ scope: [], why })),
-    ...calls.map((call) => callScope(call, { text, dynamic, redefined })),
-  ];
-  const warnings = callWarnings(calls, place);
-
+  const view = await shellView(context, known?.redefined);
+  const lists: { words: ShellWord[]; folders: Folders }[] = [];
+  let script: SyntaxNode | undefined;
+  const { calls, openings, unknowns } = commandParts(command, view, (node, folders) => {
+    script ??= node;
+    if (node.type === "For") lists.push({ words: (node.wordlist ?? []).map(shellWord), folders });
+  });
   // Opening /dev/stdout opens whatever is behind it anew, even a file that `1<file` opened only for reading.
   const reads = openings.some(({ mode, target }) => mode === "read" && target.value !== "/dev/null");
   const harmless = reads ? /^\/dev\/null$/ : /^\/dev\/(null|stdout|stderr)$/;
   const files = openings.filter(({ target }) => !harmless.test(target.value));
-  if (files.length > MAX_OPENINGS) coverage.push({ scope: [], why: "It has too many redirections to analyse." });
-  for (const opening of files.slice(0, MAX_OPENINGS)) {
-    const paths = possiblePaths(opening.target, opening.folders, place.home);
-    coverage.push(...(await openingCoverage(workspace, opening, paths)));
-    if (opening.mode !== "read") warnings.push(...(await overwriteWarnings(workspace, opening, paths ?? [])));
-  }
+  const warnings = callWarnings(calls, view);
+  for (const file of files.slice(0, MAX_PARTS))
+    warnings.push(...(await overwriteWarnings(file, view.workspace, view.home)));
+  const intent = { summary: "Run a command", command, warnings: [...new Set(warnings)] };
 
-  // A rule for the whole text covers each part that any rule could.
-  const whole = `exact:${text}`;
-  const scopes = [...new Map(coverage.map(({ scope }) => [JSON.stringify(scope), scope])).values()].map((scope) =>
-    scope.length === 0 || scope.includes(whole) ? scope : [...scope, whole],
-  );
-  const reasons = new Set(coverage.flatMap(({ why }) => why ?? []));
-  return {
-    summary: "Run a command",
-    command,
-    scopes: scopes.length > 0 ? scopes : [[whole]],
-    warnings: [...new Set(warnings)],
-    ...(reasons.size > 0 && { detail: ["No rule can cover this command:", ...[...reasons].slice(0, 3)].join("\n") }),
+  if (calls.length + files.length + lists.length > MAX_PARTS) unknowns.push("It has too many parts to analyse.");
+  if (!script || unknowns.length > 0) return { ...intent, ...explained(unknowns.map((why) => ({ scope: [], why }))) };
+
+  const values = new UsedValues();
+  values.read(script);
+  const text = command.replace(/^[ \t\n]+|(?<![\\ \t\n])[ \t\n]+$/g, "");
+  const exact = await exactRules(text, calls, view.cwd, view);
+  const whole = { exact, varies: values.varies, steered: calls.some(steersShell) };
+  const coverage: Coverage[] = [...values.foreign].map((name) => ({
+    scope: exact,
+    why: `It uses $${name}, whose value is not shown here.`,
+  }));
+  for (const call of calls) coverage.push(...(await callCoverage(call, whole, view)));
+  for (const file of files) coverage.push(...(await openingCoverage(file, whole, view)));
+  for (const list of lists) coverage.push(...(await listCoverage(list, whole, view)));
+  return { ...intent, ...explained(coverage.length > 0 ? coverage : [{ scope: exact }]) };
+}
+
+function explained(coverage: readonly Coverage[]): Pick<Intent, "scopes" | "detail"> {
+  const scopes = new Map(coverage.map(({ scope }) => [JSON.stringify(scope), [...new Set(scope)]]));
+  const reasons = (savable: boolean): string[] => {
+    const all = [...new Set(coverage.flatMap(({ scope, why }) => (scope.some(canBeSaved) === savable && why) || []))];
+    return all.length > MAX_REASONS ? [...all.slice(0, MAX_REASONS), `And ${all.length - MAX_REASONS} more.`] : all;
   };
-}
-
-async function openingCoverage(workspace: Workspace, opening: Opening, paths?: string[]): Promise<Coverage[]> {
-  const { value, dependsOn } = opening.target;
-  if (/^\/dev\/(tcp|udp)\//.test(value)) return [{ scope: [], why: `${value} is a network connection.` }];
-  if (opening.mode === "read" && dependsOn === "nothing") return [];
-  if (!paths) return [{ scope: [], why: `Where ${value} leads is only known when it runs.` }];
-  // These lead to one place for this process and to another for the shell.
-  const perProcess = /^\/+(proc|dev)\//.test(value);
-  return Promise.all(
-    paths.map(async (path) => {
-      const scope = perProcess ? [] : await writeScope(workspace, path);
-      return scope.length > 0 ? { scope } : { scope, why: `${value} is not one of the project's own files.` };
-    }),
-  );
-}
-
-async function overwriteWarnings(workspace: Workspace, { target, mode }: Opening, paths: string[]): Promise<string[]> {
-  const disk = diskWarning(target.value);
-  if (disk) return [disk];
-  if (mode !== "overwrite" || target.value.startsWith("/dev/std")) return [];
-  const found = await Promise.all(paths.map((path) => workspace.stat(path).catch(() => undefined)));
-  const exists = found.some((stat) => stat?.kind === "file" && stat.size > 0);
-  return exists ? [`> overwrites ${target.value}, which already exists.`] : [];
+  const obstacles = reasons(false);
+  const lines = [
+    ...reasons(true),
+    ...(obstacles.length > 0 ? ["No rule can be saved for this command:"] : []),
+    ...obstacles,
+  ];
+  return { scopes: [...scopes.values()], ...(lines.length > 0 && { detail: lines.join("\n") }) };
 }

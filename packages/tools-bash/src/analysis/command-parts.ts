@@ -22,6 +22,8 @@ export interface Call {
 export interface Opening {
   target: ShellWord;
   mode: "read" | "append" | "overwrite";
+  /** Whether the command can read the file through it, as it also can with `<>`. */
+  readable: boolean;
   folders: Folders;
 }
 
@@ -31,8 +33,6 @@ export interface CommandParts {
   openings: Opening[];
   /** Why the calls and openings may not be everything. */
   unknowns: string[];
-  /** Whether any of it depends on a variable or on a command's output. */
-  dynamic: boolean;
   /** Whether the parser read all of it as bash would. */
   parsed: boolean;
 }
@@ -53,7 +53,6 @@ const MAX_FOLDERS = 8;
 const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin", "command", "trap"]);
 /** Nodes whose only hidden effect is a failure to parse. */
 const PARSED_APART = new Set(["Script", "CommandExpansion", "ProcessSubstitution"]);
-const EXPANSIONS = new Set(["SimpleExpansion", "ParameterExpansion", "CommandExpansion", "ArithmeticExpansion"]);
 
 /** Takes a command apart without running any of it. */
 export function commandParts(command: string, place: ShellPlace, onNode?: NodeListener): CommandParts {
@@ -78,7 +77,7 @@ export function possiblePaths(word: ShellWord, folders: Folders, home: string): 
 }
 
 class Walk {
-  readonly parts: CommandParts = { calls: [], openings: [], unknowns: [], dynamic: false, parsed: true };
+  readonly parts: CommandParts = { calls: [], openings: [], unknowns: [], parsed: true };
   readonly #place: ShellPlace;
   readonly #onNode: NodeListener | undefined;
   #folders: Folders;
@@ -102,7 +101,6 @@ class Walk {
     if (unknown) this.parts.unknowns.push(unknown);
     if (unknown && PARSED_APART.has(node.type)) this.parts.parsed = false;
     this.#onNode?.(node, before);
-    if (EXPANSIONS.has(node.type)) this.parts.dynamic = true;
 
     switch (node.type) {
       case "Command":
@@ -162,7 +160,7 @@ class Walk {
     if (duplicates || piped) return;
     const keeps = operator.endsWith(">>") || operator === "<>";
     const mode = operator === "<" ? "read" : keeps ? "append" : "overwrite";
-    this.parts.openings.push({ target: word, mode, folders: this.#folders });
+    this.parts.openings.push({ target: word, mode, readable: operator.startsWith("<"), folders: this.#folders });
   }
 
   /** In `cd a && b`, b runs only in a. After the chain, or an `||`, any step may have failed. */

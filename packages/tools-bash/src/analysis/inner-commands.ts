@@ -49,7 +49,7 @@ const PLAIN_WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
   }),
 );
 
-const ECHO: ShellWord = { value: "echo", dependsOn: "nothing", tilde: false, single: true };
+const ECHO: ShellWord = { value: "echo", text: "echo", dependsOn: "nothing", tilde: false, single: true };
 
 /** Looks one step through a wrapper, `find -exec`, `sh -c` or `trap`. */
 export function innerCommands(program: string, args: readonly ShellWord[]): InnerCommands {

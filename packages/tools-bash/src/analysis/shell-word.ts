@@ -4,6 +4,10 @@ import type { CommandArgument, WordPart } from "unbash";
 export interface ShellWord {
   /** Without quotes; expansions stay as written. */
   value: string;
+  /** As written. */
+  text: string;
+  /** Undefined for a word that is all plain text. */
+  parts?: readonly WordPart[];
   /** `files` is a glob, `braces` a brace expansion, and `state` a variable or a command's output. */
   dependsOn: "nothing" | "files" | "braces" | "state";
   /** Whether it starts with an unquoted `~`. */
@@ -18,6 +22,9 @@ export function shellWord(node: CommandArgument): ShellWord {
   const parts = (inner.type === "Word" ? [inner] : inner.elements).flatMap((word) => word.parts ?? []);
   return {
     value: node.type === "Word" ? node.value : node.text,
+    text: node.text,
+    // An assignment's value is not the whole word.
+    parts: node.type === "Word" ? node.parts : undefined,
     dependsOn: dependence(parts),
     tilde: node.text.startsWith("~"),
     single: parts.every((part) =>

@@ -1,0 +1,156 @@
+import type { WordPart } from "unbash";
+import type { ShellView } from "./shell-view.ts";
+import type { ShellWord } from "./shell-word.ts";
+
+/** Stands for text that is only known when the command runs. No real argument can hold it. */
+export const UNKNOWN = "\0";
+/** Stands for any wildcard. A command that holds this character is never analysed. */
+const WILDCARD = "\x01";
+const MAX_ARGUMENTS = 2000;
+
+/** A word as the program would get it. */
+export interface Argument {
+  text: string;
+  /** Whether a glob gave it. */
+  globbed: boolean;
+}
+
+export interface Expansion {
+  args: Argument[];
+  /** The folders whose names the globs went through. */
+  listed: string[];
+}
+
+/**
+ * What bash would make of some words in a folder, or undefined when there is no telling. `?` and `[ab]` count as `*`,
+ * so a glob may give more names than bash would, but never fewer.
+ */
+export async function expandWords(
+  words: readonly ShellWord[],
+  folder: string | undefined,
+  view: ShellView,
+): Promise<Expansion | undefined> {
+  const expansion: Expansion = { args: [], listed: [] };
+  for (const word of words) {
+    const texts = spellings(word, folder, view);
+    if (!texts) return undefined;
+    for (const { pattern, literal } of texts) {
+      const matches = pattern.includes(WILDCARD) ? await glob(pattern, folder, view, expansion.listed) : [];
+      if (!matches) return undefined;
+      // Bash passes a glob on as written when it matches nothing, and it may match less than it does here.
+      const asWritten = matches.length === 0 || /[?[]/.test(literal) ? [literal] : [];
+      expansion.args.push(...[...matches, ...asWritten].map((text) => ({ text, globbed: matches.length > 0 })));
+      if (expansion.args.length > MAX_ARGUMENTS) return undefined;
+    }
+    // What is not quoted can split, so two words stand for any number.
+    if (!word.single && texts[0]?.literal.includes(UNKNOWN)) expansion.args.push({ text: UNKNOWN, globbed: false });
+  }
+  return expansion;
+}
+
+/** Whether a name fits a pattern, given as the pieces between its wildcards. */
+export function fitsPieces(name: string, [first = "", ...others]: readonly string[]): boolean {
+  const last = others.pop();
+  if (last === undefined) return name === first;
+  let end = first.length;
+  for (const piece of others) {
+    const found = name.indexOf(piece, end);
+    if (found < 0) return false;
+    end = found + piece.length;
+  }
+  return name.startsWith(first) && name.slice(end).endsWith(last);
+}
+
+interface Spelling {
+  /** With `WILDCARD` for each wildcard. */
+  pattern: string;
+  literal: string;
+}
+
+/** A word after the expansion of braces, `~` and variables. */
+function spellings(word: ShellWord, folder: string | undefined, view: ShellView): Spelling[] | undefined {
+  let found: Spelling[] = word.parts ? [{ pattern: "", literal: "" }] : [{ pattern: word.value, literal: word.value }];
+  for (const part of word.parts ?? []) {
+    const choices = alternatives(part, folder, view);
+    if (!choices || found.length * choices.length > MAX_ARGUMENTS) return undefined;
+    found = found.flatMap(({ pattern, literal }) =>
+      choices.map((choice) => ({
+        pattern: pattern + (part.type === "Glob" ? WILDCARD : choice),
+        literal: literal + choice,
+      })),
+    );
+  }
+  if (!word.tilde) return found;
+  const start = word.parts?.[0]?.text ?? word.text;
+  if (word.text !== "~" && !start.startsWith("~/")) return undefined;
+  return found.map(({ pattern, literal }) => ({
+    pattern: view.home + pattern.slice(1),
+    literal: view.home + literal.slice(1),
+  }));
+}
+
+function alternatives(part: WordPart, folder: string | undefined, view: ShellView): string[] | undefined {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+      return [part.value];
+    case "AnsiCQuoted":
+      // Other escapes can make bytes that are no text.
+      return /\\[^nrt\\']/.test(part.text) ? undefined : [part.value];
+    case "DoubleQuoted":
+      return [
+        part.parts.map((inner) => (inner.type === "Literal" ? inner.value : variable(inner, folder, view))).join(""),
+      ];
+    case "Glob":
+      return view.usualGlobs && !/[/$`]/.test(part.text) ? [part.text] : undefined;
+    case "ExtendedGlob":
+    case "LocaleString":
+      return undefined;
+    case "BraceExpansion":
+      return /^\{[\w./-]+(,[\w./-]+)+\}$/.test(part.text) ? part.text.slice(1, -1).split(",") : undefined;
+    case "ProcessSubstitution":
+      return part.operator === "<" ? ["/dev/stdin"] : undefined;
+    default: {
+      const value = variable(part, folder, view);
+      return [/^[\w./-]+$/.test(value) ? value : UNKNOWN];
+    }
+  }
+}
+
+function variable({ text }: WordPart, folder: string | undefined, { env }: ShellView): string {
+  if (/^\$(HOME|\{HOME\})$/.test(text)) return env.HOME ?? UNKNOWN;
+  if (/^\$(PWD|\{PWD\})$/.test(text)) return folder ?? UNKNOWN;
+  return /^\$[?#]$/.test(text) ? "0" : UNKNOWN;
+}
+
+async function glob(
+  pattern: string,
+  folder: string | undefined,
+  { workspace }: ShellView,
+  listed: string[],
+): Promise<string[] | undefined> {
+  const base = pattern.startsWith("/") ? "" : folder && `${folder}/`;
+  if (base === undefined || pattern.includes(UNKNOWN)) return undefined;
+  let paths = [""];
+  for (const [index, segment] of pattern.split("/").entries()) {
+    const parents = paths.map((path) => (index === 0 ? path : `${path}/`));
+    paths = segment.includes(WILDCARD) ? [] : parents.map((parent) => parent + segment);
+    for (const parent of segment.includes(WILDCARD) ? parents : []) {
+      const entries = await workspace.list(base + parent).catch(() => undefined);
+      if (!entries) continue;
+      listed.push(base + parent);
+      // Before version 5.2, bash lets `.*` match these two.
+      const names = [".", "..", ...entries.map(({ name }) => name)].filter(
+        (name) => name.startsWith(".") === segment.startsWith(".") && fitsPieces(name, segment.split(WILDCARD)),
+      );
+      // A name that is not UTF-8 cannot be looked up again.
+      if (paths.length + names.length > MAX_ARGUMENTS || names.some((name) => name.includes("\uFFFD")))
+        return undefined;
+      paths.push(...names.map((name) => parent + name));
+    }
+  }
+  const found = await Promise.all(
+    paths.map((path) => workspace.stat(base + path, { followLinks: false }).catch(() => {})),
+  );
+  return paths.filter((_, index) => found[index]);
+}

@@ -1,0 +1,25 @@
+const SED_ADDRESS = String.raw`(?:\+?\d+|\$|/(?:[^/\\[\n]|\\.|\[[^\]/\\[\n]+\])*/)`;
+const SED_TEXT = String.raw`(?:(?!\1)[^\\[\n]|\\.|\[(?:(?!\1)[^\]\\[\n])+\])*`;
+const SED_ACTION = String.raw`(?:[pdq=]|s([/|#,:@])${SED_TEXT}\1${SED_TEXT}\1[gipI\d]*)`;
+const SED_FILTER = new RegExp(`^(?:(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)?!?${SED_ACTION}(?:; *|$))+$`);
+
+/** sed's language can write and execute, so only a script of p, d, q, = and s counts as a filter. */
+export function isSedFilter(script: string): boolean {
+  return SED_FILTER.test(script);
+}
+
+/** awk reaches files, commands and the environment only by these names, and by `>` or `|` after a `print`. */
+export function isAwkFilter(program: string): boolean {
+  const afterPrint = program.split("print").slice(1).join(" ").replaceAll("||", " ");
+  return !/system|getline|extension|ENVIRON|ARGV|SYMTAB|@|\\\r?\n/.test(program) && !/[>|]/.test(afterPrint);
+}
+
+/** jq reaches the environment and other files only by these names. After a dot they are fields. */
+export function isJqFilter(filter: string): boolean {
+  return !/(?<![.\w])(env|ENV|import|include|modulemeta)\b/.test(filter);
+}
+
+/** `-v` names a variable to set, and so does the argument of `%n`. */
+export function isPlainFormat(format: string): boolean {
+  return !/^-|%[^a-zA-Z%]*[hjlLtz]*n/.test(format.replaceAll("%%", " "));
+}

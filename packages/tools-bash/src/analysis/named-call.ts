@@ -1,0 +1,77 @@
+import { isCredentialFile, type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
+import { listed, programName } from "./argument-tests.ts";
+import type { Call } from "./command-parts.ts";
+import { DESTRUCTIVE } from "./destructive-rules.ts";
+import { expandWords, UNKNOWN } from "./expand-word.ts";
+import { leadingOptions } from "./harmless/table.ts";
+import { NOT_COVERED_BY_NAME, ruleFor, WITH_OUTPUT, WITH_SUBCOMMANDS } from "./program-rules.ts";
+import type { ShellView } from "./shell-view.ts";
+import { mayHideOptions } from "./shell-word.ts";
+
+/** These neither show nor copy the files that they are given. */
+const READ_NOTHING = "rm rmdir unlink shred chmod chown chgrp";
+
+/** What covers a call that the table does not describe: a rule that the user typed for this run, naming the program. */
+export interface NamedCall {
+  rules: string[];
+  /** The credential files among its arguments. */
+  restrictions: ReadRestriction[];
+}
+
+/** Undefined where the arguments make the program run or write other things than the user named it for. */
+export async function namedCall(call: Call, view: ShellView): Promise<NamedCall | undefined> {
+  const [program, ...given] = call.words;
+  // With a space in it, a name would pass for a program and its subcommand.
+  if (!program || call.assignments.length > 0 || !/^[^\s%]+$/.test(program.value)) return undefined;
+  const name = programName(program.value);
+  const all = given.map(({ value }) => value);
+  const args = all.slice(leadingOptions(name, all));
+  const subcommands = listed(WITH_SUBCOMMANDS, name);
+  const guarded = subcommands || NOT_COVERED_BY_NAME.some((rule) => listed(rule.programs, name));
+  if (ruleFor(NOT_COVERED_BY_NAME, name, args) || (guarded && given.some(mayHideOptions))) return undefined;
+  const unseen = given.some(({ dependsOn }) => dependsOn === "state");
+  if ((subcommands || unseen) && ruleFor(DESTRUCTIVE, name, args)) return undefined;
+
+  const rules = [`run:${program.value}`];
+  if (subcommands && /^\w[\w:-]*$/.test(args[0] ?? "")) rules.push(`run:${program.value} ${args[0]}`);
+  else if (subcommands && !/^(--help)?$/.test(args.join(" "))) return undefined;
+
+  const restrictions: ReadRestriction[] = [];
+  for (const folder of call.folders ?? [view.cwd]) {
+    const expansions = await Promise.all(given.map((word) => expandWords([word], folder, view)));
+    const texts = expansions.flatMap((found, index) => found?.args.map(({ text }) => text) ?? all[index] ?? "");
+    if (listed(WITH_OUTPUT, name) && !(await writesInProject(texts, folder, view))) return undefined;
+    if (!listed(READ_NOTHING, name)) restrictions.push(...(await credentialsAmong(texts, folder, view)));
+  }
+  return { rules: rules.map(typedOnly), restrictions };
+}
+
+async function writesInProject(args: readonly string[], folder: string, { workspace }: ShellView): Promise<boolean> {
+  const outputs = args.flatMap((arg, index) => {
+    const attached = /^(?:-o|--output=)(.+)$/s.exec(arg)?.[1];
+    return /^(-[a-zA-Z]*o|--output)$/.test(arg) ? (args[index + 1] ?? []) : (attached ?? []);
+  });
+  const files = outputs.filter((path) => !/^(-|\/dev\/(null|stdout))$/.test(path));
+  const scopes = await Promise.all(files.map((path) => writeScope(workspace, absolute(path, folder))));
+  return scopes.every((scope) => scope.length > 0);
+}
+
+/** Which arguments are files is not known here, so each is tried, also after `=` or `@`. */
+async function credentialsAmong(args: readonly string[], folder: string, view: ShellView): Promise<ReadRestriction[]> {
+  const written = new Set(args.flatMap((arg) => [arg, arg.replace(/^.*[=@]/s, "")]));
+  const found = await Promise.all(
+    [...written].map(async (text) => {
+      const path = absolute(text, folder);
+      const exists = text !== "" && !text.includes(UNKNOWN) && (await view.workspace.stat(path).catch(() => undefined));
+      const restriction = exists ? await view.policy.restriction(path) : undefined;
+      const secret =
+        restriction && [path, restriction.path].some((each) => isCredentialFile(each) || /^\/proc\//.test(each));
+      return secret ? [restriction] : [];
+    }),
+  );
+  return found.flat();
+}
+
+function absolute(path: string, folder: string): string {
+  return path.startsWith("/") ? path : `${folder}/${path}`;
+}

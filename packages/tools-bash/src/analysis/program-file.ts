@@ -1,0 +1,48 @@
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { homeFolder, isInside, looksBinary, readBytes } from "@gaia/core";
+import type { ShellView } from "./shell-view.ts";
+
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)\//;
+/** Where only a package manager puts scripts. */
+const PACKAGED = /^(\/usr)?\/(s?bin|lib\w*|share)\/|^\/(nix\/store|snap)\/|\/(Cellar|lib\/node_modules)\//;
+
+/** The file that a program's name leads to. */
+export interface ProgramFile {
+  path: string;
+  /**
+   * `packaged` is a compiled program or a package's script, and `script` any other script of the system's. `project`
+   * is a file of the project. `other` is the user's own script, or lies in a folder that was not on the first PATH.
+   */
+  origin: "packaged" | "script" | "project" | "other";
+}
+
+/** Finds a program as the shell would from a folder. Undefined if there is none. */
+export async function programFile(
+  name: string,
+  folder: string | undefined,
+  view: ShellView,
+): Promise<ProgramFile | undefined> {
+  for (const entry of name.includes("/") ? [""] : (view.env.PATH ?? "").split(delimiter)) {
+    const written = join(entry.replace(/^~(?=\/|$)/, view.home), name);
+    if (folder === undefined && !isAbsolute(written)) return { path: written, origin: "other" };
+    const path = resolve(folder ?? "/", written);
+    const found = await view.workspace.stat(path).catch(() => undefined);
+    if (found?.kind === "file" && (found.mode & 0o111) !== 0) return { path, origin: await originOf(path, view) };
+  }
+  return undefined;
+}
+
+async function originOf(path: string, { workspace, project, installed }: ShellView): Promise<ProgramFile["origin"]> {
+  const home = homeFolder(workspace);
+  const real = await workspace.realPath(path);
+  // Someone who starts in their home folder, or above it, has no project.
+  const inProject = (file: string): boolean =>
+    !isInside(project, home) && !SYSTEM_FOLDER.test(file) && isInside(project, file);
+  if (inProject(path) || inProject(real)) return "project";
+  const onPath = (installed.env.PATH ?? "").split(delimiter).some((entry) => resolve(entry) === resolve(path, ".."));
+  if (!onPath && !/^(\/usr)?\/s?bin\/[^/]+$/.test(path)) return "other";
+  if (PACKAGED.test(real)) return "packaged";
+  const start = await readBytes(workspace, real, 512).catch(() => undefined);
+  if (start && looksBinary(start.bytes)) return "packaged";
+  return isInside(await workspace.realPath(home).catch(() => home), real) ? "other" : "script";
+}

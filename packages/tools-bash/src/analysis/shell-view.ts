@@ -1,0 +1,59 @@
+import {
+  findProjectRoot,
+  homeFolder,
+  type InstalledPrograms,
+  installedPrograms,
+  ReadPolicy,
+  type ToolContext,
+  type Workspace,
+} from "@gaia/core";
+import { ConversationShell, shellState } from "../shell/conversation-shell.ts";
+import { shellEnvironment } from "../shell/environment.ts";
+import { BashSnapshot } from "../shell/snapshot.ts";
+import type { ShellPlace } from "./command-parts.ts";
+
+/** The shell that a command would run in, and the project around it. */
+export interface ShellView extends ShellPlace {
+  context: ToolContext;
+  workspace: Workspace;
+  project: string;
+  policy: ReadPolicy;
+  installed: InstalledPrograms;
+  /** The exported variables. */
+  env: Readonly<Record<string, string>>;
+  /** The names of those that earlier commands have set, changed or removed. */
+  changedVariables: string[];
+  /** Whether globs match as they do in a new bash. */
+  usualGlobs: boolean;
+}
+
+const GLOB_SETTING = /shopt -s (dotglob|nocaseglob|nullglob|globstar)|set -o noglob|^declare -\S+ GLOBIGNORE=/m;
+const CD_SETTING = /shopt -s cdable_vars|^declare -\S+ CDPATH="[^"]/m;
+
+/** Looks at the conversation's shell as its last command left it. One view serves one command. */
+export async function shellView(context: ToolContext, redefined?: ReadonlySet<string>): Promise<ShellView> {
+  const { workspace, state } = context;
+  const [{ cwd, env }, project, policy, installed] = await Promise.all([
+    shellState(state),
+    findProjectRoot(workspace),
+    ReadPolicy.open(workspace),
+    installedPrograms(workspace),
+  ]);
+  const snapshot = state.use(ConversationShell).session?.snapshot;
+  const settings = snapshot instanceof BashSnapshot ? snapshot.restoreScript({}) : "";
+  const atStart = shellEnvironment(workspace.env);
+  return {
+    context,
+    workspace,
+    project,
+    policy,
+    installed,
+    cwd,
+    env,
+    redefined,
+    home: homeFolder({ env }),
+    cdpath: Boolean(env.CDPATH) || CD_SETTING.test(settings),
+    changedVariables: Object.keys({ ...atStart, ...env }).filter((name) => atStart[name] !== env[name]),
+    usualGlobs: !env.GLOBIGNORE && !GLOB_SETTING.test(settings),
+  };
+}
