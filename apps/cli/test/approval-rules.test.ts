@@ -136,9 +136,9 @@ describe("--allow", () => {
       replies: (chat) => (chat.messages.at(-1).role === "tool" ? "Done." : running("cat .env")[0]),
     });
     const { stderr } = await host.run(["-p", "go"]);
-    expect(stderr).toContain("pass --allow 'exact:cat .env', or --yes.");
+    expect(stderr).toContain("pass --allow 'run:cat' --allow 'read:.env', or --yes.");
     expect(seenByModel(host)).toMatch(/Do not try to read it another way/);
-    await host.run(["--allow", "exact:cat .env", "-p", "go"]);
+    await host.run(["--allow", "run:cat", "--allow", "read:.env", "-p", "go"]);
     expect(seenByModel(host)).toContain("hunter2");
   });
 });

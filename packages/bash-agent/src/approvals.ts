@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
+import { type ApprovalRequest, type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
 import { ConfigError } from "./config.ts";
 
 const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
@@ -17,10 +17,10 @@ export async function parseRule(text: string, toolNames: readonly string[], work
   if (kind === "run" && !/^([\w./+@[-]+|:)( +\w[\w.:-]*){0,2}$/.test(value)) {
     refuse(`give a program, with its subcommand if it has one, or the whole command as "exact:${value}"`);
   }
-  if (kind === "read")
-    return (
-      (await ruleForPath(value, workspace)) ?? refuse("give one file or folder, such as read:.env or read:~/notes")
-    );
+  if (kind === "read") {
+    const rule = await ruleForPath(value, workspace);
+    return rule ?? refuse("give one file or folder, such as read:.env or read:~/notes");
+  }
   if (kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
   const parts = value.split("/").filter((part) => part !== "" && part !== ".");
   if (/^[/~]|\*/.test(value) || parts.includes(".."))
@@ -43,17 +43,29 @@ async function ruleForPath(written: string, workspace: Workspace): Promise<strin
 
 /** Denies every call, telling the model what to do instead and the user which flags would have allowed it. */
 export function unattended(warn: (message: string) => void): Approver {
-  return async ({ tool, intent: { scopes = [] }, savableRules }) => {
-    const rules = savableRules.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
+  return async (request) => {
+    const needed = rulesToName(request);
+    const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
-    const reads = scopes.some((scope) => scope.some((rule) => rule.startsWith("read:")));
+    const reads = needed.some((rule) => rule.startsWith("read:"));
     // The sandbox hides private files, so it is no way to read one.
     const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
-    warn(`${tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
+    warn(`${request.tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
     const advice = reads
       ? "It reads something private, and nobody is here to approve that. Do not try to read it another way: go on " +
         "without it, and say in your answer what you could not read."
       : "Nobody is here to approve it. Do not try again: put the script or command in your answer instead.";
     return { allow: false, unattended: true, reason: advice };
   };
+}
+
+/** "Always" would save a command that reads something private as it is, but a `read:` rule serves the next one too. */
+function rulesToName({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
+  const open = scopes.filter((scope) => scope.some((rule) => savableRules.includes(rule)));
+  if (!open.flat().some((rule) => rule.startsWith("read:"))) return savableRules;
+  const named = open.flatMap(
+    (scope) =>
+      scope.find((rule) => /^(read|run):/.test(rule)) ?? scope.find((rule) => savableRules.includes(rule)) ?? [],
+  );
+  return [...new Set(named)];
 }

@@ -47,6 +47,19 @@ describe("rules", () => {
     expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ allowed_tools: ["t"], version: 1, theirs: 2 });
   });
 
+  it("for a tool, once saved, cover no private file, unlike typed ones", async () => {
+    const [saved, typed] = [book(), book({ granted: ["tool:t"] })];
+    await saved.offer(undefined, { allow: true, always: true });
+    const verdicts = async ({ offer, rules }) => [
+      await offer(undefined),
+      await offer([["read:.env"]]),
+      await rules.covers(["read:.env"], "t"),
+      await rules.covers([], "t"),
+    ];
+    expect(await verdicts(saved)).toEqual(["unasked", ["read:.env"], false, false]);
+    expect(await verdicts(typed)).toEqual(["unasked", "unasked", true, true]);
+  });
+
   it("lose nothing when saved at once", async () => {
     const { file, rules } = book();
     await Promise.all(["a", "b", "c", "d"].map((name) => book({ file }).rules.save([`run:${name}`])));

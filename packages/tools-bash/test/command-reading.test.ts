@@ -62,10 +62,50 @@ describe("a wide rule", () => {
     'for f in .env; do cat "$f"; done',
     'f=.env; cat < "$f"',
     "cat $'\\x2eenv'",
+    "mkdir new && cat new/../.e*",
+    "mkdir new && cd new && cat ../.e*",
+    "mkdir new && cat new/../links/settings",
+    "mkdir new && cat ne*/../.e*",
+    "mkdir new && grep -r KEY new/..",
+    "mkdir src/new && cat s*/new/../../.env",
   ])("does not cover %j", async (command) => {
     const { covered, shows } = await withSecrets();
-    expect([shows(command), await covered(command, [...RULES, "write:."], "typed")]).toEqual([true, false]);
+    const rules = [...RULES, "run:mkdir", "write:."];
+    expect([await covered(command, rules, "typed"), shows(command)]).toEqual([false, true]);
   });
+
+  test("reads options after a file as files, where the programs do", async () => {
+    const env = cleanEnvironment({ POSIXLY_CORRECT: "1" });
+    const { root, covered } = await project({ ".env": "hunter2\n", a: "" }, env);
+    expect(sh(root, "head a -n .env 2>&1 || true", env)).toContain("hunter2");
+    expect(await covered("head a -n .env", RULES)).toBe(false);
+    expect(await covered("sed 'w b' -ep", ["run:sed"])).toBe(false);
+    expect(await covered("head -n 1 a; grep x a -n", RULES)).toBe(true);
+  });
+
+  test.for([
+    ["pr ~/notes/hunter2.txt", "read:~/notes"],
+    ["pr odd/deploy", "read:odd/deploy"],
+    ["dd if=links/settings", "read:.env"],
+    ["cp -r ~/notes src", "read:~/notes"],
+    ["cp -rt src ~/notes", "read:~/notes"],
+    ["tar cf - odd", "read:odd/deploy"],
+  ])("that was typed for a program outside the table covers %j only with %s", async ([command, rule]) => {
+    const { covered } = await withSecrets();
+    const rules = [`run:${command.split(" ")[0]}`];
+    expect([await covered(command, rules, "typed"), await covered(command, [...rules, rule], "typed")]).toEqual([
+      false,
+      true,
+    ]);
+  });
+
+  test.for(["cp -r src ~/notes", "tar xf a.tar -C ~/notes", "make -C ~/notes", "./build.sh ~/notes/hunter2.txt"])(
+    "that was typed still covers %j",
+    async (command) => {
+      const { covered } = await withSecrets();
+      expect(await covered(command, [`run:${command.split(" ")[0]}`], "typed")).toBe(true);
+    },
+  );
 
   test("for a folder leaves out the credentials in it", async () => {
     const { covered } = await withSecrets();

@@ -1,11 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnvironment, hostOnly, needs, quoted, sh, tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { listed } from "../src/analysis/argument-tests.ts";
 import type { HarmlessUse } from "../src/analysis/harmless/harmless-use.ts";
 import { matchUse, optionsOf } from "../src/analysis/harmless/match-use.ts";
+import { BUILTINS } from "../src/analysis/harmless/shell-uses.ts";
 import { commandsOf, HARMLESS_USES } from "../src/analysis/harmless/table.ts";
 import { project } from "./approval-kit.ts";
 
@@ -166,7 +168,9 @@ describe("on the real programs", () => {
   /** These ask a service, the network or the kernel's logs, or wait. */
   const NOT_RUN =
     /^(docker|podman|kubectl|systemctl|journalctl|dmesg|ip|ss|netstat|lsof|hostname|getent|apt|last|sleep|top|vmstat|iostat|free|read)/;
-  const installed = (program: string): boolean => spawnSync("sh", ["-c", 'command -v "$0"', program]).status === 0;
+  const installed = (program: string): boolean =>
+    listed(BUILTINS, program) ||
+    (process.env.PATH ?? "").split(":").some((folder) => existsSync(join(folder, program)));
   const cases = HARMLESS_USES.flatMap((use) => commandsOf(use).map((command) => ({ use, command }))).filter(
     ({ command: [program] }) => !NOT_RUN.test(program),
   );
@@ -239,14 +243,11 @@ describe("on the real programs", () => {
     const root = tempFolder({ a: "" });
     const env = cleanEnvironment({ LANG: "C" });
     sh(root, "git init -q; git add a; git commit -qm one", env);
-    const wrong = cases
-      .filter(({ command }) => installed(command[0]))
-      .flatMap(({ use, command }) =>
-        [...optionsOf(use)]
-          .filter(([, takes]) => takes.startsWith("="))
-          .map(([name]) => [...command, name])
-          .filter(([program, ...args]) => spawnSync(program, args, { cwd: root, env, input: "" }).status === 0),
-      );
-    expect(wrong.join("; ")).toBe("");
+    const calls = cases.flatMap(({ use, command }) =>
+      [...optionsOf(use)].filter(([, takes]) => takes.startsWith("=")).map(([name]) => quoted(...command, name)),
+    );
+    const script = calls.map((call) => `if ${call} </dev/null &>/dev/null; then echo ${call}; fi`);
+    expect(calls.length).toBeGreaterThan(200);
+    expect(sh(root, script.join("\n"), env)).toBe("");
   });
 });

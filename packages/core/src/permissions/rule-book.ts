@@ -58,7 +58,7 @@ export class RuleBook {
 
   /** Whether a tool may do something without asking. */
   async covers(scope: Scope, tool: string): Promise<boolean> {
-    const held = this.#held(await this.list());
+    const held = await this.#held(scope.length > 0 && !readsPrivately(scope));
     return held.has(`tool:${tool}`) || scope.some((rule) => held.has(rule));
   }
 
@@ -100,13 +100,9 @@ export class RuleBook {
   /** An approver that lets covered calls through, asks about the others, and saves what is always allowed. */
   approver(ask: Approver): Approver {
     return async (request, signal) => {
-      // "Always" for a tool was said of an ordinary call, so one with a warning asks all the same.
-      const flagged = Boolean(request.intent.warnings?.length);
-      const rules = (await this.list()).filter(
-        ({ rule, source }) =>
-          !flagged || !rule.startsWith("tool:") || source === "everywhere" || this.#granted.has(rule),
-      );
-      const missing = missingRules(request, this.#held(rules), flagged);
+      const { warnings = [], scopes = [] } = request.intent;
+      const ordinary = warnings.length === 0 && !scopes.some(readsPrivately);
+      const missing = missingRules(request, await this.#held(ordinary), ordinary);
       if (missing?.length === 0) return { allow: true };
       const decision = await ask({ ...request, savableRules: missing ?? [] }, signal);
       if (decision.allow && decision.always && missing) await this.save(missing);
@@ -114,8 +110,13 @@ export class RuleBook {
     };
   }
 
-  #held(rules: readonly Rule[]): Set<string> {
-    return new Set([...rules.map(({ rule }) => rule).filter(canBeSaved), ...[...this.#granted].map(typedOnly)]);
+  /** "Always" for a tool was said of an ordinary call, with no warning and no private file, and covers only those. */
+  async #held(ordinary: boolean): Promise<Set<string>> {
+    const listed = (await this.list()).flatMap(({ rule, source }) => {
+      const counts = ordinary || source === "everywhere" || !rule.startsWith("tool:");
+      return counts && canBeSaved(rule) ? rule : [];
+    });
+    return new Set([...listed, ...this.#granted, ...[...this.#granted].map(typedOnly)]);
   }
 
   #warn(message: string): undefined {
@@ -128,15 +129,19 @@ export class RuleBook {
 function missingRules(
   { tool, intent }: ApprovalRequest,
   held: ReadonlySet<string>,
-  flagged: boolean,
+  ordinary: boolean,
 ): string[] | undefined {
   if (held.has(`tool:${tool}`)) return [];
   const open = (intent.scopes ?? [[`tool:${tool}`]]).filter((scope) => !scope.some((rule) => held.has(rule)));
   const rules = open.flatMap((scope) => ruleToOffer(scope) ?? []);
-  if (rules.length < open.length || (flagged && rules.includes(`tool:${tool}`))) return undefined;
+  if (rules.length < open.length || (!ordinary && rules.includes(`tool:${tool}`))) return undefined;
   // The rule for a whole command makes those for its parts needless.
   const forAll = rules.find((rule) => open.every((scope) => scope.includes(rule)));
   return forAll === undefined ? [...new Set(rules)] : [forAll];
+}
+
+function readsPrivately(scope: Scope): boolean {
+  return scope.some((rule) => rule.startsWith("read:"));
 }
 
 /** The first of a scope. For a write it is the file that the user saw, wherever that stands among its folders. */

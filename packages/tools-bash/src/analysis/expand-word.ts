@@ -131,12 +131,16 @@ async function glob(
 ): Promise<string[] | undefined> {
   const base = pattern.startsWith("/") ? "" : folder && `${folder}/`;
   if (base === undefined || pattern.includes(UNKNOWN)) return undefined;
+  // `new/..` leads nowhere now, but will once an earlier part of the command has made that folder.
+  const climbs = pattern.split("/").includes("..");
+  if (climbs && pattern.indexOf(WILDCARD) < pattern.lastIndexOf("..")) return undefined;
   let paths = [""];
   for (const [index, segment] of pattern.split("/").entries()) {
     const parents = paths.map((path) => (index === 0 ? path : `${path}/`));
     paths = segment.includes(WILDCARD) ? [] : parents.map((parent) => parent + segment);
     for (const parent of segment.includes(WILDCARD) ? parents : []) {
       const entries = await workspace.list(base + parent).catch(() => undefined);
+      if (!entries && climbs) return undefined;
       if (!entries) continue;
       listed.push(base + parent);
       // Before version 5.2, bash lets `.*` match these two.

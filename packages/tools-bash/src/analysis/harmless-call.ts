@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type ReadRestriction, writeScope } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
-import { expandWords } from "./expand-word.ts";
+import { type Argument, expandWords } from "./expand-word.ts";
 import { isSafeBranch, readingRepository, usesOwnRepository } from "./git-checks.ts";
 import type { HarmlessUse } from "./harmless/harmless-use.ts";
 import { hasOption, type MatchedUse, matchUse, valuesOf } from "./harmless/match-use.ts";
@@ -76,9 +76,12 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     const usable = uses.filter(({ linuxOnly }) => !linuxOnly || process.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
+    const inOrder = matchInOrder(match, expansion.args, view);
+    if (!inOrder) return undefined;
     const restrictions = allOf([
       ...(await Promise.all(expansion.listed.map((path) => readingNames(path, folder, view)))),
       await readingOperands(match, folder, view),
+      inOrder === match ? [] : await readingOperands(inOrder, folder, view),
       match.use.repository && folder && (await decides(rules, view))
         ? await readingRepository(subcommand[0] ?? "", match, folder, view)
         : [],
@@ -88,6 +91,16 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     if (match.use.effect === "changes") verdict.effect = "changes";
   }
   return verdict;
+}
+
+/** BSD's programs, and GNU's under POSIXLY_CORRECT, take all after the first operand for files, options or not. */
+function matchInOrder(match: MatchedUse, args: readonly Argument[], { env }: ShellView): MatchedUse | undefined {
+  const { use } = match;
+  const gnu = process.platform === "linux" && env.POSIXLY_CORRECT === undefined;
+  if (gnu || use.syntax || !["files", "folders", "new paths"].includes(use.operands)) return match;
+  const inOrder = matchUse({ ...use, syntax: { optionsFirst: true } }, args);
+  if (inOrder?.operands.length === match.operands.length && inOrder.script === match.script) return match;
+  return use.effect === "reads" ? inOrder : undefined;
 }
 
 /** Whether one of these rules is held, in a run where not everything is allowed. */

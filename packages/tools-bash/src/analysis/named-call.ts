@@ -1,20 +1,24 @@
 import { isCredentialFile, type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
-import { listed, programName } from "./argument-tests.ts";
+import { listed, option, programName } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { DESTRUCTIVE } from "./destructive-rules.ts";
 import { expandWords, UNKNOWN } from "./expand-word.ts";
 import { leadingOptions } from "./harmless/table.ts";
 import { NOT_COVERED_BY_NAME, ruleFor, WITH_OUTPUT, WITH_SUBCOMMANDS } from "./program-rules.ts";
+import { allOf, type Restrictions, readingContent } from "./read-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 import { mayHideOptions } from "./shell-word.ts";
 
 /** These neither show nor copy the files that they are given. */
 const READ_NOTHING = "rm rmdir unlink shred chmod chown chgrp";
+/** These take whole folders, and their last operand is where those go. */
+const COPIERS = "cp mv rsync scp";
+const PACKERS = "tar gtar zip";
 
 /** What covers a call that the table does not describe: a rule that the user typed for this run, naming the program. */
 export interface NamedCall {
   rules: string[];
-  /** The credential files among its arguments. */
+  /** The private files among its arguments. */
   restrictions: ReadRestriction[];
 }
 
@@ -41,7 +45,10 @@ export async function namedCall(call: Call, view: ShellView): Promise<NamedCall 
     const expansions = await Promise.all(given.map((word) => expandWords([word], folder, view)));
     const texts = expansions.flatMap((found, index) => found?.args.map(({ text }) => text) ?? all[index] ?? "");
     if (listed(WITH_OUTPUT, name) && !(await writesInProject(texts, folder, view))) return undefined;
-    if (!listed(READ_NOTHING, name)) restrictions.push(...(await credentialsAmong(texts, folder, view)));
+    if (!listed(READ_NOTHING, name)) restrictions.push(...(await privateAmong(texts, program.value, folder, view)));
+    const below = listed(`${COPIERS} ${PACKERS}`, name) ? await privateBelow(name, texts, folder, view) : [];
+    if (!below) return undefined;
+    restrictions.push(...below);
   }
   return { rules: rules.map(typedOnly), restrictions };
 }
@@ -56,20 +63,52 @@ async function writesInProject(args: readonly string[], folder: string, { worksp
   return scopes.every((scope) => scope.length > 0);
 }
 
-/** Which arguments are files is not known here, so each is tried, also after `=` or `@`. */
-async function credentialsAmong(args: readonly string[], folder: string, view: ShellView): Promise<ReadRestriction[]> {
-  const written = new Set(args.flatMap((arg) => [arg, arg.replace(/^.*[=@]/s, "")]));
+/**
+ * Which arguments are files is not known here, so each is tried, also after `=`, `@` or `:`. A folder may as well be
+ * a place to write to, and a script that the user named by its path may be meant for private files, so in those cases
+ * only credentials count.
+ */
+async function privateAmong(
+  args: readonly string[],
+  program: string,
+  folder: string,
+  view: ShellView,
+): Promise<ReadRestriction[]> {
+  const ownScript = /^[^/].*\//.test(program);
+  const written = new Set(args.flatMap((arg) => [arg, arg.replace(/^.*[=@:]/s, "")]));
   const found = await Promise.all(
     [...written].map(async (text) => {
+      if (text === "" || text.includes(UNKNOWN)) return [];
       const path = absolute(text, folder);
-      const exists = text !== "" && !text.includes(UNKNOWN) && (await view.workspace.stat(path).catch(() => undefined));
-      const restriction = exists ? await view.policy.restriction(path) : undefined;
-      const secret =
-        restriction && [path, restriction.path].some((each) => isCredentialFile(each) || /^\/proc\//.test(each));
-      return secret ? [restriction] : [];
+      const kind = (await view.workspace.stat(path).catch(() => undefined))?.kind;
+      const restriction = kind && (await view.policy.restriction(path));
+      if (!restriction) return [];
+      const secret = [path, restriction.path].some((each) => isCredentialFile(each) || each.startsWith("/proc/"));
+      return secret || (kind === "file" && !ownScript) ? [restriction] : [];
     }),
   );
   return found.flat();
+}
+
+/** For all below the folders that a program copies or packs, since the copy could then be read unasked. */
+async function privateBelow(
+  name: string,
+  args: readonly string[],
+  folder: string,
+  view: ShellView,
+): Promise<Restrictions> {
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  const lastIsTarget = listed(COPIERS, name) && (name === "rsync" || !option("t", "target-directory")(args));
+  const unpacks = listed("tar gtar", name) && (/^-?\w*x/.test(args[0] ?? "") || args.includes("--extract"));
+  // Credential files keep their names in a folder that is moved, and links stay links.
+  const walk = name === "mv" ? undefined : { followsLinks: true, files: [], notFiles: [], notFolders: [] };
+  const found: Restrictions[] = [];
+  for (const source of unpacks ? [] : lastIsTarget ? operands.slice(0, -1) : operands) {
+    if (source.includes(UNKNOWN)) continue;
+    const stat = await view.workspace.stat(absolute(source, folder)).catch(() => undefined);
+    if (stat?.kind === "directory") found.push(await readingContent(source, folder, view, walk));
+  }
+  return allOf(found);
 }
 
 function absolute(path: string, folder: string): string {
