@@ -45,7 +45,7 @@ describe("with a rule for every program of the table", () => {
   });
 
   test.for(
-    lines(String.raw`
+    lines(`
       sort -o b a
       sort --rev a
       sort --compress-program=sh a

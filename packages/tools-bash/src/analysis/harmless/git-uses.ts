@@ -10,7 +10,7 @@ const COMMIT_OPTIONS = `-NUM -i -n= --oneline --graph --all --branches[=] --tags
   --committer= --grep=`;
 /** `%G` and `%(signature)` start gpg. */
 const PLAIN_FORMAT = { "--pretty --format": /^(?!.*(%[-+ ]?G|signature))/s };
-const REF_FILTERS = "--contains[=] --no-contains[=] --merged[=] --no-merged[=] --points-at= --sort= --format=";
+const REF_FILTERS = "--contains[=] --no-contains[=] --merged[=] --no-merged[=] --points-at[=] --sort= --format=";
 const NAMES = /^(\w[^ ]*( |$)){1,2}$/;
 
 /** Reading a repository, and the changes to it that lose nothing. */
