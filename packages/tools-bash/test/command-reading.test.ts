@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnvironment, hostOnly, sh, tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { project } from "./approval-kit.ts";
 
 const RULES = "cat grep head diff jq ls find du echo cd read git".split(" ").map((name) => `run:${name}`);
@@ -74,10 +74,11 @@ describe("a wide rule", () => {
     expect([await covered(command, rules, "typed"), shows(command)]).toEqual([false, true]);
   });
 
-  test("reads options after a file as files, where the programs do", async () => {
-    const env = cleanEnvironment({ POSIXLY_CORRECT: "1" });
-    const { root, covered } = await project({ ".env": "hunter2\n", a: "" }, env);
-    expect(sh(root, "head a -n .env 2>&1 || true", env)).toContain("hunter2");
+  test("reads options after a file as files, as the programs of macOS do", async () => {
+    const { root, covered } = await project({ ".env": "hunter2\n", a: "" });
+    expect(sh(root, "POSIXLY_CORRECT=1 head a -n .env 2>&1 || true")).toContain("hunter2");
+    const platform = vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+    onTestFinished(() => platform.mockRestore());
     expect(await covered("head a -n .env", RULES)).toBe(false);
     expect(await covered("sed 'w b' -ep", ["run:sed"])).toBe(false);
     expect(await covered("head -n 1 a; grep x a -n", RULES)).toBe(true);

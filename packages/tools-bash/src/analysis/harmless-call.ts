@@ -76,7 +76,7 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     const usable = uses.filter(({ linuxOnly }) => !linuxOnly || process.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
-    const inOrder = matchInOrder(match, expansion.args, view);
+    const inOrder = matchInOrder(match, expansion.args);
     if (!inOrder) return undefined;
     const restrictions = allOf([
       ...(await Promise.all(expansion.listed.map((path) => readingNames(path, folder, view)))),
@@ -93,10 +93,10 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
   return verdict;
 }
 
-/** BSD's programs, and GNU's under POSIXLY_CORRECT, take all after the first operand for files, options or not. */
-function matchInOrder(match: MatchedUse, args: readonly Argument[], { env }: ShellView): MatchedUse | undefined {
+/** The programs of macOS and the BSDs take all after the first operand for files, options or not. */
+function matchInOrder(match: MatchedUse, args: readonly Argument[]): MatchedUse | undefined {
   const { use } = match;
-  const gnu = process.platform === "linux" && env.POSIXLY_CORRECT === undefined;
+  const gnu = process.platform === "linux";
   if (gnu || use.syntax || !["files", "folders", "new paths"].includes(use.operands)) return match;
   const inOrder = matchUse({ ...use, syntax: { optionsFirst: true } }, args);
   if (inOrder?.operands.length === match.operands.length && inOrder.script === match.script) return match;
