@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { describeError, errorCode, plainText, type Workspace } from "@gaia/core";
+import { linkCheckFor } from "./links.ts";
 import { readSkillFile } from "./skill-file.ts";
 
 const MAX_SUBFOLDERS = 500;
@@ -19,9 +20,11 @@ export interface Skill {
 
 /** What was found in a list of folders. */
 export interface Discovery {
-  /** In the order of the folders, then by subfolder. No two have the same name. */
+  /** Those that a model may choose, in the order of the folders, then by subfolder. No two have the same name. */
   skills: Skill[];
-  /** The skills that lost their name to an earlier one. */
+  /** Those with `disable-model-invocation`, which only the user may call for. */
+  manualOnly: Skill[];
+  /** Those that a model could have chosen, but that lost their name to an earlier one. */
   shadowed: Skill[];
   /** One line for each thing that the user should mend, naming the file. */
   warnings: string[];
@@ -35,10 +38,11 @@ export async function discoverSkills(
   folders: readonly string[],
   { lastWins = false }: { /** Takes each folder's subfolders from Z to A. */ lastWins?: boolean } = {},
 ): Promise<Discovery> {
-  const found: Discovery = { skills: [], shadowed: [], warnings: [] };
+  const found: Discovery = { skills: [], manualOnly: [], shadowed: [], warnings: [] };
   const warn: Warn = (warning) => found.warnings.push(plainText(warning).replaceAll("\n", " "));
   // People link one client's skills folder to another's, and that is no conflict.
   const seen = new Set<string>();
+  const refusedLinks = new Map<string, string>();
 
   for (const folder of folders) {
     const sorted = await subfolders(workspace, folder, warn);
@@ -50,16 +54,24 @@ export async function discoverSkills(
         path = join(subfolder, name);
         const real = await workspace.realPath(path);
         if (seen.has(real)) continue;
+        const problem = await (await linkCheckFor(workspace, subfolder))(path);
+        if (problem) {
+          refusedLinks.set(real, `Skipped the skill ${path}: ${problem}.`);
+          continue;
+        }
         seen.add(real);
-        const skill = await readSkill(workspace, path, warn);
-        const winner = found.skills.find((other) => other.name === skill.name);
+        const { manualOnly, ...skill } = await readSkill(workspace, path, warn);
+        const winner = [...found.skills, ...found.manualOnly].find((other) => other.name === skill.name);
         if (winner) warn(`The skill "${skill.name}" in ${skill.folder} is shadowed by the one in ${winner.folder}.`);
-        (winner ? found.shadowed : found.skills).push(skill);
+        if (!winner) (manualOnly ? found.manualOnly : found.skills).push(skill);
+        else if (!manualOnly) found.shadowed.push(skill);
       } catch (error) {
         warn(`Skipped the skill ${path}: ${describeError(error)}.`);
       }
     }
   }
+  // A project's link to one of the user's own skills costs nothing, as that is found in its own place.
+  for (const [real, warning] of refusedLinks) if (!seen.has(real)) warn(warning);
   return found;
 }
 
@@ -98,7 +110,7 @@ function isSkillFile(name: string): boolean {
   return name.toLowerCase() === "skill.md";
 }
 
-async function readSkill(workspace: Workspace, path: string, warn: Warn): Promise<Skill> {
+async function readSkill(workspace: Workspace, path: string, warn: Warn): Promise<Skill & { manualOnly: boolean }> {
   // The YAML parser is large, and most runs find no skill.
   const { parseFrontmatter } = await import("./frontmatter.ts");
   const fields = parseFrontmatter((await readSkillFile(workspace, path)).frontmatter);
@@ -116,5 +128,5 @@ async function readSkill(workspace: Workspace, path: string, warn: Warn): Promis
   if (characters.length > MAX_DESCRIPTION_CHARACTERS) {
     warn(`${path}: the description was cut to ${MAX_DESCRIPTION_CHARACTERS} characters.`);
   }
-  return { name, description: characters.slice(0, MAX_DESCRIPTION_CHARACTERS).join(""), folder, path };
+  return { ...fields, name, description: characters.slice(0, MAX_DESCRIPTION_CHARACTERS).join(""), folder, path };
 }

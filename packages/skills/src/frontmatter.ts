@@ -4,8 +4,8 @@ import { parseDocument } from "yaml";
 /** A top-level `key: value` with the indented lines that continue it. Block scalars and the name are left alone. */
 const ENTRY = /^(?!name:)([\w-]+):[ \t]+([^\s|>].*(?:\n[ \t]+\S.*)*)/gm;
 
-/** The two fields that matter, each as one line of plain text, and empty if absent. */
-export function parseFrontmatter(frontmatter: string): { name: string; description: string } {
+/** The fields that matter. Each text is one plain line, and empty if absent. */
+export function parseFrontmatter(frontmatter: string): { name: string; description: string; manualOnly: boolean } {
   // The failsafe schema keeps `name: 2024` and `description: no` as text.
   const parse = (text: string): ReturnType<typeof parseDocument> => parseDocument(text, { schema: "failsafe" });
 
@@ -20,7 +20,9 @@ export function parseFrontmatter(frontmatter: string): { name: string; descripti
     throw new Error(`its frontmatter is not valid YAML (${fault.message.replace(/:?\n.*/s, "")})`);
   }
   const fields: Record<string, unknown> = document.toJS() ?? {};
-  return { name: textField(fields, "name"), description: textField(fields, "description") };
+  // Whatever is not a clear no counts as yes, since the field guards skills that act on the world.
+  const manualOnly = !/^(false|no|off|0|)$/i.test(textField(fields, "disable-model-invocation"));
+  return { name: textField(fields, "name"), description: textField(fields, "description"), manualOnly };
 }
 
 function textField(fields: Record<string, unknown>, key: string): string {

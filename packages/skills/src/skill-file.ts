@@ -1,4 +1,4 @@
-import { decodeText, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, looksBinary, readBytes, type Workspace } from "@gaia/core";
 
 const MAX_FILE_KIB = 256;
 const MAX_FRONTMATTER_CHARACTERS = 16_384;
@@ -14,13 +14,13 @@ export interface SkillFile {
 export async function readSkillFile(workspace: Workspace, path: string): Promise<SkillFile> {
   const { bytes, whole } = await readBytes(workspace, path, MAX_FILE_KIB * 1024);
   if (!whole) throw new Error(`it is larger than ${MAX_FILE_KIB} KiB; move the detail into files beside it`);
-  const text = decodeText(bytes);
-  if (text.includes("\0")) throw new Error("it is binary, or UTF-16 without a byte order mark; save it as UTF-8");
+  if (looksBinary(bytes)) throw new Error("it holds binary data; save it as UTF-8");
 
-  const lines = text.split(/\r*\n|\r/);
+  const lines = decodeText(bytes).split(/\r*\n|\r/);
   const start = lines.findIndex((line) => line.trim() !== "");
   if (start === -1) throw new Error("it is empty");
-  if (lines[start]?.trim() !== "---") throw new Error("it does not start with frontmatter between --- lines");
+  if (lines[start]?.trim() !== "---")
+    throw new Error("it does not start with frontmatter between --- lines; if it seems to, save it as UTF-8");
   const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
   if (end === -1) throw new Error("its frontmatter has no closing --- line");
 

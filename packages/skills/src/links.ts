@@ -1,0 +1,19 @@
+import { dirname } from "node:path";
+import { ReadPolicy, type Workspace } from "@gaia/core";
+import { projectSkillFolders } from "./folders.ts";
+
+/** Says why a path is not to be used, going by where its links lead. Undefined if it may be. */
+export type LinkCheck = (path: string) => Promise<string | undefined>;
+
+/**
+ * The check for the files of the skill in `folder`. A project may be anybody's, so its skills must stay inside it. The
+ * user's own may lead anywhere but to credentials.
+ */
+export async function linkCheckFor(workspace: Workspace, folder: string): Promise<LinkCheck> {
+  const [policy, ofProject] = await Promise.all([ReadPolicy.open(workspace), projectSkillFolders(workspace)]);
+  if (ofProject.includes(dirname(folder))) return (path) => policy.linkProblem(path);
+  return async (path) => {
+    const isLink = (await workspace.stat(path, { followLinks: false }))?.kind === "symlink";
+    return isLink && (await policy.restriction(path))?.credentials ? policy.linkProblem(path) : undefined;
+  };
+}
