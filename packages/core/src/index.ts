@@ -5,7 +5,7 @@ export { eventStream } from "./agent/event-stream.ts";
 export { type AgentEvent, type Denial, type TurnEnd, TurnError, type TurnErrorCode } from "./agent/events.ts";
 export { type AnswerCheck, type Objection, runLoop } from "./agent/loop.ts";
 export { callAside, callAsModel, showStep } from "./agent/run-calls.ts";
-export type { Answer, Strategy, Turn, Workflow } from "./agent/turn.ts";
+export type { Answer, FinishedCall, Strategy, Turn, Workflow } from "./agent/turn.ts";
 export { isContext } from "./context/surroundings.ts";
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";

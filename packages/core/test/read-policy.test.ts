@@ -129,12 +129,8 @@ describe("where work starts", () => {
 
   /** A new folder in one of the system's. */
   function folderIn(context, parent) {
-    let folder;
-    try {
-      folder = realpathSync(mkdtempSync(join(parent, "gaia-test-")));
-    } catch {
-      context.skip(`only root may write in ${parent}`);
-    }
+    if (sh("/", `test ! -w ${parent} || echo yes`) === "") context.skip(`this user may not write in ${parent}`);
+    const folder = realpathSync(mkdtempSync(join(parent, "gaia-test-")));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     const script = `mkdir project open closed; touch project/own open/all open/own closed/all
       chmod 755 . open; chmod 700 closed; chmod 644 ./*/all; chmod 600 ./*/own`;

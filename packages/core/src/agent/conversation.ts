@@ -232,7 +232,7 @@ export class Conversation {
     const system = (): readonly Message[] => this.#request({}, []).messages;
     const settings = (): Sampling => this.#sampling(sampling);
     let prepared: Promise<ModelInfo> | undefined;
-    return {
+    const turn: Turn = {
       model: this.model,
       tools: this.tools,
       history: this.#history,
@@ -255,7 +255,9 @@ export class Conversation {
         return prepared;
       },
       request: (cut) => this.#request(sampling, this.#history.view(cut)),
+      notesFor: async (call) => (await this.#strategy.notesFor?.(turn, call)) ?? "",
     };
+    return turn;
   }
 
   #sampling(forTurn: Sampling): Sampling {

@@ -37,6 +37,7 @@ export async function runCalls(
   const textLimit = turn.budget.resultLimit(calls.length, turn.budget.limit(turn.maxTokens) - fixedTokens(turn));
   const signature: string[] = [];
   const results: ToolResult[] = [];
+  let notesSoFar = 0;
   for (const prepared of calls) {
     const { id, name, arguments: args } = prepared.call;
     const { result, durationMs } = await runCall(turn, prepared, { textLimit });
@@ -44,9 +45,11 @@ export async function runCalls(
     signature.push(name, args, result.text);
     const warning = prepared === calls.at(-1) ? loops?.record(JSON.stringify(signature)) : undefined;
     const text = await fitted(turn, result.text, textLimit, id);
+    const notes = await turn.notesFor({ args: prepared.args ?? {}, result, notesSoFar });
+    notesSoFar += notes.length;
     turn.history.saveState();
     turn.history.add(
-      { role: "tool", callId: id, name, content: warning ? `${text}\n\n${warning}` : text },
+      { role: "tool", callId: id, name, content: [text, notes, warning].filter(Boolean).join("\n\n") },
       { outcome: { ok: result.ok, summary: result.summary } },
     );
     turn.emit({ type: "tool_end", id, name, result, durationMs });
@@ -65,17 +68,21 @@ export async function callAsModel(turn: Turn, name: string, args: Record<string,
   return result as ToolResult;
 }
 
-type AsideCallOptions = Pick<CallOptions, "approved" | "textLimit">;
+interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit"> {
+  /** The turn's work is done without it, so it is not listed as denied if there is nobody to ask. */
+  optional?: boolean;
+}
 
 /** Makes a call that the user sees and the history does not hold. */
 export async function callAside(
   turn: Turn,
   name: string,
   args: Record<string, unknown>,
-  options: AsideCallOptions = {},
+  { optional, ...options }: AsideCallOptions = {},
 ): Promise<ToolResult> {
   const id = asideId();
   const { result, durationMs } = await runCall(turn, { call: { id, name }, args }, options);
+  if (optional) delete result.unapproved;
   turn.emit({ type: "tool_end", id, name, result, durationMs });
   turn.signal.throwIfAborted();
   return result;

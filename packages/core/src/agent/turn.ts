@@ -3,6 +3,7 @@ import type { History } from "../context/history.ts";
 import type { Cut } from "../context/view.ts";
 import type { ChatModel, ChatRequest, Message, ModelInfo, Sampling } from "../model/chat-model.ts";
 import type { ToolRegistry } from "../tools/registry.ts";
+import type { ToolResult } from "../tools/tool.ts";
 import type { AgentEvent } from "./events.ts";
 
 /** What the loop, or a workflow in its place, works with during one turn. */
@@ -25,6 +26,17 @@ export interface Turn {
   prepare(): Promise<ModelInfo>;
   /** The next request as things stand, or as it would be after a cut. */
   request(cut?: Cut): ChatRequest;
+  /** What the strategy adds to a result for the model. */
+  notesFor(call: FinishedCall): Promise<string>;
+}
+
+/** A call whose result is about to join the history. */
+export interface FinishedCall {
+  /** As the model gave them. */
+  args: Readonly<Record<string, unknown>>;
+  result: ToolResult;
+  /** The characters of notes that the step's earlier results have got. */
+  notesSoFar: number;
 }
 
 /** What a turn ends with, unless it fails. */
@@ -47,6 +59,8 @@ export interface Strategy {
   context?: string;
   /** As `context`, for what goes out of date. It is logged, so that a resumed conversation reads as it did. */
   introduction?: () => Promise<string>;
+  /** Text for the model to read after a call's result, such as the rules of the folder that it came from. */
+  notesFor?: (turn: Turn, call: FinishedCall) => Promise<string>;
   /** Whether requests describe the tools. */
   offersTools: boolean;
   /** For what the user has not set. */

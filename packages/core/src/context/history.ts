@@ -2,7 +2,7 @@ import type { Message } from "../model/chat-model.ts";
 import type { MessageEntry, SessionEntry, SessionLog } from "../sessions/entries.ts";
 import type { FileVersion, ToolState } from "../tools/tool-state.ts";
 import { describeError } from "../workspace/file-errors.ts";
-import { viewWithInstructions } from "./instructions.ts";
+import { asInstructions, viewWithInstructions } from "./instructions.ts";
 import type { Cut } from "./view.ts";
 
 /** All that was said in a conversation, kept in step with its log. */
@@ -43,6 +43,11 @@ export class History {
   /** Says something to the model on the agent's own account. */
   addAside(content: string): void {
     this.add({ role: "user", content }, { aside: true });
+  }
+
+  /** Gives the model instructions on the user's behalf. Compaction keeps them, as it does those from a tool. */
+  addInstructions(title: string, text: string): void {
+    this.addAside(asInstructions(title, text));
   }
 
   applyCut(cut: Cut): void {

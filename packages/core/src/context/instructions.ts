@@ -1,22 +1,38 @@
 import type { Turn } from "../agent/turn.ts";
+import { tryJson } from "../json.ts";
 import type { Message } from "../model/chat-model.ts";
-import type { KeptInstructions } from "../sessions/entries.ts";
+import type { KeptInstructions, MessageEntry } from "../sessions/entries.ts";
 import { messageBytes } from "./budget.ts";
 import { type Cut, viewOf } from "./view.ts";
 
-/** The latest copy of each set of instructions that a tool gave. The newest are kept whole, as far as they fit. */
-export function instructionsWithin({ history, tools }: Turn, maxBytes: number): KeptInstructions[] {
+const HEADING = /^<instructions for=(".*")>\n/;
+
+/** Sets instructions apart from the user's words, whose message they share. */
+export function asInstructions(title: string, text: string): string {
+  return `<instructions for=${JSON.stringify(title)}>\n${text}\n</instructions>`;
+}
+
+/** The latest copy of each set of instructions. The newest are kept whole, as far as they fit. */
+export function instructionsWithin(turn: Turn, maxBytes: number): KeptInstructions[] {
   const found = new Map<string, KeptInstructions>();
   let room = maxBytes;
-  for (const [at, { message, outcome }] of [...history.entries.entries()].reverse()) {
-    if (message.role !== "tool" || !outcome?.ok || !tools.find(message.name)?.instructs) continue;
-    const key = `${message.name} ${outcome.summary}`;
+  for (const [at, entry] of [...turn.history.entries.entries()].reverse()) {
+    const { message } = entry;
+    const title = titleOf(entry, turn);
+    if (title === undefined) continue;
+    const key = `${message.role === "tool" ? message.name : ""} ${title}`;
     if (found.has(key)) continue;
     const whole = messageBytes(message) <= room;
     if (whole) room -= messageBytes(message);
-    found.set(key, { at, title: outcome.summary, whole });
+    found.set(key, { at, title, whole });
   }
   return [...found.values()].reverse();
+}
+
+function titleOf({ message, outcome, aside }: MessageEntry, { tools }: Turn): string | undefined {
+  if (message.role === "tool") return outcome?.ok && tools.find(message.name)?.instructs ? outcome.summary : undefined;
+  const title = aside && tryJson(HEADING.exec(message.content)?.[1] ?? "");
+  return typeof title === "string" ? title : undefined;
 }
 
 /** The view after a cut, with the instructions that it names: each in its own place, or else before the summary. */
@@ -26,11 +42,12 @@ export function viewWithInstructions(messages: readonly Message[], cut: Cut): Me
   const byCall = new Map<string, string>();
   for (const { at, title, whole } of instructions) {
     const message = messages[at];
-    if (message?.role !== "tool") continue;
+    if (!message) continue;
     const name = `The instructions ${JSON.stringify(title)}`;
-    const lost = `${name} were dropped to make room. If you still need them, get them again with ${message.name}.`;
+    const remedy = message.role === "tool" ? `get them again with ${message.name}` : "ask the user for them";
+    const lost = `${name} were dropped to make room. If you still need them, ${remedy}.`;
     if (at < (summary?.keepFrom ?? 0)) beforeSummary.push(whole ? `${name} still hold:\n${message.content}` : lost);
-    else if (at < trimBefore) byCall.set(message.callId, whole ? message.content : lost);
+    else if (at < trimBefore && message.role === "tool") byCall.set(message.callId, whole ? message.content : lost);
   }
   const extended = summary && { ...summary, text: [...beforeSummary, summary.text].join("\n\n") };
   return viewOf(messages, { ...cut, summary: extended }).map((message) => {
