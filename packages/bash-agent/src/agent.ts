@@ -2,6 +2,7 @@ import { join } from "node:path";
 import {
   type AgentEvent,
   type Answer,
+  type Approver,
   type ChatModel,
   Conversation,
   type ConversationOptions,
@@ -20,14 +21,18 @@ import {
   writeScope,
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
+import type { Skill } from "@gaia/skills";
 import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
+import { skillRules, withSkillsShown } from "./personal-skills.ts";
+import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
 import { projectNotes } from "./prompts/project-notes.ts";
-import { findSkills } from "./prompts/skills.ts";
+import { Skills } from "./prompts/skills.ts";
+import { Reading } from "./reading.ts";
 import { type StrategyOptions, strategyFor } from "./strategy.ts";
 import { createToolbelt, openWorkspace } from "./toolbelt.ts";
 import { Undo } from "./undo.ts";
@@ -53,15 +58,20 @@ export class BashAgent {
   static async open(options: BashAgentOptions): Promise<BashAgent> {
     let workspace: Workspace | undefined;
     try {
-      workspace = await openWorkspace(options);
       const warn = options.onWarning ?? (() => {});
+      // Skills are found first, as a sandbox must be told to show the user's own.
+      const host = new HostWorkspace(options);
+      const skills = await Skills.find(host, warn);
+      const sandbox = options.sandbox && (await withSkillsShown(options.sandbox, host, skills.all));
+      workspace = await openWorkspace({ ...options, sandbox });
       const knowledge = await Promise.all([
         findProjectRoot(workspace),
         projectNotes(workspace, warn),
-        findSkills(workspace, warn),
+        skills,
         machineFacts(workspace),
       ]);
       const agent = new BashAgent(options, workspace, ...knowledge);
+      await agent.#openSkills(skills.forModel);
       // A resumed session goes on where its shell was, unless that folder has gone since.
       const { cwd } = agent.tools.state;
       if ((await workspace.stat(cwd).catch(() => undefined))?.kind !== "directory") agent.#moveTo(workspace.root);
@@ -78,7 +88,7 @@ export class BashAgent {
     workspace: Workspace,
     project: string,
     notes: string,
-    skills: Awaited<ReturnType<typeof findSkills>>,
+    skills: Skills,
     facts: MachineFacts,
   ) {
     const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
@@ -87,15 +97,17 @@ export class BashAgent {
       this.conversation.note(text),
     );
     const written: string[] = [];
+    const approve: Approver = async (request, signal) =>
+      options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal);
+    const reading = new Reading(workspace, { approve, permitted: (scope, tool) => this.#permitted(scope, tool) });
     this.tools = createToolbelt({
       workspace,
       model: () => this.conversation.model,
       terminal: options.terminal,
-      approve: async (request, signal) =>
-        options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal),
+      approve,
       permitted: (scope, tool) => this.#permitted(scope, tool),
-      extraTools: skills ? [skills.tool] : [],
-      middleware: [this.undo.middleware, explainMissingFiles],
+      extraTools: skills.tools(),
+      middleware: [this.undo.middleware, explainMissingFiles(reading)],
       onScript: (path) => {
         if (path.endsWith(".bats")) return;
         this.lastScript = path;
@@ -115,11 +127,13 @@ export class BashAgent {
       workspace,
       notes,
       instructions: options.instructions,
-      skillListing: skills?.listing,
       setup: {
         facts,
         notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
-        skills: skills?.listed ?? [],
+        folderNotes: new FolderNotes(reading, project),
+        skills,
+        openSkills: (invoked) => this.#openSkills(invoked),
+        reading,
         delivery: options.delivery ?? "file",
         temperature: config.temperature,
         fence: options.sandbox ?? {},
@@ -143,6 +157,16 @@ export class BashAgent {
 
   get session(): Session | undefined {
     return this.#session;
+  }
+
+  /** The skills that a message can call for by starting with `/name`. */
+  get skills(): readonly Skill[] {
+    return this.#strategy.setup.skills.all;
+  }
+
+  /** Whether a message starts with the name of one of them. */
+  invokesSkill(message: string): boolean {
+    return this.#strategy.setup.skills.invokedBy(message) !== undefined;
   }
 
   /** As `Conversation.send`, with the turn's file changes made undoable. */
@@ -254,6 +278,10 @@ export class BashAgent {
       maxSteps,
       confirmDownload: this.#confirmDownload,
     });
+  }
+
+  async #openSkills(skills: readonly Skill[]): Promise<void> {
+    for (const rule of await skillRules(this.tools.workspace, skills)) this.rules.grant(rule);
   }
 
   async #permitted(scope: Scope, tool: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { type ChatModel, describeError, findProgram, ModelError, type Workspace } from "@gaia/core";
+import { type ChatModel, describeError, installedPrograms, ModelError, type Workspace } from "@gaia/core";
 import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
@@ -22,7 +22,9 @@ export async function* checkSetup(
   options: Omit<WorkspaceOptions, "sandbox"> = {},
 ): AsyncIterable<Check> {
   const model = createModel(config);
-  const workspace = await openWorkspace(options);
+  // All of this runs unasked, so none of it may be the project's own.
+  const { env } = await installedPrograms(await openWorkspace(options));
+  const workspace = await openWorkspace({ ...options, env });
   try {
     yield* checkModel(model, config);
     yield* checkShell(workspace);
@@ -100,7 +102,7 @@ async function* checkShell(workspace: Workspace): AsyncIterable<Check> {
 }
 
 async function checkProgram(workspace: Workspace, name: string, program: string, loss: string): Promise<Check> {
-  const path = await findProgram(workspace, program);
+  const path = await (await installedPrograms(workspace)).find(program);
   const run =
     path === undefined ? undefined : await workspace.run([path, "--version"], { timeoutMs: PROBE_TIMEOUT_MS });
   if (run?.exitCode === 0) return { name, status: "ok", detail: /\d+(\.\d+)+/.exec(run.stdout)?.[0] ?? "installed" };
@@ -113,15 +115,16 @@ async function checkProgram(workspace: Workspace, name: string, program: string,
 }
 
 async function checkBubblewrap(workspace: Workspace): Promise<Check> {
-  const { env } = workspace;
+  const { env, find } = await installedPrograms(workspace);
   const name = "bubblewrap";
   const { openSandbox, previewCommand } = await import("@gaia/sandbox");
   const root = await workspace.scratch();
   let lost = "--sandbox and previews do not work";
   try {
-    await (await openSandbox({ root, env })).close();
+    const bwrap = await find("bwrap");
+    await (await openSandbox({ root, env, bwrap })).close();
     lost = "--sandbox works, but previews do not";
-    await previewCommand({ root, env, command: "true" });
+    await previewCommand({ root, env, bwrap, command: "true" });
     return { name, status: "ok", detail: "sandbox and preview work" };
   } catch (error) {
     return { name, status: "warning", detail: lost, fix: describeError(error) };

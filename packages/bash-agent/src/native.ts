@@ -48,6 +48,9 @@ export async function respondWithCheckedCode(task: Task, kind: RequestKind | und
     if (truncated) return undefined;
     const file = setup.written.slice(firstScript).at(-1);
     if (file !== undefined && setup.delivery !== "code") {
+      // Leave to add a line to a script is no leave to read the rest.
+      const obstacle = await setup.reading.obstacle(file);
+      if (obstacle) return void warn(turn, `${shellWord(file)} was not tried, as ${obstacle.reason}.`);
       // The model may have removed it again.
       const code = await readScript(turn, file).catch(() => undefined);
       const script = code && (await checkScript(task, code, { name: basename(file), trials }));

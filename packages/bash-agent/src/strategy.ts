@@ -23,17 +23,16 @@ export interface StrategyOptions {
   /** The project's AGENTS.md files, and the caller's own instructions. */
   notes: string;
   instructions: string | undefined;
-  skillListing: string | undefined;
 }
 
 /** How gaia-bash drives a model: by its profile, either letting it call the tools or leading it step by step. */
 export function strategyFor(
   model: ChatModel,
   info: ModelInfo,
-  { setup, acting, workspace, notes, instructions, skillListing }: StrategyOptions,
+  { setup, acting, workspace, notes, instructions }: StrategyOptions,
 ): Strategy {
   const profile = profileOf(model.id, info);
-  const { facts } = setup;
+  const { facts, reading, skills, folderNotes } = setup;
   const joined = (parts: readonly (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
   if ((acting ?? profile.acting) === "guided") {
     return {
@@ -52,8 +51,9 @@ export function strategyFor(
   return {
     opening: [{ role: "system", content: joined([GUIDANCE, instructions]) }],
     shared: !instructions,
-    introduction: async () => `Files here: ${await listFolder(workspace, workspace.root)}`,
-    context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skillListing, piped]),
+    introduction: async () => `Files here: ${await listFolder(reading, workspace.root)}`,
+    context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skills.listing, piped]),
+    notesFor: async (turn, call) => folderNotes.forResult(turn, call),
     offersTools: true,
     sampling: profile.sampling,
     respond: async (turn: Turn) => respondNatively(await currentTask(turn, setup)),
@@ -63,6 +63,7 @@ export function strategyFor(
 /** Only a turn that asks for code pays for loading the checks. */
 async function respondNatively(task: Task): Promise<Answer> {
   const { delivery } = task.setup;
+  if (task.skill) task.turn.history.addInstructions(`/${task.skill.name}`, task.skill.text);
   const kind = kindFromWording(task);
   const wantsCode = kind === "script" || delivery === "code" || (delivery === "answer" && kind === "file");
   return wantsCode ? (await import("./native.ts")).respondWithCheckedCode(task, kind) : runLoop(task.turn);

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
-import { findProgram, homeFolder, isInside } from "@gaia/core";
+import { findProgram, homeFolder, isInside, type ReadRestriction } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";
+import { wordsOf } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { WORKS_ON_FILES } from "./programs.ts";
 import { complaintOf, isMadeUp, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from "./trial.ts";
@@ -33,17 +34,16 @@ export interface Inspection {
   triable: boolean;
   /** Whether it names nothing outside the working folder, the only place where a trial sees changes. */
   staysInside: boolean;
+  /** Whether it names a file that can hold credentials. */
+  secret: boolean;
 }
 
 /** Looks a drafted command over, and quotes what it left unquoted. */
-export async function inspectDraft(
-  { turn, words, named }: Task,
-  draft: string,
-  trials: Trials | string = "",
-): Promise<Inspection> {
+export async function inspectDraft(task: Task, draft: string, trials: Trials | string = ""): Promise<Inspection> {
+  const { turn, setup, words, named } = task;
   const { workspace, state } = turn.tools;
   const shebang = "#!/usr/bin/env bash\n";
-  const names = [...named, ...(await visibleEntries(workspace, state.cwd))].map(({ name }) => name);
+  const names = [...named, ...(await visibleEntries(setup.reading, state.cwd))].map(({ name }) => name);
   const text = withNamesQuoted(draft, names)
     .replace(/^#!.*\n/, "")
     .replace(/^\$ /gm, "")
@@ -76,15 +76,28 @@ export async function inspectDraft(
   const usesEnvironment = /\$\{?[A-Z][A-Z_]{2,}/.test(
     code.replace(/'[^']*'/g, "").replace(/\$\{?(PWD|IFS|RANDOM)\b/g, ""),
   );
+  const obstacles = await obstaclesTo(task, code, paths);
   const triable =
     typeof trials !== "string" &&
     !opaque &&
     others.length === 0 &&
     !usesEnvironment &&
     !DIFFERS_IN_TRIAL.test(code) &&
-    outside.every((path) => trials.shows(path));
+    outside.every((path) => trials.shows(path)) &&
+    obstacles.every(({ path }) => !trials.shows(path));
   const syntaxError = error?.code.startsWith("SC1") || (error && lint.checker !== "shellcheck") ? flaw : undefined;
-  return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside: outside.length === 0 };
+  const [staysInside, secret] = [outside.length === 0, obstacles.some(({ credentials }) => credentials)];
+  return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside, secret };
+}
+
+/** What the reading policy has against the files that a command names. */
+async function obstaclesTo({ turn, setup }: Task, code: string, paths: readonly string[]): Promise<ReadRestriction[]> {
+  const { workspace, state } = turn.tools;
+  const candidates = new Set([...paths, ...wordsOf(code).map((word) => state.resolve(word))]);
+  const obstacles = [...candidates].map(async (path) =>
+    (await workspace.stat(path).catch(() => undefined)) ? ((await setup.reading.obstacle(path)) ?? []) : [],
+  );
+  return (await Promise.all(obstacles)).flat();
 }
 
 /** Quotes the names of existing files that a command has left to be split at their spaces. */
@@ -125,6 +138,9 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
   const showsCover =
     /\s-(empty|size|perm|printf|ls|mtime|mmin|newer)\b|\bls\b.*\s-\w*[lSt]|\b(stat|du|wc)\b/.test(code) &&
     names.some((name) => run.stdout.includes(name));
+  // A key under an ordinary name, which a glob or a search has reached.
+  if (showsKey(run.stdout + run.stderr))
+    return { ...run, stdout: "", stderr: "", withheld: [], deniedAccess: true, misleading: true };
   const misleading =
     showsCover ||
     (/\bls\b|\s-ls\b|\bstat\b/.test(code) &&
@@ -133,10 +149,15 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
   return { ...run, stderr, withheld: withheld.map(shellWord), deniedAccess: names.some(denied), misleading };
 }
 
+/** Whether output holds the heading of a private key, whatever a search has put before each line. */
+export function showsKey(output: string): boolean {
+  return /-----BEGIN [A-Z ]*PRIVATE KEY/.test(output);
+}
+
 /** What a command complained of, with the names that do exist if it missed one. Undefined if it did not. */
-export async function errorOf({ turn }: Task, stderr: string): Promise<string | undefined> {
+export async function errorOf({ turn, setup }: Task, stderr: string): Promise<string | undefined> {
   const complaint = complaintOf(withoutHarmlessLines(stderr));
   if (complaint === "") return undefined;
-  const names = await namesThatExist(turn.tools.state, stderr);
+  const names = await namesThatExist(setup.reading, turn.tools.state, stderr);
   return `it gave the error: ${complaint}${names ? `. ${names}` : ""}`;
 }

@@ -1,8 +1,9 @@
 import { chmod, mkdir, symlink, truncate, utimes, writeFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join } from "node:path";
-import { isCredentialFile, readBytes } from "@gaia/core";
+import { dirname, isAbsolute, join } from "node:path";
+import { readBytes } from "@gaia/core";
 import { extensionsIn } from "../requests/intent.ts";
-import type { Task } from "../requests/task.ts";
+import type { NamedPath } from "../requests/named-paths.ts";
+import { mayShow, type Task } from "../requests/task.ts";
 import type { Parameter } from "./usage.ts";
 
 const MAX_COPIED_BYTES = 64 * 1024;
@@ -43,9 +44,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
   const files = [
     ...own,
     ...named.flatMap(({ name, kind }) => (kind === "directory" ? under(name, tree) : [])),
-    ...(await Promise.all(
-      named.filter(({ kind }) => kind === "file").map(({ name, path }) => startOf(task, name, path)),
-    )),
+    ...(await Promise.all(named.filter(({ kind }) => kind === "file").map((file) => startOf(task, file)))),
     // A script that looks or works outside the folder that it was given finds this.
     ...under("", [{ path: `not this one.${extensionsIn(words)[0] ?? "log"}`, text: "apple\n", daysOld: 500 }]),
     ...(/\b(two|both|between|compar|differ|sync|missing)/i.test(words)
@@ -153,10 +152,10 @@ function otherTree(tree: readonly SampleFile[]): SampleFile[] {
 }
 
 /** The first whole lines of a file that the request names. */
-async function startOf({ turn }: Task, name: string, path: string): Promise<SampleFile> {
-  const { workspace } = turn.tools;
-  const secret = isCredentialFile(basename(name)) || isCredentialFile(await workspace.realPath(path));
-  const read = secret ? undefined : await readBytes(workspace, path, MAX_COPIED_BYTES).catch(() => undefined);
+async function startOf(task: Task, file: NamedPath): Promise<SampleFile> {
+  const { name, path } = file;
+  const { workspace } = task.turn.tools;
+  const read = mayShow(task, file) && (await readBytes(workspace, path, MAX_COPIED_BYTES).catch(() => undefined));
   return {
     path: name,
     text: !read ? "" : read.whole ? read.bytes : read.bytes.subarray(0, read.bytes.lastIndexOf(10) + 1),

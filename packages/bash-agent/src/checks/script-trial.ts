@@ -101,7 +101,8 @@ export class ScriptTrials {
     const sample = await this.#newSample(" ");
     const args = sample.argumentsFor(parameters);
     const command = `(cd ${shellWord(sample.root)} && ${inputFor(this.#task.words)}${commandFor(name, script, args)})`;
-    const { ok, data } = await callAside(this.#task.turn, "bash_execute", { command, timeout_ms: TRIAL_TIMEOUT_MS });
+    const call = { command, timeout_ms: TRIAL_TIMEOUT_MS };
+    const { ok, data } = await callAside(this.#task.turn, "bash_execute", call, { optional: true });
     this.#declined = !ok;
     if (!ok) return untried;
     const [stdout, stderr, exitCode] = [String(data.stdout), String(data.stderr), Number(data.exit_code)];

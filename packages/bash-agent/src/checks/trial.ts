@@ -1,4 +1,4 @@
-import { clipMiddle, plainText, showStep, type ToolResult, type Turn } from "@gaia/core";
+import { clipMiddle, installedPrograms, plainText, showStep, type ToolResult, type Turn } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import type { Task } from "../requests/task.ts";
 
@@ -22,8 +22,13 @@ export async function trialsOf(
   readable: readonly string[] = [],
 ): Promise<Trials | string> {
   const { openTrials, SandboxError } = await import("@gaia/sandbox");
-  const { hidden } = setup.fence;
-  const options = { root, env: turn.tools.workspace.env, hidden, readable, signal: turn.signal };
+  const isWorkingFolder = root === turn.tools.workspace.root;
+  const obstacle = isWorkingFolder && (await setup.reading.obstacle(root));
+  if (obstacle) return `Nothing is tried in this folder, as ${obstacle.reason}.`;
+  const personal = isWorkingFolder ? await setup.reading.closedEntries(root) : [];
+  const hidden = [...(setup.fence.hidden ?? []), ...personal];
+  const { env } = await installedPrograms(turn.tools.workspace);
+  const options = { root, env, hidden, readable, signal: turn.signal };
   return openTrials(options).catch((error: unknown) => {
     if (!(error instanceof SandboxError)) throw error;
     return error.message;

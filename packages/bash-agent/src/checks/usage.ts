@@ -31,9 +31,17 @@ const USES: readonly (readonly [pattern: string, name: string])[] = [
   ["(<|-f|cat) @", "file"],
 ];
 
+const PLACEHOLDER = /<[^>]*>|\[[^\]]*\]|\S+/g;
+const OPTIONS = /\[(-|options?\b|flags?\b)[^\]]*\](\.\.\.)?/gi;
+const HAS_OPTIONS = /(^|\s)-|[|{]/;
+/** A test, and after it the script's end, with no assignment or further test between. */
+const GUARD =
+  /^(.*?(?:\]|\)\)))[;\s]*(then\b|&&|\|\|)(?:"[^"]*"|'[^']*'|(?!\bfi\b)[^=["']){0,80}?\b(?:exit|usage|die)\b/gm;
+
 /** The positional parameters of a script, from its usage line or else from its variables. Undefined if they are unclear. */
 export function parametersOf(script: string): Parameter[] | undefined {
   const names = placeholders(script) ?? variables(script);
+  const demanded = demandedBy(script);
   const parameters = names?.map((placeholder, index): Parameter => {
     const name = placeholder
       .toLowerCase()
@@ -41,12 +49,53 @@ export function parametersOf(script: string): Parameter[] | undefined {
       .replace(/^_|_$/g, "");
     const defaulted = new RegExp(`\\$\\{${index + 1}:?[-=]`).test(script);
     const role = ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? "word";
-    return { name, role, required: !defaulted && (!placeholder.startsWith("[") || !/-[zn] "?\$|\$[#@]/.test(script)) };
+    const variable = new RegExp(`(\\w+)="?\\$\\{?${index + 1}`).exec(script)?.[1] ?? index + 1;
+    const tested = new RegExp(`(\\[|\\btest) +(! )?-[zn] "?\\$\\{?(${index + 1}|${variable})\\b|\\$[#@]`).test(script);
+    const optional = defaulted || (placeholder.startsWith("[") && tested);
+    return { name, role, required: index < demanded || !optional };
   });
-  // After a source, a target is where things go.
-  return parameters?.map((each, index) =>
-    index > 0 && /target/.test(each.name) && each.role === "folder" ? { ...each, role: "destination" } : each,
-  );
+  // No argument can be left out before one that is required.
+  const lastRequired = parameters?.findLastIndex(({ required }) => required) ?? -1;
+  return parameters?.map(({ name, role }, index) => ({
+    name,
+    // After a source, a target is where things go.
+    role: index > 0 && /target/.test(name) && role === "folder" ? "destination" : role,
+    required: index <= lastRequired,
+  }));
+}
+
+/** A usage with brackets round the optional arguments, and round no others. */
+export function usageAsRun(usage: string, parameters: readonly Parameter[]): string {
+  const words = usage.match(PLACEHOLDER)?.filter(isPositional) ?? [];
+  if (words.length !== parameters.length || HAS_OPTIONS.test(usage.replace(OPTIONS, ""))) return usage;
+  let index = 0;
+  return usage.replace(PLACEHOLDER, (word) => {
+    if (!isPositional(word)) return word;
+    const bare = word.replace(/^\[(.*)\]$/, (_, name: string) => (/^[^<].* /.test(name) ? `<${name}>` : name));
+    if (parameters[index++]?.required) return bare;
+    return bare === word ? `[${word.replace(/^<(.*)>$/, "$1")}]` : word;
+  });
+}
+
+/** How many arguments a script's own checks insist on. */
+function demandedBy(script: string): number {
+  const code = script.replace(/^\s*#.*/gm, "");
+  const positionOf = (variable: string): number =>
+    Number(variable) || Number(new RegExp(`\\b${variable}="?\\$\\{?([1-9])`).exec(code)?.[1] ?? 0);
+  const counts = [...code.matchAll(/\$\{(\w+):?\?/g)].map(([, variable = ""]) => positionOf(variable));
+  for (const [, condition = "", join] of code.matchAll(GUARD)) {
+    const [, test = "", count] = /\$#"? *(-\w\w|[<>!=]=?) *"?(\d)/.exec(condition) ?? [];
+    const [, flag, variable = ""] = /-([zn]) "?\$\{?(\w+)/.exec(condition) ?? [];
+    const mustHold = join === "||";
+    if (flag === (mustHold ? "n" : "z")) counts.push(positionOf(variable));
+    if ((mustHold ? /^(-ge|-eq|>=|==?)$/ : /^(-lt|-ne|<|!=)$/).test(test)) counts.push(Number(count));
+    if (count === "0" && (mustHold ? /^(-gt|-ne|>|!=)$/ : /^(-eq|-le|==?)$/).test(test)) counts.push(1);
+  }
+  return Math.max(0, ...counts);
+}
+
+function isPositional(word: string): boolean {
+  return /[a-z]/i.test(word) && word.replace(OPTIONS, "") !== "";
 }
 
 /** What follows the script's name in its usage line. */
@@ -56,9 +105,9 @@ export function usageOf(script: string): string | undefined {
 }
 
 function placeholders(script: string): string[] | undefined {
-  const usage = usageOf(script)?.replace(/\[(-|options?\b|flags?\b)[^\]]*\](\.\.\.)?/gi, "");
-  if (usage === undefined || /(^|\s)-|[|{]/.test(usage)) return undefined;
-  return (usage.match(/<[^>]*>|\[[^\]]*\]|\S+/g) ?? []).filter((word) => /[a-z]/i.test(word));
+  const usage = usageOf(script)?.replace(OPTIONS, "");
+  if (usage === undefined || HAS_OPTIONS.test(usage)) return undefined;
+  return (usage.match(PLACEHOLDER) ?? []).filter(isPositional);
 }
 
 function variables(script: string): string[] | undefined {

@@ -3,6 +3,7 @@ import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gai
 import type { Trials } from "@gaia/sandbox";
 import { describeChanges, unrequestedChange } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
+import { blindOverwrite } from "../checks/overwrites.ts";
 import { WORKS_ON_FILES } from "../checks/programs.ts";
 import { complaintOf, showTrial, trialsOf, type Verdict } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
@@ -109,6 +110,8 @@ async function judge(task: Task, draft: string, trials: Trials | string, anyTrie
   const verdict = (grade: Verdict["grade"], problem: string): Change => ({ code, grade, problem, outcome: "" });
   const words = wholeRequest(task);
   if (flaw) return verdict("failed", flaw);
+  const loss = words.includes(code) ? undefined : await blindOverwrite(task, code, words);
+  if (loss) return verdict("harmful", loss);
   if (!triable || !staysInside || typeof trials === "string" || /^(run|execute|cd)\b/i.test(task.words)) {
     const deletes = programs.some((program) => /^(rm|shred|dd|mkfs.*)$/.test(program)) || /\s-delete\b/.test(code);
     if (deletes && !asksFor("deleted", words)) return verdict("harmful", "it deletes, which was not asked for");

@@ -3,8 +3,8 @@ import { listFolder, shellWord } from "../prompts/listing.ts";
 import { rank } from "../requests/keywords.ts";
 import { refersBack } from "../requests/kind.ts";
 import { mentions } from "../requests/named-paths.ts";
-import type { Task } from "../requests/task.ts";
-import { inform } from "../workflows/steps.ts";
+import { mayShow, type Task } from "../requests/task.ts";
+import { inform, warn } from "../workflows/steps.ts";
 import { previewFile } from "./file-preview.ts";
 
 const MAX_PREVIEWS = 2;
@@ -14,20 +14,19 @@ const MAX_SKILL_LENGTH = 4000;
 
 /** What the model is told before a request, the parts that change least coming first. */
 export async function factsFor(task: Task, { listing }: { listing: boolean }): Promise<string[]> {
-  const { turn, setup, named, words } = task;
-  const { workspace, state } = turn.tools;
+  const { turn, setup, named } = task;
+  const { reading } = setup;
   const folders = named
     .filter(({ kind, name }) => kind === "directory" && listing && name !== "")
-    .slice(0, MAX_PREVIEWS);
+    .slice(0, MAX_PREVIEWS)
+    .filter((folder) => mayShow(task, folder));
   const files = named.filter(({ kind, guessed }) => kind === "file" && (listing || !guessed)).slice(0, MAX_PREVIEWS);
-  const top = listing ? await listFolder(workspace, state.cwd) : "";
+  const top = listing ? await listFolder(reading, turn.tools.state.cwd) : "";
   const details = await Promise.all([
     ...folders.map(async ({ name, path }) =>
-      top.includes(`${shellWord(`${name}/`)} (`)
-        ? ""
-        : `In ${shellWord(name)}: ${await listFolder(workspace, path, 6)}`,
+      top.includes(`${shellWord(`${name}/`)} (`) ? "" : `In ${shellWord(name)}: ${await listFolder(reading, path, 6)}`,
     ),
-    ...files.map(async (file) => (await previewFile(workspace, file, words)).text),
+    ...files.map(async (file) => (await previewFile(task, file)).text),
   ]);
   return [
     setup.facts.text,
@@ -39,15 +38,23 @@ export async function factsFor(task: Task, { listing }: { listing: boolean }): P
   ].filter(Boolean);
 }
 
-/** The instructions of the skill that fits the request, since a weak model would not think of loading it. */
-export async function skillFor({ turn, setup, words }: Task): Promise<string> {
-  const [best] = rank(words, setup.skills, ({ name, description }) => `${name} ${description}`);
-  const skill =
-    setup.skills.find(({ name }) => mentions(words, name)) ?? (best && best.shared >= 2 ? best.item : undefined);
+/** The instructions of the skill that the request calls for, or else fits: a weak model would not think of loading it. */
+export async function skillFor(task: Task): Promise<string> {
+  const { turn } = task;
+  const skill = task.skill ?? (await fittingSkill(task));
   if (!skill) return "";
-  const { ok, text } = await turn.tools.call("skill_load", { name: skill.name }, { signal: turn.signal });
-  if (ok) inform(turn, `Using the skill ${skill.name}.`);
-  return ok ? `Follow these instructions:\n${clipMiddle(text, MAX_SKILL_LENGTH)}` : "";
+  const { name, text } = skill;
+  if (text.length <= MAX_SKILL_LENGTH) inform(turn, `Using the skill ${name}.`);
+  else warn(turn, `Using the start and end of the skill ${name}: a small model gets ${MAX_SKILL_LENGTH} characters.`);
+  return `Follow these instructions:\n${clipMiddle(text, MAX_SKILL_LENGTH)}`;
+}
+
+async function fittingSkill({ turn, setup: { skills }, words }: Task): Promise<Task["skill"]> {
+  const [best] = rank(words, skills.listed, ({ name, description }) => `${name} ${description}`);
+  const skill =
+    skills.listed.find(({ name }) => mentions(words, name)) ?? (best && best.shared >= 2 ? best.item : undefined);
+  const loaded = skill && (await skills.load(turn.tools.workspace, skill).catch((error) => warn(turn, error.message)));
+  return skill && loaded ? { name: skill.name, text: loaded.text } : undefined;
 }
 
 /** The end of the conversation, for a request that refers to it. Otherwise it would only distract. */

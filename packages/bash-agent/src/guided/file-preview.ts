@@ -1,7 +1,8 @@
-import { decodeText, isCredentialFile, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
 import { keywords } from "../requests/keywords.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
+import { mayShow, type Task } from "../requests/task.ts";
 
 const MAX_BYTES = 32 * 1024;
 const MAX_LINE_LENGTH = 160;
@@ -9,9 +10,8 @@ const MAX_FIELDS = 14;
 const ABOUT_TIME = /\d:\d|\b(when|time|hour|minute|day|date|before|after|between|since|first|last|[ap]m)s?\b/i;
 const SHORT_FILE_LENGTH = 240;
 
-/** The start of a text file. Undefined for one that is binary, unreadable or holds credentials. */
+/** The start of a text file. Undefined for one that is binary or unreadable. The caller has checked that it may be read. */
 export async function readStart(workspace: Workspace, path: string, bytes = MAX_BYTES): Promise<string | undefined> {
-  if (isCredentialFile(path) || isCredentialFile(await workspace.realPath(path))) return undefined;
   const read = await readBytes(workspace, path, bytes).catch(() => undefined);
   return read && !looksBinary(read.bytes) ? decodeText(read.bytes) : undefined;
 }
@@ -24,12 +24,9 @@ export interface FilePreview {
 }
 
 /** The shape of a file, with its fields numbered as awk does: a weak model cannot count them. */
-export async function previewFile(
-  workspace: Workspace,
-  { name, path }: NamedPath,
-  request: string,
-): Promise<FilePreview> {
-  const text = await readStart(workspace, path);
+export async function previewFile(task: Task, named: NamedPath): Promise<FilePreview> {
+  const { name, path } = named;
+  const text = mayShow(task, named) ? await readStart(task.turn.tools.workspace, path) : undefined;
   // The last line of a long file's start is cut short.
   const lines = plainText(text?.replace(text.length > MAX_BYTES / 4 ? /\n[^\n]*$/ : /$/, "") ?? "")
     .split(/\r?\n/)
@@ -39,7 +36,7 @@ export async function previewFile(
   if (text === undefined || first === undefined) return { text: "" };
   const file = shellWord(name);
   const endings = text.includes("\r\n") ? " Its lines end in CRLF." : "";
-  const words = request.replaceAll(name, "");
+  const words = task.words.replaceAll(name, "");
 
   const separator = separatorOf(lines);
   if (separator) {

@@ -1,7 +1,7 @@
 import { callAside, isCredentialFile, plainText, TurnError } from "@gaia/core";
 import type { Trials } from "@gaia/sandbox";
 import { describeChanges } from "../checks/changes.ts";
-import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
+import { errorOf, inspectDraft, showsKey, tryCommand } from "../checks/command.ts";
 import { mayChangeSomething } from "../checks/programs.ts";
 import { showTrial, type Verdict } from "../checks/trial.ts";
 import { shellWord } from "../prompts/listing.ts";
@@ -42,7 +42,8 @@ export interface LookOptions {
 export async function judgeLook(task: Task, draft: string, { trials, cwd, value }: LookOptions): Promise<Look> {
   const { turn, words } = task;
   const uncut = (WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "")).replace(CUT_TABLE, "");
-  const { code, flaw, programs, warnings, opaque, triable } = await inspectDraft(task, uncut, trials);
+  const inspection = await inspectDraft(task, uncut, trials);
+  const { code, flaw, programs, warnings, opaque, triable } = inspection;
   const rejected = (grade: Verdict["grade"], problem: string): Look => ({
     code,
     grade,
@@ -56,7 +57,7 @@ export async function judgeLook(task: Task, draft: string, { trials, cwd, value 
     return rejected("failed", "it only prints a guess, and looks nothing up");
   }
 
-  let secret = code.split(/[\s'"<|;]+/).some(isCredentialFile);
+  let secret = inspection.secret || code.split(/[\s'"<|;]+/).some(isCredentialFile);
   if (triable && typeof trials !== "string") {
     const tried = await showTrial(turn, code, async () => {
       const run = await tryCommand(task, trials, code, cwd);
@@ -82,7 +83,7 @@ export async function judgeLook(task: Task, draft: string, { trials, cwd, value 
   const run = { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
   const real = await judgeOutput(task, code, run, value);
   // Each further draft would cost the user another approval.
-  return { ...real, secret, final: real.grade !== "failed" };
+  return { ...real, secret: secret || showsKey(run.stdout), final: real.grade !== "failed" };
 }
 
 /** Whether an output has the form of an answer to the question. */

@@ -7,7 +7,7 @@ import type { Task } from "../requests/task.ts";
 import { inform, isUnusableReply, say, warn } from "../workflows/steps.ts";
 import { chooseDraft } from "./drafts.ts";
 import { ASK_TO_LOOK, LOOK_EXAMPLES, SYSTEM } from "./examples.ts";
-import { factsFor } from "./facts.ts";
+import { factsFor, skillFor } from "./facts.ts";
 import { previewFile } from "./file-preview.ts";
 import { findIdioms } from "./idioms/search.ts";
 import { judgeLook, type Look } from "./judge-look.ts";
@@ -35,9 +35,9 @@ export async function look(given: Task): Promise<Answer> {
   const trials = await trialsOf(
     task,
     root,
-    files.map(({ path }) => path).filter((path) => !isInside(root, path)),
+    files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path),
   );
-  const value = files[0] && (await previewFile(turn.tools.workspace, files[0], words)).value;
+  const value = files[0] && (await previewFile(task, files[0])).value;
   const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value });
   const request = [...facts, idioms && `Idioms:\n${idioms}`, `${ASK_TO_LOOK} ${words}`].filter(Boolean).join("\n");
 
@@ -88,7 +88,8 @@ async function inPipedInput(task: Task, piped: string): Promise<Place> {
   const root = await mkdtemp(join(await workspace.scratch(), "input-"));
   const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
   await writeFile(file.path, piped);
-  const facts = [task.setup.facts.text, `Files: ${file.name}`, (await previewFile(workspace, file, task.words)).text];
+  const preview = await previewFile(task, file);
+  const facts = [task.setup.facts.text, `Files: ${file.name}`, await skillFor(task), preview.text];
   return { task: { ...task, named: [file] }, root, cwd: root, facts };
 }
 

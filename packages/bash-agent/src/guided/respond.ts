@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { type Answer, askAside, type Message } from "@gaia/core";
 import { isQuestion, kindFromWording, type RequestKind, scriptToEdit } from "../requests/kind.ts";
+import { pathsIn } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { generateTests } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
@@ -34,29 +35,43 @@ export async function respond(task: Task): Promise<Answer> {
   // Whoever asks for code wants to run it themselves.
   const kind = setup.delivery === "code" && asked !== "edit" && asked !== "file" ? "script" : asked;
   const script = scriptToEdit(task);
+  // The fixed workflows have no place for a skill's instructions.
+  const usual = script !== undefined && !task.skill;
+  const reviews = usual && kind === "explain" && /\breview\b/i.test(words);
+  const tests = usual && kind === "file" && setup.delivery === "file" && /\bbats\b/i.test(words);
+  if (reviews || tests) {
+    await setup.reading.demand(turn, script);
+    const path = relative(turn.tools.state.cwd, script);
+    if (reviews) return remembered(task, await review(turn, path, "review-script"));
+    return remembered(task, { text: await generateTests(turn, path, async () => false) });
+  }
+  if (kind === "explain") return explain(task);
+
+  const informed = await withFolderNotes(task, script);
   switch (kind) {
     case "look":
-      return look(task);
+      return look(informed);
     case "change":
-      return change(task);
+      return change(informed);
     case "script":
-      return writeScript(task);
+      return writeScript(informed);
     case "edit": {
       const size = script === undefined ? undefined : (await turn.tools.workspace.stat(script))?.size;
       return script !== undefined && size !== undefined && size <= MAX_REWRITTEN_BYTES
-        ? editScript(task, script)
-        : change(task);
+        ? editScript(informed, script)
+        : change(informed);
     }
-    case "file": {
-      if (script === undefined || setup.delivery !== "file" || !/\bbats\b/i.test(words)) return writeOtherFile(task);
-      return remembered(task, {
-        text: await generateTests(turn, relative(turn.tools.state.cwd, script), async () => false),
-      });
-    }
-    case "explain":
-      if (script === undefined || !/\breview\b/i.test(words)) return explain(task);
-      return remembered(task, await review(turn, relative(turn.tools.state.cwd, script), "review-script"));
+    case "file":
+      return writeOtherFile(informed);
   }
+}
+
+/** Drafts are asked for outside the history, so each request brings the notes of the folders that it is about. */
+async function withFolderNotes(task: Task, script: string | undefined): Promise<Task> {
+  const { turn, setup, words, named } = task;
+  const paths = [...named.map(({ path }) => path), ...pathsIn(words), ...(script === undefined ? [] : [script])];
+  const notes = [setup.notes, await setup.folderNotes.forPaths(turn, paths)].filter(Boolean).join("\n\n");
+  return { ...task, setup: { ...setup, notes } };
 }
 
 function remembered({ turn }: Task, answer: Answer): Answer {

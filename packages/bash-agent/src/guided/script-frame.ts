@@ -1,4 +1,4 @@
-import { parametersOf, usageOf } from "../checks/usage.ts";
+import { parametersOf, usageAsRun, usageOf } from "../checks/usage.ts";
 
 const MAX_TITLE_LENGTH = 110;
 
@@ -12,6 +12,12 @@ export function nameInUsage(script: string): string | undefined {
 export function usageInRequest(words: string, name: string): string | undefined {
   const after = words.slice(words.indexOf(name) + name.length);
   return /^(?: +(?:[A-Z][A-Z_\d]*\b(?:\.\.\.)?|<[\w -]+>|\[[\w -]+\]))+/.exec(after)?.[0].trim();
+}
+
+/** The first argument that a script requires although the request's usage has it in brackets. */
+export function wronglyRequired(script: string, usage: string | undefined): string | undefined {
+  const parameters = parametersOf(script) ?? [];
+  return usage?.match(/<[^>]*>|\[[^\]]*\]|\S+/g)?.find((word, at) => word.startsWith("[") && parameters[at]?.required);
 }
 
 /** The lines that put plain arguments into variables of the same names. None if any is optional or repeated. */
@@ -56,15 +62,17 @@ export function frameScript(given: string, name: string): string {
     ? given.replace(/^file=.*/m, () => "file=$1").replace(/^(# *Usage: *\S+ )\[(\w+)\]/im, "$1$2")
     : given;
   const shebang = /^#!.*/.exec(draft)?.[0] ?? "#!/usr/bin/env bash";
-  const usage = usageOf(draft.match(/^# *Usage:.*/im)?.[0] ?? "");
+  const parameters = parametersOf(draft) ?? [];
+  const written = usageOf(draft.match(/^# *Usage:.*/im)?.[0] ?? "");
+  const usage = written && usageAsRun(written, parameters);
   const body = draft
     .replace(/^#!.*\n/, "")
     .replace(/^# *Usage:.*\n/im, "")
+    .replace(/\busage:.*/gi, (line) => (written && usage ? line.replace(written, () => usage) : line))
     .trim();
   if (usage === undefined || !/^[\w./ -]+$/.test(name)) return `${shebang}\n${body}\n`;
 
   const line = `Usage: ${name} ${usage}`.trim().slice(0, MAX_TITLE_LENGTH);
-  const parameters = parametersOf(draft) ?? [];
   const required = parameters.filter((parameter) => parameter.required).length;
   const checksItself = /\$#|\$\{\d:?\?/.test(body);
   const guards = [

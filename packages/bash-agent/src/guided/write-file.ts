@@ -8,6 +8,7 @@ import type { Task } from "../requests/task.ts";
 import { answerWith, warn } from "../workflows/steps.ts";
 import { chooseDraft, type Draft } from "./drafts.ts";
 import { namedTexts } from "./explain.ts";
+import { skillFor } from "./facts.ts";
 
 const MAX_DRAFTS = 3;
 const BATS_FORM = fenced(
@@ -22,7 +23,8 @@ export async function writeOtherFile(task: Task): Promise<Answer> {
   const request = [
     setup.facts.text,
     setup.notes,
-    await namedTexts(task),
+    await skillFor(task),
+    await namedTexts(task, { needed: bats }),
     piped && fenced(piped),
     bats && `BATS tests look like this:\n${BATS_FORM}`,
     `Reply with the whole file in one fenced block: ${words}`,

@@ -13,7 +13,7 @@ import { readScript } from "../workflows/read-script.ts";
 import { answerWith, inform } from "../workflows/steps.ts";
 import { chooseDraft } from "./drafts.ts";
 import { ASK_FOR_SCRIPT, CHANGING_SCRIPT_EXAMPLES, REPORTING_SCRIPT_EXAMPLES } from "./examples.ts";
-import { factsFor, pastFor } from "./facts.ts";
+import { factsFor, pastFor, skillFor } from "./facts.ts";
 import { readStart } from "./file-preview.ts";
 import { findIdioms } from "./idioms/search.ts";
 import { seedFrom } from "./idioms/seed.ts";
@@ -24,6 +24,7 @@ import {
   usageInRequest,
   withoutLastCut,
   withoutUnusedParameters,
+  wronglyRequired,
 } from "./script-frame.ts";
 
 const MAX_DRAFTS = 8;
@@ -73,6 +74,8 @@ export async function writeScript(task: Task): Promise<Answer> {
       const check = (code: string): Promise<CheckedScript> =>
         checkScript(task, frameScript(withoutUnusedParameters(code, words), name), { name, trials, fix: true });
       const checked = await check(draft);
+      const optional = checked.grade === "passed" && wronglyRequired(checked.code, usage);
+      if (optional) return { ...checked, grade: "doubtful" as const, problem: `it has no default for ${optional}` };
       // A weak model often spoils a right pipeline by cutting its lines at a space. Trying that costs no reply.
       const uncut = checked.grade === "doubtful" ? withoutLastCut(draft) : undefined;
       const second = uncut === undefined ? undefined : await check(uncut);
@@ -96,8 +99,9 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
   const { turn, setup, words, piped } = task;
   const path = relative(turn.tools.state.cwd, file);
   const name = basename(path);
-  // The read also lets the write notice a change made in the meantime.
-  const read = await turn.tools.call("file_read", { path }, { signal: turn.signal });
+  await setup.reading.demand(turn, file);
+  // This records the version that the model is about to see whole, which is the only one that the write may replace.
+  const read = await turn.tools.call("file_read", { path }, { approved: true, signal: turn.signal });
   if (!read.ok) throw new TurnError("tool_failed", String(read.data.error));
   const old = await readScript(turn, path);
 
@@ -115,6 +119,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
     const request = [
       setup.facts.text,
       setup.notes,
+      await skillFor(task),
       pastFor(task),
       `${shellWord(path)}:`,
       fenced(old, "bash"),

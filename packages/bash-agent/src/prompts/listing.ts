@@ -1,5 +1,6 @@
 import { dirname, join, relative } from "node:path";
-import { type DirEntry, isInside, type ToolMiddleware, type ToolState, type Workspace } from "@gaia/core";
+import { type DirEntry, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
+import type { Reading } from "../reading.ts";
 
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
@@ -12,21 +13,23 @@ export function shellWord(name: string): string {
   return `$'${JSON.stringify(name).slice(1, -1).replaceAll("'", "\\'")}'`;
 }
 
-/** A folder's entries in order, less the hidden ones. None if it cannot be listed. */
-export async function visibleEntries(workspace: Workspace, folder: string): Promise<DirEntry[]> {
-  const entries = await workspace.list(folder).catch(() => []);
+/** A folder's entries in order, less the hidden ones. None if it cannot be listed, or may not be. */
+export async function visibleEntries(reading: Reading, folder: string): Promise<DirEntry[]> {
+  const entries = (await reading.obstacle(folder)) ? [] : await reading.workspace.list(folder).catch(() => []);
   return entries
     .filter(({ name }) => !name.startsWith(".") && name.length <= MAX_NAME_LENGTH)
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A folder's names on one line. Where they are few, each subfolder shows some of its own. */
-export async function listFolder(workspace: Workspace, folder: string, limit: number = MAX_NAMES): Promise<string> {
-  const entries = await visibleEntries(workspace, folder);
+export async function listFolder(reading: Reading, folder: string, limit: number = MAX_NAMES): Promise<string> {
+  const entries = await visibleEntries(reading, folder);
+  const obstacle = entries.length === 0 && (await reading.obstacle(folder));
+  if (obstacle) return `not shown, as ${obstacle.reason}`;
   const deep = entries.length + NAMES_IN_SUBFOLDER * entries.filter(isFolder).length <= limit;
   const shown = await Promise.all(
     entries.slice(0, limit).map(async (entry) => {
-      const inner = deep && isFolder(entry) ? await visibleEntries(workspace, join(folder, entry.name)) : [];
+      const inner = deep && isFolder(entry) ? await visibleEntries(reading, join(folder, entry.name)) : [];
       const names = inner.slice(0, NAMES_IN_SUBFOLDER).map(label);
       if (inner.length > names.length) names.push("...");
       return names.length > 0 ? `${label(entry)} (${names.join(", ")})` : label(entry);
@@ -37,7 +40,11 @@ export async function listFolder(workspace: Workspace, folder: string, limit: nu
 }
 
 /** For a command that complained of a missing file in the working folder: the names that do exist there. */
-export async function namesThatExist({ workspace, cwd }: ToolState, stderr: string): Promise<string | undefined> {
+export async function namesThatExist(
+  reading: Reading,
+  { workspace, cwd }: ToolState,
+  stderr: string,
+): Promise<string | undefined> {
   const complaint = stderr.split("\n").find((line) => /No such file or directory/i.test(line));
   if (complaint === undefined) return undefined;
   const missing = /([^\s'"‘’`:(]+)['"’`]?:? \(?No such file/i.exec(complaint)?.[1] ?? "";
@@ -47,16 +54,19 @@ export async function namesThatExist({ workspace, cwd }: ToolState, stderr: stri
   }
   if (!isInside(cwd, folder)) folder = cwd;
   const place = folder === cwd ? "the current folder" : shellWord(`${relative(cwd, folder)}/`);
-  return `The files in ${place} are: ${await listFolder(workspace, folder)}`;
+  return `The files in ${place} are: ${await listFolder(reading, folder)}`;
 }
 
 /** Adds the names that do exist to the result of a command that missed one. */
-export const explainMissingFiles: ToolMiddleware = async ({ context }, next) => {
-  const result = await next();
-  const { stderr, exit_code: exitCode } = result.data;
-  const names = typeof stderr === "string" && exitCode !== 0 ? await namesThatExist(context.state, stderr) : undefined;
-  return names ? { ...result, text: `${result.text}\n[${names}]` } : result;
-};
+export function explainMissingFiles(reading: Reading): ToolMiddleware {
+  return async ({ context }, next) => {
+    const result = await next();
+    const { stderr, exit_code: exitCode } = result.data;
+    const names =
+      typeof stderr === "string" && exitCode !== 0 && (await namesThatExist(reading, context.state, stderr));
+    return names ? { ...result, text: `${result.text}\n[${names}]` } : result;
+  };
+}
 
 function isFolder({ kind }: DirEntry): boolean {
   return kind === "directory";

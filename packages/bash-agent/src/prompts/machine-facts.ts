@@ -1,6 +1,6 @@
 import { release, type, userInfo } from "node:os";
 import { basename } from "node:path";
-import { decodeText, findProgram, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, installedPrograms, readBytes, type Workspace } from "@gaia/core";
 
 /** Whose `sed`, `find` and `stat` a machine has. Their options differ. */
 export type Userland = "GNU" | "BSD" | "BusyBox";
@@ -27,7 +27,7 @@ async function systemName(workspace: Workspace): Promise<string> {
 
 async function userlandOf(workspace: Workspace): Promise<Userland> {
   if (/darwin|bsd/.test(process.platform)) return "BSD";
-  const find = await findProgram(workspace, "find");
+  const find = await (await installedPrograms(workspace)).find("find");
   return find && basename(await workspace.realPath(find)) === "busybox" ? "BusyBox" : "GNU";
 }
 

@@ -7,51 +7,86 @@ const MAX_LISTING_LENGTH = 4000;
 const MAX_SKILLS = 40;
 const MAX_FILES_SHOWN = 30;
 
-/** The skills at hand, as a list for the prompt and a tool that loads one. Undefined when there are none. */
-export async function findSkills(
-  workspace: Workspace,
-  warn: (message: string) => void,
-): Promise<{ listed: readonly Skill[]; listing: string; tool: Tool } | undefined> {
-  const { skills, warnings } = await discoverSkills(workspace, await skillFolders(workspace));
-  for (const warning of warnings) warn(warning);
-  if (skills.length === 0) return undefined;
-  const listed = skills.slice(0, MAX_SKILLS);
-  if (listed.length < skills.length)
-    warn(`Only the first ${MAX_SKILLS} of ${skills.length} skills are offered to the model.`);
-  const share = Math.floor(MAX_LISTING_LENGTH / listed.length);
-  const lines = listed.map(({ name, description }) => `- ${name}: ${description}`.replace(/\s+/g, " ").slice(0, share));
-  return {
-    listed,
-    listing: `Skills. If one fits the task, first read it with skill_load:\n${lines.join("\n")}`,
-    tool: skillTool(skills),
-  };
-}
+type Warn = (message: string) => void;
 
-function skillTool(skills: readonly Skill[]): Tool {
-  return defineTool({
-    name: "skill_load",
-    description: "Get a skill's instructions.",
-    input: z.object({ name: z.string() }),
-    aliases: { skill: "name", skillName: "name" },
-    otherNames: ["skill"],
-    policy: "allow",
-    instructs: true,
-    run: async ({ name }, { workspace }) => {
-      const skill = skills.find((known) => known.name.toLowerCase() === name.trim().toLowerCase());
-      if (!skill) {
-        return toolFailure(
-          `There is no skill ${JSON.stringify(name)}. Use one of: ${skills.map((known) => known.name).join(", ")}.`,
-        );
-      }
-      const { body, files } = await loadSkill(workspace, skill);
-      const others =
-        files.length > 0 ? `\n\nIts files, in ${skill.folder}: ${files.slice(0, MAX_FILES_SHOWN).join(", ")}` : "";
-      return {
-        ok: true,
-        data: { name: skill.name, folder: skill.folder, body, files },
-        text: body + others,
-        summary: skill.name,
-      };
-    },
-  });
+/** The skills at hand: those that the model may choose, and those that only the user may call for. */
+export class Skills {
+  readonly all: readonly Skill[];
+  readonly forModel: readonly Skill[];
+  /** Those of `forModel` that the prompt has room for. */
+  readonly listed: readonly Skill[];
+  readonly #warn: Warn;
+
+  static async find(workspace: Workspace, warn: Warn): Promise<Skills> {
+    const { skills, manualOnly, warnings } = await discoverSkills(workspace, await skillFolders(workspace));
+    for (const warning of warnings) warn(warning);
+    if (skills.length > MAX_SKILLS)
+      warn(`Only the first ${MAX_SKILLS} of ${skills.length} skills are offered to the model.`);
+    return new Skills(skills, manualOnly, warn);
+  }
+
+  private constructor(forModel: readonly Skill[], manualOnly: readonly Skill[], warn: Warn) {
+    this.all = [...forModel, ...manualOnly];
+    this.forModel = forModel;
+    this.listed = forModel.slice(0, MAX_SKILLS);
+    this.#warn = warn;
+  }
+
+  /** The list for the prompt. Empty when there is nothing to choose. */
+  get listing(): string {
+    const share = Math.floor(MAX_LISTING_LENGTH / this.listed.length);
+    const lines = this.listed.map(({ name, description }) =>
+      `- ${name}: ${description}`.replace(/\s+/g, " ").slice(0, share),
+    );
+    return lines.length > 0 ? `Skills. If one fits the task, first read it with skill_load:\n${lines.join("\n")}` : "";
+  }
+
+  /** The skill that a message calls for by starting with `/name`, and the rest of the message. */
+  invokedBy(message: string): { skill: Skill; rest: string } | undefined {
+    const text = message.trim();
+    const [skill] = this.all
+      .filter(
+        ({ name }) =>
+          text
+            .slice(0, name.length + 2)
+            .trimEnd()
+            .toLowerCase() === `/${name.toLowerCase()}`,
+      )
+      .sort((a, b) => b.name.length - a.name.length);
+    return skill && { skill, rest: text.slice(skill.name.length + 1).trim() };
+  }
+
+  /** A skill as it is now, with the `text` that the model gets of it. */
+  async load(workspace: Workspace, skill: Skill): Promise<{ body: string; files: string[]; text: string }> {
+    const { body, files, warnings } = await loadSkill(workspace, skill);
+    for (const warning of warnings) this.#warn(warning);
+    const others =
+      files.length > 0 ? `\n\nIts files, in ${skill.folder}: ${files.slice(0, MAX_FILES_SHOWN).join(", ")}` : "";
+    return { body, files, text: body + others };
+  }
+
+  /** `skill_load`, unless the model has no skill to load. */
+  tools(): Tool[] {
+    const { forModel } = this;
+    if (forModel.length === 0) return [];
+    const tool = defineTool({
+      name: "skill_load",
+      description: "Get a skill's instructions.",
+      input: z.object({ name: z.string() }),
+      aliases: { skill: "name", skillName: "name" },
+      otherNames: ["skill"],
+      policy: "allow",
+      instructs: true,
+      run: async ({ name }, { workspace }) => {
+        const skill = forModel.find((known) => known.name.toLowerCase() === name.trim().toLowerCase());
+        if (!skill) {
+          const names = forModel.map((known) => known.name).join(", ");
+          return toolFailure(`There is no skill ${JSON.stringify(name)}. Use one of: ${names}.`);
+        }
+        const { text, ...loaded } = await this.load(workspace, skill);
+        return { ok: true, data: { name: skill.name, folder: skill.folder, ...loaded }, text, summary: skill.name };
+      },
+    });
+    return [tool];
+  }
 }

@@ -1,6 +1,7 @@
 import { basename, join, relative } from "node:path";
-import { isInside, type ToolState } from "@gaia/core";
+import { isInside, type ReadRestriction, type ToolState } from "@gaia/core";
 import { visibleEntries } from "../prompts/listing.ts";
+import type { Reading } from "../reading.ts";
 import { keywords, rank } from "./keywords.ts";
 
 const MAX_NAMED = 6;
@@ -16,11 +17,17 @@ export interface NamedPath {
   kind: "file" | "directory";
   /** The request only describes it, as "the access log" does access.log. */
   guessed?: true;
+  /** Why it may not be read in passing. That a request names it is no leave to. */
+  obstacle?: ReadRestriction;
 }
 
 /** What a request names, in the current folder, one level below it or by its path. */
-export async function findNamedPaths(state: ToolState, words: string): Promise<NamedPath[]> {
-  const nearby = await nearbyPaths(state);
+export async function findNamedPaths(reading: Reading, state: ToolState, words: string): Promise<NamedPath[]> {
+  const named = await matchingPaths(await nearbyPaths(reading, state.cwd), state, words);
+  return Promise.all(named.map(async (each) => ({ ...each, obstacle: await reading.obstacle(each.path) })));
+}
+
+async function matchingPaths(nearby: readonly NamedPath[], state: ToolState, words: string): Promise<NamedPath[]> {
   const spelled = nearby.filter(
     ({ name, kind }) =>
       mentions(words, name) || (kind === "file" && /\./.test(name) && mentions(words, basename(name))),
@@ -58,6 +65,14 @@ export function pathsIn(text: string): string[] {
   return [...new Set([...quoted.slice(0, MAX_NAMED), ...bare.filter((word) => /\/|\.\w/.test(word))])];
 }
 
+/** The words of a command without their quotes, any of which may be a path. */
+export function wordsOf(command: string): string[] {
+  return [...command.matchAll(/"([^"]*)"|'([^']*)'|((?:\\.|[^\s;|&<>()='"\\])+)/g)]
+    .slice(0, MAX_WORDS)
+    .map(([, double, single, bare = ""]) => double ?? single ?? bare.replace(/\\(.)/g, "$1"))
+    .filter((word) => word.length <= MAX_PATH_LENGTH);
+}
+
 async function lookUp(state: ToolState, text: string): Promise<NamedPath | undefined> {
   const path = state.resolve(text);
   const kind = (await state.workspace.stat(path).catch(() => undefined))?.kind;
@@ -65,9 +80,9 @@ async function lookUp(state: ToolState, text: string): Promise<NamedPath | undef
   return { name: isInside(state.cwd, path) ? relative(state.cwd, path) : path, path, kind };
 }
 
-async function nearbyPaths({ workspace, cwd }: ToolState): Promise<NamedPath[]> {
+async function nearbyPaths(reading: Reading, cwd: string): Promise<NamedPath[]> {
   const within = async (folder: string): Promise<NamedPath[]> =>
-    (await visibleEntries(workspace, join(cwd, folder))).flatMap(({ name, kind }) =>
+    (await visibleEntries(reading, join(cwd, folder))).flatMap(({ name, kind }) =>
       kind === "file" || kind === "directory" ? { name: join(folder, name), path: join(cwd, folder, name), kind } : [],
     );
   const top = await within("");

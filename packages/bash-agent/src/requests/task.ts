@@ -1,5 +1,11 @@
-import type { Turn } from "@gaia/core";
+import { type Turn, TurnError } from "@gaia/core";
+import type { Skill } from "@gaia/skills";
+import type { FolderNotes } from "../prompts/folder-notes.ts";
+import { shellWord } from "../prompts/listing.ts";
 import type { MachineFacts } from "../prompts/machine-facts.ts";
+import type { Skills } from "../prompts/skills.ts";
+import type { Reading } from "../reading.ts";
+import { warn } from "../workflows/steps.ts";
 import { findNamedPaths, type NamedPath } from "./named-paths.ts";
 
 /** Where a new script goes: into a `file`; into the `answer`, and a file too if that needs no approval; or, as `code`, only there. */
@@ -10,7 +16,11 @@ export interface Setup {
   facts: MachineFacts;
   /** The project's AGENTS.md files, and the caller's instructions. */
   notes: string;
-  skills: readonly { name: string; description: string }[];
+  folderNotes: FolderNotes;
+  skills: Skills;
+  /** Lets the model read the files of skills that the user has called for. */
+  openSkills(skills: readonly Skill[]): Promise<void>;
+  reading: Reading;
   delivery: Delivery;
   /** The user's own, which then holds for every draft. */
   temperature: number | undefined;
@@ -28,17 +38,48 @@ export interface Setup {
 export interface Task {
   turn: Turn;
   setup: Setup;
-  /** The request, without piped input. */
+  /** The request, without piped input or the name of a skill before it. */
   words: string;
   piped: string | undefined;
   named: readonly NamedPath[];
+  /** The skill that the request starts with, and its instructions. */
+  skill?: { name: string; text: string };
+  /** The named paths of which the user has been told that they are left out. */
+  leftOut: Set<string>;
 }
 
 /** The task in the message that ends the history. */
 export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
   const message = turn.history.entries.at(-1)?.message.content ?? "";
   const start = message.endsWith("\n</stdin>") ? message.indexOf("\n<stdin>\n") : -1;
-  const words = (start < 0 ? message : message.slice(0, start)).trim();
+  const request = (start < 0 ? message : message.slice(0, start)).trim();
   const piped = start < 0 ? undefined : message.slice(start + "\n<stdin>\n".length, -"</stdin>".length);
-  return { turn, setup, words, piped, named: await findNamedPaths(turn.tools.state, words) };
+  const invoked = setup.skills.invokedBy(request);
+  const words = invoked ? invoked.rest || invoked.skill.description : request;
+  const skill = invoked && { name: invoked.skill.name, text: await instructionsOf(turn, setup, invoked.skill) };
+  // Not only this message's: a resumed conversation still follows the skills that it was given.
+  const requests = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
+  await setup.openSkills(requests.flatMap(({ message }) => setup.skills.invokedBy(message.content)?.skill ?? []));
+  const named = await findNamedPaths(setup.reading, turn.tools.state, words);
+  return { turn, setup, words, piped, named, skill, leftOut: new Set() };
+}
+
+/** Whether what a named path holds may be given to the model in passing. If not, the user is told. */
+export function mayShow({ turn, leftOut }: Task, { name, path, obstacle }: NamedPath): boolean {
+  if (!obstacle) return true;
+  if (!leftOut.has(path)) warn(turn, `The model is not shown what ${shellWord(name)} holds, as ${obstacle.reason}.`);
+  leftOut.add(path);
+  return false;
+}
+
+async function instructionsOf({ tools, budget }: Turn, { skills }: Setup, skill: Skill): Promise<string> {
+  const { text } = await skills.load(tools.workspace, skill).catch((error: Error) => {
+    throw new TurnError("tool_failed", error.message);
+  });
+  const limit = Math.floor(budget.bytesFor(budget.window / 2));
+  if (Buffer.byteLength(text) <= limit) return text;
+  throw new TurnError(
+    "context_overflow",
+    `The skill ${skill.name} is longer than the ${limit} bytes that fit in half the window, so nothing was done. Shorten it, or give the model a larger window.`,
+  );
 }

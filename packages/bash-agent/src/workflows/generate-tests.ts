@@ -28,8 +28,27 @@ export async function generateTests(
   const room = (await turn.prepare()).contextSize;
   if (script.length > room)
     warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
-  const name = basename(path);
   const testPath = await chooseTestPath(turn, path, confirm);
+  const { workspace, state } = turn.tools;
+  const real = await workspace.realPath(state.resolve(testPath));
+  try {
+    return await writeAndMend(turn, { path, script, testPath, room });
+  } finally {
+    // The conversation's model has seen none of these versions, so it must read the file before it may replace it.
+    state.seen.delete(real);
+  }
+}
+
+interface Subject {
+  path: string;
+  script: string;
+  testPath: string;
+  /** The characters of the script that the model is shown. */
+  room: number;
+}
+
+async function writeAndMend(turn: Turn, { path, script, testPath, room }: Subject): Promise<string> {
+  const name = basename(path);
   const shell = /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
   const shown = fenced(clipMiddle(script, room), "bash");
   const form = `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:
@@ -64,7 +83,7 @@ ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${sh
 
 /** `test_<name>.bats` beside the script; if that is taken and is not to be replaced, the first free name like it. */
 async function chooseTestPath(
-  { tools }: Turn,
+  { tools, signal }: Turn,
   path: string,
   confirm: (question: string) => Promise<boolean>,
 ): Promise<string> {
@@ -73,8 +92,8 @@ async function chooseTestPath(
     (await tools.workspace.stat(tools.state.resolve(candidate), { followLinks: false })) !== undefined;
   if (!(await taken(`${stem}.bats`))) return `${stem}.bats`;
   if (await confirm(`${stem}.bats exists. Replace it? If not, the new tests get a file of their own.`)) {
-    // The user's yes is to the file as it is now, whatever was read of it before.
-    tools.state.seen.delete(await tools.workspace.realPath(tools.state.resolve(`${stem}.bats`)));
+    // The user's yes is to the file as it is now: the write is refused if it changes while the model works.
+    await tools.call("file_read", { path: `${stem}.bats` }, { approved: true, signal });
     return `${stem}.bats`;
   }
   for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
@@ -104,13 +123,15 @@ async function save(turn: Turn, path: string, scriptName: string, tests: string)
   const script = `"$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
   const content = `#!/usr/bin/env bats\n\nSCRIPT=${script}\n\n${setup}${tests.trimEnd()}\n`;
   const written = await callAside(turn, "file_write", { path, content });
-  if (!written.ok) throw new TurnError("tool_failed", `${path} was not written, so its tests did not run.`);
+  if (written.data.code === "denied")
+    throw new TurnError("denied", `${path} was not written, so its tests did not run.`);
+  if (!written.ok) throw new TurnError("tool_failed", `The tests did not run. ${written.data.error}`);
 }
 
 async function saveAndRun(turn: Turn, path: string, scriptName: string, tests: string): Promise<ToolResult> {
   await save(turn, path, scriptName, tests);
   const result = await callAside(turn, "script_test", { path });
-  if (result.data.code === "denied") throw new TurnError("tool_failed", `The tests are in ${path}, but were not run.`);
+  if (result.data.code === "denied") throw new TurnError("denied", `The tests are in ${path}, but were not run.`);
   return result;
 }
 

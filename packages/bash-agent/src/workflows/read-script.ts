@@ -1,8 +1,8 @@
-import { decodeText, describeError, readBytes, type Turn, TurnError } from "@gaia/core";
+import { decodeText, describeError, looksBinary, readBytes, type Turn, TurnError } from "@gaia/core";
 
 const MAX_SCRIPT_BYTES = 512 * 1024;
 
-/** A script's text with LF line ends. */
+/** A script's text with LF line ends. The caller has leave to read it: the user's own word, or the policy's. */
 export async function readScript({ tools }: Turn, path: string): Promise<string> {
   const { bytes, whole } = await readBytes(tools.workspace, tools.state.resolve(path), MAX_SCRIPT_BYTES).catch(
     (error: unknown) => {
@@ -14,8 +14,8 @@ export async function readScript({ tools }: Turn, path: string): Promise<string>
       "tool_failed",
       `${path} is larger than the limit of ${MAX_SCRIPT_BYTES / 1024} KiB for a script.`,
     );
+  if (looksBinary(bytes)) throw new TurnError("tool_failed", `${path} is a binary file, not a script.`);
   const text = decodeText(bytes).replaceAll("\r\n", "\n");
-  if (text.includes("\0")) throw new TurnError("tool_failed", `${path} is a binary file, not a script.`);
   if (text.trim() === "") throw new TurnError("tool_failed", `${path} is empty.`);
   return text;
 }

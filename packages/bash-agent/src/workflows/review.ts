@@ -25,7 +25,8 @@ interface Part {
  */
 export async function review(turn: Turn, path: string, template: "review-script" | "posix-check"): Promise<Answer> {
   const script = await readScript(turn, path);
-  const lint = await callAside(turn, "script_lint", { path, ...(template === "posix-check" && { shell: "sh" }) });
+  const args = { path, ...(template === "posix-check" && { shell: "sh" }) };
+  const lint = await callAside(turn, "script_lint", args, { approved: true });
   if (!lint.ok) throw new TurnError("tool_failed", String(lint.data.error));
   const diagnostics = lint.data.diagnostics as Diagnostic[];
   const findings = diagnostics.map(({ line, severity, code, message }) => ({

@@ -1,0 +1,94 @@
+import { dirname, join, relative } from "node:path";
+import { type FinishedCall, isInside, type Turn } from "@gaia/core";
+import type { Reading } from "../reading.ts";
+import { wordsOf } from "../requests/named-paths.ts";
+import { shellWord } from "./listing.ts";
+import { MAX_NOTES_LENGTH, readNotes, wholeLines } from "./project-notes.ts";
+
+const MAX_PATHS = 200;
+const MAX_WAITING_NAMED = 5;
+/** What lies in these was not written by the project's authors. */
+const FOREIGN = /(^|[\\/])(node_modules|site-packages|\.git)([\\/]|$)/;
+
+/** The AGENTS.md files of the project's other folders, which are given when the work gets there. */
+export class FolderNotes {
+  readonly #reading: Reading;
+  readonly #project: string;
+  readonly #warned = new Set<string>();
+
+  constructor(reading: Reading, project: string) {
+    this.#reading = reading;
+    this.#project = project;
+  }
+
+  /** The notes for the folders that a call was about, less those that the model has before it. */
+  forResult(turn: Turn, call: FinishedCall): Promise<string> | string {
+    return call.result.ok ? this.forPaths(turn, pathsOf(call), { unseen: true, used: call.notesSoFar }) : "";
+  }
+
+  /**
+   * The notes of the current folder, of the folders of `paths`, and of those between them and the project's root.
+   * Nothing records what was given: notes that compaction or /clear took out of the model's view are unseen again.
+   */
+  async forPaths(turn: Turn, paths: readonly string[], { unseen = false, used = 0 } = {}): Promise<string> {
+    const limit = Math.min(MAX_NOTES_LENGTH, Math.floor(turn.budget.window / 2));
+    const sections: string[] = [];
+    const waiting: string[] = [];
+    let room = limit - used;
+    for (const folder of await this.#foldersOf(turn, paths)) {
+      const path = join(folder, "AGENTS.md");
+      const text = await this.#read(turn, path, limit);
+      if (text === "") continue;
+      const name = shellWord(relative(turn.tools.workspace.root, path));
+      const section = `[The project's instructions for this folder, from ${name}:\n${text}]`;
+      if (unseen && turn.history.view().some(({ content }) => content.includes(section))) continue;
+      if (text.length > room) waiting.push(name);
+      else {
+        room -= text.length;
+        sections.unshift(section);
+      }
+    }
+    const names = waiting.slice(0, MAX_WAITING_NAMED).join(", ");
+    if (names) sections.push(`[There is no room here for the instructions in ${names}.]`);
+    if (names && !unseen)
+      this.#warn(turn, `${names} did not fit in the ${limit} characters for subfolders' AGENTS.md.`);
+    return sections.join("\n\n");
+  }
+
+  /** The deepest first. The working folder and those above it had their notes given at the start. */
+  async #foldersOf({ tools: { workspace, state } }: Turn, paths: readonly string[]): Promise<string[]> {
+    const given = [...new Set([state.cwd, ...paths.map((path) => state.resolve(path))])].slice(0, MAX_PATHS);
+    const folders = new Set<string>();
+    for (const real of await Promise.all(given.map((path) => workspace.realPath(path).catch(() => undefined)))) {
+      if (real === undefined || !isInside(this.#project, real)) continue;
+      for (let folder = real; !isInside(folder, workspace.root); folder = dirname(folder)) {
+        if (!FOREIGN.test(relative(this.#project, folder))) folders.add(folder);
+      }
+    }
+    return [...folders].sort((a, b) => b.length - a.length);
+  }
+
+  async #read(turn: Turn, path: string, limit: number): Promise<string> {
+    const { workspace } = this.#reading;
+    const found = await workspace.stat(path, { followLinks: false }).catch(() => undefined);
+    // In a home folder that serves as the project, not every subfolder may be read.
+    if (!found || (await this.#reading.obstacle(dirname(path)))) return "";
+    const text = await readNotes(workspace, path, (message) => this.#warn(turn, message));
+    const kept = wholeLines(text, limit);
+    if (kept !== text) this.#warn(turn, `${shellWord(path)} is cut short: there is room for ${limit} characters.`);
+    return kept;
+  }
+
+  #warn(turn: Turn, message: string): void {
+    if (!this.#warned.has(message)) turn.emit({ type: "notice", level: "warning", message });
+    this.#warned.add(message);
+  }
+}
+
+/** What a call named, wrote or found. Of a command, any word may be a path. */
+function pathsOf({ args, result: { data, changed = [] } }: FinishedCall): string[] {
+  const command = args.command ?? args.cmd;
+  const words = typeof command === "string" ? wordsOf(command) : [];
+  const found = Array.isArray(data.matches) ? data.matches.map((match) => match?.path) : [];
+  return [args.path, data.path, ...changed, ...found, ...words].filter((each) => typeof each === "string");
+}

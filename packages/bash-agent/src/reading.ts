@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import {
+  type Approver,
+  callAside,
+  defineTool,
+  planRead,
+  ReadPolicy,
+  type ReadRestriction,
+  type Scope,
+  ToolRegistry,
+  type Turn,
+  TurnError,
+  type Workspace,
+} from "@gaia/core";
+import * as z from "zod";
+
+/** Reading on the model's behalf falls under the rules of this tool. */
+const TOOL = "file_read";
+
+export interface Consent {
+  approve: Approver;
+  permitted(scope: Scope, tool: string): Promise<boolean>;
+}
+
+/** The reading policy, for what the agent itself reads for the model: previews, listings and samples. */
+export class Reading {
+  readonly workspace: Workspace;
+  readonly #consent: Consent;
+
+  constructor(workspace: Workspace, consent: Consent) {
+    this.workspace = workspace;
+    this.#consent = consent;
+  }
+
+  /** What keeps a path from being read in passing. No rule lifts that for credentials, which nobody asked to see. */
+  async obstacle(path: string): Promise<ReadRestriction | undefined> {
+    const restriction = await (await ReadPolicy.open(this.workspace)).restriction(path);
+    const lifted = restriction && !restriction.credentials && (await this.#consent.permitted(restriction.scope, TOOL));
+    return lifted ? undefined : restriction;
+  }
+
+  /** A folder's entries that may not be read for where they lie, as the settings in a home folder. Links aside. */
+  async closedEntries(folder: string): Promise<string[]> {
+    const policy = await ReadPolicy.open(this.workspace);
+    const entries = await this.workspace.list(folder).catch(() => []);
+    const closed: string[] = [];
+    for (const { name, kind } of entries) {
+      const found = kind === "symlink" ? undefined : await policy.restrictionByPath(join(folder, name));
+      if (found && !found.credentials && !(await this.#consent.permitted(found.scope, TOOL))) closed.push(found.path);
+    }
+    return closed;
+  }
+
+  /** Gets leave to read a file that a request cannot do without, asking as `file_read` does. Else the turn fails. */
+  async demand(turn: Turn, path: string): Promise<void> {
+    if (!(await this.obstacle(path))) return;
+    const asking = defineTool({
+      name: TOOL,
+      description: "Asks for leave to read a file.",
+      input: z.object({ path: z.string() }),
+      policy: "allow",
+      plan: (_, context) =>
+        planRead(context, [path], async () => ({ ok: true, data: { path }, text: "", summary: "allowed" })),
+    });
+    const tools = new ToolRegistry({ tools: [asking], workspace: this.workspace, ...this.#consent });
+    const { ok, data } = await callAside({ ...turn, tools }, TOOL, { path });
+    if (ok) return;
+    if (data.code !== "denied") throw new TurnError("tool_failed", String(data.error));
+    throw new TurnError("denied", `Nothing was done, as reading ${path} was not approved.`);
+  }
+}
