@@ -116,3 +116,11 @@ describe("a skill", () => {
     expect(seen(lemonade.chats.at(-1)).split(rules)).toHaveLength(2);
   });
 });
+
+it("refuses a direct call that was meant to append, instead of replacing the file", async () => {
+  const { run, sh } = await machine({ files: { "n.txt": "old\n" } });
+  const params = { name: "file_write", arguments: { path: "n.txt", content: "more\n", append: true } };
+  const stdin = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
+  expect((await run(["--mcp"], { stdin })).stdout).toMatch(/was not run: it has no .*append/);
+  expect(sh("cat n.txt")).toBe("old\n");
+});

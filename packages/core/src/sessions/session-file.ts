@@ -47,8 +47,9 @@ export class SessionFile implements Session {
     this.#unwritten += entryLine(entry);
     const { size } = fstatSync(this.#descriptor);
     try {
-      // Synchronous, so that what has happened is on file before anything else does.
-      writeFileSync(this.#descriptor, this.#unwritten);
+      // Synchronous, so that what has happened is on file before anything else does. A state entry is
+      // flushed with the message that follows it.
+      writeFileSync(this.#descriptor, this.#unwritten, { flush: entry.type !== "state" });
       this.#unwritten = "";
     } catch (error) {
       ftruncateSync(this.#descriptor, size);

@@ -168,7 +168,7 @@ function writeWhole(path: string, text: string): void {
   const temporary = `${path}.new`;
   try {
     rmSync(temporary, { force: true });
-    writeFileSync(temporary, text, { mode: 0o600, flag: "wx" });
+    writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
     renameSync(temporary, path);
   } finally {
     rmSync(temporary, { force: true });

@@ -93,7 +93,7 @@ export class ToolRegistry {
     }
     const parsed = parseArguments(tool, args);
     if ("problem" in parsed) return refusal(parsed.problem, "invalid_arguments");
-    const misread = options.approved ? undefined : lostMeaning(tool, parsed.ignored);
+    const misread = lostMeaning(tool, parsed.ignored);
     if (misread) return refusal(misread, "invalid_arguments");
 
     const stop = new AbortController();
