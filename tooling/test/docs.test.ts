@@ -19,7 +19,13 @@ const run = promisify(execFile);
 async function project() {
   const bin = tempFolder();
   const host = await machine({
-    files: { "backup.sh": '#!/bin/sh\ntar -cf backup.tar "$1"\n', "docs/a.txt": "a\n", Makefile: "test:\n" },
+    files: {
+      "backup.sh": '#!/bin/sh\ntar -cf backup.tar "$1"\n',
+      "deploy.sh": "#!/bin/sh\n# TODO: retry\n",
+      ".agents/skills/greet/SKILL.md": "---\nname: greet\ndescription: Greets.\n---\nSay hello.\n",
+      "docs/a.txt": "a\n",
+      Makefile: "test:\n",
+    },
     replies: ({ messages, tools }) =>
       messages.at(-1).role === "user" && tools?.some((tool) => tool.function.name === "file_read")
         ? calling("file_read", { path: "backup.sh" })
@@ -31,10 +37,13 @@ async function project() {
   return { ...host, env: { ...host.env, PATH: `${bin}:${dirname(process.execPath)}:${host.env.PATH}` } };
 }
 
-/** Runs a page's first example after `given`, and gives what it printed. */
-async function runExample({ root, env, lemonade }, page, given = "") {
+/** Runs a page's first example between two pieces of code, and gives what it printed. */
+async function runExample({ root, env, lemonade }, page, before = "", after = "") {
   const [example] = examples(page, "ts");
-  const code = (given + example).replace("new LemonadeModel()", `new LemonadeModel({ baseUrl: "${lemonade.url}" })`);
+  const code = (before + example + after).replace(
+    "new LemonadeModel()",
+    `new LemonadeModel({ baseUrl: "${lemonade.url}" })`,
+  );
   return (await run(process.execPath, ["--input-type=module", "-e", code], { cwd: root, env })).stdout;
 }
 
@@ -43,12 +52,16 @@ describe("the examples", () => {
     ["README.md", "It makes a tar file."],
     ["docs/libraries.md", "It makes a tar file."],
     ["packages/bash-agent/README.md", "It makes a tar file."],
-    ["packages/lemonade-client/README.md", ""],
-    ["packages/skills/README.md", ""],
+    ["packages/skills/README.md", "greet Greets. 10 []"],
     ["packages/tools-bash/README.md", "hello world from /usr"],
-    ["packages/tools-fs/README.md", ""],
+    ["packages/tools-fs/README.md", "deploy.sh:2:# TODO: retry"],
   ])("in %s run on the built packages", async ([page, output]) => {
     expect(await runExample(await project(), page)).toContain(output);
+  });
+
+  it("in packages/lemonade-client/README.md gets the model's reply", async () => {
+    const page = "packages/lemonade-client/README.md";
+    expect(await runExample(await project(), page, "", "console.log(reply.text);")).toBe("It makes a tar file.\n");
   });
 
   it("in packages/core/README.md runs, given a model and tools", async () => {
@@ -75,7 +88,13 @@ describe("the examples", () => {
     expect(host.sh("cat made a.sh")).toBe("foo\n");
   });
 
-  it.for(["cli", "configuration", "safety", "rest", "mcp"])("in docs/%s.md run in bash", async (name, context) => {
+  it.for([
+    ["cli", "It makes a tar file."],
+    ["configuration", "It makes a tar file."],
+    ["safety", "-tar -cf backup.tar"],
+    ["rest", "It makes a tar file."],
+    ["mcp", '"result"'],
+  ])("in docs/%s.md run in bash", async ([name, output], context) => {
     needsPrograms(context, "curl", ...(name === "safety" ? ["bwrap"] : []));
     const { root, env, start } = await project();
     let script = examples(`docs/${name}.md`, "sh").join("");
@@ -85,7 +104,7 @@ describe("the examples", () => {
       script = script.replaceAll("localhost:8200", `localhost:${port}`);
     }
     const { stdout, stderr } = await run("bash", ["-ec", `exec </dev/null\n${script}`], { cwd: root, env });
-    expect([stdout, stderr]).toEqual([expect.stringMatching(/\S/), expect.not.stringMatching(/Error|Warning/)]);
+    expect([stdout, stderr]).toEqual([expect.stringContaining(output), expect.not.stringMatching(/Error|Warning/)]);
   });
 });
 
