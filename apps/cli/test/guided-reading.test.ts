@@ -142,6 +142,12 @@ describe("a file that a small model has seen only in part", () => {
   });
 });
 
+it("names the files that an explanation has no room for", async () => {
+  const { run, sent } = await small(["Three files."], { "a.md": "ONE", "b.md": "TWO", "c.md": "THREE" });
+  expect((await run(["-p", "explain a.md, b.md and c.md"])).stderr).toContain("2 files at most, so not c.md");
+  expect(sent().match(/ONE|TWO|THREE/g)).toEqual(["ONE", "TWO"]);
+});
+
 it("saves a guided script whose usage line says what it requires", async () => {
   const draft = block('#!/usr/bin/env bash\n# Usage: empties.sh [DIR]\ndir=$1\nfind "$dir" -type f -empty');
   const { run, sh } = await small([draft]);

@@ -234,6 +234,16 @@ describe("a skill with disable-model-invocation", () => {
     expect(/SHIP IT|BE NEAT/.exec(everything(lemonade))?.[0]).toBe(body);
   });
 
+  it("is a command in the console, where /help lists it and a built-in command keeps its name", async () => {
+    const own = { ".agents/skills/help/SKILL.md": skill("help", "LEND A HAND") };
+    const { run, lemonade } = await scripted([], { files: { ...files, ...own } });
+    expect((await run([], { stdin: "/help\n" })).stdout).toMatch(/^\/Help \[request\].*^\/deploy .* deploy routine$/ms);
+    expect((await run([], { stdin: "/deplo\n" })).stderr).toContain("There is no command /deplo");
+    expect(lemonade.chats).toEqual([]);
+    await run([], { stdin: "/deploy\n/Help me\n" });
+    expect(said(lemonade.chats.at(-1))).toMatch(/SHIP IT.*LEND A HAND/s);
+  });
+
   it("outlasts a summary and a resume, as the model cannot load it again", async () => {
     const replies = [read("long"), read("long")];
     const { run, lemonade } = await scripted(replies, { files: { ...manual(), long: "word\n".repeat(1500) } });

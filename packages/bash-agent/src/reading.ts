@@ -32,10 +32,15 @@ export class Reading {
     this.#consent = consent;
   }
 
+  /** Whether the user's rules already cover such a read. */
+  permitted(scope: Scope): Promise<boolean> {
+    return this.#consent.permitted(scope, TOOL);
+  }
+
   /** What keeps a path from being read in passing. No rule lifts that for credentials, which nobody asked to see. */
   async obstacle(path: string): Promise<ReadRestriction | undefined> {
     const restriction = await (await ReadPolicy.open(this.workspace)).restriction(path);
-    const lifted = restriction && !restriction.credentials && (await this.#consent.permitted(restriction.scope, TOOL));
+    const lifted = restriction && !restriction.credentials && (await this.permitted(restriction.scope));
     return lifted ? undefined : restriction;
   }
 
@@ -46,7 +51,7 @@ export class Reading {
     const closed: string[] = [];
     for (const { name, kind } of entries) {
       const found = kind === "symlink" ? undefined : await policy.restrictionByPath(join(folder, name));
-      if (found && !found.credentials && !(await this.#consent.permitted(found.scope, TOOL))) closed.push(found.path);
+      if (found && !found.credentials && !(await this.permitted(found.scope))) closed.push(found.path);
     }
     return closed;
   }

@@ -61,12 +61,17 @@ export async function experimental_createSkillTool(options: CreateSkillToolOptio
   const discovery = await discoverSkills(workspace, [directory], { lastWins: true });
   const sandboxPath = ({ folder }: FoundSkill): string => `./${posix.join(".", destination, basename(folder))}`;
 
+  const warnings = [
+    ...discovery.warnings,
+    ...discovery.manualOnly.map(({ path }) => `Skipped the skill ${path}: it sets disable-model-invocation.`),
+  ];
   const skills: Skill[] = [];
   const files: Record<string, string> = {};
   for (const found of byFolder([...discovery.skills, ...discovery.shadowed])) {
     const { name, description, folder } = found;
     const loaded = await loadSkill(workspace, found);
     if (!loaded.complete) throw new Error(`The skill ${folder} holds too many files to upload.`);
+    warnings.push(...loaded.warnings);
     const names = [basename(found.path), ...loaded.files];
     for (const file of names) {
       const { read, executable } = await hostFile(workspace, join(folder, file));
@@ -81,7 +86,7 @@ export async function experimental_createSkillTool(options: CreateSkillToolOptio
     skills,
     files,
     instructions: instructionsFor(skills),
-    warnings: discovery.warnings,
+    warnings,
   };
 }
 

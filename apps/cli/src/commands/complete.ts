@@ -1,13 +1,17 @@
 import type { BashAgent } from "@gaia/bash-agent";
 import { allCommands } from "./dispatch.ts";
 import { unquotePath } from "./path-argument.ts";
+import { skillCommands } from "./skill-commands.ts";
 
 const MAX_CANDIDATES = 200;
 
 /** What the last word before the cursor could become, as a command or a path, and that word. */
 export async function completeInput(line: string, agent: BashAgent): Promise<[string[], string]> {
-  const commands = allCommands().map(({ name, argument }) => `/${name}${argument ? " " : ""}`);
-  const matching = /^\/[a-z-]*$/.test(line) ? commands.filter((command) => command.startsWith(line)) : [];
+  const own = allCommands();
+  const commands = [...own, ...skillCommands(agent.skills, own)].map(
+    ({ name, argument }) => `/${name}${argument ? " " : ""}`,
+  );
+  const matching = /^\/[\w-]*$/.test(line) ? commands.filter((command) => command.startsWith(line)) : [];
   if (matching.length > 0) return [matching, line];
 
   const word = /(?:\\.|[^\s\\])*$/.exec(line.slice(-4096))?.[0] ?? "";

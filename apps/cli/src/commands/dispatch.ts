@@ -4,6 +4,7 @@ import type { Command, CommandContext } from "./command.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { safetyCommands } from "./safety-commands.ts";
 import { scriptCommands } from "./script-commands.ts";
+import { skillCommands } from "./skill-commands.ts";
 
 /** A path such as /etc/hosts starts a message, not a command. */
 const COMMAND = /^\/([a-z-]*)(?:\s+(.*))?$/s;
@@ -13,9 +14,11 @@ export function allCommands(): Command[] {
   const help: Command = {
     name: "help",
     help: "Show these commands",
-    run: async (_, { frontend }) => {
-      const usage = ({ name, argument = "" }: Command): string => `/${name} ${argument}`.padEnd(23);
-      frontend.show(commands.map((command) => `${usage(command)} ${command.help}`).join("\n"));
+    run: async (_, { agent, frontend }) => {
+      const rows = [...commands, ...skillCommands(agent.skills, commands)].map(
+        ({ name, argument = "", help }) => `${`/${name} ${argument}`.padEnd(23)} ${help}`,
+      );
+      frontend.show(rows.join("\n"));
       return true;
     },
   };
@@ -36,8 +39,9 @@ export async function handleInput(input: string, context: CommandContext): Promi
   if (text === "") return true;
   const [, name, argument = ""] = COMMAND.exec(text) ?? [];
   const command = allCommands().find((candidate) => candidate.name === name);
+  const forModel = name === undefined || (!command && agent.invokesSkill(text));
   try {
-    if (name === undefined || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
+    if (forModel || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
       return exitCodeOf(await frontend.follow(agent.send(text, { signal }))) === EXIT.ok;
     }
     if (!command) throw new Error(`There is no command /${name}. /help lists them.`);

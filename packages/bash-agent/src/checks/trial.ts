@@ -1,4 +1,4 @@
-import { clipMiddle, installedPrograms, plainText, showStep, type ToolResult, type Turn } from "@gaia/core";
+import { clipMiddle, installedPrograms, plainText, type Scope, showStep, type ToolResult, type Turn } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import type { Task } from "../requests/task.ts";
 
@@ -28,7 +28,8 @@ export async function trialsOf(
   const personal = isWorkingFolder ? await setup.reading.closedEntries(root) : [];
   const hidden = [...(setup.fence.hidden ?? []), ...personal];
   const { env } = await installedPrograms(turn.tools.workspace);
-  const options = { root, env, hidden, readable, signal: turn.signal };
+  const permitted = (scope: Scope): Promise<boolean> => setup.reading.permitted(scope);
+  const options = { root, env, hidden, readable, permitted, signal: turn.signal };
   return openTrials(options).catch((error: unknown) => {
     if (!(error instanceof SandboxError)) throw error;
     return error.message;

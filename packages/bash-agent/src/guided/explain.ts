@@ -31,9 +31,11 @@ export async function explain(task: Task): Promise<Answer> {
 
 /** The text of the files that a request names. One that is restricted is asked about if `needed`, else left out. */
 export async function namedTexts(task: Task, { needed }: { needed: boolean }): Promise<string> {
-  const files = task.named.filter(({ kind, guessed }) => kind === "file" && !guessed).slice(0, MAX_FILES);
+  const files = task.named.filter(({ kind, guessed }) => kind === "file" && !guessed);
+  const omitted = files.slice(MAX_FILES).map(({ name }) => shellWord(name));
+  if (omitted.length > 0) warn(task.turn, `The model sees ${MAX_FILES} files at most, so not ${omitted.join(", ")}.`);
   const texts: string[] = [];
-  for (const file of files) {
+  for (const file of files.slice(0, MAX_FILES)) {
     if (needed) await task.setup.reading.demand(task.turn, file.path);
     if (needed || mayShow(task, file)) texts.push(await textOf(task, file));
   }

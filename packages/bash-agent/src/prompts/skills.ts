@@ -60,8 +60,8 @@ export class Skills {
   async load(workspace: Workspace, skill: Skill): Promise<{ body: string; files: string[]; text: string }> {
     const { body, files, warnings } = await loadSkill(workspace, skill);
     for (const warning of warnings) this.#warn(warning);
-    const others =
-      files.length > 0 ? `\n\nIts files, in ${skill.folder}: ${files.slice(0, MAX_FILES_SHOWN).join(", ")}` : "";
+    const names = files.slice(0, MAX_FILES_SHOWN).join(", ") + (files.length > MAX_FILES_SHOWN ? ", and more" : "");
+    const others = names && `\n\nIts files, in ${skill.folder}: ${names}`;
     return { body, files, text: body + others };
   }
 

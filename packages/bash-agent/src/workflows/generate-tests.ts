@@ -94,6 +94,10 @@ async function chooseTestPath(
   if (await confirm(`${stem}.bats exists. Replace it? If not, the new tests get a file of their own.`)) {
     // The user's yes is to the file as it is now: the write is refused if it changes while the model works.
     await tools.call("file_read", { path: `${stem}.bats` }, { approved: true, signal });
+    // It covers the lines beyond that read's page too.
+    const real = await tools.workspace.realPath(tools.state.resolve(`${stem}.bats`));
+    const version = tools.state.seen.get(real);
+    if (version) tools.state.seen.set(real, { hash: version.hash, size: version.size });
     return `${stem}.bats`;
   }
   for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
