@@ -1,43 +1,14 @@
-import { plainText, type ToolContext } from "@gaia/core";
+import { decodeText, plainText, type StreamName, type ToolContext } from "@gaia/core";
+import { type Draft, stage, WHOLE_INDEX } from "./draft.ts";
 import { Git, GitError } from "./git.ts";
-import { DIFF_FLAGS } from "./inert-git.ts";
 import { nulTerminated } from "./names.ts";
-import { type Patch, readPatch } from "./patch.ts";
 import type { Repository } from "./repository.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 
 /** Hooks may run a test suite. */
 const COMMIT_TIMEOUT_MS = 300_000;
-/** Whoever approves sees more of a diff than a model does. */
-const MAX_PREVIEW_BYTES = 256 * 1024;
-/** A split index would put a new shared part into the real .git. */
-const WHOLE_INDEX = ["core.splitIndex=false"];
-
-/** What a commit would hold. Paths are raw and start at the top of the work tree. */
-export interface Draft {
-  parent: string | undefined;
-  tree: string;
-  toStage: string[];
-  patch: Patch;
-}
-
-/** Works out a commit without writing to the repository or running any of its programs. */
-export async function draftCommit(context: ToolContext, repository: Repository, pathspecs: string[]): Promise<Draft> {
-  const parent = await repository.lookUp("HEAD");
-  const changed = pathspecs.length > 0 ? await repository.status(pathspecs, ["-uall", "--no-renames"]) : [];
-  // A name that ends in a slash is another repository, which a commit could only point to.
-  const toStage = changed.filter(({ code, path }) => code[1] !== " " && !path.endsWith("/")).map(({ path }) => path);
-  return withScratchIndex(context.workspace, repository, async (index, objects) => {
-    const git = repository.git.with({ cwd: repository.top, env: { ...index, ...objects }, settings: WHOLE_INDEX });
-    await stage(git, toStage);
-    if ((await git.fields(["ls-files", "-z", "--unmerged"])).length > 0) {
-      throw new GitError("There are unresolved conflicts (see git_status). Mend those files and name them in paths.");
-    }
-    const tree = (await git.run(["write-tree"])).stdout.trim();
-    const patch = await readPatch(git, (flags) => ["diff", "--cached", ...DIFF_FLAGS, ...flags], MAX_PREVIEW_BYTES);
-    return { parent, tree, toStage, patch };
-  });
-}
+/** Output is passed on in whole lines, so that no character is cut in two, unless a line is longer than this. */
+const MAX_LINE_BYTES = 64 * 1024;
 
 /** Commits a draft with the user's own settings, filters and hooks. The real index changes only once that is done. */
 export async function makeCommit(
@@ -73,20 +44,20 @@ export async function makeCommit(
   return { id, files, warning: stale ?? warning };
 }
 
-async function stage(git: Git, paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { stdin: nulTerminated(paths) });
-}
-
 async function commit(context: ToolContext, git: Git, message: string): Promise<void> {
-  const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  const held = { stdout: Buffer.alloc(0), stderr: Buffer.alloc(0) };
+  const passOn = (stream: StreamName, chunk?: Uint8Array): void => {
+    const bytes = Buffer.concat(chunk ? [held[stream], chunk] : [held[stream]]);
+    const end = chunk && bytes.length < MAX_LINE_BYTES ? bytes.lastIndexOf("\n") + 1 : bytes.length;
+    held[stream] = bytes.subarray(end);
+    if (end > 0) context.output(stream, decodeText(bytes.subarray(0, end)));
+  };
   // Without --cleanup, a user's setting could drop a line such as "#12 is fixed".
   const { exitCode, stdout, stderr } = await git
     .with({ settings: ["i18n.commitEncoding=UTF-8"] })
-    .attempt(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
-      stdin: message,
-      onOutput: (stream, chunk) => context.output(stream, decoders[stream].decode(chunk, { stream: true })),
-    });
+    .attempt(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { stdin: message, onOutput: passOn });
+  passOn("stdout");
+  passOn("stderr");
   if (exitCode === 0) return;
   throw new GitError(`git commit exited with ${exitCode}:\n${plainText(stdout + stderr).trim() || "(no output)"}\n`);
 }

@@ -1,5 +1,13 @@
 import { delimiter, dirname, isAbsolute } from "node:path";
-import { type Environment, findProgram, isInside, type RunOptions, type RunResult, type Workspace } from "@gaia/core";
+import {
+  type Environment,
+  findProgram,
+  installedPrograms,
+  isInside,
+  type RunOptions,
+  type RunResult,
+  type Workspace,
+} from "@gaia/core";
 
 const TIMEOUT_MS = 30_000;
 /** The cap on output that is parsed, and so must be whole. */
@@ -19,6 +27,14 @@ export interface GitOptions {
   timeoutMs?: number;
 }
 
+interface ListingOptions {
+  stdin?: Uint8Array;
+  /** An exit code that only means "nothing found". */
+  alsoFine?: number;
+  /** Given what git wrote to stderr although it succeeded. */
+  onWarnings?: (text: string) => void;
+}
+
 /** The git program, bound to a folder, an environment and settings. */
 export class Git {
   readonly #workspace: Workspace;
@@ -31,14 +47,14 @@ export class Git {
     this.#options = options;
   }
 
-  /** A git inside the workspace's root, which a command could have put there, is the last resort, or none at all. */
+  /** The installed git, never one of the project's files. `onlyOutside` also refuses one in a root that is no project. */
   static async find(workspace: Workspace, options: GitOptions, { onlyOutside = false } = {}): Promise<Git> {
-    const first = await findProgram(workspace, "git");
-    if (first === undefined) throw new GitError("git is not installed.");
-    const outside = await findProgram(workspace, "git", (path) => isOutsideRoot(workspace, path));
-    const program = outside ?? (onlyOutside ? undefined : first);
-    if (program === undefined) throw new GitError("the only git on the PATH lies inside this folder.");
-    return new Git(workspace, program, options);
+    const program = await (await installedPrograms(workspace)).find("git");
+    if (program && (!onlyOutside || (await isOutsideRoot(workspace, program)))) {
+      return new Git(workspace, program, options);
+    }
+    const elsewhere = await findProgram(workspace, "git");
+    throw new GitError(elsewhere ? "the only git on the PATH lies inside this folder." : "git is not installed.");
   }
 
   /** The same git, with variables and settings added and other options replaced. */
@@ -68,8 +84,8 @@ export class Git {
     return result;
   }
 
-  /** The whole of stdout, undecoded. `alsoFine` is an exit code that only means "nothing found". */
-  async bytes(args: readonly string[], options: { stdin?: Uint8Array; alsoFine?: number } = {}): Promise<Buffer> {
+  /** The whole of stdout, undecoded. */
+  async bytes(args: readonly string[], options: ListingOptions = {}): Promise<Buffer> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     const result = await this.attempt(args, {
@@ -82,11 +98,12 @@ export class Git {
     });
     if (result.exitCode !== 0 && result.exitCode !== options.alsoFine) throw complaint(args, result);
     if (size > MAX_LISTING_BYTES) throw new GitError(`git ${args[0]} listed more than 64 MiB.`);
+    options.onWarnings?.(result.stderr);
     return Buffer.concat(chunks);
   }
 
   /** The NUL-terminated fields of stdout, as raw strings. */
-  async fields(args: readonly string[], options: { stdin?: Uint8Array; alsoFine?: number } = {}): Promise<string[]> {
+  async fields(args: readonly string[], options: ListingOptions = {}): Promise<string[]> {
     return (await this.bytes(args, options)).toString("latin1").split("\0").slice(0, -1);
   }
 }

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { decodeText } from "@gaia/core";
 
 // A file's name is bytes, and need not be UTF-8. A "raw" string holds one byte in each character, so it loses none.
 
@@ -12,10 +12,9 @@ export function rawBytes(raw: string): Buffer {
   return Buffer.from(raw, "latin1");
 }
 
-/** A raw string as text: UTF-8 where it is that, else Latin-1. */
+/** A raw string as text. The slash keeps the start of a name from being taken for a byte order mark. */
 export function fromRaw(raw: string): string {
-  const bytes = rawBytes(raw);
-  return isUtf8(bytes) ? bytes.toString() : raw;
+  return decodeText(rawBytes(`/${raw}`)).slice(1);
 }
 
 /** Raw strings as input for git's `-z` options. */

@@ -1,7 +1,7 @@
 import { clipMiddle } from "@gaia/core";
 import { counted, printable, visible } from "./display.ts";
-import type { Git } from "./git.ts";
 import { fromRaw, unquote } from "./names.ts";
+import type { Note } from "./notes.ts";
 
 const SECTION_START = /(?<=^|\n)(?=diff --(?:git|cc) )/;
 const HEADER_LINE = /^(diff --|index |--- |\+\+\+ |(old|new|deleted) |(dis)?similarity |rename |copy |mode |Binary )/;
@@ -20,28 +20,8 @@ export interface Patch {
   /** Every file, even those that the cap cut out. */
   files: ChangedFile[];
   truncated: boolean;
-}
-
-/** Runs a command that prints a patch; `args` puts the flags that it is given among its own. */
-export async function readPatch(
-  git: Git,
-  args: (flags: string[]) => string[],
-  maxOutputBytes?: number,
-): Promise<Patch> {
-  const [{ stdout, truncated }, fields] = await Promise.all([
-    git.run(args([]), { maxOutputBytes }),
-    git.fields(args(["--numstat", "-z", "--format="])),
-  ]);
-  const files = new Map<string, ChangedFile>();
-  for (let index = 0; index < fields.length; index++) {
-    const [, added, removed, name] = /(?:^|\n)([\d-]+)\t([\d-]+)\t(.*)$/s.exec(fields[index] as string) ?? [];
-    if (name === undefined) continue;
-    // A rename has no name here; the old and the new one follow.
-    if (name === "") index += 2;
-    const path = name || (fields[index] as string);
-    files.set(path, { path, lines: added === "-" ? "binary" : `+${added} -${removed}` });
-  }
-  return { content: stdout, files: [...files.values()], truncated };
+  /** What the content lacks, or shows in another way than git would. */
+  notes: Note[];
 }
 
 /** A patch within `limit` characters. One that had to be cut starts with a list of its files. */

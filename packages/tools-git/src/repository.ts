@@ -1,7 +1,11 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInside, type ToolContext } from "@gaia/core";
 import { type Git, GitError } from "./git.ts";
-import { inertGit } from "./inert-git.ts";
+import { checkVersion, inertGit, readSettings, type Settings, withoutFilters } from "./inert-git.ts";
+import { fromRaw, toRaw } from "./names.ts";
+
+/** These speak of the outer repository, so git too unsets them when it enters a submodule. */
+const OUTER_VARIABLES = ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"];
 
 /** One line of `git status`. Paths are raw and start at the top of the work tree. */
 export interface StatusEntry {
@@ -11,18 +15,31 @@ export interface StatusEntry {
   renamedFrom?: string;
 }
 
-/** The repository around a conversation's current directory, seen through a git that only reads. */
+interface Location {
+  top: string;
+  gitDir: string;
+  /** What linked work trees share. */
+  commonDir: string;
+}
+
+/** The repository around a conversation's current directory, or a submodule of it, seen through a git that only reads. */
 export class Repository {
+  readonly context: ToolContext;
   readonly git: Git;
+  readonly settings: Settings;
   readonly top: string;
-  readonly #context: ToolContext;
+  readonly gitDir: string;
+  readonly #commonDir: string;
   readonly #realCwd: string;
 
-  private constructor(context: ToolContext, git: Git, realCwd: string, top: string) {
-    this.#context = context;
-    this.git = git;
+  private constructor(context: ToolContext, git: Git, settings: Settings, realCwd: string, location: Location) {
+    this.context = context;
+    this.git = withoutFilters(git, settings);
+    this.settings = settings;
     this.#realCwd = realCwd;
-    this.top = top;
+    this.top = location.top;
+    this.gitDir = location.gitDir;
+    this.#commonDir = location.commonDir;
   }
 
   static async open(context: ToolContext): Promise<Repository> {
@@ -32,25 +49,51 @@ export class Repository {
     }
     const cwd = await workspace.realPath(state.cwd);
     const git = await inertGit(workspace, cwd, signal);
-    const { stdout } = await git.run(["rev-parse", "--show-cdup"]).catch((error: unknown) => {
+    await checkVersion(git);
+    const [settings, location] = await Promise.all([readSettings(git), locate(git, cwd)]).catch((error: unknown) => {
       if (!(error instanceof GitError && error.message.includes("not a git repository (or any"))) throw error;
       throw new GitError(`${state.cwd} is not a git repository, nor inside one. Go on without git, or cd into one.`);
     });
-    return new Repository(context, git, cwd, resolve(cwd, stdout.replace(/\n$/, "")));
+    return new Repository(context, git, settings, cwd, location);
+  }
+
+  /** The submodule at a raw path, with its own filters turned off. Undefined if it is not checked out. */
+  async submodule(path: string): Promise<Repository | undefined> {
+    const { workspace } = this.context;
+    const cwd = this.absolute(path);
+    if (toRaw(fromRaw(path)) !== path) throw new GitError("its name is not UTF-8");
+    if (!(await workspace.stat(join(cwd, ".git"))) || (await workspace.realPath(cwd)) !== cwd) return undefined;
+    const env = Object.fromEntries(OUTER_VARIABLES.map((name) => [`GIT_${name}`, undefined]));
+    const git = (await inertGit(workspace, cwd, this.context.signal)).with({ env });
+    const [settings, location] = await Promise.all([readSettings(git), locate(git, cwd)]);
+    // Otherwise a `.git` file could bring any repository of the user's into view.
+    const belongs = [this.top, this.#commonDir].some((folder) => isInside(folder, location.commonDir));
+    if (location.top !== cwd || !belongs) throw new GitError("its .git leads to another place");
+    return new Repository(this.context, git, settings, cwd, location);
+  }
+
+  /** Where a raw path from the top of the work tree lies. */
+  absolute(path: string): string {
+    return join(this.top, fromRaw(path));
+  }
+
+  /** A path from the directory that git runs in, as one from the top of the work tree. */
+  fromTop(path: string): string {
+    return relative(this.top, resolve(this.#realCwd, path)).replaceAll(sep, "/");
   }
 
   /** A path from the top of the work tree, as the file tools take it from the current directory. */
   fromCwd(path: string): string {
     const absolute = join(this.top, path);
     // Under a linked directory, ".." leads the file tools somewhere else than it leads git.
-    if (this.#realCwd !== this.#context.state.cwd && !isInside(this.#realCwd, absolute)) return absolute;
+    if (this.#realCwd !== this.context.state.cwd && !isInside(this.#realCwd, absolute)) return absolute;
     const near = relative(this.#realCwd, absolute).replaceAll(sep, "/") || ".";
     return `${near.startsWith("~") ? "./" : ""}${near}${path.endsWith("/") ? "/" : ""}`;
   }
 
   /** A path as the caller typed it, for git. It is a glob only if no file has that very name. */
   async pathspec(path: string): Promise<string> {
-    const { workspace, state } = this.#context;
+    const { workspace, state } = this.context;
     if (path.includes("\0")) throw new GitError("The path holds a NUL byte.");
     const typed = state.resolve(path);
     // Git tracks a link, not its target, so the last part is only followed when it leads in from outside.
@@ -79,9 +122,14 @@ export class Repository {
     return (await this.git.attempt(["symbolic-ref", "--quiet", "--short", "HEAD"])).stdout.trim() || undefined;
   }
 
-  async status(pathspecs: readonly string[] = [], flags: readonly string[] = []): Promise<StatusEntry[]> {
+  /** Git's status with filters off and submodules unopened; `readWorkTree` makes up for both. */
+  async status(
+    pathspecs: readonly string[] = [],
+    flags: readonly string[] = [],
+    onWarnings?: (text: string) => void,
+  ): Promise<StatusEntry[]> {
     const args = ["status", "--porcelain", "-z", "--ignore-submodules=dirty", ...flags, "--", ...pathspecs];
-    const fields = await this.git.fields(args);
+    const fields = await this.git.fields(args, { onWarnings });
     const entries: StatusEntry[] = [];
     for (let index = 0; index < fields.length; index++) {
       const field = fields[index] as string;
@@ -90,29 +138,12 @@ export class Repository {
     }
     return entries;
   }
-
-  /** Runs `work`; if git rejects the ref, says so in words that lead on. */
-  async explainingRef<Value>(ref: string, work: () => Promise<Value>): Promise<Value> {
-    try {
-      return await work();
-    } catch (error) {
-      const unknown = /bad revision|unknown revision|invalid object name|not a valid object name/i;
-      if (!(error instanceof GitError && unknown.test(error.message))) throw error;
-      if (!(await this.lookUp("HEAD"))) throw new GitError(`There are no commits yet, so ${ref} does not exist.`);
-      const [, commit, path] = /^([^:]+):(.+)$/s.exec(ref) ?? [];
-      if (commit && (await this.lookUp(commit))) throw new GitError(`The path ${path} does not exist in ${commit}.`);
-      const { workspace, state } = this.#context;
-      const isFile = await workspace.stat(state.resolve(ref)).catch(() => undefined);
-      const advice = isFile ? `It is a path; its committed version is HEAD:${ref}` : "git_log lists the commits.";
-      throw new GitError(`There is no commit, branch or tag ${JSON.stringify(ref)}. ${advice}`);
-    }
-  }
 }
 
-/** Refuses what git could take for an option. No real ref starts with a dash. */
-export function checkedRef(ref: string): string {
-  if (ref.startsWith("-") || ref.includes("\0")) {
-    throw new GitError(`${JSON.stringify(ref)} is not a ref, and options are not accepted. Give one such as HEAD~1.`);
-  }
-  return ref;
+async function locate(git: Git, cwd: string): Promise<Location> {
+  // One at a time, because a path may hold a line break.
+  const ask = async (flag: string): Promise<string> =>
+    resolve(cwd, (await git.run(["rev-parse", flag])).stdout.replace(/\n$/, ""));
+  const [top, gitDir, commonDir] = await Promise.all([ask("--show-cdup"), ask("--git-dir"), ask("--git-common-dir")]);
+  return { top, gitDir, commonDir };
 }

@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import { findProgram, type Workspace } from "@gaia/core";
+import { installedPrograms, type Workspace } from "@gaia/core";
 import { GitError } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
@@ -34,8 +34,9 @@ export async function withScratchIndex<Value>(
 }
 
 async function system(workspace: Workspace, name: string, args: string[]): Promise<void> {
-  const program = await findProgram(workspace, name);
+  const { find, env } = await installedPrograms(workspace);
+  const program = await find(name);
   if (program === undefined) throw new GitError(`${name} is not installed.`);
-  const { exitCode, stderr } = await workspace.run([program, ...args], { cwd: "/", timeoutMs: 30_000 });
+  const { exitCode, stderr } = await workspace.run([program, ...args], { cwd: "/", env, timeoutMs: 30_000 });
   if (exitCode !== 0) throw new GitError(`Cannot copy the index: ${stderr.trim()}`);
 }

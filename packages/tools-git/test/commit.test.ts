@@ -83,7 +83,7 @@ describe("approval", () => {
     const before = sh(contents);
     expect((await call("git_commit", { paths: ["new.sh"] })).data.code).toBe("denied");
     expect(sh(contents)).toBe(before);
-    expect(prompts).toEqual([{ diff: expect.stringContaining("+new"), recentLog: "second\nfirst" }]);
+    expect(prompts).toEqual([{ diff: expect.stringContaining("+staged"), recentLog: "second\nfirst" }]);
     expect(intents[0]).toEqual({
       summary: "Commit 2 files to main",
       detail: "Add new.sh",

@@ -68,7 +68,8 @@ describe("the tools that run unasked write nothing and run nothing", () => {
     const { call, sh, root } = await repository(`${PRELUDE}\n${setUp}\nrm -f "\${SPY%spy}ran"`);
     const before = sh(FINGERPRINT);
     for (const [tool, args] of CALLS) expect(await call(tool, args)).toMatchObject({ ok: true });
-    expect((await call("git_diff")).text).toContain("-two\n+TWO");
+    const isFiltered = /^a (\w+ )?filter/.test(name);
+    expect((await call("git_diff")).text).toMatch(isFiltered ? /Not checked.*a\.sh/ : /-two\n\+TWO/);
     expect(sh(FINGERPRINT)).toBe(before);
 
     sh(`${plain} || true`);

@@ -4,7 +4,7 @@ import { gitTools } from "../src/index.ts";
 /** The git tools in a new repository, after `script` has run there. */
 export async function repository(script = "", options: TestToolbeltOptions = {}, tools = gitTools()) {
   const belt = await testToolbelt(tools, options);
-  belt.sh(`git init -q -b main\n${script}`);
+  belt.sh(`git init -q; git symbolic-ref HEAD refs/heads/main\n${script}`);
   return belt;
 }
 

@@ -1,7 +1,18 @@
-import { findProgram, OutputCapture, type ToolContext, type ToolResult, toolFailure, type Workspace } from "@gaia/core";
+import {
+  installedPrograms,
+  OutputCapture,
+  type ToolContext,
+  type ToolPlan,
+  type ToolResult,
+  toolFailure,
+  type Workspace,
+} from "@gaia/core";
+import * as z from "zod";
 import { printable, visible } from "../display.ts";
 import { GitError } from "../git.ts";
 import { fromRaw } from "../names.ts";
+import { ReadAccess } from "../read-access.ts";
+import type { Target } from "../refs.ts";
 import { Repository } from "../repository.ts";
 
 /** What small models call the `path` parameter. */
@@ -9,22 +20,56 @@ export const PATH_ALIASES = { file: "path", file_path: "path", filename: "path",
 /** What small models call the `ref` parameter. */
 export const REF_ALIASES = { commit: "ref", revision: "ref", rev: "ref", hash: "ref", sha: "ref", branch: "ref" };
 
+/** The `notes` of a result. */
+export const NOTES: z.ZodOptional<z.ZodArray<z.ZodString>> = z
+  .array(z.string())
+  .optional()
+  .describe("What could not be checked or was left out, and why");
+
 /** A repository is not required, since the user may enter or create one later. */
 export async function gitIsInstalled(workspace: Workspace): Promise<boolean> {
-  return (await findProgram(workspace, "git")) !== undefined;
+  return (await (await installedPrograms(workspace)).find("git")) !== undefined;
 }
 
 /** Does a tool's work in the current repository, with expected failures as results. */
-export async function inRepository<Outcome>(
+export function inRepository<Outcome>(
   context: ToolContext,
   work: (repository: Repository) => Promise<Outcome>,
 ): Promise<Outcome | ToolResult> {
-  try {
-    return await work(await Repository.open(context));
-  } catch (error) {
-    if (error instanceof GitError) return toolFailure(visible(error.message));
-    throw error;
-  }
+  return Repository.open(context).then(work).catch(asFailure);
+}
+
+/** The plan of a tool that only reads. It asks first if the repository, or one of the `targets`, is restricted. */
+export async function planReading(
+  repository: Repository,
+  run: () => Promise<ToolResult>,
+  targets: readonly Target[] = [],
+): Promise<ToolPlan> {
+  const { workspace, direct } = repository.context;
+  const access = direct ? undefined : await ReadAccess.open(workspace);
+  const verdicts = await Promise.all([
+    access?.ofRepository(repository),
+    ...targets.map((target) => access?.ofTarget(repository, target)),
+  ]);
+  const restricted = verdicts.filter((verdict) => verdict !== undefined);
+  return {
+    needsApproval: restricted.length > 0,
+    intent: () => ({
+      summary: `Read ${[...new Set(restricted.map(({ path }) => printable(path)))].join(", ") || repository.top} with git`,
+      detail: [
+        ...new Set(restricted.map(({ reason }) => `This needs your approval because ${reason}.`)),
+        "What is read goes to the model and into the saved session.",
+      ].join("\n"),
+      scopes: restricted.map(({ scope }) => scope),
+    }),
+    run: () => run().catch(asFailure),
+  };
+}
+
+/** Text with its notes first, where no cut can take them. `text` is told how much room they leave. */
+export function withNotes(notes: readonly string[], limit: number, text: (room: number) => string): string {
+  const head = visible(notes.map((note) => `[${note}]\n`).join(""));
+  return head + text(Math.max(limit - head.length, Math.floor(limit / 2)));
 }
 
 /** Text within the cap on results. */
@@ -34,13 +79,12 @@ export function capped(text: string): string {
   return capture.text();
 }
 
-/** The first few of some files, for a sentence. */
-export function someNames(repository: Repository, files: readonly { path: string }[]): string {
-  const names = files.slice(0, 8).map(({ path }) => printable(repository.fromCwd(fromRaw(path))));
-  return names.join(", ") + (files.length > names.length ? ` and ${files.length - names.length} more` : "");
-}
-
 /** Up to 200 files, as the file tools take them. */
 export function filePaths(repository: Repository, files: readonly { path: string }[]): string[] {
   return files.slice(0, 200).map(({ path }) => repository.fromCwd(fromRaw(path)));
+}
+
+function asFailure(error: unknown): ToolResult {
+  if (error instanceof GitError) return toolFailure(visible(error.message));
+  throw error;
 }

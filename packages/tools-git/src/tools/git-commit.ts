@@ -8,13 +8,18 @@ import {
   toolFailure,
 } from "@gaia/core";
 import * as z from "zod";
-import { type Draft, draftCommit, makeCommit } from "../commit.ts";
+import { makeCommit } from "../commit.ts";
 import { counted, visible } from "../display.ts";
+import { type Draft, draftCommit } from "../draft.ts";
 import { GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
+import { noteLines, someNames } from "../notes.ts";
 import { patchText } from "../patch.ts";
+import { ReadAccess } from "../read-access.ts";
 import type { Repository } from "../repository.ts";
-import { filePaths, gitIsInstalled, inRepository, someNames } from "./common.ts";
+import { submoduleHint } from "../submodules.ts";
+import { readWorkTree } from "../work-tree.ts";
+import { filePaths, gitIsInstalled, inRepository, withNotes } from "./common.ts";
 
 /** Writes a commit message from a diff of at most 6,000 characters and the last ten subjects, one a line. */
 export type MessageWriter = (prompt: { diff: string; recentLog: string }, context: ToolContext) => Promise<string>;
@@ -26,7 +31,7 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
     name: "git_commit",
     description:
       "Stage the given paths and commit them, with whatever is already staged. Hooks run. A commit that fails " +
-      "leaves the index as it was.",
+      "leaves the index as it was. An untracked credential file, such as .env, is left out unless it is named.",
     brief: 'Stage paths (["."] for all) and commit.',
     policy: "confirm",
     effects: { changes: "additive" },
@@ -50,10 +55,12 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
     plan: ({ message: given, paths = [] }, context) =>
       inRepository(context, async (repository) => {
         const pathspecs = await Promise.all(paths.filter(Boolean).map((path) => existing(repository, path)));
-        const draft = await draftCommit(context, repository, pathspecs);
+        const draft = await draftCommit(repository, pathspecs);
         if (draft.patch.files.length === 0 && !(await repository.lookUp("MERGE_HEAD"))) {
-          throw await nothingToCommit(repository);
+          throw await nothingToCommit(repository, draft);
         }
+        const unseen = await unseenCredentials(repository, draft);
+        if (unseen) return unseen;
         const message = given?.trim() || (await written(writeMessage, context, repository, draft));
         if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
         return {
@@ -74,13 +81,45 @@ async function existing(repository: Repository, path: string): Promise<string> {
     return pathspec;
   }
   const cause = (await matches("--others")) ? "is ignored by git" : "matches no file in this repository";
-  throw new GitError(`${JSON.stringify(path)} ${cause}. Nothing was staged or committed.`);
+  const hint = (await submoduleHint(repository, pathspec)) ?? "";
+  throw new GitError(`${JSON.stringify(path)} ${cause}. Nothing was staged or committed. ${hint}`.trim());
 }
 
-async function nothingToCommit(repository: Repository): Promise<GitError> {
-  const changes = await repository.status();
-  if (changes.length === 0) return new GitError("There is nothing to commit: the working tree is clean.");
-  return new GitError(`Nothing is staged. Name what to commit in paths. Changed: ${someNames(repository, changes)}`);
+async function nothingToCommit(repository: Repository, draft: Draft): Promise<GitError> {
+  if (draft.leftOut.length > 0) return new GitError(`There is nothing to commit. ${leftOut(repository, draft)}`);
+  const { entries, inside, notes } = await readWorkTree(repository);
+  const own = entries.filter(({ path }) => !inside.some((each) => each.path.startsWith(`${path}/`)));
+  const lines = [
+    own.length > 0 && `Name what to commit in paths. Changed: ${someNames(repository, own)}`,
+    inside.length > 0 && `Changed inside a submodule; cd there to commit: ${someNames(repository, inside)}`,
+    ...noteLines(repository, notes),
+  ].filter(Boolean);
+  if (lines.length === 0) return new GitError("There is nothing to commit: the working tree is clean.");
+  return new GitError(`Nothing is staged. ${lines.join("\n")}`);
+}
+
+/** Refuses new credential files in a call that would be approved with nobody reading its warnings. */
+async function unseenCredentials(repository: Repository, draft: Draft): Promise<ToolResult | undefined> {
+  const { direct, permitted } = repository.context;
+  const added = draft.credentials.filter(({ isNew }) => isNew);
+  if (added.length === 0 || direct || !(await permitted([]))) return undefined;
+  const names = someNames(repository, added);
+  const message =
+    `Nothing was committed, as ${names} can hold credentials and the user would not be asked. ` +
+    "Commit the rest without it, unstaging it if need be. The user can commit it with git.";
+  return { ...toolFailure(visible(message)), unapproved: `Commit ${names}, which can hold credentials` };
+}
+
+function leftOut(repository: Repository, draft: Draft): string {
+  return `Left out, as it is untracked and can hold credentials: ${someNames(repository, draft.leftOut)}`;
+}
+
+function credentialWarnings(repository: Repository, draft: Draft, verb: string): string[] {
+  const { credentials } = draft;
+  return [
+    ...(credentials.length > 0 ? [`${verb} what can hold credentials: ${someNames(repository, credentials)}`] : []),
+    ...(draft.leftOut.length > 0 ? [leftOut(repository, draft)] : []),
+  ];
 }
 
 async function written(
@@ -91,9 +130,17 @@ async function written(
 ): Promise<string> {
   const advice = "Nothing was staged or committed. Call git_commit again with a message.";
   if (!writeMessage) throw new GitError(`A message is needed, as there is no model here to write one. ${advice}`);
+  // The writer is asked before the commit is approved.
+  const restricted = await (await ReadAccess.open(context.workspace)).ofRepository(repository);
+  if (restricted && !(await context.permitted(restricted.scope))) {
+    throw new GitError(`A message is needed: no model is shown the diff unasked, as ${restricted.reason}. ${advice}`);
+  }
   const log = await repository.git.attempt(["log", ...LOG_FLAGS, "-10", "--no-merges", "--format=%<(120,trunc)%s"]);
   const recentLog = visible(log.stdout).replace(/ +$/gm, "").trim();
-  const diff = patchText(draft.patch, (path) => path, PROMPT_DIFF_CHARS);
+  const { publicPatch } = draft;
+  const diff = withNotes(noteLines(repository, publicPatch.notes), PROMPT_DIFF_CHARS, (room) =>
+    patchText(publicPatch, (path) => path, room),
+  );
   const message = (await writeMessage({ diff, recentLog }, context)).trim();
   if (!message) throw new GitError(`The model wrote an empty message. ${advice}`);
   return message;
@@ -108,7 +155,13 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
     summary: `Commit ${counted(files.length, "file")} to ${(await repository.branch()) ?? "a detached HEAD"}`,
     detail: message,
     diff: patchText(draft.patch, (path) => repository.fromCwd(path), Number.POSITIVE_INFINITY),
-    warnings: others.length > 0 ? [`Also commits what was already staged: ${someNames(repository, others)}`] : [],
+    warnings: [
+      ...credentialWarnings(repository, draft, "Commits"),
+      ...(others.length > 0 ? [`Also commits what was already staged: ${someNames(repository, others)}`] : []),
+      ...noteLines(repository, draft.patch.notes),
+    ],
+    // Whoever agrees to this is not offered "always".
+    ...(draft.credentials.length > 0 && { scopes: [[]] }),
   };
 }
 
@@ -119,7 +172,7 @@ async function run(
 ): Promise<ToolResult> {
   let made: Awaited<ReturnType<typeof makeCommit>>;
   try {
-    const now = await draftCommit(context, repository, pathspecs);
+    const now = await draftCommit(repository, pathspecs);
     if (now.tree !== draft.tree || now.parent !== draft.parent) {
       throw new GitError("The files or HEAD changed while the commit waited for approval; call git_commit again.\n");
     }
@@ -129,7 +182,8 @@ async function run(
     const failure = toolFailure(`${error.message.trim()}\nNothing was committed, and the index is as it was.`);
     return { ...failure, text: clipMiddle(failure.text, context.textLimit) };
   }
-  const { id, warning } = made;
+  const { id } = made;
+  const warning = [made.warning, ...credentialWarnings(repository, draft, "Committed")].filter(Boolean).join("\n");
   const files = made.files.map((path) => ({ path }));
   const logged = await repository.git.with({ signal: undefined }).run(["log", ...LOG_FLAGS, "-1", "--format=%B", id]);
   const committed = logged.stdout.trim();
@@ -140,6 +194,7 @@ async function run(
     ok: true,
     data: { success: true, ...data, ...(warning && { warning }) },
     text: visible(lines.filter(Boolean).join("\n")),
-    summary: headline,
+    summary:
+      draft.leftOut.length > 0 ? visible(`${headline} (without ${someNames(repository, draft.leftOut)})`) : headline,
   };
 }

@@ -1,8 +1,10 @@
-import { clipMiddle, defineTool, type Tool } from "@gaia/core";
+import { clipMiddle, defineTool, type Tool, type ToolResult } from "@gaia/core";
 import * as z from "zod";
 import { counted, visible } from "../display.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
-import { gitIsInstalled, inRepository, PATH_ALIASES } from "./common.ts";
+import type { Repository } from "../repository.ts";
+import { submoduleHint } from "../submodules.ts";
+import { gitIsInstalled, inRepository, PATH_ALIASES, planReading } from "./common.ts";
 
 const MAX_COUNT = 100;
 
@@ -21,25 +23,32 @@ export function gitLog(): Tool {
     aliases: { ...PATH_ALIASES, n: "count", limit: "count", max_count: "count", number: "count" },
     otherNames: ["git_history"],
     available: gitIsInstalled,
-    run: ({ count, oneline, path }, context) =>
-      inRepository(context, async (repository) => {
-        const pathspecs = path ? [await repository.pathspec(path)] : [];
-        if (!(await repository.lookUp("HEAD"))) {
-          const message = "There are no commits yet.";
-          return { ok: true, data: { log: "", commits: 0, message }, text: message, summary: "no commits" };
-        }
-        const what = [...LOG_FLAGS, `--max-count=${Math.min(Math.max(count, 1), MAX_COUNT)}`, "--", ...pathspecs];
-        const [{ stdout }, ids] = await Promise.all([
-          repository.git.run(["log", oneline ? "--oneline" : "--pretty=medium", ...what]),
-          repository.git.fields(["log", "-z", "--format=tformat:%h", ...what]),
-        ]);
-        const log = stdout.trimEnd();
-        return {
-          ok: true,
-          data: { log, commits: ids.length },
-          text: clipMiddle(visible(log || `No commit touches ${path}.`), context.textLimit, "ask for fewer"),
-          summary: counted(ids.length, "commit"),
-        };
-      }),
+    plan: (input, context) =>
+      inRepository(context, (repository) => planReading(repository, () => list(repository, input))),
   });
+}
+
+async function list(
+  repository: Repository,
+  { count, oneline, path }: { count: number; oneline: boolean; path?: string },
+): Promise<ToolResult> {
+  const pathspecs = path ? [await repository.pathspec(path)] : [];
+  if (!(await repository.lookUp("HEAD"))) {
+    const message = "There are no commits yet.";
+    return { ok: true, data: { log: "", commits: 0, message }, text: message, summary: "no commits" };
+  }
+  const what = [...LOG_FLAGS, `--max-count=${Math.min(Math.max(count, 1), MAX_COUNT)}`, "--", ...pathspecs];
+  const [{ stdout }, ids] = await Promise.all([
+    repository.git.run(["log", oneline ? "--oneline" : "--pretty=medium", ...what]),
+    repository.git.fields(["log", "-z", "--format=tformat:%h", ...what]),
+  ]);
+  const log = stdout.trimEnd();
+  const hint = pathspecs[0] && (await submoduleHint(repository, pathspecs[0]));
+  const text = [log || `No commit touches ${path}.`, hint].filter(Boolean).join("\n");
+  return {
+    ok: true,
+    data: { log, commits: ids.length },
+    text: clipMiddle(visible(text), repository.context.textLimit, "ask for fewer"),
+    summary: counted(ids.length, "commit"),
+  };
 }

@@ -1,10 +1,13 @@
-import { clipMiddle, defineTool, type Tool } from "@gaia/core";
+import { clipMiddle, defineTool, type Tool, type ToolResult } from "@gaia/core";
 import * as z from "zod";
+import { compare } from "../compare.ts";
 import { visible } from "../display.ts";
 import { DIFF_FLAGS, LOG_FLAGS } from "../inert-git.ts";
-import { patchText, readPatch } from "../patch.ts";
-import { checkedRef, type Repository } from "../repository.ts";
-import { filePaths, gitIsInstalled, inRepository, REF_ALIASES } from "./common.ts";
+import { noteLines } from "../notes.ts";
+import { patchText } from "../patch.ts";
+import { checkedRef, type Target, targetsOf, unknownRef } from "../refs.ts";
+import type { Repository } from "../repository.ts";
+import { filePaths, gitIsInstalled, inRepository, NOTES, planReading, REF_ALIASES, withNotes } from "./common.ts";
 
 export function gitShow(): Tool {
   return defineTool({
@@ -22,39 +25,53 @@ export function gitShow(): Tool {
       ref: z.string(),
       files: z.array(z.string()).describe("The first 200 files that the commit changed, from the current directory"),
       truncated: z.boolean(),
+      notes: NOTES,
     }),
     aliases: { ...REF_ALIASES, commit_hash: "ref", commit_id: "ref", object: "ref" },
     available: gitIsInstalled,
-    run: (input, context) =>
+    plan: (input, context) =>
       inRepository(context, async (repository) => {
         const ref = checkedRef(input.ref.trim() || "HEAD");
-        const { name, id } = await locate(repository, ref);
-        const type = id && (await repository.git.attempt(["cat-file", "-t", id])).stdout.trim();
-        const args = (flags: string[]): string[] =>
-          ["show", ...LOG_FLAGS, ...DIFF_FLAGS, "--pretty=medium"].concat(flags, name, "--");
-        if (type === "blob" || type === "tree") {
-          const { stdout, truncated } = await repository.git.run(args([]));
-          const text = clipMiddle(visible(stdout), context.textLimit) || "The file is empty.";
-          return { ok: true, data: { content: stdout, ref, files: [], truncated }, text, summary: visible(ref) };
-        }
-        const patch = await repository.explainingRef(ref, () => readPatch(repository.git, args));
-        const { content, files, truncated } = patch;
-        const advice = "git_diff with a ref such as HEAD~1..HEAD and a path shows one file";
-        return {
-          ok: true,
-          data: { content, ref, files: filePaths(repository, files), truncated },
-          text: patchText(patch, (path) => repository.fromCwd(path), context.textLimit, advice) || "No commits.",
-          summary: visible(ref),
-        };
+        const targets = await locate(repository, ref);
+        // Of a folder only the names are shown.
+        const files = targets.filter(({ type }) => type === "blob");
+        return planReading(repository, () => show(repository, ref, targets), files);
       }),
   });
 }
 
-/** Git reads `commit:path` from the top of the work tree; failing that, it is read from the current directory. */
-async function locate(repository: Repository, ref: string): Promise<{ name: string; id?: string }> {
-  for (const name of new Set([ref, ref.replace(/^([^:]+):/, "$1:./")])) {
-    const id = await repository.lookUp(name);
-    if (id) return { name, id };
+async function show(repository: Repository, ref: string, targets: Target[]): Promise<ToolResult> {
+  const { git, context } = repository;
+  const [first] = targets;
+  if (!first) throw await unknownRef(repository, ref);
+  const args = (flags: string[]): string[] => [
+    "show",
+    ...LOG_FLAGS,
+    ...DIFF_FLAGS,
+    "--pretty=medium",
+    ...flags,
+    first.ref,
+  ];
+  if (targets.length === 1 && (first.type !== "commit" || first.path === "")) {
+    const { stdout, truncated } = await git.run([...args([]), "--"]);
+    const text = clipMiddle(visible(stdout), context.textLimit) || "The file is empty.";
+    return { ok: true, data: { content: stdout, ref, files: [], truncated }, text, summary: visible(ref) };
   }
-  return { name: ref };
+  const patch = await compare(repository, { git, args });
+  const { content, files, truncated } = patch;
+  const notes = noteLines(repository, patch.notes);
+  const advice = "git_diff with a ref such as HEAD~1..HEAD and a path shows one file";
+  const rename = (path: string): string => repository.fromCwd(path);
+  return {
+    ok: true,
+    data: { content, ref, files: filePaths(repository, files), truncated, ...(notes.length > 0 && { notes }) },
+    text: withNotes(notes, context.textLimit, (room) => patchText(patch, rename, room, advice) || "No commits."),
+    summary: visible(ref),
+  };
+}
+
+/** Git reads `commit:path` from the top of the work tree; failing that, it is read from the current directory. */
+async function locate(repository: Repository, ref: string): Promise<Target[]> {
+  const targets = await targetsOf(repository, ref);
+  return targets.length > 0 ? targets : targetsOf(repository, ref.replace(/^([^:]+):/, "$1:./"));
 }
