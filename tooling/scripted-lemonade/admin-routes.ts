@@ -8,6 +8,9 @@ type Fields = Record<string, unknown>;
 /** The answer to one of Lemonade's JSON routes, such as `GET /health`, or undefined if it has no such route. */
 export function lemonadeAnswer(route: string, url: URL, body: Fields, catalogue: Catalogue): unknown {
   if (route === "GET /health") return health(catalogue.models.filter((model) => model.loadedAt));
+  if (route === "GET /system-info") {
+    return catalogue.freeBytes === null ? {} : { model_storage: { path: "/models", free_bytes: catalogue.freeBytes } };
+  }
   if (route === "GET /models") {
     const all = url.searchParams.get("show_all") === "true";
     return { object: "list", data: catalogue.models.filter((model) => all || model.downloaded).map(describe) };
@@ -112,7 +115,8 @@ function health(loaded: ServedModel[]): Fields {
   };
 }
 
-function describe({ id, downloaded, labels, recipe, size, maxContext }: ServedModel): Fields {
+function describe({ id, downloaded, labels, recipe, size: real, hidesSize, maxContext }: ServedModel): Fields {
+  const size = hidesSize ? undefined : real;
   const window = downloaded && { context_length: maxContext, max_context_window: maxContext };
   return { id, object: "model", owned_by: "lemonade", downloaded, labels, recipe, recipe_options: {}, size, ...window };
 }

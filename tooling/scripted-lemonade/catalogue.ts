@@ -22,8 +22,11 @@ export class Catalogue {
   readonly models: ServedModel[];
   readonly loads: { model: string; contextSize: number }[] = [];
   readonly downloads: string[] = [];
+  readonly freeBytes: number | null;
 
-  constructor({ models = DEFAULT_MODELS, flavour = "lemonade", contextSize = 16_384 }: ScriptedLemonadeOptions) {
+  constructor(options: ScriptedLemonadeOptions) {
+    const { models = DEFAULT_MODELS, flavour = "lemonade", contextSize = 16_384, freeBytes = 1e12 } = options;
+    this.freeBytes = freeBytes;
     const resident = flavour !== "lemonade" && flavour !== "ollama";
     this.models = models
       .map((entry) => ({

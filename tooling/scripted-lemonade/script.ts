@@ -14,10 +14,14 @@ export interface ReplyParts {
   finish?: "stop" | "length" | "never" | "cut" | "dropped" | "killed";
   /** The reply stays silent after its headers until this settles. */
   gate?: Promise<unknown>;
+  /** The reply waits for this between its text and its calls, as on a server that sends only whole calls. */
+  callGate?: Promise<unknown>;
   /** The reply waits for this after its parts, before it ends. */
   finishGate?: Promise<unknown>;
   /** Sent over and over after the parts, until the client hangs up. */
   repeat?: { text: string } | { reasoning: string };
+  /** Sent over and over while the reply waits for a gate or never ends: a comment, or a chunk with nothing in it. */
+  keepAlive?: "comment" | "chunk";
   /** Sent as an error event after the parts, inside the 200 stream. */
   streamError?: unknown;
   /** Sent in place of a reply. A string body goes as it is. */
@@ -75,6 +79,8 @@ export interface ScriptedModelEntry {
   downloaded?: boolean;
   /** In gigabytes. */
   size?: number;
+  /** Whether the catalogue leaves the size out, so that only the download tells it. */
+  hidesSize?: boolean;
   maxContext?: number;
   /** The size that it is loaded at when the server starts. */
   loadedAt?: number;
@@ -117,6 +123,8 @@ export interface ScriptedLemonadeOptions {
    */
   prefillEcho?: "whole" | "trimmed" | "none";
   bytesPerToken?: number;
+  /** What `/system-info` tells of the disk for models; a terabyte by default. `null` tells nothing, as older servers do. */
+  freeBytes?: number | null;
   /** Makes `/pull` refuse. */
   offline?: boolean;
   host?: "127.0.0.1" | "::1";

@@ -41,6 +41,12 @@ export async function sendReply(reply: ReplyParts, chat: RecordedChat, response:
     send({ choices: [{ finish_reason: finish, index: 0, delta }], ...fields });
 
   startEvents(response);
+  if (reply.keepAlive) {
+    const beat = setInterval(() => (reply.keepAlive === "chunk" ? sendDelta({}) : response.write(": ping\n\n")), 20);
+    const stop = (): void => clearInterval(beat);
+    // A write after the end would be an error.
+    response.once("close", stop).once("prefinish", stop);
+  }
   await reply.gate;
   if (reply.gate) response.write(": ping\n\n");
   const role = { role: "assistant", content: null };
@@ -49,7 +55,11 @@ export async function sendReply(reply: ReplyParts, chat: RecordedChat, response:
     await sendDelta(role, { prompt_progress: { total, cache, processed: Math.min(processed, total), time_ms: 1 } });
   }
   await sendDelta(role);
-  for (const delta of deltas) await sendDelta(delta);
+  const firstCall = deltas.find((delta) => "tool_calls" in delta);
+  for (const delta of deltas) {
+    if (delta === firstCall) await reply.callGate;
+    await sendDelta(delta);
+  }
   const { repeat } = reply;
   while (repeat && !response.destroyed) {
     await sendDelta("text" in repeat ? { content: repeat.text } : { reasoning_content: repeat.reasoning });

@@ -12,6 +12,8 @@ export interface Config {
   contextSize: number;
   maxSteps: number;
   maxTokens: number;
+  /** The silence in mid-reply after which a model is given up. Undefined leaves it to the engine. */
+  stallTimeoutMs?: number | undefined;
   /** Undefined leaves these three to the model's profile. */
   temperature: number | undefined;
   thinking: boolean | undefined;
@@ -58,6 +60,7 @@ export function loadConfig(env: Environment = process.env): Config {
     contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512) ?? 16_384,
     maxSteps: count(["GAIA_MAX_STEPS"], 1) ?? 20,
     maxTokens: count(["GAIA_MAX_TOKENS"], 1) ?? 4096,
+    stallTimeoutMs: read(["GAIA_STALL_TIMEOUT"], "a number of seconds above 0, up to 86400", parseSeconds),
     temperature: read(["GAIA_TEMPERATURE"], "a number from 0 to 2", parseTemperature),
     thinking: flag("GAIA_THINKING"),
     acting: read(["GAIA_ACTING"], "native or guided", (text) =>
@@ -80,6 +83,10 @@ function parseFlag(text: string): boolean | undefined {
 
 function parseTemperature(text: string): number | undefined {
   return Number(text) >= 0 && Number(text) <= 2 ? Number(text) : undefined;
+}
+
+function parseSeconds(text: string): number | undefined {
+  return Number(text) > 0 && Number(text) <= 86_400 ? Number(text) * 1000 : undefined;
 }
 
 function checkUrl(text: string): string | undefined {

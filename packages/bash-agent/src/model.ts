@@ -16,17 +16,18 @@ import type { Config } from "./config.ts";
 
 /** The model that the settings ask for. Nothing is contacted or loaded until it is first used. */
 export function createModel(config: Config): ChatModel {
-  const { baseUrl, apiKey, model, contextSize, dataFolder } = config;
+  const { baseUrl, apiKey, model, contextSize, stallTimeoutMs, dataFolder } = config;
   const modelsFolder = join(dataFolder, "models");
   const cacheFolder = join(dataFolder, "cache", "prompts");
-  const embedded = (): ChatModel => new EmbeddedModel({ model, contextSize, modelsFolder, cacheFolder });
+  const embedded = (): ChatModel =>
+    new EmbeddedModel({ model, contextSize, stallTimeoutMs, modelsFolder, cacheFolder });
   if (model !== undefined && isEmbeddedModelName(model)) {
     // llama-server calls its model by the file's name, and /model offers that.
     const isServers =
       baseUrl !== undefined && !/[/\\:]/.test(model) && ![model, join(modelsFolder, model)].some(existsSync);
     if (!isServers) return withCallRescue(embedded());
   }
-  const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize });
+  const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize, stallTimeoutMs });
   // Whoever names a server or one of its models does not want another in its place.
   const mayFallBack = baseUrl === undefined && model === undefined;
   return withCallRescue(mayFallBack ? new FallbackModel(server, embedded) : server);

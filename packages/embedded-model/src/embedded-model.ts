@@ -15,7 +15,7 @@ import { requireEngine } from "./engine/installed.ts";
 import type { Engine, EngineSettings } from "./engine/load.ts";
 import { listModels, obtainModel } from "./files/model-files.ts";
 import { DEFAULT_EMBEDDED_MODEL } from "./files/model-name.ts";
-import { JobQueue } from "./job-queue.ts";
+import { type Job, JobQueue } from "./job-queue.ts";
 
 export interface EmbeddedModelOptions {
   /** `file.gguf`, `hf:user/repo:quant` or `hf:user/repo/file.gguf`. */
@@ -30,12 +30,18 @@ export interface EmbeddedModelOptions {
   maxCacheBytes?: number;
   /** CPU threads; by default one for each physical core, leaving one CPU free where there are more than four. */
   threads?: number;
+  /** The silence in mid-reply after which the engine is given up; a minute by default. Other waits follow it. */
+  stallTimeoutMs?: number;
   /** Read for `HF_ENDPOINT` and `HF_TOKEN`; `process.env` by default. */
   env?: NodeJS.ProcessEnv;
 }
 
 const DEFAULT_CONTEXT_SIZE = 16_384;
 const DEFAULT_MAX_CACHE_BYTES = 2 ** 30;
+const DEFAULT_STALL_TIMEOUT_MS = 60_000;
+const MAX_STALL_TIMEOUT_MS = 86_400_000;
+/** In stall timeouts: the wait for one step of loading, or for one batch of the prompt. */
+const SLOW_STEP = 5;
 
 /** A GGUF model run inside this process by node-llama-cpp. */
 export class EmbeddedModel implements ChatModel {
@@ -43,6 +49,7 @@ export class EmbeddedModel implements ChatModel {
   readonly #settings: EngineSettings;
   readonly #folder: string;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #stallTimeoutMs: number;
   readonly #jobs = new JobQueue();
   #engine: Engine | undefined;
 
@@ -53,7 +60,11 @@ export class EmbeddedModel implements ChatModel {
       threads,
       cacheFolder,
       maxCacheBytes = DEFAULT_MAX_CACHE_BYTES,
+      stallTimeoutMs = DEFAULT_STALL_TIMEOUT_MS,
     } = options;
+    if (!(stallTimeoutMs > 0 && stallTimeoutMs <= MAX_STALL_TIMEOUT_MS)) {
+      throw new RangeError(`The stall timeout must be above zero and at most a day, not ${stallTimeoutMs} ms.`);
+    }
     requireCount("context size", contextSize);
     requireCount("cache's size", maxCacheBytes);
     if (threads !== undefined) requireCount("number of threads", threads);
@@ -61,12 +72,12 @@ export class EmbeddedModel implements ChatModel {
     this.#settings = { contextSize, threads, savedPrompts };
     this.#folder = resolve(options.modelsFolder ?? join(homedir(), ".gaia", "models"));
     this.#env = options.env ?? process.env;
+    this.#stallTimeoutMs = stallTimeoutMs;
   }
 
   async prepare(options: PrepareOptions = {}): Promise<ModelInfo> {
     options.signal?.throwIfAborted();
-    const engine =
-      this.#engine ?? (await this.#jobs.run(options.signal, (signal) => this.#load({ ...options, signal })));
+    const engine = this.#engine ?? (await this.#jobs.run(options.signal, (job) => this.#load(job, options)));
     return engine.info;
   }
 
@@ -100,14 +111,17 @@ export class EmbeddedModel implements ChatModel {
     });
   }
 
-  async #load(options: PrepareOptions & { signal: AbortSignal }): Promise<Engine> {
+  async #load({ signal, expect }: Job, options: PrepareOptions): Promise<Engine> {
     if (this.#engine) return this.#engine;
     // Before any download, which would be of no use without the engine.
     requireEngine();
-    const path = await obtainModel(this.id, this.#folder, this.#env, options);
+    const stallTimeoutMs = this.#stallTimeoutMs;
+    const path = await obtainModel(this.id, this.#folder, this.#env, { ...options, signal, stallTimeoutMs });
     options.onEvent?.({ type: "progress", phase: "load", message: `Loading ${this.id}` });
     const { loadEngine } = await import("./engine/load.ts");
-    this.#engine = await loadEngine(path, this.#settings, options.signal);
+    const loading = (): void => expect(SLOW_STEP * stallTimeoutMs, `The loading of ${this.id} made no progress`);
+    loading();
+    this.#engine = await loadEngine(path, this.#settings, signal, loading);
     const granted = this.#engine.info.contextSize;
     const asked = this.#settings.contextSize;
     if (granted < asked) {
@@ -118,11 +132,18 @@ export class EmbeddedModel implements ChatModel {
     return this.#engine;
   }
 
-  async #reply(request: ChatRequest, signal: AbortSignal, emit: (event: ModelEvent) => void): Promise<void> {
-    const engine = await this.#load({ signal, onEvent: emit });
+  async #reply(request: ChatRequest, job: Job, emit: (event: ModelEvent) => void): Promise<void> {
+    const engine = await this.#load(job, { onEvent: emit });
     const { generate } = await import("./engine/generate.ts");
+    const reading = (): void => job.expect(SLOW_STEP * this.#stallTimeoutMs, `${this.id} did not begin its reply`);
+    const writing = (): void => job.expect(this.#stallTimeoutMs, `${this.id} was silent in mid-reply`);
+    const report = (event: ModelEvent): void => {
+      if (event.type === "progress") reading();
+      emit(event);
+    };
     try {
-      await generate(engine, request, signal, emit);
+      reading();
+      await generate(engine, request, job.signal, report, writing);
     } catch (cause) {
       if (cause instanceof ModelError) throw cause;
       throw new ModelError("server_error", `The embedded engine failed: ${describeError(cause)}`, { cause });

@@ -17,10 +17,11 @@ async function setUp(files: Record<string, Buffer> = { [FILE]: CONTENT }) {
   const hub = await loopbackHub(files);
   const folder = tempFolder();
   const env: NodeJS.ProcessEnv = { HF_ENDPOINT: `${hub.url}/` };
-  const obtain = (name = NAME, options: PrepareOptions = {}) =>
+  const obtain = (name = NAME, options: PrepareOptions & { stallTimeoutMs?: number } = {}) =>
     obtainModel(name, folder, env, {
       confirmDownload: async () => true,
       signal: new AbortController().signal,
+      stallTimeoutMs: 60_000,
       ...options,
     });
   const saved = () =>
@@ -97,6 +98,17 @@ describe("a download", () => {
     expect(readFileSync(await obtain())).toEqual(CONTENT);
     hub.mishaps.push(busy, busy, busy);
     await expect(obtain("hf:acme/tiny:Q8_0")).rejects.toThrow(/broke off at 0%.*503/);
+  });
+
+  it("is given up when the line stays silent", async () => {
+    const { hub, obtain } = await setUp();
+    hub.mishaps.push(
+      (body, response) => response.write(body.subarray(0, 500)),
+      () => {},
+      () => {},
+      () => {},
+    );
+    await expect(obtain(NAME, { stallTimeoutMs: 1000 })).rejects.toThrow(/broke off.*nothing came for 0.5 s/);
   });
 
   it("is thrown away if it arrives damaged", async () => {

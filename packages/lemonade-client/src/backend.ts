@@ -17,6 +17,8 @@ export interface Served extends ModelInfo {
   /** Whether the server does not tell what the template does with tools, but its token counts would. */
   needsProbe?: boolean;
   parallelCalls?: boolean;
+  /** Whether the server is known to send nothing while the model writes a tool call. */
+  holdsCalls?: boolean;
   /** How it differs from what was asked for. */
   warning?: string;
 }

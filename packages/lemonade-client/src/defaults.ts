@@ -6,3 +6,9 @@ export const DEFAULT_MODEL = "Gemma-4-E4B-it-GGUF";
 
 /** The window, in tokens, that Lemonade is asked for. */
 export const DEFAULT_CONTEXT_SIZE = 16_384;
+
+/** The cap on a reply that sets none. */
+export const DEFAULT_MAX_TOKENS = 4096;
+
+/** The silence in mid-reply after which a model is given up. Every other wait is a multiple of it. */
+export const DEFAULT_STALL_TIMEOUT_MS = 60_000;

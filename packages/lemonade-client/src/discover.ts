@@ -5,7 +5,8 @@ import { noApi, serverError, serverWords } from "./errors.ts";
 import { at } from "./json.ts";
 import { LemonadeBackend } from "./lemonade-backend.ts";
 import { PlainBackend } from "./plain-backend.ts";
-import type { Answer, Transport } from "./transport.ts";
+import { StallWatch } from "./stall-watch.ts";
+import { type Answer, LOAD_TIMEOUTS, type Transport } from "./transport.ts";
 
 /** Finds out what kind of server is at the address, and under which prefix. */
 export async function* discover(transport: Transport, wanted: Wanted): Steps<Backend> {
@@ -29,10 +30,19 @@ export async function* discover(transport: Transport, wanted: Wanted): Steps<Bac
 
 /** llama-server answers every path with a 503 while it loads its model. */
 async function* askOnceUp(transport: Transport, url: string): Steps<Answer> {
-  for (let asked = 0; ; asked++) {
-    const answer = await transport.ask(url);
-    if (answer.status !== 503 || !/loading/i.test(serverWords(at(answer.body, "error")))) return answer;
-    if (asked === 0) yield { type: "progress", phase: "load", message: "Waiting for the server to load its model" };
-    await sleep(200, undefined, { signal: transport.signal });
+  const watch = new StallWatch(transport.stallTimeoutMs);
+  try {
+    for (let asked = 0; ; asked++) {
+      const answer = await transport.ask(url);
+      if (answer.status !== 503 || !/loading/i.test(serverWords(at(answer.body, "error")))) return answer;
+      if (asked === 0) {
+        yield { type: "progress", phase: "load", message: "Waiting for the server to load its model" };
+        watch.expect(LOAD_TIMEOUTS, `${transport.address.root} did not finish loading its model`);
+      }
+      await sleep(200, undefined, { signal: transport.signal });
+      watch.signal.throwIfAborted();
+    }
+  } finally {
+    watch.stop();
   }
 }

@@ -1,9 +1,9 @@
-import { ModelError, type ModelListing, type PrepareOptions } from "@gaia/core";
+import type { ModelListing, PrepareOptions } from "@gaia/core";
 import type { Backend, Served, Steps, Wanted } from "./backend.ts";
 import { DEFAULT_MODEL } from "./defaults.ts";
 import { serverError, unknownModel } from "./errors.ts";
 import { at, listAt, positiveAt, stringAt } from "./json.ts";
-import { pull } from "./pull.ts";
+import { download } from "./pull.ts";
 import type { Transport } from "./transport.ts";
 
 const NOT_FOR_CHAT = /^(embeddings?|reranking|classification|image|audio|transcription|tts|speech)$/;
@@ -42,7 +42,8 @@ export class LemonadeBackend implements Backend {
     }
     const loadSize = loaded?.loadSize ?? wanted;
     const contextSize = Math.min(loadSize, loaded?.trainedSize ?? loadSize);
-    const llamaCpp = (loaded?.recipe ?? stringAt(this.#entry, "recipe")) === "llamacpp";
+    const recipe = loaded?.recipe ?? stringAt(this.#entry, "recipe");
+    const llamaCpp = recipe === "llamacpp";
     // A missing label proves nothing: the templates of many unlabelled models handle tools.
     const labels = at(this.#entry, "labels");
     const labelled = Array.isArray(labels) ? labels.includes("tool-calling") : undefined;
@@ -54,6 +55,7 @@ export class LemonadeBackend implements Backend {
       loadSize,
       dialect: llamaCpp ? "llama.cpp" : "openai",
       supports: { ...(labelled && { tools: true }), ...(llamaCpp && { prefill: true }) },
+      holdsCalls: recipe === "flm" || recipe === "vllm",
       needsProbe: llamaCpp && labelled === false,
       ...(contextSize < wanted && {
         warning: `${model} has a context of ${contextSize} tokens here, not the ${wanted} asked for.`,
@@ -73,14 +75,7 @@ export class LemonadeBackend implements Backend {
     this.#entry = await this.#lookUp(transport);
     const model = this.#model;
     const { downloaded, sizeBytes } = listing(this.#entry);
-    if (!downloaded) {
-      if (!(await confirmDownload?.({ model, sizeBytes }))) {
-        const size = sizeBytes ? ` (${(sizeBytes / 1e9).toFixed(2)} GB)` : "";
-        const next = `Fetch it with \`lemonade pull ${model}\`, or choose another model.`;
-        throw new ModelError("download_declined", `${model}${size} is not downloaded. ${next}`);
-      }
-      yield* pull(transport, this.#api, model, sizeBytes);
-    }
+    if (!downloaded) yield* download(transport, this.#api, { model, sizeBytes }, confirmDownload);
     const { contextSize } = this.#wanted;
     const size = Math.min(contextSize, positiveAt(this.#entry, "max_context_window") ?? contextSize);
     yield { type: "progress", phase: "load", message: `Loading ${model}` };

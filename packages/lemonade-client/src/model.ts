@@ -11,10 +11,12 @@ import {
 } from "@gaia/core";
 import { parseAddress } from "./address.ts";
 import type { Backend, Served, Steps, Wanted } from "./backend.ts";
-import { DEFAULT_BASE_URL, DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "./defaults.ts";
+import { DEFAULT_BASE_URL, DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL, DEFAULT_STALL_TIMEOUT_MS } from "./defaults.ts";
 import { discover } from "./discover.ts";
 import { toolsUnsupported } from "./errors.ts";
 import { Transport } from "./transport.ts";
+
+const MAX_STALL_TIMEOUT_MS = 86_400_000;
 
 /** An empty string counts as not given. */
 export interface LemonadeModelOptions {
@@ -24,6 +26,8 @@ export interface LemonadeModelOptions {
   apiKey?: string;
   /** The window to load the model with on Lemonade, and to assume of a server that does not tell its own. */
   contextSize?: number;
+  /** The silence in mid-reply after which the model is given up; a minute by default. Other waits are multiples. */
+  stallTimeoutMs?: number;
 }
 
 /** A model on Lemonade Server, or on any other OpenAI-compatible server. */
@@ -31,16 +35,28 @@ export class LemonadeModel implements ChatModel {
   readonly #baseUrl: string;
   readonly #apiKey: string | undefined;
   readonly #wanted: Wanted;
+  readonly #stallTimeoutMs: number;
   #backend: Backend | undefined;
   #served: Served | undefined;
   #measured: ModelSupport | undefined;
 
-  constructor({ baseUrl, model, apiKey, contextSize = DEFAULT_CONTEXT_SIZE }: LemonadeModelOptions = {}) {
+  constructor(options: LemonadeModelOptions = {}) {
+    const {
+      baseUrl,
+      model,
+      apiKey,
+      contextSize = DEFAULT_CONTEXT_SIZE,
+      stallTimeoutMs = DEFAULT_STALL_TIMEOUT_MS,
+    } = options;
+    if (!(stallTimeoutMs > 0 && stallTimeoutMs <= MAX_STALL_TIMEOUT_MS)) {
+      throw new RangeError(`The stall timeout must be above zero and at most a day, not ${stallTimeoutMs} ms.`);
+    }
     if (!Number.isSafeInteger(contextSize) || contextSize <= 0) {
       throw new RangeError(`The context size must be a whole number of tokens above zero, not ${contextSize}.`);
     }
     this.#baseUrl = baseUrl?.trim() || DEFAULT_BASE_URL;
     this.#apiKey = apiKey;
+    this.#stallTimeoutMs = stallTimeoutMs;
     this.#wanted = { model: model?.trim() || undefined, contextSize };
   }
 
@@ -76,7 +92,7 @@ export class LemonadeModel implements ChatModel {
 
   #transport(signal: AbortSignal | undefined): Transport {
     signal?.throwIfAborted();
-    return new Transport(parseAddress(this.#baseUrl, this.#apiKey), signal);
+    return new Transport(parseAddress(this.#baseUrl, this.#apiKey), this.#stallTimeoutMs, signal);
   }
 
   async *#ready(transport: Transport, confirmDownload?: PrepareOptions["confirmDownload"]): Steps<Served> {

@@ -52,7 +52,7 @@ export class PlainBackend implements Backend {
       };
     }
     const length = positiveAt(entry, "max_model_len");
-    if (length) return { ...base, engine: `vLLM at ${root}`, dialect: "vllm", contextSize: length };
+    if (length) return { ...base, engine: `vLLM at ${root}`, dialect: "vllm", contextSize: length, holdsCalls: true };
     const running = at(await this.#optional(transport, `${root}/api/ps`), "models");
     if (!Array.isArray(running)) {
       return { ...base, engine: `the server at ${root}`, dialect: "openai", contextSize: assumed };
@@ -63,6 +63,7 @@ export class PlainBackend implements Backend {
       ...base,
       engine: `Ollama at ${root}`,
       dialect: "ollama",
+      holdsCalls: true,
       contextSize,
       ...(contextSize < assumed && { warning }),
     };

@@ -12,7 +12,7 @@ export async function probeTemplate(transport: Transport, served: Served): Promi
     try {
       return (await collectReply(chat(transport, served, { ...request, maxTokens: 1 }))).usage?.promptTokens;
     } catch (error) {
-      if (error instanceof ModelError && error.code !== "unreachable") return undefined;
+      if (error instanceof ModelError && error.code !== "unreachable" && error.code !== "stalled") return undefined;
       throw error;
     }
   };

@@ -4,9 +4,9 @@ import type {
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import type { Served } from "./backend.ts";
+import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
 import { parseJson } from "./json.ts";
 
-const DEFAULT_MAX_TOKENS = 4096;
 /** Their templates reject, or leave out, every call of a message but the first. */
 const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
 

@@ -3,10 +3,14 @@ import type { LookupFunction } from "node:net";
 import type { Address } from "./address.ts";
 import { connectionError, serverError } from "./errors.ts";
 import { parseJson } from "./json.ts";
+import { StallWatch } from "./stall-watch.ts";
 
 const CONNECT_LIMIT_MS = 10_000;
-const LOOKUP_LIMIT_MS = 60_000;
+/** A status request includes connecting, so a short stall timeout is not enough for it. */
+const LEAST_LOOKUP_MS = 5000;
 const MAX_BODY_CHARACTERS = 16_000_000;
+/** In stall timeouts. A load shows no progress, and first waits for the requests that are running. */
+export const LOAD_TIMEOUTS = 10;
 
 /** A server's whole answer. The body is parsed if it is JSON. */
 export interface Answer {
@@ -14,17 +18,28 @@ export interface Answer {
   body: unknown;
 }
 
-/** Requests to one server, which end when the signal aborts. Unlike Node's `fetch`, a POST waits for ever. */
+/** Requests to one server, which end when the signal aborts. Node's `fetch` would also end them after 5 silent minutes. */
 export class Transport {
   readonly address: Address;
+  readonly stallTimeoutMs: number;
   readonly signal: AbortSignal | undefined;
 
-  constructor(address: Address, signal?: AbortSignal) {
+  constructor(address: Address, stallTimeoutMs: number, signal?: AbortSignal) {
     this.address = address;
+    this.stallTimeoutMs = stallTimeoutMs;
     this.signal = signal;
   }
 
-  /** Sends a POST if there is a body and a GET otherwise, and resolves on the headers. */
+  /** The same, ended by one more signal. */
+  until(signal: AbortSignal): Transport {
+    return new Transport(
+      this.address,
+      this.stallTimeoutMs,
+      this.signal ? AbortSignal.any([this.signal, signal]) : signal,
+    );
+  }
+
+  /** Sends a POST if there is a body and a GET otherwise, and resolves on the headers. The caller limits the wait. */
   async open(url: string, body?: string): Promise<IncomingMessage> {
     const { request } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
     const { authorization } = this.address;
@@ -45,7 +60,7 @@ export class Transport {
       const sent = request(url, options, resolve);
       sent.on("socket", (socket) =>
         socket.once("connect", () => {
-          socket.setKeepAlive(true, 30_000).setTimeout(body === undefined ? LOOKUP_LIMIT_MS : 0);
+          socket.setKeepAlive(true, 30_000).setTimeout(0);
         }),
       );
       sent.on("timeout", () => sent.destroy(Object.assign(new Error("No answer"), { code: "ETIMEDOUT" })));
@@ -73,8 +88,19 @@ export class Transport {
     return { status, body: status < 400 && headers.location ? headers.location : (parseJson(text) ?? text) };
   }
 
+  /** A request for the server's state or, with a body, for the loading of a model. */
   async ask(url: string, body?: object): Promise<Answer> {
-    return this.read(await this.open(url, body && JSON.stringify(body)));
+    const watch = new StallWatch(this.stallTimeoutMs);
+    const { root } = this.address;
+    if (body) watch.expect(LOAD_TIMEOUTS, `${root} did not finish loading the model`);
+    else watch.expect(Math.max(1, LEAST_LOOKUP_MS / this.stallTimeoutMs), `${root} did not answer`);
+    try {
+      return await this.read(await this.until(watch.signal).open(url, body && JSON.stringify(body)));
+    } catch (error) {
+      throw watch.signal.reason ?? error;
+    } finally {
+      watch.stop();
+    }
   }
 
   /** The body of a successful answer. Any other answer is thrown as a `ModelError` about `model`. */

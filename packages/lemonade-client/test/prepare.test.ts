@@ -71,6 +71,32 @@ describe("a model that is not on disk", () => {
     expect(server.loads).toHaveLength(1);
   });
 
+  test("has its size shown before the download starts", async () => {
+    const { server, model } = await connect({ models, freeBytes: 40e9 });
+    const seen: unknown[] = [];
+    const pulls = () => server.requests.filter(({ path }) => path.endsWith("/pull")).length;
+    await model.prepare({
+      confirmDownload: agree,
+      onEvent: (event) => event.type === "notice" && seen.push(event.message, pulls()),
+    });
+    expect(seen).toEqual([`${GEMMA} is a download of 5.97 GB; the server's disk has 40.00 GB free.`, 0]);
+  });
+
+  test.for([
+    { entry: {}, freeBytes: 2e9, words: /needs 5\.97 GB.*2\.00 GB free/, asks: 0 },
+    { entry: {}, freeBytes: 0, words: /needs 5\.97 GB.*0\.0 MB free/, asks: 0 },
+    { entry: { size: 9e6 }, freeBytes: null, words: /needs 9000000\.00 GB.*\d .B free/, asks: 0 },
+    { entry: { hidesSize: true, pullGate: new Promise(() => {}) }, freeBytes: 2e9, words: /needs 5\.97 GB/, asks: 1 },
+  ])("is refused if it does not fit: $words", async ({ entry, freeBytes, words, asks }) => {
+    const { server, model } = await connect({ models: [{ ...models[0], ...entry }], freeBytes });
+    let asked = 0;
+    expect((await failureOf(model.prepare({ confirmDownload: async () => ++asked > 0 }))).message).toMatch(words);
+    await expect
+      .poll(() => server.requests.filter(({ path, hungUp }) => path.endsWith("/pull") && !hungUp))
+      .toEqual([]);
+    expect([asked, server.downloads]).toEqual([asks, []]);
+  });
+
   test("is never fetched otherwise", async () => {
     const { server, model } = await connect({ models });
     for (const attempt of [

@@ -7,6 +7,8 @@ export type ModelErrorCode =
   | "context_overflow"
   /** The reply ended without a finish, and no error said why: a dropped line, or an overflow on an old server. */
   | "stream_cut"
+  /** The model, its loading or its download was silent for too long. Never retryable, as each try would wait as long. */
+  | "stalled"
   /** The engine could not parse what the model wrote. */
   | "malformed_reply"
   /** The model or its template takes no `tools`. */

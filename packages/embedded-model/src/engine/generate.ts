@@ -11,6 +11,7 @@ export async function generate(
   request: ChatRequest,
   signal: AbortSignal,
   emit: (event: ModelEvent) => void,
+  onToken?: () => void,
 ): Promise<void> {
   const { model, cache, template, vocabulary } = engine;
   const { dialect } = template;
@@ -47,6 +48,7 @@ export async function generate(
   let firstTokenAt: number | undefined;
   for await (const token of cache.sequence.evaluate(tail, options)) {
     signal.throwIfAborted();
+    onToken?.();
     firstTokenAt ??= performance.now();
     written.push(token);
     await read(decode(token));

@@ -23,7 +23,12 @@ export interface EngineSettings {
   savedPrompts?: SavedPromptsOptions;
 }
 
-export async function loadEngine(path: string, settings: EngineSettings, signal: AbortSignal): Promise<Engine> {
+export async function loadEngine(
+  path: string,
+  settings: EngineSettings,
+  signal: AbortSignal,
+  onProgress?: () => void,
+): Promise<Engine> {
   const { contextSize, threads, savedPrompts } = settings;
   let complaint: string | undefined;
   const llama = await startLlama((line) => {
@@ -32,7 +37,12 @@ export async function loadEngine(path: string, settings: EngineSettings, signal:
   try {
     llama.maxThreads = threads ?? defaultThreads(llama);
     const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
-    const model = await llama.loadModel({ modelPath: path, defaultContextSwaFullCache: true, loadSignal: signal });
+    const model = await llama.loadModel({
+      modelPath: path,
+      defaultContextSwaFullCache: true,
+      loadSignal: signal,
+      onLoadProgress: onProgress,
+    });
     const context = await model.createContext({
       contextSize: { max: contextSize },
       // Without it a sliding-window model such as Gemma forgets what the prompt cache has to go back to.

@@ -6,9 +6,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ModelError } from "@gaia/core";
 import { type HubFile, type HubRepository, networkReason } from "./hub.ts";
 
-const STALL_MS = 60_000;
 const FRUITLESS_TRIES = 3;
 const RETRY_PAUSE_MS = 500;
+
+interface Patience {
+  signal: AbortSignal;
+  stallTimeoutMs: number;
+}
 
 /** How much of a file need not be downloaded again. */
 export async function bytesOnDisk(file: HubFile, folder: string): Promise<number> {
@@ -25,7 +29,7 @@ export async function downloadFile(
   hub: HubRepository,
   file: HubFile,
   folder: string,
-  signal: AbortSignal,
+  patience: Patience,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
   const target = join(folder, file.path);
@@ -35,9 +39,9 @@ export async function downloadFile(
   const handle = await open(draft, constants.O_RDWR | constants.O_CREAT);
   let sound: boolean;
   try {
-    await fill(handle, hub, file, signal, onProgress);
+    await fill(handle, hub, file, patience, onProgress);
     await handle.sync();
-    sound = await isSound(handle, file, signal);
+    sound = await isSound(handle, file, patience.signal);
   } finally {
     await handle.close();
   }
@@ -60,16 +64,16 @@ async function fill(
   handle: FileHandle,
   hub: HubRepository,
   file: HubFile,
-  signal: AbortSignal,
+  patience: Patience,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
   let have = (await handle.stat()).size;
   onProgress(have);
   for (let fruitless = 0; have < file.size; ) {
-    await sleep(fruitless * RETRY_PAUSE_MS, undefined, { signal });
+    await sleep(fruitless * RETRY_PAUSE_MS, undefined, { signal: patience.signal });
     const before = have;
     let reason = "the file was cut short";
-    for await (const piece of receive(hub, file.path, have, signal)) {
+    for await (const piece of receive(hub, file.path, have, patience)) {
       if ("broken" in piece) reason = piece.broken;
       else {
         const { bytesWritten } = await handle.write(piece.bytes, 0, piece.bytes.length, piece.at);
@@ -91,10 +95,12 @@ async function* receive(
   hub: HubRepository,
   path: string,
   offset: number,
-  signal: AbortSignal,
+  { signal, stallTimeoutMs }: Patience,
 ): AsyncIterable<{ bytes: Uint8Array; at: number } | { broken: string }> {
   const stalled = new AbortController();
-  const watchdog = setTimeout(() => stalled.abort(new Error("nothing came for a minute")), STALL_MS);
+  // A dead line is waited for once and then tried three more times, which makes two timeouts in all.
+  const limitMs = stallTimeoutMs / 2;
+  const watchdog = setTimeout(() => stalled.abort(new Error(`nothing came for ${limitMs / 1000} s`)), limitMs);
   try {
     const response = await hub.download(path, offset, AbortSignal.any([signal, stalled.signal]));
     let at = response.status === 206 ? offset : 0;

@@ -1,5 +1,5 @@
-import { mkdir, statfs } from "node:fs/promises";
-import { join } from "node:path";
+import { statfs } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { describeError, ModelError, type PrepareOptions, untilAborted } from "@gaia/core";
 import { bytesOnDisk, downloadFile } from "./download-file.ts";
 import { type HubFile, HubRepository } from "./hub.ts";
@@ -8,13 +8,18 @@ import { chooseFile, type HubName, isModelFile, wholeName } from "./model-name.t
 const PROGRESS_INTERVAL_MS = 200;
 const NAMES_SHOWN = 8;
 
-/** Asks, then downloads a model into `folder`, and gives its path. */
+export interface DownloadOptions extends PrepareOptions {
+  signal: AbortSignal;
+  stallTimeoutMs: number;
+}
+
+/** Checks that a model fits, asks, shows its size, and downloads it into `folder`. Gives its path. */
 export async function downloadModel(
   model: string,
   name: HubName,
   folder: string,
   env: NodeJS.ProcessEnv,
-  { signal, onEvent, confirmDownload }: PrepareOptions & { signal: AbortSignal },
+  { signal, onEvent, confirmDownload, stallTimeoutMs }: DownloadOptions,
 ): Promise<string> {
   const declined = new ModelError(
     "download_declined",
@@ -26,13 +31,24 @@ export async function downloadModel(
   const total = sum(parts.map(({ size }) => size));
   const present = await Promise.all(parts.map((file) => bytesOnDisk(file, folder)));
   const missing = total - sum(present);
+  const free = await freeSpace(folder);
+  const room = `the disk of ${folder} has ${describeSize(free)} free`;
+  if (missing > free) {
+    const message = `${model} was not downloaded: it needs ${describeSize(missing)}, and ${room}.`;
+    throw new ModelError("load_failed", `${message} Make room, or choose a smaller model.`);
+  }
   if (!(await untilAborted(confirmDownload({ model, sizeBytes: missing }), signal))) throw declined;
+  const rest = missing < total ? `, of which ${describeSize(missing)} is still to come` : "";
+  onEvent?.({
+    type: "notice",
+    level: "info",
+    message: `${model} is a download of ${describeSize(total)}${rest}; ${room}.`,
+  });
 
   let reportedAt = -Infinity;
   try {
-    await checkSpace(folder, missing);
     for (const [index, file] of parts.entries()) {
-      await downloadFile(hub, file, folder, signal, (bytes) => {
+      await downloadFile(hub, file, folder, { signal, stallTimeoutMs }, (bytes) => {
         present[index] = bytes;
         if (bytes < file.size && performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
         reportedAt = performance.now();
@@ -64,12 +80,19 @@ function choose(model: string, name: HubName, files: HubFile[]): { first: string
   throw new ModelError("model_not_found", `${name.repo} has no file for ${model}. ${advice}`);
 }
 
-async function checkSpace(folder: string, needed: number): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  const { bavail, bsize } = await statfs(folder);
-  const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
-  if (bavail * bsize < needed)
-    throw new Error(`it needs ${gigabytes(needed)} and ${gigabytes(bavail * bsize)} are free`);
+/** The folder is only made once the download has been agreed to, so the nearest one above it may have to tell. */
+async function freeSpace(folder: string): Promise<number> {
+  try {
+    const { bavail, bsize } = await statfs(folder);
+    return bavail * bsize;
+  } catch (cause) {
+    if (dirname(folder) !== folder) return freeSpace(dirname(folder));
+    throw new ModelError("load_failed", `Cannot save a model on ${folder}: ${describeError(cause)}.`, { cause });
+  }
+}
+
+function describeSize(bytes: number): string {
+  return bytes < 1e8 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
 function sum(numbers: number[]): number {

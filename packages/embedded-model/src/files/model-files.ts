@@ -1,7 +1,8 @@
 import { open, readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
-import { describeError, ModelError, type ModelListing, type PrepareOptions } from "@gaia/core";
+import { describeError, ModelError, type ModelListing } from "@gaia/core";
+import type { DownloadOptions } from "./download-model.ts";
 import { chooseFile, isModelFile, parseHubName, wholeName } from "./model-name.ts";
 
 /** The path of a model's GGUF file, downloaded first if need be. The network is not used for a file that is there. */
@@ -9,7 +10,7 @@ export async function obtainModel(
   name: string,
   folder: string,
   env: NodeJS.ProcessEnv,
-  options: PrepareOptions & { signal: AbortSignal },
+  options: DownloadOptions,
 ): Promise<string> {
   const hubName = parseHubName(name);
   let path = await findOnDisk(name, folder);
