@@ -45,7 +45,7 @@ describe("with nothing at the default address", () => {
     expect(run(["-py", "hi"])).toMatchObject({
       status: 0,
       stdout: "ok\n",
-      stderr: expect.stringContaining("Downloading"),
+      stderr: expect.stringMatching(/is a download of [\d.]+ MB.* free.*Downloading/s),
     });
     const { stdout, stderr } = run(["hi"]);
     expect([stdout, stderr]).toEqual(["ok\n", expect.stringMatching(/^hf:\S+ on .*embedded/m)]);

@@ -18,7 +18,7 @@ const SILENT = {} as OpenAI;
 export async function* chat(transport: Transport, served: Served, request: ChatRequest): AsyncGenerator<ModelEvent> {
   const { address, signal, stallTimeoutMs } = transport;
   const body = JSON.stringify(toWire(request, served));
-  const limits = new ReplyLimits(request, served, Buffer.byteLength(body), stallTimeoutMs);
+  const limits = new ReplyLimits(request, served, Buffer.byteLength(body));
   const watch = new StallWatch(stallTimeoutMs);
   const wait = (): void => {
     const silence = limits.started ? "was silent in mid-reply" : "did not begin its reply";

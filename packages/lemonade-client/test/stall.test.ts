@@ -18,7 +18,7 @@ async function serve(listener: RequestListener) {
 
 /** The client's clock, which only the test moves. Sockets stay real. */
 function holdClock() {
-  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval", "performance"] });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   onTestFinished(() => void vi.useRealTimers());
 }
 
@@ -94,22 +94,20 @@ describe("a model is not given up", () => {
   });
 
   test.for([
-    { flavour: "llama-server", msPerToken: 100, silence: 59, lives: true },
-    { flavour: "llama-server", msPerToken: 100, silence: 61, lives: false },
-    { flavour: "openai", msPerToken: 100, silence: 119, lives: true },
-    { flavour: "openai", msPerToken: 100, silence: 121, lives: false },
-    { flavour: "ollama", msPerToken: 100, silence: 400, lives: true },
-    { flavour: "ollama", msPerToken: 100, silence: 420, lives: false },
-    { flavour: "ollama", msPerToken: 5, silence: 121, lives: false },
-    { flavour: "vllm", msPerToken: 5000, silence: 901, lives: false },
-  ] as const)("while it could be writing a call: %o", async ({ flavour, msPerToken, silence, lives }) => {
+    { flavour: "llama-server", silence: 59, lives: true },
+    { flavour: "llama-server", silence: 61, lives: false },
+    { flavour: "openai", silence: 119, lives: true },
+    { flavour: "openai", silence: 121, lives: false },
+    { flavour: "ollama", silence: 119, lives: true },
+    { flavour: "ollama", silence: 121, lives: false },
+    { flavour: "vllm", silence: 121, lives: false },
+  ] as const)("while it could be writing a call: %o", async ({ flavour, silence, lives }) => {
     holdClock();
     let release = () => {};
     const callGate = new Promise<void>((resolve) => (release = resolve));
     const { model } = await connect({ flavour, replies: [{ text: "one two", calls: [{ name: "bash" }], callGate }] });
     const events = model.stream({ ...hello, tools })[Symbol.asyncIterator]();
     while ((await events.next()).value.type !== "text");
-    vi.advanceTimersByTime(msPerToken);
     await events.next();
     const next = events.next().then(
       ({ value }) => value.type,

@@ -36,17 +36,17 @@ describe("a reply", () => {
     expect(await ask(model, { tools })).toMatchObject({ calls, finish: "length" });
   });
 
-  test("may be silent for an hour, and is asked for only once", async () => {
+  test("may take minutes to begin, and is asked for only once", async () => {
     let open = () => {};
     const gate = new Promise<void>((resolve) => (open = resolve));
     const { server, model } = await connect({
       replies: async () => {
-        vi.advanceTimersByTime(3_600_000);
+        vi.advanceTimersByTime(299_000);
         open();
         return { gate, text: "At last." };
       },
     });
-    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
     onTestFinished(() => void vi.useRealTimers());
     expect((await ask(model)).text).toBe("At last.");
     expect(server.chats).toHaveLength(1);
