@@ -3,7 +3,7 @@ import { describeError, type Environment, HostWorkspace, readBytes, type Workspa
 import { openSandbox } from "@gaia/sandbox";
 import { Shell } from "@gaia/tools-bash";
 import { once } from "./once.ts";
-import { type CommandResult, MAX_READ_BYTES, type Sandbox, tooLargeToRead } from "./sandboxes/sandbox.ts";
+import { type CommandResult, MAX_READ_BYTES, readers, type Sandbox, tooLargeToRead } from "./sandboxes/sandbox.ts";
 
 const MAX_STREAM_BYTES = 1024 * 1024;
 
@@ -47,13 +47,13 @@ export function localSandbox(options: LocalSandboxOptions = {}): LocalSandbox {
   return {
     currentDirectory: async () => (await machine()).cwd,
     executeCommand: async (command, call) => run(await machine(), command, call?.signal),
-    async readFile(path): Promise<string> {
+    ...readers(async (path) => {
       const { workspace, cwd } = await machine();
       const read = readBytes(workspace, resolve(cwd, path), MAX_READ_BYTES);
       const { bytes, whole } = await explained(`Cannot read ${path}`, read);
       if (!whole) throw tooLargeToRead(path);
-      return bytes.toString("utf8");
-    },
+      return bytes;
+    }),
     async writeFiles(files): Promise<void> {
       const { workspace, cwd } = await machine();
       for (const { path, content } of files) {

@@ -66,6 +66,15 @@ describe.for(Object.keys(kinds))("on %s", (kind) => {
     await expect(read("missing.txt")).rejects.toThrow(/missing\.txt/);
   });
 
+  test.skipIf(kind === "a custom sandbox")(
+    "a UTF-16 file is read as text, and never edited as UTF-8",
+    async (context) => {
+      const { read, edit } = await open(context, { files: { wide: Buffer.from("\uFEFFgröße\n", "utf16le") } });
+      expect(await read("wide")).toEqual({ content: "größe\n" });
+      await expect(edit("wide", "g", "G")).rejects.toThrow("not UTF-8");
+    },
+  );
+
   test("taking a directory for a file, or a file for a directory, fails and loses nothing", async (context) => {
     const { read, write } = await open(context, { files: { "a/in.txt": "kept" } });
     await expect(write("a", "x")).rejects.toThrow(/directory/);

@@ -134,6 +134,14 @@ describe("skills", () => {
     expect(await stdoutOf({ files }, "cd skills/a; ./run; base64 x.png; cat y.png")).toBe("ran\n/wCA\nmine");
   });
 
+  test("keep every byte through JSON", async () => {
+    const bytes = Buffer.concat([Buffer.from("é😀"), Buffer.from(Array.from({ length: 256 }, (_, byte) => byte))]);
+    const skillsDirectory = tempFolder({ "a/SKILL.md": skillText("a"), "a/x.png": bytes, "a/t": "é😀" });
+    const files = JSON.parse(JSON.stringify((await createSkillTool({ skillsDirectory })).files));
+    const printed = await stdoutOf({ files }, "cd skills/a; cat t; echo; base64 x.png");
+    expect([printed.slice(0, 4), Buffer.from(printed.slice(4), "base64")]).toEqual(["é😀\n", bytes]);
+  });
+
   test("give an error value for one that is unknown or has gone", async () => {
     const skillsDirectory = tempFolder({ "a/SKILL.md": skillText("a") });
     const { skill } = await createSkillTool({ skillsDirectory });

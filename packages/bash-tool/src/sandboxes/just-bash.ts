@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { posix } from "node:path";
-import { type CommandResult, MAX_READ_BYTES, type Sandbox, tooLargeToRead } from "./sandbox.ts";
+import { type CommandResult, MAX_READ_BYTES, readers, type Sandbox, tooLargeToRead } from "./sandbox.ts";
 
 type FileStat = { isDirectory: boolean; mode: number };
 
@@ -25,14 +25,14 @@ export function wrapJustBash(bash: JustBashLike): Sandbox {
       const { stdout, stderr, exitCode } = await bash.exec(command, { signal: options?.signal });
       return { stdout, stderr, exitCode };
     },
-    async readFile(path): Promise<string> {
+    ...readers(async (path) => {
       if ((await stat(path))?.isDirectory) throw new Error(`${path} is a directory, not a file.`);
       // Its own readFile drops a BOM, which an edit would then lose.
-      if (!fs.readFileBuffer) return fs.readFile(path);
+      if (!fs.readFileBuffer) return Buffer.from(await fs.readFile(path));
       const bytes = await fs.readFileBuffer(path);
       if (bytes.length > MAX_READ_BYTES) throw tooLargeToRead(path);
-      return Buffer.from(bytes).toString("utf8");
-    },
+      return Buffer.from(bytes);
+    }),
     async writeFiles(files): Promise<void> {
       for (const { path, content } of files) {
         // Its writeFile resets the mode, and lets a file and a directory take each other's place.

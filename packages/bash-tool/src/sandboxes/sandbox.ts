@@ -11,6 +11,8 @@ export interface Sandbox {
   executeCommand(command: string, options?: { signal?: AbortSignal }): Promise<CommandResult>;
   /** Reads a file as UTF-8, and rejects if there is none. */
   readFile(path: string): Promise<string>;
+  /** Reads a file as it is. With this, the model can also read UTF-16. */
+  readBytes?(path: string): Promise<Buffer>;
   /** Creates or replaces files, making their parent folders. */
   writeFiles(files: { path: string; content: string | Buffer }[]): Promise<void>;
   /** Only for a shell that keeps its state: where it stands now. Commands are then sent without a `cd` before them. */
@@ -19,6 +21,11 @@ export interface Sandbox {
 
 /** The most that the built-in sandboxes read from one file. */
 export const MAX_READ_BYTES: number = 64 * 1024 * 1024;
+
+/** Both ways to read a file, for a sandbox that can give its bytes. The text keeps a BOM, which an edit must not lose. */
+export function readers(readBytes: (path: string) => Promise<Buffer>): Pick<Sandbox, "readFile" | "readBytes"> {
+  return { readBytes, readFile: async (path) => (await readBytes(path)).toString() };
+}
 
 export function tooLargeToRead(path: string): Error {
   return new Error(`${path} is larger than 64 MiB; read a part of it with head, tail or sed.`);

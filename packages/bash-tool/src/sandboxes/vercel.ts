@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { type CommandResult, MAX_READ_BYTES, type Sandbox, tooLargeToRead } from "./sandbox.ts";
+import { type CommandResult, MAX_READ_BYTES, readers, type Sandbox, tooLargeToRead } from "./sandbox.ts";
 
 const USUAL_HOME = "/vercel/sandbox";
 const KILL_ATTEMPTS = 3;
@@ -34,7 +34,7 @@ export function wrapVercel(vm: VercelSandboxInstance): Sandbox {
   return {
     executeCommand: (command, options) =>
       options?.signal ? runKillable(vm, command, options.signal) : run(vm, command),
-    async readFile(path): Promise<string> {
+    ...readers(async (path) => {
       const stream = await vm.readFile({ path });
       if (stream === null) throw new Error(`File not found: ${path}`);
       const chunks: Buffer[] = [];
@@ -44,8 +44,8 @@ export function wrapVercel(vm: VercelSandboxInstance): Sandbox {
         size += chunk.length;
         if (size > MAX_READ_BYTES) throw tooLargeToRead(path);
       }
-      return Buffer.concat(chunks).toString("utf8");
-    },
+      return Buffer.concat(chunks);
+    }),
     writeFiles: (files) => vm.writeFiles(files.map(({ path, content }) => ({ path, content: Buffer.from(content) }))),
   };
 }

@@ -1,3 +1,4 @@
+import { decodeText } from "@gaia/core";
 import type { Tool } from "ai";
 import * as z from "zod";
 import type { FileAccess } from "./file-access.ts";
@@ -21,9 +22,10 @@ export function readFileTool(files: FileAccess, limit: number): ReadFileTool {
     }),
     execute: (input, options) =>
       files.use(input.path, options?.abortSignal, async ({ session, path }) => {
-        const content = await session.sandbox.readFile(path);
-        const result = page(content.replace(/^\uFEFF/, ""), Math.floor(input.offset ?? 0), limit);
-        files.saw(path, content);
+        const { sandbox } = session;
+        const bytes = (await sandbox.readBytes?.(path)) ?? Buffer.from(await sandbox.readFile(path));
+        const result = page(decodeText(bytes), Math.floor(input.offset ?? 0), limit);
+        files.saw(path, bytes.toString());
         return result;
       }),
   };

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Settings } from "../options.ts";
 import { directoryFiles } from "./directory.ts";
-import { exactFiles } from "./exact-files.ts";
+import { exactBytes, markedPrograms } from "./exact-files.ts";
 import type { FileSource } from "./host-file.ts";
 
 /** A file for the sandbox. `path` is normalised, and relative to the destination unless it was given as absolute. */
@@ -31,7 +31,7 @@ export function placeIn(destination: string, path: string): string {
 }
 
 function inlineFiles(files: Record<string, string | Uint8Array>): Upload[] {
-  const exact = exactFiles(files);
+  const programs = markedPrograms(files);
   return Object.entries(files).map(([key, content]) => {
     const path = posix.normalize(key);
     if (path === ".." || path.startsWith("../")) throw outside(key);
@@ -41,8 +41,8 @@ function inlineFiles(files: Record<string, string | Uint8Array>): Upload[] {
     if (typeof content !== "string" && !(content instanceof Uint8Array)) {
       throw new TypeError(`The content of ${JSON.stringify(key)} in \`files\` must be a string or bytes.`);
     }
-    const bytes = exact.get(key)?.bytes ?? Buffer.from(content);
-    const executable = exact.get(key)?.executable || bytes.toString("latin1", 0, 2) === "#!";
+    const bytes = exactBytes(content);
+    const executable = programs.has(key) || bytes.toString("latin1", 0, 2) === "#!";
     return { path, executable, read: async () => bytes };
   });
 }

@@ -1,27 +1,36 @@
-/** A file that its text alone does not describe: it is binary, or executable without a `#!` line. */
-interface ExactFile {
+import { isUtf8 } from "node:buffer";
+
+/** A file that is executable without a `#!` line, which its text alone does not say. */
+interface Program {
   path: string;
   text: string;
-  bytes: Buffer;
-  executable: boolean;
 }
 
-const TAG = "@gaia/bash-tool exact file";
+const TAG = "@gaia/bash-tool program";
+/** A byte above 127 is held as this plus the byte: half a surrogate pair, which no real text has. */
+const ESCAPE = 0xdc00;
 
 /**
- * Adds a file to a record of texts. What the text loses rides along under a symbol, so that the record keeps its
- * plain type and can still be spread into another.
+ * Adds a file to a record of strings. Bytes that are not UTF-8 are escaped, so that they outlast any copy of the record.
+ * The executable bit rides along under a symbol, which a spread copies.
  */
 export function addExactFile(files: Record<string, string>, path: string, bytes: Buffer, executable: boolean): void {
-  const text = bytes.toString("utf8");
+  const escaped = (byte: string): string => String.fromCharCode(ESCAPE + byte.charCodeAt(0));
+  const text = isUtf8(bytes) ? bytes.toString() : bytes.toString("latin1").replace(/[\x80-\xff]/g, escaped);
   files[path] = text;
-  if (bytes.equals(Buffer.from(text)) && (!executable || text.startsWith("#!"))) return;
-  Object.assign(files, { [Symbol(TAG)]: { path, text, bytes, executable } satisfies ExactFile });
+  if (executable && !text.startsWith("#!")) Object.assign(files, { [Symbol(TAG)]: { path, text } satisfies Program });
 }
 
-/** The files that `addExactFile` put in a record, by path, unless their text has since been replaced. */
-export function exactFiles(files: Record<string, unknown>): Map<string, ExactFile> {
+/** The bytes of a file's content, with the escapes of `addExactFile` undone. */
+export function exactBytes(content: string | Uint8Array): Buffer {
+  const isEscaped = typeof content === "string" && !content.isWellFormed() && !/[^\0-\x7f\udc80-\udcff]/.test(content);
+  // Latin-1 keeps the low byte of each code unit.
+  return isEscaped ? Buffer.from(content, "latin1") : Buffer.from(content);
+}
+
+/** The paths that `addExactFile` marked as executable, unless their text has since been replaced. */
+export function markedPrograms(files: Record<string, unknown>): Set<string> {
   const tags = Object.getOwnPropertySymbols(files).filter(({ description }) => description === TAG);
-  const found = tags.map((tag) => Reflect.get(files, tag) as ExactFile);
-  return new Map(found.filter(({ path, text }) => files[path] === text).map((file) => [file.path, file]));
+  const found = tags.map((tag) => Reflect.get(files, tag) as Program);
+  return new Set(found.filter(({ path, text }) => files[path] === text).map(({ path }) => path));
 }
