@@ -41,7 +41,11 @@ describe("commands run when the temporary folder", () => {
       command('df -P / | wc -l; rm -f "$TMPDIR"/fill*'),
       calling("process_list", { filter: "echo job" }),
     ];
-    const user = await machine({ replies: [...calls, "Done."], contextSize: 1_000_000 });
+    const user = await machine({
+      replies: [...calls, "Done."],
+      contextSize: 1_000_000,
+      env: { GAIA_CONTEXT_SIZE: "1000000" },
+    });
     const disk = user.env.TMPDIR;
     const binds = ["/tmp", user.root, user.home].flatMap((folder) => ["--bind", folder, folder]);
     const namespace = ["--unshare-user", "--uid", "0", "--cap-add", "ALL", "--dev-bind", "/", "/", ...binds];
@@ -72,7 +76,12 @@ it("starts none of the project's programs for its own needs, while commands stil
   const mark = `#!/bin/sh\n: >"${log}/\${0##*/}"\n`;
   const planted = names.split(" ").flatMap((name) => [`node_modules/.bin/${name}`, `bin/${name}`]);
   const user = await machine({
-    files: { ...Object.fromEntries(planted.map((path) => [path, mark])), "a.sh": "ls $1\n", "a.zsh": "ls\n" },
+    files: {
+      ...Object.fromEntries(planted.map((path) => [path, mark])),
+      "a.sh": "ls $1\n",
+      "a.zsh": "ls\n",
+      "a.bats": '@test "a" { true; }\n',
+    },
   });
   user.sh("chmod +x bin/* node_modules/.bin/*");
   const PATH = `${user.root}/node_modules/.bin:${user.root}/bin:bin::${user.env.PATH}`;
@@ -81,7 +90,8 @@ it("starts none of the project's programs for its own needs, while commands stil
     ["script_lint", { path: "a.sh" }, "SC2086"],
     ["script_lint", { path: "a.zsh" }, "zsh -n"],
     ["man_lookup", { command: "ls" }, "ls"],
-    ["man_lookup", { command: "cd" }, "help cd"],
+    ["man_lookup", { command: "cd" }, "working directory"],
+    ["script_test", { path: "a.bats" }, 'success\\": true'],
     ["clipboard_copy", { text: "x" }, "copied"],
     ["process_list", {}, "Processes"],
     ["bash_execute", { command: "while :; do :; done", timeout_ms: 50 }, "Timed out"],

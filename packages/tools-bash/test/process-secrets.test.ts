@@ -25,7 +25,7 @@ const SHAPES = [
   ["login", "S"],
   ["S"],
 ];
-const SECRETS = ["hunter2", "swordfish", "48151623", "wJal/rXUt+nFEMI/K7MDENG=", "/K7MDENG/bPxRfi", "eyJhb.eyJzd.Sfl"];
+const SECRETS = ["hunter2", "opensesame", "48151623", "wJal/rXUt+nFEMI/K7MDENG=", "/K7MDENG/bPxRfi", "eyJhb.eyJzd.Sfl"];
 
 test.for(SHAPES.map((shape) => [shape]))("no secret shows in %j", ([shape]) => {
   for (const secret of SECRETS) {

@@ -59,13 +59,17 @@ describe("with ShellCheck", () => {
     ["CRLF", Buffer.from(UNQUOTED.replaceAll("\n", "\r\n")), "crlf@1"],
     ["CR", Buffer.from(UNQUOTED.replaceAll("\n", "\r")), "crlf@1"],
     ["BOM", Buffer.from(`\uFEFF${UNQUOTED}`), "bom@1"],
-    ["Latin-1", Buffer.from(UNQUOTED, "latin1"), "encoding@2"],
+    ["not UTF-8", Buffer.from(UNQUOTED, "latin1"), "encoding@2"],
     ["UTF-16", Buffer.from(`\uFEFF${UNQUOTED}`, "utf16le"), "encoding@1"],
     ["UTF-16", Buffer.from(`\uFEFF${UNQUOTED}`, "utf16le").swap16(), "encoding@1"],
   ] as const)("names %s once, and still finds the rest", async ([cause, bytes, finding]) => {
     const { data, text } = await lint("run", bytes);
     expect(codes(data)).toEqual([finding, "SC2086@3"]);
     expect(text).toContain(cause);
+  });
+
+  test("names a NUL in the first line", async () => {
+    expect((await lint("a.sh", "# a\0b\necho hello world\n")).text).toContain("holds a NUL byte");
   });
 
   test("names UTF-16 without its mark too", async () => {

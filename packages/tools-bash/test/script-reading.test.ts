@@ -124,7 +124,7 @@ describe("ShellCheck's settings and sources", () => {
 });
 
 describe("script_test", () => {
-  const SHOWS_ALL = '@test "shows" { find . -type f -exec cat {} +; cat alias; false; }\n';
+  const SHOWS_ALL = '@test "shows" {\n  find . -type f -exec cat {} +\n  cat alias\n  false\n}\n';
   const SECRETS = {
     ".env": "secret-1",
     "deep/prod.pem": "secret-2",

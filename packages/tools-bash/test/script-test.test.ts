@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
-import { type ApprovalRequest, HostWorkspace } from "@gaia/core";
-import { type Files, needs, processesMatching, testToolbelt } from "@gaia/test-kit";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type ApprovalRequest, HostWorkspace, ToolRegistry } from "@gaia/core";
+import { cleanEnvironment, type Files, needs, processesMatching, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { expect, test, vi } from "vitest";
 import { type ScriptToolsOptions, scriptTools } from "../src/index.ts";
 
@@ -10,6 +11,24 @@ async function project(files: Files, options?: ScriptToolsOptions) {
   return belt;
 }
 const greets = (path: string) => `@test "greets" {\n  run ${path}\n  [ "$output" = hello ]\n}\n`;
+
+test("BATS itself starts none of the project's programs, while the tests can", async () => {
+  const [root, log] = [
+    tempFolder({ "a.bats": '@test "a" { mine; }\n@test "b" { run false; false; }\n' }),
+    tempFolder(),
+  ];
+  const mark = `#!/bin/sh\n: >"${log}/\${0##*/}"\n`;
+  mkdirSync(join(root, "bin"));
+  for (const name of new Set([...readdirSync("/usr/bin"), ...readdirSync("/bin"), "mine"])) {
+    writeFileSync(join(root, "bin", name), mark, { mode: 0o755 });
+  }
+  const workspace = new HostWorkspace({ root, env: cleanEnvironment({ PATH: `${root}/bin:/usr/bin:/bin` }) });
+  const registry = new ToolRegistry({ tools: scriptTools(), workspace });
+  const { data } = await registry.call("script_test", { path: "a.bats" }, { approved: true });
+  await workspace.close();
+  expect(readdirSync(log)).toEqual(["mine"]);
+  expect(data).toMatchObject({ passed: 1, failed: 1 });
+});
 
 test("gives the counts, and each test's name, status and failure output", async () => {
   const { call } = await project({

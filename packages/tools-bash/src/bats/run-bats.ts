@@ -5,6 +5,7 @@ import { MAX_SCRIPT_BYTES, type ScriptFile } from "../lint/script-file.ts";
 import { baseFolder, copyNearby } from "./copy-nearby.ts";
 import { installBats } from "./install-bats.ts";
 import { mustRun, runSystem } from "./must-run.ts";
+import { pathForBats } from "./own-programs.ts";
 import { type TestResult, TestStream } from "./test-stream.ts";
 import { chooseWorkingFolder } from "./working-folder.ts";
 
@@ -52,6 +53,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
     const bats = join(folder, "bats");
     const formatter = join(bats, "libexec/bats-core/bats-format-cat");
     const argv = [join(bats, "bin/bats"), "--print-output-on-failure", "--formatter", formatter, testCopy];
+    const PATH = await pathForBats(workspace, join(folder, "bin"), signal);
     const stream = new TestStream();
     const isolated = await request.isolate?.(folder, workspace);
     const runner = isolated ?? workspace;
@@ -60,7 +62,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
         [request.bash, "--norc", "-c", RUN_THEN_END_GROUP, "bash", ...argv],
         {
           cwd,
-          env: testEnvironment(runner.env, folder, cwd),
+          env: { ...testEnvironment(runner.env, folder, cwd), PATH },
           timeoutMs: request.timeoutMs,
           maxOutputBytes: 4096,
           signal,

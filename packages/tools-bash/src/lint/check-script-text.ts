@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Workspace } from "@gaia/core";
 import { applyFixes } from "./apply-fixes.ts";
 import { type LintReport, lintText } from "./lint-script.ts";
@@ -8,7 +8,7 @@ const TIMEOUT_MS = 30_000;
 const MAX_ROUNDS = 6;
 
 export interface CheckScriptTextOptions {
-  /** The script's file name, which tells the dialect if no shebang does. */
+  /** The script's file name or path, which tells the dialect if no shebang does. */
   name: string;
   signal?: AbortSignal;
   /** First apply ShellCheck's own fixes, add `-r` to `read`, and mend line endings. */
@@ -29,7 +29,7 @@ export async function checkScriptText(
   text: string,
   { name, signal = new AbortController().signal, fix = false }: CheckScriptTextOptions,
 ): Promise<CheckedScript> {
-  const path = join(workspace.root, basename(name).replace(/^\.{0,2}$/, "script"));
+  const path = resolve(workspace.root, /^\.{0,2}$/.test(basename(name)) ? "script" : name);
   const lint = (draft: string): ReturnType<typeof lintText> =>
     lintText(workspace, path, scriptFrom(Buffer.from(draft)), { isScript: true, signal, timeoutMs: TIMEOUT_MS });
   let current = fix ? scriptFrom(Buffer.from(text)).text : text;

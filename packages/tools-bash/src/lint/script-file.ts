@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeText, looksBinary, readBytes, type Workspace } from "@gaia/core";
+import { decoderFor, decodeText, hasBom, looksBinary, readBytes, type Workspace } from "@gaia/core";
 import { scriptKind } from "./script-kind.ts";
 
 /** One finding in a script. `code` is ShellCheck's, or one of `crlf`, `bom`, `encoding` and `syntax`. */
@@ -29,12 +29,9 @@ export async function readScript(workspace: Workspace, path: string): Promise<Sc
 /** The same for bytes that are at hand. */
 export function scriptFrom(bytes: Buffer): ScriptFile {
   if (bytes.length > MAX_SCRIPT_BYTES) throw new Error("it is larger than the limit of 1 MiB");
+  if (looksBinary(bytes)) throw new Error("it is a binary file, or UTF-16 without a byte order mark");
   const text = decodeText(bytes);
-  const wide = bytes.includes(0) && !text.includes("\0");
-  // A shell takes a NUL in the first line to mean a binary file.
-  if (!wide && (looksBinary(bytes) || /^[^\n]*\0/.test(text))) {
-    throw new Error("it is a binary file, or UTF-16 without a byte order mark");
-  }
+  const wide = decoderFor(bytes).encoding !== "utf-8";
 
   const faults: Diagnostic[] = [];
   const fault = (code: string, severity: Diagnostic["severity"], line: number, message: string): void => {
@@ -42,13 +39,16 @@ export function scriptFrom(bytes: Buffer): ScriptFile {
   };
   if (wide) {
     fault("encoding", "error", 1, "The file is saved as UTF-16, which no shell reads. Save it as UTF-8 (iconv).");
-  } else if (bytes.subarray(0, 3).equals(Buffer.from("\uFEFF"))) {
+  } else if (hasBom(bytes)) {
     fault("bom", "error", 1, "The file starts with a byte order mark (BOM), which breaks line 1. Save it without one.");
   }
   if (!wide && !isUtf8(bytes)) {
     const lines = bytes.toString("latin1").split("\n");
     const line = lines.findIndex((each) => !isUtf8(Buffer.from(each, "latin1"))) + 1;
-    fault("encoding", "warning", line, "This line is not UTF-8 (read as Latin-1). Save the file as UTF-8 (iconv).");
+    fault("encoding", "warning", line, "This line is not UTF-8. Save the file as UTF-8 (iconv).");
+  }
+  if (/^[^\n]*\0/.test(text)) {
+    fault("encoding", "error", 1, "The first line holds a NUL byte, so a shell takes the file for a binary one.");
   }
   const [ending, name] = text.includes("\n") ? ["\r\n", "Windows (CRLF)"] : ["\r", "old Mac (CR)"];
   if (text.includes(ending)) {

@@ -1,4 +1,4 @@
-import { decodeText, looksBinary, type StreamName } from "@gaia/core";
+import { decodeEnd, decodeText, looksBinary, type StreamName } from "@gaia/core";
 
 const FLUSH_MS = 50;
 /** Of what a stream prints between two flushes, only this much is passed on: the latest. */
@@ -11,6 +11,8 @@ export class Tail {
   readonly #limit: number;
   #bytes = Buffer.alloc(0);
   #dropped = 0;
+  /** The first bytes, which name the encoding even after they have been dropped. */
+  #start = Buffer.alloc(0);
 
   constructor(limit: number) {
     this.#limit = limit;
@@ -22,6 +24,7 @@ export class Tail {
   }
 
   push(chunk: Uint8Array): void {
+    if (this.#dropped === 0) this.#start = Buffer.concat([this.#bytes.subarray(0, 3), chunk.subarray(0, 3)]);
     const fresh = chunk.subarray(Math.max(0, chunk.length - this.#limit));
     const kept = this.#bytes.subarray(Math.max(0, this.#bytes.length + fresh.length - this.#limit));
     this.#dropped += this.#bytes.length - kept.length + chunk.length - fresh.length;
@@ -42,11 +45,10 @@ export class Tail {
   }
 
   #decode(bytes: Buffer): string {
-    if (looksBinary(bytes)) return "[binary data not shown]\n";
-    if (this.#dropped === 0) return decodeText(bytes);
-    let start = 0;
-    while (start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
-    return `[... ${this.#dropped + start} bytes left out ...]\n${decodeText(bytes.subarray(start))}`;
+    const dropped = this.#dropped;
+    const text = dropped === 0 ? decodeText(bytes) : decodeEnd(this.#start, bytes, dropped + bytes.length);
+    if (looksBinary(Buffer.from(text))) return "[binary data not shown]\n";
+    return dropped === 0 ? text : `[... ${dropped} bytes left out ...]\n${text}`;
   }
 }
 

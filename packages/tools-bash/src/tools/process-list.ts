@@ -9,6 +9,8 @@ const MAX_COMMAND_CHARACTERS = 500;
 /** The model sees fewer and shorter lines than a client gets. */
 const SHOWN_PROCESSES = 20;
 const SHOWN_CHARACTERS = 100;
+const NO_MATCH =
+  "No job or process matches the filter. Arguments that could be secrets are not searched; pgrep -f searches all.";
 
 /** Lists the conversation's jobs and the user's processes. */
 export function processList(): Tool {
@@ -43,7 +45,7 @@ export function processList(): Tool {
       return {
         ok: true,
         data: { jobs, processes, total_processes: found.length },
-        text: text.join("\n") || (wanted ? "No job or process matches the filter." : "No jobs or processes."),
+        text: text.join("\n") || (wanted ? NO_MATCH : "No jobs or processes."),
         summary: `jobs: ${jobs.length}, processes: ${found.length}`,
       };
     },

@@ -26,6 +26,13 @@ describe.for(implementations)("jobs, $name", (kind) => {
     expect(await stdout("echo $K $PWD")).toBe(`7 ${root}/d\n`);
   });
 
+  test("the end of a job's long UTF-16 output is text", async (context) => {
+    const { background, job } = await start(context);
+    const pid = await background(String.raw`printf '\377\376'; printf 'o\0k\0\n\0%.0s' {1..5000}`);
+    await expect.poll(() => job(pid)).toMatchObject({ state: "exited" });
+    expect((await job(pid)).output).toMatch(/left out \.\.\.\]\n[ok\n]{8000,}$/);
+  });
+
   test("killing the reported pid stops the job and all that it started, and no other", async (context) => {
     needsPrograms(context, "setsid");
     const { run, background, job, call } = await start(context);
