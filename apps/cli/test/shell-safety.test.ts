@@ -94,7 +94,7 @@ it("starts none of the project's programs for its own needs, while commands stil
     ["script_test", { path: "a.bats" }, 'success\\": true'],
     ["clipboard_copy", { text: "x" }, "copied"],
     ["process_list", {}, "Processes"],
-    ["bash_execute", { command: "while :; do :; done", timeout_ms: 50 }, "Timed out"],
+    ["bash_execute", { command: "while :; do :; done", timeout_ms: 50 }, "timeout"],
     ["bash_execute", { command: "mine; echo ran" }, "ran"],
   ] as const;
   const app = user.start([], { app: "mcp", stdin: null, env: { PATH, DISPLAY: ":9999" } });

@@ -5,7 +5,7 @@ import { mustRun } from "./must-run.ts";
 /** What BATS starts by name for its own work. */
 const NEEDED =
   `basename bash cat cp cut date dirname env find flock getconf greadlink grep head ln ls mkdir mktemp mv nl
-  pkill ps readlink rm rmdir sed sleep sort tail tee touch tput tr uname wc`.split(/\s+/);
+  pkill ps readlink rm rmdir sed sh sleep sort tail tee touch tput tr uname uniq wc`.split(/\s+/);
 
 /**
  * The PATH for a run: the user's, since tests need the project's programs, behind a new `folder` of links that keep the

@@ -82,7 +82,7 @@ describe.for(implementations)("bookkeeping, $name", (kind) => {
     const { data } = await run(`cd d; K=8; ${setting}; IFS=0123456789; ((0))`);
     expect(data).toMatchObject({ exit_code: 1, cwd: saved ? `${root}/d` : root });
     expect(data.notes).toEqual(saved ? undefined : [expect.stringContaining("without saving its state")]);
-    expect((await run("echo $K >>log; cat log")).data).toMatchObject({ stdout: saved ? "8\n" : "7\n", exit_code: 0 });
+    expect((await run('echo "$K" >>log; cat log')).data).toMatchObject({ stdout: saved ? "8\n" : "7\n", exit_code: 0 });
   });
 
   test("a DEBUG trap that skips every command does not hang the shell", async (context) => {
