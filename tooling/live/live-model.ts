@@ -32,7 +32,8 @@ async function convertedModel(env: NodeJS.ProcessEnv): Promise<string> {
   const hub = new HubRepository(REPO, env);
   const { signal } = new AbortController();
   for (const file of await hub.files(signal)) {
-    if (SOURCE_FILES.includes(file.path)) await downloadFile(hub, file, checkpoint, signal, () => {});
+    if (SOURCE_FILES.includes(file.path))
+      await downloadFile(hub, file, checkpoint, { signal, stallTimeoutMs: 60_000 }, () => {});
   }
   // Its own template has no place for tools.
   convertCheckpoint(checkpoint, target, "SmolLM2 135M Instruct", TOOL_TEMPLATE);

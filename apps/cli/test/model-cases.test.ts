@@ -155,7 +155,7 @@ describe("replies that go wrong", () => {
     expect(sh("cat f")).toBe("x\n");
   });
 
-  it("waits through 11 silent minutes on a scaled clock, showing the time, with one request", async () => {
+  it("waits through 11 silent minutes if its limit allows, showing the time, with one request", async () => {
     // A thousand times faster, for Node's timers and sockets' too.
     const clock = `import net from "node:net";
       const now = Date.now, start = now(); Date.now = () => start + (now() - start) * 1000;
@@ -167,6 +167,7 @@ describe("replies that go wrong", () => {
     });
     const { start, lemonade, root } = await machine({
       files: { "clock.mjs": clock },
+      env: { GAIA_STALL_TIMEOUT: "86400" },
       replies: [{ gate, text: "At last." }],
     });
     const { output, ended } = start(["-p", "q"], { env: { NODE_OPTIONS: `--import=${join(root, "clock.mjs")}` } });
