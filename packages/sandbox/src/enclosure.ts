@@ -14,7 +14,7 @@ import { raw } from "./overlay-changes.ts";
 import { type Placeholder, Placeholders } from "./placeholders.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
-/** How often launched programs and their jobs are looked after. */
+/** How often running programs and their jobs are looked after. */
 const TICK_MS = 500;
 const MAX_NOTES = 20;
 const RESTARTED =
@@ -41,10 +41,10 @@ export class Enclosure {
   readonly #launches: Launches;
   readonly #guard: RepositoryGuard;
   readonly #onWarning: EnclosurePlan["onWarning"];
+  readonly #timer: NodeJS.Timeout;
   readonly #removals: Removal[] = [];
   #told = 0;
   #covered: string[] = [];
-  #timer: NodeJS.Timeout | undefined;
 
   constructor({ root, env }: HostWorkspace, { top, folder, git, readable, hidden = [], onWarning }: EnclosurePlan) {
     this.scratch = join(folder, "scratch");
@@ -99,6 +99,10 @@ export class Enclosure {
       throw error;
     }
     this.#guard.start(this.#fence.locked);
+    this.#timer = setInterval(() => {
+      if (this.#launches.any) void this.#endExposedLaunches();
+      this.#guard.tick();
+    }, TICK_MS).unref();
   }
 
   /** The mounts for a program that is run within `around`, or that writes only there. */
@@ -113,10 +117,6 @@ export class Enclosure {
     await this.#endExposedLaunches();
     const mounts = this.#fence.arguments(this.#launches.mount());
     this.#guard.handOver();
-    this.#timer ??= setInterval(() => {
-      void this.#endExposedLaunches();
-      this.#guard.tick();
-    }, TICK_MS).unref();
     return mounts;
   }
 

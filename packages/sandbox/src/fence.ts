@@ -22,6 +22,10 @@ export interface FencePlan {
   git: string | undefined;
   readable?: readonly string[];
   hidden?: readonly string[];
+  /** More places to put out of sight, apart from the toolchains in them. */
+  elsewhere?: readonly string[];
+  /** Real paths that cannot be opened, wherever they lie. */
+  closed?: readonly string[];
   /** What may be changed. */
   openings: readonly Mount[];
   /** The exceptions, which lie within the openings. */
@@ -43,7 +47,9 @@ export class Fence {
   readonly #secrets: string[];
   readonly #mounts: Mount[];
 
-  constructor({ top, env, toolEnv = env, folder, git, readable = [], hidden = [], openings, locked = [] }: FencePlan) {
+  constructor(plan: FencePlan) {
+    const { top, env, toolEnv = env, folder, git, openings } = plan;
+    const { readable = [], hidden = [], elsewhere = [], closed = [], locked = [] } = plan;
     this.#covers = { empty: join(folder, "empty"), closed: join(folder, "closed") };
     writeFileSync(this.#covers.empty, "");
     writeFileSync(this.#covers.closed, "", { mode: 0 });
@@ -56,12 +62,14 @@ export class Fence {
       folder,
       git,
       // Version managers put programs under /run and /tmp.
-      outOfSight: ["/run", ...TEMPORARY_FOLDERS],
+      outOfSight: ["/run", ...TEMPORARY_FOLDERS, ...elsewhere],
       secrets: hidden.map((path) => resolveLinks(resolve(path))),
     });
-    const closed = process.getuid?.() === 0 && !isInside(top, "/etc") ? closedBelow("/etc") : [];
+    const rootOnly = process.getuid?.() === 0 && !isInside(top, "/etc") ? closedBelow("/etc") : [];
     this.#mounts = arrange([
-      ...closed.filter((path) => !isInside(top, path)).map((path): Mount => ({ kind: "hide", path, closed: true })),
+      ...[...rootOnly.filter((path) => !isInside(top, path)), ...elsewhere, ...closed].map(
+        (path): Mount => ({ kind: "hide", path, closed: true }),
+      ),
       ...locked.map((path): Mount => ({ kind: "lock", path })),
       ...home.filter(({ kind }) => kind !== "copy"),
       ...[top, process.execPath, "/etc/resolv.conf", ...readable].flatMap(shown),

@@ -1,17 +1,17 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { describeError, type Environment, errorCode, homeFolder, isInside, type RunResult } from "@gaia/core";
+import { describeError, type Environment, errorCode, isInside, type RunResult } from "@gaia/core";
 import { checkCommand, complaintOf, findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
 import { collectChanges } from "./collect-changes.ts";
 import { Fence, projectTop } from "./fence.ts";
 import type { FileChange } from "./file-change.ts";
 import { repositoryStore } from "./git/locks.ts";
 import { settingsFormat } from "./git/settings-format.ts";
-import { personalFolders } from "./home/homes.ts";
 import { BIN_FOLDER } from "./home/toolchains.ts";
 import { resolveLinks } from "./host-paths.ts";
 import { findGit } from "./host-programs.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
+import { blindSpots, previewCovers } from "./preview-covers.ts";
 import { removeTree } from "./remove-tree.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import type { SandboxOptions } from "./sandbox-workspace.ts";
@@ -20,8 +20,6 @@ import { withoutSecrets } from "./secret-variables.ts";
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c -- "$0"; exit';
-const HOME_IS_HIDDEN =
-  "The home folder is hidden in a preview, so this does not show what the command would read, change or delete there.\n";
 
 export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
   command: string;
@@ -53,6 +51,7 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   const store = repositoryStore(top, settingsFormat(git));
   // The whole work tree, since git does not look for its repository beyond the edge of an overlay.
   const lowers = store === undefined ? [host.root] : isInside(top, store) ? [top] : [top, store];
+  const covers = await previewCovers(host, top, lowers, signal);
 
   let complaint = NO_LAYER_PARENT;
   for (const parent of layerParents(lowers)) {
@@ -67,6 +66,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
         git,
         readable,
         hidden,
+        elsewhere: covers.elsewhere,
+        closed: [...covers.system, ...covers.credentials],
         openings: overlays,
       });
       const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...fence.arguments()];
@@ -80,10 +81,10 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
       const running = { cwd, env: withoutSecrets(env), timeoutMs, signal };
       const result = await runConfined(host, prefix, argv, running).catch((error) => {
         if (signal?.aborted || errorCode(error) === undefined) throw error;
-        const why = `${describeError(error)} inside the fence, which has an empty /tmp and hides the home folder`;
+        const why = `${describeError(error)} inside the fence, which has an empty /tmp and hides other folders`;
         throw new SandboxError("bad-request", `Cannot preview in ${cwd}: ${why}. Go back to ${host.root} first.`);
       });
-      const blind = reachesHome(command, top, cwd, env) ? HOME_IS_HIDDEN : "";
+      const blind = blindSpots(covers, { command, top, cwd, env });
       const stderr = blind ? result.stderr.replace(/[^\n]$/, "$&\n") + blind : result.stderr;
       return { ...result, stderr, ...(await collectChanges(bwrap, host.root, overlays, signal)) };
     } finally {
@@ -97,28 +98,4 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
 function toolEnvironment(env: Environment): Environment {
   const added = (env.PATH ?? "").split(delimiter).filter((folder) => BIN_FOLDER.test(resolveLinks(folder)));
   return { ...process.env, PATH: [process.env.PATH, ...added].join(delimiter) };
-}
-
-/** Whether a command names a hidden place. `rm -rf` of one succeeds without a word, and would pass for harmless. */
-function reachesHome(command: string, top: string, cwd: string, env: Environment): boolean {
-  const home = resolveLinks(homeFolder({ env }));
-  const personal = personalFolders(env);
-  const expanded = command.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? whole);
-  return expanded
-    .replace(/["']/g, "")
-    .replace(/\bcd[ \t]*(?=$|[;&|)])/gm, "~")
-    .split(/[\s;&|<>()=`]+/)
-    .map((word) =>
-      resolveLinks(
-        resolve(
-          cwd,
-          word.slice(0, 1000).replace(/^~[\w-]*/, () => home),
-        ),
-      ),
-    )
-    .some((path) =>
-      isInside(top, path)
-        ? isInside(top, home) && path.startsWith(`${home}/.`)
-        : personal.some((folder) => isInside(folder, path)),
-    );
 }

@@ -31,16 +31,8 @@ export interface SandboxOptions {
   onWarning?: (message: string) => void;
 }
 
-export interface Sandbox extends Workspace {
-  /**
-   * Wraps the wait for a command in a launched program, such as a shell. The repositories are in order when it ends,
-   * and `notes` says what was taken out since the last such call.
-   */
-  supervise<Value>(work: () => Promise<Value>): Promise<{ value: Value; notes: string[] }>;
-}
-
 /** Opens a workspace that is fenced in by bubblewrap, or rejects with a `SandboxError`. */
-export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
+export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const host = hostAt(options.root, options.env ?? process.env);
   const bwrap = options.bwrap ?? (await findBubblewrap(host.root, host.env.PATH));
   const [top, git] = await Promise.all([projectTop(host), findGit(host.root, host.env.PATH)]);
@@ -56,7 +48,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   }
 }
 
-class SandboxWorkspace implements Sandbox {
+class SandboxWorkspace implements Workspace {
   readonly root: string;
   readonly env: Environment;
   readonly confined: boolean = true;
@@ -129,9 +121,11 @@ class SandboxWorkspace implements Sandbox {
     ];
   }
 
-  async supervise<Value>(work: () => Promise<Value>): Promise<{ value: Value; notes: string[] }> {
+  /** The repositories are in order when this ends. The notes say what was taken out of them since the last call. */
+  async supervise<Value>(work: () => Promise<Value>, onNote: (note: string) => void): Promise<Value> {
     const value = await (this.#closing ? work() : this.#enclosure.around(work));
-    return { value, notes: this.#enclosure.takeNotes() };
+    for (const note of this.#enclosure.takeNotes()) onNote(note);
+    return value;
   }
 
   async scratch(): Promise<string> {

@@ -148,9 +148,9 @@ describe("secrets", () => {
     const env = cleanEnvironment({ HOME: home, KUBECONFIG: join(home, "kube.yaml") });
     const { workspace, bash, read } = await sandbox({ env, root: where === "elsewhere" ? tempFolder() : home });
     await bash("cd; mv .config moved; mv .ssh moved2; mv dotfiles moved3; umount .ssh");
-    expect((await bash("grep -Rh -e s3cret -e plain ~")).stdout).toBe("plain\n");
-    expect(await workspace.list(join(home, ".ssh"))).toEqual([]);
-    expect(await read(join(home, ".netrc"))).toBe("");
+    expect((await bash("grep -Rh -e s3cret -e plain ~")).stdout).toBe(where === "elsewhere" ? "" : "plain\n");
+    expect(await workspace.stat(join(home, ".ssh/id_test"))).toBeUndefined();
+    expect(await read(join(home, ".netrc")).catch(() => "")).toBe("");
     expect(readFileSync(join(home, ".config/gh/hosts.yml"), "utf8")).toBe("s3cret");
   });
 
@@ -165,7 +165,7 @@ describe("secrets", () => {
 
   it("are hidden when they appear later", async () => {
     const home = tempFolder();
-    const { bash, read } = await sandbox({ env: cleanEnvironment({ HOME: home }) });
+    const { bash, read } = await sandbox({ root: home, env: cleanEnvironment({ HOME: home }) });
     sh(home, "echo s3cret > .netrc");
     expect((await bash("cat ~/.netrc")).stdout).toBe("");
     await expect.poll(() => read(join(home, ".netrc"))).toBe("");
@@ -207,7 +207,7 @@ describe("the network", () => {
   it("does not include the host's sockets, even in plain sight", async () => {
     const home = tempFolder();
     await listen({ path: join(home, "early.sock") });
-    const { workspace } = await sandbox({ network: true, env: cleanEnvironment({ HOME: home }) });
+    const { workspace } = await sandbox({ network: true, readable: [home] });
     await listen({ path: join(home, "late.sock") });
     for (const name of ["early.sock", "late.sock"]) {
       expect((await workspace.run(connect({ path: join(home, name) }))).stdout).toBe("refused\n");

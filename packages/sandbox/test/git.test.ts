@@ -117,7 +117,7 @@ it("a repository's settings cannot bring a hidden folder into sight", async () =
   const home = tempFolder({ ".ssh/id_test": "s3cret" });
   sh(home, "git init -q project; git -C project config core.hooksPath '~/.ssh'");
   const { workspace } = await sandbox({ root: join(home, "project"), env: cleanEnvironment({ HOME: home }) });
-  expect(await workspace.list(join(home, ".ssh"))).toEqual([]);
+  expect(await workspace.stat(join(home, ".ssh/id_test"))).toBeUndefined();
 });
 
 it("config stays guarded after the user has rewritten it", async () => {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { HostWorkspace } from "@gaia/core";
 import { cleanEnvironment, processesMatching, quoted, sh, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -119,6 +120,26 @@ describe("the command", () => {
     const { stdout, changes } = await preview(command, { root, env, cwd: join(root, "sub") });
     expect(stdout).toBe(`${root}/sub pear \n`);
     expect(changes.map(({ path }) => path)).toEqual(["sub/a"]);
+  });
+
+  it("cannot open the project's credentials, under any name, and says which they are", async () => {
+    const key = `-----BEGIN PRIVATE KEY-----\n${"s3cret".repeat(10)}\n`;
+    const root = tempFolder({ ".env": "s3cret", "deploy/notes": key, ".env.example": "sample\n" });
+    sh(root, `ln .env hard; ln -s .env soft; d=$(printf 'caf\\351'); mkdir -p old/$d; echo s3cret > old/$d/.netrc`);
+    const result = await preview("grep -Rh . .; rm -f .env deploy/notes 2>/dev/null", { root });
+    expect(JSON.stringify(result)).not.toContain("s3cret");
+    expect(result).toMatchObject({ stdout: "sample\n", changes: [] });
+    expect(result.stderr).toMatch(/a preview cannot: old, .*\.env.*deploy\/notes\.\n$/);
+  });
+
+  it("sees the system's public files, but neither the home folder nor other projects, and says so", async () => {
+    const env = cleanEnvironment({ HOME: tempFolder({ "notes.txt": "mine" }) });
+    const other = fileURLToPath(import.meta.url);
+    const { stdout, stderr } = await preview(`cat ~/notes.txt ${quoted(other)} /etc/passwd; rm -f ~/notes.txt`, {
+      env,
+    });
+    expect(stdout).toBe(readFileSync("/etc/passwd", "utf8"));
+    expect(stderr).toContain("A preview hides your home folder");
   });
 
   it("runs in plain bash, with exported functions", async () => {

@@ -18,7 +18,7 @@ async function open(
   root: string,
   options: Partial<TrialOptions> = {},
 ): Promise<{ trials: Trials; run: (command: string) => Promise<Preview> }> {
-  const trials = await openTrials({ root, env: cleanEnvironment(), ...options });
+  const trials = await openTrials({ root, env: cleanEnvironment(), permitted: async () => true, ...options });
   return { trials, run: (command) => trials.run(command, { timeoutMs: 50_000 }) };
 }
 
@@ -95,6 +95,15 @@ describe("the fence", () => {
     expect(stderr).toContain(".env: Permission denied");
     expect(JSON.stringify(await run("mv deep moved; cat moved/er/*; rm -rf ./* .[a-z]*"))).not.toContain(SECRET);
     expect(readFileSync(join(root, ".env"), "utf8")).toBe(SECRET);
+  });
+
+  it("follows the reading policy: keys under ordinary names, and other folders without a rule", async () => {
+    const key = `-----BEGIN PRIVATE KEY-----\n${"A".repeat(40)}\n${SECRET}\n`;
+    const [root, other] = [tempFolder({ notes: key, ".env": SECRET, a: "plain\n" }), tempFolder({ b: SECRET })];
+    sh(root, "ln .env hard");
+    const { trials, run } = await open(root, { readable: [other], permitted: undefined });
+    expect((await run(`grep -rh . . ${other}`)).stdout).toBe("plain\n");
+    expect(trials.shows(other)).toBe(false);
   });
 
   it("withholds git's settings only if they hold a password", async () => {

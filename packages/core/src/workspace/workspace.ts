@@ -68,6 +68,8 @@ export interface Workspace {
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
   /** The argv that starts a program here when it is spawned on the host, for callers that manage it themselves. */
   launch(argv: readonly string[], cwd: string): Promise<string[]>;
+  /** Wraps the wait for a command in a launched shell, for a workspace that checks what commands leave behind. */
+  supervise?<Value>(work: () => Promise<Value>, onNote: (note: string) => void): Promise<Value>;
   /** A private folder that has the same path on the host and in here, and lasts until `close`. */
   scratch(): Promise<string>;
   /** Ends what `run` started and removes the scratch folder. */

@@ -4,7 +4,7 @@ import { carefulFiles } from "./careful-files.ts";
 import { CrashWatch } from "./crash-watch.ts";
 import type { Guarded } from "./inspect-repository.ts";
 import type { Removal } from "./ledger.ts";
-import { type Memory, SWEEP_PARTS, type Sweep, type SweepPlan, sweeper } from "./sweep.ts";
+import { type Memory, SWEEP_PARTS, type Sweep, type SweepPlan, sweeper, type Writer } from "./sweep.ts";
 
 /** How many times a sweep's own duration passes before the next: with jobs at work, and with none. */
 const REST = { busy: 10, idle: 100 };
@@ -62,13 +62,13 @@ export class RepositoryGuard {
     }
   }
 
-  /** Sweeps if one is due. A command that is being waited for keeps its settings until it ends. */
+  /** Sweeps if one is due, since the user's editor may run git while a long command or a job is at work. */
   tick(): void {
-    if (this.#working > 0) return;
+    if (this.#working === 0 && !this.#launches.any) return;
     const { endedAt, tookMs } = this.#last;
     const rest = this.#isQuiet() ? Math.max(MIN_IDLE_REST_MS, REST.idle * tookMs) : REST.busy * tookMs;
     if (performance.now() - endedAt < rest) return;
-    this.#sweepNow();
+    this.#sweepNow(this.#working > 0 ? "running command" : "sandbox");
     this.handOver();
   }
 
@@ -88,13 +88,13 @@ export class RepositoryGuard {
     return this.#working === 0 && this.#activity !== undefined && this.#activity === this.#launches.activity();
   }
 
-  #sweepNow(): void {
+  #sweepNow(writer: Writer = "sandbox"): void {
     const startedAt = performance.now();
     let swept = this.#isQuiet() ? this.#sweep(this.#memory, "user") : undefined;
     // A job may have woken meanwhile.
     if (swept === undefined || !this.#isQuiet()) {
       this.#activity = this.#launches.activity();
-      swept = this.#sweep(this.#memory, "sandbox");
+      swept = this.#sweep(this.#memory, writer);
     }
     this.#memory = swept.memory;
     this.#last = { endedAt: performance.now(), tookMs: performance.now() - startedAt };

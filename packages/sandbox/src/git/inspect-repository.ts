@@ -18,6 +18,8 @@ export interface Repository {
   workTree: string;
   /** The other work trees of the same store. */
   siblings: string[];
+  /** Whether a command is still running, which may be in the middle of its own rebase. */
+  midway: boolean;
 }
 
 export interface Inspector {
@@ -98,7 +100,7 @@ export function openInspector(tools: SweepTools, plan: SweepPlan, ledger: Ledger
     settingsIn(file, { shelf: dirname(file), filter: settingsFilter([plan.root]) }, undefined),
   );
 
-  const repository = ({ gitDir, store, workTree, siblings }: Repository): void => {
+  const repository = ({ gitDir, store, workTree, siblings, midway }: Repository): void => {
     const twins = (path: string): string[] =>
       files.within(workTree, path) ? siblings.map((sibling) => sibling + path.slice(workTree.length)) : [];
     const plain: Check = { shelf: gitDir, twins };
@@ -147,6 +149,7 @@ export function openInspector(tools: SweepTools, plan: SweepPlan, ledger: Ledger
         checkHooks(from(gitDir, value), false);
       }
     }
+    if (midway) return;
     ledger.check(ledger.follow(`${gitDir}/sequencer/opts`, plain), asSettings);
     for (const [name, harmless] of Object.entries(UNFINISHED_WORK)) {
       ledger.check(ledger.follow(`${gitDir}/${name}`, plain), { ...plain, filter: linesFilter(harmless) });

@@ -34,11 +34,10 @@ export interface Memory {
   locks: Record<string, string | undefined>;
 }
 
-/** `writer` is who could have made the changes since the sweep that left `memory`. */
-export type Sweep = (
-  memory: Memory,
-  writer: "sandbox" | "user",
-) => { memory: Memory; removals: Removal[]; guarded: Guarded[] };
+/** Who could have made the changes since the last sweep. A running command's half-done work is let be. */
+export type Writer = "user" | "sandbox" | "running command";
+
+export type Sweep = (memory: Memory, writer: Writer) => { memory: Memory; removals: Removal[]; guarded: Guarded[] };
 
 /** The functions that a sweep is made of. */
 export const SWEEP_PARTS = {
@@ -61,6 +60,7 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
   const find = parts.repositoryFinder(files, plan.areas, plan.hidden);
   const among = (folders: readonly string[], path: string): boolean =>
     folders.some((folder) => files.within(folder, path));
+  const inReach = (path: string): boolean => among(plan.areas, path) && !among(plan.hidden, path);
   const checkoutOf = (gitDir: string): string => (/^\.git$/i.test(basename(gitDir)) ? dirname(gitDir) : gitDir);
 
   /** Where a `.git` or `commondir` file, or a link in its place, leads. */
@@ -94,15 +94,19 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
       (path) => memory.locks[path] === files.identity(path) && memory.locks[path]?.endsWith(" 0") === false,
     );
     const ledger = parts.openLedger(files, earlier, plan.root, (path) => {
-      if (!among(plan.areas, path) || among(plan.hidden, path)) return "out of reach";
-      return among(locked, path) ? "user" : writer;
+      if (!inReach(path)) return "out of reach";
+      return writer === "user" || among(locked, path) ? "user" : "sandbox";
     });
+    const midway = writer === "running command";
 
     /** A pointer that is not the user's must lead to a git folder that is swept too. */
     const pointedAt = (path: string): string | undefined => {
-      const harmless = (content: Content): boolean => gitDirs.includes(targetOf(path, content) ?? "");
-      const found = ledger.check(path, { shelf: dirname(path), harmless });
-      return found && targetOf(path, found);
+      const isSwept = (content: Content): boolean => gitDirs.includes(targetOf(path, content) ?? "");
+      // Git writes the pointer before it has filled the folder.
+      const isEarly = (content: Content): boolean =>
+        midway && !isSwept(content) && (content.text === "" || inReach(targetOf(path, content) ?? ""));
+      const found = ledger.check(path, { shelf: dirname(path), harmless: (each) => isSwept(each) || isEarly(each) });
+      return found && !isEarly(found) ? targetOf(path, found) : undefined;
     };
     const checkouts = [
       ...gitDirs.map((gitDir) => ({ gitDir, workTree: checkoutOf(gitDir) })),
@@ -115,7 +119,7 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
     const inspector = parts.openInspector(tools, plan, ledger);
     for (const checkout of checkouts) {
       const siblings = checkouts.filter((other) => other !== checkout && other.store === checkout.store);
-      inspector.repository({ ...checkout, siblings: siblings.map(({ workTree }) => workTree) });
+      inspector.repository({ ...checkout, siblings: siblings.map(({ workTree }) => workTree), midway });
     }
     for (const file of plan.startupFiles) {
       const how = { shelf: dirname(file) };

@@ -8,6 +8,8 @@ const TOOL_SETTINGS = /\/(npmrc|\.condarc|pip\.conf|\.rbenv\/vars|conda-meta\/st
 /** These are public as often as not: a list of certificate authorities, or a repository's settings. */
 const BY_CONTENT = /\.pem$|\/\.git\/config$/;
 const MAX_CHECKED_BYTES = 1024 * 1024;
+/** Published code, of which there is too much to search at every start. */
+export const PACKAGES: RegExp = /\/(node_modules|site-packages)$/;
 
 /** The credential files and folders below a folder, going by their names. `enters` chooses the subfolders to search. */
 export function credentialsBelow(

@@ -6,17 +6,15 @@ import { namesIn, peek, resolveLinks, textOf } from "../host-paths.ts";
 import { linksTo, type Mount, shown } from "../mounts.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { looksSecret } from "../secret-variables.ts";
-import { credentialsBelow } from "./credentials-below.ts";
+import { credentialsBelow, PACKAGES } from "./credentials-below.ts";
 import { gitIdentity } from "./git-identity.ts";
 import { ownHomes, personalEntries, personalFolders } from "./homes.ts";
 import { Toolchains } from "./toolchains.ts";
 
-const SKILL_FOLDERS = [".agents/skills", ".claude/skills"];
+const SKILL_FOLDERS = [".agents/skills", ".gaia/skills", ".claude/skills"];
 const LINT_SETTINGS = [".shellcheckrc", ".config/shellcheckrc"];
 /** Compilers and npm fail without a cache to write in. */
 const CACHES = [".cache", ".npm"];
-/** Published code, of which there is too much to search at every start. */
-const PACKAGES = /\/(node_modules|site-packages)$/;
 const INSTALLED = /\/(lib\w*|include|share|pkgs?|mod|registry|repository|toolchains|store|src|test|conda-meta\/.*)$/;
 const MAX_TOOLCHAIN_DEPTH = 5;
 /** Each is a mount, as is each folder above it, and bubblewrap takes 9,000 arguments. */

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { type Environment, isInside } from "@gaia/core";
+import { decodeText, type Environment, isInside } from "@gaia/core";
 import { entriesIn, peek, resolveLinks } from "../host-paths.ts";
 import { routeTo } from "../route.ts";
 import {
@@ -144,7 +144,7 @@ function startOf(file: string): string {
     const [fd, start] = [openSync(file, "r"), Buffer.alloc(256)];
     const size = readSync(fd, start);
     closeSync(fd);
-    return start.toString("utf8", 0, size);
+    return decodeText(start.subarray(0, size));
   } catch {
     return "";
   }

@@ -23,8 +23,8 @@ const NAMES_BETWEEN_PAUSES = 5000;
 const SETTLED_MS = 2000;
 /** As in core's reading policy: a private key of any usual size, with its certificates, fits in this. */
 const MAX_KEY_FILE_BYTES = 64 * 1024;
-/** Git's objects are compressed. */
-const GIT_OBJECTS = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)$/;
+/** Git's objects are compressed, and installed packages are published code. Their files are judged by name alone. */
+const NOT_OPENED = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)$|\/(node_modules|site-packages)\//;
 const GIT_CONFIG = /\.git\/(.*\/)?config(\.worktree)?$/;
 const GIT_TOKEN = /https?:\/\/[^\s/@]{20,}@|^\s*(extraheader|\w*pass(word)?|\w*token)\s*=/im;
 
@@ -122,7 +122,7 @@ export class CredentialScan {
           listing.findings.push({ path, kind: "credential" });
         else if (entry.isDirectory()) listing.subfolders.push(path);
         else if (!entry.isFile() && !entry.isSymbolicLink()) listing.findings.push({ path, kind: "closed" });
-        else if (entry.isFile() && !GIT_OBJECTS.test(folder)) listing.files.push(path);
+        else if (entry.isFile() && !NOT_OPENED.test(folder)) listing.files.push(path);
       }
       this.#listings.set(folder, listing);
     } catch (error) {

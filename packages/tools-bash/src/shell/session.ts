@@ -145,10 +145,12 @@ export class ShellSession {
 
     this.#abortCurrent = abort;
     signal?.addEventListener("abort", abort);
-    const exitCode = await engine.run(execution).finally(() => {
-      execution.ended();
-      live?.end();
-    });
+    const work = (): Promise<number> =>
+      engine.run(execution).finally(() => {
+        execution.ended();
+        live?.end();
+      });
+    const exitCode = await (this.#workspace.supervise?.(work, execution.note) ?? work());
     this.#place.cwd = normalize(engine.cwd && isAbsolute(engine.cwd) ? engine.cwd : cwd);
     const stopped = stopper.signal.reason as CommandResult["stopped"];
     return {
