@@ -24,6 +24,8 @@ export interface WorkspaceOptions {
   env?: Environment;
   /** Fences the tools in with bubblewrap, or fails to open. `hidden` and `readable` are as for `openSandbox`. */
   sandbox?: { network: boolean; hidden?: readonly string[]; readable?: readonly string[] };
+  /** Told of what the sandbox takes out of a repository. */
+  onWarning?: (message: string) => void;
 }
 
 export interface ToolbeltOptions {
@@ -45,10 +47,11 @@ export async function openWorkspace({
   root = process.cwd(),
   env = process.env,
   sandbox,
+  onWarning,
 }: WorkspaceOptions = {}): Promise<Workspace> {
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name)));
   if (!sandbox) return new HostWorkspace({ root, env: kept });
-  return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept });
+  return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept, onWarning });
 }
 
 /** All 17 tools with a state of their own, checking each script as it is written. */
