@@ -63,6 +63,8 @@ export interface Workspace extends Files {
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
   /** The argv that starts a program here when it is spawned on the host. Another machine has none. */
   launch?(argv: readonly string[], cwd: string): Promise<string[]>;
+  /** Wraps the wait for a command in a launched shell, for a workspace that checks what commands leave behind. */
+  supervise?<Value>(work: () => Promise<Value>, onNote: (note: string) => void): Promise<Value>;
   /** A private folder that lasts until `close`. Only on this machine can `node:fs` reach it too. */
   scratch(): Promise<string>;
   /** Ends what `run` started and removes the scratch folder. */
