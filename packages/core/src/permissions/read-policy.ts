@@ -1,7 +1,8 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import type { Scope } from "../tools/tool.ts";
+import type { FileStat } from "../workspace/files.ts";
 import { findProjectRoot, homeFolder, isInside, readBytes } from "../workspace/lookups.ts";
-import type { FileStat, Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { holdsCredentials, holdsOnlyCertificates, isCredentialFile } from "./credential-files.ts";
 
 /** Where the system keeps its own files. macOS reaches some of them through /private. */
