@@ -1,3 +1,4 @@
+import { withCallRescue } from "@gaia/core";
 import { describe, expect, it } from "vitest";
 import { ask, FILE_READ, scripted, user } from "./scripted.ts";
 
@@ -23,6 +24,18 @@ describe("text", () => {
     const cut = await ask(model, { maxTokens: 3 });
     expect(cut).toMatchObject({ text: "It costs €", finish: "length", usage: { completionTokens: 3 } });
     expect(await ask(model, { stop: ["END"] })).toMatchObject({ text: "It costs €5. ", finish: "stop" });
+  });
+
+  it("keeps the channels of gpt-oss, so that its thoughts can be told from its answer", async () => {
+    const control = ["<|start|>", "<|channel|>", "<|message|>", "<|end|>", "<|call|>", "<|return|>"];
+    const template = "{# <|channel|> #}{% for m in messages %}{{ m.content }}{% endfor %}";
+    const thought = ["<|channel|>", "analysis", "<|message|>", "Be brief.", "<|end|>"];
+    // A script cannot use a token twice.
+    const answer = ["<|start|>", "assistant", "<|channel|>final<|message|>", "Hello."];
+    // Otherwise llama.cpp takes <|end|> for the end of the turn.
+    const metadata = { "tokenizer.ggml.eot_token_id": 1 };
+    const model = withCallRescue(scripted([...thought, ...answer], { control, template, metadata }));
+    expect(await ask(model)).toMatchObject({ reasoning: "Be brief.", text: "Hello." });
   });
 
   it("continues from a prefill, without thinking, and looks for stop strings only after it", async () => {

@@ -26,9 +26,14 @@ export interface Prompt {
 
 const CHATML = String.raw`{% for turn in messages %}{{ '<|im_start|>' + turn.role + '\n' + turn.content + '<|im_end|>\n' }}{% endfor %}{{ '<|im_start|>assistant\n' }}`;
 
+/** The control tokens of gpt-oss. Without them its thoughts would run into its answer, with nothing to part them. */
+const CHANNEL_MARKS = ["<|start|>", "<|channel|>", "<|constrain|>", "<|message|>", "<|end|>"];
+
 /** A model's own Jinja template, which lays a conversation out as the model was trained to read it. */
 export class ChatTemplate {
   readonly dialect: TaggedDialect;
+  /** The control tokens that are kept in a reply, for a reader to act on. */
+  readonly syntax: readonly string[];
   readonly supports: ModelSupport;
   readonly #template: Template;
   readonly #tokens: { bos_token: string; eos_token: string };
@@ -41,6 +46,7 @@ export class ChatTemplate {
     this.supports = supports;
     this.#knowsTools = dialect !== undefined;
     this.dialect = dialect ?? HERMES;
+    this.syntax = [...this.dialect.syntax, ...(source?.includes("<|channel|>") ? CHANNEL_MARKS : [])];
   }
 
   /** Every string of the request goes through `shield` before the template sees it. */

@@ -29,7 +29,7 @@ export async function generate(
   signal.throwIfAborted();
 
   const reader = new ReplyReader(dialect, { tools: request.tools, stop }, emit);
-  const decode = vocabulary.decoder(dialect.syntax);
+  const decode = vocabulary.decoder(template.syntax);
   let grammar: LlamaGrammarEvaluationState | undefined;
   // A grammar holds from the opening of a call to its end; prose is left free.
   const read = async (piece: string): Promise<void> => {
