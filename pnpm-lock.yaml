@@ -169,6 +169,9 @@ importers:
       '@gaia/lemonade-client':
         specifier: workspace:^
         version: link:../lemonade-client
+      '@gaia/remote':
+        specifier: workspace:^
+        version: link:../remote
       '@gaia/sandbox':
         specifier: workspace:^
         version: link:../sandbox

@@ -16,6 +16,7 @@ const CONFLICTS: FlagName[][] = [
   [...JOBS, "print", "json-events", "tui"],
   [...JOBS, "code", "json-events", "tui"],
   [...JOBS, "resume", "continue"],
+  ...(["ssh", "container", "pod"] as const).map((target): FlagName[] => [target, "preview"]),
   ["tui", "no-tui"],
   ["think", "no-think"],
 ];

@@ -1,7 +1,9 @@
 import { UsageError } from "./args.ts";
 import { type FlagName, flagList } from "./flags.ts";
 
-const SESSION_IDS = "$(gaia-bash --list-sessions 2>/dev/null | cut -d' ' -f1)";
+/** Those of the target that the line names, which each script puts into `target`. */
+const SESSION_IDS = "$(gaia-bash --list-sessions ${target:+\"$target\"} 2>/dev/null | cut -d' ' -f1)";
+const TARGET_FLAG = "'(--(ssh|container|pod))[ =]+([^ ]+)'";
 
 /** The script that teaches a shell our flags. */
 export function completionScript(shell: string): string {
@@ -13,9 +15,11 @@ export function completionScript(shell: string): string {
 function bashScript(): string {
   const flags = flagList().map(([name]) => `--${name}`);
   return `_gaia_bash() {
-  local word=\${COMP_WORDS[COMP_CWORD]} words=
+  local word=\${COMP_WORDS[COMP_CWORD]} words='' target='' flag=${TARGET_FLAG}
+  [[ $COMP_LINE =~ $flag ]] && target=\${BASH_REMATCH[1]}=\${BASH_REMATCH[3]}
   case \${COMP_WORDS[COMP_CWORD - 1]} in
     --resume) words=${SESSION_IDS} ;;
+    --ssh) words=$(compgen -A hostname) ;;
     --completion) words='bash zsh' ;;
     *) [[ $word == -* ]] && words='${flags.join(" ")}' ;;
   esac
@@ -29,15 +33,20 @@ complete -o default -F _gaia_bash gaia-bash
 function zshScript(): string {
   const actions: Partial<Record<FlagName, string>> = {
     resume: "_gaia_bash_sessions",
+    ssh: "_hosts",
     completion: "(bash zsh)",
     model: '_files -g "*.gguf"',
   };
-  const specs = flagList().map(([name, { help, value, multiple }]) => {
+  const specs = flagList().map(([name, { help, value, multiple, group }]) => {
     const argument = value ? `:${value}:${actions[name] ?? " "}` : "";
-    const spec = `${multiple ? "*" : ""}--${name}[${help.replace(/[[\]:]/g, "\\$&")}]${argument}`;
+    const spec = `${multiple && group !== "Targets" ? "*" : ""}--${name}[${help.replace(/[[\]:]/g, "\\$&")}]${argument}`;
     return `    '${spec.replaceAll("'", "'\\''")}' \\`;
   });
-  return `_gaia_bash_sessions() { compadd -- ${SESSION_IDS} }
+  return `_gaia_bash_sessions() {
+  local target= flag=${TARGET_FLAG} match mbegin mend MATCH MBEGIN MEND
+  [[ $BUFFER =~ $flag ]] && target=$match[1]=$match[3]
+  compadd -- ${SESSION_IDS}
+}
 _gaia_bash() {
   _arguments \\
 ${specs.join("\n")}

@@ -1,5 +1,5 @@
 // What Linux's /proc tells of who is at the other end of stdin and stdout.
-import { constants, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 const SHELL = /^(ba|da|a|k|mk|z|fi)?sh$/;
 
@@ -39,6 +39,20 @@ export function stdinIsPipeline(): boolean | undefined {
 export function inBackground(): boolean {
   const own = status(process.pid);
   return own !== undefined && own.foreground !== own.group && own.foreground !== -1;
+}
+
+/** Whether someone would see a question, and could answer it, also when stdin is a pipe. */
+export function userAtTerminal(): boolean {
+  return process.stderr.isTTY === true && !inBackground() && (process.stdin.isTTY === true || hasOwnTerminal());
+}
+
+function hasOwnTerminal(): boolean {
+  try {
+    closeSync(openSync("/dev/tty", "r"));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function status(pid: number): { parent: number; group: number; foreground: number } | undefined {

@@ -9,3 +9,13 @@ export function exitCodeOf({ outcome, truncated, denied }: TurnEnd): number {
   if (denied) return EXIT.denied;
   return outcome === "answered" && !truncated ? EXIT.ok : EXIT.failed;
 }
+
+/** A signal came before any work had begun. */
+export class Interrupted extends Error {
+  readonly exitCode: number;
+
+  constructor(exitCode: number) {
+    super("Cancelled.");
+    this.exitCode = exitCode;
+  }
+}

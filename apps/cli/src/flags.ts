@@ -4,7 +4,7 @@ export interface Flag {
   multiple?: true;
   /** What the value is called in the help. */
   value?: string;
-  group: "Asking" | "Model" | "Safety" | "Sessions" | "Servers" | "Other";
+  group: "Asking" | "Model" | "Safety" | "Targets" | "Sessions" | "Servers" | "Other";
   help: string;
 }
 
@@ -43,6 +43,21 @@ export const FLAGS = {
   },
   diff: { type: "boolean", group: "Safety", help: "Show what --undo would take back" },
   undo: { type: "boolean", group: "Safety", help: "Take back the last turn's file changes in this folder" },
+  ssh: { type: "string", multiple: true, value: "host", group: "Targets", help: "Work over ssh: [user@]host[:folder]" },
+  container: {
+    type: "string",
+    multiple: true,
+    value: "name",
+    group: "Targets",
+    help: "Work in a docker or podman container: name[:folder]",
+  },
+  pod: {
+    type: "string",
+    multiple: true,
+    value: "name",
+    group: "Targets",
+    help: "Work in a pod: [namespace/]name[:folder]",
+  },
   continue: { type: "boolean", short: "c", group: "Sessions", help: "Resume the latest session of this folder" },
   resume: { type: "string", value: "id", group: "Sessions", help: "Resume a saved session" },
   "list-sessions": { type: "boolean", group: "Sessions", help: "List the saved sessions" },

@@ -6,6 +6,7 @@ Usage:
   gaia-bash                          Start a conversation
   gaia-bash "write a backup script"  Do one thing and exit
   gaia-bash "/review deploy.sh"      Run one slash command (/help lists them)
+  gaia-bash --ssh prod:/srv/app      Work on another machine
   cat error.log | gaia-bash -p "what went wrong?"`;
 
 const ENVIRONMENT = `Environment:

@@ -1,6 +1,7 @@
 import manifest from "../package.json" with { type: "json" };
 import { type Args, parseCommandLine, UsageError } from "./args.ts";
-import { EXIT } from "./exit-codes.ts";
+import { userAtTerminal } from "./descriptors.ts";
+import { EXIT, Interrupted } from "./exit-codes.ts";
 import { helpText } from "./help.ts";
 import { watchOutput } from "./output.ts";
 import { visible } from "./text/visible.ts";
@@ -20,6 +21,7 @@ async function run(argv: readonly string[]): Promise<number> {
     args = parseCommandLine(argv);
     return await dispatch(args);
   } catch (error) {
+    if (error instanceof Interrupted) return error.exitCode;
     const wrongUsage = error instanceof UsageError || (error instanceof Error && error.name === "ConfigError");
     const detail = error instanceof Error ? (args.debug && error.stack) || error.message : String(error);
     process.stderr.write(
@@ -38,9 +40,9 @@ async function dispatch(args: Args): Promise<number> {
   if (args.help) return print(helpText());
   if (args.version) return print(`gaia-bash ${manifest.version}\n`);
   if (args.completion) return print((await import("./completion.ts")).completionScript(args.completion));
-  if (args.serve) return (await import("gaia-bash-server")).serve(args);
+  if (args.serve) return (await import("gaia-bash-server")).serve(args, userAtTerminal());
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
-  if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions();
+  if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions(args);
   if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
   if (args.preview || args.diff || args.undo) return (await import("./modes/files.ts")).fileJob(args);
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);

@@ -1,7 +1,22 @@
 import { realpathSync } from "node:fs";
-import { BashAgent, type BashAgentOptions, type Config, optionsFromFlags, sessionStore } from "@gaia/bash-agent";
-import { type ChatModel, describeError, type Session, SessionError, type SessionStore } from "@gaia/core";
+import {
+  BashAgent,
+  type BashAgentOptions,
+  type Config,
+  optionsFromFlags,
+  sessionStore,
+  targetFlag,
+} from "@gaia/bash-agent";
+import {
+  type ChatModel,
+  describeError,
+  type Session,
+  SessionError,
+  type SessionStore,
+  type Workspace,
+} from "@gaia/core";
 import { type Args, UsageError } from "./args.ts";
+import { connect } from "./connect.ts";
 import { withDebugLog } from "./debug-log.ts";
 import { afterResume } from "./resumed.ts";
 
@@ -16,17 +31,40 @@ export interface Started {
   agent: BashAgent;
   config: Config;
   store: SessionStore;
+  /** Closes the agent, and then the connection to its target. */
+  close(): Promise<void>;
 }
 
-/** Opens the agent that the command line asks for, with its session. */
-export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promise<Started> {
+/** Opens the agent that the command line asks for, with its session. It takes over a target that is `connected` already. */
+export async function startAgent(args: Args, hooks: Hooks, connected?: Workspace): Promise<Started> {
+  const remote = connected ?? (await connect(args));
+  try {
+    const opened = await openAgent(args, hooks, remote);
+    return { ...opened, close: () => opened.agent.close().finally(() => remote?.close()) };
+  } catch (error) {
+    await remote?.close();
+    throw error;
+  }
+}
+
+/** The command that resumes an agent's session. Undefined if nothing was saved. */
+export function resumeCommand({ conversation, session, tools: { workspace } }: BashAgent): string | undefined {
+  if (!session || conversation.entries.length === 0) return undefined;
+  return ["gaia-bash", targetFlag(workspace.id, workspace.root), "--resume", session.id].filter(Boolean).join(" ");
+}
+
+async function openAgent(
+  args: Args,
+  { debug, ...hooks }: Hooks,
+  workspace: Workspace | undefined,
+): Promise<Omit<Started, "close">> {
   const options = optionsFromFlags(args);
   const { config } = options;
-  const store = sessionStore(config);
-  const folder = currentFolder();
+  const store = sessionStore(config, workspace?.id);
+  const folder = workspace?.root ?? currentFolder();
   const session =
     args.resume || args.continue
-      ? await resume(store, args.resume, folder)
+      ? await resume(store, args.resume, folder, workspace?.target)
       : await newSession(store, folder, hooks.onWarning);
   for (const warning of session?.warnings ?? []) hooks.onWarning(warning);
   if (session?.folder !== undefined && session.folder !== folder) {
@@ -34,7 +72,7 @@ export async function startAgent(args: Args, { debug, ...hooks }: Hooks): Promis
   }
   const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
   const wrapModel = args.debug ? (model: ChatModel): ChatModel => withDebugLog(model, log) : undefined;
-  const agent = await BashAgent.open({ ...hooks, ...options, session, wrapModel });
+  const agent = await BashAgent.open({ ...hooks, ...options, workspace, session, wrapModel });
   if (args.resume || args.continue) await afterResume({ agent, config });
   return { agent, config, store };
 }
@@ -60,9 +98,9 @@ export async function openSession(store: SessionStore, id: string): Promise<Sess
     return await store.open(id);
   } catch (error) {
     if (!(error instanceof SessionError) || error.code !== "io") throw error;
-    const { entries, folder } = await store.read(id);
+    const { entries, folder, machine } = await store.read(id);
     const warnings = [`${error.message} What is said from here on will not be saved.`];
-    return { id, folder, entries, warnings, append: () => {}, close: () => {} };
+    return { id, folder, machine, entries, warnings, append: () => {}, close: () => {} };
   }
 }
 
@@ -71,10 +109,12 @@ export async function latestSessionId(store: SessionStore, folder: string): Prom
   return (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0)?.id;
 }
 
-async function resume(store: SessionStore, id: string | undefined, folder: string): Promise<Session> {
+async function resume(store: SessionStore, id: string | undefined, folder: string, target?: string): Promise<Session> {
   const chosen = id ?? (await latestSessionId(store, folder));
   if (chosen === undefined)
-    throw new Error(`No session was started in ${folder}. gaia-bash --list-sessions shows the others.`);
+    throw new Error(
+      `No session was started in ${folder}${target ? ` on ${target}` : ""}. --list-sessions shows the others.`,
+    );
   return openSession(store, chosen).catch((error: unknown) => {
     if (!(error instanceof SessionError)) throw error;
     if (error.code === "bad_id") throw new UsageError(error.message);

@@ -5,6 +5,9 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 
   --sandbox           Fence the tools into this folder with bubblewrap
   --sandbox-network   As --sandbox, with the network
+  --ssh <host>        Work over ssh: [user@]host[:folder]
+  --container <name>  Work in a docker or podman container: name[:folder]
+  --pod <name>        Work in a pod: [namespace/]name[:folder]
   --debug             Log each call to stderr
   -v, --version       Print the version
   -h, --help          Print this help
@@ -13,6 +16,9 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 const OPTIONS = {
   sandbox: { type: "boolean" },
   "sandbox-network": { type: "boolean" },
+  ssh: { type: "string", multiple: true },
+  container: { type: "string", multiple: true },
+  pod: { type: "string", multiple: true },
   debug: { type: "boolean" },
   version: { type: "boolean", short: "v" },
   help: { type: "boolean", short: "h" },
@@ -26,7 +32,7 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  const { message, code = "" } = error as NodeJS.ErrnoException;
+  const { name, message, code = "" } = error as NodeJS.ErrnoException;
   process.stderr.write(`${manifest.name}: ${message}\n`);
-  process.exit(code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
+  process.exit(name === "ConfigError" || code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
 });

@@ -1,5 +1,5 @@
 import { createWriteStream, fstatSync } from "node:fs";
-import { type CommonFlags, createToolbelt, openWorkspace, sandboxFromFlags } from "@gaia/bash-agent";
+import { createToolbelt, openWorkspace, type WorkspaceFlags, workspaceFromFlags } from "@gaia/bash-agent";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -8,10 +8,10 @@ import { serveTools } from "./tools.ts";
 import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
-export async function serve(
-  flags: Pick<CommonFlags, "sandbox" | "sandbox-network"> & { debug?: boolean },
-): Promise<number> {
-  const workspace = await openWorkspace({ sandbox: sandboxFromFlags(flags) });
+export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promise<number> {
+  // A terminal here is the client's, so ssh may never ask at it.
+  const workspace = await openWorkspace(workspaceFromFlags(flags));
+  const { target, root } = workspace;
   const order = new WriteOrder();
   const tools = createToolbelt({ workspace, onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
@@ -19,7 +19,10 @@ export async function serve(
 
   const server = new Server(
     { name: "gaia-bash", version: manifest.version },
-    { capabilities: { prompts: {}, tools: {} } },
+    {
+      capabilities: { prompts: {}, tools: {} },
+      ...(target && { instructions: `These tools work on ${target}, starting in ${root}, and not on this machine.` }),
+    },
   );
   server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
   serveTools(server, tools, order, flags.debug ? log : undefined);

@@ -23,7 +23,9 @@ const QUICK_WRITERS = ["file_write", "file_edit"];
 /** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
 export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrder, log?: (line: string) => void): void {
   const listed = [...tools.tools].sort((a, b) => (a.name < b.name ? -1 : 1));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed.map(describe) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: listed.map((tool) => describe(tool, tools.workspace.target)),
+  }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -49,11 +51,14 @@ export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrde
   });
 }
 
-function describe(tool: Tool): McpTool {
+function describe(tool: Tool, target: string | undefined): McpTool {
+  // Clients show a tool's title and description when they ask for approval. The clipboard is always this machine's.
+  const remote = target !== undefined && tool.name !== "clipboard_copy";
   const { changes, network = false } = effectsOf(tool);
   return {
     name: tool.name,
-    description: tool.description,
+    ...(remote && { title: `${tool.name} on ${target}` }),
+    description: remote ? `On ${target}: ${tool.description}` : tool.description,
     inputSchema: inputSchema(tool) as McpTool["inputSchema"],
     outputSchema: outputSchema(tool) as McpTool["outputSchema"],
     annotations: {

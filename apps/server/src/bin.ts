@@ -12,6 +12,9 @@ const HELP = `gaia-bash-server: the gaia-bash agent behind an OpenAI-compatible 
   --allow <rule>          Allow only this: ls, 'git add', write:src; may be repeated
   --sandbox               Run tools unasked, fenced into this folder by bubblewrap
   --sandbox-network       As --sandbox, with the network
+  --ssh <host>            Work over ssh: [user@]host[:folder]
+  --container <name>      Work in a docker or podman container: name[:folder]
+  --pod <name>            Work in a pod: [namespace/]name[:folder]
   --debug                 Log each request to stderr
   -v, --version           Print the version
   -h, --help              Print this help
@@ -31,6 +34,9 @@ const OPTIONS = {
   allow: { type: "string", multiple: true },
   sandbox: { type: "boolean" },
   "sandbox-network": { type: "boolean" },
+  ssh: { type: "string", multiple: true },
+  container: { type: "string", multiple: true },
+  pod: { type: "string", multiple: true },
   debug: { type: "boolean" },
   version: { type: "boolean", short: "v" },
   help: { type: "boolean", short: "h" },

@@ -39,6 +39,7 @@ const SESSION_STATUSES: Partial<Record<SessionErrorCode, Status>> = {
   not_found: 404,
   in_use: 409,
   exists: 409,
+  other_target: 409,
 };
 /** All others are the model's failures, and so a 502. */
 const TURN_STATUSES: Partial<Record<TurnErrorCode, Status>> = {
@@ -54,6 +55,8 @@ export function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof SessionError)
     return new ApiError(SESSION_STATUSES[error.code] ?? 500, `session_${error.code}`, error.message);
+  if (error instanceof Error && error.name === "RemoteError")
+    return new ApiError(503, "target_unreachable", error.message);
   return new ApiError(500, "internal", describeError(error));
 }
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { type CommonFlags, optionsFromFlags } from "@gaia/bash-agent";
 import { plainText } from "@gaia/core";
 import { accessFor } from "./access/access.ts";
@@ -7,8 +8,11 @@ import { startServer } from "./server.ts";
 /** Every chat reads the project's files anew, and would repeat their warnings. */
 const WARNINGS_REMEMBERED = 200;
 
-/** Serves until a signal comes, and gives the exit code. */
-export async function serve(flags: CommonFlags & NetworkFlags & { debug?: boolean }): Promise<number> {
+/** Serves until a signal comes, and gives the exit code. With a user `atTerminal`, ssh may ask for a password. */
+export async function serve(
+  flags: CommonFlags & NetworkFlags & { debug?: boolean },
+  atTerminal: boolean = process.stdin.isTTY && process.stderr.isTTY,
+): Promise<number> {
   const network = networkFrom(flags, process.env);
   process.stderr.on("error", () => {});
   const log = (line: string): void => void process.stderr.write(`${plainText(line)}\n`);
@@ -20,15 +24,23 @@ export async function serve(flags: CommonFlags & NetworkFlags & { debug?: boolea
 
   const agent = { ...optionsFromFlags(flags), onWarning };
   const access = await accessFor(network.apiKey, agent.config.dataFolder, onWarning);
-  const server = await startServer({ agent, network, access, log: flags.debug ? log : undefined });
-  const signalled = new Promise((resolve) => {
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
-  });
+  // From before the start, since an ssh that is asking for a password would outlive us.
+  const stop = new AbortController();
+  const signalled = once(stop.signal, "abort");
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());
+  const connecting = { ...agent, prompt: atTerminal, signal: stop.signal };
+  const server = await startServer({ agent: connecting, network, access, log: flags.debug ? log : undefined }).catch(
+    (error: unknown) => {
+      if (!stop.signal.aborted) throw error;
+    },
+  );
+  if (!server) return 0;
   log(`gaia-bash is listening on ${server.url}\n${access.summary}`);
+  const { target, root } = server.workspace;
+  if (target) log(`It works on ${target}, in ${root}.`);
+  const flagsToSee = `${target ? "" : "--sandbox, "}--allow and --yes`;
   if (!agent.yes && !agent.sandbox)
-    log(
-      "The model's commands and file changes are denied unless a rule allows them; see --sandbox, --allow and --yes.",
-    );
+    log(`The model's commands and file changes are denied unless a rule allows them; see ${flagsToSee}.`);
   await signalled;
   await server.close();
   return 0;

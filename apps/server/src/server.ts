@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BashAgent, type BashAgentOptions, createModel, createToolbelt, sessionStore } from "@gaia/bash-agent";
-import { describeError, errorCode, type PrepareOptions } from "@gaia/core";
+import { describeError, errorCode, type PrepareOptions, type Workspace } from "@gaia/core";
 import { getRequestListener } from "@hono/node-server";
 import type { Access } from "./access/access.ts";
 import { createApp } from "./app.ts";
@@ -23,20 +23,23 @@ export interface ServerOptions {
 
 export interface RunningServer {
   url: string;
+  workspace: Workspace;
   /** Cancels all work, tells its clients so, and ends every shell. */
   close(): Promise<void>;
 }
 
-/** Starts listening. Rejects with a message for the user if the port, a rule or the sandbox is no good. */
+/** Starts listening. Rejects with a message for the user if the port, a rule, the sandbox or the target is no good. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { network, access, log } = options;
   const model = createModel(options.agent.config);
-  const store = sessionStore(options.agent.config);
   // Opening one agent now brings out what would make every chat fail; its workspace serves the direct tool calls.
   const first = await BashAgent.open({ ...options.agent, model });
   const { workspace } = first.tools;
   const tools = createToolbelt({ workspace, model: () => model });
-  const conversations = new Conversations({ ...options.agent, root: workspace.root, model }, store);
+  const store = sessionStore(options.agent.config, workspace.id);
+  // All conversations share the one connection to a target. On this machine each has a workspace of its own.
+  const shared = workspace.target ? workspace : undefined;
+  const conversations = new Conversations({ ...options.agent, root: workspace.root, workspace: shared, model }, store);
 
   const port = (): number => (http.address() as AddressInfo | null)?.port ?? network.port;
   const windowSize = async (signal: AbortSignal): Promise<number> => {
@@ -70,5 +73,5 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
         : describeError(error);
     throw new Error(`Cannot listen on ${host}:${network.port}: ${cause}.`);
   });
-  return { url: `http://${host}:${port()}`, close };
+  return { url: `http://${host}:${port()}`, workspace, close };
 }

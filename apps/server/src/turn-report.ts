@@ -44,7 +44,7 @@ export function describeDenials(denied: readonly Denial[]): string {
   return [
     "Not done: this was denied, as nobody is here to approve it.",
     denied.map(({ action }) => `- ${inlineCode(plainText(action))}`).join("\n"),
-    "To allow it, start the server with `--sandbox`, `--allow` or `--yes`.",
+    "To allow it, start the server with `--allow` or `--yes`, or for work on its own machine with `--sandbox`.",
   ].join("\n\n");
 }
 

@@ -1,4 +1,4 @@
-import type { Approver, ChatModel, ConversationOptions, Message, Session } from "@gaia/core";
+import type { Approver, ChatModel, ConversationOptions, Message, Session, Workspace } from "@gaia/core";
 import type { Config } from "./config.ts";
 import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
@@ -7,6 +7,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   config: Config;
   /** In place of the one that `config` names. It is not closed, so agents can share it. */
   model?: ChatModel;
+  /** In place of the one that `root`, `sandbox` and `target` describe. It is not closed, so agents can share it. */
+  workspace?: Workspace;
   /** Applied to each model that the agent makes itself, such as for logging. */
   wrapModel?: (model: ChatModel) => ChatModel;
   /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */
@@ -15,7 +17,7 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   yes?: boolean;
   /** Rules for this run, as typed after `--allow`. */
   allow?: readonly string[];
-  /** Continued, written to, and closed with the agent. */
+  /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];
   /** Added to the system prompt; for a guided model, to each request. */

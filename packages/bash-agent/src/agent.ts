@@ -8,7 +8,6 @@ import {
   type ConversationOptions,
   callAside,
   clipMiddle,
-  findProjectRoot,
   HostWorkspace,
   RuleBook,
   type Scope,
@@ -17,7 +16,6 @@ import {
   type ToolRegistry,
   type Turn,
   type UserMessage,
-  type Workspace,
   writeScope,
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
@@ -26,15 +24,14 @@ import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
-import { skillRules, withSkillsShown } from "./personal-skills.ts";
+import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
-import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
-import { projectNotes } from "./prompts/project-notes.ts";
-import { Skills } from "./prompts/skills.ts";
 import { Reading } from "./reading.ts";
+import { checkSession } from "./sessions.ts";
 import { type StrategyOptions, strategyFor } from "./strategy.ts";
-import { createToolbelt, openWorkspace } from "./toolbelt.ts";
+import { openSurroundings, type Surroundings } from "./surroundings.ts";
+import { createToolbelt } from "./toolbelt.ts";
 import { Undo } from "./undo.ts";
 
 /** How much of what the user did outside the dialogue is passed on to the model. */
@@ -50,27 +47,18 @@ export class BashAgent {
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
   readonly #options: BashAgentOptions;
+  readonly #surroundings: Surroundings;
   readonly #strategy: StrategyOptions;
   #session: Session | undefined;
   #conversation: Conversation;
 
   /** Reads the project's knowledge and opens the workspace. No model is contacted, and no shell started. */
   static async open(options: BashAgentOptions): Promise<BashAgent> {
-    let workspace: Workspace | undefined;
+    let surroundings: Surroundings | undefined;
     try {
-      const warn = options.onWarning ?? (() => {});
-      // Skills are found first, as a sandbox must be told to show the user's own.
-      const host = new HostWorkspace(options);
-      const skills = await Skills.find(host, warn);
-      const sandbox = options.sandbox && (await withSkillsShown(options.sandbox, host, skills.all));
-      workspace = await openWorkspace({ ...options, sandbox });
-      const knowledge = await Promise.all([
-        findProjectRoot(workspace),
-        projectNotes(workspace, warn),
-        skills,
-        machineFacts(workspace),
-      ]);
-      const agent = new BashAgent(options, workspace, ...knowledge);
+      surroundings = await openSurroundings(options);
+      const { workspace, skills } = surroundings;
+      const agent = new BashAgent(options, surroundings);
       const names = agent.tools.tools.map((tool) => tool.name);
       for (const rule of options.allow ?? []) agent.rules.grant(await parseRule(rule, names, workspace));
       await agent.#openSkills(skills.forModel);
@@ -80,19 +68,14 @@ export class BashAgent {
       return agent;
     } catch (error) {
       options.session?.close();
-      await workspace?.close();
+      await surroundings?.close();
       throw error;
     }
   }
 
-  private constructor(
-    options: BashAgentOptions,
-    workspace: Workspace,
-    project: string,
-    notes: string,
-    skills: Skills,
-    facts: MachineFacts,
-  ) {
+  private constructor(options: BashAgentOptions, surroundings: Surroundings) {
+    const { workspace, host, project, notes, skills, facts } = surroundings;
+    this.#surroundings = surroundings;
     const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
     this.#options = options;
     this.undo = new Undo(new HostWorkspace({ root: workspace.root, env: options.env }), config.dataFolder, (text) =>
@@ -119,6 +102,7 @@ export class BashAgent {
     this.rules = new RuleBook({
       file: join(config.dataFolder, "security", "allowed_tools.json"),
       project,
+      machine: workspace.id,
       onWarning,
     });
     this.#strategy = {
@@ -128,6 +112,8 @@ export class BashAgent {
       instructions: options.instructions,
       setup: {
         facts,
+        host,
+        grant: (rule) => this.rules.grant(rule),
         notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
         folderNotes: new FolderNotes(reading, project),
         skills,
@@ -200,8 +186,11 @@ export class BashAgent {
     });
   }
 
-  /** Shows what a command would do, from the shell's directory and environment. Rejects if bubblewrap cannot. */
+  /** Shows what a command would do, from the shell's directory and environment. Rejects if it cannot be made. */
   async preview(command: string, { signal }: Cancellable = {}): Promise<Preview> {
+    const { target } = this.tools.workspace;
+    if (target)
+      throw new Error(`There is no preview on ${target}: previews work on this machine only. Nothing was run.`);
     const [{ previewCommand }, { cwd, env }] = await Promise.all([
       import("@gaia/sandbox"),
       shellState(this.tools.state),
@@ -227,6 +216,7 @@ export class BashAgent {
 
   /** Leaves this conversation for the one in `session`, or a new unsaved one. The shell stays as it is. */
   async useSession(session: Session | undefined): Promise<void> {
+    checkSession(session, this.tools.workspace);
     const { model, sampling } = this.conversation;
     await this.conversation.close();
     this.#session?.close();
@@ -245,7 +235,7 @@ export class BashAgent {
     await this.tools.close();
     await this.undo.close();
     this.#session?.close();
-    await Promise.all([this.tools.workspace.close(), this.#closeModel()]);
+    await Promise.all([this.#surroundings.close(), this.#closeModel()]);
   }
 
   /** Changes the current directory, and tells the model, which takes it to be where it last was. */

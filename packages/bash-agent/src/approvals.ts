@@ -48,9 +48,10 @@ export function unattended(warn: (message: string) => void): Approver {
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
     const reads = needed.some((rule) => rule.startsWith("read:"));
-    // The sandbox hides private files, so it is no way to read one.
-    const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
-    warn(`${request.tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
+    // The sandbox hides private files, so it is no way to read one. Nor is there one on another machine.
+    const flags = reads || request.target ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
+    const where = request.target ? ` on ${request.target}` : "";
+    warn(`${request.tool} was denied${where}, as there is nobody to ask. To allow it, pass ${flags}.`);
     const advice = reads
       ? "It reads something private, and nobody is here to approve that. Do not try to read it another way: go on " +
         "without it, and say in your answer what you could not read."

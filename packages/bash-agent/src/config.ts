@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Environment, homeFolder, SessionStore } from "@gaia/core";
+import { type Environment, homeFolder } from "@gaia/core";
 import type { Acting } from "./profiles/families.ts";
 
 /** The settings that all three apps share. */
@@ -69,11 +69,6 @@ export function loadConfig(env: Environment = process.env): Config {
     streaming: flag("GAIA_STREAMING") ?? false,
     dataFolder: join(homeFolder({ env }), ".gaia"),
   };
-}
-
-/** Where the apps keep their sessions, beside those of the C++ agent. */
-export function sessionStore({ dataFolder }: Config): SessionStore {
-  return new SessionStore(join(dataFolder, "sessions"));
 }
 
 function parseFlag(text: string): boolean | undefined {

@@ -21,18 +21,35 @@ export async function* checkSetup(
   config: Config,
   options: Omit<WorkspaceOptions, "sandbox"> = {},
 ): AsyncIterable<Check> {
-  const model = createModel(config);
+  const here = options.target ? { env: options.env } : options;
   // All of this runs unasked, so none of it may be the project's own.
-  const { env } = await installedPrograms(await openWorkspace(options));
-  const workspace = await openWorkspace({ ...options, env });
+  const { env } = await installedPrograms(await openWorkspace(here));
+  const host = await openWorkspace({ ...here, env });
+  const model = createModel(config);
+  let workspace: Workspace | undefined;
   try {
+    workspace = options.target ? yield* checkTarget(options) : host;
     yield* checkModel(model, config);
-    yield* checkShell(workspace);
-    yield await checkProgram(workspace, "ShellCheck", "shellcheck", "scripts get only a syntax check");
-    yield await checkProgram(workspace, "git", "git", "the git tools and undo do not work");
-    yield await checkBubblewrap(workspace);
+    if (workspace) yield* checkShell(workspace);
+    yield await checkProgram(host, "ShellCheck", "shellcheck", "scripts get only a syntax check");
+    if (workspace) yield await checkProgram(workspace, "git", "git", "the git tools and undo do not work");
+    yield await checkBubblewrap(host);
   } finally {
-    await Promise.all([model.close?.(), workspace.close()]);
+    await Promise.all([model.close?.(), host.close(), workspace?.close()]);
+  }
+}
+
+/** Gives the target's workspace, if it can be reached. */
+async function* checkTarget(options: WorkspaceOptions): AsyncGenerator<Check, Workspace | undefined> {
+  const name = "Target";
+  try {
+    const workspace = await openWorkspace(options);
+    yield { name, status: "ok", detail: `${workspace.target}, as ${workspace.system.user} in ${workspace.root}` };
+    return workspace;
+  } catch (error) {
+    if (!(error instanceof Error) || error.name !== "RemoteError") throw error;
+    yield { name, status: "failed", detail: "not usable", fix: error.message };
+    return undefined;
   }
 }
 
@@ -84,7 +101,12 @@ async function* checkShell(workspace: Workspace): AsyncIterable<Check> {
     const version = String(shell.data.stdout ?? "").trim();
     yield /^\d/.test(version)
       ? { name: "Shell", status: "ok", detail: `bash ${version}` }
-      : { name: "Shell", status: "failed", detail: shell.ok ? "it is not bash" : shell.text, fix: installHint("bash") };
+      : {
+          name: "Shell",
+          status: "failed",
+          detail: shell.ok ? "it is not bash" : shell.text,
+          fix: installHint(workspace, "bash"),
+        };
     const path = `${await workspace.scratch()}/probe/probe.bats`;
     await workspace.write(path, Buffer.from('@test "probe" {\n  [ -n "$BATS_VERSION" ]\n}\n'));
     const bats = await call("script_test", { path, timeout_ms: PROBE_TIMEOUT_MS });
@@ -110,7 +132,7 @@ async function checkProgram(workspace: Workspace, name: string, program: string,
     name,
     status: "warning",
     detail: `${run ? `${path} does not run` : "not installed"}, so ${loss}`,
-    fix: installHint(program),
+    fix: installHint(workspace, program),
   };
 }
 
@@ -131,7 +153,8 @@ async function checkBubblewrap(workspace: Workspace): Promise<Check> {
   }
 }
 
-function installHint(program: string): string {
+function installHint({ target }: Workspace, program: string): string {
+  if (target) return `Install ${program} on ${target}.`;
   if (process.platform === "darwin") return `Run: brew install ${program}`;
   if (process.platform === "win32")
     return program === "shellcheck" ? "Run: winget install koalaman.shellcheck" : "Install Git for Windows.";

@@ -1,12 +1,27 @@
 import { basename, dirname, join } from "node:path";
-import { homeFolder, isCredentialFile, isInside, ReadPolicy, type Workspace } from "@gaia/core";
+import {
+  decodeText,
+  homeFolder,
+  isCredentialFile,
+  isInside,
+  looksBinary,
+  ReadPolicy,
+  readBytes,
+  type ToolResult,
+  toolFailure,
+  type Workspace,
+} from "@gaia/core";
 import { loadSkill, personalSkillFolders, type Skill } from "@gaia/skills";
 import type { WorkspaceOptions } from "./toolbelt.ts";
+
+const MAX_FILE_KIB = 64;
 
 type Fence = NonNullable<WorkspaceOptions["sandbox"]>;
 
 /** The rules under which the files of the user's own skills are read unasked, although they lie in the home folder. */
 export async function skillRules(workspace: Workspace, skills: readonly Skill[]): Promise<string[]> {
+  // The same paths on another machine are not those files.
+  if (workspace.target) return [];
   const places = (await Promise.all(skills.map((skill) => placesOf(workspace, skill)))).flat();
   if (places.length === 0) return [];
   const policy = await ReadPolicy.open(workspace);
@@ -25,6 +40,29 @@ export async function withSkillsShown(fence: Fence, host: Workspace, skills: rea
     hidden.push(...loaded.files.map((file) => join(skill.folder, file)).filter(isCredentialFile));
   }
   return { ...fence, readable, hidden };
+}
+
+/** One of the `files` of a skill on this machine, for a model whose tools are on another. */
+export async function readPersonalFile(
+  host: Workspace,
+  skill: Skill,
+  files: readonly string[],
+  file: string,
+): Promise<ToolResult> {
+  const listed = file.replace(/^\.\//, "");
+  if (!files.includes(listed)) return toolFailure(`The skill ${skill.name} has no file ${JSON.stringify(file)}.`);
+  const path = join(skill.folder, listed);
+  if ((await (await ReadPolicy.open(host)).restriction(path))?.credentials)
+    return toolFailure(`${listed} is not shown, as it can hold credentials.`);
+  const { bytes, whole } = await readBytes(host, path, MAX_FILE_KIB * 1024);
+  if (!whole || looksBinary(bytes)) return toolFailure(`${listed} is not a text file of up to ${MAX_FILE_KIB} KiB.`);
+  const text = decodeText(bytes);
+  return {
+    ok: true,
+    data: { name: skill.name, file: listed, content: text },
+    text,
+    summary: `${skill.name}: ${listed}`,
+  };
 }
 
 /** Where the files of one of the user's own skills lie. Dotfile managers link either its folder or each file. */

@@ -12,15 +12,17 @@ import {
 import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { gitTools } from "@gaia/tools-git";
+import { ConfigError } from "./config.ts";
 import { writeCommitMessage } from "./prompts/commit-message.ts";
+import { type ConnectOptions, openTarget } from "./target.ts";
 
 /** Keys to our own servers, which no command needs. */
 const OWN_SECRETS = ["GAIA_API_KEY", "LEMONADE_API_KEY"];
 
-export interface WorkspaceOptions {
-  /** Defaults to the process's directory. */
+export interface WorkspaceOptions extends ConnectOptions {
+  /** Defaults to the process's directory. With a `target`, a folder there. */
   root?: string;
-  /** Defaults to the process's environment. */
+  /** Defaults to the process's environment. None of it is sent to a `target`. */
   env?: Environment;
   /** Fences the tools in with bubblewrap, or fails to open. `hidden` and `readable` are as for `openSandbox`. */
   sandbox?: { network: boolean; hidden?: readonly string[]; readable?: readonly string[] };
@@ -43,13 +45,13 @@ export interface ToolbeltOptions {
 }
 
 /** The machine that the tools are to see. The caller closes it. */
-export async function openWorkspace({
-  root = process.cwd(),
-  env = process.env,
-  sandbox,
-  onWarning,
-}: WorkspaceOptions = {}): Promise<Workspace> {
+export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
+  const { env = process.env, sandbox, target, onWarning } = options;
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name)));
+  if (target && sandbox)
+    throw new ConfigError("A target cannot be used with the sandbox, which works on this machine only.");
+  if (target) return openTarget(target, { ...options, env: kept });
+  const { root = process.cwd() } = options;
   if (!sandbox) return new HostWorkspace({ root, env: kept });
   return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept, onWarning });
 }
@@ -76,7 +78,7 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
 
 /** A fence around a test run, where bubblewrap works and there is no fence already. */
 async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
-  if (workspace.confined) return undefined;
+  if (workspace.confined || workspace.target) return undefined;
   const { openSandbox, SandboxError } = await import("@gaia/sandbox");
   return openSandbox({ root: folder, env: workspace.env }).catch((error: unknown) => {
     if (!(error instanceof SandboxError)) throw error;

@@ -26,7 +26,7 @@ export { writeScope } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
 export type { Session } from "./sessions/session-file.ts";
-export { SessionStore, type SessionSummary } from "./sessions/store.ts";
+export { SessionStore, type SessionStoreOptions, type SessionSummary } from "./sessions/store.ts";
 export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
 export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";

@@ -15,7 +15,7 @@ export async function showPreview(
   frontend: Pick<Frontend, "show">,
   signal: AbortSignal,
 ): Promise<boolean> {
-  frontend.show("Previewing on a throw-away copy, with no network...", "info");
+  if (!agent.tools.workspace.target) frontend.show("Previewing on a throw-away copy, with no network...", "info");
   const preview = await agent.preview(command, { signal }).catch((error: unknown) => {
     frontend.show(signal.aborted ? "Cancelled." : describeError(error), signal.aborted ? "info" : "error");
   });
@@ -47,7 +47,8 @@ export async function showPreview(
   return true;
 }
 
-/** The shell command of a call that waits for approval, if it is one. */
-export function previewable({ tool, intent }: ApprovalRequest): string | undefined {
+/** The shell command of a call that waits for approval, if it is one that can be previewed. */
+export function previewable({ tool, intent, target }: ApprovalRequest): string | undefined {
+  if (target) return undefined;
   return tool === "bash_execute" || tool === "bash_background" ? intent.command : undefined;
 }

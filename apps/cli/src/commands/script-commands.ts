@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
 import type { AgentEvent } from "@gaia/core";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
 import type { Command, CommandContext } from "./command.ts";
+import { edit } from "./edit.ts";
 import { scriptArgument } from "./path-argument.ts";
 
 /** The commands that work on the machine and its scripts. */
@@ -57,34 +57,4 @@ async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandCo
     }
   }
   return exitCodeOf(await frontend.follow(watched())) || (lastCallWorked ? EXIT.ok : EXIT.failed);
-}
-
-async function edit(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {
-  const { state, workspace } = agent.tools;
-  const path = state.resolve(await scriptArgument(argument, agent));
-  const windows = process.platform === "win32";
-  const editor = process.env.VISUAL?.trim() || process.env.EDITOR?.trim() || (windows ? "notepad" : "vi");
-  const before = await workspace.stat(path);
-  const exitCode = await frontend.suspend(
-    () =>
-      new Promise<number | null>((resolve, reject) => {
-        // As git does it: the editor is shell text with its arguments, and the path is only ever an argument.
-        const stdio = [process.stdin.isTTY ? "inherit" : "ignore", "inherit", "inherit"] as const;
-        const child = windows
-          ? spawn(`${editor} "${path}"`, { shell: true, stdio: [...stdio] })
-          : spawn("/bin/sh", ["-c", `${editor} "$@"`, "sh", path], { stdio: [...stdio] });
-        child.on("error", reject).on("exit", resolve);
-      }),
-  );
-  const after = await workspace.stat(path);
-  if (after && after.mtimeMs !== before?.mtimeMs) {
-    await scriptArgument(path, agent);
-    agent.conversation.note(`[I edited ${path} myself. Read it again before you change it.]`);
-  }
-  if (exitCode === 127) throw new Error(`The editor ${JSON.stringify(editor)} was not found. Set VISUAL or EDITOR.`);
-  if (exitCode !== 0)
-    throw new Error(
-      `The editor ${JSON.stringify(editor)} ended with ${exitCode === null ? "a signal" : `exit code ${exitCode}`}.`,
-    );
-  return true;
 }

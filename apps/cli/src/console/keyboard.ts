@@ -1,6 +1,6 @@
-import { closeSync, openSync } from "node:fs";
+import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
-import { inBackground } from "../descriptors.ts";
+import { userAtTerminal } from "../descriptors.ts";
 import type { Answers } from "./line-input.ts";
 import { TypedLines } from "./typed-lines.ts";
 
@@ -9,7 +9,7 @@ import { TypedLines } from "./typed-lines.ts";
  * one is open, so that keys meant for the shell or a pager reach it.
  */
 export function borrowKeyboard(): Answers | undefined {
-  if (!process.stderr.isTTY || inBackground() || !(process.stdin.isTTY || hasOwnTerminal())) return undefined;
+  if (!userAtTerminal()) return undefined;
   return {
     interactive: true,
     answer: async (prompt, signal) => {
@@ -24,13 +24,4 @@ export function borrowKeyboard(): Answers | undefined {
       }
     },
   };
-}
-
-function hasOwnTerminal(): boolean {
-  try {
-    closeSync(openSync("/dev/tty", "r"));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -12,13 +12,14 @@ interface Keeper {
 
 /**
  * Saves piped input where the model may read it unasked. It is kept for a week, so that a resumed session still finds
- * it; in a sandbox, which hides our data, or where that cannot be written, for this run.
+ * it; in a sandbox or on another machine, which cannot see our data, or where that cannot be written, for this run.
  */
 export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: string) => void): Promise<string> {
   const { agent } = keeper;
   const { workspace } = agent.tools;
+  const name = `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`;
   const saveIn = async (folder: string): Promise<string> => {
-    const path = join(folder, `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`);
+    const path = join(folder, name);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await removeOld(folder);
     await writeFile(path, input, { mode: 0o600, flag: "wx" }).catch(async (error: unknown) => {
@@ -28,7 +29,7 @@ export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: s
     await allowReading(agent, path);
     return path;
   };
-  if (!workspace.confined) {
+  if (!workspace.confined && !workspace.target) {
     const folder = inputsFolder(keeper);
     try {
       return await saveIn(folder);
@@ -37,7 +38,11 @@ export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: s
     }
   }
   try {
-    return await saveIn(await workspace.scratch());
+    const folder = await workspace.scratch();
+    if (!workspace.target) return await saveIn(folder);
+    await workspace.write(`${folder}/${name}`, input);
+    await allowReading(agent, `${folder}/${name}`);
+    return `${folder}/${name}`;
   } catch (error) {
     throw new Error(
       `The piped input cannot be shown to the model, nor saved in the temporary folder: ${describeError(error)}.`,
@@ -47,6 +52,7 @@ export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: s
 
 /** Lets the model of a resumed session read the input that was piped into that session, and no other. */
 export async function allowEarlierInputs(keeper: Keeper): Promise<void> {
+  if (keeper.agent.tools.workspace.target) return;
   const folder = inputsFolder(keeper);
   for (const name of await readdir(folder).catch(() => [])) {
     if (name.startsWith(namePrefix(keeper.agent))) await allowReading(keeper.agent, join(folder, name));

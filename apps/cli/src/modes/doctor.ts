@@ -1,6 +1,8 @@
 import { checkSetup, optionsFromFlags } from "@gaia/bash-agent";
 import type { Args } from "../args.ts";
+import { abortOnSignal } from "../connect.ts";
 import { Screen } from "../console/screen.ts";
+import { userAtTerminal } from "../descriptors.ts";
 import { EXIT } from "../exit-codes.ts";
 import { visible } from "../text/visible.ts";
 
@@ -10,9 +12,18 @@ export async function doctor(args: Args): Promise<number> {
   const { green, yellow, red } = screen.outStyle;
   const marks = { ok: green("[ok]"), warning: yellow("[--]"), failed: red("[!!]") };
   let exitCode: number = EXIT.ok;
-  screen.status("Checking");
+  const { config, target } = optionsFromFlags(args);
+  // The target is checked first, and until then the terminal is ssh's.
+  const connecting = target && abortOnSignal();
+  if (!target) screen.status("Checking");
   try {
-    for await (const { name, status, detail, fix } of checkSetup(optionsFromFlags(args).config)) {
+    for await (const { name, status, detail, fix } of checkSetup(config, {
+      target,
+      prompt: userAtTerminal(),
+      signal: connecting?.signal,
+    })) {
+      connecting?.release();
+      screen.status("Checking");
       screen.out(
         `${marks[status]} ${name.padEnd(11)} ${visible(detail)}\n${fix ? `${" ".repeat(17)}${visible(fix)}\n` : ""}`,
       );

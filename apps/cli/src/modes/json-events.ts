@@ -24,7 +24,7 @@ export async function jsonEvents(args: Args): Promise<number> {
   const { agent, config } = started;
   frontend.streaming = config.streaming;
   const finish = (code: number): number =>
-    frontend.finish(code, { total: config.maxSteps, session: agent.session?.id });
+    frontend.finish(code, { total: config.maxSteps, session: agent.session?.id, target: agent.tools.workspace.target });
 
   const answerQuery = async (query: string): Promise<number> => {
     if (isCommand(query)) return finish(await handleInput(query, { ...started, frontend, signal }));
@@ -55,6 +55,6 @@ export async function jsonEvents(args: Args): Promise<number> {
     const exitCode = finish(EXIT.failed);
     return shutdown.exitCode ?? exitCode;
   } finally {
-    await agent.close();
+    await started.close();
   }
 }

@@ -60,7 +60,7 @@ export class JsonFrontend implements Frontend {
   }
 
   /** Sends the events that end a query or command, and gives its exit code. */
-  finish(exitCode: number, status: { total: number; session: string | undefined }): number {
+  finish(exitCode: number, status: { total: number; session: string | undefined; target?: string }): number {
     const { text, end, error } = this.#outcome;
     this.#outcome = { text: [] };
     const { steps = 0, toolsUsed = [], denied } = end ?? {};

@@ -1,16 +1,19 @@
 import type { Args } from "../args.ts";
 import { completeInput } from "../commands/complete.ts";
 import { handleInput } from "../commands/dispatch.ts";
+import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
 import { pipedInput } from "../console/line-input.ts";
 import { TypedLines } from "../console/typed-lines.ts";
 import { EXIT } from "../exit-codes.ts";
 import { watchForShutdown } from "../signals.ts";
-import { type Started, startAgent } from "../start-agent.ts";
+import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
+import { visible } from "../text/visible.ts";
 
 /** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
 export async function lineConsole(args: Args): Promise<number> {
+  const remote = await connect(args);
   const frontend = new ConsoleFrontend();
   const keyboard = process.stdin.isTTY
     ? new TypedLines(process.stdin, {
@@ -40,7 +43,7 @@ export async function lineConsole(args: Args): Promise<number> {
   shutdown.signal.addEventListener("abort", () => turn?.abort());
 
   const hooks = consoleHooks(frontend, () => started);
-  const starting = startAgent(args, hooks);
+  const starting = startAgent(args, hooks, remote);
   const started: Started = await starting.catch((error: unknown) => {
     keyboard?.close();
     throw error;
@@ -52,8 +55,9 @@ export async function lineConsole(args: Args): Promise<number> {
       frontend.showConversation(agent.conversation.entries);
       frontend.show("gaia-bash: say what you need, or /help.", "info");
     }
+    const prompt = frontend.screen.style.bold(`${visible(remote?.target ?? "")}> `);
     while (!frontend.exited) {
-      const line = await input.next(frontend.screen.prompt(frontend.screen.style.bold("> ")), shutdown.signal);
+      const line = await input.next(frontend.screen.prompt(prompt), shutdown.signal);
       if (line === undefined) break;
       armed = false;
       turn = new AbortController();
@@ -61,11 +65,11 @@ export async function lineConsole(args: Args): Promise<number> {
       exitCode = Math.max(exitCode, await handleInput(line, { ...started, frontend, signal: turn.signal }));
       turn = undefined;
     }
-    const saved = agent.conversation.entries.length > 0 && agent.session;
-    if (saved && input.interactive) frontend.show(`To go on later: gaia-bash --resume ${saved.id}`, "info");
+    const saved = resumeCommand(agent);
+    if (saved && input.interactive) frontend.show(`To go on later: ${saved}`, "info");
   } finally {
     keyboard?.close();
-    await agent.close();
+    await started.close();
   }
   return shutdown.exitCode ?? (keyboard ? EXIT.ok : exitCode);
 }

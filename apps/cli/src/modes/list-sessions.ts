@@ -1,13 +1,19 @@
-import { loadConfig, sessionStore } from "@gaia/bash-agent";
+import { loadConfig, sessionStore, targetId, workspaceFromFlags } from "@gaia/bash-agent";
+import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
 import { describeSession } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
 
-/** One line a session, starting with its id, newest first. */
-export async function listSessions(): Promise<number> {
-  const store = sessionStore(loadConfig());
+/** One line for each of a machine's sessions, starting with its id, newest first. */
+export async function listSessions(args: Args): Promise<number> {
+  const { target } = workspaceFromFlags(args);
+  const machine = await targetId(target);
+  const store = sessionStore(loadConfig(), machine);
   const sessions = await store.list();
-  if (sessions.length === 0) process.stderr.write(`There are no saved sessions in ${visible(store.folder)}.\n`);
+  if (sessions.length === 0)
+    process.stderr.write(
+      `There are no saved sessions${target ? ` of ${visible(machine)}` : ""} in ${visible(store.folder)}.\n`,
+    );
   process.stdout.write(sessions.map((session) => `${visible(describeSession(session))}\n`).join(""));
   return EXIT.ok;
 }

@@ -53,6 +53,6 @@ export async function oneTurn(args: Args, { frontend, hooks: makeHooks, follow }
     return EXIT.failed;
   } finally {
     activity.stop();
-    await started.agent.close();
+    await started.close();
   }
 }

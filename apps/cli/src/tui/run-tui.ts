@@ -1,11 +1,11 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isInside } from "@gaia/core";
+import { homeFolder, isInside } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { previewable, showPreview } from "../commands/preview.ts";
 import { watchForShutdown } from "../signals.ts";
-import { type Hooks, type Started, startAgent } from "../start-agent.ts";
+import { type Hooks, resumeCommand, type Started, startAgent } from "../start-agent.ts";
 import { describeDenial, describeDownload } from "../text/describe.ts";
 import { visible } from "../text/visible.ts";
 import { Controller } from "./controller.ts";
@@ -29,6 +29,7 @@ export async function runTui(args: Args): Promise<number> {
   );
   const { agent, config } = started;
   try {
+    view.status.target = agent.tools.workspace.target;
     view.recorder.replay(agent.conversation.entries);
     if (debugFile) frontend.show(`The debug log is ${debugFile}`, "info");
     const controller = new Controller(
@@ -47,7 +48,7 @@ export async function runTui(args: Args): Promise<number> {
     frontend.terminal = terminal;
     frontend.beforeDraw = () => {
       view.status.model = agent.conversation.model.id;
-      view.status.folder = shortFolder(agent.tools.state.cwd);
+      view.status.folder = shortFolder(agent.tools.state.cwd, homeFolder(agent.tools.workspace));
     };
     // While an editor has the terminal, its ctrl-c reaches us too.
     const shutdown = watchForShutdown(() => terminal.lent);
@@ -60,10 +61,10 @@ export async function runTui(args: Args): Promise<number> {
   } finally {
     frontend.terminal?.close();
     for (const denial of frontend.denied) process.stderr.write(`Error: ${visible(describeDenial(denial))}\n`);
-    const saved = agent.conversation.entries.length > 0 && agent.session;
-    if (saved) process.stderr.write(`To go on later: gaia-bash --resume ${visible(saved.id)}\n`);
+    const saved = resumeCommand(agent);
+    if (saved) process.stderr.write(`To go on later: ${visible(saved)}\n`);
     if (debugFile) process.stderr.write(`The debug log is ${visible(debugFile)}\n`);
-    await agent.close();
+    await started.close();
   }
 }
 
@@ -87,7 +88,6 @@ function hooks(frontend: TuiFrontend, started: () => Started, debugFile: string 
   };
 }
 
-function shortFolder(path: string): string {
-  const home = homedir();
+function shortFolder(path: string, home: string): string {
   return home.length > 1 && isInside(home, path) ? `~${path.slice(home.length)}` : path;
 }

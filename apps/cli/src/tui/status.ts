@@ -18,6 +18,8 @@ export interface Wait {
 export class Status {
   model = "";
   folder = "";
+  /** Names the machine, if it is not this one. */
+  target: string | undefined;
   /** The last turn failed, or the model cannot be reached. */
   trouble = false;
   wait: Wait | undefined;
@@ -115,11 +117,13 @@ export class Status {
       ),
       cells(speed ? ` · ${speed.toFixed(speed < 10 ? 1 : 0)} tok/s` : "", MUTED),
     ].flat();
+    // It comes first, since a narrow window loses the end of the bar.
+    const target = cells(this.target ? `${oneLine(this.target, 100)} · ` : "", { ...CAUTION, bold: true });
     const model = clip(
       cells(oneLine(this.model, 100), PLAIN),
-      Math.max(10, width - mark.length - 1 - widthOf(figures)),
+      Math.max(10, width - mark.length - 1 - widthOf(target) - widthOf(figures)),
     );
-    const left = [...cells(`${mark} `, { ...style, bold: true }), ...model, ...figures];
+    const left = [...cells(`${mark} `, { ...style, bold: true }), ...target, ...model, ...figures];
     const folder = cells(this.folder, MUTED);
     const gap = width - widthOf(left) - widthOf(folder);
     return gap >= 2 ? [...left, ...repeat(" ", gap), ...folder] : clip(left, width);

@@ -8,6 +8,7 @@ const PROBE_TIMEOUT_MS = 2000;
 const health = z.object({
   status: z.literal("ok").describe("This server is up, and its tools work without a model."),
   model: z.string().optional().describe("Left out, like model_error, for a caller who may not use the server."),
+  target: z.string().optional().describe("The machine that the tools work on, if not this one. Left out like model."),
   tools: z.int(),
   port: z.int(),
   model_reachable: z.boolean().describe("Whether the model's server answers. Nothing is loaded to find out."),
@@ -37,7 +38,7 @@ export function infoRoutes({ model, tools, port }: Services): Route[] {
           port: port(),
           model_reachable: problem === undefined,
           // These can name the owner's files and servers.
-          ...(c.get("admitted") && { model: model.id, model_error: problem }),
+          ...(c.get("admitted") && { model: model.id, target: tools.workspace.target, model_error: problem }),
         };
       },
     ),

@@ -2,6 +2,7 @@ import { homeFolder } from "@gaia/core";
 import { checkScriptText, type Diagnostic, inspectCommand } from "@gaia/tools-bash";
 import { extensionsIn } from "../requests/intent.ts";
 import type { Task } from "../requests/task.ts";
+import { notInstalled } from "./command.ts";
 import { NEEDS_THE_MACHINE } from "./programs.ts";
 import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
 import { isMadeUp } from "./trial.ts";
@@ -9,6 +10,9 @@ import { parametersOf } from "./usage.ts";
 
 const ALWAYS_THERE =
   /^\/(dev\/(null|stdin|stdout|stderr|u?random|zero|fd)|tmp|usr\/bin|bin|proc|etc\/(passwd|group|os-release))(\/|$)/;
+
+/** A trial has these too, but as this machine has them. */
+const OF_THIS_MACHINE = /^\/(proc|etc)(\/|$)/;
 
 const MENTIONS_AMOUNT =
   /\d|\b(number|given|argument|takes|days|size|limit|threshold|many|top|last|first|than|over|column|old|\w+est)\b/i;
@@ -19,6 +23,8 @@ export interface CheckedScript extends ScriptTrial {
   /** Whether ShellCheck saw it, and not only a syntax check. */
   linted: boolean;
   findings: readonly Diagnostic[];
+  /** The machine that it is for, if that is not the one on which it was tried. */
+  target?: string;
 }
 
 export interface ScriptCheck {
@@ -37,7 +43,7 @@ export async function checkScript(
   const { workspace, state } = task.turn.tools;
   const lint = await checkScriptText(workspace, script, { name, fix, signal: task.turn.signal });
   const findings = lint.diagnostics.filter(({ code }) => code !== "SC1091");
-  const checked = { code: lint.text, linted: lint.checker === "shellcheck", findings };
+  const checked = { code: lint.text, linted: lint.checker === "shellcheck", findings, target: workspace.target };
   const verdict = (grade: CheckedScript["grade"], problem: string): CheckedScript => ({
     ...checked,
     grade,
@@ -52,9 +58,13 @@ export async function checkScript(
     errors.find(({ message }) => !/^Couldn't (parse|find)|^Expected '|The mentioned/.test(message)) ?? errors[0];
   if (error) return verdict("failed", describe(error));
   const { programs, paths } = await inspectCommand(lint.text, { cwd: state.cwd, home: homeFolder(workspace) });
-  const outside = paths.filter((path) => !ALWAYS_THERE.test(path));
+  const outside = paths.filter((path) => !ALWAYS_THERE.test(path) || (workspace.target && OF_THIS_MACHINE.test(path)));
   const madeUp = outside.find(isMadeUp);
   if (madeUp) return verdict("failed", `it uses the made-up path ${madeUp} in place of an argument`);
+
+  // A trial runs on this machine, which may well have what the target lacks.
+  const [absent] = workspace.target ? await notInstalled(workspace, programs) : [];
+  if (absent) return verdict("doubtful", `it runs ${absent}, which is not installed on ${workspace.target}`);
 
   const needed = programs.find((program) => NEEDS_THE_MACHINE.has(program)) ?? outside[0];
   const parameters = parametersOf(lint.text);

@@ -1,11 +1,11 @@
 import { relative } from "node:path";
-import { findProgram, homeFolder, isInside, type ReadRestriction } from "@gaia/core";
+import { findProgram, homeFolder, isInside, type ReadRestriction, type Workspace } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
-import { WORKS_ON_FILES } from "./programs.ts";
+import { BUILTINS, WORKS_ON_FILES } from "./programs.ts";
 import { complaintOf, isMadeUp, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from "./trial.ts";
 
 /** ShellCheck's codes for a variable that nothing sets, and for parsing the output of ls in a loop. */
@@ -13,10 +13,9 @@ const FATAL_WARNINGS = ["SC2154", "SC2045"];
 /** In a trial, other users' files belong to nobody, inodes are new, and links that lead out of the folder are broken. */
 const DIFFERS_IN_TRIAL =
   /\s-(user|group|uid|gid|nouser|nogroup|xtype|readable|writable|links|inum|samefile|follow|type l)\b|\bfind -L|\b(stat|-printf)\b[^|]*%[UuGgi]|\b(readlink|realpath)\b/;
+const DEVICE = /^\/dev\/(null|std)/;
 const NOBODY = 65534;
 const READS_DEEPLY = /\bgrep\b[^|]*\s-\w*[rR]|\s-(exec|size|printf)\b|\b(xargs|du|tar|rg)\b/;
-const BUILTINS =
-  /^(\.|alias|command|eval|exec|export|hash|history|jobs|popd|pushd|source|time|trap|type|ulimit|umask|unset|wait)$/;
 
 /** What can be told of a command without running it. */
 export interface Inspection {
@@ -57,10 +56,9 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
 
   const error = lint.diagnostics.find(({ severity, code }) => severity === "error" || FATAL_WARNINGS.includes(code));
   const others = programs.filter((program) => !WORKS_ON_FILES.has(program));
-  const installed = await Promise.all(
-    others.map(async (name) => name.includes("/") || BUILTINS.test(name) || findProgram(workspace, name)),
-  );
-  const missing = others.find((name, index) => !installed[index] && !words.includes(name));
+  // A trial finds out whether a file tool is installed, but only on this machine.
+  const absent = await notInstalled(workspace, workspace.target ? programs : others);
+  const missing = absent.find((name) => !words.includes(name));
   const madeUp = paths.find(isMadeUp);
   const flaw =
     error?.message.replace(/\.$/, "") ??
@@ -69,7 +67,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
     (programs.length === 0 && !opaque && !code.includes(">") ? "it runs nothing" : undefined);
 
   // A link may lead out of the folder, to where a trial sees nothing.
-  const touched = [...paths.filter((path) => !/^\/dev\/(null|std)/.test(path)), ...named.map(({ path }) => path)];
+  const touched = [...paths.filter((path) => !DEVICE.test(path)), ...named.map(({ path }) => path)];
   const real = await Promise.all([state.cwd, ...touched].map((path) => workspace.realPath(path).catch(() => path)));
   const outside = real.filter((path) => !isInside(workspace.root, path));
   // A trial has another home, host and environment than the user's shell.
@@ -83,11 +81,22 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
     others.length === 0 &&
     !usesEnvironment &&
     !DIFFERS_IN_TRIAL.test(code) &&
+    absent.length === 0 &&
+    // The copy of another machine's folder lies elsewhere, so only relative paths lead into it.
+    !(workspace.target && paths.some((path) => !DEVICE.test(path))) &&
     outside.every((path) => trials.shows(path)) &&
     obstacles.every(({ path }) => !trials.shows(path));
   const syntaxError = error?.code.startsWith("SC1") || (error && lint.checker !== "shellcheck") ? flaw : undefined;
   const [staysInside, secret] = [outside.length === 0, obstacles.some(({ credentials }) => credentials)];
   return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside, secret };
+}
+
+/** Those of the programs that the workspace's PATH lacks. */
+export async function notInstalled(workspace: Workspace, programs: readonly string[]): Promise<string[]> {
+  const found = await Promise.all(
+    programs.map(async (name) => name.includes("/") || BUILTINS.has(name) || findProgram(workspace, name)),
+  );
+  return programs.filter((_, index) => !found[index]);
 }
 
 /** What the reading policy has against the files that a command names. */

@@ -8,6 +8,12 @@ export const WORKS_ON_FILES: ReadonlySet<string> = names(`
   realpath rename return rev rg rm rmdir sed seq set sh sha1sum sha256sum sha512sum shift shopt sort split stat strings tac
   tail tar tee test touch tr tree true truncate uniq unxz unzip wc xargs xxd xz xzcat zcat zgrep zip zstd`);
 
+/** What bash itself provides. */
+export const BUILTINS: ReadonlySet<string> = names(`
+  . : [ [[ alias bg bind break builtin caller cd command compgen complete continue declare dirs disown echo enable eval exec
+  exit export false fg getopts hash help history jobs kill let local mapfile popd printf pushd pwd read readarray readonly
+  return set shift shopt source test time times trap true type typeset ulimit umask unalias unset wait`);
+
 /** Programs that need a network, a service, a repository or rights, none of which a trial has. */
 export const NEEDS_THE_MACHINE: ReadonlySet<string> = names(`
   apk apt apt-get aws brew chown crontab curl dig dnf doas docker gcloud git helm host inotifywait ip iptables journalctl

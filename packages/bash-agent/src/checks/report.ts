@@ -6,7 +6,7 @@ import type { CheckedScript } from "./check-script.ts";
 const MAX_OUTPUT_LINES = 8;
 
 /** What was checked and what came of it, in sentences. It claims no more than was seen. */
-export function describeChecks({ grade, problem, linted, findings, call, run }: CheckedScript): string {
+export function describeChecks({ grade, problem, linted, findings, call, run, target }: CheckedScript): string {
   const lint = !linted
     ? "ShellCheck is not installed, so only its syntax was checked."
     : findings.length === 0
@@ -17,7 +17,8 @@ export function describeChecks({ grade, problem, linted, findings, call, run }: 
   if (grade === "doubtful") return `${lint} It is unchecked: ${call ? `it was tried ${where}, but ` : ""}${problem}.`;
   if (grade !== "passed") return call ? `It failed when tried ${where}: ${problem}.` : `It failed: ${problem}.`;
   const changes = describeChanges(run?.changes ?? []);
-  return `${lint} It ran without errors in a sandbox, ${where}, and ${changes || "changed no file"}.`;
+  const here = target ? ` on this machine (not on ${target})` : "";
+  return `${lint} It ran without errors in a sandbox${here}, ${where}, and ${changes || "changed no file"}.`;
 }
 
 /** The start of what a script printed in its trial, for the user to judge. Empty if there is nothing. */

@@ -1,9 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { callAside } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
+import { copyFolder } from "./copy-folder.ts";
 import { behaviour, judgeRun, toolError } from "./judge-run.ts";
 import { type Sample, writeSample } from "./sample.ts";
 import { showTrial, TRIAL_TIMEOUT_MS, trialsOf, type Verdict } from "./trial.ts";
@@ -71,8 +72,18 @@ export class ScriptTrials {
   }
 
   async #newSample(space: " " | "_"): Promise<Sample> {
-    this.#folder ??= this.#task.turn.tools.workspace.scratch().then((scratch) => mkdtemp(join(scratch, "samples-")));
+    this.#folder ??= this.#task.setup.host.scratch().then((scratch) => mkdtemp(join(scratch, "samples-")));
     return writeSample(this.#task, await mkdtemp(join(await this.#folder, "s")), space);
+  }
+
+  /** The sample where the agent's shell can reach it, or why that failed. */
+  async #inWorkspace(sample: Sample): Promise<Sample | string> {
+    const { turn, setup } = this.#task;
+    const { workspace } = turn.tools;
+    if (!workspace.target) return sample;
+    const copy = join(await workspace.scratch(), `samples-${basename(sample.root)}`);
+    const copying = { from: setup.host, root: sample.root, to: workspace.unconfined, copy, signal: turn.signal };
+    return (await copyFolder(copying)) ?? { ...sample, root: copy };
   }
 
   #open(space: " " | "_"): Promise<SampleTrials> {
@@ -98,7 +109,8 @@ export class ScriptTrials {
       outcome: "",
     } as const;
     if (this.#declined) return untried;
-    const sample = await this.#newSample(" ");
+    const sample = await this.#inWorkspace(await this.#newSample(" "));
+    if (typeof sample === "string") return { ...untried, problem: `its sample files are not on the target: ${sample}` };
     const args = sample.argumentsFor(parameters);
     const command = `(cd ${shellWord(sample.root)} && ${inputFor(this.#task.words)}${commandFor(name, script, args)})`;
     const call = { command, timeout_ms: TRIAL_TIMEOUT_MS };

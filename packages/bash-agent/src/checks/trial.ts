@@ -15,19 +15,19 @@ export interface Verdict {
   outcome: string;
 }
 
-/** Throw-away copies of a folder with no network and no secrets, or the reason why this machine has none. */
+/** Throw-away copies of a folder on this machine, with no network and no secrets, or the reason why there are none. */
 export async function trialsOf(
   { turn, setup }: Task,
   root: string,
-  readable: readonly string[] = [],
+  { readable = [], hidden: extra = [] }: { readable?: readonly string[]; hidden?: readonly string[] } = {},
 ): Promise<Trials | string> {
   const { openTrials, SandboxError } = await import("@gaia/sandbox");
   const isWorkingFolder = root === turn.tools.workspace.root;
   const obstacle = isWorkingFolder && (await setup.reading.obstacle(root));
   if (obstacle) return `Nothing is tried in this folder, as ${obstacle.reason}.`;
   const personal = isWorkingFolder ? await setup.reading.closedEntries(root) : [];
-  const hidden = [...(setup.fence.hidden ?? []), ...personal];
-  const { env } = await installedPrograms(turn.tools.workspace);
+  const hidden = [...(setup.fence.hidden ?? []), ...personal, ...extra];
+  const { env } = await installedPrograms(setup.host);
   const permitted = (scope: Scope): Promise<boolean> => setup.reading.permitted(scope);
   const options = { root, env, hidden, readable, permitted, signal: turn.signal };
   return openTrials(options).catch((error: unknown) => {

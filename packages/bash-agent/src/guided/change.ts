@@ -3,9 +3,10 @@ import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gai
 import type { Trials } from "@gaia/sandbox";
 import { describeChanges, unrequestedChange } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
+import { withFolderTrials } from "../checks/folder-trials.ts";
 import { blindOverwrite } from "../checks/overwrites.ts";
 import { WORKS_ON_FILES } from "../checks/programs.ts";
-import { complaintOf, showTrial, trialsOf, type Verdict } from "../checks/trial.ts";
+import { complaintOf, showTrial, type Verdict } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
 import { asksFor, extensionsIn, wantedIn } from "../requests/intent.ts";
 import { refersBack } from "../requests/kind.ts";
@@ -29,9 +30,12 @@ interface Change extends Draft {
 }
 
 /** Finds a command that does what was asked and no more, on throw-away copies, and then runs it for real. */
-export async function change(task: Task): Promise<Answer> {
+export function change(task: Task): Promise<Answer> {
+  return withFolderTrials(task, (trials) => findAndRun(task, trials));
+}
+
+async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> {
   const { turn, setup, words, named, piped } = task;
-  const trials = await trialsOf(task, turn.tools.workspace.root);
   // Beside a folder, a file is most often named as an exception.
   const folders = named.filter(({ kind }) => kind === "directory");
   const idioms = findIdioms(wantedIn(words), {

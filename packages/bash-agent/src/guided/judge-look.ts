@@ -2,8 +2,9 @@ import { callAside, isCredentialFile, plainText, TurnError } from "@gaia/core";
 import type { Trials } from "@gaia/sandbox";
 import { describeChanges } from "../checks/changes.ts";
 import { errorOf, inspectDraft, showsKey, tryCommand } from "../checks/command.ts";
-import { mayChangeSomething } from "../checks/programs.ts";
-import { showTrial, type Verdict } from "../checks/trial.ts";
+import { judgeByRules } from "../checks/harmless.ts";
+import { mayChangeSomething, WORKS_ON_FILES } from "../checks/programs.ts";
+import { showTrial, TRIAL_TIMEOUT_MS, type Verdict } from "../checks/trial.ts";
 import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import type { Draft } from "./drafts.ts";
@@ -31,15 +32,30 @@ export interface Look extends Draft {
   secret?: boolean;
 }
 
+interface Output {
+  stdout: string;
+  stderr: string;
+  truncated: boolean;
+}
+
 export interface LookOptions {
   trials: Trials | string;
   cwd: string;
   /** A value in the file that the question selects rows by. */
   value: string | undefined;
+  /** An earlier draft has passed, so on another machine this one is not worth a question to the user. */
+  answered: boolean;
 }
 
-/** Runs a drafted command in a trial or, where that would show something else than the machine, for real with approval. */
-export async function judgeLook(task: Task, draft: string, { trials, cwd, value }: LookOptions): Promise<Look> {
+/**
+ * Runs a drafted command in a trial or, where that would show something else than the machine, for real with approval.
+ * Another machine has no trials. There a harmless use of plain file tools runs unasked in place of one.
+ */
+export async function judgeLook(
+  task: Task,
+  draft: string,
+  { trials, cwd, value, answered }: LookOptions,
+): Promise<Look> {
   const { turn, words } = task;
   const uncut = (WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "")).replace(CUT_TABLE, "");
   const inspection = await inspectDraft(task, uncut, trials);
@@ -76,21 +92,36 @@ export async function judgeLook(task: Task, draft: string, { trials, cwd, value 
   const change = warnings[0] ?? (opaque ? "what it runs cannot be told" : mayChangeSomething(code, programs));
   if (change) return rejected("harmful", `a question must change nothing, but ${change.replace(/\.$/, "")}`);
   const command = cwd === turn.tools.state.cwd ? code : `(cd ${shellWord(cwd)} && ${code}\n)`;
+  const rules = turn.tools.workspace.target ? await judgeByRules(task, command) : undefined;
+  secret ||= rules?.secret === true;
+  const unasked = rules?.harmless && !secret && programs.every((program) => WORKS_ON_FILES.has(program));
+  if (unasked) {
+    const call = { command, timeout_ms: TRIAL_TIMEOUT_MS };
+    const { ok, data } = await callAside(turn, "bash_execute", call, { approved: true });
+    if (!ok) throw new TurnError("tool_failed", String(data.error));
+    const run = outputOf(data);
+    if (!data.timed_out) return { ...(await judgeOutput(task, code, run, value)), secret: showsKey(run.stdout) };
+  }
+  if (rules && answered) return rejected("untried", "it needs approval");
   const { ok, data } = await callAside(turn, "bash_execute", { command });
   if (data.code === "denied") throw new TurnError("denied", `There is no answer, as \`${code}\` was not approved.`);
   if (!ok) throw new TurnError("tool_failed", String(data.error));
   if (data.timed_out) return rejected("failed", "it did not end in time");
-  const run = { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
+  const run = outputOf(data);
   const real = await judgeOutput(task, code, run, value);
   // Each further draft would cost the user another approval.
   return { ...real, secret: secret || showsKey(run.stdout), final: real.grade !== "failed" };
+}
+
+function outputOf(data: Record<string, unknown>): Output {
+  return { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
 }
 
 /** Whether an output has the form of an answer to the question. */
 async function judgeOutput(
   task: Task,
   code: string,
-  { stdout, stderr, truncated }: { stdout: string; stderr: string; truncated: boolean },
+  { stdout, stderr, truncated }: Output,
   value: string | undefined,
 ): Promise<Look> {
   const { words } = task;

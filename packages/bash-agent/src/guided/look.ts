@@ -1,6 +1,6 @@
-import { mkdtemp, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type Answer, askAside, clipMiddle, isInside, TurnError } from "@gaia/core";
+import { type Answer, askAside, clipMiddle, isInside, ReadPolicy, TurnError } from "@gaia/core";
 import { trialsOf } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
 import type { Task } from "../requests/task.ts";
@@ -32,19 +32,20 @@ export async function look(given: Task): Promise<Answer> {
     piped === undefined || namesFile ? await inFolder(given) : await inPipedInput(given, piped);
   const { named } = task;
   const files = named.filter(({ kind }) => kind === "file");
-  const trials = await trialsOf(
-    task,
-    root,
-    files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path),
-  );
+  const readable = files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path);
+  // A copy could be stale or incomplete, and this machine's tools may differ, so the target itself answers.
+  const trials = turn.tools.workspace.target ?? (await trialsOf(task, root, { readable }));
   const value = files[0] && (await previewFile(task, files[0])).value;
   const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value });
   const request = [...facts, idioms && `Idioms:\n${idioms}`, `${ASK_TO_LOOK} ${words}`].filter(Boolean).join("\n");
 
   const prompt = { what: "a command", examples: LOOK_EXAMPLES, request, maxTokens: 100 };
-  const { best, agreeing, contested, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, (code) =>
-    judgeLook(task, code, { trials, cwd, value }),
-  );
+  let answered = false;
+  const { best, agreeing, contested, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
+    const draft = await judgeLook(task, code, { trials, cwd, value, answered });
+    answered ||= draft.grade === "passed";
+    return draft;
+  });
   if (best.grade === "failed" || best.grade === "harmful") {
     throw new TurnError(
       "check_failed",
@@ -85,9 +86,12 @@ async function inFolder(task: Task): Promise<Place> {
 /** Piped input becomes a file, so that it is counted by a program and not by the model. */
 async function inPipedInput(task: Task, piped: string): Promise<Place> {
   const { workspace } = task.turn.tools;
-  const root = await mkdtemp(join(await workspace.scratch(), "input-"));
+  const root = join(await workspace.scratch(), `input-${randomUUID().slice(0, 8)}`);
   const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
-  await writeFile(file.path, piped);
+  await workspace.write(file.path, Buffer.from(piped));
+  // On another machine it is read for real, which takes a rule outside the project.
+  const [rule] = (workspace.target && (await (await ReadPolicy.open(workspace)).restriction(root))?.scope) || [];
+  if (rule) task.setup.grant(rule);
   const preview = await previewFile(task, file);
   const facts = [task.setup.facts.text, `Files: ${file.name}`, await skillFor(task), preview.text];
   return { task: { ...task, named: [file] }, root, cwd: root, facts };

@@ -1,9 +1,10 @@
-import { release, type, userInfo } from "node:os";
 import { basename } from "node:path";
 import { decodeText, installedPrograms, readBytes, type Workspace } from "@gaia/core";
 
 /** Whose `sed`, `find` and `stat` a machine has. Their options differ. */
 export type Userland = "GNU" | "BSD" | "BusyBox";
+
+const KERNELS: Partial<Record<NodeJS.Platform, string>> = { linux: "Linux", win32: "Windows" };
 
 export interface MachineFacts {
   userland: Userland;
@@ -15,27 +16,20 @@ export interface MachineFacts {
 export async function machineFacts(workspace: Workspace): Promise<MachineFacts> {
   const [system, userland] = await Promise.all([systemName(workspace), userlandOf(workspace)]);
   const fence = workspace.confined ? " Sandboxed: only the working folder is writable." : "";
-  return { userland, text: `System: ${system}, ${userland} tools. User: ${userName(workspace)}.${fence}` };
+  const target = workspace.target ? `Machine: ${workspace.target}, where all commands run and all files are. ` : "";
+  return { userland, text: `${target}System: ${system}, ${userland} tools. User: ${workspace.system.user}.${fence}` };
 }
 
 async function systemName(workspace: Workspace): Promise<string> {
-  if (process.platform === "darwin") return `macOS (Darwin ${release()})`;
+  const { platform, release } = workspace.system;
+  if (platform === "darwin") return `macOS (Darwin ${release})`;
   const file = await readBytes(workspace, "/etc/os-release", 4096).catch(() => undefined);
   const name = file && /^PRETTY_NAME=["']?([^"'\r\n]{1,80})/m.exec(decodeText(file.bytes))?.[1];
-  return name?.replace(/ \(.*\)$/, "") ?? `${type()} ${release()}`;
+  return name?.replace(/ \(.*\)$/, "") ?? `${KERNELS[platform] ?? platform} ${release}`;
 }
 
 async function userlandOf(workspace: Workspace): Promise<Userland> {
-  if (/darwin|bsd/.test(process.platform)) return "BSD";
+  if (/darwin|bsd/.test(workspace.system.platform)) return "BSD";
   const find = await (await installedPrograms(workspace)).find("find");
   return find && basename(await workspace.realPath(find)) === "busybox" ? "BusyBox" : "GNU";
-}
-
-function userName({ env }: Workspace): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user may have no entry in /etc/passwd.
-    return env.USER ?? "unknown";
-  }
 }

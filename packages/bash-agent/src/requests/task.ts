@@ -1,4 +1,4 @@
-import { type Turn, TurnError } from "@gaia/core";
+import { type Turn, TurnError, type Workspace } from "@gaia/core";
 import type { Skill } from "@gaia/skills";
 import type { FolderNotes } from "../prompts/folder-notes.ts";
 import { shellWord } from "../prompts/listing.ts";
@@ -14,6 +14,10 @@ export type Delivery = "file" | "answer" | "code";
 /** What the agent knows beside the request. */
 export interface Setup {
   facts: MachineFacts;
+  /** This machine, where trials run. It is the tools' workspace unless that is another machine. */
+  host: Workspace;
+  /** Adds a rule for this run. */
+  grant(rule: string): void;
   /** The project's AGENTS.md files, and the caller's instructions. */
   notes: string;
   folderNotes: FolderNotes;

@@ -5,6 +5,8 @@ export interface ApprovalRequest {
   tool: string;
   input: Record<string, unknown>;
   intent: Intent;
+  /** Names the machine, if it is not this one. The intent's summary then starts with it. */
+  target?: string;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
   savableRules: string[];
 }

@@ -6,7 +6,7 @@ import { readRuleFile, updateRuleFile } from "./rule-file.ts";
 export interface Rule {
   /** `run:git status`, `exact:<command>`, `write:<path in the project>`, `read:<path>` or `tool:<name>`. */
   rule: string;
-  /** Granted for this run, saved for this project, or a whole tool allowed in every project. */
+  /** Granted for this run, saved for this project, or a whole tool allowed in every project on this machine. */
   source: "run" | "project" | "everywhere";
 }
 
@@ -15,6 +15,8 @@ export interface RuleBookOptions {
   file: string;
   /** The folder that saved rules belong to. */
   project: string;
+  /** The `id` of the workspace that the folder is in. Defaults to `local`. */
+  machine?: string;
   /** Rules that hold for this run only. */
   granted?: readonly string[];
   /** Told when the file cannot be read or written. Its rules then count as absent. */
@@ -36,23 +38,29 @@ export function canBeSaved(rule: string): boolean {
 /** The rules under which `confirm` calls run unasked. The file is read anew for each call, so edits apply at once. */
 export class RuleBook {
   readonly #options: RuleBookOptions;
+  readonly #local: boolean;
+  /** Another machine's projects are saved as `ssh:prod:/app`, which is no path here. */
+  readonly #project: string;
   readonly #granted: Set<string>;
   /** What "always" could not save. It holds for this run, but covers no more than it would have if saved. */
   readonly #unsaved = new Set<string>();
   readonly #warned = new Set<string>();
 
   constructor(options: RuleBookOptions) {
+    const { project, machine = "local" } = options;
     this.#options = options;
+    this.#local = machine === "local";
+    this.#project = this.#local ? project : `${machine}:${project}`;
     this.#granted = new Set(options.granted);
   }
 
   async list(): Promise<Rule[]> {
-    const { file, project } = this.#options;
-    const stored = await readRuleFile(file).catch((error: unknown) => this.#warn(describeError(error)));
+    const stored = await readRuleFile(this.#options.file).catch((error: unknown) => this.#warn(describeError(error)));
+    const wholeTools = this.#local ? stored?.allowed_tools : [];
     return [
       ...[...new Set([...this.#granted, ...this.#unsaved])].map((rule): Rule => ({ rule, source: "run" })),
-      ...(stored?.project_rules[project] ?? []).map((rule): Rule => ({ rule, source: "project" })),
-      ...(stored?.allowed_tools ?? []).map((name): Rule => ({ rule: `tool:${name}`, source: "everywhere" })),
+      ...(stored?.project_rules[this.#project] ?? []).map((rule): Rule => ({ rule, source: "project" })),
+      ...(wholeTools ?? []).map((name): Rule => ({ rule: `tool:${name}`, source: "everywhere" })),
     ];
   }
 
@@ -69,7 +77,7 @@ export class RuleBook {
 
   /** Saves rules for this project. If that fails, they still hold for this run. */
   async save(rules: readonly string[]): Promise<void> {
-    const { file, project } = this.#options;
+    const [file, project] = [this.#options.file, this.#project];
     try {
       await updateRuleFile(file, ({ project_rules }) => {
         project_rules[project] = [...new Set([...(project_rules[project] ?? []), ...rules])];
@@ -82,7 +90,7 @@ export class RuleBook {
 
   /** Takes a rule back. Rejects if the file cannot be changed. */
   async remove({ rule, source }: Rule): Promise<void> {
-    const { file, project } = this.#options;
+    const [file, project] = [this.#options.file, this.#project];
     if (source === "run") {
       this.#granted.delete(rule);
       this.#unsaved.delete(rule);

@@ -11,9 +11,9 @@ const VERSION = 1;
 /** The file that we share with the C++ agent, which knows only `allowed_tools`. Keys that we do not know are kept. */
 export interface RuleFile {
   version: number;
-  /** Tools that may do anything, in every project. */
+  /** Tools that may do anything, in every project on this machine. */
   allowed_tools: string[];
-  /** Rules by the project's folder. */
+  /** Rules by the project's folder, which for another machine follows its id and a colon. */
   project_rules: Record<string, string[]>;
 }
 

@@ -3,17 +3,21 @@ import type { SessionEntry } from "./entries.ts";
 import { SessionError } from "./session-error.ts";
 
 const FORMAT = "gaia-bash-session";
-const VERSION = 1;
+/** Version 2 adds `machine`. Only a session on another machine has it, so that no older release resumes one here. */
+const VERSIONS = { local: 1, remote: 2 } as const;
 
 export interface StoredSession {
   /** The folder in which it was started, if known. */
   folder?: string;
+  /** The `id` of the workspace that it belongs to. Undefined for this machine. */
+  machine?: string;
   entries: SessionEntry[];
   warnings: string[];
 }
 
-export function headerLine(id: string, folder: string | undefined): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, id, created: new Date().toISOString(), folder })}\n`;
+export function headerLine(id: string, folder: string | undefined, machine?: string): string {
+  const version = machine === undefined ? VERSIONS.local : VERSIONS.remote;
+  return `${JSON.stringify({ format: FORMAT, version, id, created: new Date().toISOString(), folder, machine })}\n`;
 }
 
 export function entryLine(entry: SessionEntry): string {
@@ -28,12 +32,17 @@ export function parseSession(path: string, bytes: Buffer): StoredSession & { sou
     const fault = bytes.length === 0 ? "is empty (the disk may have been full)" : "has no session header";
     throw new SessionError("damaged", `${path} ${fault}, so it cannot be opened; it was left as it is.`);
   }
-  if (header.version !== VERSION) {
+  if (header.version !== VERSIONS.local && header.version !== VERSIONS.remote) {
     throw new SessionError("too_new", `${path} has format version ${header.version}; update gaia-bash to open it.`);
   }
 
   const session: StoredSession = { entries: [], warnings: [] };
   if (typeof header.folder === "string") session.folder = header.folder;
+  if (header.version === VERSIONS.remote) {
+    if (typeof header.machine !== "string")
+      throw new SessionError("damaged", `${path} does not name its machine, so it was left as it is.`);
+    session.machine = header.machine;
+  }
   let soundBytes = bytes.length;
   for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;

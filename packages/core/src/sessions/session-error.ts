@@ -1,4 +1,5 @@
-export type SessionErrorCode = "bad_id" | "not_found" | "exists" | "in_use" | "damaged" | "too_new" | "io";
+export type SessionErrorCode =
+  "bad_id" | "not_found" | "exists" | "in_use" | "other_target" | "damaged" | "too_new" | "io";
 
 /** An expected failure of the session store. Its message is one line for the user. */
 export class SessionError extends Error {

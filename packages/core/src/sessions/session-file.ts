@@ -8,6 +8,8 @@ export interface Session extends SessionLog {
   readonly id: string;
   /** The folder in which it was started, if known. */
   readonly folder: string | undefined;
+  /** The `id` of the workspace that it belongs to. Undefined for this machine. */
+  readonly machine?: string;
   /** What was wrong with the file, for the user. */
   readonly warnings: readonly string[];
   /** Lets others open it. A new session in which nothing was said leaves no file. */
@@ -24,6 +26,7 @@ interface Opened extends StoredSession {
 export class SessionFile implements Session {
   readonly id: string;
   readonly folder: string | undefined;
+  readonly machine: string | undefined;
   readonly entries: readonly SessionEntry[];
   readonly warnings: readonly string[];
   readonly #opened: Opened;
@@ -36,6 +39,7 @@ export class SessionFile implements Session {
     this.#opened = opened;
     this.id = opened.id;
     this.folder = opened.folder;
+    this.machine = opened.machine;
     this.entries = opened.entries;
     this.warnings = opened.warnings;
     this.#descriptor = openSync(opened.path, "a");

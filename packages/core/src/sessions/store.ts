@@ -26,14 +26,26 @@ export interface SessionSummary {
   problem?: string;
 }
 
+export interface SessionStoreOptions {
+  /** The `id` of the workspace whose sessions these are. Others are not listed, and are refused. Defaults to `local`. */
+  machine?: string;
+  /** A sentence on how to go on with a session of another machine, for that refusal. */
+  advice?: (machine: string, folder: string | undefined) => string;
+}
+
 type Loaded = StoredSession & { modified: number };
 
 /** A folder of sessions: ours as `<id>.jsonl`, and the C++ agent's as `<id>.json`, which are never rewritten. */
 export class SessionStore {
   readonly folder: string;
+  /** As a session's header has it. */
+  readonly #machine: string | undefined;
+  readonly #advice: SessionStoreOptions["advice"];
 
-  constructor(folder: string) {
+  constructor(folder: string, { machine, advice }: SessionStoreOptions = {}) {
     this.folder = folder;
+    this.#machine = machine === "local" ? undefined : machine;
+    this.#advice = advice;
   }
 
   /** Starts a session, under the given id or one made from the time. */
@@ -44,8 +56,9 @@ export class SessionStore {
       try {
         return await this.#locked(candidate, id === undefined ? 1 : undefined, (path, release) => {
           if (this.#exists(candidate)) throw new SessionError("exists", `The session ${candidate} already exists.`);
-          writeWhole(path, headerLine(candidate, folder));
-          return new SessionFile({ id: candidate, path, release, isNew: true, folder, entries: [], warnings: [] });
+          writeWhole(path, headerLine(candidate, folder, this.#machine));
+          const empty = { folder, machine: this.#machine, entries: [], warnings: [] };
+          return new SessionFile({ id: candidate, path, release, isNew: true, ...empty });
         });
       } catch (error) {
         const taken = error instanceof SessionError && (error.code === "exists" || error.code === "in_use");
@@ -59,11 +72,11 @@ export class SessionStore {
     this.#mustExist(id);
     return this.#locked(id, undefined, async (path, release) => {
       if (!existsSync(path)) {
-        const { entries } = await this.#load(id);
+        const { entries } = this.#own(id, await this.#load(id));
         writeWhole(path, headerLine(id, undefined) + entries.map(entryLine).join(""));
       }
       const bytes = await readRegularFile(path);
-      const { soundBytes, ...stored } = parseSession(path, bytes);
+      const { soundBytes, ...stored } = this.#own(id, parseSession(path, bytes));
       if (soundBytes < bytes.length) truncateSync(path, soundBytes);
       else if (bytes.at(-1) !== 10) appendFileSync(path, "\n");
       return new SessionFile({ id, path, release, isNew: false, ...stored });
@@ -71,10 +84,10 @@ export class SessionStore {
   }
 
   /** A session as it stands, without opening it. */
-  async read(id: string): Promise<SessionSummary & { entries: SessionEntry[] }> {
+  async read(id: string): Promise<SessionSummary & { entries: SessionEntry[]; machine?: string }> {
     this.#mustExist(id);
-    const loaded = await this.#load(id).catch((error: unknown) => this.#rethrow(error));
-    return { ...summarise(id, loaded), entries: loaded.entries };
+    const loaded = this.#own(id, await this.#load(id).catch((error: unknown) => this.#rethrow(error)));
+    return { ...summarise(id, loaded), entries: loaded.entries, machine: loaded.machine };
   }
 
   /** All sessions in which something was said, newest first. A damaged one is listed with its problem. */
@@ -87,6 +100,7 @@ export class SessionStore {
     for (const id of ids) {
       try {
         const loaded = await this.#load(id);
+        if (loaded.machine !== this.#machine) continue;
         if (loaded.entries.length > 0) found.push({ summary: summarise(id, loaded), modified: loaded.modified });
       } catch (error) {
         const file = await stat(this.#newestPath(id)).catch(() => undefined);
@@ -101,6 +115,9 @@ export class SessionStore {
   /** Deletes a session that nobody has open. */
   async delete(id: string): Promise<void> {
     this.#mustExist(id);
+    // A damaged one can be deleted from anywhere, as it is listed everywhere.
+    const loaded = await this.#load(id).catch(() => undefined);
+    if (loaded) this.#own(id, loaded);
     await this.#locked(id, undefined, (path, release) => {
       for (const file of [path, this.#cppPath(id)]) rmSync(file, { force: true });
       release();
@@ -124,6 +141,14 @@ export class SessionStore {
       lock();
       return this.#rethrow(error);
     }
+  }
+
+  #own<Stored extends StoredSession>(id: string, session: Stored): Stored {
+    const { machine, folder } = session;
+    if (machine === this.#machine) return session;
+    const [theirs, ours] = [machine, this.#machine].map((each) => each ?? "this machine");
+    const advice = this.#advice?.(machine ?? "local", folder) ?? "";
+    throw new SessionError("other_target", `The session ${id} belongs to ${theirs}, not to ${ours}. ${advice}`.trim());
   }
 
   async #load(id: string): Promise<Loaded> {

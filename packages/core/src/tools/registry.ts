@@ -159,12 +159,15 @@ export class ToolRegistry {
 
   async #denial({ tool, input, context }: ToolInvocation, plan: ToolPlan): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
-    const intent = await plan.intent();
+    const { target } = this.workspace;
+    const planned = await plan.intent();
+    // In front, where no screen or message cuts it off.
+    const intent = target === undefined ? planned : { ...planned, summary: `[${target}] ${planned.summary}` };
     if (!approve) {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
     }
-    const request = { tool: tool.name, input, intent, savableRules: [] };
+    const request = { tool: tool.name, input, intent, savableRules: [], ...(target && { target }) };
     const decision = await untilAborted(approve(request, context.signal), context.signal);
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";

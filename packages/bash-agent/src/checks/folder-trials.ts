@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { holdsCredentials, ReadPolicy } from "@gaia/core";
+import type { Trials } from "@gaia/sandbox";
+import type { Task } from "../requests/task.ts";
+import { inform } from "../workflows/steps.ts";
+import { copyFolder } from "./copy-folder.ts";
+import { trialsOf } from "./trial.ts";
+
+/**
+ * Does `work` with trials in the working folder, or with the reason why there are none. Another machine's folder is
+ * fetched, less its private files, so that no trial runs there.
+ */
+export async function withFolderTrials<Value>(
+  task: Task,
+  work: (trials: Trials | string) => Promise<Value>,
+): Promise<Value> {
+  const { workspace } = task.turn.tools;
+  if (!workspace.target) return work(await trialsOf(task, workspace.root));
+  const copy = join(await task.setup.host.scratch(), `copy-${randomUUID()}`);
+  try {
+    const trials = await trialsOnCopy(task, copy);
+    if (typeof trials === "string") inform(task.turn, trials);
+    return await work(trials);
+  } finally {
+    await rm(copy, { recursive: true, force: true });
+  }
+}
+
+async function trialsOnCopy(task: Task, copy: string): Promise<Trials | string> {
+  const { turn, setup } = task;
+  const { workspace } = turn.tools;
+  const { root } = workspace;
+  const policy = await ReadPolicy.open(workspace);
+  const withheld: string[] = [];
+  const withholds = async (path: string, content?: Uint8Array): Promise<boolean> => {
+    const secret = content ? holdsCredentials(path, content) : (await policy.restrictionByPath(path)) !== undefined;
+    if (secret) withheld.push(path);
+    return secret;
+  };
+  const problem =
+    (await setup.reading.obstacle(root))?.reason ??
+    (await copyFolder({ from: workspace, root, to: setup.host.unconfined, copy, withholds, signal: turn.signal }));
+  if (problem) return `Nothing is tried on a copy of ${root} first, as ${problem}.`;
+
+  const inCopy = (path: string): string => join(copy, relative(root, path));
+  // Hidden as well as empty, so that a command which needs one is seen to fail.
+  const trials = await trialsOf(task, copy, { hidden: withheld.map(inCopy) });
+  if (typeof trials === "string") return trials;
+  return {
+    run: (command, { cwd = root, ...options }) => trials.run(command, { ...options, cwd: inCopy(cwd) }),
+    // An absolute path means another file here.
+    shows: () => false,
+    get withheld(): readonly string[] {
+      return [...new Set([...withheld, ...trials.withheld.map((path) => join(root, relative(copy, path)))])];
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { isCredentialFile, type Scope, type ToolContext } from "@gaia/core";
+import type { Task } from "../requests/task.ts";
+
+/** What the approval rules make of a command. */
+export interface RuleVerdict {
+  /** The table of harmless uses covers all of it, and the reading policy all that it reads. */
+  harmless: boolean;
+  /** It reads a file that can hold credentials, perhaps by way of a glob or a search. */
+  secret: boolean;
+}
+
+/** Judges a command as its approval would, as if the user had allowed the harmless uses of every program. */
+export async function judgeByRules({ turn, setup }: Task, command: string): Promise<RuleVerdict> {
+  const { workspace, state } = turn.tools;
+  const reads = (scope: Scope): string[] => scope.flatMap((rule) => /^read:(.*)$/s.exec(rule)?.[1] ?? []);
+  const isSecret = (scope: Scope): boolean => reads(scope).some(isCredentialFile);
+  // Only the table puts a `run:` rule into a scope; one that a user must type has another form.
+  const permitted = async (scope: Scope): Promise<boolean> =>
+    scope.some((rule) => rule.startsWith("run:")) ||
+    (reads(scope).length > 0 && !isSecret(scope) && setup.reading.permitted(scope));
+  const { signal } = turn;
+  const context: ToolContext = { workspace, state, signal, textLimit: 0, direct: false, permitted, output: () => {} };
+  const plan = await turn.tools.find("bash_execute")?.plan({ command }, context);
+  const { scopes = [[]], warnings = [] } = plan && "run" in plan ? await plan.intent() : {};
+  const covered = await Promise.all(scopes.map(permitted));
+  return { harmless: warnings.length === 0 && covered.every(Boolean), secret: scopes.some(isSecret) };
+}

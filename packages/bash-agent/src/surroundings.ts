@@ -1,0 +1,55 @@
+import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
+import type { BashAgentOptions } from "./agent-options.ts";
+import { withSkillsShown } from "./personal-skills.ts";
+import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
+import { projectNotes } from "./prompts/project-notes.ts";
+import { Skills } from "./prompts/skills.ts";
+import { checkSession } from "./sessions.ts";
+import { openWorkspace } from "./toolbelt.ts";
+
+/** Where an agent works, and what it knows of the place. */
+export interface Surroundings {
+  workspace: Workspace;
+  /** This machine, where trials run. It is `workspace` itself unless that is another machine. */
+  host: Workspace;
+  project: string;
+  notes: string;
+  skills: Skills;
+  facts: MachineFacts;
+  /** Closes what was opened here, and so not a workspace that was passed in. */
+  close(): Promise<void>;
+}
+
+/** Opens the workspace, and reads the project's notes and the skills. */
+export async function openSurroundings(options: BashAgentOptions): Promise<Surroundings> {
+  const { onWarning: warn = () => {} } = options;
+  const opened: Workspace[] = [];
+  const own = (workspace: Workspace): Workspace => {
+    opened.push(workspace);
+    return workspace;
+  };
+  const close = async (): Promise<void> => void (await Promise.all(opened.map((each) => each.close())));
+  try {
+    let { workspace, sandbox } = options;
+    let found: Skills | undefined;
+    if (!workspace && !options.target) {
+      // Skills are found first, as a sandbox must be told to show the user's own.
+      const unfenced = new HostWorkspace(options);
+      found = await Skills.find(unfenced, warn);
+      sandbox &&= await withSkillsShown(sandbox, unfenced, found.all);
+    }
+    workspace ??= own(await openWorkspace({ ...options, sandbox }));
+    checkSession(options.session, workspace);
+    const host = workspace.target ? own(new HostWorkspace({ env: options.env })) : workspace;
+    const [project, notes, skills, facts] = await Promise.all([
+      findProjectRoot(workspace),
+      projectNotes(workspace, warn),
+      found ?? Skills.find(workspace, warn, workspace.target ? host : undefined),
+      machineFacts(workspace),
+    ]);
+    return { workspace, host, project, notes, skills, facts, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
