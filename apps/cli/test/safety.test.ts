@@ -113,9 +113,10 @@ describe("preview", () => {
 
   it("does not pass off a write that it blocked as harmless", async (context) => {
     needsPrograms(context, "bwrap");
-    const { run, sh } = await machine();
-    sh("echo mine > ~/notes");
-    const { stderr } = await run(["--preview", "rm ~/notes"]);
+    const { run, sh, home, env } = await machine();
+    sh("mkdir ~/bin; echo mine | tee ~/notes > ~/bin/tool");
+    expect((await run(["--preview", "rm -f ~/notes"])).stdout).toContain("A preview hides your home folder");
+    const { stderr } = await run(["--preview", "rm ~/bin/tool"], { env: { PATH: `${home}/bin:${env.PATH}` } });
     expect(stderr).toMatch(/tried to write outside this folder.*real run will not be blocked.*shows nothing of/s);
   });
 

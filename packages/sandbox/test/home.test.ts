@@ -1,3 +1,6 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnvironment, sh, tempFolder } from "@gaia/test-kit";
 import { expect, it } from "vitest";
@@ -65,4 +68,28 @@ it("commits as the user and with their ignore rules, but shows no token of their
   const script = `unset \${!GIT_AUTHOR@}; touch x.log; git add .; git commit -qm first
     git log --format='%an %ae' --name-only; git config --list | grep s3cret; grep -Rs s3cret ~`;
   expect((await bash(script)).stdout).toBe("Zoë work@example.invalid\n\na\n");
+});
+
+it("as the working folder, keeps its dot files and credentials hidden, and gains no start-up file", async () => {
+  const home = tempFolder({ ".zshrc": "s3cret", "other/.env": "s3cret", "notes.txt": "plain\n" });
+  const { bash } = await sandbox({ root: home, env: cleanEnvironment({ HOME: home }), onWarning: () => {} });
+  const { stdout } = await bash("grep -Rsh . ~; echo planted >> .zshrc; echo planted > .bash_profile");
+  expect(stdout).toBe("plain\n");
+  expect([readFileSync(join(home, ".zshrc"), "utf8"), existsSync(join(home, ".bash_profile"))]).toEqual([
+    "s3cret",
+    false,
+  ]);
+});
+
+it("ends a running program that could read a hidden file that the user has replaced", async () => {
+  const home = tempFolder({ ".netrc": "old" });
+  const warnings: string[] = [];
+  const env = cleanEnvironment({ HOME: home });
+  const { workspace } = await sandbox({ root: home, env, onWarning: (message) => warnings.push(message) });
+  const [program = "", ...args] = await workspace.launch(["sh", "-c", "echo ready; sleep 9752"], home);
+  const child = spawn(program, args, { env: workspace.env, detached: true });
+  await once(child.stdout, "data");
+  sh(home, "echo s3cret > new; mv new .netrc");
+  await once(child, "exit");
+  await expect.poll(() => warnings.join()).toContain("a hidden file was added or replaced");
 });
