@@ -41,8 +41,11 @@ describe("ignore rules", () => {
   it("include the user's own file, at its default place or where an included config names it", async () => {
     const belt = await fsBelt({ "a.sh": "", "b.sh": "" });
     belt.sh("mkdir -p .config/git; echo a.sh > .config/git/ignore; echo b.sh > other; git init -q");
-    const workspace = await testWorkspace(belt.root, { ...belt.env, HOME: belt.root });
-    const scripts = async () => (await walkFiles(workspace, belt.root)).files.filter((file) => file.endsWith(".sh"));
+    // A sandbox takes the user's git settings as it opens.
+    const scripts = async () => {
+      const workspace = await testWorkspace(belt.root, { ...belt.env, HOME: belt.root });
+      return (await walkFiles(workspace, belt.root)).files.filter((file) => file.endsWith(".sh"));
+    };
     expect(await scripts()).toEqual(["b.sh"]);
     belt.sh("git config -f .gitconfig include.path more; git config -f more core.excludesFile '~/other'");
     expect(await scripts()).toEqual(["a.sh"]);
