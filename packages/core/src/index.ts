@@ -5,7 +5,7 @@ export { eventStream } from "./agent/event-stream.ts";
 export { type AgentEvent, type Denial, type TurnEnd, TurnError, type TurnErrorCode } from "./agent/events.ts";
 export { type AnswerCheck, type Objection, runLoop } from "./agent/loop.ts";
 export { callAside, callAsModel, showStep } from "./agent/run-calls.ts";
-export type { Answer, Strategy, Turn, Workflow } from "./agent/turn.ts";
+export type { Answer, FinishedCall, Strategy, Turn, Workflow } from "./agent/turn.ts";
 export { isContext } from "./context/surroundings.ts";
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";
@@ -21,7 +21,7 @@ export type { ApprovalRequest, Approver, Decision } from "./permissions/approval
 export { holdsCredentials, isCredentialFile } from "./permissions/credential-files.ts";
 export { planRead } from "./permissions/plan-read.ts";
 export { ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
-export { type Rule, RuleBook, type RuleBookOptions } from "./permissions/rule-book.ts";
+export { canBeSaved, type Rule, RuleBook, type RuleBookOptions, typedOnly } from "./permissions/rule-book.ts";
 export { writeScope } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";

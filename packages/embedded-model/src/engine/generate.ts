@@ -11,6 +11,7 @@ export async function generate(
   request: ChatRequest,
   signal: AbortSignal,
   emit: (event: ModelEvent) => void,
+  onToken?: () => void,
 ): Promise<void> {
   const { model, cache, template, vocabulary } = engine;
   const { dialect } = template;
@@ -28,7 +29,7 @@ export async function generate(
   signal.throwIfAborted();
 
   const reader = new ReplyReader(dialect, { tools: request.tools, stop }, emit);
-  const decode = vocabulary.decoder(dialect.syntax);
+  const decode = vocabulary.decoder(template.syntax);
   let grammar: LlamaGrammarEvaluationState | undefined;
   // A grammar holds from the opening of a call to its end; prose is left free.
   const read = async (piece: string): Promise<void> => {
@@ -47,6 +48,7 @@ export async function generate(
   let firstTokenAt: number | undefined;
   for await (const token of cache.sequence.evaluate(tail, options)) {
     signal.throwIfAborted();
+    onToken?.();
     firstTokenAt ??= performance.now();
     written.push(token);
     await read(decode(token));

@@ -1,0 +1,50 @@
+import type { ChatRequest, ModelEvent } from "@gaia/core";
+import type { Served } from "./backend.ts";
+
+// In stall timeouts, which are minutes by default.
+const FIRST_TOKEN = 5;
+/** For a server that sends nothing while the model writes a tool call. */
+const HELD_CALL = { first: 15, midReply: 2 };
+/** A slow CPU reads about so much of a prompt in one timeout. */
+const PROMPT_TOKENS = 1000;
+const BYTES_PER_TOKEN = 4;
+
+/** How long one reply may stay silent, given what it has sent so far. */
+export class ReplyLimits {
+  readonly #hasTools: boolean;
+  readonly #served: Served;
+  readonly #promptTokens: number;
+  #promptRead = -1;
+  #started = false;
+
+  constructor(request: ChatRequest, served: Served, requestBytes: number) {
+    this.#hasTools = Boolean(request.tools?.length);
+    this.#served = served;
+    this.#promptTokens = Math.min(requestBytes / BYTES_PER_TOKEN, served.contextSize);
+  }
+
+  get started(): boolean {
+    return this.#started;
+  }
+
+  /** Whether an event shows the model at work. Anything that a server could repeat for ever does not. */
+  advances(event: ModelEvent): boolean {
+    if (event.type === "progress") {
+      const before = this.#promptRead;
+      this.#promptRead = Math.max(before, event.done ?? 0);
+      return this.#promptRead > before;
+    }
+    if (!("text" in event) || event.text === "") return false;
+    this.#started = true;
+    return true;
+  }
+
+  /** The silence to allow from now, in stall timeouts. */
+  get timeouts(): number {
+    const { dialect, holdsCalls } = this.#served;
+    // Only llama.cpp is known to send a call while it is being written.
+    if (this.#started) return this.#hasTools && dialect !== "llama.cpp" ? HELD_CALL.midReply : 1;
+    const least = this.#hasTools && holdsCalls ? HELD_CALL.first : FIRST_TOKEN;
+    return Math.max(least, this.#promptTokens / PROMPT_TOKENS);
+  }
+}
