@@ -29,8 +29,8 @@ export interface Link {
   /** Which of the target's transports it goes through. */
   transport: number;
   root: string;
-  /** The helper's own folder. Its `work` is the workspace's scratch folder. */
-  folder: string;
+  /** The path of the bash that runs the helper. */
+  bash: string;
   env: Environment;
   system: SystemInfo;
   /** The helper's pid and the tick at which it started. */
@@ -99,12 +99,12 @@ async function introduce(transport: Transport, options: ConnectOptions): Promise
   const one = (letter: string): string => all(letter)[0] ?? "";
   const variables = all("v").map((entry) => /^([^=]*)=(.*)$/s.exec(entry)?.slice(1) as [string, string]);
   if (previous) {
-    await ask(connection, ["inherit", ...previous.helper, previous.connection.secrets.marker, previous.folder], "/");
+    await ask(connection, ["inherit", ...previous.helper, previous.connection.secrets.marker], "/");
   }
   return {
     connection,
     root: one("r"),
-    folder: one("t"),
+    bash: one("b"),
     env: Object.fromEntries(variables.filter(([name]) => !OWN_VARIABLES.has(name))),
     helper: one("p").split(" "),
     system: {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Argument, commandLine } from "./helper/bash.ts";
 import { helperScript, type Secrets } from "./helper/main.ts";
@@ -36,24 +37,31 @@ export class Connection {
   #heartbeat: NodeJS.Timeout | undefined;
   /** Counted, not timed, so that a laptop's sleep or a ctrl-z is not taken for the target's silence. */
   #unansweredPings = 0;
-  #ended: Error | undefined;
+  #holds = 0;
+  readonly #ending = new AbortController();
 
   constructor(transport: Transport, label: string, silenceMs: number) {
     this.#transport = transport;
     this.#label = label;
     this.#silenceMs = silenceMs;
+    setMaxListeners(0, this.ended);
     transport.onData = (chunk) => this.#receive(chunk);
     transport.write(helperScript(this.secrets));
     void transport.exited.then(({ said }) => this.#drop(said || "it was closed from the other end"));
   }
 
+  /** Aborts with the cause when the connection has dropped or been closed. */
+  get ended(): AbortSignal {
+    return this.#ending.signal;
+  }
+
   get alive(): boolean {
-    return this.#ended === undefined;
+    return !this.ended.aborted;
   }
 
   /** Runs `name ID words…` in a process of its own. Its frames go to the listener until `forget(ID)`. */
   start(name: string, words: readonly Argument[], listener: Listener): number {
-    if (this.#ended) throw this.#ended;
+    this.ended.throwIfAborted();
     const id = ++this.#lastId;
     const request = `${commandLine([name, id, ...words])} &`;
     this.#listeners.set(id, listener);
@@ -65,6 +73,16 @@ export class Connection {
   /** Runs a command that gives no answer and cannot block in the helper itself, and so in order with others. */
   tell(words: readonly Argument[]): void {
     if (this.alive) this.#send(commandLine(words));
+  }
+
+  /** Counts as a request under way until the returned function is called, which must be done once. */
+  hold(): () => void {
+    this.#holds++;
+    this.#watch();
+    return () => {
+      this.#holds--;
+      this.#watch();
+    };
   }
 
   forget(id: number): void {
@@ -105,7 +123,7 @@ export class Connection {
   }
 
   #watch(): void {
-    const busy = [...this.#listeners.values()].some(({ idle }) => !idle);
+    const busy = this.alive && (this.#holds > 0 || [...this.#listeners.values()].some(({ idle }) => !idle));
     if (busy === (this.#heartbeat !== undefined)) return;
     this.#transport.keepAlive(busy);
     clearInterval(this.#heartbeat);
@@ -126,7 +144,7 @@ export class Connection {
   }
 
   #end(error: Error): void {
-    this.#ended = error;
+    this.#ending.abort(error);
     const listeners = [...this.#listeners.values()];
     this.#listeners.clear();
     this.#watch();

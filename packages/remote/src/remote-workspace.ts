@@ -2,6 +2,7 @@ import {
   type Environment,
   HostWorkspace,
   installedPrograms,
+  type Pipes,
   type RestorableFiles,
   type RunOptions,
   type RunResult,
@@ -11,7 +12,9 @@ import {
 } from "@gaia/core";
 import { type ConnectOptions, connect, type Link } from "./connect.ts";
 import { RemoteFiles } from "./remote-files.ts";
+import { RemotePipes } from "./remote-pipes.ts";
 import { runRemotely } from "./remote-run.ts";
+import { ask } from "./requests.ts";
 import type { Target } from "./targets.ts";
 
 const SILENCE_MS = 30_000;
@@ -94,8 +97,15 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
     return runRemotely(connection, argv, { ...options, cwd, env });
   }
 
+  async pipes(): Promise<Pipes> {
+    const { connection, bash } = await this.#links.working();
+    return new RemotePipes(connection, bash);
+  }
+
+  /** Asks each time, since a command or a cleaner may have removed the folder. */
   async scratch(): Promise<string> {
-    return `${(await this.#links.working()).folder}/work`;
+    const [folder = ""] = await ask((await this.#links.working()).connection, ["work_folder"], "the scratch folder");
+    return folder;
   }
 
   close(): Promise<void> {

@@ -20,4 +20,11 @@ export class Splitter {
     this.#held = rest.subarray(rest.length - held);
     if (rest.length > held) yield [rest.subarray(0, rest.length - held), false];
   }
+
+  /** Gives up the bytes that were held back, once the stream has ended. */
+  end(): Buffer {
+    const held = this.#held;
+    this.#held = Buffer.alloc(0);
+    return held;
+  }
 }

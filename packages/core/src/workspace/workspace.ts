@@ -1,4 +1,5 @@
 import type { Files, RestorableFiles } from "./files.ts";
+import type { Pipes } from "./pipes.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 export type StreamName = "stdout" | "stderr";
@@ -65,6 +66,8 @@ export interface Workspace extends Files {
   launch?(argv: readonly string[], cwd: string): Promise<string[]>;
   /** Wraps the wait for a command in a launched shell, for a workspace that checks what commands leave behind. */
   supervise?<Value>(work: () => Promise<Value>, onNote: (note: string) => void): Promise<Value>;
+  /** What another machine has in place of `launch`. It reconnects first, if the connection has dropped. */
+  pipes?(): Promise<Pipes>;
   /** A private folder that lasts until `close`. Only on this machine can `node:fs` reach it too. */
   scratch(): Promise<string>;
   /** Ends what `run` started and removes the scratch folder. */

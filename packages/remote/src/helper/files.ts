@@ -99,7 +99,8 @@ content() {
 }
 contents() {
   local path batch=()
-  [[ -s $scratch/separator ]] || { mkdir -p -m 700 "$scratch"; printf %s "$separator" 1<>"$scratch/separator"; }
+  private "$scratch" || exit
+  [[ -s $scratch/separator ]] || printf %s "$separator" 1<>"$scratch/separator" || exit
   for path in "@{@:2}"; do
     [[ -f $path && ! -L $path ]] || exit
     batch+=("$path" "$scratch/separator")

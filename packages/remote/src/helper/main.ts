@@ -1,11 +1,12 @@
 import { bash } from "./bash.ts";
 import { FILE_FUNCTIONS } from "./files.ts";
+import { PIPE_FUNCTIONS } from "./pipes.ts";
 import { PROCESS_FUNCTIONS } from "./processes.ts";
 
 /** The helper exits with this when the target lacks something. Its last line on stderr says what. */
 export const UNSUITABLE = 78;
 
-const PROGRAMS = "cat chmod chown dd head ln mkdir mkfifo mv readlink rm rmdir sha256sum sleep stat tail touch uname";
+const PROGRAMS = "cat chmod chown dd env head ln mkdir mkfifo mv readlink rm rmdir sha256sum sleep stat tail touch uname";
 
 /** Random words that no file or program on the target can know. They reach it through stdin alone. */
 export interface Secrets {
@@ -17,7 +18,10 @@ export interface Secrets {
   marker: string;
 }
 
-/** Keeps the login's environment for the programs that are run later, and gives the helper a fixed one. */
+/**
+ * Gives the helper a fixed environment, a folder and its lock. A disk with room is preferred, but a full one will do.
+ * The files of shells go to memory where they can, out of the way of a full /tmp and of `rm -rf /tmp/*`.
+ */
 const START = bash`
 refuse() { printf 'gaia-bash: %s\n' "$1" >&2; exit ${UNSUITABLE}; }
 ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 402)) || refuse "its bash is $BASH_VERSION, and 4.2 or later is needed"
@@ -29,14 +33,20 @@ shopt -s dotglob nullglob
 start_folder=$PWD
 cd /
 for name in ${PROGRAMS}; do hash "$name" 2>/dev/null || refuse "it has no $name, so it needs coreutils or BusyBox"; done
-for parent in "@{TMPDIR:-/tmp}" /tmp /dev/shm /var/tmp "@{XDG_RUNTIME_DIR:-/run}" ""; do
-  [[ $parent ]] || break
-  scratch=$parent/gaia-@{marker##*_}
-  [[ $parent == /* ]] && mkdir -m 700 -- "$scratch" || continue
-  printf %s "$separator" >"$scratch/separator" && mkfifo "$scratch/lock" && mkdir -m 700 "$scratch/work" && break
-  rm -rf -- "$scratch"
+env_program=$(type -P env)
+parents=("@{TMPDIR:-/tmp}" /tmp /dev/shm /var/tmp "@{XDG_RUNTIME_DIR:-/run}")
+owned() { [[ -d $1 && -O $1 && ! -L $1 ]]; }
+private() { [[ -d $1 ]] || mkdir -m 700 -- "$1"; owned "$1"; }
+for full_will_do in '' 1; do
+  for parent in "@{parents[@]}"; do
+    scratch=$parent/gaia-@{marker##*_}
+    [[ $parent == /* ]] && mkdir -m 700 -- "$scratch" || continue
+    mkfifo "$scratch/lock" && { printf %s "$separator" >"$scratch/separator" || [[ $full_will_do ]]; } && break 2
+    rm -rf -- "$scratch"
+  done
 done 2>/dev/null
-[[ $parent ]] || refuse "none of TMPDIR, /tmp, /dev/shm, /var/tmp and /run can be written"
+owned "$scratch" || refuse "none of TMPDIR, /tmp, /dev/shm, /var/tmp and /run can be written"
+private_folders=({/dev/shm,"$parent",/tmp,/var/tmp}"/@{scratch##*/}")
 exec 8<>"$scratch/lock" 9>&1 >/dev/null 2>&1
 rm -f -- "$scratch/lock"
 printf x >&8
@@ -47,7 +57,8 @@ printf x >&8
  * while it holds the one byte that waits in the FIFO on descriptor 8. Nothing that can block is done while holding it.
  *
  * Bash cannot read "whatever is there", so `pump` waits for one byte, takes a few more without forking, and leaves the
- * rest to a single read by dd. It stops early if the process in $3 has gone.
+ * rest to a single read by dd. After each frame it runs the command in $3, if any, and stops if that fails. `read -t 0`
+ * is also true at end of file, so no writer that might stay silent may open the input while `pump` reads it.
  */
 const FRAMES = bash`
 send() {
@@ -57,9 +68,9 @@ send() {
   printf x >&8
 }
 pump() {
-  local byte text nul turn
+  local byte text nul bulk turn
   while IFS= read -r -d '' -n 1 byte; do
-    text=$byte nul=
+    text=$byte nul= bulk=
     while [[ $byte ]] && ((@{#text} < 32)) && read -t 0; do
       IFS= read -r -d '' -n 1 byte || { byte=end; break; }
       text+=$byte
@@ -69,13 +80,15 @@ pump() {
     if [[ $nul || @{#text} == 32 ]] && read -t 0; then
       printf "%s %s\n%s$nul" "$1" "$2" "$text"
       dd bs=65536 count=1
+      bulk=1
       printf %s "$terminator"
     else
       printf "%s %s\n%s$nul%s" "$1" "$2" "$text" "$terminator"
     fi >&9 2>/dev/null
     printf x >&8
-    [[ ! @{3-} ]] || kill -0 "$3" 2>/dev/null || return
+    "@{@:3}" || return
   done
+  return 0
 }
 ask() {
   local answer
@@ -98,26 +111,38 @@ hello() {
   [[ -d $folder ]] || { absent "$folder"; [[ -e $folder ]] && cause=ENOTDIR; fail "$cause"; }
   cd -P -- "$folder" || exit
   record "r$PWD"
-  cd -P -- "$scratch" || exit
   local user='\u'
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && user=@{user@P} || user=@{USER-}
-  record "t$PWD" "p$$ $born" "i$EUID" "u$user" "k$(uname -r)" "@{login_environment[@]/#/v}"
+  record "b$BASH" "p$$ $born" "i$EUID" "u$user" "k$(uname -r)" "@{login_environment[@]/#/v}"
   describe "$scratch"
+}
+work_folder() {
+  private "$scratch" && private "$scratch/work" && cd -P -- "$scratch/work" || exit
+  record "$PWD"
+}
+remove_folders() {
+  local parent folder
+  for parent in "@{parents[@]}"; do
+    folder=$parent/gaia-@{1##*_}
+    owned "$folder" || continue
+    discard "$folder"/*
+    rm -rf -- "$folder" || { chmod -R u+rwx -- "$folder"; rm -rf -- "$folder"; }
+  done
 }
 inherit() {
   read_stat "$1" && [[ @{fields[19]} == "$2" ]] && kill -TERM "$1"
   end_family "$3=*" none 0
-  rm -rf -- "$4"
+  remove_folders "$3"
   return 0
 }
 finish() {
   trap '' HUP INT TERM PIPE
-  end_family "$marker=*" none "$born"
+  end_family "$marker=*" orphans "$born"
   find_family none none "$born" $$
   kill -TERM "@{family[@]}"
   # A writer that died with the connection may have taken the lock with it.
   printf '%4000s' '' >&8
-  rm -rf -- "$scratch" || { chmod -R u+rwx -- "$scratch"; rm -rf -- "$scratch"; }
+  remove_folders "$marker"
 }
 `;
 
@@ -127,7 +152,7 @@ finish() {
  */
 const SERVE = bash`
 read_stat $$
-born=@{fields[19]}
+born=@{fields[19]} session=@{fields[3]}
 trap finish EXIT
 trap exit HUP INT TERM PIPE
 set -m
@@ -153,5 +178,5 @@ for __name in $(compgen -e); do
 done
 login_environment=("$@")`;
   const secrets = `terminator=${terminator} separator=${separator} marker=${marker}`;
-  return `${[keepEnvironment, secrets, START, FRAMES, FILE_FUNCTIONS, PROCESS_FUNCTIONS, SESSION, SERVE].join("\n")}\0`;
+  return `${[keepEnvironment, secrets, START, FRAMES, FILE_FUNCTIONS, PROCESS_FUNCTIONS, PIPE_FUNCTIONS, SESSION, SERVE].join("\n")}\0`;
 }

@@ -1,0 +1,109 @@
+import type {
+  PipeListener,
+  PipeReader,
+  PipeReadOptions,
+  Pipes,
+  ProcessEntry,
+  SpawnedProgram,
+  SpawnOptions,
+} from "@gaia/core";
+import type { Connection } from "./connection.ts";
+import { RemotePipeReader } from "./pipe-reader.ts";
+import { ask, request } from "./requests.ts";
+
+const KILLED = 137;
+const TEMPORARY_FOLDERS = "the target's /dev/shm, TMPDIR, /tmp and /var/tmp";
+
+/** The FIFOs and processes of one connection. */
+export class RemotePipes implements Pipes {
+  readonly lost: AbortSignal;
+  readonly bash: string;
+  readonly #connection: Connection;
+
+  constructor(connection: Connection, bash: string) {
+    this.#connection = connection;
+    this.lost = connection.ended;
+    this.bash = bash;
+  }
+
+  hold(): () => void {
+    return this.#connection.hold();
+  }
+
+  async makeFifos(names: readonly string[]): Promise<string[]> {
+    const [folder] = await ask(this.#connection, ["make_fifos", ...names], TEMPORARY_FOLDERS);
+    return names.map((name) => `${folder}/${name}`);
+  }
+
+  async makeFile(name: string, content: Uint8Array): Promise<string> {
+    const [folder] = await ask(this.#connection, ["make_file", name, content], TEMPORARY_FOLDERS);
+    return `${folder}/${name}`;
+  }
+
+  async remove(prefix: string): Promise<void> {
+    await ask(this.#connection, ["remove_files", prefix], prefix);
+  }
+
+  read(path: string, listener: PipeListener, options: PipeReadOptions = {}): Promise<PipeReader> {
+    return RemotePipeReader.open(this.#connection, path, listener, options);
+  }
+
+  spawn(argv: readonly string[], { env, inputs, outputs }: SpawnOptions): Promise<SpawnedProgram> {
+    const connection = this.#connection;
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const release = connection.hold();
+    return new Promise<SpawnedProgram>((resolve, reject) => {
+      let exited: ((code: number) => void) | undefined;
+      const exitCode = new Promise<number>((settle) => {
+        exited = settle;
+      });
+      const end = (code: number): void => {
+        connection.forget(id);
+        exited?.(code);
+        exited = undefined;
+      };
+      const started = (pid: number): SpawnedProgram => ({
+        pid,
+        exitCode,
+        write: (input, lines, { clear = false, file } = {}) => {
+          const words = [pid, input, Number(clear), lines, file?.path ?? "", file?.content ?? ""];
+          if (exited) connection.tell(["feed", ...words, ...inputs, ...outputs]);
+        },
+      });
+      const id = connection.start("spawn", [inputs.length, ...inputs, ...variables, "--", ...argv], {
+        idle: true,
+        frame: (kind, payload) => (kind === "started" ? resolve(started(Number(payload))) : end(Number(payload))),
+        dropped: (error) => {
+          end(KILLED);
+          reject(error);
+        },
+      });
+    }).finally(release);
+  }
+
+  async processes(variable: string): Promise<ProcessEntry[]> {
+    return (await ask(this.#connection, ["process_table", variable], "/proc")).map((record) => {
+      const [pid, parent, group, started, ...value] = record.split(" ");
+      const numbers = { pid: Number(pid), parent: Number(parent), group: Number(group), started: Number(started) };
+      return { ...numbers, value: value.join(" ") };
+    });
+  }
+
+  async commandLines(): Promise<{ pid: number; argv: string[] }[]> {
+    const found: { pid: number; argv: string[] }[] = [];
+    for (const record of await ask(this.#connection, ["command_lines"], "/proc")) {
+      if (record.startsWith("p")) found.push({ pid: Number(record.slice(1)), argv: [] });
+      else found.at(-1)?.argv.push(record.slice(1));
+    }
+    return found;
+  }
+
+  async now(): Promise<Pick<ProcessEntry, "pid" | "started">> {
+    const [pid, started] = (await request(this.#connection, "now", [], "/proc")).toString().split(" ");
+    return { pid: Number(pid), started: Number(started) };
+  }
+
+  signal(pids: readonly number[], signal: NodeJS.Signals): void {
+    if (pids.length > 0) this.#connection.tell(["kill", "-s", signal, ...pids]);
+  }
+}
