@@ -75,7 +75,12 @@ export function split(bytes: Buffer, separator: string, count: number = Infinity
 }
 
 /** Runs a helper function that sends its own frames, and gives their bytes. */
-export function request(connection: Connection, name: string, words: readonly Argument[], path: string): Promise<Buffer> {
+export function request(
+  connection: Connection,
+  name: string,
+  words: readonly Argument[],
+  path: string,
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     const id = connection.start(name, words, {

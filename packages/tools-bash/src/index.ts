@@ -4,6 +4,7 @@ export { checkSyntax, type SyntaxCheck } from "./lint/check-syntax.ts";
 export { type CheckWrittenScriptsOptions, checkWrittenScripts } from "./lint/check-written-scripts.ts";
 export type { Diagnostic } from "./lint/script-file.ts";
 export { type ShellState, type ShellToolOptions, shellState } from "./shell/conversation-shell.ts";
-export { type CommandOptions, type CommandResult, Shell, type ShellOptions } from "./shell/shell.ts";
+export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
+export { Shell } from "./shell/shell.ts";
 export { type ScriptToolsOptions, scriptTools } from "./tools/script-tools.ts";
 export { shellTools } from "./tools/shell-tools.ts";

@@ -6,7 +6,8 @@ import { PROCESS_FUNCTIONS } from "./processes.ts";
 /** The helper exits with this when the target lacks something. Its last line on stderr says what. */
 export const UNSUITABLE = 78;
 
-const PROGRAMS = "cat chmod chown dd env head ln mkdir mkfifo mv readlink rm rmdir sha256sum sleep stat tail touch uname";
+const PROGRAMS =
+  "cat chmod chown dd env head ln mkdir mkfifo mv readlink rm rmdir sha256sum sleep stat tail touch uname";
 
 /** Random words that no file or program on the target can know. They reach it through stdin alone. */
 export interface Secrets {

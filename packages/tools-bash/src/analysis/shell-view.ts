@@ -9,7 +9,7 @@ import {
 } from "@gaia/core";
 import { ConversationShell, shellState } from "../shell/conversation-shell.ts";
 import { shellEnvironment } from "../shell/environment.ts";
-import { BashSnapshot } from "../shell/snapshot.ts";
+import { BashSnapshot } from "../shell/protocol/snapshot.ts";
 import type { ShellPlace } from "./command-parts.ts";
 
 /** The shell that a command would run in, and the project around it. */

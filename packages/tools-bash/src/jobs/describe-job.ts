@@ -1,4 +1,4 @@
-import { plainText } from "@gaia/core";
+import { plainText, type Workspace } from "@gaia/core";
 import * as z from "zod";
 import type { Job } from "./jobs.ts";
 
@@ -39,6 +39,6 @@ export function latestOutput({ output }: JobData, limit: number): string {
 }
 
 /** The command that stops a job and all that it started. */
-export function stopCommand(pid: number | string): string {
-  return process.platform === "win32" ? `powershell -c "taskkill /t /f /pid ${pid}"` : `kill ${pid}`;
+export function stopCommand(pid: number | string, { system }: Workspace): string {
+  return system.platform === "win32" ? `powershell -c "taskkill /t /f /pid ${pid}"` : `kill ${pid}`;
 }

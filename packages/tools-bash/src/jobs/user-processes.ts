@@ -1,6 +1,6 @@
 import type { ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
-import { processTable } from "../shell/process-table.ts";
+import { processTable } from "../shell/local/process-table.ts";
 import { safeCommandLine } from "./safe-command-line.ts";
 
 export interface ListedProcess {
@@ -14,18 +14,22 @@ export interface ListedProcess {
 const MACHINERY = / gaia-(?:shell|watchdog) | --norc (?:--noprofile --noediting \+o history|-c \\builtin source)/;
 
 /** The user's processes that commands can see, newest first. In a sandbox, those are only the shell's. */
-export function userProcesses(state: ToolState): ListedProcess[] {
-  const { confined } = state.workspace;
-  const uid = process.getuid?.() ?? 0;
-  const visible = confined
-    ? (state.use(ConversationShell).session?.family?.members() ?? [])
-    : processTable().filter((info) => info.uid === uid);
-  return visible
+export async function userProcesses(state: ToolState): Promise<ListedProcess[]> {
+  return (await commandLines(state))
     .sort((a, b) => b.pid - a.pid)
-    .flatMap((info) => {
-      const argv = info.argv();
+    .flatMap(({ pid, argv }) => {
       const whole = argv.join(" ").trim();
-      if (whole === "" || MACHINERY.test(whole)) return [];
-      return { pid: confined ? info.innerPid : info.pid, command: safeCommandLine(argv) };
+      return whole === "" || MACHINERY.test(whole) ? [] : { pid, command: safeCommandLine(argv) };
     });
+}
+
+async function commandLines(state: ToolState): Promise<{ pid: number; argv: string[] }[]> {
+  const { workspace } = state;
+  if (workspace.pipes) return (await workspace.pipes()).commandLines();
+  if (workspace.confined) {
+    const members = (await state.use(ConversationShell).session?.family?.members()) ?? [];
+    return members.map((member) => ({ pid: member.innerPid, argv: member.argv() }));
+  }
+  const own = processTable().filter(({ uid }) => uid === (process.getuid?.() ?? 0));
+  return own.map((info) => ({ pid: info.pid, argv: info.argv() }));
 }

@@ -1,7 +1,7 @@
 import type { Resource, ToolState } from "@gaia/core";
 import { exportedFunctions, shellEnvironment } from "./environment.ts";
+import type { ShellOptions } from "./options.ts";
 import { ShellSession } from "./session.ts";
-import type { ShellOptions } from "./shell.ts";
 
 export type ShellToolOptions = Pick<ShellOptions, "pty">;
 

@@ -1,17 +1,12 @@
-import type { StreamName, Workspace } from "@gaia/core";
-import type { PrivateFiles } from "./private-files.ts";
-import type { Member, ProcessFamily } from "./process-family.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { StreamName } from "@gaia/core";
+import type { Sink } from "./link.ts";
+import type { Member } from "./process-family.ts";
+import type { Snapshot } from "./protocol/snapshot.ts";
 
-export type Sink = (chunk: Uint8Array) => void;
-
-/** What an engine is given to work with. Its session owns all of it. */
-export interface Site {
-  workspace: Workspace;
+/** What an engine is given by its session. */
+export interface EngineOptions {
   /** The environment of a new shell. */
   env: Record<string, string>;
-  files: PrivateFiles;
-  family: ProcessFamily;
   /** Takes what a finished command's background processes still print. */
   lateOutput: Sink;
 }
@@ -42,6 +37,8 @@ export interface JobRequest {
   launchId: number;
   command: string;
   cwd: string;
+  /** Aborts when the job is no longer wanted, should it still be waiting for a connection. */
+  stop: AbortSignal;
   output: Sink;
 }
 
@@ -59,7 +56,7 @@ export interface Engine {
   readonly snapshot: Snapshot | undefined;
   /** Where the last command ended, if the shell lived to tell. */
   readonly cwd: string | undefined;
-  /** Resolves to the exit code. After a stop, the command's processes are gone by then. */
+  /** Resolves to the exit code. After a stop, the command's processes are gone by then. A lost link rejects. */
   run(execution: Execution): Promise<number>;
   startJob(request: JobRequest): Promise<StartedJob>;
   /** Lets go of descriptors. Ending the processes is the session's task. */

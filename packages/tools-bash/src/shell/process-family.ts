@@ -1,17 +1,28 @@
-import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { windowsProgram } from "./environment.ts";
-import { nextProcessTable, type ProcessInfo, processTable, startTime } from "./process-table.ts";
-import { Watchdog } from "./watchdog.ts";
 
 /** The time that processes get to remove their lock files and the like. */
 const GRACE_MS = 250;
 const POLL_MS = 50;
 /** A process that survives SIGKILL this long is stuck in the kernel, or is not ours to kill. */
 const GIVE_UP_MS = 2000;
-const PRUNE_MS = 1000;
+
+/** A live process. */
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** Its session. Where the shell has no session to itself, or `ps` does not tell sessions, its process group. */
+  session: number;
+  /** Orders processes by age, in clock ticks since boot. It is 0 for all where the system does not tell. */
+  started: number;
+  /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
+  innerPid: number;
+  innerGroup: number;
+  /** The program and its arguments. Where only `ps` tells them, they are split at every space. None on another machine. */
+  argv(): string[];
+  /** Its environment at its start, as `NAME=value` entries with some separator. */
+  environment(): string;
+}
 
 /** A process that a shell started. */
 export interface Member extends ProcessInfo {
@@ -23,50 +34,31 @@ export interface Member extends ProcessInfo {
 
 type Choice = (members: Member[]) => Member[];
 
-export interface Spawned {
-  child: ChildProcess;
-  /** Rejects if the program could not be started. */
-  exitCode: Promise<number>;
-}
+/** Gives a test for the processes that existed at one moment. Its first call must come before pids have been reused. */
+export type OlderProcesses = () => Promise<(info: ProcessInfo) => boolean>;
 
 /** All the processes of one shell, found by session, by a marker in their environment, and by descent. */
-export class ProcessFamily {
+export abstract class ProcessFamily {
   /** The name of the marker variable. It is unique, so that an agent run by an agent carries both. */
   readonly marker: string = `GAIA_SHELL_${randomBytes(6).toString("hex")}`;
-  readonly #watchdog: Watchdog;
-  readonly #sessions = new Set<number>();
-  readonly #children = new Set<ChildProcess>();
+  /** Values of `ProcessInfo.session` that only members have. */
+  protected readonly sessions: Set<number> = new Set();
   /** When the first member started. Nothing older can have inherited the marker. */
-  #founded: number | undefined;
-  #pruning: NodeJS.Timeout | undefined;
+  protected founded: number | undefined;
 
-  constructor(filePrefixes: readonly string[]) {
-    this.#watchdog = new Watchdog(this.marker, filePrefixes);
-    this.#watchdog.watch([]);
-  }
-
-  /** Starts a program in a session of its own. It does not keep Node alive. */
-  spawn([program = "", ...args]: readonly string[], commandId: number, options: SpawnOptions): Spawned {
-    const env = { ...options.env, [this.marker]: String(commandId) };
-    const child = spawn(program, args, { ...options, env, detached: process.platform !== "win32", windowsHide: true });
-    const exitCode = new Promise<number>((resolve, reject) => {
-      child.on("error", reject).on("exit", (code, signal) => {
-        this.#children.delete(child);
-        this.#prune();
-        resolve(code ?? 128 + (signal ? constants.signals[signal] : 0));
-      });
-    });
-    child.unref();
-    if (child.pid !== undefined) {
-      this.#founded ??= startTime(child.pid);
-      this.#children.add(child);
-      this.#watchdog.watch(this.#sessions.add(child.pid));
-    }
-    return { child, exitCode };
-  }
+  /** The machine's processes as of some moment after the call. */
+  protected abstract table(): Promise<readonly ProcessInfo[]>;
+  /** Whether we started the process ourselves. */
+  protected abstract isLauncher(member: Member): boolean;
+  abstract signal(members: readonly Member[], signal: NodeJS.Signals): void;
+  /** Notes which processes there are, so that they can later be told from a command's. */
+  abstract soFar(): OlderProcesses;
+  /** Notes that a shell or a job leads the process group of this number, as commands see it. */
+  abstract addGroup(group: number): void;
 
   /** The live members, parents before their children. */
-  members(processes: readonly ProcessInfo[] = processTable()): Member[] {
+  async members(): Promise<Member[]> {
+    const processes = await this.table();
     const pattern = new RegExp(`${this.marker}=(\\d+)`);
     const table = new Map(processes.map((info) => [info.pid, info]));
     const found = new Map<number, Member | undefined>();
@@ -75,8 +67,8 @@ export class ProcessFamily {
       if (!info || found.has(pid)) return found.get(pid);
       found.set(pid, undefined);
       const parent = visit(info.parent);
-      const id = info.started < (this.#founded ?? 0) ? undefined : pattern.exec(info.environment())?.[1];
-      if (!parent && id === undefined && !this.#sessions.has(info.session)) return undefined;
+      const id = info.started < (this.founded ?? 0) ? undefined : pattern.exec(info.environment())?.[1];
+      if (!parent && id === undefined && !this.sessions.has(info.session)) return undefined;
       const member = { ...info, commandId: Number(id ?? 0), ancestors: parent ? [parent, ...parent.ancestors] : [] };
       found.set(pid, member);
       return member;
@@ -84,32 +76,26 @@ export class ProcessFamily {
     return [...table.keys()].flatMap((pid) => visit(pid) ?? []).sort((a, b) => a.ancestors.length - b.ancestors.length);
   }
 
-  /** Replaces the watchdog if a command has killed it. */
-  keepWatch(): void {
-    if (!this.#watchdog.running) this.#watchdog.watch(this.#sessions);
-  }
-
   /** Asks the chosen members to end, then kills them and whatever they start meanwhile. */
   async terminate(choose: Choice, signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
-    await this.#terminate(this.members(), choose, signal, graceMs);
+    await this.#terminate(await this.members(), choose, signal, graceMs);
   }
 
   /** Gives the processes of commands their chance to clean up, then kills the rest. */
   async close(): Promise<void> {
     const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
-    let members = this.members(await nextProcessTable());
+    let members = await this.members();
     // Forks of the shell must not go on to their next command. The launcher is spared, as a sandbox would go with it.
-    for (const member of members) {
-      if (!ofCommand(member) && !this.#sessions.has(member.pid)) send(member.pid, "SIGTERM");
-    }
+    this.signal(
+      members.filter((member) => !ofCommand(member) && !this.isLauncher(member)),
+      "SIGTERM",
+    );
     if (members.some(ofCommand)) {
       await this.terminate((all) => all.filter(ofCommand), "SIGTERM");
-      members = this.members(await nextProcessTable());
+      members = await this.members();
     }
     await this.#terminate(members, (all) => all, "SIGKILL");
-    clearTimeout(this.#pruning);
-    this.#sessions.clear();
-    await this.#watchdog.dismiss();
+    this.sessions.clear();
   }
 
   /** As `terminate`, starting from members that have only just been read. */
@@ -117,38 +103,20 @@ export class ProcessFamily {
     const start = Date.now();
     // Once chosen, always chosen: an orphan may lose the only ancestor that gave it away.
     const chosen = new Set<number>();
-    for (let round = 0; Date.now() - start < graceMs + GIVE_UP_MS; round++) {
-      const members = round === 0 ? first : this.members(await nextProcessTable());
+    // Counted from the first SIGKILL, so that it is sent however slow the link is.
+    let deadline = Infinity;
+    for (let round = 0; Date.now() < deadline; round++) {
+      const members = round === 0 ? first : await this.members();
       for (const { pid } of choose(members)) chosen.add(pid);
       const alive = members.filter(({ pid }) => chosen.has(pid));
       if (alive.length === 0) return;
       const overdue = Date.now() - start >= graceMs;
-      if (round === 0 || overdue) for (const { pid } of alive) send(pid, round === 0 ? signal : "SIGKILL");
+      if (round === 0) this.signal(alive, signal);
+      else if (overdue) {
+        this.signal(alive, "SIGKILL");
+        deadline = Math.min(deadline, Date.now() + GIVE_UP_MS);
+      }
       await sleep(Math.min(2 ** (round + 1), POLL_MS));
     }
-  }
-
-  /** Forgets sessions that have ended, before their number can be given to a stranger. */
-  #prune(): void {
-    clearTimeout(this.#pruning);
-    const led = new Set([...this.#children].map(({ pid }) => pid));
-    const leaderless = [...this.#sessions].filter((session) => !led.has(session));
-    if (leaderless.length === 0) return;
-    for (const session of leaderless) if (!send(-session, 0)) this.#sessions.delete(session);
-    this.#watchdog.watch(this.#sessions);
-    this.#pruning = setTimeout(() => this.#prune(), PRUNE_MS).unref();
-  }
-}
-
-/** Signals a host process, and says whether it was there. Windows has no signals, so there its tree is ended. */
-export function send(pid: number, signal: NodeJS.Signals | 0): boolean {
-  if (process.platform === "win32") {
-    const args = ["/pid", String(pid), "/t", "/f"];
-    return pid > 0 && spawnSync(windowsProgram("taskkill"), args, { windowsHide: true }).status === 0;
-  }
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
   }
 }

@@ -1,12 +1,13 @@
-import { isAbsolute, normalize, relative } from "node:path";
-import { isInside, OutputCapture, type Workspace } from "@gaia/core";
-import type { Engine, Execution, Sink, Site, StartedJob } from "./engine.ts";
+import { posix, win32 } from "node:path";
+import { errorCode, isInside, OutputCapture, type Workspace } from "@gaia/core";
+import type { Engine, Execution, StartedJob } from "./engine.ts";
 import { shellEnvironment } from "./environment.ts";
+import type { ShellLink, Sink } from "./link.ts";
 import { LiveOutput, Tail } from "./live-output.ts";
-import type { Member } from "./process-family.ts";
-import type { CommandOptions, CommandResult, ShellOptions } from "./shell.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { Turns } from "./turns.ts";
+import type { CommandOptions, CommandResult, ShellOptions } from "./options.ts";
+import type { Member, ProcessFamily } from "./process-family.ts";
+import type { Snapshot } from "./protocol/snapshot.ts";
+import { TaskQueue } from "./task-queue.ts";
 
 const LATE_OUTPUT_BYTES = 1024;
 /** The time that a server gets to shut down after its job was killed. */
@@ -16,7 +17,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const WAITED_TOO_LONG = Symbol("waited too long");
 
 interface Running {
-  site: Site;
+  link: ShellLink;
   engine: Engine;
 }
 
@@ -25,7 +26,8 @@ export class ShellSession {
   readonly #workspace: Workspace;
   readonly #place: { cwd: string };
   readonly #options: ShellOptions;
-  readonly #turns = new Turns();
+  readonly #paths: typeof posix;
+  readonly #queue = new TaskQueue();
   readonly #late = new Tail(LATE_OUTPUT_BYTES);
   #running: Running | undefined;
   #abortCurrent: () => void = () => {};
@@ -37,6 +39,7 @@ export class ShellSession {
     this.#workspace = workspace;
     this.#place = place;
     this.#options = options;
+    this.#paths = workspace.system.platform === "win32" ? win32 : posix;
   }
 
   /** Undefined until a command has run. */
@@ -45,22 +48,22 @@ export class ShellSession {
   }
 
   /** Undefined until the shell has started. */
-  get family(): Site["family"] | undefined {
-    return this.#running?.site.family;
+  get family(): ProcessFamily | undefined {
+    return this.#running?.link.family;
   }
 
   async run(command: string, options: CommandOptions): Promise<CommandResult> {
     const { timeoutMs = Infinity } = options;
     if (!(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}.`);
-    if (!this.#turns.busy) {
-      return this.#inTurn(command, options.signal, (running) => this.#execute(running, command, options, 0));
+    if (!this.#queue.busy) {
+      return this.#enqueue(command, options.signal, (running) => this.#execute(running, command, options, 0));
     }
     const queuedAt = performance.now();
     const waiting = new AbortController();
     const leave = AbortSignal.any([waiting.signal, ...(options.signal ? [options.signal] : [])]);
     const timer = setTimeout(() => waiting.abort(WAITED_TOO_LONG), Math.min(timeoutMs, MAX_TIMER_MS));
     try {
-      return await this.#inTurn(command, leave, (running) => {
+      return await this.#enqueue(command, leave, (running) => {
         clearTimeout(timer);
         return this.#execute(running, command, options, Math.round(performance.now() - queuedAt));
       });
@@ -76,13 +79,15 @@ export class ShellSession {
 
   /** Starts a command that runs on by itself. If it is killed, so is what it started; a daemon may stay. */
   startJob(command: string, output: Sink, signal: AbortSignal): Promise<Pick<StartedJob, "pid" | "exitCode">> {
-    return this.#inTurn(command, signal, async ({ engine, site }) => {
+    return this.#enqueue(command, signal, async ({ engine, link }) => {
       const [id, launchId] = [++this.#lastId, ++this.#lastId];
-      const job = await engine.startJob({ id, launchId, command, cwd: this.#place.cwd, output });
+      const job = await engine.startJob({ id, launchId, command, cwd: this.#place.cwd, stop: signal, output });
+      const { lost } = link;
       const own = (member: Member): boolean => member.commandId === id || job.inGroup(member);
       const leftovers = (members: Member[]): Member[] => members.filter((each) => [each, ...each.ancestors].some(own));
       const exitCode = job.exitCode.then(async (code) => {
-        if (code > 128) await site.family.terminate(leftovers, "SIGTERM", JOB_GRACE_MS);
+        if (code > 128 && !lost.aborted)
+          await link.family.terminate(leftovers, "SIGTERM", JOB_GRACE_MS).catch(unless(lost));
         return code;
       });
       return { pid: job.pid, exitCode };
@@ -91,17 +96,17 @@ export class ShellSession {
 
   close(): Promise<void> {
     this.#abortCurrent();
-    this.#closing ??= this.#turns.take(async () => {
+    this.#closing ??= this.#queue.add(async () => {
       if (!this.#running) return;
-      const { engine, site } = this.#running;
-      await site.family.close();
+      const { engine, link } = this.#running;
+      await link.family.close().catch(unless(link.lost));
       engine.close();
-      site.files.removeAll();
+      await link.removeFiles().catch(unless(link.lost));
     });
     return this.#closing;
   }
 
-  #inTurn<Value>(
+  #enqueue<Value>(
     command: string,
     signal: AbortSignal | undefined,
     task: (running: Running) => Promise<Value>,
@@ -111,14 +116,12 @@ export class ShellSession {
       if (command.includes("\0")) throw new Error("a command cannot hold a NUL byte; write it as printf '\\0'.");
       signal?.throwIfAborted();
     };
-    return this.#turns.take(async () => {
+    return this.#queue.add(async () => {
       check();
       this.#running ??= await this.#start();
       check();
-      this.#running.site.family.keepWatch();
-      // Nothing else of an idle shell holds the event loop.
-      const keepAlive = setInterval(() => {}, MAX_TIMER_MS);
-      return task(this.#running).finally(() => clearInterval(keepAlive));
+      const release = this.#running.link.hold();
+      return task(this.#running).finally(release);
     }, signal);
   }
 
@@ -126,11 +129,11 @@ export class ShellSession {
     const { startEngine } = await import("./start-engine.ts");
     const env = shellEnvironment(this.#workspace.env);
     const lateOutput: Sink = (chunk) => this.#late.push(chunk);
-    return startEngine({ workspace: this.#workspace, env, lateOutput }, this.#options.pty ?? true);
+    return startEngine(this.#workspace, { env, lateOutput }, this.#options.pty ?? true);
   }
 
   async #execute(
-    { engine, site }: Running,
+    { engine, link }: Running,
     command: string,
     options: CommandOptions,
     waitedMs: number,
@@ -138,6 +141,7 @@ export class ShellSession {
     const { timeoutMs, signal, maxOutputBytes, onOutput } = options;
     const captured = { stdout: new OutputCapture(maxOutputBytes), stderr: new OutputCapture(maxOutputBytes) };
     const live = onOutput && new LiveOutput(onOutput);
+    const { isAbsolute, normalize, relative } = this.#paths;
     const notes: string[] = [];
     const stopper = new AbortController();
     const abort = (): void => stopper.abort("abort");
@@ -170,18 +174,28 @@ export class ShellSession {
 
     this.#abortCurrent = abort;
     signal?.addEventListener("abort", abort);
+    let dropped = false;
+    const reportDrop = (error: unknown): number => {
+      if (error !== link.lost.reason || errorCode(error) !== "dropped") throw error;
+      dropped = true;
+      notes.push((error as Error).message);
+      return -1;
+    };
     const work = (): Promise<number> =>
-      engine.run(execution).finally(() => {
-        execution.ended();
-        live?.end();
-      });
+      engine
+        .run(execution)
+        .catch(reportDrop)
+        .finally(() => {
+          execution.ended();
+          live?.end();
+        });
     const exitCode = await (this.#workspace.supervise?.(work, execution.note) ?? work());
-    this.#place.cwd = normalize(engine.cwd && isAbsolute(engine.cwd) ? engine.cwd : cwd);
-    const stopped = stopper.signal.reason as CommandResult["stopped"];
+    this.#place.cwd = normalize(!dropped && engine.cwd && isAbsolute(engine.cwd) ? engine.cwd : cwd);
+    const stopped = dropped ? "dropped" : (stopper.signal.reason as CommandResult["stopped"]);
     if (stopped === "timeout" && waitedMs > 0) notes.push(`It spent ${waitedMs} ms waiting for an earlier command.`);
     return {
       stdout: captured.stdout.text(),
-      stderr: site.files.unname(captured.stderr.text()),
+      stderr: link.unname(captured.stderr.text()),
       exitCode: stopped ? -1 : exitCode,
       ...(stopped && { stopped }),
       truncated: captured.stdout.truncated || captured.stderr.truncated,
@@ -190,4 +204,11 @@ export class ShellSession {
       notes,
     };
   }
+}
+
+/** Lets a clean-up fail for a lost link, whose processes and files have gone with it. */
+function unless(lost: AbortSignal): (error: unknown) => void {
+  return (error) => {
+    if (!lost.aborted) throw error;
+  };
 }

@@ -1,30 +1,39 @@
-import { bashDialect, cmdDialect, findBash } from "./dialects.ts";
-import type { Engine, Site } from "./engine.ts";
+import type { Workspace } from "@gaia/core";
+import type { Engine, EngineOptions } from "./engine.ts";
 import { windowsProgram } from "./environment.ts";
-import { PersistentEngine } from "./persistent-engine.ts";
-import { PrivateFiles } from "./private-files.ts";
-import { ProcessFamily } from "./process-family.ts";
-import { SpawnEngine } from "./spawn-engine.ts";
-import { loadPty } from "./terminal.ts";
+import { findBash } from "./find-bash.ts";
+import type { ShellLink } from "./link.ts";
+import { bashDialect, cmdDialect } from "./local/dialects.ts";
+import { LocalLink } from "./local/local-link.ts";
+import { PrivateFiles } from "./local/private-files.ts";
+import { SpawnEngine } from "./local/spawn-engine.ts";
+import { loadPty } from "./local/terminal.ts";
+import { PersistentEngine } from "./persistent/persistent-engine.ts";
 
-/** Sets up the best kind of shell that can work here. */
+/** Sets up the best kind of shell that can work in the workspace. */
 export async function startEngine(
-  basis: Omit<Site, "files" | "family">,
+  workspace: Workspace,
+  options: EngineOptions,
   wantPty: boolean,
-): Promise<{ site: Site; engine: Engine }> {
-  const { workspace } = basis;
-  if (!workspace.launch) throw new Error("the shell does not work on another machine.");
+): Promise<{ link: ShellLink; engine: Engine }> {
+  if (workspace.pipes) {
+    const { RemoteLink } = await import("./remote/remote-link.ts");
+    const link = await RemoteLink.open(workspace.pipes.bind(workspace));
+    return { link, engine: new PersistentEngine(link, options) };
+  }
+  if (!workspace.launch) throw new Error("this workspace cannot run a shell: it has neither `launch` nor `pipes`.");
   const windows = process.platform === "win32";
   const bash = await findBash(workspace);
   if (!bash && !windows) throw new Error("bash is not installed, or is not on the PATH.");
   const pty = wantPty && !windows ? await loadPty() : undefined;
-  const files = new PrivateFiles(await workspace.scratch(), workspace.confined);
-  const site = { ...basis, files, family: new ProcessFamily(files.prefixes) };
-  if (!bash) return { site, engine: new SpawnEngine(site, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))) };
+  const link = new LocalLink(workspace, new PrivateFiles(await workspace.scratch(), workspace.confined), bash, pty);
+  if (!bash) {
+    return { link, engine: new SpawnEngine(link, options, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))) };
+  }
   // Each spawn would be a sandbox of its own, in which no job could be reached or stopped.
   const persistent = pty !== undefined || workspace.confined;
   return {
-    site,
-    engine: persistent ? new PersistentEngine(site, bash, pty) : new SpawnEngine(site, bashDialect(bash)),
+    link,
+    engine: persistent ? new PersistentEngine(link, options) : new SpawnEngine(link, options, bashDialect(bash)),
   };
 }

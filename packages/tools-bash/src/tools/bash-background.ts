@@ -29,7 +29,7 @@ export function bashBackground(options: ShellToolOptions): Tool {
     output: jobSchema(),
     async plan({ command }, context) {
       if (context.state.use(Jobs).running.length >= MAX_RUNNING_JOBS) {
-        const advice = `See them with process_list, and stop one with: ${stopCommand("<pid>")}`;
+        const advice = `See them with process_list, and stop one with: ${stopCommand("<pid>", context.workspace)}`;
         return toolFailure(`${MAX_RUNNING_JOBS} jobs are running, which is the limit; nothing was started. ${advice}`);
       }
       return {
@@ -47,7 +47,7 @@ async function start(command: string, options: ShellToolOptions, context: ToolCo
   const data = jobData(job);
   const heading =
     data.state === "running"
-      ? `Started with pid ${job.pid}. process_list shows its output. To stop it, run: ${stopCommand(job.pid)}`
+      ? `Started with pid ${job.pid}. process_list shows its output. To stop it, run: ${stopCommand(job.pid, context.workspace)}`
       : `It has already ${jobState(data)}.`;
   return {
     ok: true,

@@ -1,7 +1,7 @@
 import { clipMiddle, defineTool, plainText, type Tool, type ToolContext, type ToolResult } from "@gaia/core";
 import * as z from "zod";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
-import type { CommandResult } from "../shell/shell.ts";
+import type { CommandResult } from "../shell/options.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
 
@@ -48,7 +48,7 @@ export function bashExecute(options: ShellToolOptions): Tool {
       exit_code: z.number().int(),
       timed_out: z.boolean(),
       cwd: z.string(),
-      stopped: z.enum(["timeout", "abort", "prompt"]).optional(),
+      stopped: z.enum(["timeout", "abort", "prompt", "dropped"]).optional(),
       truncated: z.boolean().optional(),
       background_output: z.string().optional(),
       notes: z.array(z.string()).optional(),
@@ -71,7 +71,7 @@ async function execute(
   const { stdout, stderr, exitCode, stopped, truncated, cwd, backgroundOutput, notes } = result;
   const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
   return {
-    ok: stopped !== "abort",
+    ok: stopped !== "abort" && stopped !== "dropped",
     data: {
       stdout,
       stderr,
@@ -80,13 +80,14 @@ async function execute(
       cwd,
       ...(stopped && { stopped }),
       ...(stopped === "abort" && { error: "The command was cancelled.", status: "error", code: "cancelled" }),
+      ...(stopped === "dropped" && { error: notes.at(-1), status: "error", code: "failed" }),
       ...(truncated && { truncated }),
       ...(backgroundOutput !== "" && { background_output: backgroundOutput }),
       ...(notes.length > 0 && { notes }),
     },
     text: modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), textLimit),
     summary: stopped
-      ? { timeout: "timed out", abort: "cancelled", prompt: "wanted input" }[stopped]
+      ? { timeout: "timed out", abort: "cancelled", prompt: "wanted input", dropped: "link dropped" }[stopped]
       : `exit ${exitCode}`,
   };
 }
@@ -94,6 +95,7 @@ async function execute(
 function ending({ stopped, neverRan, exitCode }: CommandResult, timeoutMs: number): string {
   if (stopped === "abort") return "Cancelled before it finished.";
   if (stopped === "prompt") return "Stopped: it waited for keyboard input. Use a non-interactive option instead.";
+  if (stopped === "dropped") return "";
   if (stopped !== "timeout") return exitCode === 0 ? "" : `exit code ${exitCode}`;
   if (neverRan) return "Timed out. Try it again later, or raise timeout_ms.";
   const unit = timeoutMs < 1000 ? " (milliseconds, not seconds)" : "";

@@ -33,7 +33,7 @@ export function envInspect(): Tool {
     }),
     async run(_, context) {
       const { workspace, state } = context;
-      const { findBash } = await import("../shell/dialects.ts");
+      const { findBash } = await import("../shell/find-bash.ts");
       const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
       const noBash = process.platform === "win32" ? "cmd.exe" : "bash is not installed";
       const shell = (await firstLine(context, bash, "--version", programs.env)) || noBash;

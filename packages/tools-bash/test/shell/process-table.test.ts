@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
-import { nextProcessTable } from "../../src/shell/process-table.ts";
+import { nextProcessTable } from "../../src/shell/local/process-table.ts";
 
 test("those who ask together share one reading of the processes, which is never older than the question", async () => {
   const earlier = await nextProcessTable();

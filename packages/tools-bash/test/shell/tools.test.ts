@@ -4,7 +4,7 @@ import { HostWorkspace } from "@gaia/core";
 import { cleanEnvironment, hostOnly, needsPrograms, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Shell, shellTools } from "../../src/index.ts";
-import { cmdDialect } from "../../src/shell/dialects.ts";
+import { cmdDialect } from "../../src/shell/local/dialects.ts";
 
 test("bash_execute takes what small models send, and names what is wrong with the rest", async () => {
   const { call } = await testToolbelt(shellTools());

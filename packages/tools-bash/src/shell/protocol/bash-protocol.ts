@@ -1,4 +1,4 @@
-import { quote } from "./quoting.ts";
+import { quote } from "../quoting.ts";
 import type { BashSnapshot } from "./snapshot.ts";
 
 /** The exit code after SIGKILL. */

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { systemEnvironment } from "./environment.ts";
+import { systemEnvironment } from "../environment.ts";
 
 /** Reads the sessions to watch, a line at a time. End of file means that the agent has gone, however that came about. */
 const SCRIPT = `

@@ -1,5 +1,5 @@
-import { exportedFunctions } from "./environment.ts";
-import { type ByteString, quote, quoteBytes, toBytes, toText, unquote } from "./quoting.ts";
+import { exportedFunctions } from "../environment.ts";
+import { type ByteString, quote, quoteBytes, toBytes, toText, unquote } from "../quoting.ts";
 
 /** A shell's state between two commands. */
 export interface Snapshot {

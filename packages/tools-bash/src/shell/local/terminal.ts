@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { ReadStream } from "node:tty";
-import type { Sink } from "./engine.ts";
-import { systemEnvironment } from "./environment.ts";
+import { systemEnvironment } from "../environment.ts";
+import type { ShellTerminal, Sink } from "../link.ts";
 
 /** With these modes a read of the terminal gets end of file at once. */
 export const NEVER_WAIT = "-icanon -echo min 0 time 0";
@@ -26,7 +26,7 @@ export async function loadPty(): Promise<PtyBinding | undefined> {
 }
 
 /** A private controlling terminal. Neither commands nor their output cross it, only what programs put on /dev/tty. */
-export class Terminal {
+export class Terminal implements ShellTerminal {
   readonly path: string;
   sink: Sink = () => {};
   readonly #master: ReadStream;
@@ -44,12 +44,10 @@ export class Terminal {
     this.#master.unref();
   }
 
-  /** Whether a program has set modes in which it can wait for a key. */
   get waitsForKeys(): boolean {
     return /\sicanon|min = [1-9]|time = [1-9]/.test(this.#stty(["-a"]));
   }
 
-  /** Delivers what a command that has just ended left unread. */
   drain(): void {
     try {
       if (!this.#master.destroyed) this.sink(this.#buffer.subarray(0, readSync(this.#masterFd, this.#buffer)));

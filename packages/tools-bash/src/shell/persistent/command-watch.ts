@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { decodeText } from "@gaia/core";
-import type { Execution } from "./engine.ts";
-import { type Member, type ProcessFamily, send } from "./process-family.ts";
-import { Census } from "./process-table.ts";
-import { toText } from "./quoting.ts";
-import type { Report } from "./reports.ts";
+import type { Execution } from "../engine.ts";
+import type { ShellLink } from "../link.ts";
+import type { Member, OlderProcesses, ProcessFamily, ProcessInfo } from "../process-family.ts";
+import type { Report } from "../protocol/reports.ts";
+import { toText } from "../quoting.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** A shell that has not begun a command by then is taken to be stuck. Generous, as the machine may be loaded. */
@@ -13,7 +13,7 @@ const BEGIN_MS = 15_000;
 const INTERRUPT_MS = 1500;
 /** How long a program may be silent after putting something on the terminal before it is checked for a prompt. */
 const PROMPT_MS = 1000;
-const CENSUS_MS = 500;
+const CHECK_MS = 500;
 const POLL_MS = 20;
 
 export type Ending = Extract<Report, { exitCode: number }>;
@@ -28,38 +28,45 @@ export class CommandWatch {
   state: Extract<Report, { kind: "state" }> | undefined;
   readonly #supervisor: Supervisor;
   readonly #family: ProcessFamily;
+  readonly #lost: AbortSignal;
   readonly #execution: Execution;
   /** The processes from before the command. */
-  readonly #older = new Census();
+  readonly #older: OlderProcesses;
   #shellPid: number | undefined;
   #ending: Ending | undefined;
   #wake: () => void = () => {};
   #promptTimer: NodeJS.Timeout | undefined;
 
-  constructor(supervisor: Supervisor, family: ProcessFamily, execution: Execution) {
+  constructor(supervisor: Supervisor, { family, lost }: ShellLink, execution: Execution) {
     this.#supervisor = supervisor;
     this.#family = family;
+    this.#lost = lost;
     this.#execution = execution;
+    this.#older = family.soFar();
   }
 
   /** Resolves with the shell's last word on the command; undefined if it had none and must be replaced. */
   async outcome(): Promise<Ending | undefined> {
-    const { terminal } = this.#supervisor;
+    const { process } = this.#supervisor;
+    const { terminal } = process;
     const { stop } = this.#execution;
-    const wake = (): void => this.#wake();
     this.#supervisor.onReport = (report) => this.#receive(report);
     if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
-    stop.addEventListener("abort", wake);
-    const census = setTimeout(() => this.#older.pids, CENSUS_MS);
-
-    const answered = (): boolean => this.began || this.#ending !== undefined;
-    await this.#until(() => answered() || stop.aborted, BEGIN_MS);
-    await this.#until(answered, INTERRUPT_MS);
-    if (this.began) await this.#until(() => stop.aborted || this.#ending !== undefined);
-    if (this.began && this.#ending === undefined) await this.#interrupt();
-
-    stop.removeEventListener("abort", wake);
-    clearTimeout(census);
+    const check = setInterval(() => {
+      // A failure shows when the list is needed.
+      this.#older().catch(() => {});
+      // A link may hold back a report that does not end as the others do, such as `stuck`.
+      void process.flush();
+    }, CHECK_MS);
+    try {
+      const answered = (): boolean => this.began || this.#ending !== undefined;
+      await this.#until(() => answered() || stop.aborted, BEGIN_MS);
+      await this.#until(answered, INTERRUPT_MS);
+      if (this.began) await this.#until(() => stop.aborted || this.#ending !== undefined);
+      if (this.began && this.#ending === undefined) await this.#interrupt();
+    } finally {
+      clearInterval(check);
+    }
     terminal?.drain();
     clearTimeout(this.#promptTimer);
     if (terminal) terminal.sink = () => {};
@@ -69,8 +76,8 @@ export class CommandWatch {
 
   /** Kills the shell alone, if it is still there, and waits for the supervisor to notice. */
   async killShell(): Promise<void> {
-    const shell = this.#shellAmong(this.#family.members());
-    if (shell) send(shell.pid, "SIGKILL");
+    const shell = this.#shellAmong(await this.#family.members());
+    if (shell) this.#family.signal([shell], "SIGKILL");
     await this.#until(() => !this.#supervisor.shellRunning, INTERRUPT_MS);
   }
 
@@ -94,7 +101,7 @@ export class CommandWatch {
     this.#execution.output("stderr", chunk);
     clearTimeout(this.#promptTimer);
     this.#promptTimer = setTimeout(() => {
-      if (this.#supervisor.terminal?.waitsForKeys) this.#execution.prompted();
+      if (this.#supervisor.process.terminal?.waitsForKeys) this.#execution.prompted();
     }, PROMPT_MS);
   }
 
@@ -104,53 +111,58 @@ export class CommandWatch {
    * after SIGINT.
    */
   async #interrupt(): Promise<void> {
-    const shell = this.#shellAmong(this.#family.members());
-    if (shell) for (const signal of ["SIGUSR2", "SIGINT", "SIGCONT"] as const) send(shell.pid, signal);
-    const deadline = Date.now() + INTERRUPT_MS;
+    const shell = this.#shellAmong(await this.#family.members());
+    if (shell && this.#ending === undefined) {
+      for (const signal of ["SIGUSR2", "SIGINT", "SIGCONT"] as const) this.#family.signal([shell], signal);
+    }
     await this.#sweep("SIGTERM");
+    const deadline = Date.now() + INTERRUPT_MS;
     while (this.#ending === undefined && Date.now() < deadline) {
       await sleep(POLL_MS);
       await this.#sweep("SIGKILL");
     }
+    if (this.#ending === undefined) await this.#supervisor.process.flush();
     if (this.#ending === undefined) await this.killShell();
     await this.#sweep("SIGKILL");
   }
 
-  #sweep(signal: NodeJS.Signals): Promise<void> {
-    return this.#family.terminate((members) => {
-      const shell = this.#shellAmong(members) ?? this.#supervisorAmong(members);
+  async #sweep(signal: NodeJS.Signals): Promise<void> {
+    const isOlder = await this.#older();
+    await this.#family.terminate((members) => {
+      const shell = this.#shellAmong(members) ?? this.#supervisor.process.find(members);
       const machinery = shell ? [shell, ...shell.ancestors] : [];
-      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery));
+      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery, isOlder));
     }, signal);
   }
 
   /** A fork of the shell carries no command's marker, so it goes by the age of its line instead. */
-  #owns(member: Member, machinery: Member[]): boolean {
+  #owns(member: Member, machinery: Member[], isOlder: (info: ProcessInfo) => boolean): boolean {
     const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
     const marked = line.find(({ commandId }) => commandId !== 0);
-    return marked ? marked.commandId === this.#execution.id : !line.some(({ pid }) => this.#older.pids.has(pid));
+    return marked ? marked.commandId === this.#execution.id : !line.some(isOlder);
   }
 
   /** The pid that the shell reported is only ever compared with those of the supervisor's children. */
   #shellAmong(members: Member[]): Member | undefined {
-    const supervisor = this.#supervisorAmong(members);
+    const supervisor = this.#supervisor.process.find(members);
     return members.find(({ innerPid, parent }) => innerPid === this.#shellPid && parent === supervisor?.pid);
   }
 
-  /** A launcher such as bubblewrap may stand between the process that we spawned and the supervisor itself. */
-  #supervisorAmong(members: Member[]): Member | undefined {
-    const { pid, statusPath } = this.#supervisor;
-    const launched = members.filter((member) => [member, ...member.ancestors].some((each) => each.pid === pid));
-    return launched.findLast((member) => member.argv().join(" ").includes(statusPath));
-  }
-
+  /** Rejects if the link is lost. The limit allows for reports that are still on their way over a slow one. */
   async #until(condition: () => boolean, limitMs?: number): Promise<void> {
-    if (condition()) return;
-    let timer: NodeJS.Timeout | undefined;
-    await new Promise<void>((resolve) => {
-      this.#wake = () => condition() && resolve();
-      if (limitMs !== undefined) timer = setTimeout(resolve, limitMs);
-    });
-    clearTimeout(timer);
+    const done = (): boolean => this.#lost.aborted || condition();
+    if (!done()) {
+      const signals = [this.#execution.stop, this.#lost];
+      const wake = (): void => this.#wake();
+      let timer: NodeJS.Timeout | undefined;
+      for (const signal of signals) signal.addEventListener("abort", wake);
+      await new Promise<void>((resolve) => {
+        this.#wake = () => done() && resolve();
+        if (limitMs !== undefined) timer = setTimeout(() => this.#supervisor.process.flush().then(resolve), limitMs);
+      });
+      clearTimeout(timer);
+      for (const signal of signals) signal.removeEventListener("abort", wake);
+    }
+    this.#lost.throwIfAborted();
   }
 }

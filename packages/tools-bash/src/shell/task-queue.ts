@@ -1,5 +1,5 @@
 /** Lets tasks run one at a time, in the order in which they came. */
-export class Turns {
+export class TaskQueue {
   #last: Promise<unknown> = Promise.resolve();
   #unfinished = 0;
 
@@ -9,7 +9,7 @@ export class Turns {
   }
 
   /** A task whose signal aborts while it waits is rejected at once, and never runs. */
-  take<Value>(task: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  add<Value>(task: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
     return new Promise((resolve, reject) => {
       const leave = (): void => reject(signal?.reason);
       if (signal?.aborted) return leave();

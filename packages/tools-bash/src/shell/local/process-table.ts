@@ -1,37 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { systemEnvironment, windowsProgram } from "./environment.ts";
+import { systemEnvironment, windowsProgram } from "../environment.ts";
+import type { OlderProcesses, ProcessInfo } from "../process-family.ts";
 
 /** A live process of the host. */
-export interface ProcessInfo {
-  pid: number;
-  parent: number;
-  /** Its session, or its process group where `ps` does not tell sessions. */
-  session: number;
-  /** Orders processes by age, in clock ticks since boot. It is 0 for all where the system does not tell. */
-  started: number;
+export interface HostProcess extends ProcessInfo {
   uid: number;
-  /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
-  innerPid: number;
-  innerGroup: number;
-  /** The program and its arguments. Where only `ps` tells them, they are split at every space. */
-  argv(): string[];
-  /** Its environment at its start, as `NAME=value` entries with some separator. */
-  environment(): string;
 }
 
 /** The host's processes, without zombies. */
-export function processTable(): ProcessInfo[] {
+export function processTable(): HostProcess[] {
   if (process.platform === "linux") return [...livePids()].flatMap((pid) => fromProc(pid) ?? []);
   return process.platform === "win32" ? fromTasklist() : fromPs();
 }
 
 /** Process-wide, as the table is: shells that close together would otherwise each read every process. */
-let comingTable: Promise<ProcessInfo[]> | undefined;
+let comingTable: Promise<HostProcess[]> | undefined;
 
 /** The host's processes as of some moment after the call. Those who ask in one turn of the event loop share a reading. */
-export function nextProcessTable(): Promise<readonly ProcessInfo[]> {
+export function nextProcessTable(): Promise<readonly HostProcess[]> {
   comingTable ??= nextTurn().then(() => {
     comingTable = undefined;
     return processTable();
@@ -44,24 +32,19 @@ export function startTime(pid: number): number {
   return process.platform === "linux" ? (fromProc(pid)?.started ?? 0) : 0;
 }
 
-/** The processes that exist at one moment. */
-export class Census {
-  readonly #lastPid = lastPid();
-  #pids: Set<number> | undefined;
-
-  /** Listing processes costs more than a quick command does, so where the last pid is known it is put off. */
-  constructor() {
-    if (!this.#lastPid) this.#pids = livePids();
-  }
-
-  /** Must be first read before pids have gone full circle. */
-  get pids(): ReadonlySet<number> {
-    if (this.#pids) return this.#pids;
-    const [live, from, to] = [[...livePids()], this.#lastPid, lastPid()];
-    const isNew = (pid: number): boolean => (from <= to ? pid > from && pid <= to : pid > from || pid <= to);
-    this.#pids = new Set(live.filter((pid) => !isNew(pid)));
-    return this.#pids;
-  }
+/** Listing processes costs more than a quick command does, so where the kernel tells its last pid, that is put off. */
+export function processesSoFar(): OlderProcesses {
+  const from = lastPid();
+  let pids = from ? undefined : livePids();
+  return async () => {
+    if (!pids) {
+      const [live, to] = [[...livePids()], lastPid()];
+      const isNew = (pid: number): boolean => (from <= to ? pid > from && pid <= to : pid > from || pid <= to);
+      pids = new Set(live.filter((pid) => !isNew(pid)));
+    }
+    const older = pids;
+    return ({ pid }) => older.has(pid);
+  };
 }
 
 /** The pid that the kernel gave out last, or 0 if it does not tell. */
@@ -74,7 +57,7 @@ function livePids(): Set<number> {
   return new Set(process.platform === "win32" ? [] : ps("-o", "pid=").map(Number));
 }
 
-function fromProc(pid: number): ProcessInfo | undefined {
+function fromProc(pid: number): HostProcess | undefined {
   const stat = readProc(pid, "stat");
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, parent, group, session] = fields;
@@ -114,7 +97,7 @@ function readProc(...path: (string | number)[]): string {
   }
 }
 
-function fromPs(): ProcessInfo[] {
+function fromPs(): HostProcess[] {
   const byPid = (lines: string[]): Map<number, string> =>
     new Map(lines.map((line) => [Number.parseInt(line, 10), line.replace(/^\d+\s*/, "")]));
   const commands = byPid(ps("-o", "pid=,args="));
@@ -135,7 +118,7 @@ function ps(...args: string[]): string[] {
     .split(/\s*\n\s*/);
 }
 
-function fromTasklist(): ProcessInfo[] {
+function fromTasklist(): HostProcess[] {
   const listing = execFileSync(windowsProgram("tasklist"), ["/fo", "csv", "/nh"], {
     encoding: "utf8",
     windowsHide: true,

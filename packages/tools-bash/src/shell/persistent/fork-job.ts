@@ -1,6 +1,7 @@
-import { KILLED, runJob } from "./bash-protocol.ts";
-import type { Execution, JobRequest, Site, StartedJob } from "./engine.ts";
-import { quote } from "./quoting.ts";
+import type { Execution, JobRequest, StartedJob } from "../engine.ts";
+import type { ShellLink } from "../link.ts";
+import { KILLED, runJob } from "../protocol/bash-protocol.ts";
+import { quote } from "../quoting.ts";
 
 const START_MS = 15_000;
 
@@ -11,11 +12,12 @@ const START_MS = 15_000;
 export async function forkJob(
   { id, launchId, command, cwd, output }: JobRequest,
   quotedCwd: string,
-  { files, family }: Site,
+  link: ShellLink,
   run: (execution: Execution) => Promise<number>,
 ): Promise<StartedJob> {
-  const [log, status] = [await files.fifo(), await files.fifo()];
-  const script = await files.script(`${command}\n`);
+  const { family } = link;
+  const [log, status] = [await link.output(), await link.output()];
+  const script = await link.script(`${command}\n`);
   const stop = AbortSignal.timeout(START_MS);
   let lines = "";
   let reportPid = (): void => {};
@@ -25,17 +27,17 @@ export async function forkJob(
   });
   const exitCode = new Promise<number>((resolve) => {
     status.onClose = () => {
-      log.drain();
       script.discard();
       reportPid();
-      resolve(Number(lines.split("\n")[1] || KILLED));
+      resolve(log.flush().then(() => Number(lines.split("\n")[1] || KILLED)));
     };
   });
-  log.sink = output;
-  status.sink = (chunk) => {
+  const readStatus = (chunk: Uint8Array): void => {
     lines = (lines + Buffer.from(chunk).toString()).slice(0, 64);
     reportPid();
   };
+  log.attach(output);
+  status.attach(readStatus);
 
   const job = `( ${runJob({ id, marker: family.marker, cwd: quotedCwd, path: script.path })} ) >&3 2>&3 3>&-`;
   const print = (word: string): string => `\\builtin printf '%s\\n' "${word}"`;
@@ -46,11 +48,12 @@ export async function forkJob(
   try {
     await run({ id: launchId, command: launch, cwd, stop, ...deaf });
   } finally {
-    log.retire(output);
-    status.retire(status.sink);
+    await Promise.all([log.retire(output), status.retire(readStatus)]);
   }
   await reported;
+  link.lost.throwIfAborted();
   const pid = Number.parseInt(lines, 10);
   if (!(pid > 0)) throw new Error("the shell could not start a process.");
+  family.addGroup(pid);
   return { pid, exitCode, inGroup: ({ innerGroup }) => innerGroup === pid };
 }

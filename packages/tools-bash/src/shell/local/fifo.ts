@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
-import type { Sink } from "./engine.ts";
+import type { OutputPipe, Sink } from "../link.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 /** More than any pipe holds, so a drain that reaches it is being refilled by a process that is still running. */
@@ -19,20 +19,10 @@ export function openFifo(path: string, access: number): number {
   throw new Error(`The shell's private file ${path} has been replaced.`);
 }
 
-/** One output stream of a command. */
-export interface Outlet {
-  sink: Sink;
-  /** Delivers what has been written so far, and says whether every writer has gone. */
-  drain(): boolean;
-  /** Hands the stream to a background process: it is read at a gentle pace, and closes when its writers have gone. */
-  retire(sink: Sink): void;
-  close(): void;
-}
-
 /** The reading end of a named pipe that one command after another can write to. It never keeps Node alive. */
-export class Fifo implements Outlet {
+export class Fifo implements OutputPipe {
   readonly path: string;
-  sink: Sink = () => {};
+  #sink: Sink = () => {};
   onClose: () => void = () => {};
   readonly #fd: number;
   readonly #socket: Socket;
@@ -59,6 +49,14 @@ export class Fifo implements Outlet {
     return this.#keeper !== undefined && fstatSync(this.#fd, FIFO_STAT).nlink > 0;
   }
 
+  attach(sink: Sink): void {
+    this.#sink = sink;
+  }
+
+  async flush(): Promise<void> {
+    if (!this.#socket.destroyed) this.#readAvailable();
+  }
+
   drain(): boolean {
     if (this.#socket.destroyed) return true;
     this.#dropKeeper();
@@ -71,8 +69,8 @@ export class Fifo implements Outlet {
     return ended;
   }
 
-  retire(sink: Sink): void {
-    this.sink = sink;
+  async retire(sink: Sink): Promise<void> {
+    this.#sink = sink;
     this.#retired = true;
     if (this.drain()) this.close();
   }
@@ -92,7 +90,7 @@ export class Fifo implements Outlet {
       for (let total = 0; total < MAX_DRAIN_BYTES; ) {
         const size = readSync(this.#fd, this.#buffer);
         if (size === 0) return true;
-        this.sink(this.#buffer.subarray(0, size));
+        this.#sink(this.#buffer.subarray(0, size));
         total += size;
       }
     } catch {
@@ -102,7 +100,7 @@ export class Fifo implements Outlet {
   }
 
   #receive(size: number): boolean {
-    this.sink(this.#buffer.subarray(0, size));
+    this.#sink(this.#buffer.subarray(0, size));
     if (this.#retired) setTimeout(() => this.#socket.resume(), THROTTLE_MS).unref();
     return !this.#retired;
   }

@@ -1,4 +1,4 @@
-import type { ByteString } from "./quoting.ts";
+import type { ByteString } from "../quoting.ts";
 import { BashSnapshot } from "./snapshot.ts";
 
 /** A shell whose variables and functions are larger than this keeps them, but they are not saved. */

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { systemEnvironment } from "./environment.ts";
+import { systemEnvironment } from "../environment.ts";
+import { filePrefix, randomName } from "../file-names.ts";
 import { FIFO_STAT, Fifo } from "./fifo.ts";
-import { PipedScript, PrivateFile, remove, type Script } from "./script-files.ts";
+import { type LocalScript, PipedScript, PrivateFile, remove } from "./script-files.ts";
 
 const FIFO_BATCH = 6;
 /** Where files go once the scratch folder's disk takes no more. */
@@ -24,7 +24,7 @@ export class PrivateFiles {
   constructor(scratch: string, confined: boolean) {
     const others = confined || process.platform === "win32" ? [] : OTHER_DISKS;
     const folders = [scratch, ...others.map((parent) => join(parent, `gaia-${randomName()}`))];
-    const name = `shell-${randomName()}.`;
+    const name = filePrefix();
     this.prefixes = folders.map((folder) => join(folder, name));
   }
 
@@ -33,7 +33,7 @@ export class PrivateFiles {
   }
 
   /** Text for an interpreter to read once. With every disk full it goes through a FIFO, which takes no room. */
-  script(content: string | Uint8Array, extension = ""): Promise<Script> {
+  script(content: string | Uint8Array, extension = ""): Promise<LocalScript> {
     return this.file(content, extension).catch(async (error: unknown) => {
       const path = await this.fifoPath().catch(() => Promise.reject(error));
       return new PipedScript(path, content);
@@ -49,14 +49,6 @@ export class PrivateFiles {
 
   async fifo(): Promise<Fifo> {
     return new Fifo(await this.fifoPath());
-  }
-
-  /** Bash's messages name the file that a command was read from, which means nothing to the reader. */
-  unname(text: string): string {
-    return this.prefixes.reduce((named, prefix) => {
-      const [first, ...rest] = named.split(prefix);
-      return [first, ...rest.map((part) => part.replace(/^[\da-f]+/, ""))].join("command");
-    }, text);
   }
 
   removeAll(): void {
@@ -106,8 +98,4 @@ function ensureFolder(folder: string): void {
   else if (!found.isDirectory() || found.uid !== (process.getuid?.() ?? found.uid)) {
     throw new Error(`The shell's private folder ${folder} has been replaced.`);
   }
-}
-
-function randomName(): string {
-  return randomBytes(6).toString("hex");
 }

@@ -3,21 +3,24 @@ import { closeSync, constants } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { drainAll } from "../drain.ts";
+import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
+import type { OutputStream } from "../link.ts";
+import type { Member } from "../process-family.ts";
+import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "../protocol/reports.ts";
+import type { Snapshot } from "../protocol/snapshot.ts";
+import { ChildOutput } from "./child-output.ts";
 import type { Dialect } from "./dialects.ts";
-import type { Engine, Execution, JobRequest, Site, StartedJob } from "./engine.ts";
-import { type Outlet, openFifo } from "./fifo.ts";
-import { drainAll, PipeOutlet } from "./outlets.ts";
+import { openFifo } from "./fifo.ts";
+import type { LocalLink } from "./local-link.ts";
 import type { PrivateFiles } from "./private-files.ts";
-import type { Member } from "./process-family.ts";
-import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "./reports.ts";
-import type { Snapshot } from "./snapshot.ts";
 
 const MAX_STATUS_BYTES = 16 * 1024 * 1024;
 
 interface Started {
   pid: number;
   exitCode: Promise<number>;
-  outlets: [stdout: Outlet, stderr: Outlet];
+  streams: [stdout: OutputStream, stderr: OutputStream];
   /** The directory in which it runs. */
   cwd: string;
 }
@@ -26,22 +29,24 @@ interface Started {
 export class SpawnEngine<State extends Snapshot> implements Engine {
   snapshot: State | undefined;
   cwd: string | undefined;
-  readonly #site: Site;
+  readonly #link: LocalLink;
+  readonly #options: EngineOptions;
   readonly #dialect: Dialect<State>;
   #exitCode = 0;
 
-  constructor(site: Site, dialect: Dialect<State>) {
-    this.#site = site;
+  constructor(link: LocalLink, options: EngineOptions, dialect: Dialect<State>) {
+    this.#link = link;
+    this.#options = options;
     this.#dialect = dialect;
   }
 
   async run(execution: Execution): Promise<number> {
-    const { files, family, lateOutput } = this.#site;
+    const { files, family } = this.#link;
     const status = await openStatus(files);
     try {
-      const { pid, exitCode, outlets, cwd } = await this.#start(execution, status.path);
-      outlets[0].sink = (chunk) => execution.output("stdout", chunk);
-      outlets[1].sink = (chunk) => execution.output("stderr", chunk);
+      const { pid, exitCode, streams, cwd } = await this.#start(execution, status.path);
+      streams[0].attach((chunk) => execution.output("stdout", chunk));
+      streams[1].attach((chunk) => execution.output("stderr", chunk));
       execution.began(cwd);
       let stopping: Promise<void> | undefined;
       const stop = (): void => {
@@ -54,8 +59,8 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
       execution.ended();
       await stopping;
 
-      await drainAll(outlets);
-      for (const outlet of outlets) outlet.retire(lateOutput);
+      await drainAll(streams);
+      await Promise.all(streams.map((stream) => stream.retire(this.#options.lateOutput)));
       const after = this.#dialect.read(status.content(), family.marker);
       this.cwd = after.cwd;
       this.snapshot = after.snapshot ?? this.snapshot;
@@ -68,10 +73,9 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
   }
 
   async startJob(request: JobRequest): Promise<StartedJob> {
-    const { pid, exitCode, outlets } = await this.#start(request, undefined);
-    for (const outlet of outlets) outlet.sink = request.output;
+    const { pid, exitCode, streams } = await this.#start(request, undefined);
     const retire = (): void => {
-      for (const outlet of outlets) outlet.retire(request.output);
+      for (const stream of streams) void stream.retire(request.output);
     };
     retire();
     return { pid, exitCode: exitCode.finally(retire), inGroup: ({ session }) => session === pid };
@@ -80,14 +84,14 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
   close(): void {}
 
   async #start(task: Pick<Execution, "id" | "command" | "cwd">, statusPath: string | undefined): Promise<Started> {
-    const { workspace, files, family, env } = this.#site;
+    const { workspace, files, family } = this.#link;
     const dialect = this.#dialect;
     // A name that is not UTF-8 is only for the interpreter to find.
     const opaque = task.cwd === this.snapshot?.cwd && task.cwd.includes("\uFFFD");
     const existing = opaque ? workspace.root : await nearestFolder(workspace, task.cwd);
     const cwd = opaque ? task.cwd : existing;
     const command = await files.script(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
-    const state = { env, snapshot: this.snapshot, exitCode: this.#exitCode };
+    const state = { env: this.#options.env, snapshot: this.snapshot, exitCode: this.#exitCode };
     const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
     const script = await files.script(dialect.script(spawn), dialect.extension);
     const argv = (await workspace.launch?.(dialect.argv(script.path), existing)) ?? [];
@@ -98,19 +102,20 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
     const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: dialect.env(spawn), stdio });
     for (const fd of ends ?? []) closeSync(fd);
-    const outlets: Outlet[] = fifos ?? [child.stdout, child.stderr].map((pipe) => new PipeOutlet(pipe as Socket));
+    const streams: OutputStream[] =
+      fifos ?? [child.stdout, child.stderr].map((pipe) => new ChildOutput(pipe as Socket));
     const ended = exitCode.finally(() => {
       command.discard();
       script.discard();
     });
     if (child.pid === undefined) await ended;
-    return { pid: child.pid as number, exitCode: ended, outlets: outlets as [Outlet, Outlet], cwd };
+    return { pid: child.pid as number, exitCode: ended, streams: streams as [OutputStream, OutputStream], cwd };
   }
 
   /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
   #stop(pid: number, id: number): Promise<void> {
     const own = (member: Member): boolean => member.session === pid || member.commandId === id;
-    return this.#site.family.terminate(
+    return this.#link.family.terminate(
       (members) => members.filter((member) => [member, ...member.ancestors].some(own)),
       "SIGTERM",
     );
@@ -131,10 +136,10 @@ async function openStatus(files: PrivateFiles): Promise<{ path: string; content(
   const fifo = await files.fifo();
   const chunks: Buffer[] = [];
   let size = 0;
-  fifo.sink = (chunk) => {
+  fifo.attach((chunk) => {
     size += chunk.length;
     if (size <= MAX_STATUS_BYTES) chunks.push(Buffer.from(chunk));
-  };
+  });
   const content = (): Buffer => {
     fifo.drain();
     return Buffer.concat(chunks);

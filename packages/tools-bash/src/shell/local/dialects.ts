@@ -1,10 +1,8 @@
-import { dirname, join } from "node:path";
-import { installedPrograms, type Workspace } from "@gaia/core";
-import { returnExitCode, runCommand, runJob, setupScript } from "./bash-protocol.ts";
-import { bootEnvironment } from "./environment.ts";
-import { quote, quoteBytes, toText } from "./quoting.ts";
-import { ReportReader } from "./reports.ts";
-import { BashSnapshot, type Snapshot } from "./snapshot.ts";
+import { bootEnvironment } from "../environment.ts";
+import { returnExitCode, runCommand, runJob, setupScript } from "../protocol/bash-protocol.ts";
+import { ReportReader } from "../protocol/reports.ts";
+import { BashSnapshot, type Snapshot } from "../protocol/snapshot.ts";
+import { quote, quoteBytes, toText } from "../quoting.ts";
 
 /** What one spawn is to do. */
 export interface Spawn<State> {
@@ -36,23 +34,6 @@ interface Outcome<State> {
   snapshot?: State;
   /** The command's own, which an EXIT trap cannot change as it can the interpreter's. */
   exitCode?: number;
-}
-
-/** The path of bash. On Windows that is Git's: the one in System32 starts WSL, which is another machine. */
-export async function findBash(workspace: Workspace): Promise<string | undefined> {
-  const programs = await installedPrograms(workspace);
-  const onPath = await programs.find("bash");
-  const candidates = [onPath, "/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"];
-  if (process.platform === "win32") {
-    const git = await programs.find("git");
-    const homes = [git && dirname(dirname(git)), join(workspace.env.ProgramFiles ?? "C:\\Program Files", "Git")];
-    const native = onPath && !/\\(?:System32|WindowsApps)\\/i.test(onPath) ? onPath : undefined;
-    candidates.splice(0, Infinity, ...homes.map((home) => home && join(home, "bin", "bash.exe")), native);
-  }
-  for (const path of candidates) {
-    if (path && (await workspace.stat(path).catch(() => undefined))?.kind === "file") return path;
-  }
-  return undefined;
 }
 
 export function bashDialect(bash: string): Dialect<BashSnapshot> {

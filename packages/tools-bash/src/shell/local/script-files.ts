@@ -1,19 +1,17 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
+import type { Script } from "../link.ts";
 import { openFifo } from "./fifo.ts";
 
 const POLL_MS = 5;
 
-/** Text that an interpreter can read at a path. */
-export interface Script {
-  readonly path: string;
+export interface LocalScript extends Script {
   /** Puts other text at the same path, and says whether that worked. */
   rewrite(content: string): boolean;
-  discard(): void;
 }
 
 /** A regular file that the host made, and reaches only through its descriptor. */
-export class PrivateFile implements Script {
+export class PrivateFile implements LocalScript {
   readonly path: string;
   readonly #fd: number;
 
@@ -55,7 +53,7 @@ export class PrivateFile implements Script {
 }
 
 /** Text that is written to a FIFO once a reader has opened it. Bash reads all of it before it runs any. */
-export class PipedScript implements Script {
+export class PipedScript implements LocalScript {
   readonly path: string;
   readonly #waiting: NodeJS.Timeout;
   #pipe: Socket | undefined;

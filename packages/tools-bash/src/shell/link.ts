@@ -1,0 +1,95 @@
+import type { Member, ProcessFamily } from "./process-family.ts";
+
+export type Sink = (chunk: Uint8Array) => void;
+
+/** How a shell reaches the machine on which it runs: this one, or another. Its session owns it. */
+export interface ShellLink {
+  readonly family: ProcessFamily;
+  /** Aborts when the connection to another machine ends, and with it the shell's processes and files. */
+  readonly lost: AbortSignal;
+  /** Replaces a lost connection, and `lost` with it. It is called only during a hold. */
+  reconnect(stop: AbortSignal): Promise<void>;
+  /** Keeps Node running and the link watched, until the returned function is called. An idle shell does neither. */
+  hold(): () => void;
+  script(content: string | Uint8Array): Promise<Script>;
+  output(): Promise<OutputPipe>;
+  startSupervisor(options: SupervisorOptions): Promise<SupervisorProcess>;
+  /** Bash's messages name the file that a command was read from, which means nothing to the reader. */
+  unname(text: string): string;
+  removeFiles(): Promise<void>;
+}
+
+/** Text that an interpreter can read once at a path. */
+export interface Script {
+  readonly path: string;
+  discard(): void;
+}
+
+/** One output stream of a command. */
+export interface OutputStream {
+  /** Sends the output of the next command, or job, to the sink. */
+  attach(sink: Sink): void;
+  /** Delivers what can be had without waiting, and says whether every writer has gone. */
+  drain(): boolean;
+  /**
+   * Leaves the stream to a background process: it is read at a gentle pace, and closes when its writers have gone.
+   * Resolves once what was written before has been delivered.
+   */
+  retire(sink: Sink): Promise<void>;
+  close(): void;
+}
+
+/** A named pipe that one command after another can write to. It never keeps Node alive. */
+export interface OutputPipe extends OutputStream {
+  readonly path: string;
+  /** False once it is known to have been closed or removed. */
+  readonly usable: boolean;
+  onClose: () => void;
+  /** Resolves once all that has been written so far has been delivered. */
+  flush(): Promise<void>;
+}
+
+/** The FIFOs between us, the supervisor and its shell. */
+export interface SupervisorPaths {
+  /** Each line starts a shell. */
+  starts: string;
+  /** The shell's stdin. */
+  control: string;
+  status: string;
+}
+
+export interface SupervisorOptions {
+  /** The arguments for bash. */
+  args(paths: SupervisorPaths): string[];
+  env: Record<string, string>;
+  onStatus: Sink;
+}
+
+/** A running supervisor, and the channels to it and its shell. */
+export interface SupervisorProcess {
+  readonly statusPath: string;
+  readonly terminal: ShellTerminal | undefined;
+  /** False once one of its files is known to have been removed. */
+  readonly usable: boolean;
+  readonly exitCode: Promise<number>;
+  /** Picks out the supervisor itself. */
+  find(members: readonly Member[]): Member | undefined;
+  /** Starts a shell that reads this line first, and none that the last one left unread. */
+  startShell(line: string): void;
+  /** Gives the path at which the command can be read by the lines that are sent next. */
+  store(command: string): Promise<string>;
+  send(lines: string): void;
+  /** Resolves once all that has been reported so far has been delivered. */
+  flush(): Promise<void>;
+  close(): void;
+}
+
+/** A shell's private terminal. Only what programs put on /dev/tty crosses it. */
+export interface ShellTerminal {
+  sink: Sink;
+  /** Whether a program has set modes in which it can wait for a key. */
+  readonly waitsForKeys: boolean;
+  /** Delivers what a command that has just ended left unread. */
+  drain(): void;
+  reset(): void;
+}

@@ -1,0 +1,101 @@
+import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
+import { constants } from "node:os";
+import { windowsProgram } from "../environment.ts";
+import { type Member, type OlderProcesses, ProcessFamily, type ProcessInfo } from "../process-family.ts";
+import { nextProcessTable, processesSoFar, startTime } from "./process-table.ts";
+import { Watchdog } from "./watchdog.ts";
+
+const PRUNE_MS = 1000;
+
+export interface Spawned {
+  child: ChildProcess;
+  /** Rejects if the program could not be started. */
+  exitCode: Promise<number>;
+}
+
+/** A shell's processes on this machine, where each program that we start leads a session. */
+export class LocalFamily extends ProcessFamily {
+  readonly #watchdog: Watchdog;
+  readonly #children = new Set<ChildProcess>();
+  #pruning: NodeJS.Timeout | undefined;
+
+  constructor(filePrefixes: readonly string[]) {
+    super();
+    this.#watchdog = new Watchdog(this.marker, filePrefixes);
+    this.#watchdog.watch([]);
+  }
+
+  /** Starts a program in a session of its own. It does not keep Node alive. */
+  spawn([program = "", ...args]: readonly string[], commandId: number, options: SpawnOptions): Spawned {
+    const env = { ...options.env, [this.marker]: String(commandId) };
+    const child = spawn(program, args, { ...options, env, detached: process.platform !== "win32", windowsHide: true });
+    const exitCode = new Promise<number>((resolve, reject) => {
+      child.on("error", reject).on("exit", (code, signal) => {
+        this.#children.delete(child);
+        this.#prune();
+        resolve(code ?? 128 + (signal ? constants.signals[signal] : 0));
+      });
+    });
+    child.unref();
+    if (child.pid !== undefined) {
+      this.founded ??= startTime(child.pid);
+      this.#children.add(child);
+      this.#watchdog.watch(this.sessions.add(child.pid));
+    }
+    return { child, exitCode };
+  }
+
+  /** Replaces the watchdog if a command has killed it. */
+  keepWatch(): void {
+    if (!this.#watchdog.running) this.#watchdog.watch(this.sessions);
+  }
+
+  signal(members: readonly Member[], signal: NodeJS.Signals): void {
+    for (const { pid } of members) send(pid, signal);
+  }
+
+  soFar(): OlderProcesses {
+    return processesSoFar();
+  }
+
+  /** The session covers every group in it. */
+  addGroup(): void {}
+
+  override async close(): Promise<void> {
+    await super.close();
+    clearTimeout(this.#pruning);
+    await this.#watchdog.dismiss();
+  }
+
+  protected table(): Promise<readonly ProcessInfo[]> {
+    return nextProcessTable();
+  }
+
+  protected isLauncher({ pid }: Member): boolean {
+    return this.sessions.has(pid);
+  }
+
+  /** Forgets sessions that have ended, before their number can be given to a stranger. */
+  #prune(): void {
+    clearTimeout(this.#pruning);
+    const led = new Set([...this.#children].map(({ pid }) => pid));
+    const leaderless = [...this.sessions].filter((session) => !led.has(session));
+    if (leaderless.length === 0) return;
+    for (const session of leaderless) if (!send(-session, 0)) this.sessions.delete(session);
+    this.#watchdog.watch(this.sessions);
+    this.#pruning = setTimeout(() => this.#prune(), PRUNE_MS).unref();
+  }
+}
+
+/** Signals a host process, and says whether it was there. Windows has no signals, so there its tree is ended. */
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  if (process.platform === "win32") {
+    const args = ["/pid", String(pid), "/t", "/f"];
+    return pid > 0 && spawnSync(windowsProgram("taskkill"), args, { windowsHide: true }).status === 0;
+  }
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Pipes } from "@gaia/core";
+import { type Member, type OlderProcesses, ProcessFamily, type ProcessInfo } from "../process-family.ts";
+
+/** A shell's processes on another machine. Without setsid they share a session with others, so groups stand in for it. */
+export class RemoteFamily extends ProcessFamily {
+  readonly #pipes: () => Pipes;
+  #supervisor: number | undefined;
+
+  constructor(pipes: () => Pipes) {
+    super();
+    this.#pipes = pipes;
+  }
+
+  /** Each supervisor starts once the last one's processes have gone. */
+  setSupervisor(pid: number): void {
+    this.#supervisor = pid;
+    this.sessions.clear();
+  }
+
+  signal(members: readonly Member[], signal: NodeJS.Signals): void {
+    this.#pipes().signal(
+      members.map(({ pid }) => pid),
+      signal,
+    );
+  }
+
+  soFar(): OlderProcesses {
+    const now = this.#pipes().now();
+    // Most commands never ask, and one that does gets the failure.
+    now.catch(() => {});
+    return async () => {
+      const { pid, started } = await now;
+      return (info) => info.started < started || (info.started === started && info.pid < pid);
+    };
+  }
+
+  addGroup(group: number): void {
+    if (group > 0) this.sessions.add(group);
+  }
+
+  protected async table(): Promise<ProcessInfo[]> {
+    const known = [...this.sessions];
+    const entries = await this.#pipes().processes(this.marker);
+    // The number of a group that has ended may be given to another shell's.
+    for (const ended of known.filter((each) => !entries.some(({ group }) => group === each)))
+      this.sessions.delete(ended);
+    return entries.map(({ pid, parent, group, started, value }) => ({
+      ...{ pid, parent, session: group, started, innerPid: pid, innerGroup: group },
+      argv: () => [],
+      environment: () => `${this.marker}=${value}`,
+    }));
+  }
+
+  protected isLauncher({ pid }: Member): boolean {
+    return pid === this.#supervisor;
+  }
+}
