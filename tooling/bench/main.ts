@@ -5,12 +5,14 @@ import { benchGrowth } from "./growth.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
+import { benchRemoteShell } from "./remote-shell.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
   start: benchStartUp,
   shell: benchShell,
+  "ssh-shell": benchRemoteShell,
   search: benchSearch,
   checkpoint: benchCheckpoint,
   redraw: benchRedraw,

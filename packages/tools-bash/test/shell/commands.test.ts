@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { needsPrograms } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { implementations, startShell } from "./implementations.ts";
+import { implementations, isRemote, needsInShell, startShell } from "./implementations.ts";
 
 describe.for(implementations)("commands, $name", (kind) => {
   test("the streams come back apart and exact, with the exit code and the directory", async (context) => {
@@ -17,7 +16,7 @@ describe.for(implementations)("commands, $name", (kind) => {
   });
 
   test("no pager or editor waits, whatever the user has set", async (context) => {
-    needsPrograms(context, "git", "less", "vi");
+    needsInShell(context, "git", "less", "vi");
     const env = { EDITOR: "vi", VISUAL: "vi", GIT_EDITOR: "vi", PAGER: "less", GIT_PAGER: "less" };
     const { run, stdout } = await startShell(context, kind, { env });
     await run("git init -q r && cd r && git config core.pager less && git config core.editor vi");
@@ -35,7 +34,7 @@ describe.for(implementations)("commands, $name", (kind) => {
   test.runIf(kind.pty && !kind.wrapped)(
     "vi run by name gives up, after any commands that it was given",
     async (context) => {
-      needsPrograms(context, "vi");
+      needsInShell(context, "vi");
       const { run, stdout } = await startShell(context, kind, { files: { f: "a\n" } });
       expect((await run("vi -c s/a/b/ -c w f")).data).toMatchObject({ timed_out: false, exit_code: 1 });
       expect(await stdout("cat f")).toBe("b\n");
@@ -79,10 +78,11 @@ describe.for(implementations)("commands, $name", (kind) => {
     const { run } = await startShell(context, kind);
     let live = 0;
     const onOutput = (_, text) => (live += text.length);
-    const { data } = await run("echo FIRST; yes row | head -c 200000000; echo LAST", 50_000, { onOutput });
-    expect(data.stdout).toMatch(/^FIRST\n[\s\S]*\[\.\.\. 1999\d{5} bytes left out \.\.\.\][\s\S]*LAST\n$/);
+    const size = isRemote ? 20_000_000 : 200_000_000;
+    const { data } = await run(`echo FIRST; yes row | head -c ${size}; echo LAST`, 50_000, { onOutput });
+    expect(data.stdout).toMatch(/^FIRST\n[\s\S]*\[\.\.\. 199\d{5,6} bytes left out \.\.\.\][\s\S]*LAST\n$/);
     expect(data.stdout.length).toBeLessThanOrEqual(32_768);
-    expect(live).toBeLessThan(20_000_000);
+    expect(live).toBeLessThan(size / (isRemote ? 2 : 10));
     const { text } = await run("seq 1 30000; echo the cause >&2; false", undefined, { textLimit: 1000 });
     expect(text).toMatch(/^1\n2\n[\s\S]*30000\n\[stderr\]\nthe cause\n\[exit code 1\]$/);
     expect(text.length).toBeLessThanOrEqual(1000);

@@ -4,15 +4,28 @@ import { inject, onTestFinished } from "vitest";
 import { shellTools } from "../../src/index.ts";
 import { WrappedWorkspace } from "./wrapped-workspace.ts";
 
-/** In the sandbox's run of the suites, the workspace is the real sandbox. */
-export const implementations =
-  inject("workspace") === "sandbox"
-    ? [{ name: "persistent", pty: true, wrapped: false, persistent: true }]
-    : [
-        { name: "persistent", pty: true, wrapped: false, persistent: true },
-        { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
-        { name: "in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
-      ];
+const persistent = { name: "persistent", pty: true, wrapped: false, persistent: true };
+const remote = [{ ...persistent, name: "on another machine", pty: false }];
+
+/** In the other runs of the suites, the workspace is the real sandbox, or a real machine. */
+export const implementations = {
+  host: [
+    persistent,
+    { name: "one spawn per command", pty: false, wrapped: false, persistent: false },
+    { name: "in bubblewrap without node-pty", pty: false, wrapped: true, persistent: true },
+  ],
+  sandbox: [persistent],
+  ssh: remote,
+  container: remote,
+}[inject("workspace") ?? "host"];
+
+export const isRemote = implementations === remote;
+
+/** As `needsPrograms`, for those that commands run. */
+export function needsInShell(context, ...programs) {
+  if (inject("workspace") === "container") context.skip(`the container has only BusyBox and bash, not ${programs}`);
+  needsPrograms(context, ...programs);
+}
 
 /** The shell tools at work in a new folder. */
 export async function startShell(context, { pty, wrapped }, { env = {}, files = {}, approve = undefined } = {}) {

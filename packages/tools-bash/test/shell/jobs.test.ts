@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { needsPrograms } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { implementations, startShell, uniqueSleep } from "./implementations.ts";
+import { implementations, needsInShell, startShell, uniqueSleep } from "./implementations.ts";
 
 describe.for(implementations)("jobs, $name", (kind) => {
   const start = async (context) => {
@@ -89,7 +89,7 @@ describe.for(implementations)("jobs, $name", (kind) => {
   });
 
   test("the shell can reach a server that a job runs", async (context) => {
-    needsPrograms(context, "python3");
+    needsInShell(context, "python3");
     const { background, job, stdout } = await start(context);
     const serve = "s = socket.create_server(('127.0.0.1', 0)); print(s.getsockname()[1]); s.accept()[0].send(b'hi')";
     const pid = await background(`python3 -uc "import socket; ${serve}"`);

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { needsPrograms, tempFolder } from "@gaia/test-kit";
+import { tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { shellState } from "../../src/index.ts";
 import { quote } from "../../src/shell/quoting.ts";
-import { implementations, startShell } from "./implementations.ts";
+import { implementations, needsInShell, startShell } from "./implementations.ts";
 
 const DEFINE = `mkdir -p d e; cd e; pushd ../d; export K=7; plain=$'two\\nlines'; list=(a 'b c'); declare -A map=([k]=v)
 shopt -s extglob nullglob; shopt -u sourcepath; set -o noclobber; umask 027; unset LANG; alias say='echo said'
@@ -35,7 +35,7 @@ describe.for(implementations)("state, $name", (kind) => {
   });
 
   test("a Python virtual environment can be entered and left", async (context) => {
-    needsPrograms(context, "python3");
+    needsInShell(context, "python3");
     const { run, stdout, root } = await startShell(context, kind);
     await run("python3 -m venv --without-pip v && . v/bin/activate");
     expect(await stdout("command -v python3")).toBe(`${root}/v/bin/python3\n`);

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { cleanEnvironment, needsPrograms, processesMatching, tempFolder } from "@gaia/test-kit";
+import { cleanEnvironment, needsPrograms, processesMatching, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
-import { implementations, startShell, uniqueSleep } from "./implementations.ts";
+import { implementations, isRemote, startShell, uniqueSleep } from "./implementations.ts";
 
 const escapes = (sleep) => `nohup ${sleep} >/dev/null 2>&1 & (setsid ${sleep} &); (env -i ${sleep} &); (${sleep}; :) &`;
 
@@ -102,9 +102,10 @@ describe.for(implementations)("stopping, $name", (kind) => {
       needsPrograms(context, "setsid", ...(kind.wrapped ? ["bwrap"] : []));
       const sleep = uniqueSleep();
       const TMPDIR = tempFolder();
-      const command = `${escapes(sleep.command)} until [ -e go ]; do sleep 0.02; done`;
+      const command = `${isRemote ? "readlink /proc/$$/fd/2 >fifo;" : ""} ${escapes(sleep.command)} until [ -e go ]; do sleep 0.02; done`;
       const root = tempFolder();
-      const task = { pty: kind.pty, wrapped: kind.wrapped || inject("workspace") === "sandbox", root, command };
+      const remote = isRemote && { kind: inject("workspace"), ...inject("machine") };
+      const task = { pty: kind.pty, wrapped: kind.wrapped || inject("workspace") === "sandbox", root, command, remote };
       const script = fileURLToPath(new URL("agent.ts", import.meta.url));
       const agent = spawn(process.execPath, ["--conditions=@gaia/source", "--import=tsx", script], {
         env: cleanEnvironment({ TMPDIR, TSX_DISABLE_CACHE: "1", TASK: JSON.stringify(task) }),
@@ -117,6 +118,10 @@ describe.for(implementations)("stopping, $name", (kind) => {
       expect(await once(agent, "exit")).toEqual(fate === "is killed" ? [null, "SIGKILL"] : [0, null]);
       await expect.poll(() => [sleep.count(), processesMatching(TMPDIR)]).toEqual([0, []]);
       expect(readdirSync(TMPDIR).filter((name) => name.startsWith("gaia-"))).toEqual([]);
+      if (!isRemote) return;
+      const [folder, workspace] = [dirname(readFileSync(join(root, "fifo"), "utf8")), await testWorkspace(root)];
+      expect(folder).toMatch(/\/gaia-\w+$/);
+      await expect.poll(() => workspace.stat(folder)).toBeUndefined();
     },
   );
 });

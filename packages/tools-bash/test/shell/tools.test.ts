@@ -86,7 +86,7 @@ test("a launcher that fails is quoted", async () => {
 });
 
 test("without node-pty, each command gets a bash of its own", async (context) => {
-  hostOnly(context, "a sandbox keeps one bash even without node-pty");
+  hostOnly(context, "a sandbox or another machine keeps one bash even without node-pty");
   const pids = async () => {
     const { call } = await testToolbelt((await import("../../src/index.ts")).shellTools());
     const pid = async () => (await call("bash_execute", { command: "echo $$" })).text;
