@@ -80,7 +80,7 @@ async function execute(
       cwd,
       ...(stopped && { stopped }),
       ...(stopped === "abort" && { error: "The command was cancelled.", status: "error", code: "cancelled" }),
-      ...(stopped === "dropped" && { error: notes.at(-1), status: "error", code: "failed" }),
+      ...(stopped === "dropped" && { error: notes.at(-1) }),
       ...(truncated && { truncated }),
       ...(backgroundOutput !== "" && { background_output: backgroundOutput }),
       ...(notes.length > 0 && { notes }),

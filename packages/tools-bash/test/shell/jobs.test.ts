@@ -57,6 +57,7 @@ describe.for(implementations)("jobs, $name", (kind) => {
     await run("sleep 600", 50);
     await run("exit");
     await run("kill -9 $$");
+    await run("kill -9 0");
     expect(await job(pid)).toMatchObject({ state: "running" });
     await expect.poll(sleep.count).toBe(1);
     await registry.close();

@@ -5,9 +5,11 @@ import { quote } from "../quoting.ts";
 
 /**
  * Starts a bash whenever it is told to, and reports its end. It outlives each one, and so do the sandbox and the
- * background processes. Job control hands each bash the terminal, and keeps `kill 0` away from the supervisor.
+ * background processes. Job control hands each bash the terminal, and keeps `kill 0` away from the supervisor. Without a
+ * terminal, bash takes no notice of the `-m` that it is started with.
  */
 const SUPERVISE = `trap : INT TERM QUIT
+set -m
 exec 2>/dev/null 4<"$1" 5>"$2"
 while read -r _ <&4; do
   "$BASH" --norc --noprofile --noediting +o history +H -i <"$3" >&5 4<&- 5>&-

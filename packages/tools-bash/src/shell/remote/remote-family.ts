@@ -15,6 +15,7 @@ export class RemoteFamily extends ProcessFamily {
   setSupervisor(pid: number): void {
     this.#supervisor = pid;
     this.sessions.clear();
+    this.sessions.add(pid);
   }
 
   signal(members: readonly Member[], signal: NodeJS.Signals): void {
