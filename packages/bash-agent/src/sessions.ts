@@ -10,7 +10,7 @@ export function sessionStore({ dataFolder }: Config, machine?: string): SessionS
 
 /** The flag that leads back to a folder of another machine. Empty for this one. */
 export function targetFlag(machine: string, folder: string | undefined): string {
-  const [, kind, address] = /^(\w+):(.*)$/s.exec(machine) ?? [];
+  const [, kind, address] = /^(\w+):(\S*)/.exec(machine) ?? [];
   return kind ? `--${kind} ${shellWord(folder ? `${address}:${folder}` : `${address}`)}` : "";
 }
 
@@ -23,5 +23,7 @@ export function checkSession(session: Session | undefined, { id }: Workspace): v
 
 function advice(machine: string, folder: string | undefined): string {
   const flag = targetFlag(machine, folder);
-  return `To use it, start ${flag ? `with ${flag}` : "without --ssh, --container or --pod"}.`;
+  if (flag === "") return "To use it, start without --ssh, --container or --pod.";
+  const context = / in (.*)$/s.exec(machine)?.[1];
+  return `To use it, ${context ? `switch to ${context} and ` : ""}start with ${flag}.`;
 }

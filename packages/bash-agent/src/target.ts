@@ -25,7 +25,9 @@ export async function openTarget(
 
 /** The `id` that a target's workspace has, found without connecting. */
 export async function targetId(option: TargetOption | undefined): Promise<string> {
-  return option ? (await parseTarget(option)).id : "local";
+  if (!option) return "local";
+  const [{ pinTarget }, target] = await Promise.all([import("@gaia/remote"), parseTarget(option)]);
+  return (await pinTarget(target)).id;
 }
 
 async function parseTarget(option: TargetOption): Promise<Target> {

@@ -11,6 +11,7 @@ import {
   type Workspace,
 } from "@gaia/core";
 import { type ConnectOptions, connect, type Link } from "./connect.ts";
+import { pinTarget } from "./pin-target.ts";
 import { RemoteFiles } from "./remote-files.ts";
 import { RemotePipes } from "./remote-pipes.ts";
 import { runRemotely } from "./remote-run.ts";
@@ -31,8 +32,9 @@ export interface RemoteOptions {
 }
 
 /** Opens a workspace on another machine, or rejects with a `RemoteError`. Nothing ever runs on this one in its place. */
-export async function openRemote(target: Target, options: RemoteOptions = {}): Promise<Workspace> {
+export async function openRemote(named: Target, options: RemoteOptions = {}): Promise<Workspace> {
   const { env, prompt = false, silenceMs = SILENCE_MS, signal } = options;
+  const target = await pinTarget(named, { env, signal });
   const programs = await installedPrograms(new HostWorkspace({ env }));
   const link = await connect({ target, programs, prompt, silenceMs, signal });
   return new RemoteWorkspace(new Links(link, { target, programs, prompt: false, silenceMs }), target);

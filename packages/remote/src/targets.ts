@@ -1,3 +1,4 @@
+import type { Environment } from "@gaia/core";
 import { RemoteError } from "./remote-error.ts";
 
 /** A machine, and the command that reaches it. */
@@ -15,10 +16,24 @@ export interface Target {
   transports(options: { prompt: boolean }): string[][];
   /** The transport asks for passwords at the terminal, and so has to share ours. */
   usesTerminal?: boolean;
+  /**
+   * Ties a name to the cluster or engine that it means now. The same name elsewhere is then another target, and a
+   * reconnection cannot follow the user's switch to it.
+   */
+  pin?(settings: LocalSettings): Promise<Target>;
+}
+
+/** The way to this machine's settings for docker and kubectl. */
+export interface LocalSettings {
+  env: Environment;
+  /** What a program here prints. Empty if it fails, or is not installed. */
+  output(argv: readonly string[]): Promise<string>;
 }
 
 /** Settings that are meant for a login, and would break a session that carries data. scp turns off the same. */
 const SSH_OPTIONS = ["RemoteCommand=none", "ClearAllForwardings=yes", "PermitLocalCommand=no", "ForwardX11=no"];
+
+const CURRENT_CONTEXT = 'jsonpath={.current-context}{"\\n"}{.contexts[0].context.namespace}';
 
 /** `[user@]host[:folder]`, as scp takes it. An IPv6 address goes in brackets. */
 export function sshTarget(text: string): Target {
@@ -43,12 +58,18 @@ export function sshTarget(text: string): Target {
 /** `name[:folder]`: a running container of docker's, or else of podman's. */
 export function containerTarget(text: string): Target {
   const [, name = "", folder] = match(text, /^(\w[\w.-]*)(?::(.*))?$/s, "a container. Write name[:folder]");
-  return {
-    id: `container:${name}`,
-    label: `${name} (container)`,
+  const at = (place: string, dockerOptions: string[]): Target => ({
+    id: `container:${name}${place && ` in ${place}`}`,
+    label: `${name} (container${place && ` in ${place}`})`,
     folder,
-    transports: () => ["docker", "podman"].map((engine) => [engine, "exec", "-i", name]),
+    transports: () => [["docker", ...dockerOptions], ["podman"]].map((engine) => [...engine, "exec", "-i", name]),
+  });
+  const pin: Target["pin"] = async ({ env, output }) => {
+    const context = env.DOCKER_HOST ? "" : await output(["docker", "context", "show"]);
+    const places = [env.DOCKER_HOST, context !== "default" && context, env.CONTAINER_CONNECTION || env.CONTAINER_HOST];
+    return at(places.filter(Boolean).join(", "), context ? ["--context", context] : []);
   };
+  return { ...at("", []), pin };
 }
 
 /** `[namespace/]name[:folder]`: the default container of a pod, in kubectl's current context. */
@@ -58,13 +79,23 @@ export function podTarget(text: string): Target {
     /^(?:([a-z\d][a-z\d-]*)\/)?([a-z\d][a-z\d.-]*)(?::(.*))?$/s,
     "a pod. Write [namespace/]name[:folder]",
   );
-  const whole = namespace ? `${namespace}/${name}` : name;
-  return {
-    id: `pod:${whole}`,
-    label: `${whole} (pod)`,
-    folder,
-    transports: () => [["kubectl", "exec", "-i", ...(namespace ? ["--namespace", namespace] : []), name, "--"]],
+  const at = (context: string, space: string | undefined): Target => {
+    const whole = space ? `${space}/${name}` : name;
+    const options = [...(context ? ["--context", context] : []), ...(space ? ["--namespace", space] : [])];
+    return {
+      id: `pod:${whole}${context && ` in ${context}`}`,
+      label: `${whole} (pod${context && ` in ${context}`})`,
+      folder,
+      transports: () => [["kubectl", "exec", "-i", ...options, name, "--"]],
+    };
   };
+  const pin: Target["pin"] = async ({ output }) => {
+    const current = await output(["kubectl", "config", "view", "--minify", "--output", CURRENT_CONTEXT]);
+    const [context = "", usual] = current.split("\n");
+    // Inside a cluster there is no context, and kubectl knows its own namespace.
+    return at(context, namespace ?? (context ? usual || "default" : undefined));
+  };
+  return { ...at("", namespace), pin };
 }
 
 function match(text: string, pattern: RegExp, expected: string): (string | undefined)[] {
