@@ -45,8 +45,8 @@ remove_files() {
  * stays until the listener has the stream open, which would otherwise miss so brief a writer. It writes as soon as it
  * has opened the stream, so that a dd which started at end of file is not left waiting with the lock.
  *
- * `pump_records` costs no fork for the few kilobytes that a shell reports, and hands a long record to dd. That may stop
- * anywhere, so the glob is of no use afterwards.
+ * `pump_records` sends short records together. Bash reads a FIFO byte by byte, which for a kilobyte costs as much as a
+ * fork, so a long record is left to dd. That may stop inside any record, whose rest is then sent whatever it is.
  */
 const READ = bash`
 listen() {
@@ -72,9 +72,9 @@ mark_pipe() {
 pump_records() {
   local glob=$2 mark=@{separator::16} field batch=() more=1 whole turn
   while [[ $more ]]; do
-    IFS= read -r -d '' -n 8192 field || more=
+    IFS= read -r -d '' -n 200 field || more=
     whole=
-    if [[ $more ]] && ((@{#field} < 8192)); then
+    if [[ $more ]] && ((@{#field} < 200)); then
       batch+=("$field")
       [[ $field == $glob || $field == *"$mark" ]] || ((@{#batch[@]} > 64)) || continue
       field= whole=1
@@ -89,7 +89,7 @@ pump_records() {
     } >&9 2>/dev/null
     printf x >&8
     batch=()
-    [[ $whole ]] || glob='*'
+    [[ $whole ]] && glob=$2 || glob='*'
   done
   return 0
 }
