@@ -22,6 +22,7 @@ export interface Secrets {
 /**
  * Gives the helper a fixed environment, a folder and its lock. A disk with room is preferred, but a full one will do.
  * The files of shells go to memory where they can, out of the way of a full /tmp and of `rm -rf /tmp/*`.
+ * Descriptor 7 only keeps stderr open: containerd closes a pod command's stdin as soon as either output ends.
  */
 const START = bash`
 refuse() { printf 'gaia-bash: %s\n' "$1" >&2; exit ${UNSUITABLE}; }
@@ -48,7 +49,7 @@ for full_will_do in '' 1; do
 done 2>/dev/null
 owned "$scratch" || refuse "none of TMPDIR, /tmp, /dev/shm, /var/tmp and /run can be written"
 private_folders=({/dev/shm,"$parent",/tmp,/var/tmp}"/@{scratch##*/}")
-exec 8<>"$scratch/lock" 9>&1 >/dev/null 2>&1
+exec 8<>"$scratch/lock" 9>&1 7>&2 >/dev/null 2>&1
 rm -f -- "$scratch/lock"
 printf x >&8
 `;

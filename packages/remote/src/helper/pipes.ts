@@ -109,7 +109,7 @@ spawn() {
   (
     for fd in "@{held[@]}"; do exec {fd}>&-; done
     become "$marker=$1" "@{@:$2+3}"
-  ) 8>&- 9>&- &
+  ) 7>&- 8>&- 9>&- &
   set +m
   send "$1" started "$!"
   wait "$!"

@@ -66,7 +66,7 @@ relay() {
 supervise() {
   exec 4>&2 2>/dev/null
   set -m
-  (become "$marker=$1" "@{@:2}") <&0 2>&4 4>&- 8>&- 9>&- &
+  (become "$marker=$1" "@{@:2}") <&0 2>&4 4>&- 7>&- 8>&- 9>&- &
   set +m
   exec </dev/null
   send "$1" started "$! $owner"
