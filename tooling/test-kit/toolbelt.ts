@@ -60,12 +60,13 @@ async function hostAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> 
   return new HostWorkspace({ root, env });
 }
 
-/** Both machines see this one's temporary folders. The test's environment stands in for the login's. */
+/** Both machines see this one's temporary folders. The test's environment stands in for the login's, and for ours. */
 async function remoteAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> {
   const { containerTarget, openRemote, sshTarget } = await import("@gaia/remote");
   const { name, bin } = inject("machine") ?? {};
   const target = (inject("workspace") === "ssh" ? sshTarget : containerTarget)(`${name}:${root}`);
-  return Object.assign(await openRemote(target, { env: { PATH: `${bin}:${process.env.PATH}` } }), { env });
+  const remote = await openRemote(target, { env: { PATH: `${bin}:${process.env.PATH}` } });
+  return Object.assign(remote, { env, host: await hostAt(root, env) });
 }
 
 async function sandboxAt(root: string, env: NodeJS.ProcessEnv, readable: readonly string[]): Promise<Workspace> {

@@ -19,10 +19,10 @@ export { withCallRescue } from "./model/rescue/index.ts";
 export { withCallsAsText, withToolsAsText } from "./model/tools-as-text.ts";
 export type { ApprovalRequest, Approver, Decision } from "./permissions/approval.ts";
 export { holdsCredentials, isCredentialFile } from "./permissions/credential-files.ts";
-export { planRead } from "./permissions/plan-read.ts";
-export { ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
+export { planRead, readPlan } from "./permissions/plan-read.ts";
+export { lookAt, MAX_KEY_FILE_BYTES, ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
 export { canBeSaved, type Rule, RuleBook, type RuleBookOptions, typedOnly } from "./permissions/rule-book.ts";
-export { writeScope } from "./permissions/write-scope.ts";
+export { writeScope, writeScopes } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
 export type { Session } from "./sessions/session-file.ts";
@@ -44,12 +44,22 @@ export { inputSchema, outputSchema, toolSpec } from "./tools/schemas.ts";
 export { structuredText } from "./tools/structured-text.ts";
 export * from "./tools/tool.ts";
 export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.ts";
-export { describeError, errorCode, fileError } from "./workspace/file-errors.ts";
+export { batched } from "./workspace/batched.ts";
+export { describeError, errorCode, fallBackTo, fileError, isLinkFailure } from "./workspace/file-errors.ts";
 export type * from "./workspace/files.ts";
 export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-workspace.ts";
 export { checkExpected, inspectFile } from "./workspace/inspect-file.ts";
 export { type InstalledPrograms, installedPrograms } from "./workspace/installed-programs.ts";
-export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";
+export {
+  findProgram,
+  findProjectRoot,
+  homeFolder,
+  isInside,
+  parentsOf,
+  readBytes,
+  repositoriesAmong,
+  statAll,
+} from "./workspace/lookups.ts";
 export { pathFromBytes, pathToBytes } from "./workspace/path-bytes.ts";
 export type * from "./workspace/workspace.ts";
 export { withWriteLock } from "./workspace/write-lock.ts";

@@ -73,10 +73,11 @@ export class RemoteFiles implements RestorableFiles {
     }
   }
 
-  async write(path: string, content: Uint8Array, { expect, executable }: WriteOptions = {}): Promise<void> {
+  async write(path: string, content: Uint8Array, options: WriteOptions = {}): Promise<void> {
+    const { expect, expectPath = "", executable } = options;
     if (content.length > MAX_WRITE_BYTES) throw fileError("EFBIG", path);
     const expected = expect === null ? "none" : (expect ?? "any");
-    await this.#ask(["write", absolute(path), content, content.length, expected, executable ? 1 : 0], path);
+    await this.#ask(["write", absolute(path), content, content.length, expected, executable ? 1 : 0, expectPath], path);
   }
 
   async inspect(path: string, maxBytes: number): Promise<Inspection> {

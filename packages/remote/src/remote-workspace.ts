@@ -17,7 +17,7 @@ import type { Target } from "./targets.ts";
 const SILENCE_MS = 30_000;
 
 export interface RemoteOptions {
-  /** The environment of ssh, docker, podman or kubectl. Defaults to the process's. None of it is sent to the target. */
+  /** The environment of what runs here, such as ssh and ShellCheck. Defaults to the process's. None of it is sent. */
   env?: Environment;
   /** Lets ssh ask at the terminal for a password or about a new host key, on the first connection alone. */
   prompt?: boolean;
@@ -30,9 +30,10 @@ export interface RemoteOptions {
 /** Opens a workspace on another machine, or rejects with a `RemoteError`. Nothing ever runs on this one in its place. */
 export async function openRemote(target: Target, options: RemoteOptions = {}): Promise<Workspace> {
   const { env, prompt = false, silenceMs = SILENCE_MS, signal } = options;
-  const programs = await installedPrograms(new HostWorkspace({ env }));
+  const host = new HostWorkspace({ env });
+  const programs = await installedPrograms(host);
   const link = await connect({ target, programs, prompt, silenceMs, signal });
-  return new RemoteWorkspace(new Links(link, { target, programs, prompt: false, silenceMs }), target);
+  return new RemoteWorkspace(new Links(link, { target, programs, prompt: false, silenceMs }), target, host);
 }
 
 /** The current link to a target. One that has dropped is replaced when it is next needed. */
@@ -72,6 +73,7 @@ class Links {
 class RemoteWorkspace extends RemoteFiles implements Workspace {
   readonly id: string;
   readonly target: string;
+  readonly host: Workspace;
   readonly root: string;
   readonly env: Environment;
   readonly system: SystemInfo;
@@ -79,10 +81,11 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
   readonly unconfined: RestorableFiles = this;
   readonly #links: Links;
 
-  constructor(links: Links, { id, label }: Target) {
+  constructor(links: Links, { id, label }: Target, host: Workspace) {
     super(async () => (await links.working()).connection);
     this.id = id;
     this.target = label;
+    this.host = host;
     ({ root: this.root, env: this.env, system: this.system } = links.current);
     this.#links = links;
   }
@@ -98,7 +101,7 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
     return `${(await this.#links.working()).folder}/work`;
   }
 
-  close(): Promise<void> {
-    return this.#links.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#links.close(), this.host.close()]);
   }
 }

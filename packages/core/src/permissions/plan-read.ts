@@ -1,5 +1,5 @@
 import type { ToolContext, ToolPlan, ToolResult } from "../tools/tool.ts";
-import { ReadPolicy } from "./read-policy.ts";
+import { lookAt, ReadPolicy, type ReadRestriction } from "./read-policy.ts";
 
 /** The plan of a tool that reads `paths`: it runs at once, or first asks about those that the policy restricts. */
 export async function planRead(
@@ -7,8 +7,20 @@ export async function planRead(
   paths: readonly string[],
   run: () => Promise<ToolResult>,
 ): Promise<ToolPlan> {
-  const policy = context.direct ? undefined : await ReadPolicy.open(context.workspace);
-  const verdicts = await Promise.all(paths.map((path) => policy?.restriction(path)));
+  const { workspace, direct } = context;
+  const [policy, ...found] = direct
+    ? []
+    : await Promise.all([ReadPolicy.open(workspace, paths), ...paths.map((path) => lookAt(workspace, path))]);
+  const verdicts = await Promise.all(paths.map((path, index) => policy?.restriction(path, found[index])));
+  return readPlan(paths, verdicts, run);
+}
+
+/** The same plan for paths that have been judged already. */
+export function readPlan(
+  paths: readonly string[],
+  verdicts: readonly (ReadRestriction | undefined)[],
+  run: () => Promise<ToolResult>,
+): ToolPlan {
   const restricted = verdicts.filter((verdict) => verdict !== undefined);
   return {
     needsApproval: restricted.length > 0,

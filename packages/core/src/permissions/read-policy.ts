@@ -1,9 +1,11 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import type { Scope } from "../tools/tool.ts";
-import type { FileStat } from "../workspace/files.ts";
-import { findProjectRoot, homeFolder, isInside, readBytes } from "../workspace/lookups.ts";
+import { fallBackTo } from "../workspace/file-errors.ts";
+import type { FileStat, Inspection } from "../workspace/files.ts";
+import { findProjectRoot, isInside, parentsOf, readBytes, realHomeFolder } from "../workspace/lookups.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { holdsCredentials, holdsOnlyCertificates, isCredentialFile } from "./credential-files.ts";
+import { Modes } from "./modes.ts";
 
 /** Where the system keeps its own files. macOS reaches some of them through /private. */
 const SYSTEM =
@@ -19,7 +21,7 @@ const HARMLESS_PROCESS_ENTRY = /^(status|stat|statm|comm|limits|cgroup|mounts|mo
 /** These can lead elsewhere for the reader than for us: a shell has its own folder, and a container its own root. */
 const LINK_OF_PROCESS = /^\/proc\/(\d+(\/task\/\d+)?\/(root|cwd)|(thread-)?self(\/task\/\d+)?\/cwd)(\/|$)/;
 /** A private key of any usual size, with its certificates, fits in this. */
-const MAX_KEY_FILE_BYTES = 64 * 1024;
+export const MAX_KEY_FILE_BYTES: number = 64 * 1024;
 
 /** Why a path is not read unasked. */
 export interface ReadRestriction {
@@ -45,30 +47,47 @@ interface Places {
 export class ReadPolicy {
   readonly #workspace: Workspace;
   readonly #places: Places;
-  readonly #openFolders = new Map<string, Promise<boolean>>();
+  readonly #modes: Modes;
+  /** What rules are relative to, with links resolved. */
+  readonly project: string;
+  readonly home: string;
 
-  /** Folders' modes are remembered, so one policy should serve one call. */
-  static async open(workspace: Workspace): Promise<ReadPolicy> {
-    const given = homeFolder(workspace);
+  /**
+   * Modes are remembered, so one policy should serve one call. The paths that are `expected` to be judged have their
+   * folders looked at in the same round trip.
+   */
+  static async open(workspace: Workspace, expected: readonly string[] = []): Promise<ReadPolicy> {
+    const modes = new Modes(workspace);
+    const folders = expected.filter((path) => SYSTEM.test(path)).flatMap(parentsOf);
     const [project, home] = await Promise.all([
       findProjectRoot(workspace),
-      workspace.realPath(given).catch(() => given),
+      realHomeFolder(workspace),
+      ...folders.map((folder) => modes.of(folder)),
     ]);
-    return new ReadPolicy(workspace, { project, home, free: await freeFolder(workspace, project, home) });
+    return new ReadPolicy(workspace, { project, home, free: await freeFolder(workspace, project, home) }, modes);
   }
 
-  private constructor(workspace: Workspace, places: Places) {
+  private constructor(workspace: Workspace, places: Places, modes: Modes) {
     this.#workspace = workspace;
     this.#places = places;
+    this.#modes = modes;
+    ({ project: this.project, home: this.home } = places);
   }
 
-  /** Judges a file or folder by where its links lead, and a file also by what its start holds. */
-  async restriction(path: string): Promise<ReadRestriction | undefined> {
-    const real = await this.#workspace.realPath(path).catch(() => undefined);
-    const found = real === undefined ? undefined : await this.#stat(real);
+  /** Takes a mode from a listing, so that `restrictionByPath` need not look it up. */
+  learnMode(path: string, mode: number): void {
+    this.#modes.learn(path, mode);
+  }
+
+  /** Judges a file or folder by where its links lead, and a file also by what its start holds, if not `known` already. */
+  async restriction(path: string, known?: Inspection): Promise<ReadRestriction | undefined> {
+    const { realPath: real, stat: found, bytes } = known ?? (await lookAt(this.#workspace, path)) ?? {};
     const judged = real ?? path;
-    if (await this.#isCredential(path, judged, found)) return this.#credentials(judged);
-    const byPlace = await this.#placeRestriction(judged, found?.mode);
+    const [isCredential, byPlace] = await Promise.all([
+      this.#isCredential(path, judged, found, bytes),
+      this.#placeRestriction(judged, async () => found?.mode),
+    ]);
+    if (isCredential) return this.#credentials(judged);
     if (byPlace) return byPlace;
     // The kernel follows links that we cannot: to a deleted file, or by a path that is too long to resolve.
     const untraced = LINK_OF_PROCESS.test(path) || (!found && real !== path && (await this.#stat(path)));
@@ -78,7 +97,7 @@ export class ReadPolicy {
   /** As `restriction`, for a walk: `file` holds no links, is not opened, and inside the project is not even looked at. */
   async restrictionByPath(file: string): Promise<ReadRestriction | undefined> {
     if (isCredentialFile(file)) return this.#credentials(file);
-    return this.#placeRestriction(file, this.#inProject(file) ? undefined : (await this.#stat(file))?.mode);
+    return this.#placeRestriction(file, () => this.#modes.of(file));
   }
 
   /** Why a project's file that goes into a prompt by itself must not, given where its links lead. A clause. */
@@ -90,17 +109,22 @@ export class ReadPolicy {
     return restriction || !this.#inProject(real) ? "it links to a place outside the project" : undefined;
   }
 
-  async #isCredential(path: string, real: string, found: FileStat | undefined): Promise<boolean> {
+  async #isCredential(path: string, real: string, found: FileStat | undefined, bytes?: Uint8Array): Promise<boolean> {
     // A virtualenv is often a folder named .env.
     const named = [path, real].some((name) => isCredentialFile(found?.kind === "directory" ? `${name}/_` : name));
     // Files in /proc claim to be empty, and reading some of them has effects.
     if (found?.kind !== "file" || found.size === 0 || (named && !/\.pem$/i.test(path))) return named;
-    const start = await readBytes(this.#workspace, real, MAX_KEY_FILE_BYTES).catch(() => undefined);
+    const start = bytes
+      ? { bytes: bytes.subarray(0, MAX_KEY_FILE_BYTES), whole: bytes.length <= MAX_KEY_FILE_BYTES }
+      : await readBytes(this.#workspace, real, MAX_KEY_FILE_BYTES).catch(fallBackTo(undefined));
     if (!start) return named;
     return named ? !(start.whole && holdsOnlyCertificates(start.bytes)) : holdsCredentials(real, start.bytes);
   }
 
-  async #placeRestriction(path: string, mode: number | undefined): Promise<ReadRestriction | undefined> {
+  async #placeRestriction(
+    path: string,
+    modeOf: () => Promise<number | undefined>,
+  ): Promise<ReadRestriction | undefined> {
     const restricted = (reason: string): ReadRestriction => ({
       path,
       reason,
@@ -114,7 +138,8 @@ export class ReadPolicy {
       return restricted(home === free ? "it is among your personal settings" : "it is in your home folder");
     }
     if (path !== sep && (!SYSTEM.test(path) || PERSONAL.test(path))) return restricted("it is outside the project");
-    const open = ((mode ?? 0o004) & 0o004) !== 0 && (await this.#isOpenToAll(dirname(path)));
+    const [mode, ...folders] = await Promise.all([modeOf(), ...parentsOf(path).map((each) => this.#modes.of(each))]);
+    const open = ((mode ?? 0o004) & 0o004) !== 0 && folders.every((each) => ((each ?? 0o001) & 0o001) !== 0);
     return open ? undefined : restricted("not every user may read it");
   }
 
@@ -126,8 +151,9 @@ export class ReadPolicy {
   }
 
   /** A saved rule names our own process as `self`, since its number will later be another's. */
-  #process(path: string): ReadRestriction {
-    const names = [path.replace(new RegExp(`^/proc/${process.pid}(?=/|$)`), "/proc/self"), path];
+  async #process(path: string): Promise<ReadRestriction> {
+    const own = await this.#workspace.realPath("/proc/self").catch(fallBackTo("/proc/self"));
+    const names = [isInside(own, path) ? `/proc/self${path.slice(own.length)}` : path, path];
     const covering = names.flatMap((name) => [name, ...parentsOf(name)]).filter((each) => each !== sep);
     return {
       path,
@@ -148,23 +174,13 @@ export class ReadPolicy {
   /** The rest of a long result, which the model was told to read. */
   async #isSavedOutput(path: string): Promise<boolean> {
     return (
-      /^output-\w+\.txt$/.test(basename(path)) && dirname(path) === (await this.#workspace.scratch().catch(() => {}))
+      /^output-\w+\.txt$/.test(basename(path)) &&
+      dirname(path) === (await this.#workspace.scratch().catch(fallBackTo(undefined)))
     );
-  }
-
-  #isOpenToAll(folder: string): Promise<boolean> {
-    const known = this.#openFolders.get(folder);
-    if (known) return known;
-    const open = this.#workspace.stat(folder).then(
-      (found) => ((found?.mode ?? 0o001) & 0o001) !== 0 && (folder === sep || this.#isOpenToAll(dirname(folder))),
-      () => false,
-    );
-    this.#openFolders.set(folder, open);
-    return open;
   }
 
   #stat(path: string): Promise<FileStat | undefined> {
-    return this.#workspace.stat(path).catch(() => undefined);
+    return this.#workspace.stat(path).catch(fallBackTo(undefined));
   }
 
   #rule(path: string): string {
@@ -185,10 +201,10 @@ async function freeFolder(workspace: Workspace, project: string, home: string): 
   if (project === home && project !== workspace.root) return workspace.root;
   if (project === dirname(project) || SYSTEM.exec(project)?.[0] === project) return undefined;
   if (project === home || !isInside(project, home)) return project;
-  return (await workspace.stat(join(project, ".git")).catch(() => undefined)) && project;
+  return (await workspace.stat(join(project, ".git")).catch(fallBackTo(undefined))) && project;
 }
 
-function parentsOf(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...parentsOf(parent)];
+/** Where a path leads and what is there. It is not opened: reading some files has effects, and nobody was asked yet. */
+export function lookAt(workspace: Workspace, path: string): Promise<Inspection | undefined> {
+  return workspace.inspect(path, -1).catch(fallBackTo(undefined));
 }

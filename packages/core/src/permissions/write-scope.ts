@@ -1,6 +1,7 @@
 import { join, relative, sep } from "node:path";
 import type { Scope } from "../tools/tool.ts";
-import { findProjectRoot, homeFolder, isInside } from "../workspace/lookups.ts";
+import { fallBackTo } from "../workspace/file-errors.ts";
+import { findProjectRoot, homeFolder, isInside, realHomeFolder } from "../workspace/lookups.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCredentialFile } from "./credential-files.ts";
 import { typedOnly } from "./rule-book.ts";
@@ -11,12 +12,25 @@ import { typedOnly } from "./rule-book.ts";
  * leaves out credential files and the hidden entries of the home folder.
  */
 export async function writeScope(workspace: Workspace, path: string): Promise<Scope> {
-  const project = await findProjectRoot(workspace);
-  const real = await workspace.realPath(path).catch(() => undefined);
-  if (real === undefined || !isInside(project, real)) return [];
-  const home = await workspace.realPath(homeFolder(workspace)).catch(() => homeFolder(workspace));
-  const settings = join(home, ".gaia");
-  if (isInside(await workspace.realPath(settings).catch(() => settings), real)) return [];
+  const [scopeOf, real] = await Promise.all([
+    writeScopes(workspace),
+    workspace.realPath(path).catch(fallBackTo(undefined)),
+  ]);
+  return real === undefined ? [] : scopeOf(real);
+}
+
+/** `writeScope` for paths whose links are resolved already. It can be asked for while they are. */
+export async function writeScopes(workspace: Workspace): Promise<(real: string) => Scope> {
+  const given = join(homeFolder(workspace), ".gaia");
+  const [project, home, settings] = await Promise.all([
+    findProjectRoot(workspace),
+    realHomeFolder(workspace),
+    workspace.realPath(given).catch(fallBackTo(given)),
+  ]);
+  return (real) => (isInside(project, real) && !isInside(settings, real) ? scopeWithin(project, home, real) : []);
+}
+
+function scopeWithin(project: string, home: string, real: string): Scope {
   const parts = relative(project, real).split(sep).filter(Boolean);
   // Some file systems ignore case.
   if (parts.some((part) => part.toLowerCase() === ".git")) return [];

@@ -27,6 +27,19 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === "string" ? code : undefined;
 }
 
+/** Whether the link to another machine failed. That says nothing about any file or program there. */
+export function isLinkFailure(error: unknown): boolean {
+  return error instanceof Error && error.name === "RemoteError";
+}
+
+/** For `catch`: gives `value` in place of a failure, but passes on a failure of the link to another machine. */
+export function fallBackTo<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (isLinkFailure(error)) throw error;
+    return value;
+  };
+}
+
 /** The cause of any thrown value in plain words, fit to follow "Cannot read x: ". */
 export function describeError(error: unknown): string {
   const { syscall, path } = (error ?? {}) as NodeJS.ErrnoException;

@@ -38,6 +38,8 @@ export interface Inspection {
 export interface WriteOptions {
   /** The SHA-256 in hex that the file must still have, or null if there must be none. Otherwise: `ECHANGED`. */
   expect?: string | null;
+  /** The real path that the path must still lead to. Otherwise: `ECHANGED`. */
+  expectPath?: string;
   /** A new file is made executable, as far as the umask allows. */
   executable?: boolean;
 }

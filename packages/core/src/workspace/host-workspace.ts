@@ -25,6 +25,7 @@ export class HostWorkspace extends HostFiles implements Workspace {
   readonly unconfined: RestorableFiles = this;
   readonly #running = new Set<AbortController>();
   #scratch: string | undefined;
+  #system: SystemInfo | undefined;
 
   constructor({ root = process.cwd(), env = process.env }: HostWorkspaceOptions = {}) {
     super();
@@ -34,7 +35,14 @@ export class HostWorkspace extends HostFiles implements Workspace {
 
   get system(): SystemInfo {
     const { platform } = process;
-    return { platform, release: release(), user: userName(this.env), uid: process.getuid?.(), clockOffsetMs: 0 };
+    this.#system ??= {
+      platform,
+      release: release(),
+      user: userName(this.env),
+      uid: process.getuid?.(),
+      clockOffsetMs: 0,
+    };
+    return this.#system;
   }
 
   async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {

@@ -17,7 +17,9 @@ export async function inspectFile(files: PlainFiles, path: string, maxBytes: num
 }
 
 /** Rejects with `ECHANGED` unless a file is as a write expects it. */
-export async function checkExpected(files: PlainFiles, path: string, { expect }: WriteOptions): Promise<void> {
+export async function checkExpected(files: PlainFiles, path: string, options: WriteOptions): Promise<void> {
+  const { expect, expectPath } = options;
+  if (expectPath !== undefined && (await files.realPath(path)) !== expectPath) throw fileError("ECHANGED", path);
   if (expect === undefined) return;
   let found: string | null = null;
   if (await files.stat(path)) {

@@ -1,5 +1,6 @@
-import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { findProgram, homeFolder, isInside } from "./lookups.ts";
+import { delimiter, dirname, isAbsolute } from "node:path";
+import { fallBackTo } from "./file-errors.ts";
+import { findProgram, isInside, parentsOf, realHomeFolder, repositoriesAmong } from "./lookups.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(?=\/|$)/;
@@ -21,14 +22,41 @@ export interface InstalledPrograms {
   trusts(path: string): Promise<boolean>;
 }
 
+/** On another machine, looking again would add several round trips to most calls. */
+const remembered = new WeakMap<Workspace, InstalledPrograms>();
+
 /**
  * Unlike `findProgram`, this passes over `node_modules/.bin`, a virtualenv in the project and links into it. Folders
  * in the home folder come last, so that the user's own `~/bin/uname` never stands in for the system's.
  */
 export async function installedPrograms(workspace: Workspace): Promise<InstalledPrograms> {
-  const resolved = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(() => undefined);
-  const home = (await resolved(homeFolder(workspace))) ?? homeFolder(workspace);
-  const project = await outermostProject(workspace, home);
+  if (workspace.target === undefined) return readPath(workspace);
+  const programs = remembered.get(workspace) ?? rememberingFinds(await readPath(workspace));
+  remembered.set(workspace, programs);
+  return programs;
+}
+
+/** A program that is missing is looked for again, since the user may install it. */
+function rememberingFinds(programs: InstalledPrograms): InstalledPrograms {
+  const found = new Map<string, string | undefined>();
+  const find = async (name: string): Promise<string | undefined> => {
+    found.set(name, found.get(name) ?? (await programs.find(name)));
+    return found.get(name);
+  };
+  return { ...programs, find };
+}
+
+async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
+  const resolved = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(fallBackTo(undefined));
+  const given = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
+  const [home, repositories, places] = await Promise.all([
+    realHomeFolder(workspace),
+    repositoriesAmong(workspace, [workspace.root, ...parentsOf(workspace.root)]),
+    Promise.all(given.map(resolved)),
+  ]);
+  // The outermost repository below the home folder, since a submodule's parent is as much a stranger's as it is.
+  const project =
+    repositories.findLast((folder) => !isInside(folder, home) && folder !== dirname(folder)) ?? workspace.root;
   const isProjects = (path: string): boolean => {
     // What a confined command can replace must never be started outside the sandbox.
     if (workspace.confined && isInside(workspace.root, path)) return true;
@@ -37,21 +65,19 @@ export async function installedPrograms(workspace: Workspace): Promise<Installed
     if (isInside(project, home) || (system !== undefined && isInside(project, system))) return false;
     return isInside(project, path);
   };
-  const trusts = async (path: string): Promise<boolean> => {
-    const real = !isAbsolute(path) || PACKAGE_BIN.test(path) || isProjects(path) ? undefined : await resolved(path);
-    return real !== undefined && !isProjects(real);
-  };
+  const isTrusted = (path: string, real: string | undefined): boolean =>
+    real !== undefined && !PACKAGE_BIN.test(path) && !isProjects(path) && !isProjects(real);
+  const trusts = async (path: string): Promise<boolean> => isAbsolute(path) && isTrusted(path, await resolved(path));
   const trusted = async (list = ""): Promise<string[]> => {
     const paths = list.split(delimiter);
     const verdicts = await Promise.all(paths.map(trusts));
     return paths.filter((_, index) => verdicts[index]);
   };
 
-  const folders = await trusted(workspace.env.PATH ?? workspace.env.Path);
-  const places = await Promise.all(folders.map(resolved));
-  const personal = folders.filter((_, index) => {
+  const folders = given.filter((folder, index) => isTrusted(folder, places[index]));
+  const personal = given.filter((folder, index) => {
     const real = places[index] ?? home;
-    return isInside(home, real) && !SYSTEM_FOLDER.test(real);
+    return folders.includes(folder) && isInside(home, real) && !SYSTEM_FOLDER.test(real);
   });
   const env: Record<string, string | undefined> = {};
   for (const [name, value] of Object.entries(workspace.env)) {
@@ -60,15 +86,5 @@ export async function installedPrograms(workspace: Workspace): Promise<Installed
   }
   // An empty PATH would mean the current folder.
   env.PATH = [...folders.filter((folder) => !personal.includes(folder)), ...personal].join(delimiter) || "/nonexistent";
-  const view: Pick<Workspace, "env" | "stat"> = { env, stat: (path) => workspace.stat(path) };
-  return { env, trusts, find: (name) => findProgram(view, name, trusts) };
-}
-
-/** The outermost repository below the home folder, since a submodule's parent is as much a stranger's as it is. */
-async function outermostProject(workspace: Workspace, home: string): Promise<string> {
-  let project = workspace.root;
-  for (let folder = project; !isInside(folder, home) && folder !== dirname(folder); folder = dirname(folder)) {
-    if (await workspace.stat(join(folder, ".git")).catch(() => undefined)) project = folder;
-  }
-  return project;
+  return { env, trusts, find: (name) => findProgram(workspace, name, trusts, env) };
 }

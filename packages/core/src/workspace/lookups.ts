@@ -1,18 +1,25 @@
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
-import type { Workspace } from "./workspace.ts";
+import { fallBackTo } from "./file-errors.ts";
+import type { FileStat } from "./files.ts";
+import type { Environment, Workspace } from "./workspace.ts";
 
-/** The first program of a name on the PATH that `accept` takes. Relative entries, the project's files, are passed over. */
+/**
+ * The first program of a name on the PATH of `env` that `accept` takes. Relative entries, the project's files, are
+ * passed over.
+ */
 export async function findProgram(
-  workspace: Pick<Workspace, "env" | "stat">,
+  workspace: Workspace,
   name: string,
   accept?: (path: string) => Promise<boolean>,
+  env: Environment = workspace.env,
 ): Promise<string | undefined> {
-  const windows = process.platform === "win32";
-  const folders = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
-  for (const folder of folders) {
-    const path = join(folder, windows ? `${name}.exe` : name);
-    const found = await workspace.stat(path).catch(() => undefined);
+  const windows = workspace.system.platform === "win32";
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
+  const paths = folders.map((folder) => join(folder, windows ? `${name}.exe` : name));
+  const stats = await statAll(workspace, paths);
+  for (const [index, path] of paths.entries()) {
+    const found = stats[index];
     const runs = found?.kind === "file" && (windows || (found.mode & 0o111) !== 0);
     if (runs && (!accept || (await accept(path)))) return path;
   }
@@ -21,16 +28,42 @@ export async function findProgram(
 
 /** The repository around the workspace's root, else the root itself. A repository that is all of home does not count. */
 export async function findProjectRoot(workspace: Workspace): Promise<string> {
-  const home = homeFolder(workspace);
-  for (let folder = workspace.root; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
-    if (await workspace.stat(join(folder, ".git")).catch(() => undefined)) return folder;
-  }
-  return workspace.root;
+  const folders = [workspace.root, ...parentsOf(workspace.root)].slice(0, -1);
+  const home = folders.indexOf(homeFolder(workspace));
+  return (await repositoriesAmong(workspace, home < 0 ? folders : folders.slice(0, home)))[0] ?? workspace.root;
+}
+
+/** Those of the folders that hold a `.git`. */
+export async function repositoriesAmong(workspace: Workspace, folders: readonly string[]): Promise<string[]> {
+  const paths = folders.map((folder) => join(folder, ".git"));
+  const stats = await statAll(workspace, paths);
+  return folders.filter((_, index) => stats[index]);
+}
+
+/** As `stat` of each path, in one round trip, or two if there are links. Undefined for one that cannot be looked at. */
+export async function statAll(workspace: Workspace, paths: readonly string[]): Promise<(FileStat | undefined)[]> {
+  const followed = (await workspace.statMany(paths)).map((found, index) => {
+    if (found instanceof Error) return undefined;
+    return found?.kind === "symlink" ? workspace.stat(paths[index] as string).catch(fallBackTo(undefined)) : found;
+  });
+  return Promise.all(followed);
 }
 
 /** What `~` means in the workspace. */
-export function homeFolder({ env }: Pick<Workspace, "env">): string {
-  return env.HOME || env.USERPROFILE || homedir();
+export function homeFolder({ env, target }: Pick<Workspace, "env" | "target">): string {
+  return env.HOME || env.USERPROFILE || (target === undefined ? homedir() : "/");
+}
+
+/** The home folder with its links resolved. */
+export function realHomeFolder(workspace: Workspace): Promise<string> {
+  const given = homeFolder(workspace);
+  return workspace.realPath(given).catch(fallBackTo(given));
+}
+
+/** The folders above a path, the nearest first. */
+export function parentsOf(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...parentsOf(parent)];
 }
 
 /** Whether `path` is `folder` or lies below it, going by their text alone. */

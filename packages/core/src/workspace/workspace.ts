@@ -50,6 +50,8 @@ export interface Workspace extends Files {
   readonly id: string;
   /** Names another machine for people: `prod (ssh)`. Undefined on this one. */
   readonly target?: string;
+  /** With a `target`: this machine, for the work that stays here, such as ShellCheck and the clipboard. */
+  readonly host?: Workspace;
   readonly system: SystemInfo;
   /** The folder in which work starts, with links resolved. */
   readonly root: string;

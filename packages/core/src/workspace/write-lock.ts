@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { acquireLock, type Release } from "../sessions/lock.ts";
 import { errorCode } from "./file-errors.ts";
+import type { FileStat } from "./files.ts";
 
 const PATIENCE_MS = 30_000;
 /** All that an address has room for. Node 20 pads a shorter name and later versions do not, so they would not meet. */
@@ -16,15 +17,17 @@ export interface WriteLockOptions {
   signal?: AbortSignal;
   /** How long to wait for another writer. Defaults to 30 seconds. */
   patienceMs?: number;
+  /** For a file on another machine: that workspace's id, and the file as it was last seen there. */
+  remote?: { id: string; stat: FileStat | undefined };
 }
 
-/** Makes all who change the file at a real path take turns, in any process. The lock dies with its holder. */
+/** Makes all who change the file at a real path take turns, in any process here. The lock dies with its holder. */
 export async function withWriteLock<Value>(
   path: string,
   task: () => Promise<Value>,
-  { signal, patienceMs = PATIENCE_MS }: WriteLockOptions = {},
+  { signal, patienceMs = PATIENCE_MS, remote }: WriteLockOptions = {},
 ): Promise<Value> {
-  const name = await lockName(path);
+  const name = await lockName(path, remote);
   const deadline = performance.now() + patienceMs;
   let release = await tryLock(name);
   while (!release) {
@@ -42,9 +45,12 @@ export async function withWriteLock<Value>(
 }
 
 /** A file with one name gets a new inode at each write; one with several keeps it. Some file systems ignore case. */
-async function lockName(path: string): Promise<string> {
-  const found = await stat(path, { bigint: true }).catch(() => undefined);
-  const identity = found && found.nlink > 1 ? `${found.dev}:${found.ino}` : path.normalize().toLowerCase();
+async function lockName(path: string, remote: WriteLockOptions["remote"]): Promise<string> {
+  const found = remote
+    ? remote.stat && { nlink: remote.stat.links, dev: remote.stat.device, ino: remote.stat.inode }
+    : await stat(path, { bigint: true }).catch(() => undefined);
+  const file = found && found.nlink > 1 ? `${found.dev}:${found.ino}` : path.normalize().toLowerCase();
+  const identity = remote ? `${remote.id}\0${file}` : file;
   return `gaia-write-${createHash("sha256").update(identity).digest("hex").slice(0, 32)}`;
 }
 

@@ -53,6 +53,9 @@ resolve() {
     [[ ! -e $real/ && -e $real ]] && fail ENOTDIR
     [[ -d $real/ && ! -x $real/ ]] && fail EACCES
     if [[ $name == .. ]]; then real=@{real%/*}
+    # To readlink, "self" would be a process that is gone a moment later.
+    elif [[ $real/$name == /proc/self ]]; then real+=/$$
+    elif [[ $real/$name == /proc/thread-self ]]; then real+=/$$/task/$$
     elif [[ -L $real/$name ]]; then
       ((links++ < 40)) || fail ELOOP
       target=$(readlink -n "$real/$name" && printf /) || exit
@@ -127,6 +130,7 @@ write() {
   trap '' TERM
   local sum fields draft
   resolve "$1"
+  [[ ! $6 || $real == "$6" ]] || fail ECHANGED
   draft=@{real%/*}/.gaia-$BASHPID-$RANDOM$RANDOM.tmp
   if [[ ! -e $real ]]; then
     [[ $4 == any || $4 == none ]] || fail ECHANGED
