@@ -1,17 +1,21 @@
 import {
+  type FileVersion,
+  type Inspection,
   type Intent,
-  planRead,
   ReadPolicy,
+  type ReadRestriction,
+  readPlan,
   type ToolContext,
   type ToolPlan,
   type ToolResult,
   toolFailure,
+  writeScopes,
 } from "@gaia/core";
 import { type Location, locate } from "./locate.ts";
 import { cannotOpen, notFound } from "./paths.ts";
 import { type Change, planWrite, stale, type Target } from "./plan-write.ts";
 import { isKnown } from "./read-record.ts";
-import { takeSnapshot } from "./snapshot.ts";
+import { MAX_HELD_BYTES, takeSnapshot } from "./snapshot.ts";
 import { shownPath } from "./text/display.ts";
 
 /** How file_write and file_edit differ. */
@@ -24,38 +28,43 @@ export interface ChangeRequest {
   decide(target: Target): Change | ToolResult;
 }
 
-/** Plans a change to a file, or refuses it. */
+/** Plans a change to a file, or refuses it. All that it needs to know is asked for in one round trip. */
 export async function planChange(context: ToolContext, request: ChangeRequest): Promise<ToolPlan | ToolResult> {
-  const location = await locate(context, request.path);
-  const target = await openTarget(context, location, request);
-  if ("ok" in target) return asRead(context, location, target);
+  const { workspace, state, direct } = context;
+  const typed = state.resolve(request.path);
+  // Copied first, so that a write that lands during the read cannot vouch for it.
+  const seen = new Map(state.seen);
+  const inspect = (path: string): Promise<Inspection | Error> =>
+    workspace.inspect(path, MAX_HELD_BYTES).catch((error: Error) => error);
+  const [location, asTyped, policy, scopeOf] = await Promise.all([
+    locate(context, request.path),
+    inspect(typed),
+    direct ? undefined : ReadPolicy.open(workspace, [typed]),
+    direct ? undefined : writeScopes(workspace),
+  ]);
+  const found = location.lookAlike ? await inspect(location.absolute) : asTyped;
+  const asRead = async (outcome: ToolPlan | ToolResult): Promise<ToolPlan | ToolResult> => {
+    const restriction = await policy?.restriction(location.absolute, found instanceof Error ? undefined : found);
+    return restriction ? restricted(restriction, outcome) : outcome;
+  };
+
+  const target = await openTarget(context, { location, found, seen }, request);
+  if ("ok" in target) return asRead(target);
   const change = request.decide(target);
-  const outcome = "ok" in change ? change : planWrite(context, target, change);
   const { real, before } = target;
-  const tellsNothingNew = before
-    ? context.state.seen.has(real) && isKnown(context.state, real, before)
-    : "run" in outcome;
-  return tellsNothingNew ? outcome : asRead(context, location, outcome);
+  const outcome = "ok" in change ? change : planWrite(context, target, change, scopeOf?.(real) ?? []);
+  const tellsNothingNew = before ? state.seen.has(real) && isKnown(state, real, before) : "run" in outcome;
+  return tellsNothingNew ? outcome : asRead(outcome);
 }
 
 /**
  * A refusal tells something of a file's content, and so does a success. For a file that the model may not read,
  * either therefore needs the approval that a read would.
  */
-async function asRead(
-  context: ToolContext,
-  { absolute }: Location,
-  outcome: ToolPlan | ToolResult,
-): Promise<ToolPlan | ToolResult> {
-  if (context.direct) return outcome;
-  if (!("run" in outcome)) {
-    const asking = await planRead(context, [absolute], async () => outcome);
-    return asking.needsApproval ? asking : outcome;
-  }
-  const restriction = await (await ReadPolicy.open(context.workspace)).restriction(absolute);
-  if (!restriction) return outcome;
+function restricted(restriction: ReadRestriction, outcome: ToolPlan | ToolResult): ToolPlan {
+  if (!("run" in outcome)) return readPlan([restriction.path], [restriction], async () => outcome);
   return {
-    run: outcome.run,
+    ...outcome,
     async intent(): Promise<Intent> {
       const intent = await outcome.intent();
       return { ...intent, scopes: [...(intent.scopes ?? []), restriction.scope] };
@@ -66,15 +75,14 @@ async function asRead(
 /** Looks at a file that is to be changed, and refuses one that differs from what the caller last saw. */
 async function openTarget(
   context: ToolContext,
-  location: Location,
+  { location, found, seen: allSeen }: { location: Location; found: Inspection | Error; seen: Map<string, FileVersion> },
   { action, path: given, refuseSize }: ChangeRequest,
 ): Promise<Target | ToolResult> {
-  const { workspace, state } = context;
-  const { path, absolute, lookAlike } = location;
+  const { path, lookAlike } = location;
   try {
-    const real = await workspace.realPath(absolute);
-    // Taken first, so that a write that lands during the read cannot vouch for it.
-    const seen = state.seen.get(real);
+    if (found instanceof Error) throw found;
+    const { realPath: real, stat } = found;
+    const seen = allSeen.get(real);
     // Whoever edits what they have read means that file. A write may be meant as a copy under a cleaner name.
     if (lookAlike && !(seen && action === "edit")) {
       const message =
@@ -82,14 +90,14 @@ async function openTarget(
         `${lookAlike} Use that name, or one that can be told from it.`;
       return toolFailure(message, { path: given });
     }
-    const tooLarge = refuseSize?.((await workspace.stat(real))?.size ?? 0);
+    const tooLarge = refuseSize?.(stat?.size ?? 0);
     if (tooLarge) return tooLarge;
-    const before = await takeSnapshot(context, real);
+    const before = await takeSnapshot(context, found);
     if (seen && before && seen.hash !== before.hash) {
       return stale(path, "since it was last read or written (a shell command counts too)", seen, before);
     }
     if (!before && action === "edit") throw notFound();
-    return { ...location, real, before };
+    return { ...location, real, stat, before };
   } catch (error) {
     return cannotOpen(context, action, location, error);
   }

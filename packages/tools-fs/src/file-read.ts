@@ -1,6 +1,6 @@
 import { defineTool, planRead, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
-import { type Location, locate } from "./locate.ts";
+import { type Location, locateReal } from "./locate.ts";
 import { cannotOpen, PATH_ALIASES, pathParameter } from "./paths.ts";
 import { type Excerpt, readLines } from "./read-lines.ts";
 import { ALL_LINES, type LineRange, NO_LINES, recordSeen } from "./read-record.ts";
@@ -44,12 +44,10 @@ export function fileRead(): Tool {
       if (last < first) {
         return toolFailure(`end_line ${last} is before start_line ${first}. Both are line numbers.`, { path });
       }
-      const location = await locate(context, path);
-      // Resolved now, so that what is read is what was judged, wherever a link points by then.
-      const real = await context.workspace.realPath(location.absolute).catch(() => location.absolute);
+      const location = await locateReal(context, path);
       return planRead(context, [location.absolute], async () => {
         try {
-          return present({ ...(await readLines(context, real, first, last)), ...location, real, first }, context);
+          return present({ ...(await readLines(context, location.real, first, last)), ...location, first }, context);
         } catch (error) {
           return cannotOpen(context, "read", location, error);
         }

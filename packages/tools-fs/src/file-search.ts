@@ -1,6 +1,6 @@
 import { defineTool, planRead, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
-import { locate } from "./locate.ts";
+import { locateReal } from "./locate.ts";
 import { cannotOpen } from "./paths.ts";
 import type { Findings, Query } from "./search/find.ts";
 import { leftOutData, leftOutNotes, REASONS } from "./search/left-out.ts";
@@ -54,11 +54,11 @@ export function fileSearch(): Tool {
         ? "content_pattern is looked for within single lines of text. Give one line of it."
         : globProblem(glob);
       if (problem) return toolFailure(problem);
-      const location = await locate(context, start);
+      const location = await locateReal(context, start);
       const query: Query = {
         glob,
         path: location.path,
-        real: await context.workspace.realPath(location.absolute).catch(() => location.absolute),
+        real: location.real,
         needle,
         maxResults: max_results > 0 ? Math.min(max_results, MAX_RESULTS) : DEFAULT_RESULTS,
       };

@@ -1,7 +1,6 @@
 import {
   decodeText,
   defineTool,
-  installedPrograms,
   MAX_OUTPUT_BYTES,
   type Tool,
   type ToolContext,
@@ -71,8 +70,9 @@ function decide(content: string, target: Target, context: ToolContext): Change |
     file: held ? style : undefined,
     after: rewriteFile(style ?? blankFile(), content),
     whole: true,
+    executable: script,
     async finish(size, { removed, added }): Promise<Report> {
-      const executable = script && (await makeExecutable(context.workspace, real));
+      const executable = script && (await isExecutable(context.workspace, real));
       const bytes = counted(size, "byte");
       const gone = style ? counted(removed, "line") : `${counted(before?.size ?? 0, "byte")} of binary data`;
       const notes = [
@@ -123,10 +123,7 @@ function keptNote(file: TextFile, content: string): string {
   return kept.length === 0 ? "" : `It keeps its ${kept.join(" and ")}; to change that, delete the file first.`;
 }
 
-async function makeExecutable(workspace: Workspace, path: string): Promise<boolean> {
-  const { find, env } = await installedPrograms(workspace);
-  const chmod = await find("chmod");
-  // A bare +x leaves out the bits that the umask masks.
-  if (chmod) await workspace.run([chmod, "+x", path], { env, timeoutMs: 10_000 }).catch(() => undefined);
+/** The umask or the file system may not have allowed it. */
+async function isExecutable(workspace: Workspace, path: string): Promise<boolean> {
   return (((await workspace.stat(path))?.mode ?? 0) & 0o100) !== 0;
 }

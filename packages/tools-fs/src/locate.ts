@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import type { ToolContext, Workspace } from "@gaia/core";
+import { type DirEntry, fallBackTo, type ToolContext, type Workspace } from "@gaia/core";
 import { shownPath } from "./text/display.ts";
 import { differenceOf, nameAppearance, spelledOut } from "./text/look-alike.ts";
 import { UNDECODED } from "./text/text-file.ts";
@@ -16,7 +16,7 @@ export interface Location {
 /** Finds a path. A name in it that does not exist is taken for the one name beside it that looks the same. */
 export async function locate({ workspace, state }: ToolContext, path: string): Promise<Location> {
   const typed = state.resolve(path);
-  const absolute = await lookAlikeOf(workspace, typed).catch(() => undefined);
+  const absolute = await lookAlikeOf(workspace, typed).catch(fallBackTo(undefined));
   if (absolute === undefined) return { path, absolute: typed };
   const actual = isAbsolute(path) || path.startsWith("~") ? absolute : relative(state.cwd, absolute);
   const lookAlike = absolute.includes(UNDECODED)
@@ -25,15 +25,25 @@ export async function locate({ workspace, state }: ToolContext, path: string): P
   return { path: actual, absolute, lookAlike };
 }
 
+/** As `locate`, with the path that its links lead to. What is opened later is then what was judged now. */
+export async function locateReal(context: ToolContext, path: string): Promise<Location & { real: string }> {
+  const resolved = (absolute: string): Promise<string> =>
+    context.workspace.realPath(absolute).catch(fallBackTo(absolute));
+  const [location, real] = await Promise.all([locate(context, path), resolved(context.state.resolve(path))]);
+  return { ...location, real: location.lookAlike ? await resolved(location.absolute) : real };
+}
+
 /** Undefined if the path exists, or no part of it has a look-alike. */
 async function lookAlikeOf(workspace: Workspace, path: string): Promise<string | undefined> {
   if (dirname(path) === path || (await workspace.stat(path, { followLinks: false }))) return undefined;
-  const [otherFolder, wanted] = [await lookAlikeOf(workspace, dirname(path)), basename(path)];
+  const list = (folder: string): Promise<DirEntry[]> => workspace.list(folder).catch(fallBackTo([]));
+  const [otherFolder, beside] = await Promise.all([lookAlikeOf(workspace, dirname(path)), list(dirname(path))]);
+  const wanted = basename(path);
   const folder = otherFolder ?? dirname(path);
   const appearance = nameAppearance(wanted);
   // As a name that was saved in Latin-1 is listed.
   const undecoded = wanted.normalize().replace(/[^\0-\x7f]/gu, UNDECODED);
-  const entries = await workspace.list(folder).catch(() => []);
+  const entries = otherFolder === undefined ? beside : await list(otherFolder);
   const [alike, second] = entries.filter(({ name }) => name === undecoded || nameAppearance(name) === appearance);
   // The very name is a file that has just been made, unless it only stands for a name that is not UTF-8.
   if (alike && !second && (alike.name !== wanted || wanted.includes(UNDECODED))) return join(folder, alike.name);

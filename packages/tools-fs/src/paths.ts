@@ -1,5 +1,14 @@
 import { basename, dirname, isAbsolute, join, parse } from "node:path";
-import { describeError, errorCode, ReadPolicy, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import {
+  describeError,
+  errorCode,
+  fallBackTo,
+  isLinkFailure,
+  ReadPolicy,
+  type ToolContext,
+  type ToolResult,
+  toolFailure,
+} from "@gaia/core";
 import * as z from "zod";
 import type { Location } from "./locate.ts";
 import { shownPath } from "./text/display.ts";
@@ -33,7 +42,8 @@ export async function cannotOpen(
   error: unknown,
 ): Promise<ToolResult> {
   context.signal.throwIfAborted();
-  const hint = await hintFor(context, path, errorCode(error)).catch(() => "");
+  if (isLinkFailure(error)) throw error;
+  const hint = await hintFor(context, path, errorCode(error)).catch(fallBackTo(""));
   return toolFailure(
     `Cannot ${action} ${shownPath(path)}: ${describeError(error)}.${lookAlike ? ` ${lookAlike}` : ""}${hint}`,
     { path },
@@ -57,7 +67,7 @@ async function hintFor(context: ToolContext, path: string, code: string | undefi
   // Whoever approved this path did not approve the names beside it.
   const restriction = await (await ReadPolicy.open(workspace)).restriction(dirname(absolute));
   const listable = !restriction || (await context.permitted(restriction.scope));
-  const neighbours = listable ? await workspace.list(dirname(absolute)).catch(() => []) : [];
+  const neighbours = listable ? await workspace.list(dirname(absolute)).catch(fallBackTo([])) : [];
   const alike = neighbours.find(({ name }) => name !== basename(absolute) && stem(name) === stem(absolute));
   if (alike) return ` Did you mean ${shownPath(join(dirname(path), alike.name))}?`;
   return isAbsolute(path) ? "" : ` The current directory is ${shownPath(state.cwd)}.`;

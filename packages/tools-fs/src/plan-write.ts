@@ -1,14 +1,17 @@
 import {
   clipMiddle,
   describeError,
+  errorCode,
+  type FileStat,
   type FileVersion,
+  isLinkFailure,
   MAX_OUTPUT_BYTES,
+  type Scope,
   type ToolContext,
   type ToolPlan,
   type ToolResult,
   toolFailure,
   withWriteLock,
-  writeScope,
 } from "@gaia/core";
 import { findPlaceholder } from "./edit/placeholder.ts";
 import type { Location } from "./locate.ts";
@@ -23,6 +26,7 @@ import type { TextFile } from "./text/text-file.ts";
 /** A file that is about to be changed, as it is now. */
 export interface Target extends Location {
   real: string;
+  stat: FileStat | undefined;
   before: Snapshot | undefined;
 }
 
@@ -35,6 +39,8 @@ export interface Change {
   after: Encoded;
   /** Whether the caller gave all of the new content, and so knows it. */
   whole: boolean;
+  /** A new file is made executable. */
+  executable?: boolean;
   /** The tool's own part of the result, once the bytes are written. */
   finish(size: number, lines: LineChanges): Promise<Report>;
 }
@@ -42,8 +48,8 @@ export interface Change {
 export type Report = Pick<ToolResult, "data" | "text" | "summary">;
 
 /** The change is made only if the file still holds the very bytes that the diff was made from. */
-export function planWrite(context: ToolContext, target: Target, change: Change): ToolPlan | ToolResult {
-  const { workspace, state } = context;
+export function planWrite(context: ToolContext, target: Target, change: Change, scope: Scope): ToolPlan | ToolResult {
+  const { state } = context;
   const { path, absolute, real, before } = target;
   const { verb, file, after, whole, finish } = change;
   if ("problem" in after) return toolFailure(`${shownPath(path)} ${after.problem}`, { path });
@@ -59,17 +65,10 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
 
   const run = async (): Promise<ToolResult> => {
     const version = { ...versionOf(after.bytes), lines: lineCount };
-    const write = async (): Promise<ToolResult | undefined> => {
-      const now = await takeSnapshot(context, real);
-      if (now?.hash !== before?.hash) return stale(path, "while this change was waiting", before, now);
-      if ((await workspace.realPath(absolute)) !== real) {
-        return stale(path, "into a link to another file while this change was waiting", before, now);
-      }
-      if (version.hash !== before?.hash) await workspace.write(real, after.bytes);
-      return undefined;
-    };
-    const failure = await withWriteLock(real, write, { signal: context.signal }).catch((error: unknown) => {
+    const failure = await writeIfUnchanged(context, target, after.bytes, change.executable).catch((error: unknown) => {
       context.signal.throwIfAborted();
+      // Whether the file was written is then unknown, and the error says so.
+      if (isLinkFailure(error)) throw error;
       const left = before ? "The file is unchanged." : "No file was created.";
       return toolFailure(`Cannot write ${shownPath(path)}: ${describeError(error)}. ${left}`, { path });
     });
@@ -93,10 +92,41 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
       ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
       ...(before && !file && { warnings: [unseenLoss(before)] }),
       // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
-      scopes: [(await writeScope(workspace, real)).toReversed()],
+      scopes: [scope.toReversed()],
     }),
     run,
   };
+}
+
+/** Checks and writes in one round trip. Gives the refusal if the file is no longer as it was planned for. */
+function writeIfUnchanged(
+  context: ToolContext,
+  { path, absolute, real, stat, before }: Target,
+  bytes: Uint8Array,
+  executable: boolean | undefined,
+): Promise<ToolResult | undefined> {
+  const { workspace, signal } = context;
+  const refusal = async (): Promise<ToolResult | undefined> => {
+    const found = await workspace.inspect(absolute, MAX_HELD_BYTES);
+    if (found.realPath !== real) {
+      return stale(path, "into a link to another file while this change was waiting", before, before);
+    }
+    const now = await takeSnapshot(context, found);
+    return now?.hash === before?.hash ? undefined : stale(path, "while this change was waiting", before, now);
+  };
+  const write = async (): Promise<ToolResult | undefined> => {
+    if (before?.size === bytes.length && versionOf(bytes).hash === before.hash) return refusal();
+    try {
+      await workspace.write(absolute, bytes, { expect: before?.hash ?? null, expectPath: real, executable });
+      return undefined;
+    } catch (error) {
+      const why = errorCode(error) === "ECHANGED" ? await refusal() : undefined;
+      if (why) return why;
+      throw error;
+    }
+  };
+  const remote = workspace.target === undefined ? undefined : { id: workspace.id, stat };
+  return withWriteLock(real, write, { signal, remote });
 }
 
 /** Why new text would lose what its writer meant to keep, if it would. */

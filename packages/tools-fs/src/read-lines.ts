@@ -23,7 +23,9 @@ export interface Excerpt extends Format {
 
 /** Reads up to 32 KiB of the lines from `first` to `last`, and hashes and counts the rest, in bounded memory. */
 export async function readLines(context: ToolContext, path: string, first: number, last: number): Promise<Excerpt> {
-  const statedSize = (await context.workspace.stat(path))?.size ?? 0;
+  // Asked in the same round trip as the first read, which fails wherever this does.
+  const stat = context.workspace.stat(path).catch(() => undefined);
+  let statedSize = 0;
   const hash = createHash("sha256");
   let size = 0;
   let binary = false;
@@ -31,7 +33,7 @@ export async function readLines(context: ToolContext, path: string, first: numbe
   async function* hashed(): AsyncGenerator<Uint8Array> {
     for await (const chunk of context.workspace.read(path)) {
       context.signal.throwIfAborted();
-      if (size === 0) [binary, format] = [looksBinary(chunk), formatOf(chunk)];
+      if (size === 0) [binary, format, statedSize] = [looksBinary(chunk), formatOf(chunk), (await stat)?.size ?? 0];
       hash.update(chunk);
       size += chunk.length;
       yield chunk;

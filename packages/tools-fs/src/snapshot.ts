@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { FileVersion, ToolContext } from "@gaia/core";
+import type { FileVersion, Inspection, ToolContext } from "@gaia/core";
 import type { CountedVersion } from "./read-record.ts";
 import { asUtf8 } from "./text/utf8-stream.ts";
 
@@ -12,14 +12,17 @@ export interface Snapshot extends CountedVersion {
   bytes: Buffer;
 }
 
-/** Reads and hashes a file in bounded memory. Undefined if there is none. */
-export async function takeSnapshot({ workspace, signal }: ToolContext, path: string): Promise<Snapshot | undefined> {
-  if (!(await workspace.stat(path))) return undefined;
+/** Hashes a file in bounded memory, reading it unless the inspection holds it. Undefined if there is none. */
+export async function takeSnapshot(
+  { workspace, signal }: ToolContext,
+  found: Inspection,
+): Promise<Snapshot | undefined> {
+  if (!found.stat) return undefined;
   const hash = createHash("sha256");
   const chunks: Uint8Array[] = [];
   let size = 0;
   async function* held(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of workspace.read(path)) {
+    for await (const chunk of found.bytes ? [found.bytes] : workspace.read(found.realPath)) {
       signal.throwIfAborted();
       hash.update(chunk);
       if (size < MAX_HELD_BYTES) chunks.push(chunk);

@@ -3,7 +3,7 @@ import type { ToolContext } from "@gaia/core";
 import { notFound } from "../paths.ts";
 import { nameAppearance } from "../text/look-alike.ts";
 import { globMatcher } from "./glob.ts";
-import { inParallel } from "./in-parallel.ts";
+import { inParallel, widthForBatches } from "./in-parallel.ts";
 import { type LeftOut, nothingLeftOut, REASONS } from "./left-out.ts";
 import { ReadGate } from "./read-gate.ts";
 import { searchContent } from "./search-content.ts";
@@ -38,7 +38,8 @@ export interface Findings {
 export async function find(context: ToolContext, query: Query): Promise<Findings> {
   const { workspace, signal } = context;
   const { glob, path, real, needle, maxResults } = query;
-  const kind = (await workspace.stat(real))?.kind;
+  const [stat, opened] = await Promise.all([workspace.stat(real), ReadGate.open(context, real)]);
+  const kind = stat?.kind;
   if (kind === undefined) throw notFound();
   const single = kind !== "directory";
   const root = single ? dirname(real) : real;
@@ -55,7 +56,7 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
   };
 
   // A file that is named outright is searched whatever the glob and the rules say; like a link, without ripgrep.
-  const gate = single ? undefined : await ReadGate.open(context, real);
+  const gate = single ? undefined : opened;
   const fits = single ? () => true : globMatcher(glob);
   const listing: Listing = single
     ? { files: [basename(real)], links: new Set([basename(real)]), leftOut: nothingLeftOut() }
@@ -65,10 +66,15 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
   if (gate) {
     const admitted = new Set(links);
     await limited((deadline) =>
-      inParallel(files, deadline, async (file) => {
-        if (links.has(file) || (await gate.admitsFile(`${root.replace(/\/$/, "")}/${file}`))) admitted.add(file);
-        else leftOut.restricted.push(file);
-      }),
+      inParallel(
+        files,
+        deadline,
+        async (file) => {
+          if (links.has(file) || (await gate.admitsFile(`${root.replace(/\/$/, "")}/${file}`))) admitted.add(file);
+          else leftOut.restricted.push(file);
+        },
+        widthForBatches(workspace),
+      ),
     );
     files = files.filter((file) => admitted.has(file));
   }

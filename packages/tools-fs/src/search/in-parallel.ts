@@ -1,10 +1,18 @@
+import type { Workspace } from "@gaia/core";
+
 const WIDTH = 16;
+
+/** Tasks that only add to a batch all run at once on another machine, so that they share a round trip. */
+export function widthForBatches({ target }: Workspace): number {
+  return target === undefined ? WIDTH : Infinity;
+}
 
 /** Runs a task for each item, a few at a time, taking in items that are added meanwhile. Stops early on abort. */
 export function inParallel<Item>(
   items: readonly Item[],
   signal: AbortSignal | undefined,
   task: (item: Item) => Promise<void>,
+  width: number = WIDTH,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     let [next, running, failed] = [0, 0, false];
@@ -13,7 +21,7 @@ export function inParallel<Item>(
       reject(error);
     };
     const fill = (): void => {
-      while (running < WIDTH && next < items.length && !failed && !signal?.aborted) {
+      while (running < width && next < items.length && !failed && !signal?.aborted) {
         running++;
         task(items[next++] as Item).then(() => {
           running--;

@@ -1,4 +1,11 @@
-import { holdsCredentials, isCredentialFile, ReadPolicy, type ReadRestriction, type ToolContext } from "@gaia/core";
+import {
+  holdsCredentials,
+  isCredentialFile,
+  lookAt,
+  ReadPolicy,
+  type ReadRestriction,
+  type ToolContext,
+} from "@gaia/core";
 
 /** What a model's search may look at below its root. All paths are absolute, and hold no links but at their end. */
 export class ReadGate {
@@ -10,14 +17,21 @@ export class ReadGate {
   /** To be opened once the search has been approved. A direct call needs none. */
   static async open(context: ToolContext, root: string): Promise<ReadGate | undefined> {
     if (context.direct) return undefined;
-    const gate = new ReadGate(context, await ReadPolicy.open(context.workspace));
-    gate.#grant(await gate.#policy.restriction(root));
+    const { workspace } = context;
+    const [policy, found] = await Promise.all([ReadPolicy.open(workspace, [root]), lookAt(workspace, root)]);
+    const gate = new ReadGate(context, policy);
+    gate.#grant(await policy.restriction(root, found));
     return gate;
   }
 
   private constructor(context: ToolContext, policy: ReadPolicy) {
     this.#context = context;
     this.#policy = policy;
+  }
+
+  /** Takes a mode from a listing. Outside the project, it decides whether a path is admitted. */
+  learnMode(path: string, mode: number): void {
+    this.#policy.learnMode(path, mode);
   }
 
   async admitsFile(path: string): Promise<boolean> {

@@ -1,5 +1,14 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { decodeText, homeFolder, isInside, readBytes, type Workspace } from "@gaia/core";
+import { join, relative, resolve, sep } from "node:path";
+import {
+  decodeText,
+  fallBackTo,
+  homeFolder,
+  isInside,
+  parentsOf,
+  readBytes,
+  repositoriesAmong,
+  type Workspace,
+} from "@gaia/core";
 import { ignoreSettings, trackedIn } from "./ask-git.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
@@ -15,15 +24,18 @@ export interface Inherited {
 
 /** What a folder inherits from its repository and parents. One that is itself ignored was asked for, so starts afresh. */
 export async function inheritedRules(workspace: Workspace, folder: string): Promise<Inherited> {
-  const repository = await findRepository(workspace, folder);
-  let top = repository ?? (isInside(workspace.root, folder) ? workspace.root : folder);
-  let rules = repository === undefined ? new IgnoreRules() : await repositoryRules(workspace, repository);
+  const [repository] = await repositoriesAmong(workspace, [folder, ...parentsOf(folder)]);
+  const top = repository ?? (isInside(workspace.root, folder) ? workspace.root : folder);
+  const names = relative(top, folder).split(sep).filter(Boolean);
+  const above = names.map((_, depth) => join(top, ...names.slice(0, depth), ".gitignore"));
+  let [rules, texts] = await Promise.all([
+    repository === undefined ? new IgnoreRules() : repositoryRules(workspace, repository),
+    readUnlessLinks(workspace, above),
+  ]);
   const isTracked = repository === undefined ? undefined : trackedIn(workspace, repository);
   let prefix = "";
-  for (const name of relative(top, folder).split(sep).filter(Boolean)) {
-    const own = await workspace.stat(join(top, ".gitignore"), { followLinks: false }).catch(() => undefined);
-    if (own?.kind === "file") rules = rules.with(prefix, await readText(workspace, join(top, ".gitignore")));
-    top = join(top, name);
+  for (const [depth, name] of names.entries()) {
+    rules = rules.with(prefix, texts[depth] ?? "");
     prefix += `${name}/`;
     if (rules.ignores(prefix)) return { rules: new IgnoreRules(), prefix: "", isTracked };
   }
@@ -43,19 +55,22 @@ export async function repositoryRules(workspace: Workspace, top: string): Promis
 export async function readText(workspace: Workspace, path: string): Promise<string> {
   return readBytes(workspace, path, MAX_RULE_FILE_BYTES).then(
     ({ bytes, whole }) => (whole ? decodeText(bytes) : ""),
-    () => "",
+    fallBackTo(""),
   );
 }
 
-async function findRepository(workspace: Workspace, folder: string): Promise<string | undefined> {
-  if (await workspace.stat(join(folder, ".git")).catch(() => undefined)) return folder;
-  return dirname(folder) === folder ? undefined : findRepository(workspace, dirname(folder));
+/** Git does not follow a .gitignore that is a link. */
+async function readUnlessLinks(workspace: Workspace, paths: readonly string[]): Promise<string[]> {
+  const texts = (await workspace.statMany(paths)).map((found, index) =>
+    found instanceof Error || found?.kind !== "file" ? "" : readText(workspace, paths[index] as string),
+  );
+  return Promise.all(texts);
 }
 
 /** In a submodule or linked work tree, `.git` is a file that points to the real folder. */
 async function infoExclude(workspace: Workspace, top: string): Promise<string> {
-  const pointer = /^gitdir: (.*)/.exec(await readText(workspace, join(top, ".git")))?.[1];
-  const gitFolder = resolve(top, pointer ?? ".git");
-  const shared = pointer === undefined ? "" : (await readText(workspace, join(gitFolder, "commondir"))).trim();
-  return readText(workspace, resolve(gitFolder, shared, "info", "exclude"));
+  const read = (...parts: string[]): Promise<string> => readText(workspace, resolve(top, ...parts));
+  const [dotGit, usual] = await Promise.all([read(".git"), read(".git", "info", "exclude")]);
+  const pointer = /^gitdir: (.*)/.exec(dotGit)?.[1];
+  return pointer === undefined ? usual : read(pointer, (await read(pointer, "commondir")).trim(), "info", "exclude");
 }

@@ -5,10 +5,10 @@ import { decodeText, type Workspace } from "@gaia/core";
 const BATCH =
   process.platform === "win32" ? { characters: 20_000, folders: 4000 } : { characters: 200_000, folders: 4000 };
 const MAX_GLOBS = 100;
-/** ripgrep holds a whole line in memory. Past this cap it dies, without a core file, and the scanner takes over. */
-const MEMORY_CAP = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 262144; exec "$@"', "sh"];
+/** ripgrep and grep hold a whole line in memory. Past this cap they die, with no core file, and the scanner takes over. */
+export const MEMORY_CAP: readonly string[] = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 262144; exec "$@"', "sh"];
 
-/** The optional ripgrep binary, if it is installed and this workspace can see it. It is part of our own install. */
+/** The optional ripgrep binary, for a workspace on this machine that can see it. It is part of our own install. */
 export async function findRipgrep(workspace: Workspace): Promise<string | undefined> {
   try {
     const { rgPath } = await import("@vscode/ripgrep");

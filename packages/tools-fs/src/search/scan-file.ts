@@ -30,11 +30,13 @@ export interface ScanRequest {
   stopEarly?: boolean;
   gate: ReadGate | undefined;
   signal: AbortSignal;
+  /** The file's content, if it has been fetched already. */
+  content?: Uint8Array;
 }
 
 /** Finds literal text in a file of any size. */
 export async function scanFile(workspace: Workspace, path: string, request: ScanRequest): Promise<Scan> {
-  const { needle, keep, stopEarly, gate, signal } = request;
+  const { needle, keep, stopEarly, gate, signal, content } = request;
   const scan: Scan = { count: 0, matches: [] };
   let line = 1;
   let lastMatched = 0;
@@ -43,10 +45,10 @@ export async function scanFile(workspace: Workspace, path: string, request: Scan
   const asciiOnly = isAscii(needle);
   async function* searchable(): AsyncGenerator<Uint8Array> {
     let first = true;
-    for await (const chunk of workspace.read(path)) {
+    for await (const chunk of content ? [content] : workspace.read(path)) {
       signal.throwIfAborted();
-      if (first && gate && !(await gate.admitsContent(path, chunk))) scan.problem = "restricted";
-      else if (first && looksBinary(chunk)) scan.problem = "binary";
+      if (first && looksBinary(chunk)) scan.problem = "binary";
+      else if (first && gate && !(await gate.admitsContent(path, chunk))) scan.problem = "restricted";
       if (first && scan.problem) return;
       first = false;
       yield chunk;
@@ -93,7 +95,7 @@ async function* linePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<string
 }
 
 /** The line that holds a match, or the part of a long one that shows it. */
-function contextOf(text: string, at: number, lineEnd: number): string {
+export function contextOf(text: string, at: number, lineEnd: number): string {
   const lineStart = text.lastIndexOf("\n", at) + 1;
   const fits = lineEnd - lineStart <= CONTEXT_CHARACTERS;
   const start = fits ? lineStart : Math.max(lineStart, at - CONTEXT_CHARACTERS / 4);

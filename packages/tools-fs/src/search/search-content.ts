@@ -1,17 +1,20 @@
 import { join } from "node:path";
-import type { Workspace } from "@gaia/core";
+import { isLinkFailure, type Workspace } from "@gaia/core";
 import { inParallel } from "./in-parallel.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";
 import { batchesOf, countLines, findRipgrep, literally } from "./ripgrep.ts";
 import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
+import { countWithGrep, linesWithGrep } from "./target-grep.ts";
 
 /** Every file that `looksBinary` holds one of these control codes, or a NUL. */
 const BINARY_CLUE = "--regexp=(?-u:[\\x01-\\x06\\x10-\\x1a\\x1c-\\x1f])";
 /** Every file that `holdsCredentials` holds one of these words, or is one of git's own. */
-const KEY_CLUES = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"].map(literally);
+const KEY_WORDS = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"];
 const GIT_FILE = /\.git([\\/]|\w+$)/i;
 const UNDECODED_LINES = ["--invert-match", "--regexp=^[^\\x{FFFD}]*$"];
+/** Small files on another machine are fetched this many at a time. A larger one is streamed by itself. */
+const FETCH = { files: 500, maxBytes: 256 * 1024 };
 
 export interface ContentQuery {
   root: string;
@@ -34,35 +37,83 @@ export interface ContentMatches {
   total: number;
 }
 
-/** Counts every matching line, then reads the first few. ripgrep only ever counts, so results do not depend on it. */
+/** Counts every matching line, then reads the first few. The results are the same with or without ripgrep and grep. */
 export async function searchContent(workspace: Workspace, query: ContentQuery): Promise<ContentMatches> {
   const { root, files, needle, maxResults, gate, leftOut, deadline, signal } = query;
-  const scan = (file: string, keep: number, until: AbortSignal): Promise<Scan> =>
-    scanFile(workspace, join(root, file), { needle, keep, stopEarly: keep > 0, gate, signal: until }).catch(() => {
+  const remote = workspace.target !== undefined;
+  const scan = (file: string, keep: number, until: AbortSignal, content?: Uint8Array): Promise<Scan> => {
+    const request = { needle, keep, stopEarly: keep > 0, gate, signal: until, content };
+    return scanFile(workspace, join(root, file), request).catch((error: unknown) => {
+      if (isLinkFailure(error)) throw error;
       if (!until.aborted) leftOut.unreadable.push(file);
       return { count: 0, matches: [] };
     });
+  };
 
-  const counts = await countWithRipgrep(workspace, query);
-  const unsettled = files.filter((file) => !counts.has(file));
-  await inParallel(unsettled, deadline, async (file) => {
-    const { count, problem } = await scan(file, 0, deadline);
-    counts.set(file, count);
+  const vouched = await (remote ? countOnTarget : countWithRipgrep)(workspace, query);
+  const scanned = new Map<string, number>();
+  const unsettled = files.filter((file) => !vouched.has(file));
+  await forEachFile(workspace, query, unsettled, deadline, async (file, content) => {
+    const { count, problem } = await scan(file, 0, deadline, content);
+    scanned.set(file, count);
     if (problem) leftOut[problem].push(file);
   });
 
-  const shown: { path: string; keep: number; lines?: LineMatch[] }[] = [];
+  const wanted = new Map<string, number>();
   let total = 0;
   for (const path of files) {
-    const count = counts.get(path) ?? 0;
-    if (count > 0 && total < maxResults) shown.push({ path, keep: Math.min(count, maxResults - total) });
+    const count = vouched.get(path) ?? scanned.get(path) ?? 0;
+    if (count > 0 && total < maxResults) wanted.set(path, Math.min(count, maxResults - total));
     total += count;
   }
-  await inParallel(shown, signal, async (file) => {
-    file.lines = (await scan(file.path, file.keep, signal)).matches;
+  const shown = [...wanted.keys()];
+  const forGrep = remote ? shown.filter((file) => vouched.has(file)) : [];
+  const lines = await linesWithGrep({ workspace, root, signal }, forGrep, needle, Math.max(0, ...wanted.values()));
+  const unread = shown.filter((file) => !lines.has(file));
+  await forEachFile(workspace, query, unread, signal, async (file, content) => {
+    lines.set(file, (await scan(file, wanted.get(file) ?? 0, signal, content)).matches);
   });
-  const matches = shown.flatMap(({ path, lines = [] }) => lines.map((line) => ({ path, ...line })));
+  const matches = shown.flatMap((path) =>
+    (lines.get(path) ?? []).slice(0, wanted.get(path)).map((line) => ({ path, ...line })),
+  );
   return { matches, total };
+}
+
+/** Does a task for each file. On another machine it is given the content of a small one, which came in a batch. */
+async function forEachFile(
+  workspace: Workspace,
+  { root, links }: ContentQuery,
+  files: readonly string[],
+  signal: AbortSignal,
+  task: (file: string, content?: Uint8Array) => Promise<void>,
+): Promise<void> {
+  if (workspace.target === undefined) return inParallel(files, signal, task);
+  const alone = files.filter((file) => links.has(file));
+  const regular = files.filter((file) => !links.has(file));
+  for (let start = 0; start < regular.length && !signal.aborted; start += FETCH.files) {
+    const paths = regular.slice(start, start + FETCH.files).map((file) => join(root, file));
+    let index = start;
+    for await (const content of workspace.readMany(paths, FETCH.maxBytes)) {
+      if (signal.aborted) return;
+      const file = regular[index++] as string;
+      if (content instanceof Error) alone.push(file);
+      else await task(file, content);
+    }
+  }
+  await inParallel(alone, signal, task);
+}
+
+/** The counts that another machine's grep can vouch for. A binary file counts for nothing, and is named as left out. */
+async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise<Map<string, number>> {
+  const { root, needle, gate, leftOut, deadline, signal } = query;
+  const files = query.files.filter((file) => !GIT_FILE.test(`${root}/${file}`));
+  const keyWords = gate ? KEY_WORDS : [];
+  const { counts, binary } = await countWithGrep({ workspace, root, signal }, { files, needle, keyWords, deadline });
+  for (const file of binary) {
+    counts.set(file, 0);
+    leftOut.binary.push(file);
+  }
+  return counts;
 }
 
 /** The counts that ripgrep can vouch for. A file that may be binary, a key or in another encoding is the scanner's. */
@@ -73,7 +124,10 @@ async function countWithRipgrep(
   const counts = new Map<string, number>();
   const ripgrep = await findRipgrep(workspace);
   if (ripgrep === undefined) return counts;
-  const doubts = [[BINARY_CLUE, ...(gate ? KEY_CLUES : [])], ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
+  const doubts = [
+    [BINARY_CLUE, ...(gate ? KEY_WORDS.map(literally) : [])],
+    ...(isAscii(needle) ? [] : [UNDECODED_LINES]),
+  ];
   // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
   const plain = files.filter(
     (file) => !links.has(file) && !file.includes("\uFFFD") && !GIT_FILE.test(`${root}/${file}`),

@@ -1,9 +1,10 @@
-import type { DirEntry, Workspace } from "@gaia/core";
+import { type DirEntry, fallBackTo, isInside, isLinkFailure, type Workspace } from "@gaia/core";
 import { trackedIn } from "./ask-git.ts";
-import { inParallel } from "./in-parallel.ts";
+import { inParallel, widthForBatches } from "./in-parallel.ts";
 import { type LeftOut, nothingLeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";
 import { type Inherited, inheritedRules, readText, repositoryRules } from "./repository-rules.ts";
+import { type ListFolder, targetListing } from "./target-listing.ts";
 
 /** What a walk found. Paths are relative to its folder, with `/` between their parts, and sorted. */
 export interface Walk {
@@ -48,24 +49,30 @@ export async function walk(
   gate?: ReadGate,
 ): Promise<Listing> {
   const { files, links, leftOut }: Listing = { files: [], links: new Set(), leftOut: nothingLeftOut() };
+  const onMode = gate && !isInside(workspace.root, root) ? gate.learnMode.bind(gate) : undefined;
+  const list: ListFolder =
+    workspace.target === undefined
+      ? (folder) => workspace.list(folder)
+      : targetListing({ workspace, root, signal }, onMode);
   const folders: Folder[] = [{ path: "", ...(await inheritedRules(workspace, root)) }];
   const follow = async (path: string, absolute: string): Promise<void> => {
     // Judged first: whether anything is at a restricted place is not to be told either.
     if (gate && !(await gate.admitsLink(absolute))) return void leftOut.restricted.push(path);
-    const kind = (await workspace.stat(absolute).catch(() => undefined))?.kind;
+    const kind = (await workspace.stat(absolute).catch(fallBackTo(undefined)))?.kind;
     if (kind === "directory") leftOut.linked_folder.push(`${path}/`);
     if (kind !== "file") return;
     files.push(path);
     links.add(path);
   };
 
-  await inParallel(folders, signal, async (folder) => {
+  const linked: { path: string; absolute: string }[] = [];
+  const enter = async (folder: Folder): Promise<void> => {
     const absolute = `${root.replace(/\/$/, "")}/${folder.path}`;
     if (gate && folder.path !== "" && !(await gate.admitsFolder(absolute.slice(0, -1)))) {
       return void leftOut.restricted.push(folder.path);
     }
-    const entries = await workspace.list(absolute).catch((error: unknown) => {
-      if (folder.path === "") throw error;
+    const entries = await list(absolute).catch((error: unknown) => {
+      if (folder.path === "" || isLinkFailure(error)) throw error;
       leftOut.unreadable.push(folder.path.slice(0, -1));
       return [];
     });
@@ -79,9 +86,11 @@ export async function walk(
       if (ignored && !(await isTracked?.(absolute + name))) leftOut.ignored.push(path);
       else if (kind === "directory") folders.push({ path, rules, prefix: prefix + entry, isTracked, ignored });
       else if (kind === "file") files.push(path);
-      else await follow(path, absolute + name);
+      else linked.push({ path, absolute: absolute + name });
     }
-  });
+  };
+  await inParallel(folders, signal, enter, widthForBatches(workspace));
+  await inParallel(linked, signal, ({ path, absolute }) => follow(path, absolute));
   return { files: files.sort(), links, leftOut };
 }
 
