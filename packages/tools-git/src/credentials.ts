@@ -1,11 +1,8 @@
-import { holdsCredentials, isCredentialFile, readBytes } from "@gaia/core";
+import { holdsCredentials, isCredentialFile, MAX_KEY_FILE_BYTES } from "@gaia/core";
 import { type Change, type Comparison, listChanges } from "./changes.ts";
 import type { Git } from "./git.ts";
 import { smallBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
-
-/** As in core's reading policy: a private key of any usual size fits in this. */
-const MAX_KEY_FILE_BYTES = 64 * 1024;
 
 /** A changed file that can hold credentials. */
 export interface CredentialFile {
@@ -23,11 +20,15 @@ export async function credentialsIn(
 ): Promise<Map<string, CredentialFile>> {
   const isNamedSo = (path: string): boolean => isCredentialFile(repository.absolute(path));
   const ids = changes.flatMap(({ oldIds, newId }) => (newId ? [...oldIds, newId] : oldIds));
-  const keys = await blobsWithKeys(comparison.git, ids);
+  const unstaged = changes.filter(({ newId, onDisk }) => !newId && onDisk).map(({ path }) => path);
+  const [keys, onDisk] = await Promise.all([
+    blobsWithKeys(comparison.git, ids),
+    credentialsOnDisk(repository, unstaged),
+  ]);
   const found = new Map<string, CredentialFile>();
-  for (const { path, oldPath, oldIds, newId, onDisk } of changes) {
+  for (const { path, oldPath, oldIds, newId } of changes) {
     const already = oldIds.some((id) => isNamedSo(oldPath) || keys.has(id));
-    const now = isNamedSo(path) || (newId ? keys.has(newId) : onDisk && (await isCredentialOnDisk(repository, path)));
+    const now = isNamedSo(path) || (newId ? keys.has(newId) : onDisk.has(path));
     if (already || now) found.set(path, { knownAs: already ? oldPath : path, already });
   }
   // A pathspec, a merge or the user's settings can hide that a file is another one under a new name.
@@ -45,16 +46,20 @@ export async function credentialsIn(
   return found;
 }
 
-/** Whether a file of the work tree can hold credentials, by name or by content. */
-export async function isCredentialOnDisk(repository: Repository, path: string): Promise<boolean> {
+/** Those of the work tree's files that can hold credentials, by name or by content. */
+export async function credentialsOnDisk(repository: Repository, paths: readonly string[]): Promise<Set<string>> {
   const { workspace, signal } = repository.context;
-  signal.throwIfAborted();
-  const file = repository.absolute(path);
-  if (isCredentialFile(file)) return true;
-  const found = await workspace.stat(file, { followLinks: false }).catch(() => undefined);
-  if (found?.kind !== "file" || found.size > MAX_KEY_FILE_BYTES) return false;
-  const content = await readBytes(workspace, file, MAX_KEY_FILE_BYTES).catch(() => undefined);
-  return content !== undefined && holdsCredentials(file, content.bytes);
+  const found = new Set(paths.filter((path) => isCredentialFile(repository.absolute(path))));
+  const others = paths.filter((path) => !found.has(path));
+  const files = others.map((path) => repository.absolute(path));
+  let index = 0;
+  for await (const content of workspace.readMany(files, MAX_KEY_FILE_BYTES)) {
+    signal.throwIfAborted();
+    if (!(content instanceof Error) && holdsCredentials(files[index] as string, content))
+      found.add(others[index] as string);
+    index++;
+  }
+  return found;
 }
 
 /** Those of the blobs that hold a private key. */

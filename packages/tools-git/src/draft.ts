@@ -1,7 +1,7 @@
 import { OutputCapture } from "@gaia/core";
 import { type Comparison, listChanges } from "./changes.ts";
 import { changedUnderFilter, LEFT_OUT } from "./compare.ts";
-import { credentialsIn, isCredentialOnDisk } from "./credentials.ts";
+import { credentialsIn, credentialsOnDisk } from "./credentials.ts";
 import { filteredFiles } from "./filters.ts";
 import { type Git, GitError } from "./git.ts";
 import { DIFF_FLAGS } from "./inert-git.ts";
@@ -35,8 +35,10 @@ export interface Draft {
 
 /** Works out a commit without writing to the repository or running any of its programs. */
 export async function draftCommit(repository: Repository, pathspecs: string[]): Promise<Draft> {
-  const parent = await repository.lookUp("HEAD");
-  const { toStage, leftOut, notes } = await choose(repository, pathspecs);
+  const [parent, { toStage, leftOut, notes }] = await Promise.all([
+    repository.lookUp("HEAD"),
+    choose(repository, pathspecs),
+  ]);
   return withScratchIndex(repository.context.workspace, repository, async (index, objects) => {
     const git = repository.git.with({ cwd: repository.top, env: { ...index, ...objects }, settings: WHOLE_INDEX });
     await stage(git, toStage);
@@ -78,18 +80,24 @@ async function choose(
   // A name that ends in a slash is another repository, which a commit could only point to.
   const changed = listed.filter(({ code, path }) => code[1] !== " " && !path.endsWith("/"));
   const present = changed.filter(({ code }) => code[1] !== "D").map(({ path }) => path);
-  const filtered = await filteredFiles(repository, present);
+  const isUntracked = (code: string): boolean => code === "??" || code === " A";
+  const unnamed = changed
+    .filter(({ code, path }) => isUntracked(code) && !pathspecs.includes(`:(top,literal)${fromRaw(path)}`))
+    .map(({ path }) => path);
+  const [filtered, secret] = await Promise.all([
+    filteredFiles(repository, present),
+    credentialsOnDisk(repository, unnamed),
+  ]);
   const toStage = [];
   const leftOut = [];
   const notes = [];
   for (const { code, path } of changed) {
-    const isUntracked = code === "??" || code === " A";
-    const isNamed = pathspecs.includes(`:(top,literal)${fromRaw(path)}`);
     const { state, filter = "" } = filtered.get(path) ?? {};
-    if (isUntracked && !isNamed && (await isCredentialOnDisk(repository, path))) leftOut.push({ path });
+    if (secret.has(path)) leftOut.push({ path });
     else if (state !== "same") {
       toStage.push(path);
-      if (state) notes.push((state === "changed" || isUntracked ? changedUnderFilter : uncheckedFilter)(path, filter));
+      if (state)
+        notes.push((state === "changed" || isUntracked(code) ? changedUnderFilter : uncheckedFilter)(path, filter));
     }
   }
   return { toStage, leftOut, notes };

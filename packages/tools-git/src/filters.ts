@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Workspace } from "@gaia/core";
+import { fallBackTo, type Workspace } from "@gaia/core";
 import { fromRaw, nulTerminated } from "./names.ts";
 import { smallBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
@@ -37,8 +37,10 @@ export async function filteredFiles(
   }
   const modesCount = !/^(false|no|off|0)$/i.test(repository.settings.get("core.filemode") ?? "");
   let hashed = 0;
-  for (const [path, filter] of filters) {
-    const onDisk = await workspace.stat(repository.absolute(path), { followLinks: false }).catch(() => undefined);
+  const stats = await workspace.statMany([...filters.keys()].map((path) => repository.absolute(path)));
+  for (const [at, [path, filter]] of [...filters].entries()) {
+    const found = stats[at];
+    const onDisk = found instanceof Error ? undefined : found;
     // Links and submodules pass through no filter.
     if (onDisk && onDisk.kind !== "file") continue;
     const entry = index.get(path);
@@ -52,7 +54,8 @@ export async function filteredFiles(
     if (resized || newMode || (sha256 && Number(size) !== onDisk.size)) file.state = "changed";
     else if (sha256 && hashed + onDisk.size <= MAX_HASHED_BYTES) {
       hashed += onDisk.size;
-      const actual = await hashOf(workspace, repository.absolute(path), signal).catch(() => signal.throwIfAborted());
+      const actual = await hashOf(workspace, repository.absolute(path), signal).catch(fallBackTo(undefined));
+      signal.throwIfAborted();
       if (actual) file.state = actual === sha256 ? "same" : "changed";
     }
   }

@@ -54,7 +54,11 @@ export class Git {
       return new Git(workspace, program, options);
     }
     const elsewhere = await findProgram(workspace, "git");
-    throw new GitError(elsewhere ? "the only git on the PATH lies inside this folder." : "git is not installed.");
+    if (elsewhere) throw new GitError("the only git on the PATH lies inside this folder.");
+    const { target } = workspace;
+    throw new GitError(
+      target ? `git is not installed on ${target}. Install it there, or go on without git.` : "git is not installed.",
+    );
   }
 
   /** The same git, with variables and settings added and other options replaced. */

@@ -1,7 +1,5 @@
 import { dirname } from "node:path";
 import {
-  findProjectRoot,
-  homeFolder,
   isCredentialFile,
   isInside,
   ReadPolicy,
@@ -22,15 +20,13 @@ export class ReadAccess {
   readonly #home: string;
 
   static async open(workspace: Workspace): Promise<ReadAccess> {
-    const home = homeFolder(workspace);
-    const realHome = await workspace.realPath(home).catch(() => home);
-    return new ReadAccess(await ReadPolicy.open(workspace), await findProjectRoot(workspace), realHome);
+    return new ReadAccess(await ReadPolicy.open(workspace));
   }
 
-  private constructor(policy: ReadPolicy, project: string, home: string) {
+  private constructor(policy: ReadPolicy) {
     this.#policy = policy;
-    this.#project = project;
-    this.#home = home;
+    this.#project = policy.project;
+    this.#home = policy.home;
   }
 
   /** Why a repository is not read unasked, if it is not the project's. */

@@ -1,3 +1,4 @@
+import { fallBackTo } from "@gaia/core";
 import { GitError } from "./git.ts";
 import { describeObjects } from "./objects.ts";
 import type { Repository } from "./repository.ts";
@@ -46,7 +47,7 @@ export async function unknownRef(repository: Repository, ref: string): Promise<G
   const [, commit, path] = /^([^:]+):(.+)$/s.exec(ref) ?? [];
   if (commit && (await repository.lookUp(commit))) return new GitError(`The path ${path} does not exist in ${commit}.`);
   const { workspace, state } = repository.context;
-  const isFile = await workspace.stat(state.resolve(ref)).catch(() => undefined);
+  const isFile = await workspace.stat(state.resolve(ref)).catch(fallBackTo(undefined));
   const advice = isFile ? `It is a path; its committed version is HEAD:${ref}` : "git_log lists the commits.";
   return new GitError(`There is no commit, branch or tag ${JSON.stringify(ref)}. ${advice}`);
 }

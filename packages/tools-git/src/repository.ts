@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { isInside, type ToolContext } from "@gaia/core";
+import { fallBackTo, isInside, type ToolContext } from "@gaia/core";
 import { type Git, GitError } from "./git.ts";
 import { checkVersion, inertGit, readSettings, type Settings, withoutFilters } from "./inert-git.ts";
 import { fromRaw, toRaw } from "./names.ts";
@@ -44,13 +44,19 @@ export class Repository {
 
   static async open(context: ToolContext): Promise<Repository> {
     const { workspace, state, signal } = context;
-    if ((await workspace.stat(state.cwd))?.kind !== "directory") {
+    const [found, cwd] = await Promise.all([
+      workspace.stat(state.cwd),
+      workspace.realPath(state.cwd).catch(fallBackTo(state.cwd)),
+    ]);
+    if (found?.kind !== "directory") {
       throw new GitError(`The current directory, ${state.cwd}, no longer exists. Use cd to leave it.`);
     }
-    const cwd = await workspace.realPath(state.cwd);
     const git = await inertGit(workspace, cwd, signal);
-    await checkVersion(git);
-    const [settings, location] = await Promise.all([readSettings(git), locate(git, cwd)]).catch((error: unknown) => {
+    const [version, answers] = [checkVersion(git), Promise.all([readSettings(git), locate(git, cwd)])];
+    // All are asked in one round trip, but an old version explains any other failure.
+    await Promise.allSettled([version, answers]);
+    await version;
+    const [settings, location] = await answers.catch((error: unknown) => {
       if (!(error instanceof GitError && error.message.includes("not a git repository (or any"))) throw error;
       throw new GitError(`${state.cwd} is not a git repository, nor inside one. Go on without git, or cd into one.`);
     });
@@ -97,8 +103,13 @@ export class Repository {
     if (path.includes("\0")) throw new GitError("The path holds a NUL byte.");
     const typed = state.resolve(path);
     // Git tracks a link, not its target, so the last part is only followed when it leads in from outside.
-    const itself = join(await workspace.realPath(dirname(typed)).catch(() => dirname(typed)), basename(typed));
-    const real = typed !== state.cwd && isInside(this.top, itself) ? itself : await workspace.realPath(typed);
+    const [folder, followed] = await Promise.all([
+      workspace.realPath(dirname(typed)).catch(fallBackTo(dirname(typed))),
+      workspace.realPath(typed).catch((error: Error) => error),
+    ]);
+    const itself = join(folder, basename(typed));
+    const real = typed !== state.cwd && isInside(this.top, itself) ? itself : followed;
+    if (real instanceof Error) throw real;
     if (!isInside(this.top, real)) {
       throw new GitError(`${path} is outside the repository at ${this.top}. Use cd to enter its own repository.`);
     }

@@ -13,7 +13,8 @@ export async function withScratchIndex<Value>(
   work: (index: Record<string, string>, objects: Record<string, string>) => Promise<Value>,
 ): Promise<Value> {
   const [realIndex, realObjects] = await Promise.all([repository.gitPath("index"), repository.gitPath("objects")]);
-  if (await workspace.stat(`${realIndex}.lock`)) {
+  const [lock, hasIndex] = await Promise.all([workspace.stat(`${realIndex}.lock`), workspace.stat(realIndex)]);
+  if (lock) {
     throw new GitError(`Another git is using this repository. If none is running, delete ${realIndex}.lock.`);
   }
   const folder = join(await workspace.scratch(), `commit-${Math.random().toString(36).slice(2)}`);
@@ -21,7 +22,7 @@ export async function withScratchIndex<Value>(
   try {
     await system(workspace, "mkdir", ["-p", objects]);
     // The copy keeps its time, by which git tells whether an edit in the same second can have escaped it.
-    if (await workspace.stat(realIndex)) await system(workspace, "cp", ["-p", realIndex, index]);
+    if (hasIndex) await system(workspace, "cp", ["-p", realIndex, index]);
     const alternates = realObjects.includes(delimiter) ? JSON.stringify(realObjects) : realObjects;
     return await work(
       { GIT_INDEX_FILE: index },

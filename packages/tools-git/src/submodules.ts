@@ -1,4 +1,4 @@
-import { describeError } from "@gaia/core";
+import { describeError, fallBackTo, isLinkFailure } from "@gaia/core";
 import { readSettings, type Settings } from "./inert-git.ts";
 import { fromRaw } from "./names.ts";
 import type { Note } from "./notes.ts";
@@ -45,6 +45,7 @@ export async function inSubmodules(
       if (inner) await work(inner, submodule);
     } catch (error) {
       repository.context.signal.throwIfAborted();
+      if (isLinkFailure(error)) throw error;
       const why = describeError(error).split("\n", 1)[0]?.replace(/\.$/, "");
       notes.push({ path: submodule.path, says: `Could not look inside the submodule (${why})` });
     }
@@ -62,7 +63,7 @@ async function gitmodules(repository: Repository): Promise<Settings> {
   const file = repository.absolute(".gitmodules");
   const found = await repository.context.workspace.stat(file, { followLinks: false });
   // It may hold conflict marks.
-  return found?.kind === "file" ? readSettings(repository.git, "--file", file).catch(() => new Map()) : new Map();
+  return found?.kind === "file" ? readSettings(repository.git, "--file", file).catch(fallBackTo(new Map())) : new Map();
 }
 
 /** The pathspecs that match, from inside `folder`, what one matches there from outside. */

@@ -1,4 +1,4 @@
-import { defineTool, type Tool, type ToolResult } from "@gaia/core";
+import { defineTool, fallBackTo, type Tool, type ToolResult } from "@gaia/core";
 import * as z from "zod";
 import { type Comparison, commandOf, listChanges } from "../changes.ts";
 import { compare } from "../compare.ts";
@@ -108,7 +108,7 @@ async function read(repository: Repository, { staged, refs, targets }: Request, 
 /** An empty diff is easily read as "nothing has changed", so it says where the changes are. */
 async function whereElse(repository: Repository, pathspecs: string[], staged: boolean): Promise<string> {
   // A bare repository has no status.
-  const { entries, inside } = await readWorkTree(repository, pathspecs).catch(() => ({ entries: [], inside: [] }));
+  const { entries, inside } = await readWorkTree(repository, pathspecs).catch(fallBackTo({ entries: [], inside: [] }));
   const others = entries.filter(({ code }) => /[A-Z]/.test(code.charAt(staged ? 1 : 0)));
   const untracked = [...entries, ...inside].filter(({ code }) => code === "??");
   const notes = [];
