@@ -36,7 +36,7 @@ export default defineConfig({
         extends: true as const,
         test: {
           name,
-          include: ["packages/core/test/workspace*.test.ts"],
+          include: ["packages/core/test/workspace*.test.ts", "packages/tools-{fs,git,bash}/test/*.test.ts"],
           sequence: { groupOrder: 2 + index },
           provide: { workspace: name },
           globalSetup: ["tooling/test-kit/machine-setup.ts"],

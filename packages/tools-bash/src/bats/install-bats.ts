@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { HostWorkspace, readBytes, type Workspace } from "@gaia/core";
-import { mustRun } from "./must-run.ts";
 
 const FOLDERS = ["bin", "lib/bats-core", "libexec/bats-core"];
 
@@ -14,15 +13,14 @@ export function batsPackage(): string | undefined {
   }
 }
 
-/** Copies BATS into the workspace, since a sandbox may hide the folder that it is installed in. */
-export async function installBats(workspace: Workspace, from: string, to: string, signal: AbortSignal): Promise<void> {
+/** Copies BATS into the workspace, since a sandbox or another machine cannot see where it is installed. */
+export async function installBats(workspace: Workspace, from: string, to: string): Promise<void> {
   const host = new HostWorkspace({ root: from });
-  for (const folder of FOLDERS) {
-    const copies = (await host.list(join(from, folder))).map(async ({ name }) => {
-      const { bytes } = await readBytes(host, join(from, folder, name), 1024 * 1024);
-      await workspace.write(join(to, folder, name), bytes);
-    });
-    await Promise.all(copies);
-  }
-  await mustRun(workspace, ["chmod", "-R", "u+x", to], signal);
+  const listings = await Promise.all(FOLDERS.map((folder) => host.list(join(from, folder))));
+  const files = FOLDERS.flatMap((folder, index) => (listings[index] ?? []).map(({ name }) => join(folder, name)));
+  const copies = files.map(async (file) => {
+    const { bytes } = await readBytes(host, join(from, file), 1024 * 1024);
+    await workspace.write(join(to, file), bytes, { executable: true });
+  });
+  await Promise.all(copies);
 }

@@ -4,7 +4,10 @@ import { systemEnvironment } from "../shell/environment.ts";
 /** Runs one of the system's own programs, whatever the user's PATH has under that name. */
 export function runSystem(workspace: Workspace, argv: readonly string[], options: RunOptions): Promise<RunResult> {
   // Windows has these programs only where Git has put them on the PATH.
-  return workspace.run(argv, process.platform === "win32" ? options : { ...options, env: systemEnvironment() });
+  return workspace.run(
+    argv,
+    workspace.system.platform === "win32" ? options : { ...options, env: systemEnvironment() },
+  );
 }
 
 /** Runs a step of setting up the copy, and throws with its own words if it fails. */

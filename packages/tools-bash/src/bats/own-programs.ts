@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { findProgram, installedPrograms, type Workspace } from "@gaia/core";
+import { installedPrograms, type Workspace } from "@gaia/core";
 import { mustRun } from "./must-run.ts";
 
 /** What BATS starts by name for its own work. */
@@ -14,9 +14,9 @@ const NEEDED =
 export async function pathForBats(workspace: Workspace, folder: string, signal: AbortSignal): Promise<string> {
   const given = workspace.env.PATH ?? workspace.env.Path ?? "";
   // There, `ln` makes copies, which cannot find their libraries.
-  if (process.platform === "win32") return given;
-  const { trusts } = await installedPrograms(workspace);
-  const found = await Promise.all(NEEDED.map((name) => findProgram(workspace, name, trusts)));
+  if (workspace.system.platform === "win32") return given;
+  const { find } = await installedPrograms(workspace);
+  const found = await Promise.all(NEEDED.map((name) => find(name)));
   await mustRun(workspace, ["mkdir", folder], signal);
   await mustRun(workspace, ["ln", "-s", ...found.filter((path) => path !== undefined), folder], signal);
   return folder + delimiter + given;

@@ -55,7 +55,8 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
     const argv = [join(bats, "bin/bats"), "--print-output-on-failure", "--formatter", formatter, testCopy];
     const PATH = await pathForBats(workspace, join(folder, "bin"), signal);
     const stream = new TestStream();
-    const isolated = await request.isolate?.(folder, workspace);
+    // A sandbox would be one on this machine, where the copy is not.
+    const isolated = workspace.target === undefined ? await request.isolate?.(folder, workspace) : undefined;
     const runner = isolated ?? workspace;
     try {
       const { exitCode, stderr, timedOut } = await runner.run(
@@ -109,7 +110,7 @@ async function prepare(folder: string, request: BatsRequest, context: ToolContex
   const top = join(folder, "work", basename(base));
   const copyOf = (path: string): string => join(top, relative(base, path));
   await mustRun(workspace, ["mkdir", "-p", join(folder, "home"), join(folder, "tmp")], signal);
-  await installBats(workspace, request.batsFolder, join(folder, "bats"), signal);
+  await installBats(workspace, request.batsFolder, join(folder, "bats"));
   const { leftOut, withheld } = await copyNearby(workspace, { testFile, base, to: top, signal });
 
   const testCopy = copyOf(testFile);

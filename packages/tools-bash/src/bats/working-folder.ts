@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { isInside, type Workspace } from "@gaia/core";
+import { fallBackTo, isInside, type Workspace } from "@gaia/core";
 import { mustRun } from "./must-run.ts";
 
 /** `./a.sh`, `../a.sh`, `bin/a` and `a.sh` as whole words; not the tail of `$dir/../a.sh`. */
@@ -27,7 +27,7 @@ export async function chooseWorkingFolder(
   const code = text.replace(/^\s*(#|load\s).*$/gm, "");
   const paths = [...new Set(code.match(RELATIVE_PATH))].slice(0, MAX_PATHS);
   const exists = async (path: string): Promise<boolean> =>
-    isInside(top, path) && (await workspace.stat(path).catch(() => undefined)) !== undefined;
+    isInside(top, path) && (await workspace.stat(path).catch(fallBackTo(undefined))) !== undefined;
   const views: { folder: string; found: string[]; score: number }[] = [];
   for (const folder of new Set(candidates)) {
     if (!(await exists(folder))) continue;

@@ -1,7 +1,8 @@
 import type { ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
-import { processTable } from "../shell/process-table.ts";
+import { type ProcessInfo, processTable } from "../shell/process-table.ts";
 import { safeCommandLine } from "./safe-command-line.ts";
+import { targetProcesses } from "./target-processes.ts";
 
 export interface ListedProcess {
   /** As commands see it. */
@@ -14,12 +15,15 @@ export interface ListedProcess {
 const MACHINERY = / gaia-(?:shell|watchdog) | --norc (?:--noprofile --noediting \+o history|-c \\builtin source)/;
 
 /** The user's processes that commands can see, newest first. In a sandbox, those are only the shell's. */
-export function userProcesses(state: ToolState): ListedProcess[] {
-  const { confined } = state.workspace;
-  const uid = process.getuid?.() ?? 0;
-  const visible = confined
-    ? (state.use(ConversationShell).session?.family?.members() ?? [])
-    : processTable().filter((info) => info.uid === uid);
+export async function userProcesses(state: ToolState, signal: AbortSignal): Promise<ListedProcess[]> {
+  const { confined, target, system } = state.workspace;
+  const uid = system.uid ?? 0;
+  const visible: Pick<ProcessInfo, "pid" | "innerPid" | "argv">[] =
+    target !== undefined
+      ? await targetProcesses(state.workspace, signal)
+      : confined
+        ? (state.use(ConversationShell).session?.family?.members() ?? [])
+        : processTable().filter((info) => info.uid === uid);
   return visible
     .sort((a, b) => b.pid - a.pid)
     .flatMap((info) => {

@@ -5,6 +5,7 @@ import { readScript } from "./script-file.ts";
 import { type Dialect, scriptKind } from "./script-kind.ts";
 
 const TIMEOUT_MS = 10_000;
+const STDIN = "/proc/self/fd/0";
 
 /** What one shell's `-n` said of a script. Passing shows that it parses: to dash, `[[` is just a command's name. */
 export interface SyntaxCheck {
@@ -44,10 +45,13 @@ export async function checkSyntax(workspace: Workspace, path: string, signal?: A
 /** Runs a dialect's own `-n` on a text, whatever is saved at its path. */
 export function parseText(dialect: Dialect, source: Source, parser: Parser): Promise<SyntaxCheck> {
   const text = dialect === "bats" ? source.text.replace(/^([ \t]*)@test\s.*?\s\{(?=\s|$)/gm, "$1t() {") : source.text;
+  const shell = dialect === "bats" ? "bash" : dialect;
+  // On another machine stdin is a pipe, which a shell can open by name. That saves writing and removing a file.
+  if (parser.workspace.target !== undefined) return parseWith(shell, { path: STDIN, text }, parser);
   return withScratchFolder(parser.workspace, async (folder) => {
     const path = join(folder, basename(source.path));
     await parser.workspace.write(path, Buffer.from(text));
-    return parseWith(dialect === "bats" ? "bash" : dialect, { path, text }, parser);
+    return parseWith(shell, { path, text }, parser);
   });
 }
 
@@ -59,7 +63,10 @@ async function parseWith(shell: string, { path, text }: Source, parser: Parser):
   const extglob = /\bshopt\s+-s\b.*\bextglob\b/.test(text) ? ["-O", "extglob"] : [];
   const flags = { bash: ["--norc", ...extglob], busybox: ["sh"], zsh: ["-f"] }[shell] ?? [];
   const options = { cwd: "/", env: { ...programs.env, LC_ALL: "C" }, timeoutMs: TIMEOUT_MS, signal };
-  const { exitCode, stderr, timedOut } = await workspace.run([program, ...flags, "-n", path], options);
+  const { exitCode, stderr, timedOut } = await workspace.run([program, ...flags, "-n", path], {
+    ...options,
+    stdin: path === STDIN ? text : undefined,
+  });
   const output = plainText(stderr.replaceAll(`${path}:`, "").replaceAll("\r", "\\r"))
     .replace(/^ *(?:line )?(\d+):/gm, "line $1:")
     .trim();

@@ -1,9 +1,12 @@
 import { relative, resolve } from "node:path";
 import {
   describeError,
+  fallBackTo,
   homeFolder,
   isInside,
   ReadPolicy,
+  readBytes,
+  statAll,
   type ToolContext,
   type ToolInvocation,
   type ToolMiddleware,
@@ -11,20 +14,29 @@ import {
   type Workspace,
 } from "@gaia/core";
 import { countFindings, listFindings } from "./findings-text.ts";
-import { lintScript } from "./lint-script.ts";
-import { type Diagnostic, isShellScript } from "./script-file.ts";
+import { type LintSetup, lintText, prepareLint } from "./lint-script.ts";
+import { type Diagnostic, isShellScript, readScript, scriptFrom } from "./script-file.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_SCRIPTS = 5;
 const MAX_CANDIDATES = 50;
 const MAX_DIAGNOSTICS = 50;
 const MAX_TEXT = 1200;
+/** A script of up to this size is read only once. */
+const FIRST_READ_BYTES = 128 * 1024;
 /** A command without any of this is not even parsed. */
 const MAY_WRITE = />(?!&\d|\s*\/dev\/null)|\b(tee|g?sed|perl)\b/;
 
 export interface CheckWrittenScriptsOptions {
   /** Told the absolute path of each script that was written. */
   onScript?: (path: string) => void;
+}
+
+interface WrittenScript {
+  path: string;
+  /** Undefined for a large one. */
+  bytes: Buffer | undefined;
+  setup: LintSetup | undefined;
 }
 
 /**
@@ -35,16 +47,32 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
   return async (call, next) => {
     const { workspace } = call.context;
     const candidates = await namedTargets(call);
-    const before = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
+    const before = await versionsOf(workspace, candidates);
     const result = await next();
-    const after = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
-    const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+    let scripts: WrittenScript[];
+    try {
+      const after = await versionsOf(workspace, candidates);
+      const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+      scripts = (await Promise.all([...written].map((path) => scriptAt(workspace, path)))).flat();
+    } catch (error) {
+      // The call itself is done, and the caller must learn that.
+      return { ...result, text: `${result.text.trimEnd()}\nWhat it wrote was not checked: ${describeError(error)}` };
+    }
     const created = candidates.filter((_, at) => before[at] === undefined);
-    const scripts: string[] = [];
-    for (const path of written) if (await isShellScript(workspace, path)) scripts.push(path);
-    for (const path of scripts) onScript?.(path);
+    for (const { path } of scripts) onScript?.(path);
     return scripts.length > 0 ? withFindings(result, scripts, created, call.context) : result;
   };
+}
+
+/** On another machine the check is prepared before the file is known to be a script, to save a round trip. */
+async function scriptAt(workspace: Workspace, path: string): Promise<WrittenScript[]> {
+  const [start, setup] = await Promise.all([
+    readBytes(workspace, path, FIRST_READ_BYTES).catch(fallBackTo(undefined)),
+    workspace.target === undefined ? undefined : prepareLint(workspace, path),
+  ]);
+  return start && isShellScript(path, start.bytes)
+    ? [{ path, bytes: start.whole ? start.bytes : undefined, setup }]
+    : [];
 }
 
 async function namedTargets({ tool, input: { command }, context }: ToolInvocation): Promise<string[]> {
@@ -54,20 +82,24 @@ async function namedTargets({ tool, input: { command }, context }: ToolInvocatio
   return paths.slice(0, MAX_CANDIDATES).map((path) => resolve(path));
 }
 
-async function versionOf(workspace: Workspace, path: string): Promise<string | undefined> {
-  const found = /^\/(dev|proc)\//.test(path) ? undefined : await workspace.stat(path).catch(() => undefined);
-  return found?.kind === "file" ? `${found.size} ${found.mtimeMs}` : undefined;
+async function versionsOf(workspace: Workspace, paths: readonly string[]): Promise<(string | undefined)[]> {
+  if (paths.length === 0) return [];
+  return (await statAll(workspace, paths)).map((found, at) =>
+    found?.kind === "file" && !/^\/(dev|proc)\//.test(paths[at] as string)
+      ? `${found.size} ${found.mtimeMs}`
+      : undefined,
+  );
 }
 
 async function withFindings(
   result: ToolResult,
-  scripts: string[],
+  scripts: WrittenScript[],
   created: string[],
   context: ToolContext,
 ): Promise<ToolResult> {
   const checked = scripts.slice(0, MAX_SCRIPTS);
   const room = Math.min(MAX_TEXT, context.textLimit / 3) / checked.length;
-  const checks = await Promise.all(checked.map((path) => check(path, created.includes(path), room, context)));
+  const checks = await Promise.all(checked.map((each) => check(each, created.includes(each.path), room, context)));
   const lines = checks.flatMap((each) => each.lines);
   if (scripts.length > checked.length) lines.push(`${scripts.length - checked.length} more scripts were not checked.`);
   const diagnostics = checks.flatMap((each) => each.diagnostics ?? []);
@@ -83,7 +115,7 @@ async function withFindings(
 
 /** Never rejects: the file is written, and the caller must learn that even if the check fails or is cancelled. */
 async function check(
-  path: string,
+  { path, bytes, setup }: WrittenScript,
   isNew: boolean,
   room: number,
   context: ToolContext,
@@ -92,7 +124,9 @@ async function check(
   const name = isInside(state.cwd, path) ? relative(state.cwd, path) : path;
   try {
     if (!isNew) await refuseIfPrivate(path, context);
-    const { checker, diagnostics: all, gaps } = await lintScript(workspace, path, { signal, timeoutMs: TIMEOUT_MS });
+    const script = bytes ? scriptFrom(bytes) : await readScript(workspace, path);
+    const { report } = await lintText(workspace, path, script, { setup, signal, timeoutMs: TIMEOUT_MS });
+    const { checker, diagnostics: all, gaps } = report;
     const diagnostics = all.map((each) => ({ ...each, path: name }));
     // A small model tries to mend all that it is shown. Style and "sourced file not followed" are not worth a step.
     const shown = all.filter(({ severity, code }) => severity !== "style" && code !== "SC1091");
@@ -110,6 +144,7 @@ async function check(
 
 /** Findings quote the script, and leave to append to ~/.bashrc is no leave to read it. */
 async function refuseIfPrivate(path: string, { workspace, state, permitted }: ToolContext): Promise<void> {
+  if (state.seen.has(path)) return;
   const restriction = await (await ReadPolicy.open(workspace)).restriction(path);
   if (!restriction || state.seen.has(restriction.path) || (await permitted(restriction.scope))) return;
   throw new Error(`${restriction.reason}, so reading it needs approval. script_lint asks for that`);

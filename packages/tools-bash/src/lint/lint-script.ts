@@ -1,17 +1,19 @@
 import { installedPrograms, type Workspace } from "@gaia/core";
 import { parseText } from "./check-syntax.ts";
 import { posixReplacement } from "./posix-replacements.ts";
-import { type LintJob, runShellCheck } from "./run-shellcheck.ts";
+import { type LintJob, runShellCheck, type ShellCheck } from "./run-shellcheck.ts";
 import { type Diagnostic, readScript, type ScriptFile } from "./script-file.ts";
 import { type Dialect, type ScriptKind, scriptKind } from "./script-kind.ts";
 import type { Comment } from "./shellcheck-report.ts";
+import { findSettings } from "./shellcheck-settings.ts";
 
 export { SEVERITIES } from "./shellcheck-report.ts";
 
-const INSTALL = "ShellCheck is not installed (apt install shellcheck, dnf install ShellCheck, brew install shellcheck)";
+const INSTALL = "(apt install shellcheck, dnf install ShellCheck, brew install shellcheck)";
 const NAME_THE_SHELL = "Add a shebang, or name the shell, to have it checked";
 /** "Fix any mentioned problems and try again": ShellCheck could not parse the script. */
 const GAVE_UP = "SC1072";
+const USUAL_SHELLS = ["bash", "dash", "sh"];
 
 export interface LintReport {
   shell: Dialect;
@@ -29,13 +31,38 @@ export interface LintOptions {
   shell?: Dialect;
   /** The caller knows that it is meant as a script, even if nothing in it says so. */
   isScript?: boolean;
+  /** From `prepareLint`, if the caller asked for it while reading the script. */
+  setup?: LintSetup;
   signal: AbortSignal;
   timeoutMs: number;
 }
 
+/** What a check needs besides the script. */
+export interface LintSetup extends Pick<LintJob, "programs" | "settingsFile"> {
+  shellCheck: ShellCheck | undefined;
+}
+
+/** Needs nothing of the script but its path, so that it can share a round trip with reading it. */
+export async function prepareLint(workspace: Workspace, path: string): Promise<LintSetup> {
+  const host = workspace.host ?? workspace;
+  const findCheckers = async (): Promise<Omit<LintSetup, "settingsFile">> => {
+    const here = await installedPrograms(host);
+    const program = await here.find("shellcheck");
+    const programs = host === workspace ? here : await installedPrograms(workspace);
+    if (program) return { shellCheck: { host, program, env: here.env }, programs };
+    const paths = await Promise.all(USUAL_SHELLS.map((name) => programs.find(name)));
+    const find = async (name: string): Promise<string | undefined> =>
+      USUAL_SHELLS.includes(name) ? paths[USUAL_SHELLS.indexOf(name)] : programs.find(name);
+    return { shellCheck: undefined, programs: { ...programs, find } };
+  };
+  const [settingsFile, checkers] = await Promise.all([findSettings(workspace, path), findCheckers()]);
+  return { settingsFile, ...checkers };
+}
+
 /** Checks a script without running anything of it. Throws, with the cause, when no check could be made. */
 export async function lintScript(workspace: Workspace, path: string, options: LintOptions): Promise<LintReport> {
-  return (await lintText(workspace, path, await readScript(workspace, path), options)).report;
+  const [script, setup] = await Promise.all([readScript(workspace, path), prepareLint(workspace, path)]);
+  return (await lintText(workspace, path, script, { ...options, setup })).report;
 }
 
 /** Checks a script as if it were saved at `path`. `comments` is ShellCheck's own report, with its fixes. */
@@ -50,10 +77,10 @@ export async function lintText(
   const guessing = !options.shell && !options.isScript && kind.basis === "unknown";
   if (guessing && !kind.readsLikeShell) throw new Error(`nothing in it shows a shell script. ${NAME_THE_SHELL}`);
 
-  const job = { ...options, workspace, path, text, programs: await installedPrograms(workspace) };
+  const { shellCheck, ...setup } = options.setup ?? (await prepareLint(workspace, path));
+  const job = { ...options, ...setup, workspace, path, text };
   const stated = options.shell ?? (kind.basis === "stated" ? kind.dialect : undefined);
-  const program = stated === "zsh" ? undefined : await job.programs.find("shellcheck");
-  const run = program ? await runShellCheck(program, stated, job) : undefined;
+  const run = shellCheck && stated !== "zsh" ? await runShellCheck(shellCheck, stated, job) : undefined;
   const shell = run?.dialect ?? stated ?? "bash";
   const comments = run?.comments ?? [];
   const { found, gaps } = run
@@ -82,10 +109,12 @@ function diagnosticOf({ line, column, level, code, message }: Comment, dialect: 
 }
 
 async function syntaxOnly(dialect: Dialect, job: LintJob): Promise<{ found: Diagnostic[]; gaps: string[] }> {
-  const gap = dialect === "zsh" ? "ShellCheck cannot check zsh" : INSTALL;
+  const { target } = job.workspace;
+  const [here, there] = target ? [" on the machine that runs gaia-bash", ` on ${target}`] : ["", ""];
+  const gap = dialect === "zsh" ? "ShellCheck cannot check zsh" : `ShellCheck is not installed${here} ${INSTALL}`;
   const strictest = dialect === "sh" && (await job.programs.find("dash")) ? "dash" : dialect;
   const { shell, status, output } = await parseText(strictest, job, job);
-  if (status === "not_installed") throw new Error(`${gap}, and ${shell} is not installed for a syntax check`);
+  if (status === "not_installed") throw new Error(`${gap}, and ${shell} is not installed${there} for a syntax check`);
   if (status === "timed_out") throw new Error(`${shell} -n did not finish`);
   const gaps = [`Only the syntax was checked (${shell} -n): ${gap}.`];
   if (status === "passed" && output === "") return { found: [], gaps };

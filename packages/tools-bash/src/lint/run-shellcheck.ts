@@ -1,8 +1,10 @@
-import { type InstalledPrograms, plainText, type Workspace } from "@gaia/core";
+import { join } from "node:path";
+import { type Environment, type InstalledPrograms, plainText, type RunResult, type Workspace } from "@gaia/core";
+import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import type { Dialect } from "./script-kind.ts";
 import { type Comment, parseComments } from "./shellcheck-report.ts";
 import { readSettings } from "./shellcheck-settings.ts";
-import { sourcedFiles } from "./sourced-files.ts";
+import { type SourcedFiles, sourcedFiles } from "./sourced-files.ts";
 
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 const MAX_REFUSALS = 3;
@@ -10,11 +12,20 @@ const MAX_REFUSALS = 3;
 /** A script to check, as if it were saved at `path`. */
 export interface LintJob {
   workspace: Workspace;
+  /** Those of the machine that the script is on. */
   programs: InstalledPrograms;
+  settingsFile: string | undefined;
   path: string;
   text: string;
   signal: AbortSignal;
   timeoutMs: number;
+}
+
+/** ShellCheck runs on this machine, wherever the script is. */
+export interface ShellCheck {
+  host: Workspace;
+  program: string;
+  env: Environment;
 }
 
 export interface ShellCheckRun {
@@ -29,20 +40,31 @@ export interface ShellCheckRun {
  * ShellCheck gets the script on stdin, decoded, and finds no file by itself: it follows `source` only into files that
  * are named as its input. It runs outside the project, where a version manager's shim could be told what to start.
  */
-export async function runShellCheck(program: string, given: Dialect | undefined, job: LintJob): Promise<ShellCheckRun> {
-  const { workspace, programs, path, text, signal, timeoutMs } = job;
-  const settings = await readSettings(workspace, path);
+export async function runShellCheck(
+  { host, program, env }: ShellCheck,
+  given: Dialect | undefined,
+  job: LintJob,
+): Promise<ShellCheckRun> {
+  const { workspace, settingsFile, text, signal, timeoutMs } = job;
+  const settings = await readSettings(workspace, settingsFile);
   const sourced = settings.followsSources ? await sourcedFiles(workspace, job, settings.sourcePaths) : undefined;
   const dialect = given ?? (settings.shell === "zsh" ? undefined : settings.shell);
-  const argv = [
-    ...[program, "--norc", "--format=json1"],
-    ...(dialect ? [`--shell=${dialect}`] : []),
-    ...settings.enabled.map((name) => `--enable=${name}`),
-    ...(sourced?.folders ?? []).map((folder) => `--source-path=${folder}`),
-    ...["-", ...(sourced?.files ?? [])],
-  ];
-  const options = { cwd: "/", env: programs.env, stdin: text, maxOutputBytes: MAX_REPORT_BYTES };
-  const result = await workspace.run(argv, { ...options, signal, timeoutMs });
+  const run = ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<RunResult> => {
+    const argv = [
+      ...[program, "--norc", "--format=json1"],
+      ...(dialect ? [`--shell=${dialect}`] : []),
+      ...settings.enabled.map((name) => `--enable=${name}`),
+      ...folders.map((folder) => `--source-path=${folder}`),
+      ...["-", ...files],
+    ];
+    return host.run(argv, { cwd: "/", env, stdin: text, maxOutputBytes: MAX_REPORT_BYTES, signal, timeoutMs });
+  };
+  const result =
+    host === workspace
+      ? await run(sourced)
+      : sourced?.files.length
+        ? await withScratchFolder(host, async (folder) => run(await copySourced(sourced, host, folder)))
+        : await run();
   if (result.timedOut) throw new Error(`ShellCheck did not finish within ${timeoutMs / 1000} s`);
   const comments = result.exitCode <= 1 ? parseComments(result.stdout) : undefined;
   if (!comments) {
@@ -54,4 +76,14 @@ export async function runShellCheck(program: string, given: Dialect | undefined,
     comments: comments.filter(({ file, code }) => file === "-" && !settings.disabled(code)),
     refusals: [...(settings.refusal ? [settings.refusal] : []), ...(sourced?.refusals.slice(0, MAX_REFUSALS) ?? [])],
   };
+}
+
+/** Lays another machine's files out below a folder here. ShellCheck looks for an absolute name in each source path. */
+async function copySourced(sourced: SourcedFiles, host: Workspace, root: string): Promise<Partial<SourcedFiles>> {
+  const copies = [...sourced.texts].map(([path, text]) => ({ path: join(root, path), text }));
+  const folders = sourced.folders.map((folder) => join(root, folder));
+  // A name that starts with `..` is only found from a folder that exists.
+  for (const folder of folders) await host.write(join(folder, ".gaia-folder"), new Uint8Array()).catch(() => {});
+  for (const { path, text } of copies) await host.write(path, Buffer.from(text));
+  return { files: copies.map(({ path }) => path), folders: [...folders, root] };
 }

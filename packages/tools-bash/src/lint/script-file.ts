@@ -58,10 +58,8 @@ export function scriptFrom(bytes: Buffer): ScriptFile {
   return { text: text.replaceAll(ending, "\n"), faults };
 }
 
-/** Whether a file, or its name, says that it is a shell script or BATS file. */
-export async function isShellScript(workspace: Workspace, path: string): Promise<boolean> {
-  const start = await readBytes(workspace, path, START_BYTES).catch(() => undefined);
-  if (!start) return false;
-  const { basis } = scriptKind(path, decodeText(start.bytes).replace(/\r\n?/g, "\n"));
+/** Whether a file's start, or its name, says that it is a shell script or BATS file. */
+export function isShellScript(path: string, start: Uint8Array): boolean {
+  const { basis } = scriptKind(path, decodeText(start.subarray(0, START_BYTES)).replace(/\r\n?/g, "\n"));
   return basis === "stated" || basis === "extension";
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { decodeText, describeError, homeFolder, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, describeError, homeFolder, isLinkFailure, readBytes, type Workspace } from "@gaia/core";
 import { type Dialect, dialectNamed } from "./script-kind.ts";
 
 const MAX_BYTES = 64 * 1024;
@@ -16,19 +16,23 @@ export interface Settings {
   refusal?: string;
 }
 
-/** The settings for a script: the nearest .shellcheckrc above it, else the user's. */
-export async function readSettings(workspace: Workspace, script: string): Promise<Settings> {
-  for (const path of places(workspace, script)) {
-    if (!(await workspace.stat(path, { followLinks: false }).catch(() => undefined))) continue;
-    try {
-      const { bytes, whole } = await readBytes(workspace, path, MAX_BYTES);
-      if (!whole) throw new Error("it is larger than the limit of 64 KiB");
-      return parse(decodeText(bytes));
-    } catch (error) {
-      return { ...parse(""), refusal: `${path} was refused, so no settings apply: ${describeError(error)}.` };
-    }
+/** The nearest .shellcheckrc above a script, else the user's. */
+export async function findSettings(workspace: Workspace, script: string): Promise<string | undefined> {
+  const paths = places(workspace, script);
+  const stats = await workspace.statMany(paths);
+  return paths.find((_, index) => stats[index] && !(stats[index] instanceof Error));
+}
+
+export async function readSettings(workspace: Workspace, path: string | undefined): Promise<Settings> {
+  if (path === undefined) return parse("");
+  try {
+    const { bytes, whole } = await readBytes(workspace, path, MAX_BYTES);
+    if (!whole) throw new Error("it is larger than the limit of 64 KiB");
+    return parse(decodeText(bytes));
+  } catch (error) {
+    if (isLinkFailure(error)) throw error;
+    return { ...parse(""), refusal: `${path} was refused, so no settings apply: ${describeError(error)}.` };
   }
-  return parse("");
 }
 
 /** The values of a key in ShellCheck's `key=value` notation. */

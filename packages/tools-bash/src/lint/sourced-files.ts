@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from "node:path";
-import { describeError, ReadPolicy, type Workspace } from "@gaia/core";
+import { describeError, isLinkFailure, lookAt, ReadPolicy, type Workspace } from "@gaia/core";
 import { MAX_SCRIPT_BYTES, readScript } from "./script-file.ts";
 import { valuesOf } from "./shellcheck-settings.ts";
 
@@ -11,6 +11,8 @@ const SOURCE = /(?:^|[\s;&|({])(?:source|\.)[ \t]+(?:[^\n;&|]{0,200}?(?:[)}]|\$\
 export interface SourcedFiles {
   /** The only files that ShellCheck may read, with links resolved. */
   files: string[];
+  /** Their text, under each path by which they were found. */
+  texts: Map<string, string>;
   /** Where it is to look for them. */
   folders: string[];
   /** Sentences on those that it may not. */
@@ -39,25 +41,34 @@ export async function sourcedFiles(
   };
   scan(script.text, sourcePaths);
 
-  const seen = new Set<string>();
-  const found: SourcedFiles = { files: [], folders: [], refusals: [] };
+  /** By real path; undefined for one that was refused. */
+  const seen = new Map<string, string | undefined>();
+  const found: SourcedFiles = { files: [], texts: new Map(), folders: [], refusals: [] };
   let room = MAX_SCRIPT_BYTES;
   // A set's iterator also visits what is added on the way.
   for (const name of names) {
-    for (const path of [...[...folders].map((folder) => resolve(folder, `./${name}`)), resolve(start, name)]) {
-      const real = await workspace.realPath(path).catch(() => undefined);
-      const kind = real && !seen.has(real) && (await workspace.stat(real).catch(() => undefined))?.kind;
-      if (!real || !kind || kind === "directory") continue;
-      seen.add(real);
+    const paths = [...new Set([...[...folders].map((folder) => resolve(folder, `./${name}`)), resolve(start, name)])];
+    const inspections = await Promise.all(paths.map((path) => lookAt(workspace, path)));
+    for (const [index, path] of paths.entries()) {
+      const inspection = inspections[index];
+      if (!inspection?.stat || inspection.stat.kind === "directory") continue;
+      const real = inspection.realPath;
+      const known = seen.get(real);
+      if (known !== undefined) found.texts.set(path, known);
+      if (seen.has(real)) continue;
+      seen.set(real, undefined);
       try {
-        const restriction = await policy.restriction(path);
+        const restriction = await policy.restriction(path, inspection);
         if (restriction) throw new Error(restriction.reason);
         const { text } = await readScript(workspace, real);
         if (text.length > room) throw new Error("the sourced files pass the limit of 1 MiB in all");
         room -= text.length;
         found.files.push(real);
+        found.texts.set(path, text);
+        seen.set(real, text);
         scan(text);
       } catch (error) {
+        if (isLinkFailure(error)) throw error;
         found.refusals.push(`The sourced file ${relative(start, path)} was not read: ${describeError(error)}.`);
       }
     }

@@ -1,4 +1,4 @@
-import { findProgram, type InstalledPrograms, looksBinary, readBytes, type Workspace } from "@gaia/core";
+import { fallBackTo, findProgram, type InstalledPrograms, looksBinary, readBytes, type Workspace } from "@gaia/core";
 
 /** Folders that only the system's package manager fills. */
 const PACKAGED =
@@ -40,6 +40,5 @@ export function findSystemProgram(
     if (renamed) return false;
     return PACKAGED.test(real) || (LOCAL.test(real) && looksBinary((await readBytes(workspace, real, 4096)).bytes));
   };
-  const view: Pick<Workspace, "env" | "stat"> = { env: programs.env, stat: (path) => workspace.stat(path) };
-  return findProgram(view, name, (path) => isSystems(path).catch(() => false));
+  return findProgram(workspace, name, (path) => isSystems(path).catch(fallBackTo(false)), programs.env);
 }

@@ -48,8 +48,11 @@ export function clipboardCopyTool(terminal?: (sequence: string) => void): Tool {
       method: z.string().describe("A program's name, or osc52."),
       bytes: z.int(),
     }),
-    available: async (workspace) => terminal !== undefined || (await usableCopiers(workspace)).length > 0,
-    async run({ text }, { workspace, signal }) {
+    available: async (workspace) =>
+      terminal !== undefined || (await usableCopiers(workspace.host ?? workspace)).length > 0,
+    async run({ text }, { workspace: given, signal }) {
+      // The clipboard is the user's, whichever machine the other tools work on.
+      const workspace = given.host ?? given;
       const bytes = Buffer.byteLength(text);
       if (bytes === 0) return notCopied("the text is empty.");
       if (bytes > MAX_BYTES) return notCopied("the text is over the limit of 1 MiB. Write it to a file instead.");
@@ -79,7 +82,7 @@ export function clipboardCopyTool(terminal?: (sequence: string) => void): Tool {
 async function usableCopiers(workspace: Workspace): Promise<(Copier & { argv: string[]; env: Environment })[]> {
   const programs = await installedPrograms(workspace);
   // pbcopy reads its input in the locale's encoding.
-  const env = process.platform === "darwin" ? { ...programs.env, LC_ALL: "en_US.UTF-8" } : programs.env;
+  const env = workspace.system.platform === "darwin" ? { ...programs.env, LC_ALL: "en_US.UTF-8" } : programs.env;
   const found = COPIERS.filter((copier) => copier.applies(workspace.env)).map(async (copier) => {
     const program = await programs.find(copier.name);
     return program ? [{ ...copier, argv: [program, ...copier.args], env }] : [];

@@ -1,14 +1,5 @@
-import { machine, release, type } from "node:os";
 import { delimiter, isAbsolute } from "node:path";
-import {
-  defineTool,
-  type Environment,
-  findProgram,
-  installedPrograms,
-  type Tool,
-  type ToolContext,
-  type Workspace,
-} from "@gaia/core";
+import { defineTool, type Environment, findProgram, installedPrograms, type Tool, type ToolContext } from "@gaia/core";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
 import { systemEnvironment } from "../shell/environment.ts";
@@ -35,16 +26,18 @@ export function envInspect(): Tool {
       const { workspace, state } = context;
       const { findBash } = await import("../shell/dialects.ts");
       const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
-      const noBash = process.platform === "win32" ? "cmd.exe" : "bash is not installed";
-      const shell = (await firstLine(context, bash, "--version", programs.env)) || noBash;
-      const os =
-        (await firstLine(context, "uname", "-a", systemEnvironment())) || `${type()} ${release()} ${machine()}`;
+      const { platform, release } = workspace.system;
+      const noBash = platform === "win32" ? "cmd.exe" : "bash is not installed";
 
       // The shell's PATH is only looked at: this tool runs unasked, so it runs nothing that a command put there.
       const { env, cwd } = await shellState(state);
-      const searched = (process.platform === "win32" ? undefined : env.PATH) ?? workspace.env.PATH ?? env.Path ?? "";
-      const view: Pick<Workspace, "env" | "stat"> = { env: { PATH: searched }, stat: (path) => workspace.stat(path) };
-      const found = await Promise.all(PROBED.map((name) => findProgram(view, name)));
+      const searched = (platform === "win32" ? undefined : env.PATH) ?? workspace.env.PATH ?? env.Path ?? "";
+      const [version, uname, found] = await Promise.all([
+        firstLine(context, bash, "--version", programs.env),
+        firstLine(context, "uname", "-a", systemEnvironment()),
+        Promise.all(PROBED.map((name) => findProgram(workspace, name, undefined, { PATH: searched }))),
+      ]);
+      const [shell, os] = [version || noBash, uname || `${platform === "win32" ? "Windows" : platform} ${release}`];
       const tools = Object.fromEntries(PROBED.map((name, index) => [name, found[index] !== undefined]));
       const list = (present: boolean): string => PROBED.filter((name) => tools[name] === present).join(", ") || "none";
       return {
@@ -63,7 +56,7 @@ async function firstLine(
   flag: string,
   env: Environment,
 ): Promise<string> {
-  if (!path || (process.platform === "win32" && !isAbsolute(path))) return "";
+  if (!path || (workspace.system.platform === "win32" && !isAbsolute(path))) return "";
   const { stdout } = await workspace.run([path, flag], { env, signal, timeoutMs: 5000 });
   return stdout.split("\n", 1)[0]?.trim() ?? "";
 }

@@ -31,13 +31,13 @@ export function processList(): Tool {
       processes: z.array(z.object({ pid: z.number().int(), command: z.string() })),
       total_processes: z.number().int(),
     }),
-    async run({ filter = "" }, { state, textLimit }) {
+    async run({ filter = "" }, { state, textLimit, signal }) {
       const { userProcesses } = await import("../jobs/user-processes.ts");
       const wanted = filter.trim().toLowerCase();
       const matches = ({ pid, command }: ListedProcess): boolean =>
         String(pid) === wanted || command.toLowerCase().includes(wanted);
       const jobs = state.use(Jobs).all.filter(matches).map(jobData);
-      const found = userProcesses(state).filter(matches);
+      const found = (await userProcesses(state, signal)).filter(matches);
       const processes = found
         .slice(0, MAX_PROCESSES)
         .map(({ pid, command }) => ({ pid, command: command.slice(0, MAX_COMMAND_CHARACTERS).toWellFormed() }));

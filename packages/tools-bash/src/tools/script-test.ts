@@ -3,8 +3,10 @@ import {
   clipMiddle,
   defineTool,
   describeError,
+  fallBackTo,
   findProjectRoot,
   installedPrograms,
+  isLinkFailure,
   planRead,
   type Tool,
   type ToolResult,
@@ -60,7 +62,7 @@ export function scriptTestTool(isolate?: Isolate): Tool {
       const bash = await installedBash(workspace);
       if (!bash) return notRun(path, "BATS needs bash, which is not installed");
       const given = state.resolve(path);
-      const testFile = await workspace.realPath(given).catch(() => given);
+      const testFile = await workspace.realPath(given).catch(fallBackTo(given));
       const script = await readTests(workspace, given);
       const timeoutMs = timeout_ms !== undefined && timeout_ms > 0 ? timeout_ms : DEFAULT_TIMEOUT_MS;
       const reading = await planRead(context, [given, await baseFolder(workspace, testFile)], async () => {
@@ -93,7 +95,10 @@ async function installedBash(workspace: Workspace): Promise<string | undefined> 
 
 /** The test file, or why it is none. */
 async function readTests(workspace: Workspace, path: string): Promise<ScriptFile | string> {
-  const script = await readScript(workspace, path).catch(describeError);
+  const script = await readScript(workspace, path).catch((error: unknown) => {
+    if (isLinkFailure(error)) throw error;
+    return describeError(error);
+  });
   // BATS sources the file to find its tests, so given a plain script it would run that script.
   if (typeof script === "string" || DECLARES_TEST.test(script.text)) return script;
   return 'it holds no tests. Give a .bats file with blocks like: @test "name" { run ./script.sh; }';
