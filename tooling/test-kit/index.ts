@@ -4,4 +4,5 @@ export * from "./folders.ts";
 export * from "./lemonade.ts";
 export * from "./programs.ts";
 export * from "./sshd.ts";
+export * from "./targets.ts";
 export * from "./toolbelt.ts";

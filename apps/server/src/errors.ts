@@ -1,6 +1,7 @@
 import {
   type Denial,
   describeError,
+  isLinkFailure,
   SessionError,
   type SessionErrorCode,
   type TurnEnd,
@@ -55,8 +56,7 @@ export function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof SessionError)
     return new ApiError(SESSION_STATUSES[error.code] ?? 500, `session_${error.code}`, error.message);
-  if (error instanceof Error && error.name === "RemoteError")
-    return new ApiError(503, "target_unreachable", error.message);
+  if (isLinkFailure(error)) return new ApiError(503, "target_unreachable", describeError(error));
   return new ApiError(500, "internal", describeError(error));
 }
 

@@ -8,6 +8,7 @@ import {
   type ConversationOptions,
   callAside,
   clipMiddle,
+  fallBackTo,
   HostWorkspace,
   RuleBook,
   type Scope,
@@ -64,7 +65,7 @@ export class BashAgent {
       await agent.#openSkills(skills.forModel);
       // A resumed session goes on where its shell was, unless that folder has gone since.
       const { cwd } = agent.tools.state;
-      if ((await workspace.stat(cwd).catch(() => undefined))?.kind !== "directory") agent.#moveTo(workspace.root);
+      if ((await workspace.stat(cwd).catch(fallBackTo(undefined)))?.kind !== "directory") agent.#moveTo(workspace.root);
       return agent;
     } catch (error) {
       options.session?.close();

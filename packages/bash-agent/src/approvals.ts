@@ -1,5 +1,13 @@
 import { isAbsolute } from "node:path";
-import { type ApprovalRequest, type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
+import {
+  type ApprovalRequest,
+  type Approver,
+  fallBackTo,
+  findProjectRoot,
+  homeFolder,
+  readRule,
+  type Workspace,
+} from "@gaia/core";
 import { ConfigError } from "./config.ts";
 
 const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
@@ -30,14 +38,14 @@ export async function parseRule(text: string, toolNames: readonly string[], work
 
 /** As for `write:`, a relative path starts at the project's root. Undefined for a glob, a variable or `~user`. */
 async function ruleForPath(written: string, workspace: Workspace): Promise<string | undefined> {
-  const real = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(() => undefined);
+  const real = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(fallBackTo(undefined));
   const project = await findProjectRoot(workspace);
   const home = (await real(homeFolder(workspace))) ?? homeFolder(workspace);
   const given = written.replace(/^~(?=\/|$)/, () => home).replace(/(?<=.)\/+$/, "");
   // `..` is left in, as it goes up from where a link leads.
   const path = await real(isAbsolute(given) ? given : `${project}/${given}`);
   if (path === undefined) return undefined;
-  const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(() => undefined));
+  const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(fallBackTo(undefined)));
   return unexpanded ? undefined : readRule(path, project, home);
 }
 

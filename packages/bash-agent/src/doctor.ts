@@ -1,4 +1,11 @@
-import { type ChatModel, describeError, installedPrograms, ModelError, type Workspace } from "@gaia/core";
+import {
+  type ChatModel,
+  describeError,
+  installedPrograms,
+  isLinkFailure,
+  ModelError,
+  type Workspace,
+} from "@gaia/core";
 import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
@@ -47,8 +54,8 @@ async function* checkTarget(options: WorkspaceOptions): AsyncGenerator<Check, Wo
     yield { name, status: "ok", detail: `${workspace.target}, as ${workspace.system.user} in ${workspace.root}` };
     return workspace;
   } catch (error) {
-    if (!(error instanceof Error) || error.name !== "RemoteError") throw error;
-    yield { name, status: "failed", detail: "not usable", fix: error.message };
+    if (!isLinkFailure(error)) throw error;
+    yield { name, status: "failed", detail: "not usable", fix: describeError(error) };
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { basename, relative } from "node:path";
-import { type Answer, codeBlocks, mainCode, type Objection, runLoop, TurnError } from "@gaia/core";
+import { type Answer, codeBlocks, fallBackTo, mainCode, type Objection, runLoop, TurnError } from "@gaia/core";
 import { type CheckedScript, checkScript } from "./checks/check-script.ts";
 import { inspectDraft } from "./checks/command.ts";
 import { freeName, save } from "./checks/deliver.ts";
@@ -52,7 +52,7 @@ export async function respondWithCheckedCode(task: Task, kind: RequestKind | und
       const obstacle = await setup.reading.obstacle(file);
       if (obstacle) return void warn(turn, `${shellWord(file)} was not tried, as ${obstacle.reason}.`);
       // The model may have removed it again.
-      const code = await readScript(turn, file).catch(() => undefined);
+      const code = await readScript(turn, file).catch(fallBackTo(undefined));
       const script = code && (await checkScript(task, code, { name: basename(file), trials }));
       return script ? judge(script, shellWord(relative(turn.tools.state.cwd, file))) : undefined;
     }

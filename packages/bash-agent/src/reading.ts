@@ -3,6 +3,7 @@ import {
   type Approver,
   callAside,
   defineTool,
+  fallBackTo,
   planRead,
   ReadPolicy,
   type ReadRestriction,
@@ -47,7 +48,7 @@ export class Reading {
   /** A folder's entries that may not be read for where they lie, as the settings in a home folder. Links aside. */
   async closedEntries(folder: string): Promise<string[]> {
     const policy = await ReadPolicy.open(this.workspace);
-    const entries = await this.workspace.list(folder).catch(() => []);
+    const entries = await this.workspace.list(folder).catch(fallBackTo([]));
     const closed: string[] = [];
     for (const { name, kind } of entries) {
       const found = kind === "symlink" ? undefined : await policy.restrictionByPath(join(folder, name));

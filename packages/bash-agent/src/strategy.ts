@@ -1,6 +1,7 @@
 import {
   type Answer,
   type ChatModel,
+  isLinkFailure,
   type ModelInfo,
   runLoop,
   type Strategy,
@@ -53,7 +54,12 @@ export function strategyFor(
     shared: !instructions,
     introduction: async () => `Files here: ${await listFolder(reading, workspace.root)}`,
     context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skills.listing, piped]),
-    notesFor: async (turn, call) => folderNotes.forResult(turn, call),
+    // A link that is down must not cost the result. Notes that were not given come with the next one.
+    notesFor: async (turn, call) =>
+      folderNotes.forResult(turn, call).catch((error: unknown) => {
+        if (!isLinkFailure(error)) throw error;
+        return "";
+      }),
     offersTools: true,
     sampling: profile.sampling,
     respond: async (turn: Turn) => respondNatively(await currentTask(turn, setup)),

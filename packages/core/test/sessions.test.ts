@@ -162,6 +162,17 @@ describe("stored formats, which every later version must open", () => {
     expect(conversation.tools.state.seen.get("/home/user/project/bin/a.sh").size).toBe(8);
   });
 
+  it("opens version 2 on its own machine, and version 1 on this one alone", async () => {
+    const names = ["session-v1.jsonl", "session-v2.jsonl"];
+    const folder = tempFolder(Object.fromEntries(names.map((name) => [name, fixture(name)])));
+    const [here, there] = [new SessionStore(folder), new SessionStore(folder, { machine: "ssh:prod" })];
+    expect([await here.list(), await there.list()]).toMatchObject([[{ id: "session-v1" }], [{ id: "session-v2" }]]);
+    await expect(here.open("session-v2")).rejects.toMatchObject({ code: "other_target" });
+    await expect(there.open("session-v1")).rejects.toMatchObject({ code: "other_target" });
+    const { log } = await resumed(there, "session-v2");
+    expect([log.warnings, log.entries.length, log.folder, log.machine]).toEqual([[], 2, "/app", "ssh:prod"]);
+  });
+
   it("lists and resumes a C++ session, mending its pairs and leaving its file alone", async () => {
     const id = "session-20260506-143045";
     const store = new SessionStore(tempFolder({ [`${id}.json`]: fixture("cpp-session.json") }));

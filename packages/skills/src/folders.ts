@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { findProjectRoot, homeFolder, type Workspace } from "@gaia/core";
+import { fallBackTo, findProjectRoot, homeFolder, type Workspace } from "@gaia/core";
 
 const OWNERS = [".agents", ".gaia", ".claude"];
 
@@ -16,7 +16,10 @@ export function personalSkillFolders(workspace: Workspace): string[] {
 /** The places from the working folder up to the repository's root. The home folder is never one of them. */
 export async function projectSkillFolders(workspace: Workspace): Promise<string[]> {
   const given = homeFolder(workspace);
-  const [project, home] = await Promise.all([findProjectRoot(workspace), workspace.realPath(given).catch(() => given)]);
+  const [project, home] = await Promise.all([
+    findProjectRoot(workspace),
+    workspace.realPath(given).catch(fallBackTo(given)),
+  ]);
   const bases = [workspace.root];
   for (let folder = workspace.root; folder !== project; folder = dirname(folder)) bases.push(dirname(folder));
   return bases.filter((base) => base !== home).flatMap(under);

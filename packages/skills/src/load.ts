@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { describeError, plainText, type Workspace } from "@gaia/core";
+import { describeError, fallBackTo, plainText, type Workspace } from "@gaia/core";
 import type { Skill } from "./discover.ts";
 import { type LinkCheck, linkCheckFor } from "./links.ts";
 import { readSkillFile } from "./skill-file.ts";
@@ -48,11 +48,11 @@ async function listFiles(workspace: Workspace, root: string, check: LinkCheck): 
   for (const { prefix, ancestors } of queue) {
     const folder = await workspace.realPath(join(root, prefix));
     if (ancestors.includes(folder)) continue;
-    for (const entry of await workspace.list(folder).catch(() => [])) {
+    for (const entry of await workspace.list(folder).catch(fallBackTo([]))) {
       if (PASSED_OVER.has(entry.name)) continue;
       if (++visited > MAX_ENTRIES) return { files, warnings, complete: false };
       const target =
-        entry.kind === "symlink" ? await workspace.stat(join(folder, entry.name)).catch(() => undefined) : entry;
+        entry.kind === "symlink" ? await workspace.stat(join(folder, entry.name)).catch(fallBackTo(undefined)) : entry;
       if (target && target !== entry && !(await mayFollow(join(root, prefix, entry.name)))) continue;
       if (target?.kind === "file") files.push(prefix + entry.name);
       if (target?.kind === "directory") {

@@ -1,4 +1,5 @@
 import type { BashAgent } from "@gaia/bash-agent";
+import { fallBackTo } from "@gaia/core";
 
 /** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
 export function unquotePath(text: string): string {
@@ -16,7 +17,7 @@ export async function scriptArgument(argument: string, agent: BashAgent): Promis
       : agent.lastScript;
   }
   const isFile = async (path: string): Promise<boolean> =>
-    (await workspace.stat(state.resolve(path)).catch(() => undefined))?.kind === "file";
+    (await workspace.stat(state.resolve(path)).catch(fallBackTo(undefined)))?.kind === "file";
   const path = (await isFile(argument)) ? argument : unquotePath(argument);
   if (!path.endsWith(".bats") && (await isFile(path))) agent.lastScript = state.resolve(path);
   return path;

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { findProgram, homeFolder, isInside, type ReadRestriction, type Workspace } from "@gaia/core";
+import { fallBackTo, findProgram, homeFolder, isInside, type ReadRestriction, type Workspace } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";
@@ -68,7 +68,9 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
 
   // A link may lead out of the folder, to where a trial sees nothing.
   const touched = [...paths.filter((path) => !DEVICE.test(path)), ...named.map(({ path }) => path)];
-  const real = await Promise.all([state.cwd, ...touched].map((path) => workspace.realPath(path).catch(() => path)));
+  const real = await Promise.all(
+    [state.cwd, ...touched].map((path) => workspace.realPath(path).catch(fallBackTo(path))),
+  );
   const outside = real.filter((path) => !isInside(workspace.root, path));
   // A trial has another home, host and environment than the user's shell.
   const usesEnvironment = /\$\{?[A-Z][A-Z_]{2,}/.test(
@@ -104,7 +106,7 @@ async function obstaclesTo({ turn, setup }: Task, code: string, paths: readonly 
   const { workspace, state } = turn.tools;
   const candidates = new Set([...paths, ...wordsOf(code).map((word) => state.resolve(word))]);
   const obstacles = [...candidates].map(async (path) =>
-    (await workspace.stat(path).catch(() => undefined)) ? ((await setup.reading.obstacle(path)) ?? []) : [],
+    (await workspace.stat(path).catch(fallBackTo(undefined))) ? ((await setup.reading.obstacle(path)) ?? []) : [],
   );
   return (await Promise.all(obstacles)).flat();
 }

@@ -1,5 +1,12 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { type FileOperation, type FileStat, type Files, isInside, type RestorableFiles } from "@gaia/core";
+import {
+  type FileOperation,
+  type FileStat,
+  type Files,
+  isInside,
+  isLinkFailure,
+  type RestorableFiles,
+} from "@gaia/core";
 
 const MAX_ENTRIES = 2000;
 const MAX_MEBIBYTES = 8;
@@ -51,6 +58,7 @@ export async function copyFolder(options: FolderCopy): Promise<string | undefine
     else operations.push({ op: "create", path, content, attributes: { mode: mode & 0o777, mtimeMs } });
   }
   const [error] = await to.apply([[...operations, ...last]]);
+  if (isLinkFailure(error)) throw error;
   return error && `it cannot be copied (${error.message})`;
 }
 

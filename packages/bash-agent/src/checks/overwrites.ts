@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { fallBackTo } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
 import { wantedIn } from "../requests/intent.ts";
 import { mentions } from "../requests/named-paths.ts";
@@ -21,7 +22,7 @@ export async function blindOverwrite({ turn }: Task, code: string, words: string
   const rest = moves.reduce((text, [move]) => text.replace(move, ""), command).replace(TRUNCATED, "");
   for (const word of [...written, ...moves.map(([, , target = ""]) => target)]) {
     const name = word.replace(/^(["'])(.*)\1$/s, "$2");
-    const found = await workspace.stat(state.resolve(name)).catch(() => undefined);
+    const found = await workspace.stat(state.resolve(name)).catch(fallBackTo(undefined));
     // A command that also reads the file makes the new content from the old.
     if (found?.kind === "file" && found.size > 0 && !mentions(rest, basename(name))) {
       return `it replaces all of ${shellWord(name)} without reading it; change only the lines concerned`;

@@ -1,6 +1,6 @@
 import { chmod, mkdir, symlink, truncate, utimes, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
-import { readBytes } from "@gaia/core";
+import { fallBackTo, readBytes } from "@gaia/core";
 import { extensionsIn } from "../requests/intent.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
 import { mayShow, type Task } from "../requests/task.ts";
@@ -155,7 +155,7 @@ function otherTree(tree: readonly SampleFile[]): SampleFile[] {
 async function startOf(task: Task, file: NamedPath): Promise<SampleFile> {
   const { name, path } = file;
   const { workspace } = task.turn.tools;
-  const read = mayShow(task, file) && (await readBytes(workspace, path, MAX_COPIED_BYTES).catch(() => undefined));
+  const read = mayShow(task, file) && (await readBytes(workspace, path, MAX_COPIED_BYTES).catch(fallBackTo(undefined)));
   return {
     path: name,
     text: !read ? "" : read.whole ? read.bytes : read.bytes.subarray(0, read.bytes.lastIndexOf(10) + 1),

@@ -1,4 +1,4 @@
-import { decodeText, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, fallBackTo, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
 import { keywords } from "../requests/keywords.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
@@ -12,7 +12,7 @@ const SHORT_FILE_LENGTH = 240;
 
 /** The start of a text file. Undefined for one that is binary or unreadable. The caller has checked that it may be read. */
 export async function readStart(workspace: Workspace, path: string, bytes = MAX_BYTES): Promise<string | undefined> {
-  const read = await readBytes(workspace, path, bytes).catch(() => undefined);
+  const read = await readBytes(workspace, path, bytes).catch(fallBackTo(undefined));
   return read && !looksBinary(read.bytes) ? decodeText(read.bytes) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { type FinishedCall, isInside, type Turn } from "@gaia/core";
+import { type FinishedCall, fallBackTo, isInside, type Turn } from "@gaia/core";
 import type { Reading } from "../reading.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import { shellWord } from "./listing.ts";
@@ -59,7 +59,7 @@ export class FolderNotes {
   async #foldersOf({ tools: { workspace, state } }: Turn, paths: readonly string[]): Promise<string[]> {
     const given = [...new Set([state.cwd, ...paths.map((path) => state.resolve(path))])].slice(0, MAX_PATHS);
     const folders = new Set<string>();
-    for (const real of await Promise.all(given.map((path) => workspace.realPath(path).catch(() => undefined)))) {
+    for (const real of await Promise.all(given.map((path) => workspace.realPath(path).catch(fallBackTo(undefined))))) {
       if (real === undefined || !isInside(this.#project, real)) continue;
       for (let folder = real; !isInside(folder, workspace.root); folder = dirname(folder)) {
         if (!FOREIGN.test(relative(this.#project, folder))) folders.add(folder);
@@ -70,7 +70,7 @@ export class FolderNotes {
 
   async #read(turn: Turn, path: string, limit: number): Promise<string> {
     const { workspace } = this.#reading;
-    const found = await workspace.stat(path, { followLinks: false }).catch(() => undefined);
+    const found = await workspace.stat(path, { followLinks: false }).catch(fallBackTo(undefined));
     // In a home folder that serves as the project, not every subfolder may be read.
     if (!found || (await this.#reading.obstacle(dirname(path)))) return "";
     const text = await readNotes(workspace, path, (message) => this.#warn(turn, message));

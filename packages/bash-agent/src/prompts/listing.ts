@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { type DirEntry, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
+import { type DirEntry, fallBackTo, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
 import type { Reading } from "../reading.ts";
 
 const MAX_NAMES = 20;
@@ -15,7 +15,7 @@ export function shellWord(name: string): string {
 
 /** A folder's entries in order, less the hidden ones. None if it cannot be listed, or may not be. */
 export async function visibleEntries(reading: Reading, folder: string): Promise<DirEntry[]> {
-  const entries = (await reading.obstacle(folder)) ? [] : await reading.workspace.list(folder).catch(() => []);
+  const entries = (await reading.obstacle(folder)) ? [] : await reading.workspace.list(folder).catch(fallBackTo([]));
   return entries
     .filter(({ name }) => !name.startsWith(".") && name.length <= MAX_NAME_LENGTH)
     .sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -49,7 +49,7 @@ export async function namesThatExist(
   if (complaint === undefined) return undefined;
   const missing = /([^\s'"‘’`:(]+)['"’`]?:? \(?No such file/i.exec(complaint)?.[1] ?? "";
   let folder = missing.startsWith("/") ? cwd : dirname(join(cwd, missing));
-  while (isInside(cwd, folder) && folder !== cwd && !(await workspace.stat(folder).catch(() => undefined))) {
+  while (isInside(cwd, folder) && folder !== cwd && !(await workspace.stat(folder).catch(fallBackTo(undefined)))) {
     folder = dirname(folder);
   }
   if (!isInside(cwd, folder)) folder = cwd;
@@ -62,8 +62,11 @@ export function explainMissingFiles(reading: Reading): ToolMiddleware {
   return async ({ context }, next) => {
     const result = await next();
     const { stderr, exit_code: exitCode } = result.data;
+    // The command has run, so its result is worth more than this hint.
     const names =
-      typeof stderr === "string" && exitCode !== 0 && (await namesThatExist(reading, context.state, stderr));
+      typeof stderr === "string" &&
+      exitCode !== 0 &&
+      (await namesThatExist(reading, context.state, stderr).catch(() => undefined));
     return names ? { ...result, text: `${result.text}\n[${names}]` } : result;
   };
 }

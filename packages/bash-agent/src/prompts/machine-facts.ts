@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { decodeText, installedPrograms, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, fallBackTo, installedPrograms, readBytes, type Workspace } from "@gaia/core";
 
 /** Whose `sed`, `find` and `stat` a machine has. Their options differ. */
 export type Userland = "GNU" | "BSD" | "BusyBox";
@@ -23,7 +23,7 @@ export async function machineFacts(workspace: Workspace): Promise<MachineFacts> 
 async function systemName(workspace: Workspace): Promise<string> {
   const { platform, release } = workspace.system;
   if (platform === "darwin") return `macOS (Darwin ${release})`;
-  const file = await readBytes(workspace, "/etc/os-release", 4096).catch(() => undefined);
+  const file = await readBytes(workspace, "/etc/os-release", 4096).catch(fallBackTo(undefined));
   const name = file && /^PRETTY_NAME=["']?([^"'\r\n]{1,80})/m.exec(decodeText(file.bytes))?.[1];
   return name?.replace(/ \(.*\)$/, "") ?? `${KERNELS[platform] ?? platform} ${release}`;
 }

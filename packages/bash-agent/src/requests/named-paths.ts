@@ -1,5 +1,5 @@
 import { basename, join, relative } from "node:path";
-import { isInside, type ReadRestriction, type ToolState } from "@gaia/core";
+import { fallBackTo, isInside, type ReadRestriction, type ToolState } from "@gaia/core";
 import { visibleEntries } from "../prompts/listing.ts";
 import type { Reading } from "../reading.ts";
 import { keywords, rank } from "./keywords.ts";
@@ -75,7 +75,7 @@ export function wordsOf(command: string): string[] {
 
 async function lookUp(state: ToolState, text: string): Promise<NamedPath | undefined> {
   const path = state.resolve(text);
-  const kind = (await state.workspace.stat(path).catch(() => undefined))?.kind;
+  const kind = (await state.workspace.stat(path).catch(fallBackTo(undefined)))?.kind;
   if ((kind !== "file" && kind !== "directory") || path === state.cwd || path === "/") return undefined;
   return { name: isInside(state.cwd, path) ? relative(state.cwd, path) : path, path, kind };
 }

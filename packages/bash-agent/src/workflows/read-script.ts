@@ -1,4 +1,4 @@
-import { decodeText, describeError, looksBinary, readBytes, type Turn, TurnError } from "@gaia/core";
+import { decodeText, describeError, isLinkFailure, looksBinary, readBytes, type Turn, TurnError } from "@gaia/core";
 
 const MAX_SCRIPT_BYTES = 512 * 1024;
 
@@ -6,6 +6,7 @@ const MAX_SCRIPT_BYTES = 512 * 1024;
 export async function readScript({ tools }: Turn, path: string): Promise<string> {
   const { bytes, whole } = await readBytes(tools.workspace, tools.state.resolve(path), MAX_SCRIPT_BYTES).catch(
     (error: unknown) => {
+      if (isLinkFailure(error)) throw error;
       throw new TurnError("tool_failed", `Cannot read ${path}: ${describeError(error)}.`);
     },
   );

@@ -1,10 +1,16 @@
 import type { ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
+
 <<<<<<< HEAD
+
 import { processTable } from "../shell/local/process-table.ts";
+
 =======
+
 import { type ProcessInfo, processTable } from "../shell/process-table.ts";
+
 >>>>>>> tools
+
 import { safeCommandLine } from "./safe-command-line.ts";
 import { targetProcesses } from "./target-processes.ts";
 
