@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { codeBlocks } from "@gaia/core";
-import { APPS, calling, machine, needsPrograms, quoted, tempFolder } from "@gaia/test-kit";
+import { APPS, calling, machine, needsPrograms, quoted, tempFolder, withTarget } from "@gaia/test-kit";
 import { describe, expect, it, vi } from "vitest";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,8 +38,8 @@ async function project() {
 }
 
 /** Runs a page's first example between two pieces of code, and gives what it printed. */
-async function runExample({ root, env, lemonade }, page, before = "", after = "") {
-  const [example] = examples(page, "ts");
+async function runExample({ root, env, lemonade }, page, before = "", after = "", holding = "") {
+  const example = examples(page, "ts").find((code) => code.includes(holding));
   const code = (before + example + after).replace(
     "new LemonadeModel()",
     `new LemonadeModel({ baseUrl: "${lemonade.url}" })`,
@@ -57,6 +57,12 @@ describe("the examples", () => {
     ["packages/tools-fs/README.md", "deploy.sh:2:# TODO: retry"],
   ])("in %s run on the built packages", async ([page, output]) => {
     expect(await runExample(await project(), page)).toContain(output);
+  });
+
+  it("in docs/libraries.md works over ssh", async (context) => {
+    const host = await withTarget(context, "ssh");
+    host.sh(`ln -s ${quoted(`${repository}/tooling/node_modules`)} .`);
+    expect(await runExample(host, "docs/libraries.md", "", "", "target:")).toBe("prod (ssh): /etc\n\n");
   });
 
   it("in packages/lemonade-client/README.md gets the model's reply", async () => {

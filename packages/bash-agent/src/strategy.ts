@@ -55,11 +55,14 @@ export function strategyFor(
     introduction: async () => `Files here: ${await listFolder(reading, workspace.root)}`,
     context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skills.listing, piped]),
     // A link that is down must not cost the result. Notes that were not given come with the next one.
-    notesFor: async (turn, call) =>
-      folderNotes.forResult(turn, call).catch((error: unknown) => {
+    notesFor: async (turn, call) => {
+      try {
+        return await folderNotes.forResult(turn, call);
+      } catch (error) {
         if (!isLinkFailure(error)) throw error;
         return "";
-      }),
+      }
+    },
     offersTools: true,
     sampling: profile.sampling,
     respond: async (turn: Turn) => respondNatively(await currentTask(turn, setup)),

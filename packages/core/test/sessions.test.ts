@@ -141,7 +141,7 @@ describe("the store", () => {
   });
 
   it("refuses a later format without touching it", async () => {
-    const store = new SessionStore(tempFolder({ "new.jsonl": '{"format":"gaia-bash-session","version":2}\n{"x' }));
+    const store = new SessionStore(tempFolder({ "new.jsonl": '{"format":"gaia-bash-session","version":3}\n{"x' }));
     await expect(store.open("new")).rejects.toMatchObject({ code: "too_new" });
     expect(readFileSync(fileOf(store, "new"), "utf8")).toMatch(/\{"x$/);
   });

@@ -34,13 +34,9 @@ export interface RemoteOptions {
 /** Opens a workspace on another machine, or rejects with a `RemoteError`. Nothing ever runs on this one in its place. */
 export async function openRemote(named: Target, options: RemoteOptions = {}): Promise<Workspace> {
   const { env, prompt = false, silenceMs = SILENCE_MS, signal } = options;
-<<<<<<< HEAD
   const target = await pinTarget(named, { env, signal });
-  const programs = await installedPrograms(new HostWorkspace({ env }));
-=======
   const host = new HostWorkspace({ env });
   const programs = await installedPrograms(host);
->>>>>>> tools
   const link = await connect({ target, programs, prompt, silenceMs, signal });
   return new RemoteWorkspace(new Links(link, { target, programs, prompt: false, silenceMs }), target, host);
 }

@@ -1,6 +1,6 @@
 import { decodeText, type Workspace } from "@gaia/core";
-import { findBash } from "../shell/dialects.ts";
-import type { ProcessInfo } from "../shell/process-table.ts";
+import { findBash } from "../shell/find-bash.ts";
+import type { ProcessInfo } from "../shell/local/process-table.ts";
 
 const TIMEOUT_MS = 20_000;
 /**

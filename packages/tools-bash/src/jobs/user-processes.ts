@@ -1,16 +1,6 @@
 import type { ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
-
-<<<<<<< HEAD
-
 import { processTable } from "../shell/local/process-table.ts";
-
-=======
-
-import { type ProcessInfo, processTable } from "../shell/process-table.ts";
-
->>>>>>> tools
-
 import { safeCommandLine } from "./safe-command-line.ts";
 import { targetProcesses } from "./target-processes.ts";
 
@@ -25,21 +15,8 @@ export interface ListedProcess {
 const MACHINERY = / gaia-(?:shell|watchdog) | --norc (?:--noprofile --noediting \+o history|-c \\builtin source)/;
 
 /** The user's processes that commands can see, newest first. In a sandbox, those are only the shell's. */
-<<<<<<< HEAD
-export async function userProcesses(state: ToolState): Promise<ListedProcess[]> {
-  return (await commandLines(state))
-=======
 export async function userProcesses(state: ToolState, signal: AbortSignal): Promise<ListedProcess[]> {
-  const { confined, target, system } = state.workspace;
-  const uid = system.uid ?? 0;
-  const visible: Pick<ProcessInfo, "pid" | "innerPid" | "argv">[] =
-    target !== undefined
-      ? await targetProcesses(state.workspace, signal)
-      : confined
-        ? (state.use(ConversationShell).session?.family?.members() ?? [])
-        : processTable().filter((info) => info.uid === uid);
-  return visible
->>>>>>> tools
+  return (await commandLines(state, signal))
     .sort((a, b) => b.pid - a.pid)
     .flatMap(({ pid, argv }) => {
       const whole = argv.join(" ").trim();
@@ -47,9 +24,10 @@ export async function userProcesses(state: ToolState, signal: AbortSignal): Prom
     });
 }
 
-async function commandLines(state: ToolState): Promise<{ pid: number; argv: string[] }[]> {
+async function commandLines(state: ToolState, signal: AbortSignal): Promise<{ pid: number; argv: string[] }[]> {
   const { workspace } = state;
-  if (workspace.pipes) return (await workspace.pipes()).commandLines();
+  if (workspace.target)
+    return (await targetProcesses(workspace, signal)).map((each) => ({ pid: each.pid, argv: each.argv() }));
   if (workspace.confined) {
     const members = (await state.use(ConversationShell).session?.family?.members()) ?? [];
     return members.map((member) => ({ pid: member.innerPid, argv: member.argv() }));

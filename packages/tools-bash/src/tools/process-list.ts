@@ -37,11 +37,7 @@ export function processList(): Tool {
       const matches = ({ pid, command }: ListedProcess): boolean =>
         String(pid) === wanted || command.toLowerCase().includes(wanted);
       const jobs = state.use(Jobs).all.filter(matches).map(jobData);
-<<<<<<< HEAD
-      const found = (await userProcesses(state)).filter(matches);
-=======
       const found = (await userProcesses(state, signal)).filter(matches);
->>>>>>> tools
       const processes = found
         .slice(0, MAX_PROCESSES)
         .map(({ pid, command }) => ({ pid, command: command.slice(0, MAX_COMMAND_CHARACTERS).toWellFormed() }));
