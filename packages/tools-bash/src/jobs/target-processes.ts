@@ -1,6 +1,5 @@
 import { decodeText, type Workspace } from "@gaia/core";
 import { findBash } from "../shell/find-bash.ts";
-import type { ProcessInfo } from "../shell/local/process-table.ts";
 
 const TIMEOUT_MS = 20_000;
 /**
@@ -23,7 +22,7 @@ const HELPER = /^bash --norc --noprofile -p -c .* gaia-bash$/;
 export async function targetProcesses(
   workspace: Workspace,
   signal: AbortSignal,
-): Promise<Pick<ProcessInfo, "pid" | "innerPid" | "argv">[]> {
+): Promise<{ pid: number; innerPid: number; argv(): string[] }[]> {
   const chunks: Uint8Array[] = [];
   const { exitCode, timedOut } = await workspace.run([(await findBash(workspace)) ?? "bash", "--norc", "-c", LIST], {
     cwd: "/",
