@@ -14,14 +14,18 @@ export async function benchRemoteShell(): Promise<Row[]> {
   const shell = new Shell(workspace);
   // Only now, so that our own connection does not go through the master.
   appendFileSync(server.config, `ControlPath "${server.home}/master"\n`);
-  const ssh = (...args: string[]): void => void execFileSync("ssh", ["-F", server.config, ...args], { stdio: "ignore" });
+  const ssh = (...args: string[]): void =>
+    void execFileSync("ssh", ["-F", server.config, ...args], { stdio: "ignore" });
   ssh("-MNf", server.name);
   try {
     // Bash starts ssh and times it: forking this larger process takes longer, which would flatter us.
-    const loop = 'for _ in {1..11}; do t=$EPOCHREALTIME; ssh -nF "$0" "$1" true || exit; echo "$t $EPOCHREALTIME"; done';
+    const loop =
+      'for _ in {1..11}; do t=$EPOCHREALTIME; ssh -nF "$0" "$1" true || exit; echo "$t $EPOCHREALTIME"; done';
     const plain = async (): Promise<number> => {
       const options = { encoding: "utf8", env: { PATH: process.env.PATH } } as const;
-      const lines = execFileSync("bash", ["--norc", "-c", loop, server.config, server.name], options).trim().split("\n");
+      const lines = execFileSync("bash", ["--norc", "-c", loop, server.config, server.name], options)
+        .trim()
+        .split("\n");
       const spans = lines.map((line) => line.split(" ").map(Number)).map(([from = 0, to = 0]) => (to - from) * 1000);
       return spans.sort((a, b) => a - b)[spans.length >> 1] as number;
     };

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { needsPrograms, processesMatching, SSHD, sh, startContainer, startSshd, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -121,7 +121,7 @@ describe("over ssh", () => {
     const scratch = await workspace.scratch();
     const session = 'sleep "$0" & pkill -KILL -s 0 -f "__helpe[r]"; wait';
     await expect(workspace.run(["sh", "-c", session, seconds])).rejects.toMatchObject({ code: "dropped" });
-    expect(await workspace.stat(scratch)).toBeUndefined();
+    expect(await workspace.stat(dirname(scratch))).toBeUndefined();
     expect(processesMatching(seconds)).toEqual([]);
   });
 
@@ -130,6 +130,24 @@ describe("over ssh", () => {
     const workspace = await open(await sshd(context), sshTarget("test-host"));
     expect((await workspace.run(["sh", "-c", 'yes "$0" & exit 4', marker])).exitCode).toBe(4);
     await expect.poll(() => processesMatching(marker)).toEqual([]);
+  });
+
+  it("gives a program any variable, also one that bash or the helper has a use for", async (context) => {
+    const workspace = await open(await sshd(context), sshTarget("test-host"));
+    const env = { PATH: "/usr/bin:/bin", "odd.name": "a", "x[$(exit)]": "b", UID: "c", fields: "d", parents: "e" };
+    const { stdout } = await workspace.run(["env"], { env });
+    expect(stdout.split("\n")).toEqual(expect.arrayContaining(Object.entries(env).map((pair) => pair.join("="))));
+  });
+
+  it("makes its scratch folder anew, but never uses a link in its place", async (context) => {
+    const workspace = await open(await sshd(context), sshTarget("test-host"));
+    const [scratch, other] = [await workspace.scratch(), tempFolder()];
+    sh("/", `rm -r ${dirname(scratch)}`);
+    expect(existsSync(await workspace.scratch())).toBe(true);
+    sh("/", `rm -r ${dirname(scratch)}; ln -s ${other} ${dirname(scratch)}`);
+    onTestFinished(() => rmSync(dirname(scratch)));
+    await expect(workspace.scratch()).rejects.toThrow("the scratch folder");
+    expect(readdirSync(other)).toEqual([]);
   });
 
   it("keeps the output of many programs apart", async (context) => {
