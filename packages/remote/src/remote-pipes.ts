@@ -9,7 +9,7 @@ import type {
 } from "@gaia/core";
 import type { Connection } from "./connection.ts";
 import { RemotePipeReader } from "./pipe-reader.ts";
-import { ask, request } from "./requests.ts";
+import { ask } from "./requests.ts";
 
 const KILLED = 137;
 const TEMPORARY_FOLDERS = "the target's /dev/shm, TMPDIR, /tmp and /var/tmp";
@@ -19,8 +19,11 @@ export class RemotePipes implements Pipes {
   readonly lost: AbortSignal;
   readonly bash: string;
   readonly #connection: Connection;
+  readonly #slot: number;
 
-  constructor(connection: Connection, bash: string) {
+  /** The slot keeps its notes apart from those of other shells. */
+  constructor(connection: Connection, bash: string, slot: number) {
+    this.#slot = slot;
     this.#connection = connection;
     this.lost = connection.ended;
     this.bash = bash;
@@ -98,9 +101,9 @@ export class RemotePipes implements Pipes {
     return found;
   }
 
-  async now(): Promise<Pick<ProcessEntry, "pid" | "started">> {
-    const [pid, started] = (await request(this.#connection, "now", [], "/proc")).toString().split(" ");
-    return { pid: Number(pid), started: Number(started) };
+  notePids(): () => Promise<number[]> {
+    this.#connection.tell(["note_pid", this.#slot]);
+    return async () => (await ask(this.#connection, ["older_pids", this.#slot], "/proc")).map(Number);
   }
 
   signal(pids: readonly number[], signal: NodeJS.Signals): void {

@@ -81,6 +81,7 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
   readonly confined: boolean = false;
   readonly unconfined: RestorableFiles = this;
   readonly #links: Links;
+  #lastSlot = 0;
 
   constructor(links: Links, { id, label }: Target) {
     super(async () => (await links.working()).connection);
@@ -99,7 +100,7 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
 
   async pipes(): Promise<Pipes> {
     const { connection, bash } = await this.#links.working();
-    return new RemotePipes(connection, bash);
+    return new RemotePipes(connection, bash, ++this.#lastSlot);
   }
 
   /** Asks each time, since a command or a cleaner may have removed the folder. */

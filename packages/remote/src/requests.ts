@@ -74,8 +74,7 @@ export function split(bytes: Buffer, separator: string, count: number = Infinity
   return [...parts, bytes.subarray(from)];
 }
 
-/** Runs a helper function that sends its own frames, and gives their bytes. */
-export function request(
+function request(
   connection: Connection,
   name: string,
   words: readonly Argument[],

@@ -24,8 +24,11 @@ export interface Pipes {
   processes(variable: string): Promise<ProcessEntry[]>;
   /** The user's processes, without those that serve the connection. */
   commandLines(): Promise<{ pid: number; argv: string[] }[]>;
-  /** The start of a process that is younger than all before this call, and older than all that later calls cause. */
-  now(): Promise<Pick<ProcessEntry, "pid" | "started">>;
+  /**
+   * Notes which processes there are, ahead of all later calls and without waiting. The function that it returns lists
+   * those still alive. That must be called before the next note, and before the machine's pids have been reused.
+   */
+  notePids(): () => Promise<number[]>;
   /** Takes effect before any later call does. */
   signal(pids: readonly number[], signal: NodeJS.Signals): void;
 }

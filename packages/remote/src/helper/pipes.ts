@@ -14,10 +14,12 @@ make_fifos() {
 }
 make_file() {
   local folder
+  # For good, or a waiting writer would inherit bash's spare copy of stderr and hold up the answer.
+  exec 2>/dev/null
   for folder in "@{private_folders[@]}"; do
     private "$folder" && store "$folder/$1" "$2" && record "$folder" && return
-  done 2>/dev/null
-  fail ENOSPC
+  done
+  fail ENOSPC 2>&1
 }
 store() {
   discard "$1" || return
@@ -125,7 +127,10 @@ feed() {
 }
 `;
 
-/** A process group is named only inside our own session, where its number cannot be a stranger's. */
+/**
+ * `process_table` names a group only inside our own session, where its number cannot be a stranger's. `note_pid SLOT`
+ * runs in the helper itself before each command, and `older_pids SLOT` leaves out the pids given out since.
+ */
 const TABLE = bash`
 process_table() {
   local pid entry value fields
@@ -151,9 +156,19 @@ command_lines() {
   done 2>/dev/null
   return 0
 }
-now() {
-  read_stat self
-  send "$1" ok "$BASHPID @{fields[19]}"
+last_pid() { read -r pid </proc/sys/kernel/ns_last_pid || { : & pid=$!; }; } 2>/dev/null
+note_pid() {
+  local pid
+  last_pid
+  noted_pids[$1]=$pid
+}
+older_pids() {
+  local live=(/proc/[0-9]*) from=@{noted_pids[$1]} to pid
+  last_pid
+  to=$pid
+  for pid in "@{live[@]#/proc/}"; do
+    ((from <= to ? pid > from && pid <= to : pid > from || pid <= to)) || record "$pid"
+  done
 }
 `;
 

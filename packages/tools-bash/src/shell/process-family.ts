@@ -34,8 +34,8 @@ export interface Member extends ProcessInfo {
 
 type Choice = (members: Member[]) => Member[];
 
-/** Gives a test for the processes that existed at one moment. Its first call must come before pids have been reused. */
-export type OlderProcesses = () => Promise<(info: ProcessInfo) => boolean>;
+/** Gives the pids that were in use at one moment. Its first call must come before pids have been reused. */
+export type OlderProcesses = () => Promise<ReadonlySet<number>>;
 
 /** All the processes of one shell, found by session, by a marker in their environment, and by descent. */
 export abstract class ProcessFamily {

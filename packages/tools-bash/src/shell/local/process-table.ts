@@ -42,8 +42,7 @@ export function processesSoFar(): OlderProcesses {
       const isNew = (pid: number): boolean => (from <= to ? pid > from && pid <= to : pid > from || pid <= to);
       pids = new Set(live.filter((pid) => !isNew(pid)));
     }
-    const older = pids;
-    return ({ pid }) => older.has(pid);
+    return pids;
   };
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { decodeText } from "@gaia/core";
 import type { Execution } from "../engine.ts";
 import type { ShellLink } from "../link.ts";
-import type { Member, OlderProcesses, ProcessFamily, ProcessInfo } from "../process-family.ts";
+import type { Member, OlderProcesses, ProcessFamily } from "../process-family.ts";
 import type { Report } from "../protocol/reports.ts";
 import { toText } from "../quoting.ts";
 import type { Supervisor } from "./supervisor.ts";
@@ -127,19 +127,19 @@ export class CommandWatch {
   }
 
   async #sweep(signal: NodeJS.Signals): Promise<void> {
-    const isOlder = await this.#older();
+    const older = await this.#older();
     await this.#family.terminate((members) => {
       const shell = this.#shellAmong(members) ?? this.#supervisor.process.find(members);
       const machinery = shell ? [shell, ...shell.ancestors] : [];
-      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery, isOlder));
+      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery, older));
     }, signal);
   }
 
   /** A fork of the shell carries no command's marker, so it goes by the age of its line instead. */
-  #owns(member: Member, machinery: Member[], isOlder: (info: ProcessInfo) => boolean): boolean {
+  #owns(member: Member, machinery: Member[], older: ReadonlySet<number>): boolean {
     const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
     const marked = line.find(({ commandId }) => commandId !== 0);
-    return marked ? marked.commandId === this.#execution.id : !line.some(isOlder);
+    return marked ? marked.commandId === this.#execution.id : !line.some(({ pid }) => older.has(pid));
   }
 
   /** The pid that the shell reported is only ever compared with those of the supervisor's children. */

@@ -26,13 +26,9 @@ export class RemoteFamily extends ProcessFamily {
   }
 
   soFar(): OlderProcesses {
-    const now = this.#pipes().now();
-    // Most commands never ask, and one that does gets the failure.
-    now.catch(() => {});
-    return async () => {
-      const { pid, started } = await now;
-      return (info) => info.started < started || (info.started === started && info.pid < pid);
-    };
+    const list = this.#pipes().notePids();
+    let pids: Promise<Set<number>> | undefined;
+    return () => (pids ??= list().then((found) => new Set(found)));
   }
 
   addGroup(group: number): void {
