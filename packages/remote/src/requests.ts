@@ -74,12 +74,7 @@ export function split(bytes: Buffer, separator: string, count: number = Infinity
   return [...parts, bytes.subarray(from)];
 }
 
-function request(
-  connection: Connection,
-  name: string,
-  words: readonly Argument[],
-  path: string,
-): Promise<Buffer> {
+function request(connection: Connection, name: string, words: readonly Argument[], path: string): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     const id = connection.start(name, words, {
