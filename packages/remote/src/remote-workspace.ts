@@ -85,6 +85,7 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
   readonly confined: boolean = false;
   readonly unconfined: RestorableFiles = this;
   readonly #links: Links;
+  #lastSlot = 0;
 
   constructor(links: Links, { id, label }: Target, host: Workspace) {
     super(async () => (await links.working()).connection);
@@ -104,7 +105,7 @@ class RemoteWorkspace extends RemoteFiles implements Workspace {
 
   async pipes(): Promise<Pipes> {
     const { connection, bash } = await this.#links.working();
-    return new RemotePipes(connection, bash);
+    return new RemotePipes(connection, bash, ++this.#lastSlot);
   }
 
   /** Asks each time, since a command or a cleaner may have removed the folder. */
