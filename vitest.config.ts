@@ -2,6 +2,18 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+/** The container has BusyBox and bash alone, so it runs the suites in which those differ from GNU's programs. */
+const TOOL_SUITES = {
+  ssh: [
+    "packages/tools-{fs,git}/test/*.test.ts",
+    "packages/tools-bash/test/{check-written-scripts,script-*,clipboard-copy,man-lookup}.test.ts",
+  ],
+  container: [
+    "packages/tools-fs/test/{file-*,staleness}.test.ts",
+    "packages/tools-bash/test/{script-test,check-written-scripts}.test.ts",
+  ],
+};
+
 export default defineConfig({
   // An alias, not a dependency: the kit imports the packages whose tests use it.
   resolve: {
@@ -36,7 +48,7 @@ export default defineConfig({
         extends: true as const,
         test: {
           name,
-          include: ["packages/core/test/workspace*.test.ts", "packages/tools-{fs,git,bash}/test/*.test.ts"],
+          include: ["packages/core/test/workspace*.test.ts", ...TOOL_SUITES[name]],
           sequence: { groupOrder: 2 + index },
           provide: { workspace: name },
           globalSetup: ["tooling/test-kit/machine-setup.ts"],

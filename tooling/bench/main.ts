@@ -5,6 +5,7 @@ import { benchGrowth } from "./growth.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
+import { benchRemoteTools } from "./remote-tools.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
 
@@ -12,6 +13,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   start: benchStartUp,
   shell: benchShell,
   search: benchSearch,
+  "remote-tools": benchRemoteTools,
   checkpoint: benchCheckpoint,
   redraw: benchRedraw,
   growth: benchGrowth,

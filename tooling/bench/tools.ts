@@ -4,8 +4,8 @@ import { McpClient } from "./clients.ts";
 import { medians, type Row, ratio, timed } from "./measure.ts";
 import { CLI, Site } from "./site.ts";
 
-const NEEDLE = "rotate_logs";
-const FILES_PER_MATCH = 250;
+export const NEEDLE = "rotate_logs";
+export const FILES_PER_MATCH = 250;
 
 /** A command's round trip over MCP, against starting a shell for it. */
 export function benchShell(): Promise<Row[]> {

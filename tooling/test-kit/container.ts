@@ -11,6 +11,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { processesMatching } from "./programs.ts";
 import type { TestMachine } from "./sshd.ts";
 
 /** Settings that work in a virtual machine with no overlay file system and no systemd. */
@@ -71,6 +73,8 @@ export async function startContainer(options: ContainerOptions = {}): Promise<Te
   );
   const stop = async (): Promise<void> => {
     podman("rm", "--force", "--time", "0", name);
+    // After each `exec`, podman clears up in the background, and would make its store again.
+    while (processesMatching(`${folder}/_root`).length > 0) await sleep(50);
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   return { name, bin, rootfs, stop };

@@ -43,6 +43,15 @@ export function hostOnly(context: Pick<TestContext, "skip">, reason: string): vo
   if (inject("workspace")) context.skip(reason);
 }
 
+/** Skips a test in the run of one project alone. The reason says why it cannot apply there. */
+export function skipOn(
+  context: Pick<TestContext, "skip">,
+  project: "sandbox" | "ssh" | "container",
+  reason: string,
+): void {
+  if (inject("workspace") === project) context.skip(reason);
+}
+
 /** The workspace that this run of the suites is about, closed when the test ends. */
 export async function testWorkspace(
   root: string,

@@ -42,6 +42,15 @@ describe("one call for a whole file", () => {
     expect(await workspace.stat(at("f"))).toEqual(stat);
   });
 
+  it("writes through a link only while it leads where it is expected to", async () => {
+    const { workspace, at } = await setUp({ a: "same", b: "same" }, "ln -s a link");
+    const write = (real: string) => workspace.write(at("link"), Buffer.from("new"), { expectPath: at(real) });
+    await expect(write("b")).rejects.toMatchObject({ code: "ECHANGED" });
+    expect(readFileSync(at("a"), "utf8")).toBe("same");
+    await write("a");
+    expect(readFileSync(at("a"), "utf8")).toBe("new");
+  });
+
   it("inspects a file through its link, and reads it only within the limit", async () => {
     const { workspace, at } = await setUp({ f: EVERY_BYTE, empty: "" }, "ln -s f link; mkfifo pipe");
     const found = await workspace.inspect(at("link"), EVERY_BYTE.length);

@@ -169,10 +169,10 @@ describe("running a program", () => {
 
   it("finds the first program on the PATH that can run and that the caller accepts", async () => {
     const { workspace, at } = await setUp({ "a/tool": "", "b/tool": "", "c/tool": "" }, "chmod +x b/tool c/tool");
-    const view = { env: { PATH: ["a", "b", "c"].map(at).join(":") }, stat: (path: string) => workspace.stat(path) };
-    expect(await findProgram(view, "tool")).toBe(at("b/tool"));
-    expect(await findProgram(view, "tool", async (path) => path !== at("b/tool"))).toBe(at("c/tool"));
-    expect(await findProgram(view, "tool", async () => false)).toBeUndefined();
+    const env = { PATH: ["a", "b", "c"].map(at).join(":") };
+    expect(await findProgram(workspace, "tool", undefined, env)).toBe(at("b/tool"));
+    expect(await findProgram(workspace, "tool", async (path) => path !== at("b/tool"), env)).toBe(at("c/tool"));
+    expect(await findProgram(workspace, "tool", async () => false, env)).toBeUndefined();
   });
 
   it("shares a private scratch folder with programs until it is closed", async () => {

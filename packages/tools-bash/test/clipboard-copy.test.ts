@@ -1,4 +1,4 @@
-import { hostOnly, sh, tempFolder, testToolbelt } from "@gaia/test-kit";
+import { sh, skipOn, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { expect, test } from "vitest";
 import { scriptTools } from "../src/index.ts";
 
@@ -17,7 +17,7 @@ async function setUp(programs: Record<string, string>, withTerminal: boolean) {
 }
 
 test("the first clipboard program that works gets the text unchanged", async (context) => {
-  hostOnly(context, "the sandbox has no display");
+  skipOn(context, "sandbox", "the sandbox has no display");
   const { call, root, sent, offered } = await setUp({ xclip: "exit 1", xsel: "cat > copied; sleep 3 &" }, true);
   expect((await call("clipboard_copy", { text: TEXT })).data).toMatchObject({ success: true, method: "xsel" });
   expect(sh(root, "cat copied")).toBe(TEXT);
@@ -43,7 +43,7 @@ test("with neither, the tool is not offered, and a call says what is missing", a
 });
 
 test("a program's failure is passed on", async (context) => {
-  hostOnly(context, "the sandbox has no display");
+  skipOn(context, "sandbox", "the sandbox has no display");
   const { call } = await setUp({ xclip: "echo no display >&2; exit 1" }, false);
   expect((await call("clipboard_copy", { text: "a" })).text).toContain("xclip failed (no display)");
 });

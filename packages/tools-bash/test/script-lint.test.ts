@@ -158,7 +158,7 @@ test("names the cause when a file cannot be checked", async () => {
   }
 });
 
-test("a script is known by its shebang, else by its name", async () => {
+test("a script is known by its shebang, else by its name", () => {
   const scripts = {
     deploy: "#!/usr/bin/env bash\n",
     win: "\uFEFF#!/bin/sh\r\n",
@@ -167,9 +167,8 @@ test("a script is known by its shebang, else by its name", async () => {
     ".bashrc": "",
   };
   const others = { "b.sh": "#!/usr/bin/env python3\n", notes: "bash\n", "a.fish": "#!/bin/fish\n" };
-  const { root, workspace } = await testToolbelt([], { files: { ...scripts, ...others } });
-  for (const name of [...Object.keys({ ...scripts, ...others }), "missing.sh", "."]) {
-    expect(await isShellScript(workspace, join(root, name)), name).toBe(name in scripts);
+  for (const [name, text] of Object.entries({ ...scripts, ...others })) {
+    expect(isShellScript(join("/project", name), Buffer.from(text)), name).toBe(name in scripts);
   }
 });
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ApprovalRequest } from "@gaia/core";
-import { hostOnly, needsPrograms, tempFolder, testToolbelt } from "@gaia/test-kit";
+import { needsPrograms, skipOn, tempFolder, testToolbelt } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
 import { checkWrittenScripts, scriptTools, shellTools } from "../src/index.ts";
 
@@ -29,7 +29,7 @@ describe("ShellCheck's settings and sources", () => {
     ['ln -s /dev/zero "$HOME/.shellcheckrc"', "not a regular file"],
     ['mkdir "$HOME/.config"; mkfifo "$HOME/.config/shellcheckrc"', "not a regular file"],
   ] as const)("after `%s` the file is refused, and the script is checked", async ([setUp, cause], context) => {
-    if (setUp.includes("HOME")) hostOnly(context, "the sandbox hides the home folder");
+    if (setUp.includes("HOME")) skipOn(context, "sandbox", "the sandbox hides the home folder");
     const tools = [...scriptTools(), ...shellTools()];
     const belt = await testToolbelt(tools, { files: { "deep/a.sh": UNQUOTED }, middleware: [checkWrittenScripts()] });
     belt.sh(setUp);
@@ -97,7 +97,7 @@ describe("ShellCheck's settings and sources", () => {
   });
 
   test("script_lint asks before it reads a private script, unless the call is direct", async (context) => {
-    hostOnly(context, "the sandbox hides the home folder");
+    skipOn(context, "sandbox", "the sandbox hides the home folder");
     const { asked, approve } = approver(false);
     const HOME = tempFolder({ ".bashrc": "MY_SECRET=1\n" });
     const files = { "a.sh": UNQUOTED, ".envrc": "MY_SECRET=1\n" };
@@ -112,7 +112,7 @@ describe("ShellCheck's settings and sources", () => {
   });
 
   test("leave to append to a private script is no leave to quote it", async (context) => {
-    hostOnly(context, "the sandbox hides the home folder");
+    skipOn(context, "sandbox", "the sandbox hides the home folder");
     const env = { HOME: tempFolder({ ".bashrc": "MY_SECRET=1\n" }) };
     const options = { env, approve: approver(true).approve, middleware: [checkWrittenScripts()] };
     const { call } = await testToolbelt(shellTools(), options);
@@ -143,7 +143,7 @@ describe("script_test", () => {
   });
 
   test("tests outside the project need leave to read their folder, which covers no credentials", async (context) => {
-    hostOnly(context, "the sandbox hides other folders");
+    skipOn(context, "sandbox", "the sandbox hides other folders");
     const other = tempFolder({ ...SECRETS, "lib/data": "open-1", "a.bats": SHOWS_ALL });
     const { asked, approve } = approver(true);
     const { call } = await testToolbelt(scriptTools(), { approve });

@@ -43,7 +43,8 @@ async function lookAlikeOf(workspace: Workspace, path: string): Promise<string |
   const appearance = nameAppearance(wanted);
   // As a name that was saved in Latin-1 is listed.
   const undecoded = wanted.normalize().replace(/[^\0-\x7f]/gu, UNDECODED);
-  const entries = otherFolder === undefined ? beside : await list(otherFolder);
+  const listed = otherFolder === undefined ? beside : await list(otherFolder);
+  const entries = listed.map(({ name }) => ({ name: name.toWellFormed() }));
   const [alike, second] = entries.filter(({ name }) => name === undecoded || nameAppearance(name) === appearance);
   // The very name is a file that has just been made, unless it only stands for a name that is not UTF-8.
   if (alike && !second && (alike.name !== wanted || wanted.includes(UNDECODED))) return join(folder, alike.name);

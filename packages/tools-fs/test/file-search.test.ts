@@ -1,7 +1,7 @@
 import { decodeText } from "@gaia/core";
 import { needs } from "@gaia/test-kit";
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, inject, it, vi } from "vitest";
 import { fsBelt, latin1, utf16be, utf16le } from "./belt.ts";
 
 const paths = (result) => result.data.matches.map((match) => match.path);
@@ -52,12 +52,17 @@ describe("file_search by name", () => {
   });
 
   it("gives what it has when time runs out, and nothing when cancelled", async () => {
-    const belt = await fsBelt({ "a.sh": "", "slow/b.sh": "", "slow/unreached/c.sh": "" });
-    const list = belt.workspace.list.bind(belt.workspace);
+    // Without find, another machine too is listed folder by folder.
+    const belt = await fsBelt(
+      { "a.sh": "", "slow/b.sh": "", "slow/unreached/c.sh": "" },
+      { env: { PATH: "/nowhere" } },
+    );
+    const method = belt.workspace.target ? "listMany" : "list";
+    const list = belt.workspace[method].bind(belt.workspace);
     const whileListing = (event) =>
-      vi.spyOn(belt.workspace, "list").mockImplementation(async (path) => {
+      vi.spyOn(belt.workspace, method).mockImplementation(async (path) => {
         const entries = await list(path);
-        if (path.endsWith("slow/")) event();
+        if (String(path).endsWith("slow/")) event();
         return entries;
       });
     const stop = new AbortController();
@@ -83,9 +88,12 @@ describe("file_search by name", () => {
   });
 });
 
-describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (engine) => {
+const remote = ["ssh", "container"].includes(inject("workspace"));
+
+describe.each([remote ? "grep" : "ripgrep", "the scanner"])("file_search by content, with %s", (engine) => {
   async function searchBelt(files, options = {}) {
     const belt = await fsBelt(files, options);
+    if (remote && engine === "the scanner" && !options.env) belt.workspace.env = { ...belt.env, PATH: "/nowhere" };
     const stat = belt.workspace.stat.bind(belt.workspace);
     // As in a sandbox that does not show the folder where the binary is installed.
     const hidden = (path) => engine !== "ripgrep" && path.includes("ripgrep");
@@ -111,6 +119,7 @@ describe.each(["ripgrep", "the scanner"])("file_search by content, with %s", (en
   });
 
   it("opens only the files that it shows when ripgrep counts, and all of them otherwise", async (context) => {
+    if (remote) context.skip("ripgrep runs only on this machine");
     const belt = await searchBelt({ a: "hit", b: "miss", c: "miss" });
     const { rgPath } = await import("@vscode/ripgrep");
     needs(context, engine !== "ripgrep" || (await belt.workspace.stat(rgPath)) !== undefined, "ripgrep is not visible");

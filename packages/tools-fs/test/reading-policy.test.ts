@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { RuleBook, ToolRegistry } from "@gaia/core";
-import { hostOnly, tempFolder } from "@gaia/test-kit";
+import { skipOn, tempFolder } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it } from "vitest";
 import { fsBelt } from "./belt.ts";
 
 const SECRET = "hunter2";
 
-beforeEach((context) => hostOnly(context, "the sandbox hides these files altogether"));
+beforeEach((context) => skipOn(context, "sandbox", "the sandbox hides these files altogether"));
 
 /** A model in a project, with the user's rules. The user answers every question with `allow`. */
 async function setUp({ granted = [], allow = false } = {}) {

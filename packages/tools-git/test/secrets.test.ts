@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { join } from "node:path";
 import { type ApprovalRequest, type Decision, ToolRegistry } from "@gaia/core";
-import { hostOnly, sh as shIn, tempFolder, testWorkspace } from "@gaia/test-kit";
+import { sh as shIn, skipOn, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { gitTools } from "../src/index.ts";
 import { repository, TWO_COMMITS } from "./repository.ts";
@@ -139,7 +139,7 @@ describe("a repository that is not the project's", () => {
   const TOOLS = ["git_status", "git_diff", "git_log", "git_show"];
 
   it("is asked about after a cd, unless a rule covers it, and its diff goes to no writer", async (context) => {
-    hostOnly(context, "the sandbox hides other folders");
+    skipOn(context, "sandbox", "the sandbox hides other folders");
     const other = tempFolder();
     shIn(other, `git init -q\n${TWO_COMMITS} echo x >> a.sh`);
     const { model, asked, prompts, state, workspace } = await asModel(TWO_COMMITS);
@@ -154,7 +154,7 @@ describe("a repository that is not the project's", () => {
   });
 
   it.for(["", "work"])("is asked about if it is the home folder, from ~/%s", async (folder, context) => {
-    hostOnly(context, "the sandbox hides the home folder");
+    skipOn(context, "sandbox", "the sandbox hides the home folder");
     const home = tempFolder({ ".zshrc": "hunter\n", "work/a": "1\n" });
     shIn(home, "git init -q; git add .; git commit -qm dotfiles");
     const { model, asked } = modelIn(await testWorkspace(join(home, folder), { PATH: process.env.PATH, HOME: home }));
@@ -163,7 +163,7 @@ describe("a repository that is not the project's", () => {
   });
 
   it("is not a linked work tree, or a repository inside the project", async (context) => {
-    hostOnly(context, "the sandbox has its own tests of linked work trees");
+    skipOn(context, "sandbox", "the sandbox has its own tests of linked work trees");
     const linked = join(tempFolder(), "linked");
     const { env } = await repository(
       `${TWO_COMMITS} git worktree add -q '${linked}'; git clone -q . '${linked}/inner'`,

@@ -4,8 +4,8 @@ import { runInstalled, type SearchPlace } from "./target-programs.ts";
 
 /** find knows no ignore rules. A tree that takes it longer may be mostly ignored, so it is listed level by level. */
 const FIND_TIMEOUT_MS = 2000;
-const KINDS: Readonly<Record<string, EntryKind>> = { f: "file", d: "directory", p: "directory", l: "symlink" };
-/** Folders that are seldom searched, or cannot be listed. They get the kind `p`. */
+const KINDS: Readonly<Record<string, EntryKind>> = { f: "file", d: "directory", x: "directory", l: "symlink" };
+/** Folders that are seldom searched, or cannot be listed. They get the kind `x`. */
 const NOT_ENTERED = "-type d ( -name .git -o -name node_modules -o ! -readable -o ! -executable ) -prune".split(" ");
 
 /** Lists a folder, given as an absolute path that ends with a slash. */
@@ -33,7 +33,7 @@ async function listWithFind(
 ): Promise<Map<string, DirEntry[]>> {
   // A mode costs find a system call for each file.
   const format = `%d ${onMode ? "%m" : ""}/%f\\0`;
-  const options = [".", "-mindepth", "1", ...NOT_ENTERED, "-printf", `p${format}`, "-o", "-printf", `%y${format}`];
+  const options = [".", "-mindepth", "1", ...NOT_ENTERED, "-printf", `x${format}`, "-o", "-printf", `%y${format}`];
   const found = await runInstalled({ ...place, timeoutMs: FIND_TIMEOUT_MS }, "find", (find) => [find, ...options]);
   const folders = new Map<string, DirEntry[]>();
   if (found?.exitCode !== 0) return folders;

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ToolRegistry, type Workspace } from "@gaia/core";
+import { openRemote, sshTarget } from "@gaia/remote";
+import { checkWrittenScripts } from "@gaia/tools-bash";
+import { fsTools } from "@gaia/tools-fs";
+import { countingRoundTrips } from "../test-kit/round-trips.ts";
+import { startSshd } from "../test-kit/sshd.ts";
+import { medians, type Row, ratio, timed } from "./measure.ts";
+import { Site } from "./site.ts";
+import { FILES_PER_MATCH, NEEDLE, plantTree } from "./tools.ts";
+
+const FILES = 10_000;
+
+/** A model's edit and search over real ssh. The search is set against grep on an open ControlMaster connection. */
+export function benchRemoteTools(): Promise<Row[]> {
+  return Site.use([], async (site) => {
+    const server = await startSshd();
+    const ssh = [join(server.bin, "ssh"), "-S", join(site.folder, "control"), server.name] as const;
+    let workspace: Workspace | undefined;
+    try {
+      const env = { ...site.env, PATH: `${server.bin}:${site.env.PATH}` };
+      workspace = await openRemote(sshTarget(`${server.name}:${site.root}`), { env });
+      await site.run([ssh[0], "-o", "ControlMaster=yes", "-o", "ControlPersist=60", ...ssh.slice(1), "true"]);
+      await plantTree(site, "tree", FILES);
+      const tools = new ToolRegistry({ tools: fsTools(), workspace });
+      const search = async (): Promise<void> => {
+        const { data } = await tools.call("file_search", { path: "tree", pattern: "*", content_pattern: NEEDLE });
+        assert.equal(data.total, FILES / FILES_PER_MATCH);
+      };
+      const grep = async (): Promise<void> => {
+        const stdout = await site.run([...ssh, `grep -rnF ${NEEDLE} '${site.root}/tree'`]);
+        assert.equal(stdout.trimEnd().split("\n").length, FILES / FILES_PER_MATCH);
+      };
+      const times = await medians(21, { ours: () => timed(search), grep: () => timed(grep) });
+      return [
+        await editRow(site, workspace),
+        ratio("file_search by content in 10,000 files over ssh / grep there", times.ours, times.grep, 3),
+      ];
+    } finally {
+      await site.run([ssh[0], "-O", "exit", ...ssh.slice(1)]).catch(() => {});
+      await workspace?.close();
+      await server.stop();
+    }
+  });
+}
+
+async function editRow(site: Site, remote: Workspace): Promise<Row> {
+  site.write("job.sh", "#!/bin/sh\necho one\n");
+  const { workspace, take } = countingRoundTrips(remote);
+  const middleware = [checkWrittenScripts()];
+  const tools = new ToolRegistry({ tools: fsTools(), workspace, middleware, approve: async () => ({ allow: true }) });
+  const { text } = await tools.call("file_edit", { path: "job.sh", old_string: "one", new_string: "two" });
+  assert.match(text, /^Edited .*\n.*found no errors/);
+  return {
+    measure: "Round trips of a script's file_edit over ssh, with its lint",
+    value: take(),
+    target: 4,
+    unit: "count",
+  };
+}
