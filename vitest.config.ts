@@ -24,8 +24,6 @@ export default defineConfig({
         test: {
           name: "sandbox",
           include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace*.test.ts"],
-          // Checkpoints work on the host by design.
-          exclude: ["packages/tools-git/test/checkpoints/**"],
           // After the host's run: the two would see each other's marked processes.
           sequence: { groupOrder: 1 },
           provide: { workspace: "sandbox" },

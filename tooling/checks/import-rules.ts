@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from "node:path";
 /** From the bottom up. A package may import only from the layers below its own. */
 const LAYERS = [
   ["core"],
-  ["tools-fs", "tools-git", "tools-bash", "lemonade-client", "embedded-model", "skills", "sandbox", "remote"],
+  ["tools-fs", "tools-git", "tools-bash", "lemonade-client", "embedded-model", "skills", "sandbox", "remote", "undo"],
   ["bash-agent", "bash-tool"],
   ["cli", "server", "mcp"],
 ];

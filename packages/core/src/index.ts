@@ -29,6 +29,7 @@ export type { Session } from "./sessions/session-file.ts";
 export { SessionStore, type SessionSummary } from "./sessions/store.ts";
 export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
 export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
+export { counted, printable, visible } from "./text/display.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
 export { unifiedDiff } from "./text/unified-diff.ts";
@@ -47,6 +48,7 @@ export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.t
 export { describeError, errorCode, fileError } from "./workspace/file-errors.ts";
 export type * from "./workspace/files.ts";
 export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-workspace.ts";
+export { IgnoreRules } from "./workspace/ignore-rules.ts";
 export { checkExpected, inspectFile } from "./workspace/inspect-file.ts";
 export { type InstalledPrograms, installedPrograms } from "./workspace/installed-programs.ts";
 export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";

@@ -39,7 +39,7 @@ describe("one call for a whole file", () => {
     const { workspace, at } = await setUp({ f: "abc" }, "chmod 4750 f; ln f twin; touch -d @1000000000.123456 f");
     const { size, uid, gid, ino: inode, dev: device, mtimeMs, ctimeMs } = statSync(at("f"));
     const stat = { kind: "file", mode: 0o4750, links: 2, size, uid, gid, inode, device, mtimeMs, ctimeMs };
-    expect(await workspace.stat(at("f"))).toEqual(stat);
+    expect(await workspace.stat(at("f"))).toMatchObject(stat);
   });
 
   it("inspects a file through its link, and reads it only within the limit", async () => {

@@ -56,6 +56,7 @@ async function asRead(
   if (!restriction) return outcome;
   return {
     run: outcome.run,
+    footprint: outcome.footprint,
     async intent(): Promise<Intent> {
       const intent = await outcome.intent();
       return { ...intent, scopes: [...(intent.scopes ?? []), restriction.scope] };

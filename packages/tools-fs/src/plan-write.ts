@@ -95,6 +95,7 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
       // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
       scopes: [(await writeScope(workspace, real)).toReversed()],
     }),
+    footprint: async () => ({ paths: [{ path: real }], unknown: [], otherEffects: [] }),
     run,
   };
 }

@@ -1,4 +1,4 @@
-import type { Intent } from "../tools/tool.ts";
+import type { Footprint, Intent } from "../tools/tool.ts";
 
 /** A call that waits for a yes. */
 export interface ApprovalRequest {
@@ -7,6 +7,8 @@ export interface ApprovalRequest {
   intent: Intent;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
   savableRules: string[];
+  /** The plan's own. It costs look-ups, so it is only worth calling when someone is really asked. */
+  footprint?: () => Promise<Footprint>;
 }
 
 export type Decision =

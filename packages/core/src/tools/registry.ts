@@ -19,11 +19,15 @@ import { ToolState } from "./tool-state.ts";
 
 const MAX_NAME_LENGTH = 200;
 
-/** An approved call, about to run. */
-export interface ToolInvocation {
+interface Call {
   tool: Tool;
   input: Record<string, unknown>;
   context: ToolContext;
+}
+
+/** An approved call, about to run. */
+export interface ToolInvocation extends Call {
+  plan: Pick<ToolPlan, "footprint" | "jobEnded">;
 }
 
 /** Wraps the running of every call; the first in a list is the outermost. */
@@ -130,7 +134,7 @@ export class ToolRegistry {
     if (!this.#options.workspace) await this.workspace.close();
   }
 
-  async #mendAndAttempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+  async #mendAndAttempt(call: Call, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     const mended = options.approved || !tool.mend ? undefined : await tool.mend(input, context);
     if (!mended) return this.#attempt(call, options);
@@ -138,7 +142,7 @@ export class ToolRegistry {
     return withNote(await this.#attempt({ ...call, input: mended.input }, options), mended.note);
   }
 
-  async #attempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+  async #attempt(call: Call, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);
@@ -150,21 +154,21 @@ export class ToolRegistry {
     const step = (index: number): Promise<ToolResult> => {
       context.signal.throwIfAborted();
       const middleware = this.#options.middleware?.[index];
-      if (middleware) return middleware(call, () => step(index + 1));
+      if (middleware) return middleware({ ...call, plan }, () => step(index + 1));
       options.onRun?.();
       return plan.run();
     };
     return step(0);
   }
 
-  async #denial({ tool, input, context }: ToolInvocation, plan: ToolPlan): Promise<ToolResult | undefined> {
+  async #denial({ tool, input, context }: Call, plan: ToolPlan): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
     const intent = await plan.intent();
     if (!approve) {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
     }
-    const request = { tool: tool.name, input, intent, savableRules: [] };
+    const request = { tool: tool.name, input, intent, savableRules: [], footprint: plan.footprint?.bind(plan) };
     const decision = await untilAborted(approve(request, context.signal), context.signal);
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";

@@ -40,6 +40,8 @@ export interface Intent {
   detail?: string;
   /** Why this could destroy something. */
   warnings?: string[];
+  /** One line on what of this call undo could not take back. Absent when there is nothing to say. */
+  notUndoable?: string;
   /** The call runs unasked when rules cover every scope. Without scopes, only a rule for the whole tool does. */
   scopes?: Scope[];
 }
@@ -55,6 +57,8 @@ export interface Footprint {
   unknown: string[];
   /** The parts that change something other than files, such as `systemctl restart` or `git push`. */
   otherEffects: string[];
+  /** It leaves something running, as `cmd &` does, so the changes may come after its result. */
+  background?: boolean;
 }
 
 /** A call that has been checked and has changed nothing yet. */
@@ -66,6 +70,8 @@ export interface ToolPlan {
   /** Worked out afresh each time, as globs may match more by then. Without it, a tool's changes are unknown. */
   footprint?(): Promise<Footprint>;
   run(): Promise<ToolResult>;
+  /** For a job, which runs on after `run`: resolves at its end, with whether it ended by itself and was not stopped. */
+  jobEnded?(): Promise<boolean>;
 }
 
 export interface ToolContext {

@@ -9,6 +9,8 @@ export interface FileStat {
   mtimeMs: number;
   /** When the content, name, mode or owner last changed. Unlike `mtimeMs`, no program can set it. */
   ctimeMs: number;
+  /** When the file was made, where that is known. A move within a file system keeps it. */
+  birthtimeMs?: number;
   uid: number;
   gid: number;
   inode: number;

@@ -9,8 +9,9 @@ const SLICE_MS = 15;
 const { O_RDONLY, O_WRONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
 export function fileStat(stats: fs.Stats): FileStat {
-  const { size, mtimeMs, ctimeMs, uid, gid, ino: inode, dev: device, nlink: links } = stats;
-  return { kind: kindOf(stats), size, mode: stats.mode & 0o7777, mtimeMs, ctimeMs, uid, gid, inode, device, links };
+  const { size, mtimeMs, ctimeMs, birthtimeMs, uid, gid, ino: inode, dev: device, nlink: links } = stats;
+  const mode = stats.mode & 0o7777;
+  return { kind: kindOf(stats), size, mode, mtimeMs, ctimeMs, birthtimeMs, uid, gid, inode, device, links };
 }
 
 /** Does a piece of work for each item, giving a failure in its place, and lets the event loop run in between. */

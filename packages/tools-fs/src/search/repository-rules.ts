@@ -1,7 +1,6 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { decodeText, homeFolder, isInside, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, homeFolder, IgnoreRules, isInside, readBytes, type Workspace } from "@gaia/core";
 import { ignoreSettings, trackedIn } from "./ask-git.ts";
-import { IgnoreRules } from "./ignore-rules.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
 

@@ -65,6 +65,8 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
         if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
         return {
           intent: () => intent(repository, draft, pathspecs, message),
+          // Its hooks may change any file.
+          footprint: async () => ({ paths: [], unknown: ["git commit"], otherEffects: ["git commit"] }),
           run: () => run(context, repository, { draft, pathspecs, message }),
         };
       }),
