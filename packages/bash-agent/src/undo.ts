@@ -1,53 +1,89 @@
 import { join } from "node:path";
-import { type AgentEvent, describeError, effectsOf, type ToolMiddleware, type Workspace } from "@gaia/core";
-import { Checkpoints, describeUndo, type UndoReport } from "@gaia/tools-git";
+import {
+  type AgentEvent,
+  type Approver,
+  describeError,
+  effectsOf,
+  type ToolInvocation,
+  type ToolMiddleware,
+  type ToolResult,
+  type Workspace,
+} from "@gaia/core";
+import { Checkpoints, describeUndo, isWhole, type SavedCall, type TurnRecord, type UndoReport } from "@gaia/undo";
 
-interface Turn {
-  label: string;
-  begun: boolean;
-  warnings: string[];
-  ended?: Promise<unknown>;
+/** Each job that is watched costs a look at its files before an undo, and the end of `cmd &` is never reported. */
+const MAX_WATCHED_JOBS = 32;
+
+export interface UndoOptions {
+  workspace: Workspace;
+  dataFolder: string;
+  /** Passes a note to the model, with the next message. */
+  tellModel?: (text: string) => void;
+  /** Gets the warnings that arise outside a turn. */
+  onWarning?: (message: string) => void;
 }
 
-/** Takes a checkpoint before a turn's first change, and takes turns back. */
+/** What one or more undos or redos came to. */
+export interface Undone {
+  text: string;
+  /** Of the last turn. */
+  report: UndoReport;
+  /** Whether some of each turn that was asked for was taken back, or redone. */
+  ok: boolean;
+}
+
+interface Turn {
+  record: TurnRecord;
+  warnings: string[];
+}
+
+/** Saves files before each call, and takes turns back. A call outside any turn, as over MCP, is a turn of its own. */
 export class Undo {
-  readonly #host: Workspace;
+  readonly #options: UndoOptions;
   readonly #checkpoints: Checkpoints;
-  readonly #tellModel: (text: string) => void;
-  readonly #warned = new Set<string>();
+  /** The lines on what cannot be undone that the user has seen. */
+  readonly #said = new Set<string>();
+  readonly #jobs = new Set<SavedCall>();
+  readonly #ending = new Set<Promise<void>>();
   #turn: Turn | undefined;
 
-  /** `host` is unconfined, and is closed with this. */
-  constructor(host: Workspace, dataFolder: string, tellModel: (text: string) => void) {
-    this.#host = host;
+  constructor(options: UndoOptions) {
+    const { workspace, dataFolder } = options;
+    this.#options = options;
     this.#checkpoints = new Checkpoints({
-      workspace: host,
+      workspace,
       store: join(dataFolder, "checkpoints"),
       exclude: [dataFolder],
+      onNotice: (message) => this.#warn(message),
     });
-    this.#tellModel = tellModel;
   }
 
-  readonly middleware: ToolMiddleware = async ({ tool, context }, next) => {
-    const turn = this.#turn;
+  readonly middleware: ToolMiddleware = async (call, next) => {
     // The clipboard is a change that no checkpoint holds.
-    if (turn && effectsOf(tool).changes !== "none" && tool.name !== "clipboard_copy") {
-      turn.begun = true;
-      const coverage = await this.#checkpoints.begin(turn.label, context.signal);
-      if (!coverage.covered && !this.#warned.has(coverage.reason)) {
-        this.#warned.add(coverage.reason);
-        turn.warnings.push(`Changes here cannot be undone, because ${coverage.reason}.`);
-      }
-    }
-    return next();
+    if (effectsOf(call.tool).changes === "none" || call.tool.name === "clipboard_copy") return next();
+    if (this.#turn) return this.#saved(this.#turn.record, call, next);
+    const subject = Object.values(call.input).find((value) => typeof value === "string");
+    const record = this.#checkpoints.turn(`${call.tool.name} ${subject ?? ""}`);
+    return this.#saved(record, call, next).finally(() => record.end());
   };
 
-  /** Passes a turn's events on, and keeps what it changed for undo before reporting its end. */
+  /** An approver whose requests say what could not be undone. `cwd` gives the folder that a call would run in. */
+  explaining(ask: Approver, cwd: () => string): Approver {
+    return async (request, signal) => {
+      if (!request.footprint) return ask(request, signal);
+      const footprint = await request.footprint().catch(() => undefined);
+      const notUndoable = await this.#checkpoints.forecast({ footprint, cwd: cwd(), signal });
+      const decision = await ask({ ...request, intent: { ...request.intent, notUndoable } }, signal);
+      if (notUndoable && decision.allow) this.#said.add(notUndoable);
+      return decision;
+    };
+  }
+
+  /** Passes a turn's events on, and makes its calls one step for undo. */
   async *record(label: string, events: AsyncIterable<AgentEvent>): AsyncIterable<AgentEvent> {
     // A turn within a turn is refused by the conversation, and must not end the first one's record.
     if (this.#turn) return yield* events;
-    const turn: Turn = { label, begun: false, warnings: [] };
-    this.#turn = turn;
+    const turn = await this.#begin(label);
     try {
       for await (const event of events) {
         if (event.type === "turn_end") await this.#end(turn);
@@ -61,8 +97,7 @@ export class Undo {
 
   /** As `record`, for work that has no events. It must not overlap a turn. */
   async around<Value>(label: string, work: () => Promise<Value>, warn: (message: string) => void): Promise<Value> {
-    const turn: Turn = { label, begun: false, warnings: [] };
-    this.#turn = turn;
+    const turn = await this.#begin(label);
     try {
       return await work();
     } finally {
@@ -77,24 +112,100 @@ export class Undo {
     return report && { text: describeUndo(report, false), diff: await this.#checkpoints.diff() };
   }
 
-  /** Takes back the last turn that changed files in this folder, and tells the model. */
-  async takeBack(): Promise<{ text: string; report: UndoReport } | undefined> {
-    const report = await this.#checkpoints.undo();
-    if (!report) return undefined;
-    const text = describeUndo(report);
-    this.#tellModel(`[I used undo. Read these files again before you change them.\n${text}]`);
-    return { text, report };
+  /** Takes back the last `count` turns that changed anything in this project, and tells the model. */
+  takeBack(count = 1): Promise<Undone | undefined> {
+    return this.#repeat("undo", count);
   }
 
+  /** Makes again the changes of the last `count` turns that were taken back, and tells the model. */
+  redo(count = 1): Promise<Undone | undefined> {
+    return this.#repeat("redo", count);
+  }
+
+  /** Records what the jobs have changed. Call it once they have been stopped, and before the workspace is closed. */
   async close(): Promise<void> {
     if (this.#turn) await this.#end(this.#turn);
-    await this.#host.close();
+    for (const job of this.#jobs) this.#endJob(job, false);
+    await Promise.all(this.#ending);
   }
 
-  /** Also waits for an end that is under way, which a close would otherwise cut short. */
+  async #saved(record: TurnRecord, call: ToolInvocation, next: () => Promise<ToolResult>): Promise<ToolResult> {
+    const { plan, context } = call;
+    // A footprint that cannot be worked out is no reason to save less: without one, the whole folder is scanned.
+    const footprint = await plan.footprint?.().catch(() => undefined);
+    const saved = await record.save({ footprint, cwd: context.state.cwd, signal: context.signal });
+    const { notUndoable } = saved;
+    if (notUndoable && !this.#said.has(notUndoable)) this.#warn(notUndoable);
+    if (notUndoable) this.#said.add(notUndoable);
+    let result: ToolResult | undefined;
+    try {
+      result = await next();
+      return result;
+    } finally {
+      const runsOn = plan.jobEnded !== undefined || footprint?.background === true;
+      await saved.finish({ runsOn, authored: result?.changed }).then(
+        () => runsOn && this.#watch(saved, plan.jobEnded?.()),
+        (error: unknown) => this.#warn(describeError(error)),
+      );
+    }
+  }
+
+  #watch(job: SavedCall, ended: Promise<boolean> | undefined): void {
+    this.#jobs.add(job);
+    const [oldest = job] = this.#jobs;
+    if (this.#jobs.size > MAX_WATCHED_JOBS) this.#endJob(oldest, false);
+    void ended?.catch(() => false).then((finished) => this.#endJob(job, finished));
+  }
+
+  #endJob(job: SavedCall, finished: boolean): void {
+    if (!this.#jobs.delete(job)) return;
+    const ending = job
+      .endJob(finished)
+      .catch((error: unknown) => this.#warn(describeError(error)))
+      .finally(() => this.#ending.delete(ending));
+    this.#ending.add(ending);
+  }
+
+  /** It stops at a turn that could not be taken back whole, since older ones may build on what stays. */
+  async #repeat(kind: "undo" | "redo", count: number): Promise<Undone | undefined> {
+    const reports: UndoReport[] = [];
+    const lines: string[] = [];
+    while (reports.length < count && reports.every(isWhole)) {
+      const report = await this.#checkpoints[kind]().catch((error: unknown) => {
+        if (reports.length === 0) throw error;
+        lines.push(describeError(error));
+      });
+      if (!report) break;
+      reports.push(report);
+      lines.push(describeUndo(report));
+    }
+    const report = reports.at(-1);
+    if (!report) return undefined;
+    if (reports.length < count && lines.length === reports.length) {
+      const why = isWhole(report) ? "no more are on record" : `this one was not ${kind}ne whole`;
+      lines.push(`Stopped after ${reports.length} of ${count} turns, as ${why}.`);
+    }
+    const text = lines.join("\n");
+    this.#options.tellModel?.(`[I used ${kind}. Read these files again before you change them.\n${text}]`);
+    return { text, report, ok: reports.length === count && report.restored.length + report.removed.length > 0 };
+  }
+
+  async #begin(label: string): Promise<Turn> {
+    const turn: Turn = { record: this.#checkpoints.turn(label), warnings: [] };
+    this.#turn = turn;
+    await this.#checkpoints.recover().catch((error: unknown) => {
+      turn.warnings.push(`An undo that was cut off could not be finished: ${describeError(error)}`);
+    });
+    return turn;
+  }
+
   async #end(turn: Turn): Promise<void> {
-    if (turn.begun) turn.ended ??= this.#checkpoints.end().catch((error) => turn.warnings.push(describeError(error)));
-    await turn.ended;
+    await turn.record.end();
     if (this.#turn === turn) this.#turn = undefined;
+  }
+
+  #warn(message: string): void {
+    if (this.#turn) this.#turn.warnings.push(message);
+    else this.#options.onWarning?.(message);
   }
 }

@@ -1,115 +1,219 @@
-import { resolve } from "node:path";
-import { describeError, type Workspace } from "@gaia/core";
-import type { Journal } from "./journal.ts";
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { describeError, type Footprint, type Workspace } from "@gaia/core";
 import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
-import { nameOf, noteOn, type PathNote, TurnUnderWay, type UndoReport } from "./report.ts";
+import type { CallToSave, Recorder } from "./recorder.ts";
+import { GAPS, type PathNote, shortened, TurnUnderWay, type UndoReport } from "./report.ts";
 
 const MAX_LABEL_CHARS = 100;
 
 /** Where checkpoints are taken and kept. */
 export interface CheckpointsOptions {
-  /** The host, rooted at the folder to cover. Not a confined one, which could not reach the store. */
+  /** Any workspace: this machine, a sandbox or a remote target. */
   workspace: Workspace;
-  /** Holds the checkpoints of every folder, such as ~/.gaia/checkpoints. */
+  /** A folder on this machine that holds the checkpoints of every project, such as ~/.gaia/checkpoints. */
   store: string;
-  /** Absolute paths that an undo must never touch, such as the agent's own logs. The store is always one. */
+  /** Absolute paths on this machine that scans pass over, such as the agent's own logs. The store is always one. */
   exclude?: readonly string[];
   limits?: Partial<CheckpointLimits>;
+  /** Told when an undo that had been cut off is finished along the way. */
+  onNotice?: (message: string) => void;
 }
 
 /** Whether a turn can be undone. `skipped` names what cannot although it is not ignored; `reason` can follow "because". */
 export type Coverage = { covered: true; skipped: PathNote[] } | { covered: false; reason: string };
 
-/** What a turn changed. Paths start at the folder, and a folder's ends in a slash. */
+/** What a turn changed. Paths are as in an `UndoReport`. */
 export interface TurnChanges {
   changed: string[];
   notCovered: PathNote[];
 }
 
-/** Undo for one folder, turn by turn, whatever program made the changes. */
+/** A call whose files have been saved. */
+export interface SavedCall {
+  coverage: Coverage;
+  /** One line on what of the call cannot be taken back. */
+  notUndoable?: string;
+  /** Records what the call changed. `runsOn` keeps watching until `endJob`; `authored` is what a file tool wrote. */
+  finish(outcome?: { runsOn?: boolean; authored?: readonly string[] }): Promise<void>;
+  /** Records what was changed since `finish`. `finished` says that the job ended by itself. */
+  endJob(finished: boolean): Promise<void>;
+}
+
+/** The calls that one undo takes back together. Several turns can be open at once. */
+export interface TurnRecord {
+  /** Saves what a call may change. Rejects only on abort. */
+  save(call: CallToSave): Promise<SavedCall>;
+  end(): Promise<void>;
+}
+
+const NOTHING_SAVED = { finish: async (): Promise<void> => {}, endJob: async (): Promise<void> => {} };
+
+/** Undo and redo for one project, turn by turn, whatever program made the changes. */
 export class Checkpoints {
   readonly #options: CheckpointsOptions;
-  readonly #limits: CheckpointLimits;
-  #journal: Journal | undefined;
+  #recorder: Recorder | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   /** Set from `begin` to `end`. */
-  #coverage: Coverage | undefined;
+  #begun: { id: string; turn: TurnRecord; call: Promise<SavedCall> } | undefined;
 
   constructor(options: CheckpointsOptions) {
-    if (options.workspace.confined) throw new Error("Checkpoints need an unconfined workspace.");
-    this.#options = options;
-    this.#limits = { ...DEFAULT_LIMITS, ...options.limits };
+    this.#options = { ...options, store: resolve(options.store) };
   }
 
-  /** Records the folder before a turn's first change. Until `end`, calling it again is free. Rejects only on abort. */
-  begin(label: string, signal?: AbortSignal): Promise<Coverage> {
-    return this.#inOrder(async (journal) => {
-      signal?.throwIfAborted();
-      this.#coverage ??= await this.#begin(journal, shortened(label), signal);
-      return this.#coverage;
+  /** Starts a turn that is recorded call by call, so that what others change between its calls is not part of it. */
+  turn(label: string): TurnRecord {
+    return this.#turn(newId(), label);
+  }
+
+  /** One line on what of a call could not be taken back, for whoever approves it. Rejects only on abort. */
+  async forecast(call: CallToSave): Promise<string | undefined> {
+    if (changesNothing(call.footprint)) return undefined;
+    return this.#inOrder((recorder) => recorder.forecast(call)).catch((error: unknown) => {
+      call.signal?.throwIfAborted();
+      return nothingUndoable(reasonOf(error));
     });
   }
 
-  /** Closes the turn, and keeps it for undo if it changed anything. Undefined if no covered turn is open. */
-  end(): Promise<TurnChanges | undefined> {
-    return this.#inOrder((journal) => this.#end(journal));
-  }
-
-  /** What the next undo would do; undefined if no turn is left. */
-  pending(): Promise<UndoReport | undefined> {
-    return this.#inOrder(async (journal) => (await journal.pending(false))?.report);
-  }
-
-  /** The changes that the next undo would take back, as the turn made them. Empty if there are none. */
-  diff(): Promise<string> {
-    return this.#inOrder(async (journal) => (await journal.pending(true))?.diff ?? "");
-  }
-
-  /** Takes back the newest turn, if any, first ending one that is open here. Rejects while another agent's is open. */
-  undo(): Promise<UndoReport | undefined> {
-    return this.#inOrder(async (journal) => {
-      await this.#end(journal);
-      return journal.undo().catch((cause: unknown) => {
-        if (cause instanceof TurnUnderWay) throw cause;
-        throw new Error(`The undo stopped because ${describeError(cause)}. Run it again to finish.`, { cause });
-      });
-    });
-  }
-
-  async #begin(journal: Journal, label: string, signal?: AbortSignal): Promise<Coverage> {
+  /** Records the folder as the start of a turn. Until `end`, calling it again is free. Rejects only on abort. */
+  async begin(label: string, signal?: AbortSignal): Promise<Coverage> {
+    if (!this.#begun) {
+      const id = newId();
+      const turn = this.#turn(id, label);
+      this.#begun = { id, turn, call: turn.save({ signal }) };
+    }
+    const begun = this.#begun;
     try {
-      return { covered: true, skipped: await journal.begin(label, signal) };
+      return (await begun.call).coverage;
     } catch (error) {
-      signal?.throwIfAborted();
-      const coverage = { covered: false, reason: describeError(error).replace(/\.$/, "") } as const;
-      // Whatever stopped the checkpoint may stop this too; the caller has been told either way.
-      await journal.markUncovered(label, coverage.reason).catch(() => {});
-      return coverage;
+      if (this.#begun === begun) this.#begun = undefined;
+      throw error;
     }
   }
 
-  async #end(journal: Journal): Promise<TurnChanges | undefined> {
-    this.#coverage = undefined;
-    const turn = await journal.end().catch((cause: unknown) => {
-      throw new Error(`The turn could not be recorded for undo, because ${describeError(cause)}.`, { cause });
+  /** Closes the turn of `begin`, and keeps it for undo if it changed anything. Undefined if no covered turn is open. */
+  async end(): Promise<TurnChanges | undefined> {
+    const begun = this.#begun;
+    this.#begun = undefined;
+    const call = await begun?.call.catch(() => undefined);
+    if (!begun || !call) return undefined;
+    await call.finish().finally(() => begun.turn.end());
+    if (!call.coverage.covered) return undefined;
+    return this.#inOrder(async (recorder) => {
+      const changes: TurnChanges = { changed: [], notCovered: [] };
+      for (const { path, before, after } of recorder.turnOf(begun.id)?.changes ?? []) {
+        const name = recorder.project.nameOf(path, before ?? after);
+        if (!before?.gap) changes.changed.push(name);
+        else
+          changes.notCovered.push({ path: name, reason: `${after ? "changed" : "deleted"}, but ${GAPS[before.gap]}` });
+      }
+      return changes;
     });
-    return turn && { changed: turn.changes.map(nameOf), notCovered: turn.misses.map(noteOn) };
   }
 
-  #inOrder<Value>(work: (journal: Journal) => Promise<Value>): Promise<Value> {
+  /** What the next undo would do; undefined if no turn is left. */
+  async pending(): Promise<UndoReport | undefined> {
+    return (await this.#withHistory((recorder) => recorder.pending(false)))?.report;
+  }
+
+  /** The changes that the next undo would take back, as the turn made them. Empty if there are none. */
+  async diff(): Promise<string> {
+    return (await this.#withHistory((recorder) => recorder.pending(true)))?.diff ?? "";
+  }
+
+  /** Takes back the newest turn, if any, first ending the one of `begin`. Rejects while any other turn is open. */
+  undo(): Promise<UndoReport | undefined> {
+    return this.#step("undo");
+  }
+
+  /** Makes again the changes that the last undo took back, unless a turn has changed files since. */
+  redo(): Promise<UndoReport | undefined> {
+    return this.#step("redo");
+  }
+
+  /** Finishes an undo or redo that was cut off in this project. It costs next to nothing when there is none. */
+  async recover(): Promise<void> {
+    const folder = join(this.#options.store, "unfinished");
+    if (!existsSync(folder) || readdirSync(folder).length === 0) return;
+    await this.#withHistory((recorder) => recorder.recover());
+  }
+
+  #turn(id: string, text: string): TurnRecord {
+    const turn = { id, label: shortened(text, MAX_LABEL_CHARS) };
+    let used = false;
+    const save = async (call: CallToSave): Promise<SavedCall> => {
+      call.signal?.throwIfAborted();
+      if (changesNothing(call.footprint)) return { ...NOTHING_SAVED, coverage: { covered: true, skipped: [] } };
+      used = true;
+      try {
+        const opened = await this.#inOrder((recorder) => recorder.open(turn, call));
+        const { uncovered: reason, skipped, notUndoable } = opened;
+        return {
+          coverage: reason === undefined ? { covered: true, skipped } : { covered: false, reason },
+          notUndoable,
+          finish: (outcome = {}) => this.#collect((recorder) => recorder.collect(opened.id, outcome)),
+          endJob: (finished) => this.#collect((recorder) => recorder.collect(opened.id, { finished })),
+        };
+      } catch (error) {
+        call.signal?.throwIfAborted();
+        const reason = reasonOf(error);
+        // Whatever stopped the checkpoint may stop this too; the caller is told either way.
+        await this.#inOrder((recorder) => recorder.markUncovered(turn, reason)).catch(() => {});
+        return { ...NOTHING_SAVED, coverage: { covered: false, reason }, notUndoable: nothingUndoable(reason) };
+      }
+    };
+    return { save, end: async () => void (used && (await this.#queue.then(() => this.#recorder?.endTurn(id)))) };
+  }
+
+  #collect(work: (recorder: Recorder) => Promise<void>): Promise<void> {
+    return this.#inOrder(work).catch((cause: unknown) => {
+      throw new Error(`The changes could not be recorded for undo, because ${reasonOf(cause)}.`, { cause });
+    });
+  }
+
+  async #step(kind: "undo" | "redo"): Promise<UndoReport | undefined> {
+    await this.end();
+    return this.#withHistory((recorder) => recorder.step(kind === "redo")).catch((cause: unknown) => {
+      if (cause instanceof TurnUnderWay) throw cause;
+      throw new Error(`The ${kind} stopped because ${reasonOf(cause)}. Run it again to finish.`, { cause });
+    });
+  }
+
+  #withHistory<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value | undefined> {
+    return this.#inOrder(async (own) => {
+      const recorder = await own.withHistory();
+      return recorder && work(recorder);
+    });
+  }
+
+  #inOrder<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value> {
     const result = this.#queue.then(async () => {
-      const { workspace, store, exclude = [] } = this.#options;
+      const { workspace, store, exclude = [], limits, onNotice = () => {} } = this.#options;
       // It brings hashing and compression, which a run that changes nothing never needs.
-      const { Journal } = await import("./journal.ts");
-      this.#journal ??= new Journal(workspace, resolve(store), exclude, this.#limits);
-      return work(this.#journal);
+      const { Recorder } = await import("./recorder.ts");
+      const options = { workspace, store, exclude, limits: { ...DEFAULT_LIMITS, ...limits } };
+      this.#recorder ??= await Recorder.open(options, onNotice);
+      return work(this.#recorder);
     });
     this.#queue = result.catch(() => {});
     return result;
   }
 }
 
-function shortened(label: string): string {
-  const line = label.trim().replace(/\s+/g, " ");
-  return line.length > MAX_LABEL_CHARS ? `${line.slice(0, MAX_LABEL_CHARS - 3).toWellFormed()}...` : line;
+function changesNothing(footprint: Footprint | undefined): boolean {
+  return (
+    footprint !== undefined && footprint.paths.length + footprint.unknown.length + footprint.otherEffects.length === 0
+  );
+}
+
+function nothingUndoable(reason: string): string {
+  return `Undo cannot take back any of this, because ${shortened(reason, 200)}.`;
+}
+
+function reasonOf(error: unknown): string {
+  return describeError(error).replace(/\.$/, "");
+}
+
+function newId(): string {
+  return Math.random().toString(36).slice(2, 12);
 }

@@ -1,7 +1,7 @@
-import { lstatSync, type Stats, statSync } from "node:fs";
-import { rawBytes } from "../names.ts";
+import { errorCode, type FileStat } from "@gaia/core";
+import { ancestorsOf } from "./paths.ts";
 
-/** Why a path's content is not in a checkpoint. */
+/** Why a file's content, or what a folder holds, is not saved. */
 export type Gap = "ignored" | "repository" | "special" | "mount" | "large" | "unreadable" | "overLimit";
 
 /** A path at one moment. This shape is stored. */
@@ -12,73 +12,90 @@ export interface Entry {
   gid: number;
   ino: number;
   size: number;
-  /** In microseconds, as is `ctime`. */
+  /** In microseconds by the clock of its machine, as are `ctime` and `born`. */
   mtime: number;
   ctime: number;
-  /** The git object that holds a file's bytes or a link's target. */
+  /** Zero where it is not known. */
+  born?: number;
+  /** How many names the file has. Version 1 did not record it. */
+  links?: number | null;
+  /** The object that holds a file's bytes or a link's target. */
   id?: string | null;
   gap?: Gap | null;
   /** Read so soon after a change that another could follow without moving its times. */
   unsettled?: true | null;
 }
 
-/** Entries by raw path from the folder, which is itself "". Parents come before their children. */
+/** Entries by path. */
 export type Entries = Map<string, Entry>;
 
-export function entryOf(stats: Stats): Entry {
+const KINDS = { file: "file", directory: "folder", symlink: "link", other: "other" } as const;
+
+export function entryOf(stat: FileStat): Entry {
   return {
-    kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "other",
-    mode: stats.mode & 0o7777,
-    uid: stats.uid,
-    gid: stats.gid,
-    ino: stats.ino,
-    size: stats.size,
-    mtime: Math.floor(stats.mtimeMs * 1000),
-    ctime: Math.floor(stats.ctimeMs * 1000),
+    kind: KINDS[stat.kind],
+    mode: stat.mode,
+    uid: stat.uid,
+    gid: stat.gid,
+    ino: stat.inode,
+    size: stat.size,
+    mtime: Math.floor(stat.mtimeMs * 1000),
+    ctime: Math.floor(stat.ctimeMs * 1000),
+    born: Math.floor((stat.birthtimeMs ?? 0) * 1000),
+    links: stat.links,
     id: undefined,
-    gap: undefined,
+    gap: stat.kind === "other" ? "special" : undefined,
     unsettled: undefined,
   };
 }
 
-/** Whether nothing that shows from outside has moved. A rename or a hard link moves only `ctime`. */
+/** Whether it is the same file and has not been written to. A rename or a change of mode moves only `ctime`. */
 export function sameStamp(a: Entry, b: Entry): boolean {
-  return a.kind === b.kind && a.ino === b.ino && a.size === b.size && a.mtime === b.mtime;
+  return a.kind === b.kind && a.ino === b.ino && (a.kind === "other" || (a.size === b.size && a.mtime === b.mtime));
+}
+
+/** A folder has no content of its own, unless it was not entered. Git rewrites its index even when it only reads. */
+export function sameContent(a: Entry, b: Entry): boolean {
+  if (a.kind !== b.kind) return false;
+  if (a.kind !== "folder") return a.id && b.id ? a.id === b.id : sameStamp(a, b);
+  return !a.gap || !b.gap || (a.gap === "repository" || a.gap === "mount" ? a.ino === b.ino : sameStamp(a, b));
+}
+
+export function sameMode(a: Entry, b: Entry): boolean {
+  return a.kind === "link" || a.mode === b.mode;
+}
+
+export function sameOwner(a: Entry, b: Entry): boolean {
+  return a.uid === b.uid && a.gid === b.gid;
+}
+
+/** To the second, which is all that BusyBox can set. */
+export function sameTime(a: Entry, b: Entry): boolean {
+  return Math.floor(a.mtime / 1e6) === Math.floor(b.mtime / 1e6);
 }
 
 /** Whether two entries are the same to a user; undefined stands for nothing there. */
 export function sameState(a: Entry | undefined, b: Entry | undefined): boolean {
-  if (!a || !b) return a === b;
-  if (a.kind !== b.kind || (a.kind !== "link" && a.mode !== b.mode)) return false;
-  return a.kind === "folder" || (a.id && b.id ? a.id === b.id : sameStamp(a, b));
+  return a && b ? sameContent(a, b) && sameMode(a, b) && sameOwner(a, b) : a === b;
 }
 
 /** Whether the content that an entry holds is sure to be the file's still. */
-export function isCurrent({ id, unsettled, ino, size, mode, mtime, ctime }: Entry, stats: Stats): boolean {
-  if (!id || unsettled || ino !== stats.ino || size !== stats.size || mode !== (stats.mode & 0o7777)) return false;
-  return mtime === Math.floor(stats.mtimeMs * 1000) && ctime === Math.floor(stats.ctimeMs * 1000);
+export function isCurrent({ id, unsettled, ino, size, mode, mtime, ctime }: Entry, stat: FileStat): boolean {
+  if (!id || unsettled || ino !== stat.inode || size !== stat.size || mode !== stat.mode) return false;
+  return mtime === Math.floor(stat.mtimeMs * 1000) && ctime === Math.floor(stat.ctimeMs * 1000);
 }
 
-/** A text that changes when the file at a raw absolute path does. */
-export function versionOf(path: string): string {
-  try {
-    const stats = statSync(rawBytes(path), { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "none";
-  } catch {
-    return "none";
+/** Why a scan did not look inside the folder that would hold `path`, if it did not. */
+export function closedAncestor(entries: Entries, path: string): Entry["gap"] {
+  for (const folder of ancestorsOf(path)) {
+    const entry = entries.get(folder);
+    if (entry) return entry.kind === "folder" ? entry.gap : undefined;
   }
+  return undefined;
 }
 
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
-/** A raw path below a raw base, as `node:fs` takes it. Strings are quicker, but only fit ASCII. */
-export function onDisk(base: string, path: string): string | Buffer {
-  const whole = path === "" ? base : `${base}/${path}`;
-  return /[\x80-\xff]/.test(whole) ? rawBytes(whole) : whole;
-}
-
-export function statsAt(base: string, path: string): Stats | undefined {
-  return lstatSync(onDisk(base, path), { throwIfNoEntry: false });
+/** Makes a file's failure a value. A dropped link says nothing about the file, so that is thrown on. */
+export function asFileError(error: unknown): Error {
+  if (!/^E[A-Z_]+$/.test(errorCode(error) ?? "")) throw error;
+  return error as Error;
 }

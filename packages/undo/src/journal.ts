@@ -1,191 +1,140 @@
-import { existsSync, realpathSync } from "node:fs";
-import { relative, sep } from "node:path";
-import { isInside, type Workspace } from "@gaia/core";
-import { GitTimeout } from "../git.ts";
-import { fromRaw, toRaw } from "../names.ts";
-import { IgnoreRules } from "./ignore-rules.ts";
-import { type CheckpointLimits, OverLimit } from "./limits.ts";
-import { uniqueName } from "./presence.ts";
-import { prune } from "./prune.ts";
-import { CHANGED_SINCE, GAPS, type PathNote, reportOn, TurnUnderWay, type UndoReport } from "./report.ts";
-import { Restore } from "./restore.ts";
-import type { ScanOptions } from "./scan.ts";
-import { type Snapshot, snapshotAfter, snapshotBefore } from "./snapshot.ts";
-import { standings } from "./standing.ts";
-import { type OpenTurn, Store } from "./store.ts";
-import { compare, isEventful, type Turn } from "./turn.ts";
-import { turnDiff } from "./turn-diff.ts";
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { type FileOperation, pathToBytes } from "@gaia/core";
+import { type Entries, type Entry, entryOf, sameContent, sameStamp } from "./entry.ts";
+import { type Found, look } from "./look.ts";
+import { idOf, readJson, writeWhole } from "./objects.ts";
+import { childOf, isWithin, parentOf } from "./paths.ts";
+import { type Move, NO_PARENT, type Plan } from "./plan.ts";
+import type { Project } from "./project.ts";
+import { temporaryFor } from "./restore.ts";
 
-/** The history of one folder, shared with every other agent that works there. */
-export class Journal {
-  readonly #workspace: Workspace;
-  readonly #base: string;
-  readonly #store: Store;
-  readonly #excluded: readonly string[];
-  readonly #limits: CheckpointLimits;
-  #open: { id: string; stopBeat: () => void } | undefined;
+/** An undo or redo that is under way. It is on disk before any file is touched, so that the next run can finish it. */
+export interface Journal {
+  redo: boolean;
+  /** The turn's record. */
+  name: string;
+  token: string;
+  /** The modes of the folders that had to be opened up, which they get back at the end. */
+  unlocked: [path: string, mode: number][];
+  /** Absent until every file that it replaces or removes has been saved. */
+  plan?: Plan;
+}
 
-  constructor(workspace: Workspace, store: string, exclude: readonly string[], limits: CheckpointLimits) {
-    this.#workspace = workspace;
-    this.#base = toRaw(workspace.root);
-    this.#store = new Store(store, workspace.root);
-    this.#excluded = [store, ...exclude];
-    this.#limits = limits;
-  }
+export function readJournal({ store }: Project): Journal | undefined {
+  return readJson<Journal>(store.journal);
+}
 
-  /** Opens a turn, and gives the paths that it does not cover although they are not ignored. */
-  begin(label: string, signal?: AbortSignal): Promise<PathNote[]> {
-    return this.#locked(signal, async () => {
-      const store = this.#store;
-      if (isInside(realpathSync(store.all), this.#workspace.root))
-        throw new Error("this is the checkpoints' own folder");
-      await this.#closeAbandoned(signal);
-      const snapshot = await this.#snapshot(signal);
-      if (snapshot.entries.get("")?.gap || snapshot.entries.size === 0) throw new Error("this folder cannot be read");
-      store.scans.save(snapshot);
-      this.#open = store.open(label);
-      const skipped: PathNote[] = [];
-      for (const [path, { gap }] of snapshot.entries) {
-        if (gap === "large" || gap === "unreadable" || gap === "mount") {
-          skipped.push({ path: fromRaw(path), reason: GAPS[gap] });
-        }
+export function writeJournal({ store }: Project, journal: Journal): void {
+  fs.mkdirSync(dirname(store.journal), { recursive: true, mode: 0o700 });
+  writeWhole(store.journal, JSON.stringify(journal));
+}
+
+/** How paths are now. With a journal, our own folders that we could not enter or change are opened up on the way. */
+export async function lookNow(
+  project: Project,
+  paths: readonly string[],
+  journal?: Journal,
+): Promise<{ found: Found; now: Entries }> {
+  const parents = new Set(paths.map(parentOf));
+  const tried = new Set<string>();
+  for (;;) {
+    const found = await look(project, paths);
+    const now: Entries = new Map();
+    for (const [path, stat] of found) if (stat && !(stat instanceof Error)) now.set(path, entryOf(stat));
+    const locked = [...now].filter(([path, { kind, mode, uid }]) => {
+      const needed = parents.has(path) ? 0o700 : 0o100;
+      return kind === "folder" && (mode & needed) !== needed && uid === project.workspace.system.uid && uid !== 0;
+    });
+    const untried = locked.filter(([path]) => !tried.has(path));
+    if (!journal || untried.length === 0) {
+      for (const [path, mode] of journal?.unlocked ?? []) {
+        const entry = now.get(path);
+        if (entry?.kind === "folder") entry.mode = mode;
       }
-      return skipped;
-    });
-  }
-
-  /** Marks a turn that has no checkpoint, so that an undo does not take an earlier turn for it. */
-  async markUncovered(label: string, reason: string): Promise<void> {
-    await this.#ifAny(async () => {
-      const [newest] = this.#store.turnNames();
-      const now = Date.now();
-      // A run of such turns holds one place, so that they do not push the others out.
-      if (newest && this.#store.readTurn(newest).uncovered) this.#store.discardTurn(newest);
-      this.#store.saveTurn({ label, startedAt: now, endedAt: now, changes: [], misses: [], uncovered: reason });
-      prune(this.#store, this.#limits);
-    });
-  }
-
-  async end(): Promise<Turn | undefined> {
-    const own = this.#open;
-    if (!own) return undefined;
-    this.#open = undefined;
-    try {
-      return await this.#locked(undefined, async () => {
-        await this.#closeAbandoned();
-        const open = this.#store.openTurns().find(({ id }) => id === own.id);
-        if (!open) throw new Error("its checkpoint was deleted meanwhile");
-        const turn = await this.#close(open);
-        prune(this.#store, this.#limits);
-        return turn;
-      });
-    } finally {
-      own.stopBeat();
-      this.#store.abandon(own.id);
+      return { found, now };
     }
-  }
-
-  /** What the next undo would do, with its diff if that is wanted. */
-  pending(withDiff: boolean): Promise<{ report: UndoReport; diff: string } | undefined> {
-    return this.#ifAny(async () => {
-      await this.#closeAbandoned();
-      const [name] = this.#store.turnNames();
-      if (name === undefined) return undefined;
-      const turn = this.#store.readTurn(name);
-      const due = standings(this.#base, turn).filter(({ state }) => state !== "asBefore");
-      const refused = new Map(due.filter((s) => s.state === "changed").map((s) => [s.change.path, CHANGED_SINCE]));
-      const changes = due.map(({ change }) => change);
-      const taken = changes.filter(({ path }) => !refused.has(path));
-      const report = reportOn(turn, changes, refused);
-      const obstacle = this.#underWay();
-      if (obstacle) report.warnings.push(obstacle.message);
-      return { report, diff: withDiff ? turnDiff(taken, this.#store.objects) : "" };
-    });
-  }
-
-  undo(): Promise<UndoReport | undefined> {
-    return this.#ifAny(async () => {
-      await this.#closeAbandoned();
-      const obstacle = this.#underWay();
-      if (obstacle) throw obstacle;
-      const [name] = this.#store.turnNames();
-      if (name === undefined) return undefined;
-      const turn = this.#store.readTurn(name);
-      const day = new Date().toISOString().slice(0, 19).replace(/\D/g, "");
-      const keep = this.#store.path("undone", `${day}-${uniqueName().slice(0, 4)}`);
-      const restore = new Restore(this.#base, this.#store.objects, keep);
-      const due = restore.run(turn).map(({ change }) => change);
-      this.#store.discardTurn(name);
-      return { ...reportOn(turn, due, restore.refused), ...(existsSync(keep) && { keptIn: keep }) };
-    });
-  }
-
-  #underWay(): TurnUnderWay | undefined {
-    const running = this.#store.openTurns().find(({ id }) => id !== this.#open?.id);
-    return running && new TurnUnderWay(running.label);
-  }
-
-  async #snapshot(signal?: AbortSignal): Promise<Snapshot> {
-    const { timeMs } = this.#limits;
-    const tooSlow = new OverLimit("timeMs", this.#limits);
-    if (this.#store.isResting(timeMs)) throw tooSlow;
-    return snapshotBefore(await this.#scanOptions(signal), this.#store.scans.latest()).catch((error: unknown) => {
-      if (!(error instanceof GitTimeout || (error instanceof OverLimit && error.limit === "timeMs"))) throw error;
-      this.#store.ranLate(timeMs);
-      throw tooSlow;
-    });
-  }
-
-  /** Merely asking about a folder does not give it a store. */
-  async #ifAny<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
-    return existsSync(this.#store.gitDir) ? this.#locked(undefined, work) : undefined;
-  }
-
-  async #locked<Value>(signal: AbortSignal | undefined, work: () => Promise<Value>): Promise<Value> {
-    const unlock = await this.#store.lock(signal);
-    try {
-      return await work();
-    } finally {
-      unlock();
+    for (const [path, { mode }] of untried) {
+      tried.add(path);
+      if (!journal.unlocked.some(([each]) => each === path)) journal.unlocked.push([path, mode]);
     }
+    writeJournal(project, journal);
+    await project.files.apply(untried.map(([path, { mode }]) => [setMode(path, mode | 0o700)]));
+  }
+}
+
+/** Gives back their modes to the folders that were opened up, unless the restore gave them another or took them away. */
+export async function relock(project: Project, { unlocked }: Journal, changed: ReadonlySet<string>): Promise<void> {
+  const due = unlocked.filter(([path]) => !changed.has(path)).sort(([a], [b]) => (a < b ? 1 : -1));
+  if (due.length > 0) await project.files.apply(due.map(([path, mode]) => [setMode(path, mode)]));
+}
+
+/**
+ * The moves of a restore that was cut off, set against how far it got. A file that is neither version, nor one of
+ * them partly written over the other, has been changed by someone since, and goes into `failed`.
+ */
+export async function remainder(project: Project, journal: Journal, failed: Map<string, string>): Promise<Move[]> {
+  const { objects } = project.store;
+  const moves = journal.plan?.moves ?? [];
+  const temporaries = moves.flatMap(({ path, to }) => (to?.id ? temporaryFor(path, journal.token) : []));
+  const paths = [...moves.flatMap(({ path, source }) => [path, source ?? []].flat()), ...temporaries];
+  const { now } = await lookNow(project, paths, journal);
+  await project.files.apply(temporaries.filter((path) => now.has(path)).map((path) => [{ op: "remove", path }]));
+
+  const files = moves.filter(({ path, source }) => !source && /file|link/.test(now.get(path)?.kind ?? ""));
+  const torn = new Set<string>();
+  let index = 0;
+  for await (const content of project.files.readMany(
+    files.map(({ path }) => path),
+    project.limits.fileBytes,
+  )) {
+    const { path, from, to } = files[index++] as Move;
+    if (content instanceof Error) continue;
+    const entry = now.get(path) as Entry;
+    entry.id = idOf(content);
+    if (entry.id === from?.id || entry.id === to?.id || !from?.id || !to?.id) continue;
+    if (isTorn(content, objects.get(from.id), objects.get(to.id))) torn.add(path);
   }
 
-  async #closeAbandoned(signal?: AbortSignal): Promise<void> {
-    for (const open of this.#store.openTurns()) if (open.abandoned) await this.#close(open, signal);
-  }
+  const folders = new Set(moves.flatMap(({ path, to }) => (to?.kind === "folder" ? path : [])));
+  return moves.flatMap((move) => {
+    const { path, from, to, source } = move;
+    const current = now.get(path);
+    if (source ? to && current && sameStamp(current, to) : !current && !to) return [];
+    const ours = source
+      ? !current && now.get(source)?.ino === to?.ino
+      : !current || torn.has(path) || [from, to].some((side) => side && sameContent(current, side));
+    const placed =
+      now.get(parentOf(path))?.kind === "folder" || (folders.has(parentOf(path)) && !failed.has(parentOf(path)));
+    // It may have been left with the mode that it had while it was written, or without its owner.
+    if (ours && placed) return { ...move, from: current };
+    failed.set(path, ours ? NO_PARENT : "changed since the undo was cut off");
+    return [];
+  });
+}
 
-  async #close({ id, label, startedAt, lastSeenAt, abandoned }: OpenTurn, signal?: AbortSignal): Promise<Turn> {
-    const store = this.#store;
-    const before = store.before(id);
-    const after = before && (await snapshotAfter(await this.#scanOptions(signal), before));
-    signal?.throwIfAborted();
-    const times = { startedAt, endedAt: abandoned ? lastSeenAt : Date.now() + 1, interrupted: abandoned };
-    let turn: Turn = { label, ...times, changes: [], misses: [], uncovered: "its checkpoint is damaged" };
-    if (before && after) {
-      const overlapped = this.#hadCompany(id, startedAt);
-      const found = compare(this.#base, before.entries, after.entries, times);
-      turn = { label, ...times, ...found, overlapped, partial: after.partial };
-    }
-    if (turn.uncovered || isEventful(turn)) store.saveTurn(turn);
-    store.discardOpen(id);
-    if (after) store.scans.save(after);
-    return turn;
-  }
+/** Puts a plain, private copy of a saved file where the user can get at it. A link becomes a file that holds its target. */
+export function keepCopy(project: Project, folder: string, side: string, path: string, entry: Entry | undefined): void {
+  const content = entry?.id ? project.store.objects.get(entry.id) : undefined;
+  if (!content) return;
+  const inside = path !== project.top && isWithin(project.top, path);
+  const name = inside
+    ? `${side}/${path.slice(childOf(project.top, "").length)}`
+    : `${side}-outside/${path.replace(":", "")}`;
+  fs.mkdirSync(pathToBytes(dirname(`${folder}/${name}`)), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(pathToBytes(`${folder}/${name}`), content, { mode: 0o600 });
+}
 
-  #hadCompany(id: string, startedAt: number): boolean {
-    const store = this.#store;
-    if (store.openTurns().some((other) => other.id !== id)) return true;
-    const [newest] = store.turnNames();
-    const last = newest === undefined ? undefined : store.readTurn(newest);
-    return last?.overlapped === true && last.endedAt > startedAt;
+/** Whether a write of `wanted` over `old` could have stopped here. The file may first have been grown at its end. */
+function isTorn(content: Uint8Array, old: Buffer | undefined, wanted: Buffer | undefined): boolean {
+  if (!old || !wanted || content.length < old.length || content.length > Math.max(old.length, wanted.length)) {
+    return false;
   }
+  let at = 0;
+  while (at < content.length && content[at] === wanted[at]) at++;
+  return content.subarray(at).every((byte, offset) => byte === (old[at + offset] ?? wanted[at + offset]));
+}
 
-  async #scanOptions(signal?: AbortSignal): Promise<ScanOptions> {
-    const [workspace, store, limits] = [this.#workspace, this.#store, this.#limits];
-    const rules = await IgnoreRules.open(workspace, store.gitDir, limits.timeMs, signal);
-    const real = await Promise.all(this.#excluded.map((path) => workspace.realPath(path).catch(() => path)));
-    const excluded = new Set(real.map((path) => toRaw(relative(workspace.root, path).replaceAll(sep, "/"))));
-    const { objects } = store;
-    return { base: this.#base, excluded, rules, objects, limits, room: store.room(), signal };
-  }
+function setMode(path: string, mode: number): FileOperation {
+  return { op: "attributes", path, attributes: { mode } };
 }

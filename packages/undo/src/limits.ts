@@ -1,18 +1,18 @@
-/** The bounds within which a folder is covered. */
+/** The bounds within which files are saved. Each holds for the folder's scan and for a call's named paths apart. */
 export interface CheckpointLimits {
-  /** Files, links and folders; an ignored folder counts as one. */
+  /** Files, links and folders; a folder that is passed over counts as one. */
   files: number;
   /** Their sizes together. */
   bytes: number;
   /** A larger file is passed over, and named. */
   fileBytes: number;
-  /** The time that one checkpoint may take. */
+  /** The time that one scan may take. */
   timeMs: number;
   /** How many turns can be undone. */
   turns: number;
 }
 
-const MIB = 1024 * 1024;
+export const MIB: number = 1024 * 1024;
 
 export const DEFAULT_LIMITS: CheckpointLimits = {
   files: 50_000,
@@ -20,6 +20,14 @@ export const DEFAULT_LIMITS: CheckpointLimits = {
   fileBytes: 32 * MIB,
   timeMs: 10_000,
   turns: 50,
+};
+
+/** How much of what git would ignore a scan takes: `.env` and `config/`, but not `node_modules/`. */
+export const IGNORED_LIMITS: Readonly<Record<"fileBytes" | "bytes" | "folderFiles" | "files", number>> = {
+  fileBytes: MIB,
+  bytes: 32 * MIB,
+  folderFiles: 500,
+  files: 2000,
 };
 
 /** A limit that a folder is beyond. The message can follow "because". */

@@ -3,15 +3,12 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { deflate, deflateSync, inflateSync } from "node:zlib";
-import { type Entry, entryOf, onDisk } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 
 /** Larger contents are compressed off the main thread, so that a screen stays alive. */
 const BLOCKING_BYTES = 256 * 1024;
 
-/**
- * Contents as loose git blobs. They are written here and not by `git add`, so no attribute, filter or line-end
- * setting can come between a file and its copy.
- */
+/** Saved contents, by their hash. They are in the format of git's loose blobs, which version 1 used, but need no git. */
 export class Objects {
   /** The bytes added since this was last set to zero. */
   added = 0;
@@ -21,7 +18,7 @@ export class Objects {
     this.#folder = folder;
   }
 
-  async put(content: Buffer): Promise<string> {
+  async put(content: Uint8Array): Promise<string> {
     const id = idOf(content);
     const path = this.#path(id);
     // A power cut can leave an empty file under a good name.
@@ -30,7 +27,7 @@ export class Objects {
     const options = { level: 1 };
     const packed =
       whole.length > BLOCKING_BYTES ? await promisify(deflate)(whole, options) : deflateSync(whole, options);
-    fs.mkdirSync(join(path, ".."), { recursive: true });
+    fs.mkdirSync(join(path, ".."), { recursive: true, mode: 0o700 });
     writeWhole(path, packed);
     this.added += packed.length;
     return id;
@@ -61,12 +58,12 @@ export class Objects {
   }
 }
 
-export function idOf(content: Buffer): string {
+export function idOf(content: Uint8Array): string {
   return createHash("sha1").update(header(content)).update(content).digest("hex");
 }
 
 /** Replaces a file of the store in one step. The store's lock makes the temporary name ours. */
-export function writeWhole(path: string, content: string | Buffer): void {
+export function writeWhole(path: string, content: string | Uint8Array): void {
   try {
     fs.writeFileSync(`${path}.tmp`, content, { mode: 0o600 });
     fs.renameSync(`${path}.tmp`, path);
@@ -76,32 +73,15 @@ export function writeWhole(path: string, content: string | Buffer): void {
   }
 }
 
-/** A link's target, or a file's bytes, brought up to date in `entry`. Throws if it has become something else. */
-export function readContent(base: string, path: string, entry: Entry, maxBytes: number): Buffer {
-  if (entry.kind === "link") return fs.readlinkSync(onDisk(base, path), "buffer");
-  const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
-  const file = fs.openSync(onDisk(base, path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+/** Undefined for a file that is missing or damaged. */
+export function readJson<Value>(path: string): Value | undefined {
   try {
-    const stats = fs.fstatSync(file);
-    if (!stats.isFile() || stats.size > maxBytes || !liesBelow(file, base)) throw new Error("The file was replaced.");
-    Object.assign(entry, entryOf(stats));
-    const content = Buffer.allocUnsafe(stats.size);
-    let size = 0;
-    for (let got = 1; got > 0 && size < content.length; size += got) {
-      got = fs.readSync(file, content, size, content.length - size, size);
-    }
-    return content.subarray(0, size);
-  } finally {
-    fs.closeSync(file);
+    return JSON.parse(fs.readFileSync(path, "utf8")) as Value;
+  } catch {
+    return undefined;
   }
 }
 
-/** A confined job could swap a parent for a link between our look and our read, to have a hidden file copied. */
-function liesBelow(file: number, base: string): boolean {
-  const link = `/proc/self/fd/${file}`;
-  return !fs.existsSync(link) || fs.readlinkSync(link, "latin1").startsWith(base === "/" ? base : `${base}/`);
-}
-
-function header(content: Buffer): Buffer {
+function header(content: Uint8Array): Buffer {
   return Buffer.from(`blob ${content.length}\0`);
 }

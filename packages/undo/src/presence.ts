@@ -12,10 +12,11 @@ const LOCK_WAIT_MS = 30_000;
 const TICKET_MS = 5000;
 
 /** Creates a file that says who we are, and whose time says when we last ran. Gives the function that stops the beat. */
-export function announce(path: string): () => void {
+export function announce(path: string, label?: string): () => void {
   // Written beside and renamed, so that nobody finds it empty and takes it for abandoned.
   const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
-  fs.writeFileSync(draft, JSON.stringify({ host: host(), pid: process.pid, started: startOf(process.pid) }));
+  const owner = { host: host(), pid: process.pid, started: startOf(process.pid), label };
+  fs.writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 });
   fs.renameSync(draft, path);
   const beat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   return () => clearInterval(beat);
@@ -43,7 +44,7 @@ export async function lock(folder: string, queue: string, signal?: AbortSignal):
   try {
     for (let movedAt = Date.now(); Date.now() - movedAt < LOCK_WAIT_MS; ) {
       // Not rewritten, which on ext4 waits for the disk.
-      fs.appendFileSync(join(queue, ticket), "");
+      fs.appendFileSync(join(queue, ticket), "", { mode: 0o600 });
       fs.utimesSync(join(queue, ticket), new Date(), new Date());
       const ahead = ticketsBefore(queue, ticket);
       const leave = ahead === 0 ? tryLock(folder) : undefined;

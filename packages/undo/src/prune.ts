@@ -1,17 +1,22 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Entry } from "./entry.ts";
-import type { CheckpointLimits } from "./limits.ts";
+import { type CheckpointLimits, MIB } from "./limits.ts";
+import type { OpenCalls } from "./open-calls.ts";
+import { ScanLog } from "./scan-log.ts";
 import type { Store } from "./store.ts";
+import { isEventful } from "./turn.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEEP_MS = 30 * DAY_MS;
 /** A sweep reads every record, so it waits for a day to pass or this much to be added. */
-const SWEEP_AFTER_BYTES = 32 * 1024 * 1024;
+const SWEEP_AFTER_BYTES = 32 * MIB;
+/** The record of a turn with no changes is smaller than this, unless it had very many calls. */
+const SMALL_RECORD_BYTES = 64 * 1024;
 
-/** Drops old turns, the objects that only they needed, and the stores of folders that are no longer worked in. */
-export function prune(store: Store, limits: CheckpointLimits): void {
-  for (const name of store.turnNames().slice(limits.turns)) store.discardTurn(name);
+/** Drops old turns, the objects that only they needed, and the stores of projects that are no longer worked in. */
+export function prune(store: Store, calls: OpenCalls, limits: CheckpointLimits): void {
+  dropBeyondCount(store, limits);
   const tally = store.path("unswept");
   const { added } = store.objects;
   store.objects.added = 0;
@@ -20,37 +25,64 @@ export function prune(store: Store, limits: CheckpointLimits): void {
     if (added > 0) fs.writeFileSync(tally, `${sweptAt} ${earlier + added}`);
     return;
   }
-  store.objects.sweep(dropOldTurns(store, limits));
-  for (const name of fs.readdirSync(store.path("undone"))) removeIfOld(store.path("undone", name), ".");
-  // Every use of a store takes its lock.
-  for (const name of fs.readdirSync(store.all)) removeIfOld(join(store.all, name), "locks");
-  fs.writeFileSync(tally, `${Date.now()} 0`);
+  for (const part of ["undone", "scans"]) {
+    for (const name of fs.readdirSync(store.path(part))) removeIfOld(store.path(part, name), "");
+  }
+  store.objects.sweep(dropOldTurns(store, limits, inUse(store, calls)));
+  for (const all of [join(store.home, "v1"), join(store.home, "v2")].filter((path) => fs.existsSync(path))) {
+    // Every use of a store takes its lock.
+    for (const name of fs.readdirSync(all)) removeIfOld(join(all, name), "locks");
+  }
+  fs.writeFileSync(tally, `${Date.now()} 0`, { mode: 0o600 });
 }
 
-/** Gives the ids that are still needed. The history may take twice the room that the folder may. */
-function dropOldTurns(store: Store, limits: CheckpointLimits): Set<Entry["id"]> {
-  const wanted = new Set<Entry["id"]>();
-  for (const snapshot of [store.scans.latest(), ...store.openTurns().map(({ id }) => store.before(id))]) {
-    for (const { id } of snapshot?.entries.values() ?? []) wanted.add(id);
+/** Turns that changed nothing do not push the others out. All below a dropped turn goes too, so that none is skipped. */
+function dropBeyondCount(store: Store, limits: CheckpointLimits): void {
+  const names = store.names("turns");
+  if (names.length <= limits.turns) return;
+  let count = 0;
+  for (const name of names) {
+    if (count >= limits.turns) store.discard("turns", name);
+    else if (fs.statSync(store.path("turns", name)).size > SMALL_RECORD_BYTES) count++;
+    else if (isEventful(store.read("turns", name))) count++;
   }
-  let bytes = 0;
-  for (const name of store.turnNames()) {
-    const { changes, endedAt } = store.readTurn(name);
-    if (bytes > 2 * limits.bytes || Date.now() - endedAt > KEEP_MS) {
-      store.discardTurn(name);
-      continue;
-    }
-    for (const entry of changes.flatMap(({ before, after }) => [before, after])) {
-      if (entry?.id && !wanted.has(entry.id)) bytes += entry.size;
-      wanted.add(entry?.id);
+}
+
+/** The ids that scans and open calls refer to. */
+function inUse(store: Store, calls: OpenCalls): Set<Entry["id"]> {
+  const wanted = new Set<Entry["id"]>();
+  const snapshots = fs.readdirSync(store.path("scans")).map((name) => new ScanLog(store.path("scans", name)).latest());
+  for (const call of calls.list()) {
+    snapshots.push(...Object.values(calls.before(call) ?? {}));
+    for (const { before, after } of calls.recorded(call.id)) wanted.add(before?.id).add(after?.id);
+  }
+  for (const entries of snapshots) for (const { id } of entries?.values() ?? []) wanted.add(id);
+  return wanted;
+}
+
+/** Adds the ids of the turns that stay. The history may take twice the room that the folder may. */
+function dropOldTurns(store: Store, limits: CheckpointLimits, wanted: Set<Entry["id"]>): Set<Entry["id"]> {
+  for (const stack of ["turns", "redo"] as const) {
+    let bytes = 0;
+    for (const name of store.names(stack)) {
+      const { changes, endedAt } = store.read(stack, name);
+      if (Date.now() - endedAt > KEEP_MS) bytes = Infinity;
+      if (bytes > 2 * limits.bytes) {
+        store.discard(stack, name);
+        continue;
+      }
+      for (const entry of changes.flatMap(({ before, after, earlier }) => [before, after, earlier?.entry])) {
+        if (entry?.id && !wanted.has(entry.id)) bytes += entry.size;
+        wanted.add(entry?.id);
+      }
     }
   }
   return wanted;
 }
 
-function removeIfOld(folder: string, witness: string): void {
+function removeIfOld(path: string, witness: string): void {
   try {
-    if (Date.now() - fs.statSync(join(folder, witness)).mtimeMs > KEEP_MS) fs.rmSync(folder, { recursive: true });
+    if (Date.now() - fs.statSync(join(path, witness)).mtimeMs > KEEP_MS) fs.rmSync(path, { recursive: true });
   } catch {
     // It is not one of ours, or another agent is removing it.
   }

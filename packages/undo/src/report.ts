@@ -1,111 +1,106 @@
-import { counted, printable, visible } from "../display.ts";
-import { fromRaw } from "../names.ts";
-import type { Change, Miss, Turn } from "./turn.ts";
+import { counted, printable, visible } from "@gaia/core";
+import type { Gap } from "./entry.ts";
 
-/** A path from the folder, and why it is named. */
+/** A path, or a part of a command, and why it is named. */
 export interface PathNote {
   path: string;
   reason: string;
 }
 
-/** What an undo did, or would do. Paths start at the folder, and a folder's ends in a slash. */
+/**
+ * What an undo or redo did, or would do. Paths in the project start at the working folder, others are absolute, and a
+ * folder's ends in a slash.
+ */
 export interface UndoReport {
-  /** As given to `begin`. */
+  /** As given to `begin` or `turn`. */
   label: string;
   /** In ISO 8601. */
   endedAt: string;
   restored: string[];
   removed: string[];
-  /** What was changed again after the turn, or could not be put back. */
+  /** What was changed again after the turn, may be an only copy, or could not be put back. */
   leftAlone: PathNote[];
-  /** What the turn is known to have changed beyond the checkpoint's reach. */
+  /** What the turn is known to have changed beyond what was saved. */
   notCovered: PathNote[];
   /** Sentences about the turn as a whole, such as that it was killed. */
   warnings: string[];
   /** After an undo: the folder that holds what it removed or replaced, and the old versions of what it left alone. */
   keptIn?: string;
+  /** Set if this is the report of a redo. */
+  redo?: true;
 }
 
 /** An undo now would take back an older turn than the user means, and count as a change of the running one. */
 export class TurnUnderWay extends Error {
   constructor(label: string) {
-    super(
-      visible(
-        `Nothing can be undone until the turn ${JSON.stringify(label)} has ended; it is still running in this folder.`,
-      ),
-    );
+    const turn = JSON.stringify(label);
+    super(visible(`Nothing can be undone until the turn ${turn} has ended; it is still running in this project.`));
   }
 }
 
-export const CHANGED_SINCE = "changed since the turn";
-
-export const GAPS: Readonly<Record<Miss["gap"], string>> = {
-  ignored: "ignored",
+export const GAPS: Readonly<Record<Gap, string>> = {
+  ignored: "ignored and large",
   repository: "git's own data",
   special: "a pipe, socket or device",
   mount: "on another file system",
   large: "too large",
   unreadable: "unreadable",
-  overLimit: "beyond the limits",
-  movedIn: "moved in from a place that is not covered",
+  overLimit: "more than can be saved",
 };
 
 const NAMES_SHOWN = 12;
+const MAX_PART_CHARS = 60;
 
 /** A report as plain text, for the user and the model alike. `done` is false for one that comes from `pending`. */
 export function describeUndo(report: UndoReport, done = true): string {
-  const { label, restored, removed, leftAlone, notCovered, warnings, keptIn } = report;
+  const { label, restored, removed, leftAlone, notCovered, warnings, keptIn, redo } = report;
   const turn = label ? `the turn ${JSON.stringify(label)}` : "the last turn";
-  const list = (heading: string, items: string[]): string[] => {
-    const more = items.length > NAMES_SHOWN ? ` and ${items.length - NAMES_SHOWN} more` : "";
-    return items.length === 0 ? [] : [`${heading}: ${items.slice(0, NAMES_SHOWN).join(", ")}${more}`];
-  };
+  const list = (heading: string, items: string[]): string[] =>
+    items.length === 0 ? [] : [`${heading}: ${listed(items, NAMES_SHOWN)}`];
   const noted = ({ path, reason }: PathNote): string => `${printable(path)} (${reason})`;
   const count = restored.length + removed.length;
-  const headline =
-    count > 0
-      ? `${done ? "Took back" : "An undo would take back"} ${counted(count, "change")} of ${turn}.`
-      : `Nothing of ${turn} ${done ? "was" : "can be"} taken back. The undo after this one goes further back.`;
+  const did = redo ? "Redid" : done ? "Took back" : "An undo would take back";
+  const nothing = redo
+    ? `Nothing of ${turn} was redone.`
+    : `Nothing of ${turn} ${done ? "was" : "can be"} taken back. The undo after this one goes further back.`;
+  const paths = [
+    ...list(done ? "Restored" : "To restore", topmost(restored)),
+    ...list(done ? "Removed" : "To remove", topmost(removed)),
+  ];
   const lines = [
-    headline,
-    ...warnings,
-    ...list(done ? "Restored" : "To restore", restored.map(printable)),
-    ...list(done ? "Removed" : "To remove", removed.map(printable)),
+    count > 0 ? `${did} ${counted(count, "change")} of ${turn}.` : nothing,
+    ...(count > 0 ? [paths.join(". ")] : []),
     ...list("Left alone", leftAlone.map(noted)),
     ...list("Not covered", notCovered.map(noted)),
-    ...(keptIn ? [`The other version of each file is kept in ${keptIn}`] : []),
-    "Undo never covers ignored files, git's own data (commits, index) or anything outside this folder.",
+    ...warnings,
+    ...(keptIn && leftAlone.length > 0 ? [`The other version of each file is kept in ${keptIn}`] : []),
   ];
   return visible(lines.join("\n"));
 }
 
-/** The report on a turn, given the changes that were due and those of them that are left alone. */
-export function reportOn(turn: Turn, due: readonly Change[], refused: ReadonlyMap<string, string>): UndoReport {
-  const taken = due.filter(({ path }) => !refused.has(path));
-  const warnings = [
-    turn.uncovered && `It has no checkpoint, because ${turn.uncovered}.`,
-    turn.interrupted && "It was cut off. A file that you deleted since, or edited in the next second, counts as its.",
-    turn.overlapped && "Another agent worked in this folder meanwhile, so some of these changes may be that one's.",
-    turn.partial && "Not all that it created could be listed, so some of that stays.",
-  ];
-  return {
-    label: turn.label,
-    endedAt: new Date(turn.endedAt).toISOString(),
-    restored: taken.filter(({ before }) => before).map(nameOf),
-    removed: taken.filter(({ before }) => !before).map(nameOf),
-    leftAlone: due.flatMap((change) => {
-      const reason = refused.get(change.path);
-      return reason === undefined ? [] : { path: nameOf(change), reason };
-    }),
-    notCovered: turn.misses.map(noteOn),
-    warnings: warnings.filter((warning) => typeof warning === "string"),
-  };
+/** Whether all of a turn was taken back, or redone. */
+export function isWhole({ leftAlone, notCovered, restored, removed }: UndoReport): boolean {
+  return leftAlone.length + notCovered.length === 0 && restored.length + removed.length > 0;
 }
 
-export function nameOf({ path, before, after }: Change): string {
-  return `${fromRaw(path) || "."}${(before ?? after)?.kind === "folder" ? "/" : ""}`;
+export function listed(items: readonly string[], shown: number): string {
+  return items.slice(0, shown).join(", ") + (items.length > shown ? ` and ${items.length - shown} more` : "");
 }
 
-export function noteOn({ path, what, gap }: Miss): PathNote {
-  return { path: fromRaw(path), reason: gap === "movedIn" ? GAPS[gap] : `${what}, but ${GAPS[gap]}` };
+/** A part of a command, on one short line. */
+export function quoted(part: string): string {
+  return `\`${shortened(part, MAX_PART_CHARS)}\``;
+}
+
+export function shortened(text: string, length: number): string {
+  const line = text.trim().replace(/\s+/g, " ");
+  return line.length > length ? `${line.slice(0, length - 3).toWellFormed()}...` : line;
+}
+
+/** A folder stands for what it holds. */
+function topmost(names: readonly string[]): string[] {
+  const all = new Set(names);
+  const inListedFolder = (name: string): boolean =>
+    [...name.slice(0, -1).matchAll(/\//g)].some(({ index }) => all.has(name.slice(0, index + 1)));
+  return names.filter((name) => !inListedFolder(name)).map(printable);
 }

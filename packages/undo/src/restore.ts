@@ -1,173 +1,199 @@
-import * as fs from "node:fs";
-import { describeError, errorCode } from "@gaia/core";
-import { toRaw } from "../names.ts";
-import { type Entry, onDisk, parentOf, sameState, statsAt } from "./entry.ts";
-import type { Objects } from "./objects.ts";
-import { uniqueName } from "./presence.ts";
-import { CHANGED_SINCE } from "./report.ts";
-import { type Standing, standings } from "./standing.ts";
-import type { Turn } from "./turn.ts";
+import { type Attributes, describeError, errorCode, type FileOperation, pathFromBytes } from "@gaia/core";
+import { type Entry, sameContent, sameMode, sameOwner } from "./entry.ts";
+import { MIB } from "./limits.ts";
+import { ancestorsOf, childOf, parentOf } from "./paths.ts";
+import { type Move, NO_PARENT, NOT_EMPTY, ONLY_COPY } from "./plan.ts";
+import type { Project } from "./project.ts";
+import { keyOf } from "./store.ts";
+
+/** How much content is held in memory at a time. */
+const BATCH_BYTES = 16 * MIB;
+const BATCH_MOVES = 500;
+
+/** The name under which a file is made before it takes its place. It follows from the journal, so it can be found. */
+export function temporaryFor(path: string, token: string): string {
+  return childOf(parentOf(path), `.gaia-undo-${token}-${keyOf(path).slice(0, 12)}.tmp`);
+}
 
 /**
- * Takes one turn back. Nothing is destroyed: what it removes or replaces goes to `after/` in the keep folder, and
- * the old version of what it has to leave alone goes to `before/`. If it is cut short, it can simply be run again.
+ * Carries out moves whose `from` is how each path is now. What is only to be removed goes last, once it is known that
+ * all else came back.
  */
 export class Restore {
-  /** Why a raw path was left alone. */
-  readonly refused: Map<string, string> = new Map();
-  readonly #base: string;
-  readonly #keep: string;
-  readonly #objects: Objects;
-  /** The modes that folders get at the very end, since until then we must be able to write in them. */
-  readonly #folderModes = new Map<string, number>();
+  /** Why a path could not be changed. */
+  readonly failed: Map<string, string> = new Map();
+  /** Whether a disk was full, so that it is worth another try. */
+  outOfRoom = false;
+  readonly #project: Project;
+  readonly #token: string;
 
-  /** `base` is raw. */
-  constructor(base: string, objects: Objects, keep: string) {
-    this.#base = base;
-    this.#objects = objects;
-    this.#keep = toRaw(keep);
+  constructor(project: Project, token: string) {
+    this.#project = project;
+    this.#token = token;
   }
 
-  /** Gives the changes that were still to be undone. */
-  run(turn: Turn): Standing[] {
-    try {
-      const due = standings(this.#base, turn, (folder) => this.#unlock(folder)).filter((s) => s.state !== "asBefore");
-      for (const { change, state } of due) if (state === "changed") this.refused.set(change.path, CHANGED_SINCE);
-      for (const each of due.toReversed()) this.#attempt(each, () => this.#clear(each));
-      for (const each of due) this.#attempt(each, () => this.#bringBack(each));
-      for (const { path, before } of due.map(({ change }) => change)) {
-        const content = before?.id && this.refused.has(path) && this.#objects.get(before.id);
-        if (content) create(this.#kept("before", path), before, content);
+  async run(moves: readonly Move[]): Promise<void> {
+    const isFolder = (entry?: Entry): boolean => entry?.kind === "folder";
+    const replaced = new Set(
+      moves.flatMap((m) => (m.from && m.to && isFolder(m.from) !== isFolder(m.to) ? m.path : [])),
+    );
+    const inTheWay = ({ path, from }: Move): boolean =>
+      from !== undefined && replaced.size > 0 && [path, ...ancestorsOf(path)].some((each) => replaced.has(each));
+    const remove = ({ path }: Move): FileOperation[] => [{ op: "remove", path }];
+
+    const damaged = moves.filter(
+      (move) => replaced.has(move.path) && move.to?.id && !this.#content(move.to, move.path),
+    );
+    const blocked = ({ path }: Move): boolean => damaged.some((move) => path.startsWith(`${move.path}/`));
+    await this.#apply(moves.filter((move) => inTheWay(move) && !blocked(move)).reverse(), remove);
+    const due = moves
+      .filter(({ to }) => to)
+      .map((move) => (replaced.has(move.path) ? { ...move, from: undefined } : move));
+    // A level at a time, as nothing may be made below a folder that could not be: a link may be there instead.
+    const newFolders = due.filter(({ to, from, source }) => isFolder(to) && !from && !source);
+    for (const level of byDepth(newFolders)) {
+      await this.#apply(level, ({ path, to }) => [{ op: "mkdir", path, attributes: { ...ownerOf(to), mode: 0o700 } }]);
+    }
+    const files = due.filter(({ to, source }) => source || !isFolder(to));
+    await this.#putBack(files);
+
+    const stranded = files.some(({ path, to }) => to?.kind === "file" && this.failed.has(path));
+    const removals = moves.filter((move) => !move.to && !inTheWay(move));
+    for (const { path, mayBeCopy } of removals) if (stranded && mayBeCopy) this.failed.set(path, ONLY_COPY);
+    await this.#apply(removals.reverse(), remove);
+    const folders = due.filter(({ to, source }) => isFolder(to) && !source).reverse();
+    await this.#apply(folders, (move) => this.#setAttributes(move));
+  }
+
+  async #putBack(moves: readonly Move[]): Promise<void> {
+    const errors = await this.#apply(moves, (move) => this.#operationsFor(move));
+    const failed = moves.filter((move) => errors.has(move));
+    // A running program cannot be written to, but it can be replaced.
+    const busy = failed.filter((move) => /ETXTBSY|text file busy/i.test(String(errors.get(move))));
+    for (const { path } of busy) this.failed.delete(path);
+    await this.#apply(busy, (move) => this.#replace(move));
+    // A failure must leave neither a temporary file nor half of the old version.
+    const repairs = failed.flatMap((move): FileOperation[][] => {
+      const { path, from } = move;
+      const content = from?.id && this.failed.has(path) && inPlace(move) && this.#project.store.objects.get(from.id);
+      if (!content) return [[{ op: "remove", path: temporaryFor(path, this.#token) }]];
+      return [[{ op: "overwrite", path, content }], [{ op: "attributes", path, attributes: { mode: from.mode } }]];
+    });
+    await this.#project.files.apply(repairs);
+  }
+
+  #operationsFor(move: Move): FileOperation[] | undefined {
+    const { path, from, to, source } = move;
+    if (source) return [{ op: "rename", path: source, to: path }];
+    if (!from || !to) return this.#replace(move);
+    const sharedNow = (from.links ?? 1) > 1 && !sameFile(from, to);
+    if (sameContent(from, to) && !(sharedNow && to.id)) return this.#setAttributes(move);
+    if (!inPlace(move)) return this.#replace(move);
+    const content = this.#content(to, path);
+    if (!content) return undefined;
+    // While it is written it is no more open than either version, yet writable for us.
+    const mode = (from.mode & to.mode) | 0o600;
+    const opened = this.#project.owns(from) && mode !== from.mode;
+    return [
+      ...(opened ? [{ op: "attributes", path, attributes: { mode } } as const] : []),
+      { op: "overwrite", path, content },
+      ...(this.#setAttributes(move) ?? []),
+    ];
+  }
+
+  #replace({ path, to }: Move): FileOperation[] | undefined {
+    const content = to && this.#content(to, path);
+    if (!content) return undefined;
+    const temporary = temporaryFor(path, this.#token);
+    const attributes = { ...ownerOf(to), mode: to.mode, mtimeMs: timeOf(to) };
+    const make: FileOperation =
+      to.kind === "link"
+        ? { op: "symlink", path: temporary, target: pathFromBytes(content), attributes }
+        : { op: "create", path: temporary, content, attributes };
+    return [make, { op: "rename", path: temporary, to: path }];
+  }
+
+  #setAttributes({ path, from, to, chown }: Move): FileOperation[] | undefined {
+    if (!to) return [];
+    const ownsOld = this.#project.owns(to);
+    if (from && (chown ? !sameOwner(from, to) && !ownsOld : !sameMode(from, to) && !this.#project.owns(from))) {
+      return void this.failed.set(path, "its mode or owner takes another user's rights to change");
+    }
+    // Another user's file that we may write to keeps the time of our write.
+    if (from && !this.#project.owns(from) && !chown) return [];
+    // A folder that stays may have been worked in since.
+    const mtimeMs = from?.kind === "folder" ? undefined : timeOf(to);
+    return [{ op: "attributes", path, attributes: { ...(chown && ownerOf(to)), mode: to.mode, mtimeMs } }];
+  }
+
+  #content({ id }: Entry, path: string): Buffer | undefined {
+    const content = this.#project.store.objects.get(id ?? "");
+    if (!content) this.failed.set(path, "its saved copy is missing or damaged");
+    return content;
+  }
+
+  async #apply(
+    moves: readonly Move[],
+    operationsOf: (move: Move) => FileOperation[] | undefined,
+  ): Promise<Map<Move, Error>> {
+    const errors = new Map<Move, Error>();
+    let [batch, bytes]: [[Move, FileOperation[]][], number] = [[], 0];
+    const flush = async (): Promise<void> => {
+      const results = await this.#project.files.apply(batch.map(([, operations]) => operations));
+      for (const [index, [move]] of batch.entries()) {
+        const error = results[index];
+        if (!error) continue;
+        errors.set(move, error);
+        this.outOfRoom ||= errorCode(error) === "ENOSPC" || errorCode(error) === "EDQUOT";
+        this.failed.set(move.path, errorCode(error) === "ENOTEMPTY" ? NOT_EMPTY : describeError(error));
       }
-      return due;
-    } finally {
-      for (const [path, mode] of [...this.#folderModes].sort(([a], [b]) => (a < b ? 1 : -1))) {
-        if (this.#isFolder(path)) fs.chmodSync(this.#at(path), mode);
+      [batch, bytes] = [[], 0];
+    };
+    for (const move of moves) {
+      if (this.failed.has(move.path)) continue;
+      if (move.to && !move.from && this.failed.size > 0 && this.failed.has(parentOf(move.path))) {
+        this.failed.set(move.path, NO_PARENT);
+        continue;
       }
+      const operations = operationsOf(move);
+      if (!operations?.length) continue;
+      batch.push([move, operations]);
+      bytes += move.to?.size ?? 0;
+      if (bytes > BATCH_BYTES || batch.length >= BATCH_MOVES) await flush();
     }
-  }
-
-  #attempt({ change: { path } }: Standing, step: () => void): void {
-    if (this.refused.has(path)) return;
-    try {
-      step();
-    } catch (error) {
-      // With no room, the rest would fail too; the turn stays on record for another try.
-      if (errorCode(error) === "ENOSPC" || errorCode(error) === "EDQUOT") throw error;
-      const full = errorCode(error) === "ENOTEMPTY";
-      this.refused.set(path, full ? "it holds files that were left alone or are not covered" : describeError(error));
-    }
-  }
-
-  /** Removes what the turn created, and what a rename could not replace. */
-  #clear({ change: { path, before }, now }: Standing): void {
-    if (!now || (before && (before.kind === "folder") === (now.kind === "folder"))) return;
-    this.#requireParent(path);
-    if (now.kind === "folder") fs.rmdirSync(this.#at(path));
-    else this.#setAside(path, now);
-  }
-
-  #bringBack({ change: { path, before }, now }: Standing): void {
-    if (!before) return;
-    this.#requireParent(path);
-    if (before.kind === "folder") {
-      if (now?.kind !== "folder") {
-        fs.mkdirSync(this.#at(path), 0o700);
-        giveOwner(this.#at(path), before);
-      }
-      fs.chmodSync(this.#at(path), before.mode | 0o700);
-      this.#folderModes.set(path, before.mode);
-      return;
-    }
-    const sameFile = now?.kind === "file" && now.ino === before.ino && before.kind === "file";
-    if (sameFile && sameState({ ...now, mode: before.mode }, before)) {
-      fs.chmodSync(this.#at(path), before.mode);
-      return;
-    }
-    const content = this.#objects.get(before.id ?? "");
-    if (!content) throw new Error("its saved copy is missing or damaged");
-    if (sameFile && (statsAt(this.#base, path)?.nlink ?? 1) > 1) this.#overwrite(path, before, content);
-    else this.#replace(path, before, content, now?.kind === "folder" ? undefined : now);
-  }
-
-  #replace(path: string, before: Entry, content: Buffer, now: Entry | undefined): void {
-    const temporary = this.#at(`${parentOf(path)}/.gaia-${uniqueName()}.tmp`);
-    try {
-      create(temporary, before, content);
-      if (now) this.#setAside(path, now);
-      fs.renameSync(temporary, this.#at(path));
-    } finally {
-      fs.rmSync(temporary, { force: true });
-    }
-  }
-
-  /** For a file with other names, which must all get the old bytes back. */
-  #overwrite(path: string, before: Entry, content: Buffer): void {
-    fs.chmodSync(this.#at(path), 0o600);
-    try {
-      fs.copyFileSync(this.#at(path), this.#kept("after", path));
-      fs.writeFileSync(this.#at(path), content);
-    } finally {
-      fs.chmodSync(this.#at(path), before.mode);
-    }
-  }
-
-  #setAside(path: string, now: Entry): void {
-    const [from, to] = [this.#at(path), this.#kept("after", path)];
-    try {
-      fs.renameSync(from, to);
-    } catch (error) {
-      if (errorCode(error) !== "EXDEV") throw error;
-      if (now.kind === "file") fs.copyFileSync(from, to);
-      else if (now.kind === "link") fs.symlinkSync(fs.readlinkSync(from, "buffer"), to);
-      fs.unlinkSync(from);
-    }
-  }
-
-  #requireParent(path: string): void {
-    if (path !== "" && !this.#isFolder(parentOf(path))) throw new Error("its folder is gone, or has become a link");
-  }
-
-  /** Whether a path is a folder, with no link anywhere along it. */
-  #isFolder(path: string): boolean {
-    return (path === "" || this.#isFolder(parentOf(path))) && statsAt(this.#base, path)?.isDirectory() === true;
-  }
-
-  #unlock(folder: string): void {
-    const { mode = 0o700, uid } = statsAt(this.#base, folder) ?? {};
-    if ((mode & 0o700) === 0o700 || uid !== process.getuid?.()) return;
-    fs.chmodSync(this.#at(folder), mode | 0o700);
-    this.#folderModes.set(folder, mode & 0o7777);
-  }
-
-  #kept(side: "before" | "after", path: string): string | Buffer {
-    fs.mkdirSync(onDisk(this.#keep, `${side}/${parentOf(path)}`), { recursive: true, mode: 0o700 });
-    return onDisk(this.#keep, `${side}/${path}`);
-  }
-
-  #at(path: string): string | Buffer {
-    return onDisk(this.#base, path);
+    if (batch.length > 0) await flush();
+    return errors;
   }
 }
 
-/** A new file is private until it has its owner, and so is never more open than it was. */
-function create(path: string | Buffer, entry: Entry, content: Buffer): void {
-  if (entry.kind === "link") {
-    fs.symlinkSync(content, path);
-    giveOwner(path, entry);
-    return;
-  }
-  fs.writeFileSync(path, content, { flag: "wx", mode: 0o600 });
-  // Set-id bits under another owner would grant what they never did.
-  fs.chmodSync(path, giveOwner(path, entry) ? entry.mode : entry.mode & 0o777);
+/**
+ * A file is written in place, which keeps its ACL, extended attributes and other names, and works on a bind mount or
+ * in a folder that we may not change. Not so if it has become a name of some other file.
+ */
+function inPlace({ from, to }: Move): boolean {
+  return from?.kind === "file" && to?.kind === "file" && ((from.links ?? 1) === 1 || sameFile(from, to));
 }
 
-function giveOwner(path: string | Buffer, { uid, gid }: Entry): boolean {
-  try {
-    fs.lchownSync(path, uid, gid);
-    return true;
-  } catch {
-    // Only root can give a file away.
-    return false;
+/** An inode's number is soon used again, so a file that had one name is not taken for one that has several. */
+function sameFile(now: Entry, then: Entry): boolean {
+  return now.ino === then.ino && then.links !== 1;
+}
+
+function ownerOf(entry: Entry | undefined): Attributes {
+  return { uid: entry?.uid, gid: entry?.gid };
+}
+
+/** A little is added, so that rounding cannot lose the last microsecond. */
+function timeOf({ mtime }: Entry): number {
+  return (mtime + 0.4) / 1000;
+}
+
+function byDepth(moves: readonly Move[]): Move[][] {
+  const levels: Move[][] = [];
+  for (const move of moves) {
+    const depth = move.path.split("/").length;
+    levels[depth] ??= [];
+    levels[depth].push(move);
   }
+  return levels.filter(Boolean);
 }

@@ -2,7 +2,6 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Entries, Entry } from "./entry.ts";
 import { writeWhole } from "./objects.ts";
-import type { Snapshot } from "./snapshot.ts";
 
 /** The log starts afresh once its later lines outweigh both this and a quarter of its first. */
 const SLACK_BYTES = 64 * 1024;
@@ -11,10 +10,13 @@ const SLACK_BYTES = 64 * 1024;
 type Row = [string, ...unknown[]];
 
 /** How a scan differs from the one before it. This shape is stored. */
-type Line = Omit<Snapshot, "entries"> & { rows: Row[]; gone: string[] };
+interface Line {
+  rows: Row[];
+  gone: string[];
+}
 
 interface Contents {
-  snapshot: Snapshot;
+  entries: Entries;
   bytes: number;
   firstLineBytes: number;
 }
@@ -32,24 +34,24 @@ export class ScanLog {
   }
 
   /** Its objects are never swept, so the next scan can trust its ids. Undefined if there is none, or it is damaged. */
-  latest(): Snapshot | undefined {
-    return this.#current()?.snapshot;
+  latest(): Entries | undefined {
+    return this.#current()?.entries;
   }
 
-  save(snapshot: Snapshot): void {
+  save(entries: Entries): void {
     const saved = this.#current();
-    const line = difference(saved?.snapshot.entries, snapshot);
-    if (saved && addsNothing(line, saved.snapshot)) return;
+    const line = difference(saved?.entries, entries);
+    if (saved && line.rows.length + line.gone.length === 0) return;
     const text = encode(line);
     const bytes = (saved?.bytes ?? 0) + text.length;
     let contents: Contents;
     if (saved && bytes - saved.firstLineBytes <= Math.max(SLACK_BYTES, saved.firstLineBytes / 4)) {
       fs.appendFileSync(this.#path, text);
-      contents = { ...saved, snapshot, bytes };
+      contents = { ...saved, entries, bytes };
     } else {
-      const whole = saved ? encode(difference(undefined, snapshot)) : text;
+      const whole = saved ? encode(difference(undefined, entries)) : text;
       writeWhole(this.#path, whole);
-      contents = { snapshot, bytes: whole.length, firstLineBytes: whole.length };
+      contents = { entries, bytes: whole.length, firstLineBytes: whole.length };
     }
     this.#known = { version: contentVersion(this.#path), contents };
   }
@@ -62,19 +64,19 @@ export class ScanLog {
     } catch {
       fs.copyFileSync(this.#path, copy);
     }
-    fs.writeFileSync(join(folder, "length"), String(fs.statSync(copy).size));
+    fs.writeFileSync(join(folder, "length"), String(fs.statSync(copy).size), { mode: 0o600 });
   }
 
   /** Undefined if it is damaged. */
-  pinned(folder: string): Snapshot | undefined {
+  pinned(folder: string): Entries | undefined {
     try {
       const copy = join(folder, "scans.jsonl");
       const length = Number(fs.readFileSync(join(folder, "length"), "utf8"));
       const current = contentVersion(copy) === contentVersion(this.#path) ? this.#current() : undefined;
-      if (current?.bytes === length) return current.snapshot;
+      if (current?.bytes === length) return current.entries;
       const contents = decode(fs.readFileSync(copy).subarray(0, length));
       // An earlier scan would pass the user's own changes off as the turn's.
-      return contents.bytes === length ? contents.snapshot : undefined;
+      return contents.bytes === length ? contents.entries : undefined;
     } catch {
       return undefined;
     }
@@ -93,7 +95,7 @@ export class ScanLog {
   }
 }
 
-function difference(saved: Entries | undefined, { entries, ...rest }: Snapshot): Line {
+function difference(saved: Entries | undefined, entries: Entries): Line {
   const rows: Row[] = [];
   let kept = 0;
   entries.forEach((entry, path) => {
@@ -104,11 +106,7 @@ function difference(saved: Entries | undefined, { entries, ...rest }: Snapshot):
     }
   });
   const gone = saved && kept < saved.size ? [...saved.keys()].filter((path) => !entries.has(path)) : [];
-  return { ...rest, rows, gone };
-}
-
-function addsNothing({ rows, gone, index, rules }: Line, saved: Snapshot): boolean {
-  return rows.length + gone.length === 0 && index === saved.index && String(rules) === String(saved.rules);
+  return { rows, gone };
 }
 
 function encode(line: Line): Buffer {
@@ -120,21 +118,19 @@ function decode(log: Buffer): Contents {
   const lines = log.toString().split("\n");
   if (lines.pop() !== "") throw new Error("The last line is cut short.");
   const entries: Entries = new Map();
-  let snapshot: Snapshot | undefined;
   for (const text of lines) {
-    const { rows, gone, rules, index, partial } = JSON.parse(text) as Line;
+    const { rows, gone } = JSON.parse(text) as Line;
     for (const path of gone) entries.delete(path);
-    for (const [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled] of rows) {
-      entries.set(path, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled } as Entry);
+    for (const [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled, links] of rows) {
+      entries.set(path, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled, links } as Entry);
     }
-    snapshot = { entries, rules, index, partial };
   }
-  if (!snapshot) throw new Error("The log is empty.");
-  return { snapshot, bytes: log.length, firstLineBytes: log.indexOf("\n") + 1 };
+  if (lines.length === 0) throw new Error("The log is empty.");
+  return { entries, bytes: log.length, firstLineBytes: log.indexOf("\n") + 1 };
 }
 
-function rowOf(path: string, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled }: Entry): Row {
-  return [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled];
+function rowOf(path: string, { kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled, links }: Entry): Row {
+  return [path, kind, mode, uid, gid, ino, size, mtime, ctime, id, gap, unsettled, links];
 }
 
 /** Without the change time, which a new hard link moves. */

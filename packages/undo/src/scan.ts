@@ -1,170 +1,192 @@
-import { readdirSync, type Stats } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { errorCode } from "@gaia/core";
-import { type Entries, type Entry, entryOf, type Gap, isCurrent, onDisk, statsAt } from "./entry.ts";
-import type { IgnoreRules } from "./ignore-rules.ts";
-import { type CheckpointLimits, OverLimit } from "./limits.ts";
-import { type Objects, readContent } from "./objects.ts";
+import type { DirEntry, FileStat, IgnoreRules } from "@gaia/core";
+import { type Entries, type Entry, entryOf, type Gap, isCurrent, sameStamp } from "./entry.ts";
+import type { RuleFile } from "./ignore-rules.ts";
+import { IGNORED_LIMITS, OverLimit } from "./limits.ts";
+import { childOf } from "./paths.ts";
+import type { Project } from "./project.ts";
 
-/** The longest that the event loop is held. */
-const SLICE_MS = 15;
+/** A level is listed in batches of this many folders, so that a scan of `/` notices its limits in time. */
+const FOLDERS_AT_ONCE = 1000;
 
 export interface ScanOptions {
-  /** The folder, raw. */
-  base: string;
-  /** Raw paths below it that are not looked at. */
-  excluded: ReadonlySet<string>;
-  rules: IgnoreRules;
-  objects: Objects;
-  limits: CheckpointLimits;
-  /** The bytes that the disk can spare. */
-  room: number;
+  /** An earlier scan. A file whose times have not moved since is not read again. */
+  known?: Entries;
+  /** Set for the scan after a call. It enters the same folders as the one before, and no limit makes it fail. */
+  before?: Entries;
+  /** Set for the scan of the working folder, which goes by ignore rules and fails beyond its limits. */
+  rules?: IgnoreRules;
   signal?: AbortSignal;
 }
 
-/** Whether a path is ignored, if that is known without asking git. */
-type Verdict = (path: string, known: Entry | undefined) => boolean | undefined;
-
-/** One walk over a folder, which copies what is new into the store. */
-export class Scan {
-  /** Whether a lenient scan passed over some new paths. */
-  partial = false;
-  readonly #options: ScanOptions;
-  readonly #known: Entries;
-  readonly #lenient: boolean;
-  readonly #entries: Entries = new Map();
-  readonly #startedAt = Date.now();
-  #restedAt = this.#startedAt;
-  #device: number | undefined;
-  #bytes = 0;
-
-  /** A `known` file whose times have not moved is not read again. A lenient scan does what it can within the limits. */
-  constructor(options: ScanOptions, { known = new Map(), lenient }: { known?: Entries; lenient: boolean }) {
-    this.#options = options;
-    this.#known = known;
-    this.#lenient = lenient;
-  }
-
-  async run(verdict: Verdict): Promise<Entries> {
-    const top = statsAt(this.#options.base, "");
-    if (!top?.isDirectory()) return this.#entries;
-    this.#device = top.dev;
-    this.#entries.set("", entryOf(top));
-    const unread: [string, Entry][] = [];
-    // Level by level, so that git is asked at most once for each, and an ignored folder is never entered.
-    for (let folders = [""]; folders.length > 0; ) {
-      const found: [string, Stats][] = [];
-      for (const folder of folders) await this.#list(folder, verdict, found);
-      folders = [];
-      for (const [path, entry] of await this.#judge(found, verdict)) {
-        this.#entries.set(path, entry);
-        if (entry.gap) continue;
-        if (entry.kind === "folder") folders.push(path);
-        else this.#bytes += entry.size;
-        if (entry.kind !== "folder" && !entry.id) unread.push([path, entry]);
-      }
-    }
-    await this.#copy(unread);
-    return this.#entries;
-  }
-
-  /** Enters the files that are as they were, and leaves the rest in `found`. */
-  async #list(folder: string, verdict: Verdict, found: [string, Stats][]): Promise<void> {
-    const { base, excluded, limits } = this.#options;
-    try {
-      for (const name of readdirSync(onDisk(base, folder), "latin1")) {
-        const path = folder === "" ? name : `${folder}/${name}`;
-        const known = this.#known.get(path);
-        const count = this.#entries.size + found.length;
-        if (count > limits.files && !this.#lenient) throw new OverLimit("files", limits);
-        if (count > 2 * limits.files && !known) {
-          this.partial = true;
-          continue;
-        }
-        const stats = excluded.has(path) ? undefined : statsAt(base, path);
-        if (!stats) continue;
-        if (known && isCurrent(known, stats) && verdict(path, known) === false) {
-          this.#entries.set(path, known);
-          this.#bytes += known.size;
-        } else found.push([path, stats]);
-        if (count % 128 === 0) await this.#rest();
-      }
-    } catch (error) {
-      this.#options.signal?.throwIfAborted();
-      if (error instanceof OverLimit) throw error;
-      (this.#entries.get(folder) as Entry).gap = "unreadable";
-    }
-  }
-
-  async #judge(found: [string, Stats][], verdict: Verdict): Promise<[string, Entry][]> {
-    const settled = (path: string): boolean | undefined =>
-      isGitData(path) ? false : verdict(path, this.#known.get(path));
-    const open = found.map(([path]) => path).filter((path) => settled(path) === undefined);
-    const ignored = await this.#options.rules.ignored(open).catch((error: unknown) => {
-      if (!this.#lenient) throw error;
-      this.partial = true;
-      return undefined;
-    });
-    return found.flatMap(([path, stats]): [string, Entry][] => {
-      const isIgnored = settled(path) ?? ignored?.has(path);
-      if (isIgnored === undefined) return [];
-      const [entry, known] = [entryOf(stats), this.#known.get(path)];
-      entry.gap = isIgnored ? "ignored" : this.#gapOf(path, stats);
-      return [[path, known && !entry.gap && isCurrent(known, stats) ? known : entry]];
-    });
-  }
-
-  #gapOf(path: string, stats: Stats): Gap | undefined {
-    if (isGitData(path)) return "repository";
-    if (stats.isDirectory()) return stats.dev === this.#device ? undefined : "mount";
-    if (!stats.isFile() && !stats.isSymbolicLink()) return "special";
-    return stats.size > this.#options.limits.fileBytes ? "large" : undefined;
-  }
-
-  async #copy(files: [string, Entry][]): Promise<void> {
-    const { base, objects, limits, room } = this.#options;
-    if (!this.#lenient) {
-      if (this.#bytes > limits.bytes) throw new OverLimit("bytes", limits);
-      if (files.reduce((sum, [, { size }]) => sum + size, 0) > room) throw new OverLimit("disk", limits);
-    }
-    let budget = Math.min(room, limits.bytes);
-    for (const [path, entry] of files) {
-      await this.#rest();
-      if (this.#lenient && (entry.size > budget || this.#late())) {
-        entry.gap = "overLimit";
-        continue;
-      }
-      budget -= entry.size;
-      const readAt = Date.now();
-      let content: Buffer;
-      try {
-        content = readContent(base, path, entry, limits.fileBytes);
-      } catch (error) {
-        if (errorCode(error) === "ENOENT") this.#entries.delete(path);
-        else entry.gap = "unreadable";
-        continue;
-      }
-      entry.id = await objects.put(content);
-      // File times advance by the kernel's tick, or by whole seconds on some file systems.
-      const tickMs = entry.ctime % 10_000 === 0 ? 2500 : 50;
-      if (entry.ctime / 1000 > readAt - tickMs) entry.unsettled = true;
-    }
-  }
-
-  #late(): boolean {
-    return Date.now() - this.#startedAt > this.#options.limits.timeMs;
-  }
-
-  async #rest(): Promise<void> {
-    if (Date.now() - this.#restedAt < SLICE_MS) return;
-    await nextTurn();
-    this.#restedAt = Date.now();
-    this.#options.signal?.throwIfAborted();
-    if (!this.#lenient && this.#late()) throw new OverLimit("timeMs", this.#options.limits);
-  }
+/** A file or link whose content has yet to be saved. */
+export interface Unsaved {
+  path: string;
+  entry: Entry;
+  ignored: boolean;
 }
 
-/** Some file systems ignore case. */
-function isGitData(path: string): boolean {
-  return /(?:^|\/)\.git$/i.test(path);
+/** A folder that is given up whole if it turns out to hold too much. */
+interface Subtree {
+  path: string;
+  below: string[];
+  closed?: true;
+}
+
+interface Folder {
+  path: string;
+  device: number;
+  rules?: IgnoreRules;
+  ignored?: boolean;
+  subtree?: Subtree;
+}
+
+/** One walk, a level at a time so that another machine is asked once for each. It reads no content but ignore rules. */
+export class Scan {
+  readonly entries: Entries = new Map();
+  /** The size of the files that are not ignored, as far as is known. */
+  bytes = 0;
+  /** Whether the scan after a call passed over some new paths. */
+  partial = false;
+  readonly startedAt: number = Date.now();
+  readonly #project: Project;
+  readonly #options: ScanOptions;
+  readonly #unsaved: Unsaved[] = [];
+  readonly #subtrees: Subtree[] = [];
+  /** The inodes of the folders that the scan before did not enter. A move does not open them. */
+  readonly #closedInodes = new Map<number, Entry>();
+  #next: Folder[] = [];
+  #inSubtrees = 0;
+  #topLength = 0;
+
+  constructor(project: Project, options: ScanOptions) {
+    this.#project = project;
+    this.#options = options;
+    options.before?.forEach((entry) => {
+      if (entry.gap && entry.kind === "folder") this.#closedInodes.set(entry.ino, entry);
+    });
+  }
+
+  get unsaved(): Unsaved[] {
+    return this.#unsaved.filter(({ path }) => this.entries.has(path));
+  }
+
+  /** Records a path, and with `tree` all that lies below it. */
+  start(path: string, stat: FileStat, tree: boolean): void {
+    this.#topLength = childOf(path, "").length;
+    if (stat.kind !== "directory" || tree) this.#add({ path, device: stat.device }, path, stat, true);
+    else this.entries.set(path, entryOf(stat));
+  }
+
+  async run(): Promise<void> {
+    const { files, limits } = this.#project;
+    const { before, rules, signal } = this.#options;
+    while (this.#next.length > 0) {
+      const folders = this.#next.splice(0, FOLDERS_AT_ONCE).filter(({ subtree }) => !subtree?.closed);
+      const paths = folders.map(({ path }) => path);
+      const listings = await files.listMany(paths, { stats: true });
+      signal?.throwIfAborted();
+      if (rules) await this.#readRules(folders, listings);
+      for (const [index, folder] of folders.entries()) this.#enter(folder, listings[index] ?? []);
+      if (before) continue;
+      if (rules && this.entries.size - this.#inSubtrees > limits.files) throw new OverLimit("files", limits);
+      if (Date.now() - this.startedAt <= limits.timeMs) continue;
+      if (rules) throw new OverLimit("timeMs", limits);
+      for (const { path, subtree } of this.#next.splice(0)) this.#close(subtree ?? { path, below: [] });
+    }
+  }
+
+  async #readRules(folders: Folder[], listings: (DirEntry[] | Error)[]): Promise<void> {
+    const found: [Folder, RuleFile][] = [];
+    for (const [index, folder] of folders.entries()) {
+      const listing = listings[index];
+      if (!folder.rules || folder.ignored || !Array.isArray(listing)) continue;
+      const stat = listing.find(({ name }) => name === ".gitignore")?.stat;
+      if (stat?.kind !== "file") continue;
+      const [path, from] = [childOf(folder.path, ".gitignore"), childOf(folder.path, "").slice(this.#topLength)];
+      found.push([folder, { path, entry: entryOf(stat), folder: from, inherited: folder.rules }]);
+    }
+    const rules = await this.#project.ruleFiles.extend(found.map(([, file]) => file));
+    for (const [index, [folder]] of found.entries()) folder.rules = rules[index];
+  }
+
+  #enter(folder: Folder, listing: DirEntry[] | Error): void {
+    const { excluded, limits } = this.#project;
+    const { before, rules } = this.#options;
+    if (folder.subtree?.closed) return;
+    if (listing instanceof Error) {
+      (this.entries.get(folder.path) as Entry).gap = "unreadable";
+      return;
+    }
+    // A named tree is given up by its largest child folders, or whole if its own entries are too many.
+    const owner = folder.subtree ?? { path: folder.path, below: [] };
+    if (!before && !rules && listing.length > limits.files) return this.#close(owner);
+    const prefix = childOf(folder.path, "");
+    for (const { name, stat } of listing) {
+      const path = prefix + name;
+      if (!stat || excluded.includes(path)) continue;
+      if (before && this.entries.size > before.size + limits.files && !before.has(path)) this.partial = true;
+      else this.#add(folder, path, stat);
+    }
+    if (before) return;
+    if (rules && owner.below.length > IGNORED_LIMITS.folderFiles) this.#close(owner);
+    while (this.#inSubtrees > (rules ? IGNORED_LIMITS.files : limits.files)) {
+      this.#close(this.#subtrees.reduce((most, each) => (each.below.length > most.below.length ? each : most)));
+    }
+  }
+
+  #add(parent: Folder, path: string, stat: FileStat, isTop = false): void {
+    if (parent.subtree) {
+      parent.subtree.below.push(path);
+      this.#inSubtrees++;
+    }
+    const known = this.#options.known?.get(path);
+    if (known && isCurrent(known, stat)) {
+      this.entries.set(path, known);
+      if (!parent.ignored) this.bytes += known.size;
+      return;
+    }
+    const entry = entryOf(stat);
+    this.entries.set(path, entry);
+    const isFolder = entry.kind === "folder";
+    const ignored = parent.ignored || parent.rules?.ignores(path.slice(this.#topLength) + (isFolder ? "/" : ""));
+    if (isFolder) this.#addFolder(parent, path, entry, { device: stat.device, ignored, isTop });
+    else if (entry.gap) return;
+    else if (entry.size > this.#project.limits.fileBytes) entry.gap = ignored ? "ignored" : "large";
+    else {
+      this.#unsaved.push({ path, entry, ignored: ignored === true });
+      if (!ignored) this.bytes += entry.size;
+    }
+  }
+
+  #addFolder(parent: Folder, path: string, entry: Entry, about: Omit<Folder, "path"> & { isTop: boolean }): void {
+    const { before, rules } = this.#options;
+    const { device, ignored, isTop } = about;
+    entry.gap = device === parent.device ? this.#whyClosed(path, entry, ignored) : "mount";
+    if (entry.gap) return;
+    let { subtree } = parent;
+    if (!subtree && !before && (rules ? ignored : !isTop)) {
+      subtree = { path, below: [] };
+      this.#subtrees.push(subtree);
+    }
+    this.#next.push({ path, device, ignored, subtree, rules: isTop ? rules : parent.rules });
+  }
+
+  #whyClosed(path: string, entry: Entry, ignored: boolean | undefined): Gap | undefined {
+    const { before, known, rules } = this.#options;
+    if (rules && /\/\.git$/i.test(path)) return "repository";
+    const old = (before ?? known)?.get(path);
+    if (before && old?.kind === "folder") return old.gap ?? undefined;
+    const moved = this.#closedInodes.get(entry.ino);
+    if (moved && sameStamp(moved, entry)) return moved.gap ?? undefined;
+    // Finding out again that node_modules is large would cost more than the rest of the scan.
+    return ignored && old?.gap === "ignored" && sameStamp(old, entry) ? "ignored" : undefined;
+  }
+
+  #close(subtree: Subtree): void {
+    if (subtree.closed) return;
+    subtree.closed = true;
+    this.#inSubtrees -= subtree.below.length;
+    for (const path of subtree.below.splice(0)) this.entries.delete(path);
+    (this.entries.get(subtree.path) as Entry).gap = this.#options.rules ? "ignored" : "overLimit";
+  }
 }

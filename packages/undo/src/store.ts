@@ -1,69 +1,66 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { Objects, writeWhole } from "./objects.ts";
-import { announce, HEARTBEAT_MS, isPresent, lock, uniqueName } from "./presence.ts";
+import { pathToBytes } from "@gaia/core";
+import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
+import { Objects, readJson, writeWhole } from "./objects.ts";
+import { announce, isPresent, lock, uniqueName } from "./presence.ts";
 import { ScanLog } from "./scan-log.ts";
-import type { Snapshot } from "./snapshot.ts";
 import type { Turn } from "./turn.ts";
 
 /** A later format takes a folder of its own, so versions never read each other's files. */
-const FORMAT = "v1";
+const FORMAT = "v2";
+const PARTS = ["objects", "scans", "locks", "queue", "open", "running", "turns", "redo", "undone"];
 /** What is left free on the store's disk. */
-const RESERVE_BYTES = 32 * 1024 * 1024;
-/** How long a folder that took too long is not tried again, so that not every turn waits for it. */
+const RESERVE_BYTES = 32 * MIB;
+/** How long a folder that was slow to fail is not tried again, so that not every call waits for it. */
 const REST_MS = 10 * 60 * 1000;
 
-/** A turn that has begun and has no record yet. */
-export interface OpenTurn {
-  id: string;
-  label: string;
-  startedAt: number;
-  /** The latest that its agent can have been at work. */
-  lastSeenAt: number;
-  abandoned: boolean;
+/** The turns that can be undone, or those that can be redone. */
+export type Stack = "turns" | "redo";
+
+interface Failure {
+  at: number;
+  count: number;
+  limit: OverLimit["limit"];
+  limits: CheckpointLimits;
 }
 
-/** The files that hold one folder's checkpoints. Everything but `lock` needs the lock. */
+/** The files that hold one project's checkpoints. Everything but `lock` needs the lock. */
 export class Store {
-  /** The parent of every folder's store. */
-  readonly all: string;
-  readonly gitDir: string;
+  /** The parent of every version's stores. */
+  readonly home: string;
   readonly objects: Objects;
-  readonly scans: ScanLog;
-  readonly #root: string;
+  /** Exists while an undo or redo is under way. All projects' are in one folder, so that a start can check at once. */
+  readonly journal: string;
+  readonly #name: string;
   readonly #folder: string;
+  readonly #logs = new Map<string, ScanLog>();
 
-  constructor(store: string, root: string) {
-    this.#root = root;
-    this.all = join(store, FORMAT);
-    this.#folder = join(this.all, createHash("sha256").update(root).digest("hex").slice(0, 24));
-    this.gitDir = this.path("git");
-    this.objects = new Objects(this.path("git", "objects"));
-    this.scans = new ScanLog(this.path("scans.jsonl"));
+  constructor(home: string, machine: string, project: string) {
+    this.home = home;
+    this.#name = `${machine}\n${project}\n`;
+    this.#folder = join(home, FORMAT, keyOf(this.#name));
+    this.journal = join(home, "unfinished", `${keyOf(this.#name)}.json`);
+    this.objects = new Objects(this.path("objects"));
   }
 
   path(...parts: string[]): string {
     return join(this.#folder, ...parts);
   }
 
+  exists(): boolean {
+    return fs.existsSync(this.path("project"));
+  }
+
   /** Creates the store if need be, and gives the function that unlocks it. */
   async lock(signal?: AbortSignal): Promise<() => void> {
-    for (const name of ["git/objects", "git/refs", "git/info", "locks", "queue", "open", "turns", "undone"]) {
-      fs.mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
+    for (const name of PARTS) fs.mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
+    if (!this.exists()) {
+      fs.chmodSync(join(this.home, FORMAT), 0o700);
+      fs.writeFileSync(this.path("project"), pathToBytes(this.#name), { mode: 0o600 });
     }
-    const unlock = await lock(this.path("locks"), this.path("queue"), signal);
-    try {
-      if (!fs.existsSync(this.path("git", "HEAD"))) {
-        fs.chmodSync(this.all, 0o700);
-        writeWhole(this.path("folder"), `${this.#root}\n`);
-        writeWhole(this.path("git", "HEAD"), "ref: refs/heads/unused\n");
-      }
-    } catch (error) {
-      unlock();
-      throw error;
-    }
-    return unlock;
+    return lock(this.path("locks"), this.path("queue"), signal);
   }
 
   /** The bytes that may be added. */
@@ -72,90 +69,101 @@ export class Store {
     return Math.max(0, bavail * bsize - RESERVE_BYTES);
   }
 
-  /** Tells all agents that a checkpoint has just run out of this much time. */
-  ranLate(timeMs: number): void {
-    writeWhole(this.path("late"), JSON.stringify({ at: Date.now(), timeMs, count: this.#lateness(timeMs) + 1 }));
+  /** The last scan of a folder. */
+  scans(base: string): ScanLog {
+    const log = this.#logs.get(base) ?? new ScanLog(this.path("scans", `${keyOf(base)}.jsonl`));
+    this.#logs.set(base, log);
+    return log;
   }
 
-  /** The second try counts, as it finds what the first one copied. */
-  isResting(timeMs: number): boolean {
-    return this.#lateness(timeMs) >= 2;
+  /** Tells all agents that a scan has just been slow to fail. */
+  noteFailure(base: string, limits: CheckpointLimits, limit: Failure["limit"]): void {
+    const failure: Failure = { at: Date.now(), count: (this.#failure(base, limits)?.count ?? 0) + 1, limit, limits };
+    writeWhole(this.path(`late-${keyOf(base)}`), JSON.stringify(failure));
   }
 
-  /** Opens a turn that starts from the latest scan. The caller stops its heartbeat. */
-  open(label: string): { id: string; stopBeat: () => void } {
-    const id = uniqueName();
-    fs.mkdirSync(this.path("open", id));
-    this.scans.pin(this.path("open", id));
-    fs.writeFileSync(this.path("open", id, "label"), label);
-    return { id, stopBeat: announce(this.path("open", id, "owner")) };
+  /** The limit that a folder has lately proved to be beyond. Time gets a second try, which finds what the first copied. */
+  recentFailure(base: string, limits: CheckpointLimits): Failure["limit"] | undefined {
+    const failure = this.#failure(base, limits);
+    return failure && (failure.count > 1 || failure.limit !== "timeMs") ? failure.limit : undefined;
   }
 
-  /** Oldest first. One that was never fully opened is cleared away. */
-  openTurns(): OpenTurn[] {
-    const turns = fs.readdirSync(this.path("open")).flatMap((id) => {
-      const [label, owner] = [this.path("open", id, "label"), this.path("open", id, "owner")];
-      if (!fs.existsSync(owner) || !fs.existsSync(label)) {
-        this.discardOpen(id);
-        return [];
-      }
-      // From a file's time, since it is compared with other files' times and their clock lags behind ours.
-      const times = { startedAt: fs.statSync(label).mtimeMs, lastSeenAt: fs.statSync(owner).mtimeMs + HEARTBEAT_MS };
-      return { id, label: fs.readFileSync(label, "utf8"), ...times, abandoned: !isPresent(owner) };
+  /** Says that a turn is running, until the function that it gives is called. That one needs no lock. */
+  markRunning(id: string, label: string): () => void {
+    const stopBeat = announce(this.path("running", id), label);
+    return () => {
+      stopBeat();
+      fs.rmSync(this.path("running", id), { force: true });
+    };
+  }
+
+  running(): { id: string; label: string }[] {
+    return fs.readdirSync(this.path("running")).flatMap((id) => {
+      const path = this.path("running", id);
+      if (isPresent(path)) return { id, label: readJson<{ label: string }>(path)?.label ?? "" };
+      fs.rmSync(path, { force: true });
+      return [];
     });
-    return turns.sort((a, b) => a.startedAt - b.startedAt);
   }
 
-  /** The scan from which an open turn started. */
-  before(id: string): Snapshot | undefined {
-    return this.scans.pinned(this.path("open", id));
-  }
-
-  /** Leaves an open turn for whoever comes next, as if this process had died. Needs neither the lock nor disk space. */
-  abandon(id: string): void {
-    if (fs.existsSync(this.path("open", id, "owner"))) fs.truncateSync(this.path("open", id, "owner"));
-  }
-
-  discardOpen(id: string): void {
-    fs.rmSync(this.path("open", id), { recursive: true, force: true });
-  }
-
-  /** The names of the recorded turns, newest first. */
-  turnNames(): string[] {
-    const names = fs.readdirSync(this.path("turns")).filter((name) => name.endsWith(".json"));
+  /** The names of the records on a stack, newest first. Each is a number and the turn's id. */
+  names(stack: Stack): string[] {
+    const names = fs.readdirSync(this.path(stack)).filter((name) => name.endsWith(".json"));
     return names.sort().reverse();
   }
 
+  /** Records are numbered, as a clock can be set back. */
+  nextNumber(stack: Stack): number {
+    return (Number.parseInt(this.names(stack)[0] ?? "", 10) || 0) + 1;
+  }
+
+  find(stack: Stack, id: string): string | undefined {
+    return this.names(stack).find((name) => name.endsWith(`-${id}.json`));
+  }
+
   /** A record that cannot be read still holds its place, so that an undo does not silently reach past it. */
-  readTurn(name: string): Turn {
-    const turn = readJson<Turn>(this.path("turns", name));
-    if (Array.isArray(turn?.changes) && Array.isArray(turn.misses)) return turn;
-    const endedAt = fs.statSync(this.path("turns", name)).mtimeMs;
-    return { label: "", startedAt: endedAt, endedAt, changes: [], misses: [], uncovered: "its record is damaged" };
+  read(stack: Stack, name: string): Turn {
+    const turn = readJson<Turn>(this.path(stack, name));
+    if (Array.isArray(turn?.changes)) return { ...turn, id: idIn(name) };
+    const endedAt = fs.statSync(this.path(stack, name)).mtimeMs;
+    return { id: idIn(name), label: "", endedAt, changes: [], uncovered: "its record is damaged" };
   }
 
-  /** Numbered, as a clock can be set back. */
-  saveTurn(turn: Turn): void {
-    const number = (Number.parseInt(this.turnNames()[0] ?? "", 10) || 0) + 1;
-    writeWhole(this.path("turns", `${String(number).padStart(9, "0")}.json`), JSON.stringify(turn));
+  /** Writes a turn's record. With a `number`, or if it is new, it moves to that place. */
+  save(turn: Turn, number?: number): void {
+    const old = this.find("turns", turn.id);
+    const name = number === undefined && old ? old : recordName(number ?? this.nextNumber("turns"), turn.id);
+    writeWhole(this.path("turns", old ?? name), JSON.stringify(turn));
+    if (old && old !== name) fs.renameSync(this.path("turns", old), this.path("turns", name));
   }
 
-  discardTurn(name: string): void {
-    fs.rmSync(this.path("turns", name), { force: true });
+  /** Moves a record to the top of the other stack, in one step. */
+  move(from: Stack, name: string): void {
+    const to = from === "turns" ? "redo" : "turns";
+    // A job may have given its turn a second record since the first was undone.
+    const id = this.find(to, idIn(name)) ? uniqueName() : idIn(name);
+    fs.renameSync(this.path(from, name), this.path(to, recordName(this.nextNumber(to), id)));
   }
 
-  /** How many checkpoints with at least this much time have lately run out of it. */
-  #lateness(timeMs: number): number {
-    const last = readJson<{ at: number; timeMs: number; count: number }>(this.path("late"));
-    return last && last.timeMs >= timeMs && Math.abs(Date.now() - last.at) < REST_MS ? last.count : 0;
+  discard(stack: Stack, name: string): void {
+    fs.rmSync(this.path(stack, name), { force: true });
+  }
+
+  #failure(base: string, limits: CheckpointLimits): Failure | undefined {
+    const last = readJson<Failure>(this.path(`late-${keyOf(base)}`));
+    const applies = last && JSON.stringify(last.limits) === JSON.stringify(limits);
+    return applies && Math.abs(Date.now() - last.at) < REST_MS ? last : undefined;
   }
 }
 
-/** Undefined for a file that is missing or damaged. */
-function readJson<Value>(path: string): Value | undefined {
-  try {
-    return JSON.parse(fs.readFileSync(path, "utf8")) as Value;
-  } catch {
-    return undefined;
-  }
+export function keyOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 24);
+}
+
+function recordName(number: number, id: string): string {
+  return `${String(number).padStart(9, "0")}-${id}.json`;
+}
+
+function idIn(name: string): string {
+  return name.slice(name.indexOf("-") + 1, -".json".length);
 }

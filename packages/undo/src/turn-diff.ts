@@ -1,25 +1,23 @@
-import { decodeText, looksBinary, unifiedDiff } from "@gaia/core";
-import { counted, printable, visible } from "../display.ts";
-import { fromRaw } from "../names.ts";
+import { counted, decodeText, looksBinary, printable, unifiedDiff, visible } from "@gaia/core";
 import type { Entry } from "./entry.ts";
 import type { Objects } from "./objects.ts";
+import type { Project } from "./project.ts";
 import type { Change } from "./turn.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_CHARS = 512 * 1024;
 
 /** Changes as the turn made them, in a unified diff for people to read. */
-export function turnDiff(changes: readonly Change[], objects: Objects): string {
+export function turnDiff(changes: readonly Change[], project: Project): string {
   let text = "";
   for (const [index, change] of changes.entries()) {
     if (text.length > MAX_CHARS) return `${text}[... ${counted(changes.length - index, "more change")} ...]\n`;
-    text += visible(fileDiff(change, objects));
+    text += visible(fileDiff(printable(project.nameOf(change.path)), change, project.store.objects));
   }
   return text;
 }
 
-function fileDiff({ path, before, after, unsure }: Change, objects: Objects): string {
-  const name = printable(fromRaw(path) || ".");
+function fileDiff(name: string, { before, after, unsure }: Change, objects: Objects): string {
   if (unsure && !after) return `${name}: was in a folder that could not be read\n`;
   const [was, is] = [before, after].map(outline);
   const [old, now] = [before, after].map((entry) => textOf(entry, objects));
@@ -27,7 +25,7 @@ function fileDiff({ path, before, after, unsure }: Change, objects: Objects): st
   // A diff speaks for itself only when a plain file came, went, or kept its mode.
   const plain = before && after ? was === is : (before ?? after)?.kind === "file";
   if (diff && plain) return diff;
-  const outcome = was === is ? "changed (binary, large, or only its encoding)" : `${was} -> ${is}`;
+  const outcome = was === is ? "changed (binary, large, or only its encoding, owner or time)" : `${was} -> ${is}`;
   return `${name}: ${outcome}\n${diff}`;
 }
 

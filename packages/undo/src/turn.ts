@@ -1,106 +1,91 @@
-import { type Entries, type Entry, type Gap, parentOf, sameStamp, sameState, statsAt } from "./entry.ts";
+import { closedAncestor, type Entries, type Entry, sameState, sameTime } from "./entry.ts";
+import { byPath } from "./paths.ts";
 
-/** What a turn did to one raw path. A missing side means that nothing was there. */
+/** What a turn did to one path. A missing side means that nothing was there; one with a `gap` is not saved. */
 export interface Change {
   path: string;
   before?: Entry;
   after?: Entry;
   /** How the turn left it is not known, so only its time can show that nobody has touched it since. */
   unsure?: true;
+  /** Why an undo leaves it: it may be someone else's work, or it came from a place that was not saved. */
+  held?: "job" | "later" | "movedIn";
+  /** A file tool wrote it, so it is not the copy of another file. */
+  authored?: true;
+  /** Someone else changed it between two calls of the turn. `before` is their version, and this is the first one. */
+  earlier?: { entry?: Entry };
 }
 
-/** A change that cannot be taken back. */
-export interface Miss {
-  path: string;
-  /** A folder is "touched" when a name in it came or went. */
-  what: "created" | "changed" | "deleted" | "touched";
-  gap: Gap | "movedIn";
+/** Folders that a scan did not enter, and when a call could have changed them, by their machine's clock. */
+export interface Unwatched {
+  folders: string[];
+  from: number;
+  to: number;
 }
 
 /** A turn that can be undone. This shape is stored. */
 export interface Turn {
+  id: string;
   label: string;
-  /** In milliseconds since 1970, as is `endedAt`. */
-  startedAt: number;
+  /** In milliseconds since 1970. */
   endedAt: number;
   /** Parents come before their children. */
   changes: Change[];
-  misses: Miss[];
-  /** Why nothing is known of this turn. */
+  /** Why some of its changes are not known. */
   uncovered?: string;
+  /** What it did that was not saved and is not among `changes`, such as a restart of a service. */
+  beyond?: { path: string; reason: string }[];
+  unwatched?: Unwatched[];
   interrupted?: boolean;
-  /** Another agent's turn ran in the folder at the same time. */
+  /** Another agent's call ran in the folder at the same time. */
   overlapped?: boolean;
   partial?: boolean;
 }
 
-/** What changed between two scans of the raw folder `base`. */
-export function compare(
-  base: string,
-  before: Entries,
-  after: Entries,
-  { startedAt, endedAt, interrupted }: Pick<Turn, "startedAt" | "endedAt" | "interrupted">,
-): Pick<Turn, "changes" | "misses"> {
+/** What changed between two scans. `timed` says of which paths a new time alone is a change. */
+export function compare(before: Entries, after: Entries, timed: (path: string) => boolean = () => false): Change[] {
   const changes: Change[] = [];
-  const misses: Miss[] = [];
-  for (const [path, old] of before) {
+  let kept = 0;
+  before.forEach((old, path) => {
     const now = after.get(path);
-    if (now === old) continue;
+    if (now) kept++;
+    if (now === old) return;
     const hiddenBy = now ? undefined : closedAncestor(after, path);
-    if (old.gap) {
-      const changed = now ? old.gap !== "repository" && !sameStamp(old, now) : !hiddenBy;
-      const what = !now ? "deleted" : old.kind === "folder" && now.ino === old.ino ? "touched" : "changed";
-      if (changed) misses.push({ path, what, gap: old.gap });
-    } else if (hiddenBy) {
-      if (hiddenBy === "unreadable") changes.push({ path, before: old, unsure: true });
-    } else if (!sameState(old, now)) changes.push({ path, before: old, after: now });
-  }
+    if (hiddenBy === "unreadable" && !old.gap) changes.push({ path, before: old, unsure: true });
+    if (hiddenBy) return;
+    const retimed = now?.kind === "file" && !sameTime(old, now) && timed(path);
+    if (retimed || !sameState(old, now)) changes.push({ path, before: old, after: now });
+  });
+  if (kept === after.size) return changes;
+  after.forEach((now, path) => {
+    if (!before.has(path) && !closedAncestor(before, path)) changes.push({ path, after: now });
+  });
+  return changes;
+}
 
-  let inodes: Set<number> | undefined;
-  for (const [path, now] of after) {
-    if (before.has(path) || closedAncestor(before, path)) continue;
-    if (now.gap && now.gap !== "large" && now.gap !== "overLimit" && now.gap !== "unreadable") {
-      misses.push({ path, what: "created", gap: now.gap });
-      continue;
+/** A turn's changes with those of one more of its calls. */
+export function merged(changes: readonly Change[], more: readonly Change[]): Change[] {
+  const all = new Map(changes.map((change) => [change.path, change]));
+  for (const next of more) {
+    const { path } = next;
+    const first = all.get(path);
+    if (!first || (first.held && first.held !== "movedIn" && !next.held)) all.set(path, next);
+    // A doubtful change shows as "changed since". One that is on record already was collected twice, after a kill.
+    else if (next.held === "job" || next.held === "later") continue;
+    else if (sameState(first.after, next.after) && !sameState(next.before, next.after)) continue;
+    else if (!first.unsure && !sameState(first.after, next.before)) {
+      all.set(path, { ...next, earlier: first.earlier ?? { entry: first.before } });
+    } else if (sameState(first.before, next.after) && !next.unsure && !first.earlier) all.delete(path);
+    else {
+      const authored = first.authored && next.authored;
+      const held = next.after ? (first.held ?? next.held) : undefined;
+      all.set(path, { ...next, before: first.before, earlier: first.earlier, held, authored });
     }
-    // A file that is older than the turn, yet was not in the checkpoint, came from somewhere that is not covered.
-    // Removing it would not put it back there.
-    inodes ??= new Set([...before.values()].filter((entry) => entry.id).map((entry) => entry.ino));
-    const movedIn = now.kind !== "folder" && !inodes.has(now.ino) && bornBefore(base, path, startedAt);
-    if (movedIn) misses.push({ path, what: "created", gap: "movedIn" });
-    else changes.push({ path, after: now });
   }
-
-  for (const change of interrupted ? changes : []) {
-    // A folder's time also moves with its children, so it says nothing about the folder itself.
-    if (change.after && change.after.kind !== "folder" && change.after.ctime / 1000 > endedAt) change.unsure = true;
-  }
-  return { changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), misses };
+  return [...all.values()].sort(byPath);
 }
 
-/** Whether a turn deserves a place in the history. One that only made ignored files, such as caches, does not. */
-export function isEventful({ changes, misses }: Turn): boolean {
-  return (
-    changes.length > 0 || misses.some(({ what, gap }) => what === "changed" || what === "deleted" || gap === "movedIn")
-  );
-}
-
-/** Why a scan did not look inside the folder that would hold `path`, if it did not. */
-function closedAncestor(entries: Entries, path: string): Entry["gap"] {
-  while (path !== "") {
-    path = parentOf(path);
-    const entry = entries.get(path);
-    if (entry) return entry.kind === "folder" ? entry.gap : undefined;
-  }
-  return undefined;
-}
-
-function bornBefore(base: string, path: string, time: number): boolean {
-  try {
-    // It is zero where the file system does not keep it.
-    const born = statsAt(base, path)?.birthtimeMs ?? 0;
-    return born > 0 && born < time;
-  } catch {
-    return false;
-  }
+/** Whether an undo has to stop at a turn. */
+export function isEventful({ changes, uncovered, beyond }: Turn): boolean {
+  return changes.length > 0 || uncovered !== undefined || (beyond ?? []).length > 0;
 }

@@ -1,0 +1,162 @@
+import { closedAncestor, type Entries, sameState } from "./entry.ts";
+import { scanAfter } from "./folder-scan.ts";
+import { isNamed, namedAfter } from "./named-paths.ts";
+import type { OpenCall, OpenCalls, Recorded } from "./open-calls.ts";
+import { isWithin } from "./paths.ts";
+import type { Project } from "./project.ts";
+import { type Change, compare, isEventful, merged, type Turn } from "./turn.ts";
+
+/** A job that ends by itself within this time is taken for a task, like a call, and not for a server. */
+const TASK_MS = 2 * 60 * 1000;
+
+/** What is known of a call at the moment when its changes are collected. */
+export interface Outcome {
+  /** It goes on, so it stays open. */
+  runsOn?: boolean;
+  /** It is a job that has ended by itself. */
+  finished?: boolean;
+  /** The files that a file tool says it wrote. */
+  authored?: readonly string[];
+}
+
+/** Finds what an open call has changed so far, and adds that to its turn's record. */
+export async function collect(project: Project, calls: OpenCalls, call: OpenCall, outcome: Outcome): Promise<void> {
+  const { store } = project;
+  const name = store.find("turns", call.turn.id);
+  const turn: Turn = name
+    ? store.read("turns", name)
+    : { id: call.turn.id, label: call.turn.label, endedAt: 0, changes: [] };
+  const found = await changesOf(project, calls, call);
+  const others = calls.list().filter(({ id }) => id !== call.id);
+  const changes = attributed(project, call, outcome, { found: found?.changes ?? [], turn, others });
+  const news = changes.length > 0 || (!call.isJob && (call.uncovered || call.beyond?.length)) || !found;
+
+  if (news || (!call.isJob && (outcome.runsOn || found?.closed.length))) {
+    turn.changes = merged(turn.changes, changes);
+    turn.endedAt = call.abandoned ? call.lastSeenAt : Date.now() + 1;
+    turn.uncovered ??= found ? call.uncovered : "its checkpoint is damaged";
+    turn.beyond = [...new Map([...(turn.beyond ?? []), ...(call.beyond ?? [])].map((n) => [n.path, n])).values()];
+    turn.interrupted ||= call.abandoned && !call.isJob;
+    turn.partial ||= found?.partial;
+    turn.overlapped ||= call.base !== undefined && others.some((it) => it.turn.id !== turn.id && !it.isJob);
+    if (found?.closed.length) {
+      const offset = project.workspace.system.clockOffsetMs;
+      const window = { folders: found.closed, from: call.startedAt + offset, to: turn.endedAt + offset };
+      turn.unwatched = [...(turn.unwatched ?? []), window];
+    }
+    if (isEventful(turn)) turn.unwatched = undefined;
+    // A job's changes belong to the turn that started it, so that turn takes its place at once and keeps it.
+    store.save(turn, call.isJob ? undefined : store.nextNumber("turns"));
+    if (changes.length > 0 && !call.isJob) for (const each of store.names("redo")) store.discard("redo", each);
+  }
+  const own = changes.filter(({ held }) => held !== "job" && held !== "later");
+  calls.share(own, call);
+  if (!outcome.runsOn) return calls.discard(call.id);
+  const settled = [...calls.recorded(call.id), ...own.filter((change) => !found?.earlier.has(change))];
+  calls.setRecorded(call.id, [...new Map(settled.map(({ path, after }) => [path, { path, after }])).values()]);
+  calls.markJob(call.id);
+}
+
+interface Findings {
+  /** In the order in which they happened. */
+  changes: Change[];
+  /** Those that another call's change to the same path came after. */
+  earlier: Set<Change>;
+  partial: boolean;
+  /** The ignored folders that the scan did not enter. */
+  closed: string[];
+}
+
+/** Undefined if what was saved before the call is damaged. */
+async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Promise<Findings | undefined> {
+  const saved = calls.before(call);
+  if (!saved) return undefined;
+  const { base } = call;
+  const paths = new Map(call.named);
+  const recorded = calls.recorded(call.id);
+  const parts: { before: Entries; earlier: Change[]; last: Change[]; partial?: boolean }[] = [];
+  const closed: string[] = [];
+  if (base !== undefined) {
+    const inScan = (path: string): boolean =>
+      isWithin(base, path) && !project.excluded.some((excluded) => isWithin(excluded, path));
+    const start = rebased(saved.scanned, recorded, inScan);
+    const after = await scanAfter(project, base, start.before);
+    parts.push({ ...start, last: compare(start.before, after.entries), partial: after.partial });
+    project.store.scans(base).save(after.entries);
+    after.entries.forEach(({ gap, kind }, path) => {
+      if (gap === "ignored" && kind === "folder") closed.push(path);
+    });
+  }
+  if (paths.size > 0) {
+    const start = rebased(saved.named, recorded, (path) => isNamed(paths, path));
+    const after = await namedAfter(project, paths, start.before);
+    parts.push({ ...start, last: compare(start.before, after.entries, (path) => paths.has(path)), ...after });
+  }
+  // Where both saw a change, the named paths' record counts, unless only the scan has the content.
+  const join = (changes: Change[]): Change[] => {
+    const all = new Map<string, Change>();
+    for (const change of changes) if (!change.before?.gap || !all.has(change.path)) all.set(change.path, change);
+    return [...all.values()];
+  };
+  const earlier = join(parts.flatMap((part) => part.earlier));
+  const changes = [...earlier, ...join(parts.flatMap(({ last }) => last))];
+  return { changes, earlier: new Set(earlier), partial: parts.some(({ partial }) => partial), closed };
+}
+
+/** Brings a call's starting point up to date with what is on record already, and gives what it did before that. */
+function rebased(
+  saved: Entries,
+  recorded: readonly Recorded[],
+  covers: (path: string) => boolean,
+): { before: Entries; earlier: Change[] } {
+  const before = recorded.length > 0 ? new Map(saved) : saved;
+  const earlier: Change[] = [];
+  for (const change of recorded) {
+    const { path, after, later } = change;
+    const old = before.get(path);
+    if (!covers(path) || closedAncestor(before, path)) continue;
+    if (later && !sameState(old, change.before)) earlier.push({ path, before: old, after: change.before });
+    if (!after) before.delete(path);
+    // What a folder holds was either listed at the start or not, whatever another scan made of it.
+    else before.set(path, old?.kind === "folder" && after.kind === "folder" ? { ...after, gap: old.gap } : after);
+  }
+  return { before, earlier };
+}
+
+/** Leaves out what belongs to another open call, and marks what an undo must not touch. */
+function attributed(
+  project: Project,
+  call: OpenCall,
+  { finished, authored = [] }: Outcome,
+  { found, turn, others }: { found: readonly Change[]; turn: Turn; others: readonly OpenCall[] },
+): Change[] {
+  const offset = project.workspace.system.clockOffsetMs;
+  const named = new Map(call.named);
+  const namedByOthers = new Map(others.flatMap((other) => other.named));
+  const onRecord = new Set(turn.changes.flatMap(({ path, held }) => (held ? [] : path)));
+  const wasTask = finished && Date.now() - call.startedAt < TASK_MS;
+  const newInodes = new Map(found.flatMap(({ before, after }) => (after && !before ? [[after.ino, after]] : [])));
+  const sources = new Set(found.flatMap(({ before }) => (before ? [before.ino, before.id] : [])));
+  const written = new Set(authored.map((path) => project.path(path)));
+
+  const heldAs = ({ path, before, after }: Change): Change["held"] => {
+    // A folder's time also moves with its children, so it says nothing about the folder itself.
+    const changedAt = after && after.kind !== "folder" ? after.ctime / 1000 - offset : 0;
+    if (call.abandoned && changedAt > call.lastSeenAt) return "later";
+    if (call.isJob && !wasTask) {
+      // A server runs for hours while the user works. Bringing back what was deleted takes nothing from them.
+      const deleted = before && !after && newInodes.get(before.ino)?.mtime !== before.mtime;
+      if (!deleted && !(isNamed(named, path) && (finished || !onRecord.has(path)))) return "job";
+    }
+    if (call.base === undefined || !after || after.kind === "folder" || after.ino === before?.ino) return undefined;
+    // A file that is older than the call, yet was not saved before it, came from somewhere else.
+    const slack = after.born && project.workspace.target === undefined ? 0 : project.tickMs(after);
+    const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
+    const hasSource = sources.has(after.ino) || (after.id && sources.has(after.id)) || (after.links ?? 1) > 1;
+    return isOld && !hasSource ? "movedIn" : undefined;
+  };
+  return found.flatMap((change) => {
+    if (namedByOthers.size > 0 && !isNamed(named, change.path) && isNamed(namedByOthers, change.path)) return [];
+    return { ...change, held: heldAs(change), authored: written.has(change.path) || undefined };
+  });
+}

@@ -1,0 +1,91 @@
+import { type Footprint, printable, visible } from "@gaia/core";
+import { type Entries, entryOf } from "./entry.ts";
+import { statAt } from "./look.ts";
+import type { Survey } from "./named-paths.ts";
+import { ancestorsOf, isWithin } from "./paths.ts";
+import type { Project } from "./project.ts";
+import { GAPS, listed, type PathNote, quoted } from "./report.ts";
+
+const PARTS_SHOWN = 3;
+/** Commands that are there to destroy. Where their paths are not known, it matters what the scan leaves out. */
+const DESTROYS = /(?:^|[\s/;|&(])(?:rm|mv|shred|unlink|truncate|-delete|git\s+clean)(?:\s|$)/;
+const AS_ANOTHER_USER = /(?:^|\s)(?:sudo|doas|su|pkexec)\s/;
+
+/** All that is known of a call before it runs. */
+export interface Prospect {
+  /** Undefined if the tool does not say. */
+  footprint: Footprint | undefined;
+  /** The folder that it runs in. */
+  cwd: string;
+  named?: Survey;
+  scan?: { base: string; entries: Entries };
+  /** Why the folder was not scanned, though it needed to be. */
+  uncovered?: string;
+}
+
+/** One line on what of a call could not be taken back. Undefined when there is nothing to say. */
+export async function forecast(project: Project, prospect: Prospect): Promise<string | undefined> {
+  const { footprint, named, scan, uncovered } = prospect;
+  const notes = [...(named ? await namedGaps(project, named) : []), ...(scan ? skippedIn(project, scan.entries) : [])];
+  const paths = [...new Map(notes.map(({ path, reason }) => [path, `${printable(path)} (${reason})`])).values()];
+  const unknown = footprint?.unknown[0] === undefined ? "this" : quoted(footprint.unknown[0]);
+  const parts = [
+    paths.length > 0 && `changes to ${listed(paths, PARTS_SHOWN)}`,
+    footprint?.otherEffects.length && listed(footprint.otherEffects.map(quoted), PARTS_SHOWN),
+    uncovered && `what ${unknown} changes, because ${uncovered}`,
+    scan && beyondScan(project, prospect, scan),
+    scan && footprint?.background && `edits that ${unknown} makes if it runs on for long`,
+  ].filter(Boolean);
+  return parts.length > 0 ? visible(`Undo cannot take back ${parts.join("; nor ")}.`) : undefined;
+}
+
+/** What a scan passed over although it is neither ignored nor git's own. */
+export function skippedIn(project: Project, entries: Entries): PathNote[] {
+  const notes: PathNote[] = [];
+  entries.forEach((entry, path) => {
+    const { gap } = entry;
+    if (gap === "large" || gap === "unreadable" || gap === "mount") {
+      notes.push({ path: project.nameOf(path, entry), reason: GAPS[gap] });
+    }
+  });
+  return notes;
+}
+
+/** The named paths that cannot be saved, or that we could not put back, as after `sudo`. */
+async function namedGaps(project: Project, { paths, found, scan, refused }: Survey): Promise<PathNote[]> {
+  const notes = refused.map(([path, reason]) => ({ path: project.nameOf(path), reason }));
+  const locked = "needs another user's rights to put back";
+  for (const [path, entry] of scan.entries) {
+    const note = (reason: string): number => notes.push({ path: project.nameOf(path, entry), reason });
+    if (entry.gap) note(GAPS[entry.gap]);
+    else if (entry.kind === "file" && !entry.id && !(await project.allows(entry, 4))) note(GAPS.unreadable);
+    else if (!project.owns(entry) && (entry.kind === "link" || !(await project.allows(entry, 2)))) note(locked);
+  }
+  for (const path of paths.keys()) {
+    const parent = ancestorsOf(path)
+      .map((folder) => statAt(found, folder))
+      .find((stat) => stat !== undefined);
+    if (scan.entries.has(path) || !parent || project.owns(entryOf(parent))) continue;
+    if (!(await project.allows(entryOf(parent), 2))) notes.push({ path: project.nameOf(path), reason: locked });
+  }
+  return notes;
+}
+
+/** Any program could write anywhere, which is not worth saying of `make`. It is where there is reason to expect it. */
+function beyondScan(
+  project: Project,
+  { footprint, cwd }: Prospect,
+  { base, entries }: NonNullable<Prospect["scan"]>,
+): string | undefined {
+  const unknown = footprint?.unknown ?? [];
+  const destroying = unknown.find((part) => DESTROYS.test(part));
+  const part = destroying ?? unknown.find((each) => !isWithin(base, cwd) || AS_ANOTHER_USER.test(each));
+  if (part === undefined) return undefined;
+  const closed = destroying ? [...entries].filter(([, { gap }]) => gap === "ignored" || gap === "repository") : [];
+  const names = closed.map(([path, entry]) => printable(project.nameOf(path, entry)));
+  const places = [
+    !project.workspace.confined && `outside ${printable(base)}`,
+    names.length > 0 && `in ${listed(names, PARTS_SHOWN)}`,
+  ].filter(Boolean);
+  return places.length > 0 ? `what ${quoted(part)} changes ${places.join(" or ")}` : undefined;
+}
