@@ -184,6 +184,9 @@ importers:
       '@gaia/tools-git':
         specifier: workspace:^
         version: link:../tools-git
+      '@gaia/undo':
+        specifier: workspace:^
+        version: link:../undo
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -236,6 +239,9 @@ importers:
       diff:
         specifier: 10.0.1
         version: 10.0.1
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -310,9 +316,6 @@ importers:
       '@gaia/core':
         specifier: workspace:^
         version: link:../core
-      ignore:
-        specifier: 7.0.18
-        version: 7.0.18
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -335,6 +338,12 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/undo:
+    dependencies:
+      '@gaia/core':
+        specifier: workspace:^
+        version: link:../core
 
   tooling:
     devDependencies:
@@ -371,6 +380,9 @@ importers:
       '@gaia/tools-git':
         specifier: workspace:^
         version: link:../packages/tools-git
+      '@gaia/undo':
+        specifier: workspace:^
+        version: link:../packages/undo
       node-pty:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
