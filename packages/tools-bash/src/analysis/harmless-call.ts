@@ -73,10 +73,10 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     // A home-made script often ignores its arguments, and would simply do its job.
     if (uses === VERSION.uses && (origin === "script" || listed(VERSION_NOT_HARMLESS, name))) return undefined;
     const expansion = await expandWords(call.words.slice(entry.length), folder, view);
-    const usable = uses.filter(({ linuxOnly }) => !linuxOnly || process.platform === "linux");
+    const usable = uses.filter(({ linuxOnly }) => !linuxOnly || view.workspace.system.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
-    const inOrder = matchInOrder(match, expansion.args);
+    const inOrder = matchInOrder(match, expansion.args, view);
     if (!inOrder) return undefined;
     const restrictions = allOf([
       ...(await Promise.all(expansion.listed.map((path) => readingNames(path, folder, view)))),
@@ -94,9 +94,9 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
 }
 
 /** The programs of macOS and the BSDs take all after the first operand for files, options or not. */
-function matchInOrder(match: MatchedUse, args: readonly Argument[]): MatchedUse | undefined {
+function matchInOrder(match: MatchedUse, args: readonly Argument[], view: ShellView): MatchedUse | undefined {
   const { use } = match;
-  const gnu = process.platform === "linux";
+  const gnu = view.workspace.system.platform === "linux";
   if (gnu || use.syntax || !["files", "folders", "new paths"].includes(use.operands)) return match;
   const inOrder = matchUse({ ...use, syntax: { optionsFirst: true } }, args);
   if (inOrder?.operands.length === match.operands.length && inOrder.script === match.script) return match;

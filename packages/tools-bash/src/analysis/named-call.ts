@@ -1,4 +1,4 @@
-import { isCredentialFile, type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
+import { type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
 import { listed, option, programName } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { DESTRUCTIVE } from "./destructive-rules.ts";
@@ -83,8 +83,7 @@ async function privateAmong(
       const kind = (await view.workspace.stat(path).catch(() => undefined))?.kind;
       const restriction = kind && (await view.policy.restriction(path));
       if (!restriction) return [];
-      const secret = [path, restriction.path].some((each) => isCredentialFile(each) || each.startsWith("/proc/"));
-      return secret || (kind === "file" && !ownScript) ? [restriction] : [];
+      return restriction.credentials || (kind === "file" && !ownScript) ? [restriction] : [];
     }),
   );
   return found.flat();

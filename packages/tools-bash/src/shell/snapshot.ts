@@ -56,6 +56,14 @@ export class BashSnapshot implements Snapshot {
     return { ...Object.fromEntries(exported), PWD: this.cwd };
   }
 
+  /** Every variable that is set, exported or not. Arrays and references have no value here. */
+  values(): Map<string, string | undefined> {
+    const set = this.#variables().filter(({ value }) => value !== undefined);
+    return new Map(
+      set.map(({ flags, name, value = "" }) => [name, /[aAn]/.test(flags) ? undefined : toText(unquote(value))]),
+    );
+  }
+
   redefined(): Set<string> {
     const [, , functionNames = "", , aliases = ""] = this.#sections;
     const matches = [

@@ -5,7 +5,7 @@ import { jobData, jobSchema, jobState, latestOutput, stopCommand } from "../jobs
 import { Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
-import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
+import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
 
 /** A job that fails at once is reported as failed, which saves the model a step. */
 const SETTLE_MS = 300;
@@ -34,6 +34,7 @@ export function bashBackground(options: ShellToolOptions): Tool {
       }
       return {
         intent: async () => ({ ...(await shellIntent(command, context)), summary: "Start a background command" }),
+        footprint: () => shellFootprint(command, context),
         run: () => start(command, options, context),
       };
     },

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import type { CommandResult } from "../shell/shell.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
-import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
+import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** Room for the labels between the parts of the model's text. */
@@ -55,6 +55,7 @@ export function bashExecute(options: ShellToolOptions): Tool {
     }),
     plan: async ({ command, timeout_ms = 0 }, context) => ({
       intent: () => shellIntent(command, context),
+      footprint: () => shellFootprint(command, context),
       run: () => execute(command, timeout_ms > 0 ? timeout_ms : DEFAULT_TIMEOUT_MS, options, context),
     }),
   });

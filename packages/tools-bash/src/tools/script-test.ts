@@ -9,6 +9,7 @@ import {
   type Tool,
   type ToolResult,
   toolFailure,
+  typedOnly,
   type Workspace,
 } from "@gaia/core";
 import * as z from "zod";
@@ -73,13 +74,19 @@ export function scriptTestTool(isolate?: Isolate): Tool {
       return {
         async intent() {
           const read = reading.needsApproval ? await reading.intent() : undefined;
-          const running = [`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, "run:bats"];
+          const running = [`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, typedOnly("run:bats")];
           return {
             summary: `Run the tests in ${path} on a temporary copy`,
             ...(typeof script !== "string" && { command: script.text }),
             ...(read && { detail: `${read.summary}\n${read.detail}` }),
             scopes: [running, ...(read?.scopes ?? [])],
           };
+        },
+        async footprint() {
+          // The tests work on a copy, but only a sandbox of their own keeps them from other files.
+          const sandbox = await isolate?.(await workspace.scratch(), workspace);
+          await sandbox?.close();
+          return { paths: [], unknown: sandbox ? [] : [`the tests in ${path}`], otherEffects: [] };
         },
         run: reading.run,
       };

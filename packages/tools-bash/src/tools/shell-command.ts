@@ -1,4 +1,4 @@
-import type { Intent, ToolContext, ToolInfo } from "@gaia/core";
+import type { Footprint, Intent, ToolContext, ToolInfo } from "@gaia/core";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
 
@@ -25,4 +25,10 @@ export async function shellIntent(command: string, context: ToolContext): Promis
   const { commandIntent } = await import("../analysis/command-intent.ts");
   const { redefined } = await shellState(context.state);
   return commandIntent(command, context, { redefined });
+}
+
+/** The files that a command would change in this conversation's shell. */
+export async function shellFootprint(command: string, context: ToolContext): Promise<Footprint> {
+  const { commandFootprint } = await import("../analysis/footprint/command-footprint.ts");
+  return commandFootprint(command, context);
 }

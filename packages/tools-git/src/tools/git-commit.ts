@@ -1,6 +1,9 @@
+import { join, resolve } from "node:path";
 import {
   clipMiddle,
   defineTool,
+  type Footprint,
+  homeFolder,
   type Intent,
   type Tool,
   type ToolContext,
@@ -13,6 +16,7 @@ import { counted, visible } from "../display.ts";
 import { type Draft, draftCommit } from "../draft.ts";
 import { GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
+import { fromRaw } from "../names.ts";
 import { noteLines, someNames } from "../notes.ts";
 import { patchText } from "../patch.ts";
 import { ReadAccess } from "../read-access.ts";
@@ -25,6 +29,7 @@ import { filePaths, gitIsInstalled, inRepository, withNotes } from "./common.ts"
 export type MessageWriter = (prompt: { diff: string; recentLog: string }, context: ToolContext) => Promise<string>;
 
 const PROMPT_DIFF_CHARS = 6000;
+const COMMIT_HOOK = /^(pre-commit|prepare-commit-msg|commit-msg|post-commit|post-index-change|reference-transaction)$/;
 
 export function gitCommit(writeMessage?: MessageWriter): Tool {
   return defineTool({
@@ -65,6 +70,7 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
         if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
         return {
           intent: () => intent(repository, draft, pathspecs, message),
+          footprint: () => footprint(repository),
           run: () => run(context, repository, { draft, pathspecs, message }),
         };
       }),
@@ -163,6 +169,16 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
     // Whoever agrees to this is not offered "always".
     ...(draft.credentials.length > 0 && { scopes: [[]] }),
   };
+}
+
+/** A commit changes no file of the work tree, unless a hook does. */
+async function footprint({ context, settings, top, commonDir }: Repository): Promise<Footprint> {
+  const setting = settings.get("core.hookspath")?.replace(/^~(?=\/)/, () => homeFolder(context.workspace));
+  const [entries] = await context.workspace.listMany([
+    setting ? resolve(top, fromRaw(setting)) : join(commonDir, "hooks"),
+  ]);
+  const hooks = Array.isArray(entries) ? entries.filter(({ name }) => COMMIT_HOOK.test(name)) : [];
+  return { paths: [], unknown: hooks.map(({ name }) => `the ${name} hook`), otherEffects: ["git commit"] };
 }
 
 async function run(

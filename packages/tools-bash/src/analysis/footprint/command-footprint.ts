@@ -1,0 +1,58 @@
+import type { Footprint, ToolContext } from "@gaia/core";
+import { ConversationShell, shellState } from "../../shell/conversation-shell.ts";
+import { BashSnapshot } from "../../shell/snapshot.ts";
+import { Changes } from "./changes.ts";
+import { FileCache } from "./file-cache.ts";
+import { Interpreter, shortened } from "./interpreter.ts";
+import { isKnown, UNKNOWN } from "./markers.ts";
+import { newShell, type ShellState } from "./shell-state.ts";
+
+const MAX_COMMAND_LENGTH = 256 * 1024;
+const MAX_ROUND_TRIPS = 24;
+
+/** What a command would change if the conversation's shell ran it now. Nothing is run to find out. */
+export async function commandFootprint(command: string, context: ToolContext): Promise<Footprint> {
+  const { workspace, signal } = context;
+  const { platform } = workspace.system;
+  const whole = shortened(command);
+  // On Windows, the paths that a shell sees are not the system's.
+  if (command.length > MAX_COMMAND_LENGTH || !isKnown(command) || platform === "win32") {
+    return { paths: [], unknown: [whole], otherEffects: [] };
+  }
+  const { start, redefined } = await currentShell(context);
+  const files = new FileCache(workspace);
+  for (let trips = 0; ; trips++) {
+    const changes = new Changes(files);
+    const shell = new Interpreter(changes, redefined, platform === "linux");
+    let complete = true;
+    changes.part = whole;
+    try {
+      shell.subshell(start, (state) => shell.source(command, state));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      complete = false;
+    }
+    if (!files.guessed || trips === MAX_ROUND_TRIPS) {
+      changes.part = whole;
+      if (!complete || files.guessed) changes.unknown();
+      return changes.footprint();
+    }
+    await files.fetch();
+    signal.throwIfAborted();
+  }
+}
+
+async function currentShell({ state }: ToolContext): Promise<{ start: ShellState; redefined: ReadonlySet<string> }> {
+  const { cwd, env, redefined } = await shellState(state);
+  const snapshot = state.use(ConversationShell).session?.snapshot;
+  const bash = snapshot instanceof BashSnapshot ? snapshot : undefined;
+  const held = bash?.values() ?? new Map<string, string | undefined>();
+  const inherited = (name: string, exportedOnly = false): string | undefined => {
+    if (Object.hasOwn(env, name)) return env[name];
+    return !exportedOnly && held.has(name) ? (held.get(name) ?? UNKNOWN) : undefined;
+  };
+  const options = bash?.restoreScript({}).match(/(?<=^\\builtin (shopt -s|set -o) )\w+$/gm) ?? [];
+  // Setting GLOBIGNORE lets globs match hidden files.
+  const hidden = inherited("GLOBIGNORE") ? ["dotglob"] : [];
+  return { start: { ...newShell(cwd, inherited, ["bash"]), options: [...options, ...hidden], input: "" }, redefined };
+}
