@@ -42,7 +42,7 @@ async function dispatch(args: Args): Promise<number> {
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
   if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions();
   if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
-  if (args.preview || args.diff || args.undo) return (await import("./modes/files.ts")).fileJob(args);
+  if (args.preview || args.diff || args.undo || args.redo) return (await import("./modes/files.ts")).fileJob(args);
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
   if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
   if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);

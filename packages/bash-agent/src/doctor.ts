@@ -29,7 +29,7 @@ export async function* checkSetup(
     yield* checkModel(model, config);
     yield* checkShell(workspace);
     yield await checkProgram(workspace, "ShellCheck", "shellcheck", "scripts get only a syntax check");
-    yield await checkProgram(workspace, "git", "git", "the git tools and undo do not work");
+    yield await checkProgram(workspace, "git", "git", "the git tools do not work");
     yield await checkBubblewrap(workspace);
   } finally {
     await Promise.all([model.close?.(), workspace.close()]);

@@ -6,4 +6,4 @@ export { type CommonFlags, optionsFromFlags, sandboxFromFlags } from "./flags.ts
 export { createModel } from "./model.ts";
 export { type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
-export type { Undo } from "./undo.ts";
+export { Undo, type Undone, type UndoOptions } from "./undo.ts";

@@ -28,7 +28,9 @@ export async function collect(project: Project, calls: OpenCalls, call: OpenCall
     : { id: call.turn.id, label: call.turn.label, endedAt: 0, changes: [] };
   const found = await changesOf(project, calls, call);
   const others = calls.list().filter(({ id }) => id !== call.id);
-  const changes = attributed(project, call, outcome, { found: found?.changes ?? [], turn, others });
+  const all = found ? attributed(project, call, outcome, { found, turn, others }) : [];
+  // Once a job's turn has been undone, only what is surely the job's gives it a record again.
+  const changes = call.isJob && !name ? all.filter(isOwn) : all;
   const news = changes.length > 0 || (!call.isJob && (call.uncovered || call.beyond?.length)) || !found;
 
   if (news || (!call.isJob && (outcome.runsOn || found?.closed.length))) {
@@ -49,19 +51,28 @@ export async function collect(project: Project, calls: OpenCalls, call: OpenCall
     store.save(turn, call.isJob ? undefined : store.nextNumber("turns"));
     if (changes.length > 0 && !call.isJob) for (const each of store.names("redo")) store.discard("redo", each);
   }
-  const own = changes.filter(({ held }) => held !== "job" && held !== "later");
+  const own = changes.filter(isOwn);
   calls.share(own, call);
   if (!outcome.runsOn) return calls.discard(call.id);
-  const settled = [...calls.recorded(call.id), ...own.filter((change) => !found?.earlier.has(change))];
+  const settled = [
+    ...calls.recorded(call.id),
+    ...own.filter(({ path, after }) => found?.last.has(path) && found.last.get(path)?.after === after),
+  ];
   calls.setRecorded(call.id, [...new Map(settled.map(({ path, after }) => [path, { path, after }])).values()]);
   calls.markJob(call.id);
+}
+
+function isOwn({ held }: Change): boolean {
+  return held !== "job" && held !== "later";
 }
 
 interface Findings {
   /** In the order in which they happened. */
   changes: Change[];
-  /** Those that another call's change to the same path came after. */
-  earlier: Set<Change>;
+  /** Those that no other call's change to the same path came after. */
+  last: Map<string, Change>;
+  /** What was there before the call. */
+  saved: Entries[];
   partial: boolean;
   /** The ignored folders that the scan did not enter. */
   closed: string[];
@@ -93,14 +104,15 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
     parts.push({ ...start, last: compare(start.before, after.entries, (path) => paths.has(path)), ...after });
   }
   // Where both saw a change, the named paths' record counts, unless only the scan has the content.
-  const join = (changes: Change[]): Change[] => {
+  const join = (changes: Change[]): Map<string, Change> => {
     const all = new Map<string, Change>();
     for (const change of changes) if (!change.before?.gap || !all.has(change.path)) all.set(change.path, change);
-    return [...all.values()];
+    return all;
   };
-  const earlier = join(parts.flatMap((part) => part.earlier));
-  const changes = [...earlier, ...join(parts.flatMap(({ last }) => last))];
-  return { changes, earlier: new Set(earlier), partial: parts.some(({ partial }) => partial), closed };
+  const last = join(parts.flatMap((part) => part.last));
+  const changes = [...join(parts.flatMap(({ earlier }) => earlier)).values(), ...last.values()];
+  const partial = parts.some((part) => part.partial);
+  return { changes, last, saved: parts.map(({ before }) => before), partial, closed };
 }
 
 /** Brings a call's starting point up to date with what is on record already, and gives what it did before that. */
@@ -128,7 +140,7 @@ function attributed(
   project: Project,
   call: OpenCall,
   { finished, authored = [] }: Outcome,
-  { found, turn, others }: { found: readonly Change[]; turn: Turn; others: readonly OpenCall[] },
+  { found: { changes: found, saved }, turn, others }: { found: Findings; turn: Turn; others: readonly OpenCall[] },
 ): Change[] {
   const offset = project.workspace.system.clockOffsetMs;
   const named = new Map(call.named);
@@ -136,7 +148,7 @@ function attributed(
   const onRecord = new Set(turn.changes.flatMap(({ path, held }) => (held ? [] : path)));
   const wasTask = finished && Date.now() - call.startedAt < TASK_MS;
   const newInodes = new Map(found.flatMap(({ before, after }) => (after && !before ? [[after.ino, after]] : [])));
-  const sources = new Set(found.flatMap(({ before }) => (before ? [before.ino, before.id] : [])));
+  let sources: Set<unknown> | undefined;
   const written = new Set(authored.map((path) => project.path(path)));
 
   const heldAs = ({ path, before, after }: Change): Change["held"] => {
@@ -152,8 +164,9 @@ function attributed(
     // A file that is older than the call, yet was not saved before it, came from somewhere else.
     const slack = after.born && project.workspace.target === undefined ? 0 : project.tickMs(after);
     const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
-    const hasSource = sources.has(after.ino) || (after.id && sources.has(after.id)) || (after.links ?? 1) > 1;
-    return isOld && !hasSource ? "movedIn" : undefined;
+    if (!isOld || (after.links ?? 1) > 1 || (before && call.migrated)) return undefined;
+    sources ??= new Set(saved.flatMap((entries) => [...entries.values()].flatMap(({ ino, id }) => [ino, id ?? ino])));
+    return sources.has(after.ino) || sources.has(after.id) ? undefined : "movedIn";
   };
   return found.flatMap((change) => {
     if (namedByOthers.size > 0 && !isNamed(named, change.path) && isNamed(namedByOthers, change.path)) return [];

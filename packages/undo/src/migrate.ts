@@ -112,7 +112,7 @@ function convertOpen({ store }: Project, { base }: OldStore, open: string): void
   }
   const turn = { id, label: fs.readFileSync(label, "utf8") };
   for (const [name, text, timed] of [
-    ["call.json", JSON.stringify({ turn, base, named: [], namedEntries: 0 }), label],
+    ["call.json", JSON.stringify({ turn, base, named: [], namedEntries: 0, migrated: true }), label],
     ["owner", "", owner],
   ] as const) {
     writeWhole(join(folder, name), text);

@@ -11,6 +11,8 @@ export interface CallRecord extends Pick<Turn, "uncovered" | "beyond"> {
   /** The folder that was scanned, if any. */
   base?: string;
   named: [path: string, tree: boolean][];
+  /** It is from version 1, which took back the change of a saved file wherever the new content came from. */
+  migrated?: true;
 }
 
 /** A call or job that has begun and is not yet closed. Times are by our clock. */

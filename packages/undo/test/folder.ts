@@ -1,30 +1,48 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
-import { HostWorkspace } from "@gaia/core";
-import { cleanEnvironment, sh, tempFolder } from "@gaia/test-kit";
+import { join, resolve } from "node:path";
+import type { Footprint } from "@gaia/core";
+import { cleanEnvironment, sh, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { onTestFinished } from "vitest";
-import { Checkpoints, type CheckpointsOptions } from "../../src/index.ts";
+import { Checkpoints, type CheckpointsOptions } from "../src/index.ts";
 
-/** A folder with checkpoints, after `script` has run there. */
-export function coveredFolder(script = "", options: Partial<CheckpointsOptions> & { below?: string } = {}) {
+/** A folder with checkpoints, after `script` has run there. The workspace is this run's: the host's, or a remote one. */
+export async function coveredFolder(script = "", options: Partial<CheckpointsOptions> & { below?: string } = {}) {
   const outer = tempFolder();
   onTestFinished(() => void sh(outer, "chmod -R u+rwX ."));
   const env = cleanEnvironment();
   sh(outer, `mkdir work; cd work; umask 022\n${script}`, env);
   const root = join(outer, "work", options.below ?? "");
   const store = join(outer, "store");
-  const workspace = new HostWorkspace({ root, env });
+  const workspace = await testWorkspace(root, env);
   const restarted = (more: Partial<CheckpointsOptions> = {}) =>
     new Checkpoints({ workspace, store, ...options, ...more });
   const checkpoints = restarted();
   const run = (commands: string) => sh(root, `umask 022\n${commands}`, env);
+  /** A turn whose changes are not known beforehand. */
   const turn = async (commands: string, agent = checkpoints) => {
     const coverage = await agent.begin(commands);
     if (!coverage.covered) throw new Error(coverage.reason);
     run(commands);
     return agent.end();
   };
-  return { root, store, env, checkpoints, restarted, sh: run, turn, tree: () => treeOf(root) };
+  /** The footprint of a call that names these paths. One that ends in a slash stands for its tree. */
+  const naming = (paths: string[], more: Partial<Footprint> = {}): Footprint => ({
+    paths: paths.map((path) => ({ path: resolve(root, path), tree: path.endsWith("/") })),
+    unknown: [],
+    otherEffects: [],
+    ...more,
+  });
+  /** A turn of one call that names its paths. Gives the line on what cannot be undone. */
+  const call = async (commands: string, paths: string[], more: Partial<Footprint> = {}) => {
+    const record = checkpoints.turn(commands);
+    const saved = await record.save({ footprint: naming(paths, more) });
+    run(commands);
+    await saved.finish();
+    await record.end();
+    return saved.notUndoable;
+  };
+  const tree = () => treeOf(root);
+  return { outer, root, store, env, workspace, checkpoints, restarted, sh: run, turn, naming, call, tree };
 }
 
 /** The kind, mode and bytes of every path, read without the code under test. */

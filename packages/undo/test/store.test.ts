@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { HostWorkspace } from "@gaia/core";
-import { needs, tempFolder } from "@gaia/test-kit";
+import { hostOnly, needs, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { coveredFolder } from "./folder.ts";
 
@@ -14,7 +14,7 @@ describe("a folder beyond the limits", () => {
     [{ bytes: 2 ** 20 }, "more than 1 MiB"],
     [{ timeMs: 0 }, "takes more than 0 s"],
   ] as const)("is refused with the reason: %o", async ([limits, reason]) => {
-    const { checkpoints } = coveredFolder("touch {1..300}; head -c 2000000 /dev/zero > big", { limits });
+    const { checkpoints } = await coveredFolder("touch {1..300}; head -c 2000000 /dev/zero > big", { limits });
     expect(await checkpoints.begin("x")).toEqual({ covered: false, reason: expect.stringContaining(reason) });
     expect(await checkpoints.end()).toBeUndefined();
     expect(await checkpoints.undo()).toMatchObject({ label: "x", warnings: [expect.stringContaining(reason)] });
@@ -22,22 +22,24 @@ describe("a folder beyond the limits", () => {
   });
 
   it("is not tried again by the next agent when it took too long twice, unless that one has more time", async () => {
-    const { checkpoints, restarted, sh, store } = coveredFolder("touch {1..300}", { limits: { timeMs: 0 } });
+    const { checkpoints, restarted, sh, store } = await coveredFolder("touch {1..300}", { limits: { timeMs: 0 } });
     await Promise.all([checkpoints.begin("x"), restarted().begin("x")]);
-    sh(`sed -i 's/"timeMs":0/"timeMs":60000/' '${store}'/v1/*/late`);
+    sh(`sed -i 's/"timeMs":0/"timeMs":60000/' '${store}'/v2/*/late-*`);
     expect(await restarted({ limits: { timeMs: 60_000 } }).begin("y")).toMatchObject({ covered: false });
     expect(await restarted({ limits: { timeMs: 60_001 } }).begin("z")).toMatchObject({ covered: true });
   });
 
   it("is still restored when it was the turn that took it there", async () => {
-    const { turn, checkpoints, sh } = coveredFolder("echo a > a; echo b > b", { limits: { files: 10, bytes: 1000 } });
+    const { turn, checkpoints, sh } = await coveredFolder("echo a > a; echo b > b", {
+      limits: { files: 10, bytes: 1000 },
+    });
     await turn("rm a; seq 1000 > b; mkdir m; touch m/{1..50}");
     expect((await checkpoints.undo())?.warnings).toEqual([expect.stringContaining("Not all that it created")]);
     expect(sh("cat a b")).toBe("a\nb\n");
   });
 
   it("does not have an earlier turn undone in place of the one that was missed", async () => {
-    const { turn, checkpoints, sh } = coveredFolder("", { limits: { files: 5 } });
+    const { turn, checkpoints, sh } = await coveredFolder("", { limits: { files: 5 } });
     await turn("touch a");
     sh("touch {1..9}");
     await checkpoints.begin("missed");
@@ -47,26 +49,26 @@ describe("a folder beyond the limits", () => {
 });
 
 describe("a checkpoint", () => {
-  it("passes over a huge file and names it, but restores one that the turn blew up", async () => {
-    const { checkpoints, sh } = coveredFolder("echo a > a; truncate -s 40M huge");
+  it("passes over a huge file and names it, and removes none of which it cannot keep a copy", async () => {
+    const { checkpoints, sh } = await coveredFolder("echo a > a; truncate -s 40M huge");
     expect(await checkpoints.begin("x")).toEqual({ covered: true, skipped: [{ path: "huge", reason: "too large" }] });
     sh("truncate -s 50M a huge new");
     expect(await checkpoints.undo()).toMatchObject({
-      restored: ["a"],
-      removed: ["new"],
+      leftAlone: ["a", "new"].map((path) => ({ path, reason: "too large, so no copy of it could be kept" })),
       notCovered: [{ path: "huge", reason: "changed, but too large" }],
     });
   });
 
-  it("says so when git is missing or the store cannot be made", async () => {
-    const { restarted, root } = coveredFolder("touch file");
-    const workspace = new HostWorkspace({ root, env: { PATH: tempFolder() } });
-    expect(await restarted({ workspace }).begin("x")).toEqual({ covered: false, reason: "git is not installed" });
+  it("needs no git, and says so when the store cannot be made", async () => {
+    const { restarted, root, turn } = await coveredFolder("echo '*.x' > .gitignore; touch file");
+    const withoutGit = restarted({ workspace: new HostWorkspace({ root, env: { PATH: tempFolder() } }) });
+    await turn("rm file", withoutGit);
+    expect((await withoutGit.undo())?.restored).toEqual(["file"]);
     expect(await restarted({ store: join(root, "file/store") }).begin("x")).toMatchObject({ covered: false });
   });
 
   it("can be cancelled, and is taken once in a turn", async () => {
-    const { checkpoints, sh } = coveredFolder("echo a > a");
+    const { checkpoints, sh } = await coveredFolder("echo a > a");
     const stop = new AbortController();
     const cancelled = checkpoints.begin("cancelled", stop.signal);
     stop.abort(new Error("stop"));
@@ -79,17 +81,21 @@ describe("a checkpoint", () => {
 });
 
 describe("the store", () => {
-  it("is private, is readable by git, and is not made by merely asking", async () => {
-    const { checkpoints, store, turn, sh } = coveredFolder("echo hello > a");
+  it("is private throughout, and is not made by merely asking", async () => {
+    const { checkpoints, store, turn, call, sh } = await coveredFolder("echo hello > a; chmod 4777 a");
     expect(await checkpoints.pending()).toBeUndefined();
     expect(existsSync(store)).toBe(false);
     await turn("cp a b");
-    expect(statSync(store).mode & 0o777).toBe(0o700);
-    expect(sh(`git --git-dir "$(echo '${store}'/v1/*/git)" cat-file blob "$(git hash-object a)"`)).toBe("hello\n");
+    await call("echo x > a", ["a"]);
+    await checkpoints.undo();
+    await checkpoints.begin("open");
+    expect(sh(`find '${store}' -printf '%y %m\\n' | sort -u`)).toBe("d 700\nf 600\n");
+    await checkpoints.end();
   });
 
-  it("may lie in the folder, beside other paths that are excluded", async () => {
-    const { restarted, root, turn, sh } = coveredFolder("mkdir logs; touch logs/now");
+  it("may lie in the folder, beside other paths that are excluded", async (context) => {
+    hostOnly(context, "the store is on this machine");
+    const { restarted, root, turn, sh } = await coveredFolder("mkdir logs; touch logs/now");
     const checkpoints = restarted({ store: join(root, ".gaia/checkpoints"), exclude: [join(root, "logs")] });
     expect(await turn("touch a; echo line > logs/now", checkpoints)).toEqual({ changed: ["a"], notCovered: [] });
     expect((await checkpoints.undo())?.removed).toEqual(["a"]);
@@ -98,7 +104,7 @@ describe("the store", () => {
 
   it("may lie on another file system", async (context) => {
     needs(context, existsSync("/dev/shm"), "there is no /dev/shm");
-    const { restarted, turn, sh, tree } = coveredFolder("echo a > a");
+    const { restarted, turn, sh, tree } = await coveredFolder("echo a > a");
     const store = sh("mktemp -d /dev/shm/gaia-test-XXXXXX").trim();
     onTestFinished(() => void sh(`rm -r ${store}`));
     const checkpoints = restarted({ store });
@@ -106,13 +112,13 @@ describe("the store", () => {
     await turn("echo A > a; ln -s a l", checkpoints);
     const report = await checkpoints.undo();
     expect(tree()).toEqual(before);
-    expect(sh(`cat ${report?.keptIn}/after/l`)).toBe("A\n");
+    expect(sh(`cat ${report?.keptIn}/after/a`)).toBe("A\n");
   });
 
   it("keeps the newest turns, and no content that only older ones needed", async () => {
-    const { turn, checkpoints, sh, store } = coveredFolder("seq 100 > f", { limits: { turns: 2, bytes: 400 } });
+    const { turn, checkpoints, sh, store } = await coveredFolder("seq 100 > f", { limits: { turns: 2, bytes: 400 } });
     for (let n = 1; n <= 12; n++) await turn(`seq ${n} 100 > f; echo >> f`);
-    expect(Number(sh(`ls '${store}'/v1/*/git/objects/*/* | wc -l`))).toBeLessThan(7);
+    expect(Number(sh(`ls '${store}'/v2/*/objects/*/* | wc -l`))).toBeLessThan(7);
     await checkpoints.undo();
     await checkpoints.undo();
     expect(sh("head -1 f")).toBe("10\n");
@@ -120,18 +126,20 @@ describe("the store", () => {
   });
 
   it("drops the checkpoints of a folder that has been unused for a month", async () => {
-    const [old, recent] = [coveredFolder(), coveredFolder()];
+    const [old, recent] = [await coveredFolder(), await coveredFolder()];
     await old.turn("touch a");
-    old.sh(`touch -d '40 days ago' '${old.store}'/v1/*/locks`);
+    old.sh(`touch -d '40 days ago' '${old.store}'/v2/*/locks`);
     await recent.turn("touch b", recent.restarted({ store: old.store }));
-    expect(old.sh(`cat '${old.store}'/v1/*/folder`)).toBe(`${recent.root}\n`);
+    expect(old.sh(`cat '${old.store}'/v2/*/project`)).toBe(`${recent.workspace.id}\n${recent.root}\n`);
   });
 
   it("survives being damaged or deleted", async () => {
-    const { turn, checkpoints, sh, store } = coveredFolder("echo a > a");
+    const { turn, checkpoints, sh, store } = await coveredFolder("echo a > a");
     await turn("echo b > a");
-    sh(`truncate -s 9 '${store}'/v1/*/scans.jsonl '${store}'/v1/*/turns/*`);
-    expect((await checkpoints.undo())?.warnings).toEqual(["It has no checkpoint, because its record is damaged."]);
+    sh(`truncate -s 9 '${store}'/v2/*/scans/* '${store}'/v2/*/turns/*`);
+    expect((await checkpoints.undo())?.warnings).toEqual([
+      "Some of it has no checkpoint, because its record is damaged.",
+    ]);
     await turn("echo c > a");
     sh(`rm -r '${store}'`);
     await turn("echo d > a");
@@ -142,7 +150,7 @@ describe("the store", () => {
 
 describe("two agents in one folder", () => {
   it("share its history, and are told when their turns overlapped", async () => {
-    const { checkpoints: one, restarted, sh } = coveredFolder("echo a > a");
+    const { checkpoints: one, restarted, sh } = await coveredFolder("echo a > a");
     const two = restarted();
     await Promise.all([one.begin("one"), two.begin("two")]);
     sh("touch x");
@@ -153,24 +161,25 @@ describe("two agents in one folder", () => {
     sh("touch y");
     await two.end();
     const warnings = [expect.stringContaining("Another agent")];
-    expect(await one.undo()).toMatchObject({ label: "two", removed: ["x", "y"], warnings });
-    expect(await two.undo()).toMatchObject({ label: "one", removed: [], warnings });
+    expect(await one.undo()).toMatchObject({ label: "two", removed: ["y"] });
+    expect(await two.undo()).toMatchObject({ label: "one", removed: ["x"], warnings });
   });
 
   it("wait their turn when they are many, passing a waiter that died, and all can be undone", async () => {
-    const { restarted, turn, sh, tree, store } = coveredFolder("echo a > a");
+    const { restarted, turn, sh, tree, store } = await coveredFolder("echo a > a");
     await turn("true");
-    sh(`cd '${store}'/v1/*/queue; touch -d '1 minute ago' 0-dead`);
+    sh(`cd '${store}'/v2/*/queue; touch -d '1 minute ago' 0-dead`);
     const before = tree();
     await Promise.all(Array.from({ length: 20 }, (_, n) => turn(`echo ${n} > f${n}`, restarted())));
     while (await restarted().undo());
-    expect([tree(), sh(`ls '${store}'/v1/*/queue`)]).toEqual([before, ""]);
+    expect([tree(), sh(`ls '${store}'/v2/*/queue`)]).toEqual([before, ""]);
   });
 });
 
 describe("a turn that was killed", () => {
-  it("can be undone after a restart, sparing what the user did later", async () => {
-    const { root, store, sh, restarted } = coveredFolder("echo a > a; echo b > b; echo c > c");
+  it("can be undone after a restart, sparing what the user did later", async (context) => {
+    hostOnly(context, "it starts an agent of its own");
+    const { root, store, sh, restarted } = await coveredFolder("echo a > a; echo b > b; echo c > c");
     const program = `
       import { HostWorkspace } from "@gaia/core";
       import { Checkpoints } from "./src/index.ts";
@@ -179,12 +188,12 @@ describe("a turn that was killed", () => {
       console.log("begun");
       process.stdin.resume();`;
     const flags = ["--import=tsx", "--conditions=@gaia/source", "--input-type=module", "-e", program, root, store];
-    const cwd = fileURLToPath(new URL("../..", import.meta.url));
+    const cwd = fileURLToPath(new URL("..", import.meta.url));
     const agent = spawn(process.execPath, flags, { cwd, env: { PATH: process.env.PATH, HOME: tempFolder() } });
     onTestFinished(() => void agent.kill("SIGKILL"));
     await once(agent.stdout, "data");
     sh("echo A > a; echo B > b; rm c; touch made");
-    const seen = () => statSync(sh(`ls '${store}'/v1/*/open/*/owner`).trim()).mtimeMs;
+    const seen = () => statSync(sh(`ls '${store}'/v2/*/open/*/owner`).trim()).mtimeMs;
     await expect.poll(seen).toBeGreaterThan(statSync(join(root, "made")).mtimeMs);
     expect(await restarted().pending()).toBeUndefined();
     agent.kill("SIGKILL");

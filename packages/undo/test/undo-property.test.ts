@@ -1,13 +1,15 @@
 import * as fs from "node:fs";
+import { pathFromBytes } from "@gaia/core";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, inject, it } from "vitest";
 import { coveredFolder } from "./folder.ts";
 
 /** Few names, so that changes collide. They are Latin-1 strings of bytes, and one is not UTF-8. */
-const name = fc.constantFrom("a", "b", "c d", "\xfc\n", ".gitattributes");
+const NAMES = ["a", "b", "c d", "\xfc\n", ".gitignore"];
+const name = fc.constantFrom(...NAMES);
 const path = fc.array(name, { minLength: 1, maxLength: 3 });
 const content = fc.oneof(
-  fc.constantFrom("1\n", "2\n", "x\r\n", "", "* text eol=crlf ident\n").map((text) => Buffer.from(text)),
+  fc.constantFrom("1\n", "2\n", "x\r\n", "", "*\n").map((text) => Buffer.from(text)),
   fc.uint8Array({ maxLength: 50 }),
 );
 const step = fc.record({
@@ -47,24 +49,37 @@ function apply(root: string, { act, path, other, content, mode }: Step) {
   (act === "move" ? fs.renameSync : fs.linkSync)(at(path), at(other));
 }
 
-it("undo restores a random tree after random turns, one turn at a time", async () => {
+it.for(["scanned", "named"])("undo and redo walk a random tree through random turns that are %s", async (kind) => {
   const steps = fc.array(step, { minLength: 1, maxLength: 25, size: "max" });
   const property = fc.asyncProperty(steps, fc.array(steps, { minLength: 1, maxLength: 3 }), async (setUp, turns) => {
-    const { root, tree, checkpoints, restarted } = coveredFolder();
+    const { root, tree, checkpoints, restarted } = await coveredFolder();
     for (const each of setUp) apply(root, each);
-    const history = [];
-    for (const turn of turns) {
+    const paths = NAMES.map((each) => ({ path: `${root}/${pathFromBytes(Buffer.from(each, "latin1"))}`, tree: true }));
+    const footprint = kind === "named" ? { paths, unknown: [], otherEffects: [] } : undefined;
+    const history = new Map<string, Record<"before" | "after", object>>();
+    for (const [index, turn] of turns.entries()) {
       const before = tree();
-      expect(await checkpoints.begin("random")).toEqual({ covered: true, skipped: [] });
-      for (const each of turn) apply(root, each);
-      if ((await checkpoints.end())?.changed.length) history.push(before);
-      else expect(tree()).toEqual(before);
+      const record = checkpoints.turn(String(index));
+      for (const call of [turn.slice(0, 5), turn.slice(5)]) {
+        const saved = await record.save({ footprint });
+        expect(saved.notUndoable).toBeUndefined();
+        for (const each of call) apply(root, each);
+        await saved.finish();
+      }
+      await record.end();
+      history.set(String(index), { before, after: tree() });
     }
-    for (const before of history.reverse()) {
-      expect(await restarted().undo()).toMatchObject({ leftAlone: [], notCovered: [] });
-      expect(tree()).toEqual(before);
+    for (const [move, side, end] of [
+      ["undo", "before", "0"],
+      ["redo", "after", String(turns.length - 1)],
+    ] as const) {
+      for (let report = await restarted()[move](); report; report = await restarted()[move]()) {
+        expect(report).toMatchObject({ leftAlone: [], notCovered: [] });
+        expect(tree()).toEqual(history.get(report.label)?.[side]);
+      }
+      expect(tree()).toEqual(history.get(end)?.[side]);
     }
-    expect(await checkpoints.undo()).toBeUndefined();
   });
-  await fc.assert(property, { seed: 20_260_601, numRuns: Number(process.env.GAIA_PROPERTY_RUNS ?? 40) });
+  const numRuns = Number(process.env.GAIA_PROPERTY_RUNS ?? (inject("workspace") ? 3 : 30));
+  await fc.assert(property, { seed: 20_260_601, numRuns, endOnFailure: true });
 });

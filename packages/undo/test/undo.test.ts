@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { HostWorkspace } from "@gaia/core";
+import { hostOnly } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { describeUndo } from "../../src/index.ts";
+import { describeUndo } from "../src/index.ts";
 import { coveredFolder, treeOf } from "./folder.ts";
 
 const FILES = "mkdir -p d/e empty; echo a > a; echo b > b; echo f > d/e/f; ln -s a link\n";
 
 describe("undo", () => {
   it("takes back one turn at a time, after a restart, and says what it did", async () => {
-    const { turn, tree, restarted } = coveredFolder(FILES);
+    const { turn, tree, restarted } = await coveredFolder(FILES);
     const first = tree();
     await turn("echo A > a");
     const second = tree();
@@ -21,7 +21,9 @@ describe("undo", () => {
     expect(pending).toMatchObject({ restored: ["b"], removed: ["new/", "new/n"], leftAlone: [], warnings: [] });
     const report = await later.undo();
     expect(report).toEqual({ ...pending, keptIn: expect.any(String) });
-    expect(report && describeUndo(report)).toMatch(/^Took back 3 changes of the turn "rm b;.*\nRestored: b\nRemoved/);
+    expect(report && describeUndo(report)).toBe(
+      'Took back 3 changes of the turn "rm b; mkdir new; echo n > new/n".\nRestored: b. Removed: new/',
+    );
     expect(tree()).toEqual(second);
     await later.undo();
     expect(tree()).toEqual(first);
@@ -56,23 +58,27 @@ describe("undo", () => {
       "printf '* text=auto eol=crlf ident\\nu working-tree-encoding=UTF-16\\n' > .gitattributes; printf '$Id: 1 $\\r\\nx\\n' > a; printf '\\376' > u; git config --global core.autocrlf true; git config --global core.fileMode false; git config --global core.symlinks false",
       "rm a u link; chmod +x b",
     ],
-  ])("restores %s exactly", async ([, setUp, commands = ""]) => {
-    const { turn, tree, checkpoints } = coveredFolder(FILES + setUp);
+  ])("restores and redoes %s exactly", async ([, setUp, commands = ""]) => {
+    const { turn, tree, checkpoints, root } = await coveredFolder(FILES + setUp);
     const before = tree();
     await turn(commands);
+    const after = existsSync(root) && !/mkfifo/.test(commands) ? tree() : undefined;
     expect((await checkpoints.undo())?.leftAlone).toEqual([]);
     expect(tree()).toEqual(before);
+    if (!after) return;
+    expect((await checkpoints.redo())?.leftAlone).toEqual([]);
+    expect(tree()).toEqual(after);
   });
 
   it("gives every name of a hard-linked file its bytes back", async () => {
-    const { turn, sh, checkpoints } = coveredFolder("echo a > a; ln a ../twin");
+    const { turn, sh, checkpoints } = await coveredFolder("echo a > a; ln a ../twin");
     await turn("echo changed > a");
     await checkpoints.undo();
     expect(sh("cat a ../twin")).toBe("a\na\n");
   });
 
   it("shows the changes first", async () => {
-    const { turn, checkpoints, tree } = coveredFolder(`${FILES} printf '\\0\\1\\377' > bin`);
+    const { turn, checkpoints, tree } = await coveredFolder(`${FILES} printf '\\0\\1\\377' > bin`);
     expect(await checkpoints.diff()).toBe("");
     await turn(
       "printf 'a\\r\\n' > a; chmod 755 b; printf '\\0\\2\\377' > bin; rm d/e/f; printf '\\033[2J\\n' > n; rmdir empty",
@@ -82,7 +88,7 @@ describe("undo", () => {
       [
         "--- a\n+++ a\n@@ -1,1 +1,1 @@\n-a\n+a^M",
         "b: file 644 -> file 755",
-        "bin: changed (binary, large, or only its encoding)",
+        "bin: changed (binary, large, or only its encoding, owner or time)",
         "--- d/e/f\n+++ /dev/null\n@@ -1,1 +0,0 @@\n-f",
         "empty: folder 755 -> nothing",
         "--- /dev/null\n+++ n\n@@ -0,0 +1,1 @@\n+^[[2J\n",
@@ -94,7 +100,7 @@ describe("undo", () => {
 
 describe("no work is lost", () => {
   it("what the user changed since is left alone and named, and both versions are kept", async () => {
-    const { turn, sh, checkpoints } = coveredFolder(FILES);
+    const { turn, sh, checkpoints } = await coveredFolder(FILES);
     await turn("echo A > a; echo B > b; mkdir n; echo 1 > n/1; echo 2 > n/2");
     sh("echo mine >> a; echo mine >> n/1; echo own > own");
     const report = await checkpoints.undo();
@@ -105,7 +111,7 @@ describe("no work is lost", () => {
   });
 
   it("nothing is written through a parent that has become a link", async () => {
-    const { turn, sh, checkpoints } = coveredFolder(`${FILES} echo g > d/e/g`);
+    const { turn, sh, checkpoints } = await coveredFolder(`${FILES} echo g > d/e/g`);
     await turn("rm d/e/f; echo G > d/e/g; echo n > d/e/n");
     sh("mv d ../outside; ln -s ../outside d");
     const outside = sh("ls -R ../outside; cat ../outside/e/*");
@@ -113,81 +119,36 @@ describe("no work is lost", () => {
     expect(sh("ls -R ../outside; cat ../outside/e/*")).toBe(outside);
   });
 
-  it("a file that was moved in from outside or from an ignored folder stays", async (context) => {
-    const { turn, sh, checkpoints } = coveredFolder(
-      "echo data/ > .gitignore; mkdir data; echo 1 > data/db; echo 2 > ../x",
+  it("a file that was moved in from outside or from a large ignored folder stays", async () => {
+    const { turn, sh, checkpoints } = await coveredFolder(
+      "echo data/ > .gitignore; mkdir data; touch data/{1..600}; echo 1 > data/db; echo 2 > ../x; touch -d 2020-01-01 data/db ../x",
     );
-    if (sh("stat -c %W ../x").trim() === "0") context.skip("this file system keeps no birth times");
     await turn("mv data/db ../x .");
-    const report = await checkpoints.undo();
-    expect(report?.notCovered).toContainEqual({ path: "db", reason: "moved in from a place that is not covered" });
+    const reason = "moved in from a place that is not covered";
+    expect((await checkpoints.undo())?.leftAlone).toEqual(["db", "x"].map((path) => ({ path, reason })));
     expect(sh("cat db x")).toBe("1\n2\n");
   });
 
+  it("what an archive brought is removed, old as it looks", async (context) => {
+    hostOnly(context, "another machine does not tell when a file was made");
+    const { turn, sh, checkpoints } = await coveredFolder("echo 1 > x; touch -d 2020-01-01 x; tar cf ../x.tar x; rm x");
+    if (sh("stat -c %W .").trim() === "0") context.skip("this file system keeps no birth times");
+    await turn("tar xf ../x.tar");
+    expect((await checkpoints.undo())?.removed).toEqual(["x"]);
+  });
+
   it("a damaged copy is never written over a file", async () => {
-    const { turn, sh, checkpoints, store } = coveredFolder("echo a > a");
+    const { turn, sh, checkpoints, store } = await coveredFolder("echo a > a");
     await turn("echo A > a");
-    sh(`for object in '${store}'/v1/*/git/objects/*/*; do echo junk > "$object"; done`);
+    sh(`for object in '${store}'/v2/*/objects/*/*; do echo junk > "$object"; done`);
     expect((await checkpoints.undo())?.leftAlone).toEqual([{ path: "a", reason: expect.stringContaining("damaged") }]);
     expect(sh("ls -A; cat a")).toBe("a\nA\n");
   });
 });
 
-describe("ignore rules", () => {
-  it("are those of the repository, from above the folder too; a tracked file is covered all the same", async () => {
-    const { turn, checkpoints } = coveredFolder(
-      `git init -q; printf '*.log\\nout/\\n' > .gitignore; echo '*.tmp' > .git/info/exclude; mkdir -p app/out ~/.config/git
-       echo '*.swp' > ~/.config/git/ignore; cd app; touch a.log a.tmp a.swp a.sh kept.log out/kept out/junk
-       git add -f kept.log out/kept`,
-      { below: "app" },
-    );
-    await turn("rm -r *");
-    const report = await checkpoints.undo();
-    expect(report?.restored).toEqual(["a.sh", "kept.log", "out/", "out/kept"]);
-    expect(report?.notCovered.map(({ path }) => path).sort()).toEqual(["a.log", "a.swp", "a.tmp", "out/junk"]);
-    expect(report?.notCovered[0]?.reason).toBe("deleted, but ignored");
-  });
-
-  it("do not hide the very folder that is worked in", async () => {
-    const { turn } = coveredFolder("git init -q; echo tmp > .gitignore; mkdir tmp; touch tmp/a", { below: "tmp" });
-    expect((await turn("rm a"))?.changed).toEqual(["a"]);
-  });
-
-  it("that a turn edits neither condemn an old file nor hide its change", async () => {
-    const { turn, sh, checkpoints } = coveredFolder(`${FILES} printf '.env\\nd/\\n' > .gitignore; echo secret > .env`);
-    await turn("echo a > .gitignore; echo A > a");
-    expect(await checkpoints.undo()).toMatchObject({ restored: [".gitignore", "a"], removed: [] });
-    expect(sh("cat .env d/e/f a")).toBe("secret\nf\na\n");
-  });
-
-  it.for([".gitignore", ".git/info/exclude"])("in %s count from the turn after they change", async (file) => {
-    const { turn, sh } = coveredFolder(`${FILES} git init -q; echo a > ${file}`);
-    expect((await turn("echo 1 | tee a d/e/f"))?.changed).toEqual(["d/e/f"]);
-    sh(`echo d > ${file}`);
-    expect((await turn("echo 2 | tee a d/e/f"))?.changed).toEqual(["a"]);
-  });
-
-  it("stop applying to a file once it is tracked", async () => {
-    const { turn, sh } = coveredFolder("git init -q; echo out > .gitignore; mkdir out; touch out/a out/b");
-    expect((await turn("echo 1 | tee out/*"))?.changed).toEqual([]);
-    sh("git add -f out/a");
-    expect((await turn("echo 2 | tee out/*"))?.changed).toEqual(["out/a"]);
-  });
-
-  it("make a turn that only damaged ignored files say so, and one that only made some vanish", async () => {
-    const { turn, sh, checkpoints } = coveredFolder("echo '*.x' > .gitignore; touch old.x");
-    await turn("touch a");
-    await turn("rm old.x");
-    await turn("touch new.x");
-    const report = await checkpoints.undo();
-    expect(report && describeUndo(report)).toMatch(/^Nothing of the turn "rm old.x".*Not covered: old.x/s);
-    expect(sh("ls")).toBe("a\nnew.x\n");
-  });
-});
-
 describe("repositories", () => {
   it("have their files covered, nested or as submodules, and their .git never touched", async () => {
-    const { turn, tree, checkpoints } = coveredFolder(`${FILES}
+    const { turn, tree, checkpoints } = await coveredFolder(`${FILES}
       git init -q; git init -q inner; echo i > inner/i; git -C inner add i; git -C inner commit -qm i
       git -c protocol.file.allow=always submodule -q add ./inner sub; git add a b; git commit -qm a
       echo s >> b; git stash -q; echo staged >> a; git add a`);
@@ -198,24 +159,15 @@ describe("repositories", () => {
   });
 
   it("that a turn creates keep their .git", async () => {
-    const { turn, checkpoints, root } = coveredFolder();
+    const { turn, checkpoints, root } = await coveredFolder();
     await turn("git init -q r; touch r/f");
     const own = treeOf(join(root, "r/.git"));
-    expect(await checkpoints.undo()).toMatchObject({ removed: ["r/f"], notCovered: [{ path: "r/.git" }] });
+    expect(await checkpoints.undo()).toMatchObject({ removed: ["r/f"], notCovered: [{ path: "r/.git/" }] });
     expect(treeOf(join(root, "r/.git"))).toEqual(own);
   });
 
-  it("cannot supply the git that a checkpoint runs", async () => {
-    const { turn, restarted, root, env } = coveredFolder(`mkdir bin; ln -s work/bin ../linked
-      printf '#!/bin/sh\ntouch %s/ran\n' "$PWD" > bin/git; chmod +x bin/git`);
-    const withPath = (PATH: string) => restarted({ workspace: new HostWorkspace({ root, env: { ...env, PATH } }) });
-    expect((await turn("touch a", withPath(`bin:${root}/bin:${root}/../linked:${env.PATH}`)))?.changed).toEqual(["a"]);
-    expect(await withPath(`${root}/bin`).begin("x")).toMatchObject({ reason: expect.stringContaining("inside this") });
-    expect(existsSync(join(root, "ran"))).toBe(false);
-  });
-
   it("cannot make a checkpoint run a program", async () => {
-    const { turn, checkpoints, root, sh } = coveredFolder(`${FILES}
+    const { turn, checkpoints, root, sh } = await coveredFolder(`${FILES}
       printf '#!/bin/sh\\ntouch %s/../ran\\n' "$PWD" > spy; chmod +x spy; echo '* filter=x diff=x' > .gitattributes
       for r in . d; do git init -q $r; git -C $r add .; done 2>&1
       for key in core.fsmonitor filter.x.clean filter.x.smudge diff.x.textconv; do

@@ -23,8 +23,15 @@ export function safetyCommands(): Command[] {
     },
     {
       name: "undo",
-      help: "Take back the last turn's file changes",
-      run: (_, { agent, frontend }) => undoLastTurn(agent, frontend),
+      argument: "[N]",
+      help: "Take back the file changes of the last turn, or the last N",
+      run: (count, { agent, frontend }) => undoTurns(agent, frontend, turnCount(count, "undo")),
+    },
+    {
+      name: "redo",
+      argument: "[N]",
+      help: "Make again the changes that /undo took back",
+      run: (count, { agent, frontend }) => redoTurns(agent, frontend, turnCount(count, "redo")),
     },
     { name: "permissions", argument: "[remove N]", help: "List what runs unasked, or remove a rule", run: permissions },
   ];
@@ -37,14 +44,28 @@ export async function showPendingUndo(agent: BashAgent, frontend: Frontend): Pro
   return true;
 }
 
-export async function undoLastTurn(agent: BashAgent, frontend: Frontend): Promise<boolean> {
-  const undone = await agent.undo.takeBack();
+export async function undoTurns(agent: BashAgent, frontend: Frontend, count = 1): Promise<boolean> {
+  const undone = await agent.undo.takeBack(count);
   frontend.show(undone?.text ?? nothingToUndo(agent), undone ? "plain" : "warning");
-  return undone !== undefined && undone.report.restored.length + undone.report.removed.length > 0;
+  return undone?.ok ?? false;
 }
 
-function nothingToUndo({ tools }: BashAgent): string {
-  return `There is nothing to undo: no turn of an agent started in ${tools.workspace.root} is on record as changing files.`;
+export async function redoTurns(agent: BashAgent, frontend: Frontend, count = 1): Promise<boolean> {
+  const redone = await agent.undo.redo(count);
+  const nothing = "There is nothing to redo: no turn has been undone since files were last changed.";
+  frontend.show(redone?.text ?? nothing, redone ? "plain" : "warning");
+  return redone?.ok ?? false;
+}
+
+function turnCount(argument: string, command: string): number {
+  if (argument === "") return 1;
+  if (/^[1-9]\d{0,5}$/.test(argument)) return Number(argument);
+  throw new Error(`Usage: /${command} [N], where N is a number of turns from 1 up. Nothing was changed.`);
+}
+
+function nothingToUndo({ tools: { workspace } }: BashAgent): string {
+  const place = workspace.target ? `${workspace.root} on ${workspace.target}` : workspace.root;
+  return `There is nothing to undo: no turn in the project of ${place} is on record as changing files.`;
 }
 
 async function permissions(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {

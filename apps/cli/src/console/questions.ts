@@ -81,6 +81,7 @@ export class Questions {
       ...body.flatMap((text) => text.replace(/\n$/, "").split("\n")).map((line) => `${style.dim("│")} ${line}`),
       ...(intent.warnings ?? []).map((warning) => style.red(`! ${oneLine(warning, 300)}`)),
     ];
+    if (intent.notUndoable) lines.push(style.yellow(oneLine(intent.notUndoable, 600)));
     const always = describeRules(savableRules, 200);
     if (always) lines.push(style.dim(`"always" allows, in this project: ${always}`));
     this.#screen.line(lines.join("\n"));

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { defineTool, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
 import { jobData, jobSchema, jobState, latestOutput, stopCommand } from "../jobs/describe-job.ts";
-import { Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
+import { type Job, Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
@@ -32,18 +32,26 @@ export function bashBackground(options: ShellToolOptions): Tool {
         const advice = `See them with process_list, and stop one with: ${stopCommand("<pid>")}`;
         return toolFailure(`${MAX_RUNNING_JOBS} jobs are running, which is the limit; nothing was started. ${advice}`);
       }
+      let started: Job | undefined;
       return {
         intent: async () => ({ ...(await shellIntent(command, context)), summary: "Start a background command" }),
-        footprint: () => shellFootprint(command, context),
-        run: () => start(command, options, context),
+        footprint: async () => ({ ...(await shellFootprint(command, context)), background: true }),
+        async run() {
+          const { state, signal } = context;
+          started = await state.use(Jobs).start(state.use(ConversationShell).open(options), command, signal);
+          return firstReport(started, context);
+        },
+        async jobEnded() {
+          await started?.ended;
+          // From 128 up, a signal ended it.
+          return (started?.exitCode ?? -1) >= 0 && (started?.exitCode ?? 0) < 128;
+        },
       };
     },
   });
 }
 
-async function start(command: string, options: ShellToolOptions, context: ToolContext): Promise<ToolResult> {
-  const { state, signal, textLimit } = context;
-  const job = await state.use(Jobs).start(state.use(ConversationShell).open(options), command, signal);
+async function firstReport(job: Job, { textLimit }: ToolContext): Promise<ToolResult> {
   await Promise.race([job.ended, sleep(SETTLE_MS)]);
   const data = jobData(job);
   const heading =

@@ -65,6 +65,7 @@ export class ApprovalDialog implements Dialog {
     const warnings = (intent.warnings ?? []).flatMap((warning) =>
       wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
     );
+    if (intent.notUndoable) warnings.push(...wrap(cells(fullyVisible(intent.notUndoable), CAUTION), inner));
     const rules = describeRules(savableRules, 60);
     const saves = rules && !this.#reason ? wrap(cells(`"always" allows, in this project: ${rules}`, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);

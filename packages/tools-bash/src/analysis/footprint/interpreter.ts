@@ -79,6 +79,7 @@ export class Interpreter {
       case "CompoundList":
         return node.commands.reduce((states, statement) => this.runAll(statement, states), [state]);
       case "Statement":
+        if (node.background) this.changes.background = true;
         return node.background ? [this.#apart(node.command, state)] : this.run(node.command, state);
       case "Subshell":
       case "Coproc":
