@@ -42,7 +42,8 @@ export const FLAGS = {
     help: "Show what a command would do, without doing it",
   },
   diff: { type: "boolean", group: "Safety", help: "Show what --undo would take back" },
-  undo: { type: "boolean", group: "Safety", help: "Take back the last turn's file changes in this folder" },
+  undo: { type: "boolean", group: "Safety", help: "Take back the last turn's file changes in this project" },
+  redo: { type: "boolean", group: "Safety", help: "Make again the changes that --undo took back" },
   ssh: { type: "string", multiple: true, value: "host", group: "Targets", help: "Work over ssh: [user@]host[:folder]" },
   container: {
     type: "string",

@@ -39,7 +39,7 @@ export async function* checkSetup(
     yield* checkModel(model, config);
     if (workspace) yield* checkShell(workspace);
     yield await checkProgram(host, "ShellCheck", "shellcheck", "scripts get only a syntax check");
-    if (workspace) yield await checkProgram(workspace, "git", "git", "the git tools and undo do not work");
+    if (workspace) yield await checkProgram(workspace, "git", "git", "the git tools do not work");
     yield await checkBubblewrap(host);
   } finally {
     await Promise.all([model.close?.(), host.close(), workspace?.close()]);

@@ -8,4 +8,4 @@ export { type PromptName, type PromptTemplate, promptTemplates } from "./prompts
 export { sessionStore, targetFlag } from "./sessions.ts";
 export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
-export type { Undo } from "./undo.ts";
+export { Undo, type Undone, type UndoOptions } from "./undo.ts";

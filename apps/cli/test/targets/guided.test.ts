@@ -1,5 +1,4 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { needsPrograms, withTarget } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 
@@ -107,7 +106,7 @@ describe("a small model's script for a target", () => {
     needsPrograms(context, "bwrap");
     const { ask, at, root } = await small(context, [COUNT]);
     const { code, stderr } = await ask(["--allow", "write:.", REQUEST]);
-    expect([code, stderr]).toEqual([0, expect.stringContaining("in a sandbox on this machine (not on test-box")]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining("in a sandbox here, not on test-box")]);
     expect([existsSync(at("/app/count.sh")), readdirSync(root)]).toEqual([true, ["app.log"]]);
   });
 
@@ -119,9 +118,11 @@ describe("a small model's script for a target", () => {
 
   it("is tried there only with approval, where this machine has no sandbox", async (context) => {
     const { ask, bin } = await small(context, [COUNT]);
-    writeFileSync(join(bin, "bwrap"), "#!/bin/sh\necho broken >&2; exit 1\n", { mode: 0o755 });
-    expect((await ask([REQUEST])).stderr).toContain("trying it was not approved");
-    expect((await ask(["--yes", REQUEST])).stderr).toContain("it ran without errors, but with no sandbox here");
+    const env = { PATH: bin };
+    expect((await ask([REQUEST], { env })).stderr).toContain("trying it was not approved");
+    expect((await ask(["--yes", REQUEST], { env })).stderr).toContain(
+      "it ran without errors, but with no sandbox here",
+    );
   });
 
   it("is edited from the target's version", async (context) => {

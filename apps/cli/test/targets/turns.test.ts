@@ -103,7 +103,7 @@ describe("what the model knows of a target", () => {
     const replies = ({ messages }) => {
       const { role, content } = messages.at(-1);
       if (role === "tool") return content.match(/line 7777/)?.[0] ?? content;
-      return calling("file_search", { pattern: "line 7777", path: /saved in (\S+):/.exec(content)[1] });
+      return calling("file_read", { start_line: 7778, end_line: 7778, path: /saved in (\S+):/.exec(content)[1] });
     };
     const { run, flag, at } = await withTarget(context, "container", { replies });
     const stdin = Array.from({ length: 9000 }, (_, index) => `line ${index}\n`).join("");
@@ -216,7 +216,9 @@ it("--pod goes through kubectl, and keeps to the context that it started in", as
     exec podman exec -i test-box bash -c '${inPod}' bash "\${@:2}"`;
   writeFileSync(join(bin, "kubectl"), kubectl, { mode: 0o755 });
   const [staging, production] = ["staging", "production"].map((CLUSTER) => ({ env: { CLUSTER } }));
-  expect((await run(["--pod", "web:/etc", "/run cat os-release"], staging)).stdout).toContain("Test Box 1");
+  expect((await run(["--pod", "web:/etc"], { ...staging, stdin: "/run cat os-release\nhi\n" })).stdout).toContain(
+    "Test Box 1",
+  );
   expect(read(join(home, "calls"))).toMatch(/^exec -i --context staging --namespace shop web -- bash [^\n]*\n$/);
 
   const [id] = (await run(["--pod", "shop/web", "--list-sessions"], staging)).stdout.split(" ");

@@ -17,7 +17,7 @@ export function describeChecks({ grade, problem, linted, findings, call, run, ta
   if (grade === "doubtful") return `${lint} It is unchecked: ${call ? `it was tried ${where}, but ` : ""}${problem}.`;
   if (grade !== "passed") return call ? `It failed when tried ${where}: ${problem}.` : `It failed: ${problem}.`;
   const changes = describeChanges(run?.changes ?? []);
-  const here = target ? ` on this machine (not on ${target})` : "";
+  const here = target ? ` here, not on ${target}` : "";
   return `${lint} It ran without errors in a sandbox${here}, ${where}, and ${changes || "changed no file"}.`;
 }
 
