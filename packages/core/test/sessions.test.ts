@@ -141,7 +141,7 @@ describe("the store", () => {
   });
 
   it("refuses a later format without touching it", async () => {
-    const store = new SessionStore(tempFolder({ "new.jsonl": '{"format":"gaia-bash-session","version":2}\n{"x' }));
+    const store = new SessionStore(tempFolder({ "new.jsonl": '{"format":"gaia-bash-session","version":3}\n{"x' }));
     await expect(store.open("new")).rejects.toMatchObject({ code: "too_new" });
     expect(readFileSync(fileOf(store, "new"), "utf8")).toMatch(/\{"x$/);
   });
@@ -160,6 +160,17 @@ describe("stored formats, which every later version must open", () => {
       "more",
     ]);
     expect(conversation.tools.state.seen.get("/home/user/project/bin/a.sh").size).toBe(8);
+  });
+
+  it("opens version 2 on its own machine, and version 1 on this one alone", async () => {
+    const names = ["session-v1.jsonl", "session-v2.jsonl"];
+    const folder = tempFolder(Object.fromEntries(names.map((name) => [name, fixture(name)])));
+    const [here, there] = [new SessionStore(folder), new SessionStore(folder, { machine: "ssh:prod" })];
+    expect([await here.list(), await there.list()]).toMatchObject([[{ id: "session-v1" }], [{ id: "session-v2" }]]);
+    await expect(here.open("session-v2")).rejects.toMatchObject({ code: "other_target" });
+    await expect(there.open("session-v1")).rejects.toMatchObject({ code: "other_target" });
+    const { log } = await resumed(there, "session-v2");
+    expect([log.warnings, log.entries.length, log.folder, log.machine]).toEqual([[], 2, "/app", "ssh:prod"]);
   });
 
   it("lists and resumes a C++ session, mending its pairs and leaving its file alone", async () => {

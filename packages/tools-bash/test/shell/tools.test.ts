@@ -4,7 +4,7 @@ import { HostWorkspace } from "@gaia/core";
 import { cleanEnvironment, hostOnly, needsPrograms, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Shell, shellTools } from "../../src/index.ts";
-import { cmdDialect } from "../../src/shell/dialects.ts";
+import { cmdDialect } from "../../src/shell/local/dialects.ts";
 
 test("bash_execute takes what small models send, and names what is wrong with the rest", async () => {
   const { call } = await testToolbelt(shellTools());
@@ -86,7 +86,7 @@ test("a launcher that fails is quoted", async () => {
 });
 
 test("without node-pty, each command gets a bash of its own", async (context) => {
-  hostOnly(context, "a sandbox keeps one bash even without node-pty");
+  hostOnly(context, "a sandbox or another machine keeps one bash even without node-pty");
   const pids = async () => {
     const { call } = await testToolbelt((await import("../../src/index.ts")).shellTools());
     const pid = async () => (await call("bash_execute", { command: "echo $$" })).text;
