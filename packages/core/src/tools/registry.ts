@@ -171,14 +171,8 @@ export class ToolRegistry {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
     }
-    const request = {
-      tool: tool.name,
-      input,
-      intent,
-      savableRules: [],
-      footprint: plan.footprint?.bind(plan),
-      ...(target && { target }),
-    };
+    const footprint = plan.footprint?.bind(plan);
+    const request = { tool: tool.name, input, intent, savableRules: [], footprint, ...(target && { target }) };
     const decision = await untilAborted(approve(request, context.signal), context.signal);
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
