@@ -50,7 +50,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name)));
   if (target && sandbox)
     throw new ConfigError("A target cannot be used with the sandbox, which works on this machine only.");
-  if (target) return openTarget(target, { ...options, env: kept });
+  if (target !== undefined) return openTarget(target, { ...options, env: kept });
   const { root = process.cwd() } = options;
   if (!sandbox) return new HostWorkspace({ root, env: kept });
   return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept, onWarning });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { calling, withTarget } from "@gaia/test-kit";
+import { APPS, calling, quoted, withTarget } from "@gaia/test-kit";
 import { expect, it } from "vitest";
 
 // The test server answers to every host name and shares this machine's files, so only the target tells these apart.
@@ -23,7 +23,7 @@ it("holds a saved rule to the target that it was saved on", async (context) => {
 });
 
 it("lists, continues and resumes only the target's own sessions", async (context) => {
-  const { run, root, home, lemonade } = await withTarget(context, "ssh", { replies: () => "Noted." });
+  const { run, root, home, lemonade, sh } = await withTarget(context, "ssh", { replies: () => "Noted." });
   const places = { first: on("one", root), second: on("two", root), third: [] };
   const ids = {};
   for (const [word, flag] of Object.entries(places)) await run([...flag, "-p", word]);
@@ -34,6 +34,12 @@ it("lists, continues and resumes only the target's own sessions", async (context
     await run([...flag, "-c", "-p", "more"]);
     expect(lemonade.chats.at(-1).messages[1].content).toMatch(new RegExp(`${word}$`));
   }
+
+  const completed =
+    sh(`gaia-bash() { ${quoted(process.execPath, APPS.cli)} "$@"; }; eval "$(gaia-bash --completion bash)"
+    COMP_LINE='gaia-bash --ssh two --resume ' COMP_WORDS=(gaia-bash --ssh two --resume '') COMP_CWORD=4
+    _gaia_bash; echo "\${COMPREPLY[@]}"`);
+  expect(completed).toBe(`${ids.second}\n`);
 
   const refused = (advice) => ({ code: 1, stdout: "", stderr: expect.stringContaining(advice) });
   expect(await run(["--resume", ids.first, "-p", "q"])).toEqual(refused(`start with --ssh one:${root}.`));
