@@ -49,6 +49,7 @@ export default defineConfig({
           include: [
             "packages/core/test/workspace*.test.ts",
             "packages/tools-bash/test/shell/*.test.ts",
+            "packages/undo/test/{calls,cut-off,undo,undo-property}.test.ts",
             ...TOOL_SUITES[name],
           ],
           sequence: { groupOrder: 2 + index },

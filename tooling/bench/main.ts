@@ -1,6 +1,5 @@
 // `npm run bench [name...]`: prints a Markdown table of the measures, and fails if one misses its target.
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
-import { benchCheckpoint } from "./checkpoint.ts";
 import { benchGrowth } from "./growth.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
@@ -9,6 +8,7 @@ import { benchRemoteShell } from "./remote-shell.ts";
 import { benchRemoteTools } from "./remote-tools.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
+import { benchUndo } from "./undo.ts";
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
   start: benchStartUp,
@@ -16,7 +16,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   "ssh-shell": benchRemoteShell,
   search: benchSearch,
   "remote-tools": benchRemoteTools,
-  checkpoint: benchCheckpoint,
+  undo: benchUndo,
   redraw: benchRedraw,
   growth: benchGrowth,
   load: benchLoad,

@@ -10,6 +10,11 @@ import {
 import {
   type ChatModel,
   describeError,
+  findProjectRoot,
+  HostWorkspace,
+  isInside,
+  parentsOf,
+  repositoriesAmong,
   type Session,
   SessionError,
   type SessionStore,
@@ -64,7 +69,7 @@ async function openAgent(
   const folder = workspace?.root ?? currentFolder();
   const session =
     args.resume || args.continue
-      ? await resume(store, args.resume, folder, workspace?.target)
+      ? await resume(store, args.resume, workspace ?? new HostWorkspace({ root: folder }))
       : await newSession(store, folder, hooks.onWarning);
   for (const warning of session?.warnings ?? []) hooks.onWarning(warning);
   if (session?.folder !== undefined && session.folder !== folder) {
@@ -104,13 +109,23 @@ export async function openSession(store: SessionStore, id: string): Promise<Sess
   }
 }
 
-/** The session that `--continue` means: the latest one of this folder in which something was said. */
-export async function latestSessionId(store: SessionStore, folder: string): Promise<string | undefined> {
-  return (await store.list()).find((summary) => summary.folder === folder && summary.messageCount > 0)?.id;
+/** The session that `--continue` means: the latest in which something was said, of this folder or else its repository. */
+export async function latestSessionId(store: SessionStore, workspace: Workspace): Promise<string | undefined> {
+  const sessions = (await store.list()).filter(({ messageCount }) => messageCount > 0);
+  const own = sessions.find(({ folder }) => folder === workspace.root);
+  if (own) return own.id;
+  const project = await findProjectRoot(workspace);
+  for (const { id, folder } of sessions) {
+    if (folder === undefined || !isInside(project, folder)) continue;
+    // A repository inside this one is a project of its own.
+    if ((await repositoriesAmong(workspace, [folder, ...parentsOf(folder)]))[0] === project) return id;
+  }
+  return undefined;
 }
 
-async function resume(store: SessionStore, id: string | undefined, folder: string, target?: string): Promise<Session> {
-  const chosen = id ?? (await latestSessionId(store, folder));
+async function resume(store: SessionStore, id: string | undefined, workspace: Workspace): Promise<Session> {
+  const { root: folder, target } = workspace;
+  const chosen = id ?? (await latestSessionId(store, workspace));
   if (chosen === undefined)
     throw new Error(
       `No session was started in ${folder}${target ? ` on ${target}` : ""}. --list-sessions shows the others.`,

@@ -1,5 +1,12 @@
 import { createWriteStream, fstatSync } from "node:fs";
-import { createToolbelt, openWorkspace, type WorkspaceFlags, workspaceFromFlags } from "@gaia/bash-agent";
+import {
+  createToolbelt,
+  dataFolderOf,
+  openWorkspace,
+  Undo,
+  type WorkspaceFlags,
+  workspaceFromFlags,
+} from "@gaia/bash-agent";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -13,8 +20,9 @@ export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promis
   const workspace = await openWorkspace(workspaceFromFlags(flags));
   const { target, root } = workspace;
   const order = new WriteOrder();
-  const tools = createToolbelt({ workspace, onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
+  const undo = new Undo({ workspace, dataFolder: dataFolderOf(), onWarning: log });
+  const tools = createToolbelt({ workspace, middleware: [undo.middleware], onScript: () => order.written() });
   process.stderr.on("error", () => {});
 
   const server = new Server(
@@ -39,6 +47,7 @@ export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promis
     await Promise.race([transport.drained, signalled]);
   } finally {
     await tools.close();
+    await undo.close();
     await workspace.close();
   }
   return 0;

@@ -47,6 +47,13 @@ describe("through the SDK's client", () => {
     },
   );
 
+  it("makes calls that --undo takes back, while it is still connected", async () => {
+    const { call, run, sh } = await connect({ files: { a: "one\n" } });
+    await call("bash_execute", { command: "rm a" });
+    expect((await run(["--undo"])).stdout).toBe('Took back 1 change of the turn "bash_execute rm a".\nRestored: a\n');
+    expect(sh("cat a")).toBe("one\n");
+  });
+
   it("runs every tool, with structured content that fits its schema and equals the text", async () => {
     const { call, tools, sh } = await connect({ files: { "t.bats": '@test "t" { true; }\n' } });
     sh("git init -q");

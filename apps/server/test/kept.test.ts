@@ -6,6 +6,16 @@ const direct = (send, id) => async (name, args) =>
   (await send("POST", `/v1/tools/${name}`, args, inSession(id))).json.result;
 const user = (content) => ({ role: "user", content });
 
+it("a direct call without a session can be undone, each of several at once on its own", async () => {
+  const { send, run, sh } = await serving({ files: { a: "one\n", b: "two\n" } });
+  await Promise.all([
+    send("POST", "/v1/tools/bash_execute", { command: "rm a" }),
+    send("POST", "/v1/tools/file_write", { path: "b", content: "new\n" }),
+  ]);
+  const undone = [await run(["--undo"]), await run(["--undo"])].map(({ stdout }) => stdout.split("\n")[1]);
+  expect([undone.sort(), sh("cat a b")]).toEqual([["Restored: a", "Restored: b"], "one\ntwo\n"]);
+});
+
 describe("a direct call in a kept session", () => {
   it("can be undone", async () => {
     const { send, run, sh } = await serving({ files: { a: "one\n" } });
@@ -76,7 +86,7 @@ it("tells whoever runs the server when a turn cannot be undone", async () => {
   const { chat, sh, output } = await serving({ args: ["-y"], replies: echoingShell });
   sh("mkdir -p ~/.gaia; touch ~/.gaia/checkpoints");
   await chat("touch a");
-  await expect.poll(() => output.stderr).toContain("Warning: Changes here cannot be undone");
+  await expect.poll(() => output.stderr).toContain("Warning: Undo cannot take back any of this");
 });
 
 it("shows the sessions of the CLI, and gives a 409 for one that another process has open", async () => {

@@ -9,7 +9,6 @@ import {
   callAside,
   clipMiddle,
   fallBackTo,
-  HostWorkspace,
   RuleBook,
   type Scope,
   type SendOptions,
@@ -77,11 +76,11 @@ export class BashAgent {
   private constructor(options: BashAgentOptions, surroundings: Surroundings) {
     const { workspace, host, project, notes, skills, facts } = surroundings;
     this.#surroundings = surroundings;
-    const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
+    const { config, onWarning = () => {} } = options;
     this.#options = options;
-    this.undo = new Undo(new HostWorkspace({ root: workspace.root, env: options.env }), config.dataFolder, (text) =>
-      this.conversation.note(text),
-    );
+    const tellModel = (text: string): void => this.conversation.note(text);
+    this.undo = new Undo({ workspace, dataFolder: config.dataFolder, tellModel, onWarning });
+    const ask = options.ask ? this.undo.explaining(options.ask, () => this.tools.state.cwd) : unattended(onWarning);
     const written: string[] = [];
     const approve: Approver = async (request, signal) =>
       options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal);

@@ -67,7 +67,7 @@ export function loadConfig(env: Environment = process.env): Config {
       text === "native" || text === "guided" ? text : undefined,
     ),
     streaming: flag("GAIA_STREAMING") ?? false,
-    dataFolder: join(homeFolder({ env }), ".gaia"),
+    dataFolder: dataFolderOf(env),
   };
 }
 
@@ -87,4 +87,9 @@ function parseSeconds(text: string): number | undefined {
 function checkUrl(text: string): string | undefined {
   const url = text.includes("://") ? text : `http://${text}`;
   return /^https?:\/\//i.test(url) && URL.canParse(url) ? text : undefined;
+}
+
+/** `~/.gaia`, for an app that needs none of the other settings. */
+export function dataFolderOf(env: Environment = process.env): string {
+  return join(homeFolder({ env }), ".gaia");
 }

@@ -1,6 +1,6 @@
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
-export { type Config, ConfigError, loadConfig } from "./config.ts";
+export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
 export { createModel } from "./model.ts";

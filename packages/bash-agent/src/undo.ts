@@ -39,6 +39,7 @@ interface Turn {
 
 /** Saves files before each call, and takes turns back. A call outside any turn, as over MCP, is a turn of its own. */
 export class Undo {
+  onWarning: UndoOptions["onWarning"];
   readonly #options: UndoOptions;
   readonly #checkpoints: Checkpoints;
   /** The lines on what cannot be undone that the user has seen. */
@@ -50,6 +51,7 @@ export class Undo {
   constructor(options: UndoOptions) {
     const { workspace, dataFolder } = options;
     this.#options = options;
+    this.onWarning = options.onWarning;
     this.#checkpoints = new Checkpoints({
       workspace,
       store: join(dataFolder, "checkpoints"),
@@ -206,6 +208,6 @@ export class Undo {
 
   #warn(message: string): void {
     if (this.#turn) this.#turn.warnings.push(message);
-    else this.#options.onWarning?.(message);
+    else this.onWarning?.(message);
   }
 }

@@ -1,4 +1,4 @@
-import { errorCode, type FileStat } from "@gaia/core";
+import type { FileStat } from "@gaia/core";
 import { ancestorsOf } from "./paths.ts";
 
 /** Why a file's content, or what a folder holds, is not saved. */
@@ -92,10 +92,4 @@ export function closedAncestor(entries: Entries, path: string): Entry["gap"] {
     if (entry) return entry.kind === "folder" ? entry.gap : undefined;
   }
   return undefined;
-}
-
-/** Makes a file's failure a value. A dropped link says nothing about the file, so that is thrown on. */
-export function asFileError(error: unknown): Error {
-  if (!/^E[A-Z_]+$/.test(errorCode(error) ?? "")) throw error;
-  return error as Error;
 }

@@ -1,6 +1,6 @@
-import type { Footprint } from "@gaia/core";
+import { type Footprint, fallBackTo } from "@gaia/core";
 import { copy, withinBudget } from "./copy.ts";
-import { asFileError, type Entries, type Entry } from "./entry.ts";
+import type { Entries, Entry } from "./entry.ts";
 import type { Snapshot } from "./folder-scan.ts";
 import { type Found, look, statAt } from "./look.ts";
 import { ancestorsOf, childOf, isWithin, parentOf } from "./paths.ts";
@@ -111,12 +111,12 @@ async function walk(scan: Scan, paths: NamedPaths, found: Found): Promise<Scan> 
 
 /** Each path with the links above it resolved. */
 async function throughLinks(project: Project, paths: readonly string[], found: Found): Promise<string[]> {
-  const parents = new Map<string, Promise<string | Error>>();
+  const parents = new Map<string, Promise<string | undefined>>();
   return Promise.all(
     paths.map(async (path) => {
       if (!ancestorsOf(path).some((folder) => statAt(found, folder)?.kind === "symlink")) return path;
       const parent = parentOf(path);
-      if (!parents.has(parent)) parents.set(parent, project.files.realPath(parent).catch(asFileError));
+      if (!parents.has(parent)) parents.set(parent, project.files.realPath(parent).catch(fallBackTo(undefined)));
       const real = await parents.get(parent);
       return typeof real === "string" ? childOf(project.path(real), path.slice(path.lastIndexOf("/") + 1)) : path;
     }),
@@ -127,8 +127,8 @@ async function fetchSmall(project: Project, paths: readonly string[]): Promise<M
   const fetched = new Map<string, Uint8Array>();
   if (project.workspace.target === undefined || paths.length > FETCHED.files) return fetched;
   const fetch = async (path: string): Promise<void> => {
-    const file = await project.files.inspect(path, FETCHED.bytes).catch(asFileError);
-    if (!(file instanceof Error) && file.bytes && file.realPath === path) fetched.set(path, file.bytes);
+    const file = await project.files.inspect(path, FETCHED.bytes).catch(fallBackTo(undefined));
+    if (file?.bytes && file.realPath === path) fetched.set(path, file.bytes);
   };
   await Promise.all(paths.filter((path) => !KERNEL.test(path)).map(fetch));
   return fetched;

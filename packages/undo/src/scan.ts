@@ -119,7 +119,10 @@ export class Scan {
     }
     // A named tree is given up by its largest child folders, or whole if its own entries are too many.
     const owner = folder.subtree ?? { path: folder.path, below: [] };
-    if (!before && !rules && listing.length > limits.files) return this.#close(owner);
+    if (!before && !rules && listing.length > limits.files) {
+      this.#close(owner);
+      return;
+    }
     const prefix = childOf(folder.path, "");
     for (const { name, stat } of listing) {
       const path = prefix + name;

@@ -1,16 +1,15 @@
-import { realpathSync } from "node:fs";
 import { BashAgent, optionsFromFlags, sessionStore } from "@gaia/bash-agent";
-import type { Session, SessionStore, Workspace } from "@gaia/core";
+import { HostWorkspace, type Session, type SessionStore, type Workspace } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { showPreview } from "../commands/preview.ts";
-import { showPendingUndo, undoLastTurn } from "../commands/safety-commands.ts";
+import { redoTurns, showPendingUndo, undoTurns } from "../commands/safety-commands.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";
 import { watchForShutdown } from "../signals.ts";
 import { latestSessionId } from "../start-agent.ts";
 
-/** `--preview`, `--diff` and `--undo`, which need no model. */
+/** `--preview`, `--diff`, `--undo` and `--redo`, which need no model. */
 export async function fileJob(args: Args): Promise<number> {
   const remote = await connect(args);
   return runJob(args, remote).finally(() => remote?.close());
@@ -20,13 +19,15 @@ async function runJob(args: Args, workspace: Workspace | undefined): Promise<num
   const shutdown = watchForShutdown();
   const frontend = new ConsoleFrontend();
   const { config } = optionsFromFlags(args);
-  const session = args.undo ? await latestSession(sessionStore(config, workspace?.id), workspace?.root) : undefined;
+  const job = args.undo ? undoTurns : args.redo ? redoTurns : undefined;
+  const session = job && (await latestSession(sessionStore(config, workspace?.id), workspace));
+  // Of all that an agent can warn of, only undo's own news bears on these.
   const agent = await BashAgent.open({ config, session, workspace });
+  agent.undo.onWarning = (message) => frontend.show(message, "warning");
   try {
-    const job = args.preview
+    const worked = await (args.preview
       ? showPreview(agent, args.preview, frontend, shutdown.signal)
-      : (args.undo ? undoLastTurn : showPendingUndo)(agent, frontend);
-    const worked = await job;
+      : (job ?? showPendingUndo)(agent, frontend));
     return shutdown.exitCode ?? (worked ? EXIT.ok : EXIT.failed);
   } finally {
     await agent.close();
@@ -34,9 +35,9 @@ async function runJob(args: Args, workspace: Workspace | undefined): Promise<num
 }
 
 /** The session that `--continue` would resume, so that its model hears of the undo. The undo does not depend on it. */
-async function latestSession(store: SessionStore, folder?: string): Promise<Session | undefined> {
+async function latestSession(store: SessionStore, workspace?: Workspace): Promise<Session | undefined> {
   try {
-    const id = await latestSessionId(store, folder ?? realpathSync(process.cwd()));
+    const id = await latestSessionId(store, workspace ?? new HostWorkspace());
     return id === undefined ? undefined : await store.open(id);
   } catch {
     return undefined;

@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { HostWorkspace } from "@gaia/core";
-import { Checkpoints } from "@gaia/tools-git";
+import { Checkpoints } from "@gaia/undo";
 
 const FILES = 10_000;
 const FILES_PER_FOLDER = 20;
 const ROUNDS = 21;
 const TARGET = 3;
 
-/** The cost of a checkpoint after the first in a 10,000-file repository, as a ratio to `git status` there. */
-export async function benchCheckpoint(): Promise<{ measure: string; value: number; target: number }[]> {
+/** The cost of saving for a call, after the first, in a 10,000-file repository, as a ratio to `git status` there. */
+export async function benchUndo(): Promise<{ measure: string; value: number; target: number }[]> {
   const home = mkdtempSync(join(tmpdir(), "gaia-bench-"));
   try {
     const workspace = await largeRepository(home);
@@ -35,13 +35,25 @@ export async function benchCheckpoint(): Promise<{ measure: string; value: numbe
       // Each checkpoint has something new to store, as it has when the user edits between turns.
       edit(round);
       await time("status", () => git(workspace, "status"));
-      await time("checkpoint before a turn", () => begin(running));
+      await time("scan before a call", () => begin(running));
       edit(round + 1000);
       writeFileSync(join(workspace.root, `new-${round}.sh`), "echo new\n");
-      await time("checkpoint after a turn", () => running.end());
+      await time("scan after a call", () => running.end());
+      const turn = running.turn("bench");
+      const footprint = {
+        paths: [{ path: join(workspace.root, fileName(round + 3000)) }],
+        unknown: [],
+        otherEffects: [],
+      };
+      await time("saving a named file, before and after", async () => {
+        const saved = await turn.save({ footprint });
+        edit(round + 3000);
+        await saved.finish();
+      });
+      await turn.end();
       edit(round + 2000);
       const restarted = new Checkpoints(options);
-      await time("checkpoint with nothing in memory", () => begin(restarted));
+      await time("scan with nothing in memory", () => begin(restarted));
       await restarted.end();
       // Untimed: `running` reads what the other instance wrote, so that the next round measures a lone agent.
       await begin(running);
