@@ -18,7 +18,6 @@ import type { WriteOrder } from "./write-order.ts";
 const PROGRESS_EVERY_MS = 500;
 /** A silent command still reports this often, since clients restart their time-out on progress. */
 const HEARTBEAT_TICKS = 10;
-const QUICK_WRITERS = ["file_write", "file_edit"];
 
 /** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
 export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrder, log?: (line: string) => void): void {
@@ -35,9 +34,7 @@ export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrde
           );
     const run = (): Promise<ToolResult> =>
       tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see });
-    const call = QUICK_WRITERS.includes(tools.find(params.name)?.name ?? "")
-      ? order.write(run)
-      : order.afterWrites(run);
+    const call = tools.find(params.name)?.kind === "edit" ? order.write(run) : order.afterWrites(run);
     const { ok, data, summary } = await call.finally(() => progress?.stop());
     log?.(JSON.stringify({ tool: params.name, summary }));
     // Clients check structured content against the output schema, which describes success.

@@ -1,13 +1,20 @@
 import { isAbsolute } from "node:path";
-import { type ApprovalRequest, type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
+import {
+  type ApprovalRequest,
+  type Approver,
+  findProjectRoot,
+  homeFolder,
+  isRuleOf,
+  readRule,
+  splitRule,
+  type Workspace,
+} from "@gaia/core";
 import { ConfigError } from "./config.ts";
-
-const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
   const typed = text.trim();
-  const [, kind = toolNames.includes(typed) ? "tool" : "run", rest = typed] = RULE_KINDS.exec(typed) ?? [];
+  const { kind = toolNames.includes(typed) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a rule: ${why}.`);
@@ -47,7 +54,7 @@ export function unattended(warn: (message: string) => void): Approver {
     const needed = rulesToName(request);
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
-    const reads = needed.some((rule) => rule.startsWith("read:"));
+    const reads = needed.some((rule) => isRuleOf(rule, "read"));
     // The sandbox hides private files, so it is no way to read one.
     const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
     warn(`${request.tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
@@ -62,10 +69,10 @@ export function unattended(warn: (message: string) => void): Approver {
 /** "Always" would save a command that reads something private as it is, but a `read:` rule serves the next one too. */
 function rulesToName({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
   const open = scopes.filter((scope) => scope.some((rule) => savableRules.includes(rule)));
-  if (!open.flat().some((rule) => rule.startsWith("read:"))) return savableRules;
+  if (!open.flat().some((rule) => isRuleOf(rule, "read"))) return savableRules;
   const named = open.flatMap(
     (scope) =>
-      scope.find((rule) => /^(read|run):/.test(rule)) ?? scope.find((rule) => savableRules.includes(rule)) ?? [],
+      scope.find((rule) => isRuleOf(rule, "read", "run")) ?? scope.find((rule) => savableRules.includes(rule)) ?? [],
   );
   return [...new Set(named)];
 }

@@ -22,6 +22,7 @@ export { holdsCredentials, isCredentialFile } from "./permissions/credential-fil
 export { planRead } from "./permissions/plan-read.ts";
 export { ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
 export { canBeSaved, type Rule, RuleBook, type RuleBookOptions, typedOnly } from "./permissions/rule-book.ts";
+export { isRuleOf, type RuleKind, splitRule } from "./permissions/rule-text.ts";
 export { writeScope } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
@@ -31,7 +32,7 @@ export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
 export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
-export { unifiedDiff } from "./text/unified-diff.ts";
+export { diffHunks, type Hunk, printDiff, unifiedDiff } from "./text/unified-diff.ts";
 export { strayEntities, strayLineBreaks } from "./tools/garbled-shell.ts";
 export {
   type CallOptions,

@@ -17,7 +17,7 @@ async function setUp(files: Files = {}, afterWrite = () => {}) {
     async run({ path, content }, { workspace, state }) {
       await workspace.write(state.resolve(path), Buffer.from(content));
       afterWrite();
-      return { ...done, changed: [state.resolve(path)] };
+      return { ...done, changes: [{ path: state.resolve(path), change: "created", hunks: [] }] };
     },
   });
   const execute = defineTool({

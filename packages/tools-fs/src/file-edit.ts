@@ -17,6 +17,7 @@ type Edit = { path: string; old_string: string; new_string: string; replace_all:
 export function fileEdit(): Tool {
   return defineTool({
     name: "file_edit",
+    kind: "edit",
     description:
       "Replace exact text in a file of up to 16 MiB; every other byte, the mode and links stay. Refused, with the " +
       "file unchanged, if old_string is not found, if it occurs more than once without replace_all, or if the file " +

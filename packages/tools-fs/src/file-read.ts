@@ -12,6 +12,7 @@ import { BOM, UNDECODED } from "./text/text-file.ts";
 export function fileRead(): Tool {
   return defineTool({
     name: "file_read",
+    kind: "read",
     description:
       "Read a text file, or a range of its lines, up to 32 KiB a call. The file's hash is remembered, so that a " +
       "later file_write or file_edit is refused if the file has changed since.",

@@ -13,6 +13,7 @@ const MAX_RESULTS = 1000;
 export function fileSearch(): Tool {
   return defineTool({
     name: "file_search",
+    kind: "search",
     description:
       "Find files by glob, or the lines in them that hold some text. What git ignores, links to directories and, " +
       "for text, binary files are skipped and named in left_out; to search such a directory, give it as path.",

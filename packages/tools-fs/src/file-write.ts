@@ -27,6 +27,7 @@ const SHEBANG = /^#![ \t]*\//;
 export function fileWrite(): Tool {
   return defineTool({
     name: "file_write",
+    kind: "edit",
     description:
       "Create a file, with its parent directories, or replace all of its content. An existing file keeps its " +
       "encoding, line ends, mode and links; a new one that starts with #! is made executable. Refused if the file " +

@@ -1,6 +1,7 @@
 import {
   clipMiddle,
   describeError,
+  type FileChange,
   type FileVersion,
   MAX_OUTPUT_BYTES,
   type ToolContext,
@@ -14,7 +15,7 @@ import { findPlaceholder } from "./edit/placeholder.ts";
 import type { Location } from "./locate.ts";
 import { ALL_LINES, isKnown, NO_LINES, recordSeen } from "./read-record.ts";
 import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
-import { changeDiff, type LineChanges, lineChanges } from "./text/change-diff.ts";
+import { changeDiff, firstHunks, type LineChanges, lineChanges } from "./text/change-diff.ts";
 import { codeOf, escaped, picturedCode, pictureOf, shownPath } from "./text/display.ts";
 import { countLines } from "./text/lines.ts";
 import type { Encoded } from "./text/new-bytes.ts";
@@ -56,6 +57,14 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
     shown ??= changeDiff(shownPath(path), before && (file?.text ?? ""), after.text);
     return shown;
   };
+  const changes = (limit: number): FileChange[] => [
+    {
+      path: real,
+      change: before ? "changed" : "created",
+      ...(!diffOnce().whole && { truncated: true }),
+      ...firstHunks(diffOnce().hunks, limit),
+    },
+  ];
 
   const run = async (): Promise<ToolResult> => {
     const version = { ...versionOf(after.bytes), lines: lineCount };
@@ -82,7 +91,7 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
       data: { success: true, path, content_hash: shortHash(version), ...removed, ...data },
       ...told,
       diff: clipMiddle(diffOnce().diff, MAX_OUTPUT_BYTES),
-      changed: [real],
+      changes: changes(MAX_OUTPUT_BYTES),
     };
   };
 
@@ -90,10 +99,10 @@ export function planWrite(context: ToolContext, target: Target, change: Change):
     intent: async () => ({
       summary: `${verb} ${shownPath(path)}${real === absolute ? "" : ` (really ${shownPath(real)})`}`,
       diff: diffOnce().diff,
+      changes: changes(Number.POSITIVE_INFINITY),
       ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
       ...(before && !file && { warnings: [unseenLoss(before)] }),
-      // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
-      scopes: [(await writeScope(workspace, real)).toReversed()],
+      scopes: [await writeScope(workspace, real)],
     }),
     run,
   };

@@ -18,7 +18,7 @@ describe("file_edit", () => {
     });
     expect(result).toMatchObject({
       text: "Edited f.sh: 1 replacement at line 2. 1 line removed, 1 added.",
-      changed: [`${belt.root}/f.sh`],
+      changes: [expect.objectContaining({ path: `${belt.root}/f.sh`, change: "changed" })],
     });
     expect(result.diff).toContain(`-SLOT\n+${line}\n`);
   });

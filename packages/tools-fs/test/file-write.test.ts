@@ -16,7 +16,7 @@ describe("file_write", () => {
       bytes_written: 14,
       content_hash: hashOf(content),
     });
-    expect(result.changed).toEqual([`${belt.root}/a/b/-c d.txt`]);
+    expect(result.changes).toMatchObject([{ path: `${belt.root}/a/b/-c d.txt`, change: "created" }]);
     expect(result.diff).toMatch(/^--- \/dev\/null\n/);
   });
 

@@ -53,7 +53,7 @@ describe.each(CHANGES)("%s", (tool, change) => {
     await change(belt);
     expect(approve.mock.calls[0][0].intent).toMatchObject({
       diff: "--- f\n+++ f\n@@ -1,1 +1,1 @@\n-one\n+mine\n",
-      scopes: [["write:.", "write:f"]],
+      scopes: [["write:f", "write:."]],
     });
     expect(belt.text("f")).toBe("one\n");
   });

@@ -30,9 +30,7 @@ export function patchText(patch: Patch, rename: (path: string) => string, limit:
   if (!patch.truncated && text.length <= limit) return text;
   const list = patch.files.map(({ path, lines }) => `${printable(rename(fromRaw(path)))} ${lines}`).join("\n");
   const overview = `${counted(patch.files.length, "file")} changed:\n${clipMiddle(list, limit / 3)}\n`;
-  const clipped = clipMiddle(text, limit - overview.length - advice.length - 32);
-  // A second cut swallows the marker of the first, so its count would be far too low.
-  const body = patch.truncated ? clipped.replace(/^\[\.\.\. \d+ characters/m, "[... more") : clipped;
+  const body = clipMiddle(text, limit - overview.length - advice.length - 32, "", patch.truncated);
   return `${overview}${advice && `Too long to show whole; ${advice}.\n`}\n${body}`;
 }
 

@@ -48,6 +48,6 @@ export async function showPreview(
 }
 
 /** The shell command of a call that waits for approval, if it is one. */
-export function previewable({ tool, intent }: ApprovalRequest): string | undefined {
-  return tool === "bash_execute" || tool === "bash_background" ? intent.command : undefined;
+export function previewable({ kind, input, intent }: ApprovalRequest): string | undefined {
+  return kind === "execute" && intent.command === input.command ? intent.command : undefined;
 }

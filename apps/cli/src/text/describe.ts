@@ -1,5 +1,5 @@
 // Wording that every front end shares. What comes out may still hold foreign text.
-import type { Denial, ProgressEvent, SessionSummary, TurnEnd } from "@gaia/core";
+import { type Denial, isRuleOf, type ProgressEvent, type SessionSummary, splitRule, type TurnEnd } from "@gaia/core";
 import { fullyVisible, oneLine } from "./visible.ts";
 
 const MAIN_ARGUMENTS = ["command", "pattern", "path", "ref", "name", "message", "filter", "text"];
@@ -63,18 +63,18 @@ export function describeFailure({ code, message }: { code: string; message: stri
 
 /** What a saved rule permits. */
 export function describeRule(rule: string): string {
-  const value = rule.slice(rule.indexOf(":") + 1);
-  if (rule.startsWith("run:")) return `\`${value}\` commands`;
-  if (rule.startsWith("exact:")) return `exactly \`${value}\``;
-  if (rule.startsWith("write:")) return value === "." ? "writing files, except in .git" : `writing to ${value}`;
-  if (rule.startsWith("read:")) return `reading ${value}`;
+  const { kind, value } = splitRule(rule);
+  if (kind === "run") return `\`${value}\` commands`;
+  if (kind === "exact") return `exactly \`${value}\``;
+  if (kind === "write") return value === "." ? "writing files, except in .git" : `writing to ${value}`;
+  if (kind === "read") return `reading ${value}`;
   return `every use of ${value}`;
 }
 
 /** What "always" would save, made safe. Only an exact command, which stands above it in full, is cut to `length`. */
 export function describeRules(rules: readonly string[], length: number): string {
   return rules
-    .map((rule) => oneLine(fullyVisible(describeRule(rule)), rule.startsWith("exact:") ? length : Infinity))
+    .map((rule) => oneLine(fullyVisible(describeRule(rule)), isRuleOf(rule, "exact") ? length : Infinity))
     .join("; ");
 }
 

@@ -86,9 +86,11 @@ export class FolderNotes {
 }
 
 /** What a call named, wrote or found. Of a command, any word may be a path. */
-function pathsOf({ args, result: { data, changed = [] } }: FinishedCall): string[] {
+function pathsOf({ args, result: { data, changes = [] } }: FinishedCall): string[] {
   const command = args.command ?? args.cmd;
   const words = typeof command === "string" ? wordsOf(command) : [];
   const found = Array.isArray(data.matches) ? data.matches.map((match) => match?.path) : [];
-  return [args.path, data.path, ...changed, ...found, ...words].filter((each) => typeof each === "string");
+  return [args.path, data.path, ...changes.map(({ path }) => path), ...found, ...words].filter(
+    (each) => typeof each === "string",
+  );
 }

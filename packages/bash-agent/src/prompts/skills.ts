@@ -71,6 +71,7 @@ export class Skills {
     if (forModel.length === 0) return [];
     const tool = defineTool({
       name: "skill_load",
+      kind: "read",
       description: "Get a skill's instructions.",
       input: z.object({ name: z.string() }),
       aliases: { skill: "name", skillName: "name" },

@@ -1,6 +1,6 @@
 import type { NoticeEvent, ProgressEvent, Usage } from "../model/chat-model.ts";
 import type { ModelErrorCode } from "../model/model-error.ts";
-import type { ToolResult } from "../tools/tool.ts";
+import type { ToolKind, ToolResult } from "../tools/tool.ts";
 import type { StreamName } from "../workspace/workspace.ts";
 
 export type TurnErrorCode =
@@ -63,7 +63,7 @@ export type AgentEvent =
   /** The counts of one request. `promptTokens + completionTokens` is how full the window is. */
   | { type: "usage"; usage: Usage; contextSize: number }
   /** A call begins; it may still need approval. Each is followed by its `tool_end`. */
-  | { type: "tool_start"; id: string; name: string; args: Record<string, unknown> }
+  | { type: "tool_start"; id: string; name: string; args: Record<string, unknown>; kind?: ToolKind }
   /** The call has its approval, if it needed one, and is running. */
   | { type: "tool_run"; id: string }
   | { type: "tool_output"; id: string; stream: StreamName; text: string }

@@ -50,7 +50,7 @@ export async function runCalls(
     turn.history.saveState();
     turn.history.add(
       { role: "tool", callId: id, name, content: [text, notes, warning].filter(Boolean).join("\n\n") },
-      { outcome: { ok: result.ok, summary: result.summary } },
+      { outcome: { ok: result.ok, summary: result.summary, ...(result.status && { status: result.status }) } },
     );
     turn.emit({ type: "tool_end", id, name, result, durationMs });
     if (warning)
@@ -120,7 +120,8 @@ async function runCall(
   options: AsideCallOptions,
 ): Promise<{ result: ToolResult; durationMs: number }> {
   const { tools, signal, emit } = turn;
-  emit({ type: "tool_start", id, name, args: args ?? {} });
+  const kind = tools.find(name)?.kind;
+  emit({ type: "tool_start", id, name, args: args ?? {}, ...(kind && { kind }) });
   if (!args) {
     const problem = `${name} was not run: its arguments were not a valid JSON object. Escape quotes and backslashes in strings, and call it again.`;
     return { result: refusal(problem, "invalid_arguments"), durationMs: 0 };
@@ -130,6 +131,7 @@ async function runCall(
   let started: number | undefined;
   const result = await tools.call(name, args, {
     ...options,
+    callId: id,
     signal,
     onRun: () => {
       started = Date.now();

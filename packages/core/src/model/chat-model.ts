@@ -41,6 +41,8 @@ export interface ToolSpec {
   name: string;
   description: string;
   parameters: JsonSchema;
+  /** A near miss of the name does not mean this tool. Not for the model's eyes. */
+  exactName?: boolean;
 }
 
 /** What is left out is left to the model's own defaults. */

@@ -1,8 +1,11 @@
-import type { Intent } from "../tools/tool.ts";
+import type { Intent, ToolKind } from "../tools/tool.ts";
 
 /** A call that waits for a yes. */
 export interface ApprovalRequest {
   tool: string;
+  kind?: ToolKind;
+  /** The `id` of the call's `tool_start` event. A call from outside a turn has none. */
+  callId?: string;
   input: Record<string, unknown>;
   intent: Intent;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */

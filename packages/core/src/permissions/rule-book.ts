@@ -2,6 +2,7 @@ import type { Scope } from "../tools/tool.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import type { ApprovalRequest, Approver } from "./approval.ts";
 import { readRuleFile, updateRuleFile } from "./rule-file.ts";
+import { isRuleOf } from "./rule-text.ts";
 
 export interface Rule {
   /** `run:git status`, `exact:<command>`, `write:<path in the project>`, `read:<path>` or `tool:<name>`. */
@@ -113,7 +114,7 @@ export class RuleBook {
   /** "Always" for a tool was said of an ordinary call, with no warning and no private file, and covers only those. */
   async #held(ordinary: boolean): Promise<Set<string>> {
     const listed = (await this.list()).flatMap(({ rule, source }) => {
-      const counts = ordinary || source === "everywhere" || !rule.startsWith("tool:");
+      const counts = ordinary || source === "everywhere" || !isRuleOf(rule, "tool");
       return counts && canBeSaved(rule) ? rule : [];
     });
     return new Set([...listed, ...this.#granted, ...[...this.#granted].map(typedOnly)]);
@@ -141,13 +142,13 @@ function missingRules(
 }
 
 function readsPrivately(scope: Scope): boolean {
-  return scope.some((rule) => rule.startsWith("read:"));
+  return scope.some((rule) => isRuleOf(rule, "read"));
 }
 
 /** The first of a scope. For a write it is the file that the user saw, wherever that stands among its folders. */
 function ruleToOffer(scope: Scope): string | undefined {
   const rules = scope.filter(canBeSaved);
-  if (!rules[0]?.startsWith("write:")) return rules[0];
-  const paths = rules.filter((rule) => rule.startsWith("write:") && rule !== "write:.");
+  if (!isRuleOf(rules[0] ?? "", "write")) return rules[0];
+  const paths = rules.filter((rule) => isRuleOf(rule, "write") && rule !== "write:.");
   return paths.toSorted((a, b) => b.length - a.length)[0];
 }

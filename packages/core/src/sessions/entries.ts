@@ -1,4 +1,5 @@
 import type { Message } from "../model/chat-model.ts";
+import type { ToolStatus } from "../tools/tool.ts";
 import type { FileVersion } from "../tools/tool-state.ts";
 
 export interface MessageEntry {
@@ -7,7 +8,7 @@ export interface MessageEntry {
   /** Written by the agent to steer the model, not by the user. */
   aside?: true;
   /** With a tool's result: how the call went, for showing it again. */
-  outcome?: { ok: boolean; summary: string };
+  outcome?: { ok: boolean; summary: string; status?: ToolStatus };
 }
 
 /** A change of the tools' state. The shell's environment is never stored: it holds secrets. */

@@ -38,7 +38,7 @@ export function parseSession(path: string, bytes: Buffer): StoredSession & { sou
   for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;
     const value = tryJson(line);
-    if (isEntry(value)) session.entries.push(value);
+    if (isEntry(value)) session.entries.push(withStatus(value));
     else if (value === undefined && index === lines.length - 1) {
       soundBytes = bytes.lastIndexOf(10) + 1;
       session.warnings.push(`The last entry of ${path} was cut short and is dropped; all before it is whole.`);
@@ -47,6 +47,13 @@ export function parseSession(path: string, bytes: Buffer): StoredSession & { sou
     }
   }
   return { ...session, soundBytes };
+}
+
+/** Before results had a status, only its summary told that a command had failed. */
+function withStatus(entry: SessionEntry): SessionEntry {
+  if (entry.type !== "message" || !entry.outcome?.ok || entry.outcome.status) return entry;
+  const failed = /^exit [^0]|^timed out/.test(entry.outcome.summary);
+  return failed ? { ...entry, outcome: { ...entry.outcome, status: "failed" } } : entry;
 }
 
 function isEntry(value: unknown): value is SessionEntry {

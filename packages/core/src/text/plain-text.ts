@@ -17,8 +17,11 @@ function lastDrawing(line: string): string {
   return line.split("\r").findLast((drawing) => drawing.trim() !== "") ?? "";
 }
 
-/** Keeps the start and end of a text within about `limit` characters, cutting at line ends where it can. */
-export function clipMiddle(text: string, limit: number, advice = ""): string {
+/**
+ * Keeps the start and end of a text within about `limit` characters, cutting at line ends where it can. Of a text that
+ * was `cutBefore`, a count of what is left out would be too low, so none is given.
+ */
+export function clipMiddle(text: string, limit: number, advice = "", cutBefore = false): string {
   if (text.length <= limit) return text;
   const half = Math.max(0, Math.floor((limit - advice.length - 48) / 2));
   let head = text.slice(0, half);
@@ -28,5 +31,5 @@ export function clipMiddle(text: string, limit: number, advice = ""): string {
   head = head.replace(/[\ud800-\udbff]$/, "");
   tail = tail.replace(/^[\udc00-\udfff]/, "");
   const omitted = text.length - head.length - tail.length;
-  return `${head}\n[... ${omitted} characters left out${advice && `; ${advice}`} ...]\n${tail}`;
+  return `${head}\n[... ${cutBefore ? "more" : `${omitted} characters`} left out${advice && `; ${advice}`} ...]\n${tail}`;
 }

@@ -3,25 +3,38 @@ import { structuredPatch } from "diff";
 /** Diffing is quadratic at worst; past this many changed lines, all old lines are shown as replaced by all new ones. */
 const MAX_EDIT_LENGTH = 2000;
 
-/** A unified diff for people to read; undefined stands for a file that does not exist. Empty when nothing differs. */
-export function unifiedDiff(path: string, before: string | undefined, after: string | undefined): string {
-  if (before === after) return "";
-  const header = `--- ${before === undefined ? "/dev/null" : path}\n+++ ${after === undefined ? "/dev/null" : path}\n`;
-  const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH };
-  const hunks = structuredPatch(path, path, before ?? "", after ?? "", "", "", options)?.hunks;
-  const rendered = (hunks ?? [wholeFileHunk(before ?? "", after ?? "")]).map(
-    (hunk) =>
-      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
-  );
-  return header + rendered.join("");
-}
-
-interface Hunk {
+/** A stretch of a diff. Each line starts with `-`, `+` or a space, or with a backslash for a remark. */
+export interface Hunk {
   oldStart: number;
   oldLines: number;
   newStart: number;
   newLines: number;
   lines: string[];
+}
+
+/** A unified diff for people to read; undefined stands for a file that does not exist. Empty when nothing differs. */
+export function unifiedDiff(path: string, before: string | undefined, after: string | undefined): string {
+  if (before === after) return "";
+  return printDiff(
+    before === undefined ? undefined : path,
+    after === undefined ? undefined : path,
+    diffHunks(before ?? "", after ?? ""),
+  );
+}
+
+/** What differs between two texts, with three lines of context. */
+export function diffHunks(before: string, after: string): Hunk[] {
+  const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH };
+  return structuredPatch("", "", before, after, "", "", options)?.hunks ?? [wholeFileHunk(before, after)];
+}
+
+/** Hunks as a unified diff. A file that does not exist has no name. */
+export function printDiff(oldName: string | undefined, newName: string | undefined, hunks: readonly Hunk[]): string {
+  const rendered = hunks.map(
+    (hunk) =>
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
+  );
+  return `--- ${oldName ?? "/dev/null"}\n+++ ${newName ?? "/dev/null"}\n${rendered.join("")}`;
 }
 
 function wholeFileHunk(before: string, after: string): Hunk {

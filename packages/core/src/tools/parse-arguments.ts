@@ -1,7 +1,7 @@
 import { isRecord, tryJson } from "../json.ts";
 import type { JsonSchema } from "../model/chat-model.ts";
 import { looseName } from "./resolve-name.ts";
-import { inputSchema } from "./schemas.ts";
+import { inputSchema, isZod } from "./schemas.ts";
 import { isExact, structuredText } from "./structured-text.ts";
 import { inMilliseconds, namesTimeLimit, TIME_LIMIT } from "./time-limit.ts";
 import { effectsOf, type ToolInfo } from "./tool.ts";
@@ -18,10 +18,12 @@ const FREE_TEXT = new Set(["content", "text", "message"]);
 
 /** Repairs near-miss names and types, then validates. A problem names the field and shows a correct call. */
 export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments {
-  const fields = unwrap(tool, given ?? {});
+  const schema = tool.input;
+  const fields = isZod(schema) ? unwrap(tool, given ?? {}) : (given ?? {});
   if (!isRecord(fields)) return { problem: `The arguments of ${tool.name} must be a JSON object. ${example(tool)}` };
+  if (!isZod(schema)) return { input: fields, ignored: {} };
   const { named, ignored } = rename(tool, fields);
-  const asGiven = tool.input.safeParse(named);
+  const asGiven = schema.safeParse(named);
   if (asGiven.success) return { input: asGiven.data, ignored };
 
   const properties = propertiesOf(tool);
@@ -31,7 +33,7 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
       coerce(textOf(tool, name, named) ?? value, properties[name] ?? {}),
     ]),
   );
-  const repaired = tool.input.safeParse(coerced);
+  const repaired = schema.safeParse(coerced);
   if (repaired.success) return { input: repaired.data, ignored };
   const faults = repaired.error.issues.slice(0, 5).map(({ path, message }) => {
     const missing = path.length === 1 && coerced[String(path[0])] === undefined;
@@ -48,7 +50,7 @@ export function lostMeaning(tool: ToolInfo, ignored: Arguments): string | undefi
   const [key] =
     Object.entries(ignored).find(([name, value]) => CHANGES_MEANING.test(looseName(name)) && isSet(value)) ?? [];
   if (key === undefined || effectsOf(tool).changes === "none") return undefined;
-  const known = Object.keys(tool.input.shape).join(", ");
+  const known = Object.keys(shapeOf(tool)).join(", ");
   return `${tool.name} was not run: it has no "${key}", and would do something else without it. It takes only ${known}.`;
 }
 
@@ -61,14 +63,14 @@ export function lostTimeLimit(tool: ToolInfo, ignored: Arguments): string | unde
 function unwrap(tool: ToolInfo, given: unknown): unknown {
   if (!isRecord(given)) return given;
   const [key, ...others] = Object.keys(given);
-  if (key === undefined || others.length > 0 || !WRAPPERS.has(key) || key in tool.input.shape) return given;
+  if (key === undefined || others.length > 0 || !WRAPPERS.has(key) || key in shapeOf(tool)) return given;
   const inner = typeof given[key] === "string" ? tryJson(given[key]) : given[key];
   return isRecord(inner) ? inner : given;
 }
 
 /** Maps each key to the parameter that it means. The proper name wins; nulls are dropped. */
 function rename(tool: ToolInfo, fields: Arguments): { named: Arguments; ignored: Arguments } {
-  const names = Object.keys(tool.input.shape);
+  const names = Object.keys(shapeOf(tool));
   const meanings = new Map([
     ...Object.entries(tool.aliases ?? {}).map(([alias, name]) => [looseName(alias), name] as const),
     ...names.map((name) => [looseName(name), name] as const),
@@ -110,6 +112,10 @@ function coerce(value: unknown, { type, items }: JsonSchema): unknown {
   if (typeof value !== "string") return value;
   if (value.trim() === "") return undefined;
   return tryJson(type === "boolean" ? value.toLowerCase() : value) ?? value;
+}
+
+function shapeOf({ input }: ToolInfo): object {
+  return isZod(input) ? input.shape : {};
 }
 
 function propertiesOf(tool: ToolInfo): Record<string, JsonSchema> {

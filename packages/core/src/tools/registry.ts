@@ -6,6 +6,7 @@ import { HostWorkspace } from "../workspace/host-workspace.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
 import { lostMeaning, lostTimeLimit, parseArguments } from "./parse-arguments.ts";
 import { resolveName } from "./resolve-name.ts";
+import { isZod } from "./schemas.ts";
 import {
   type Intent,
   type Scope,
@@ -45,6 +46,8 @@ export interface CallOptions {
   /** The caller's own request, as from `/run` or an MCP client: nobody is asked, and its text is not mended. */
   approved?: boolean;
   textLimit?: number;
+  /** The id in the call's events, for its approval request. */
+  callId?: string;
   /** Called when the tool starts to run, after any approval. */
   onRun?: () => void;
   onOutput?: (stream: StreamName, text: string) => void;
@@ -56,6 +59,7 @@ export class ToolRegistry {
   readonly workspace: Workspace;
   readonly state: ToolState;
   readonly #options: ToolRegistryOptions;
+  readonly #names: { name: string; otherNames?: readonly string[]; exactName: boolean; tool: Tool }[];
   readonly #inFlight = new Map<AbortController, Promise<unknown>>();
   #closed = false;
 
@@ -65,13 +69,19 @@ export class ToolRegistry {
     if (repeated !== undefined) throw new Error(`Two tools are named ${repeated}.`);
     this.#options = options;
     this.tools = options.tools;
+    this.#names = this.tools.map((tool) => ({
+      name: tool.name,
+      otherNames: tool.otherNames,
+      exactName: !isZod(tool.input),
+      tool,
+    }));
     this.workspace = options.workspace ?? new HostWorkspace();
     this.state = new ToolState(this.workspace);
   }
 
   /** The tool that a name, or a near miss of one, means. */
   find(name: string): Tool | undefined {
-    return resolveName(this.tools, name);
+    return resolveName(this.#names, name)?.tool;
   }
 
   /** The tools that can work in this workspace. */
@@ -144,7 +154,7 @@ export class ToolRegistry {
     const plan = await tool.plan(input, context);
     if (!("run" in plan)) return plan;
     const asks = (tool.policy === "confirm" || plan.needsApproval) && !options.approved;
-    const denial = asks ? await this.#denial(call, plan) : undefined;
+    const denial = asks ? await this.#denial(call, plan, options.callId) : undefined;
     if (denial) return denial;
 
     const step = (index: number): Promise<ToolResult> => {
@@ -157,7 +167,11 @@ export class ToolRegistry {
     return step(0);
   }
 
-  async #denial({ tool, input, context }: ToolInvocation, plan: ToolPlan): Promise<ToolResult | undefined> {
+  async #denial(
+    { tool, input, context }: ToolInvocation,
+    plan: ToolPlan,
+    callId?: string,
+  ): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
     const intent = await plan.intent();
     if (!approve) {
@@ -165,7 +179,10 @@ export class ToolRegistry {
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
     }
     const request = { tool: tool.name, input, intent, savableRules: [] };
-    const decision = await untilAborted(approve(request, context.signal), context.signal);
+    const decision = await untilAborted(
+      approve({ ...request, kind: tool.kind, callId }, context.signal),
+      context.signal,
+    );
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
     const denied = refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
@@ -186,5 +203,6 @@ function withNote(result: ToolResult, note: string | undefined): ToolResult {
 
 /** A call that never reached its tool, or was taken away from it. */
 export function refusal(message: string, code: string): ToolResult {
-  return toolFailure(message, { status: "error", code });
+  const failure = toolFailure(message, { status: "error", code });
+  return code === "denied" || code === "cancelled" ? { ...failure, status: code } : failure;
 }

@@ -1,9 +1,22 @@
-import type { Tool } from "./tool.ts";
-
 /** A chat template's own tokens: `<|channel|>`, `</tool_call>`, `[TOOL_CALLS]`, and the two ends of `<function=name>`. */
 const TOKEN = /<function=|<[^<>]*>|<[|｜][^<>]*$|\[\/?[A-Z_]+\]|>/;
 /** The words that stand between such tokens and before a name. */
 const FRAMING = /^(?:\s*(?:assistant|commentary|analysis|final|function|json)(?:\s+|$))*\s*(?:to=)?/;
+
+/** What templates and models put before the name of any tool, and the namespaces of gpt-oss's own tools. */
+const NEUTRAL_NAMESPACE =
+  /^(?:(?:functions?|tools?|tool_calls?|(?:default_)?api|call|assistant|gaia(?:[-_]bash)?|container|repo_browser)[.:/]+)+/i;
+
+interface ToolNames {
+  name: string;
+  otherNames?: readonly string[];
+  exactName?: boolean;
+}
+
+/** Whether a name is from another program's namespace, as `github.create_file` is. */
+export function hasOtherNamespace(asked: string): boolean {
+  return /[.:/]|__/.test(withoutTokens(asked).replace(NEUTRAL_NAMESPACE, ""));
+}
 
 /** A name without the differences that never matter: case and punctuation. */
 export function looseName(name: string): string {
@@ -12,16 +25,16 @@ export function looseName(name: string): string {
 
 /**
  * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order
- * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace is ignored,
- * and so are the tokens of a chat template.
+ * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace such as
+ * `functions.` is ignored, and so are the tokens of a chat template. Any other namespace is part of the name.
  */
-export function resolveName<Named extends Pick<Tool, "name" | "otherNames">>(
-  tools: readonly Named[],
-  asked: string,
-): Named | undefined {
-  const exact = tools.find((tool) => tool.name === asked);
+export function resolveName<Named extends ToolNames>(all: readonly Named[], asked: string): Named | undefined {
+  const exact = all.find((tool) => tool.name === asked);
   if (exact || asked.length > 200) return exact;
-  const name = withoutTokens(asked).replace(/^.*[.:/]/s, "");
+  const name = withoutTokens(asked).replace(NEUTRAL_NAMESPACE, "");
+  const unframed = all.find((tool) => tool.name === withoutTokens(asked)) ?? all.find((tool) => tool.name === name);
+  if (unframed) return unframed;
+  const tools = all.filter(({ exactName }) => !exactName);
   const loose = looseName(name);
   const tests: ((known: string) => boolean)[] = [
     (known) => looseName(known) === loose,

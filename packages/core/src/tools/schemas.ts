@@ -1,10 +1,15 @@
 import * as z from "zod";
 import type { JsonSchema, ToolSpec } from "../model/chat-model.ts";
-import type { ToolInfo } from "./tool.ts";
+import type { InputSchema, ToolInfo } from "./tool.ts";
+
+/** Whether a tool's input is described by zod, and not by JSON Schema. */
+export function isZod(input: InputSchema): input is z.ZodObject {
+  return typeof input.safeParse === "function";
+}
 
 /** The JSON Schema of a tool's parameters, in full. */
 export function inputSchema(tool: ToolInfo): JsonSchema {
-  return toJsonSchema(tool.input);
+  return isZod(tool.input) ? toJsonSchema(tool.input) : tool.input;
 }
 
 /** The JSON Schema of a tool's `data`, if it declares one. More fields may be added, so it is left open. */
@@ -15,6 +20,9 @@ export function outputSchema(tool: ToolInfo): JsonSchema | undefined {
 /** A tool as the model is told of it. With a `brief`, the parameters shrink to names and types. */
 export function toolSpec(tool: ToolInfo): ToolSpec {
   const schema = inputSchema(tool);
+  if (!isZod(tool.input)) {
+    return { name: tool.name, description: tool.brief ?? tool.description, parameters: schema, exactName: true };
+  }
   if (tool.brief === undefined) return { name: tool.name, description: tool.description, parameters: schema };
   return { name: tool.name, description: tool.brief, parameters: bare(schema) };
 }

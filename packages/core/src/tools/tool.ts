@@ -1,14 +1,34 @@
 import type * as z from "zod";
+import type { JsonSchema } from "../model/chat-model.ts";
+import type { Hunk } from "../text/unified-diff.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
 import type { ToolState } from "./tool-state.ts";
 
 /** `allow` runs unasked; `confirm` needs the user's approval or a rule. */
 export type ToolPolicy = "allow" | "confirm";
 
+/** What a tool is for, so that a front end need not know it by name. `edit` changes one file that the call names. */
+export type ToolKind = "read" | "search" | "edit" | "execute";
+
+/** How a call went, as its user would say. A command that exits non-zero has `failed`, though its tool did its job. */
+export type ToolStatus = "succeeded" | "failed" | "denied" | "cancelled";
+
+/** A change to the content of one file. */
+export interface FileChange {
+  /** Absolute. */
+  path: string;
+  change: "created" | "changed";
+  hunks: Hunk[];
+  /** Whether the hunks are only the start of the change. */
+  truncated?: true;
+}
+
 /** What came of a call. An expected failure is a result too, never an exception. */
 export interface ToolResult {
   /** False when the tool could not do its job; `data.error` then says why. A command that exits non-zero is ok. */
   ok: boolean;
+  /** Needed only where `ok` does not tell it. Read it with `statusOf`. */
+  status?: ToolStatus;
   /** The wire shape, for REST and MCP. JSON-safe. */
   data: Record<string, unknown>;
   /** What the model reads. */
@@ -17,8 +37,8 @@ export interface ToolResult {
   summary: string;
   /** A unified diff of what changed, for a screen. */
   diff?: string;
-  /** Absolute paths of the files that the tool is known to have written. */
-  changed?: string[];
+  /** The files that the tool is known to have written. A screen that can lay these out has no need of `diff`. */
+  changes?: FileChange[];
   /** The call needed approval, and there was nobody to ask. This names what it would have done. */
   unapproved?: string;
 }
@@ -36,6 +56,8 @@ export interface Intent {
   /** Shell text, whole. */
   command?: string;
   diff?: string;
+  /** The same as `diff`, as data. */
+  changes?: FileChange[];
   /** Other text to show whole, such as a commit message. */
   detail?: string;
   /** Why this could destroy something. */
@@ -55,6 +77,8 @@ export interface Footprint {
   unknown: string[];
   /** The parts that change something other than files, such as `systemctl restart` or `git push`. */
   otherEffects: string[];
+  /** It leaves something running, as `cmd &` does, so the changes may come after its result. */
+  background?: boolean;
 }
 
 /** A call that has been checked and has changed nothing yet. */
@@ -97,8 +121,16 @@ type TextReader = (value: object, all: Readonly<Record<string, unknown>>) => str
 /** Arguments as they were meant, with a `note` for the model; or why the call must not run. Undefined if all is well. */
 export type Mending<Input> = { input: Input; note?: string } | { problem: string } | undefined;
 
-export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
+/**
+ * A zod schema has a call's name and arguments repaired and checked. JSON Schema is for a tool that another program
+ * runs: it is called only by its exact name, and gets its arguments as they came.
+ */
+export type InputSchema = z.ZodObject | JsonSchema;
+type InputOf<Input extends InputSchema> = Input extends z.ZodObject ? z.output<Input> : Record<string, unknown>;
+
+export interface ToolInfo<Input extends InputSchema = InputSchema> {
   readonly name: string;
+  readonly kind?: ToolKind;
   /** The full account, for REST and MCP clients. Parameters are described in `input`. */
   readonly description: string;
   /** If given, all that the model is told besides the names and types of the parameters. Every byte costs prefill. */
@@ -118,29 +150,29 @@ export interface ToolInfo<Input extends z.ZodObject = z.ZodObject> {
   /** Its results are instructions, which compaction keeps. Of those with the same `summary`, the latest counts. */
   readonly instructs?: boolean;
   /** Looks for text that a model garbled, before anyone is asked. An `approved` call is taken as written. */
-  mend?(input: z.output<Input>, context: ToolContext): Mending<z.output<Input>> | Promise<Mending<z.output<Input>>>;
+  mend?(input: InputOf<Input>, context: ToolContext): Mending<InputOf<Input>> | Promise<Mending<InputOf<Input>>>;
   /** Whether the tool can work there at all. One that cannot is not offered to the model. */
   available?(workspace: Workspace): Promise<boolean>;
 }
 
 /** A tool holds no state of its own, so one can serve many conversations. */
-export interface Tool<Input extends z.ZodObject = z.ZodObject> extends ToolInfo<Input> {
+export interface Tool<Input extends InputSchema = InputSchema> extends ToolInfo<Input> {
   /** Checks a call without changing anything. A result in place of a plan ends the call before anyone is asked. */
-  plan(input: z.output<Input>, context: ToolContext): Promise<ToolPlan | ToolResult>;
+  plan(input: InputOf<Input>, context: ToolContext): Promise<ToolPlan | ToolResult>;
 }
 
-export type ToolDefinition<Input extends z.ZodObject> =
-  Tool<Input> | (ToolInfo<Input> & { run(input: z.output<Input>, context: ToolContext): Promise<ToolResult> });
+export type ToolDefinition<Input extends InputSchema> =
+  Tool<Input> | (ToolInfo<Input> & { run(input: InputOf<Input>, context: ToolContext): Promise<ToolResult> });
 
 /** Makes a tool from `run`, or from `plan` if it has something to check or show before approval. */
-export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
+export function defineTool<Input extends InputSchema>(definition: ToolDefinition<Input>): Tool {
   if ("plan" in definition) return definition as Tool;
   const { run, ...info } = definition;
   return {
     ...info,
     plan: async (input, context) => ({
       intent: () => ({ summary: `Use ${info.name}`, detail: JSON.stringify(input, null, 2) }),
-      run: () => run(input as z.output<Input>, context),
+      run: () => run(input as InputOf<Input>, context),
     }),
   };
 }
@@ -148,6 +180,11 @@ export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition
 /** A tool's own failure. The message says what happened, what was left untouched and what to try next. */
 export function toolFailure(message: string, data: Record<string, unknown> = {}): ToolResult {
   return { ok: false, data: { error: message, ...data }, text: `Error: ${message}`, summary: firstLine(message) };
+}
+
+/** A result's status, with the default filled in. */
+export function statusOf({ ok, status }: Pick<ToolResult, "ok" | "status">): ToolStatus {
+  return status ?? (ok ? "succeeded" : "failed");
 }
 
 /** A tool's effects, with the default filled in. */

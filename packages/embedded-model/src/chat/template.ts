@@ -94,7 +94,9 @@ export class ChatTemplate {
       ...this.#tokens,
       messages: messages.map(toTurn),
       add_generation_prompt: true,
-      ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+      ...(tools.length > 0 && {
+        tools: tools.map(({ exactName: _, ...tool }) => ({ type: "function", function: tool })),
+      }),
       ...(thinking !== undefined && { enable_thinking: thinking }),
     });
   }

@@ -38,7 +38,10 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
     const before = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
     const result = await next();
     const after = await Promise.all(candidates.map((path) => versionOf(workspace, path)));
-    const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+    const written = new Set([
+      ...(result.changes ?? []).map(({ path }) => path),
+      ...candidates.filter((_, at) => after[at] !== before[at]),
+    ]);
     const created = candidates.filter((_, at) => before[at] === undefined);
     const scripts: string[] = [];
     for (const path of written) if (await isShellScript(workspace, path)) scripts.push(path);

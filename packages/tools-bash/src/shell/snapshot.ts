@@ -8,6 +8,10 @@ export interface Snapshot {
   env(): Record<string, string>;
   /** The names of aliases and functions. */
   redefined(): Set<string>;
+  /** Every variable that is set, exported or not. Arrays and references have no value here. */
+  values?(): Map<string, string | undefined>;
+  /** The options of `set` and `shopt` that are on. */
+  options?(): string[];
 }
 
 interface Variable {
@@ -56,7 +60,12 @@ export class BashSnapshot implements Snapshot {
     return { ...Object.fromEntries(exported), PWD: this.cwd };
   }
 
-  /** Every variable that is set, exported or not. Arrays and references have no value here. */
+  options(): string[] {
+    const [, variables = "", , , , shopts = ""] = this.#sections;
+    const lists = variables.match(/(?<=^declare -\w+ (?:BASH|SHELL)OPTS=")[^"]*/gm) ?? [];
+    return [...lists.flatMap((list) => list.split(":")), ...(shopts.match(/(?<=^shopt -s )\w+/gm) ?? [])];
+  }
+
   values(): Map<string, string | undefined> {
     const set = this.#variables().filter(({ value }) => value !== undefined);
     return new Map(

@@ -14,6 +14,7 @@ const SETTLE_MS = 300;
 export function bashBackground(options: ShellToolOptions): Tool {
   return defineTool({
     name: "bash_background",
+    kind: "execute",
     description:
       "Start a long-running command, such as a server, with the shell's directory and environment, and return its " +
       "pid. process_list shows its state and the last 16 KB of its output. `kill <pid>` in bash_execute stops it and " +
@@ -52,6 +53,7 @@ async function start(command: string, options: ShellToolOptions, context: ToolCo
       : `It has already ${jobState(data)}.`;
   return {
     ok: true,
+    ...(data.state !== "running" && data.exit_code !== 0 && { status: "failed" }),
     data: { ...data },
     text: `${heading}\n${latestOutput(data, Math.min(2000, textLimit / 2))}`.trimEnd(),
     summary: data.state === "running" ? `pid ${job.pid}` : `exit ${data.exit_code}`,

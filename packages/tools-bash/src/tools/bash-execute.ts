@@ -13,6 +13,7 @@ const LABEL_CHARACTERS = 64;
 export function bashExecute(options: ShellToolOptions): Tool {
   return defineTool({
     name: "bash_execute",
+    kind: "execute",
     description:
       "Run a command in a persistent bash shell. The directory, variables, functions and aliases carry over to later " +
       "calls. stdin is empty, and pagers and editors are off. Of each stream 32 KB is kept, from its start and its " +
@@ -73,6 +74,7 @@ async function execute(
   const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
   return {
     ok: stopped !== "abort",
+    ...(exitCode !== 0 && { status: stopped === "abort" ? "cancelled" : "failed" }),
     data: {
       stdout,
       stderr,

@@ -19,6 +19,7 @@ const PROBED = ["bats", "curl", "docker", "git", "jq", "shellcheck", "yq"];
 export function envInspect(): Tool {
   return defineTool({
     name: "env_inspect",
+    kind: "read",
     description: `Report the shell's version, the operating system, the shell's PATH, and which of these are on it: ${PROBED.join(", ")}.`,
     brief: "Show the OS, bash version, PATH and installed tools.",
     policy: "allow",

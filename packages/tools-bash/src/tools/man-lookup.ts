@@ -15,6 +15,7 @@ const REQUEST = new RegExp(
 export function manLookupTool(): Tool {
   return defineTool({
     name: "man_lookup",
+    kind: "read",
     description:
       "Read the documentation of an installed command: bash's help for a builtin, else its man page, else the " +
       "--help of a well-known system program. Never runs a path, shell text, or a program of the project or the user.",

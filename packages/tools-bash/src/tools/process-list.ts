@@ -16,6 +16,7 @@ const NO_MATCH =
 export function processList(): Tool {
   return defineTool({
     name: "process_list",
+    kind: "read",
     description:
       "List the jobs that bash_background started, with their state, exit code and latest output, and up to 200 of " +
       "the user's processes, highest pid first. Of their arguments, any that could be a secret is shown as ***.",

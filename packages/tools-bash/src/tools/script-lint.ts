@@ -11,6 +11,7 @@ const MAX_DIAGNOSTICS = 500;
 export function scriptLintTool(): Tool {
   return defineTool({
     name: "script_lint",
+    kind: "read",
     description:
       "Check a shell script or BATS file with ShellCheck, without running it. Bashisms in an sh script come with " +
       "the POSIX replacement. Without ShellCheck, and for zsh, only the syntax is checked and the result says so.",

@@ -26,6 +26,7 @@ const DECLARES_TEST = /^[ \t]*@test\s|#[ \t]*@test[ \t]*$|\bbats_test_function\b
 export function scriptTestTool(isolate?: Isolate): Tool {
   return defineTool({
     name: "script_test",
+    kind: "execute",
     description:
       "Run a BATS test file on a temporary copy of the files around it, with its own HOME and TMPDIR. Gives the " +
       "counts, and each test's name, status and failure output. A file with no tests is an error.",
@@ -140,6 +141,7 @@ function present(path: string, run: BatsRun, timeoutMs: number, textLimit: numbe
   const heading = [`${path}: ${summary} (${where}).`, ...notes].join("\n");
   return {
     ok: true,
+    ...(!success && { status: "failed" }),
     data: {
       path,
       success,

@@ -1,4 +1,4 @@
-import { unifiedDiff } from "@gaia/core";
+import { diffHunks, type Hunk, printDiff } from "@gaia/core";
 import { startOf } from "./display.ts";
 import { occurrences, splitLines } from "./lines.ts";
 
@@ -7,16 +7,35 @@ const CONTEXT_LINES = 3;
 const MAX_DIFFED_CHARACTERS = 512 * 1024;
 
 /** A unified diff that costs as much as the change, not the file. `whole` is false if only its start is shown. */
-export function changeDiff(path: string, before: string | undefined, after: string): { diff: string; whole: boolean } {
+export function changeDiff(
+  path: string,
+  before: string | undefined,
+  after: string,
+): { diff: string; hunks: Hunk[]; whole: boolean } {
   const [start, tail] = sharedLines(before ?? "", after);
   const changed = [before, after].map((text) => text?.slice(start, text.length - tail));
   const [old, fresh] = changed.map((text) => text && startOf(text, MAX_DIFFED_CHARACTERS));
   const skipped = occurrences(after.slice(0, start), "\n");
-  const diff = unifiedDiff(path, old, fresh).replace(
-    /\n@@ -(\d+)(,\d+) \+(\d+)/g,
-    (_, from: string, count: string, to: string) => `\n@@ -${Number(from) + skipped}${count} +${Number(to) + skipped}`,
-  );
-  return { diff, whole: old === changed[0] && fresh === changed[1] };
+  const hunks = diffHunks(old ?? "", fresh ?? "").map((hunk) => ({
+    ...hunk,
+    oldStart: hunk.oldStart + skipped,
+    newStart: hunk.newStart + skipped,
+  }));
+  const diff = old === fresh ? "" : printDiff(before === undefined ? undefined : path, path, hunks);
+  return { diff, hunks, whole: old === changed[0] && fresh === changed[1] };
+}
+
+/** As many of the first lines as fit in `limit` characters. */
+export function firstHunks(hunks: readonly Hunk[], limit: number): { hunks: Hunk[]; truncated?: true } {
+  let room = limit;
+  const fits = (line: string): boolean => {
+    room -= line.length + 1;
+    return room >= 0;
+  };
+  const kept = hunks
+    .map((hunk) => ({ ...hunk, lines: hunk.lines.filter(fits) }))
+    .filter(({ lines }) => lines.length > 0);
+  return { hunks: kept, ...(room < 0 && { truncated: true }) };
 }
 
 /** How the lines of a text differ from those that it had, whatever their order and line ends. */

@@ -32,6 +32,7 @@ interface Request {
 export function gitDiff(): Tool {
   return defineTool({
     name: "git_diff",
+    kind: "read",
     description:
       "Show changes as a unified diff: unstaged ones by default, staged ones, or those since a commit. Untracked " +
       "files are not included. Beyond 32 KiB the start and end are kept.",

@@ -11,6 +11,7 @@ const MAX_COUNT = 100;
 export function gitLog(): Tool {
   return defineTool({
     name: "git_log",
+    kind: "read",
     description: "List the latest commits of the current branch, newest first.",
     brief: "List recent commits.",
     policy: "allow",

@@ -12,6 +12,7 @@ import { filePaths, gitIsInstalled, inRepository, NOTES, planReading, REF_ALIASE
 export function gitShow(): Tool {
   return defineTool({
     name: "git_show",
+    kind: "read",
     description:
       "Show a commit with its diff, a tag, or a file or folder as it was in a commit. Beyond 32 KiB the start and " +
       "end are kept.",

@@ -30,6 +30,7 @@ const UNDER_WAY = {
 export function gitStatus(): Tool {
   return defineTool({
     name: "git_status",
+    kind: "read",
     description:
       "List the staged, unstaged and untracked changes of the repository around the current directory, in git's " +
       "porcelain format. Paths are relative to the current directory.",

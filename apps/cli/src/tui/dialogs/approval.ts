@@ -4,7 +4,7 @@ import { describeRules } from "../../text/describe.ts";
 import { fullyVisible, oneLine } from "../../text/visible.ts";
 import { Editor } from "../input/editor.ts";
 import type { Key } from "../input/keys.ts";
-import { BLANK, type Block, diffBlocks, textBlock } from "../paint/blocks.ts";
+import { BLANK, type Block, changeBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, CAUTION, cells, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
@@ -32,7 +32,7 @@ export class ApprovalDialog implements Dialog {
     this.#request = request;
     this.#decide = decide;
     this.#preview = preview;
-    const { command, detail, diff } = request.intent;
+    const { command, detail, diff, changes } = request.intent;
     const lines = command ? paintShell(fullyVisible(command)) : [];
     // The marks tell a new line of the command from one that was only wrapped.
     const mark = (index: number): Row => cells(index === 0 ? "$ " : "  ", MUTED);
@@ -47,7 +47,7 @@ export class ApprovalDialog implements Dialog {
             .split("\n")
             .map((line) => textBlock(line, PLAIN))
         : []),
-      ...(diff ? diffBlocks(fullyVisible(diff), [], !request.tool.startsWith("file_")) : []),
+      ...(changes ? changeBlocks(changes, [], fullyVisible) : diff ? diffBlocks(fullyVisible(diff), []) : []),
     ];
   }
 

@@ -1,3 +1,4 @@
+import type { FileChange, Hunk } from "@gaia/core";
 import { BAD, BOLD, cells, GOOD, MUTED, PLAIN, type Row, type Style } from "./cells.ts";
 import { type WrapOptions, wrap } from "./wrap.ts";
 
@@ -40,8 +41,29 @@ export function joined(...lists: readonly Blocks[]): Blocks {
   };
 }
 
-/** A unified diff, each line with its number in place of the hunk headers. `names` keeps the files' names. */
-export function diffBlocks(diff: string, margin: Row, names: boolean): Block[] {
+/** Changes to files, each line with its number. One file's name is left to the heading above. */
+export function changeBlocks(changes: readonly FileChange[], margin: Row, shown: (text: string) => string): Block[] {
+  const remark = (text: string, style: Style = MUTED): Block => textBlock(text, style, { first: margin });
+  const hunkBlocks = ({ oldStart, newStart, lines }: Hunk): Block[] => {
+    let [old, fresh] = [oldStart, newStart];
+    return lines.map((line): Block => {
+      if (line.startsWith("\\")) return remark(line);
+      const number = line.startsWith("-") ? old : fresh;
+      if (!line.startsWith("+")) old++;
+      if (!line.startsWith("-")) fresh++;
+      return (width) => diffLine(number, shown(line), margin, width);
+    });
+  };
+  const blocks = changes.flatMap(({ path, hunks, truncated }) => [
+    ...(changes.length > 1 ? [remark(shown(path), BOLD)] : []),
+    ...hunks.flatMap((hunk, index) => [...(index > 0 ? [remark("   ⋮")] : []), ...hunkBlocks(hunk)]),
+    ...(truncated ? [remark("… the rest of the change is not shown")] : []),
+  ]);
+  return blocks.map(remembered);
+}
+
+/** A unified diff that comes as text, as git's does: each line with its number in place of the hunk headers. */
+export function diffBlocks(diff: string, margin: Row): Block[] {
   const lines = diff.replace(/\n$/, "").split("\n");
   const blocks: Block[] = [];
   const hunk = { old: 0, fresh: 0, oldLeft: 0, freshLeft: 0 };
@@ -63,7 +85,7 @@ export function diffBlocks(diff: string, margin: Row, names: boolean): Block[] {
     } else if (line.startsWith("+++ ") && lines[index - 1]?.startsWith("--- ")) {
       hunks = 0;
       const name = line === "+++ /dev/null" ? `${lines[index - 1]?.slice(4)} (deleted)` : line.slice(4);
-      if (names) blocks.push(textBlock(name, BOLD, { first: margin }));
+      blocks.push(textBlock(name, BOLD, { first: margin }));
     } else if (!(line.startsWith("--- ") && lines[index + 1]?.startsWith("+++ "))) {
       blocks.push(textBlock(line, MUTED, { first: margin }));
     }

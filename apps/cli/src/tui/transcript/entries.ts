@@ -25,7 +25,7 @@ export function userMessage(text: string): Entry {
 
 export function notice(text: string, kind: TextKind): Entry {
   if (kind === "diff") {
-    const blocks = diffBlocks(text.replaceAll("\r\n", "\n"), cells("  "), true);
+    const blocks = diffBlocks(text.replaceAll("\r\n", "\n"), cells("  "));
     return { blocks: () => blocks };
   }
   const { mark, style } = NOTICES[kind];

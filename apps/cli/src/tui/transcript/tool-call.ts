@@ -1,7 +1,7 @@
-import type { ToolResult } from "@gaia/core";
+import { statusOf, type ToolResult } from "@gaia/core";
 import { callSubject, describeDuration } from "../../text/describe.ts";
 import { oneLine } from "../../text/visible.ts";
-import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
+import { type Block, type Blocks, changeBlocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
@@ -14,7 +14,8 @@ const DIFF_LINES_FOLDED = 14;
 const FINDINGS_FOLDED = 3;
 const LINES_KEPT = { own: 25_000, model: 1000 };
 
-type Outcome = Pick<ToolResult, "ok" | "summary" | "text" | "diff"> & Partial<Pick<ToolResult, "data">>;
+type Outcome = Pick<ToolResult, "ok" | "status" | "summary" | "text" | "diff" | "changes"> &
+  Partial<Pick<ToolResult, "data">>;
 
 /** A call of a tool: one line for the call and how it went, then a little of its output or its diff. */
 export class ToolCall implements Entry {
@@ -35,7 +36,7 @@ export class ToolCall implements Entry {
     this.own = own;
     this.#name = name;
     this.#subject = callSubject(args);
-    this.#isShell = name.startsWith("bash_");
+    this.#isShell = typeof args.command === "string";
     this.#output = new Output(own ? LINES_KEPT.own : LINES_KEPT.model);
   }
 
@@ -50,8 +51,10 @@ export class ToolCall implements Entry {
 
   end(outcome: Outcome, durationMs?: number): void {
     this.#ended = { outcome, durationMs: this.#runningSince === undefined ? undefined : durationMs };
-    const { diff, text, data = {} } = outcome;
-    if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "), !this.#name.startsWith("file_"));
+    const { diff, changes, text, data = {} } = outcome;
+    if (changes?.some(({ hunks, truncated }) => hunks.length > 0 || truncated))
+      this.#diff = changeBlocks(changes, cells("  "), (line) => line.replace(/\r$/, ""));
+    else if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "));
     else if (!this.#streamed && data.exit_code === undefined && !this.#turnedDown) this.#output.append(text.trimEnd());
     const written = diff !== undefined || data.exit_code !== undefined;
     const findings = written && Array.isArray(data.diagnostics) ? data.diagnostics : [];
@@ -100,21 +103,16 @@ export class ToolCall implements Entry {
   }
 
   get #turnedDown(): boolean {
-    const code = this.#ended?.outcome.data?.code;
-    return code === "denied" || code === "cancelled";
+    const status = this.#ended?.outcome.status;
+    return status === "denied" || status === "cancelled";
   }
 
   #head(width: number, now: number): Row[] {
     const { outcome, durationMs } = this.#ended ?? {};
-    const failed =
-      outcome && (!outcome.ok || outcome.data?.success === false || /^exit [^0]|^timed out/.test(outcome.summary));
+    const failed = outcome && statusOf(outcome) === "failed";
     const style = !outcome ? ACCENT : this.#turnedDown ? CAUTION : failed ? BAD : GOOD;
     const elapsed = outcome || this.#runningSince === undefined ? durationMs : now - this.#runningSince;
-    const summary = this.#turnedDown
-      ? String(outcome?.data?.code)
-      : outcome?.ok === false
-        ? "failed"
-        : outcome?.summary;
+    const summary = this.#turnedDown ? outcome?.status : outcome?.ok === false ? "failed" : outcome?.summary;
     const facts = [summary && oneLine(summary, 60), elapsed !== undefined && describeDuration(elapsed)].filter(Boolean);
     const verdict = cells(facts.length > 0 ? `  ${facts.join(" · ")}` : "", style === GOOD || !outcome ? MUTED : style);
 

@@ -1,5 +1,5 @@
 import { isRecord, tryJson } from "../../json.ts";
-import { resolveName, words } from "../../tools/resolve-name.ts";
+import { hasOtherNamespace, resolveName, words } from "../../tools/resolve-name.ts";
 import { parseCallArguments } from "../call-arguments.ts";
 import type { ToolSpec } from "../chat-model.ts";
 import type { Reading } from "./cursor.ts";
@@ -112,9 +112,10 @@ function fromFields(
 
 /** The one tool that shares a word with the name and takes all of these arguments, as `bash` with a `command` does. */
 function onlyFit(tools: readonly ToolSpec[], name: string, args: Record<string, unknown>): ToolSpec | undefined {
+  if (hasOtherNamespace(name)) return undefined;
   const keys = Object.keys(args);
-  const [fit, ...others] = tools.filter(({ name: known, parameters: { properties } }) => {
-    const related = words(known).some((word) => words(name).includes(word));
+  const [fit, ...others] = tools.filter(({ name: known, parameters: { properties }, exactName }) => {
+    const related = !exactName && words(known).some((word) => words(name).includes(word));
     return related && isRecord(properties) && keys.length > 0 && keys.every((key) => key in properties);
   });
   return others.length === 0 ? fit : undefined;

@@ -22,17 +22,17 @@ const TABLE: Readonly<Record<string, Builtin>> = {
     return args.length > 0 ? [state, { ...state, leaving: "break" }] : [{ ...state, leaving }];
   },
   "cd pushd": changeFolder,
-  popd({ args, state }) {
+  popd: ({ args, state }) => {
     const [cwd = UNKNOWN, ...stack] = args.length > 0 ? [] : valuesOf(state, "DIRSTACK");
     return [eitherWay(print(assign({ ...state, cwd }, "DIRSTACK", stack), UNKNOWN))];
   },
-  shift({ args: [count = "1"], state }) {
+  shift: ({ args: [count = "1"], state }) => {
     const [zero = "", ...rest] = state.args;
     if (!/^\d+$/.test(count) || rest.includes(UNKNOWN)) return [eitherWay({ ...state, args: [zero, UNKNOWN] })];
     const succeeded = Number(count) <= rest.length;
     return [{ ...state, succeeded, args: succeeded ? [zero, ...rest.slice(Number(count))] : state.args }];
   },
-  set({ args, state }) {
+  set: ({ args, state }) => {
     const given = readOptions(
       args.map((arg) => arg.replace(/^\+/, "-")),
       "-o",
@@ -61,22 +61,22 @@ const TABLE: Readonly<Record<string, Builtin>> = {
           ),
     ),
   ],
-  "read mapfile readarray getopts let"({ args, state }) {
+  "read mapfile readarray getopts let": ({ args, state }) => {
     const names = [...(args.join(" ").match(/(?<![-\w])[a-z_]\w*/gi) ?? []), "REPLY", "MAPFILE", "OPTARG", "OPTIND"];
     return [eitherWay(names.reduce((next, name) => assign(next, name, [UNKNOWN]), { ...state, input: UNKNOWN }))];
   },
-  printf({ args: [format = "", ...values], state }) {
+  printf: ({ args: [format = "", ...values], state }) => {
     if (format === "-v") return [eitherWay(assign(state, values[0] ?? "", [UNKNOWN]))];
     const end = { "%s": "", "%s\\n": "\n", "%s\\0": "\0" }[format];
     return [eitherWay(print(state, typeof end === "string" ? values.map((value) => value + end).join("") : UNKNOWN))];
   },
-  trap({ args, state }) {
+  trap: ({ args, state }) => {
     const [action = "", ...signals] = args.filter((arg) => arg !== "--");
     const sets = signals.length > 0 && !action.startsWith("-");
     return [eitherWay(sets ? { ...state, traps: [...new Set([...state.traps, action])] } : state)];
   },
   eval: ({ args, state, shell }) => shell.source(args.join(" "), state),
-  "source ."({ args: [file = "", ...args], state, shell }) {
+  "source .": ({ args: [file = "", ...args], state, shell }) => {
     const text = shell.changes.text(absolute(state.cwd, file));
     if (text === undefined) shell.changes.unknown();
     const inner = assign(args.length > 0 ? { ...state, args: [state.args[0] ?? "", ...args] } : state, "BASH_SOURCE", [

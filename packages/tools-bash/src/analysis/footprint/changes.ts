@@ -31,6 +31,8 @@ export interface Entry {
 export class Changes {
   /** Names the part of the command that is being looked at. */
   part: string = "";
+  /** Whether something may still be running when the command has ended. */
+  background: boolean = false;
   readonly #files: FileCache;
   readonly #paths = new Map<string, boolean>();
   readonly #unknown = new Set<string>();
@@ -51,6 +53,7 @@ export class Changes {
       paths: kept.map(([path, tree]) => (tree ? { path, tree } : { path })),
       unknown: [...this.#unknown],
       otherEffects: [...this.#otherEffects],
+      ...(this.background && { background: true }),
     };
   }
 

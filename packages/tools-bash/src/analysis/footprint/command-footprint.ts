@@ -1,6 +1,5 @@
 import type { Footprint, ToolContext } from "@gaia/core";
 import { ConversationShell, shellState } from "../../shell/conversation-shell.ts";
-import { BashSnapshot } from "../../shell/snapshot.ts";
 import { Changes } from "./changes.ts";
 import { FileCache } from "./file-cache.ts";
 import { Interpreter, shortened } from "./interpreter.ts";
@@ -45,14 +44,13 @@ export async function commandFootprint(command: string, context: ToolContext): P
 async function currentShell({ state }: ToolContext): Promise<{ start: ShellState; redefined: ReadonlySet<string> }> {
   const { cwd, env, redefined } = await shellState(state);
   const snapshot = state.use(ConversationShell).session?.snapshot;
-  const bash = snapshot instanceof BashSnapshot ? snapshot : undefined;
-  const held = bash?.values() ?? new Map<string, string | undefined>();
+  let held: Map<string, string | undefined> | undefined;
   const inherited = (name: string, exportedOnly = false): string | undefined => {
     if (Object.hasOwn(env, name)) return env[name];
-    return !exportedOnly && held.has(name) ? (held.get(name) ?? UNKNOWN) : undefined;
+    if (exportedOnly) return undefined;
+    held ??= snapshot?.values?.();
+    return held?.has(name) ? (held.get(name) ?? UNKNOWN) : undefined;
   };
-  const options = bash?.restoreScript({}).match(/(?<=^\\builtin (shopt -s|set -o) )\w+$/gm) ?? [];
-  // Setting GLOBIGNORE lets globs match hidden files.
-  const hidden = inherited("GLOBIGNORE") ? ["dotglob"] : [];
-  return { start: { ...newShell(cwd, inherited, ["bash"]), options: [...options, ...hidden], input: "" }, redefined };
+  const options = snapshot?.options?.() ?? [];
+  return { start: { ...newShell(cwd, inherited, ["bash"]), options, input: "" }, redefined };
 }

@@ -79,6 +79,7 @@ export class Interpreter {
       case "CompoundList":
         return node.commands.reduce((states, statement) => this.runAll(statement, states), [state]);
       case "Statement":
+        this.changes.background ||= Boolean(node.background) || node.command.type === "Coproc";
         return node.background ? [this.#apart(node.command, state)] : this.run(node.command, state);
       case "Subshell":
       case "Coproc":
@@ -125,7 +126,7 @@ export class Interpreter {
       case "While":
         return runLoop(node, state, this).map(eitherWay);
       case "Function":
-        return [eitherWay({ ...state, functions: new Map(state.functions).set(node.name.value, node.body) })];
+        return [eitherWay({ ...state, functions: new Map(state.functions).set(node.name.value, [node.body]) })];
       case "Redirected":
         this.#name(node.redirects[0] ?? node, node.end);
         return this.redirected(node.redirects, state, (inner) => this.run(node.command, inner));

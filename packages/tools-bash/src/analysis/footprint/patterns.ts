@@ -49,14 +49,15 @@ export function patternRegExp(pattern: string, ignoreCase: boolean = false): Reg
 }
 
 /** The paths that a glob may match by the time that it is expanded, as the program would get them. */
-export function glob(pattern: string, { cwd, options }: ShellState, changes: Changes): string[] {
+export function glob(pattern: string, state: ShellState, changes: Changes): string[] {
+  const { cwd, options } = state;
+  const hiddenToo = options.includes("dotglob") || state.variables.GLOBIGNORE !== undefined;
   const segments = pattern.split("/");
   let paths = [""];
   for (const [index, segment] of segments.entries()) {
     const end = index === segments.length - 1 ? "" : "/";
     const matcher = patternRegExp(segment, options.includes("nocaseglob"));
-    const shown = (name: string): boolean =>
-      !name.startsWith(".") || /^\\?\./.test(segment) || options.includes("dotglob");
+    const shown = (name: string): boolean => !name.startsWith(".") || /^\\?\./.test(segment) || hiddenToo;
     if (!hasWildcard(segment)) paths = paths.map((path) => path + segment.replace(/\\(.)/gs, "$1") + end);
     else if (!matcher || !isKnown(absolute(cwd, paths[0] ?? "/").replaceAll(ANY_NAME, ""))) return [UNKNOWN];
     else if (segment === "**" && options.includes("globstar")) {

@@ -11,7 +11,8 @@ export interface ShellState {
   readonly inherited: (name: string, exportedOnly?: boolean) => string | undefined;
   /** `$0` and the arguments. */
   readonly args: readonly string[];
-  readonly functions: ReadonlyMap<string, SyntaxNode>;
+  /** The bodies that a name may have. `undefined` among them says that it may be no function. */
+  readonly functions: ReadonlyMap<string, readonly (SyntaxNode | undefined)[]>;
   /** The options of `set` and `shopt` that are on. */
   readonly options: readonly string[];
   readonly traps: readonly string[];
@@ -81,7 +82,12 @@ export function merge(first: ShellState, others: readonly ShellState[]): ShellSt
     cwd: agreed(({ cwd }) => cwd, UNKNOWN),
     variables: Object.fromEntries(names.map((name) => [name, agreed((state) => valuesOf(state, name), [UNKNOWN])])),
     args: agreed(({ args }) => args, [first.args[0] ?? UNKNOWN, UNKNOWN]),
-    functions: new Map(all.flatMap(({ functions }) => [...functions])),
+    functions: new Map(
+      every(({ functions }) => [...functions.keys()]).map((name) => [
+        name,
+        [...new Set(all.flatMap(({ functions }) => functions.get(name) ?? [undefined]))],
+      ]),
+    ),
     exported: every(({ exported }) => exported),
     options: every(({ options }) => options),
     traps: every(({ traps }) => traps),

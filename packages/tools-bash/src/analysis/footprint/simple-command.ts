@@ -1,4 +1,4 @@
-import type { Assignment, Command } from "unbash";
+import type { Assignment, Command, SyntaxNode } from "unbash";
 import { BUILTINS } from "./builtins.ts";
 import type { Interpreter } from "./interpreter.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
@@ -34,7 +34,9 @@ export function runCommand(node: Command, state: ShellState, shell: Interpreter)
     const exported = [...new Set([...inner.exported, ...names])];
     const { uncertain, unbounded } = words;
     const call = { name, args, state: { ...inner, exported }, shell, uncertain, unbounded };
-    return DECLARES.test(name) ? [declare(call, declared)] : dispatch(call);
+    return DECLARES.test(name)
+      ? [declare(call, declared)]
+      : (inner.functions.get(name) ?? [undefined]).flatMap((body) => dispatch(call, body));
   });
   return ends.map((end) => {
     const restored = restore(end, before, names);
@@ -45,9 +47,8 @@ export function runCommand(node: Command, state: ShellState, shell: Interpreter)
   });
 }
 
-function dispatch(call: Call): ShellState[] {
+function dispatch(call: Call, body: SyntaxNode | undefined): ShellState[] {
   const { name, args, state, shell } = call;
-  const body = state.functions.get(name);
   if (body) {
     const inner = { ...state, args: [state.args[0] ?? "", ...args], locals: [] };
     return shell

@@ -44,9 +44,8 @@ function tar(call: Call): undefined {
         /[fCTXbgIHKLNVF]/.test(letter) ? [`-${letter}`, rest.shift() ?? ""] : `-${letter}`,
       );
   const given = readOptions([...letters, ...rest], TAR_VALUED);
-  const folders = given
-    .values("-C --directory")
-    .reduce((all, folder) => [...all, absolute(all.at(-1) ?? "", folder)], [call.state.cwd]);
+  const folders = [call.state.cwd];
+  for (const folder of given.values("-C --directory")) folders.push(absolute(folders.at(-1) ?? "", folder));
   if (given.has("--to-command -F --info-script --checkpoint-action")) changes.unknown();
   for (const file of given.values("-g --listed-incremental --index-file")) change(call, file, WRITE);
   if (given.has("-x --extract --get")) {

@@ -104,6 +104,7 @@ function runWrapped(call: Call, wrapper: Wrapper): string {
   if (given.has(wrapper.inertWith)) return UNKNOWN;
   if (given.has(wrapper.unknownWith)) call.shell.changes.unknown();
   for (const file of given.values(outputs)) change(call, file, { does: "write" });
+  call.shell.changes.background ||= call.name === "setsid";
   const argv = given.operands.slice(operands);
   if (call.name === "flock" && argv.length > 0) change(call, given.operands[0] ?? "", { does: "attributes" });
   if (call.name === "flock" && /^(-c|--command)$/.test(argv[0] ?? "")) argv.splice(0, 1, "sh", "-c");
