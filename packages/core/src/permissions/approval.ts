@@ -1,8 +1,11 @@
-import type { Footprint, Intent } from "../tools/tool.ts";
+import type { Footprint, Intent, ToolKind } from "../tools/tool.ts";
 
 /** A call that waits for a yes. */
 export interface ApprovalRequest {
   tool: string;
+  kind?: ToolKind;
+  /** The `id` of the call's `tool_start` event. A call from outside a turn has none. */
+  callId?: string;
   input: Record<string, unknown>;
   intent: Intent;
   /** Names the machine, if it is not this one. The intent's summary then starts with it. */

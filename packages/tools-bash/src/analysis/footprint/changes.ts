@@ -31,7 +31,7 @@ export interface Entry {
 export class Changes {
   /** Names the part of the command that is being looked at. */
   part: string = "";
-  /** Whether a part is started with `&`. */
+  /** Whether something may still be running when the command has ended. */
   background: boolean = false;
   readonly #files: FileCache;
   readonly #paths = new Map<string, boolean>();
