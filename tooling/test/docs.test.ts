@@ -79,10 +79,15 @@ describe("the examples", () => {
     expect(await runExample(await project(), "packages/core/README.md", given)).toBe("It makes a tar file.");
   });
 
-  it("in packages/tools-git/README.md shows a diff and undoes a removal", async () => {
+  it("in packages/tools-git/README.md shows a diff", async () => {
     const host = await project();
     host.sh("git init -q; git commit -q --allow-empty -m one; git add docs; git commit -qm two");
-    expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$.*tidy up/ms);
+    expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$/m);
+  });
+
+  it("in packages/undo/README.md undoes a removal", async () => {
+    const host = await project();
+    expect(await runExample(host, "packages/undo/README.md")).toContain("Restored: docs/");
     expect(host.sh("cat docs/a.txt")).toBe("a\n");
   });
 
@@ -98,6 +103,7 @@ describe("the examples", () => {
     ["cli", "It makes a tar file."],
     ["configuration", "It makes a tar file."],
     ["safety", "-tar -cf backup.tar"],
+    ["undo", "Restored: backup.sh"],
     ["rest", "It makes a tar file."],
     ["mcp", '"result"'],
   ])("in docs/%s.md run in bash", async ([name, output], context) => {

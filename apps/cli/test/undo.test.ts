@@ -125,7 +125,7 @@ describe("a turn that cannot be taken back", () => {
     const { run, sh } = await machine({ replies: [running("rm app.log"), "Done."] });
     sh(BIG);
     const { stdout } = await run(["--json-events", "-y", "go"]);
-    expect(stdout).toMatch(/"warning".*Undo cannot take back changes to app.log[^]*"tool_end"/);
+    expect(stdout).toMatch(/"warning".*Undo cannot take back changes to app.log.*"tool_end"/s);
   });
 
   it.for(["full screen", "console"])("is said in the %s's approval, once, and not of ls or make", async (kind) => {
