@@ -54,8 +54,8 @@ describe("what a turn changed comes back", () => {
     sh("mkdir many; cd many; seq 100000 | xargs touch; truncate -s 10G ../disk");
     expect((await run([], lines("/run rm a many/7"))).stderr).not.toContain("Undo");
     expect((await run(["--undo"])).stdout).toContain("Restored: a, many/7");
-    const unknown = await run([], lines("/run perl -e 1"));
-    expect(unknown.stderr).toMatch(/Undo cannot take back what `perl.*` changes, because .* more than 50000 files/);
+    const unknown = await run([], lines("/run make -v"));
+    expect(unknown.stderr).toMatch(/Undo cannot take back what `make.*` changes, because .* more than 50000 files/);
   }, 180_000);
 
   it("but not what the user saved while the model was thinking", async () => {
@@ -197,7 +197,7 @@ describe("for a user who is not root", () => {
       context,
       "mkdir -p ro d/e; echo r > ro/r; echo f > d/e/f; chmod 444 ro/r; chmod 555 ro",
     );
-    const state = () => sh("find . -printf '%p %m %U\\n' | sort; cat ro/r d/e/f");
+    const state = () => sh("find . -printf '%p %m %U\\n' | sort; grep -r . ro d | sort");
     const before = state();
     run(`/run ${command}`);
     expect(state()).not.toBe(before);

@@ -8,6 +8,8 @@ import { type Change, compare, isEventful, merged, type Turn } from "./turn.ts";
 
 /** A job that ends by itself within this time is taken for a task, like a call, and not for a server. */
 const TASK_MS = 2 * 60 * 1000;
+/** A file that is made in the same tick as the call's record must not seem older for being rounded down. */
+const ROUNDING_MS = 1;
 
 /** What is known of a call at the moment when its changes are collected. */
 export interface Outcome {
@@ -162,7 +164,7 @@ function attributed(
     }
     if (call.base === undefined || !after || after.kind === "folder" || after.ino === before?.ino) return undefined;
     // A file that is older than the call, yet was not saved before it, came from somewhere else.
-    const slack = after.born && project.workspace.target === undefined ? 0 : project.tickMs(after);
+    const slack = after.born && project.workspace.target === undefined ? ROUNDING_MS : project.tickMs(after);
     const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
     if (!isOld || (after.links ?? 1) > 1 || (before && call.migrated)) return undefined;
     sources ??= new Set(saved.flatMap((entries) => [...entries.values()].flatMap(({ ino, id }) => [ino, id ?? ino])));

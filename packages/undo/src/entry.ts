@@ -29,6 +29,9 @@ export interface Entry {
 /** Entries by path. */
 export type Entries = Map<string, Entry>;
 
+/** The inode of an entry that stands for a path which can no longer be looked at, so that it is not taken for deleted. */
+export const UNSEEN = -2;
+
 const KINDS = { file: "file", directory: "folder", symlink: "link", other: "other" } as const;
 
 export function entryOf(stat: FileStat): Entry {

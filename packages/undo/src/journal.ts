@@ -15,7 +15,7 @@ export interface Journal {
   /** The turn's record. */
   name: string;
   token: string;
-  /** The modes of the folders that had to be opened up, which they get back at the end. */
+  /** The modes of the paths that had to be opened up, which they get back at the end. */
   unlocked: [path: string, mode: number][];
   /** Absent until every file that it replaces or removes has been saved. */
   plan?: Plan;
@@ -30,40 +30,44 @@ export function writeJournal({ store }: Project, journal: Journal): void {
   writeWhole(store.journal, JSON.stringify(journal));
 }
 
-/** How paths are now. With a journal, our own folders that we could not enter or change are opened up on the way. */
+/** How paths are now. With a journal, what is ours yet closed to us is opened up on the way, and described as it was. */
 export async function lookNow(
   project: Project,
   paths: readonly string[],
   journal?: Journal,
 ): Promise<{ found: Found; now: Entries }> {
+  const { uid: own } = project.workspace.system;
   const parents = new Set(paths.map(parentOf));
-  const tried = new Set<string>();
+  const needed = (path: string, { kind }: Entry): number =>
+    kind === "file" ? 0o400 : kind !== "folder" ? 0 : parents.has(path) ? 0o700 : 0o100;
+  const opened: Entries = new Map();
   for (;;) {
     const found = await look(project, paths);
     const now: Entries = new Map();
     for (const [path, stat] of found) if (stat && !(stat instanceof Error)) now.set(path, entryOf(stat));
-    const locked = [...now].filter(([path, { kind, mode, uid }]) => {
-      const needed = parents.has(path) ? 0o700 : 0o100;
-      return kind === "folder" && (mode & needed) !== needed && uid === project.workspace.system.uid && uid !== 0;
-    });
-    const untried = locked.filter(([path]) => !tried.has(path));
-    if (!journal || untried.length === 0) {
+    const closed = [...now].filter(
+      ([path, entry]) => own !== 0 && entry.uid === own && (~entry.mode & needed(path, entry)) !== 0 && !opened.has(path),
+    );
+    if (!journal || closed.length === 0) {
       for (const [path, mode] of journal?.unlocked ?? []) {
         const entry = now.get(path);
-        if (entry?.kind === "folder") entry.mode = mode;
+        if (entry) now.set(path, { ...(opened.get(path) ?? entry), mode });
       }
       return { found, now };
     }
-    for (const [path, { mode }] of untried) {
-      tried.add(path);
-      if (!journal.unlocked.some(([each]) => each === path)) journal.unlocked.push([path, mode]);
+    const known = new Set(journal.unlocked.map(([path]) => path));
+    for (const [path, entry] of closed) {
+      opened.set(path, entry);
+      if (!known.has(path)) journal.unlocked.push([path, entry.mode]);
     }
     writeJournal(project, journal);
-    await project.files.apply(untried.map(([path, { mode }]) => [setMode(path, mode | 0o700)]));
+    await project.files.apply(
+      closed.map(([path, { kind, mode }]) => [setMode(path, mode | (kind === "file" ? 0o400 : 0o700))]),
+    );
   }
 }
 
-/** Gives back their modes to the folders that were opened up, unless the restore gave them another or took them away. */
+/** Gives back their modes to the paths that were opened up, unless the restore gave them another or took them away. */
 export async function relock(project: Project, { unlocked }: Journal, changed: ReadonlySet<string>): Promise<void> {
   const due = unlocked.filter(([path]) => !changed.has(path)).sort(([a], [b]) => (a < b ? 1 : -1));
   if (due.length > 0) await project.files.apply(due.map(([path, mode]) => [setMode(path, mode)]));

@@ -85,7 +85,7 @@ export async function namedAfter(project: Project, paths: NamedPaths, before: En
   const { entries } = scan;
   for (const path of names) {
     const old = before.get(path);
-    if (old && found.get(path) instanceof Error) entries.set(path, unseen(old));
+    if (old && found.get(path) instanceof Error) entries.set(path, { ...old, id: undefined, ino: UNSEEN, gap: "unreadable" });
   }
   const files = withinBudget(scan.unsaved, Math.min(project.limits.bytes, project.store.room()));
   const deadline = scan.startedAt + project.limits.timeMs;
@@ -137,9 +137,4 @@ async function fetchSmall(project: Project, paths: readonly string[]): Promise<M
 /** The two requests ran side by side, so a file that was being written may not match its description. */
 function matching(fetched: Map<string, Uint8Array>, entries: Entries): Map<string, Uint8Array> {
   return new Map([...fetched].filter(([path, bytes]) => entries.get(path)?.size === bytes.length));
-}
-
-/** Stands for a path that can no longer be looked at, so that it is not taken for deleted. */
-function unseen(old: Entry): Entry {
-  return { ...old, id: undefined, ino: 0, gap: "unreadable" };
 }

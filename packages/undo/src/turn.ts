@@ -1,4 +1,4 @@
-import { closedAncestor, type Entries, type Entry, sameState, sameTime } from "./entry.ts";
+import { closedAncestor, type Entries, type Entry, sameState, sameTime, UNSEEN } from "./entry.ts";
 import { byPath } from "./paths.ts";
 
 /** What a turn did to one path. A missing side means that nothing was there; one with a `gap` is not saved. */
@@ -50,7 +50,7 @@ export function compare(before: Entries, after: Entries, timed: (path: string) =
     const now = after.get(path);
     if (now) kept++;
     if (now === old) return;
-    const hiddenBy = now ? undefined : closedAncestor(after, path);
+    const hiddenBy = now ? (now.ino === UNSEEN ? now.gap : undefined) : closedAncestor(after, path);
     if (hiddenBy === "unreadable" && !old.gap) changes.push({ path, before: old, unsure: true });
     if (hiddenBy) return;
     const retimed = now?.kind === "file" && !sameTime(old, now) && timed(path);
