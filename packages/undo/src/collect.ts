@@ -1,3 +1,4 @@
+import { attributed, type Outcome, withoutGitsWork } from "./attribute.ts";
 import { closedAncestor, type Entries, sameState } from "./entry.ts";
 import { scanAfter } from "./folder-scan.ts";
 import { isNamed, namedAfter } from "./named-paths.ts";
@@ -5,21 +6,6 @@ import type { OpenCall, OpenCalls, Recorded } from "./open-calls.ts";
 import { isWithin } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { type Change, compare, isEventful, merged, type Turn } from "./turn.ts";
-
-/** A job that ends by itself within this time is taken for a task, like a call, and not for a server. */
-const TASK_MS = 2 * 60 * 1000;
-/** A file that is made in the same tick as the call's record must not seem older for being rounded down. */
-const ROUNDING_MS = 1;
-
-/** What is known of a call at the moment when its changes are collected. */
-export interface Outcome {
-  /** It goes on, so it stays open. */
-  runsOn?: boolean;
-  /** It is a job that has ended by itself. */
-  finished?: boolean;
-  /** The files that a file tool says it wrote. */
-  authored?: readonly string[];
-}
 
 /** Finds what an open call has changed so far, and adds that to its turn's record. */
 export async function collect(project: Project, calls: OpenCalls, call: OpenCall, outcome: Outcome): Promise<void> {
@@ -112,7 +98,7 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
     return all;
   };
   const last = join(parts.flatMap((part) => part.last));
-  const changes = [...join(parts.flatMap(({ earlier }) => earlier)).values(), ...last.values()];
+  const changes = [...join(parts.flatMap(({ earlier }) => earlier)).values(), ...withoutGitsWork([...last.values()])];
   const partial = parts.some((part) => part.partial);
   return { changes, last, saved: parts.map(({ before }) => before), partial, closed };
 }
@@ -135,43 +121,4 @@ function rebased(
     else before.set(path, old?.kind === "folder" && after.kind === "folder" ? { ...after, gap: old.gap } : after);
   }
   return { before, earlier };
-}
-
-/** Leaves out what belongs to another open call, and marks what an undo must not touch. */
-function attributed(
-  project: Project,
-  call: OpenCall,
-  { finished, authored = [] }: Outcome,
-  { found: { changes: found, saved }, turn, others }: { found: Findings; turn: Turn; others: readonly OpenCall[] },
-): Change[] {
-  const offset = project.workspace.system.clockOffsetMs;
-  const named = new Map(call.named);
-  const namedByOthers = new Map(others.flatMap((other) => other.named));
-  const onRecord = new Set(turn.changes.flatMap(({ path, held }) => (held ? [] : path)));
-  const wasTask = finished && Date.now() - call.startedAt < TASK_MS;
-  const newInodes = new Map(found.flatMap(({ before, after }) => (after && !before ? [[after.ino, after]] : [])));
-  let sources: Set<unknown> | undefined;
-  const written = new Set(authored.map((path) => project.path(path)));
-
-  const heldAs = ({ path, before, after }: Change): Change["held"] => {
-    // A folder's time also moves with its children, so it says nothing about the folder itself.
-    const changedAt = after && after.kind !== "folder" ? after.ctime / 1000 - offset : 0;
-    if (call.abandoned && changedAt > call.lastSeenAt) return "later";
-    if (call.isJob && !wasTask) {
-      // A server runs for hours while the user works. Bringing back what was deleted takes nothing from them.
-      const deleted = before && !after && newInodes.get(before.ino)?.mtime !== before.mtime;
-      if (!deleted && !(isNamed(named, path) && (finished || !onRecord.has(path)))) return "job";
-    }
-    if (call.base === undefined || !after || after.kind === "folder" || after.ino === before?.ino) return undefined;
-    // A file that is older than the call, yet was not saved before it, came from somewhere else.
-    const slack = after.born && project.workspace.target === undefined ? ROUNDING_MS : project.tickMs(after);
-    const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
-    if (!isOld || (after.links ?? 1) > 1 || (before && call.migrated)) return undefined;
-    sources ??= new Set(saved.flatMap((entries) => [...entries.values()].flatMap(({ ino, id }) => [ino, id ?? ino])));
-    return sources.has(after.ino) || sources.has(after.id) ? undefined : "movedIn";
-  };
-  return found.flatMap((change) => {
-    if (namedByOthers.size > 0 && !isNamed(named, change.path) && isNamed(namedByOthers, change.path)) return [];
-    return { ...change, held: heldAs(change), authored: written.has(change.path) || undefined };
-  });
 }

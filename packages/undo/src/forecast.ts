@@ -2,7 +2,7 @@ import { type Footprint, printable, visible } from "@gaia/core";
 import { type Entries, entryOf } from "./entry.ts";
 import { statAt } from "./look.ts";
 import type { Survey } from "./named-paths.ts";
-import { ancestorsOf, isWithin } from "./paths.ts";
+import { ancestorsOf, gitDataOf, isWithin } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { GAPS, listed, type PathNote, quoted } from "./report.ts";
 
@@ -26,7 +26,8 @@ export interface Prospect {
 /** One line on what of a call could not be taken back. Undefined when there is nothing to say. */
 export async function forecast(project: Project, prospect: Prospect): Promise<string | undefined> {
   const { footprint, named, scan, uncovered } = prospect;
-  const notes = [...(named ? await namedGaps(project, named) : []), ...(scan ? skippedIn(project, scan.entries) : [])];
+  const byGit = footprint?.paths.length === 1 && footprint.otherEffects.some((part) => part.startsWith("git "));
+  const notes = [...(named ? await namedGaps(project, named, byGit) : []), ...(scan ? skippedIn(project, scan.entries) : [])];
   const paths = [...new Map(notes.map(({ path, reason }) => [path, `${printable(path)} (${reason})`])).values()];
   const unknown = footprint?.unknown[0] === undefined ? "this" : quoted(footprint.unknown[0]);
   const parts = [
@@ -52,10 +53,12 @@ export function skippedIn(project: Project, entries: Entries): PathNote[] {
 }
 
 /** The named paths that cannot be saved, or that we could not put back, as after `sudo`. */
-async function namedGaps(project: Project, { paths, found, scan, refused }: Survey): Promise<PathNote[]> {
+async function namedGaps(project: Project, { paths, found, scan, refused }: Survey, byGit: boolean): Promise<PathNote[]> {
   const notes = refused.map(([path, reason]) => ({ path: project.nameOf(path), reason }));
   const locked = "needs another user's rights to put back";
   for (const [path, entry] of scan.entries) {
+    // Git names the whole work tree for a checkout, and never harms its own packs in that.
+    if (byGit && gitDataOf(path) !== undefined) continue;
     const note = (reason: string): number => notes.push({ path: project.nameOf(path, entry), reason });
     if (entry.gap) note(GAPS[entry.gap]);
     else if (entry.kind === "file" && !entry.id && !(await project.allows(entry, 4))) note(GAPS.unreadable);

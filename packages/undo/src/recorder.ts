@@ -1,5 +1,6 @@
 import { describeError, type Footprint } from "@gaia/core";
-import { collect, type Outcome } from "./collect.ts";
+import type { Outcome } from "./attribute.ts";
+import { collect } from "./collect.ts";
 import { scanBefore } from "./folder-scan.ts";
 import { forecast, type Prospect, skippedIn } from "./forecast.ts";
 import { History } from "./history.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { hostOnly, needs, needsPrograms, testWorkspace } from "@gaia/test-kit";
-import { describe, expect, it } from "vitest";
+import { countingRoundTrips, hostOnly, intercepted, needs, needsPrograms, testWorkspace } from "@gaia/test-kit";
+import { describe, expect, inject, it } from "vitest";
 import { describeUndo } from "../src/index.ts";
 import { coveredFolder, treeOf } from "./folder.ts";
 
@@ -43,6 +43,20 @@ describe("the paths that a call names", () => {
     expect(sh("cat a; getfacl a")).toBe(`a\n${acl}`);
   });
 
+  it("cost one round trip before the call and one after it", async (context) => {
+    if (!inject("workspace")) context.skip("only another machine has round trips");
+    const { restarted, workspace, naming, sh } = await coveredFolder("echo a > a");
+    const counting = countingRoundTrips(workspace);
+    const unconfined = counting.workspace;
+    const turn = restarted({ workspace: intercepted(workspace, (send) => send(), { unconfined }) }).turn("edit");
+    const saved = await turn.save({ footprint: naming(["a"]) });
+    expect(counting.take()).toBe(1);
+    sh("echo A > a");
+    await saved.finish();
+    await turn.end();
+    expect(counting.take()).toBe(1);
+  });
+
   it("are found through a linked folder", async () => {
     const { call, checkpoints, sh } = await coveredFolder("mkdir ../real; echo a > ../real/a; ln -s ../real via");
     await call("rm via/a; echo b > via/b", ["via/a", "via/b"]);
@@ -76,6 +90,17 @@ describe("the paths that a call names", () => {
     sh("cd copy; git commit -q --allow-empty -m two");
     await checkpoints.undo();
     expect(sh("cd copy; git fsck; git log --format=%s")).toBe("two\none\n");
+  });
+
+  it("leave out what git does in its own folder, but not a .git that was replaced", async () => {
+    const { call, checkpoints, sh } = await coveredFolder("git init -q; echo 1 > f; git add f; git commit -qm one");
+    sh("echo mine > f");
+    await call("git stash -q", ["./"]);
+    expect(await checkpoints.undo()).toMatchObject({ restored: ["f"], removed: [], leftAlone: [] });
+    expect(sh("cat f; git stash list | wc -l")).toBe("mine\n1\n");
+    await call("rm -rf .git; git init -q", ["./"]);
+    await checkpoints.undo();
+    expect(sh("git log --format=%s")).toBe("one\n");
   });
 
   it("are saved as far as they fit when a tree is beyond the limits", async () => {
