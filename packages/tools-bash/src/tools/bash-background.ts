@@ -51,12 +51,12 @@ export function bashBackground(options: ShellToolOptions): Tool {
   });
 }
 
-async function firstReport(job: Job, { textLimit }: ToolContext): Promise<ToolResult> {
+async function firstReport(job: Job, { textLimit, workspace }: ToolContext): Promise<ToolResult> {
   await Promise.race([job.ended, sleep(SETTLE_MS)]);
   const data = jobData(job);
   const heading =
     data.state === "running"
-      ? `Started with pid ${job.pid}. process_list shows its output. To stop it, run: ${stopCommand(job.pid, context.workspace)}`
+      ? `Started with pid ${job.pid}. process_list shows its output. To stop it, run: ${stopCommand(job.pid, workspace)}`
       : `It has already ${jobState(data)}.`;
   return {
     ok: true,

@@ -1,6 +1,6 @@
 import type { Footprint, ToolContext } from "@gaia/core";
 import { ConversationShell, shellState } from "../../shell/conversation-shell.ts";
-import { BashSnapshot } from "../../shell/snapshot.ts";
+import { BashSnapshot } from "../../shell/protocol/snapshot.ts";
 import { Changes } from "./changes.ts";
 import { FileCache } from "./file-cache.ts";
 import { Interpreter, shortened } from "./interpreter.ts";
