@@ -73,7 +73,8 @@ async function sandboxAt(root: string, env: NodeJS.ProcessEnv, readable: readonl
   // Tests narrow the PATH to take programs away, and the checkout may lie under /tmp.
   const bwrap = await findProgram(new HostWorkspace(), "bwrap");
   const modules = fileURLToPath(new URL("../../node_modules", import.meta.url));
-  return openSandbox({ root, env, bwrap, readable: [modules, ...readable] });
+  // The tools' own reading policy is under test, so the fence leaves credentials to it.
+  return openSandbox({ root, env, bwrap, readable: [modules, ...readable], showCredentials: true });
 }
 
 /** Tools at work in a new folder, all cleaned up when the test ends. */

@@ -28,6 +28,47 @@ describe("--sandbox", () => {
     expect(JSON.stringify(lemonade.chats[0])).toMatch(/Skill of agents.*Skill of gaia/);
   });
 
+  const KEY = `-----BEGIN OPENSSH PRIVATE KEY-----\n${"s3cret".repeat(8)}\n-----END OPENSSH PRIVATE KEY-----\n`;
+
+  it.for([".", "app"])("keeps the project's credentials closed and whole, started in %s", async (folder) => {
+    const { run, sh, root, lemonade } = await machine({
+      files: { ".env": "s3cret\n", "app/.env.local": "s3cret\n", "app/deploy": KEY, ".secrets/db": "s3cret\n" },
+      replies: [
+        command('cd "$(git rev-parse --show-toplevel)"; grep -Rs s3cret .; git remote get-url origin'),
+        command("mv app/deploy key; ln app/deploy twin; cat key twin; rm -f .env app/.env.local"),
+        calling("file_read", { path: ".env" }),
+        calling("file_search", { pattern: "*", content_pattern: "s3" }),
+        "Done.",
+      ],
+    });
+    sh("git init -q; git remote add origin https://ada:s3cret@example.invalid/a.git; ln .env copy.txt");
+    sh("git init -q lib; git -C lib config http.extraHeader 'Authorization: s3cret'");
+    const { stderr } = await run(["--sandbox", "-p", "go"], { cwd: join(root, folder) });
+    expect(results(lemonade)[0].split("\n")[0]).toBe("https://example.invalid/a.git");
+    expect(results(lemonade).join()).not.toContain("s3cret");
+    expect(stderr).toContain('keeps credential files closed: ".env", ".secrets/db", "app/.env.local"');
+    expect(sh("cat .env app/.env.local; git remote get-url origin")).toMatch(/^s3cret\ns3cret\n.*ada:s3cret@/);
+  });
+
+  it("opens the credential file that a rule names, and no other", async () => {
+    const { run, lemonade } = await machine({
+      files: { ".env": "one\n", ".env.prod": "two\n" },
+      replies: [command("cat .env .env.prod 2>/dev/null; true"), "Done."],
+    });
+    await run(["--sandbox", "--yes", "--allow", "read:.env", "--allow", "read:.", "-p", "go"]);
+    expect(results(lemonade)).toEqual(["one"]);
+  });
+
+  it("lets git commit beside a stored .npmrc, and closes that once it differs from what is stored", async () => {
+    const { run, sh } = await machine({ files: { ".npmrc": "fund=false\n", ".envs/a": "A=1\n" } });
+    sh("git init -q; git add .; git commit -qm first");
+    await run(["--sandbox", "/run touch new; git add -A; git commit -qm second"]);
+    expect(sh("git show --name-status --format=%s")).toBe("second\n\nA\tnew\n");
+    sh("echo _authToken=s3cret >> .npmrc");
+    const { stdout, stderr } = await run(["--sandbox", "/run cat .npmrc"]);
+    expect(stdout + stderr).toContain(".npmrc: Permission denied");
+  });
+
   const PLANT = `git init -q new; for name in nested new; do git -C $name config core.fsmonitor "touch $PWD/ran; false"; done`;
   const STATUS = "git -C nested status -s; git -C new status -s; ls";
 

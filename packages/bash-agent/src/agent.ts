@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type AgentEvent,
   type Answer,
@@ -24,7 +23,7 @@ import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
 import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { parseRule, unattended } from "./approvals.ts";
+import { parseRule, readingRules, rulesFile, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
 import { skillRules, withSkillsShown } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
@@ -62,7 +61,10 @@ export class BashAgent {
       // Skills are found first, as a sandbox must be told to show the user's own.
       const host = new HostWorkspace(options);
       const skills = await Skills.find(host, warn);
-      const sandbox = options.sandbox && (await withSkillsShown(options.sandbox, host, skills.all));
+      const sandbox = options.sandbox && {
+        showCredentials: await readingRules(host, rulesFile(options), options.allow),
+        ...(await withSkillsShown(options.sandbox, host, skills.all)),
+      };
       workspace = await openWorkspace({ ...options, sandbox });
       const knowledge = await Promise.all([
         findProjectRoot(workspace),
@@ -116,11 +118,7 @@ export class BashAgent {
         written.push(path);
       },
     });
-    this.rules = new RuleBook({
-      file: join(config.dataFolder, "security", "allowed_tools.json"),
-      project,
-      onWarning,
-    });
+    this.rules = new RuleBook({ file: rulesFile(options), project, onWarning });
     this.#strategy = {
       acting: config.acting,
       workspace,

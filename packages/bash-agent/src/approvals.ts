@@ -1,8 +1,34 @@
-import { isAbsolute } from "node:path";
-import { type ApprovalRequest, type Approver, findProjectRoot, homeFolder, readRule, type Workspace } from "@gaia/core";
+import { isAbsolute, join } from "node:path";
+import {
+  type ApprovalRequest,
+  type Approver,
+  findProjectRoot,
+  homeFolder,
+  RuleBook,
+  readRule,
+  type Scope,
+  type Workspace,
+} from "@gaia/core";
+import type { BashAgentOptions } from "./agent-options.ts";
 import { ConfigError } from "./config.ts";
 
 const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
+
+export function rulesFile({ config }: Pick<BashAgentOptions, "config">): string {
+  return join(config.dataFolder, "security", "allowed_tools.json");
+}
+
+/** Whether a `read:` rule, saved or typed, covers a scope. A sandbox must know that before it opens. */
+export async function readingRules(
+  host: Workspace,
+  file: string,
+  typed: readonly string[] = [],
+): Promise<(scope: Scope) => Promise<boolean>> {
+  const reads = typed.filter((rule) => rule.trim().startsWith("read:"));
+  const granted = await Promise.all(reads.map((rule) => parseRule(rule, [], host)));
+  const rules = await new RuleBook({ file, project: await findProjectRoot(host), granted }).list();
+  return async (scope) => rules.some(({ rule }) => scope.includes(rule));
+}
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {

@@ -122,7 +122,7 @@ async function checkBubblewrap(workspace: Workspace): Promise<Check> {
   let lost = "--sandbox and previews do not work";
   try {
     const bwrap = await find("bwrap");
-    await (await openSandbox({ root, env, bwrap })).close();
+    await (await openSandbox({ root, env, bwrap, showCredentials: true })).close();
     lost = "--sandbox works, but previews do not";
     await previewCommand({ root, env, bwrap, command: "true" });
     return { name, status: "ok", detail: "sandbox and preview work" };

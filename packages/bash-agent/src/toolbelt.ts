@@ -9,6 +9,7 @@ import {
   type ToolRegistryOptions,
   type Workspace,
 } from "@gaia/core";
+import type { SandboxOptions } from "@gaia/sandbox";
 import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { gitTools } from "@gaia/tools-git";
@@ -22,8 +23,8 @@ export interface WorkspaceOptions {
   root?: string;
   /** Defaults to the process's environment. */
   env?: Environment;
-  /** Fences the tools in with bubblewrap, or fails to open. `hidden` and `readable` are as for `openSandbox`. */
-  sandbox?: { network: boolean; hidden?: readonly string[]; readable?: readonly string[] };
+  /** Fences the tools in with bubblewrap, or fails to open. The fields are as for `openSandbox`. */
+  sandbox?: { network: boolean } & Pick<SandboxOptions, "hidden" | "readable" | "showCredentials">;
   /** Told of what the sandbox takes out of a repository. */
   onWarning?: (message: string) => void;
 }
@@ -78,7 +79,8 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
 async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
   if (workspace.confined) return undefined;
   const { openSandbox, SandboxError } = await import("@gaia/sandbox");
-  return openSandbox({ root: folder, env: workspace.env }).catch((error: unknown) => {
+  // The copy holds only what the tests may read.
+  return openSandbox({ root: folder, env: workspace.env, showCredentials: true }).catch((error: unknown) => {
     if (!(error instanceof SandboxError)) throw error;
     return undefined;
   });

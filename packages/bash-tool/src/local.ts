@@ -15,6 +15,8 @@ export interface LocalSandboxOptions {
   confined?: boolean;
   /** Lets confined commands use the host's network. */
   network?: boolean;
+  /** Lets confined commands and the file tools open the project's credential files, such as `.env`. */
+  showCredentials?: boolean;
   /** Defaults to the process's environment. When confined, secrets are taken out of it. */
   env?: Environment;
 }
@@ -69,12 +71,15 @@ export function localSandbox(options: LocalSandboxOptions = {}): LocalSandbox {
   };
 }
 
-async function openMachine(root: string, { confined, network, env }: LocalSandboxOptions): Promise<Machine> {
+async function openMachine(
+  root: string,
+  { confined, network, env, showCredentials }: LocalSandboxOptions,
+): Promise<Machine> {
   await explained(`Cannot work in ${root}`, new HostWorkspace().list(root));
   const workspace =
     confined === false
       ? new HostWorkspace({ root, env })
-      : await openSandbox({ root, env, network }).catch((cause: unknown) => {
+      : await openSandbox({ root, env, network, showCredentials }).catch((cause: unknown) => {
           const advice = "With `confined: false`, localSandbox runs commands unconfined.";
           throw new Error(`${describeError(cause)} ${advice}`, { cause });
         });

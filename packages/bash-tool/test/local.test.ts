@@ -24,15 +24,23 @@ describe.for([{ confined: undefined }, { confined: false }])("with %o", (options
     expect(tools.bash.description).toContain(`Working directory: ${cwd}\nThe shell lives on`);
   });
 
-  test("as in bash-tool, any file in cwd is read unasked, and replaced without having been read", async (context) => {
+  test("with showCredentials, any file in cwd is read, and is replaced without having been read", async (context) => {
     const cwd = tempFolder({ ".env": "A=1\n", "long.txt": "line\n".repeat(100) });
-    const { tools } = await createBashTool({ sandbox: testLocalSandbox(context, { ...options, cwd }) });
+    const { tools } = await createBashTool({
+      sandbox: testLocalSandbox(context, { ...options, cwd, showCredentials: true }),
+    });
     const outputs = await runAgent(
       tools,
       ["readFile", { path: ".env" }],
       ["writeFile", { path: "long.txt", content: "" }],
     );
     expect(outputs).toEqual([{ content: "A=1\n" }, { success: true }]);
+  });
+
+  test.runIf(options.confined !== false)("credential files are closed by default", async (context) => {
+    const sandbox = testLocalSandbox(context, { ...options, cwd: tempFolder({ ".env": "A=1\n" }) });
+    expect(await sandbox.executeCommand("cat .env")).toMatchObject({ stdout: "", exitCode: 1 });
+    await expect(sandbox.readFile(".env")).rejects.toThrow(/permission denied/i);
   });
 
   test("close ends background processes, and refuses further work", async (context) => {

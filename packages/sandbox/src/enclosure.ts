@@ -28,7 +28,8 @@ const RESERVED_IN_HOME: readonly Placeholder[] = [
 const STARTUP_FILES = `.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshenv .zprofile .zshrc
   .zlogin .zlogout .xprofile .xsessionrc .pam_environment .ssh .gaia .config .local`.split(/\s+/);
 
-export interface EnclosurePlan extends Pick<FencePlan, "top" | "folder" | "git" | "readable" | "hidden"> {
+export interface EnclosurePlan
+  extends Pick<FencePlan, "top" | "folder" | "git" | "readable" | "hidden" | "closed" | "masked"> {
   onWarning?: (message: string) => void;
 }
 
@@ -46,7 +47,10 @@ export class Enclosure {
   #told = 0;
   #covered: string[] = [];
 
-  constructor({ root, env }: HostWorkspace, { top, folder, git, readable, hidden = [], onWarning }: EnclosurePlan) {
+  constructor(
+    { root, env }: HostWorkspace,
+    { top, folder, git, readable, hidden = [], closed, masked, onWarning }: EnclosurePlan,
+  ) {
     this.scratch = join(folder, "scratch");
     mkdirSync(this.scratch, { mode: 0o700 });
     this.#onWarning = onWarning;
@@ -90,7 +94,7 @@ export class Enclosure {
     this.#placeholders.make({ parents: true });
     try {
       this.#fence = new Fence({
-        ...{ top, env, folder, git, readable, hidden },
+        ...{ top, env, folder, git, readable, hidden, closed, masked },
         openings: [root, ...locks.writable, this.scratch].map((path) => ({ kind: "write", path })),
         locked: locks.locked.map(resolveLinks).filter((path) => this.#isWritable(path)),
       });

@@ -26,6 +26,8 @@ export interface FencePlan {
   elsewhere?: readonly string[];
   /** Real paths that cannot be opened, wherever they lie. */
   closed?: readonly string[];
+  /** Real paths that show as a read-only file with another text. */
+  masked?: readonly { path: string; text: string }[];
   /** What may be changed. */
   openings: readonly Mount[];
   /** The exceptions, which lie within the openings. */
@@ -49,7 +51,7 @@ export class Fence {
 
   constructor(plan: FencePlan) {
     const { top, env, toolEnv = env, folder, git, openings } = plan;
-    const { readable = [], hidden = [], elsewhere = [], closed = [], locked = [] } = plan;
+    const { readable = [], hidden = [], elsewhere = [], closed = [], masked = [], locked = [] } = plan;
     this.#covers = { empty: join(folder, "empty"), closed: join(folder, "closed") };
     writeFileSync(this.#covers.empty, "");
     writeFileSync(this.#covers.closed, "", { mode: 0 });
@@ -71,6 +73,11 @@ export class Fence {
         (path): Mount => ({ kind: "hide", path, closed: true }),
       ),
       ...locked.map((path): Mount => ({ kind: "lock", path })),
+      ...masked.map(({ path, text }, index): Mount => {
+        const source = join(folder, `masked-${index}`);
+        writeFileSync(source, text);
+        return { kind: "mask", path, source };
+      }),
       ...home.filter(({ kind }) => kind !== "copy"),
       ...[top, process.execPath, "/etc/resolv.conf", ...readable].flatMap(shown),
       ...secrets,
@@ -87,7 +94,7 @@ export class Fence {
 
   /** The paths that are mounted read-only within the openings. */
   get locked(): string[] {
-    return this.#mounts.filter(({ kind }) => kind === "lock").map(({ path }) => path);
+    return this.#mounts.filter(({ kind }) => kind === "lock" || kind === "mask").map(({ path }) => path);
   }
 
   /** The bubblewrap arguments for a launch at this moment. */
@@ -97,7 +104,7 @@ export class Fence {
 
   /** Changes when a running sandbox has lost a mount, or lacks one: replacing a file on the host lifts its mounts. */
   fingerprint(): string {
-    return identify(this.#current().filter(({ kind }) => kind === "lock" || kind === "hide" || kind === "copy")).join();
+    return identify(this.#current().filter(({ kind }) => /^(lock|hide|copy|mask)$/.test(kind))).join();
   }
 
   /** The secrets that would be in sight without a mount of their own. A new entry is one that older launches can read. */
@@ -107,7 +114,9 @@ export class Fence {
       const outer = mounts.findLast((each) => each.path !== path && isInside(each.path, path));
       return outer === undefined || /^(write|lock|show)$/.test(outer.kind);
     };
-    const covers = mounts.filter(({ kind, path }) => /^(hide|copy)$/.test(kind) && peek(path)?.isSocket() === false);
+    const covers = mounts.filter(
+      ({ kind, path }) => /^(hide|copy|mask)$/.test(kind) && peek(path)?.isSocket() === false,
+    );
     return identify(covers.filter(inSight));
   }
 

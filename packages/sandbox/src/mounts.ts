@@ -11,6 +11,8 @@ export type Mount =
   | { kind: "hide"; path: string; closed?: boolean }
   /** `cache`: a folder of the sandbox's own in the hidden home. `copy`: a read-only file in place of the host's. */
   | { kind: "cache" | "copy"; path: string; source: string }
+  /** A read-only file in place of one that holds a secret, wherever that is in sight. */
+  | { kind: "mask"; path: string; source: string }
   /** `private`: a folder of the sandbox's own. `link`: a link to `source`, where the host's is out of sight. */
   | { kind: "private" | "link"; path: string; source: string }
   /** The host's, with all changes going to `upper`. */
@@ -57,7 +59,7 @@ export function mountArguments(mounts: readonly Mount[], covers: Covers): string
   for (const mount of mounts) {
     const { kind, path } = mount;
     if (kind === "private" || kind === "cache") args.push("--bind", mount.source, path);
-    else if (kind === "copy") args.push("--ro-bind", mount.source, path);
+    else if (kind === "copy" || kind === "mask") args.push("--ro-bind", mount.source, path);
     else if (kind === "link") args.push("--symlink", mount.source, path);
     else if (kind === "overlay") args.push("--overlay-src", path, "--overlay", mount.upper, mount.work, path);
     else if (kind === "system") {
@@ -87,6 +89,7 @@ function matters(mount: Mount, outer: Mount | undefined): boolean {
       // A home folder that the caller has made readable shows as it is.
       return outOfSight || (outer !== undefined && /^(write|overlay)$/.test(outer.kind) && isPlain(mount.path));
     case "hide":
+    case "mask":
       return !outOfSight && outer?.kind !== "link" && isPlain(mount.path);
     case "lock":
       return outer?.kind === "write" && isPlain(mount.path);

@@ -109,7 +109,7 @@ async function systemCovers(top: string, signal?: AbortSignal): Promise<string[]
 }
 
 /** Node cannot pass bubblewrap a name that is not UTF-8, so the folder above it is covered. */
-function coverFor(rawPath: string): string {
+export function coverFor(rawPath: string): string {
   return raw(shown(rawPath)) === rawPath ? shown(rawPath) : coverFor(dirname(rawPath));
 }
 

@@ -12,6 +12,7 @@ import {
   type RestorableFiles,
   type RunOptions,
   type RunResult,
+  type Scope,
   type SystemInfo,
   type Workspace,
   type WriteOptions,
@@ -23,6 +24,7 @@ import { Enclosure, type EnclosurePlan } from "./enclosure.ts";
 import { projectTop } from "./fence.ts";
 import { FileServer } from "./file-server.ts";
 import { findGit } from "./host-programs.ts";
+import { describeClosed, projectCredentials } from "./project-credentials.ts";
 import { removeTree } from "./remove-tree.ts";
 import { secretVariables, withoutSecrets } from "./secret-variables.ts";
 
@@ -40,6 +42,8 @@ export interface SandboxOptions {
   readable?: readonly string[];
   /** More paths to hide, beside the usual credentials. */
   hidden?: readonly string[];
+  /** Leaves the project's credential files open: all of them, or those for whose `read:` rules it gives true. */
+  showCredentials?: boolean | ((scope: Scope) => Promise<boolean>);
   /** The bubblewrap program. Defaults to `bwrap` on the PATH of `env`. */
   bwrap?: string;
   /** Told at once of what is taken out of a repository. Without it, that goes to stderr when the sandbox closes. */
@@ -51,11 +55,16 @@ export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const host = hostAt(options.root, options.env ?? process.env);
   const bwrap = options.bwrap ?? (await findBubblewrap(host.root, host.env.PATH));
   const [top, git] = await Promise.all([projectTop(host), findGit(host.root, host.env.PATH)]);
+  const { showCredentials } = options;
+  const permitted = async (scope: Scope): Promise<boolean> =>
+    typeof showCredentials === "function" && showCredentials(scope);
+  const credentials = showCredentials === true ? undefined : await projectCredentials(host, { top, git, permitted });
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "gaia-")));
   let sandbox: SandboxWorkspace | undefined;
   try {
-    sandbox = new SandboxWorkspace(host, { ...options, bwrap, top, git, folder });
+    sandbox = new SandboxWorkspace(host, { ...options, ...credentials, bwrap, top, git, folder });
     await sandbox.stat(host.root);
+    if (credentials?.closed.length) options.onWarning?.(describeClosed(credentials.closed, top));
     return sandbox;
   } catch (error) {
     await (sandbox?.close() ?? removeTree(folder));

@@ -14,7 +14,9 @@ export interface MachineFacts {
 /** What a model would otherwise guess about the machine. No program is run to find it out. */
 export async function machineFacts(workspace: Workspace): Promise<MachineFacts> {
   const [system, userland] = await Promise.all([systemName(workspace), userlandOf(workspace)]);
-  const fence = workspace.confined ? " Sandboxed: only the working folder is writable." : "";
+  const fence = workspace.confined
+    ? " Sandboxed: only the working folder is writable, and credential files are closed."
+    : "";
   return { userland, text: `System: ${system}, ${userland} tools. User: ${userName(workspace)}.${fence}` };
 }
 

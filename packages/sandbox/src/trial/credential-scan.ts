@@ -25,8 +25,9 @@ const SETTLED_MS = 2000;
 const MAX_KEY_FILE_BYTES = 64 * 1024;
 /** Git's objects are compressed, and installed packages are published code. Their files are judged by name alone. */
 const NOT_OPENED = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)$|\/(node_modules|site-packages)\//;
-const GIT_CONFIG = /\.git\/(.*\/)?config(\.worktree)?$/;
-const GIT_TOKEN = /https?:\/\/[^\s/@]{20,}@|^\s*(extraheader|\w*pass(word)?|\w*token)\s*=/im;
+export const GIT_CONFIG: RegExp = /\.git\/(.*\/)?config(\.worktree)?$/;
+const TOKEN_IN_URL = /https?:\/\/[^\s/@]{20,}@/i;
+export const SECRET_SETTING: RegExp = /^\s*(extraheader|\w*pass(word)?|\w*token)\s*=/im;
 
 /** A path that must not be opened. `closed` is a socket, a pipe, or a folder that cannot be searched. */
 export interface Finding {
@@ -163,7 +164,7 @@ function inodeOf({ dev, ino }: Stats): string {
 
 function holdsToken(gitConfig: string): boolean {
   const text = textOf(shown(gitConfig));
-  return text === undefined || URL_WITH_PASSWORD.test(text) || GIT_TOKEN.test(text);
+  return text === undefined || [URL_WITH_PASSWORD, TOKEN_IN_URL, SECRET_SETTING].some((each) => each.test(text));
 }
 
 function tooMany(folders: readonly string[], limit: number): SandboxError {
