@@ -11,7 +11,8 @@ import { type BashTool, bashTool } from "./tools/bash.ts";
 import { type EditFileTool, editFileTool } from "./tools/edit.ts";
 import { FileAccess } from "./tools/file-access.ts";
 import { type ReadFileTool, readFileTool, type WriteFileTool, writeFileTool } from "./tools/read-write.ts";
-import { collectUploads, type Upload } from "./upload/collect.ts";
+import { collectUploads } from "./upload/collect.ts";
+import type { DirectoryFiles } from "./upload/directory.ts";
 
 const PROJECT_MOUNT = "/home/user/project";
 
@@ -31,15 +32,16 @@ export function createBashTool(
 export function createBashTool(options?: CreateBashToolOptions): Promise<BashToolkit>;
 export async function createBashTool(options: CreateBashToolOptions = {}): Promise<BashToolkit> {
   const settings = settingsFrom(options);
-  const uploads = await collectUploads(settings);
+  const { uploads, withheld } = await collectUploads(settings);
   const filenames = uploads.map(({ path }) => path);
-  const session = opener(settings, uploads);
+  const session = opener(settings, { uploads, withheld });
   const opened = typeof settings.sandbox === "function" ? undefined : await session();
 
   const description = bashDescription({
     directory: opened?.destination ?? (settings.destination?.startsWith("/") ? settings.destination : undefined),
     keepsState: opened?.keepsState,
     filenames,
+    withheld,
     toolPrompt: settings.promptOptions?.toolPrompt ?? (opened ? await discover(opened, filenames, settings) : ""),
     tee: settings.experimentalTeeTransform ?? false,
     extraInstructions: settings.extraInstructions,
@@ -54,9 +56,9 @@ export async function createBashTool(options: CreateBashToolOptions = {}): Promi
   return { bash: tools.bash, tools, sandbox: opened?.sandbox ?? onFirstUse(session) };
 }
 
-function opener(settings: Settings, uploads: Upload[]): () => Promise<Session> {
+function opener(settings: Settings, { uploads, withheld }: DirectoryFiles): () => Promise<Session> {
   const { sandbox, destination, timeoutMs } = settings;
-  if (!sandbox) return once(() => openJustBash(settings, uploads));
+  if (!sandbox) return once(() => openJustBash(settings, { uploads, withheld }));
   // Kept apart from the session, so that a failed upload is tried again on the same machine.
   const given = once(() => (typeof sandbox === "function" ? sandbox() : sandbox));
   return once(async () => {
@@ -65,12 +67,12 @@ function opener(settings: Settings, uploads: Upload[]): () => Promise<Session> {
   });
 }
 
-async function openJustBash(settings: Settings, uploads: Upload[]): Promise<Session> {
+async function openJustBash(settings: Settings, { uploads, withheld }: DirectoryFiles): Promise<Session> {
   const project = settings.files ? undefined : settings.uploadDirectory;
   const destination = posix.resolve("/", settings.destination ?? (project ? PROJECT_MOUNT : "workspace"));
-  // An overlay copies nothing, but cannot hide a file.
+  // An overlay copies nothing, but cannot follow a glob or ignore rules.
   const overlay = project && project.include === undefined && !project.gitignore ? project.source : undefined;
-  const bash = await createJustBash(destination, overlay);
+  const bash = await createJustBash(destination, overlay, project?.showCredentials ? undefined : withheld);
   const session = await Session.open(bash, { ...settings, destination, uploads: overlay ? [] : uploads });
   if (project) Object.assign(session.sandbox, { mountPoint: destination });
   return session;

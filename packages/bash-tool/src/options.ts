@@ -27,6 +27,8 @@ export interface CreateBashToolOptions {
     include?: string;
     /** Leave out what git ignores. */
     gitignore?: boolean;
+    /** Take credential files too, such as `.env` and private keys. */
+    showCredentials?: boolean;
   };
   /** Defaults to a new just-bash. A function is called on first use. */
   sandbox?: AnySandbox | PromiseLike<AnySandbox> | (() => AnySandbox | PromiseLike<AnySandbox>);

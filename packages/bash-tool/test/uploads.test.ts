@@ -31,6 +31,30 @@ describe("uploadDirectory", () => {
     expect(paths).toEqual([".gitignore", "a/.gitignore", "a/x.log", "out/y"]);
   });
 
+  const secrets = {
+    ".env": "s3cret",
+    ".env.example": "A=",
+    ".git/config": "[remote]\n url = https://ada:s3cret@example.invalid/a",
+    "ops/deploy": `-----BEGIN PRIVATE KEY-----\n${"s3cret".repeat(8)}\n-----END PRIVATE KEY-----\n`,
+  };
+
+  test("leaves credential files out, unless they are asked for", async () => {
+    const source = tempFolder(secrets);
+    expect(await uploaded({ uploadDirectory: { source } })).toEqual([".env.example"]);
+    const all = await uploaded({ uploadDirectory: { source, showCredentials: true } });
+    expect(all).toEqual([".env", ".env.example", "ops/deploy"]);
+  });
+
+  test("hides them in the overlay, tells the model, and leaves the real ones alone", async () => {
+    const source = tempFolder(secrets);
+    const { bash } = await createBashTool({ uploadDirectory: { source } });
+    const command = "cat .env .git/config ops/deploy; grep -r s3cret .; cp .env.example .env; cat .env";
+    expect((await call(bash, { command })).stdout).toBe("A=");
+    expect(bash.description).toContain("Withheld, as they can hold credentials:\n  .env\n  ops/deploy\n");
+    expect(sh(source, "grep -rl s3cret . | wc -l").trim()).toBe("3");
+    expect(await stdoutOf({ uploadDirectory: { source, showCredentials: true } }, "cat .env")).toBe("s3cret");
+  });
+
   test("honours .gitignore when asked, in the default sandbox too", async () => {
     const uploadDirectory = { source: tempFolder(project), gitignore: true };
     expect(await stdoutOf({ uploadDirectory }, "find . -type f | sort")).toBe("./.gitignore\n./a/.gitignore\n");

@@ -15,6 +15,7 @@ export interface BashFacts {
   directory: string | undefined;
   keepsState: boolean | undefined;
   filenames: readonly string[];
+  withheld: readonly string[];
   toolPrompt: string;
   tee: boolean;
   extraInstructions: string | undefined;
@@ -24,7 +25,8 @@ export function bashDescription(facts: BashFacts): string {
   const parts = [
     "Run a bash command in a sandbox. Gives its stdout, stderr and exit code.",
     whereabouts(facts),
-    fileList(facts.filenames),
+    fileList("Files:", facts.filenames),
+    fileList("Withheld, as they can hold credentials:", facts.withheld),
     facts.toolPrompt,
     EXAMPLES,
     facts.tee && TEE_HELP,
@@ -41,11 +43,11 @@ function whereabouts({ directory, keepsState }: BashFacts): string {
     : `${place}\nEach command starts there in a new shell; only files carry over.`;
 }
 
-function fileList(filenames: readonly string[]): string {
+function fileList(heading: string, filenames: readonly string[]): string {
   if (filenames.length === 0) return "";
   const lines = filenames.slice(0, LISTED_FILES).map(oneLine);
   if (filenames.length > LISTED_FILES) lines.push(`... and ${filenames.length - LISTED_FILES} more`);
-  return ["Files:", ...lines].join("\n  ");
+  return [heading, ...lines].join("\n  ");
 }
 
 /** A name with a line break in it must not read as further instructions. */

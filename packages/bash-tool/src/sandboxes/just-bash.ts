@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { posix } from "node:path";
+import { holdsCredentials } from "@gaia/core";
 import { type CommandResult, MAX_READ_BYTES, readers, type Sandbox, tooLargeToRead } from "./sandbox.ts";
 
 type FileStat = { isDirectory: boolean; mode: number };
@@ -49,8 +50,15 @@ export function wrapJustBash(bash: JustBashLike): Sandbox {
   };
 }
 
-/** A new just-bash working in `cwd`, which is empty or shows a host folder whose changes stay in memory. */
-export async function createJustBash(cwd: string, overlayOf?: string): Promise<JustBashLike> {
+/**
+ * A new just-bash working in `cwd`, which is empty or shows a host folder whose changes stay in memory. Of that folder,
+ * `credentials` are left out, and with them a git config that holds a password.
+ */
+export async function createJustBash(
+  cwd: string,
+  overlayOf?: string,
+  credentials?: readonly string[],
+): Promise<JustBashLike> {
   const { Bash, OverlayFs } = await import("just-bash").catch((cause: unknown) => {
     const absent = cause instanceof Error && /Cannot find (package|module) 'just-bash'/.test(cause.message);
     if (!absent) throw cause;
@@ -68,5 +76,11 @@ export async function createJustBash(cwd: string, overlayOf?: string): Promise<J
     }
   }
   // Given a link as its root, the overlay lists nothing.
-  return new Bash({ cwd, fs: new RegularFilesOnly({ root: await realpath(overlayOf), mountPoint: cwd }) });
+  const fs = new RegularFilesOnly({ root: await realpath(overlayOf), mountPoint: cwd });
+  const gitConfig = posix.join(cwd, ".git/config");
+  const settings = credentials && (await fs.readFileBuffer(gitConfig).catch(() => undefined));
+  // These removals stay in memory, like every change.
+  if (settings && holdsCredentials(gitConfig, settings)) await fs.rm(gitConfig);
+  for (const path of credentials ?? []) await fs.rm(posix.join(cwd, path), { force: true });
+  return new Bash({ cwd, fs });
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Settings } from "../options.ts";
-import { directoryFiles } from "./directory.ts";
+import { type DirectoryFiles, directoryFiles } from "./directory.ts";
 import { exactBytes, markedPrograms } from "./exact-files.ts";
 import type { FileSource } from "./host-file.ts";
 
@@ -9,18 +9,18 @@ export interface Upload extends FileSource {
   path: string;
 }
 
-/** Everything that `uploadDirectory` and `files` name. No file is read yet. */
-export async function collectUploads({ files = {}, uploadDirectory, maxFiles }: Settings): Promise<Upload[]> {
+/** Everything that `uploadDirectory` and `files` name. */
+export async function collectUploads({ files = {}, uploadDirectory, maxFiles }: Settings): Promise<DirectoryFiles> {
   const limit = maxFiles === 0 ? Number.POSITIVE_INFINITY : maxFiles;
   const inline = inlineFiles(files);
-  const walked = uploadDirectory ? await directoryFiles(uploadDirectory, limit + 1) : [];
-  const uploads = new Map([...walked, ...inline].map((file) => [file.path, file]));
+  const walked = uploadDirectory ? await directoryFiles(uploadDirectory, limit + 1) : undefined;
+  const uploads = new Map([...(walked?.uploads ?? []), ...inline].map((file) => [file.path, file]));
   if (uploads.size > limit) {
     throw new Error(
       `Too many files: more than ${limit}. Narrow uploadDirectory with \`include\` or \`gitignore\`, or raise \`maxFiles\`.`,
     );
   }
-  return [...uploads.values()];
+  return { uploads: [...uploads.values()], withheld: walked?.withheld.filter((path) => !uploads.has(path)) ?? [] };
 }
 
 /** Where a file goes. Throws if that is not below the destination. */

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { describeError, HostWorkspace, isInside, type Workspace } from "@gaia/core";
+import { describeError, HostWorkspace, isInside, ReadPolicy, type Workspace } from "@gaia/core";
 import { walkFiles } from "@gaia/tools-fs";
 import picomatch from "picomatch";
 import type { CreateBashToolOptions } from "../options.ts";
@@ -8,25 +8,34 @@ import { hostFile } from "./host-file.ts";
 
 const NEVER_UPLOADED = new Set(["node_modules", ".git"]);
 
+export interface DirectoryFiles {
+  uploads: Upload[];
+  /** The credential files that were left out. */
+  withheld: string[];
+}
+
 /** The first `limit` regular files that `uploadDirectory` names, sorted. */
 export async function directoryFiles(
-  { source, include, gitignore }: NonNullable<CreateBashToolOptions["uploadDirectory"]>,
+  { source, include, gitignore, showCredentials }: NonNullable<CreateBashToolOptions["uploadDirectory"]>,
   limit: number,
-): Promise<Upload[]> {
+): Promise<DirectoryFiles> {
   const workspace = new HostWorkspace();
   const included = include === undefined ? () => true : picomatch(include, { dot: true });
   const uploads: Upload[] = [];
+  const withheld: string[] = [];
   try {
     const root = await workspace.realPath(resolve(source));
+    const policy = showCredentials ? undefined : await ReadPolicy.open(workspace);
     for await (const path of gitignore ? unignoredFiles(workspace, root) : allFiles(workspace, root, "")) {
       if (!included(path) || !(await isOwnFile(workspace, root, path))) continue;
-      if (uploads.push({ path, ...(await hostFile(workspace, join(root, path))) }) >= limit) break;
+      if ((await policy?.restriction(join(root, path)))?.credentials) withheld.push(path);
+      else if (uploads.push({ path, ...(await hostFile(workspace, join(root, path))) }) >= limit) break;
     }
   } catch (cause) {
     const where = (cause as { path?: string }).path ?? resolve(source);
     throw new Error(`Cannot read ${where} for uploadDirectory: ${describeError(cause)}.`, { cause });
   }
-  return uploads.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return { uploads: uploads.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: withheld.sort() };
 }
 
 async function* allFiles(workspace: Workspace, root: string, prefix: string): AsyncIterable<string> {
