@@ -23,13 +23,23 @@ it("/test saves and runs tests, and replaces earlier ones only when told to", as
 it("/test refuses a mend that changes a check, and leaves the script alone", async () => {
   const { run, sh } = await machine({
     files: SCRIPT,
-    replies: (_, index) => (index === 0 ? bats('  [ "$output" = bye ]') : PASSING),
+    replies: (_, index) => (index === 0 ? bats('  nosuch\n  [ "$output" = bye ]') : PASSING),
   });
   expect(await run(["-y", "/test a.sh"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("mend was refused"),
   });
   expect(sh("grep -c bye test_a.bats; cat a.sh")).toBe(`1\n${SCRIPT["a.sh"]}`);
+});
+
+it("/test does not let a mend hide a fault by making the input easier", async () => {
+  const tests = (name) =>
+    `@test "shows" {\n  echo hi > "${name}"\n  run sh "$SCRIPT" "${name}"\n  [ "$output" = hi ]\n}`;
+  const { run } = await machine({
+    files: { "a.sh": "#!/bin/sh\ncat $1\n" },
+    replies: (_, index) => tests(index === 0 ? "a file" : "file"),
+  });
+  expect(await run(["-y", "/test a.sh"])).toMatchObject({ code: 1, stdout: expect.stringContaining("0/1 tests") });
 });
 
 it("/posix finds bashisms, and /review takes a long script in parts, up to a limit", async (context) => {

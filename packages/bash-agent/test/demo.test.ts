@@ -16,6 +16,7 @@ const test = (name, ...lines) => `@test "${name}" {\n${lines.map((line) => `  ${
 const OLD = test("compresses old logs", "touch -t 200001010000 'a b.log'", 'run bash "$SCRIPT"', "[ -f 'a b.log.gz' ]");
 const NEW = test("skips new logs", "touch a.log", 'run bash "$SCRIPT"', '[ "$status" -eq 0 ]', "[ -f a.log ]");
 const WRONG = test("compresses new logs", "touch a.log", 'run bash "$SCRIPT"', "[ -f a.log.gz ]");
+const BROKEN = OLD.replace("touch", "tuch");
 
 describe("writing a script", () => {
   it("brings ShellCheck's findings back in the write's result, to be mended in the same turn", async (context) => {
@@ -128,6 +129,7 @@ describe("generated tests", () => {
 
   it.for([
     ["set-up", OLD.replace("touch", "tuch")],
+    ["fixture", OLD.replace("200001010000", "long-ago")],
     ["helper", OLD.replace("[ -f 'a b.log.gz' ]", "assert_success")],
     ["syntax", OLD.replace("[ -f 'a b.log.gz' ]", "if [ -f 'a b.log.gz' ]")],
   ])("are mended when their %s is broken", async ([, broken]) => {
@@ -141,11 +143,15 @@ describe("generated tests", () => {
     ["skipping it", OLD + WRONG.replace("touch", "skip\n  touch")],
     ["|| true", OLD + WRONG.replace(".gz ]", ".gz ] || true")],
     ["not running the script", OLD + WRONG.replace('run bash "$SCRIPT"', "gzip a.log")],
+    ["making the expected file in the set-up", OLD + WRONG.replace("touch a.log", "touch a.log a.log.gz")],
+    ["easier input", OLD + WRONG.replace("touch", "touch -t 200001010000")],
+    ["a shared set-up", `setup() {\n  cd "$BATS_TEST_TMPDIR"\n  touch a.log.gz\n}\n${OLD}${WRONG}`],
+    ["breaking it first", OLD + WRONG.replace("touch", "tuch")],
   ])("are not made to pass by %s", async ([, weaker]) => {
-    const { agent, model, root } = await openAgent((_, n) => block(n === 0 ? OLD + WRONG : weaker), { files });
+    const { agent, model, root } = await openAgent((_, n) => block(n === 0 ? BROKEN + WRONG : weaker), { files });
     const { text, warnings } = await follow(agent.test("compress_old_logs.sh"));
     expect([text, warnings[0]]).toEqual([
-      expect.stringMatching(/^1\/2 tests passed.*failed: compresses new/s),
+      expect.stringMatching(/^0\/2 tests passed.*failed: compresses new/s),
       expect.stringContaining("refused"),
     ]);
     expect(model.requests).toHaveLength(3);
@@ -153,14 +159,20 @@ describe("generated tests", () => {
   });
 
   it.for([
-    ["no longer loads", OLD + WRONG.replace("touch a.log", "if touch a.log")],
-    ["passes fewer", OLD.replace("touch", "tuch") + WRONG],
+    ["no longer loads", NEW + OLD + WRONG.replace("touch a.log", "if touch a.log")],
+    ["passes fewer", NEW.replace("touch", "tuch") + BROKEN + WRONG],
   ])("are not given up for a mend that %s, which also frees no check", async ([, worse]) => {
-    const weaker = OLD + WRONG.replace("a.log.gz", "a.log");
-    const { agent, root } = await openAgent([block(OLD + WRONG), block(worse), block(weaker)], { files });
+    const weaker = NEW + OLD + WRONG.replace("a.log.gz", "a.log");
+    const { agent, root } = await openAgent([block(NEW + BROKEN + WRONG), block(worse), block(weaker)], { files });
     const { text, warnings } = await follow(agent.test("compress_old_logs.sh"));
-    expect([text, warnings.length]).toEqual([expect.stringMatching(/^1\/2 tests passed/), 2]);
-    expect(sh(root, "cat *.bats")).toContain(OLD + WRONG);
+    expect([text, warnings.length]).toEqual([expect.stringMatching(/^1\/3 tests passed/), 2]);
+    expect(sh(root, "cat *.bats")).toContain(NEW + BROKEN + WRONG);
+  });
+
+  it("keep a finding while a broken test beside it is mended, and are then left alone", async () => {
+    const { agent, model } = await openAgent([block(BROKEN + WRONG), block(OLD + WRONG)], { files });
+    expect((await follow(agent.test("compress_old_logs.sh"))).text).toMatch(/^1\/2 tests passed/);
+    expect(model.requests).toHaveLength(2);
   });
 
   it("keep their checks when the syntax error is the script's", async () => {

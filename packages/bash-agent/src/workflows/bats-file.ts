@@ -26,6 +26,19 @@ export function isMeaningful(test: BatsTest, scriptName: string): boolean {
 }
 
 /**
+ * Whether a test failed through a fault of its own, going by what BATS printed: in its set-up, or on a command that does
+ * not exist. Any other failure is a verdict on the script.
+ */
+export function isBroken(test: BatsTest, output: string, scriptName: string): boolean {
+  const [, command, status] = /^\s*`(.*)' failed(?: with status (\d+))?$/m.exec(output) ?? [];
+  if (command === undefined || callsScript({ name: test.name, lines: [command] }, scriptName)) return false;
+  if (status === "127" || /function `setup(_file)?' /.test(output)) return true;
+  const firstCall = test.lines.findIndex((line) => callsScript({ name: test.name, lines: [line] }, scriptName));
+  const failedAt = test.lines.lastIndexOf(command.trim());
+  return failedAt >= 0 && failedAt < firstCall;
+}
+
+/**
  * Why a mended file proves less than the one before, or undefined if it does not. A test's set-up may change, but
  * not what it expects. `rewritable` frees the checks' wording, for a file that did not even parse.
  */

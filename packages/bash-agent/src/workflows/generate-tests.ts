@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { callAside, clipMiddle, codeBlocks, type ToolResult, type Turn, TurnError } from "@gaia/core";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
-import { isMeaningful, parseTests, weakening } from "./bats-file.ts";
+import { isBroken, isMeaningful, parseTests, weakening } from "./bats-file.ts";
 import { readScript } from "./read-script.ts";
 import { askOnce, say, warn } from "./steps.ts";
 
@@ -62,12 +62,16 @@ ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${sh
 
   let objection = "";
   for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
+    const verdicts = verdictsOf(result, tests, name);
+    if (verdicts.length > 0 && verdicts.length === runOf(result)?.failed) break;
     const mended = await draft(turn, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
     if (mended === undefined || mended.trim() === tests.trim()) break;
     let fault = weakening(tests, mended, name, !parses(result));
     if (!fault) {
       const rerun = await saveAndRun(turn, testPath, name, mended);
-      fault = worsening(result, rerun);
+      // The script is the same, so only easier input or a faked result could change a verdict on it.
+      const lost = verdicts.find((test) => !verdictsOf(rerun, mended, name).includes(test));
+      fault = worsening(result, rerun) ?? (lost && `it hides what "${lost}" found in the script`);
       if (fault) await save(turn, testPath, name, tests);
       else [tests, result] = [mended, rerun];
     }
@@ -119,7 +123,7 @@ async function draft(turn: Turn, request: string): Promise<string | undefined> {
 function mendRequest(script: string, tests: string, output: string, objection: string): string {
   return `The script, at $SCRIPT:\n${script}\n\nIts BATS tests:\n${fenced(tests, "bash")}\n\nRunning them gave:\n${fenced(output)}
 
-If a test is broken (bad syntax, a missing helper, wrong set-up), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks. If the tests are right and the script is wrong, reply with no code.${objection}`;
+If a test is broken (bad syntax, a missing helper, a set-up command that fails), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks, and leave a test that fails on a check as it is. If the tests are right and the script is wrong, reply with no code.${objection}`;
 }
 
 async function save(turn: Turn, path: string, scriptName: string, tests: string): Promise<void> {
@@ -141,6 +145,16 @@ async function saveAndRun(turn: Turn, path: string, scriptName: string, tests: s
 
 function runOf({ ok, data }: ToolResult): TestRun | undefined {
   return ok ? (data as unknown as TestRun) : undefined;
+}
+
+/** The names of the tests that ran the script and found it wrong. */
+function verdictsOf(result: ToolResult, source: string, scriptName: string): string[] {
+  const failures = parses(result) ? (runOf(result)?.tests.filter(({ status }) => status === "failed") ?? []) : [];
+  const tests = parseTests(source);
+  return failures.flatMap(({ name, output = "" }) => {
+    const test = tests.find((each) => each.name === name);
+    return test && isBroken(test, output, scriptName) ? [] : name;
+  });
 }
 
 /** Whether the test file itself is sound shell. A syntax error of the script under test does not count. */
