@@ -1,5 +1,5 @@
 import { describeError } from "@gaia/core";
-import { completeInput } from "../commands/complete.ts";
+import { completeInput, offeredCommands } from "../commands/complete.ts";
 import { handleInput } from "../commands/dispatch.ts";
 import { EXIT } from "../exit-codes.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
@@ -34,6 +34,7 @@ export class Controller {
     this.#started = started;
     this.#history = history;
     frontend.view.prompt.history = history.read();
+    frontend.view.prompt.commands = offeredCommands(started.agent.skills);
   }
 
   /** Works through the input until the user leaves, and gives the exit code. */

@@ -202,3 +202,20 @@ test("with no server it says what to do, runs /run and /lint, and notices when o
   await scriptedLemonade({ port: host.lemonade.port, replies: ["."] });
   await screen.shows(/The model is ready now[\s\S]*\[ok\]/);
 });
+
+test("skills are suggested as their names are typed, and Tab completes them", async () => {
+  const skill = (name, more = "") => ({
+    [`.agents/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: About ${name}\n${more}---\nBODY of ${name}`,
+  });
+  const files = { ...skill("s3-sync", "disable-model-invocation: true\n"), ...skill("review") };
+  const screen = await tui({ files, replies: ["Synced."] });
+  screen.type("/R");
+  await screen.shows(/\/Review \[request\] +Skill: About review/);
+  screen.type(`${KEY.ctrl("u")}/s3`);
+  await screen.shows(/\/s3-sync \[request\] +Skill: About s3-sync/);
+  screen.type(KEY.tab);
+  await screen.shows("› /s3-sync");
+  screen.send("now");
+  await screen.shows("Synced.");
+  expect(JSON.stringify(turns(screen.host))).toContain("BODY of s3-sync");
+});

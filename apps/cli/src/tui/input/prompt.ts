@@ -1,4 +1,5 @@
-import { allCommands } from "../../commands/dispatch.ts";
+import type { Command } from "../../commands/command.ts";
+import { commandsLike, offeredCommands } from "../../commands/complete.ts";
 import { ACCENT, cells, clip, MUTED, type Row } from "../paint/cells.ts";
 import { Editor } from "./editor.ts";
 import type { Key } from "./keys.ts";
@@ -8,6 +9,8 @@ export class Prompt {
   readonly editor: Editor = new Editor();
   /** Oldest first. */
   history: string[] = [];
+  /** What is suggested after a `/`. */
+  commands: readonly Omit<Command, "run">[] = offeredCommands([]);
   /** While going through the history: where, and what had been typed before. */
   #recall: { index: number; draft: string } | undefined;
   /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */
@@ -59,7 +62,7 @@ export class Prompt {
   /** What could be typed next: the candidates of a Tab, or the commands that begin like the input. */
   suggestions(width: number, height: number): Row[] {
     const { candidates, index } = this.#choice ?? { candidates: this.#commandsLike(), index: -1 };
-    const commands = /^\/[a-z-]* ?$/.test(this.editor.text) ? allCommands() : [];
+    const commands = /^\/\S* ?$/.test(this.editor.text) ? this.commands : [];
     const room = candidates.length > height ? height - 1 : height;
     const top = Math.max(0, index - room + 1);
     const rows = candidates.slice(top, top + Math.max(0, room)).map((candidate, at) => {
@@ -74,10 +77,7 @@ export class Prompt {
 
   #commandsLike(): string[] {
     const { text, beforeCursor } = this.editor;
-    if (this.#recall || text !== beforeCursor || !/^\/[a-z-]*$/.test(text)) return [];
-    return allCommands()
-      .map(({ name, argument }) => `/${name}${argument ? " " : ""}`)
-      .filter((name) => name.startsWith(text));
+    return this.#recall || text !== beforeCursor ? [] : commandsLike(text, this.commands);
   }
 
   #cycle(step: number): boolean {
