@@ -192,6 +192,17 @@ describe("the user's own skill", () => {
     expect(everything(lemonade)).not.toContain("PRIVATE");
   });
 
+  it.for(layouts)("shows its scripts in the sandbox, but no credentials, after %s", async (script, context) => {
+    needsPrograms(context, "bwrap");
+    const { run, sh } = await scripted([]);
+    sh(`${make}; mkdir lib; echo 'echo RAN' > run.sh; echo PRIVATE > lib/id_rsa; ${script}`);
+    const { stdout } = await run([
+      "--sandbox",
+      "/run cd ~/.claude/skills/x; sh run.sh; cat .env lib/id_rsa ~/dotfiles/x/.env",
+    ]);
+    expect([stdout.includes("RAN"), stdout.includes("PRIVATE")]).toEqual([true, false]);
+  });
+
   it("draws no warning when the project links to it", async () => {
     const { run, sh, lemonade } = await scripted([]);
     sh(`mkdir .agents; ln -s ~/.claude/skills .agents; ${make}; ${layouts[0]}`);

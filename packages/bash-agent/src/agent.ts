@@ -25,7 +25,7 @@ import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, readingRules, rulesFile, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
-import { skillRules, withSkillsShown } from "./personal-skills.ts";
+import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
@@ -58,12 +58,12 @@ export class BashAgent {
     let workspace: Workspace | undefined;
     try {
       const warn = options.onWarning ?? (() => {});
-      // Skills are found first, as a sandbox must be told to show the user's own.
+      // Skills and rules are read on the host, before a sandbox hides any of it.
       const host = new HostWorkspace(options);
       const skills = await Skills.find(host, warn);
       const sandbox = options.sandbox && {
         showCredentials: await readingRules(host, rulesFile(options), options.allow),
-        ...(await withSkillsShown(options.sandbox, host, skills.all)),
+        ...options.sandbox,
       };
       workspace = await openWorkspace({ ...options, sandbox });
       const knowledge = await Promise.all([

@@ -1,9 +1,6 @@
-import { basename, dirname, join } from "node:path";
-import { homeFolder, isCredentialFile, isInside, ReadPolicy, type Workspace } from "@gaia/core";
-import { loadSkill, personalSkillFolders, type Skill } from "@gaia/skills";
-import type { WorkspaceOptions } from "./toolbelt.ts";
-
-type Fence = NonNullable<WorkspaceOptions["sandbox"]>;
+import { basename, dirname } from "node:path";
+import { homeFolder, isInside, ReadPolicy, type Workspace } from "@gaia/core";
+import { personalSkillFolders, type Skill } from "@gaia/skills";
 
 /** The rules under which the files of the user's own skills are read unasked, although they lie in the home folder. */
 export async function skillRules(workspace: Workspace, skills: readonly Skill[]): Promise<string[]> {
@@ -12,19 +9,6 @@ export async function skillRules(workspace: Workspace, skills: readonly Skill[])
   const policy = await ReadPolicy.open(workspace);
   const restrictions = await Promise.all(places.map((place) => policy.restriction(place)));
   return restrictions.flatMap((each) => (each && !each.credentials ? each.scope.slice(0, 1) : []));
-}
-
-/** A fence that shows the user's own skills, less the credentials among their files. */
-export async function withSkillsShown(fence: Fence, host: Workspace, skills: readonly Skill[]): Promise<Fence> {
-  const [readable, hidden] = [[...(fence.readable ?? [])], [...(fence.hidden ?? [])]];
-  for (const skill of skills) {
-    const places = await placesOf(host, skill);
-    const loaded = places.length > 0 && (await loadSkill(host, skill).catch(() => undefined));
-    if (!loaded) continue;
-    readable.push(...places);
-    hidden.push(...loaded.files.map((file) => join(skill.folder, file)).filter(isCredentialFile));
-  }
-  return { ...fence, readable, hidden };
 }
 
 /** Where the files of one of the user's own skills lie. Dotfile managers link either its folder or each file. */

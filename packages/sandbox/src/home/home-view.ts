@@ -54,7 +54,8 @@ export function homeView({ top, env, toolEnv, folder, outOfSight, secrets, git }
 
   const tools = new Toolchains({ env: toolEnv, homes: [...new Set([...homes, ...personal])], isHidden, isProject });
   const identity = gitIdentity(git, env, top);
-  const wanted = [...identity.paths, ...LINT_SETTINGS.map((name) => join(home, name)), ...ripgrep(), ...skills(home)];
+  const skillPaths = skills(home);
+  const wanted = [...identity.paths, ...LINT_SETTINGS.map((name) => join(home, name)), ...ripgrep(), ...skillPaths];
   for (const path of wanted) tools.add(path);
   const visible = [...tools.paths].filter((path) => !secrets.some((secret) => isInside(secret, resolveLinks(path))));
 
@@ -63,9 +64,14 @@ export function homeView({ top, env, toolEnv, folder, outOfSight, secrets, git }
     ...opened
       .filter((path) => !PACKAGES.test(path) && !opened.some((other) => other !== path && isInside(other, path)))
       .flatMap((path) => credentialsBelow(path, (below, depth) => entersToolchain(path, below, depth))),
+    // A toolchain's `lib` and `src` are too large to search, but a skill's are the user's own.
+    ...skillPaths
+      .map(resolveLinks)
+      .filter((path) => opened.includes(path))
+      .flatMap((path) => credentialsBelow(path, (below) => !PACKAGES.test(below))),
     ...inProject.flatMap((each) => credentialsBelow(each, (below) => !PACKAGES.test(below) && isProject(below))),
   ];
-  if (credentials.length > MAX_CREDENTIALS) {
+  if (new Set(credentials).size > MAX_CREDENTIALS) {
     const what = `more than ${MAX_CREDENTIALS} credential files to hide, such as ${credentials.at(-1)}`;
     throw new SandboxError("bad-request", `Cannot fence in ${top}: there are ${what}. Work in a smaller folder.`);
   }
@@ -111,7 +117,10 @@ function skills(home: string): string[] {
   const folders = SKILL_FOLDERS.map((name) => join(home, name));
   const each = folders.flatMap(below).filter((skill) => namesIn(skill).some((name) => /^skill\.md$/i.test(name)));
   const linkedFiles = each.flatMap(below).filter((path) => /\.md$/i.test(resolveLinks(path)));
-  return [...folders, ...[...each, ...linkedFiles].filter((path) => peek(path)?.isSymbolicLink())];
+  const linked = [...each, ...linkedFiles].filter((path) => peek(path)?.isSymbolicLink());
+  // The scripts of a skill that is linked file by file lie beside its real SKILL.md.
+  const sources = linked.map(resolveLinks).flatMap((path) => (/\/skill\.md$/i.test(path) ? dirname(path) : []));
+  return [...folders, ...linked, ...sources];
 }
 
 /** The program that file_search runs, if it is installed beside this code. */
