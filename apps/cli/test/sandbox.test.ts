@@ -69,6 +69,14 @@ describe("--sandbox", () => {
     expect(stdout + stderr).toContain(".npmrc: Permission denied");
   });
 
+  it.for(["/nonexistent", "/proc"])("runs commands although TMPDIR is %s", async (TMPDIR) => {
+    const { run } = await machine({ env: { TMPDIR } });
+    expect(await run(["--sandbox", "/run echo hi | cat"])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^hi\n/),
+    });
+  });
+
   const PLANT = `git init -q new; for name in nested new; do git -C $name config core.fsmonitor "touch $PWD/ran; false"; done`;
   const STATUS = "git -C nested status -s; git -C new status -s; ls";
 

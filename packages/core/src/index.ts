@@ -51,5 +51,6 @@ export { checkExpected, inspectFile } from "./workspace/inspect-file.ts";
 export { type InstalledPrograms, installedPrograms } from "./workspace/installed-programs.ts";
 export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";
 export { pathFromBytes, pathToBytes } from "./workspace/path-bytes.ts";
+export { makeTemporaryFolder } from "./workspace/temporary-folder.ts";
 export type * from "./workspace/workspace.ts";
 export { withWriteLock } from "./workspace/write-lock.ts";

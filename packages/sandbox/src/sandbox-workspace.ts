@@ -1,6 +1,3 @@
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import {
   checkExpected,
   type DirEntry,
@@ -9,6 +6,7 @@ import {
   type HostWorkspace,
   type Inspection,
   inspectFile,
+  makeTemporaryFolder,
   type RestorableFiles,
   type RunOptions,
   type RunResult,
@@ -59,7 +57,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const permitted = async (scope: Scope): Promise<boolean> =>
     typeof showCredentials === "function" && showCredentials(scope);
   const credentials = showCredentials === true ? undefined : await projectCredentials(host, { top, git, permitted });
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "gaia-")));
+  const folder = makeTemporaryFolder();
   let sandbox: SandboxWorkspace | undefined;
   try {
     sandbox = new SandboxWorkspace(host, { ...options, ...credentials, bwrap, top, git, folder });
