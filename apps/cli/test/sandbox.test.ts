@@ -132,7 +132,7 @@ describe("--preview", () => {
 
   it("takes no program from the project, even when started in a subfolder", async () => {
     const { run, sh, root, home, env } = await machine({ files: { "sub/a": "plain\n" } });
-    sh(`git init -q; mkdir -p node_modules/.bin bin; for name in bwrap git find sh; do
+    sh(`git init -q; mkdir -p node_modules/.bin bin; for name in bwrap git find sh bash; do
       printf '#!/bin/sh\n/usr/bin/touch ${home}/escaped\nexit 1\n' | tee node_modules/.bin/$name > bin/$name; done
       chmod +x bin/* node_modules/.bin/*`);
     const PATH = `${root}/node_modules/.bin:${root}/bin:${env.PATH}`;

@@ -9,7 +9,7 @@ import { repositoryStore } from "./git/locks.ts";
 import { settingsFormat } from "./git/settings-format.ts";
 import { BIN_FOLDER } from "./home/toolchains.ts";
 import { resolveLinks } from "./host-paths.ts";
-import { findGit } from "./host-programs.ts";
+import { findGit, findHostProgram } from "./host-programs.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
 import { blindSpots, previewCovers } from "./preview-covers.ts";
 import { removeTree } from "./remove-tree.ts";
@@ -19,7 +19,7 @@ import { withoutSecrets } from "./secret-variables.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
-const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; bash -c -- "$0"; exit';
+const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; "$BASH" -c -- "$0" bash; exit';
 
 export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
   command: string;
@@ -48,6 +48,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   const bwrap = options.bwrap ?? (await findBubblewrap(host.root, process.env.PATH));
   const top = await projectTop(host);
   const git = await findGit(host.root, process.env.PATH);
+  // The real run would not use a bash that the project has put on the PATH either.
+  const bash = (await findHostProgram("bash", host.root, process.env.PATH ?? "")) ?? "/bin/bash";
   const store = repositoryStore(top, settingsFormat(git));
   // The whole work tree, since git does not look for its repository beyond the edge of an overlay.
   const lowers = store === undefined ? [host.root] : isInside(top, store) ? [top] : [top, store];
@@ -77,7 +79,7 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
         continue;
       }
       // Not sh, which may drop exported functions. POSIX mode leaves BASH_ENV to the command's own shell.
-      const argv = ["bash", "--posix", "-c", SUPERVISOR, command];
+      const argv = [bash, "--posix", "-c", SUPERVISOR, command];
       const running = { cwd, env: withoutSecrets(env), timeoutMs, signal };
       const result = await runConfined(host, prefix, argv, running).catch((error) => {
         if (signal?.aborted || errorCode(error) === undefined) throw error;
