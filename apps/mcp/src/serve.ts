@@ -16,8 +16,10 @@ import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
 export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promise<number> {
-  // A terminal here is the client's, so ssh may never ask at it.
-  const workspace = await openWorkspace(workspaceFromFlags(flags));
+  const { sandbox, ...where } = workspaceFromFlags(flags);
+  // Every call here is a direct one, which is consent to read the project's credentials.
+  // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
+  const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
   const { target, root } = workspace;
   const order = new WriteOrder();
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type AgentEvent,
   type Answer,
@@ -22,7 +21,7 @@ import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
 import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { parseRule, unattended } from "./approvals.ts";
+import { parseRule, rulesFile, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
@@ -99,12 +98,7 @@ export class BashAgent {
         written.push(path);
       },
     });
-    this.rules = new RuleBook({
-      file: join(config.dataFolder, "security", "allowed_tools.json"),
-      project,
-      machine: workspace.id,
-      onWarning,
-    });
+    this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
     this.#strategy = {
       acting: config.acting,
       workspace,

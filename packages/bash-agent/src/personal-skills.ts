@@ -2,7 +2,6 @@ import { basename, dirname, join } from "node:path";
 import {
   decodeText,
   homeFolder,
-  isCredentialFile,
   isInside,
   looksBinary,
   ReadPolicy,
@@ -11,12 +10,9 @@ import {
   toolFailure,
   type Workspace,
 } from "@gaia/core";
-import { loadSkill, personalSkillFolders, type Skill } from "@gaia/skills";
-import type { WorkspaceOptions } from "./toolbelt.ts";
+import { personalSkillFolders, type Skill } from "@gaia/skills";
 
 const MAX_FILE_KIB = 64;
-
-type Fence = NonNullable<WorkspaceOptions["sandbox"]>;
 
 /** The rules under which the files of the user's own skills are read unasked, although they lie in the home folder. */
 export async function skillRules(workspace: Workspace, skills: readonly Skill[]): Promise<string[]> {
@@ -27,19 +23,6 @@ export async function skillRules(workspace: Workspace, skills: readonly Skill[])
   const policy = await ReadPolicy.open(workspace);
   const restrictions = await Promise.all(places.map((place) => policy.restriction(place)));
   return restrictions.flatMap((each) => (each && !each.credentials ? each.scope.slice(0, 1) : []));
-}
-
-/** A fence that shows the user's own skills, less the credentials among their files. */
-export async function withSkillsShown(fence: Fence, host: Workspace, skills: readonly Skill[]): Promise<Fence> {
-  const [readable, hidden] = [[...(fence.readable ?? [])], [...(fence.hidden ?? [])]];
-  for (const skill of skills) {
-    const places = await placesOf(host, skill);
-    const loaded = places.length > 0 && (await loadSkill(host, skill).catch(() => undefined));
-    if (!loaded) continue;
-    readable.push(...places);
-    hidden.push(...loaded.files.map((file) => join(skill.folder, file)).filter(isCredentialFile));
-  }
-  return { ...fence, readable, hidden };
 }
 
 /** One of the `files` of a skill on this machine, for a model whose tools are on another. */

@@ -1,6 +1,6 @@
 import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { withSkillsShown } from "./personal-skills.ts";
+import { readingRules, rulesFile } from "./approvals.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
 import { projectNotes } from "./prompts/project-notes.ts";
 import { Skills } from "./prompts/skills.ts";
@@ -33,10 +33,10 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
     let { workspace, sandbox } = options;
     let found: Skills | undefined;
     if (!workspace && !options.target) {
-      // Skills are found first, as a sandbox must be told to show the user's own.
+      // Skills and rules are read on the host, before a sandbox hides any of it.
       const unfenced = new HostWorkspace(options);
       found = await Skills.find(unfenced, warn);
-      sandbox &&= await withSkillsShown(sandbox, unfenced, found.all);
+      sandbox &&= { showCredentials: await readingRules(unfenced, rulesFile(options), options.allow), ...sandbox };
     }
     workspace ??= own(await openWorkspace({ ...options, sandbox }));
     checkSession(options.session, workspace);
