@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import * as z from "zod";
 import { Conversation, defineTool, inputSchema, splitRule, statusOf, ToolRegistry, toolSpec } from "../src/index.ts";
 import { entryLine, headerLine, parseSession } from "../src/sessions/format.ts";
-import { ScriptedModel } from "../src/testing.ts";
+import { ScriptedModel } from "../src/testing/scripted-model.ts";
 import { resolveName } from "../src/tools/resolve-name.ts";
 
 const SCHEMA = { type: "object", properties: { a: { $ref: "#/$defs/a" } }, $defs: { a: { type: ["string", "null"] } } };

@@ -6,7 +6,7 @@ import { cleanEnvironment, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { changedPaths, conversation, covers, scan } from "./footprint-kit.ts";
 
-// Every path in these commands stays inside the temporary folder: they start two folders down, and HOME is there.
+// Every path in these commands stays inside the temporary folder, where HOME is too.
 const SETUP = String.raw`
 mkdir -p home etc/conf.d up/work && cd up/work && mkdir -p src/lib logs empty
 for f in a.txt b.txt 'my file.txt' .env src/m.c src/lib/u.c logs/x.log logs/y.log ~/notes ../../etc/app.conf \
@@ -154,7 +154,8 @@ function generator(seed: number) {
 }
 
 function bench() {
-  const [top, pristine] = [tempFolder(), tempFolder()];
+  // A relative link that is moved up leads further up, so there is room above.
+  const [top, pristine] = [join(tempFolder({ "room/above/.keep": "" }), "room/above"), tempFolder()];
   const cwd = join(top, "up/work");
   const env = { ...cleanEnvironment(), HOME: join(top, "home"), TMPDIR: tempFolder() };
   execFileSync("bash", ["-ec", SETUP], { cwd: top, env });
@@ -175,6 +176,7 @@ function bench() {
   };
 }
 
+/** Set FOOTPRINT_SEED to try other commands. */
 const SEED = Number(process.env.FOOTPRINT_SEED ?? 1);
 
 describe.runIf(process.platform === "linux")("a footprint, against what bash really changes", () => {

@@ -57,7 +57,7 @@ describe("the paths of a command", () => {
     ["ln -s a l; echo x > l", "a l"],
     ["zstd --rm a; bunzip2 c.bz2", "a a.zst c c.bz2"],
     ["unzip -o p.zip -d e; chmod +x e/*.sh", "e/**"],
-    ["tar xf p.tar -C e; mv e/* d", "d/* d/keep e/** ?"],
+    ["tar xf p.tar -C e; mv e/* d", "d/*/** d/keep/** e/** ?"],
     ["curl -fsSLo a https://example.invalid/x; wget -q https://example.invalid/b", "a b b.1"],
     ["chown -R me: d; chgrp staff a", "a d/**"],
     ["gawk -i inplace '{print $1}' a", "a"],

@@ -29,7 +29,7 @@ export class Repository {
   readonly settings: Settings;
   readonly top: string;
   readonly gitDir: string;
-  readonly commonDir: string;
+  readonly #commonDir: string;
   readonly #realCwd: string;
 
   private constructor(context: ToolContext, git: Git, settings: Settings, realCwd: string, location: Location) {
@@ -39,7 +39,7 @@ export class Repository {
     this.#realCwd = realCwd;
     this.top = location.top;
     this.gitDir = location.gitDir;
-    this.commonDir = location.commonDir;
+    this.#commonDir = location.commonDir;
   }
 
   static async open(context: ToolContext): Promise<Repository> {
@@ -67,7 +67,7 @@ export class Repository {
     const git = (await inertGit(workspace, cwd, this.context.signal)).with({ env });
     const [settings, location] = await Promise.all([readSettings(git), locate(git, cwd)]);
     // Otherwise a `.git` file could bring any repository of the user's into view.
-    const belongs = [this.top, this.commonDir].some((folder) => isInside(folder, location.commonDir));
+    const belongs = [this.top, this.#commonDir].some((folder) => isInside(folder, location.commonDir));
     if (location.top !== cwd || !belongs) throw new GitError("its .git leads to another place");
     return new Repository(this.context, git, settings, cwd, location);
   }

@@ -13,6 +13,18 @@ const BUSY = `${TWO_COMMITS} echo staged >> a.sh; git add a.sh; echo later >> a.
 const STATE = "cksum .git/index; git rev-parse HEAD; ls .git/*.lock 2>&1 || true";
 
 describe("git_commit", () => {
+  it.for([
+    ["", []],
+    [hook("pre-commit", "true") + hook("pre-push", "true"), ["the pre-commit hook"]],
+    ["mkdir own; touch own/commit-msg; git config core.hooksPath own", ["the commit-msg hook"]],
+  ])("changes no file but through a hook: %#", async ([setUp, unknown]) => {
+    const { registry } = await repository(BUSY + setUp);
+    const { workspace, state } = registry;
+    const context = { workspace, state, signal: new AbortController().signal, direct: true, permitted: async () => true };
+    const plan = await registry.find("git_commit").plan({ message: "m" }, context);
+    expect(await plan.footprint()).toEqual({ paths: [], unknown, otherEffects: ["git commit"] });
+  });
+
   it("stages the paths, commits them with what was staged, and leaves the rest", async () => {
     const { call, sh } = await repository(BUSY);
     const { data, text } = await call("git_commit", { message: "Add it\n\n#12 is $(fixed)", paths: ["new.sh", "lib"] });

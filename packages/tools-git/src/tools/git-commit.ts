@@ -1,9 +1,8 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import {
   clipMiddle,
   defineTool,
   type Footprint,
-  homeFolder,
   type Intent,
   type Tool,
   type ToolContext,
@@ -14,9 +13,8 @@ import * as z from "zod";
 import { makeCommit } from "../commit.ts";
 import { counted, visible } from "../display.ts";
 import { type Draft, draftCommit } from "../draft.ts";
-import { GitError } from "../git.ts";
+import { Git, GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
-import { fromRaw } from "../names.ts";
 import { noteLines, someNames } from "../notes.ts";
 import { patchText } from "../patch.ts";
 import { ReadAccess } from "../read-access.ts";
@@ -172,11 +170,11 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
 }
 
 /** A commit changes no file of the work tree, unless a hook does. */
-async function footprint({ context, settings, top, commonDir }: Repository): Promise<Footprint> {
-  const setting = settings.get("core.hookspath")?.replace(/^~(?=\/)/, () => homeFolder(context.workspace));
-  const [entries] = await context.workspace.listMany([
-    setting ? resolve(top, fromRaw(setting)) : join(commonDir, "hooks"),
-  ]);
+async function footprint({ context: { workspace, signal }, top }: Repository): Promise<Footprint> {
+  // The repository's own git has hooks turned off, so it would not say where they are.
+  const git = await Git.find(workspace, { cwd: top, env: workspace.env, signal });
+  const folder = (await git.run(["rev-parse", "--git-path", "hooks"])).stdout.replace(/\n$/, "");
+  const [entries] = await workspace.listMany([resolve(top, folder)]);
   const hooks = Array.isArray(entries) ? entries.filter(({ name }) => COMMIT_HOOK.test(name)) : [];
   return { paths: [], unknown: hooks.map(({ name }) => `the ${name} hook`), otherEffects: ["git commit"] };
 }
