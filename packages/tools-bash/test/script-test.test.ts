@@ -162,5 +162,8 @@ test("the approval shows the tests, and its rule is for that file alone", async 
   };
   const { call } = await testToolbelt(scriptTools(), { files: { "test/a.bats": greets("x") }, approve });
   expect((await call("script_test", { path: "test/a.bats" })).data.code).toBe("denied");
-  expect(requests[0]?.intent).toMatchObject({ command: greets("x"), scopes: [["exact:bats test/a.bats", "typed:run:bats"]] });
+  expect(requests[0]?.intent).toMatchObject({
+    command: greets("x"),
+    scopes: [["exact:bats test/a.bats", "typed:run:bats"]],
+  });
 });

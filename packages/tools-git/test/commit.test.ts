@@ -20,7 +20,13 @@ describe("git_commit", () => {
   ])("changes no file but through a hook: %#", async ([setUp, unknown]) => {
     const { registry } = await repository(BUSY + setUp);
     const { workspace, state } = registry;
-    const context = { workspace, state, signal: new AbortController().signal, direct: true, permitted: async () => true };
+    const context = {
+      workspace,
+      state,
+      signal: new AbortController().signal,
+      direct: true,
+      permitted: async () => true,
+    };
     const plan = await registry.find("git_commit").plan({ message: "m" }, context);
     expect(await plan.footprint()).toEqual({ paths: [], unknown, otherEffects: ["git commit"] });
   });

@@ -42,15 +42,19 @@ export async function commandFootprint(command: string, context: ToolContext): P
 }
 
 async function currentShell({ state }: ToolContext): Promise<{ start: ShellState; redefined: ReadonlySet<string> }> {
-  const { cwd, env, redefined } = await shellState(state);
   const snapshot = state.use(ConversationShell).session?.snapshot;
+  const fresh = snapshot ? undefined : await shellState(state);
+  const redefined = snapshot?.redefined() ?? fresh?.redefined ?? new Set<string>();
+  // Parsing the variables is most of the cost of a simple command, which uses none.
+  let env = fresh?.env;
   let held: Map<string, string | undefined> | undefined;
   const inherited = (name: string, exportedOnly = false): string | undefined => {
+    env ??= snapshot?.env() ?? {};
     if (Object.hasOwn(env, name)) return env[name];
     if (exportedOnly) return undefined;
     held ??= snapshot?.values?.();
     return held?.has(name) ? (held.get(name) ?? UNKNOWN) : undefined;
   };
   const options = snapshot?.options?.() ?? [];
-  return { start: { ...newShell(cwd, inherited, ["bash"]), options, input: "" }, redefined };
+  return { start: { ...newShell(state.cwd, inherited, ["bash"]), options, input: "" }, redefined };
 }
