@@ -25,7 +25,7 @@ export async function readingRules(
   file: string,
   typed: readonly string[] = [],
 ): Promise<(scope: Scope) => Promise<boolean>> {
-  const reads = typed.filter((rule) => rule.trim().startsWith("read:"));
+  const reads = typed.filter((rule) => isRuleOf(rule.trim(), "read"));
   const granted = await Promise.all(reads.map((rule) => parseRule(rule, [], host)));
   const rules = await new RuleBook({ file, project: await findProjectRoot(host), granted }).list();
   return async (scope) => rules.some(({ rule }) => scope.includes(rule));
