@@ -122,11 +122,19 @@ export interface ModelSupport {
   prefill?: boolean;
 }
 
+/** Where a model runs. Left out wherever the server does not tell. */
+export type Device = "CPU" | "GPU" | "NPU" | "GPU and CPU" | "NPU and GPU";
+
 export interface ModelInfo {
   /** The window that the engine really enforces, in tokens. */
   contextSize: number;
   /** What serves the model, for people: "Lemonade Server at http://localhost:13305". */
   engine: string;
+  /** True if the server does not tell its window, so that `contextSize` is an assumption. */
+  contextAssumed?: boolean;
+  /** The program that runs the weights, directly or behind Lemonade: "llama-server", "FastFlowLM", "Ollama". */
+  backend?: string;
+  device?: Device;
   /** The name that the model's file gives it, which stays the same when the file is renamed. */
   name?: string;
   /** The number of weights. */
@@ -138,6 +146,13 @@ export interface ModelListing {
   id: string;
   downloaded: boolean;
   sizeBytes?: number;
+  /** Whether it is in memory now. */
+  loaded?: boolean;
+  /** As in `ModelInfo`. */
+  backend?: string;
+  device?: Device;
+  /** Whether it has tool calling of its own on this backend. Left out if that shows only once it is loaded. */
+  tools?: boolean;
 }
 
 export interface PrepareOptions {
