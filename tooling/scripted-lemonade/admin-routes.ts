@@ -1,22 +1,44 @@
 import type { ServerResponse } from "node:http";
 import type { Catalogue, ServedModel } from "./catalogue.ts";
 import { Refusal, sendEvent, startEvents } from "./exchange.ts";
-import type { ScriptedLemonadeOptions } from "./script.ts";
+import type { Fields } from "./personalities/personality.ts";
+import { personalityOf } from "./personalities/table.ts";
+import type { Flavour } from "./script.ts";
 
-type Fields = Record<string, unknown>;
+/** Under this path the server also answers as the backend that Lemonade has started. */
+export const BACKEND_PATH = "/backend";
 
 /** The answer to one of Lemonade's JSON routes, such as `GET /health`, or undefined if it has no such route. */
 export function lemonadeAnswer(route: string, url: URL, body: Fields, catalogue: Catalogue): unknown {
-  if (route === "GET /health") return health(catalogue.models.filter((model) => model.loadedAt));
+  if (route === "GET /health")
+    return health(
+      catalogue.models.filter((model) => model.loadedAt),
+      url.origin,
+    );
   if (route === "GET /system-info") {
-    return catalogue.freeBytes === null ? {} : { model_storage: { path: "/models", free_bytes: catalogue.freeBytes } };
+    const { freeBytes, backendMissing } = catalogue;
+    const vulkan = { state: backendMissing ? "installable" : "installed" };
+    return {
+      ...(freeBytes !== null && { model_storage: { path: "/models", free_bytes: freeBytes } }),
+      recipes: { llamacpp: { default_backend: "vulkan", backends: { vulkan } } },
+    };
   }
   if (route === "GET /models") {
     const all = url.searchParams.get("show_all") === "true";
-    return { object: "list", data: catalogue.models.filter((model) => all || model.downloaded).map(describe) };
+    const shown = catalogue.models.filter((model) => all || model.downloaded);
+    return {
+      object: "list",
+      data: shown.flatMap((model) => [model.id, ...(model.aliases ?? [])].map((id) => describe(model, id))),
+    };
   }
-  const [, id] = /^GET \/models\/(.+)/.exec(route) ?? [];
-  if (id) return describe(catalogue.find(decodeURIComponent(id)));
+  const [, encoded, options] = /^GET \/models\/(.+?)(\/options)?$/.exec(route) ?? [];
+  if (encoded) {
+    const id = decodeURIComponent(encoded);
+    const model = catalogue.find(id);
+    const size = model.savedSize ?? catalogue.globalSize;
+    if (!options) return describe(model, id);
+    return { model_name: id, effective: { ctx_size: size ?? -1 }, resolved_ctx_size: size ?? catalogue.autoSize };
+  }
   if (route !== "POST /load") return undefined;
   if (typeof body.model_name !== "string") {
     throw new Refusal(400, { error: { code: "invalid_request", message: "Invalid request: no model_name" } });
@@ -27,47 +49,25 @@ export function lemonadeAnswer(route: string, url: URL, body: Fields, catalogue:
 }
 
 /** As `lemonadeAnswer`, for the other servers, whose routes are given from the root. */
-export function plainAnswer(
-  route: string,
-  body: Fields,
-  catalogue: Catalogue,
-  { flavour }: ScriptedLemonadeOptions,
-): unknown {
-  const { models } = catalogue;
-  if (route === "GET /v1/models") {
-    const data = models.map(({ id, loadedAt, parameters }) => ({
-      id,
-      object: "model",
-      owned_by: flavour === "llama-server" ? "llamacpp" : flavour === "ollama" ? "library" : flavour,
-      ...(flavour === "llama-server" && { meta: { n_params: parameters } }),
-      ...(flavour === "vllm" && { max_model_len: loadedAt }),
-    }));
-    return { object: "list", data };
-  }
-  switch (`${flavour} ${route}`) {
-    case "llama-server GET /health":
-    case "llama-server GET /v1/health":
-      return { status: "ok" };
-    case "llama-server GET /props": {
-      const tools = !models[0]?.ignoresTools;
-      const calls = tools && !models[0]?.dropsCalls;
-      return {
-        default_generation_settings: { n_ctx: models[0]?.loadedAt },
-        chat_template_caps: { supports_tools: tools, supports_tool_calls: calls, supports_parallel_tool_calls: calls },
-      };
-    }
-    case "ollama GET /api/ps": {
-      const running = models.filter((model) => model.loadedAt);
-      return { models: running.map(({ id, loadedAt }) => ({ name: id, model: id, context_length: loadedAt })) };
-    }
-    case "ollama POST /api/generate": {
-      const model = catalogue.find(body.model);
-      catalogue.load(model, model.grants);
-      return { model: model.id, response: "", done: true, done_reason: "load" };
-    }
-    default:
-      return undefined;
-  }
+export function plainAnswer(route: string, body: Fields, catalogue: Catalogue, flavour: Flavour): unknown {
+  const personality = personalityOf(flavour);
+  // RyzenAI has no list of models.
+  if (route !== "GET /v1/models" || flavour === "ryzenai") return personality.answer?.(route, body, catalogue);
+  const data = catalogue.models.map(({ id, loadedAt, parameters }) => ({
+    id,
+    object: "model",
+    owned_by: personality.owner,
+    ...(flavour === "llama-server" && { meta: { n_params: parameters } }),
+    ...(flavour === "vllm" && { max_model_len: loadedAt }),
+  }));
+  return { object: "list", data };
+}
+
+export async function install(response: ServerResponse, catalogue: Catalogue): Promise<void> {
+  startEvents(response);
+  await sendEvent(response, { file: "backend.zip", bytes_downloaded: 2e7, bytes_total: 4e7 }, "progress");
+  catalogue.installBackend();
+  await sendEvent(response, { status: "ok" }, "complete");
 }
 
 export async function pull(response: ServerResponse, model: ServedModel, catalogue: Catalogue): Promise<void> {
@@ -97,17 +97,20 @@ export async function pull(response: ServerResponse, model: ServedModel, catalog
   await sendEvent(response, { status: "ok" }, "complete");
 }
 
-function health(loaded: ServedModel[]): Fields {
+function health(loaded: ServedModel[], origin: string): Fields {
   return {
     all_models_loaded: loaded.map((model) => ({
       model_name: model.id,
+      checkpoint: `hub/${model.id}`,
+      device: /flm|ryzenai/.test(model.recipe) ? "npu" : "gpu",
+      backend_url: `${origin}${BACKEND_PATH}/v1`,
       type: "llm",
       loaded: true,
       status: "ready",
       pinned: model.pinned ?? false,
       max_context_window: model.maxContext,
       recipe: model.recipe,
-      recipe_options: { ctx_size: model.loadedAt },
+      recipe_options: { ...model.loadOptions, ctx_size: model.loadedAt },
     })),
     model_loaded: loaded.at(-1)?.id ?? null,
     status: "ok",
@@ -115,8 +118,19 @@ function health(loaded: ServedModel[]): Fields {
   };
 }
 
-function describe({ id, downloaded, labels, recipe, size: real, hidesSize, maxContext }: ServedModel): Fields {
-  const size = hidesSize ? undefined : real;
-  const window = downloaded && { context_length: maxContext, max_context_window: maxContext };
-  return { id, object: "model", owned_by: "lemonade", downloaded, labels, recipe, recipe_options: {}, size, ...window };
+/** `id` may be an alias, which the entry then echoes. */
+function describe(model: ServedModel, id: string): Fields {
+  const { downloaded, labels, recipe, maxContext, savedSize } = model;
+  return {
+    id,
+    object: "model",
+    owned_by: "lemonade",
+    checkpoint: `hub/${model.id}`,
+    downloaded,
+    labels,
+    recipe,
+    recipe_options: { ctx_size: savedSize },
+    size: model.hidesSize ? undefined : model.size,
+    ...(downloaded && { context_length: maxContext, max_context_window: maxContext }),
+  };
 }

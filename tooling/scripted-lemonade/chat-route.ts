@@ -1,7 +1,10 @@
 import type { ServerResponse } from "node:http";
 import type { Catalogue, ServedModel } from "./catalogue.ts";
 import { Refusal, sendEvent, startEvents } from "./exchange.ts";
-import type { RecordedChat, ReplyParts, ScriptedLemonadeOptions, WireMessage } from "./script.ts";
+import { ollamaChat } from "./personalities/ollama.ts";
+import type { Exchange, Fields } from "./personalities/personality.ts";
+import { personalityOf } from "./personalities/table.ts";
+import type { ChatBody, RecordedChat, ReplyParts, ScriptedLemonadeOptions, WireCall, WireMessage } from "./script.ts";
 import { chunks, sendReply } from "./send-reply.ts";
 
 interface BackendError {
@@ -17,32 +20,77 @@ export function chatRoute(
   catalogue: Catalogue,
   options: ScriptedLemonadeOptions,
 ): (chat: RecordedChat, response: ServerResponse) => Promise<void> {
-  const { replies = [], flavour = "lemonade", bytesPerToken = 4 } = options;
-  const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / bytesPerToken);
+  const { replies = [], flavour = "lemonade" } = options;
+  const tokensIn = tokenCounter(options);
   let answered = 0;
 
   return async (chat, response) => {
-    const model = (flavour === "llama-server" && catalogue.models[0]) || catalogue.find(chat.model);
-    if (!model.loadedAt) catalogue.load(model, options.ignoresChatContextSize ? undefined : chat.ctx_size);
-    if (flavour === "ollama" && model.ignoresTools && chat.tools) {
-      throw new Refusal(400, { error: { message: `${model.id} does not support tools`, type: "api_error" } });
+    const ignoresName = flavour === "llama-server" || flavour === "ryzenai";
+    const model = (ignoresName && catalogue.models[0]) || catalogue.find(chat.model);
+    if (!model.loadedAt)
+      catalogue.load(model, (options.ignoresChatContextSize ? undefined : chat.ctx_size) ?? model.grants);
+    const personality = personalityOf(flavour, model.recipe);
+    const tools = (personality.showsTools?.({ chat, model }) ?? !model.ignoresTools) ? chat.tools : undefined;
+    const exchange: Exchange = {
+      chat,
+      model,
+      response,
+      behindLemonade: flavour === "lemonade",
+      window: Math.min(model.loadedAt ?? 0, model.maxContext),
+      render: (messages) => renderPrompt(messages, tools, model.dropsCalls ?? personality.dropsCalls),
+      tokensIn,
+    };
+    try {
+      chat.prompt = (chat.messages && personality.prompt?.(exchange)) ?? exchange.render(chat.messages ?? []);
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      chat.rejected = refusal.message;
+      if (!exchange.behindLemonade) throw refusal;
+      // Lemonade has sent its 200 by then, and frames the backend's body as an event.
+      startEvents(response);
+      return sendEvent(response, refusal.body);
     }
-    const prompt = renderPrompt(chat, model);
-    chat.promptTokens = tokensIn(prompt);
+    chat.promptTokens ||= tokensIn(chat.prompt);
     const error =
-      historyError(chat.messages) ?? roleError(chat.messages, model) ?? overflowError(chat.promptTokens, model);
+      historyError(chat.messages) ??
+      roleError(chat.messages, model) ??
+      (personality.prompt ? undefined : overflowError(chat.promptTokens, exchange.window));
     if (error) {
       chat.rejected = error.message;
       return reject(error, chat, response, options);
     }
-    chat.cachedTokens = Math.min(tokensIn(commonPrefix(prompt, model.lastPrompt)), chat.promptTokens - 1);
-    model.lastPrompt = prompt;
+    chat.cachedTokens = Math.min(tokensIn(commonPrefix(chat.prompt, model.lastPrompt)), chat.promptTokens - 1);
+    model.lastPrompt = chat.prompt;
 
     const index = answered++;
     const reply = typeof replies === "function" ? await replies(chat, index) : replies[index];
     if (reply === undefined) throw new Refusal(400, { error: `The script has no reply for request ${index + 1}.` });
     const parts = typeof reply === "string" ? { text: reply } : reply;
-    await sendReply(withEcho(parts, chat, options), chat, response);
+    if (chat.messages.at(-1)?.role === "assistant" && personality.continues?.(chat) === false) {
+      throw new Refusal(400, { error: "The script failed: this backend would not have continued the last message." });
+    }
+    await sendReply(personality.continues ? parts : withEcho(parts, chat, options), exchange, personality);
+  };
+}
+
+/** Answers `/api/chat`, where calls have objects for arguments. It uses up no reply. */
+export function ollamaChatRoute(body: Fields, catalogue: Catalogue, options: ScriptedLemonadeOptions): Fields {
+  const { messages, tools, model } = body as ChatBody;
+  const asText = ({ function: { name, arguments: given }, ...call }: WireCall): WireCall => {
+    if (typeof given !== "object") throw new Refusal(400, { error: "A call's arguments must be an object" });
+    return { ...call, function: { name, arguments: JSON.stringify(given) } };
+  };
+  const prompt = renderPrompt(
+    messages.map((each) => ({ ...each, tool_calls: each.tool_calls?.map(asText) })),
+    tools,
+  );
+  return ollamaChat(tokenCounter(options)(prompt), catalogue.find(model).loadedAt ?? 0, body);
+}
+
+function tokenCounter({ bytesPerToken = 4, digitsAreTokens }: ScriptedLemonadeOptions): (text: string) => number {
+  return (text) => {
+    const rest = digitsAreTokens ? text.replace(/\d/g, "") : text;
+    return text.length - rest.length + Math.ceil(Buffer.byteLength(rest) / bytesPerToken);
   };
 }
 
@@ -54,13 +102,13 @@ function withEcho(reply: ReplyParts, { messages }: RecordedChat, { prefillEcho }
   return { ...reply, text: [(prefillEcho === "trimmed" ? last.content.trim() : last.content) + first, ...rest] };
 }
 
-function renderPrompt({ messages, tools }: RecordedChat, model: ServedModel): string {
-  const turns = (messages ?? []).map(({ role, content, tool_calls: calls = [] }) => {
+function renderPrompt(messages: WireMessage[], tools: ChatBody["tools"], dropsCalls = false): string {
+  const turns = messages.map(({ role, content, tool_calls: calls = [] }) => {
     const parts = typeof content === "string" ? [content] : (content ?? []).map((part) => part.text ?? "[image]");
-    const shown = model.dropsCalls ? [] : calls.map((call) => call.function.name + call.function.arguments);
+    const shown = dropsCalls ? [] : calls.map((call) => call.function.name + call.function.arguments);
     return `<${role}>${[...parts, ...shown].join("")}\n`;
   });
-  return (tools && !model.ignoresTools ? JSON.stringify(tools) : "") + turns.join("");
+  return (tools ? JSON.stringify(tools) : "") + turns.join("");
 }
 
 function commonPrefix(a: string, b: string): string {
@@ -111,8 +159,7 @@ export function parseStrictly(text: string): unknown {
   });
 }
 
-function overflowError(tokens: number, model: ServedModel): BackendError | undefined {
-  const window = Math.min(model.loadedAt ?? 0, model.maxContext);
+function overflowError(tokens: number, window: number): BackendError | undefined {
   if (tokens < window) return undefined;
   const message = `request (${tokens} tokens) exceeds the available context size (${window} tokens), try increasing it`;
   return { code: 400, type: "exceed_context_size_error", message, n_ctx: window, n_prompt_tokens: tokens };

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { lemonadeAnswer, plainAnswer, pull } from "./admin-routes.ts";
+import { BACKEND_PATH, install, lemonadeAnswer, plainAnswer, pull } from "./admin-routes.ts";
 import { Catalogue, type ServedModel } from "./catalogue.ts";
-import { chatRoute, parseStrictly } from "./chat-route.ts";
+import { chatRoute, ollamaChatRoute, parseStrictly } from "./chat-route.ts";
 import { Refusal, sendJson } from "./exchange.ts";
+import { ryzenHealth } from "./personalities/ryzenai.ts";
 import type { ChatBody, RecordedChat, RecordedRequest, ScriptedLemonadeOptions } from "./script.ts";
 
 export type * from "./script.ts";
@@ -20,7 +21,7 @@ export interface ScriptedLemonade {
   models: ServedModel[];
   /** Each time that a backend was really started. */
   loads: { model: string; contextSize: number }[];
-  /** The models fetched so far, by `/pull` or unasked. */
+  /** The models and backends fetched so far, by `/pull` or unasked. */
   downloads: string[];
   close(): Promise<void>;
 }
@@ -43,13 +44,16 @@ export async function startScriptedLemonade(options: ScriptedLemonadeOptions = {
     response.once("close", () => {
       record.hungUp = !response.writableEnded && !response.errored && !closing;
     });
+    const running = catalogue.models.find(({ loadedAt, recipe }) => loadedAt && recipe === "ryzenai-llm");
+    if (running && !options.hidesBackend && path === `${BACKEND_PATH}/health`)
+      return sendJson(response, 200, ryzenHealth(running));
     if (apiKey && path !== "/live" && headers.authorization !== `Bearer ${apiKey}`) {
       throw new Refusal(401, { error: "Invalid or missing API key" });
     }
     const body = parseBody(raw);
     record.body = body;
 
-    const url = new URL(path, "http://localhost");
+    const url = new URL(path, `http://${headers.host}`);
     const route = prefix.test(url.pathname) ? `${method} ${url.pathname.replace(prefix, "")}` : "";
     if (route === "POST /chat/completions") {
       const recorded = recordChat(record);
@@ -60,11 +64,14 @@ export async function startScriptedLemonade(options: ScriptedLemonadeOptions = {
       if (options.offline) throw new Refusal(400, { code: "lemond_offline", error: "Lemond is in offline mode" });
       return pull(response, catalogue.find(body.model_name), catalogue);
     }
+    if (flavour === "lemonade" && route === "POST /install") return install(response, catalogue);
+    if (flavour === "ollama" && path === "/api/chat")
+      return sendJson(response, 200, ollamaChatRoute(body, catalogue, options));
     if (flavour === "lemonade" && path === "/live") return sendJson(response, 200, { status: "ok" });
     const answer =
       flavour === "lemonade"
         ? lemonadeAnswer(route, url, body, catalogue)
-        : plainAnswer(`${method} ${url.pathname}`, body, catalogue, options);
+        : plainAnswer(`${method} ${url.pathname}`, body, catalogue, flavour);
     if (answer === undefined) throw new Refusal(404, { error: { message: "Not found", type: "not_found_error" } });
     sendJson(response, 200, answer);
   }
@@ -104,6 +111,8 @@ function recordChat(record: RecordedRequest): RecordedChat {
   return {
     ...(record.body as ChatBody),
     bytes: record.bytes,
+    prompt: "",
+    cut: false,
     promptTokens: 0,
     cachedTokens: 0,
     get hungUp(): boolean {

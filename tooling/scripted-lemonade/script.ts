@@ -26,10 +26,16 @@ export interface ReplyParts {
   streamError?: unknown;
   /** Sent in place of a reply. A string body goes as it is. */
   httpError?: { status: number; body: unknown };
-  /** As RyzenAI frames calls: as text, then `stop`, then deltas that all have index 0 and one id. */
-  npu?: boolean;
+  /** The engine fails with this message after the parts, and the backend reports that in its own way. */
+  fails?: string;
   /** Replaces the estimates. */
   usage?: { promptTokens?: number; cachedTokens?: number; completionTokens?: number };
+}
+
+export interface WireCall {
+  id: string;
+  type: string;
+  function: { name: string; arguments: string };
 }
 
 export interface WireMessage {
@@ -37,7 +43,7 @@ export interface WireMessage {
   content?: string | { type: string; [field: string]: unknown }[] | null;
   reasoning_content?: string;
   tool_call_id?: string;
-  tool_calls?: { id: string; type: string; function: { name: string; arguments: string } }[];
+  tool_calls?: WireCall[];
 }
 
 export interface ChatBody {
@@ -47,6 +53,8 @@ export interface ChatBody {
   stream?: boolean;
   stream_options?: { include_usage?: boolean };
   ctx_size?: number;
+  max_tokens?: number;
+  stop?: string[];
   [field: string]: unknown;
 }
 
@@ -65,6 +73,10 @@ export interface RecordedRequest {
 export interface RecordedChat extends ChatBody {
   readonly bytes: number;
   readonly hungUp: boolean;
+  /** What the model got to read. */
+  prompt: string;
+  /** Whether the backend shortened that without a word. */
+  cut: boolean;
   promptTokens: number;
   cachedTokens: number;
   /** Why the server itself refused it. Such a request uses up no reply. */
@@ -87,7 +99,24 @@ export interface ScriptedModelEntry {
   /** The most that a load is granted, whatever it asks for. */
   grants?: number;
   pinned?: boolean;
+  /** Behind Lemonade, `flm`, `ryzenai-llm` and `vllm` pick those backends' personalities. */
   recipe?: string;
+  /** Other names that the user has given it in Lemonade. */
+  aliases?: string[];
+  /** The size that the user has saved for it in Lemonade. */
+  savedSize?: number;
+  /** Other options that it is loaded with in Lemonade, such as `llamacpp_args`. */
+  loadOptions?: Record<string, unknown>;
+  /** Its own sampling on Ollama or llama-server, by their names. */
+  sampling?: Record<string, number>;
+  /** RyzenAI's `max_prompt_length`; 2048 by default. */
+  promptLimit?: number;
+  /** Whether RyzenAI reports a prompt's size after cutting it, as its later versions do. */
+  countsAfterCut?: boolean;
+  /** Whether LM Studio is set to drop the middle of a conversation that does not fit. */
+  cutsMiddle?: boolean;
+  /** Where Ollama sends the requests for a cloud model. */
+  remoteHost?: string;
   labels?: string[];
   /** Whether its template leaves `tools` out of the prompt. */
   ignoresTools?: boolean;
@@ -105,14 +134,25 @@ export interface ScriptedModelEntry {
   pullGate?: Promise<unknown>;
 }
 
+export type Flavour =
+  "lemonade" | "llama-server" | "fastflowlm" | "ryzenai" | "ollama" | "lm-studio" | "vllm" | "openai";
+
 export interface ScriptedLemonadeOptions {
   replies?: LemonadeScript;
   /** By default Gemma-4-E4B-it-GGUF, downloaded but not loaded, and Qwen3-0.6B-GGUF, not downloaded. */
   models?: readonly ScriptedModelEntry[];
   /** The others have no Lemonade routes, and serve their downloaded models at `contextSize` under `/v1`. */
-  flavour?: "lemonade" | "llama-server" | "vllm" | "ollama" | "openai";
+  flavour?: Flavour;
   contextSize?: number;
   apiKey?: string;
+  /** What Lemonade works out for a model with no size of its own; 4096 where it cannot measure the memory. */
+  autoSize?: number;
+  /** The size that Lemonade is set to use for all models. */
+  globalSize?: number;
+  /** Whether Lemonade has yet to download its llama.cpp backend, which a load then does unasked. */
+  backendMissing?: boolean;
+  /** Whether the backend that Lemonade has started is out of reach, as in a container. */
+  hidesBackend?: boolean;
   /** As before version 11: only `/load` sets the window. */
   ignoresChatContextSize?: boolean;
   /** How a streamed request learns of an overflow: an error event (Lemonade), a 400 (the others), or an empty stream. */
@@ -123,6 +163,8 @@ export interface ScriptedLemonadeOptions {
    */
   prefillEcho?: "whole" | "trimmed" | "none";
   bytesPerToken?: number;
+  /** Whether each digit is a token of its own, as for Qwen, which makes a file of numbers far longer than it looks. */
+  digitsAreTokens?: boolean;
   /** What `/system-info` tells of the disk for models; a terabyte by default. `null` tells nothing, as older servers do. */
   freeBytes?: number | null;
   /** Makes `/pull` refuse. */

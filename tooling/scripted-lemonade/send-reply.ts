@@ -1,10 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import type { ServerResponse } from "node:http";
 import { Refusal, sendEvent, sendJson, startEvents } from "./exchange.ts";
-import type { RecordedChat, ReplyParts } from "./script.ts";
+import {
+  choice,
+  type Exchange,
+  event,
+  type Fields,
+  type Outcome,
+  type Personality,
+} from "./personalities/personality.ts";
+import type { ReplyParts } from "./script.ts";
 
-type Fields = Record<string, unknown>;
 type Call = { name: string; arguments: string };
 
 const BACKEND_KILLED = {
@@ -14,31 +20,43 @@ const BACKEND_KILLED = {
 };
 
 /** Sends one scripted reply, streamed if the request asked for that. */
-export async function sendReply(reply: ReplyParts, chat: RecordedChat, response: ServerResponse): Promise<void> {
+export async function sendReply(reply: ReplyParts, exchange: Exchange, personality: Personality): Promise<void> {
+  const { chat, response } = exchange;
   if (reply.httpError) throw new Refusal(reply.httpError.status, reply.httpError.body);
   const calls = (reply.calls ?? []).map(({ name, arguments: given = {} }) => ({
     name,
     arguments: typeof given === "string" ? given : JSON.stringify(given),
   }));
-  const deltas = [
-    ...chunks(reply.reasoning).map((text) => ({ reasoning_content: text })),
-    ...chunks(reply.text).map((content) => ({ content })),
-    ...calls.flatMap(reply.npu ? leakedDeltas : callDeltas),
+  const { reasoningField = "reasoning_content", encode = JSON.stringify, closing = llamaClosing } = personality;
+  const callDeltasOf = { text: leakedDeltas, whole: wholeDeltas, streamed: callDeltas }[
+    personality.calls ?? "streamed"
   ];
-  const reason = reply.finish === "length" ? "length" : calls.length > 0 && !reply.npu ? "tool_calls" : "stop";
-  const counts = countTokens(reply, chat, deltas.length);
+  // Each delta is one token.
+  const written = [
+    ...chunks(reply.reasoning).map((text) => ({ [reasoningField]: text })),
+    ...beforeStop(chunks(reply.text), (personality.obeysStop && chat.stop) || []).map((content) => ({ content })),
+    ...calls.flatMap(callDeltasOf),
+  ];
+  const deltas = written.slice(0, personality.room?.(exchange));
+  const ranOut = reply.finish === "length" || deltas.length < written.length;
+  const outcome: Outcome = {
+    reason: ranOut ? "length" : calls.length > 0 ? "tool_calls" : "stop",
+    promptTokens: chat.promptTokens,
+    cachedTokens: chat.cachedTokens,
+    completionTokens: deltas.length,
+    ...reply.usage,
+  };
   const head = { id: `chatcmpl-${randomId()}`, created: Math.floor(Date.now() / 1000), model: `${chat.model}.gguf` };
 
   if (!chat.stream) {
     await reply.gate;
-    const choice = { finish_reason: reason, index: 0, message: wholeMessage(reply, calls) };
-    return sendJson(response, 200, { ...head, object: "chat.completion", choices: [choice], ...counts });
+    const choices = [{ finish_reason: outcome.reason, index: 0, message: wholeMessage(reply, calls) }];
+    return sendJson(response, 200, { ...head, object: "chat.completion", choices, ...llamaCounts(outcome) });
   }
 
   const send = (fields: Fields): Promise<void> =>
-    sendEvent(response, { ...head, object: "chat.completion.chunk", ...fields });
-  const sendDelta = (delta: Fields, fields: Fields = {}, finish: string | null = null): Promise<void> =>
-    send({ choices: [{ finish_reason: finish, index: 0, delta }], ...fields });
+    sendEvent(response, encode({ ...head, object: "chat.completion.chunk", ...fields }));
+  const sendDelta = (delta: Fields, fields: Fields = {}): Promise<void> => send({ ...choice(delta), ...fields });
 
   startEvents(response);
   if (reply.keepAlive) {
@@ -51,7 +69,11 @@ export async function sendReply(reply: ReplyParts, chat: RecordedChat, response:
   if (reply.gate) response.write(": ping\n\n");
   const role = { role: "assistant", content: null };
   const { promptTokens: total, cachedTokens: cache } = chat;
-  for (let processed = cache; chat.return_progress && !reply.npu && processed < total + 2048; processed += 2048) {
+  for (
+    let processed = cache;
+    chat.return_progress && !personality.closing && processed < total + 2048;
+    processed += 2048
+  ) {
     await sendDelta(role, { prompt_progress: { total, cache, processed: Math.min(processed, total), time_ms: 1 } });
   }
   await sendDelta(role);
@@ -72,13 +94,25 @@ export async function sendReply(reply: ReplyParts, chat: RecordedChat, response:
   const error = reply.finish === "killed" ? BACKEND_KILLED : reply.streamError;
   if (error) return sendEvent(response, { error });
 
-  const withUsage = chat.stream_options?.include_usage;
-  await sendDelta({}, withUsage || reply.npu ? {} : { timings: counts.timings }, reason);
-  for (const call of reply.npu ? calls : []) {
-    await sendDelta({ tool_calls: [{ index: 0, id: "call_0", type: "function", function: call }] });
+  if (reply.fails !== undefined) {
+    const failure = personality.failure?.(reply.fails, exchange);
+    return void response.write(failure ?? event({ error: { code: 500, message: reply.fails, type: "server_error" } }));
   }
-  if (withUsage) await send({ choices: [], ...counts });
+
+  if (personality.calls === "text" && calls.length > 0 && chat.tools) {
+    await send(choice({}, "stop"));
+    // All with index 0 and one id.
+    for (const call of calls)
+      await sendDelta({ tool_calls: [{ index: 0, id: "call_0", type: "function", function: call }] });
+  }
+  for (const chunk of closing(outcome, exchange)) await send(chunk);
   await sendEvent(response, "[DONE]");
+}
+
+function beforeStop(pieces: readonly string[], stop: string[]): readonly string[] {
+  const text = pieces.join("");
+  const starts = stop.map((sequence) => text.indexOf(sequence)).filter((index) => index >= 0);
+  return starts.length > 0 ? chunks(text.slice(0, Math.min(...starts))) : pieces;
 }
 
 export function chunks(text: string | readonly string[] = ""): readonly string[] {
@@ -91,6 +125,10 @@ function callDeltas(call: Call, index: number): Fields[] {
     { tool_calls: [{ index, id: randomId(), type: "function", function: { name: call.name, arguments: first } }] },
     ...rest.map((part) => ({ tool_calls: [{ index, function: { arguments: part } }] })),
   ];
+}
+
+function wholeDeltas(call: Call, index: number): Fields[] {
+  return [{ tool_calls: [{ index, id: randomId(), type: "function", function: call }] }];
 }
 
 function leakedDeltas(call: Call): Fields[] {
@@ -109,14 +147,19 @@ function wholeMessage({ text, reasoning }: ReplyParts, calls: Call[]): Fields {
   };
 }
 
-function countTokens(reply: ReplyParts, chat: RecordedChat, sent: number): { usage: Fields; timings?: Fields } {
-  const { promptTokens, cachedTokens, completionTokens = sent } = { ...chat, ...reply.usage };
+function llamaClosing(outcome: Outcome, { chat }: Exchange): Fields[] {
+  const [finish, counts] = [choice({}, outcome.reason), llamaCounts(outcome)];
+  return chat.stream_options?.include_usage
+    ? [finish, { choices: [], ...counts }]
+    : [{ ...finish, timings: counts.timings }];
+}
+
+function llamaCounts({ promptTokens, cachedTokens, completionTokens }: Outcome): { usage: Fields; timings: Fields } {
   const usage = {
     completion_tokens: completionTokens,
     prompt_tokens: promptTokens,
     total_tokens: promptTokens + completionTokens,
   };
-  if (reply.npu) return { usage: { ...usage, decoding_speed_tps: 20 } };
   return {
     usage: { ...usage, prompt_tokens_details: { cached_tokens: cachedTokens } },
     timings: {

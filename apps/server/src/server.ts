@@ -2,7 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BashAgent, type BashAgentOptions, createModel, createToolbelt, sessionStore } from "@gaia/bash-agent";
+import {
+  BashAgent,
+  type BashAgentOptions,
+  createModel,
+  createToolbelt,
+  DEFAULT_CONTEXT_SIZE,
+  sessionStore,
+} from "@gaia/bash-agent";
 import { describeError, errorCode, type PrepareOptions } from "@gaia/core";
 import { getRequestListener } from "@hono/node-server";
 import type { Access } from "./access/access.ts";
@@ -43,7 +50,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const onEvent: PrepareOptions["onEvent"] = (event) => {
       if (event.type === "notice" && event.level === "warning") conversations.warn(event.message);
     };
-    return (await model.prepare({ signal, onEvent }).catch(() => options.agent.config)).contextSize;
+    const { contextSize } = await model.prepare({ signal, onEvent }).catch(() => options.agent.config);
+    return contextSize ?? DEFAULT_CONTEXT_SIZE;
   };
   const services = { model, tools, conversations, store, bodies: new HeldBodies(), windowSize, port };
   const app = createApp(services, network, access, log);

@@ -4,12 +4,13 @@ import type { Acting } from "./profiles/families.ts";
 
 /** The settings that all three apps share. */
 export interface Config {
-  /** Undefined means Lemonade's default address, with the embedded engine to fall back on. */
+  /** Undefined means a server that is found on this machine, with the embedded engine to fall back on. */
   baseUrl: string | undefined;
   apiKey: string | undefined;
   /** Undefined leaves the choice to the engine. */
   model: string | undefined;
-  contextSize: number;
+  /** Undefined leaves it to the server's set-up, or to the engine. */
+  contextSize: number | undefined;
   maxSteps: number;
   maxTokens: number;
   /** The silence in mid-reply after which a model is given up. Undefined leaves it to the engine. */
@@ -57,7 +58,7 @@ export function loadConfig(env: Environment = process.env): Config {
     ),
     apiKey: env.LEMONADE_API_KEY?.trim() || undefined,
     model: read(["GAIA_MODEL_ID", "LEMONADE_MODEL"], "a name", (text) => text),
-    contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512) ?? 16_384,
+    contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512),
     maxSteps: count(["GAIA_MAX_STEPS"], 1) ?? 20,
     maxTokens: count(["GAIA_MAX_TOKENS"], 1) ?? 4096,
     stallTimeoutMs: read(["GAIA_STALL_TIMEOUT"], "a number of seconds above 0, up to 86400", parseSeconds),

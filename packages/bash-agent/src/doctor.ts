@@ -43,7 +43,7 @@ async function* checkModel(model: ChatModel, config: Config): AsyncIterable<Chec
     yield { name: "Model", status: "ok", detail: model.id };
     const detail = `${contextSize} tokens`;
     const fix =
-      config.contextSize < COMFORTABLE_WINDOW
+      config.contextSize && config.contextSize < COMFORTABLE_WINDOW
         ? "Set GAIA_CONTEXT_SIZE=16384."
         : "Start the server with a larger window (llama-server -c 16384), or choose a model that has one.";
     yield contextSize >= COMFORTABLE_WINDOW
@@ -69,7 +69,7 @@ async function* checkModel(model: ChatModel, config: Config): AsyncIterable<Chec
     yield {
       name: "Context",
       status: "warning",
-      detail: `not known until the model loads; ${config.contextSize} tokens will be asked for`,
+      detail: "not known until the model loads",
     };
   }
 }

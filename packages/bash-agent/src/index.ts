@@ -1,3 +1,4 @@
+export { DEFAULT_CONTEXT_SIZE } from "@gaia/lemonade-client";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
 export { type Config, ConfigError, loadConfig, sessionStore } from "./config.ts";

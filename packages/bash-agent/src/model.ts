@@ -73,7 +73,7 @@ class FallbackModel implements ChatModel {
 
   async #fallBack(unreachable: ModelError, options: PrepareOptions): Promise<ModelInfo> {
     this.#fallback ??= this.#embedded();
-    const message = `No Lemonade Server answers at its default address; trying the embedded engine with ${this.#fallback.id}.`;
+    const message = `No model server answers; trying the embedded engine with ${this.#fallback.id}.`;
     options.onEvent?.({ type: "notice", level: "info", message });
     const info = await this.#fallback.prepare(options).catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;

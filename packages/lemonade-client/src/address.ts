@@ -30,6 +30,10 @@ export function parseAddress(baseUrl: string, apiKey = ""): Address {
   return { root, apis: [first, ...others], explicit, authorization: authorization(url, apiKey.trim()) };
 }
 
+export function isOnThisMachine(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}
+
 function authorization({ username, password }: URL, apiKey: string): string | undefined {
   if (/[^\x20-\x7e]/.test(apiKey)) {
     throw new ModelError("unauthorized", "The API key holds a line break or a non-ASCII character. Copy it again.");

@@ -1,33 +1,45 @@
-import type { IncomingMessage } from "node:http";
-import type { ChatRequest, ModelEvent } from "@gaia/core";
-import type { OpenAI } from "openai";
-import { APIError } from "openai/core/error";
-import { Stream } from "openai/core/streaming";
-import type { Served } from "./backend.ts";
-import { serverError, streamCut } from "./errors.ts";
+import type { ChatRequest, ModelError, ModelEvent } from "@gaia/core";
+import type { ChatBody } from "./backends/backend.ts";
+import { GENERIC } from "./backends/generic.ts";
+import { BACKENDS } from "./backends/table.ts";
+import { answerIn, Client, connectionErrorIn } from "./client.ts";
+import { hiddenError, overflowError, serverError, streamCut } from "./errors.ts";
 import { ReplyReader } from "./from-wire.ts";
+import type { PromptMeter } from "./prompt-meter.ts";
 import { ReplyLimits } from "./reply-limits.ts";
+import type { Served } from "./server.ts";
 import { StallWatch } from "./stall-watch.ts";
 import { toWire } from "./to-wire.ts";
 import type { Transport } from "./transport.ts";
 
-/** A client with no logger. Without a client, the SDK prints a chunk that it cannot parse to the console. */
-const SILENT = {} as OpenAI;
-
-/** Streams one reply from a model that is ready, and hangs up if it goes silent. */
-export async function* chat(transport: Transport, served: Served, request: ChatRequest): AsyncGenerator<ModelEvent> {
+/** Streams one reply from a model that is ready. Fails if the model goes silent, or did not see the whole prompt. */
+export async function* chat(
+  transport: Transport,
+  served: Served,
+  meter: PromptMeter,
+  request: ChatRequest,
+): AsyncGenerator<ModelEvent> {
   const { address, signal, stallTimeoutMs } = transport;
-  const body = JSON.stringify(toWire(request, served));
-  const limits = new ReplyLimits(request, served, Buffer.byteLength(body));
+  const { backend, contextSize } = served;
+  const body = toWire(request, served);
+  const limits = new ReplyLimits(request, served, Buffer.byteLength(JSON.stringify(body)));
   const watch = new StallWatch(stallTimeoutMs);
   const wait = (): void => {
     const silence = limits.started ? "was silent in mid-reply" : "did not begin its reply";
     watch.expect(limits.timeouts, `${served.model} at ${address.root} ${silence}`);
   };
-  const reader = new ReplyReader(request.prefill);
+  const reader = new ReplyReader(request, served);
   try {
     wait();
-    for await (const chunk of chunks(transport.until(watch.signal), served, body)) {
+    const watched = transport.until(watch.signal);
+    if (backend.tryWhole && !meter.surelyFits(body, contextSize)) {
+      const answer = await backend.tryWhole(watched, body);
+      // Any other refusal is left to the real request.
+      const error = answer.status >= 400 ? refusal(answer, served, transport) : undefined;
+      if (error?.code === "context_overflow") throw error;
+      wait();
+    }
+    for await (const chunk of chunks(watched, served, body)) {
       for (const event of reader.read(chunk)) {
         const advances = limits.advances(event);
         // The time that our own reader takes is no silence of the model's.
@@ -35,6 +47,7 @@ export async function* chat(transport: Transport, served: Served, request: ChatR
         yield event;
         if (advances) wait();
       }
+      if (reader.stopped) break;
     }
   } catch (error) {
     if (!watch.signal.aborted) throw error;
@@ -44,40 +57,45 @@ export async function* chat(transport: Transport, served: Served, request: ChatR
   signal?.throwIfAborted();
   // A reply that has finished is whole, even if the server then leaves the connection open.
   const closing = reader.end();
-  if (!closing) throw watch.signal.reason ?? streamCut(address);
+  if (!closing)
+    throw watch.signal.reason ?? (backend.hidesErrors ? hiddenError(backend.name, address) : streamCut(address));
+
+  const { counts } = reader;
+  const tokens = counts?.usage.promptTokens ?? 0;
+  if (counts && backend.cutsPrompts && meter.wasCut(body, tokens, contextSize)) {
+    // A count that is within the window is of what was left, not of what was sent.
+    throw overflowError({ contextSize, promptTokens: tokens > contextSize ? tokens : undefined });
+  }
+  if (counts) meter.record(body, counts);
   yield* closing;
 }
 
-/**
- * Of the SDK this takes the stream reader alone: the client class loads Node's whole `fetch` just to build headers,
- * and reads OPENAI_* variables that are meant for another server.
- */
-async function* chunks(transport: Transport, served: Served, body: string): AsyncGenerator<unknown> {
+async function* chunks(transport: Transport, served: Served, body: ChatBody): AsyncGenerator<unknown> {
   const { address, signal } = transport;
-  const response = await transport.open(`${served.api}/chat/completions`, body);
-  if ((response.statusCode ?? 0) >= 300) throw serverError(await transport.read(response), served.model, address);
+  let started = false;
   try {
-    for await (const chunk of Stream.fromSSEResponse(asResponse(response, transport), new AbortController(), SILENT)) {
+    for await (const chunk of await new Client(transport, served.api).chat.completions.create(body)) {
       signal?.throwIfAborted();
+      started = true;
       yield chunk;
     }
   } catch (error) {
-    if (error instanceof APIError && error.error) throw serverError({ body: error.error }, served.model, address);
-    throw streamCut(address, error);
-  } finally {
-    response.destroy();
+    const answer = answerIn(error);
+    if (!answer) throw connectionErrorIn(error, address) ?? streamCut(address, error);
+    const refused = refusal(answer, served, transport);
+    const mayBeTheCap = served.backend.capMustFit && body.max_tokens && !started;
+    if (refused.code !== "context_overflow" || !mayBeTheCap) throw refused;
+    // If the prompt alone fits, the window ends the reply before the cap would have.
+    yield* chunks(transport, served, { ...body, max_tokens: undefined });
   }
 }
 
-/** As much of a `Response` as the SDK reads from a stream. A real one would copy every chunk through a web stream. */
-function asResponse(response: IncomingMessage, transport: Transport): Response {
-  // A server that ignores `stream` sends the whole reply, which reads as a single chunk.
-  const whole = response.headers["content-type"]?.startsWith("application/json");
-  const body = whole ? asEvents(transport.text(response)) : response;
-  return { headers: new Map(), body } as unknown as Response;
-}
-
-async function* asEvents(pending: Promise<string>): AsyncGenerator<string> {
-  const text = await pending;
-  yield text.trimStart().startsWith("{") ? `data: ${text.replace(/[\r\n]/g, " ")}\n\n` : text;
+/** Every backend's wording is tried, since a gateway or another backend may stand in front of it. */
+function refusal(answer: { status?: number; body: unknown }, { model }: Served, { address }: Transport): ModelError {
+  return serverError(
+    answer,
+    model,
+    address,
+    [...BACKENDS, GENERIC].map(({ errors }) => errors),
+  );
 }

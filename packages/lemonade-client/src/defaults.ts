@@ -4,7 +4,7 @@ export const DEFAULT_BASE_URL = "http://localhost:13305/api/v1";
 /** The model used when none is named. */
 export const DEFAULT_MODEL = "Gemma-4-E4B-it-GGUF";
 
-/** The window, in tokens, that Lemonade is asked for. */
+/** The window, in tokens, that Lemonade is asked for if it has no size of its own, and that is assumed of a server that tells none. */
 export const DEFAULT_CONTEXT_SIZE = 16_384;
 
 /** The cap on a reply that sets none. */

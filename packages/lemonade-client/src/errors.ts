@@ -1,13 +1,25 @@
-import { describeError, errorCode, ModelError, type ModelErrorCode, plainText } from "@gaia/core";
+import {
+  describeError,
+  errorCode,
+  ModelError,
+  type ModelErrorCode,
+  type ModelErrorDetails,
+  plainText,
+} from "@gaia/core";
 import type { Address } from "./address.ts";
 import { at, positiveAt, stringAt } from "./json.ts";
 
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|max length reached|maximum context length|exceeds the (available )?context|maximum model length|context length of only/i;
-const NO_TOOLS =
-  /(not|n't) support (tools|tool call|function call)|tools? .{0,30}(not supported|requires? --)|tool.call.parser/i;
-const UNPARSED_OUTPUT =
-  /failed to parse input at pos|(not|n't) match the expected.{0,30}format|error parsing tool call/i;
+/** How a backend words the errors that can be acted on. */
+export interface ErrorPatterns {
+  overflow: RegExp;
+  /** The figures in the text of an overflow, each as a group. */
+  window?: RegExp;
+  promptTokens?: RegExp;
+  noTools?: RegExp;
+  /** It could not read what the model wrote. */
+  unparsed?: RegExp;
+}
+
 /** Faults of the request itself, which a server reports as its own. */
 const BAD_REQUEST = /failed to parse (tool call arguments|messages|tools)|jinja|template|image input/i;
 
@@ -17,9 +29,7 @@ export function connectionError(cause: unknown, { root }: Address): ModelError {
   const fail = (message: string, retryable = false): ModelError =>
     new ModelError("unreachable", message, { cause, retryable });
   if (code === "ECONNREFUSED") {
-    const start =
-      process.platform === "win32" ? "from the Start Menu" : "with `lemond` or `sudo systemctl start lemond`";
-    return fail(`Nothing answers at ${root}. Start Lemonade Server ${start}, or check the server's URL.`, true);
+    return fail(`Nothing answers at ${root}. ${startLemonade()}, or check the server's URL.`, true);
   }
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return fail(`The host of ${root} is unknown. Check the URL.`);
   if (code === "ETIMEDOUT") return fail(`${root} does not respond. Check the URL, or restart the server.`);
@@ -32,13 +42,29 @@ export function connectionError(cause: unknown, { root }: Address): ModelError {
   return fail(`Cannot reach ${root}: ${sentence(describeError(cause) || code)} ${next}`);
 }
 
+export function startLemonade(): string {
+  const how = process.platform === "win32" ? "from the Start Menu" : "with `lemond` or `sudo systemctl start lemond`";
+  return `Start Lemonade Server ${how}`;
+}
+
+/** For a backend whose errors in mid-reply only end the stream. */
+export function hiddenError(backend: string, { root }: Address): ModelError {
+  const message = `${backend} at ${root} failed in mid-reply, and does not say why. Its log has the cause.`;
+  return new ModelError("server_error", message, { retryable: true });
+}
+
 export function streamCut({ root }: Address, cause?: unknown): ModelError {
   const why = "The prompt may not fit the model's context size, or the server may have stopped: check its log.";
   return new ModelError("stream_cut", `The reply from ${root} broke off. ${why}`, { retryable: true, cause });
 }
 
 /** Explains an error that the server reported: with an HTTP status, or with none inside a stream. */
-export function serverError(answer: { status?: number; body: unknown }, model: string, address: Address): ModelError {
+export function serverError(
+  answer: { status?: number; body: unknown },
+  model: string,
+  address: Address,
+  patterns: readonly ErrorPatterns[] = [],
+): ModelError {
   const { root } = address;
   const error = at(answer.body, "error") ?? answer.body;
   const said = serverWords(error);
@@ -53,7 +79,7 @@ export function serverError(answer: { status?: number; body: unknown }, model: s
     return fail("unauthorized", `The server at ${root} ${problem}. Set LEMONADE_API_KEY to the server's key.`);
   }
   // Before the rest, because it quotes what the model wrote.
-  if (UNPARSED_OUTPUT.test(said)) {
+  if (patterns.some(({ unparsed }) => unparsed?.test(said))) {
     return fail("malformed_reply", `The server could not read what ${model} wrote. Try again.`, true);
   }
   if (signs.includes("model_not_supported")) {
@@ -65,11 +91,12 @@ export function serverError(answer: { status?: number; body: unknown }, model: s
   if (signs.includes("model_load_error")) {
     return fail("load_failed", `${said} Check the server's log; a smaller context size or model needs less memory.`);
   }
-  if (OVERFLOW.test(signs)) return overflowError(error, said);
+  if (patterns.some(({ overflow }) => overflow.test(signs)))
+    return overflowError(overflowFigures(error, said, patterns));
   if (/context size has been exceeded/i.test(said)) {
     return fail("server_error", `Other requests to ${root} filled the context that they share. Try again.`, true);
   }
-  if (NO_TOOLS.test(said)) return toolsUnsupported(model);
+  if (patterns.some(({ noTools }) => noTools?.test(said))) return toolsUnsupported(model);
   if (signs.includes("model_not_found") || (status === 404 && /model/i.test(said))) {
     return fail("model_not_found", `The server at ${root} has no model named ${model}. Choose one that it lists.`);
   }
@@ -94,10 +121,20 @@ export function toolsUnsupported(model: string): ModelError {
 export function unknownModel(model: string, ids: readonly string[], { root }: Address): ModelError {
   const words = model.toLowerCase().split(/[^a-z\d.]+/);
   const likeness = (id: string): number => words.filter((word) => id.toLowerCase().includes(word)).join("").length;
-  const closest = ids.toSorted((a, b) => likeness(b) - likeness(a) || a.length - b.length).slice(0, 5);
-  const more = ids.length > closest.length ? ` and ${ids.length - closest.length} more` : "";
-  const next = ids.length > 0 ? `Choose one of ${plainText(closest.join(", "))}${more}.` : "Add a model to it first.";
-  return new ModelError("model_not_found", `The server at ${root} has no model named ${model}. ${next}`);
+  const closest = ids.toSorted((a, b) => likeness(b) - likeness(a) || a.length - b.length);
+  return new ModelError("model_not_found", `The server at ${root} has no model named ${model}. ${choices(closest)}`);
+}
+
+/** For a server with no obvious model, when the user has named none. */
+export function unchosenModel(ids: readonly string[], { root }: Address): ModelError {
+  const problem = ids.length > 0 ? "has no model loaded, and none was named" : "has no chat model";
+  return new ModelError("model_not_found", `The server at ${root} ${problem}. ${choices(ids)}`);
+}
+
+function choices(ids: readonly string[]): string {
+  const shown = ids.slice(0, 5);
+  const more = ids.length > shown.length ? ` and ${ids.length - shown.length} more` : "";
+  return ids.length > 0 ? `Choose one of ${plainText(shown.join(", "))}${more}.` : "Add a model to it first.";
 }
 
 /** A server's error as one short, plain sentence. */
@@ -115,16 +152,21 @@ function sentence(text: string): string {
   return /[.!?]$/.test(line) ? line : `${line}.`;
 }
 
-function overflowError(error: unknown, said: string): ModelError {
+function overflowFigures(error: unknown, said: string, patterns: readonly ErrorPatterns[]): ModelErrorDetails {
   const figures = at(error, "details", "response", "error") ?? error;
-  const quoted = (pattern: RegExp): number | undefined =>
-    Number(pattern.exec(said)?.slice(1).find(Boolean)) || undefined;
-  const contextSize = positiveAt(figures, "n_ctx") ?? quoted(/(?:context|model) (?:length|size)\D{1,12}(\d+)/i);
-  const promptTokens =
-    positiveAt(figures, "n_prompt_tokens") ??
-    quoted(/(\d+) (?:in the messages|input tokens)|(?:resulted in|request \() ?(\d+)/);
+  const quoted = (figure: "window" | "promptTokens"): number | undefined =>
+    patterns.map((each) => Number(each[figure]?.exec(said)?.slice(1).find(Boolean))).find(Boolean);
+  return {
+    contextSize: positiveAt(figures, "n_ctx") ?? quoted("window"),
+    promptTokens: positiveAt(figures, "n_prompt_tokens") ?? quoted("promptTokens"),
+    cause: error,
+  };
+}
+
+export function overflowError(details: ModelErrorDetails): ModelError {
+  const { contextSize, promptTokens } = details;
   const size = promptTokens ? ` (${promptTokens} tokens)` : "";
   const window = contextSize ? ` of ${contextSize} tokens` : "";
   const message = `The conversation${size} does not fit the model's context${window}. Shorten it, or raise the context size.`;
-  return new ModelError("context_overflow", message, { contextSize, promptTokens, cause: error });
+  return new ModelError("context_overflow", message, details);
 }

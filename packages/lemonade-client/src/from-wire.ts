@@ -1,6 +1,10 @@
-import type { ModelEvent, Usage } from "@gaia/core";
+import type { ChatRequest, ModelEvent, Usage } from "@gaia/core";
+import type { Counts } from "./backends/backend.ts";
+import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
 import { at, listAt, parseJson, positiveAt, stringAt } from "./json.ts";
 import { PrefillEcho } from "./prefill-echo.ts";
+import type { Served } from "./server.ts";
+import { StopSequences } from "./stop-sequences.ts";
 
 interface Call {
   index: unknown;
@@ -12,12 +16,28 @@ interface Call {
 export class ReplyReader {
   readonly #calls: Call[] = [];
   readonly #echo: PrefillEcho | undefined;
+  readonly #stop: StopSequences | undefined;
+  readonly #served: Served;
+  readonly #maxTokens: number;
   #finish: string | undefined;
   #usage: unknown;
   #timings: unknown;
 
-  constructor(prefill: string | undefined) {
+  constructor({ prefill, stop, maxTokens = DEFAULT_MAX_TOKENS }: ChatRequest, served: Served) {
     this.#echo = prefill ? new PrefillEcho(prefill) : undefined;
+    this.#stop = stop?.length && !served.backend.obeysStop ? new StopSequences(stop) : undefined;
+    this.#served = served;
+    this.#maxTokens = maxTokens;
+  }
+
+  /** Whether the text has reached a stop sequence that the backend ignores. Nothing more is to be read. */
+  get stopped(): boolean {
+    return this.#stop?.reached ?? false;
+  }
+
+  get counts(): Counts | undefined {
+    const usage = readUsage(this.#usage, this.#timings);
+    return usage && (this.#served.backend.count?.(usage, this.#usage) ?? { usage });
   }
 
   *read(chunk: unknown): Generator<ModelEvent> {
@@ -34,18 +54,18 @@ export class ReplyReader {
     const reasoning = stringAt(delta, "reasoning_content") ?? stringAt(delta, "reasoning");
     if (reasoning) yield { type: "reasoning", text: reasoning };
     const content = stringAt(delta, "content") ?? "";
-    const text = this.#echo?.push(content) ?? content;
+    const text = (this.#echo ?? this.#stop)?.push(content) ?? content;
     if (text) yield { type: "text", text };
+    if (this.stopped) return;
     for (const part of listAt(delta, "tool_calls")) yield this.#addToCall(part);
   }
 
   /** The closing events, or undefined if the reply never finished. Calls wait for this: NPUs send theirs last. */
   end(): ModelEvent[] | undefined {
-    // vLLM says `abort` or `error` for a reply that it gave up on.
-    if (this.#finish === undefined || this.#finish === "abort" || this.#finish === "error") return undefined;
-    const reason = this.#finish === "length" ? "length" : "stop";
-    const usage = readUsage(this.#usage, this.#timings);
-    const text = this.#echo?.end();
+    const reason = this.#reason();
+    if (!reason) return undefined;
+    const usage = this.counts?.usage;
+    const text = (this.#echo ?? this.#stop)?.end();
     return [
       ...(text ? [{ type: "text" as const, text }] : []),
       ...this.#calls.map((call): ModelEvent => {
@@ -54,6 +74,17 @@ export class ReplyReader {
       }),
       { type: "finish", reason, ...(usage && { usage }) },
     ];
+  }
+
+  #reason(): "stop" | "length" | undefined {
+    if (this.stopped) return "stop";
+    const { backend, contextSize } = this.#served;
+    const { counts } = this;
+    const said = this.#finish ?? (backend.omitsFinish && counts ? "stop" : undefined);
+    // vLLM says `abort` or `error` for a reply that it gave up on.
+    if (said === undefined || said === "abort" || said === "error") return undefined;
+    const limits = { window: counts?.window ?? contextSize, maxTokens: this.#maxTokens };
+    return said === "length" || (counts && backend.ranOut?.(counts.usage, limits)) ? "length" : "stop";
   }
 
   #addToCall(part: unknown): ModelEvent {
@@ -78,7 +109,10 @@ function readUsage(usage: unknown, timings: unknown): Usage | undefined {
   const promptTokens = positiveAt(usage, "prompt_tokens") ?? cachedTokens + (positiveAt(timings, "prompt_n") ?? 0);
   if (promptTokens === 0) return undefined;
   const completionTokens = positiveAt(usage, "completion_tokens") ?? positiveAt(timings, "predicted_n") ?? 0;
-  const tokensPerSecond = positiveAt(timings, "predicted_per_second") ?? positiveAt(usage, "decoding_speed_tps");
+  const tokensPerSecond =
+    positiveAt(timings, "predicted_per_second") ??
+    positiveAt(usage, "decoding_speed_tps") ??
+    positiveAt(usage, "tokens_per_second");
   // For a single token llama.cpp claims a million a second.
   const isMeasured = tokensPerSecond !== undefined && completionTokens > 1;
   return { promptTokens, cachedTokens, completionTokens, ...(isMeasured && { tokensPerSecond }) };

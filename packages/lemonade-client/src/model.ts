@@ -9,22 +9,27 @@ import {
   type PrepareOptions,
   withCallsAsText,
 } from "@gaia/core";
-import { parseAddress } from "./address.ts";
-import type { Backend, Served, Steps, Wanted } from "./backend.ts";
-import { DEFAULT_BASE_URL, DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL, DEFAULT_STALL_TIMEOUT_MS } from "./defaults.ts";
-import { discover } from "./discover.ts";
+import { type Address, parseAddress } from "./address.ts";
+import { GENERIC } from "./backends/generic.ts";
+import { DEFAULT_MODEL, DEFAULT_STALL_TIMEOUT_MS } from "./defaults.ts";
+import { type Candidate, defaultCandidates, discover } from "./discover.ts";
 import { toolsUnsupported } from "./errors.ts";
+import { identify } from "./identify.ts";
+import { PromptMeter } from "./prompt-meter.ts";
+import type { Served, Server, Steps, Wanted } from "./server.ts";
 import { Transport } from "./transport.ts";
 
 const MAX_STALL_TIMEOUT_MS = 86_400_000;
 
 /** An empty string counts as not given. */
 export interface LemonadeModelOptions {
-  /** As users type it: `localhost:8080` is enough. */
+  /** As users type it: `localhost:8080` is enough. Without it, a server is looked for. */
   baseUrl?: string;
+  /** Where to look. By default `defaultCandidates()`. */
+  candidates?: readonly Candidate[];
   model?: string;
   apiKey?: string;
-  /** The window to load the model with on Lemonade, and to assume of a server that does not tell its own. */
+  /** The window to load the model with, in place of the server's own choice, and to assume where none is told. */
   contextSize?: number;
   /** The silence in mid-reply after which the model is given up; a minute by default. Other waits are multiples. */
   stallTimeoutMs?: number;
@@ -32,29 +37,28 @@ export interface LemonadeModelOptions {
 
 /** A model on Lemonade Server, or on any other OpenAI-compatible server. */
 export class LemonadeModel implements ChatModel {
-  readonly #baseUrl: string;
+  readonly #baseUrl: string | undefined;
+  readonly #candidates: readonly Candidate[] | undefined;
   readonly #apiKey: string | undefined;
   readonly #wanted: Wanted;
   readonly #stallTimeoutMs: number;
-  #backend: Backend | undefined;
+  /** Kept once it is known, so that a conversation never moves to another server. */
+  #address: Address | undefined;
+  #server: Server | undefined;
+  #meter = new PromptMeter();
   #served: Served | undefined;
   #measured: ModelSupport | undefined;
 
   constructor(options: LemonadeModelOptions = {}) {
-    const {
-      baseUrl,
-      model,
-      apiKey,
-      contextSize = DEFAULT_CONTEXT_SIZE,
-      stallTimeoutMs = DEFAULT_STALL_TIMEOUT_MS,
-    } = options;
+    const { baseUrl, model, apiKey, contextSize, stallTimeoutMs = DEFAULT_STALL_TIMEOUT_MS } = options;
     if (!(stallTimeoutMs > 0 && stallTimeoutMs <= MAX_STALL_TIMEOUT_MS)) {
       throw new RangeError(`The stall timeout must be above zero and at most a day, not ${stallTimeoutMs} ms.`);
     }
-    if (!Number.isSafeInteger(contextSize) || contextSize <= 0) {
+    if (contextSize !== undefined && (!Number.isSafeInteger(contextSize) || contextSize <= 0)) {
       throw new RangeError(`The context size must be a whole number of tokens above zero, not ${contextSize}.`);
     }
-    this.#baseUrl = baseUrl?.trim() || DEFAULT_BASE_URL;
+    this.#baseUrl = baseUrl?.trim() || undefined;
+    this.#candidates = options.candidates;
     this.#apiKey = apiKey;
     this.#stallTimeoutMs = stallTimeoutMs;
     this.#wanted = { model: model?.trim() || undefined, contextSize };
@@ -66,55 +70,75 @@ export class LemonadeModel implements ChatModel {
   }
 
   async prepare({ signal, onEvent, confirmDownload }: PrepareOptions = {}): Promise<ModelInfo> {
-    const steps = this.#ready(this.#transport(signal), confirmDownload);
-    const { contextSize, engine, parameters, supports = {} } = await this.#complete(steps, signal, onEvent);
-    return { contextSize, engine, ...(parameters && { parameters }), supports };
+    const { served } = await this.#complete(this.#ready(signal, confirmDownload), signal, onEvent);
+    const { contextSize, engine, contextAssumed, device, name, parameters, supports = {}, sampling } = served;
+    const backend = served.backend === GENERIC ? undefined : served.backend.name;
+    return { contextSize, engine, contextAssumed, backend, device, name, parameters, supports, sampling };
   }
 
   async *stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
-    const transport = this.#transport(signal);
+    signal?.throwIfAborted();
     try {
       // Lemonade would load an evicted model by itself, but silently, and even download a deleted one.
-      const served = (this.#backend?.evicts === false && this.#served) || (yield* this.#ready(transport));
+      const { transport, served } =
+        this.#server?.evicts === false && this.#served && this.#address
+          ? { transport: this.#transport(this.#address, signal), served: this.#served }
+          : yield* this.#ready(signal);
       const { chat } = await import("./chat.ts");
       if (request.tools?.length && served.supports?.tools === false) throw toolsUnsupported(served.model);
       const { prefill, ...rest } = served.supports?.callsInHistory === false ? withCallsAsText(request) : request;
       const continues = prefill && served.supports?.prefill;
-      yield* chat(transport, served, continues ? { ...rest, prefill, thinking: false, requireTool: false } : rest);
+      const sent = continues ? { ...rest, prefill, thinking: false, requireTool: false } : rest;
+      yield* chat(transport, served, this.#meter, sent);
     } catch (error) {
       throw this.#failed(error, signal);
     }
   }
 
   async list(signal?: AbortSignal): Promise<ModelListing[]> {
-    return this.#complete(this.#list(this.#transport(signal)), signal);
+    const { transport, server } = await this.#complete(this.#connect(signal), signal);
+    return server.list(transport).catch((error: unknown) => Promise.reject(this.#failed(error, signal)));
   }
 
-  #transport(signal: AbortSignal | undefined): Transport {
+  #transport(address: Address, signal: AbortSignal | undefined): Transport {
+    return new Transport(address, this.#stallTimeoutMs, signal);
+  }
+
+  async *#connect(signal: AbortSignal | undefined): Steps<{ transport: Transport; server: Server }> {
     signal?.throwIfAborted();
-    return new Transport(parseAddress(this.#baseUrl, this.#apiKey), this.#stallTimeoutMs, signal);
+    // Other servers are restarted to change their model, so they are identified afresh.
+    let server = this.#server?.evicts ? this.#server : undefined;
+    if (this.#baseUrl) this.#address ??= parseAddress(this.#baseUrl, this.#apiKey);
+    if (!this.#address) {
+      const search = { wanted: this.#wanted, apiKey: this.#apiKey, stallTimeoutMs: this.#stallTimeoutMs, signal };
+      const found = yield* discover(this.#candidates ?? defaultCandidates(), search);
+      this.#address = found.address;
+      server = found.server;
+    }
+    const transport = this.#transport(this.#address, signal);
+    return { transport, server: server ?? (yield* identify(transport, this.#wanted)) };
   }
 
-  async *#ready(transport: Transport, confirmDownload?: PrepareOptions["confirmDownload"]): Steps<Served> {
-    // Other servers are restarted to change their model, so they may be loading again.
-    const backend = this.#backend?.evicts ? this.#backend : yield* discover(transport, this.#wanted);
-    this.#backend = backend;
-    const served = yield* backend.ready(transport, confirmDownload);
+  async *#ready(
+    signal: AbortSignal | undefined,
+    confirmDownload?: PrepareOptions["confirmDownload"],
+  ): Steps<{ transport: Transport; served: Served }> {
+    const { transport, server } = yield* this.#connect(signal);
+    this.#server = server;
+    const served = yield* server.ready(transport, confirmDownload, this.#served?.model);
+    if (served.model !== this.#served?.model) [this.#meter, this.#measured] = [new PromptMeter(), undefined];
     if (served.needsProbe) {
       const { probeTemplate } = await import("./probe.ts");
-      this.#measured ??= await probeTemplate(transport, served);
+      this.#measured ??= await probeTemplate(transport, served, this.#meter);
       served.supports = { ...served.supports, ...this.#measured };
     }
+    const { window } = this.#meter;
+    if (served.contextAssumed && window) Object.assign(served, { contextSize: window, contextAssumed: undefined });
     const { warning } = served;
     const isNew = warning !== this.#served?.warning;
     this.#served = served;
     if (warning && isNew) yield { type: "notice", level: "warning", message: warning };
-    return served;
-  }
-
-  async *#list(transport: Transport): Steps<ModelListing[]> {
-    const backend = this.#backend ?? (yield* discover(transport, this.#wanted));
-    return backend.list(transport);
+    return { transport, served };
   }
 
   async #complete<Result>(
@@ -137,7 +161,7 @@ export class LemonadeModel implements ChatModel {
   #failed(error: unknown, signal: AbortSignal | undefined): unknown {
     if (signal?.aborted) return signal.reason;
     // What comes back at this address may be another server.
-    if (error instanceof ModelError && error.code === "unreachable") this.#backend = undefined;
+    if (error instanceof ModelError && error.code === "unreachable") this.#server = undefined;
     return error;
   }
 }

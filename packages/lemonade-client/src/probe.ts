@@ -1,16 +1,17 @@
 import { type ChatRequest, collectReply, type Message, ModelError, type ModelSupport } from "@gaia/core";
-import type { Served } from "./backend.ts";
 import { chat } from "./chat.ts";
+import type { PromptMeter } from "./prompt-meter.ts";
+import type { Served } from "./server.ts";
 import type { Transport } from "./transport.ts";
 
 const QUESTION: Message = { role: "user", content: "Hi" };
 const TOOL = { name: "wait", description: "Waits.", parameters: { type: "object", properties: {} } };
 
-/** Measures what the model's template keeps. llama.cpp drops the rest silently, and it then adds no tokens to a prompt. */
-export async function probeTemplate(transport: Transport, served: Served): Promise<ModelSupport> {
+/** Measures what the model's template keeps. The rest is dropped silently, and it then adds no tokens to a prompt. */
+export async function probeTemplate(transport: Transport, served: Served, meter: PromptMeter): Promise<ModelSupport> {
   const promptTokens = async (request: ChatRequest): Promise<number | undefined> => {
     try {
-      return (await collectReply(chat(transport, served, { ...request, maxTokens: 1 }))).usage?.promptTokens;
+      return (await collectReply(chat(transport, served, meter, { ...request, maxTokens: 1 }))).usage?.promptTokens;
     } catch (error) {
       if (error instanceof ModelError && error.code !== "unreachable" && error.code !== "stalled") return undefined;
       throw error;

@@ -1,5 +1,5 @@
 import type { ChatRequest, ModelEvent } from "@gaia/core";
-import type { Served } from "./backend.ts";
+import type { Served } from "./server.ts";
 
 // In stall timeouts, which are minutes by default.
 const FIRST_TOKEN = 5;
@@ -41,10 +41,9 @@ export class ReplyLimits {
 
   /** The silence to allow from now, in stall timeouts. */
   get timeouts(): number {
-    const { dialect, holdsCalls } = this.#served;
-    // Only llama.cpp is known to send a call while it is being written.
-    if (this.#started) return this.#hasTools && dialect !== "llama.cpp" ? HELD_CALL.midReply : 1;
-    const least = this.#hasTools && holdsCalls ? HELD_CALL.first : FIRST_TOKEN;
+    const { calls } = this.#served.backend;
+    if (this.#started) return this.#hasTools && calls !== "streamed" ? HELD_CALL.midReply : 1;
+    const least = this.#hasTools && calls === "held" ? HELD_CALL.first : FIRST_TOKEN;
     return Math.max(least, this.#promptTokens / PROMPT_TOKENS);
   }
 }

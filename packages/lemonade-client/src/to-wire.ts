@@ -1,52 +1,54 @@
 import { type ChatRequest, inTemplateOrder, type Message, type ToolMessage } from "@gaia/core";
-import type {
-  ChatCompletionCreateParamsStreaming,
-  ChatCompletionMessageParam,
-} from "openai/resources/chat/completions";
-import type { Served } from "./backend.ts";
+import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
+import type { Backend, ChatBody } from "./backends/backend.ts";
 import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
 import { parseJson } from "./json.ts";
+import type { Served } from "./server.ts";
 
 /** Their templates reject, or leave out, every call of a message but the first. */
 const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
 
+/** These models also take the switch for thinking as a word in the prompt. */
+const SWITCHED_BY_WORD = /qwen-?3(?![.\d])(?!.*(2507|coder|vl|next))|smollm-?3/i;
+
 /** The body of a chat request. The same history always gives the same bytes, so the server's cache holds. */
-export function toWire(request: ChatRequest, served: Served): ChatCompletionCreateParamsStreaming {
+export function toWire(request: ChatRequest, served: Served): ChatBody {
   const { tools = [], thinking, prefill } = request;
-  const { model, dialect } = served;
-  const oneCall = served.parallelCalls === false || ONE_CALL_PER_MESSAGE.test(model);
+  const { model, backend } = served;
+  const names = `${model} ${served.name ?? ""}`;
+  const oneCall = served.parallelCalls === false || ONE_CALL_PER_MESSAGE.test(names);
   const history = inTemplateOrder(request.messages);
-  // llama.cpp continues a last message that is the assistant's.
+  const [first] = history;
+  if (first && thinking !== undefined && !backend.thinking && SWITCHED_BY_WORD.test(names)) {
+    history[0] = { ...first, content: `${first.content}\n${thinking ? "/think" : "/no_think"}` };
+  }
   if (prefill) history.push({ role: "assistant", content: prefill });
   const extensions = {
     top_k: request.topK,
     min_p: request.minP,
     ctx_size: served.loadSize,
-    ...(dialect === "llama.cpp" && { return_progress: true }),
-    // Lemonade's own `enable_thinking` rewrites the last user message, which loses the cache on each turn.
-    ...(thinking !== undefined && { chat_template_kwargs: { enable_thinking: thinking } }),
+    ...(thinking !== undefined && backend.thinking?.(thinking)),
+    ...backend.fields?.(request, served),
   };
   return wellFormed({
     model,
-    messages: (oneCall ? withOneCallEach(history) : history).map(wireMessage),
+    messages: (oneCall ? withOneCallEach(history) : history).map((message) => wireMessage(message, backend)),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, parameters }) => ({
         type: "function" as const,
         function: { name, description, parameters },
       })),
-      ...(request.requireTool && { tool_choice: "required" as const }),
+      ...(request.requireTool && backend.obeysToolChoice && { tool_choice: "required" as const }),
     }),
     stream: true as const,
     stream_options: { include_usage: true },
-    // vLLM stops at its window by itself, and refuses a cap that reaches beyond it.
-    max_tokens: request.maxTokens ?? (dialect === "vllm" ? undefined : DEFAULT_MAX_TOKENS),
+    max_tokens: request.maxTokens ?? DEFAULT_MAX_TOKENS,
     temperature: request.temperature,
     top_p: request.topP,
     seed: request.seed,
     stop: request.stop,
     presence_penalty: request.presencePenalty,
     frequency_penalty: request.frequencyPenalty,
-    ...(dialect === "ollama" && thinking === false && { reasoning_effort: "none" as const }),
     ...extensions,
   });
 }
@@ -65,7 +67,10 @@ function withOneCallEach(messages: Message[]): Message[] {
   });
 }
 
-function wireMessage(message: Message): ChatCompletionMessageParam {
+function wireMessage(
+  message: Message,
+  { reasoningFields = ["reasoning_content"] }: Backend,
+): ChatCompletionMessageParam {
   const { content } = message;
   switch (message.role) {
     case "system":
@@ -85,7 +90,7 @@ function wireMessage(message: Message): ChatCompletionMessageParam {
       return {
         role: "assistant",
         content,
-        ...(message.reasoning && { reasoning_content: message.reasoning }),
+        ...(message.reasoning && Object.fromEntries(reasoningFields.map((field) => [field, message.reasoning]))),
         ...(calls.length > 0 && { tool_calls: calls }),
       };
     }

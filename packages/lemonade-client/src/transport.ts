@@ -8,7 +8,7 @@ import { StallWatch } from "./stall-watch.ts";
 const CONNECT_LIMIT_MS = 10_000;
 /** A status request includes connecting, so a short stall timeout is not enough for it. */
 const LEAST_LOOKUP_MS = 5000;
-const MAX_BODY_CHARACTERS = 16_000_000;
+export const MAX_BODY_CHARACTERS = 16_000_000;
 /** In stall timeouts. A load shows no progress, and first waits for the requests that are running. */
 export const LOAD_TIMEOUTS = 10;
 
@@ -101,6 +101,12 @@ export class Transport {
     } finally {
       watch.stop();
     }
+  }
+
+  /** The body of a successful answer, or undefined from a server without that route. */
+  async optional(url: string, body?: object): Promise<unknown> {
+    const answer = await this.ask(url, body);
+    return answer.status === 200 ? answer.body : undefined;
   }
 
   /** The body of a successful answer. Any other answer is thrown as a `ModelError` about `model`. */

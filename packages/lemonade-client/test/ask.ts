@@ -15,6 +15,13 @@ export function ask(model: ChatModel, request: Partial<ChatRequest> = {}) {
   return collectReply(model.stream({ ...hello, ...request }));
 }
 
+/** The messages of the notices that `prepare` gives. */
+export async function noticesOf(model: ChatModel) {
+  const notices: string[] = [];
+  await model.prepare({ onEvent: (event) => event.type === "notice" && notices.push(event.message) });
+  return notices;
+}
+
 export async function failureOf(work: Promise<unknown>) {
   const error = await work.then(
     () => new Error("It did not fail."),

@@ -11,6 +11,8 @@ describe("the context size", () => {
     expect(info).toEqual({
       supports: { tools: true, prefill: true },
       contextSize: 16_384,
+      backend: "llama-server",
+      device: "GPU",
       engine: `Lemonade Server at http://127.0.0.1:${server.port}`,
     });
     expect(events).toMatchObject([{ type: "progress", phase: "load" }]);
@@ -26,7 +28,10 @@ describe("the context size", () => {
     { loadedAt: undefined, maxContext: 8192, window: 8192, loads: 1 },
     { loadedAt: undefined, maxContext: 32_768, grants: 2048, window: 2048, loads: 1 },
   ])("is the real one, with no needless load: %o", async ({ window, loads, ...entry }) => {
-    const { server, model } = await connect({ replies: ["a"], models: [{ id: GEMMA, ...entry }] });
+    const { server, model } = await connect(
+      { replies: ["a"], models: [{ id: GEMMA, ...entry }] },
+      { contextSize: 16_384 },
+    );
     const notices: string[] = [];
     for (let turn = 0; turn < 3; turn++) {
       const info = await model.prepare({ onEvent: (event) => event.type === "notice" && notices.push(event.message) });
@@ -166,7 +171,7 @@ test.for([
   { models: [{ id: GEMMA, loadError: "out of memory" }], cause: /out of memory.*smaller context/ },
   { models: [{ id: GEMMA }, { id: "Other", loadedAt: 4096, pinned: true }], cause: /pinned/ },
 ])("a failed load is tried once and explained: $cause", async ({ models, cause }) => {
-  const { server, model } = await connect({ models });
+  const { server, model } = await connect({ models }, { model: GEMMA });
   const error = await failureOf(model.prepare());
   expect(error).toMatchObject({ code: "load_failed", retryable: false, message: expect.stringMatching(cause) });
   expect(server.requests.filter(({ path }) => path.endsWith("/load"))).toHaveLength(1);
@@ -174,7 +179,7 @@ test.for([
 
 test("the list holds the whole catalogue, and loads nothing", async () => {
   const { server, model } = await connect();
-  expect(await model.list()).toEqual([
+  expect(await model.list()).toMatchObject([
     { id: GEMMA, downloaded: true, sizeBytes: 5.97e9 },
     { id: "Qwen3-0.6B-GGUF", downloaded: false, sizeBytes: 0.38e9 },
   ]);

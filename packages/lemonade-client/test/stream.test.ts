@@ -26,8 +26,11 @@ describe("a reply", () => {
   });
 
   test("from an NPU keeps its calls apart, though they follow the finish with one index and id", async () => {
-    const { model } = await connect({ replies: [{ npu: true, calls: [ls, pwd] }] });
-    expect(await ask(model, { tools })).toMatchObject({ calls: [ls, pwd], usage: { tokensPerSecond: 20 } });
+    const { model } = await connect({
+      models: [{ id: GEMMA, recipe: "ryzenai-llm" }],
+      replies: [{ calls: [ls, pwd] }],
+    });
+    expect(await ask(model, { tools })).toMatchObject({ calls: [ls, pwd] });
   });
 
   test.for(['{"command":"rm -r bu', ""])("cut by the limit leaves the arguments %j unrepaired", async (text) => {

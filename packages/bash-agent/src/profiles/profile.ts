@@ -19,7 +19,8 @@ export function profileOf(id: string, info: ModelInfo): ModelProfile {
   const family = FAMILIES.find(({ match }) => names.some((name) => match.test(name)));
   return {
     acting: family?.acting ?? actingOf(info, info.parameters ?? sizeInName(names.join(" "))),
-    sampling: { ...family?.sampling, ...(!family?.thinks && { thinking: false }) },
+    // What the server is set up with is the user's choice, or made for this very model.
+    sampling: { ...family?.sampling, ...info.sampling, ...(!family?.thinks && { thinking: false }) },
   };
 }
 

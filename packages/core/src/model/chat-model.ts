@@ -58,6 +58,9 @@ export interface Sampling {
   thinking?: boolean;
 }
 
+/** The part of sampling that belongs to a model, not to a request. */
+export type ModelSampling = Pick<Sampling, "temperature" | "topP" | "topK" | "minP">;
+
 export interface ChatRequest extends Sampling {
   messages: readonly Message[];
   tools?: readonly ToolSpec[];
@@ -140,6 +143,8 @@ export interface ModelInfo {
   /** The number of weights. */
   parameters?: number;
   supports?: ModelSupport;
+  /** What the server is set up to use for this model, by the user or by its own catalogue. */
+  sampling?: ModelSampling;
 }
 
 export interface ModelListing {
@@ -148,6 +153,8 @@ export interface ModelListing {
   sizeBytes?: number;
   /** Whether it is in memory now. */
   loaded?: boolean;
+  /** Whether the server passes its requests on to a cloud service. */
+  remote?: boolean;
   /** As in `ModelInfo`. */
   backend?: string;
   device?: Device;
