@@ -87,10 +87,10 @@ export function ollamaChatRoute(body: Fields, catalogue: Catalogue, options: Scr
   return ollamaChat(tokenCounter(options)(prompt), catalogue.find(model).loadedAt ?? 0, body);
 }
 
-function tokenCounter({ bytesPerToken = 4, digitsAreTokens }: ScriptedLemonadeOptions): (text: string) => number {
+function tokenCounter({ bytesPerToken = 4, tokensPerDigit }: ScriptedLemonadeOptions): (text: string) => number {
   return (text) => {
-    const rest = digitsAreTokens ? text.replace(/\d/g, "") : text;
-    return text.length - rest.length + Math.ceil(Buffer.byteLength(rest) / bytesPerToken);
+    const rest = tokensPerDigit ? text.replace(/\d/g, "") : text;
+    return Math.ceil((text.length - rest.length) * (tokensPerDigit ?? 0) + Buffer.byteLength(rest) / bytesPerToken);
   };
 }
 

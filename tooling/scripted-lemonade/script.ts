@@ -163,8 +163,8 @@ export interface ScriptedLemonadeOptions {
    */
   prefillEcho?: "whole" | "trimmed" | "none";
   bytesPerToken?: number;
-  /** Whether each digit is a token of its own, as for Qwen, which makes a file of numbers far longer than it looks. */
-  digitsAreTokens?: boolean;
+  /** Counts digits apart, so that a file of numbers is far longer than its size suggests. */
+  tokensPerDigit?: number;
   /** What `/system-info` tells of the disk for models; a terabyte by default. `null` tells nothing, as older servers do. */
   freeBytes?: number | null;
   /** Makes `/pull` refuse. */

@@ -10,7 +10,7 @@ Usage:
 
 const ENVIRONMENT = `Environment:
   LEMONADE_BASE_URL   Lemonade, or any OpenAI-compatible server
-                      (default http://localhost:13305/api/v1)
+                      (default: one that runs on this machine)
   LEMONADE_MODEL      The model (default Gemma-4-E4B-it-GGUF)
   LEMONADE_API_KEY    The server's key, if it wants one
   GAIA_CONTEXT_SIZE   The context window to load (default 16384)

@@ -109,10 +109,7 @@ function readUsage(usage: unknown, timings: unknown): Usage | undefined {
   const promptTokens = positiveAt(usage, "prompt_tokens") ?? cachedTokens + (positiveAt(timings, "prompt_n") ?? 0);
   if (promptTokens === 0) return undefined;
   const completionTokens = positiveAt(usage, "completion_tokens") ?? positiveAt(timings, "predicted_n") ?? 0;
-  const tokensPerSecond =
-    positiveAt(timings, "predicted_per_second") ??
-    positiveAt(usage, "decoding_speed_tps") ??
-    positiveAt(usage, "tokens_per_second");
+  const tokensPerSecond = positiveAt(timings, "predicted_per_second") ?? positiveAt(usage, "decoding_speed_tps");
   // For a single token llama.cpp claims a million a second.
   const isMeasured = tokensPerSecond !== undefined && completionTokens > 1;
   return { promptTokens, cachedTokens, completionTokens, ...(isMeasured && { tokensPerSecond }) };

@@ -30,7 +30,7 @@ describe("a reply", () => {
       models: [{ id: GEMMA, recipe: "ryzenai-llm" }],
       replies: [{ calls: [ls, pwd] }],
     });
-    expect(await ask(model, { tools })).toMatchObject({ calls: [ls, pwd] });
+    expect(await ask(model, { tools })).toMatchObject({ calls: [ls, pwd], usage: { tokensPerSecond: 20 } });
   });
 
   test.for(['{"command":"rm -r bu', ""])("cut by the limit leaves the arguments %j unrepaired", async (text) => {

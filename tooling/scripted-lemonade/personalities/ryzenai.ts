@@ -25,7 +25,10 @@ export const RYZENAI: Personality = {
   encode: (chunk) => JSON.stringify(chunk).replace(/\\./g, (escaped) => (escaped === "\\t" ? "\t" : escaped)),
   // The finish rides on the last token's text, so there is none when that is the end-of-text token.
   closing: ({ promptTokens, completionTokens }) => [
-    { ...choice({}), usage: { prompt_tokens: promptTokens, completion_tokens: completionTokens } },
+    {
+      ...choice({}),
+      usage: { prompt_tokens: promptTokens, completion_tokens: completionTokens, decoding_speed_tps: 20 },
+    },
   ],
   failure: (message, { behindLemonade }) =>
     event({ error: { message, type: "inference_error" } }) + (behindLemonade ? DONE : ""),
