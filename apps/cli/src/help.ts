@@ -13,7 +13,7 @@ const ENVIRONMENT = `Environment:
                       (default: one that runs on this machine)
   LEMONADE_MODEL      The model (default Gemma-4-E4B-it-GGUF)
   LEMONADE_API_KEY    The server's key, if it wants one
-  GAIA_CONTEXT_SIZE   The context window to load (default 16384)
+  GAIA_CONTEXT_SIZE   The window to load (default: Lemonade's own, or 16384)
   GAIA_MAX_STEPS      Model replies per turn (default 20)
   GAIA_MAX_TOKENS     Tokens per reply (default 4096)
   GAIA_STREAMING=1    With --print: write tokens as they come

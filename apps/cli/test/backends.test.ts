@@ -79,13 +79,15 @@ describe.for(BACKENDS)("$name", ({ flavour, entry, usualWindow = 8192, cause = /
     const unread = Object.keys(notes);
     const { run } = await on({
       window,
-      tokensPerDigit: 1.35,
+      tokensPerDigit: 1,
+      // With little kept back for the reply, no room is made before the numbers are sent.
+      env: { GAIA_MAX_TOKENS: "256" },
       files: { ...notes, numbers: `FIRST\n${`${"1234567890".repeat(20)}\n`.repeat(100)}` },
       model: (chat) => {
         if (chat.prompt.includes("log of a coding session")) return "I have read the notes.";
         if (chat.cut || !chat.prompt.includes("read everything")) return LOST;
         if (chat.prompt.includes("FIRST")) return "All read.";
-        return call(chat, "file_read", { path: (chat.promptTokens < window * 0.42 && unread.shift()) || "numbers" });
+        return call(chat, "file_read", { path: (chat.promptTokens < window * 0.56 && unread.shift()) || "numbers" });
       },
     });
     const { code, stdout, stderr } = await run(["-p", "read everything"]);
