@@ -26,7 +26,7 @@ export class LemonadeServer implements Server {
   #target: string | undefined;
   /** The size that it was last accepted at. Asking for more again would empty the prompt cache and gain nothing. */
   #size: number | undefined;
-  #described: { process: string; details: ModelDetails } | undefined;
+  #described: { launch: string; details: ModelDetails } | undefined;
 
   constructor(api: string, wanted: Wanted) {
     this.#api = api;
@@ -47,9 +47,9 @@ export class LemonadeServer implements Server {
     }
     const [model, entry, wanted] = [this.#model, this.#entry, this.#wanted.contextSize];
     const backend = backendFor(stringAt(loaded, "recipe") ?? stringAt(entry, "recipe"));
-    const process = JSON.stringify(["pid", "backend_url", "recipe_options"].map((key) => at(loaded, key)));
-    if (this.#described?.process !== process) {
-      this.#described = { process, details: (await backend.lemonade?.describe?.(loaded, transport)) ?? {} };
+    const launch = JSON.stringify(["pid", "backend_url", "recipe_options"].map((key) => at(loaded, key)));
+    if (this.#described?.launch !== launch) {
+      this.#described = { launch, details: (await backend.lemonade?.describe?.(loaded, transport)) ?? {} };
     }
     const { details } = this.#described;
     const told = sizeOf(loaded);
