@@ -26,7 +26,10 @@ describe("a reply", () => {
   });
 
   test("from an NPU keeps its calls apart, though they follow the finish with one index and id", async () => {
-    const { model } = await connect({ replies: [{ npu: true, calls: [ls, pwd] }] });
+    const { model } = await connect({
+      models: [{ id: GEMMA, recipe: "ryzenai-llm" }],
+      replies: [{ calls: [ls, pwd] }],
+    });
     expect(await ask(model, { tools })).toMatchObject({ calls: [ls, pwd], usage: { tokensPerSecond: 20 } });
   });
 
