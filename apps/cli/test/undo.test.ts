@@ -129,7 +129,7 @@ describe("a turn that cannot be taken back", () => {
   });
 
   it.for(["full screen", "console"])("is said in the %s's approval, once, and not of ls or make", async (kind) => {
-    const replies = [running("ls > /dev/null; make -v"), running("rm app.log"), "Done."];
+    const replies = [running("ls > /dev/null; make -v; npm test --help > /dev/null"), running("rm app.log"), "Done."];
     const plain = async () => {
       const host = await machine({ replies });
       const screen = openScreen(host, { args: ["--no-tui"], columns: 120, rows: 50 });

@@ -25,7 +25,11 @@ export function attributed(
   project: Project,
   call: OpenCall,
   { finished, authored = [] }: Outcome,
-  { found: { changes: found, saved }, turn, others }: { found: { changes: Change[]; saved: Entries[] }; turn: Turn; others: readonly OpenCall[] },
+  {
+    found: { changes: found, saved },
+    turn,
+    others,
+  }: { found: { changes: Change[]; saved: Entries[] }; turn: Turn; others: readonly OpenCall[] },
 ): Change[] {
   const offset = project.workspace.system.clockOffsetMs;
   const named = new Map(call.named);

@@ -27,7 +27,10 @@ export interface Prospect {
 export async function forecast(project: Project, prospect: Prospect): Promise<string | undefined> {
   const { footprint, named, scan, uncovered } = prospect;
   const byGit = footprint?.paths.length === 1 && footprint.otherEffects.some((part) => part.startsWith("git "));
-  const notes = [...(named ? await namedGaps(project, named, byGit) : []), ...(scan ? skippedIn(project, scan.entries) : [])];
+  const notes = [
+    ...(named ? await namedGaps(project, named, byGit) : []),
+    ...(scan ? skippedIn(project, scan.entries) : []),
+  ];
   const paths = [...new Map(notes.map(({ path, reason }) => [path, `${printable(path)} (${reason})`])).values()];
   const unknown = footprint?.unknown[0] === undefined ? "this" : quoted(footprint.unknown[0]);
   const parts = [
@@ -53,7 +56,11 @@ export function skippedIn(project: Project, entries: Entries): PathNote[] {
 }
 
 /** The named paths that cannot be saved, or that we could not put back, as after `sudo`. */
-async function namedGaps(project: Project, { paths, found, scan, refused }: Survey, byGit: boolean): Promise<PathNote[]> {
+async function namedGaps(
+  project: Project,
+  { paths, found, scan, refused }: Survey,
+  byGit: boolean,
+): Promise<PathNote[]> {
   const notes = refused.map(([path, reason]) => ({ path: project.nameOf(path), reason }));
   const locked = "needs another user's rights to put back";
   for (const [path, entry] of scan.entries) {

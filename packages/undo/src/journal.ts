@@ -46,7 +46,8 @@ export async function lookNow(
     const now: Entries = new Map();
     for (const [path, stat] of found) if (stat && !(stat instanceof Error)) now.set(path, entryOf(stat));
     const closed = [...now].filter(
-      ([path, entry]) => own !== 0 && entry.uid === own && (~entry.mode & needed(path, entry)) !== 0 && !opened.has(path),
+      ([path, entry]) =>
+        own !== 0 && entry.uid === own && (~entry.mode & needed(path, entry)) !== 0 && !opened.has(path),
     );
     if (!journal || closed.length === 0) {
       for (const [path, mode] of journal?.unlocked ?? []) {

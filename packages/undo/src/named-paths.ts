@@ -1,6 +1,6 @@
 import { type Footprint, fallBackTo } from "@gaia/core";
 import { copy, withinBudget } from "./copy.ts";
-import type { Entries, Entry } from "./entry.ts";
+import { type Entries, UNSEEN } from "./entry.ts";
 import type { Snapshot } from "./folder-scan.ts";
 import { type Found, look, statAt } from "./look.ts";
 import { ancestorsOf, childOf, isWithin, parentOf } from "./paths.ts";
@@ -85,7 +85,8 @@ export async function namedAfter(project: Project, paths: NamedPaths, before: En
   const { entries } = scan;
   for (const path of names) {
     const old = before.get(path);
-    if (old && found.get(path) instanceof Error) entries.set(path, { ...old, id: undefined, ino: UNSEEN, gap: "unreadable" });
+    if (old && found.get(path) instanceof Error)
+      entries.set(path, { ...old, id: undefined, ino: UNSEEN, gap: "unreadable" });
   }
   const files = withinBudget(scan.unsaved, Math.min(project.limits.bytes, project.store.room()));
   const deadline = scan.startedAt + project.limits.timeMs;

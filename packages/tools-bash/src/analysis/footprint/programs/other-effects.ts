@@ -4,6 +4,8 @@ import { byName } from "./call.ts";
 export interface OtherEffects {
   /** The arguments with which it changes nothing, joined by spaces. */
   reads?: RegExp;
+  /** The arguments with which it only runs the project's own script, as `make` does. */
+  scripts?: RegExp;
   /** Whether it also changes files that cannot be told. */
   files?: true;
 }
@@ -19,7 +21,11 @@ export const OTHER_EFFECTS: ReadonlyMap<string, OtherEffects> = byName<OtherEffe
     reads: /^(list|search|show|info|policy|-q[a-z]*|-Q[a-z]*|-[lLsS]|--list)( |$)(?!.*--output)/,
     files: true,
   },
-  "pip pipx npm pnpm yarn gem": { reads: /^(list|ls|show|view|freeze|outdated|-v|-V)( |$)/, files: true },
+  "pip pipx npm pnpm yarn gem": {
+    reads: /^(list|ls|show|view|freeze|outdated|-v|-V)( |$)/,
+    scripts: /^(test|run|start|exec)( |$)/,
+    files: true,
+  },
   "useradd userdel usermod adduser deluser groupadd groupdel groupmod passwd chpasswd chsh": { files: true },
   crontab: { reads: /^(-u \S+ )?-l( -u \S+)?$/ },
   "mount umount swapon swapoff modprobe rmmod insmod losetup": { reads: /^(-l|--show)?$/ },

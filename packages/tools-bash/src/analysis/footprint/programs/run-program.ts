@@ -92,7 +92,7 @@ export function runProgram(given: Call): string {
   else if (writer) runWriter(call, writer);
   else if (program) program(call);
   else if (!PRINTERS.has(name) && !onlyReads(name, call.args) && !others?.reads?.test(call.args.join(" "))) {
-    if (others) changes.otherEffect();
+    if (others && !others.scripts?.test(call.args.join(" "))) changes.otherEffect();
     if (!others || others.files) changes.unknown();
   }
   return PRINTERS.get(name)?.(call) ?? UNKNOWN;
