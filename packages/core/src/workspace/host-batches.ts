@@ -50,16 +50,27 @@ export function statEntry(path: string): FileStat | undefined {
 
 export function listFolder(folder: string, withStats: boolean): DirEntry[] {
   const path = onDisk(folder);
+  if (withStats) return describeFolder(folder);
   const asText = fs.readdirSync(path, { withFileTypes: true });
   const entries = asText.some(({ name }) => name.includes("\ufffd"))
     ? fs.readdirSync(path, { withFileTypes: true, encoding: "buffer" })
     : asText;
-  return entries.flatMap((entry) => {
-    const name = typeof entry.name === "string" ? entry.name : pathFromBytes(entry.name);
-    if (!withStats) return { name, kind: kindOf(entry) };
+  return entries.map((entry) => ({
+    name: typeof entry.name === "string" ? entry.name : pathFromBytes(entry.name),
+    kind: kindOf(entry),
+  }));
+}
+
+/** Undo lists a whole project this way before a call, so it asks for bare names, which come quicker. */
+function describeFolder(folder: string): DirEntry[] {
+  const asText = fs.readdirSync(onDisk(folder));
+  const isText = !asText.some((name) => name.includes("\ufffd"));
+  const entries: DirEntry[] = [];
+  for (const name of isText ? asText : fs.readdirSync(onDisk(folder), "buffer").map(pathFromBytes)) {
     const stat = statEntry(`${folder}/${name}`);
-    return stat ? { name, kind: stat.kind, stat } : [];
-  });
+    if (stat) entries.push({ name, kind: stat.kind, stat });
+  }
+  return entries;
 }
 
 export function readEntry(path: string, maxBytes: number): Uint8Array {
