@@ -10,6 +10,8 @@ import { type Sample, writeSample } from "./sample.ts";
 import { showTrial, TRIAL_TIMEOUT_MS, trialsOf, type Verdict } from "./trial.ts";
 import type { Parameter } from "./usage.ts";
 
+const MAX_SENT_BYTES = 256 * 1024;
+
 /** How a script did on sample input. */
 export interface ScriptTrial extends Verdict {
   /** The command line that was tried, and what came of it. */
@@ -83,7 +85,10 @@ export class ScriptTrials {
     if (!workspace.target) return sample;
     const copy = join(await workspace.scratch(), `samples-${basename(sample.root)}`);
     const copying = { from: setup.host, root: sample.root, to: workspace.unconfined, copy, signal: turn.signal };
-    return (await copyFolder(copying)) ?? { ...sample, root: copy };
+    // Such a run is only checked for errors, so the sample's padded file is not worth the time that sending it takes.
+    const withholds = async (_: string, content?: Uint8Array): Promise<boolean> =>
+      (content?.length ?? 0) > MAX_SENT_BYTES;
+    return (await copyFolder({ ...copying, withholds })) ?? { ...sample, root: copy };
   }
 
   #open(space: " " | "_"): Promise<SampleTrials> {
