@@ -145,7 +145,7 @@ export class Undo {
       return result;
     } finally {
       const runsOn = plan.jobEnded !== undefined || footprint?.background === true;
-      await saved.finish({ runsOn, authored: result?.changed }).then(
+      await saved.finish({ runsOn, authored: result?.changes?.map(({ path }) => path) }).then(
         () => runsOn && this.#watch(saved, plan.jobEnded?.()),
         (error: unknown) => this.#warn(describeError(error)),
       );

@@ -22,6 +22,7 @@ export { holdsCredentials, isCredentialFile } from "./permissions/credential-fil
 export { planRead, readPlan } from "./permissions/plan-read.ts";
 export { lookAt, MAX_KEY_FILE_BYTES, ReadPolicy, type ReadRestriction, readRule } from "./permissions/read-policy.ts";
 export { canBeSaved, type Rule, RuleBook, type RuleBookOptions, typedOnly } from "./permissions/rule-book.ts";
+export { isRuleOf, type RuleKind, splitRule } from "./permissions/rule-text.ts";
 export { writeScope, writeScopes } from "./permissions/write-scope.ts";
 export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
@@ -32,7 +33,7 @@ export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } f
 export { counted, printable, visible } from "./text/display.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
-export { unifiedDiff } from "./text/unified-diff.ts";
+export { diffHunks, type Hunk, printDiff, unifiedDiff } from "./text/unified-diff.ts";
 export { strayEntities, strayLineBreaks } from "./tools/garbled-shell.ts";
 export {
   type CallOptions,

@@ -2,6 +2,7 @@ import {
   clipMiddle,
   describeError,
   errorCode,
+  type FileChange,
   type FileStat,
   type FileVersion,
   isLinkFailure,
@@ -17,7 +18,7 @@ import { findPlaceholder } from "./edit/placeholder.ts";
 import type { Location } from "./locate.ts";
 import { ALL_LINES, isKnown, NO_LINES, recordSeen } from "./read-record.ts";
 import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
-import { changeDiff, type LineChanges, lineChanges } from "./text/change-diff.ts";
+import { changeDiff, firstHunks, type LineChanges, lineChanges } from "./text/change-diff.ts";
 import { codeOf, escaped, picturedCode, pictureOf, shownPath } from "./text/display.ts";
 import { countLines } from "./text/lines.ts";
 import type { Encoded } from "./text/new-bytes.ts";
@@ -62,6 +63,14 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
     shown ??= changeDiff(shownPath(path), before && (file?.text ?? ""), after.text);
     return shown;
   };
+  const changes = (limit: number): FileChange[] => [
+    {
+      path: real,
+      change: before ? "changed" : "created",
+      ...(!diffOnce().whole && { truncated: true }),
+      ...firstHunks(diffOnce().hunks, limit),
+    },
+  ];
 
   const run = async (): Promise<ToolResult> => {
     const version = { ...versionOf(after.bytes), lines: lineCount };
@@ -81,7 +90,7 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
       data: { success: true, path, content_hash: shortHash(version), ...removed, ...data },
       ...told,
       diff: clipMiddle(diffOnce().diff, MAX_OUTPUT_BYTES),
-      changed: [real],
+      changes: changes(MAX_OUTPUT_BYTES),
     };
   };
 
@@ -89,10 +98,10 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
     intent: async () => ({
       summary: `${verb} ${shownPath(path)}${real === absolute ? "" : ` (really ${shownPath(real)})`}`,
       diff: diffOnce().diff,
+      changes: changes(Number.POSITIVE_INFINITY),
       ...(!diffOnce().whole && { warnings: ["The change is too large to show; the diff has only its start."] }),
       ...(before && !file && { warnings: [unseenLoss(before)] }),
-      // Widest first: whoever always allows one edit means the project's files, and would be asked again for each.
-      scopes: [scope.toReversed()],
+      scopes: [scope],
     }),
     footprint: async () => ({ paths: [{ path: real }], unknown: [], otherEffects: [] }),
     run,

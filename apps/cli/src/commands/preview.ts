@@ -48,7 +48,7 @@ export async function showPreview(
 }
 
 /** The shell command of a call that waits for approval, if it is one that can be previewed. */
-export function previewable({ tool, intent, target }: ApprovalRequest): string | undefined {
+export function previewable({ kind, input, intent, target }: ApprovalRequest): string | undefined {
   if (target) return undefined;
-  return tool === "bash_execute" || tool === "bash_background" ? intent.command : undefined;
+  return kind === "execute" && intent.command === input.command ? intent.command : undefined;
 }

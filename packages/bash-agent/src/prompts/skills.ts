@@ -98,6 +98,7 @@ export class Skills {
       this.#elsewhere.size > 0 ? named.extend({ file: z.string().optional() }) : named;
     const tool = defineTool({
       name: "skill_load",
+      kind: "read",
       description: "Get a skill's instructions.",
       input,
       aliases: { skill: "name", skillName: "name" },

@@ -92,7 +92,7 @@ export function runProgram(given: Call): string {
   else if (writer) runWriter(call, writer);
   else if (program) program(call);
   else if (!PRINTERS.has(name) && !onlyReads(name, call.args) && !others?.reads?.test(call.args.join(" "))) {
-    if (others) changes.otherEffect();
+    if (others && !others.scripts?.test(call.args.join(" "))) changes.otherEffect();
     if (!others || others.files) changes.unknown();
   }
   return PRINTERS.get(name)?.(call) ?? UNKNOWN;
@@ -104,6 +104,7 @@ function runWrapped(call: Call, wrapper: Wrapper): string {
   if (given.has(wrapper.inertWith)) return UNKNOWN;
   if (given.has(wrapper.unknownWith)) call.shell.changes.unknown();
   for (const file of given.values(outputs)) change(call, file, { does: "write" });
+  call.shell.changes.background ||= call.name === "setsid";
   const argv = given.operands.slice(operands);
   if (call.name === "flock" && argv.length > 0) change(call, given.operands[0] ?? "", { does: "attributes" });
   if (call.name === "flock" && /^(-c|--command)$/.test(argv[0] ?? "")) argv.splice(0, 1, "sh", "-c");
