@@ -27,7 +27,8 @@ export function copy(call: Call): undefined {
   for (const [source, target] of pairs(call, given)) {
     const from = absolute(state.cwd, source);
     if (given.has("-b -S --backup --suffix")) backUp(call, target, given);
-    if (name === "mv" && shell.changes.locate(from) === shell.changes.locate(absolute(state.cwd, target))) continue;
+    const landing = shell.changes.locate(absolute(state.cwd, target));
+    if (name === "mv" && isKnown(landing) && landing === shell.changes.locate(from)) continue;
     if (links) {
       const fromLink = given.has("-s --symbolic --symbolic-link") && !given.has("-r --relative");
       const linkTo = fromLink ? absolute(posix.dirname(absolute(state.cwd, target)), source) : from;
