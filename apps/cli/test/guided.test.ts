@@ -184,7 +184,7 @@ describe("a chore for a small model", () => {
   it("needs approval", async () => {
     const { run, root } = await small([move], { files });
     expect(await run(["move the pdfs into out"])).toMatchObject({
-      code: 1,
+      code: 3,
       stdout: expect.stringContaining("This was not run"),
     });
     expect(existsSync(join(root, "out"))).toBe(false);
