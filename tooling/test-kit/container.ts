@@ -11,6 +11,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { processesMatching } from "./programs.ts";
 import type { TestMachine } from "./sshd.ts";
 
 /** Settings that work in a virtual machine with no overlay file system and no systemd. */
@@ -71,6 +73,8 @@ export async function startContainer(options: ContainerOptions = {}): Promise<Te
   );
   const stop = async (): Promise<void> => {
     podman("rm", "--force", "--time", "0", name);
+    // podman's own clean-up runs on for a moment, and would make its folders anew.
+    while (processesMatching(`${folder}/_root`).length > 0) await sleep(20);
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   return { name, bin, rootfs, stop };

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { codeBlocks } from "@gaia/core";
-import { APPS, calling, machine, needsPrograms, quoted, tempFolder } from "@gaia/test-kit";
-import { describe, expect, it, vi } from "vitest";
+import { APPS, calling, machine, needsPrograms, quoted, SSHD, startSshd, tempFolder } from "@gaia/test-kit";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => readFileSync(join(repository, page), "utf8");
@@ -78,6 +78,15 @@ describe("the examples", () => {
     host.sh("git init -q; git commit -q --allow-empty -m one; git add docs; git commit -qm two");
     expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$.*tidy up/ms);
     expect(host.sh("cat docs/a.txt")).toBe("a\n");
+  });
+
+  it("in packages/remote/README.md runs a shell over ssh", async (context) => {
+    needsPrograms(context, "ssh", SSHD);
+    const [host, server] = [await project(), await startSshd()];
+    onTestFinished(server.stop);
+    // The server's ssh takes every name to mean itself.
+    const env = { ...host.env, PATH: `${server.bin}:${host.env.PATH}` };
+    expect(await runExample({ ...host, env }, "packages/remote/README.md")).toContain("hello world from /etc");
   });
 
   it("in packages/sandbox/README.md runs make and previews an edit", async (context) => {

@@ -106,7 +106,9 @@ describe.for(implementations)("state, $name", (kind) => {
     };
     const { run, stdout, registry } = await startShell(context, kind, { env });
     for (const _ of ["first", "restarted"]) {
-      expect(await stdout("mine; printenv odd.name BASH_ENV")).toBe(`mine\nkept\n${env.BASH_ENV}\n`);
+      expect(await stdout("mine; env | grep ^odd; env | grep ^BASH_ENV")).toBe(
+        `mine\nodd.name=kept\nBASH_ENV=${env.BASH_ENV}\n`,
+      );
       await run("exit");
     }
     await registry.close();

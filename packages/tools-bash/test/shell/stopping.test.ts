@@ -7,7 +7,10 @@ import { cleanEnvironment, needsPrograms, processesMatching, tempFolder, testWor
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { implementations, isRemote, startShell, uniqueSleep } from "./implementations.ts";
 
-const escapes = (sleep) => `nohup ${sleep} >/dev/null 2>&1 & (setsid ${sleep} &); (env -i ${sleep} &); (${sleep}; :) &`;
+/** The container's BusyBox has no nohup. */
+const NOHUP = inject("workspace") === "container" ? `sh -c 'trap "" HUP; exec /usr/bin/env "$@"' sh` : "nohup";
+const escapes = (sleep) =>
+  `${NOHUP} ${sleep} >/dev/null 2>&1 & (setsid ${sleep} &); (env -i ${sleep} &); (${sleep}; :) &`;
 
 describe.for(implementations)("stopping, $name", (kind) => {
   test("a timeout kills the command's whole tree and nothing else", async (context) => {

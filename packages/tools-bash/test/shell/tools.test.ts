@@ -1,10 +1,11 @@
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { HostWorkspace } from "@gaia/core";
-import { cleanEnvironment, hostOnly, needsPrograms, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
+import { cleanEnvironment, hostOnly, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Shell, shellTools } from "../../src/index.ts";
 import { cmdDialect } from "../../src/shell/local/dialects.ts";
+import { needsInShell } from "./implementations.ts";
 
 test("bash_execute takes what small models send, and names what is wrong with the rest", async () => {
   const { call } = await testToolbelt(shellTools());
@@ -37,7 +38,7 @@ test("a rule for a program does not cover a function that has taken its name", a
 });
 
 test("env_inspect follows the shell's PATH without running anything on it", async (context) => {
-  needsPrograms(context, "git");
+  needsInShell(context, "git");
   const files = { "bin/yq": "#!/bin/sh\n: >ran", "bin/bash": "#!/bin/sh\n: >ran" };
   const { call, root } = await testToolbelt(shellTools(), { files });
   for (const name of Object.keys(files)) chmodSync(join(root, name), 0o755);
