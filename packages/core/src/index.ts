@@ -52,5 +52,6 @@ export { type InstalledPrograms, installedPrograms } from "./workspace/installed
 export { findProgram, findProjectRoot, homeFolder, isInside, readBytes } from "./workspace/lookups.ts";
 export { pathFromBytes, pathToBytes } from "./workspace/path-bytes.ts";
 export type * from "./workspace/pipes.ts";
+export { makeTemporaryFolder } from "./workspace/temporary-folder.ts";
 export type * from "./workspace/workspace.ts";
 export { withWriteLock } from "./workspace/write-lock.ts";
