@@ -4,15 +4,15 @@ import {
   type Approver,
   findProjectRoot,
   homeFolder,
+  isRuleOf,
   RuleBook,
   readRule,
   type Scope,
+  splitRule,
   type Workspace,
 } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { ConfigError } from "./config.ts";
-
-const RULE_KINDS = /^(run|exact|write|read|tool):(.*)$/s;
 
 export function rulesFile({ config }: Pick<BashAgentOptions, "config">): string {
   return join(config.dataFolder, "security", "allowed_tools.json");
@@ -24,7 +24,7 @@ export async function readingRules(
   file: string,
   typed: readonly string[] = [],
 ): Promise<(scope: Scope) => Promise<boolean>> {
-  const reads = typed.filter((rule) => rule.trim().startsWith("read:"));
+  const reads = typed.filter((rule) => isRuleOf(rule.trim(), "read"));
   const granted = await Promise.all(reads.map((rule) => parseRule(rule, [], host)));
   const rules = await new RuleBook({ file, project: await findProjectRoot(host), granted }).list();
   return async (scope) => rules.some(({ rule }) => scope.includes(rule));
@@ -33,7 +33,7 @@ export async function readingRules(
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
   const typed = text.trim();
-  const [, kind = toolNames.includes(typed) ? "tool" : "run", rest = typed] = RULE_KINDS.exec(typed) ?? [];
+  const { kind = toolNames.includes(typed) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a rule: ${why}.`);
@@ -73,7 +73,7 @@ export function unattended(warn: (message: string) => void): Approver {
     const needed = rulesToName(request);
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
-    const reads = needed.some((rule) => rule.startsWith("read:"));
+    const reads = needed.some((rule) => isRuleOf(rule, "read"));
     // The sandbox hides private files, so it is no way to read one.
     const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
     warn(`${request.tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
@@ -88,10 +88,10 @@ export function unattended(warn: (message: string) => void): Approver {
 /** "Always" would save a command that reads something private as it is, but a `read:` rule serves the next one too. */
 function rulesToName({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
   const open = scopes.filter((scope) => scope.some((rule) => savableRules.includes(rule)));
-  if (!open.flat().some((rule) => rule.startsWith("read:"))) return savableRules;
+  if (!open.flat().some((rule) => isRuleOf(rule, "read"))) return savableRules;
   const named = open.flatMap(
     (scope) =>
-      scope.find((rule) => /^(read|run):/.test(rule)) ?? scope.find((rule) => savableRules.includes(rule)) ?? [],
+      scope.find((rule) => isRuleOf(rule, "read", "run")) ?? scope.find((rule) => savableRules.includes(rule)) ?? [],
   );
   return [...new Set(named)];
 }
