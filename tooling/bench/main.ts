@@ -1,20 +1,22 @@
 // `npm run bench [name...]`: prints a Markdown table of the measures, and fails if one misses its target.
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
-import { benchCheckpoint } from "./checkpoint.ts";
 import { benchGrowth } from "./growth.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
 import { benchRemoteShell } from "./remote-shell.ts";
+import { benchRemoteTools } from "./remote-tools.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
+import { benchUndo } from "./undo.ts";
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
   start: benchStartUp,
   shell: benchShell,
   "ssh-shell": benchRemoteShell,
   search: benchSearch,
-  checkpoint: benchCheckpoint,
+  "remote-tools": benchRemoteTools,
+  undo: benchUndo,
   redraw: benchRedraw,
   growth: benchGrowth,
   load: benchLoad,

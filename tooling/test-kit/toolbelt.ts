@@ -43,6 +43,15 @@ export function hostOnly(context: Pick<TestContext, "skip">, reason: string): vo
   if (inject("workspace")) context.skip(reason);
 }
 
+/** Skips a test in the run of one project alone. The reason says why it cannot apply there. */
+export function skipOn(
+  context: Pick<TestContext, "skip">,
+  project: "sandbox" | "ssh" | "container",
+  reason: string,
+): void {
+  if (inject("workspace") === project) context.skip(reason);
+}
+
 /** The workspace that this run of the suites is about, closed when the test ends. */
 export async function testWorkspace(
   root: string,
@@ -60,12 +69,13 @@ async function hostAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> 
   return new HostWorkspace({ root, env });
 }
 
-/** Both machines see this one's temporary folders. The test's environment stands in for the login's. */
+/** Both machines see this one's temporary folders. The test's environment stands in for the login's, and for ours. */
 async function remoteAt(root: string, env: NodeJS.ProcessEnv): Promise<Workspace> {
   const { containerTarget, openRemote, sshTarget } = await import("@gaia/remote");
   const { name, bin } = inject("machine") ?? {};
   const target = (inject("workspace") === "ssh" ? sshTarget : containerTarget)(`${name}:${root}`);
-  return Object.assign(await openRemote(target, { env: { PATH: `${bin}:${process.env.PATH}` } }), { env });
+  const remote = await openRemote(target, { env: { PATH: `${bin}:${process.env.PATH}` } });
+  return Object.assign(remote, { env, host: await hostAt(root, env) });
 }
 
 async function sandboxAt(root: string, env: NodeJS.ProcessEnv, readable: readonly string[]): Promise<Workspace> {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { codeBlocks } from "@gaia/core";
-import { APPS, calling, machine, needsPrograms, quoted, SSHD, startSshd, tempFolder } from "@gaia/test-kit";
+import { APPS, calling, machine, needsPrograms, quoted, SSHD, startSshd, tempFolder, withTarget } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,8 +38,8 @@ async function project() {
 }
 
 /** Runs a page's first example between two pieces of code, and gives what it printed. */
-async function runExample({ root, env, lemonade }, page, before = "", after = "") {
-  const [example] = examples(page, "ts");
+async function runExample({ root, env, lemonade }, page, before = "", after = "", holding = "") {
+  const example = examples(page, "ts").find((code) => code.includes(holding));
   const code = (before + example + after).replace(
     "new LemonadeModel()",
     `new LemonadeModel({ baseUrl: "${lemonade.url}" })`,
@@ -59,6 +59,12 @@ describe("the examples", () => {
     expect(await runExample(await project(), page)).toContain(output);
   });
 
+  it("in docs/libraries.md works over ssh", async (context) => {
+    const host = await withTarget(context, "ssh");
+    host.sh(`ln -s ${quoted(`${repository}/tooling/node_modules`)} .`);
+    expect(await runExample(host, "docs/libraries.md", "", "", "target:")).toBe("prod (ssh): /etc\n\n");
+  });
+
   it("in packages/lemonade-client/README.md gets the model's reply", async () => {
     const page = "packages/lemonade-client/README.md";
     expect(await runExample(await project(), page, "", "console.log(reply.text);")).toBe("It makes a tar file.\n");
@@ -73,10 +79,15 @@ describe("the examples", () => {
     expect(await runExample(await project(), "packages/core/README.md", given)).toBe("It makes a tar file.");
   });
 
-  it("in packages/tools-git/README.md shows a diff and undoes a removal", async () => {
+  it("in packages/tools-git/README.md shows a diff", async () => {
     const host = await project();
     host.sh("git init -q; git commit -q --allow-empty -m one; git add docs; git commit -qm two");
-    expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$.*tidy up/ms);
+    expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$/m);
+  });
+
+  it("in packages/undo/README.md undoes a removal", async () => {
+    const host = await project();
+    expect(await runExample(host, "packages/undo/README.md")).toContain("Restored: docs/");
     expect(host.sh("cat docs/a.txt")).toBe("a\n");
   });
 
@@ -101,6 +112,7 @@ describe("the examples", () => {
     ["cli", "It makes a tar file."],
     ["configuration", "It makes a tar file."],
     ["safety", "-tar -cf backup.tar"],
+    ["undo", "Restored: backup.sh"],
     ["rest", "It makes a tar file."],
     ["mcp", '"result"'],
   ])("in docs/%s.md run in bash", async ([name, output], context) => {

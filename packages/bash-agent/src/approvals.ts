@@ -2,6 +2,7 @@ import { isAbsolute, join } from "node:path";
 import {
   type ApprovalRequest,
   type Approver,
+  fallBackTo,
   findProjectRoot,
   homeFolder,
   isRuleOf,
@@ -56,14 +57,14 @@ export async function parseRule(text: string, toolNames: readonly string[], work
 
 /** As for `write:`, a relative path starts at the project's root. Undefined for a glob, a variable or `~user`. */
 async function ruleForPath(written: string, workspace: Workspace): Promise<string | undefined> {
-  const real = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(() => undefined);
+  const real = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(fallBackTo(undefined));
   const project = await findProjectRoot(workspace);
   const home = (await real(homeFolder(workspace))) ?? homeFolder(workspace);
   const given = written.replace(/^~(?=\/|$)/, () => home).replace(/(?<=.)\/+$/, "");
   // `..` is left in, as it goes up from where a link leads.
   const path = await real(isAbsolute(given) ? given : `${project}/${given}`);
   if (path === undefined) return undefined;
-  const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(() => undefined));
+  const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(fallBackTo(undefined)));
   return unexpanded ? undefined : readRule(path, project, home);
 }
 
@@ -74,9 +75,10 @@ export function unattended(warn: (message: string) => void): Approver {
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
     const reads = needed.some((rule) => isRuleOf(rule, "read"));
-    // The sandbox hides private files, so it is no way to read one.
-    const flags = reads ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
-    warn(`${request.tool} was denied, as there is nobody to ask. To allow it, pass ${flags}.`);
+    // The sandbox hides private files, so it is no way to read one. Nor is there one on another machine.
+    const flags = reads || request.target ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
+    const where = request.target ? ` on ${request.target}` : "";
+    warn(`${request.tool} was denied${where}, as there is nobody to ask. To allow it, pass ${flags}.`);
     const advice = reads
       ? "It reads something private, and nobody is here to approve that. Do not try to read it another way: go on " +
         "without it, and say in your answer what you could not read."

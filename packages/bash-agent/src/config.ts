@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Environment, homeFolder, SessionStore } from "@gaia/core";
+import { type Environment, homeFolder } from "@gaia/core";
 import type { Acting } from "./profiles/families.ts";
 
 /** The settings that all three apps share. */
@@ -68,13 +68,8 @@ export function loadConfig(env: Environment = process.env): Config {
       text === "native" || text === "guided" ? text : undefined,
     ),
     streaming: flag("GAIA_STREAMING") ?? false,
-    dataFolder: join(homeFolder({ env }), ".gaia"),
+    dataFolder: dataFolderOf(env),
   };
-}
-
-/** Where the apps keep their sessions, beside those of the C++ agent. */
-export function sessionStore({ dataFolder }: Config): SessionStore {
-  return new SessionStore(join(dataFolder, "sessions"));
 }
 
 function parseFlag(text: string): boolean | undefined {
@@ -93,4 +88,9 @@ function parseSeconds(text: string): number | undefined {
 function checkUrl(text: string): string | undefined {
   const url = text.includes("://") ? text : `http://${text}`;
   return /^https?:\/\//i.test(url) && URL.canParse(url) ? text : undefined;
+}
+
+/** `~/.gaia`, for an app that needs none of the other settings. */
+export function dataFolderOf(env: Environment = process.env): string {
+  return join(homeFolder({ env }), ".gaia");
 }

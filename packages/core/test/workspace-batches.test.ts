@@ -39,7 +39,16 @@ describe("one call for a whole file", () => {
     const { workspace, at } = await setUp({ f: "abc" }, "chmod 4750 f; ln f twin; touch -d @1000000000.123456 f");
     const { size, uid, gid, ino: inode, dev: device, mtimeMs, ctimeMs } = statSync(at("f"));
     const stat = { kind: "file", mode: 0o4750, links: 2, size, uid, gid, inode, device, mtimeMs, ctimeMs };
-    expect(await workspace.stat(at("f"))).toEqual(stat);
+    expect(await workspace.stat(at("f"))).toMatchObject(stat);
+  });
+
+  it("writes through a link only while it leads where it is expected to", async () => {
+    const { workspace, at } = await setUp({ a: "same", b: "same" }, "ln -s a link");
+    const write = (real: string) => workspace.write(at("link"), Buffer.from("new"), { expectPath: at(real) });
+    await expect(write("b")).rejects.toMatchObject({ code: "ECHANGED" });
+    expect(readFileSync(at("a"), "utf8")).toBe("same");
+    await write("a");
+    expect(readFileSync(at("a"), "utf8")).toBe("new");
   });
 
   it("inspects a file through its link, and reads it only within the limit", async () => {

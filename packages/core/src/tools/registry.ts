@@ -20,11 +20,15 @@ import { ToolState } from "./tool-state.ts";
 
 const MAX_NAME_LENGTH = 200;
 
-/** An approved call, about to run. */
-export interface ToolInvocation {
+interface Call {
   tool: Tool;
   input: Record<string, unknown>;
   context: ToolContext;
+}
+
+/** An approved call, about to run. */
+export interface ToolInvocation extends Call {
+  plan: Pick<ToolPlan, "footprint" | "jobEnded">;
 }
 
 /** Wraps the running of every call; the first in a list is the outermost. */
@@ -140,7 +144,7 @@ export class ToolRegistry {
     if (!this.#options.workspace) await this.workspace.close();
   }
 
-  async #mendAndAttempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+  async #mendAndAttempt(call: Call, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     const mended = options.approved || !tool.mend ? undefined : await tool.mend(input, context);
     if (!mended) return this.#attempt(call, options);
@@ -148,7 +152,7 @@ export class ToolRegistry {
     return withNote(await this.#attempt({ ...call, input: mended.input }, options), mended.note);
   }
 
-  async #attempt(call: ToolInvocation, options: CallOptions): Promise<ToolResult> {
+  async #attempt(call: Call, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);
@@ -160,27 +164,27 @@ export class ToolRegistry {
     const step = (index: number): Promise<ToolResult> => {
       context.signal.throwIfAborted();
       const middleware = this.#options.middleware?.[index];
-      if (middleware) return middleware(call, () => step(index + 1));
+      if (middleware) return middleware({ ...call, plan }, () => step(index + 1));
       options.onRun?.();
       return plan.run();
     };
     return step(0);
   }
 
-  async #denial(
-    { tool, input, context }: ToolInvocation,
-    plan: ToolPlan,
-    callId?: string,
-  ): Promise<ToolResult | undefined> {
+  async #denial({ tool, input, context }: Call, plan: ToolPlan, callId?: string): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
-    const intent = await plan.intent();
+    const { target } = this.workspace;
+    const planned = await plan.intent();
+    // In front, where no screen or message cuts it off.
+    const intent = target === undefined ? planned : { ...planned, summary: `[${target}] ${planned.summary}` };
     if (!approve) {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
     }
-    const request = { tool: tool.name, input, intent, savableRules: [] };
+    const footprint = plan.footprint?.bind(plan);
+    const request = { tool: tool.name, kind: tool.kind, callId, input, intent, savableRules: [], footprint };
     const decision = await untilAborted(
-      approve({ ...request, kind: tool.kind, callId }, context.signal),
+      approve({ ...request, ...(target && { target }) }, context.signal),
       context.signal,
     );
     if (decision.allow) return undefined;

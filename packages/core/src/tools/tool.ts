@@ -62,6 +62,8 @@ export interface Intent {
   detail?: string;
   /** Why this could destroy something. */
   warnings?: string[];
+  /** One line on what of this call undo could not take back. Absent when there is nothing to say. */
+  notUndoable?: string;
   /** The call runs unasked when rules cover every scope. Without scopes, only a rule for the whole tool does. */
   scopes?: Scope[];
 }
@@ -90,6 +92,8 @@ export interface ToolPlan {
   /** Worked out afresh each time, as globs may match more by then. Without it, a tool's changes are unknown. */
   footprint?(): Promise<Footprint>;
   run(): Promise<ToolResult>;
+  /** For a job, which runs on after `run`: resolves at its end, with whether it ended by itself and was not stopped. */
+  jobEnded?(): Promise<boolean>;
 }
 
 export interface ToolContext {

@@ -1,0 +1,104 @@
+import * as fs from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode } from "@gaia/core";
+
+export const HEARTBEAT_MS = 1000;
+/** A process on another machine cannot be asked after, so only its silence tells that it has gone. */
+const SILENCE_MS = 60_000;
+const LOCK_WAIT_MS = 30_000;
+/** A waiter renews its ticket at least once a second; one that has not is dead or suspended, and is passed. */
+const TICKET_MS = 5000;
+
+/** Creates a file that says who we are, and whose time says when we last ran. Gives the function that stops the beat. */
+export function announce(path: string, label?: string): () => void {
+  // Written beside and renamed, so that nobody finds it empty and takes it for abandoned.
+  const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
+  const owner = { host: host(), pid: process.pid, started: startOf(process.pid), label };
+  fs.writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 });
+  fs.renameSync(draft, path);
+  const beat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  return () => clearInterval(beat);
+}
+
+/** Whether the process that announced itself there still runs. */
+export function isPresent(path: string): boolean {
+  try {
+    const owner = JSON.parse(fs.readFileSync(path, "utf8")) as { host: string; pid: number; started?: string };
+    if (owner.host !== host()) return Date.now() - fs.statSync(path).mtimeMs < SILENCE_MS;
+    if (owner.started !== undefined) return startOf(owner.pid) === owner.started;
+    return process.kill(owner.pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/**
+ * Waits until nobody else is announced in `folder`, and gives the function that leaves it. Waiters line up in `queue`,
+ * so that only the first one tries, and none gives up while the line moves.
+ */
+export async function lock(folder: string, queue: string, signal?: AbortSignal): Promise<() => void> {
+  const ticket = `${Date.now()}-${uniqueName()}`;
+  let place = Number.POSITIVE_INFINITY;
+  try {
+    for (let movedAt = Date.now(); Date.now() - movedAt < LOCK_WAIT_MS; ) {
+      // Not rewritten, which on ext4 waits for the disk.
+      fs.appendFileSync(join(queue, ticket), "", { mode: 0o600 });
+      fs.utimesSync(join(queue, ticket), new Date(), new Date());
+      const ahead = ticketsBefore(queue, ticket);
+      const leave = ahead === 0 ? tryLock(folder) : undefined;
+      if (leave) return leave;
+      if (ahead < place) [place, movedAt] = [ahead, Date.now()];
+      await sleep(Math.min(HEARTBEAT_MS, 5 + 15 * ahead + Math.random() * 5), undefined, { signal });
+    }
+  } finally {
+    fs.rmSync(join(queue, ticket), { force: true });
+  }
+  throw new Error(`another agent has kept this folder's checkpoints busy for ${LOCK_WAIT_MS / 1000} s`);
+}
+
+function ticketsBefore(queue: string, ticket: string): number {
+  const ahead = fs.readdirSync(queue).filter((name) => name < ticket);
+  for (const [passed, name] of ahead.sort().entries()) {
+    const renewedAt = fs.statSync(join(queue, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Math.abs(Date.now() - renewedAt) < TICKET_MS) return ahead.length - passed;
+    fs.rmSync(join(queue, name), { force: true });
+  }
+  return 0;
+}
+
+/** As each attempt has a name of its own, clearing away a dead one can never remove a live one. */
+function tryLock(folder: string): (() => void) | undefined {
+  const own = uniqueName();
+  const stopBeat = announce(join(folder, own));
+  const leave = (): void => {
+    stopBeat();
+    fs.rmSync(join(folder, own), { force: true });
+  };
+  const others = fs.readdirSync(folder).filter((name) => name !== own);
+  if (others.some((name) => isPresent(join(folder, name)))) return void leave();
+  for (const name of others) fs.rmSync(join(folder, name), { force: true });
+  return leave;
+}
+
+export function uniqueName(): string {
+  return Math.random().toString(36).slice(2, 12);
+}
+
+/** Containers can share a name and a home folder, yet not their process ids. */
+function host(): string {
+  const namespace = "/proc/self/ns/pid";
+  return `${hostname()} ${fs.existsSync(namespace) ? fs.readlinkSync(namespace) : ""}`;
+}
+
+/** When a live process started, which tells it from a later one with the same id. Only Linux says. */
+function startOf(pid: number): string | undefined {
+  try {
+    const stat = fs.readFileSync(`/proc/${pid}/stat`, "latin1");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
