@@ -73,8 +73,8 @@ export async function startContainer(options: ContainerOptions = {}): Promise<Te
   );
   const stop = async (): Promise<void> => {
     podman("rm", "--force", "--time", "0", name);
-    // After each `exec`, podman clears up in the background, and would make its store again.
-    while (processesMatching(`${folder}/_root`).length > 0) await sleep(50);
+    // podman's own clean-up runs on for a moment, and would make its folders anew.
+    while (processesMatching(`${folder}/_root`).length > 0) await sleep(20);
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   return { name, bin, rootfs, stop };
