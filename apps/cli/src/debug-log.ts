@@ -1,5 +1,4 @@
-import { type ChatModel, describeError, type Message, type ModelEvent, type ModelInfo } from "@gaia/core";
-import { visible } from "./text/visible.ts";
+import { type ChatModel, describeError, type Message, type ModelEvent, type ModelInfo, visible } from "@gaia/core";
 
 /** A model that logs what is sent to it and what comes back. Each message is logged once. */
 export function withDebugLog(model: ChatModel, write: (line: string) => void): ChatModel {

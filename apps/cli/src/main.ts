@@ -1,10 +1,10 @@
+import { visible } from "@gaia/core";
 import manifest from "../package.json" with { type: "json" };
 import { type Args, parseCommandLine, UsageError } from "./args.ts";
 import { userAtTerminal } from "./descriptors.ts";
 import { EXIT, Interrupted } from "./exit-codes.ts";
 import { helpText } from "./help.ts";
 import { watchOutput } from "./output.ts";
-import { visible } from "./text/visible.ts";
 
 /** Runs the command line, and gives the exit code once the output is written. */
 export async function main(argv: readonly string[]): Promise<number> {

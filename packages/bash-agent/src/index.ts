@@ -1,6 +1,14 @@
 export { DEFAULT_CONTEXT_SIZE } from "@gaia/lemonade-client";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
+export { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./commands/command.ts";
+export { commandsLike, completeLine } from "./commands/complete.ts";
+export { describeRule } from "./commands/describe-rule.ts";
+export { SlashCommands } from "./commands/dispatch.ts";
+export type { Frontend, TextKind } from "./commands/frontend.ts";
+export { scriptArgument } from "./commands/path-argument.ts";
+export { previewable, showPreview } from "./commands/preview.ts";
+export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-commands.ts";
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";

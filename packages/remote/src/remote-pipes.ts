@@ -92,15 +92,6 @@ export class RemotePipes implements Pipes {
     });
   }
 
-  async commandLines(): Promise<{ pid: number; argv: string[] }[]> {
-    const found: { pid: number; argv: string[] }[] = [];
-    for (const record of await ask(this.#connection, ["command_lines"], "/proc")) {
-      if (record.startsWith("p")) found.push({ pid: Number(record.slice(1)), argv: [] });
-      else found.at(-1)?.argv.push(record.slice(1));
-    }
-    return found;
-  }
-
   notePids(): () => Promise<number[]> {
     this.#connection.tell(["note_pid", this.#slot]);
     return async () => (await ask(this.#connection, ["older_pids", this.#slot], "/proc")).map(Number);

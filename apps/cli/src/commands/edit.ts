@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { scriptArgument } from "@gaia/bash-agent";
 import { describeError, errorCode, readBytes, type Workspace } from "@gaia/core";
 import type { CommandContext } from "./command.ts";
 import type { Frontend } from "./frontend.ts";
-import { scriptArgument } from "./path-argument.ts";
 
 const MAX_FETCHED_MEBIBYTES = 16;
 

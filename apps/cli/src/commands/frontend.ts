@@ -1,15 +1,8 @@
-import type { AgentEvent, MessageEntry, TurnEnd } from "@gaia/core";
+import type { Frontend as AgentFrontend } from "@gaia/bash-agent";
+import type { MessageEntry } from "@gaia/core";
 
-export type TextKind = "plain" | "diff" | "info" | "warning" | "error";
-
-/** What the slash commands need of the console or the TUI. All text passed in is foreign: it must be made safe. */
-export interface Frontend {
-  show(text: string, kind?: TextKind): void;
-  /** Renders a turn as it happens, its failure included. */
-  follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd>;
-  /** The index of the user's pick, or undefined for none. */
-  choose(title: string, choices: readonly string[]): Promise<number | undefined>;
-  confirm(question: string): Promise<boolean>;
+/** What the CLI's own slash commands need of the console or the TUI. */
+export interface Frontend extends AgentFrontend {
   /** Hands the terminal to another program for the time of `work`. */
   suspend<Value>(work: () => Promise<Value>): Promise<Value>;
   /** Starts over with another conversation, which may be empty. */

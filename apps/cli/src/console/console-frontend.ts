@@ -1,8 +1,9 @@
+import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, MessageEntry, TurnEnd } from "@gaia/core";
-import type { Frontend, TextKind } from "../commands/frontend.ts";
+import { visible } from "@gaia/core";
+import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { paintDiff } from "../text/style.ts";
-import { visible } from "../text/visible.ts";
 import { Activity } from "./activity.ts";
 import type { LineInput } from "./line-input.ts";
 import { Questions } from "./questions.ts";

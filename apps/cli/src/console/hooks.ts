@@ -1,4 +1,4 @@
-import { showPreview } from "../commands/preview.ts";
+import { showPreview } from "@gaia/bash-agent";
 import type { Hooks, Started } from "../start-agent.ts";
 import { describeDownload } from "../text/describe.ts";
 import type { ConsoleFrontend } from "./console-frontend.ts";

@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from "node:readline";
 import { PassThrough } from "node:stream";
-import { visible } from "../text/visible.ts";
+import { visible } from "@gaia/core";
 
 export interface EditorListener {
   line(text: string): void;

@@ -1,8 +1,8 @@
+import { previewable } from "@gaia/bash-agent";
 import type { ApprovalRequest, Decision } from "@gaia/core";
-import { previewable } from "../commands/preview.ts";
+import { fullyVisible, oneLine, visible } from "@gaia/core";
 import { describeRules } from "../text/describe.ts";
 import { paintDiff } from "../text/style.ts";
-import { fullyVisible, oneLine, visible } from "../text/visible.ts";
 import type { Answers } from "./line-input.ts";
 import type { Screen } from "./screen.ts";
 

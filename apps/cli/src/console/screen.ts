@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
+import { oneLine } from "@gaia/core";
 import { describeDuration } from "../text/describe.ts";
 import { type Style, styleFor } from "../text/style.ts";
-import { oneLine } from "../text/visible.ts";
 
 const TICK_MS = 500;
 /** Without a terminal, a silence is reported on a line of its own this often. */

@@ -1,7 +1,6 @@
-import { type AgentEvent, type MessageEntry, plainText, type ToolResult } from "@gaia/core";
+import { type AgentEvent, type MessageEntry, oneLine, plainText, type ToolResult, visible } from "@gaia/core";
 import { SettledText } from "../settled-text.ts";
 import { callSubject, describeDuration } from "../text/describe.ts";
-import { oneLine, visible } from "../text/visible.ts";
 import type { Screen } from "./screen.ts";
 
 /** How much of the output of a model's command is shown; the user's own commands are shown whole. */

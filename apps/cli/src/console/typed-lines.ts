@@ -1,8 +1,8 @@
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
+import { oneLine } from "@gaia/core";
 import { tooLong } from "../input/limit.ts";
 import { PasteReader } from "../input/paste-reader.ts";
-import { oneLine } from "../text/visible.ts";
 import { type EditorListener, type LineEditor, plainEditor, readlineEditor } from "./line-editor.ts";
 import type { LineInput } from "./line-input.ts";
 

@@ -1,10 +1,10 @@
 import { checkSetup, optionsFromFlags } from "@gaia/bash-agent";
+import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { abortOnSignal } from "../connect.ts";
 import { Screen } from "../console/screen.ts";
 import { userAtTerminal } from "../descriptors.ts";
 import { EXIT } from "../exit-codes.ts";
-import { visible } from "../text/visible.ts";
 
 /** `--doctor`: a line for each check, with the fix for each gap. Fails only if the agent cannot work. */
 export async function doctor(args: Args): Promise<number> {

@@ -1,8 +1,14 @@
-import { BashAgent, optionsFromFlags, sessionStore } from "@gaia/bash-agent";
+import {
+  BashAgent,
+  optionsFromFlags,
+  redoTurns,
+  sessionStore,
+  showPendingUndo,
+  showPreview,
+  undoTurns,
+} from "@gaia/bash-agent";
 import { HostWorkspace, type Session, type SessionStore, type Workspace } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { showPreview } from "../commands/preview.ts";
-import { redoTurns, showPendingUndo, undoTurns } from "../commands/safety-commands.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";

@@ -1,13 +1,12 @@
-import { type AgentEvent, describeError, ModelError } from "@gaia/core";
+import { type AgentEvent, describeError, ModelError, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { handleInput, isCommand } from "../commands/dispatch.ts";
-import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { exitCodeOf, handleInput, isCommand } from "../commands/dispatch.ts";
+import { EXIT } from "../exit-codes.ts";
 import { readPipedInput } from "../input/piped-input.ts";
 import { PipedLines } from "../input/piped-lines.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, startAgent } from "../start-agent.ts";
 import { describeFailure } from "../text/describe.ts";
-import { visible } from "../text/visible.ts";
 import { askWithInput } from "./ask-with-input.ts";
 import { JsonFrontend } from "./json-frontend.ts";
 

@@ -1,11 +1,12 @@
+import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, TurnEnd } from "@gaia/core";
-import type { Frontend, TextKind } from "../commands/frontend.ts";
+import { visible } from "@gaia/core";
+import type { Frontend } from "../commands/frontend.ts";
 import { EXIT } from "../exit-codes.ts";
 import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
 import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
 import { describeDenial, describeProblem } from "../text/describe.ts";
-import { visible } from "../text/visible.ts";
 import { WireEvents } from "./wire-events.ts";
 
 /** What one query or command has come to so far. */

@@ -1,6 +1,6 @@
+import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { completeInput } from "../commands/complete.ts";
-import { handleInput } from "../commands/dispatch.ts";
+import { completeInput, handleInput } from "../commands/dispatch.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
@@ -9,7 +9,6 @@ import { TypedLines } from "../console/typed-lines.ts";
 import { EXIT } from "../exit-codes.ts";
 import { watchForShutdown } from "../signals.ts";
 import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
-import { visible } from "../text/visible.ts";
 
 /** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
 export async function lineConsole(args: Args): Promise<number> {

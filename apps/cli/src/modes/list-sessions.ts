@@ -1,8 +1,8 @@
 import { loadConfig, sessionStore, targetId, workspaceFromFlags } from "@gaia/bash-agent";
+import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
 import { describeSession } from "../text/describe.ts";
-import { visible } from "../text/visible.ts";
 
 /** One line for each of a machine's sessions, starting with its id, newest first. */
 export async function listSessions(args: Args): Promise<number> {

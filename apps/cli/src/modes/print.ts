@@ -1,11 +1,11 @@
-import { type AgentEvent, codeBlocks, mainCode, type TurnEnd } from "@gaia/core";
+import { type AgentEvent, codeBlocks, mainCode, type TurnEnd, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
+import { exitCodeOf } from "../commands/dispatch.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
-import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { EXIT } from "../exit-codes.ts";
 import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
 import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
-import { visible } from "../text/visible.ts";
 import { oneTurn } from "./one-turn.ts";
 
 /** A reply that opens with a fence, or still may. It is held back, since it may lose the fence. */

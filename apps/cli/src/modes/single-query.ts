@@ -1,9 +1,9 @@
 import type { Args } from "../args.ts";
+import { exitCodeOf } from "../commands/dispatch.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
 import { borrowKeyboard } from "../console/keyboard.ts";
 import { Questions } from "../console/questions.ts";
-import { exitCodeOf } from "../exit-codes.ts";
 import { oneTurn } from "./one-turn.ts";
 
 /** One query with its work shown, and with questions if there is a terminal to ask at. */

@@ -1,6 +1,14 @@
+import { describeRule } from "@gaia/bash-agent";
 // Wording that every front end shares. What comes out may still hold foreign text.
-import { type Denial, isRuleOf, type ProgressEvent, type SessionSummary, splitRule, type TurnEnd } from "@gaia/core";
-import { fullyVisible, oneLine } from "./visible.ts";
+import {
+  type Denial,
+  fullyVisible,
+  isRuleOf,
+  oneLine,
+  type ProgressEvent,
+  type SessionSummary,
+  type TurnEnd,
+} from "@gaia/core";
 
 const MAIN_ARGUMENTS = ["command", "pattern", "path", "ref", "name", "message", "filter", "text"];
 
@@ -59,16 +67,6 @@ export function describeFailure({ code, message }: { code: string; message: stri
     download_declined: " --yes agrees to the download.",
   };
   return message + (advice[code] ?? "");
-}
-
-/** What a saved rule permits. */
-export function describeRule(rule: string): string {
-  const { kind, value } = splitRule(rule);
-  if (kind === "run") return `\`${value}\` commands`;
-  if (kind === "exact") return `exactly \`${value}\``;
-  if (kind === "write") return value === "." ? "writing files, except in .git" : `writing to ${value}`;
-  if (kind === "read") return `reading ${value}`;
-  return `every use of ${value}`;
 }
 
 /** What "always" would save, made safe. Only an exact command, which stands above it in full, is cut to `length`. */

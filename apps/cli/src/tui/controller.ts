@@ -1,6 +1,5 @@
 import { describeError } from "@gaia/core";
-import { completeInput, offeredCommands } from "../commands/complete.ts";
-import { handleInput } from "../commands/dispatch.ts";
+import { completeInput, handleInput, offeredCommands } from "../commands/dispatch.ts";
 import { EXIT } from "../exit-codes.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { Started } from "../start-agent.ts";

@@ -1,5 +1,6 @@
+import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, ApprovalRequest, Decision, Denial, MessageEntry, TurnEnd } from "@gaia/core";
-import type { Frontend, TextKind } from "../commands/frontend.ts";
+import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { ApprovalDialog } from "./dialogs/approval.ts";
 import { confirmDialog } from "./dialogs/confirm.ts";

@@ -1,13 +1,12 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { homeFolder, isInside } from "@gaia/core";
+import { previewable, showPreview } from "@gaia/bash-agent";
+import { homeFolder, isInside, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { previewable, showPreview } from "../commands/preview.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, resumeCommand, type Started, startAgent } from "../start-agent.ts";
 import { describeDenial, describeDownload } from "../text/describe.ts";
-import { visible } from "../text/visible.ts";
 import { Controller } from "./controller.ts";
 import { TuiFrontend } from "./frontend.ts";
 import { HistoryFile } from "./input/history-file.ts";

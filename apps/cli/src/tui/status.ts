@@ -1,6 +1,6 @@
 import type { AgentEvent } from "@gaia/core";
+import { oneLine } from "@gaia/core";
 import { describeProgress, describeSize } from "../text/describe.ts";
-import { oneLine } from "../text/visible.ts";
 import { ACCENT, BAD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, repeat, widthOf } from "./paint/cells.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";

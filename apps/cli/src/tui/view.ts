@@ -1,5 +1,5 @@
 import type { AgentEvent } from "@gaia/core";
-import { oneLine } from "../text/visible.ts";
+import { oneLine } from "@gaia/core";
 import type { Dialog } from "./dialogs/dialog.ts";
 import { Prompt } from "./input/prompt.ts";
 import { ACCENT, CAUTION, cells, clip, MUTED, type Row, repeat, widthOf } from "./paint/cells.ts";

@@ -22,8 +22,6 @@ export interface Pipes {
   spawn(argv: readonly string[], options: SpawnOptions): Promise<SpawnedProgram>;
   /** The live processes that started after the connection did, each with its value of one variable. */
   processes(variable: string): Promise<ProcessEntry[]>;
-  /** The user's processes, without those that serve the connection. */
-  commandLines(): Promise<{ pid: number; argv: string[] }[]>;
   /**
    * Notes which processes there are, ahead of all later calls and without waiting. The function that it returns lists
    * those still alive. That must be called before the next note, and before the machine's pids have been reused.

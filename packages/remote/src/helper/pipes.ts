@@ -144,18 +144,6 @@ process_table() {
   done 2>/dev/null
   return 0
 }
-command_lines() {
-  local folder word words
-  for folder in /proc/[0-9]*; do
-    [[ -O $folder && ! $folder/fd/8 -ef /proc/self/fd/8 ]] || continue
-    words=()
-    while ((@{#words[@]} < 100)) && { IFS= read -r -d '' word || [[ $word ]]; }; do
-      words+=("a@{word::4096}")
-    done <"$folder/cmdline"
-    ((@{#words[@]} == 0)) || record "p@{folder#/proc/}" "@{words[@]}"
-  done 2>/dev/null
-  return 0
-}
 last_pid() { read -r pid </proc/sys/kernel/ns_last_pid || { : & pid=$!; }; } 2>/dev/null
 note_pid() {
   local pid

@@ -1,7 +1,7 @@
+import type { TextKind } from "@gaia/bash-agent";
 import type { ApprovalRequest, Decision } from "@gaia/core";
-import type { TextKind } from "../../commands/frontend.ts";
+import { fullyVisible, oneLine } from "@gaia/core";
 import { describeRules } from "../../text/describe.ts";
-import { fullyVisible, oneLine } from "../../text/visible.ts";
 import { Editor } from "../input/editor.ts";
 import type { Key } from "../input/keys.ts";
 import { BLANK, type Block, changeBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";

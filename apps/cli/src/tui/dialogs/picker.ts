@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/visible.ts";
+import { oneLine } from "@gaia/core";
 import { Editor } from "../input/editor.ts";
 import type { Key } from "../input/keys.ts";
 import { ACCENT, cells, fit, MUTED, type Row } from "../paint/cells.ts";

@@ -1,5 +1,5 @@
-import type { Command } from "../../commands/command.ts";
-import { commandsLike, offeredCommands } from "../../commands/complete.ts";
+import { type CommandInfo, commandsLike } from "@gaia/bash-agent";
+import { offeredCommands } from "../../commands/dispatch.ts";
 import { ACCENT, cells, clip, MUTED, type Row } from "../paint/cells.ts";
 import { Editor } from "./editor.ts";
 import type { Key } from "./keys.ts";
@@ -10,7 +10,7 @@ export class Prompt {
   /** Oldest first. */
   history: string[] = [];
   /** What is suggested after a `/`. */
-  commands: readonly Omit<Command, "run">[] = offeredCommands([]);
+  commands: readonly CommandInfo[] = offeredCommands([]);
   /** While going through the history: where, and what had been typed before. */
   #recall: { index: number; draft: string } | undefined;
   /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */

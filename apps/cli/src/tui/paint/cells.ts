@@ -1,5 +1,5 @@
+import { visible } from "@gaia/core";
 import stringWidth from "string-width";
-import { visible } from "../../text/visible.ts";
 
 export type Colour = "red" | "green" | "amber" | "cyan" | "magenta" | "muted";
 

@@ -1,4 +1,4 @@
-import type { TextKind } from "../../commands/frontend.ts";
+import type { TextKind } from "@gaia/bash-agent";
 import { describeDuration } from "../../text/describe.ts";
 import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN } from "../paint/cells.ts";

@@ -1,6 +1,5 @@
-import { statusOf, type ToolResult } from "@gaia/core";
+import { oneLine, statusOf, type ToolResult } from "@gaia/core";
 import { callSubject, describeDuration } from "../../text/describe.ts";
-import { oneLine } from "../../text/visible.ts";
 import { type Block, type Blocks, changeBlocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";

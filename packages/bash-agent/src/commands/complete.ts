@@ -1,26 +1,22 @@
-import type { BashAgent } from "@gaia/bash-agent";
-import type { Command } from "./command.ts";
-import { allCommands } from "./dispatch.ts";
+import type { BashAgent } from "../agent.ts";
+import type { CommandInfo } from "./command.ts";
 import { unquotePath } from "./path-argument.ts";
-import { skillCommands } from "./skill-commands.ts";
 
 const MAX_CANDIDATES = 200;
 
-/** The commands and skills that can follow a `/`. */
-export function offeredCommands(skills: BashAgent["skills"]): Omit<Command, "run">[] {
-  const own = allCommands();
-  return [...own, ...skillCommands(skills, own)];
-}
-
-/** Those that begin like `line`, as they would be typed. */
-export function commandsLike(line: string, commands: readonly Omit<Command, "run">[]): string[] {
+/** The commands that begin like `line`, as they would be typed. */
+export function commandsLike(line: string, commands: readonly CommandInfo[]): string[] {
   if (!/^\/\S*$/.test(line)) return [];
   return commands.map(({ name, argument }) => `/${name}${argument ? " " : ""}`).filter((each) => each.startsWith(line));
 }
 
 /** What the last word before the cursor could become, as a command or a path, and that word. */
-export async function completeInput(line: string, agent: BashAgent): Promise<[string[], string]> {
-  const matching = commandsLike(line, offeredCommands(agent.skills));
+export async function completeLine(
+  line: string,
+  commands: readonly CommandInfo[],
+  agent: BashAgent,
+): Promise<[string[], string]> {
+  const matching = commandsLike(line, commands);
   if (matching.length > 0) return [matching, line];
 
   const word = /(?:\\.|[^\s\\])*$/.exec(line.slice(-4096))?.[0] ?? "";

@@ -1,7 +1,7 @@
-import type { BashAgent } from "@gaia/bash-agent";
-import { describeRule } from "../text/describe.ts";
-import { fullyVisible } from "../text/visible.ts";
+import { fullyVisible } from "@gaia/core";
+import type { BashAgent } from "../agent.ts";
 import type { Command, CommandContext } from "./command.ts";
+import { describeRule } from "./describe-rule.ts";
 import type { Frontend } from "./frontend.ts";
 import { showPreview } from "./preview.ts";
 

@@ -1,5 +1,5 @@
-import type { BashAgent } from "@gaia/bash-agent";
 import { fallBackTo } from "@gaia/core";
+import type { BashAgent } from "../agent.ts";
 
 /** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
 export function unquotePath(text: string): string {

@@ -1,7 +1,5 @@
 import type { AgentEvent } from "@gaia/core";
-import { EXIT, exitCodeOf } from "../exit-codes.ts";
-import type { Command, CommandContext } from "./command.ts";
-import { edit } from "./edit.ts";
+import { type Command, type CommandContext, type Outcome, outcomeOf } from "./command.ts";
 import { scriptArgument } from "./path-argument.ts";
 
 /** The commands that work on the machine and its scripts. */
@@ -35,7 +33,6 @@ export function scriptCommands(): Command[] {
     onScript("posix", "Check a script for POSIX compliance", (path, { agent, signal }) =>
       agent.review(path, { signal, posix: true }),
     ),
-    { name: "edit", argument: "[file]", help: "Open a file in $VISUAL or $EDITOR", run: edit },
     {
       name: "env",
       help: "Show the shell, the system and the installed tools",
@@ -45,7 +42,7 @@ export function scriptCommands(): Command[] {
 }
 
 /** A job worked if it ended in order and its last call did: no failed test, no failed command. */
-async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<number> {
+async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<Outcome> {
   let lastCallWorked = true;
   async function* watched(): AsyncIterable<AgentEvent> {
     for await (const event of events) {
@@ -56,5 +53,6 @@ async function follow(events: AsyncIterable<AgentEvent>, { frontend }: CommandCo
       yield event;
     }
   }
-  return exitCodeOf(await frontend.follow(watched())) || (lastCallWorked ? EXIT.ok : EXIT.failed);
+  const outcome = outcomeOf(await frontend.follow(watched()));
+  return outcome === "ok" && !lastCallWorked ? "failed" : outcome;
 }

@@ -1,6 +1,5 @@
-import type { BashAgent } from "@gaia/bash-agent";
-import { type ApprovalRequest, describeError, plainText } from "@gaia/core";
-import { oneLine } from "../text/visible.ts";
+import { type ApprovalRequest, describeError, oneLine, plainText } from "@gaia/core";
+import type { BashAgent } from "../agent.ts";
 import type { Frontend } from "./frontend.ts";
 
 const GIT_OBJECT = /^(\.\.\/)*\.git\/objects\/[0-9a-f]{2}(\/|$)/;

@@ -1,0 +1,63 @@
+import { describeError } from "@gaia/core";
+import type { BashAgent } from "../agent.ts";
+import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
+import { safetyCommands } from "./safety-commands.ts";
+import { scriptCommands } from "./script-commands.ts";
+import { skillCommands } from "./skill-commands.ts";
+
+/** A path such as /etc/hosts starts a message, not a command. */
+const COMMAND = /^\/([a-z-]*)(?:\s+(.*))?$/s;
+
+/** The slash commands of one front end: those that every one has, and its own. */
+export class SlashCommands<Context extends CommandContext = CommandContext> {
+  readonly #commands: readonly Command<Context>[];
+
+  constructor(own: readonly Command<Context>[] = []) {
+    const help: Command = {
+      name: "help",
+      help: "Show these commands",
+      run: async (_, { agent, frontend }) => {
+        const row = ({ name, argument = "", help }: CommandInfo): string =>
+          `${`/${name} ${argument}`.padEnd(23)} ${help}`;
+        frontend.show(this.offered(agent.skills).map(row).join("\n"));
+        return true;
+      },
+    };
+    this.#commands = [...scriptCommands(), ...safetyCommands(), ...own, help];
+  }
+
+  /** The commands and skills that can follow a `/`, in the order of /help. */
+  offered(skills: BashAgent["skills"]): CommandInfo[] {
+    return [...this.#commands, ...skillCommands(skills, this.#commands)];
+  }
+
+  /** Whether a text calls one of the commands. */
+  isCalledBy(text: string): boolean {
+    const name = COMMAND.exec(text.trim())?.[1];
+    return this.#commands.some((command) => command.name === name);
+  }
+
+  /** Acts on what the user entered: a slash command, or a message for the model. A failure is shown, not thrown. */
+  async handle(input: string, context: Context): Promise<Outcome> {
+    const { agent, frontend, signal } = context;
+    const text = input.trim();
+    if (text === "") return "ok";
+    const [, name, argument = ""] = COMMAND.exec(text) ?? [];
+    const command = this.#commands.find((candidate) => candidate.name === name);
+    const forModel = name === undefined || (!command && agent.invokesSkill(text));
+    try {
+      if (forModel || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
+        return outcomeOf(await frontend.follow(agent.send(text, { signal })));
+      }
+      if (!command) throw new Error(`There is no command /${name}. /help lists them.`);
+      if (command.argument === undefined && argument !== "") throw new Error(`/${name} takes no argument.`);
+      if (command.argument?.startsWith("<") && argument === "") throw new Error(`Usage: /${name} ${command.argument}`);
+      const result = await command.run(argument, context);
+      if (typeof result === "string") return result;
+      return result ? "ok" : "failed";
+    } catch (error) {
+      frontend.show(signal.aborted ? "Cancelled." : describeError(error), signal.aborted ? "info" : "error");
+      return "failed";
+    }
+  }
+}
