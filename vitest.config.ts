@@ -48,7 +48,11 @@ export default defineConfig({
         extends: true as const,
         test: {
           name,
-          include: ["packages/core/test/workspace*.test.ts", ...TOOL_SUITES[name]],
+          include: [
+            "packages/core/test/workspace*.test.ts",
+            "packages/tools-bash/test/shell/*.test.ts",
+            ...TOOL_SUITES[name],
+          ],
           sequence: { groupOrder: 2 + index },
           provide: { workspace: name },
           globalSetup: ["tooling/test-kit/machine-setup.ts"],

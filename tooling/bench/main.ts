@@ -5,6 +5,7 @@ import { benchGrowth } from "./growth.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
+import { benchRemoteShell } from "./remote-shell.ts";
 import { benchRemoteTools } from "./remote-tools.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
@@ -12,8 +13,9 @@ import { benchSearch, benchShell } from "./tools.ts";
 const BENCHES: Record<string, () => Promise<Row[]>> = {
   start: benchStartUp,
   shell: benchShell,
+  "ssh-shell": benchRemoteShell,
   search: benchSearch,
-  "remote-tools": benchRemoteTools,
+  "ssh-tools": benchRemoteTools,
   checkpoint: benchCheckpoint,
   redraw: benchRedraw,
   growth: benchGrowth,

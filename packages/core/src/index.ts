@@ -61,5 +61,6 @@ export {
   statAll,
 } from "./workspace/lookups.ts";
 export { pathFromBytes, pathToBytes } from "./workspace/path-bytes.ts";
+export type * from "./workspace/pipes.ts";
 export type * from "./workspace/workspace.ts";
 export { withWriteLock } from "./workspace/write-lock.ts";

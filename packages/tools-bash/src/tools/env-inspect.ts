@@ -24,7 +24,7 @@ export function envInspect(): Tool {
     }),
     async run(_, context) {
       const { workspace, state } = context;
-      const { findBash } = await import("../shell/dialects.ts");
+      const { findBash } = await import("../shell/find-bash.ts");
       const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
       const { platform, release } = workspace.system;
       const noBash = platform === "win32" ? "cmd.exe" : "bash is not installed";
