@@ -2,11 +2,15 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-/** The container has BusyBox and bash alone, so it runs the suites in which those differ from GNU's programs. */
+/**
+ * The tools' suites for other machines, less those that only judge text. The container has no git, so it runs those in
+ * which BusyBox differs from GNU's programs.
+ */
 const TOOL_SUITES = {
   ssh: [
-    "packages/tools-{fs,git}/test/*.test.ts",
-    "packages/tools-bash/test/{check-written-scripts,script-*,clipboard-copy,man-lookup}.test.ts",
+    "packages/tools-fs/test/!(apply-edit|in-parallel|mending|full-disk).test.ts",
+    "packages/tools-git/test/*.test.ts",
+    "packages/tools-bash/test/{check-written-scripts,script-{lint,reading,test},clipboard-copy,man-lookup}.test.ts",
   ],
   container: [
     "packages/tools-fs/test/{file-*,staleness}.test.ts",

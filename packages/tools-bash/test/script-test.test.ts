@@ -1,7 +1,15 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ApprovalRequest, HostWorkspace, ToolRegistry } from "@gaia/core";
-import { cleanEnvironment, type Files, needs, processesMatching, tempFolder, testToolbelt } from "@gaia/test-kit";
+import {
+  cleanEnvironment,
+  type Files,
+  needs,
+  processesMatching,
+  skipOn,
+  tempFolder,
+  testToolbelt,
+} from "@gaia/test-kit";
 import { expect, test, vi } from "vitest";
 import { type ScriptToolsOptions, scriptTools } from "../src/index.ts";
 
@@ -139,7 +147,8 @@ test("no process outlives an abort or a finished run, even outside the process g
   await expect.poll(() => ["7102", "7103", "7104"].flatMap((n) => processesMatching(`sleep ${n}`))).toEqual([]);
 });
 
-test("the tests run in the workspace that isolate gives, which is then closed", async () => {
+test("the tests run in the workspace that isolate gives, which is then closed", async (context) => {
+  for (const project of ["ssh", "container"] as const) skipOn(context, project, "only this machine has a sandbox");
   const close = vi.fn(async () => {});
   const { call } = await project(
     { "a.bats": '@test "a" { [[ $PWD == "$FENCE"/* && $BATS_ROOT == "$FENCE"/* ]]; }\n' },

@@ -164,7 +164,7 @@ describe("what cannot be shown is explained", () => {
     expect(await outside.call(name)).toMatchObject({ ok: false, text: expect.stringContaining("not a git repo") });
     expect(await outside.registry.available()).toHaveLength(gitTools().length);
     const without = await testToolbelt(gitTools(), { env: { PATH: tempFolder() } });
-    expect((await without.call(name)).text).toBe("Error: git is not installed.");
+    expect((await without.call(name)).text).toMatch(/^Error: git is not installed(\.$| on test-)/);
     expect(await without.registry.available()).toEqual([]);
   });
 });
