@@ -196,6 +196,8 @@ describe("a search over ssh", () => {
       ...Object.fromEntries(plain),
       "d1/.gitignore": "f1*\n",
       "node_modules/m/index.js": "hit",
+      "d2/deep/er": "hit",
+      "d3/.env": "hit",
       "large.log": `${"filler\n".repeat(200_000)}\0 hit\n`,
       "image.png": Buffer.alloc(300_000, "hit\0\x01\x02\x03"),
       zeros: Buffer.alloc(100),
@@ -207,7 +209,10 @@ describe("a search over ssh", () => {
       wide: Buffer.from("\uFEFF表", "utf16le"),
       key: "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC hit\n",
     });
-    sh(remote.root, "mkfifo pipe; mkdir empty $'\\377'; echo hit >$'\\377/\\376'; ln -s bom link; ln -s d1 folder");
+    sh(
+      remote.root,
+      "mkfifo pipe; mkdir empty $'\\377'; echo hit >$'\\377/\\376'; ln -s ../bom d4/link; ln -s d1 folder",
+    );
     const [here, there] = [new HostWorkspace({ root: remote.root, env: remote.env }), remote].map((each) =>
       toolsOn(each),
     );

@@ -136,7 +136,7 @@ test("no process outlives an abort or a finished run, even outside the process g
   needs(context, existsSync("/proc/self/environ"), "there is no /proc");
   const { call } = await project({
     "hangs.bats": '@test "a" { setsid sleep 7102 & sleep 7103; }\n',
-    "leaves.bats": '@test "a" { setsid -f sleep 7104 </dev/null >/dev/null 2>&1 3>&- 4>&-; }\n',
+    "leaves.bats": '@test "a" { setsid sh -c "sleep 7104 &" </dev/null >/dev/null 2>&1 3>&- 4>&-; }\n',
   });
   const stop = new AbortController();
   const result = call("script_test", { path: "hangs.bats" }, { signal: stop.signal });

@@ -1,5 +1,5 @@
 import { decodeText } from "@gaia/core";
-import { needs } from "@gaia/test-kit";
+import { needs, skipOn } from "@gaia/test-kit";
 import fc from "fast-check";
 import { describe, expect, inject, it, vi } from "vitest";
 import { fsBelt, latin1, utf16be, utf16le } from "./belt.ts";
@@ -240,7 +240,8 @@ describe.each([remote ? "grep" : "ripgrep", "the scanner"])("file_search by cont
     expect(data).toMatchObject({ total: 1, unreadable_skipped: 2 });
   });
 
-  it("runs no program that a setting or the project names", async () => {
+  it("runs no program that a setting or the project names", async (context) => {
+    skipOn(context, "container", "it has no git");
     const belt = await searchBelt(
       { "rg.conf": "--pre=./rg\n" },
       { env: { RIPGREP_CONFIG_PATH: "rg.conf", PATH: `.:${process.env.PATH}` } },

@@ -1,4 +1,6 @@
-import { existsSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { fsBelt, hashOf, latin1, utf16be, utf16le } from "./belt.ts";
 
@@ -68,8 +70,11 @@ describe("file_write", () => {
   it("warns when it replaces what a diff cannot show", async () => {
     const approve = vi.fn(async () => ({ allow: true }));
     const belt = await fsBelt({ binary: Buffer.alloc(9) }, { approve });
-    await belt.write("large", "é\r\n".repeat(5 * 2 ** 20));
-    approve.mockClear();
+    // Recorded as read in full, which would take many calls.
+    const large = "é\r\n".repeat(5 * 2 ** 20);
+    writeFileSync(join(belt.root, "large"), large);
+    const version = { hash: createHash("sha256").update(large).digest("hex"), size: Buffer.byteLength(large) };
+    belt.registry.state.seen.set(join(belt.root, "large"), version);
     await belt.read("binary");
     await belt.write("binary", "é\n");
     await belt.write("large", "é\n");

@@ -94,6 +94,11 @@ export class ReadPolicy {
     return untraced ? { path, reason: "it is not certain where it leads", scope: [this.#rule(path)] } : undefined;
   }
 
+  /** Whether `restrictionByPath` is sure to find none, which takes no look at the file. */
+  isFreeByPath(file: string): boolean {
+    return this.#inProject(file) && !PROCESS.test(file) && !isCredentialFile(file);
+  }
+
   /** As `restriction`, for a walk: `file` holds no links, is not opened, and inside the project is not even looked at. */
   async restrictionByPath(file: string): Promise<ReadRestriction | undefined> {
     if (isCredentialFile(file)) return this.#credentials(file);

@@ -4,6 +4,9 @@ import { fallBackTo } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
+/** A path that is relative, or has an empty, `.` or `..` part. */
+const NOT_NORMAL = /^(?!\/)|\/\.{0,2}(\/|$)/;
+
 /**
  * The first program of a name on the PATH of `env` that `accept` takes. Relative entries, the project's files, are
  * passed over.
@@ -68,6 +71,10 @@ export function parentsOf(path: string): string[] {
 
 /** Whether `path` is `folder` or lies below it, going by their text alone. */
 export function isInside(folder: string, path: string): boolean {
+  // A search asks this of every file, and `relative` is slow.
+  if (sep === "/" && !NOT_NORMAL.test(folder) && !NOT_NORMAL.test(path)) {
+    return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
+  }
   const rest = relative(folder, path);
   return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }

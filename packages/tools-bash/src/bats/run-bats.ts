@@ -38,9 +38,12 @@ export interface BatsRun {
 const NOT_INHERITED = /^(XDG_\w+|GIT_(DIR|WORK_TREE|INDEX_FILE)|BATS_(?!LIB_PATH)\w+|BASH_ENV|CDPATH|OLDPWD|TE?MP)$/;
 /** Ends what the tests left in the process group. `-$$` is a group only if this shell leads it. */
 const RUN_THEN_END_GROUP = `"$@"; status=$?; trap '' TERM; kill -TERM -- -$$ 2>/dev/null; exit "$status"`;
-/** Finds what left the group (`setsid`, `set -m`) by a variable that only this run's processes have. */
+/**
+ * Finds what left the group (`setsid`, `set -m`) by a variable that only this run's processes have. Some
+ * builds of BusyBox's grep see past a NUL only with -z, and the others have no such option.
+ */
 const END_MARKED = `for round in 1 2 3 4 5; do
-  found=$(grep -lsF -e "$0" /proc/[0-9]*/environ)
+  found=$(grep -lszF -e "$0" /proc/[0-9]*/environ 2>/dev/null || grep -lsF -e "$0" /proc/[0-9]*/environ)
   [ -n "$found" ] || exit 0
   for file in $found; do file=\${file#/proc/}; kill -KILL "\${file%/environ}"; done
 done`;

@@ -63,20 +63,16 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
     : await limited((deadline) => walk(workspace, root, deadline, gate));
   const { links, leftOut } = listing;
   let files = listing.files.filter(fits);
+  const passedOver = files.length < listing.files.length ? listing.files.filter((file) => !fits(file)) : [];
   if (gate) {
-    const admitted = new Set(links);
-    await limited((deadline) =>
-      inParallel(
-        files,
-        deadline,
-        async (file) => {
-          if (links.has(file) || (await gate.admitsFile(`${root.replace(/\/$/, "")}/${file}`))) admitted.add(file);
-          else leftOut.restricted.push(file);
-        },
-        widthForBatches(workspace),
-      ),
-    );
-    files = files.filter((file) => admitted.has(file));
+    const absolute = (file: string): string => `${root.replace(/\/$/, "")}/${file}`;
+    const doubted = new Set(files.filter((file) => !links.has(file) && !gate.isFree(absolute(file))));
+    const judge = async (file: string): Promise<void> => {
+      if (await gate.admitsFile(absolute(file))) doubted.delete(file);
+      else leftOut.restricted.push(file);
+    };
+    await limited((deadline) => inParallel([...doubted], deadline, judge, widthForBatches(workspace)));
+    files = files.filter((file) => !doubted.has(file));
   }
   const skipped = (): number => leftOut.restricted.length + leftOut.binary.length + leftOut.unreadable.length;
   const skippedUnopened = skipped();
@@ -84,7 +80,18 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
     needle === undefined
       ? { matches: files.slice(0, maxResults).map((file) => ({ path: file })), total: files.length }
       : await limited((deadline) =>
-          searchContent(workspace, { root, files, links, needle, maxResults, gate, leftOut, deadline, signal }),
+          searchContent(workspace, {
+            root,
+            files,
+            passedOver,
+            links,
+            needle,
+            maxResults,
+            gate,
+            leftOut,
+            deadline,
+            signal,
+          }),
         );
 
   for (const reason of REASONS) leftOut[reason] = likeliestFirst(leftOut[reason], fits).map(shown);

@@ -34,6 +34,11 @@ export class ReadGate {
     this.#policy.learnMode(path, mode);
   }
 
+  /** A quick test that settles most files: one that passes needs no `admitsFile`. */
+  isFree(path: string): boolean {
+    return this.#policy.isFreeByPath(path);
+  }
+
   async admitsFile(path: string): Promise<boolean> {
     const restriction = await this.#policy.restrictionByPath(path);
     return !restriction || this.#covers(restriction);

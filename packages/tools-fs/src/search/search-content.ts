@@ -20,6 +20,8 @@ export interface ContentQuery {
   root: string;
   /** Relative to `root`, in the order that matches are wanted. */
   files: readonly string[];
+  /** The files below `root` that are not among them. */
+  passedOver: readonly string[];
   /** Those of the files that are links, which ripgrep does not follow. */
   links: ReadonlySet<string>;
   needle: string;
@@ -105,10 +107,14 @@ async function forEachFile(
 
 /** The counts that another machine's grep can vouch for. A binary file counts for nothing, and is named as left out. */
 async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise<Map<string, number>> {
-  const { root, needle, gate, leftOut, deadline, signal } = query;
+  const { root, passedOver, links, needle, gate, leftOut, deadline, signal } = query;
+  const others = [...passedOver, ...Object.values(leftOut).flat()];
   const files = query.files.filter((file) => !GIT_FILE.test(`${root}/${file}`));
   const keyWords = gate ? KEY_WORDS : [];
-  const { counts, binary } = await countWithGrep({ workspace, root, signal }, { files, needle, keyWords, deadline });
+  const { counts, binary } = await countWithGrep(
+    { workspace, root, signal },
+    { files, others, links, needle, keyWords, deadline },
+  );
   for (const file of binary) {
     counts.set(file, 0);
     leftOut.binary.push(file);

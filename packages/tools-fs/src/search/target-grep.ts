@@ -4,6 +4,7 @@ import { BOM } from "../text/text-file.ts";
 import { utf8Decoder } from "../text/utf8-stream.ts";
 import { contextOf, isAscii, type LineMatch } from "./scan-file.ts";
 import { inBatches, runInstalled, type SearchPlace, splitBytes } from "./target-programs.ts";
+import { byWholeFolders } from "./whole-folders.ts";
 
 /** Every file that `looksBinary` holds one of these control codes, and one in UTF-16 starts with one of these marks. */
 const NOT_PLAIN_TEXT = [
@@ -30,6 +31,9 @@ const NOT_OPENED = /^(.*: (Permission denied|No such file or directory)\n)+$/;
 export interface GrepQuery {
   /** Relative to the root. */
   files: readonly string[];
+  /** What else lies below the root, and is not to be read. */
+  others: readonly string[];
+  links: ReadonlySet<string>;
   needle: string;
   /** A file that holds one of these words is left to the scanner. */
   keyWords: readonly string[];
@@ -45,7 +49,7 @@ export interface GrepCounts {
 
 /** Counts matching lines with another machine's grep, so that few files have to cross the link. */
 export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promise<GrepCounts> {
-  const { files, needle, keyWords, deadline } = query;
+  const { files, others, links, needle, keyWords, deadline } = query;
   const found: GrepCounts = { counts: new Map(), binary: [] };
   // To grep, the mark at the start of a file is text.
   if (needle.includes(BOM)) return found;
@@ -57,25 +61,28 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
 
   const picked = files.length <= FEW_FILES ? [...files] : [];
   const first = { ...place, signal: deadline };
-  await inBatches(picked.length > 0 ? [] : files, deadline, async (batch) => {
+  // Passing thousands of names costs the target more than grep takes to read the files.
+  const groups = byWholeFolders(picked.length > 0 ? [] : files, others, links);
+  await inBatches([...groups.keys()], deadline, async (batch) => {
     const passes = [filesWith(first, batch, [...literal, ...NOT_PLAIN_TEXT, ...keyWords]), undecoded(first, batch)];
     const [clued, invalid] = await Promise.all(passes);
     if (!clued || !invalid) return;
-    for (const file of batch) {
+    for (const file of batch.flatMap((name) => groups.get(name) ?? [])) {
       if (!clued.complete || clued.names.has(file) || invalid.names.has(file)) picked.push(file);
       else found.counts.set(file, 0);
     }
   });
 
   await inBatches(picked, place.signal, async (batch) => {
-    const [counted, odd, keys, invalid] = await Promise.all([
+    const [counted, odd, invalid] = await Promise.all([
       grep(later, batch, literal, ["-Fc"]),
-      filesWith(later, batch, NOT_PLAIN_TEXT),
-      filesWith(later, batch, keyWords),
+      filesWith(later, batch, [...NOT_PLAIN_TEXT, ...keyWords]),
       undecoded(later, batch),
     ]);
-    if (!counted || !odd || !keys || !invalid) return;
-    const starts = await startsOf(later, [...odd.names]);
+    if (!counted || !odd || !invalid) return;
+    const doubted = [...odd.names];
+    const [starts, keys] = await Promise.all([startsOf(later, doubted), filesWith(later, doubted, keyWords)]);
+    if (!keys) return;
     for (const [, raw = "", count] of counted.text.matchAll(/\.\/([^\0]+)\0(\d+)\n/g)) {
       const file = nameFrom(raw);
       const start = odd.names.has(file) ? starts.get(file) : new Uint8Array();
@@ -122,7 +129,10 @@ async function filesWith(
   patterns: readonly string[],
   syntax = "-F",
 ): Promise<Names | undefined> {
-  const found = patterns.length > 0 ? await grep(place, files, patterns, [syntax, "-l"]) : { text: "", complete: true };
+  const found =
+    patterns.length > 0 && files.length > 0
+      ? await grep(place, files, patterns, [syntax, "-l"])
+      : { text: "", complete: true };
   const names = found?.text.split("\0").slice(0, -1) ?? [];
   return found && { names: new Set(names.map((raw) => nameFrom(raw.slice(2)))), complete: found.complete };
 }
@@ -134,7 +144,16 @@ async function grep(
   patterns: readonly string[],
   flags: readonly string[],
 ): Promise<{ text: string; complete: boolean } | undefined> {
-  const options = ["--binary-files=text", "--devices=skip", "--with-filename", "--null", "--file=-", ...flags];
+  const options = [
+    "--binary-files=text",
+    "--devices=skip",
+    "--recursive",
+    "--exclude-dir=.git",
+    "--with-filename",
+    "--null",
+    "--file=-",
+    ...flags,
+  ];
   const names = files.map((file) => `./${file}`);
   const stdin = Buffer.from(`${patterns.join("\n")}\n`, "latin1");
   const ended = await runInstalled(place, "grep", (program) => [program, ...options, ...names], stdin);
