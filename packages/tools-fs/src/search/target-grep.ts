@@ -24,6 +24,9 @@ const CHARACTER = [
 const START_BYTES = 8192;
 /** So few files are counted at once, without first picking those that can match. */
 const FEW_FILES = 50;
+/** grep uses one core, so a large search is shared among a few. */
+const FILES_PER_PROCESS = 5000;
+const MAX_PROCESSES = 4;
 const LATER_PASS_MS = 10_000;
 /** grep prints no count for such a file, so the scanner meets the same failure and reports it. */
 const NOT_OPENED = /^(.*: (Permission denied|No such file or directory)\n)+$/;
@@ -63,7 +66,7 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
   const first = { ...place, signal: deadline };
   // Passing thousands of names costs the target more than grep takes to read the files.
   const groups = byWholeFolders(picked.length > 0 ? [] : files, others, links);
-  await inBatches([...groups.keys()], deadline, async (batch) => {
+  const pick = async (batch: string[]): Promise<void> => {
     const passes = [filesWith(first, batch, [...literal, ...NOT_PLAIN_TEXT, ...keyWords]), undecoded(first, batch)];
     const [clued, invalid] = await Promise.all(passes);
     if (!clued || !invalid) return;
@@ -71,7 +74,9 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
       if (!clued.complete || clued.names.has(file) || invalid.names.has(file)) picked.push(file);
       else found.counts.set(file, 0);
     }
-  });
+  };
+  const parts = Math.min(Math.ceil(files.length / FILES_PER_PROCESS), MAX_PROCESSES);
+  await inBatches([...groups.keys()], deadline, pick, { maxNames: groups.size / parts });
 
   await inBatches(picked, place.signal, async (batch) => {
     const [counted, odd, invalid] = await Promise.all([
@@ -184,7 +189,7 @@ async function startsOf(place: SearchPlace, files: readonly string[]): Promise<M
     if (parts.length !== batch.length + 1) return;
     for (const [index, file] of batch.entries()) starts.set(file, parts[index] as Buffer);
   };
-  await inBatches(files, place.signal, read, scratch.length + 50);
+  await inBatches(files, place.signal, read, { extraBytes: scratch.length + 50 });
   return starts;
 }
 

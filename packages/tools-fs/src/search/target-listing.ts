@@ -3,7 +3,7 @@ import { batched, type DirEntry, type EntryKind, pathFromBytes } from "@gaia/cor
 import { runInstalled, type SearchPlace } from "./target-programs.ts";
 
 /** find knows no ignore rules. A tree that takes it longer may be mostly ignored, so it is listed level by level. */
-const FIND_TIMEOUT_MS = 2000;
+const FIND_TIMEOUT_MS = 5000;
 const KINDS: Readonly<Record<string, EntryKind>> = { f: "file", d: "directory", x: "directory", l: "symlink" };
 /** Folders that are seldom searched, or cannot be listed. They get the kind `x`. */
 const NOT_ENTERED = "-type d ( -name .git -o -name node_modules -o ! -readable -o ! -executable ) -prune".split(" ");

@@ -60,12 +60,12 @@ export function inBatches(
   files: readonly string[],
   signal: AbortSignal | undefined,
   task: (batch: string[]) => Promise<void>,
-  extraBytes = 0,
+  { extraBytes = 0, maxNames = Infinity }: { extraBytes?: number; maxNames?: number } = {},
 ): Promise<void> {
   const batches: string[][] = [];
   let bytes = Infinity;
   for (const file of files) {
-    if (bytes > BATCH_BYTES) {
+    if (bytes > BATCH_BYTES || (batches.at(-1)?.length ?? 0) >= maxNames) {
       batches.push([]);
       bytes = 0;
     }
