@@ -41,6 +41,8 @@ export interface ToolSpec {
   name: string;
   description: string;
   parameters: JsonSchema;
+  /** A near miss of the name does not mean this tool. Not for the model's eyes. */
+  exactName?: boolean;
 }
 
 /** What is left out is left to the model's own defaults. */
@@ -57,6 +59,9 @@ export interface Sampling {
   frequencyPenalty?: number;
   thinking?: boolean;
 }
+
+/** The part of sampling that belongs to a model, not to a request. */
+export type ModelSampling = Pick<Sampling, "temperature" | "topP" | "topK" | "minP">;
 
 export interface ChatRequest extends Sampling {
   messages: readonly Message[];
@@ -122,22 +127,41 @@ export interface ModelSupport {
   prefill?: boolean;
 }
 
+/** Where a model runs. Left out wherever the server does not tell. */
+export type Device = "CPU" | "GPU" | "NPU" | "GPU and CPU" | "NPU and GPU";
+
 export interface ModelInfo {
   /** The window that the engine really enforces, in tokens. */
   contextSize: number;
   /** What serves the model, for people: "Lemonade Server at http://localhost:13305". */
   engine: string;
+  /** True if the server does not tell its window, so that `contextSize` is an assumption. */
+  contextAssumed?: boolean;
+  /** The program that runs the weights, directly or behind Lemonade: "llama-server", "FastFlowLM", "Ollama". */
+  backend?: string;
+  device?: Device;
   /** The name that the model's file gives it, which stays the same when the file is renamed. */
   name?: string;
   /** The number of weights. */
   parameters?: number;
   supports?: ModelSupport;
+  /** What the server is set up to use for this model, by the user or by its own catalogue. */
+  sampling?: ModelSampling;
 }
 
 export interface ModelListing {
   id: string;
   downloaded: boolean;
   sizeBytes?: number;
+  /** Whether it is in memory now. */
+  loaded?: boolean;
+  /** Whether the server passes its requests on to a cloud service. */
+  remote?: boolean;
+  /** As in `ModelInfo`. */
+  backend?: string;
+  device?: Device;
+  /** Whether it has tool calling of its own on this backend. Left out if that shows only once it is loaded. */
+  tools?: boolean;
 }
 
 export interface PrepareOptions {

@@ -52,7 +52,10 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
     let scripts: WrittenScript[];
     try {
       const after = await versionsOf(workspace, candidates);
-      const written = new Set([...(result.changed ?? []), ...candidates.filter((_, at) => after[at] !== before[at])]);
+      const written = new Set([
+        ...(result.changes ?? []).map(({ path }) => path),
+        ...candidates.filter((_, at) => after[at] !== before[at]),
+      ]);
       scripts = (await Promise.all([...written].map((path) => scriptAt(workspace, path)))).flat();
     } catch (error) {
       // The call itself is done, and the caller must learn that.
