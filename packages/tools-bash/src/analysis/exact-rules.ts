@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { isInside, type Scope, typedOnly } from "@gaia/core";
+import { fallBackTo, isInside, type Scope, typedOnly } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { BUILTINS } from "./harmless/shell-uses.ts";
@@ -17,7 +17,7 @@ export async function exactRules(
   view: ShellView,
 ): Promise<Scope> {
   const { workspace, project } = view;
-  const real = await workspace.realPath(folder).catch(() => folder);
+  const real = await workspace.realPath(folder).catch(fallBackTo(folder));
   const inProject = isInside(project, real);
   const place = real === project ? "" : `cd ${quoted(inProject ? relative(project, real) : real)} && `;
   const own = new Set((await Promise.all(calls.map((call) => projectPrograms(call, view)))).flat());

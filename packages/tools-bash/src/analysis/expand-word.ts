@@ -1,3 +1,4 @@
+import { fallBackTo } from "@gaia/core";
 import type { WordPart } from "unbash";
 import type { ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
@@ -139,7 +140,7 @@ async function glob(
     const parents = paths.map((path) => (index === 0 ? path : `${path}/`));
     paths = segment.includes(WILDCARD) ? [] : parents.map((parent) => parent + segment);
     for (const parent of segment.includes(WILDCARD) ? parents : []) {
-      const entries = await workspace.list(base + parent).catch(() => undefined);
+      const entries = await workspace.list(base + parent).catch(fallBackTo(undefined));
       if (!entries && climbs) return undefined;
       if (!entries) continue;
       listed.push(base + parent);
@@ -154,7 +155,7 @@ async function glob(
     }
   }
   const found = await Promise.all(
-    paths.map((path) => workspace.stat(base + path, { followLinks: false }).catch(() => {})),
+    paths.map((path) => workspace.stat(base + path, { followLinks: false }).catch(fallBackTo(undefined))),
   );
   return paths.filter((_, index) => found[index]);
 }

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { isInside, type RunResult } from "@gaia/core";
+import { fallBackTo, isInside, type RunResult } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import { type GivenOption, hasOption, type MatchedUse } from "./harmless/match-use.ts";
 import { allOf, type Restrictions, readingContent } from "./read-paths.ts";
@@ -18,7 +18,7 @@ const NOTHING_TO_SHOW = /not a git repository|unknown revision|bad revision|does
 
 /** Whether git would use the project's repository from a folder, or none. Another's settings could run anything. */
 export async function usesOwnRepository(folder: string, { workspace, project }: ShellView): Promise<boolean> {
-  const has = async (path: string): Promise<boolean> => Boolean(await workspace.stat(path).catch(() => true));
+  const has = async (path: string): Promise<boolean> => Boolean(await workspace.stat(path).catch(fallBackTo(true)));
   let current = await workspace.realPath(folder);
   if (!isInside(project, current)) return false;
   for (; ; current = dirname(current)) {
@@ -39,7 +39,7 @@ export async function isSafeBranch(name: string, view: ShellView): Promise<boole
   if (result?.exitCode !== 0 || result.truncated) return false;
   for (const [, mode, status, path = ""] of result.stdout.matchAll(/:\d+ (\d+) \w+ \w+ (\w+)\0([^\0]*)\0/g)) {
     if (mode === LINK_MODE) return false;
-    if (status === "A" && (await workspace.stat(join(project, path), { followLinks: false }).catch(() => true)))
+    if (status === "A" && (await workspace.stat(join(project, path), { followLinks: false }).catch(fallBackTo(true))))
       return false;
   }
   return true;
@@ -75,7 +75,7 @@ async function namedInCommits(
   if (operands.length > 0 && !(await workspace.stat(join(project, ".git")))) return undefined;
   const paths: string[] = [];
   for (const operand of operands) {
-    const real = await workspace.realPath(resolve(folder, operand)).catch(() => "/");
+    const real = await workspace.realPath(resolve(folder, operand)).catch(fallBackTo("/"));
     if (!isInside(project, resolve(folder, operand)) || !isInside(project, real)) return undefined;
     for (const id of operand.match(/\b[\da-f]{4,}\b/gi) ?? []) {
       if ((await git(["cat-file", "-t", id], folder, view))?.stdout === "blob\n") return undefined;
@@ -144,6 +144,6 @@ async function git(args: string[], cwd: string, view: ShellView): Promise<RunRes
   };
   const options = { cwd, env, signal: context.signal, timeoutMs: TIMEOUT_MS, maxOutputBytes: MAX_OUTPUT_BYTES };
   const settings = ["core.fsmonitor=", "diff.autoRefreshIndex=false", "log.showSignature=false"];
-  if (!program || !(await workspace.stat(cwd).catch(() => undefined))) return undefined;
+  if (!program || !(await workspace.stat(cwd).catch(fallBackTo(undefined)))) return undefined;
   return workspace.run([program, ...settings.flatMap((setting) => ["-c", setting]), ...args], options);
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type ReadRestriction, writeScope } from "@gaia/core";
+import { fallBackTo, type ReadRestriction, writeScope } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { type Argument, expandWords } from "./expand-word.ts";
@@ -124,7 +124,9 @@ async function changesNothingElse(
     case "next folder": {
       if (folder === undefined || !first.includes("..")) return true;
       // Where `link/..` means two folders, bash may end up in either.
-      const both = [pathOf(first), resolve(folder, first)].map((path) => workspace.realPath(path).catch(() => path));
+      const both = [pathOf(first), resolve(folder, first)].map((path) =>
+        workspace.realPath(path).catch(fallBackTo(path)),
+      );
       return (await both[0]) === (await both[1]);
     }
     case "new paths": {

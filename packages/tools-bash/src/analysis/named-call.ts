@@ -1,4 +1,4 @@
-import { type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
+import { fallBackTo, type ReadRestriction, typedOnly, writeScope } from "@gaia/core";
 import { listed, option, programName } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { DESTRUCTIVE } from "./destructive-rules.ts";
@@ -80,7 +80,7 @@ async function privateAmong(
     [...written].map(async (text) => {
       if (text === "" || text.includes(UNKNOWN)) return [];
       const path = absolute(text, folder);
-      const kind = (await view.workspace.stat(path).catch(() => undefined))?.kind;
+      const kind = (await view.workspace.stat(path).catch(fallBackTo(undefined)))?.kind;
       const restriction = kind && (await view.policy.restriction(path));
       if (!restriction) return [];
       return restriction.credentials || (kind === "file" && !ownScript) ? [restriction] : [];
@@ -104,7 +104,7 @@ async function privateBelow(
   const found: Restrictions[] = [];
   for (const source of unpacks ? [] : lastIsTarget ? operands.slice(0, -1) : operands) {
     if (source.includes(UNKNOWN)) continue;
-    const stat = await view.workspace.stat(absolute(source, folder)).catch(() => undefined);
+    const stat = await view.workspace.stat(absolute(source, folder)).catch(fallBackTo(undefined));
     if (stat?.kind === "directory") found.push(await readingContent(source, folder, view, walk));
   }
   return allOf(found);

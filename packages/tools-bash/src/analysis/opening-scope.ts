@@ -1,4 +1,4 @@
-import { type Workspace, writeScope } from "@gaia/core";
+import { fallBackTo, type Workspace, writeScope } from "@gaia/core";
 import { type Coverage, readCoverage, type WholeCommand } from "./call-scope.ts";
 import { type Folders, type Opening, possiblePaths } from "./command-parts.ts";
 import { diskWarning } from "./destructive-rules.ts";
@@ -48,7 +48,7 @@ export async function overwriteWarnings(opening: Opening, workspace: Workspace, 
   if (disk) return [disk];
   if (mode !== "overwrite" || target.value.startsWith("/dev/std")) return [];
   const paths = possiblePaths(target, folders, home) ?? [];
-  const found = await Promise.all(paths.map((path) => workspace.stat(path).catch(() => undefined)));
+  const found = await Promise.all(paths.map((path) => workspace.stat(path).catch(fallBackTo(undefined))));
   const exists = found.some((stat) => stat?.kind === "file" && stat.size > 0);
   return exists ? [`> overwrites ${target.value}, which already exists.`] : [];
 }

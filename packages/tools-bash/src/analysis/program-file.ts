@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { homeFolder, isInside, looksBinary, readBytes } from "@gaia/core";
+import { fallBackTo, homeFolder, isInside, looksBinary, readBytes } from "@gaia/core";
 import type { ShellView } from "./shell-view.ts";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)\//;
@@ -26,7 +26,7 @@ export async function programFile(
     const written = join(entry.replace(/^~(?=\/|$)/, view.home), name);
     if (folder === undefined && !isAbsolute(written)) return { path: written, origin: "other" };
     const path = resolve(folder ?? "/", written);
-    const found = await view.workspace.stat(path).catch(() => undefined);
+    const found = await view.workspace.stat(path).catch(fallBackTo(undefined));
     if (found?.kind === "file" && (found.mode & 0o111) !== 0) return { path, origin: await originOf(path, view) };
   }
   return undefined;
@@ -42,7 +42,7 @@ async function originOf(path: string, { workspace, project, installed }: ShellVi
   const onPath = (installed.env.PATH ?? "").split(delimiter).some((entry) => resolve(entry) === resolve(path, ".."));
   if (!onPath && !/^(\/usr)?\/s?bin\/[^/]+$/.test(path)) return "other";
   if (PACKAGED.test(real)) return "packaged";
-  const start = await readBytes(workspace, real, 512).catch(() => undefined);
+  const start = await readBytes(workspace, real, 512).catch(fallBackTo(undefined));
   if (start && looksBinary(start.bytes)) return "packaged";
-  return isInside(await workspace.realPath(home).catch(() => home), real) ? "other" : "script";
+  return isInside(await workspace.realPath(home).catch(fallBackTo(home)), real) ? "other" : "script";
 }

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { isInside, type ReadRestriction } from "@gaia/core";
+import { fallBackTo, isInside, type ReadRestriction } from "@gaia/core";
 import { fitsPieces } from "./expand-word.ts";
 import type { ShellView } from "./shell-view.ts";
 
@@ -68,11 +68,11 @@ async function locate(
   const path = isAbsolute(written) ? written : `${folder}/${written}`;
   const segments = path.split("/");
   if (segments.some((_, index) => PER_PROCESS.test(resolve("/", ...segments.slice(0, index + 1))))) return undefined;
-  const real = await workspace.realPath(path).catch(() => resolve(path));
+  const real = await workspace.realPath(path).catch(fallBackTo(resolve(path)));
   // A link to /proc/self/cwd leads into the project from here, wherever the shell is.
-  const away = folder === undefined || !isInside(project, await workspace.realPath(folder).catch(() => "/"));
+  const away = folder === undefined || !isInside(project, await workspace.realPath(folder).catch(fallBackTo("/")));
   if (away && real !== resolve(path) && isInside(project, real)) return undefined;
-  return { path, real, isFolder: (await workspace.stat(real).catch(() => undefined))?.kind === "directory" };
+  return { path, real, isFolder: (await workspace.stat(real).catch(fallBackTo(undefined)))?.kind === "directory" };
 }
 
 async function walkFolder(
@@ -85,11 +85,11 @@ async function walkFolder(
   const files: string[] = [];
   for (const folder of folders) {
     context.signal.throwIfAborted();
-    for (const { name, kind } of await workspace.list(folder).catch(() => [])) {
+    for (const { name, kind } of await workspace.list(folder).catch(fallBackTo([]))) {
       if (kind === "symlink" && !options.followsLinks) continue;
       if (name.includes("\uFFFD") || files.length + folders.size > MAX_WALKED) return undefined;
       const path = join(folder, name);
-      const target = kind === "symlink" ? (await workspace.stat(path).catch(() => undefined))?.kind : kind;
+      const target = kind === "symlink" ? (await workspace.stat(path).catch(fallBackTo(undefined)))?.kind : kind;
       // Git's objects are compressed, so no search can show what they hold.
       const skipped = surelyFits(name, options.notFolders) || (name === "objects" && basename(folder) === ".git");
       if (target === "directory" && !skipped) folders.add(kind === "symlink" ? await workspace.realPath(path) : path);

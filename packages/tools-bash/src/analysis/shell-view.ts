@@ -51,7 +51,7 @@ export async function shellView(context: ToolContext, redefined?: ReadonlySet<st
     cwd,
     env,
     redefined,
-    home: homeFolder({ env }),
+    home: homeFolder({ env, target: workspace.target }),
     cdpath: Boolean(env.CDPATH) || CD_SETTING.test(settings),
     changedVariables: Object.keys({ ...atStart, ...env }).filter((name) => atStart[name] !== env[name]),
     usualGlobs: !env.GLOBIGNORE && !GLOB_SETTING.test(settings),
