@@ -23,7 +23,7 @@ export interface InstalledPrograms {
 }
 
 /** On another machine, looking again would add several round trips to most calls. */
-const remembered = new WeakMap<Workspace, InstalledPrograms>();
+const remembered = new WeakMap<Workspace, Promise<InstalledPrograms>>();
 
 /**
  * Unlike `findProgram`, this passes over `node_modules/.bin`, a virtualenv in the project and links into it. Folders
@@ -31,9 +31,12 @@ const remembered = new WeakMap<Workspace, InstalledPrograms>();
  */
 export async function installedPrograms(workspace: Workspace): Promise<InstalledPrograms> {
   if (workspace.target === undefined) return readPath(workspace);
-  const programs = remembered.get(workspace) ?? rememberingFinds(await readPath(workspace));
+  const programs = remembered.get(workspace) ?? readPath(workspace).then(rememberingFinds);
   remembered.set(workspace, programs);
-  return programs;
+  return programs.catch((error: unknown) => {
+    remembered.delete(workspace);
+    throw error;
+  });
 }
 
 /** A program that is missing is looked for again, since the user may install it. */
