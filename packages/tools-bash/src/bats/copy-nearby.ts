@@ -18,7 +18,8 @@ const MAX_FILES = 2000;
 const MAX_FOLDERS = 200;
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
-const GROUP_SIZE = 16;
+/** Each program listens to the abort signal, and Node warns of more than ten listeners. */
+const GROUP_SIZE = 8;
 const NEVER_COPIED = /^(\.git|\.hg|\.svn|\.venv|\.cache|\.gaia|__pycache__)$/;
 const TEST_FOLDER = /^(tests?|specs?|t|bats)$/i;
 
