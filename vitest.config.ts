@@ -40,8 +40,6 @@ export default defineConfig({
         test: {
           name: "sandbox",
           include: ["packages/tools-{fs,git,bash}/test/**/*.test.ts", "packages/core/test/workspace*.test.ts"],
-          // Checkpoints work on the host by design.
-          exclude: ["packages/tools-git/test/checkpoints/**"],
           // After the host's run: the two would see each other's marked processes.
           sequence: { groupOrder: 1 },
           provide: { workspace: "sandbox" },
@@ -55,6 +53,7 @@ export default defineConfig({
           include: [
             "packages/core/test/workspace*.test.ts",
             "packages/tools-bash/test/shell/*.test.ts",
+            "packages/undo/test/{calls,cut-off,undo,undo-property}.test.ts",
             ...TOOL_SUITES[name],
           ],
           sequence: { groupOrder: 2 + index },

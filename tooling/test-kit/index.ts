@@ -5,4 +5,5 @@ export * from "./lemonade.ts";
 export * from "./programs.ts";
 export * from "./round-trips.ts";
 export * from "./sshd.ts";
+export * from "./targets.ts";
 export * from "./toolbelt.ts";

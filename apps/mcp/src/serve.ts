@@ -1,5 +1,12 @@
 import { createWriteStream, fstatSync } from "node:fs";
-import { type CommonFlags, createToolbelt, openWorkspace, sandboxFromFlags } from "@gaia/bash-agent";
+import {
+  createToolbelt,
+  dataFolderOf,
+  openWorkspace,
+  Undo,
+  type WorkspaceFlags,
+  workspaceFromFlags,
+} from "@gaia/bash-agent";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -8,20 +15,24 @@ import { serveTools } from "./tools.ts";
 import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
-export async function serve(
-  flags: Pick<CommonFlags, "sandbox" | "sandbox-network"> & { debug?: boolean },
-): Promise<number> {
-  const sandbox = sandboxFromFlags(flags);
+export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promise<number> {
+  const { sandbox, ...where } = workspaceFromFlags(flags);
   // Every call here is a direct one, which is consent to read the project's credentials.
-  const workspace = await openWorkspace({ sandbox: sandbox && { ...sandbox, showCredentials: true } });
+  // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
+  const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
+  const { target, root } = workspace;
   const order = new WriteOrder();
-  const tools = createToolbelt({ workspace, onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
+  const undo = new Undo({ workspace, dataFolder: dataFolderOf(), onWarning: log });
+  const tools = createToolbelt({ workspace, middleware: [undo.middleware], onScript: () => order.written() });
   process.stderr.on("error", () => {});
 
   const server = new Server(
     { name: "gaia-bash", version: manifest.version },
-    { capabilities: { prompts: {}, tools: {} } },
+    {
+      capabilities: { prompts: {}, tools: {} },
+      ...(target && { instructions: `These tools work on ${target}, starting in ${root}, and not on this machine.` }),
+    },
   );
   server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
   serveTools(server, tools, order, flags.debug ? log : undefined);
@@ -38,6 +49,7 @@ export async function serve(
     await Promise.race([transport.drained, signalled]);
   } finally {
     await tools.close();
+    await undo.close();
     await workspace.close();
   }
   return 0;

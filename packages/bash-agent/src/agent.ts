@@ -7,8 +7,7 @@ import {
   type ConversationOptions,
   callAside,
   clipMiddle,
-  findProjectRoot,
-  HostWorkspace,
+  fallBackTo,
   RuleBook,
   type Scope,
   type SendOptions,
@@ -16,24 +15,22 @@ import {
   type ToolRegistry,
   type Turn,
   type UserMessage,
-  type Workspace,
   writeScope,
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
 import { shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { parseRule, readingRules, rulesFile, unattended } from "./approvals.ts";
+import { parseRule, rulesFile, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
-import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
-import { projectNotes } from "./prompts/project-notes.ts";
-import { Skills } from "./prompts/skills.ts";
 import { Reading } from "./reading.ts";
+import { checkSession } from "./sessions.ts";
 import { type StrategyOptions, strategyFor } from "./strategy.ts";
-import { createToolbelt, openWorkspace } from "./toolbelt.ts";
+import { openSurroundings, type Surroundings } from "./surroundings.ts";
+import { createToolbelt } from "./toolbelt.ts";
 import { Undo } from "./undo.ts";
 
 /** How much of what the user did outside the dialogue is passed on to the model. */
@@ -49,57 +46,40 @@ export class BashAgent {
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
   readonly #options: BashAgentOptions;
+  readonly #surroundings: Surroundings;
   readonly #strategy: StrategyOptions;
   #session: Session | undefined;
   #conversation: Conversation;
 
   /** Reads the project's knowledge and opens the workspace. No model is contacted, and no shell started. */
   static async open(options: BashAgentOptions): Promise<BashAgent> {
-    let workspace: Workspace | undefined;
+    let surroundings: Surroundings | undefined;
     try {
-      const warn = options.onWarning ?? (() => {});
-      // Skills and rules are read on the host, before a sandbox hides any of it.
-      const host = new HostWorkspace(options);
-      const skills = await Skills.find(host, warn);
-      const sandbox = options.sandbox && {
-        showCredentials: await readingRules(host, rulesFile(options), options.allow),
-        ...options.sandbox,
-      };
-      workspace = await openWorkspace({ ...options, sandbox });
-      const knowledge = await Promise.all([
-        findProjectRoot(workspace),
-        projectNotes(workspace, warn),
-        skills,
-        machineFacts(workspace),
-      ]);
-      const agent = new BashAgent(options, workspace, ...knowledge);
+      surroundings = await openSurroundings(options);
+      const { workspace, skills } = surroundings;
+      const agent = new BashAgent(options, surroundings);
       const names = agent.tools.tools.map((tool) => tool.name);
       for (const rule of options.allow ?? []) agent.rules.grant(await parseRule(rule, names, workspace));
       await agent.#openSkills(skills.forModel);
       // A resumed session goes on where its shell was, unless that folder has gone since.
       const { cwd } = agent.tools.state;
-      if ((await workspace.stat(cwd).catch(() => undefined))?.kind !== "directory") agent.#moveTo(workspace.root);
+      if ((await workspace.stat(cwd).catch(fallBackTo(undefined)))?.kind !== "directory") agent.#moveTo(workspace.root);
       return agent;
     } catch (error) {
       options.session?.close();
-      await workspace?.close();
+      await surroundings?.close();
       throw error;
     }
   }
 
-  private constructor(
-    options: BashAgentOptions,
-    workspace: Workspace,
-    project: string,
-    notes: string,
-    skills: Skills,
-    facts: MachineFacts,
-  ) {
-    const { config, onWarning = () => {}, ask = unattended(onWarning) } = options;
+  private constructor(options: BashAgentOptions, surroundings: Surroundings) {
+    const { workspace, host, project, notes, skills, facts } = surroundings;
+    this.#surroundings = surroundings;
+    const { config, onWarning = () => {} } = options;
     this.#options = options;
-    this.undo = new Undo(new HostWorkspace({ root: workspace.root, env: options.env }), config.dataFolder, (text) =>
-      this.conversation.note(text),
-    );
+    const tellModel = (text: string): void => this.conversation.note(text);
+    this.undo = new Undo({ workspace, dataFolder: config.dataFolder, tellModel, onWarning });
+    const ask = options.ask ? this.undo.explaining(options.ask, () => this.tools.state.cwd) : unattended(onWarning);
     const written: string[] = [];
     const approve: Approver = async (request, signal) =>
       options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal);
@@ -118,7 +98,7 @@ export class BashAgent {
         written.push(path);
       },
     });
-    this.rules = new RuleBook({ file: rulesFile(options), project, onWarning });
+    this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
     this.#strategy = {
       acting: config.acting,
       workspace,
@@ -126,6 +106,8 @@ export class BashAgent {
       instructions: options.instructions,
       setup: {
         facts,
+        host,
+        grant: (rule) => this.rules.grant(rule),
         notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
         folderNotes: new FolderNotes(reading, project),
         skills,
@@ -198,8 +180,11 @@ export class BashAgent {
     });
   }
 
-  /** Shows what a command would do, from the shell's directory and environment. Rejects if bubblewrap cannot. */
+  /** Shows what a command would do, from the shell's directory and environment. Rejects if it cannot be made. */
   async preview(command: string, { signal }: Cancellable = {}): Promise<Preview> {
+    const { target } = this.tools.workspace;
+    if (target)
+      throw new Error(`There is no preview on ${target}: previews work on this machine only. Nothing was run.`);
     const [{ previewCommand }, { cwd, env }] = await Promise.all([
       import("@gaia/sandbox"),
       shellState(this.tools.state),
@@ -225,6 +210,7 @@ export class BashAgent {
 
   /** Leaves this conversation for the one in `session`, or a new unsaved one. The shell stays as it is. */
   async useSession(session: Session | undefined): Promise<void> {
+    checkSession(session, this.tools.workspace);
     const { model, sampling } = this.conversation;
     await this.conversation.close();
     this.#session?.close();
@@ -243,7 +229,7 @@ export class BashAgent {
     await this.tools.close();
     await this.undo.close();
     this.#session?.close();
-    await Promise.all([this.tools.workspace.close(), this.#closeModel()]);
+    await Promise.all([this.#surroundings.close(), this.#closeModel()]);
   }
 
   /** Changes the current directory, and tells the model, which takes it to be where it last was. */

@@ -103,6 +103,7 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
       ...(before && !file && { warnings: [unseenLoss(before)] }),
       scopes: [scope],
     }),
+    footprint: async () => ({ paths: [{ path: real }], unknown: [], otherEffects: [] }),
     run,
   };
 }

@@ -1,4 +1,4 @@
-import type { Intent, ToolKind } from "../tools/tool.ts";
+import type { Footprint, Intent, ToolKind } from "../tools/tool.ts";
 
 /** A call that waits for a yes. */
 export interface ApprovalRequest {
@@ -8,8 +8,12 @@ export interface ApprovalRequest {
   callId?: string;
   input: Record<string, unknown>;
   intent: Intent;
+  /** Names the machine, if it is not this one. The intent's summary then starts with it. */
+  target?: string;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
   savableRules: string[];
+  /** The plan's own. It costs look-ups, so it is only worth calling when someone is really asked. */
+  footprint?: () => Promise<Footprint>;
 }
 
 export type Decision =

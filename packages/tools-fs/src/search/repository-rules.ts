@@ -3,6 +3,7 @@ import {
   decodeText,
   fallBackTo,
   homeFolder,
+  IgnoreRules,
   isInside,
   parentsOf,
   readBytes,
@@ -10,7 +11,6 @@ import {
   type Workspace,
 } from "@gaia/core";
 import { ignoreSettings, trackedIn } from "./ask-git.ts";
-import { IgnoreRules } from "./ignore-rules.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
 
