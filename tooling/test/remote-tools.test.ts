@@ -81,7 +81,7 @@ describe("round trips", () => {
     expect(take()).toBe(2);
   });
 
-  it("are at most four for an edit, with the read policy, the approval and the lint", async (context) => {
+  it("are at most three for an edit, with the read policy, the approval and the lint", async (context) => {
     const files = {
       "a.conf": "one",
       "a.sh": SCRIPT,
@@ -93,14 +93,14 @@ describe("round trips", () => {
     const outside = tempFolder({ "c.sh": SCRIPT });
     symlinkSync(join(outside, "c.sh"), join(remote.root, "link"));
     const trips = await counted(remote);
-    expect(await trips("file_edit", edit("a.conf"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit(".env"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit("a.sh"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("link"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(4);
+    expect(await trips("file_edit", edit("a.conf"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit(".env"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit("a.sh"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("link"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(3);
   });
 
-  it("are at most four for an edit deep in /etc", async (context) => {
+  it("are at most three for an edit deep in /etc", async (context) => {
     const { workspace, there } = await inContainer(context, {
       "/etc/a/b/c/site.conf": "one",
       "/etc/a/b/run.sh": SCRIPT,
@@ -108,15 +108,15 @@ describe("round trips", () => {
     });
     symlinkSync("../d/other.conf", there("/etc/a/link.conf"));
     const trips = await counted(workspace);
-    expect(await trips("file_edit", edit("/etc/a/b/c/site.conf"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit("/etc/a/b/run.sh"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("/etc/a/link.conf"), /^Edited/)).toBe(4);
+    expect(await trips("file_edit", edit("/etc/a/b/c/site.conf"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit("/etc/a/b/run.sh"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("/etc/a/link.conf"), /^Edited/)).toBe(3);
   });
 
-  it("are four for an edit that only the target's shell can check, once that has been found", async (context) => {
+  it("are three for an edit that only the target's shell can check, once that has been found", async (context) => {
     const trips = await counted(await overSsh(context, { "a.sh": SCRIPT, "b.sh": `${SCRIPT}fi\n` }, "/nonexistent"));
     await trips("file_edit", edit("a.sh"), /ShellCheck is not installed on the machine that runs gaia-bash/);
-    expect(await trips("file_edit", edit("b.sh"), /syntax check found problems.*\nline 3/)).toBe(4);
+    expect(await trips("file_edit", edit("b.sh"), /syntax check found problems.*\nline 3/)).toBe(3);
   });
 
   it("are far fewer than the files in a search, a diff or a test run", async (context) => {
@@ -160,7 +160,7 @@ describe("a link that drops for one call", () => {
     const attempt = (call) => {
       sh(remote.root, "rm -f new.sh; git checkout -q lib.sh");
       [calls, failing] = [0, call];
-      const approve = async ({ intent }) => ({ allow: !intent.summary.startsWith("Read") });
+      const approve = async ({ intent }) => ({ allow: !intent.summary.includes("] Read ") });
       const tools = [...fsTools(), ...gitTools(), ...scriptTools()];
       return new ToolRegistry({ tools, workspace, approve, middleware: [checkWrittenScripts()] }).call(name, args);
     };

@@ -104,6 +104,7 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
       scopes: [scope],
     }),
     footprint: async () => ({ paths: [{ path: real }], unknown: [], otherEffects: [] }),
+    writes: { path: real, content: after.bytes },
     run,
   };
 }

@@ -28,7 +28,7 @@ interface Call {
 
 /** An approved call, about to run. */
 export interface ToolInvocation extends Call {
-  plan: Pick<ToolPlan, "footprint" | "jobEnded">;
+  plan: Pick<ToolPlan, "footprint" | "jobEnded" | "writes">;
 }
 
 /** Wraps the running of every call; the first in a list is the outermost. */

@@ -91,6 +91,8 @@ export interface ToolPlan {
   intent(): Intent | Promise<Intent>;
   /** Worked out afresh each time, as globs may match more by then. Without it, a tool's changes are unknown. */
   footprint?(): Promise<Footprint>;
+  /** The one file that `run` writes, with all of its new content, so that nobody need read it back. */
+  writes?: { path: string; content: Uint8Array };
   run(): Promise<ToolResult>;
   /** For a job, which runs on after `run`: resolves at its end, with whether it ended by itself and was not stopped. */
   jobEnded?(): Promise<boolean>;

@@ -46,6 +46,15 @@ interface WrittenScript {
 export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {}): ToolMiddleware {
   return async (call, next) => {
     const { workspace } = call.context;
+    if (call.plan.writes) {
+      const { path, content } = call.plan.writes;
+      if (!isShellScript(path, content)) return next();
+      // Prepared in the write's round trip. If that fails, the check asks again and reports the cause.
+      const [result, setup] = await Promise.all([next(), prepareLint(workspace, path).catch(() => undefined)]);
+      if (!result.ok) return result;
+      onScript?.(path);
+      return withFindings(result, [{ path, bytes: Buffer.from(content), setup }], [], call.context);
+    }
     const candidates = await namedTargets(call);
     const before = await versionsOf(workspace, candidates);
     const result = await next();
