@@ -15,6 +15,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   shell: benchShell,
   "ssh-shell": benchRemoteShell,
   search: benchSearch,
+  "ssh-tools": benchRemoteTools,
   "remote-tools": benchRemoteTools,
   undo: benchUndo,
   redraw: benchRedraw,

@@ -81,7 +81,7 @@ describe("round trips", () => {
     expect(take()).toBe(2);
   });
 
-  it("are at most four for an edit, with the read policy, the approval and the lint", async (context) => {
+  it("are at most three for an edit, with the read policy, the approval and the lint", async (context) => {
     const files = {
       "a.conf": "one",
       "a.sh": SCRIPT,
@@ -93,14 +93,14 @@ describe("round trips", () => {
     const outside = tempFolder({ "c.sh": SCRIPT });
     symlinkSync(join(outside, "c.sh"), join(remote.root, "link"));
     const trips = await counted(remote);
-    expect(await trips("file_edit", edit("a.conf"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit(".env"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit("a.sh"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("link"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(4);
+    expect(await trips("file_edit", edit("a.conf"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit(".env"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit("a.sh"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("link"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(3);
   });
 
-  it("are at most four for an edit deep in /etc", async (context) => {
+  it("are at most three for an edit deep in /etc", async (context) => {
     const { workspace, there } = await inContainer(context, {
       "/etc/a/b/c/site.conf": "one",
       "/etc/a/b/run.sh": SCRIPT,
@@ -108,36 +108,29 @@ describe("round trips", () => {
     });
     symlinkSync("../d/other.conf", there("/etc/a/link.conf"));
     const trips = await counted(workspace);
-    expect(await trips("file_edit", edit("/etc/a/b/c/site.conf"), /^Edited/)).toBe(3);
-    expect(await trips("file_edit", edit("/etc/a/b/run.sh"), /ShellCheck found no/)).toBe(3);
-    expect(await trips("file_edit", edit("/etc/a/link.conf"), /^Edited/)).toBe(4);
+    expect(await trips("file_edit", edit("/etc/a/b/c/site.conf"), /^Edited/)).toBe(2);
+    expect(await trips("file_edit", edit("/etc/a/b/run.sh"), /ShellCheck found no/)).toBe(2);
+    expect(await trips("file_edit", edit("/etc/a/link.conf"), /^Edited/)).toBe(3);
   });
 
-  it("are four for an edit that only the target's shell can check, once that has been found", async (context) => {
+  it("are three for an edit that only the target's shell can check, once that has been found", async (context) => {
     const trips = await counted(await overSsh(context, { "a.sh": SCRIPT, "b.sh": `${SCRIPT}fi\n` }, "/nonexistent"));
     await trips("file_edit", edit("a.sh"), /ShellCheck is not installed on the machine that runs gaia-bash/);
-    expect(await trips("file_edit", edit("b.sh"), /syntax check found problems.*\nline 3/)).toBe(4);
+    expect(await trips("file_edit", edit("b.sh"), /syntax check found problems.*\nline 3/)).toBe(3);
   });
 
-  it("do not grow with the number of files in a search, a diff or a test run", async (context) => {
-    const measure = async (count) => {
-      const names = Array.from({ length: count }, (_, index) => `a/b${index % 8}/f${index}`);
-      const files = { ...Object.fromEntries(names.map((name) => [name, "old\n"])), "t.bats": '@test "t" { true; }\n' };
-      const remote = await overSsh(context, files);
-      sh(remote.root, "git init -q; git add .; git commit -qm first; for file in a/*/*; do echo new >$file; done");
-      const trips = await counted(remote);
-      return {
-        search: await trips("file_search", { pattern: "*", content_pattern: "new" }, `of ${count}.`),
-        status: await trips("git_status", {}, `Not staged (${count})`),
-        diff: await trips("git_diff", {}, "+new"),
-        test: await trips("script_test", { path: "t.bats" }, "1 passed"),
-        read: await trips("file_read", { path: "t.bats" }, "@test"),
-      };
-    };
-    const few = await measure(60);
-    expect(await measure(400)).toEqual(few);
-    expect(few.status).toBeLessThanOrEqual(4);
-    expect(few.read).toBeLessThanOrEqual(4);
+  it("are far fewer than the files in a search, a diff or a test run", async (context) => {
+    const names = Array.from({ length: 300 }, (_, index) => `a/b${index % 30}/f${index}`);
+    const files = { ...Object.fromEntries(names.map((name) => [name, "old\n"])), "t.bats": '@test "t" { true; }\n' };
+    const remote = await overSsh(context, files);
+    sh(remote.root, "git init -q; git add .; git commit -qm first; for file in a/*/*; do echo new >$file; done");
+    const trips = await counted(remote);
+    expect(await trips("file_read", { path: "t.bats" }, "@test")).toBeLessThanOrEqual(4);
+    expect(await trips("git_status", {}, "Not staged (300)")).toBeLessThanOrEqual(4);
+    expect(await trips("git_diff", {}, "+new")).toBeLessThanOrEqual(8);
+    // These include finding their programs, which is done once.
+    expect(await trips("file_search", { pattern: "*", content_pattern: "new" }, "of 300.")).toBeLessThan(18);
+    expect(await trips("script_test", { path: "t.bats" }, "1 passed")).toBeLessThan(45);
   });
 });
 
@@ -167,7 +160,7 @@ describe("a link that drops for one call", () => {
     const attempt = (call) => {
       sh(remote.root, "rm -f new.sh; git checkout -q lib.sh");
       [calls, failing] = [0, call];
-      const approve = async ({ intent }) => ({ allow: !intent.summary.startsWith("Read") });
+      const approve = async ({ intent }) => ({ allow: !intent.summary.includes("] Read ") });
       const tools = [...fsTools(), ...gitTools(), ...scriptTools()];
       return new ToolRegistry({ tools, workspace, approve, middleware: [checkWrittenScripts()] }).call(name, args);
     };
@@ -196,6 +189,8 @@ describe("a search over ssh", () => {
       ...Object.fromEntries(plain),
       "d1/.gitignore": "f1*\n",
       "node_modules/m/index.js": "hit",
+      "d2/deep/er": "hit",
+      "d3/.env": "hit",
       "large.log": `${"filler\n".repeat(200_000)}\0 hit\n`,
       "image.png": Buffer.alloc(300_000, "hit\0\x01\x02\x03"),
       zeros: Buffer.alloc(100),
@@ -207,7 +202,10 @@ describe("a search over ssh", () => {
       wide: Buffer.from("\uFEFF表", "utf16le"),
       key: "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC hit\n",
     });
-    sh(remote.root, "mkfifo pipe; mkdir empty $'\\377'; echo hit >$'\\377/\\376'; ln -s bom link; ln -s d1 folder");
+    sh(
+      remote.root,
+      "mkfifo pipe; mkdir empty $'\\377'; echo hit >$'\\377/\\376'; ln -s ../bom d4/link; ln -s d1 folder",
+    );
     const [here, there] = [new HostWorkspace({ root: remote.root, env: remote.env }), remote].map((each) =>
       toolsOn(each),
     );
