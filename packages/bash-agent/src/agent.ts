@@ -126,6 +126,7 @@ export class BashAgent {
       workspace,
       notes,
       instructions: options.instructions,
+      told: new Set(),
       setup: {
         facts,
         notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
@@ -272,7 +273,7 @@ export class BashAgent {
     return new Conversation({
       ...options,
       tools: this.tools,
-      strategy: (model, info) => strategyFor(model, info, this.#strategy),
+      strategy: (model, info, load) => strategyFor(model, info, load, this.#strategy),
       log: this.#session,
       maxSteps,
       confirmDownload: this.#confirmDownload,

@@ -1,19 +1,27 @@
 import {
   type Answer,
   type ChatModel,
+  isSmallWindow,
+  type Load,
+  type Message,
   type ModelInfo,
   runLoop,
   type Strategy,
   type Turn,
   type Workspace,
+  withinTokens,
 } from "@gaia/core";
-import { SYSTEM } from "./guided/examples.ts";
+import { ASK_TO_CHANGE, LONGEST_EXAMPLES, SYSTEM } from "./guided/examples.ts";
 import type { Acting } from "./profiles/families.ts";
 import { profileOf } from "./profiles/profile.ts";
 import { listFolder } from "./prompts/listing.ts";
-import { GUIDANCE } from "./prompts/system-prompt.ts";
+import { firstItems, SpareRoom, toolsWithin } from "./prompts/small-window.ts";
+import { GUIDANCE, SHORT_GUIDANCE } from "./prompts/system-prompt.ts";
 import { kindFromWording } from "./requests/kind.ts";
 import { currentTask, type Setup, type Task } from "./requests/task.ts";
+
+const PIPED = "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
+const LEAST_WINDOW_FOR_GUIDANCE = 4096;
 
 export interface StrategyOptions {
   setup: Setup;
@@ -23,41 +31,85 @@ export interface StrategyOptions {
   /** The project's AGENTS.md files, and the caller's own instructions. */
   notes: string;
   instructions: string | undefined;
+  /** What the user has been told of cuts for a small window. */
+  told: Set<string>;
 }
 
 /** How gaia-bash drives a model: by its profile, either letting it call the tools or leading it step by step. */
-export function strategyFor(
-  model: ChatModel,
-  info: ModelInfo,
-  { setup, acting, workspace, notes, instructions }: StrategyOptions,
-): Strategy {
-  const profile = profileOf(model.id, info);
-  const { facts, reading, skills, folderNotes } = setup;
-  const joined = (parts: readonly (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
-  if ((acting ?? profile.acting) === "guided") {
-    return {
-      opening: [SYSTEM],
-      shared: true,
-      context: joined([facts.text, notes, instructions]),
-      offersTools: false,
-      sampling: profile.sampling,
-      respond: async (turn: Turn) => (await import("./guided/respond.ts")).respond(await currentTask(turn, setup)),
-    };
-  }
-  const piped =
-    setup.delivery === "file"
-      ? undefined
-      : "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
+export function strategyFor(model: ChatModel, info: ModelInfo, load: Load, options: StrategyOptions): Strategy {
+  const { acting, sampling } = profileOf(model.id, info);
+  const make = (options.acting ?? acting) === "guided" ? guidedStrategy : nativeStrategy;
+  return { ...make(info.contextSize, load, options), sampling };
+}
+
+function guidedStrategy(window: number, { message }: Load, options: StrategyOptions): Strategy {
+  const { setup, instructions } = options;
+  const known = joined([setup.facts.text, instructions, ASK_TO_CHANGE]);
+  const messages: Message[] = [SYSTEM, ...LONGEST_EXAMPLES, { role: "user", content: known }];
+  const room = isSmallWindow(window) ? new SpareRoom(window, { messages }, message) : undefined;
+  const notes = room ? room.notes(options.notes, 1 / 3) : options.notes;
+  const fitted = { ...setup, notes: joined([notes, instructions]), skillTokens: room?.reserve(1 / 2) };
   return {
-    opening: [{ role: "system", content: joined([GUIDANCE, instructions]) }],
+    opening: [SYSTEM],
+    shared: true,
+    context: joined([setup.facts.text, notes, instructions]),
+    offersTools: false,
+    respond: async (turn) => {
+      tellOnce(turn, room, options);
+      return (await import("./guided/respond.ts")).respond(await currentTask(turn, fitted));
+    },
+  };
+}
+
+function nativeStrategy(window: number, { tools: all, message }: Load, options: StrategyOptions): Strategy {
+  const { setup, workspace, instructions } = options;
+  const { facts, reading, skills, folderNotes } = setup;
+  const guidance = window < LEAST_WINDOW_FOR_GUIDANCE ? SHORT_GUIDANCE : GUIDANCE;
+  const opening: Message[] = [{ role: "system", content: joined([guidance, instructions]) }];
+  const place = `${facts.text} Folder: ${JSON.stringify(workspace.root)}.`;
+  const piped = setup.delivery === "file" ? undefined : PIPED;
+  const files = async (): Promise<string> => `Files here: ${await listFolder(reading, workspace.root)}`;
+  const usual: Strategy = {
+    opening,
     shared: !instructions,
-    introduction: async () => `Files here: ${await listFolder(reading, workspace.root)}`,
-    context: joined([`${facts.text} Folder: ${JSON.stringify(workspace.root)}.`, notes, skills.listing, piped]),
+    introduction: files,
+    context: joined([place, options.notes, skills.listing(), piped]),
     notesFor: async (turn, call) => folderNotes.forResult(turn, call),
     offersTools: true,
-    sampling: profile.sampling,
-    respond: async (turn: Turn) => respondNatively(await currentTask(turn, setup)),
+    respond: async (turn) => respondNatively(await currentTask(turn, setup)),
   };
+  if (!isSmallWindow(window)) return usual;
+
+  const known: Message = { role: "user", content: joined([place, piped]) };
+  const tools = toolsWithin(window, opening, message ? [known, message] : [known], all);
+  const room = new SpareRoom(window, { messages: [...opening, known], tools }, message);
+  const invokes = message !== undefined && skills.invokedBy(message.content) !== undefined;
+  const skillTokens = room.reserve(invokes ? 3 / 4 : 0);
+  const filesTokens = room.reserve(1 / 4, window / 16);
+  const loader = invokes ? undefined : all.find(({ name }) => name === "skill_load");
+  const notes = room.notes(options.notes, loader ? 1 / 2 : 1);
+  const listing = room.skills((length) => skills.listing(length), loader);
+  return {
+    ...usual,
+    tools: listing && loader ? [...tools, loader] : tools,
+    introduction: async () => withinTokens(await files(), filesTokens, firstItems(", ", ", ...")),
+    context: joined([place, notes, listing, piped]),
+    respond: async (turn) => {
+      tellOnce(turn, room, options);
+      return respondNatively(await currentTask(turn, { ...setup, skillTokens }));
+    },
+  };
+}
+
+function tellOnce(turn: Turn, room: SpareRoom | undefined, { told }: StrategyOptions): void {
+  for (const message of room?.notices ?? []) {
+    if (!told.has(message)) turn.emit({ type: "notice", level: "warning", message });
+    told.add(message);
+  }
+}
+
+function joined(parts: readonly (string | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
 }
 
 /** Only a turn that asks for code pays for loading the checks. */

@@ -37,9 +37,9 @@ describe("a filling window", () => {
   });
 
   it("then gets a summary that keeps the first and the latest request", async () => {
-    const long = (step) => run(`: ${step} ${"word ".repeat(500)}`);
-    const script = server(4096, (step) => (step === 0 || step > 12 ? { text: "Done." } : long(step)));
-    const { turn, model } = await agent(script, { contextSize: 4096 });
+    const long = (step) => run(`: ${step} ${"word ".repeat(1000)}`);
+    const script = server(8192, (step) => (step === 0 || step > 12 ? { text: "Done." } : long(step)));
+    const { turn, model } = await agent(script, { contextSize: 8192 });
     await turn("FIRST");
     expect((await turn("LATEST")).end.outcome).toBe("answered");
     expect(model.requests.at(-1).messages[1].content).toMatch(/FIRST[\s\S]*NOTES[\s\S]*LATEST/);
@@ -63,13 +63,16 @@ describe("a filling window", () => {
     expect(events.filter((event) => event.type === "retry")).toHaveLength(1);
   });
 
-  it("gives up on a request that cannot fit, and is usable afterwards", async () => {
+  it.for([
+    [8192, 1],
+    [2048, 0],
+  ])("of %d gives up on a request that cannot fit, and is usable afterwards", async ([contextSize, sent]) => {
     const { turn, model } = await agent(
-      server(4096, () => ({ text: "Hello." })),
-      { contextSize: 4096 },
+      server(contextSize, () => ({ text: "Hello." })),
+      { contextSize },
     );
     expect((await turn("big ".repeat(20_000))).end.error.code).toBe("context_overflow");
-    expect(model.requests).toHaveLength(1);
+    expect(model.requests).toHaveLength(sent);
     expect((await turn("hi")).end.answer).toBe("Hello.");
   });
 
@@ -109,7 +112,7 @@ describe("a filling window", () => {
   });
 
   it("is called too small, once, when the system prompt takes most of it", async () => {
-    const { turn } = await agent(() => "ok", { contextSize: 2048, system: "rule ".repeat(1000) });
+    const { turn } = await agent(() => "ok", { contextSize: 2048, system: "rule ".repeat(1300) });
     const notices = [...(await turn("a")).events, ...(await turn("b")).events].filter(({ type }) => type === "notice");
     expect(notices.map(({ message }) => message)).toEqual([expect.stringContaining("little room")]);
   });
@@ -130,12 +133,13 @@ describe("a filling window", () => {
     const property = fc.asyncProperty(
       fc.array(step, { maxLength: 8, size: "max" }),
       fc.constantFrom(0.2, 0.4, 0.8),
-      async (steps, perByte) => {
+      fc.constantFrom(2048, 4096, 8192),
+      async (steps, perByte, contextSize) => {
         const reply = (n) =>
           steps[n]
             ? run(...steps[n].map(({ args, output }) => `seq ${output} # ${n} ${"x".repeat(args)}`))
             : { text: "Done." };
-        const { turn, model } = await agent(server(4096, reply, perByte), { contextSize: 4096 });
+        const { turn, model } = await agent(server(contextSize, reply, perByte), { contextSize });
         expect((await turn("THE TASK")).end.answer).toBe("Done.");
         for (const { messages } of model.requests.filter((request) => !isSummary(request))) {
           expect(pairsAreValid(messages)).toBe(true);
@@ -148,7 +152,7 @@ describe("a filling window", () => {
 });
 
 describe("instructions from a tool", () => {
-  const rules = (name) => Array.from({ length: 30 }, (_, n) => `${name} rule ${n}: do it in just this way.`).join("\n");
+  const rules = (name) => Array.from({ length: 60 }, (_, n) => `${name} rule ${n}: do it in just this way.`).join("\n");
   const guide = defineTool({
     name: "guide",
     description: "Gives rules",
@@ -161,8 +165,8 @@ describe("instructions from a tool", () => {
   const copies = (request, name) =>
     request.messages.flatMap(({ content }) => content.split(rules(name)).slice(1)).length;
   const work = async (replies) => {
-    const script = server(4096, (step) => replies[step] ?? { text: "Done." });
-    const started = await agent(script, { contextSize: 4096, tools: [shTool, guide], maxSteps: 40 });
+    const script = server(8192, (step) => replies[step] ?? { text: "Done." });
+    const started = await agent(script, { contextSize: 8192, tools: [shTool, guide], maxSteps: 40 });
     const { end, events } = await started.turn("go");
     expect(end.answer).toBe("Done.");
     return { ...started, notices: events.map(({ message }) => message).join() };
@@ -170,8 +174,8 @@ describe("instructions from a tool", () => {
   const steps = (command) => Array.from({ length: 12 }, (_, n) => run(`echo ${n}; ${command}`));
 
   it.for([
-    ["Old tool output", "seq 500"],
-    ["summarised", `: ${"word ".repeat(300)}`],
+    ["Old tool output", "seq 1000"],
+    ["summarised", `: ${"word ".repeat(600)}`],
   ])("are in every request, once, past the notice %j", async ([notice, command]) => {
     const { model, notices } = await work([load("a"), ...steps(command)]);
     expect(notices).toContain(notice);
@@ -180,21 +184,40 @@ describe("instructions from a tool", () => {
   });
 
   it("are kept once when loaded twice", async () => {
-    const { model } = await work([load("a"), run("true"), load("a"), ...steps("seq 500")]);
+    const { model } = await work([load("a"), run("true"), load("a"), ...steps("seq 1000")]);
     expect(copies(model.requests.at(-1), "a")).toBe(1);
   });
 
   it("give way oldest first, and say how to get them again", async () => {
-    const { model } = await work([...["a", "b", "c", "d", "e"].map(load), ...steps("seq 500")]);
+    const { model } = await work([...["a", "b", "c", "d", "e"].map(load), ...steps("seq 1000")]);
     const last = model.requests.at(-1);
     expect([copies(last, "a"), copies(last, "e")]).toEqual([0, 1]);
     expect(last.messages.map(({ content }) => content).join()).toMatch(/"a" were dropped.*again with guide/);
   });
 
-  it.for([2000, 2900])("give way to a request of %d words, which needs their room", async (words) => {
+  it.for([4000, 5800])("give way to a request of %d words, which needs their room", async (words) => {
     const { turn, model } = await work([load("a")]);
     expect((await turn("word ".repeat(words))).end.answer).toBe("Done.");
     expect(model.requests.at(-1).messages[1].content).toContain("go");
     expect(copies(model.requests.at(-1), "a")).toBe(0);
+  });
+});
+
+describe("instructions from a tool, in a small window", () => {
+  it("outlast the shortening of the steps, once", async () => {
+    const text = "Always answer in French.";
+    const guide = defineTool({
+      name: "guide",
+      description: "Gives rules",
+      input: z.object({}),
+      policy: "allow",
+      instructs: true,
+      run: async () => ({ ok: true, data: {}, text: `${"Take care. ".repeat(40)}${text}`, summary: "rules" }),
+    });
+    const replies = [{ calls: [{ name: "guide", arguments: {} }] }, ...[1, 2, 3, 4, 5].map((n) => run(`seq ${n} 900`))];
+    const { turn, model } = await agent([...replies, "Done."], { contextSize: 2048, tools: [shTool, guide] });
+    await turn("go");
+    const { content } = model.requests.at(-1).messages[1];
+    expect([content.split(text).length - 1, content]).toEqual([1, expect.stringContaining("Done so far")]);
   });
 });

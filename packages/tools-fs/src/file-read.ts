@@ -73,7 +73,7 @@ interface Page {
   shown: LineRange;
 }
 
-function present(reading: Reading, { textLimit, state }: ToolContext): ToolResult {
+function present(reading: Reading, { textLimitFor, state }: ToolContext): ToolResult {
   const { path, real, whole, cut, size } = reading;
   const record = (shown: LineRange): void => {
     if (whole) recordSeen(state, real, whole, shown);
@@ -89,6 +89,7 @@ function present(reading: Reading, { textLimit, state }: ToolContext): ToolResul
   const remarks = remarksOn(reading);
   const render = ({ body, note }: Page): string =>
     [visible(body).replace(/\n$/, ""), note, ...remarks].filter(Boolean).join("\n");
+  const textLimit = textLimitFor((room) => render(pageOf(reading, room)));
   let page = wire;
   // The note depends on the page, so the room for it is found by trying.
   for (let room = textLimit; render(page).length > textLimit && room > 0; room -= render(page).length - textLimit) {

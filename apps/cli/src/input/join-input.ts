@@ -1,9 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { decoderFor, decodeText, hasBom, looksBinary } from "@gaia/core";
+import { decoderFor, decodeText, estimateTokens, hasBom, isSmallWindow, looksBinary, withinTokens } from "@gaia/core";
 
 /** Input up to this size fits any window, so the model need not be loaded to decide. */
-const ALWAYS_FITS_BYTES = 1500;
+const ALWAYS_FITS_BYTES = 100;
 const EXCERPT_LENGTH = 700;
+/** Of a small window: for the query with its input, and for each end of an input that does not fit. */
+const SHARE_FOR_QUERY = 1 / 8;
+const SHARE_FOR_EXCERPT = 1 / 80;
 
 interface Room {
   /** The model's window, in tokens. */
@@ -26,15 +29,24 @@ export async function joinInput(query: string | undefined, input: Buffer, { wind
   const note = facts.length > 0 ? `(The piped input has ${facts.join("; and ")}.)\n` : "";
   const shown = (part: string): string => (windows ? part.replace(/\r(?=\n|$)/g, "") : part).replace(/\n$/, "");
 
-  if (input.length <= ALWAYS_FITS_BYTES || input.length <= (await window())) {
+  const size = input.length <= ALWAYS_FITS_BYTES ? Infinity : await window();
+  const small = isSmallWindow(size);
+  // A request that is too long is for the agent to refuse; only the input to one can be looked into piece by piece.
+  const fits = (): boolean =>
+    !small || query === undefined || estimateTokens(query + note + text) <= size * SHARE_FOR_QUERY;
+  if (input.length <= size && fits()) {
     if (query !== undefined) return text.trim() === "" ? query : `${query}\n\n${note}<stdin>\n${shown(text)}\n</stdin>`;
     // How a request of one line was saved is of no interest, unless part of it could not be decoded.
     return /[\r\n\uFFFD]/.test(text.trim()) ? `${shown(text)}\n\n${note}`.trimEnd() : text.trimEnd();
   }
 
   const lines = newlines + (text.endsWith("\n") ? 0 : 1);
-  const start = text.slice(0, EXCERPT_LENGTH).replace(/\n[^\n]*$/, "");
-  const end = text.slice(-EXCERPT_LENGTH).replace(/^[^\n]*\n(?=.)/, "");
+  const excerptBy = (cut: (whole: string, length: number) => string): string =>
+    small ? withinTokens(text, size * SHARE_FOR_EXCERPT, cut) : cut(text, EXCERPT_LENGTH);
+  const start = excerptBy((whole, length) => whole.slice(0, length).replace(/\n[^\n]*$/, ""));
+  const end = excerptBy((whole, length) =>
+    whole.slice(Math.max(0, whole.length - length)).replace(/^[^\n]*\n(?=.)/, ""),
+  );
   const excerpt = `${shown(start)}\n[...]\n${shown(end)}`.toWellFormed();
   return `${request}\n\n${note}The piped input is too large to show (${input.length} bytes, ${lines} lines). It is saved in ${await save(input)}: search or read that file. Its start and end:\n<stdin>\n${excerpt}\n</stdin>`;
 }

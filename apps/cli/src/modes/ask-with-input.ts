@@ -1,4 +1,4 @@
-import type { AgentEvent } from "@gaia/core";
+import { type AgentEvent, ModelError } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { joinInput } from "../input/join-input.ts";
 import { LATE_INPUT, type PipedInput } from "../input/piped-input.ts";
@@ -16,7 +16,12 @@ export async function* askWithInput(
   const query = await joinInput(args.query, bytes, {
     window: async () => (await agent.conversation.model.prepare({ signal, confirmDownload, onEvent })).contextSize,
     save: (input) => saveInput(input, started, hooks.onWarning),
+  }).catch((error: unknown) => {
+    if (!signal.aborted && !(error instanceof ModelError)) throw error;
+    return { error };
   });
+  // A model that cannot be prepared ends the turn in the same way with input as without.
+  if (typeof query !== "string") return yield* agent.conversation.run(() => Promise.reject(query.error), { signal });
   for await (const event of agent.send(query, { signal: AbortSignal.any([signal, late]) })) {
     if (event.type !== "turn_end" || !late.aborted) yield event;
     else yield { ...event, outcome: "failed", answer: "", error: { code: "internal", message: LATE_INPUT } };

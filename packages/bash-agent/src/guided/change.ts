@@ -14,6 +14,7 @@ import { answerWith, warn } from "../workflows/steps.ts";
 import { chooseDraft, type Draft } from "./drafts.ts";
 import { ASK_TO_CHANGE, CHANGE_EXAMPLES } from "./examples.ts";
 import { factsFor } from "./facts.ts";
+import { idiomsHint } from "./fit-request.ts";
 import { findIdioms } from "./idioms/search.ts";
 
 const MAX_DRAFTS = 6;
@@ -42,14 +43,14 @@ export async function change(task: Task): Promise<Answer> {
   });
   const request = [
     ...(await factsFor(task, { listing: true })),
-    idioms && `Idioms:\n${idioms}`,
+    idiomsHint(idioms),
     piped && fenced(piped),
     `${ASK_TO_CHANGE} ${words}`,
   ];
   const prompt = {
     what: "a command",
     examples: CHANGE_EXAMPLES,
-    request: request.filter(Boolean).join("\n"),
+    request,
     maxTokens: 400,
   };
   let anyTried = false;

@@ -1,9 +1,10 @@
-import { askAside, type Message, mainCode, TurnError } from "@gaia/core";
+import { askAside, clipToTokens, type Message, mainCode, TurnError } from "@gaia/core";
 import type { Verdict } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
 import type { Task } from "../requests/task.ts";
 import { isUnusableReply } from "../workflows/steps.ts";
 import { SYSTEM } from "./examples.ts";
+import { joinRequest, type Part } from "./fit-request.ts";
 
 /** The first draft is the model's best guess. Later ones must differ from it to be of use. */
 const TEMPERATURES = { first: 0.2, later: 0.6 };
@@ -26,7 +27,7 @@ export interface CodePrompt {
   /** What the user is told is being written: "a script". */
   what: string;
   examples: readonly Message[];
-  request: string;
+  request: readonly Part[];
   /** What the code must begin with, where the engine can enforce that. */
   start?: string;
   /** Another start for one later draft, made from the first. If that draft passes, it counts most. */
@@ -150,7 +151,7 @@ export async function chooseDraft<Judged extends Draft>(
 /** One reply's code. Undefined if it has none, or was cut off. */
 async function drawCode(
   { turn, setup }: Task,
-  { what, examples, request, start = "", language = "bash", maxTokens }: CodePrompt,
+  { what, examples, request: parts, start = "", language = "bash", maxTokens }: CodePrompt,
   attempt: number,
   { note, repair: setback }: Feedback,
 ): Promise<string | undefined> {
@@ -163,12 +164,28 @@ async function drawCode(
         { role: "user", content: `That is wrong: ${setback.problem}. Write it another way.` },
       ]
     : [];
-  const noted = note === undefined || setback ? request : `${request}\nAn earlier attempt was wrong: ${note}.`;
+  const { budget } = turn;
+  const request = joinRequest(turn, [SYSTEM, ...examples], parts);
+  const asking = (content: string, after: readonly Message[] = []): Message[] => [
+    SYSTEM,
+    ...examples,
+    { role: "user", content },
+    ...after,
+  ];
+  const roomAfter = (messages: Message[]): number =>
+    budget.limit(turn.maxTokens) - budget.estimate({ messages, prefill });
+  // A small window may have no room for the failed draft. A note of its problem then has to do.
+  const repairs = setback !== undefined && (!budget.small || roomAfter(asking(request, repair)) >= 0);
+  const problem = repairs ? undefined : (setback?.problem ?? note);
+  const remark = problem === undefined ? "" : `\nAn earlier attempt was wrong: ${problem}.`;
+  const messages = repairs
+    ? asking(request, repair)
+    : asking(request + (budget.small ? clipToTokens(remark, roomAfter(asking(request))) : remark));
   try {
     const { text, finish } = await askAside(
       turn,
       {
-        messages: [SYSTEM, ...examples, { role: "user", content: noted }, ...repair],
+        messages,
         sharedMessages: 1 + examples.length,
         prefill,
         temperature: setup.temperature ?? (attempt === 0 ? TEMPERATURES.first : TEMPERATURES.later),

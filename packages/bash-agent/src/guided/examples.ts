@@ -60,6 +60,9 @@ find "$dir" -type f -name '*.odt' -exec chgrp "$group" {} +`,
   ],
 ]);
 
+/** The examples that take the most room. */
+export const LONGEST_EXAMPLES: readonly Message[] = REPORTING_SCRIPT_EXAMPLES;
+
 function examples(pairs: readonly (readonly [request: string, code: string])[]): Message[] {
   return pairs.flatMap(([request, code]): Message[] => [
     { role: "user", content: request },

@@ -1,5 +1,6 @@
-import { type Answer, runLoop } from "@gaia/core";
+import { type Answer, estimateTokens, roomBesideTask, runLoop, withinTokens } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
+import { wholeLines } from "../prompts/project-notes.ts";
 import { fenced } from "../prompts/templates.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
 import { mayShow, type Task } from "../requests/task.ts";
@@ -9,6 +10,8 @@ import { readStart } from "./file-preview.ts";
 
 const MAX_FILES = 2;
 const MAX_FILE_BYTES = 6000;
+/** Of what the question leaves of a small window. The rest is for earlier messages. */
+const SHARE_FOR_FILES = 0.8;
 /** Such a question is about the kind of file that it names, and has an answer without it. */
 const HOW_TO = /^(how (to|(do|can|would|should) (i|you|one|we))|(what|which) command)\b/i;
 
@@ -16,41 +19,44 @@ const HOW_TO = /^(how (to|(do|can|would|should) (i|you|one|we))|(what|which) com
 export async function explain(task: Task): Promise<Answer> {
   const { turn, setup, words, named } = task;
   const paths = named.map(({ path }) => path);
-  const material = [
-    await setup.folderNotes.forPaths(turn, paths, { unseen: true }),
-    await skillFor(task),
-    await namedTexts(task, { needed: !HOW_TO.test(words) }),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  const instructions = [await setup.folderNotes.forPaths(turn, paths, { unseen: true }), await skillFor(task)];
+  const tokens = roomBesideTask(turn) * SHARE_FOR_FILES - estimateTokens(instructions.join("\n"));
+  const texts = await namedTexts(task, { needed: !HOW_TO.test(words), tokens });
+  const material = [...instructions, texts].filter(Boolean).join("\n");
   if (material) turn.history.addAside(`${material}\nNow answer my question, briefly.`);
   const answer = await runLoop(turn);
   if (answer.text.includes("```")) inform(turn, "The commands in this answer were not run or checked.");
   return answer;
 }
 
-/** The text of the files that a request names. One that is restricted is asked about if `needed`, else left out. */
-export async function namedTexts(task: Task, { needed }: { needed: boolean }): Promise<string> {
+/**
+ * The text of the files that a request names, within `tokens` if the window is small. One that is restricted is asked
+ * about if `needed`, else left out.
+ */
+export async function namedTexts(task: Task, { needed, tokens }: { needed: boolean; tokens: number }): Promise<string> {
   const files = task.named.filter(({ kind, guessed }) => kind === "file" && !guessed);
   const omitted = files.slice(MAX_FILES).map(({ name }) => shellWord(name));
   if (omitted.length > 0) warn(task.turn, `The model sees ${MAX_FILES} files at most, so not ${omitted.join(", ")}.`);
   const texts: string[] = [];
   for (const file of files.slice(0, MAX_FILES)) {
     if (needed) await task.setup.reading.demand(task.turn, file.path);
-    if (needed || mayShow(task, file)) texts.push(await textOf(task, file));
+    if (needed || mayShow(task, file)) texts.push(await textOf(task, file, tokens / Math.min(files.length, MAX_FILES)));
   }
   return texts.filter(Boolean).join("\n");
 }
 
 /** As much of a file as a short wait allows. */
-async function textOf({ turn }: Task, { name, path }: NamedPath): Promise<string> {
+async function textOf({ turn }: Task, { name, path }: NamedPath, tokens: number): Promise<string> {
   const { workspace } = turn.tools;
   const text = await readStart(workspace, path, MAX_FILE_BYTES);
   if (text === undefined) {
     warn(turn, `The model is not shown what ${shellWord(name)} holds, as it is binary or cannot be read.`);
     return "";
   }
-  const whole = ((await workspace.stat(path))?.size ?? 0) <= MAX_FILE_BYTES;
-  if (!whole) inform(turn, `The model sees only the first ${MAX_FILE_BYTES} bytes of ${shellWord(name)}.`);
-  return `${shellWord(name)} ${whole ? "holds" : "starts"}:\n${fenced(text)}`;
+  const framed = (verb: string, shown: string): string => `${shellWord(name)} ${verb}:\n${fenced(shown)}`;
+  const kept = turn.budget.small ? withinTokens(text, tokens - estimateTokens(framed("starts", "")), wholeLines) : text;
+  const whole = kept === text && ((await workspace.stat(path))?.size ?? 0) <= MAX_FILE_BYTES;
+  const bytes = kept === text ? MAX_FILE_BYTES : Buffer.byteLength(kept);
+  if (!whole) inform(turn, `The model sees only the first ${bytes} bytes of ${shellWord(name)}.`);
+  return framed(whole ? "holds" : "starts", kept);
 }

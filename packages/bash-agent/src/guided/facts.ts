@@ -3,9 +3,10 @@ import { listFolder, shellWord } from "../prompts/listing.ts";
 import { rank } from "../requests/keywords.ts";
 import { refersBack } from "../requests/kind.ts";
 import { mentions } from "../requests/named-paths.ts";
-import { mayShow, type Task } from "../requests/task.ts";
+import { mayShow, skillWithin, type Task } from "../requests/task.ts";
 import { inform, warn } from "../workflows/steps.ts";
 import { previewFile } from "./file-preview.ts";
+import { listHint, type Part, textHint } from "./fit-request.ts";
 
 const MAX_PREVIEWS = 2;
 const MAX_PAST_MESSAGES = 6;
@@ -13,7 +14,7 @@ const MAX_PAST_LENGTH = 400;
 const MAX_SKILL_LENGTH = 4000;
 
 /** What the model is told before a request, the parts that change least coming first. */
-export async function factsFor(task: Task, { listing }: { listing: boolean }): Promise<string[]> {
+export async function factsFor(task: Task, { listing }: { listing: boolean }): Promise<Part[]> {
   const { turn, setup, named } = task;
   const { reading } = setup;
   const folders = named
@@ -31,11 +32,11 @@ export async function factsFor(task: Task, { listing }: { listing: boolean }): P
   return [
     setup.facts.text,
     setup.notes,
-    top && `Files: ${top}`,
+    top && listHint(`Files: ${top}`),
     await skillFor(task),
-    pastFor(task),
-    ...details,
-  ].filter(Boolean);
+    textHint(pastFor(task)),
+    ...details.map(textHint),
+  ];
 }
 
 /** The instructions of the skill that the request calls for, or else fits: a weak model would not think of loading it. */
@@ -43,7 +44,9 @@ export async function skillFor(task: Task): Promise<string> {
   const { turn } = task;
   const skill = task.skill ?? (await fittingSkill(task));
   if (!skill) return "";
-  const { name, text } = skill;
+  const { name } = skill;
+  const text = task.skill ? skill.text : skillWithin(turn, task.setup, name, skill.text);
+  if (text === "" && skill.text !== "") return "";
   if (text.length <= MAX_SKILL_LENGTH) inform(turn, `Using the skill ${name}.`);
   else warn(turn, `Using the start and end of the skill ${name}: a small model gets ${MAX_SKILL_LENGTH} characters.`);
   return `Follow these instructions:\n${clipMiddle(text, MAX_SKILL_LENGTH)}`;

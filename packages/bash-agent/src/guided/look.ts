@@ -1,6 +1,6 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Answer, askAside, clipMiddle, isInside, TurnError } from "@gaia/core";
+import { type Answer, askAside, clipMiddle, clipToTokens, isInside, TurnError } from "@gaia/core";
 import { trialsOf } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
 import type { Task } from "../requests/task.ts";
@@ -9,6 +9,7 @@ import { chooseDraft } from "./drafts.ts";
 import { ASK_TO_LOOK, LOOK_EXAMPLES, SYSTEM } from "./examples.ts";
 import { factsFor, skillFor } from "./facts.ts";
 import { previewFile } from "./file-preview.ts";
+import { idiomsHint, type Part, textHint } from "./fit-request.ts";
 import { findIdioms } from "./idioms/search.ts";
 import { judgeLook, type Look } from "./judge-look.ts";
 
@@ -21,7 +22,7 @@ interface Place {
   task: Task;
   root: string;
   cwd: string;
-  facts: string[];
+  facts: Part[];
 }
 
 /** Answers a question with the output of a command that changed nothing. */
@@ -39,7 +40,7 @@ export async function look(given: Task): Promise<Answer> {
   );
   const value = files[0] && (await previewFile(task, files[0])).value;
   const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value });
-  const request = [...facts, idioms && `Idioms:\n${idioms}`, `${ASK_TO_LOOK} ${words}`].filter(Boolean).join("\n");
+  const request = [...facts, idiomsHint(idioms), `${ASK_TO_LOOK} ${words}`];
 
   const prompt = { what: "a command", examples: LOOK_EXAMPLES, request, maxTokens: 100 };
   const { best, agreeing, contested, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, (code) =>
@@ -89,7 +90,7 @@ async function inPipedInput(task: Task, piped: string): Promise<Place> {
   const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
   await writeFile(file.path, piped);
   const preview = await previewFile(task, file);
-  const facts = [task.setup.facts.text, `Files: ${file.name}`, await skillFor(task), preview.text];
+  const facts = [task.setup.facts.text, `Files: ${file.name}`, await skillFor(task), textHint(preview.text)];
   return { task: { ...task, named: [file] }, root, cwd: root, facts };
 }
 
@@ -102,7 +103,9 @@ function present(output: string): string {
 /** The model's reading of an output. Empty if it brings in a number that is not there. */
 async function interpret({ turn, words }: Task, { code, output }: Look): Promise<string> {
   if (turn.steps >= turn.maxSteps) return "";
-  const evidence = `$ ${code}\n${clipMiddle(output, MAX_EVIDENCE_LENGTH)}`;
+  const { small, window } = turn.budget;
+  const shown = clipMiddle(output, MAX_EVIDENCE_LENGTH);
+  const evidence = `$ ${code}\n${small ? clipToTokens(shown, window / 4) : shown}`;
   const content = `${fenced(evidence)}\nFrom this output alone, answer in one or two sentences: ${words}`;
   try {
     const messages = [SYSTEM, { role: "user", content }] as const;

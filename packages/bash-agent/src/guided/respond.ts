@@ -11,7 +11,7 @@ import { SYSTEM } from "./examples.ts";
 import { explain } from "./explain.ts";
 import { look } from "./look.ts";
 import { writeOtherFile } from "./write-file.ts";
-import { editScript, MAX_REWRITTEN_BYTES, writeScript } from "./write-script.ts";
+import { canRewrite, editScript, writeScript } from "./write-script.ts";
 
 const LABELS: readonly (readonly [request: string, label: RequestKind])[] = [
   ["what kernel is this?", "look"],
@@ -55,12 +55,8 @@ export async function respond(task: Task): Promise<Answer> {
       return change(informed);
     case "script":
       return writeScript(informed);
-    case "edit": {
-      const size = script === undefined ? undefined : (await turn.tools.workspace.stat(script))?.size;
-      return script !== undefined && size !== undefined && size <= MAX_REWRITTEN_BYTES
-        ? editScript(informed, script)
-        : change(informed);
-    }
+    case "edit":
+      return script !== undefined && (await canRewrite(task, script)) ? editScript(informed, script) : change(informed);
     case "file":
       return writeOtherFile(informed);
   }

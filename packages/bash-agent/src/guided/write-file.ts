@@ -24,7 +24,7 @@ export async function writeOtherFile(task: Task): Promise<Answer> {
     setup.facts.text,
     setup.notes,
     await skillFor(task),
-    await namedTexts(task, { needed: bats }),
+    { material: await namedTexts(task, { needed: bats, tokens: turn.budget.window / 5 }) },
     piped && fenced(piped),
     bats && `BATS tests look like this:\n${BATS_FORM}`,
     `Reply with the whole file in one fenced block: ${words}`,
@@ -32,7 +32,7 @@ export async function writeOtherFile(task: Task): Promise<Answer> {
   const prompt = {
     what: "a file",
     examples: [],
-    request: request.filter(Boolean).join("\n"),
+    request,
     language: bats ? "bash" : "",
     maxTokens: 1500,
   };

@@ -1,5 +1,5 @@
 import { basename, relative } from "node:path";
-import { type Answer, callAsModel, TurnError } from "@gaia/core";
+import { type Answer, callAsModel, estimateTokens, TurnError } from "@gaia/core";
 import { checkScriptText } from "@gaia/tools-bash";
 import { type CheckedScript, checkScript } from "../checks/check-script.ts";
 import { deliverScript, freeName } from "../checks/deliver.ts";
@@ -15,6 +15,7 @@ import { chooseDraft } from "./drafts.ts";
 import { ASK_FOR_SCRIPT, CHANGING_SCRIPT_EXAMPLES, REPORTING_SCRIPT_EXAMPLES } from "./examples.ts";
 import { factsFor, pastFor, skillFor } from "./facts.ts";
 import { readStart } from "./file-preview.ts";
+import { idiomsHint, textHint } from "./fit-request.ts";
 import { findIdioms } from "./idioms/search.ts";
 import { seedFrom } from "./idioms/seed.ts";
 import {
@@ -30,7 +31,7 @@ import {
 const MAX_DRAFTS = 8;
 const MAX_EDIT_DRAFTS = 4;
 /** A weak model that copies out more than this drops lines on the way. */
-export const MAX_REWRITTEN_BYTES = 4000;
+const MAX_REWRITTEN_BYTES = 4000;
 const MAX_FINDINGS_SHOWN = 4;
 const LEAST_SHARE_KEPT = 0.6;
 
@@ -47,7 +48,7 @@ export async function writeScript(task: Task): Promise<Answer> {
   const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: !changes });
   const request = [
     ...(await factsFor(task, { listing: false })),
-    idioms && `Idioms:\n${idioms}`,
+    idiomsHint(idioms),
     piped && fenced(piped),
     `${ASK_FOR_SCRIPT} ${words}`,
   ];
@@ -56,7 +57,7 @@ export async function writeScript(task: Task): Promise<Answer> {
   const prompt = {
     what: "a script",
     examples: changes ? CHANGING_SCRIPT_EXAMPLES : REPORTING_SCRIPT_EXAMPLES,
-    request: request.filter(Boolean).join("\n"),
+    request,
     start,
     seed: (first: string): string | undefined => {
       const seed = seedFrom(first, idioms.split(/^# .*\n/m)[1]?.trimEnd() ?? "", words);
@@ -94,6 +95,13 @@ export async function writeScript(task: Task): Promise<Answer> {
   }
 }
 
+/** Whether a script is short enough to be written out again. A small window has to hold it twice. */
+export async function canRewrite({ turn: { tools, budget } }: Task, file: string): Promise<boolean> {
+  const size = (await tools.workspace.stat(file))?.size;
+  if (size === undefined || size > MAX_REWRITTEN_BYTES) return false;
+  return !budget.small || estimateTokens((await readStart(tools.workspace, file)) ?? "") <= budget.window / 4;
+}
+
 /** Has a short script written out again with a change. It is only replaced by one that has not failed its checks. */
 export async function editScript(task: Task, file: string): Promise<Answer> {
   const { turn, setup, words, piped } = task;
@@ -120,17 +128,17 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
       setup.facts.text,
       setup.notes,
       await skillFor(task),
-      pastFor(task),
+      textHint(pastFor(task)),
       `${shellWord(path)}:`,
-      fenced(old, "bash"),
-      trouble,
+      { material: fenced(old, "bash") },
+      textHint(trouble),
       piped && fenced(piped),
       `Write the whole script again, changing only what this needs: ${words}`,
     ];
     const prompt = {
       what: "a script",
       examples: [],
-      request: request.filter(Boolean).join("\n"),
+      request,
       maxTokens: 300 + old.length,
       repairsLongDrafts: true,
     };

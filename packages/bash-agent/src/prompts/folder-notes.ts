@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { type FinishedCall, isInside, type Turn } from "@gaia/core";
+import { estimateTokens, type FinishedCall, isInside, type Turn, withinTokens } from "@gaia/core";
 import type { Reading } from "../reading.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import { shellWord } from "./listing.ts";
@@ -31,27 +31,26 @@ export class FolderNotes {
    * Nothing records what was given: notes that compaction or /clear took out of the model's view are unseen again.
    */
   async forPaths(turn: Turn, paths: readonly string[], { unseen = false, used = 0 } = {}): Promise<string> {
-    const limit = Math.min(MAX_NOTES_LENGTH, Math.floor(turn.budget.window / 2));
+    const allowance = allowanceIn(turn);
     const sections: string[] = [];
     const waiting: string[] = [];
-    let room = limit - used;
+    let room = allowance.most - used;
     for (const folder of await this.#foldersOf(turn, paths)) {
       const path = join(folder, "AGENTS.md");
-      const text = await this.#read(turn, path, limit);
+      const text = await this.#read(turn, path, allowance);
       if (text === "") continue;
       const name = shellWord(relative(turn.tools.workspace.root, path));
       const section = `[The project's instructions for this folder, from ${name}:\n${text}]`;
       if (unseen && turn.history.view().some(({ content }) => content.includes(section))) continue;
-      if (text.length > room) waiting.push(name);
+      if (allowance.sizeOf(text) > room) waiting.push(name);
       else {
-        room -= text.length;
+        room -= allowance.sizeOf(text);
         sections.unshift(section);
       }
     }
     const names = waiting.slice(0, MAX_WAITING_NAMED).join(", ");
     if (names) sections.push(`[There is no room here for the instructions in ${names}.]`);
-    if (names && !unseen)
-      this.#warn(turn, `${names} did not fit in the ${limit} characters for subfolders' AGENTS.md.`);
+    if (names && !unseen) this.#warn(turn, `${names} did not fit in the ${allowance.name} for subfolders' AGENTS.md.`);
     return sections.join("\n\n");
   }
 
@@ -68,14 +67,14 @@ export class FolderNotes {
     return [...folders].sort((a, b) => b.length - a.length);
   }
 
-  async #read(turn: Turn, path: string, limit: number): Promise<string> {
+  async #read(turn: Turn, path: string, allowance: Allowance): Promise<string> {
     const { workspace } = this.#reading;
     const found = await workspace.stat(path, { followLinks: false }).catch(() => undefined);
     // In a home folder that serves as the project, not every subfolder may be read.
     if (!found || (await this.#reading.obstacle(dirname(path)))) return "";
     const text = await readNotes(workspace, path, (message) => this.#warn(turn, message));
-    const kept = wholeLines(text, limit);
-    if (kept !== text) this.#warn(turn, `${shellWord(path)} is cut short: there is room for ${limit} characters.`);
+    const kept = allowance.cut(text);
+    if (kept !== text) this.#warn(turn, `${shellWord(path)} is cut short: there is room for ${allowance.name}.`);
     return kept;
   }
 
@@ -83,6 +82,29 @@ export class FolderNotes {
     if (!this.#warned.has(message)) turn.emit({ type: "notice", level: "warning", message });
     this.#warned.add(message);
   }
+}
+
+/** The room for the notes that are given at one time. */
+interface Allowance {
+  most: number;
+  /** For the user: "8000 characters". */
+  name: string;
+  sizeOf(text: string): number;
+  cut(text: string): string;
+}
+
+function allowanceIn({ budget }: Turn): Allowance {
+  if (budget.small) {
+    const most = Math.floor(budget.window / 20);
+    return {
+      most,
+      name: `${most} tokens`,
+      sizeOf: estimateTokens,
+      cut: (text) => withinTokens(text, most, wholeLines),
+    };
+  }
+  const most = Math.min(MAX_NOTES_LENGTH, Math.floor(budget.window / 2));
+  return { most, name: `${most} characters`, sizeOf: (text) => text.length, cut: (text) => wholeLines(text, most) };
 }
 
 /** What a call named, wrote or found. Of a command, any word may be a path. */

@@ -32,11 +32,11 @@ export class Skills {
     this.#warn = warn;
   }
 
-  /** The list for the prompt. Empty when there is nothing to choose. */
-  get listing(): string {
-    const share = Math.floor(MAX_LISTING_LENGTH / this.listed.length);
+  /** The list for the prompt, in about `length` characters but with every name. Empty when there is nothing to choose. */
+  listing(length: number = MAX_LISTING_LENGTH): string {
+    const share = Math.floor(Math.min(length, MAX_LISTING_LENGTH) / this.listed.length);
     const lines = this.listed.map(({ name, description }) =>
-      `- ${name}: ${description}`.replace(/\s+/g, " ").slice(0, share),
+      `- ${name}: ${description}`.replace(/\s+/g, " ").slice(0, Math.max(share, name.length + 2)),
     );
     return lines.length > 0 ? `Skills. If one fits the task, first read it with skill_load:\n${lines.join("\n")}` : "";
   }

@@ -20,3 +20,7 @@ Scripts must pass ShellCheck:
   run bash "$BATS_TEST_DIRNAME/x.sh" arg
   [ "$status" -eq 0 ]
 }`;
+
+/** In its place where the window has no room for it. The check after each write stands in for the rules on scripts. */
+export const SHORT_GUIDANCE =
+  "You are gaia-bash, a shell agent. Do the work with your tools, one call at a time, then answer briefly. Never invent output. Read a file before you change it. Delete nothing unless asked. Keep output short.";

@@ -1,4 +1,4 @@
-import { type Turn, TurnError } from "@gaia/core";
+import { clipToTokens, type Turn, TurnError } from "@gaia/core";
 import type { Skill } from "@gaia/skills";
 import type { FolderNotes } from "../prompts/folder-notes.ts";
 import { shellWord } from "../prompts/listing.ts";
@@ -18,6 +18,8 @@ export interface Setup {
   notes: string;
   folderNotes: FolderNotes;
   skills: Skills;
+  /** In a small window, the room for a skill's instructions. */
+  skillTokens?: number | undefined;
   /** Lets the model read the files of skills that the user has called for. */
   openSkills(skills: readonly Skill[]): Promise<void>;
   reading: Reading;
@@ -72,10 +74,29 @@ export function mayShow({ turn, leftOut }: Task, { name, path, obstacle }: Named
   return false;
 }
 
-async function instructionsOf({ tools, budget }: Turn, { skills }: Setup, skill: Skill): Promise<string> {
-  const { text } = await skills.load(tools.workspace, skill).catch((error: Error) => {
+/** A skill's text, or as much of it as a small window has room for. The user is told of a cut. */
+export function skillWithin(turn: Turn, { skillTokens }: Setup, name: string, text: string): string {
+  const kept = skillTokens === undefined ? text : clipToTokens(text, skillTokens);
+  const part = kept === "" ? "none" : "only the start and end";
+  if (kept !== text)
+    warn(turn, `In its window of ${turn.budget.window} tokens the model sees ${part} of the skill ${name}.`);
+  return kept;
+}
+
+async function instructionsOf(turn: Turn, setup: Setup, skill: Skill): Promise<string> {
+  const { tools, budget } = turn;
+  const { text } = await setup.skills.load(tools.workspace, skill).catch((error: Error) => {
     throw new TurnError("tool_failed", error.message);
   });
+  if (budget.small) {
+    const kept = skillWithin(turn, setup, skill.name, text);
+    if (kept !== "" || text === "") return kept;
+    const advice = "Shorten the request, or use a model with a larger window.";
+    throw new TurnError(
+      "context_overflow",
+      `There is no room for the skill ${skill.name}, so nothing was done. ${advice}`,
+    );
+  }
   const limit = Math.floor(budget.bytesFor(budget.window / 2));
   if (Buffer.byteLength(text) <= limit) return text;
   throw new TurnError(

@@ -1,5 +1,14 @@
 import { basename, dirname, join } from "node:path";
-import { callAside, clipMiddle, codeBlocks, type ToolResult, type Turn, TurnError } from "@gaia/core";
+import {
+  callAside,
+  clipMiddle,
+  clipToTokens,
+  codeBlocks,
+  estimateTokens,
+  type ToolResult,
+  type Turn,
+  TurnError,
+} from "@gaia/core";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
 import { isMeaningful, parseTests, weakening } from "./bats-file.ts";
 import { readScript } from "./read-script.ts";
@@ -26,13 +35,14 @@ export async function generateTests(
 
   const script = await readScript(turn, path);
   const room = (await turn.prepare()).contextSize;
-  if (script.length > room)
-    warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
+  const { small, window } = turn.budget;
+  const seen = small ? clipToTokens(script, window / 4) : clipMiddle(script, room);
+  if (seen !== script) warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
   const testPath = await chooseTestPath(turn, path, confirm);
   const { workspace, state } = turn.tools;
   const real = await workspace.realPath(state.resolve(testPath));
   try {
-    return await writeAndMend(turn, { path, script, testPath, room });
+    return await writeAndMend(turn, { path, script, seen, testPath, room });
   } finally {
     // The conversation's model has seen none of these versions, so it must read the file before it may replace it.
     state.seen.delete(real);
@@ -42,15 +52,17 @@ export async function generateTests(
 interface Subject {
   path: string;
   script: string;
+  /** What the model is shown of it. */
+  seen: string;
   testPath: string;
-  /** The characters of the script that the model is shown. */
+  /** The model's window. */
   room: number;
 }
 
-async function writeAndMend(turn: Turn, { path, script, testPath, room }: Subject): Promise<string> {
+async function writeAndMend(turn: Turn, { path, script, seen, testPath, room }: Subject): Promise<string> {
   const name = basename(path);
   const shell = /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
-  const shown = fenced(clipMiddle(script, room), "bash");
+  const shown = fenced(seen, "bash");
   const form = `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:
 ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shell} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`, "bash")}`;
 
@@ -62,7 +74,14 @@ ${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${sh
 
   let objection = "";
   for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
-    const mended = await draft(turn, mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection));
+    const asked = turn.budget.small
+      ? smallMendRequest(turn, script, tests, result.text, objection)
+      : mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection);
+    if (asked === undefined) {
+      warn(turn, `The model was not asked to mend the tests: its window of ${room} tokens cannot hold them twice.`);
+      break;
+    }
+    const mended = await draft(turn, asked);
     if (mended === undefined || mended.trim() === tests.trim()) break;
     let fault = weakening(tests, mended, name, !parses(result));
     if (!fault) {
@@ -120,6 +139,23 @@ function mendRequest(script: string, tests: string, output: string, objection: s
   return `The script, at $SCRIPT:\n${script}\n\nIts BATS tests:\n${fenced(tests, "bash")}\n\nRunning them gave:\n${fenced(output)}
 
 If a test is broken (bad syntax, a missing helper, wrong set-up), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks. If the tests are right and the script is wrong, reply with no code.${objection}`;
+}
+
+/** The tests are needed whole, in the request and again in the reply. The script and the output share the rest. */
+function smallMendRequest(
+  { budget, maxTokens }: Turn,
+  script: string,
+  tests: string,
+  output: string,
+  objection: string,
+): string | undefined {
+  const bare = budget.estimate({
+    messages: [{ role: "user", content: mendRequest(fenced("", "bash"), tests, "", objection) }],
+  });
+  const room = Math.min(budget.limit(maxTokens), budget.window - estimateTokens(tests)) - bare;
+  const said = clipToTokens(output, room / 3);
+  const seen = clipToTokens(script, room - estimateTokens(said));
+  return said && seen ? mendRequest(fenced(seen, "bash"), tests, said, objection) : undefined;
 }
 
 async function save(turn: Turn, path: string, scriptName: string, tests: string): Promise<void> {

@@ -1,11 +1,15 @@
-import { type Answer, callAside, type Turn, TurnError } from "@gaia/core";
+import { type Answer, callAside, clipToTokens, estimateTokens, type Turn, TurnError, withinTokens } from "@gaia/core";
 import { checkSyntax, type Diagnostic } from "@gaia/tools-bash";
+import { firstItems } from "../prompts/small-window.ts";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
 import { readScript } from "./read-script.ts";
 import { askOnce, isUnusableReply, say, warn } from "./steps.ts";
 
 const MAX_FINDINGS_PER_PART = 20;
 const MAX_LINE_LENGTH = 400;
+/** Of a small window. Five passes need a long reply. */
+const SHARE_FOR_PROMPT = 0.7;
+const SHARE_FOR_FINDINGS = 0.1;
 const PASSES = ["correctness", "security", "portability", "performance", "style"];
 
 interface Finding {
@@ -38,15 +42,29 @@ export async function review(turn: Turn, path: string, template: "review-script"
   const title = `${template === "posix-check" ? "POSIX check" : "Review"} of ${path}`;
   let report = `## ${title}\n\n${fenced(lint.text)}\n\n${syntax}\n\n`;
   say(turn, report);
-  // About a character to a token of the window: a third of it, with the rest for the findings and the reply.
-  const parts = split(script, (await turn.prepare()).contextSize);
+  const { contextSize } = await turn.prepare();
+  const { small, window } = turn.budget;
+  const within = (text: string, share: number): string =>
+    small ? withinTokens(text, window * share, firstItems("\n", "\n- and more")) : text;
+  const checks = small ? clipToTokens(syntax, window / 16) : syntax;
+  const frame = turn.budget.estimate({
+    messages: [{ role: "user", content: promptTemplates[template].render(path, checks) }],
+  });
+  // In a large window, about a character to a token: a third of it, with the rest for the findings and the reply.
+  const parts = small
+    ? split(script, window * (SHARE_FOR_PROMPT - SHARE_FOR_FINDINGS) - frame, estimateTokens)
+    : split(script, contextSize);
   const unreviewed: string[] = [];
   let truncated = false;
   for (const part of parts) {
     const range = `Lines ${part.first} to ${part.last}`;
     const heading = parts.length > 1 ? `## ${range}\n\n` : "";
     const scope = parts.length > 1 ? `${range} of it, one of ${parts.length} parts` : "The script, with line numbers";
-    const evidence = [`${scope}:\n${fenced(part.numbered)}`, lintFacts(findings, part, lint.text), syntax].join("\n\n");
+    const evidence = [
+      `${scope}:\n${fenced(part.numbered)}`,
+      within(lintFacts(findings, part, lint.text), SHARE_FOR_FINDINGS),
+      checks,
+    ].join("\n\n");
     say(turn, heading);
     const reply = await askOnce(turn, promptTemplates[template].render(path, evidence)).catch((error: unknown) => {
       // One part that defeats the model is no reason to go without the others.
@@ -86,19 +104,24 @@ function lintFacts(findings: readonly Finding[], { first, last }: Part, verdict:
   return `script_lint found here:\n${here.map(({ text }) => `- ${text}`).join("\n") || "nothing"}`;
 }
 
-/** Cuts a script into numbered parts of at most `room` characters, at a blank line where one is near. */
-function split(script: string, room: number): Part[] {
+/**
+ * Cuts a script into numbered parts of about `room` characters, at a blank line where one is near. With `tokensOf`, the
+ * room is in tokens and is never passed.
+ */
+function split(script: string, room: number, tokensOf?: (text: string) => number): Part[] {
   const lines = script.replace(/\n$/, "").split("\n");
-  const numbered = lines.map(
-    (line, index) =>
-      `${index + 1}| ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)} [...]` : line}`,
-  );
+  const shorten = (line: string, length: number): string => `${line.slice(0, length)} [...]`;
+  const numbered = lines
+    .map((line, index) => `${index + 1}| ${line.length > MAX_LINE_LENGTH ? shorten(line, MAX_LINE_LENGTH) : line}`)
+    .map((line) => (tokensOf ? withinTokens(line, room - 1, shorten).toWellFormed() : line));
+  const sizes = numbered.map((line) => (tokensOf?.(line) ?? line.length) + 1);
+  const fits = (size: number, next: number): boolean => (tokensOf ? size + (sizes[next] ?? 0) <= room : size < room);
   const parts: Part[] = [];
   for (let start = 0; start < lines.length; ) {
     let end = start;
     let blank = 0;
-    for (let size = 0; end < lines.length && (size < room || end === start); end++) {
-      size += (numbered[end]?.length ?? 0) + 1;
+    for (let size = 0; end < lines.length && (fits(size, end) || end === start); end++) {
+      size += sizes[end] ?? 0;
       if (lines[end]?.trim() === "" && size > room * 0.7) blank = end + 1;
     }
     if (end < lines.length && blank > 0) end = blank;

@@ -28,11 +28,11 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
   let failures = 0;
   let overflows = 0;
   for (;;) {
-    const request = { ...turn.request(), ...sampling };
+    const request = withinWindow(turn, { ...turn.request(), ...sampling });
     try {
       const reply = await streamReply(turn, request);
       if (reply.usage) budget.calibrate(request, reply.usage.promptTokens);
-      if (!filledWindow(turn, reply)) return reply;
+      if (!filledWindow(turn, request, reply)) return reply;
       const full = `The reply filled the context window of ${budget.window} tokens`;
       if (overflows++ > 0 || !(await compact(turn, { always: true }))) {
         turn.emit({ type: "notice", level: "warning", message: `${full}; only a larger window gives it more room.` });
@@ -43,9 +43,9 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
       turn.signal.throwIfAborted();
       if (!(error instanceof ModelError)) throw error;
       if (error.code === "context_overflow") {
-        budget.window = error.contextSize ?? budget.window;
+        const refitted = await turn.resize(error.contextSize ?? budget.window);
         budget.calibrate(request, error.promptTokens ?? 0);
-        if (++overflows > MAX_OVERFLOWS || !(await compact(turn))) throw error;
+        if (++overflows > MAX_OVERFLOWS || !((await compact(turn)) || refitted)) throw error;
         turn.emit({ type: "retry", reason: "The request was too long for the context window" });
         continue;
       }
@@ -65,16 +65,30 @@ export interface AskOptions {
 export async function askAside(turn: Turn, own: ChatRequest, { draft }: AskOptions = {}): Promise<Reply> {
   await turn.prepare();
   beginStep(turn);
-  const request = { ...turn.sampling, ...own, maxTokens: Math.min(own.maxTokens ?? Infinity, turn.maxTokens) };
+  const maxTokens = Math.min(own.maxTokens ?? Infinity, turn.maxTokens);
+  const request = withinWindow(turn, { ...turn.sampling, ...own, maxTokens });
   for (let failures = 0; ; failures++) {
     try {
       return await streamReply(turn, request, draft);
     } catch (error) {
       turn.signal.throwIfAborted();
       if (!(error instanceof ModelError)) throw error;
+      if (error.code === "context_overflow" && error.contextSize) await turn.resize(error.contextSize);
       await pauseBeforeRetry(turn, error, request, failures);
     }
   }
+}
+
+/** In a small window, refuses a prompt that leaves the reply no room: some servers would cut its start without a word. */
+function withinWindow({ budget, maxTokens: usual }: Turn, request: ChatRequest): ChatRequest {
+  if (!budget.small) return request;
+  const { maxTokens = usual } = request;
+  const [tokens, limit] = [budget.estimate(request), budget.limit(maxTokens)];
+  if (tokens <= limit) return { ...request, maxTokens: budget.replyLimit(request, maxTokens) };
+  throw new TurnError(
+    "context_overflow",
+    `The request may take ${tokens} tokens, and the model's window of ${budget.window} has room for ${limit} beside the reply, so it was not sent. Ask for less at once, or use a model with a larger window.`,
+  );
 }
 
 /** Throws the error unless another try may help. */
@@ -101,7 +115,8 @@ async function streamReply(turn: Turn, request: ChatRequest, draft?: string): Pr
 }
 
 /** Servers say `length` both when a reply reaches its own limit and when the window runs out under it. */
-function filledWindow({ budget, maxTokens }: Turn, { finish, usage }: Reply): boolean {
+function filledWindow({ budget, maxTokens }: Turn, request: ChatRequest, { finish, usage }: Reply): boolean {
+  if (budget.small) return finish === "length" && (request.maxTokens ?? maxTokens) < maxTokens;
   if (finish !== "length" || !usage || usage.completionTokens >= maxTokens) return false;
   return usage.promptTokens + usage.completionTokens >= budget.window * 0.98;
 }

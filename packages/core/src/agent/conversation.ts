@@ -22,7 +22,7 @@ import { eventStream } from "./event-stream.ts";
 import { type AgentEvent, TurnError } from "./events.ts";
 import { runLoop } from "./loop.ts";
 import { Tally } from "./tally.ts";
-import type { Answer, Strategy, Turn, Workflow } from "./turn.ts";
+import type { Answer, Load, Strategy, Turn, Workflow } from "./turn.ts";
 
 const DEFAULT_MAX_STEPS = 20;
 const DEFAULT_MAX_TOKENS = 4096;
@@ -37,7 +37,7 @@ export interface ConversationOptions
   tools?: readonly Tool[] | ToolRegistry;
   system?: string;
   /** Chooses how to drive a model, once it is ready. By default it gets `system` and the tools, and calls them itself. */
-  strategy?: (model: ChatModel, info: ModelInfo) => Strategy | Promise<Strategy>;
+  strategy?: (model: ChatModel, info: ModelInfo, load: Load) => Strategy | Promise<Strategy>;
   /** Where to continue from, and to store what follows. It is not closed. */
   log?: SessionLog;
   /** Messages to start with, after those of the log. */
@@ -95,12 +95,13 @@ export class Conversation {
 
   /** Runs a turn as it is iterated. Failures arrive in its last event, `turn_end`; leaving the loop early cancels it. */
   send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
-    return this.#run(options, async (turn, tally) => {
+    const message: Message = { ...(typeof input === "string" ? { content: input } : input), role: "user" };
+    return this.#run({ ...options, message }, async (turn, tally) => {
       await turn.prepare();
       const introduction = this.entries.length === 0 && (await this.#strategy.introduction?.());
       if (introduction) turn.history.addAside(asContext(introduction));
       for (const note of this.#notes.splice(0)) turn.history.addAside(note);
-      turn.history.add({ ...(typeof input === "string" ? { content: input } : input), role: "user" });
+      turn.history.add(message);
       try {
         return await this.#strategy.respond(turn);
       } catch (error) {
@@ -166,6 +167,8 @@ export class Conversation {
       // A strategy without tools words its own requests, which share only its opening.
       const past = this.#strategy.offersTools ? this.#history.view() : [];
       const request = this.#request({ maxTokens: 1 }, [...past, { role: "user", content: "." }]);
+      // A past that is too long is compacted by the next turn, so there is no use in reading it now.
+      if (this.#budget.small && this.#budget.estimate(request) >= this.#budget.window) return;
       await collectReply(this.model.stream(request, stop.signal), (event) => {
         if (event.type === "progress") onEvent(event);
       });
@@ -184,7 +187,10 @@ export class Conversation {
     if (this.tools !== this.#options.tools) await this.tools.close();
   }
 
-  #run(options: SendOptions, work: (turn: Turn, tally: Tally) => Promise<Answer>): AsyncIterable<AgentEvent> {
+  #run(
+    options: SendOptions & Pick<Load, "message">,
+    work: (turn: Turn, tally: Tally) => Promise<Answer>,
+  ): AsyncIterable<AgentEvent> {
     return eventStream<AgentEvent>(async (report, outer) => {
       const tally = new Tally();
       if (this.busy) return report(tally.failed(new TurnError("busy", "This conversation is still in another turn.")));
@@ -195,7 +201,7 @@ export class Conversation {
         report(event);
       };
       this.#history.onLogFailure = (message) => emit({ type: "notice", level: "warning", message });
-      const ended = work(this.#turn(options.sampling ?? {}, stop.signal, emit), tally).then(
+      const ended = work(this.#turn(options, stop.signal, emit), tally).then(
         ({ text, truncated }) => tally.answered(text, truncated),
         (error: unknown) => (stop.signal.aborted ? tally.cancelled() : tally.failed(error)),
       );
@@ -207,28 +213,39 @@ export class Conversation {
     }, options.signal);
   }
 
-  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void): Promise<ModelInfo> {
+  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void, message?: Message): Promise<ModelInfo> {
     options.signal?.throwIfAborted();
     const [info, specs] = await Promise.all([
       this.model.prepare({ ...options, onEvent: emit }),
       this.#specs ?? this.tools.available().then((tools) => tools.map(toolSpec)),
     ]);
     this.#specs = specs;
-    this.#strategy = (await this.#options.strategy?.(this.model, info)) ?? this.#strategy;
     const event = { type: "model", id: this.model.id, engine: info.engine, contextSize: info.contextSize } as const;
     // Otherwise the window stays: an overflow may have shown it to be smaller than the engine says.
-    if (JSON.stringify(event) === this.#announced) return info;
-    this.#announced = JSON.stringify(event);
-    this.#budget.window = info.contextSize;
-    emit(event);
-    const fixed = this.#budget.estimate(this.#request({}, []));
+    const changed = JSON.stringify(event) !== this.#announced;
+    if (changed) {
+      this.#announced = JSON.stringify(event);
+      this.#budget.window = info.contextSize;
+      emit(event);
+    }
+    await this.#chooseStrategy(info, message);
+    const fixed = changed ? this.#budget.estimate(this.#request({}, [])) : 0;
     if (fixed < info.contextSize * CRAMPED_SHARE) return info;
-    const message = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
-    emit({ type: "notice", level: "warning", message });
+    const cramped = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
+    emit({ type: "notice", level: "warning", message: cramped });
     return info;
   }
 
-  #turn(sampling: Sampling, signal: AbortSignal, emit: (event: AgentEvent) => void): Turn {
+  async #chooseStrategy(info: ModelInfo, message: Message | undefined): Promise<void> {
+    const [known, tools] = [{ ...info, contextSize: this.#budget.window }, this.#specs ?? []];
+    this.#strategy = (await this.#options.strategy?.(this.model, known, { tools, message })) ?? this.#strategy;
+  }
+
+  #turn(
+    { sampling = {}, message }: SendOptions & Pick<Load, "message">,
+    signal: AbortSignal,
+    emit: (event: AgentEvent) => void,
+  ): Turn {
     const system = (): readonly Message[] => this.#request({}, []).messages;
     const settings = (): Sampling => this.#sampling(sampling);
     let prepared: Promise<ModelInfo> | undefined;
@@ -251,8 +268,15 @@ export class Conversation {
       emit,
       prepare: () => {
         this.#warming?.abort();
-        prepared ??= this.#prepare({ signal, confirmDownload: this.#options.confirmDownload }, emit);
+        prepared ??= this.#prepare({ signal, confirmDownload: this.#options.confirmDownload }, emit, message);
         return prepared;
+      },
+      resize: async (window) => {
+        const changed = window !== this.#budget.window;
+        this.#budget.window = window;
+        if (!changed || !this.#budget.small || !this.#options.strategy) return false;
+        await this.#chooseStrategy(await turn.prepare(), message);
+        return true;
       },
       request: (cut) => this.#request(sampling, this.#history.view(cut)),
       notesFor: async (call) => (await this.#strategy.notesFor?.(turn, call)) ?? "",
@@ -267,12 +291,12 @@ export class Conversation {
   }
 
   #request(sampling: Sampling, dialogue: readonly Message[]): ChatRequest {
-    const { opening, shared, context, offersTools } = this.#strategy;
+    const { opening, shared, context, offersTools, tools = this.#specs } = this.#strategy;
     return {
       ...this.#sampling(sampling),
       messages: [...opening, ...withContext(context, dialogue)],
       ...(shared && { sharedMessages: opening.length }),
-      ...(offersTools && this.#specs?.length && { tools: this.#specs }),
+      ...(offersTools && tools?.length && { tools }),
     };
   }
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { fixedTokens } from "../context/compact.ts";
+import { fixedTokens, roomBesideTask } from "../context/compact.ts";
+import { clipToTokens, estimateTokens } from "../context/tokens.ts";
 import { parseCallArguments } from "../model/call-arguments.ts";
 import type { ToolCall } from "../model/chat-model.ts";
 import type { Reply } from "../model/collect.ts";
@@ -34,17 +35,17 @@ export async function runCalls(
   calls: readonly PreparedCall[],
   loops?: CallLoopGuard,
 ): Promise<ToolResult[]> {
-  const textLimit = turn.budget.resultLimit(calls.length, turn.budget.limit(turn.maxTokens) - fixedTokens(turn));
+  const limits = limitsOfResults(turn, calls.length);
   const signature: string[] = [];
   const results: ToolResult[] = [];
   let notesSoFar = 0;
   for (const prepared of calls) {
     const { id, name, arguments: args } = prepared.call;
-    const { result, durationMs } = await runCall(turn, prepared, { textLimit });
+    const { result, durationMs } = await runCall(turn, prepared, limits);
     results.push(result);
     signature.push(name, args, result.text);
     const warning = prepared === calls.at(-1) ? loops?.record(JSON.stringify(signature)) : undefined;
-    const text = await fitted(turn, result.text, textLimit, id);
+    const text = await fitted(turn, result.text, limits, id);
     const notes = await turn.notesFor({ args: prepared.args ?? {}, result, notesSoFar });
     notesSoFar += notes.length;
     turn.history.saveState();
@@ -59,6 +60,19 @@ export async function runCalls(
   return results;
 }
 
+interface Limits {
+  textLimit: number;
+  tokenLimit?: number;
+}
+
+function limitsOfResults(turn: Turn, calls: number): Limits {
+  const { budget, maxTokens } = turn;
+  if (!budget.small) return { textLimit: budget.resultLimit(calls, budget.limit(maxTokens) - fixedTokens(turn)) };
+  const tokenLimit = budget.resultTokens(calls, roomBesideTask(turn));
+  // Listings and code are estimated at about two characters to a token.
+  return { textLimit: 2 * tokenLimit, tokenLimit };
+}
+
 /** Makes a call on the model's behalf: it needs the same approval as the model's own, and joins the history. */
 export async function callAsModel(turn: Turn, name: string, args: Record<string, unknown>): Promise<ToolResult> {
   const calls = prepareCalls(turn, [{ name, arguments: JSON.stringify(args) }]);
@@ -68,7 +82,7 @@ export async function callAsModel(turn: Turn, name: string, args: Record<string,
   return result as ToolResult;
 }
 
-interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit"> {
+interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit" | "tokenLimit"> {
   /** The turn's work is done without it, so it is not listed as denied if there is nobody to ask. */
   optional?: boolean;
 }
@@ -141,14 +155,20 @@ async function runCall(
 }
 
 /** A result's text within the limit. What does not fit is left in a file that the model can read. */
-async function fitted({ tools: { workspace } }: Turn, text: string, limit: number, id: string): Promise<string> {
+async function fitted({ tools: { workspace } }: Turn, text: string, limits: Limits, id: string): Promise<string> {
+  const { textLimit, tokenLimit } = limits;
   // A tool that keeps to the limit may still add a line or two of its own.
-  if (text.length <= limit * 1.25) return text || "(no output)";
+  const fits = tokenLimit === undefined ? text.length <= textLimit * 1.25 : estimateTokens(text) <= tokenLimit * 1.1;
+  if (fits) return text || "(no output)";
+  const clip = (advice?: string): string =>
+    tokenLimit === undefined
+      ? clipMiddle(text, textLimit, advice)
+      : clipToTokens(text, tokenLimit, advice) || clipMiddle(text, 0, advice);
   try {
     const path = join(await workspace.scratch(), `output-${id}.txt`);
     await workspace.write(path, Buffer.from(text));
-    return clipMiddle(text, limit, `read or grep ${path} for them`);
+    return clip(`read or grep ${path} for them`);
   } catch {
-    return clipMiddle(text, limit);
+    return clip();
   }
 }

@@ -1,7 +1,7 @@
 import type { Budget } from "../context/budget.ts";
 import type { History } from "../context/history.ts";
 import type { Cut } from "../context/view.ts";
-import type { ChatModel, ChatRequest, Message, ModelInfo, Sampling } from "../model/chat-model.ts";
+import type { ChatModel, ChatRequest, Message, ModelInfo, Sampling, ToolSpec } from "../model/chat-model.ts";
 import type { ToolRegistry } from "../tools/registry.ts";
 import type { ToolResult } from "../tools/tool.ts";
 import type { AgentEvent } from "./events.ts";
@@ -24,6 +24,8 @@ export interface Turn {
   emit(event: AgentEvent): void;
   /** Loads the model, once. A turn that needs no model never calls it. */
   prepare(): Promise<ModelInfo>;
+  /** Takes a window that the server has revealed. True if it is a small one, for which the strategy was made anew. */
+  resize(window: number): Promise<boolean>;
   /** The next request as things stand, or as it would be after a cut. */
   request(cut?: Cut): ChatRequest;
   /** What the strategy adds to a result for the model. */
@@ -49,6 +51,14 @@ export interface Answer {
 /** The work of one turn. It fails by throwing, a `TurnError` if the cause is expected. */
 export type Workflow = (turn: Turn) => Promise<Answer>;
 
+/** What a strategy has to fit into the window. */
+export interface Load {
+  /** Every tool that can work here. */
+  tools: readonly ToolSpec[];
+  /** The message that the turn is to answer, if it has one. */
+  message?: Message;
+}
+
 /** How a conversation drives one model. */
 export interface Strategy {
   /** The messages that every request starts with. */
@@ -63,6 +73,8 @@ export interface Strategy {
   notesFor?: (turn: Turn, call: FinishedCall) => Promise<string>;
   /** Whether requests describe the tools. */
   offersTools: boolean;
+  /** The tools that are described, if not all. The others can still be called. */
+  tools?: readonly ToolSpec[];
   /** For what the user has not set. */
   sampling?: Sampling;
   /** Answers the message that ends the history, and adds its answer there. */

@@ -1,25 +1,46 @@
-import type { ChatRequest, Message } from "../model/chat-model.ts";
+import type { Message } from "../model/chat-model.ts";
+import { estimatePrompt, type Prompt } from "./tokens.ts";
 
+/** Below this, a single dense result can overrun an average's estimate by more than the reply's room. */
+const LEAST_ROOMY_WINDOW = 8192;
 /** Until a server has counted a request. Shell text is denser in tokens than prose. */
 const FIRST_TOKENS_PER_BYTE = 1 / 3.5;
 /** What a template adds around a message, and what an image costs, as bytes of text. */
 const MESSAGE_BYTES = 16;
 const IMAGE_BYTES = 2000;
+/** Enough to say where the rest of a result is. */
+const LEAST_RESULT_TOKENS = 120;
 
-type Prompt = Pick<ChatRequest, "messages" | "tools">;
+/** Whether a window is so small that prompts are made to measure, by estimates that err high. */
+export function isSmallWindow(window: number): boolean {
+  return window < LEAST_ROOMY_WINDOW;
+}
 
 /** Knows the window, and estimates prompts from the server's own count of the last one. */
 export class Budget {
   /** In tokens. */
   window = 0;
   #counted: { bytes: number; tokens: number } | undefined;
+  /** By what factor the server's last count was above even the high estimate. A lower count may be of a cut prompt. */
+  #excess = 1;
+
+  get small(): boolean {
+    return this.window > 0 && isSmallWindow(this.window);
+  }
 
   /** The tokens that a prompt may take, leaving room for the reply. */
   limit(maxTokens: number): number {
-    return this.window - Math.min(maxTokens, Math.floor(this.window / 4));
+    const limit = this.window - Math.min(maxTokens, Math.floor(this.window / 4));
+    return this.small ? Math.floor(limit / this.#excess) : limit;
+  }
+
+  /** The tokens that a reply may have. In a small window that is what the prompt leaves: not every server stops there. */
+  replyLimit(prompt: Prompt, maxTokens: number): number {
+    return this.small ? Math.min(maxTokens, this.window - Math.ceil(this.estimate(prompt) * this.#excess)) : maxTokens;
   }
 
   estimate(prompt: Prompt): number {
+    if (this.small) return estimatePrompt(prompt);
     const bytes = promptBytes(prompt);
     if (!this.#counted) return Math.ceil(bytes * FIRST_TOKENS_PER_BYTE);
     const rate = this.#counted.tokens / this.#counted.bytes;
@@ -28,7 +49,9 @@ export class Budget {
   }
 
   calibrate(prompt: Prompt, tokens: number): void {
-    if (tokens > 0) this.#counted = { bytes: promptBytes(prompt), tokens };
+    if (tokens <= 0) return;
+    this.#counted = { bytes: promptBytes(prompt), tokens };
+    if (this.small) this.#excess = Math.max(1, tokens / estimatePrompt(prompt));
   }
 
   /** About how much text makes that many tokens, erring low. */
@@ -43,6 +66,11 @@ export class Budget {
   resultLimit(calls: number, room: number): number {
     const single = Math.min(this.bytesFor(this.window / 6), 32_768);
     return Math.floor(Math.max(500, Math.min(single, Math.min(2 * single, this.bytesFor(room / 2)) / calls)));
+  }
+
+  /** As `resultLimit` for a small window, in tokens. `room` is what the task leaves. */
+  resultTokens(calls: number, room: number): number {
+    return Math.floor(Math.max(LEAST_RESULT_TOKENS, Math.min(this.window / 5, (room * 0.45) / calls)));
   }
 }
 

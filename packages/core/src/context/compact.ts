@@ -2,8 +2,10 @@ import type { Turn } from "../agent/turn.ts";
 import type { MessageEntry } from "../sessions/entries.ts";
 import { clipMiddle } from "../text/plain-text.ts";
 import { messageBytes } from "./budget.ts";
+import { condensedCut, isRequest } from "./condense.ts";
 import { instructionsWithin } from "./instructions.ts";
 import { summarise } from "./summary.ts";
+import { estimateMessage } from "./tokens.ts";
 import { type Cut, viewOf } from "./view.ts";
 
 /** A cut costs the server its prompt cache, so each must free enough to make the next one far off. */
@@ -18,6 +20,7 @@ const LEAST_WORTHWHILE_BYTES = 1000;
  */
 export async function compact(turn: Turn, { always = false }: { always?: boolean } = {}): Promise<boolean> {
   const { history, budget } = turn;
+  if (budget.small) return condense(turn, always);
   const tokensAfter = (cut: Cut): number => budget.estimate(turn.request(cut));
   const before = tokensAfter(history.cut);
   const fixed = fixedTokens(turn);
@@ -51,6 +54,25 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   history.applyCut(cut);
   turn.emit({ type: "notice", level: "info", message });
   return true;
+}
+
+function condense(turn: Turn, always: boolean): boolean {
+  const cut = condensedCut(turn, { always });
+  const [before, after] = [turn.budget.estimate(turn.request()), turn.budget.estimate(turn.request(cut))];
+  if (!cut || after >= before) return false;
+  // It happens at nearly every step, so the user hears of it once in a turn.
+  const told = turn.history.cut.trimBefore > turn.history.entries.findLastIndex(isRequest);
+  turn.history.applyCut(cut);
+  if (told && !always) return true;
+  const message = `Earlier steps were shortened to a list to make room: about ${before} tokens are now ${after}.`;
+  turn.emit({ type: "notice", level: "info", message });
+  return true;
+}
+
+/** What is left of a prompt's limit beside the system prompt, the tools and the user's latest request. */
+export function roomBesideTask(turn: Turn): number {
+  const task = turn.history.entries.findLast(isRequest);
+  return turn.budget.limit(turn.maxTokens) - fixedTokens(turn) - (task ? estimateMessage(task.message) : 0);
 }
 
 /** What the system prompt and the tools take of every request. */
@@ -96,8 +118,4 @@ function tailStart(entries: readonly MessageEntry[], from: number, maxBytes: num
     if (entry.message.role !== "tool") start = index;
   }
   return start;
-}
-
-function isRequest({ message, aside }: MessageEntry): boolean {
-  return message.role === "user" && !aside;
 }

@@ -13,17 +13,21 @@ export function asInstructions(title: string, text: string): string {
 }
 
 /** The latest copy of each set of instructions. The newest are kept whole, as far as they fit. */
-export function instructionsWithin(turn: Turn, maxBytes: number): KeptInstructions[] {
+export function instructionsWithin(
+  turn: Turn,
+  most: number,
+  sizeOf: (message: Message) => number = messageBytes,
+): KeptInstructions[] {
   const found = new Map<string, KeptInstructions>();
-  let room = maxBytes;
+  let room = most;
   for (const [at, entry] of [...turn.history.entries.entries()].reverse()) {
     const { message } = entry;
     const title = titleOf(entry, turn);
     if (title === undefined) continue;
     const key = `${message.role === "tool" ? message.name : ""} ${title}`;
     if (found.has(key)) continue;
-    const whole = messageBytes(message) <= room;
-    if (whole) room -= messageBytes(message);
+    const whole = sizeOf(message) <= room;
+    if (whole) room -= sizeOf(message);
     found.set(key, { at, title, whole });
   }
   return [...found.values()].reverse();

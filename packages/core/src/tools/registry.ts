@@ -1,4 +1,5 @@
 import { forwardAbort, untilAborted } from "../abort.ts";
+import { lengthWithin } from "../context/tokens.ts";
 import type { Approver } from "../permissions/approval.ts";
 import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
 import { describeError } from "../workspace/file-errors.ts";
@@ -45,6 +46,8 @@ export interface CallOptions {
   /** The caller's own request, as from `/run` or an MCP client: nobody is asked, and its text is not mended. */
   approved?: boolean;
   textLimit?: number;
+  /** For a small window, in which the tokens of a result matter and not its length. */
+  tokenLimit?: number;
   /** Called when the tool starts to run, after any approval. */
   onRun?: () => void;
   onOutput?: (stream: StreamName, text: string) => void;
@@ -98,11 +101,13 @@ export class ToolRegistry {
 
     const stop = new AbortController();
     const unlink = forwardAbort(options.signal, stop);
+    const { textLimit = 2 * MAX_OUTPUT_BYTES, tokenLimit } = options;
     const context: ToolContext = {
       workspace: this.workspace,
       state: this.state,
       signal: stop.signal,
-      textLimit: options.textLimit ?? 2 * MAX_OUTPUT_BYTES,
+      textLimit,
+      textLimitFor: (render) => (tokenLimit === undefined ? textLimit : (lengthWithin(tokenLimit, render) ?? 0)),
       direct: options.approved === true,
       permitted: async (scope) => options.approved || ((await this.#options.permitted?.(scope, tool.name)) ?? false),
       output: options.onOutput ?? (() => {}),

@@ -76,6 +76,8 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   /** The characters of `text` that the model has room for. Beyond it the middle is cut, so a tool that can page should. */
   readonly textLimit: number;
+  /** As `textLimit`, for the text that `render` makes within a limit. In a small window, dense text gets less. */
+  textLimitFor(render: (limit: number) => string): number;
   /** The caller's own request, as from `/run`, REST or MCP, and not a model's. That is consent. */
   readonly direct: boolean;
   /** Whether something may be done without asking: the call is direct, or a rule of the scope is held. */

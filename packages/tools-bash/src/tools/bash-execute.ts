@@ -64,12 +64,14 @@ async function execute(
   command: string,
   timeoutMs: number,
   options: ShellToolOptions,
-  { state, signal, output, textLimit }: ToolContext,
+  { state, signal, output, textLimitFor }: ToolContext,
 ): Promise<ToolResult> {
   const before = state.cwd;
   const result = await state.use(ConversationShell).open(options).run(command, { timeoutMs, signal, onOutput: output });
   const { stdout, stderr, exitCode, stopped, truncated, cwd, backgroundOutput, notes } = result;
   const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
+  const render = (limit: number): string =>
+    modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), limit);
   return {
     ok: stopped !== "abort",
     data: {
@@ -84,7 +86,7 @@ async function execute(
       ...(backgroundOutput !== "" && { background_output: backgroundOutput }),
       ...(notes.length > 0 && { notes }),
     },
-    text: modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), textLimit),
+    text: render(textLimitFor(render)),
     summary: stopped
       ? { timeout: "timed out", abort: "cancelled", prompt: "wanted input" }[stopped]
       : `exit ${exitCode}`,

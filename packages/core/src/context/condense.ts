@@ -1,0 +1,131 @@
+import type { Turn } from "../agent/turn.ts";
+import { isRecord, tryJson } from "../json.ts";
+import type { ToolCall } from "../model/chat-model.ts";
+import type { MessageEntry } from "../sessions/entries.ts";
+import { instructionsWithin } from "./instructions.ts";
+import { isContext } from "./surroundings.ts";
+import { clipToTokens, estimateMessage, estimateTokens, withinTokens } from "./tokens.ts";
+import type { Cut } from "./view.ts";
+
+/** The tokens for each part of a step in the list. The first at which all steps fit is taken. */
+const DETAIL = [200, 120, 80, 56, 40, 30, 22, 16, 12];
+/** Of the room that the task leaves. What is not filled now is there for the next step. */
+const SHARE_FOR_INSTRUCTIONS = 0.4;
+const SHARE_FOR_OWN_CALL = 0.3;
+const SHARE_TO_FILL = 0.6;
+const SHARE_FOR_EARLIER_TURNS = 0.25;
+/** More would save little that matters, and bring the next cut sooner, which costs the server its prompt cache. */
+const MOST_LIST_TOKENS = 700;
+
+type Line = (tokens: number) => string;
+
+/**
+ * The cut for a small window: the request word for word, a list of the steps so far, and the newest step whole if it
+ * fits. The list is made from the log, since a summary of summaries by a small model soon loses what was done.
+ */
+export function condensedCut(turn: Turn, { always }: { always: boolean }): Cut | undefined {
+  const { history, budget } = turn;
+  const { entries } = history;
+  const task = entries.findLastIndex(isRequest);
+  const newest = entries.findLastIndex(({ message }) => message.role !== "tool");
+  if (task < 0 || entries.slice(0, newest).every(isContext)) return undefined;
+  const { state, workspace } = turn.tools;
+  const place = state.cwd === workspace.root ? "" : `The current directory is ${JSON.stringify(state.cwd)}.`;
+  const request = entries[task]?.message.content ?? "";
+
+  const cutAt = (keepFrom: number, earlier: string, done: string, instructions: Cut["instructions"] = []): Cut => {
+    const parts = [
+      earlier && `Earlier:\n${earlier}`,
+      task < keepFrom && `My request:\n${request}`,
+      done && `Done so far (do not repeat it):\n${done}`,
+      place,
+    ];
+    const summary = { text: parts.filter(Boolean).join("\n\n"), keepFrom };
+    // Only the results before the newest step are trimmed, but its thoughts are of no more use either.
+    return { trimBefore: newest + 1, summary, ...(instructions.length > 0 && { instructions }) };
+  };
+  const roomAfter = (cut: Cut): number => budget.limit(turn.maxTokens) - budget.estimate(turn.request(cut));
+
+  const room = roomAfter(cutAt(task === newest ? task : entries.length, "-", "-"));
+  // Instructions that the user gave with the request count towards its half of the window.
+  const besideTask = budget.window / 2 - (budget.limit(turn.maxTokens) - room);
+  const kept = instructionsWithin(turn, Math.max(besideTask, 0) + room * SHARE_FOR_INSTRUCTIONS, estimateMessage);
+  const instructions = roomAfter(cutAt(entries.length, "-", "-", kept)) >= 0 ? kept : [];
+  const free = roomAfter(cutAt(entries.length, "-", "-", instructions));
+  // What the model has yet to read is kept at any cost to the list. What it wrote itself, such as a long file, is not.
+  const own = entries[newest]?.message;
+  const wroteMuch = own?.role === "assistant" && estimateMessage({ ...own, reasoning: "" }) > free * SHARE_FOR_OWN_CALL;
+  const fits = roomAfter(cutAt(newest, "", "", instructions)) >= (wroteMuch ? free * SHARE_TO_FILL : 0);
+  const keepFrom = task === newest || fits ? newest : entries.length;
+
+  const left = roomAfter(cutAt(keepFrom, "-", "-", instructions));
+  const lists = Math.min(left, Math.min(free * SHARE_TO_FILL, MOST_LIST_TOKENS) / (always ? 2 : 1));
+  const past = linesOf(entries.slice(0, task));
+  const steps = linesOf(entries.slice(task + 1, keepFrom));
+  const done = listWithin(steps, past.length > 0 ? lists * (1 - SHARE_FOR_EARLIER_TURNS) : lists);
+  return cutAt(keepFrom, listWithin(past, lists - estimateTokens(done)), done, instructions);
+}
+
+export function isRequest({ message, aside }: MessageEntry): boolean {
+  return message.role === "user" && !aside;
+}
+
+/** All lines in as much detail as fits, the last in more than the others; failing that, the latest. */
+function listWithin(lines: readonly Line[], tokens: number): string {
+  // No line is shorter than this, so earlier ones need not be tried.
+  const latest = lines.slice(-Math.max(1, Math.floor(tokens / 8)));
+  const list = (shown: readonly string[]): string => {
+    const omitted = lines.length - shown.length;
+    return [...(omitted > 0 ? [`(${omitted} earlier steps are not shown)`] : []), ...shown].join("\n");
+  };
+  let shown: string[] = [];
+  for (const detail of DETAIL) {
+    shown = latest.map((line, index) => line(index === latest.length - 1 ? 2 * detail : detail));
+    if (estimateTokens(list(shown)) <= tokens) return list(shown);
+  }
+  while (shown.length > 0 && estimateTokens(list(shown)) > tokens) shown.shift();
+  return shown.length > 0 ? list(shown) : "";
+}
+
+function linesOf(entries: readonly MessageEntry[]): Line[] {
+  const calls = new Map<string, ToolCall>();
+  return entries.flatMap((entry): Line[] => {
+    const { message, outcome } = entry;
+    if (isContext(entry) || message.content.startsWith("<instructions ")) return [];
+    if (message.role === "tool") {
+      const call = calls.get(message.callId);
+      // How a call ended is at the end of its text, which is the first part to go.
+      const failure = /^exit [1-9]|^timed out/.test(outcome?.summary ?? "") ? `${outcome?.summary}: ` : "";
+      const asked = call ? describeCall(call) : message.name;
+      return [(tokens) => `- ${oneLine(asked, tokens + 6)} => ${failure}${oneLine(message.content, tokens)}`];
+    }
+    if (message.role === "assistant") for (const call of message.toolCalls ?? []) calls.set(call.id, call);
+    if (message.content.trim() === "" || (message.role === "assistant" && message.toolCalls?.length)) return [];
+    const speaker = message.role === "assistant" ? "You" : "I";
+    return [
+      (tokens) => `- ${speaker} said: ${clipToTokens(message.content, 2 * tokens) || oneLine(message.content, tokens)}`,
+    ];
+  });
+}
+
+/** A command stands for itself. Of other calls, the short arguments come first, such as a path before its content. */
+function describeCall({ name, arguments: json }: ToolCall): string {
+  const args = tryJson(json);
+  if (!isRecord(args)) return name;
+  if (typeof args.command === "string" && Object.keys(args).length === 1) return `$ ${args.command}`;
+  const values = Object.entries(args).map(([key, value]) =>
+    typeof value === "string" ? value : `${key}=${JSON.stringify(value)}`,
+  );
+  const isLong = (value: string): number => Number(value.length > 80 || value.includes("\n"));
+  return [name, ...values.sort((a, b) => isLong(a) - isLong(b))].join(" ");
+}
+
+function oneLine(text: string, tokens: number): string {
+  const line = text
+    .slice(0, 10 * tokens)
+    .trim()
+    .replace(/\s*\n\s*/g, "; ")
+    .replace(/\s+/g, " ");
+  const marked = text.trimEnd().length > 10 * tokens ? `${line}...` : line;
+  return withinTokens(marked, tokens, (whole, length) => `${whole.slice(0, length).toWellFormed()}...`);
+}
