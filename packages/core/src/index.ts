@@ -15,6 +15,7 @@ export { collectReply, type Reply } from "./model/collect.ts";
 export { CallReader } from "./model/dialects/call-reader.ts";
 export type { TaggedDialect } from "./model/dialects/dialect.ts";
 export { HERMES } from "./model/dialects/hermes.ts";
+export { BARE_LLAMA } from "./model/dialects/llama.ts";
 export { TAGGED_DIALECTS } from "./model/dialects/table.ts";
 export { inTemplateOrder } from "./model/message-order.ts";
 export { ModelError, type ModelErrorCode, type ModelErrorDetails } from "./model/model-error.ts";

@@ -32,7 +32,7 @@ export interface EmbeddedModelOptions {
   threads?: number;
   /** The silence in mid-reply after which the engine is given up; a minute by default. Other waits follow it. */
   stallTimeoutMs?: number;
-  /** Read for `HF_ENDPOINT` and `HF_TOKEN`; `process.env` by default. */
+  /** Read for `HF_ENDPOINT`, `HF_TOKEN` and the place of the saved token; `process.env` by default. */
   env?: NodeJS.ProcessEnv;
 }
 
@@ -122,6 +122,10 @@ export class EmbeddedModel implements ChatModel {
     const loading = (): void => expect(SLOW_STEP * stallTimeoutMs, `The loading of ${this.id} made no progress`);
     loading();
     this.#engine = await loadEngine(path, this.#settings, signal, loading);
+    if (this.#engine.gpuFailure) {
+      const message = `${this.id} runs on the CPU, as it could not be loaded on the GPU (${this.#engine.gpuFailure}).`;
+      options.onEvent?.({ type: "notice", level: "warning", message });
+    }
     const granted = this.#engine.info.contextSize;
     const asked = this.#settings.contextSize;
     if (granted < asked) {
@@ -146,6 +150,14 @@ export class EmbeddedModel implements ChatModel {
       await generate(engine, request, job.signal, report, writing);
     } catch (cause) {
       if (cause instanceof ModelError) throw cause;
+      if (engine.info.device !== "CPU" && !job.signal.aborted) {
+        // A driver may take the weights and then fail at the first batch. The next request loads them again.
+        this.#settings.cpuOnly = true;
+        this.#engine = undefined;
+        await engine.dispose();
+        const message = `The GPU failed (${describeError(cause)}), so the CPU is used from now on.`;
+        throw new ModelError("server_error", message, { cause, retryable: true });
+      }
       throw new ModelError("server_error", `The embedded engine failed: ${describeError(cause)}`, { cause });
     }
   }

@@ -62,7 +62,8 @@ export class ReplyReader {
 
   #marksInText(): Map<string, Part> {
     const marks = new Map<string, Part>(this.#request.stop?.filter(Boolean).map((stop) => [stop, "stopped"]));
-    return this.#request.tools?.length ? marks.set(this.#dialect.call.open, "call") : marks;
+    const { open } = this.#dialect.call;
+    return this.#request.tools?.length && open !== "" ? marks.set(open, "call") : marks;
   }
 
   /** Only a reply that begins with a thought has one; further on, the mark is something that the model talks about. */
@@ -70,6 +71,7 @@ export class ReplyReader {
     const { open } = this.#dialect.thought;
     const text = this.#held.trimStart();
     if (text.startsWith(open)) this.#enter("reasoning", this.#held.indexOf(open) + open.length);
+    else if (text.startsWith("{") && this.#dialect.call.open === "" && this.#request.tools?.length) this.#enter("call", 0);
     else if (!open.startsWith(text)) this.#enter("text", 0);
   }
 

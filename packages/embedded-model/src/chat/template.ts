@@ -1,5 +1,4 @@
 import {
-  CallReader,
   type ChatRequest,
   describeError,
   HERMES,
@@ -7,14 +6,14 @@ import {
   type Message,
   ModelError,
   type ModelSupport,
-  TAGGED_DIALECTS,
   type TaggedDialect,
   type ToolSpec,
   withCallsAsText,
   withToolsAsText,
 } from "@gaia/core";
-import { Template } from "@huggingface/jinja";
-import { toTurn } from "./turns.ts";
+import { compileJinja } from "./jinja.ts";
+import { type Habits, type Needs, probe } from "./probe.ts";
+import { oneCallAtATime, toTurn, withCallsWritten } from "./turns.ts";
 
 export interface Prompt {
   text: string;
@@ -35,18 +34,19 @@ export class ChatTemplate {
   /** The control tokens that are kept in a reply, for a reader to act on. */
   readonly syntax: readonly string[];
   readonly supports: ModelSupport;
-  readonly #template: Template;
+  readonly #render: (variables: Record<string, unknown>) => string;
   readonly #tokens: { bos_token: string; eos_token: string };
-  readonly #knowsTools: boolean;
+  readonly #hasChannels: boolean;
+  readonly #habits: Habits;
 
   constructor(source: string | undefined, { bos, eos }: { bos: string; eos: string }) {
-    this.#template = new Template(source || CHATML);
+    this.#render = compileJinja(source || CHATML);
     this.#tokens = { bos_token: bos, eos_token: eos };
-    const { dialect, ...supports } = this.#probe();
-    this.supports = supports;
-    this.#knowsTools = dialect !== undefined;
-    this.dialect = dialect ?? HERMES;
-    this.syntax = [...this.dialect.syntax, ...(source?.includes("<|channel|>") ? CHANNEL_MARKS : [])];
+    this.#hasChannels = source?.includes("<|channel|>") ?? false;
+    this.#habits = probe((messages, tools, needs) => this.#apply(messages, tools, undefined, needs));
+    this.supports = this.#habits.supports;
+    this.dialect = this.#habits.dialect ?? HERMES;
+    this.syntax = [...this.dialect.syntax, ...(this.#hasChannels ? CHANNEL_MARKS : [])];
   }
 
   /** Every string of the request goes through `shield` before the template sees it. */
@@ -72,8 +72,13 @@ export class ChatTemplate {
 
   /** Writes as text what the template would leave out, or would write in a form that no dialect reads. */
   #fitTools(request: ChatRequest): ChatRequest {
-    if (!this.#knowsTools) return withToolsAsText(request);
-    return this.supports.callsInHistory ? request : withCallsAsText(request);
+    const { dialect, severalCalls, keepsSystem } = this.#habits;
+    if (!dialect) return withToolsAsText(request);
+    const { callsInHistory } = this.supports;
+    if (!callsInHistory && !dialect.writeCalls) return withCallsAsText(request);
+    const messages = keepsSystem || !request.tools?.length ? request.messages : withoutSystemRole(request.messages);
+    if (!callsInHistory && dialect.writeCalls) return { ...request, messages: withCallsWritten(messages, dialect.writeCalls) };
+    return { ...request, messages: severalCalls ? messages : oneCallAtATime(inTemplateOrder(messages)) };
   }
 
   #renderSomehow(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
@@ -89,47 +94,29 @@ export class ChatTemplate {
     }
   }
 
-  #apply(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
-    return this.#template.render({
+  #apply(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined, needs: Needs = this.#habits.needs): string {
+    const described = needs.descriptions ? tools.map(withDescriptions) : tools;
+    const listed = described.map((tool) => ({ type: "function", function: tool }));
+    return this.#render({
       ...this.#tokens,
-      messages: messages.map(toTurn),
+      messages: messages.map((message) => toTurn(message, this.#hasChannels)),
       add_generation_prompt: true,
-      ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+      ...((tools.length > 0 || needs.toolList) && { tools: listed }),
+      // SmolLM3's first templates know the tools only by this name.
+      ...(tools.length > 0 && { xml_tools: described.map((tool) => JSON.stringify(tool)) }),
+      ...(needs.functions && { functions: JSON.stringify(described), datetime: new Date().toDateString() }),
       ...(thinking !== undefined && { enable_thinking: thinking }),
     });
   }
-
-  /** Has the template write a tool and a call, to see what it keeps and which dialect can read the call back. */
-  #probe(): ModelSupport & { dialect?: TaggedDialect } {
-    const name = "probe_tool";
-    const parameters = { type: "object", properties: { key: { type: "string" } }, required: ["key"] };
-    const messages: Message[] = [
-      { role: "user", content: "question" },
-      { role: "assistant", content: "", toolCalls: [{ id: "probe0001", name, arguments: '{"key":"probe_value"}' }] },
-      { role: "tool", callId: "probe0001", name, content: "result" },
-    ];
-    try {
-      const text = this.#apply(messages, [{ name, description: "probe_description", parameters }], undefined);
-      const tools = text.includes("probe_description");
-      const dialect = TAGGED_DIALECTS.find((each) => holdsCall(text, each, name));
-      return { tools, callsInHistory: text.includes("probe_value"), dialect: tools ? dialect : undefined };
-    } catch {
-      return { tools: false, callsInHistory: false };
-    }
-  }
 }
 
-function holdsCall(text: string, dialect: TaggedDialect, name: string): boolean {
-  return text
-    .split(dialect.call.open)
-    .slice(1)
-    .some((part) => {
-      const reader = new CallReader(dialect, []);
-      return [...reader.push(part), ...reader.end()].some((event) => event.type === "call" && event.name === name);
-    });
+function withDescriptions({ parameters, ...tool }: ToolSpec): ToolSpec {
+  const fields = Object.entries((parameters.properties ?? {}) as Record<string, object>);
+  const properties = Object.fromEntries(fields.map(([name, field]) => [name, { description: "", ...field }]));
+  return { ...tool, parameters: { required: [], ...parameters, properties } };
 }
 
-function withoutSystemRole(messages: Message[]): Message[] {
+function withoutSystemRole(messages: readonly Message[]): Message[] {
   return inTemplateOrder(
     messages.map((message) => (message.role === "system" ? { ...message, role: "user" } : message)),
   );

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { describeError, ModelError, type ModelInfo } from "@gaia/core";
+import { type Device, describeError, ModelError, type ModelInfo } from "@gaia/core";
 import type { Llama, LlamaGrammarEvaluationState, LlamaModel } from "node-llama-cpp";
 import { ChatTemplate } from "../chat/template.ts";
 import { PromptCache } from "./prompt-cache.ts";
@@ -13,6 +13,8 @@ export interface Engine {
   cache: PromptCache;
   template: ChatTemplate;
   vocabulary: Vocabulary;
+  /** Why it runs on the CPU although there is a GPU. */
+  gpuFailure?: string;
   startGrammar: (gbnf: string) => Promise<LlamaGrammarEvaluationState>;
   dispose: () => Promise<void>;
 }
@@ -21,17 +23,42 @@ export interface EngineSettings {
   contextSize: number;
   threads?: number;
   savedPrompts?: SavedPromptsOptions;
+  /** Set once the GPU has failed. */
+  cpuOnly?: boolean;
 }
 
+/** Loads a model on the GPU if there is one and it works, else on the CPU. */
 export async function loadEngine(
   path: string,
   settings: EngineSettings,
   signal: AbortSignal,
   onProgress?: () => void,
 ): Promise<Engine> {
-  const { contextSize, threads, savedPrompts } = settings;
+  let gpu: Llama["gpu"] = false;
+  const start: typeof startLlama = async (...given) => {
+    const llama = await startLlama(...given);
+    gpu = llama.gpu;
+    return llama;
+  };
+  try {
+    return await loadWith(start, path, settings, signal, onProgress);
+  } catch (error) {
+    if (!gpu || !(error instanceof ModelError)) throw error;
+    const engine = await loadWith(startLlama, path, { ...settings, cpuOnly: true }, signal, onProgress);
+    return { ...engine, gpuFailure: `${gpu}: ${describeError(error.cause)}` };
+  }
+}
+
+async function loadWith(
+  start: typeof startLlama,
+  path: string,
+  settings: EngineSettings,
+  signal: AbortSignal,
+  onProgress: (() => void) | undefined,
+): Promise<Engine> {
+  const { contextSize, threads, savedPrompts, cpuOnly = false } = settings;
   let complaint: string | undefined;
-  const llama = await startLlama((line) => {
+  const llama = await start(cpuOnly, (line) => {
     complaint ??= line.trim();
   });
   try {
@@ -39,6 +66,8 @@ export async function loadEngine(
     const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
     const model = await llama.loadModel({
       modelPath: path,
+      // Left to itself, the library fills a small GPU with layers and leaves the window what remains.
+      ...(llama.gpu && { gpuLayers: { fitContext: { contextSize: await usableWindow(path, contextSize) } } }),
       defaultContextSwaFullCache: true,
       loadSignal: signal,
       onLoadProgress: onProgress,
@@ -60,6 +89,8 @@ export async function loadEngine(
         // llama.cpp rounds its allocation up.
         contextSize: Math.min(context.contextSize, contextSize),
         engine: `the embedded llama.cpp (${device})`,
+        backend: "llama.cpp",
+        device: deviceOf(model),
         ...(name && { name }),
         parameters: countWeights(model),
         supports: { ...template.supports, prefill: true },
@@ -96,6 +127,17 @@ function defaultThreads({ cpuMathCores }: Llama): number {
   return Math.max(1, Math.min(cpuMathCores, cpus <= 4 ? cpus : cpus - 1));
 }
 
+async function usableWindow(path: string, wanted: number): Promise<number> {
+  const { readGgufFileInfo } = await import("node-llama-cpp");
+  const { architectureMetadata } = await readGgufFileInfo(path, { readTensorInfo: false, logWarnings: false });
+  return Math.min(wanted, architectureMetadata.context_length ?? wanted);
+}
+
+function deviceOf({ gpuLayers, fileInsights }: LlamaModel): Device {
+  if (gpuLayers === 0) return "CPU";
+  return gpuLayers < fileInsights.totalLayers ? "GPU and CPU" : "GPU";
+}
+
 function countWeights({ fileInfo }: LlamaModel): number {
   const sizes = (fileInfo.fullTensorInfo ?? []).map(({ dimensions }) =>
     dimensions.map(Number).reduce((a, b) => a * b, 1),
@@ -103,10 +145,11 @@ function countWeights({ fileInfo }: LlamaModel): number {
   return sizes.reduce((a, b) => a + b, 0);
 }
 
-async function startLlama(onError: (line: string) => void): Promise<Llama> {
+async function startLlama(cpuOnly: boolean, onError: (line: string) => void): Promise<Llama> {
   try {
     const { getLlama, LlamaLogLevel } = await import("node-llama-cpp");
     return await getLlama({
+      ...(cpuOnly && { gpu: false }),
       build: "never",
       skipDownload: true,
       progressLogs: false,

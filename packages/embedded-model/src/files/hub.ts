@@ -1,4 +1,5 @@
 import { describeError, ModelError } from "@gaia/core";
+import { hubToken } from "./hub-token.ts";
 
 export interface HubFile {
   path: string;
@@ -20,6 +21,7 @@ export class HubRepository {
   readonly #repo: string;
   readonly #endpoint: string;
   readonly #headers: Record<string, string>;
+  readonly #tokenSource: string | undefined;
 
   constructor(repo: string, env: NodeJS.ProcessEnv) {
     this.#repo = repo;
@@ -27,12 +29,9 @@ export class HubRepository {
     if (!/^https?:\/\/[^@/]+(\/|$)/i.test(this.#endpoint) || !URL.canParse(this.#endpoint)) {
       throw new ModelError("unreachable", "HF_ENDPOINT must be an http:// or https:// address without a user name.");
     }
-    const token = env.HF_TOKEN?.trim();
-    // Checked here because fetch would quote the token in its complaint.
-    if (token && !/^[!-~]+$/.test(token)) {
-      throw new ModelError("unauthorized", "HF_TOKEN holds a space or a character that no token has. Copy it again.");
-    }
-    this.#headers = token ? { authorization: `Bearer ${token}` } : {};
+    const token = hubToken(env);
+    this.#headers = token ? { authorization: `Bearer ${token.value}` } : {};
+    this.#tokenSource = token?.source;
   }
 
   async files(signal: AbortSignal): Promise<HubFile[]> {
@@ -75,7 +74,8 @@ export class HubRepository {
     // The hub answers an anonymous request for a repository that does not exist in the same way.
     if (status === 401 || status === 403) {
       const advice = "Check the model's name; a gated or private one needs an HF_TOKEN that has access.";
-      throw new ModelError("unauthorized", `${answer} ${advice}`);
+      const sent = this.#tokenSource ? ` The token in ${this.#tokenSource} was sent.` : "";
+      throw new ModelError("unauthorized", `${answer} ${advice}${sent}`);
     }
     throw new ModelError("server_error", `${answer} Try again later.`, { retryable: status === 429 || status >= 500 });
   }

@@ -7,23 +7,33 @@ export const DEFAULT_EMBEDDED_MODEL = "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4
 export type HubName = { repo: string } & ({ file: string } | { quant: string });
 
 const HUB_NAME = /^hf:(?<repo>\w[\w.-]*\/\w[\w.-]*)(?::(?<quant>[\w.-]+)|\/(?<file>.+\.gguf))?$/i;
+/** The hub's own ways to write a name, as on a model's page and in the address bar. */
+const HUB_ADDRESS = /^(?:https?:\/\/)?(?:hf|huggingface)\.co\//i;
 /** The ending of one file of a model that is split over several. */
 const PART = /-(\d{5})-of-\d{5}(?=\.gguf$)/i;
 
-/** Whether a model's name is meant for the embedded engine: a `.gguf` path, or anything that starts with `hf:`. */
+/** Whether a model's name is meant for the embedded engine: a `.gguf` path, or a name on the hub. */
 export function isEmbeddedModelName(name: string): boolean {
-  return /^hf:|\.gguf$/i.test(name);
+  return /^hf:|\.gguf$/i.test(name) || HUB_ADDRESS.test(name);
 }
 
 /** Undefined for a name that is a path. */
 export function parseHubName(name: string): HubName | undefined {
-  if (!/^hf:/i.test(name)) return undefined;
-  const { repo, quant = "Q4_K_M", file } = HUB_NAME.exec(name)?.groups ?? {};
+  const short = HUB_ADDRESS.test(name) ? shortened(name) : name;
+  if (!/^hf:/i.test(short)) return undefined;
+  const { repo, quant = "Q4_K_M", file } = HUB_NAME.exec(short)?.groups ?? {};
   if (repo === undefined || (file !== undefined && !staysInside(file))) {
     const message = `"${name}" is not a model's name. Write hf:user/repo:quant or hf:user/repo/file.gguf.`;
     throw new ModelError("model_not_found", message);
   }
   return file === undefined ? { repo, quant } : { repo, file };
+}
+
+function shortened(address: string): string {
+  return address
+    .replace(HUB_ADDRESS, "hf:")
+    .replace(/\?.*$|(\/tree\/main)?\/?$/, "")
+    .replace(/^([^/]+\/[^/]+)\/(?:blob|resolve)\/main\//, "$1/");
 }
 
 /** Whether a repository's file is one that the engine is pointed to: not a vision projector, nor a later part. */

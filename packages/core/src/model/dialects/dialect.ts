@@ -1,4 +1,4 @@
-import type { ToolSpec } from "../chat-model.ts";
+import type { ToolCall, ToolSpec } from "../chat-model.ts";
 import type { Cursor, Reading } from "./cursor.ts";
 
 /** A call found in text. It has no `args` if it is cut off or malformed. */
@@ -37,6 +37,7 @@ export interface Dialect {
 /** A dialect that puts each call between two markers, so that an engine can follow and steer it token by token. */
 export interface TaggedDialect extends Dialect {
   thought: Markers;
+  /** With an empty `open`, a call is a JSON object that begins the reply. */
   call: Markers;
   /** Every marker that has to reach the reader, even where the vocabulary makes it a control token. */
   syntax: readonly string[];
@@ -44,6 +45,8 @@ export interface TaggedDialect extends Dialect {
   forcedCall: string;
   /** GBNF for all that follows a call's opening marker. */
   grammar?: (tools: readonly ToolSpec[]) => string;
+  /** A reply's calls as text, for a family whose templates keep results but leave the calls out. */
+  writeCalls?: (calls: readonly ToolCall[]) => string;
 }
 
 /** A call's arguments as JSON. Those that could not be read become `{`, on which nothing can run. */

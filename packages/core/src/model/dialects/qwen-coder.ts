@@ -36,7 +36,7 @@ function* readXmlCall(source: CallSource): Reading<WrittenCall | undefined> {
     const key = yield* readTagValue(source);
     const text = yield* readText(source, name);
     if (text === undefined) return { name };
-    entries.push([key, takesText(source, name, key) ? text : (tryJson(text) ?? text)]);
+    entries.push([key, typedValue(source, name, key, text)]);
   }
   const closed = yield* cursor.take("</function>");
   return { name, args: closed ? Object.fromEntries(entries) : undefined };
@@ -61,8 +61,10 @@ function* readText({ cursor, onValue }: CallSource, name: string): Reading<strin
   return undefined;
 }
 
-function takesText({ tools }: CallSource, name: string, key: string): boolean {
+/** Text and JSON are written alike, so the parameter's type decides. */
+export function typedValue({ tools }: CallSource, name: string, key: string, text: string): unknown {
   const properties = resolveName(tools, name)?.parameters.properties;
   const schema = isRecord(properties) ? properties[key] : undefined;
-  return !isRecord(schema) || !/^(integer|number|boolean|array|object)$/.test(String(schema.type));
+  const takesJson = isRecord(schema) && /^(integer|number|boolean|array|object)$/.test(String(schema.type));
+  return takesJson ? (tryJson(text) ?? text) : text;
 }

@@ -1,22 +1,17 @@
 import type { Dialect, TaggedDialect } from "./dialect.ts";
 import { GEMMA } from "./gemma.ts";
+import { GLM } from "./glm.ts";
 import { HARMONY } from "./harmony.ts";
 import { HERMES } from "./hermes.ts";
-import { readOpenedJsonCalls } from "./json-call.ts";
+import { LFM } from "./lfm.ts";
+import { LLAMA } from "./llama.ts";
+import { MISTRAL } from "./mistral.ts";
 import { QWEN_CODER } from "./qwen-coder.ts";
 
-// These two differ from Hermes only in their markers.
-const LLAMA: Dialect = {
-  call: { open: "<|python_tag|>", close: "<|eom_id|>" },
-  turnEnds: ["<|eot_id|>"],
-  readCalls: readOpenedJsonCalls,
-};
-const MISTRAL: Dialect = { call: { open: "[TOOL_CALLS]" }, turnEnds: [], readCalls: readOpenedJsonCalls };
-
 /** The dialects that an engine can follow and steer token by token. */
-export const TAGGED_DIALECTS: readonly TaggedDialect[] = [GEMMA, QWEN_CODER, HERMES];
+export const TAGGED_DIALECTS: readonly TaggedDialect[] = [GEMMA, QWEN_CODER, HERMES, GLM, LFM, MISTRAL];
 
-export const DIALECTS: readonly Dialect[] = [...TAGGED_DIALECTS, HARMONY, LLAMA, MISTRAL];
+export const DIALECTS: readonly Dialect[] = [...TAGGED_DIALECTS, HARMONY, LLAMA];
 
 // Small models mix one family's markers with another's form, so a reply is searched for the markers of all.
 export const CALL_OPENERS: readonly string[] = markersOf(({ call }) => [call.open]);
