@@ -32,7 +32,7 @@ Runs shell tasks in the sandbox with a model, and prints a table. The same comma
   --thinking on|off  for every request (each agent's own)
   --cold             start each attempt with nothing in the cache of llama-server or the embedded engine
   --seed N           (1)
-  --context-size N   the window to ask Lemonade for, or to assume if a server does not tell (16384)
+  --context-size N   the window to run with; a server that has another is refused (the server's, else 16384)
   --out FOLDER       for results and transcripts (tooling/eval/results)
   --list             show the tasks
   --report           print the tables of all that is in --out; needs no server`;
@@ -51,7 +51,7 @@ const OPTIONS = {
   thinking: { type: "string" },
   cold: { type: "boolean", default: false },
   seed: { type: "string", default: "1" },
-  "context-size": { type: "string", default: "16384" },
+  "context-size": { type: "string" },
   out: { type: "string" },
   list: { type: "boolean" },
   report: { type: "boolean" },
@@ -104,8 +104,9 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
     throw new Error("--temperature must be a number from 0 to 2.");
   }
   if (![undefined, "on", "off"].includes(values.thinking)) throw new Error("--thinking must be on or off.");
+  const exactWindow = values["context-size"] !== undefined;
   const settings = {
-    contextSize: whole("context-size", 512),
+    contextSize: exactWindow ? whole("context-size", 512) : 16_384,
     maxTokens: whole("max-tokens", 16),
     maxSteps: whole("max-steps", 1),
     temperature,
@@ -135,7 +136,9 @@ async function output(args: string[], { env, signal, say }: Surroundings): Promi
       return make(scratch);
     });
   const apiKey = env.LEMONADE_API_KEY?.trim();
-  return report(await runEvaluation({ ...engine, apiKey, agents, tasks, repeats, settings, out, signal, say }));
+  return report(
+    await runEvaluation({ ...engine, apiKey, agents, tasks, repeats, settings, exactWindow, out, signal, say }),
+  );
 }
 
 function chooseEngine(

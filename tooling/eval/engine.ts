@@ -11,6 +11,8 @@ export interface EngineChoice {
   url?: URL;
   apiKey?: string;
   model?: string;
+  /** Refuses a server whose window is not the one asked for, since only its own limit makes the score true. */
+  exactWindow?: boolean;
   /** Stops the run; the attempt under way is not recorded. */
   signal: AbortSignal;
   say: (line: string) => void;
@@ -32,7 +34,12 @@ export async function openEngine(choice: EngineChoice, contextSize: number): Pro
   try {
     const chat = new LemonadeModel({ baseUrl: await meter.open(), model, contextSize });
     const check = (): Promise<number> => checkServer(chat, url, choice);
-    return { contextSize: await check(), model: chat.id, server: { meter, path: url.pathname, check } };
+    const window = await check();
+    if (choice.exactWindow && window !== contextSize) {
+      const remedy = `Start it with that size (llama-server -c ${contextSize} -np 1), or unload the model from Lemonade.`;
+      throw new Error(`${url.origin} has a window of ${window} tokens, not ${contextSize}. ${remedy}`);
+    }
+    return { contextSize: window, model: chat.id, server: { meter, path: url.pathname, check } };
   } catch (error) {
     await meter.close();
     throw error;

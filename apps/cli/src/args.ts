@@ -10,7 +10,17 @@ type Value<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { t
 export type Args = { [Name in FlagName]?: Value<(typeof FLAGS)[Name]> };
 
 /** These do a job of their own instead of talking to a model. */
-const JOBS: FlagName[] = ["serve", "mcp", "list-sessions", "preview", "diff", "undo", "doctor", "completion"];
+const JOBS: FlagName[] = [
+  "serve",
+  "mcp",
+  "list-sessions",
+  "list-models",
+  "preview",
+  "diff",
+  "undo",
+  "doctor",
+  "completion",
+];
 const CONFLICTS: FlagName[][] = [
   [...JOBS, "query"],
   [...JOBS, "print", "json-events", "tui"],

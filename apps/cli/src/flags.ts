@@ -23,6 +23,8 @@ export const FLAGS = {
     group: "Model",
     help: "A server's model, a .gguf file, or hf:user/repo:quant",
   },
+  "base-url": { type: "string", value: "url", group: "Model", help: "The model server (default: look for one here)" },
+  "list-models": { type: "boolean", group: "Model", help: "List the models, with size, device and tool use" },
   think: { type: "boolean", group: "Model", help: "Let the model think before it acts" },
   "no-think": { type: "boolean", group: "Model", help: "Switch thinking off even for a model that needs it" },
   yes: { type: "boolean", short: "y", group: "Safety", help: "Approve every command, file change and download" },

@@ -41,6 +41,7 @@ async function dispatch(args: Args): Promise<number> {
   if (args.serve) return (await import("gaia-bash-server")).serve(args);
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
   if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions();
+  if (args["list-models"]) return (await import("./modes/list-models.ts")).printModels(args);
   if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
   if (args.preview || args.diff || args.undo) return (await import("./modes/files.ts")).fileJob(args);
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);

@@ -6,11 +6,11 @@ import { expect, it } from "vitest";
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 
 /** A run with no URL set. It has a network of its own, so that the only server on it is the test's. */
-function runBeside(context, flavour, port, env = {}) {
+function runBeside(context, flavour, port, env = {}, args = ["-p", "q"]) {
   needsPrograms(context, "bwrap");
   const isolated = ["--dev-bind", "/", "/", "--unshare-net", "--die-with-parent"];
   const server = [process.execPath, "--import", "tsx", "with-server.mjs", flavour, String(port)];
-  return spawnSync("bwrap", [...isolated, ...server, process.execPath, APPS.cli, "-p", "q"], {
+  return spawnSync("bwrap", [...isolated, ...server, process.execPath, APPS.cli, ...args], {
     cwd: HERE,
     env: cleanEnvironment({ TMPDIR: tempFolder(), ...env }),
     encoding: "utf8",
@@ -25,6 +25,14 @@ it.for([
 ])("finds %s at port %d, and says so", ([flavour, port, notice], context) => {
   const stderr = expect.stringContaining(notice);
   expect(runBeside(context, flavour, port)).toMatchObject({ status: 0, stdout: `From ${flavour}.\n`, stderr });
+});
+
+it.for([
+  ["--list-models", /Gemma.*Using Ollama at http:\/\/localhost:11434/s],
+  ["--doctor", /Server +Ollama at http:\/\/localhost:11434/],
+])("%s names the server that it found", ([flag, named], context) => {
+  const { stdout, stderr } = runBeside(context, "ollama", 11_434, {}, [flag]);
+  expect(stdout + stderr).toMatch(named);
 });
 
 it("finds Lemonade by its own variables", (context) => {

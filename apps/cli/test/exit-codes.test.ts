@@ -95,6 +95,7 @@ describe("output that cannot be written", () => {
     "--version",
     "--completion zsh",
     "--list-sessions",
+    "--list-models",
     "--diff",
     "--doctor",
     "-p q",

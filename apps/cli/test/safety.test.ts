@@ -140,10 +140,25 @@ describe("preview", () => {
 describe("--doctor", () => {
   it("finds a whole set-up in order", async (context) => {
     needsPrograms(context, "bwrap", "shellcheck");
-    const { code, stdout } = await (await machine()).run(["--doctor"]);
+    const { code, stdout } = await (
+      await machine({ replies: () => calling("bash_execute", { command: "echo ready" }) })
+    ).run(["--doctor"]);
     expect([code, stdout.match(/^\[ok\] \w+/gm).map((line) => line.slice(5))]).toEqual([
       0,
-      ["Server", "Model", "Context", "Shell", "BATS", "ShellCheck", "git", "bubblewrap"],
+      [
+        "Server",
+        "Model",
+        "Backend",
+        "Device",
+        "Context",
+        "Tool",
+        "Speed",
+        "Shell",
+        "BATS",
+        "ShellCheck",
+        "git",
+        "bubblewrap",
+      ],
     ]);
   });
 

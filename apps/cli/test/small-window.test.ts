@@ -50,6 +50,24 @@ describe("a native model with 2,048 tokens", () => {
     expect(stderr.match(/only the start and end of AGENTS\.md/g)).toHaveLength(1);
   });
 
+  it("finishes ten steps on RyzenAI, with its calls as text and no prompt cut", async () => {
+    const replies = (chat) => {
+      const done = new Set(chat.prompt.match(/(?<=touch done)\d+/g)).size;
+      const call = { name: "bash_execute", arguments: { command: `touch done${done + 1}; cat data` } };
+      return done < 10 ? `<tool_call>${JSON.stringify(call)}</tool_call>` : "All done.";
+    };
+    const files = { ...KNOWLEDGE, data: DENSE.hashes };
+    const { run, lemonade } = await smallWindow("native", {
+      flavour: "ryzenai",
+      bytesPerToken: 3,
+      tokensPerDigit: 1,
+      replies,
+      files,
+    });
+    expect(await run(["-p", "--yes", "do the ten parts"])).toMatchObject({ code: 0, stdout: "All done.\n" });
+    expect(lemonade.chats.map(({ cut }) => cut ?? false)).toEqual(Array(11).fill(false));
+  });
+
   it.for(["base64", "CJK"])("reads all of a file of %s, page by page", async (kind) => {
     const text = DENSE[kind].split("\n").slice(0, 20).join("\n");
     const pages = [];

@@ -5,6 +5,8 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 
   --sandbox           Fence the tools into this folder with bubblewrap
   --sandbox-network   As --sandbox, with the network
+  --base-url <url>    A model server, to word the commits that come without a message
+  -m, --model <name>  With --base-url: its model
   --debug             Log each call to stderr
   -v, --version       Print the version
   -h, --help          Print this help
@@ -13,6 +15,8 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 const OPTIONS = {
   sandbox: { type: "boolean" },
   "sandbox-network": { type: "boolean" },
+  "base-url": { type: "string" },
+  model: { type: "string", short: "m" },
   debug: { type: "boolean" },
   version: { type: "boolean", short: "v" },
   help: { type: "boolean", short: "h" },
@@ -26,7 +30,7 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  const { message, code = "" } = error as NodeJS.ErrnoException;
+  const { name, message, code = "" } = error as NodeJS.ErrnoException;
   process.stderr.write(`${manifest.name}: ${message}\n`);
-  process.exit(code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
+  process.exit(name === "ConfigError" || code.startsWith("ERR_PARSE_ARGS") ? 2 : 1);
 });

@@ -1,5 +1,13 @@
 import { createWriteStream, fstatSync } from "node:fs";
-import { type CommonFlags, createToolbelt, openWorkspace, sandboxFromFlags } from "@gaia/bash-agent";
+import {
+  type CommonFlags,
+  createToolbelt,
+  openWorkspace,
+  optionsFromFlags,
+  sandboxFromFlags,
+  serverModel,
+} from "@gaia/bash-agent";
+import { withCallRescue } from "@gaia/core";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -9,11 +17,14 @@ import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
 export async function serve(
-  flags: Pick<CommonFlags, "sandbox" | "sandbox-network"> & { debug?: boolean },
+  flags: Pick<CommonFlags, "sandbox" | "sandbox-network" | "base-url" | "model"> & { debug?: boolean },
 ): Promise<number> {
+  // The client has a model of its own, so ours is used only when it is named on the command line.
+  const model =
+    flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
   const workspace = await openWorkspace({ sandbox: sandboxFromFlags(flags) });
   const order = new WriteOrder();
-  const tools = createToolbelt({ workspace, onScript: () => order.written() });
+  const tools = createToolbelt({ workspace, model: model && (() => model), onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
   process.stderr.on("error", () => {});
 

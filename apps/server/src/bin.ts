@@ -6,6 +6,7 @@ const HELP = `gaia-bash-server: the gaia-bash agent behind an OpenAI-compatible 
   --port <number>         The port (default 8200; 0 takes a free one)
   --host <address>        Where to listen (default 127.0.0.1); beyond loopback, needs GAIA_API_KEY
   --cors-origin <origin>  Let a web origin call the server; may be repeated
+  --base-url <url>        The model server (default: look for one on this machine)
   -m, --model <name>      A server's model, a .gguf file, or hf:user/repo:quant
   --think, --no-think     Switch the model's thinking on or off
   -y, --yes               Approve all that the model asks to run, and downloads
@@ -24,6 +25,7 @@ const OPTIONS = {
   port: { type: "string" },
   host: { type: "string" },
   "cors-origin": { type: "string", multiple: true },
+  "base-url": { type: "string" },
   model: { type: "string", short: "m" },
   think: { type: "boolean" },
   "no-think": { type: "boolean" },

@@ -25,6 +25,8 @@ export interface Config {
   dataFolder: string;
 }
 
+const URL_FORM = "an http(s) URL such as http://localhost:13305/api/v1";
+
 /** A setting that cannot be used. The message names it. */
 export class ConfigError extends Error {
   override readonly name: string = "ConfigError";
@@ -51,11 +53,7 @@ export function loadConfig(env: Environment = process.env): Config {
   const flag = (name: string): boolean | undefined => read([name], "1 or 0", parseFlag);
 
   return {
-    baseUrl: read(
-      ["GAIA_BASE_URL", "GAIA_CPP_BASE_URL", "LEMONADE_BASE_URL"],
-      "an http(s) URL such as http://localhost:13305/api/v1",
-      checkUrl,
-    ),
+    baseUrl: read(["GAIA_BASE_URL", "GAIA_CPP_BASE_URL", "LEMONADE_BASE_URL"], URL_FORM, checkUrl),
     apiKey: env.LEMONADE_API_KEY?.trim() || undefined,
     model: read(["GAIA_MODEL_ID", "LEMONADE_MODEL"], "a name", (text) => text),
     contextSize: count(["GAIA_CONTEXT_SIZE", "GAIA_CPP_CTX_SIZE"], 512),
@@ -70,6 +68,13 @@ export function loadConfig(env: Environment = process.env): Config {
     streaming: flag("GAIA_STREAMING") ?? false,
     dataFolder: join(homeFolder({ env }), ".gaia"),
   };
+}
+
+/** The value of `--base-url`, or a `ConfigError`. */
+export function checkedBaseUrl(text: string): string {
+  const url = checkUrl(text.trim());
+  if (url === undefined) throw new ConfigError(`--base-url must be ${URL_FORM}, not ${JSON.stringify(text)}.`);
+  return url;
 }
 
 /** Where the apps keep their sessions, beside those of the C++ agent. */

@@ -1,4 +1,5 @@
-import { type ChatModel, describeError, installedPrograms, ModelError, type Workspace } from "@gaia/core";
+import { describeError, installedPrograms, type Workspace } from "@gaia/core";
+import { checkModel } from "./check-model.ts";
 import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
@@ -12,8 +13,6 @@ export interface Check {
   fix?: string;
 }
 
-/** The system prompt and tools take about 1,700 tokens, and a reply needs room too. */
-const COMFORTABLE_WINDOW = 8192;
 const PROBE_TIMEOUT_MS = 10_000;
 
 /** Tries each thing that the agent depends on. It loads the model if that is on disk, and downloads nothing. */
@@ -33,44 +32,6 @@ export async function* checkSetup(
     yield await checkBubblewrap(workspace);
   } finally {
     await Promise.all([model.close?.(), workspace.close()]);
-  }
-}
-
-async function* checkModel(model: ChatModel, config: Config): AsyncIterable<Check> {
-  try {
-    const { engine, contextSize } = await model.prepare();
-    yield { name: "Server", status: "ok", detail: engine };
-    yield { name: "Model", status: "ok", detail: model.id };
-    const detail = `${contextSize} tokens`;
-    const fix =
-      config.contextSize && config.contextSize < COMFORTABLE_WINDOW
-        ? "Set GAIA_CONTEXT_SIZE=16384."
-        : "Start the server with a larger window (llama-server -c 16384), or choose a model that has one.";
-    yield contextSize >= COMFORTABLE_WINDOW
-      ? { name: "Context", status: "ok", detail }
-      : { name: "Context", status: "warning", detail: `${detail} leave little room for work`, fix };
-  } catch (error) {
-    if (!(error instanceof ModelError)) throw error;
-    const problem = await model.list?.(AbortSignal.timeout(PROBE_TIMEOUT_MS)).then(() => undefined, describeError);
-    const down = problem !== undefined || error.code === "unreachable";
-    yield down
-      ? { name: "Server", status: "failed", detail: "not usable", fix: problem ?? error.message }
-      : { name: "Server", status: "ok", detail: "answers" };
-    const fix =
-      error.code === "download_declined"
-        ? `${error.message} gaia-bash offers the download with your first message.`
-        : error.message;
-    yield {
-      name: "Model",
-      status: "failed",
-      detail: `${model.id} is not ready`,
-      ...(error.code !== "unreachable" && fix !== problem && { fix }),
-    };
-    yield {
-      name: "Context",
-      status: "warning",
-      detail: "not known until the model loads",
-    };
   }
 }
 

@@ -1,8 +1,9 @@
-import { type Config, loadConfig } from "./config.ts";
+import { type Config, checkedBaseUrl, loadConfig } from "./config.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
 
 /** The command-line flags that mean the same in every app, once parsed. */
 export interface CommonFlags {
+  "base-url"?: string;
   model?: string;
   think?: boolean;
   "no-think"?: boolean;
@@ -16,7 +17,11 @@ export interface CommonFlags {
 export function optionsFromFlags(
   flags: CommonFlags,
 ): Pick<WorkspaceOptions, "sandbox"> & Pick<CommonFlags, "yes" | "allow"> & { config: Config } {
-  const config = loadConfig();
+  const given = flags["base-url"];
+  // Through the variable, so that a wrong URL in the environment cannot stand in the flag's way.
+  const config = loadConfig(
+    given === undefined ? process.env : { ...process.env, GAIA_BASE_URL: checkedBaseUrl(given) },
+  );
   const thinking = flags.think ?? (flags["no-think"] ? false : config.thinking);
   return {
     config: { ...config, model: flags.model ?? config.model, thinking },

@@ -16,31 +16,44 @@ import type { Config } from "./config.ts";
 
 /** The model that the settings ask for. Nothing is contacted or loaded until it is first used. */
 export function createModel(config: Config): ChatModel {
-  const { baseUrl, apiKey, model, contextSize, stallTimeoutMs, dataFolder } = config;
+  const { baseUrl, model, dataFolder } = config;
   const modelsFolder = join(dataFolder, "models");
-  const cacheFolder = join(dataFolder, "cache", "prompts");
-  const embedded = (): ChatModel =>
-    new EmbeddedModel({ model, contextSize, stallTimeoutMs, modelsFolder, cacheFolder });
-  if (model !== undefined && isEmbeddedModelName(model)) {
+  const embedded = (): ChatModel => embeddedModel(config);
+  // Ollama has the same names for what it has pulled from the hub.
+  const eitherEngine = /^(hf|huggingface)\.co\/(?!.*\.gguf$)/i.test(model ?? "");
+  if (model !== undefined && isEmbeddedModelName(model) && !eitherEngine) {
     // llama-server calls its model by the file's name, and /model offers that.
     const isServers =
       baseUrl !== undefined && !/[/\\:]/.test(model) && ![model, join(modelsFolder, model)].some(existsSync);
     if (!isServers) return withCallRescue(embedded());
   }
-  const server = new LemonadeModel({ baseUrl, apiKey, model, contextSize, stallTimeoutMs });
+  const server = serverModel(config);
   // Whoever names a server or one of its models does not want another in its place.
-  const mayFallBack = baseUrl === undefined && model === undefined;
-  return withCallRescue(mayFallBack ? new FallbackModel(server, embedded) : server);
+  const mayFallBack = baseUrl === undefined && (model === undefined || eitherEngine);
+  return withCallRescue(mayFallBack ? new FallbackModel(server, embedded, eitherEngine) : server);
+}
+
+/** The model on a server, with nothing to fall back on. */
+export function serverModel({ baseUrl, apiKey, model, contextSize, stallTimeoutMs }: Config): ChatModel {
+  return new LemonadeModel({ baseUrl, apiKey, model, contextSize, stallTimeoutMs });
+}
+
+export function embeddedModel({ model, contextSize, stallTimeoutMs, dataFolder }: Config): EmbeddedModel {
+  const [modelsFolder, cacheFolder] = [join(dataFolder, "models"), join(dataFolder, "cache", "prompts")];
+  return new EmbeddedModel({ model, contextSize, stallTimeoutMs, modelsFolder, cacheFolder });
 }
 
 /** The server's model if the server answers, else the embedded one. The first that works is kept. */
 class FallbackModel implements ChatModel {
   readonly #embedded: () => ChatModel;
+  /** Whether the model has a name that both engines take, so that a server without it is passed over too. */
+  readonly #named: boolean;
   #current: ChatModel;
   #fallback: ChatModel | undefined;
   #settled = false;
 
-  constructor(server: ChatModel, embedded: () => ChatModel) {
+  constructor(server: ChatModel, embedded: () => ChatModel, named: boolean) {
+    this.#named = named;
     this.#current = server;
     this.#embedded = embedded;
   }
@@ -51,7 +64,9 @@ class FallbackModel implements ChatModel {
 
   async prepare(options: PrepareOptions = {}): Promise<ModelInfo> {
     const info = await this.#current.prepare(options).catch((error: unknown) => {
-      const absent = error instanceof ModelError && error.code === "unreachable";
+      const absent =
+        error instanceof ModelError &&
+        (error.code === "unreachable" || (this.#named && error.code === "model_not_found"));
       if (this.#settled || !absent || !isEngineInstalled()) throw error;
       return this.#fallBack(error, options);
     });
@@ -63,8 +78,8 @@ class FallbackModel implements ChatModel {
     return this.#current.stream(request, signal);
   }
 
-  async list(signal?: AbortSignal): Promise<ModelListing[]> {
-    return (await this.#current.list?.(signal)) ?? [];
+  async list(signal?: AbortSignal, onEvent?: PrepareOptions["onEvent"]): Promise<ModelListing[]> {
+    return (await this.#current.list?.(signal, onEvent)) ?? [];
   }
 
   async close(): Promise<void> {
@@ -73,7 +88,7 @@ class FallbackModel implements ChatModel {
 
   async #fallBack(unreachable: ModelError, options: PrepareOptions): Promise<ModelInfo> {
     this.#fallback ??= this.#embedded();
-    const message = `No model server answers; trying the embedded engine with ${this.#fallback.id}.`;
+    const message = `No model server ${this.#named ? "has it" : "answers"}; trying the embedded engine with ${this.#fallback.id}.`;
     options.onEvent?.({ type: "notice", level: "info", message });
     const info = await this.#fallback.prepare(options).catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;

@@ -142,6 +142,29 @@ describe("a download", () => {
     expect(hub.transfers.map(({ headers }) => headers.authorization)).toEqual([undefined]);
   });
 
+  it.for([
+    ["HOME", ".cache/huggingface/token"],
+    ["XDG_CACHE_HOME", "huggingface/token"],
+    ["HF_HOME", "token"],
+  ])("uses the token that the hub's tools saved under %s, unless HF_TOKEN is set", async ([variable, path]) => {
+    const { hub, env, obtain } = await setUp();
+    hub.token = "hf_saved";
+    Object.assign(env, { [variable]: tempFolder({ [path]: "\uFEFFhf_saved\r\n" }), HF_TOKEN: "hf_wrong" });
+    await expect(obtain()).rejects.toThrow("The token in HF_TOKEN was sent");
+    delete env.HF_TOKEN;
+    expect(readFileSync(await obtain())).toEqual(CONTENT);
+  });
+
+  it.for([
+    "hf.co/acme/tiny",
+    "hf.co/acme/tiny:q4_k_m",
+    "https://huggingface.co/acme/tiny/tree/main",
+    `https://huggingface.co/acme/tiny/resolve/main/${FILE}?download=true`,
+  ])("takes the name %s", async (name) => {
+    const { obtain } = await setUp();
+    expect([isEmbeddedModelName(name), readFileSync(await obtain(name))]).toEqual([true, CONTENT]);
+  });
+
   it("names an endpoint or a folder that cannot be used", async () => {
     const { env, obtain } = await setUp();
     const blocked = join(tempFolder({ file: "" }), "file");

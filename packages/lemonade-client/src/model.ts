@@ -95,8 +95,8 @@ export class LemonadeModel implements ChatModel {
     }
   }
 
-  async list(signal?: AbortSignal): Promise<ModelListing[]> {
-    const { transport, server } = await this.#complete(this.#connect(signal), signal);
+  async list(signal?: AbortSignal, onEvent?: PrepareOptions["onEvent"]): Promise<ModelListing[]> {
+    const { transport, server } = await this.#complete(this.#connect(signal), signal, onEvent);
     return server.list(transport).catch((error: unknown) => Promise.reject(this.#failed(error, signal)));
   }
 

@@ -15,7 +15,7 @@ export interface ModelProfile {
 /** The profile of a model's family, completed from what its server reports. */
 export function profileOf(id: string, info: ModelInfo): ModelProfile {
   // The folders above a model's file say nothing about it.
-  const names = [info.name ?? "", id.startsWith("hf:") ? id : id.replace(/^.*[/\\]/, "")];
+  const names = [info.name ?? "", /^(hf:|(hf|huggingface)\.co\/)/.test(id) ? id : id.replace(/^.*[/\\]/, "")];
   const family = FAMILIES.find(({ match }) => names.some((name) => match.test(name)));
   return {
     acting: family?.acting ?? actingOf(info, info.parameters ?? sizeInName(names.join(" "))),

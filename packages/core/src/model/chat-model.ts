@@ -176,7 +176,7 @@ export interface ChatModel {
   prepare(options?: PrepareOptions): Promise<ModelInfo>;
   /** One reply. Aborting the signal, or leaving the loop early, stops the engine's work on it. */
   stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent>;
-  /** The models that the same engine could serve. */
-  list?(signal?: AbortSignal): Promise<ModelListing[]>;
+  /** The models that the same engine could serve. `onEvent` is told of a server that had to be looked for. */
+  list?(signal?: AbortSignal, onEvent?: PrepareOptions["onEvent"]): Promise<ModelListing[]>;
   close?(): Promise<void>;
 }

@@ -35,7 +35,10 @@ function withNumberKeys(node: Node, tables: Map<unknown, [Node, Node][]>): Node 
   if (node.type === "Set" && value?.type === "ObjectLiteral") {
     const pairs = [...(value.value as Map<Node, Node>)];
     if (pairs.length === 0 || pairs.some(([key]) => key.type !== "IntegerLiteral")) return undefined;
-    tables.set(assignee?.value, pairs.sort(([a], [b]) => Number(a.value) - Number(b.value)));
+    tables.set(
+      assignee?.value,
+      pairs.sort(([a], [b]) => Number(a.value) - Number(b.value)),
+    );
     return { ...node, value: list([]) };
   }
   if (node.type === "MemberExpression" && property?.type === "IntegerLiteral") {

@@ -71,7 +71,8 @@ export class ReplyReader {
     const { open } = this.#dialect.thought;
     const text = this.#held.trimStart();
     if (text.startsWith(open)) this.#enter("reasoning", this.#held.indexOf(open) + open.length);
-    else if (text.startsWith("{") && this.#dialect.call.open === "" && this.#request.tools?.length) this.#enter("call", 0);
+    else if (text.startsWith("{") && this.#dialect.call.open === "" && this.#request.tools?.length)
+      this.#enter("call", 0);
     else if (!open.startsWith(text)) this.#enter("text", 0);
   }
 

@@ -77,7 +77,8 @@ export class ChatTemplate {
     const { callsInHistory } = this.supports;
     if (!callsInHistory && !dialect.writeCalls) return withCallsAsText(request);
     const messages = keepsSystem || !request.tools?.length ? request.messages : withoutSystemRole(request.messages);
-    if (!callsInHistory && dialect.writeCalls) return { ...request, messages: withCallsWritten(messages, dialect.writeCalls) };
+    if (!callsInHistory && dialect.writeCalls)
+      return { ...request, messages: withCallsWritten(messages, dialect.writeCalls) };
     return { ...request, messages: severalCalls ? messages : oneCallAtATime(inTemplateOrder(messages)) };
   }
 
@@ -94,7 +95,12 @@ export class ChatTemplate {
     }
   }
 
-  #apply(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined, needs: Needs = this.#habits.needs): string {
+  #apply(
+    messages: Message[],
+    tools: readonly ToolSpec[],
+    thinking: boolean | undefined,
+    needs: Needs = this.#habits.needs,
+  ): string {
     const described = needs.descriptions ? tools.map(withDescriptions) : tools;
     const listed = described.map((tool) => ({ type: "function", function: tool }));
     return this.#render({

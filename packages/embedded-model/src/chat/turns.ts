@@ -49,7 +49,10 @@ export function oneCallAtATime(messages: readonly Message[]): Message[] {
 }
 
 /** For a template that keeps results but not calls: the calls are also written into their reply's text. */
-export function withCallsWritten(messages: readonly Message[], write: (calls: readonly ToolCall[]) => string): Message[] {
+export function withCallsWritten(
+  messages: readonly Message[],
+  write: (calls: readonly ToolCall[]) => string,
+): Message[] {
   return messages.map((message) =>
     message.role === "assistant" && message.toolCalls?.length
       ? { ...message, content: message.content + write(message.toolCalls) }

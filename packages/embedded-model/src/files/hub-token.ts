@@ -16,7 +16,10 @@ export function hubToken(env: NodeJS.ProcessEnv): HubToken | undefined {
   const token = given ? { value: given, source: "HF_TOKEN" } : savedToken(env);
   // Checked here because fetch would quote the token in its complaint.
   if (!token || /^[!-~]+$/.test(token.value)) return token;
-  throw new ModelError("unauthorized", `${token.source} holds a space or a character that no token has. Copy it again.`);
+  throw new ModelError(
+    "unauthorized",
+    `${token.source} holds a space or a character that no token has. Copy it again.`,
+  );
 }
 
 function savedToken(env: NodeJS.ProcessEnv): HubToken | undefined {

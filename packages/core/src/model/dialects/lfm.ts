@@ -49,7 +49,8 @@ function parseCalls(text: string): WrittenCall[] | undefined {
   };
   for (let head = take(NAME); head; head = take(NAME)) {
     const entries: [string, unknown][] = [];
-    for (let pair = take(ARGUMENT); pair; pair = take(ARGUMENT)) entries.push([pair[1] ?? "", parseLiteral(pair[2] ?? "")]);
+    for (let pair = take(ARGUMENT); pair; pair = take(ARGUMENT))
+      entries.push([pair[1] ?? "", parseLiteral(pair[2] ?? "")]);
     const end = take(CALL_END);
     if (!end || entries.some(([, value]) => value === undefined)) return undefined;
     calls.push({ name: head[1] ?? "", args: Object.fromEntries(entries) });

@@ -1,4 +1,5 @@
-import type { Dialect, TaggedDialect } from "./dialect.ts";
+import type { Reading } from "./cursor.ts";
+import type { Dialect, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { HERMES } from "./hermes.ts";
 import { readJsonCalls, readOpenedJsonCalls } from "./json-call.ts";
 
@@ -14,7 +15,7 @@ export const BARE_LLAMA: TaggedDialect = {
   thought: HERMES.thought,
   call: { open: "", close: "<|eom_id|>" },
   turnEnds: LLAMA.turnEnds,
-  *readCalls(source) {
+  *readCalls(source): Reading<WrittenCall[] | undefined> {
     yield* source.cursor.takeWhile(/[\s;]/);
     return yield* readJsonCalls(source, false);
   },
