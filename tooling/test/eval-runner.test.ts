@@ -51,6 +51,14 @@ async function bench(model: (chat: RecordedChat) => LemonadeReply, apiKey?: stri
 describe("a run", () => {
   beforeEach((context) => needsPrograms(context, "bwrap", "git"));
 
+  it("keeps to a given window, and refuses a server that has another", async () => {
+    const { evaluate, steps } = await bench(solver);
+    expect((await evaluate("--context-size 2048")).results).toMatchObject([{ settings: { contextSize: 2048 } }]);
+    expect(steps()[0]?.promptTokens).toBeLessThan(1024);
+    const { code, log } = await evaluate("--context-size 1024");
+    expect([code, log]).toEqual([1, expect.stringContaining("a window of 2048 tokens, not 1024")]);
+  });
+
   it("passes a model that plays the solutions, and reports the server's own counts", async () => {
     const { evaluate, steps, out } = await bench(solver, "key");
     const { code, table, log, results } = await evaluate("--tasks question-port,bats-larger");

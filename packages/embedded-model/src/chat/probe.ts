@@ -79,8 +79,9 @@ function exchange(count: number): Message[] {
 function dialectOf(text: string, { callsInHistory }: ModelSupport): TaggedDialect | undefined {
   if (text.includes(`to=functions.${NAME}<|channel|>`)) return CHANNELS;
   if (text.includes(`<|end_header_id|>\n\n{"name": "${NAME}"`)) return BARE_LLAMA;
-  if (callsInHistory) return TAGGED_DIALECTS.find((each) => holdsCall(text, each));
-  // Such a template shows the form only in its words about the tools: LFM2's by its heading, SmolLM3's by example.
+  const written = TAGGED_DIALECTS.find((each) => holdsCall(text, each));
+  if (written || callsInHistory) return written;
+  // A template that drops calls shows the form only in its words about the tools: LFM2's by its heading, SmolLM3's by example.
   if (text.includes("List of tools: ")) return TAGGED_DIALECTS.find(({ writeCalls }) => writeCalls);
   return /<tool_call>\s*\{"name"/.test(text) ? HERMES : undefined;
 }
