@@ -22,7 +22,9 @@ export async function serve(
   // The client has a model of its own, so ours is used only when it is named on the command line.
   const model =
     flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
-  const workspace = await openWorkspace({ sandbox: sandboxFromFlags(flags) });
+  const sandbox = sandboxFromFlags(flags);
+  // Every call here is a direct one, which is consent to read the project's credentials.
+  const workspace = await openWorkspace({ sandbox: sandbox && { ...sandbox, showCredentials: true } });
   const order = new WriteOrder();
   const tools = createToolbelt({ workspace, model: model && (() => model), onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
