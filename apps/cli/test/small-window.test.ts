@@ -46,6 +46,7 @@ describe("a native model with 2,048 tokens", () => {
       expect(chat.messages.at(-1).content).toMatch(/left out; filter it with grep/);
       expect(chat.max_tokens).toBeGreaterThanOrEqual(512);
     }
+    expect(said(lemonade.chats[10])).toMatch(/Rule 3:.*see AGENTS\.md.*Rule 148:/s);
     expect(stderr).not.toContain("little room");
     expect(stderr.match(/only the start and end of AGENTS\.md/g)).toHaveLength(1);
   });

@@ -1,6 +1,7 @@
 import {
   type Answer,
   type ChatModel,
+  clipToTokens,
   isSmallWindow,
   type Load,
   type Message,
@@ -81,14 +82,21 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
   if (!isSmallWindow(window)) return usual;
 
   const known: Message = { role: "user", content: joined([place, piped]) };
-  const tools = toolsWithin(window, opening, message ? [known, message] : [known], all);
+  // The project's rules matter more than a tool that a command can stand in for.
+  const rules: Message = { role: "user", content: clipToTokens(options.notes, window / 8) };
+  const tools = toolsWithin(
+    window,
+    opening,
+    [known, ...(options.notes ? [rules] : []), ...(message ? [message] : [])],
+    all,
+  );
   const room = new SpareRoom(window, { messages: [...opening, known], tools }, message);
   const invokes = message !== undefined && skills.invokedBy(message.content) !== undefined;
   const skillTokens = room.reserve(invokes ? 3 / 4 : 0);
-  const filesTokens = room.reserve(1 / 4, window / 16);
+  const filesTokens = room.reserve(1 / 5, window / 16);
   const loader = invokes ? undefined : all.find(({ name }) => name === "skill_load");
-  const notes = room.notes(options.notes, loader ? 1 / 2 : 1);
-  const listing = room.skills((length) => skills.listing(length), loader);
+  const listing = room.skills((length) => skills.listing(length), loader, options.notes ? 1 / 2 : 1);
+  const notes = room.notes(options.notes, 1);
   return {
     ...usual,
     tools: listing && loader ? [...tools, loader] : tools,

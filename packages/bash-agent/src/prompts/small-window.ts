@@ -85,13 +85,13 @@ export class SpareRoom {
     return kept;
   }
 
-  /** The list of skills, if there is room for it and for the tool that loads them. */
-  skills(listing: (length?: number) => string, loader: ToolSpec | undefined): string {
+  /** The list of skills, if a share of what is left has room for it and for the tool that loads them. */
+  skills(listing: (length?: number) => string, loader: ToolSpec | undefined, share: number): string {
     const whole = listing();
     if (whole === "" || !loader) return "";
     const cost =
       estimatePrompt({ messages: [], tools: [loader, loader] }) - estimatePrompt({ messages: [], tools: [loader] });
-    const kept = this.#take(withinTokens(whole, this.#tokens - cost, (_, length) => listing(length)));
+    const kept = this.#take(withinTokens(whole, this.#tokens * share - cost, (_, length) => listing(length)));
     if (kept) this.#tokens -= cost;
     if (kept !== whole) this.#tell(`${kept ? "a shortened" : "no"} list of the skills; call for one with /name`);
     return kept;
