@@ -101,7 +101,8 @@ export class ChatTemplate {
     thinking: boolean | undefined,
     needs: Needs = this.#habits.needs,
   ): string {
-    const described = needs.descriptions ? tools.map(withDescriptions) : tools;
+    const shown = tools.map(({ exactName: _, ...tool }) => tool);
+    const described = needs.descriptions ? shown.map(withDescriptions) : shown;
     const listed = described.map((tool) => ({ type: "function", function: tool }));
     return this.#render({
       ...this.#tokens,

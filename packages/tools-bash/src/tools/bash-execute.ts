@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import type { CommandResult } from "../shell/shell.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
-import { COMMAND_ALIASES, commandParameter, shellIntent } from "./shell-command.ts";
+import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** Room for the labels between the parts of the model's text. */
@@ -13,6 +13,7 @@ const LABEL_CHARACTERS = 64;
 export function bashExecute(options: ShellToolOptions): Tool {
   return defineTool({
     name: "bash_execute",
+    kind: "execute",
     description:
       "Run a command in a persistent bash shell. The directory, variables, functions and aliases carry over to later " +
       "calls. stdin is empty, and pagers and editors are off. Of each stream 32 KB is kept, from its start and its " +
@@ -55,6 +56,7 @@ export function bashExecute(options: ShellToolOptions): Tool {
     }),
     plan: async ({ command, timeout_ms = 0 }, context) => ({
       intent: () => shellIntent(command, context),
+      footprint: () => shellFootprint(command, context),
       run: () => execute(command, timeout_ms > 0 ? timeout_ms : DEFAULT_TIMEOUT_MS, options, context),
     }),
   });
@@ -74,6 +76,7 @@ async function execute(
     modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), limit);
   return {
     ok: stopped !== "abort",
+    ...(exitCode !== 0 && { status: stopped === "abort" ? "cancelled" : "failed" }),
     data: {
       stdout,
       stderr,

@@ -9,6 +9,7 @@ import {
   type Tool,
   type ToolResult,
   toolFailure,
+  typedOnly,
   type Workspace,
 } from "@gaia/core";
 import * as z from "zod";
@@ -25,6 +26,7 @@ const DECLARES_TEST = /^[ \t]*@test\s|#[ \t]*@test[ \t]*$|\bbats_test_function\b
 export function scriptTestTool(isolate?: Isolate): Tool {
   return defineTool({
     name: "script_test",
+    kind: "execute",
     description:
       "Run a BATS test file on a temporary copy of the files around it, with its own HOME and TMPDIR. Gives the " +
       "counts, and each test's name, status and failure output. A file with no tests is an error.",
@@ -73,13 +75,19 @@ export function scriptTestTool(isolate?: Isolate): Tool {
       return {
         async intent() {
           const read = reading.needsApproval ? await reading.intent() : undefined;
-          const running = [`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, "run:bats"];
+          const running = [`exact:bats ${relative(await findProjectRoot(workspace), testFile)}`, typedOnly("run:bats")];
           return {
             summary: `Run the tests in ${path} on a temporary copy`,
             ...(typeof script !== "string" && { command: script.text }),
             ...(read && { detail: `${read.summary}\n${read.detail}` }),
             scopes: [running, ...(read?.scopes ?? [])],
           };
+        },
+        async footprint() {
+          // The tests work on a copy, but only a sandbox of their own keeps them from other files.
+          const sandbox = await isolate?.(await workspace.scratch(), workspace);
+          await sandbox?.close();
+          return { paths: [], unknown: sandbox ? [] : [`the tests in ${path}`], otherEffects: [] };
         },
         run: reading.run,
       };
@@ -133,6 +141,7 @@ function present(path: string, run: BatsRun, timeoutMs: number, textLimit: numbe
   const heading = [`${path}: ${summary} (${where}).`, ...notes].join("\n");
   return {
     ok: true,
+    ...(!success && { status: "failed" }),
     data: {
       path,
       success,

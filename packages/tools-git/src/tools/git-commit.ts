@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import {
   clipMiddle,
   defineTool,
+  type Footprint,
   type Intent,
   type Tool,
   type ToolContext,
@@ -11,7 +13,7 @@ import * as z from "zod";
 import { makeCommit } from "../commit.ts";
 import { counted, visible } from "../display.ts";
 import { type Draft, draftCommit } from "../draft.ts";
-import { GitError } from "../git.ts";
+import { Git, GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
 import { noteLines, someNames } from "../notes.ts";
 import { patchText } from "../patch.ts";
@@ -25,6 +27,7 @@ import { filePaths, gitIsInstalled, inRepository, withNotes } from "./common.ts"
 export type MessageWriter = (prompt: { diff: string; recentLog: string }, context: ToolContext) => Promise<string>;
 
 const PROMPT_DIFF_CHARS = 6000;
+const COMMIT_HOOK = /^(pre-commit|prepare-commit-msg|commit-msg|post-commit|post-index-change|reference-transaction)$/;
 
 export function gitCommit(writeMessage?: MessageWriter): Tool {
   return defineTool({
@@ -65,6 +68,7 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
         if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
         return {
           intent: () => intent(repository, draft, pathspecs, message),
+          footprint: () => footprint(repository),
           run: () => run(context, repository, { draft, pathspecs, message }),
         };
       }),
@@ -163,6 +167,16 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
     // Whoever agrees to this is not offered "always".
     ...(draft.credentials.length > 0 && { scopes: [[]] }),
   };
+}
+
+/** A commit changes no file of the work tree, unless a hook does. */
+async function footprint({ context: { workspace, signal }, top }: Repository): Promise<Footprint> {
+  // The repository's own git has hooks turned off, so it would not say where they are.
+  const git = await Git.find(workspace, { cwd: top, env: workspace.env, signal });
+  const folder = (await git.run(["rev-parse", "--git-path", "hooks"])).stdout.replace(/\n$/, "");
+  const [entries] = await workspace.listMany([resolve(top, folder)]);
+  const hooks = Array.isArray(entries) ? entries.filter(({ name }) => COMMIT_HOOK.test(name)) : [];
+  return { paths: [], unknown: hooks.map(({ name }) => `the ${name} hook`), otherEffects: ["git commit"] };
 }
 
 async function run(
