@@ -46,9 +46,19 @@ describe("a native model with 2,048 tokens", () => {
       expect(chat.messages.at(-1).content).toMatch(/left out; filter it with grep/);
       expect(chat.max_tokens).toBeGreaterThanOrEqual(512);
     }
-    expect(said(lemonade.chats[10])).toMatch(/Rule 3:.*see AGENTS\.md.*Rule 148:/s);
+    expect(said(lemonade.chats[10])).toMatch(/Rule 2:.*see AGENTS\.md.*Rule 148:/s);
     expect(stderr).not.toContain("little room");
     expect(stderr.match(/only the start and end of AGENTS\.md/g)).toHaveLength(1);
+  });
+
+  it("keeps ten steps in view beside the longest task that it takes", async () => {
+    const replies = (chat) => {
+      const done = new Set(said(chat).match(/(?<=touch part)\d+/g)).size;
+      return done < 10 ? bash(`touch part${done + 1} && cat data | sort | uniq -c | tee report.txt`) : "All done.";
+    };
+    const { run } = await smallWindow("native", { replies, files: { data: DENSE.hashes } });
+    const room = Number(/request of (\d+)/.exec((await run(["-p", "7".repeat(999)])).stderr)[1]);
+    expect((await run(["-p", "--yes", "7".repeat(room - 8)])).stdout).toBe("All done.\n");
   });
 
   it("finishes ten steps on RyzenAI, with its calls as text and no prompt cut", async () => {
@@ -65,7 +75,8 @@ describe("a native model with 2,048 tokens", () => {
       replies,
       files,
     });
-    expect(await run(["-p", "--yes", "do the ten parts"])).toMatchObject({ code: 0, stdout: "All done.\n" });
+    const { code, stdout, stderr } = await run(["-p", "--yes", "do the ten parts"]);
+    expect([code, stdout], stderr).toEqual([0, "All done.\n"]);
     expect(lemonade.chats.map(({ cut }) => cut ?? false)).toEqual(Array(11).fill(false));
   });
 

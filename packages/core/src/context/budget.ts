@@ -10,6 +10,8 @@ const MESSAGE_BYTES = 16;
 const IMAGE_BYTES = 2000;
 /** Enough to say where the rest of a result is. */
 const LEAST_RESULT_TOKENS = 120;
+/** What results leave for their call, and for a list of ten earlier steps. */
+const KEPT_FOR_STEPS = 340;
 
 /** Whether a window is so small that prompts are made to measure, by estimates that err high. */
 export function isSmallWindow(window: number): boolean {
@@ -70,7 +72,8 @@ export class Budget {
 
   /** As `resultLimit` for a small window, in tokens. `room` is what the task leaves. */
   resultTokens(calls: number, room: number): number {
-    return Math.floor(Math.max(LEAST_RESULT_TOKENS, Math.min(this.window / 5, (room * 0.45) / calls)));
+    const share = Math.min(room * 0.45, room - KEPT_FOR_STEPS);
+    return Math.floor(Math.max(LEAST_RESULT_TOKENS, Math.min(this.window / 5, share / calls)));
   }
 }
 

@@ -9,6 +9,7 @@ import type { Cut } from "./view.ts";
 
 /** The tokens for each part of a step in the list. The first at which all steps fit is taken. */
 const DETAIL = [200, 120, 80, 56, 40, 30, 22, 16, 12];
+const LEAST_DETAIL = 12;
 /** Of the room that the task leaves. What is not filled now is there for the next step. */
 const SHARE_FOR_INSTRUCTIONS = 0.4;
 const SHARE_FOR_OWN_CALL = 0.3;
@@ -17,7 +18,7 @@ const SHARE_FOR_EARLIER_TURNS = 0.25;
 /** More would save little that matters, and bring the next cut sooner, which costs the server its prompt cache. */
 const MOST_LIST_TOKENS = 700;
 
-type Line = (tokens: number) => string;
+type Line = (tokens: number, withResult?: boolean) => string;
 
 /**
  * The cut for a small window: the request word for word, a list of the steps so far, and the newest step whole if it
@@ -73,7 +74,7 @@ export function isRequest({ message, aside }: MessageEntry): boolean {
 /** All lines in as much detail as fits, the last in more than the others; failing that, the latest. */
 function listWithin(lines: readonly Line[], tokens: number): string {
   // No line is shorter than this, so earlier ones need not be tried.
-  const latest = lines.slice(-Math.max(1, Math.floor(tokens / 8)));
+  const latest = lines.slice(-Math.max(1, Math.floor(tokens / 4)));
   const list = (shown: readonly string[]): string => {
     const omitted = lines.length - shown.length;
     return [...(omitted > 0 ? [`(${omitted} earlier steps are not shown)`] : []), ...shown].join("\n");
@@ -81,6 +82,11 @@ function listWithin(lines: readonly Line[], tokens: number): string {
   let shown: string[] = [];
   for (const detail of DETAIL) {
     shown = latest.map((line, index) => line(index === latest.length - 1 ? 2 * detail : detail));
+    if (estimateTokens(list(shown)) <= tokens) return list(shown);
+  }
+  // That a step was taken matters more than what it printed, so the oldest lose their results before any is dropped.
+  for (const [index, line] of latest.entries()) {
+    shown[index] = line(LEAST_DETAIL, false);
     if (estimateTokens(list(shown)) <= tokens) return list(shown);
   }
   while (shown.length > 0 && estimateTokens(list(shown)) > tokens) shown.shift();
@@ -97,7 +103,16 @@ function linesOf(entries: readonly MessageEntry[]): Line[] {
       // How a call ended is at the end of its text, which is the first part to go.
       const failure = /^exit [1-9]|^timed out/.test(outcome?.summary ?? "") ? `${outcome?.summary}: ` : "";
       const asked = call ? describeCall(call) : message.name;
-      return [(tokens) => `- ${oneLine(asked, tokens + 6)} => ${failure}${oneLine(message.content, tokens)}`];
+      return [
+        (tokens, withResult = true) => {
+          const result = withResult
+            ? failure + oneLine(message.content, tokens)
+            : outcome?.ok && !failure
+              ? ""
+              : "failed";
+          return `- ${oneLine(asked, tokens + 6)}${result && ` => ${result}`}`;
+        },
+      ];
     }
     if (message.role === "assistant") for (const call of message.toolCalls ?? []) calls.set(call.id, call);
     if (message.content.trim() === "" || (message.role === "assistant" && message.toolCalls?.length)) return [];
