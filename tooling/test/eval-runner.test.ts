@@ -53,7 +53,9 @@ describe("a run", () => {
 
   it("keeps to a given window, and refuses a server that has another", async () => {
     const { evaluate, steps } = await bench(solver);
-    expect((await evaluate("--context-size 2048")).results).toMatchObject([{ settings: { contextSize: 2048 } }]);
+    expect((await evaluate("--context-size 2048")).results).toMatchObject([
+      { passed: true, setup: { settings: { contextSize: 2048 } } },
+    ]);
     expect(steps()[0]?.promptTokens).toBeLessThan(1024);
     const { code, log } = await evaluate("--context-size 1024");
     expect([code, log]).toEqual([1, expect.stringContaining("a window of 2048 tokens, not 1024")]);
