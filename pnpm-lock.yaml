@@ -169,6 +169,9 @@ importers:
       '@gaia/lemonade-client':
         specifier: workspace:^
         version: link:../lemonade-client
+      '@gaia/remote':
+        specifier: workspace:^
+        version: link:../remote
       '@gaia/sandbox':
         specifier: workspace:^
         version: link:../sandbox
@@ -184,6 +187,9 @@ importers:
       '@gaia/tools-git':
         specifier: workspace:^
         version: link:../tools-git
+      '@gaia/undo':
+        specifier: workspace:^
+        version: link:../undo
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -236,6 +242,9 @@ importers:
       diff:
         specifier: 10.0.1
         version: 10.0.1
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -310,9 +319,6 @@ importers:
       '@gaia/core':
         specifier: workspace:^
         version: link:../core
-      ignore:
-        specifier: 7.0.18
-        version: 7.0.18
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -335,6 +341,12 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/undo:
+    dependencies:
+      '@gaia/core':
+        specifier: workspace:^
+        version: link:../core
 
   tooling:
     devDependencies:
@@ -371,6 +383,9 @@ importers:
       '@gaia/tools-git':
         specifier: workspace:^
         version: link:../packages/tools-git
+      '@gaia/undo':
+        specifier: workspace:^
+        version: link:../packages/undo
       node-pty:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19

@@ -18,6 +18,7 @@ const JOBS: FlagName[] = [
   "preview",
   "diff",
   "undo",
+  "redo",
   "doctor",
   "completion",
 ];
@@ -26,6 +27,7 @@ const CONFLICTS: FlagName[][] = [
   [...JOBS, "print", "json-events", "tui"],
   [...JOBS, "code", "json-events", "tui"],
   [...JOBS, "resume", "continue"],
+  ...(["ssh", "container", "pod"] as const).map((target): FlagName[] => [target, "preview"]),
   ["tui", "no-tui"],
   ["think", "no-think"],
 ];

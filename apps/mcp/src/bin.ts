@@ -5,6 +5,9 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 
   --sandbox           Fence the tools into this folder with bubblewrap
   --sandbox-network   As --sandbox, with the network
+  --ssh <host>        Work over ssh: [user@]host[:folder]
+  --container <name>  Work in a docker or podman container: name[:folder]
+  --pod <name>        Work in a pod: [namespace/]name[:folder]
   --base-url <url>    A model server, to word the commits that come without a message
   -m, --model <name>  With --base-url: its model
   --debug             Log each call to stderr
@@ -15,6 +18,9 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
 const OPTIONS = {
   sandbox: { type: "boolean" },
   "sandbox-network": { type: "boolean" },
+  ssh: { type: "string", multiple: true },
+  container: { type: "string", multiple: true },
+  pod: { type: "string", multiple: true },
   "base-url": { type: "string" },
   model: { type: "string", short: "m" },
   debug: { type: "boolean" },

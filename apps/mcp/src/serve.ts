@@ -2,10 +2,13 @@ import { createWriteStream, fstatSync } from "node:fs";
 import {
   type CommonFlags,
   createToolbelt,
+  dataFolderOf,
   openWorkspace,
   optionsFromFlags,
-  sandboxFromFlags,
   serverModel,
+  Undo,
+  type WorkspaceFlags,
+  workspaceFromFlags,
 } from "@gaia/bash-agent";
 import { withCallRescue } from "@gaia/core";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -17,22 +20,33 @@ import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
 export async function serve(
-  flags: Pick<CommonFlags, "sandbox" | "sandbox-network" | "base-url" | "model"> & { debug?: boolean },
+  flags: WorkspaceFlags & Pick<CommonFlags, "base-url" | "model"> & { debug?: boolean },
 ): Promise<number> {
+  const { sandbox, ...where } = workspaceFromFlags(flags);
   // The client has a model of its own, so ours is used only when it is named on the command line.
   const model =
     flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
-  const sandbox = sandboxFromFlags(flags);
   // Every call here is a direct one, which is consent to read the project's credentials.
-  const workspace = await openWorkspace({ sandbox: sandbox && { ...sandbox, showCredentials: true } });
+  // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
+  const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
+  const { target, root } = workspace;
   const order = new WriteOrder();
-  const tools = createToolbelt({ workspace, model: model && (() => model), onScript: () => order.written() });
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
+  const undo = new Undo({ workspace, dataFolder: dataFolderOf(), onWarning: log });
+  const tools = createToolbelt({
+    workspace,
+    model: model && (() => model),
+    middleware: [undo.middleware],
+    onScript: () => order.written(),
+  });
   process.stderr.on("error", () => {});
 
   const server = new Server(
     { name: "gaia-bash", version: manifest.version },
-    { capabilities: { prompts: {}, tools: {} } },
+    {
+      capabilities: { prompts: {}, tools: {} },
+      ...(target && { instructions: `These tools work on ${target}, starting in ${root}, and not on this machine.` }),
+    },
   );
   server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
   serveTools(server, tools, order, flags.debug ? log : undefined);
@@ -49,6 +63,7 @@ export async function serve(
     await Promise.race([transport.drained, signalled]);
   } finally {
     await tools.close();
+    await undo.close();
     await workspace.close();
   }
   return 0;

@@ -1,11 +1,13 @@
 export { DEFAULT_CONTEXT_SIZE } from "@gaia/lemonade-client";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
-export { type Config, ConfigError, loadConfig, sessionStore } from "./config.ts";
+export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
-export { type CommonFlags, optionsFromFlags, sandboxFromFlags } from "./flags.ts";
+export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
 export { listModels, type ModelChoice } from "./list-models.ts";
 export { createModel, serverModel } from "./model.ts";
 export { type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
+export { sessionStore, targetFlag } from "./sessions.ts";
+export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
-export type { Undo } from "./undo.ts";
+export { Undo, type Undone, type UndoOptions } from "./undo.ts";

@@ -1,14 +1,51 @@
-import { basename, dirname } from "node:path";
-import { homeFolder, isInside, ReadPolicy, type Workspace } from "@gaia/core";
+import { basename, dirname, join } from "node:path";
+import {
+  decodeText,
+  homeFolder,
+  isInside,
+  looksBinary,
+  ReadPolicy,
+  readBytes,
+  type ToolResult,
+  toolFailure,
+  type Workspace,
+} from "@gaia/core";
 import { personalSkillFolders, type Skill } from "@gaia/skills";
+
+const MAX_FILE_KIB = 64;
 
 /** The rules under which the files of the user's own skills are read unasked, although they lie in the home folder. */
 export async function skillRules(workspace: Workspace, skills: readonly Skill[]): Promise<string[]> {
+  // The same paths on another machine are not those files.
+  if (workspace.target) return [];
   const places = (await Promise.all(skills.map((skill) => placesOf(workspace, skill)))).flat();
   if (places.length === 0) return [];
   const policy = await ReadPolicy.open(workspace);
   const restrictions = await Promise.all(places.map((place) => policy.restriction(place)));
   return restrictions.flatMap((each) => (each && !each.credentials ? each.scope.slice(0, 1) : []));
+}
+
+/** One of the `files` of a skill on this machine, for a model whose tools are on another. */
+export async function readPersonalFile(
+  host: Workspace,
+  skill: Skill,
+  files: readonly string[],
+  file: string,
+): Promise<ToolResult> {
+  const listed = file.replace(/^\.\//, "");
+  if (!files.includes(listed)) return toolFailure(`The skill ${skill.name} has no file ${JSON.stringify(file)}.`);
+  const path = join(skill.folder, listed);
+  if ((await (await ReadPolicy.open(host)).restriction(path))?.credentials)
+    return toolFailure(`${listed} is not shown, as it can hold credentials.`);
+  const { bytes, whole } = await readBytes(host, path, MAX_FILE_KIB * 1024);
+  if (!whole || looksBinary(bytes)) return toolFailure(`${listed} is not a text file of up to ${MAX_FILE_KIB} KiB.`);
+  const text = decodeText(bytes);
+  return {
+    ok: true,
+    data: { name: skill.name, file: listed, content: text },
+    text,
+    summary: `${skill.name}: ${listed}`,
+  };
 }
 
 /** Where the files of one of the user's own skills lie. Dotfile managers link either its folder or each file. */

@@ -2,6 +2,7 @@ import {
   type Answer,
   type ChatModel,
   clipToTokens,
+  isLinkFailure,
   isSmallWindow,
   type Load,
   type Message,
@@ -75,7 +76,15 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
     shared: !instructions,
     introduction: files,
     context: joined([place, options.notes, skills.listing(), piped]),
-    notesFor: async (turn, call) => folderNotes.forResult(turn, call),
+    // A link that is down must not cost the result. Notes that were not given come with the next one.
+    notesFor: async (turn, call) => {
+      try {
+        return await folderNotes.forResult(turn, call);
+      } catch (error) {
+        if (!isLinkFailure(error)) throw error;
+        return "";
+      }
+    },
     offersTools: true,
     respond: async (turn) => respondNatively(await currentTask(turn, setup)),
   };

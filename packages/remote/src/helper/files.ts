@@ -53,6 +53,9 @@ resolve() {
     [[ ! -e $real/ && -e $real ]] && fail ENOTDIR
     [[ -d $real/ && ! -x $real/ ]] && fail EACCES
     if [[ $name == .. ]]; then real=@{real%/*}
+    # To readlink, "self" would be a process that is gone a moment later.
+    elif [[ $real/$name == /proc/self ]]; then real+=/$$
+    elif [[ $real/$name == /proc/thread-self ]]; then real+=/$$/task/$$
     elif [[ -L $real/$name ]]; then
       ((links++ < 40)) || fail ELOOP
       target=$(readlink -n "$real/$name" && printf /) || exit
@@ -99,7 +102,8 @@ content() {
 }
 contents() {
   local path batch=()
-  [[ -s $scratch/separator ]] || { mkdir -p -m 700 "$scratch"; printf %s "$separator" 1<>"$scratch/separator"; }
+  private "$scratch" || exit
+  [[ -s $scratch/separator ]] || printf %s "$separator" 1<>"$scratch/separator" || exit
   for path in "@{@:2}"; do
     [[ -f $path && ! -L $path ]] || exit
     batch+=("$path" "$scratch/separator")
@@ -127,6 +131,7 @@ write() {
   trap '' TERM
   local sum fields draft
   resolve "$1"
+  [[ ! $6 || $real == "$6" ]] || fail ECHANGED
   draft=@{real%/*}/.gaia-$BASHPID-$RANDOM$RANDOM.tmp
   if [[ ! -e $real ]]; then
     [[ $4 == any || $4 == none ]] || fail ECHANGED

@@ -1,0 +1,93 @@
+import { bootEnvironment } from "../environment.ts";
+import { returnExitCode, runCommand, runJob, setupScript } from "../protocol/bash-protocol.ts";
+import { ReportReader } from "../protocol/reports.ts";
+import { BashSnapshot, type Snapshot } from "../protocol/snapshot.ts";
+import { quote, quoteBytes, toText } from "../quoting.ts";
+
+/** What one spawn is to do. */
+export interface Spawn<State> {
+  id: number;
+  marker: string;
+  commandPath: string;
+  /** Where the state goes afterwards. A job has none. */
+  statusPath: string | undefined;
+  cwd: string;
+  env: Record<string, string>;
+  snapshot: State | undefined;
+  exitCode: number;
+}
+
+/** How an interpreter is made to pick up a state, run a command and write its state down again. */
+export interface Dialect<State extends Snapshot> {
+  /** Of script files. */
+  extension: string;
+  lineEnd: string;
+  script(spawn: Spawn<State>): string | Uint8Array;
+  argv(scriptPath: string): string[];
+  env(spawn: Spawn<State>): Record<string, string>;
+  /** What the script left in the status file. */
+  read(status: Buffer, marker: string): Outcome<State>;
+}
+
+interface Outcome<State> {
+  cwd?: string;
+  snapshot?: State;
+  /** The command's own, which an EXIT trap cannot change as it can the interpreter's. */
+  exitCode?: number;
+}
+
+export function bashDialect(bash: string): Dialect<BashSnapshot> {
+  return {
+    extension: "",
+    lineEnd: "\n",
+    // Read through -c, so that bash calls itself "bash" in its messages.
+    argv: (scriptPath) => [bash, "--norc", "-c", '\\builtin source "$1"', "bash", scriptPath],
+    env: ({ env }) => bootEnvironment(env),
+    script: ({ id, commandPath: path, statusPath, exitCode, ...state }) => {
+      const cwd = BashSnapshot.quoteDirectory(state.snapshot, state.cwd);
+      const setup = setupScript({ ...state, cwd, statusPath: statusPath ?? "/dev/null" });
+      const command = { id, marker: state.marker, cwd, path, lastExitCode: exitCode };
+      // The command's streams are put aside while ours are as in a persistent shell.
+      const framed = runCommand({ ...command, redirections: ">&8 2>&9 8>&- 9>&-" });
+      const run = statusPath
+        ? `{ ${framed}; ${returnExitCode(state.marker)}; } 8>&1 9>&2 >>${quote(statusPath)} 2>/dev/null`
+        : `{ ${runJob(command)}; }`;
+      const quietly = `\\builtin set --; \\builtin eval ${quoteBytes(setup.toString("latin1"))} >/dev/null 2>&1`;
+      return `${quietly}\n${run}\n`;
+    },
+    read: (status, marker) => {
+      const outcome: Outcome<BashSnapshot> = {};
+      new ReportReader(marker, (report) => {
+        if (outcome.exitCode !== undefined) return;
+        if (report.kind === "state") Object.assign(outcome, { cwd: toText(report.cwd), snapshot: report.snapshot });
+        if ("exitCode" in report) outcome.exitCode = report.exitCode;
+      }).push(status);
+      return outcome;
+    },
+  };
+}
+
+/** cmd.exe keeps `cd` and `set` only within one script, so the command is a script that ours calls. */
+export function cmdDialect(cmd: string): Dialect<Snapshot> {
+  const literal = (path: string): string => `"${path.replaceAll("%", "%%")}"`;
+  return {
+    extension: ".cmd",
+    lineEnd: "\r\n",
+    argv: (scriptPath) => [cmd, "/d", "/c", scriptPath],
+    env: ({ env, snapshot }) => snapshot?.env() ?? env,
+    script: ({ commandPath, statusPath }) => {
+      const save = statusPath ? [`(cd & set) >>${literal(statusPath)}`] : [];
+      const run = [`call ${literal(commandPath)}`, "set __gaia_code=%errorlevel%", "@echo off"];
+      return ["@echo off", "chcp 65001 >nul", ...run, ...save, "exit /b %__gaia_code%", ""].join("\r\n");
+    },
+    read: (status) => {
+      const [cwd, ...lines] = status.toString().split(/\r?\n/);
+      if (!cwd) return {};
+      const entries = lines.flatMap((line) => {
+        const [, name, value] = /^(?!__gaia_|GAIA_SHELL_)([^=]+)=(.*)$/.exec(line) ?? [];
+        return name ? [[name, value]] : [];
+      });
+      return { cwd, snapshot: { cwd, env: () => Object.fromEntries(entries), redefined: () => new Set() } };
+    },
+  };
+}

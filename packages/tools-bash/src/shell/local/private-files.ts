@@ -1,0 +1,101 @@
+import { execFile } from "node:child_process";
+import { lstatSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { systemEnvironment } from "../environment.ts";
+import { filePrefix, randomName } from "../file-names.ts";
+import { FIFO_STAT, Fifo } from "./fifo.ts";
+import { type LocalScript, PipedScript, PrivateFile, remove } from "./script-files.ts";
+
+const FIFO_BATCH = 6;
+/** Where files go once the scratch folder's disk takes no more. */
+const OTHER_DISKS = ["/dev/shm", "/var/tmp", "/tmp"];
+
+/**
+ * A shell's files in the workspace's scratch folder. Sandboxed code can swap anything in there for a link, so they
+ * have no subfolder (O_NOFOLLOW guards only the last part of a path) and their names cannot be foreseen.
+ */
+export class PrivateFiles {
+  /** Every path starts with one of these. The first is in the scratch folder; the others' folders are made on need. */
+  readonly prefixes: readonly string[];
+  #spareFifos: string[] = [];
+
+  /** A confined shell sees no folder of ours but the scratch folder. */
+  constructor(scratch: string, confined: boolean) {
+    const others = confined || process.platform === "win32" ? [] : OTHER_DISKS;
+    const folders = [scratch, ...others.map((parent) => join(parent, `gaia-${randomName()}`))];
+    const name = filePrefix();
+    this.prefixes = folders.map((folder) => join(folder, name));
+  }
+
+  file(content: string | Uint8Array, extension = ""): Promise<PrivateFile> {
+    return this.#whereThereIsRoom((prefix) => new PrivateFile(prefix + randomName() + extension, content));
+  }
+
+  /** Text for an interpreter to read once. With every disk full it goes through a FIFO, which takes no room. */
+  script(content: string | Uint8Array, extension = ""): Promise<LocalScript> {
+    return this.file(content, extension).catch(async (error: unknown) => {
+      const path = await this.fifoPath().catch(() => Promise.reject(error));
+      return new PipedScript(path, content);
+    });
+  }
+
+  /** A path at which there is a new FIFO. Node cannot make one, so they are made several to a spawn. */
+  async fifoPath(): Promise<string> {
+    this.#spareFifos = this.#spareFifos.filter((path) => lstatSync(path, FIFO_STAT)?.isFIFO());
+    if (this.#spareFifos.length === 0) this.#spareFifos = await this.#whereThereIsRoom(makeFifos);
+    return this.#spareFifos.pop() as string;
+  }
+
+  async fifo(): Promise<Fifo> {
+    return new Fifo(await this.fifoPath());
+  }
+
+  removeAll(): void {
+    for (const prefix of this.prefixes) {
+      const folder = dirname(prefix);
+      try {
+        if (!lstatSync(folder).isDirectory()) continue;
+        for (const name of readdirSync(folder)) if (name.startsWith(basename(prefix))) remove(join(folder, name));
+        if (prefix !== this.prefixes[0]) rmdirSync(folder);
+      } catch {
+        // It was never made, or a command has removed it or put something of its own there.
+      }
+    }
+  }
+
+  async #whereThereIsRoom<Made>(make: (prefix: string) => Made | Promise<Made>): Promise<Made> {
+    let firstError: unknown;
+    for (const prefix of this.prefixes) {
+      try {
+        ensureFolder(dirname(prefix));
+        return await make(prefix);
+      } catch (error) {
+        firstError ??= error;
+      }
+    }
+    throw firstError;
+  }
+}
+
+async function makeFifos(prefix: string): Promise<string[]> {
+  const paths = Array.from({ length: FIFO_BATCH }, () => prefix + randomName());
+  // Not `mkfifo -m`, which sets the mode by path afterwards.
+  const script = 'umask 077 && exec mkfifo "$@"';
+  try {
+    await promisify(execFile)("/bin/sh", ["-c", script, "sh", ...paths], { cwd: "/", env: systemEnvironment() });
+    return paths;
+  } catch (error) {
+    for (const path of paths) remove(path);
+    throw error;
+  }
+}
+
+/** `rm -rf /tmp/*` and temp cleaners take the folder away. */
+function ensureFolder(folder: string): void {
+  const found = lstatSync(folder, { throwIfNoEntry: false });
+  if (!found) mkdirSync(folder, { mode: 0o700 });
+  else if (!found.isDirectory() || found.uid !== (process.getuid?.() ?? found.uid)) {
+    throw new Error(`The shell's private folder ${folder} has been replaced.`);
+  }
+}

@@ -1,0 +1,148 @@
+import type { StdioOptions } from "node:child_process";
+import { closeSync, constants } from "node:fs";
+import type { Socket } from "node:net";
+import { dirname } from "node:path";
+import type { Workspace } from "@gaia/core";
+import { drainAll } from "../drain.ts";
+import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
+import type { OutputStream } from "../link.ts";
+import type { Member } from "../process-family.ts";
+import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "../protocol/reports.ts";
+import type { Snapshot } from "../protocol/snapshot.ts";
+import { ChildOutput } from "./child-output.ts";
+import type { Dialect } from "./dialects.ts";
+import { openFifo } from "./fifo.ts";
+import type { LocalLink } from "./local-link.ts";
+import type { PrivateFiles } from "./private-files.ts";
+
+const MAX_STATUS_BYTES = 16 * 1024 * 1024;
+
+interface Started {
+  pid: number;
+  exitCode: Promise<number>;
+  streams: [stdout: OutputStream, stderr: OutputStream];
+  /** The directory in which it runs. */
+  cwd: string;
+}
+
+/** Starts an interpreter for each command, and replays into it the state that the last one wrote down. */
+export class SpawnEngine<State extends Snapshot> implements Engine {
+  snapshot: State | undefined;
+  cwd: string | undefined;
+  readonly #link: LocalLink;
+  readonly #options: EngineOptions;
+  readonly #dialect: Dialect<State>;
+  #exitCode = 0;
+
+  constructor(link: LocalLink, options: EngineOptions, dialect: Dialect<State>) {
+    this.#link = link;
+    this.#options = options;
+    this.#dialect = dialect;
+  }
+
+  async run(execution: Execution): Promise<number> {
+    const { files, family } = this.#link;
+    const status = await openStatus(files);
+    try {
+      const { pid, exitCode, streams, cwd } = await this.#start(execution, status.path);
+      streams[0].attach((chunk) => execution.output("stdout", chunk));
+      streams[1].attach((chunk) => execution.output("stderr", chunk));
+      execution.began(cwd);
+      let stopping: Promise<void> | undefined;
+      const stop = (): void => {
+        stopping = this.#stop(pid, execution.id);
+      };
+      if (execution.stop.aborted) stop();
+      else execution.stop.addEventListener("abort", stop);
+      this.#exitCode = await exitCode;
+      execution.stop.removeEventListener("abort", stop);
+      execution.ended();
+      await stopping;
+
+      await drainAll(streams);
+      await Promise.all(streams.map((stream) => stream.retire(this.#options.lateOutput)));
+      const after = this.#dialect.read(status.content(), family.marker);
+      this.cwd = after.cwd;
+      this.snapshot = after.snapshot ?? this.snapshot;
+      this.#exitCode = after.exitCode ?? this.#exitCode;
+      if (!after.snapshot) execution.note(after.cwd === undefined ? STATE_NOT_SAVED : STATE_TOO_LARGE);
+      return this.#exitCode;
+    } finally {
+      status.close();
+    }
+  }
+
+  async startJob(request: JobRequest): Promise<StartedJob> {
+    const { pid, exitCode, streams } = await this.#start(request, undefined);
+    const retire = (): void => {
+      for (const stream of streams) void stream.retire(request.output);
+    };
+    retire();
+    return { pid, exitCode: exitCode.finally(retire), inGroup: ({ session }) => session === pid };
+  }
+
+  close(): void {}
+
+  async #start(task: Pick<Execution, "id" | "command" | "cwd">, statusPath: string | undefined): Promise<Started> {
+    const { workspace, files, family } = this.#link;
+    const dialect = this.#dialect;
+    // A name that is not UTF-8 is only for the interpreter to find.
+    const opaque = task.cwd === this.snapshot?.cwd && task.cwd.includes("\uFFFD");
+    const existing = opaque ? workspace.root : await nearestFolder(workspace, task.cwd);
+    const cwd = opaque ? task.cwd : existing;
+    const command = await files.script(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
+    const state = { env: this.#options.env, snapshot: this.snapshot, exitCode: this.#exitCode };
+    const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
+    const script = await files.script(dialect.script(spawn), dialect.extension);
+    const argv = (await workspace.launch?.(dialect.argv(script.path), existing)) ?? [];
+
+    // Node's own pipes are sockets, on which `>/dev/stderr` fails.
+    const fifos = process.platform === "win32" ? undefined : [await files.fifo(), await files.fifo()];
+    const ends = fifos?.map(({ path }) => openFifo(path, constants.O_WRONLY));
+    const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
+    const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: dialect.env(spawn), stdio });
+    for (const fd of ends ?? []) closeSync(fd);
+    const streams: OutputStream[] =
+      fifos ?? [child.stdout, child.stderr].map((pipe) => new ChildOutput(pipe as Socket));
+    const ended = exitCode.finally(() => {
+      command.discard();
+      script.discard();
+    });
+    if (child.pid === undefined) await ended;
+    return { pid: child.pid as number, exitCode: ended, streams: streams as [OutputStream, OutputStream], cwd };
+  }
+
+  /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
+  #stop(pid: number, id: number): Promise<void> {
+    const own = (member: Member): boolean => member.session === pid || member.commandId === id;
+    return this.#link.family.terminate(
+      (members) => members.filter((member) => [member, ...member.ancestors].some(own)),
+      "SIGTERM",
+    );
+  }
+}
+
+async function nearestFolder(workspace: Workspace, path: string): Promise<string> {
+  const found = await workspace.stat(path).catch(() => undefined);
+  return found?.kind === "directory" || dirname(path) === path ? path : nearestFolder(workspace, dirname(path));
+}
+
+/** Where an interpreter writes its state. A FIFO is bound by neither a full disk nor `ulimit -f`; Windows has none. */
+async function openStatus(files: PrivateFiles): Promise<{ path: string; content(): Buffer; close(): void }> {
+  if (process.platform === "win32") {
+    const file = await files.file("");
+    return { path: file.path, content: () => file.read(MAX_STATUS_BYTES), close: () => file.discard() };
+  }
+  const fifo = await files.fifo();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  fifo.attach((chunk) => {
+    size += chunk.length;
+    if (size <= MAX_STATUS_BYTES) chunks.push(Buffer.from(chunk));
+  });
+  const content = (): Buffer => {
+    fifo.drain();
+    return Buffer.concat(chunks);
+  };
+  return { path: fifo.path, content, close: () => fifo.close() };
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { decodeText } from "@gaia/core";
+import type { Execution } from "../engine.ts";
+import type { ShellLink } from "../link.ts";
+import type { Member, OlderProcesses, ProcessFamily } from "../process-family.ts";
+import type { Report } from "../protocol/reports.ts";
+import { toText } from "../quoting.ts";
+import type { Supervisor } from "./supervisor.ts";
+
+/** A shell that has not begun a command by then is taken to be stuck. Generous, as the machine may be loaded. */
+const BEGIN_MS = 15_000;
+/** A shell that has not come back from an interrupt by then is killed. */
+const INTERRUPT_MS = 1500;
+/** How long a program may be silent after putting something on the terminal before it is checked for a prompt. */
+const PROMPT_MS = 1000;
+const CHECK_MS = 500;
+const POLL_MS = 20;
+
+export type Ending = Extract<Report, { exitCode: number }>;
+
+/** Follows one command through a persistent shell, and stops it in place when asked. */
+export class CommandWatch {
+  /** False if the command is known not to have run, so that it is safe to send again. */
+  began = false;
+  /** What the terminal showed, which is a launcher's complaint when no shell started. */
+  terminalText = "";
+  /** What the shell saved after the command. */
+  state: Extract<Report, { kind: "state" }> | undefined;
+  readonly #supervisor: Supervisor;
+  readonly #family: ProcessFamily;
+  readonly #lost: AbortSignal;
+  readonly #execution: Execution;
+  /** The processes from before the command. */
+  readonly #older: OlderProcesses;
+  #shellPid: number | undefined;
+  #ending: Ending | undefined;
+  #wake: () => void = () => {};
+  #promptTimer: NodeJS.Timeout | undefined;
+
+  constructor(supervisor: Supervisor, { family, lost }: ShellLink, execution: Execution) {
+    this.#supervisor = supervisor;
+    this.#family = family;
+    this.#lost = lost;
+    this.#execution = execution;
+    this.#older = family.soFar();
+  }
+
+  /** Resolves with the shell's last word on the command; undefined if it had none and must be replaced. */
+  async outcome(): Promise<Ending | undefined> {
+    const { process } = this.#supervisor;
+    const { terminal } = process;
+    const { stop } = this.#execution;
+    this.#supervisor.onReport = (report) => this.#receive(report);
+    if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
+    const check = setInterval(() => {
+      // A failure shows when the list is needed.
+      this.#older().catch(() => {});
+      // A link may hold back a report that does not end as the others do, such as `stuck`.
+      void process.flush();
+    }, CHECK_MS);
+    try {
+      const answered = (): boolean => this.began || this.#ending !== undefined;
+      await this.#until(() => answered() || stop.aborted, BEGIN_MS);
+      await this.#until(answered, INTERRUPT_MS);
+      if (this.began) await this.#until(() => stop.aborted || this.#ending !== undefined);
+      if (this.began && this.#ending === undefined) await this.#interrupt();
+    } finally {
+      clearInterval(check);
+    }
+    terminal?.drain();
+    clearTimeout(this.#promptTimer);
+    if (terminal) terminal.sink = () => {};
+    if (this.began && (stop.aborted || this.terminalText !== "" || this.#ending?.kind !== "done")) terminal?.reset();
+    return this.#ending;
+  }
+
+  /** Kills the shell alone, if it is still there, and waits for the supervisor to notice. */
+  async killShell(): Promise<void> {
+    const shell = this.#shellAmong(await this.#family.members());
+    if (shell) this.#family.signal([shell], "SIGKILL");
+    await this.#until(() => !this.#supervisor.shellRunning, INTERRUPT_MS);
+  }
+
+  #receive(report: Report): void {
+    if ("id" in report && report.id !== this.#execution.id) return;
+    if ("pid" in report) this.#shellPid = report.pid;
+    if (report.kind === "state") {
+      if (this.began && this.#ending === undefined) this.state = report;
+    } else if (report.kind === "began") {
+      this.began = true;
+      this.#execution.began(toText(report.cwd));
+    } else {
+      this.#ending ??= report;
+    }
+    this.#wake();
+  }
+
+  #showed(chunk: Uint8Array): void {
+    this.terminalText = (this.terminalText + decodeText(chunk)).slice(-500);
+    if (!this.began) return;
+    this.#execution.output("stderr", chunk);
+    clearTimeout(this.#promptTimer);
+    this.#promptTimer = setTimeout(() => {
+      if (this.#supervisor.process.terminal?.waitsForKeys) this.#execution.prompted();
+    }, PROMPT_MS);
+  }
+
+  /**
+   * The shell is signalled first, so that it abandons the rest of the command whatever its children do. USR2 makes it
+   * interrupt itself even if the command ignores SIGINT. The rest get SIGTERM, since a subshell or script may carry on
+   * after SIGINT.
+   */
+  async #interrupt(): Promise<void> {
+    const shell = this.#shellAmong(await this.#family.members());
+    if (shell && this.#ending === undefined) {
+      for (const signal of ["SIGUSR2", "SIGINT", "SIGCONT"] as const) this.#family.signal([shell], signal);
+    }
+    await this.#sweep("SIGTERM");
+    const deadline = Date.now() + INTERRUPT_MS;
+    while (this.#ending === undefined && Date.now() < deadline) {
+      await sleep(POLL_MS);
+      await this.#sweep("SIGKILL");
+    }
+    if (this.#ending === undefined) await this.#supervisor.process.flush();
+    if (this.#ending === undefined) await this.killShell();
+    await this.#sweep("SIGKILL");
+  }
+
+  async #sweep(signal: NodeJS.Signals): Promise<void> {
+    const older = await this.#older();
+    await this.#family.terminate((members) => {
+      const shell = this.#shellAmong(members) ?? this.#supervisor.process.find(members);
+      const machinery = shell ? [shell, ...shell.ancestors] : [];
+      return members.filter((member) => !machinery.includes(member) && this.#owns(member, machinery, older));
+    }, signal);
+  }
+
+  /** A fork of the shell carries no command's marker, so it goes by the age of its line instead. */
+  #owns(member: Member, machinery: Member[], older: ReadonlySet<number>): boolean {
+    const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
+    const marked = line.find(({ commandId }) => commandId !== 0);
+    return marked ? marked.commandId === this.#execution.id : !line.some(({ pid }) => older.has(pid));
+  }
+
+  /** The pid that the shell reported is only ever compared with those of the supervisor's children. */
+  #shellAmong(members: Member[]): Member | undefined {
+    const supervisor = this.#supervisor.process.find(members);
+    return members.find(({ innerPid, parent }) => innerPid === this.#shellPid && parent === supervisor?.pid);
+  }
+
+  /** Rejects if the link is lost. The limit allows for reports that are still on their way over a slow one. */
+  async #until(condition: () => boolean, limitMs?: number): Promise<void> {
+    const done = (): boolean => this.#lost.aborted || condition();
+    if (!done()) {
+      const signals = [this.#execution.stop, this.#lost];
+      const wake = (): void => this.#wake();
+      let timer: NodeJS.Timeout | undefined;
+      for (const signal of signals) signal.addEventListener("abort", wake);
+      await new Promise<void>((resolve) => {
+        this.#wake = () => done() && resolve();
+        if (limitMs !== undefined) timer = setTimeout(() => this.#supervisor.process.flush().then(resolve), limitMs);
+      });
+      clearTimeout(timer);
+      for (const signal of signals) signal.removeEventListener("abort", wake);
+    }
+    this.#lost.throwIfAborted();
+  }
+}
