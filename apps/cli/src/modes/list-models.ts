@@ -1,7 +1,7 @@
 import { listModels, type ModelChoice, optionsFromFlags } from "@gaia/bash-agent";
+import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
-import { visible } from "../text/visible.ts";
 
 const HEADINGS = ["MODEL", "SIZE", "DEVICE", "TOOLS", "STATE"];
 const TOOL_USE = { native: "yes", described: "as text", guided: "no (guided)", unknown: "?" } as const;

@@ -19,7 +19,16 @@ export async function judgeByRules({ turn, setup }: Task, command: string): Prom
     scope.some((rule) => rule.startsWith("run:")) ||
     (reads(scope).length > 0 && !isSecret(scope) && setup.reading.permitted(scope));
   const { signal } = turn;
-  const context: ToolContext = { workspace, state, signal, textLimit: 0, direct: false, permitted, output: () => {} };
+  const context: ToolContext = {
+    workspace,
+    state,
+    signal,
+    textLimit: 0,
+    textLimitFor: () => 0,
+    direct: false,
+    permitted,
+    output: () => {},
+  };
   const plan = await turn.tools.find("bash_execute")?.plan({ command }, context);
   const { scopes = [[]], warnings = [] } = plan && "run" in plan ? await plan.intent() : {};
   const covered = await Promise.all(scopes.map(permitted));
