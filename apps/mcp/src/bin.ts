@@ -8,6 +8,8 @@ const HELP = `gaia-bash-mcp: the gaia-bash tools as an MCP server on stdin and s
   --ssh <host>        Work over ssh: [user@]host[:folder]
   --container <name>  Work in a docker or podman container: name[:folder]
   --pod <name>        Work in a pod: [namespace/]name[:folder]
+  --base-url <url>    A model server, to word the commits that come without a message
+  -m, --model <name>  With --base-url: its model
   --debug             Log each call to stderr
   -v, --version       Print the version
   -h, --help          Print this help
@@ -19,6 +21,8 @@ const OPTIONS = {
   ssh: { type: "string", multiple: true },
   container: { type: "string", multiple: true },
   pod: { type: "string", multiple: true },
+  "base-url": { type: "string" },
+  model: { type: "string", short: "m" },
   debug: { type: "boolean" },
   version: { type: "boolean", short: "v" },
   help: { type: "boolean", short: "h" },

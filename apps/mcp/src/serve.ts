@@ -1,12 +1,16 @@
 import { createWriteStream, fstatSync } from "node:fs";
 import {
+  type CommonFlags,
   createToolbelt,
   dataFolderOf,
   openWorkspace,
+  optionsFromFlags,
+  serverModel,
   Undo,
   type WorkspaceFlags,
   workspaceFromFlags,
 } from "@gaia/bash-agent";
+import { withCallRescue } from "@gaia/core";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -15,8 +19,13 @@ import { serveTools } from "./tools.ts";
 import { WriteOrder } from "./write-order.ts";
 
 /** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
-export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promise<number> {
+export async function serve(
+  flags: WorkspaceFlags & Pick<CommonFlags, "base-url" | "model"> & { debug?: boolean },
+): Promise<number> {
   const { sandbox, ...where } = workspaceFromFlags(flags);
+  // The client has a model of its own, so ours is used only when it is named on the command line.
+  const model =
+    flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
   // Every call here is a direct one, which is consent to read the project's credentials.
   // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
   const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
@@ -24,7 +33,12 @@ export async function serve(flags: WorkspaceFlags & { debug?: boolean }): Promis
   const order = new WriteOrder();
   const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
   const undo = new Undo({ workspace, dataFolder: dataFolderOf(), onWarning: log });
-  const tools = createToolbelt({ workspace, middleware: [undo.middleware], onScript: () => order.written() });
+  const tools = createToolbelt({
+    workspace,
+    model: model && (() => model),
+    middleware: [undo.middleware],
+    onScript: () => order.written(),
+  });
   process.stderr.on("error", () => {});
 
   const server = new Server(

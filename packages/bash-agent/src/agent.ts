@@ -104,6 +104,7 @@ export class BashAgent {
       workspace,
       notes,
       instructions: options.instructions,
+      told: new Set(),
       setup: {
         facts,
         host,
@@ -256,7 +257,7 @@ export class BashAgent {
     return new Conversation({
       ...options,
       tools: this.tools,
-      strategy: (model, info) => strategyFor(model, info, this.#strategy),
+      strategy: (model, info, load) => strategyFor(model, info, load, this.#strategy),
       log: this.#session,
       maxSteps,
       confirmDownload: this.#confirmDownload,

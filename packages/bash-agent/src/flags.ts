@@ -1,4 +1,4 @@
-import { type Config, ConfigError, loadConfig } from "./config.ts";
+import { type Config, ConfigError, checkedBaseUrl, loadConfig } from "./config.ts";
 import type { TargetOption } from "./target.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
 
@@ -13,6 +13,7 @@ export interface WorkspaceFlags {
 
 /** The command-line flags that mean the same in every app, once parsed. */
 export interface CommonFlags extends WorkspaceFlags {
+  "base-url"?: string;
   model?: string;
   think?: boolean;
   "no-think"?: boolean;
@@ -24,7 +25,11 @@ export interface CommonFlags extends WorkspaceFlags {
 export function optionsFromFlags(
   flags: CommonFlags,
 ): Pick<WorkspaceOptions, "sandbox" | "target"> & Pick<CommonFlags, "yes" | "allow"> & { config: Config } {
-  const config = loadConfig();
+  const given = flags["base-url"];
+  // Through the variable, so that a wrong URL in the environment cannot stand in the flag's way.
+  const config = loadConfig(
+    given === undefined ? process.env : { ...process.env, GAIA_BASE_URL: checkedBaseUrl(given) },
+  );
   const thinking = flags.think ?? (flags["no-think"] ? false : config.thinking);
   return {
     config: { ...config, model: flags.model ?? config.model, thinking },

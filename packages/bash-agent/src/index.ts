@@ -12,7 +12,8 @@ export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-command
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
-export { createModel } from "./model.ts";
+export { listModels, type ModelChoice } from "./list-models.ts";
+export { createModel, serverModel } from "./model.ts";
 export { type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
 export { sessionStore, targetFlag } from "./sessions.ts";
 export { type TargetOption, targetId } from "./target.ts";
