@@ -16,7 +16,6 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   "ssh-shell": benchRemoteShell,
   search: benchSearch,
   "ssh-tools": benchRemoteTools,
-  "remote-tools": benchRemoteTools,
   undo: benchUndo,
   redraw: benchRedraw,
   growth: benchGrowth,
