@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { BashAgent, loadConfig } from "@gaia/bash-agent";
 import { ToolRegistry, type Workspace } from "@gaia/core";
 import { openRemote, sshTarget } from "@gaia/remote";
-import { checkWrittenScripts } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { countingRoundTrips } from "../test-kit/round-trips.ts";
 import { startSshd } from "../test-kit/sshd.ts";
@@ -45,17 +45,23 @@ export function benchRemoteTools(): Promise<Row[]> {
   });
 }
 
+/** The dearest ordinary edit: an agent's first, asked about, saved for undo, and linted with a .shellcheckrc. */
 async function editRow(site: Site, remote: Workspace): Promise<Row> {
   site.write("job.sh", "#!/bin/sh\necho one\n");
+  site.write(".shellcheckrc", "disable=SC2086\n");
   const { workspace, take } = countingRoundTrips(remote);
-  const middleware = [checkWrittenScripts()];
-  const tools = new ToolRegistry({ tools: fsTools(), workspace, middleware, approve: async () => ({ allow: true }) });
-  const { text } = await tools.call("file_edit", { path: "job.sh", old_string: "one", new_string: "two" });
-  assert.match(text, /^Edited .*\n.*found no errors/);
-  return {
-    measure: "Round trips of a script's file_edit over ssh, with its lint",
-    value: take(),
-    target: 4,
-    unit: "count",
-  };
+  const config = loadConfig(site.env);
+  const agent = await BashAgent.open({ config, workspace, env: site.env, ask: async () => ({ allow: true }) });
+  try {
+    await agent.tools.available();
+    take();
+    const { text } = await agent.tools.call("file_edit", { path: "job.sh", old_string: "one", new_string: "two" });
+    const value = take();
+    assert.match(text, /^Edited .*\n.*found no errors/);
+    assert.deepEqual((await agent.undo.takeBack())?.report.restored, ["job.sh"]);
+    const measure = "Round trips of a script's file_edit over ssh, with its approval, undo and lint";
+    return { measure, value, target: 4, unit: "count" };
+  } finally {
+    await agent.close();
+  }
 }

@@ -50,8 +50,10 @@ export function countingRoundTrips(remote: Workspace): { workspace: Workspace; t
     });
   };
   const there: Exchange = (send) => here(send).finally(() => new Promise<void>((resolve) => held.push(resolve)));
+  // Undo goes through `unconfined`, which on a target is the same files.
+  const more = { host: remote.host && intercepted(remote.host, here), unconfined: intercepted(remote, there) };
   return {
-    workspace: intercepted(remote, there, { host: remote.host && intercepted(remote.host, here) }),
+    workspace: intercepted(remote, there, more),
     take(): number {
       const count = trips;
       trips = 0;

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { BashAgent, loadConfig } from "@gaia/bash-agent";
 import { HostWorkspace, ToolRegistry } from "@gaia/core";
 import { containerTarget, openRemote, RemoteError, sshTarget } from "@gaia/remote";
 import {
@@ -98,6 +99,26 @@ describe("round trips", () => {
     expect(await trips("file_edit", edit("a.sh"), /ShellCheck found no/)).toBe(2);
     expect(await trips("file_edit", edit("link"), /ShellCheck found no/)).toBe(2);
     expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(3);
+  });
+
+  it("are four for each of an agent's edits, from the first, with its approval, undo and lint", async (context) => {
+    const files = { "rc/.shellcheckrc": "disable=SC2086", "rc/b.sh": `${SCRIPT}echo $1\n`, "a.conf": "one" };
+    const { workspace, take } = countingRoundTrips(await overSsh(context, files));
+    const env = cleanEnvironment({ HOME: tempFolder() });
+    const ask = vi.fn(async () => ({ allow: true }));
+    const agent = await BashAgent.open({ config: loadConfig(env), workspace, env, ask });
+    onTestFinished(() => agent.close());
+    await agent.tools.available();
+    for (const [path, expected] of [
+      ["rc/b.sh", /ShellCheck found no/],
+      ["a.conf", /^Edited/],
+    ]) {
+      take();
+      expect((await agent.tools.call("file_edit", edit(path))).text).toMatch(expected);
+      expect(take(), path).toBe(4);
+      expect((await agent.undo.takeBack()).report.restored).toEqual([path]);
+    }
+    expect(ask).toHaveBeenCalledTimes(2);
   });
 
   it("are at most three for an edit deep in /etc", async (context) => {

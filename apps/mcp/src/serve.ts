@@ -36,7 +36,7 @@ export async function serve(
   const tools = createToolbelt({
     workspace,
     model: model && (() => model),
-    middleware: [undo.middleware],
+    undo,
     onScript: () => order.written(),
   });
   process.stderr.on("error", () => {});

@@ -78,7 +78,7 @@ export class BashAgent {
     const { config, onWarning = () => {} } = options;
     this.#options = options;
     const tellModel = (text: string): void => this.conversation.note(text);
-    this.undo = new Undo({ workspace, dataFolder: config.dataFolder, tellModel, onWarning });
+    this.undo = new Undo({ workspace, project, dataFolder: config.dataFolder, tellModel, onWarning });
     const ask = options.ask ? this.undo.explaining(options.ask, () => this.tools.state.cwd) : unattended(onWarning);
     const written: string[] = [];
     const approve: Approver = async (request, signal) =>
@@ -91,7 +91,8 @@ export class BashAgent {
       approve,
       permitted: (scope, tool) => this.#permitted(scope, tool),
       extraTools: skills.tools(),
-      middleware: [this.undo.middleware, explainMissingFiles(reading)],
+      middleware: [explainMissingFiles(reading)],
+      undo: this.undo,
       onScript: (path) => {
         if (path.endsWith(".bats")) return;
         this.lastScript = path;

@@ -16,6 +16,7 @@ import { gitTools } from "@gaia/tools-git";
 import { ConfigError } from "./config.ts";
 import { writeCommitMessage } from "./prompts/commit-message.ts";
 import { type ConnectOptions, openTarget } from "./target.ts";
+import type { Undo } from "./undo.ts";
 
 /** Keys to our own servers, which no command needs. */
 const OWN_SECRETS = ["GAIA_API_KEY", "LEMONADE_API_KEY"];
@@ -41,6 +42,8 @@ export interface ToolbeltOptions {
   permitted?: ToolRegistryOptions["permitted"];
   extraTools?: readonly Tool[];
   middleware?: readonly ToolMiddleware[];
+  /** Saves files before each call. It runs inside the check of scripts, so that the two share round trips. */
+  undo?: Pick<Undo, "middleware">;
   /** Told of each script that a call writes. */
   onScript?: (path: string) => void;
 }
@@ -59,7 +62,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 
 /** All 17 tools with a state of their own, checking each script as it is written. */
 export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
-  const { workspace, model, terminal, approve, permitted, extraTools = [], middleware = [], onScript } = options;
+  const { workspace, model, terminal, approve, permitted, extraTools = [], middleware = [], undo, onScript } = options;
   const tools = [
     ...shellTools(),
     ...fsTools(),
@@ -73,7 +76,7 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
     workspace,
     approve,
     permitted,
-    middleware: [...middleware, checkWrittenScripts({ onScript })],
+    middleware: [...middleware, checkWrittenScripts({ onScript }), ...(undo ? [undo.middleware] : [])],
   });
 }
 

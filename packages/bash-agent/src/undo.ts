@@ -16,6 +16,8 @@ const MAX_WATCHED_JOBS = 32;
 
 export interface UndoOptions {
   workspace: Workspace;
+  /** What `findProjectRoot` gives, if the caller has asked already. */
+  project?: string;
   dataFolder: string;
   /** Passes a note to the model, with the next message. */
   tellModel?: (text: string) => void;
@@ -49,11 +51,12 @@ export class Undo {
   #turn: Turn | undefined;
 
   constructor(options: UndoOptions) {
-    const { workspace, dataFolder } = options;
+    const { workspace, project, dataFolder } = options;
     this.#options = options;
     this.onWarning = options.onWarning;
     this.#checkpoints = new Checkpoints({
       workspace,
+      project,
       store: join(dataFolder, "checkpoints"),
       exclude: [dataFolder],
       onNotice: (message) => this.#warn(message),

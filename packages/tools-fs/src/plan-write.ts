@@ -103,7 +103,12 @@ export function planWrite(context: ToolContext, target: Target, change: Change, 
       ...(before && !file && { warnings: [unseenLoss(before)] }),
       scopes: [scope],
     }),
-    footprint: async () => ({ paths: [{ path: real }], unknown: [], otherEffects: [] }),
+    footprint: async () => ({
+      paths: [{ path: real }],
+      unknown: [],
+      otherEffects: [],
+      replacedBytes: before?.size ?? 0,
+    }),
     writes: { path: real, content: after.bytes },
     run,
   };

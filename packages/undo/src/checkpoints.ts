@@ -11,6 +11,8 @@ const MAX_LABEL_CHARS = 100;
 export interface CheckpointsOptions {
   /** Any workspace: this machine, a sandbox or a remote target. */
   workspace: Workspace;
+  /** What `findProjectRoot` gives, if the caller has asked already. It saves the first call a round trip. */
+  project?: string;
   /** A folder on this machine that holds the checkpoints of every project, such as ~/.gaia/checkpoints. */
   store: string;
   /** Absolute paths on this machine that scans pass over, such as the agent's own logs. The store is always one. */
@@ -188,10 +190,10 @@ export class Checkpoints {
 
   #inOrder<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value> {
     const result = this.#queue.then(async () => {
-      const { workspace, store, exclude = [], limits, onNotice = () => {} } = this.#options;
+      const { workspace, project, store, exclude = [], limits, onNotice = () => {} } = this.#options;
       // It brings hashing and compression, which a run that changes nothing never needs.
       const { Recorder } = await import("./recorder.ts");
-      const options = { workspace, store, exclude, limits: { ...DEFAULT_LIMITS, ...limits } };
+      const options = { workspace, project, store, exclude, limits: { ...DEFAULT_LIMITS, ...limits } };
       this.#recorder ??= await Recorder.open(options, onNotice);
       return work(this.#recorder);
     });

@@ -41,6 +41,20 @@ export function pathsOf(project: Project, footprint: Footprint | undefined): Foo
   });
 }
 
+/** Whether a file tool's change can be taken back, going by what the tool saw. Its own write shows that we may write. */
+export function isPlainWrite(project: Project, footprint: Footprint | undefined): boolean {
+  if (footprint?.replacedBytes === undefined) return false;
+  const {
+    limits,
+    store,
+    excluded: [ownCopies],
+  } = project;
+  const special = ({ path }: { path: string }): boolean =>
+    KERNEL.test(path) || (ownCopies !== undefined && isWithin(ownCopies, path));
+  const room = Math.min(limits.fileBytes, limits.bytes, store.room());
+  return footprint.replacedBytes < room && !pathsOf(project, footprint).some(special);
+}
+
 /** Looks at the paths that a call names. It copies nothing, so it can be done before the call is approved. */
 export async function survey(project: Project, given: Footprint["paths"], signal?: AbortSignal): Promise<Survey> {
   const names = given.map(({ path }) => path);

@@ -12,6 +12,7 @@ const COARSE_TICK_MS = 2500;
 
 export interface ProjectOptions {
   workspace: Workspace;
+  project?: string;
   store: string;
   exclude: readonly string[];
   limits: CheckpointLimits;
@@ -39,7 +40,7 @@ export class Project {
     const { workspace, store, exclude } = options;
     const own = workspace.target === undefined ? [store, ...exclude] : [];
     const [top, ...excluded] = await Promise.all([
-      findProjectRoot(workspace),
+      options.project ?? findProjectRoot(workspace),
       ...own.map((path) => workspace.unconfined.realPath(path).catch(() => path)),
     ]);
     return new Project(options, top, excluded);

@@ -5,7 +5,7 @@ import { scanBefore } from "./folder-scan.ts";
 import { forecast, type Prospect, skippedIn } from "./forecast.ts";
 import { History } from "./history.ts";
 import { migrate, oldStores } from "./migrate.ts";
-import { pathsOf, saveNamed, survey } from "./named-paths.ts";
+import { isPlainWrite, pathsOf, saveNamed, survey } from "./named-paths.ts";
 import { OpenCalls } from "./open-calls.ts";
 import { Project, type ProjectOptions } from "./project.ts";
 import { prune } from "./prune.ts";
@@ -61,7 +61,9 @@ export class Recorder {
   }
 
   forecast(call: CallToSave): Promise<string | undefined> {
-    return this.#locked(call.signal, async () => forecast(this.project, await this.#prospect(call)));
+    return this.#locked(call.signal, async () =>
+      isPlainWrite(this.project, call.footprint) ? undefined : forecast(this.project, await this.#prospect(call)),
+    );
   }
 
   /** Saves what a call may change, and keeps it open until `collect`. */

@@ -57,6 +57,13 @@ describe("the paths that a call names", () => {
     expect(counting.take()).toBe(1);
   });
 
+  it("are still warned of when a file tool replaces one that is too large", async () => {
+    const { checkpoints, naming } = await coveredFolder("echo a > a; truncate -s 1G big");
+    const forecast = (name, replacedBytes) => checkpoints.forecast({ footprint: { ...naming([name]), replacedBytes } });
+    expect(await forecast("a", 2)).toBeUndefined();
+    expect(await forecast("big", 2 ** 30)).toBe("Undo cannot take back changes to big (too large).");
+  });
+
   it("are found through a linked folder", async () => {
     const { call, checkpoints, sh } = await coveredFolder("mkdir ../real; echo a > ../real/a; ln -s ../real via");
     await call("rm via/a; echo b > via/b", ["via/a", "via/b"]);

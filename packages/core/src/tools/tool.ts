@@ -81,6 +81,8 @@ export interface Footprint {
   otherEffects: string[];
   /** It leaves something running, as `cmd &` does, so the changes may come after its result. */
   background?: boolean;
+  /** A file tool replaces or makes the one path, with no rights but ours. This is its size now, or 0 if it is new. */
+  replacedBytes?: number;
 }
 
 /** A call that has been checked and has changed nothing yet. */

@@ -49,7 +49,7 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
     if (call.plan.writes) {
       const { path, content } = call.plan.writes;
       if (!isShellScript(path, content)) return next();
-      // Prepared in the write's round trip. If that fails, the check asks again and reports the cause.
+      // Prepared while the file is saved for undo and written. If that fails, the check asks again and reports the cause.
       const [result, setup] = await Promise.all([next(), prepareLint(workspace, path).catch(() => undefined)]);
       if (!result.ok) return result;
       onScript?.(path);

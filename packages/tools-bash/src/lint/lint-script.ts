@@ -5,7 +5,7 @@ import { type LintJob, runShellCheck, type ShellCheck } from "./run-shellcheck.t
 import { type Diagnostic, readScript, type ScriptFile } from "./script-file.ts";
 import { type Dialect, type ScriptKind, scriptKind } from "./script-kind.ts";
 import type { Comment } from "./shellcheck-report.ts";
-import { findSettings } from "./shellcheck-settings.ts";
+import { findSettings, readSettings } from "./shellcheck-settings.ts";
 
 export { SEVERITIES } from "./shellcheck-report.ts";
 
@@ -38,14 +38,14 @@ export interface LintOptions {
 }
 
 /** What a check needs besides the script. */
-export interface LintSetup extends Pick<LintJob, "programs" | "settingsFile"> {
+export interface LintSetup extends Pick<LintJob, "programs" | "settings"> {
   shellCheck: ShellCheck | undefined;
 }
 
 /** Needs nothing of the script but its path, so that it can share a round trip with reading it. */
 export async function prepareLint(workspace: Workspace, path: string): Promise<LintSetup> {
   const host = workspace.host ?? workspace;
-  const findCheckers = async (): Promise<Omit<LintSetup, "settingsFile">> => {
+  const findCheckers = async (): Promise<Omit<LintSetup, "settings">> => {
     const here = await installedPrograms(host);
     const program = await here.find("shellcheck");
     const programs = host === workspace ? here : await installedPrograms(workspace);
@@ -55,8 +55,11 @@ export async function prepareLint(workspace: Workspace, path: string): Promise<L
       USUAL_SHELLS.includes(name) ? paths[USUAL_SHELLS.indexOf(name)] : programs.find(name);
     return { shellCheck: undefined, programs: { ...programs, find } };
   };
-  const [settingsFile, checkers] = await Promise.all([findSettings(workspace, path), findCheckers()]);
-  return { settingsFile, ...checkers };
+  const [settings, checkers] = await Promise.all([
+    findSettings(workspace, path).then((file) => readSettings(workspace, file)),
+    findCheckers(),
+  ]);
+  return { settings, ...checkers };
 }
 
 /** Checks a script without running anything of it. Throws, with the cause, when no check could be made. */

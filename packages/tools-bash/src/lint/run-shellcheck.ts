@@ -3,7 +3,7 @@ import { type Environment, type InstalledPrograms, plainText, type RunResult, ty
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import type { Dialect } from "./script-kind.ts";
 import { type Comment, parseComments } from "./shellcheck-report.ts";
-import { readSettings } from "./shellcheck-settings.ts";
+import type { Settings } from "./shellcheck-settings.ts";
 import { type SourcedFiles, sourcedFiles } from "./sourced-files.ts";
 
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
@@ -14,7 +14,7 @@ export interface LintJob {
   workspace: Workspace;
   /** Those of the machine that the script is on. */
   programs: InstalledPrograms;
-  settingsFile: string | undefined;
+  settings: Settings;
   path: string;
   text: string;
   signal: AbortSignal;
@@ -45,8 +45,7 @@ export async function runShellCheck(
   given: Dialect | undefined,
   job: LintJob,
 ): Promise<ShellCheckRun> {
-  const { workspace, settingsFile, text, signal, timeoutMs } = job;
-  const settings = await readSettings(workspace, settingsFile);
+  const { workspace, settings, text, signal, timeoutMs } = job;
   const sourced = settings.followsSources ? await sourcedFiles(workspace, job, settings.sourcePaths) : undefined;
   const dialect = given ?? (settings.shell === "zsh" ? undefined : settings.shell);
   const run = ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<RunResult> => {
