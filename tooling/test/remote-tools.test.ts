@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { BashAgent, loadConfig } from "@gaia/bash-agent";
 import { HostWorkspace, ToolRegistry } from "@gaia/core";
 import { containerTarget, openRemote, RemoteError, sshTarget } from "@gaia/remote";
+import { discoverSkills } from "@gaia/skills";
 import {
   cleanEnvironment,
   countingRoundTrips,
@@ -197,6 +198,27 @@ describe("a link that drops for one call", () => {
     }
     expect(reported).toBeGreaterThan(2);
   });
+});
+
+it("fails the search for skills when the link drops, and leaves none out", async (context) => {
+  const remote = await overSsh(context, {
+    ".agents/skills/logs/SKILL.md": "---\nname: logs\ndescription: Logs\n---\n",
+  });
+  let [calls, failing] = [0, 0];
+  const drop = () => Promise.reject(new RemoteError("dropped", "The link dropped."));
+  const workspace = intercepted(remote, (send) => (++calls === failing ? drop() : send()));
+  const attempt = (call) => {
+    [calls, failing] = [0, call];
+    return discoverSkills(workspace, [join(remote.root, ".agents/skills")]).then(
+      ({ skills, warnings }) => [...skills.map(({ name }) => name), ...warnings].join(),
+      (error) => error.message,
+    );
+  };
+  expect(await attempt(0)).toBe("logs");
+  const outcomes = new Set();
+  for (let call = calls; call > 0; call--) outcomes.add(await attempt(call));
+  outcomes.delete("logs");
+  expect([...outcomes]).toEqual(["The link dropped."]);
 });
 
 describe("a search over ssh", () => {

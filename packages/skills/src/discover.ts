@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { describeError, errorCode, plainText, type Workspace } from "@gaia/core";
+import { describeError, errorCode, isLinkFailure, plainText, type Workspace } from "@gaia/core";
 import { linkCheckFor } from "./links.ts";
 import { readSkillFile } from "./skill-file.ts";
 
@@ -32,7 +32,10 @@ export interface Discovery {
 
 type Warn = (warning: string) => void;
 
-/** Finds the skills in the direct subfolders of absolute `folders`. Whatever goes wrong becomes a warning. */
+/**
+ * Finds the skills in the direct subfolders of absolute `folders`. Whatever goes wrong becomes a warning, except a
+ * failure of the link to another machine, which says nothing of its skills.
+ */
 export async function discoverSkills(
   workspace: Workspace,
   folders: readonly string[],
@@ -66,6 +69,7 @@ export async function discoverSkills(
         if (!winner) (manualOnly ? found.manualOnly : found.skills).push(skill);
         else if (!manualOnly) found.shadowed.push(skill);
       } catch (error) {
+        if (isLinkFailure(error)) throw error;
         warn(`Skipped the skill ${path}: ${describeError(error)}.`);
       }
     }
@@ -77,6 +81,7 @@ export async function discoverSkills(
 
 async function subfolders(workspace: Workspace, folder: string, warn: Warn): Promise<string[]> {
   const entries = await workspace.list(folder).catch((error: unknown) => {
+    if (isLinkFailure(error)) throw error;
     const absent = errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
     if (!absent) warn(`Cannot read the skills in ${folder}: ${describeError(error)}.`);
     return [];
