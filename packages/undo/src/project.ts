@@ -59,13 +59,14 @@ export class Project {
   }
 
   /**
-   * With no repository to say where a project starts: the folders above this one that could be it, nearest first.
-   * The home folder holds many projects, so it is not among them.
+   * The other folders that could have been the project, nearest first: without a repository those above, and in one
+   * those up to its top, as it may be newer than the history. The home folder holds many projects, so it is not one.
    */
   async enclosing(): Promise<Project[]> {
     const [git] = await this.files.statMany([`${this.top}/.git`]);
     const home = this.path(homeFolder(this.workspace));
-    const above = git ? [] : ancestorsOf(this.top).slice(0, -1);
+    const inRepository = [this.root, ...ancestorsOf(this.root)].filter((path) => !isWithin(path, this.top));
+    const above = git ? inRepository : ancestorsOf(this.top).slice(0, -1);
     return above.filter((path) => !isWithin(path, home)).map((top) => new Project(this.#options, top, this.excluded));
   }
 

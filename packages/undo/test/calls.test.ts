@@ -348,6 +348,14 @@ describe("a project's history", () => {
     expect(statSync(join(root, "a")).size).toBe(2);
   });
 
+  it("is still found once a repository has been made around its folder", async () => {
+    const { call, root, env, restarted, sh } = await coveredFolder("echo a > a");
+    await call("rm a", ["a"]);
+    sh("git init -q ..");
+    expect((await restarted({ workspace: await testWorkspace(root, env) }).undo())?.restored).toEqual(["a"]);
+    expect(sh("cat a")).toBe("a\n");
+  });
+
   it("covers the whole repository from a subfolder, or that alone where the repository is too large", async () => {
     const { turn, restarted } = await coveredFolder("git init -q; mkdir sub; touch {1..30} sub/a", { below: "sub" });
     expect((await turn("rm ../1"))?.changed).toEqual(["../1"]);
