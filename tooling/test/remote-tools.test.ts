@@ -200,6 +200,14 @@ describe("a link that drops for one call", () => {
   });
 });
 
+it("gives a folder one name, however it is typed, in a container that starts in /", async (context) => {
+  const { box } = await inContainer(context, {});
+  for (const folder of ["etc", "./etc/", "//etc"]) {
+    expect((await open(box, containerTarget(`${box.name}:${folder}`))).root, folder).toBe("/etc");
+  }
+  expect((await open(box, containerTarget(box.name))).root).toBe("/");
+});
+
 it("fails the search for skills when the link drops, and leaves none out", async (context) => {
   const remote = await overSsh(context, {
     ".agents/skills/logs/SKILL.md": "---\nname: logs\ndescription: Logs\n---\n",

@@ -112,6 +112,8 @@ hello() {
   [[ $folder == /* ]] || folder=$start_folder/$folder
   [[ -d $folder ]] || { absent "$folder"; [[ -e $folder ]] && cause=ENOTDIR; fail "$cause"; }
   cd -P -- "$folder" || exit
+  # Bash keeps two slashes at the start of a path.
+  [[ $PWD == //* ]] && PWD=@{PWD#/}
   record "r$PWD"
   local user='\u'
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && user=@{user@P} || user=@{USER-}
