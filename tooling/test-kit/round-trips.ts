@@ -10,9 +10,13 @@ const QUIET_TURNS = 5;
 export type Exchange = <Value>(send: () => Promise<Value>) => Promise<Value>;
 
 /** A workspace whose every exchange with its machine goes through `exchange`. */
-export function intercepted(workspace: Workspace, exchange: Exchange, more: Partial<Workspace> = {}): Workspace {
+export function intercepted<Files extends object>(
+  workspace: Files,
+  exchange: Exchange,
+  more: Partial<Files> = {},
+): Files {
   return new Proxy(workspace, {
-    get(target: Workspace, name: string): unknown {
+    get(target: Files, name: string): unknown {
       const member: unknown = Reflect.get(name in more ? more : target, name);
       if (typeof member !== "function") return member;
       if (CALLS.includes(name)) return (...args: unknown[]) => exchange(() => member.apply(target, args));
@@ -51,7 +55,10 @@ export function countingRoundTrips(remote: Workspace): { workspace: Workspace; t
   };
   const there: Exchange = (send) => here(send).finally(() => new Promise<void>((resolve) => held.push(resolve)));
   // Undo goes through `unconfined`, which on a target is the same files.
-  const more = { host: remote.host && intercepted(remote.host, here), unconfined: intercepted(remote, there) };
+  const more = {
+    host: remote.host && intercepted(remote.host, here),
+    unconfined: intercepted(remote.unconfined, there),
+  };
   return {
     workspace: intercepted(remote, there, more),
     take(): number {
