@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { BashAgent, loadConfig } from "@gaia/bash-agent";
 import { HostWorkspace, ToolRegistry } from "@gaia/core";
 import { containerTarget, openRemote, RemoteError, sshTarget } from "@gaia/remote";
+import { discoverSkills } from "@gaia/skills";
 import {
   cleanEnvironment,
   countingRoundTrips,
@@ -100,6 +102,26 @@ describe("round trips", () => {
     expect(await trips("file_edit", edit("rc/b.sh"), /ShellCheck found no/)).toBe(3);
   });
 
+  it("are four for each of an agent's edits, from the first, with its approval, undo and lint", async (context) => {
+    const files = { "rc/.shellcheckrc": "disable=SC2086", "rc/b.sh": `${SCRIPT}echo $1\n`, "a.conf": "one" };
+    const { workspace, take } = countingRoundTrips(await overSsh(context, files));
+    const env = cleanEnvironment({ HOME: tempFolder() });
+    const ask = vi.fn(async () => ({ allow: true }));
+    const agent = await BashAgent.open({ config: loadConfig(env), workspace, env, ask });
+    onTestFinished(() => agent.close());
+    await agent.tools.available();
+    for (const [path, expected] of [
+      ["rc/b.sh", /ShellCheck found no/],
+      ["a.conf", /^Edited/],
+    ]) {
+      take();
+      expect((await agent.tools.call("file_edit", edit(path))).text).toMatch(expected);
+      expect(take(), path).toBe(4);
+      expect((await agent.undo.takeBack()).report.restored).toEqual([path]);
+    }
+    expect(ask).toHaveBeenCalledTimes(2);
+  });
+
   it("are at most three for an edit deep in /etc", async (context) => {
     const { workspace, there } = await inContainer(context, {
       "/etc/a/b/c/site.conf": "one",
@@ -176,6 +198,35 @@ describe("a link that drops for one call", () => {
     }
     expect(reported).toBeGreaterThan(2);
   });
+});
+
+it("gives a folder one name, however it is typed, in a container that starts in /", async (context) => {
+  const { box } = await inContainer(context, {});
+  for (const folder of ["etc", "./etc/", "//etc"]) {
+    expect((await open(box, containerTarget(`${box.name}:${folder}`))).root, folder).toBe("/etc");
+  }
+  expect((await open(box, containerTarget(box.name))).root).toBe("/");
+});
+
+it("fails the search for skills when the link drops, and leaves none out", async (context) => {
+  const remote = await overSsh(context, {
+    ".agents/skills/logs/SKILL.md": "---\nname: logs\ndescription: Logs\n---\n",
+  });
+  let [calls, failing] = [0, 0];
+  const drop = () => Promise.reject(new RemoteError("dropped", "The link dropped."));
+  const workspace = intercepted(remote, (send) => (++calls === failing ? drop() : send()));
+  const attempt = (call) => {
+    [calls, failing] = [0, call];
+    return discoverSkills(workspace, [join(remote.root, ".agents/skills")]).then(
+      ({ skills, warnings }) => [...skills.map(({ name }) => name), ...warnings].join(),
+      (error) => error.message,
+    );
+  };
+  expect(await attempt(0)).toBe("logs");
+  const outcomes = new Set();
+  for (let call = calls; call > 0; call--) outcomes.add(await attempt(call));
+  outcomes.delete("logs");
+  expect([...outcomes]).toEqual(["The link dropped."]);
 });
 
 describe("a search over ssh", () => {
