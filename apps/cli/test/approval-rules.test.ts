@@ -103,7 +103,10 @@ describe("--allow", () => {
     });
     host.sh("git init -q; chmod +x build.sh");
     const flags = ["./build.sh", "git add", "rm", "echo", "write:."].flatMap((rule) => ["--allow", rule]);
-    expect(await host.run([...flags, "-p", "go"])).toMatchObject({ code: 0, stderr: "" });
+    expect(await host.run([...flags, "-p", "go"])).toMatchObject({
+      code: 0,
+      stderr: "Warning: Undo cannot take back `git add out`.\n",
+    });
     expect([host.sh("git ls-files; cat .env"), existsSync(join(host.root, "old"))]).toEqual(["out\na\n", false]);
   });
 

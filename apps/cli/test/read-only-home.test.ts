@@ -7,10 +7,10 @@ const READ_ONLY = 'bwrap --dev-bind / / --ro-bind "$HOME" "$HOME"';
 
 it("names a read-only home for sessions and rules, and does the work", async (context) => {
   needsPrograms(context, "bwrap");
-  const write = (path) => calling("file_write", { path, content: "x\n" });
-  const host = await machine({ replies: [write("a"), write("a2"), "Done."] });
+  const write = (content) => calling("file_write", { path: "a", content });
+  const host = await machine({ replies: [write("one\n"), write("two\n"), "Done."] });
   const { code, stdout, stderr } = await inShell(host, `printf 'go\\na\\n' | ${READ_ONLY} "$@"`);
-  expect([code, host.sh("ls")]).toEqual([0, "a\na2\n"]);
+  expect([code, host.sh("cat a")]).toEqual([0, "two\n"]);
   expect(stdout).toContain("Done.");
   expect(stderr).toMatch(/sessions.*read-only.*\n(.*\n)*.*rule holds for this run.*read-only/);
   expect(stderr).not.toContain("no such file");

@@ -198,7 +198,8 @@ describe("a target that cannot be used", () => {
 });
 
 it("--doctor checks the target's shell, and this machine's ShellCheck", async (context) => {
-  const { run, flag } = await withTarget(context, "container");
+  const replies = () => calling("bash_execute", { command: "echo ready" });
+  const { run, flag } = await withTarget(context, "container", { replies });
   const { code, stdout } = await run([...flag, "--doctor"]);
   expect(stdout).toMatch(/^\[ok\] Target +test-box \(container\), as root in \/app$/m);
   expect(stdout).toMatch(/\[ok\] Shell.*\[ok\] BATS.*\[ok\] ShellCheck.*Install git on test-box/s);
