@@ -104,3 +104,9 @@ export async function testToolbelt(tools: readonly Tool[], options: TestToolbelt
     sh: (script) => sh(root, script, env),
   };
 }
+
+/** An approval's summary as this run of the suites shows it, since one about another machine starts with its name. */
+export function summaryHere(summary: string): string {
+  const name = inject("machine")?.name;
+  return name === undefined ? summary : `[${name} (${inject("workspace")})] ${summary}`;
+}

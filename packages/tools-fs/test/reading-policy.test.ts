@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { RuleBook, ToolRegistry } from "@gaia/core";
-import { skipOn, tempFolder } from "@gaia/test-kit";
+import { skipOn, summaryHere, tempFolder } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it } from "vitest";
 import { fsBelt } from "./belt.ts";
 
@@ -58,7 +58,7 @@ describe("file_read", () => {
     for (const path of ["ok", "notes/diary.txt", "linked.txt"]) {
       expect((await call("file_read", { path })).text).toContain("TOKEN");
     }
-    expect(asked).toEqual([`Read ${home}/other.txt`]);
+    expect(asked).toEqual([summaryHere(`Read ${home}/other.txt`)]);
   });
 
   it("suggests a neighbour only from a folder that may be read", async () => {

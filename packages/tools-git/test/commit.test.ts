@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Intent } from "@gaia/core";
+import { summaryHere } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { gitTools } from "../src/index.ts";
 import { repository, TWO_COMMITS } from "./repository.ts";
@@ -103,7 +104,7 @@ describe("approval", () => {
     expect(sh(contents)).toBe(before);
     expect(prompts).toEqual([{ diff: expect.stringContaining("+staged"), recentLog: "second\nfirst" }]);
     expect(intents[0]).toEqual({
-      summary: "Commit 2 files to main",
+      summary: summaryHere("Commit 2 files to main"),
       detail: "Add new.sh",
       diff: expect.stringMatching(/\+staged\n--- \/dev\/null\n\+\+\+ new.sh\n.*\+new$/s),
       warnings: ["Also commits what was already staged: a.sh"],

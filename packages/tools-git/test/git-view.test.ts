@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { sh as shIn, tempFolder } from "@gaia/test-kit";
+import { sh as shIn, summaryHere, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { FINGERPRINT, repository, TWO_COMMITS } from "./repository.ts";
 
@@ -147,7 +147,9 @@ END
     const approve = async ({ intent }) => ({ allow: intents.push(intent) > 0 }) as { allow: true };
     const { call } = await repository(`${LFS} touch big.dat; echo 1 > new`, { approve });
     expect((await call("git_commit", { message: "m", paths: ["."] })).data.files).toEqual(["new"]);
-    expect(intents).toMatchObject([{ summary: "Commit 1 file to main", diff: expect.not.stringContaining("big") }]);
+    expect(intents).toMatchObject([
+      { summary: summaryHere("Commit 1 file to main"), diff: expect.not.stringContaining("big") },
+    ]);
   });
 });
 
