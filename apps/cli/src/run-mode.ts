@@ -1,0 +1,39 @@
+import { visible } from "@gaia/core";
+import { type Args, UsageError } from "./args.ts";
+import { userAtTerminal } from "./descriptors.ts";
+import { EXIT, Interrupted } from "./exit-codes.ts";
+
+/** Runs the mode that the flags ask for, and gives its exit code. */
+export function runMode(args: Args): Promise<number> {
+  return dispatch(args).catch((error: unknown) => reportFailure(error, args.debug));
+}
+
+/** Tells the user of the error that ended the run, and gives the exit code for it. */
+export function reportFailure(error: unknown, debug = false): number {
+  if (error instanceof Interrupted) return error.exitCode;
+  const wrongUsage = error instanceof UsageError || (error instanceof Error && error.name === "ConfigError");
+  const detail = error instanceof Error ? (debug && error.stack) || error.message : String(error);
+  process.stderr.write(`gaia-bash: ${visible(detail)}${error instanceof UsageError ? " See gaia-bash --help." : ""}\n`);
+  return wrongUsage ? EXIT.usage : EXIT.failed;
+}
+
+/** Each mode is loaded only when it is wanted. */
+async function dispatch(args: Args): Promise<number> {
+  if (args.serve) return (await import("gaia-bash-server")).serve(args, userAtTerminal());
+  if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
+  if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions(args);
+  if (args["list-models"]) return (await import("./modes/list-models.ts")).printModels(args);
+  if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
+  if (args.preview || args.diff || args.undo || args.redo) return (await import("./modes/files.ts")).fileJob(args);
+  if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
+  if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
+  if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);
+  if (args.tui || (!args["no-tui"] && hasScreen())) return (await import("./tui/run-tui.ts")).runTui(args);
+  return (await import("./modes/line-console.ts")).lineConsole(args);
+}
+
+/** Whether both ends are a terminal that can move its cursor. Windows' consoles can, and set no TERM. */
+function hasScreen(): boolean {
+  const term = process.env.TERM || (process.platform === "win32" ? "windows" : "dumb");
+  return process.stdin.isTTY && process.stdout.isTTY && term !== "dumb" && term !== "unknown";
+}
