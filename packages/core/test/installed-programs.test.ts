@@ -42,3 +42,15 @@ test("no variable makes a program load the project's code", async () => {
   const { env } = await open("home/app", [], { ...given, NODE_OPTIONS: "-r ./x", BASH_ENV: "x" });
   expect(env).toEqual({ HOME: join(top, "linked-home"), PATH: "/nonexistent", LD_LIBRARY_PATH: "/usr/lib", KEPT: own });
 });
+
+test("callers at the same moment share one look at the PATH, and a later caller looks again", async () => {
+  const { top } = machine();
+  const env = { HOME: join(top, "home"), PATH: join(top, "moved") };
+  const workspace = new HostWorkspace({ root: join(top, "home/app"), env });
+  sh(top, "ln -s other/bin moved");
+  const [first, second] = await Promise.all([installedPrograms(workspace), installedPrograms(workspace)]);
+  expect(second).toBe(first);
+  expect(first.env.PATH).toBe(env.PATH);
+  sh(top, "ln -sfn home/app/bin moved");
+  expect((await installedPrograms(workspace)).env.PATH).toBe("/nonexistent");
+});

@@ -22,7 +22,10 @@ export interface InstalledPrograms {
   trusts(path: string): Promise<boolean>;
 }
 
-/** On another machine, looking again would add several round trips to most calls. */
+/**
+ * On another machine, looking again would add several round trips to most calls. On this one a look is shared only
+ * while it is under way, as when several tools check for their programs at once.
+ */
 const remembered = new WeakMap<Workspace, Promise<InstalledPrograms>>();
 
 /**
@@ -30,13 +33,14 @@ const remembered = new WeakMap<Workspace, Promise<InstalledPrograms>>();
  * in the home folder come last, so that the user's own `~/bin/uname` never stands in for the system's.
  */
 export async function installedPrograms(workspace: Workspace): Promise<InstalledPrograms> {
-  if (workspace.target === undefined) return readPath(workspace);
-  const programs = remembered.get(workspace) ?? readPath(workspace).then(rememberingFinds);
+  const known = remembered.get(workspace);
+  if (known) return known;
+  const isHere = workspace.target === undefined;
+  const programs = isHere ? readPath(workspace) : readPath(workspace).then(rememberingFinds);
+  const forget = (): void => void remembered.delete(workspace);
   remembered.set(workspace, programs);
-  return programs.catch((error: unknown) => {
-    remembered.delete(workspace);
-    throw error;
-  });
+  programs.then(isHere ? forget : undefined, forget);
+  return programs;
 }
 
 /** A program that is missing is looked for again, since the user may install it. */
