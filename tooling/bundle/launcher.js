@@ -30,7 +30,8 @@ export function launch({ folder, name, build }) {
     const known = modules.get(id);
     if (known) return known.exports;
     const filename = `${folder}/chunks${id.slice(1)}`;
-    const source = readFileSync(filename, "utf8");
+    // Given an encoding, Node 20 reads 8 KB at a time.
+    const source = readFileSync(filename).toString();
     const file = cache && source.length >= WORTH_CACHING ? cache + id.slice(1) : undefined;
     const cachedData = file === undefined ? undefined : readCache(file);
     const script = new Script(source, { filename, cachedData });

@@ -16,6 +16,11 @@ const STAND_INS = [
 const MCP_SCHEMAS = /[\\/]@modelcontextprotocol[\\/]sdk[\\/]dist[\\/]esm[\\/]types\.js$/;
 const SCHEMA_DEFINITION = /^((?:export )?const \w+Schema = )([\s\S]*?);$(?!\n[ })\]])/gm;
 
+const OPENAI_CLIENT = /[\\/]openai[\\/]client\.mjs$/;
+/** The lines that import, make and re-export each API of OpenAI's other than chat. */
+const OTHER_APIS =
+  /^(import \{ (?!Chat ).* from "\.\/resources\/.*| +this\.\w+ = new API\.(?!Chat\().*|OpenAI\.(?!Chat )[A-Z]\w+ = [A-Z]\w+;)$/gm;
+
 /**
  * Leaves those parts out of the bundle.
  * @type {import("esbuild").Plugin}
@@ -27,6 +32,12 @@ export const withoutUnusedParts = {
     // The MCP SDK builds the schema of every message in the protocol. Marked as pure, the unused ones are dropped.
     build.onLoad({ filter: MCP_SCHEMAS }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace(SCHEMA_DEFINITION, "$1/* @__PURE__ */ (() => $2)();"),
+    }));
+    // The OpenAI client carries every API, from audio to videos. The apps use chat and plain requests.
+    build.onLoad({ filter: OPENAI_CLIENT }, ({ path }) => ({
+      contents: readFileSync(path, "utf8")
+        .replace(OTHER_APIS, "")
+        .replace('"./resources/index.mjs"', '"./resources/chat/chat.mjs"'),
     }));
   },
 };
