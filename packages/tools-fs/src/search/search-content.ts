@@ -7,8 +7,8 @@ import { batchesOf, countLines, findRipgrep, literally } from "./ripgrep.ts";
 import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
 import { countWithGrep, linesWithGrep } from "./target-grep.ts";
 
-/** Every file that `looksBinary` holds one of these control codes, or a NUL. */
-const BINARY_CLUE = "--regexp=(?-u:[\\x01-\\x06\\x10-\\x1a\\x1c-\\x1f])";
+/** Every file that `looksBinary` holds one of these control codes, or a NUL. Literals are quicker than a class. */
+const BINARY_CLUES = [..."\x01\x02\x03\x04\x05\x06\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1c\x1d\x1e\x1f"];
 /** Every file that `holdsCredentials` holds one of these words, or is one of git's own. */
 const KEY_WORDS = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"];
 const GIT_FILE = /\.git([\\/]|\w+$)/i;
@@ -127,27 +127,29 @@ async function countWithRipgrep(
   workspace: Workspace,
   { root, files, links, needle, gate, deadline }: ContentQuery,
 ): Promise<Map<string, number>> {
-  const counts = new Map<string, number>();
   const ripgrep = await findRipgrep(workspace);
-  if (ripgrep === undefined) return counts;
-  const doubts = [
-    [BINARY_CLUE, ...(gate ? KEY_WORDS.map(literally) : [])],
-    ...(isAscii(needle) ? [] : [UNDECODED_LINES]),
-  ];
-  // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
-  const plain = files.filter(
-    (file) => !links.has(file) && !file.includes("\uFFFD") && !GIT_FILE.test(`${root}/${file}`),
-  );
-  for (const batch of batchesOf(plain)) {
-    const [found, ...doubted] = await Promise.all(
-      [[literally(needle)], ...doubts].map((patterns) =>
-        countLines(workspace, ripgrep, { root, patterns, signal: deadline }, batch),
-      ),
-    );
-    for (const file of batch.files) {
-      const count = found?.get(file);
-      if (count !== undefined && doubted.every((clues) => clues.get(file) === 0)) counts.set(file, count);
+  if (ripgrep === undefined) return new Map();
+  const clues = [...BINARY_CLUES, ...(gate ? KEY_WORDS : [])].map(literally);
+  const count = async (patterns: readonly string[], among: readonly string[]): Promise<Map<string, number>> => {
+    const found = new Map<string, number>();
+    for (const batch of batchesOf(among)) {
+      const lines = await countLines(workspace, ripgrep, { root, patterns, signal: deadline }, batch);
+      for (const file of batch.files) if (lines.has(file)) found.set(file, lines.get(file) as number);
     }
-  }
+    return found;
+  };
+  // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
+  const plain = GIT_FILE.test(`${root}/`)
+    ? []
+    : files.filter((file) => !links.has(file) && !file.includes("\uFFFD") && !GIT_FILE.test(file));
+  // One pass settles the many files that hold neither the needle nor a clue. Only the rest are read again.
+  const [counts, undecoded] = await Promise.all([
+    count([literally(needle), ...clues], plain),
+    isAscii(needle) ? undefined : count(UNDECODED_LINES, plain),
+  ]);
+  const hits = plain.filter((file) => counts.get(file));
+  const withClues = await count(clues, hits);
+  for (const file of hits) if (withClues.get(file) !== 0) counts.delete(file);
+  if (undecoded) for (const file of plain) if (undecoded.get(file) !== 0) counts.delete(file);
   return counts;
 }
