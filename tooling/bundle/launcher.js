@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
 
 /** A smaller chunk compiles in about the time that its cache takes to read. */
-const WORTH_CACHING = 4096;
+const WORTH_CACHING = 512;
 /** Node's modules that take a while to load, and that many runs import without using. */
 const DEFERRED = /^node:(child_process|crypto|http2|module|zlib)$/;
 
