@@ -162,8 +162,10 @@ describe("skills", () => {
     const bytes = Buffer.concat([Buffer.from("é😀"), Buffer.from(Array.from({ length: 256 }, (_, byte) => byte))]);
     const skillsDirectory = tempFolder({ "a/SKILL.md": skillText("a"), "a/x.png": bytes, "a/t": "é😀" });
     const files = JSON.parse(JSON.stringify((await createSkillTool({ skillsDirectory })).files));
-    const printed = await stdoutOf({ files }, "cd skills/a; cat t; echo; base64 x.png");
-    expect([printed.slice(0, 4), Buffer.from(printed.slice(4), "base64")]).toEqual(["é😀\n", bytes]);
+    const sandbox = recordingSandbox();
+    await createBashTool({ sandbox, files });
+    const written = (name) => Buffer.from(sandbox.writes.flat().find(({ path }) => path.endsWith(name)).content);
+    expect([written("/a/t").toString(), written("/a/x.png")]).toEqual(["é😀", bytes]);
   });
 
   test("give an error value for one that is unknown or has gone", async () => {
