@@ -191,6 +191,14 @@ describe.each([remote ? "grep" : "ripgrep", "the scanner"])("file_search by cont
     expect((await belt.search("MIIE")).data).toMatchObject({ matches: [{ path: "./doc.md" }], total: 1, left_out });
   });
 
+  it("does not pass over a file whose name is not UTF-8 in silence", async () => {
+    const belt = await searchBelt({ plain: "other\n" });
+    belt.sh(String.raw`echo needle > $'caf\xe9'`);
+    const { data } = await belt.search("needle");
+    // The sandbox cannot open such a name, and says so.
+    expect(data.total + (data.unreadable_skipped ?? 0)).toBe(1);
+  });
+
   it("counts as a plain reading of the lines would, in any jumble of bytes", async () => {
     const units = ["a", "b", "\n", "\r\n", "\xe9", "\xc3\xa9", "\xe4\xb8\x8a", "\xef\xbb\xbf"];
     const jumbles = fc.sample(fc.string({ unit: fc.constantFrom(...units), maxLength: 12 }), { seed: 3, numRuns: 150 });

@@ -18,6 +18,14 @@ export async function findRipgrep(workspace: Workspace): Promise<string | undefi
   }
 }
 
+/** Where ripgrep, at the path given, is to look. */
+export interface Search {
+  workspace: Workspace;
+  ripgrep: string;
+  root: string;
+  signal: AbortSignal;
+}
+
 /** Files that share few enough folders for one command line. */
 export interface Batch {
   files: string[];
@@ -50,29 +58,45 @@ export function batchesOf(files: readonly string[]): Batch[] {
  * named binary file to its end.
  */
 export async function countLines(
-  workspace: Workspace,
-  ripgrep: string,
-  { root, patterns, signal }: { root: string; patterns: readonly string[]; signal: AbortSignal },
-  { files, folders }: Batch,
+  search: Search,
+  patterns: readonly string[],
+  batch: Batch,
 ): Promise<Map<string, number>> {
+  const output = await run(search, ["--count", "--include-zero", "--with-filename", ...patterns], batch);
+  const counts = (output ?? "").matchAll(/\.[/\\]([^\0]+)\0(\d+)\n/g);
+  return new Map(Array.from(counts, ([, path = "", count]) => [withSlashes(path), Number(count)]));
+}
+
+/** The batch's files that fit any of the `patterns` or hold a NUL, each read only that far. All, if ripgrep met trouble. */
+export async function filesMatching(search: Search, patterns: readonly string[], batch: Batch): Promise<string[]> {
+  const output = await run(search, ["--files-with-matches", "--text", literally("\0"), ...patterns], batch);
+  if (output === undefined) return batch.files;
+  const found = new Set(output.split("\0").map((path) => withSlashes(path.slice(2))));
+  return batch.files.filter((file) => found.has(file));
+}
+
+async function run(
+  { workspace, ripgrep, root, signal }: Search,
+  options: readonly string[],
+  { files, folders }: Batch,
+): Promise<string | undefined> {
   const argv = [
     ...(process.platform === "linux" ? MEMORY_CAP : []),
     ripgrep,
-    ...["--no-config", "--no-ignore", "--hidden", "--max-depth=1", "--no-mmap", "--no-messages"],
-    ...["--count", "--include-zero", "--with-filename", "--null", ...patterns],
+    ...["--no-config", "--no-ignore", "--hidden", "--max-depth=1", "--no-mmap", "--no-messages", "--null", ...options],
     ...globsFor(files).map((glob) => `--glob=${glob}`),
     ...Array.from(folders, (folder) => `./${folder}`),
   ];
   const chunks: Uint8Array[] = [];
   const onOutput = (stream: string, chunk: Uint8Array): unknown => stream === "stdout" && chunks.push(chunk);
   const ended = await workspace.run(argv, { cwd: root, env: {}, signal, onOutput }).catch(() => undefined);
-  const counts = new Map<string, number>();
   // 1 is "no match", unless a sandbox that could not start it says so.
-  if (ended?.stderr !== "" || (ended.exitCode !== 0 && ended.exitCode !== 1)) return counts;
-  for (const [, path = "", count] of decodeText(Buffer.concat(chunks)).matchAll(/\.[/\\]([^\0]+)\0(\d+)\n/g)) {
-    counts.set(sep === "/" ? path : path.replaceAll(sep, "/"), Number(count));
-  }
-  return counts;
+  if (ended?.stderr !== "" || (ended.exitCode !== 0 && ended.exitCode !== 1)) return undefined;
+  return decodeText(Buffer.concat(chunks));
+}
+
+function withSlashes(path: string): string {
+  return sep === "/" ? path : path.replaceAll(sep, "/");
 }
 
 /** The option that has ripgrep look for a text, whatever characters it holds. */

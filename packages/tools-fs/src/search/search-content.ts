@@ -3,7 +3,7 @@ import { isLinkFailure, type Workspace } from "@gaia/core";
 import { inParallel } from "./in-parallel.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";
-import { batchesOf, countLines, findRipgrep, literally } from "./ripgrep.ts";
+import { batchesOf, countLines, filesMatching, findRipgrep, literally, type Search } from "./ripgrep.ts";
 import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
 import { countWithGrep, linesWithGrep } from "./target-grep.ts";
 
@@ -130,26 +130,31 @@ async function countWithRipgrep(
   const ripgrep = await findRipgrep(workspace);
   if (ripgrep === undefined) return new Map();
   const clues = [...BINARY_CLUES, ...(gate ? KEY_WORDS : [])].map(literally);
-  const count = async (patterns: readonly string[], among: readonly string[]): Promise<Map<string, number>> => {
-    const found = new Map<string, number>();
-    for (const batch of batchesOf(among)) {
-      const lines = await countLines(workspace, ripgrep, { root, patterns, signal: deadline }, batch);
-      for (const file of batch.files) if (lines.has(file)) found.set(file, lines.get(file) as number);
-    }
-    return found;
-  };
-  // U+FFFD stands for a byte that is not UTF-8, and such a name cannot be opened again.
+  const doubts = [clues, ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
+  const search: Search = { workspace, ripgrep, root, signal: deadline };
+  // A name that is not UTF-8 would not be recognised in ripgrep's output.
   const plain = GIT_FILE.test(`${root}/`)
     ? []
-    : files.filter((file) => !links.has(file) && !file.includes("\uFFFD") && !GIT_FILE.test(file));
-  // One pass settles the many files that hold neither the needle nor a clue. Only the rest are read again.
-  const [counts, undecoded] = await Promise.all([
-    count([literally(needle), ...clues], plain),
-    isAscii(needle) ? undefined : count(UNDECODED_LINES, plain),
-  ]);
-  const hits = plain.filter((file) => counts.get(file));
-  const withClues = await count(clues, hits);
-  for (const file of hits) if (withClues.get(file) !== 0) counts.delete(file);
-  if (undecoded) for (const file of plain) if (undecoded.get(file) !== 0) counts.delete(file);
+    : files.filter((file) => !links.has(file) && !/[\p{Cs}\uFFFD]/u.test(file) && !GIT_FILE.test(file));
+  // One quick pass settles the many files that hold neither the needle nor a clue. Only the rest are counted.
+  const counts = new Map(plain.map((file) => [file, 0]));
+  const hits: string[] = [];
+  for (const batch of batchesOf(plain)) {
+    for (const file of isAscii(needle)
+      ? await filesMatching(search, [literally(needle), ...clues], batch)
+      : batch.files) {
+      hits.push(file);
+    }
+  }
+  for (const batch of batchesOf(hits)) {
+    const [found, ...doubted] = await Promise.all(
+      [[literally(needle)], ...doubts].map((patterns) => countLines(search, patterns, batch)),
+    );
+    for (const file of batch.files) {
+      const count = found?.get(file);
+      if (count !== undefined && doubted.every((lines) => lines.get(file) === 0)) counts.set(file, count);
+      else counts.delete(file);
+    }
+  }
   return counts;
 }
