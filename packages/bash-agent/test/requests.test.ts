@@ -121,6 +121,24 @@ describe("a change", () => {
     });
     expect(found).toEqual(objection && expect.stringContaining(objection));
   });
+
+  it.for([
+    ["delete old/r2.tmp", "old/r2.tmp", false],
+    ["delete ./old/r2.tmp", "old/r2.tmp", false],
+    ["delete old/r2.tmp", "old/r1.tmp", true],
+    ["delete old/r2.tmp", "r2.tmp", true],
+    ["delete r2.tmp in old", "old/r1.tmp", true],
+    ["delete old/r2.tmp and r2.tmp", "r2.tmp", false],
+    ["delete old/r2.tmp and r2.tmp", "old/r1.tmp", true],
+    ["delete old/r2.tmp and its backup", "old/r2.tmp~", false],
+    ["delete everything in old except old/r2.tmp", "old/r1.tmp", false],
+    ["delete the copies of r2.tmp in old", "old/r1.tmp", false],
+  ])("for %j, which names a file: is deleting %s too much? %s", async ([words, path, tooMuch]) => {
+    const scope = { words, named: ["old/r2.tmp", "r2.tmp", "old"], folders: ["old"], isFresh: async () => false };
+    expect(await unrequestedChange([gone(path)], scope)).toBe(
+      tooMuch ? `it deleted ${path}, which the request is not about` : undefined,
+    );
+  });
 });
 
 describe("a command that no trial has watched", () => {

@@ -37,6 +37,11 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
     .filter((name) => name.includes("/"))
     .map((name) => name.replace(/^\.\/|\/$/g, ""));
   const sparedWords = spared.replace(/\S*\/\S*/g, "");
+  const subjects = subjectsOf(scope, wanted, spared);
+  const isNamed = (word: string): boolean => scope.named.some((path) => mentions(word, basename(path).toLowerCase()));
+  const reachesFurther =
+    /\b(here|everywhere)\b/.test(wanted) ||
+    [...wanted.matchAll(/\band (\S+)/g)].some(([, next = ""]) => !isNamed(next));
 
   for (const { path, effect, emptied } of effects) {
     const did = `it ${emptied ? "emptied" : effect} ${shellWord(path)}`;
@@ -55,6 +60,7 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
     if (/(^|\/)\.git\//.test(path) && !wanted.includes(".git")) return `${did}, which is git's own`;
 
     const name = basename(lower);
+    if (effect === "deleted" && isNamesake(lower, wanted)) return `${did}, which the request is not about`;
     if (scope.named.includes(path) || mentions(wanted, name)) {
       // "Remove the blank lines from notes.txt" is about what the file holds.
       const within = [name, lower].some((each) =>
@@ -72,12 +78,12 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
       );
       if (!withFolder) return `${did}, which is no .${extensions.join(" or .")} file`;
     }
-    const bounds = extensions.length > 0 ? folders : scope.named;
+    const bounds = extensions.length > 0 ? folders : subjects;
     if (
       effect !== "moved" &&
       bounds.length > 0 &&
       !bounds.some((each) => isInside(`/${each}`, `/${path}`)) &&
-      !/\b(here|everywhere|and)\b/.test(wanted)
+      !reachesFurther
     ) {
       return `${did}, which the request is not about`;
     }
@@ -85,6 +91,25 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
       return `${did}, which is not old`;
   }
   return undefined;
+}
+
+/** The named paths, less a folder that only says where a named file is: "delete old/a.txt", "delete a.txt in old". */
+function subjectsOf({ named, folders }: Scope, wanted: string, spared: string): readonly string[] {
+  if (/\b(all|every\w*|each|others?|rest|files|than|duplicates|copies)\b|\*/.test(wanted)) return named;
+  const files = named.filter((path) => !folders.includes(path) && !mentions(spared, basename(path).toLowerCase()));
+  return named.filter((path) => !files.some((file) => file !== path && isInside(`/${path}`, `/${file}`)));
+}
+
+/** Whether the request gives a file's name only as that of another folder's file. */
+function isNamesake(path: string, wanted: string): boolean {
+  const name = basename(path);
+  const typed = pathsIn(wanted).filter((each) => each.endsWith(`/${name}`));
+  if (typed.length === 0 || mentions(wanted.replace(/\S*\/\S*/g, ""), name)) return false;
+  return !typed.some(
+    (each) =>
+      each.includes("*") ||
+      (/^[/~]/.test(each) ? each.endsWith(`/${path}`) : `/${path}`.endsWith(`/${each.replace(/^(\.\.?\/)+/, "")}`)),
+  );
 }
 
 /** What was done, in a sentence's worth: "moved a.pdf, b.pdf; created invoices". Empty if nothing was. */
