@@ -1,4 +1,4 @@
-import { printable } from "./display.ts";
+import { printable } from "@gaia/core";
 import { fromRaw } from "./names.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,5 +1,4 @@
-import { clipMiddle } from "@gaia/core";
-import { counted, printable, visible } from "./display.ts";
+import { clipMiddle, counted, printable, visible } from "@gaia/core";
 import { fromRaw, unquote } from "./names.ts";
 import type { Note } from "./notes.ts";
 

@@ -1,14 +1,15 @@
 import {
   installedPrograms,
   OutputCapture,
+  printable,
   type ToolContext,
   type ToolPlan,
   type ToolResult,
   toolFailure,
+  visible,
   type Workspace,
 } from "@gaia/core";
 import * as z from "zod";
-import { printable, visible } from "../display.ts";
 import { GitError } from "../git.ts";
 import { fromRaw } from "../names.ts";
 import { ReadAccess } from "../read-access.ts";

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import {
   clipMiddle,
+  counted,
   defineTool,
   type Footprint,
   type Intent,
@@ -8,10 +9,10 @@ import {
   type ToolContext,
   type ToolResult,
   toolFailure,
+  visible,
 } from "@gaia/core";
 import * as z from "zod";
 import { makeCommit } from "../commit.ts";
-import { counted, visible } from "../display.ts";
 import { type Draft, draftCommit } from "../draft.ts";
 import { Git, GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";

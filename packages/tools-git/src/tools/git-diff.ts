@@ -1,8 +1,7 @@
-import { defineTool, fallBackTo, type Tool, type ToolResult } from "@gaia/core";
+import { counted, defineTool, fallBackTo, type Tool, type ToolResult, visible } from "@gaia/core";
 import * as z from "zod";
 import { type Comparison, commandOf, listChanges } from "../changes.ts";
 import { compare } from "../compare.ts";
-import { counted, visible } from "../display.ts";
 import { GitError } from "../git.ts";
 import { DIFF_FLAGS } from "../inert-git.ts";
 import { noteLines, someNames } from "../notes.ts";

@@ -1,6 +1,5 @@
-import { clipMiddle, defineTool, type Tool, type ToolResult } from "@gaia/core";
+import { clipMiddle, counted, defineTool, type Tool, type ToolResult, visible } from "@gaia/core";
 import * as z from "zod";
-import { counted, visible } from "../display.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
 import type { Repository } from "../repository.ts";
 import { submoduleHint } from "../submodules.ts";

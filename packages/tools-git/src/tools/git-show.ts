@@ -1,7 +1,6 @@
-import { clipMiddle, defineTool, type Tool, type ToolResult } from "@gaia/core";
+import { clipMiddle, defineTool, type Tool, type ToolResult, visible } from "@gaia/core";
 import * as z from "zod";
 import { compare } from "../compare.ts";
-import { visible } from "../display.ts";
 import { DIFF_FLAGS, LOG_FLAGS } from "../inert-git.ts";
 import { noteLines } from "../notes.ts";
 import { patchText } from "../patch.ts";

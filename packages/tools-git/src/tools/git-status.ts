@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { clipMiddle, defineTool, type Tool, type ToolResult } from "@gaia/core";
+import { clipMiddle, counted, defineTool, printable, type Tool, type ToolResult, visible } from "@gaia/core";
 import * as z from "zod";
-import { counted, printable, visible } from "../display.ts";
 import { fromRaw } from "../names.ts";
 import { noteLines } from "../notes.ts";
 import type { Repository, StatusEntry } from "../repository.ts";

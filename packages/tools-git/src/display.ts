@@ -1,1 +1,0 @@
-export { counted, printable, visible } from "@gaia/core";
