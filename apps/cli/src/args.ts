@@ -6,8 +6,10 @@ export class UsageError extends Error {}
 
 type Value<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { type: "string" } ? string : boolean;
 
-/** The flags that were given. Plain words are joined into `query`. */
-export type Args = { [Name in FlagName]?: Value<(typeof FLAGS)[Name]> };
+/** The flags that were given. Plain words are the `paths` of a job on scripts, or else are joined into `query`. */
+export type Args = { [Name in FlagName]?: Value<(typeof FLAGS)[Name]> } & { paths?: string[] };
+
+const SCRIPT_JOBS: FlagName[] = ["lint", "fmt", "fix", "posix", "test", "review"];
 
 /** These do a job of their own instead of talking to a model. */
 const JOBS: FlagName[] = [
@@ -21,6 +23,14 @@ const JOBS: FlagName[] = [
   "redo",
   "doctor",
   "completion",
+  "shell-init",
+  "command",
+  "why",
+  "lint",
+  "fmt",
+  "fix",
+  "test",
+  "review",
 ];
 const CONFLICTS: FlagName[][] = [
   [...JOBS, "query"],
@@ -28,6 +38,7 @@ const CONFLICTS: FlagName[][] = [
   [...JOBS, "code", "json-events", "tui"],
   [...JOBS, "resume", "continue"],
   ...(["ssh", "container", "pod"] as const).map((target): FlagName[] => [target, "preview"]),
+  [...JOBS.filter((name) => name !== "fix"), "posix", "query"],
   ["tui", "no-tui"],
   ["think", "no-think"],
 ];
@@ -45,6 +56,7 @@ export function parseCommandLine(argv: readonly string[]): Args {
   }
 
   const args = { ...values } as Args;
+  if (args.why || SCRIPT_JOBS.some((name) => args[name])) args.paths = positionals.splice(0);
   const words = [args.query ?? [], positionals].flat().join(" ");
   if (positionals.length > 0 && words.trim() === "") throw new UsageError("The query is empty.");
   if (words !== "") args.query = words;

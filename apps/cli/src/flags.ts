@@ -4,7 +4,7 @@ export interface Flag {
   multiple?: true;
   /** What the value is called in the help. */
   value?: string;
-  group: "Asking" | "Model" | "Safety" | "Targets" | "Sessions" | "Servers" | "Other";
+  group: "Asking" | "Scripts" | "Model" | "Safety" | "Targets" | "Sessions" | "Servers" | "Other";
   help: string;
 }
 
@@ -16,6 +16,16 @@ export const FLAGS = {
   "json-events": { type: "boolean", group: "Asking", help: "Write one JSON event per line to stdout" },
   tui: { type: "boolean", group: "Asking", help: "Use the full screen even if no terminal is detected" },
   "no-tui": { type: "boolean", group: "Asking", help: "Use the plain line console" },
+  command: { type: "string", value: "sentence", group: "Asking", help: "Print one command for it, and run nothing" },
+  why: { type: "boolean", group: "Asking", help: "Explain a failed command; gaia-why calls this" },
+  lint: { type: "boolean", group: "Scripts", help: "Check the scripts in these files, globs and folders" },
+  fmt: { type: "boolean", group: "Scripts", help: "Format them with shfmt" },
+  fix: { type: "boolean", group: "Scripts", help: "Mend what --lint finds" },
+  posix: { type: "boolean", group: "Scripts", help: "Report their bashisms; with --fix, port them to sh" },
+  test: { type: "boolean", group: "Scripts", help: "Write and run BATS tests, with line coverage" },
+  review: { type: "boolean", group: "Scripts", help: "Review them, worst finding first" },
+  check: { type: "boolean", group: "Scripts", help: "With --fmt or --fix: change nothing, and exit 1 if it would" },
+  format: { type: "string", value: "name", group: "Scripts", help: "With --lint: text, json or sarif" },
   model: {
     type: "string",
     short: "m",
@@ -34,6 +44,14 @@ export const FLAGS = {
     value: "rule",
     group: "Safety",
     help: "Allow for this run: ls, 'git add', write:src, file_edit",
+  },
+  "read-only": { type: "boolean", group: "Safety", help: "Offer nothing that changes anything" },
+  deny: {
+    type: "string",
+    multiple: true,
+    value: "rule",
+    group: "Safety",
+    help: "Refuse for this run, even with --yes",
   },
   sandbox: { type: "boolean", group: "Safety", help: "Run tools unasked, fenced into this folder" },
   "sandbox-network": { type: "boolean", group: "Safety", help: "As --sandbox, with the network" },
@@ -81,6 +99,12 @@ export const FLAGS = {
   },
   mcp: { type: "boolean", group: "Servers", help: "Serve the tools over MCP on stdin and stdout" },
   doctor: { type: "boolean", group: "Other", help: "Check the set-up, and say how to mend it" },
+  "shell-init": {
+    type: "string",
+    value: "shell",
+    group: "Other",
+    help: "Print ctrl-g and gaia-why for bash, zsh or fish",
+  },
   completion: { type: "string", value: "shell", group: "Other", help: "Print the completion script for bash or zsh" },
   debug: { type: "boolean", group: "Other", help: "Log every request and event" },
   version: { type: "boolean", short: "v", group: "Other", help: "Print the version" },

@@ -21,6 +21,7 @@ async function run(argv: readonly string[]): Promise<number> {
     if (args.help) return print(helpText());
     if (args.version) return print(`gaia-bash ${manifest.version}\n`);
     if (args.completion) return print((await import("./completion.ts")).completionScript(args.completion));
+    if (args["shell-init"]) return print((await import("./shell-init/init-script.ts")).initScript(args["shell-init"]));
   } catch (error) {
     return (await import("./run-mode.ts")).reportFailure(error);
   }

@@ -25,6 +25,13 @@ async function dispatch(args: Args): Promise<number> {
   if (args["list-models"]) return (await import("./modes/list-models.ts")).printModels(args);
   if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
   if (args.preview || args.diff || args.undo || args.redo) return (await import("./modes/files.ts")).fileJob(args);
+  if (args.command) return (await import("./modes/one-command.ts")).oneCommand(args);
+  if (args.why) return (await import("./modes/why.ts")).explainFailure(args);
+  if (args.lint) return (await import("./modes/scripts/lint.ts")).lintMode(args);
+  if (args.fmt) return (await import("./modes/scripts/format.ts")).formatMode(args);
+  if (args.fix) return (await import("./modes/scripts/fix.ts")).fixMode(args);
+  if (args.test) return (await import("./modes/scripts/test.ts")).testMode(args);
+  if (args.review || args.posix) return (await import("./modes/scripts/review.ts")).reviewMode(args);
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
   if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
   if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);

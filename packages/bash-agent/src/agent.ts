@@ -159,14 +159,14 @@ export class BashAgent {
   runTool(name: string, args: Record<string, unknown>, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     // A bare number, such as a time limit, would read as the last word of a command.
     const words = Object.values(args).filter((value) => typeof value === "string" || Array.isArray(value));
-    return this.#job([name, ...words.flat()].join(" "), options, async (turn) => ({
+    return this.job([name, ...words.flat()].join(" "), options, async (turn) => ({
       text: (await callAside(turn, name, args, { approved: true })).text,
     }));
   }
 
   /** Reviews a script in five passes, or only for POSIX, grounded in what real tools find. */
   review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
-    return this.#job(`a review of ${path}`, options, async (turn) =>
+    return this.job(`a review of ${path}`, options, async (turn) =>
       (await import("./workflows/review.ts")).review(turn, path, options.posix ? "posix-check" : "review-script"),
     );
   }
@@ -176,7 +176,7 @@ export class BashAgent {
     path: string,
     options: Cancellable & { confirm?: (question: string) => Promise<boolean> } = {},
   ): AsyncIterable<AgentEvent> {
-    return this.#job(`tests of ${path}`, options, async (turn) => {
+    return this.job(`tests of ${path}`, options, async (turn) => {
       const { generateTests } = await import("./workflows/generate-tests.ts");
       return { text: await generateTests(turn, path, options.confirm ?? (async () => false)) };
     });
@@ -274,7 +274,7 @@ export class BashAgent {
   }
 
   /** Runs work of the user's own as a turn, and tells the model of it with the next message. */
-  #job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
+  job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
     const events = this.conversation.run(
       async (turn) => {
         const answer = await work(turn);

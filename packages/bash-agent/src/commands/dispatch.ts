@@ -1,8 +1,11 @@
 import { describeError } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
 import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
+import { fixCommands } from "./fix-commands.ts";
+import { lintCommands } from "./lint-commands.ts";
+import { reviewCommands } from "./review-commands.ts";
 import { safetyCommands } from "./safety-commands.ts";
-import { scriptCommands } from "./script-commands.ts";
+import { shellCommands } from "./shell-commands.ts";
 import { skillCommands } from "./skill-commands.ts";
 
 /** A path such as /etc/hosts starts a message, not a command. */
@@ -23,7 +26,15 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
         return true;
       },
     };
-    this.#commands = [...scriptCommands(), ...safetyCommands(), ...own, help];
+    this.#commands = [
+      ...shellCommands(),
+      ...lintCommands(),
+      ...fixCommands(),
+      ...reviewCommands(),
+      ...safetyCommands(),
+      ...own,
+      help,
+    ];
   }
 
   /** The commands and skills that can follow a `/`, in the order of /help. */

@@ -1,0 +1,5 @@
+import type { Args } from "../args.ts";
+
+export async function oneCommand(_args: Args): Promise<number> {
+  throw new Error("This mode is not built yet.");
+}
