@@ -184,3 +184,20 @@ describe("running a program", () => {
     expect(existsSync(scratch)).toBe(false);
   });
 });
+
+describe("a folder that another call is making", () => {
+  it("is never taken for a file", async () => {
+    const { workspace, root, at } = await setUp();
+    const script = "for ((i = 0; i < 400; i++)); do mkdir d; rmdir d; done";
+    let done = false;
+    const churning = workspace.run(["bash", "-c", script], { cwd: root }).finally(() => {
+      done = true;
+    });
+    // Each `..` has the folder looked at once more.
+    const path = `${root}/${"d/../".repeat(300)}d/f`;
+    const answers = new Set();
+    while (!done) answers.add(await workspace.realPath(path).catch((error) => error.code));
+    await churning;
+    expect([...answers]).toEqual([at("d/f")]);
+  });
+});

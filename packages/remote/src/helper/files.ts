@@ -3,12 +3,17 @@ import { bash } from "./bash.ts";
 /**
  * Each record starts with a letter: `s` describes a path, `e` gives an error's code, `r` a resolved path, `F` starts a
  * folder, and `f`, `d`, `l` and `o` name its entries. A fork costs as much as a hundred tests, so tests are preferred.
+ * Another program may make or remove a path between two tests, so a fault is named only by a test that finds it:
+ * "exists, and is no folder" would also hold for a folder that was made in between.
  */
 const LOOK = bash`
+special() { [[ -p $1 || -S $1 || -c $1 || -b $1 ]]; }
+not_folder() { [[ -f $1 ]] || special "$1"; }
+closed() { [[ -d $1 && ! -x $1 && $(stat "$1/." 2>&1) == *'Permission denied' ]]; }
 absent() {
   local path=$1
   while [[ $path && ! -e $path && ! -L $path ]]; do path=@{path%/*}; done
-  if [[ -e $path && ! -d $path ]]; then cause=ENOTDIR; elif [[ -d $path && ! -x $path ]]; then cause=EACCES; else cause=ENOENT; fi
+  if not_folder "$path"; then cause=ENOTDIR; elif closed "$path"; then cause=EACCES; else cause=ENOENT; fi
 }
 describe() { stat -c "s%f %s %u %g %i %d %h %y %z %n$separator" "$@"; }
 describe_all() {
@@ -50,8 +55,10 @@ resolve() {
   while [[ $rest ]]; do
     name=@{rest%%/*} rest=@{rest#*/}
     [[ $name && $name != . ]] || continue
-    [[ ! -e $real/ && -e $real ]] && fail ENOTDIR
-    [[ -d $real/ && ! -x $real/ ]] && fail EACCES
+    if [[ ! -x $real/ ]]; then
+      not_folder "$real" && fail ENOTDIR
+      closed "$real" && fail EACCES
+    fi
     if [[ $name == .. ]]; then real=@{real%/*}
     # To readlink, "self" would be a process that is gone a moment later.
     elif [[ $real/$name == /proc/self ]]; then real+=/$$
@@ -70,9 +77,9 @@ real_path() { resolve "$1"; record "r$real"; }
 regular() {
   [[ -f $1 ]] && return
   [[ -d $1 ]] && fail EISDIR
-  [[ -e $1 ]] && fail ENOTFILE
-  stat -L "$1" >/dev/null
-  exit 1
+  special "$1" && fail ENOTFILE
+  stat -L "$1" >/dev/null || exit
+  [[ -f $1 ]] || fail ENOTFILE
 }
 `;
 

@@ -110,7 +110,7 @@ hello() {
   local folder=$1
   [[ $folder == '~' || $folder == '~/'* ]] && folder=@{HOME:-/}@{folder:1}
   [[ $folder == /* ]] || folder=$start_folder/$folder
-  [[ -d $folder ]] || { absent "$folder"; [[ -e $folder ]] && cause=ENOTDIR; fail "$cause"; }
+  [[ -d $folder ]] || { absent "$folder"; fail "$cause"; }
   cd -P -- "$folder" || exit
   # Bash keeps two slashes at the start of a path.
   [[ $PWD == //* ]] && PWD=@{PWD#/}
