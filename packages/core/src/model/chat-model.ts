@@ -91,7 +91,7 @@ export interface Usage {
 /** Something slow is under way. `done` and `total` are bytes for a download and tokens for a prompt. */
 export interface ProgressEvent {
   type: "progress";
-  phase: "download" | "load" | "prompt" | "compact";
+  phase: "download" | "load" | "prompt" | "compact" | "scripts";
   message: string;
   done?: number;
   total?: number;
