@@ -11,6 +11,12 @@ importers:
       bats:
         specifier: 1.13.0
         version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -58,6 +64,12 @@ importers:
       bats:
         specifier: 1.13.0
         version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
     devDependencies:
       '@gaia/bash-agent':
         specifier: workspace:^
@@ -102,6 +114,12 @@ importers:
       bats:
         specifier: 1.13.0
         version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
     devDependencies:
       '@gaia/bash-agent':
         specifier: workspace:^
@@ -128,6 +146,12 @@ importers:
       bats:
         specifier: 1.13.0
         version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
     devDependencies:
       '@gaia/bash-agent':
         specifier: workspace:^
@@ -303,6 +327,12 @@ importers:
       bats:
         specifier: 1.13.0
         version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
       unbash:
         specifier: 6.0.6
         version: 6.0.6
@@ -1403,6 +1433,17 @@ packages:
 
   base64-js@1.5.1:
     resolution: {integrity: sha512-AKpaYlHn8t4SVbOHCy+b5+KKgvR4vrsD8vbvrbiQJps7fKDTkjkDry6ji0rUJjC0kzbNePLwzxq8iypo41qeWA==}
+
+  bats-assert@2.2.4:
+    resolution: {integrity: sha512-EcaY4Z+Tbz1c7pnC1SrVSq0epr7tLwFpz6qt7KUW9K8uSw8V12DTfH9d2HxZWvBEATaCuMsZ7KoZMFiSQPRoXw==}
+    peerDependencies:
+      bats: 0.4 || ^1
+      bats-support: ^0.3
+
+  bats-support@0.3.0:
+    resolution: {integrity: sha512-z+2WzXbI4OZgLnynydqH8GpI3+DcOtepO66PlK47SfEzTkiuV9hxn9eIQX+uLVFbt2Oqoc7Ky3TJ/N83lqD+cg==}
+    peerDependencies:
+      bats: 0.4 || ^1
 
   bats@1.13.0:
     resolution: {integrity: sha512-giSYKGTOcPZyJDbfbTtzAedLcNWdjCLbXYU3/MwPnjyvDXzu6Dgw8d2M+8jHhZXSmsCMSQqCp+YBsJ603UO4vQ==}
@@ -3707,6 +3748,15 @@ snapshots:
 
   base64-js@1.5.1:
     optional: true
+
+  bats-assert@2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0):
+    dependencies:
+      bats: 1.13.0
+      bats-support: 0.3.0(bats@1.13.0)
+
+  bats-support@0.3.0(bats@1.13.0):
+    dependencies:
+      bats: 1.13.0
 
   bats@1.13.0: {}
 
