@@ -214,6 +214,9 @@ importers:
       '@gaia/undo':
         specifier: workspace:^
         version: link:../undo
+      '@humanwhocodes/momoa':
+        specifier: 3.3.15
+        version: 3.3.15
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -745,6 +748,10 @@ packages:
 
   '@huggingface/jinja@0.5.13':
     resolution: {integrity: sha512-jM17MqFily1iyT/1LD3r5w8/CZiyapVB0+7vOw48PfVtzyKsXStmHE4jVTyDAD05Tqv3un1xrS9ILUU1ugQAYQ==}
+    engines: {node: '>=18'}
+
+  '@humanwhocodes/momoa@3.3.15':
+    resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
     engines: {node: '>=18'}
 
   '@inquirer/external-editor@1.0.3':
@@ -3245,6 +3252,8 @@ snapshots:
       hono: 4.13.28
 
   '@huggingface/jinja@0.5.13': {}
+
+  '@humanwhocodes/momoa@3.3.15': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.25)':
     dependencies:
