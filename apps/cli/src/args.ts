@@ -1,13 +1,14 @@
-import { parseArgs } from "node:util";
+import { type FlagValues, parseFlags, UsageError } from "@gaia/bash-agent/command-line";
 import { FLAGS, type FlagName } from "./flags.ts";
 
-/** The command line is wrong; the message says how. */
-export class UsageError extends Error {}
-
-type Value<Flag> = Flag extends { multiple: true } ? string[] : Flag extends { type: "string" } ? string : boolean;
+export { UsageError };
 
 /** The flags that were given. Plain words are the `paths` of a job on scripts, or else are joined into `query`. */
-export type Args = { [Name in FlagName]?: Value<(typeof FLAGS)[Name]> } & { paths?: string[] };
+export type Args = FlagValues<typeof FLAGS> & {
+  paths?: string[];
+  /** Aborted once the time that `--timeout` gives is up. */
+  deadline?: AbortSignal;
+};
 
 const SCRIPT_JOBS: FlagName[] = ["lint", "fmt", "fix", "posix", "test", "review"];
 
@@ -22,6 +23,8 @@ const JOBS: FlagName[] = [
   "undo",
   "redo",
   "doctor",
+  "show-config",
+  "config-schema",
   "completion",
   "shell-init",
   "command",
@@ -36,7 +39,10 @@ const CONFLICTS: FlagName[][] = [
   [...JOBS, "query"],
   [...JOBS, "print", "json-events", "tui"],
   [...JOBS, "code", "json-events", "tui"],
+  [...JOBS.filter((name) => name !== "show-config"), "json", "json-events", "tui"],
   [...JOBS, "resume", "continue"],
+  ["serve", "no-session"],
+  ["mcp", "no-tools"],
   ...(["ssh", "container", "pod"] as const).map((target): FlagName[] => [target, "preview"]),
   [...JOBS.filter((name) => name !== "fix"), "posix", "query"],
   ["tui", "no-tui"],
@@ -44,18 +50,8 @@ const CONFLICTS: FlagName[][] = [
 ];
 
 export function parseCommandLine(argv: readonly string[]): Args {
-  const { values, positionals, tokens } = parseArgs({ args: [...argv], options: FLAGS, strict: false, tokens: true });
-  for (const token of tokens) {
-    if (token.kind !== "option") continue;
-    const { name, rawName, value, inlineValue } = token;
-    if (!Object.hasOwn(FLAGS, name)) throw new UsageError(unknownFlag(argv[token.index] ?? rawName));
-    const takesValue = FLAGS[name as FlagName].type === "string";
-    if (!takesValue && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
-    const missing = !value?.trim() || (!inlineValue && /^--?[a-z-]+$/.test(value));
-    if (takesValue && missing) throw new UsageError(`${rawName} needs a value.`);
-  }
-
-  const args = { ...values } as Args;
+  const { values, positionals } = parseFlags(argv, FLAGS, "If it is part of your query, put -- before the query.");
+  const args: Args = values;
   if (args.why || SCRIPT_JOBS.some((name) => args[name])) args.paths = positionals.splice(0);
   const words = [args.query ?? [], positionals].flat().join(" ");
   if (positionals.length > 0 && words.trim() === "") throw new UsageError("The query is empty.");
@@ -73,27 +69,4 @@ function checkCombination(args: Args): void {
   }
   const stray = (["port", "host", "cors-origin"] as const).find((name) => args[name] !== undefined);
   if (stray && !args.serve) throw new UsageError(`--${stray} only works with --serve.`);
-}
-
-function unknownFlag(word: string): string {
-  const typed = word.replace(/^-+|=.*$/gs, "");
-  const [nearest] = Object.keys(FLAGS)
-    .map((name) => ({ name, distance: name.startsWith(typed) ? 1 : distance(name, typed.slice(0, 40)) }))
-    .filter((candidate) => typed.length > 2 && candidate.distance <= (typed.length > 4 ? 2 : 1))
-    .sort((a, b) => a.distance - b.distance);
-  const advice = nearest ? `Did you mean --${nearest.name}?` : "If it is part of your query, put -- before the query.";
-  return `Unknown flag ${JSON.stringify(word.slice(0, 60))}. ${advice}`;
-}
-
-/** Levenshtein's. */
-function distance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (const [i, letter] of [...a].entries()) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (letter === b[j] ? 0 : 1)));
-    }
-    row = next;
-  }
-  return row[b.length] ?? 0;
 }

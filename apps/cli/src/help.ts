@@ -1,4 +1,5 @@
-import { flagList } from "./flags.ts";
+import { describeFlags, settingList } from "@gaia/bash-agent/command-line";
+import { FLAGS } from "./flags.ts";
 
 const INTRODUCTION = `gaia-bash: a bash coding agent that runs on your own machine
 
@@ -9,25 +10,26 @@ Usage:
   gaia-bash --ssh prod:/srv/app      Work on another machine
   cat error.log | gaia-bash -p "what went wrong?"`;
 
-const ENVIRONMENT = `Environment:
-  LEMONADE_BASE_URL   Lemonade, or any OpenAI-compatible server
-                      (default: one that runs on this machine)
-  LEMONADE_MODEL      The model (default Gemma-4-E4B-it-GGUF)
-  LEMONADE_API_KEY    The server's key, if it wants one
-  GAIA_CONTEXT_SIZE   The window to load (default: Lemonade's own, or 16384)
-  GAIA_MAX_STEPS      Model replies per turn (default 20)
-  GAIA_MAX_TOKENS     Tokens per reply (default 4096)
-  GAIA_STREAMING=1    With --print: write tokens as they come
+const ENDING = `Settings can be kept in ~/.gaia/gaia-bash.json, and in a project's
+.gaia/gaia-bash.json. Variables override the files, and flags override both.
 
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 nobody to approve a call,
-            130 interrupted, 141 the reader of stdout left`;
+            124 timed out, 130 interrupted, 141 the reader of stdout left`;
 
 export function helpText(): string {
-  const groups = new Map<string, string[]>();
-  for (const [name, { short, value, group, help }] of flagList()) {
-    const usage = `${short ? `-${short}, ` : ""}--${name}${value ? ` <${value}>` : ""}`;
-    groups.set(group, [...(groups.get(group) ?? []), `  ${usage.padEnd(22)} ${help}`]);
-  }
-  const sections = [...groups].map(([group, lines]) => `${group}:\n${lines.join("\n")}`);
-  return `${[INTRODUCTION, ...sections, ENVIRONMENT].join("\n\n")}\n`;
+  return `${[INTRODUCTION, describeFlags(FLAGS), describeVariables(), ENDING].join("\n\n")}\n`;
+}
+
+function describeVariables(): string {
+  const lines = settingList().flatMap(([, { variables = [], about, otherwise, default: given }]) => {
+    // Lemonade's own names are the ones that its users know.
+    const name = variables.find((each) => each.startsWith("LEMONADE_")) ?? variables[0];
+    if (name === undefined) return [];
+    const line = `  ${name.padEnd(22)} ${about}`;
+    const usual = otherwise ?? (given === undefined ? undefined : Number(given));
+    if (usual === undefined) return line;
+    const remark = `(default: ${usual})`;
+    return line.length + remark.length < 80 ? `${line} ${remark}` : [line, `${" ".repeat(25)}${remark}`];
+  });
+  return ["Environment:", ...lines, `  ${"GAIA_PROFILE".padEnd(22)} As --profile`].join("\n");
 }

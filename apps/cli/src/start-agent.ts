@@ -123,7 +123,12 @@ export async function latestSessionId(store: SessionStore, workspace: Workspace)
   return undefined;
 }
 
-async function resume(store: SessionStore, id: string | undefined, workspace: Workspace): Promise<Session> {
+async function resume(store: SessionStore, id: Args["resume"], workspace: Workspace): Promise<Session> {
+  if (id === true) {
+    throw new UsageError(
+      "--resume needs a session's id here: one can be picked only in a conversation at a terminal. --list-sessions shows the ids, and --continue takes the latest.",
+    );
+  }
   const { root: folder, target } = workspace;
   const chosen = id ?? (await latestSessionId(store, workspace));
   if (chosen === undefined)
