@@ -81,7 +81,7 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
 }
 
 /** A fence around a test run, where bubblewrap works and there is no fence already. */
-async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
+export async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
   if (workspace.confined || workspace.target) return undefined;
   const { openSandbox, SandboxError } = await import("@gaia/sandbox");
   // The copy holds only what the tests may read.

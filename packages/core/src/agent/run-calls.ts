@@ -82,7 +82,7 @@ export async function callAsModel(turn: Turn, name: string, args: Record<string,
   return result as ToolResult;
 }
 
-interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit" | "tokenLimit"> {
+interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit" | "tokenLimit" | "tool"> {
   /** The turn's work is done without it, so it is not listed as denied if there is nobody to ask. */
   optional?: boolean;
 }

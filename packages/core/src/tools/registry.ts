@@ -50,6 +50,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** The caller's own request, as from `/run` or an MCP client: nobody is asked, and its text is not mended. */
   approved?: boolean;
+  /** Runs in place of the named tool, under the same approval and middleware. A workflow makes it for one call. */
+  tool?: Tool;
   textLimit?: number;
   /** For a small window, in which the tokens of a result matter and not its length. */
   tokenLimit?: number;
@@ -100,7 +102,7 @@ export class ToolRegistry {
   /** Resolves the name, repairs and validates the arguments, gets approval and runs the tool. Never rejects. */
   async call(name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
     if (this.#closed) return refusal("This conversation has ended; nothing was run.", "closed");
-    const tool = this.find(name);
+    const tool = options.tool ?? this.find(name);
     if (!tool) {
       const known = this.tools.map((each) => each.name).join(", ");
       return refusal(
