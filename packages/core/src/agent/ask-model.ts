@@ -64,6 +64,7 @@ export interface AskOptions {
 /** Takes a step with a request of the caller's own, outside the history. Throws `RunawayReply` if it never ends. */
 export async function askAside(turn: Turn, own: ChatRequest, { draft }: AskOptions = {}): Promise<Reply> {
   await turn.prepare();
+  await turn.beforeAction?.();
   beginStep(turn);
   const maxTokens = Math.min(own.maxTokens ?? Infinity, turn.maxTokens);
   const request = withinWindow(turn, { ...turn.sampling, ...own, maxTokens });

@@ -1,43 +1,28 @@
 import { forwardAbort } from "../abort.ts";
-import { Budget } from "../context/budget.ts";
 import { compact } from "../context/compact.ts";
 import { History } from "../context/history.ts";
-import { asContext, withContext } from "../context/surroundings.ts";
-import type {
-  ChatModel,
-  ChatRequest,
-  Message,
-  ModelInfo,
-  PrepareOptions,
-  Sampling,
-  ToolSpec,
-  UserMessage,
-} from "../model/chat-model.ts";
+import { asContext } from "../context/surroundings.ts";
+import type { ChatModel, Message, ModelInfo, PrepareOptions, Sampling, UserMessage } from "../model/chat-model.ts";
 import { collectReply } from "../model/collect.ts";
 import type { MessageEntry, SessionLog } from "../sessions/entries.ts";
 import { ToolRegistry, type ToolRegistryOptions } from "../tools/registry.ts";
-import { toolSpec } from "../tools/schemas.ts";
 import type { Tool } from "../tools/tool.ts";
 import { eventStream } from "./event-stream.ts";
 import { type AgentEvent, TurnError } from "./events.ts";
-import { runLoop } from "./loop.ts";
+import { DEFAULT_MAX_TOKENS, RequestBuilder, type StrategyOptions } from "./request-builder.ts";
+import type { Steering } from "./steering.ts";
 import { Tally } from "./tally.ts";
-import type { Answer, Load, Strategy, Turn, Workflow } from "./turn.ts";
+import type { Answer, Load, Turn, Workflow } from "./turn.ts";
 
 const DEFAULT_MAX_STEPS = 20;
-const DEFAULT_MAX_TOKENS = 4096;
-/** With this much of the window taken before a word is said, nearly every step needs a compaction. */
-const CRAMPED_SHARE = 0.6;
 
 export interface ConversationOptions
   extends Omit<ToolRegistryOptions, "tools">,
+    StrategyOptions,
     Pick<PrepareOptions, "confirmDownload"> {
   model: ChatModel;
   /** A list becomes a registry of the conversation's own. A registry brings its own options, and is not closed. */
   tools?: readonly Tool[] | ToolRegistry;
-  system?: string;
-  /** Chooses how to drive a model, once it is ready. By default it gets `system` and the tools, and calls them itself. */
-  strategy?: (model: ChatModel, info: ModelInfo, load: Load) => Strategy | Promise<Strategy>;
   /** Where to continue from, and to store what follows. It is not closed. */
   log?: SessionLog;
   /** Messages to start with, after those of the log. */
@@ -53,6 +38,8 @@ export interface SendOptions {
   signal?: AbortSignal;
   /** For this turn only. */
   sampling?: Sampling;
+  /** What the user says during the turn. The model reads it at its next step, and calls that have not begun do not run. */
+  steering?: Steering;
 }
 
 /** One dialogue with a model that can use tools. It runs one turn at a time. */
@@ -63,23 +50,18 @@ export class Conversation {
   readonly tools: ToolRegistry;
   readonly #options: ConversationOptions;
   readonly #history: History;
-  readonly #budget = new Budget();
-  #strategy: Strategy;
+  readonly #requests: RequestBuilder;
   readonly #notes: string[] = [];
-  /** Fixed for the conversation: a change would cost the server its prompt cache. */
-  #specs: ToolSpec[] | undefined;
-  #announced = "";
   #running: { stop: AbortController; ended: Promise<unknown> } | undefined;
   #warming: AbortController | undefined;
 
   constructor(options: ConversationOptions) {
-    const { tools = [], system } = options;
+    const { tools = [] } = options;
     this.#options = options;
     this.model = options.model;
     this.sampling = options.sampling ?? {};
     this.tools = tools instanceof ToolRegistry ? tools : new ToolRegistry({ ...options, tools });
-    const opening: Message[] = system ? [{ role: "system", content: system.toWellFormed() }] : [];
-    this.#strategy = { opening, offersTools: true, respond: runLoop };
+    this.#requests = new RequestBuilder(this, options);
     this.#history = new History(options.log, this.tools.state);
     for (const message of options.history ?? []) this.#history.add(message);
   }
@@ -98,12 +80,12 @@ export class Conversation {
     const message: Message = { ...(typeof input === "string" ? { content: input } : input), role: "user" };
     return this.#run({ ...options, message }, async (turn, tally) => {
       await turn.prepare();
-      const introduction = this.entries.length === 0 && (await this.#strategy.introduction?.());
+      const introduction = this.entries.length === 0 && (await this.#requests.strategy.introduction?.());
       if (introduction) turn.history.addAside(asContext(introduction));
       for (const note of this.#notes.splice(0)) turn.history.addAside(note);
       turn.history.add(message);
       try {
-        return await this.#strategy.respond(turn);
+        return await this.#requests.strategy.respond(turn);
       } catch (error) {
         // Without this, the model would take the cancelled request up again in the next turn.
         if (turn.signal.aborted) {
@@ -163,12 +145,13 @@ export class Conversation {
     const unlink = forwardAbort(signal, stop);
     this.#warming = stop;
     try {
-      await this.#prepare({ signal: stop.signal }, onEvent);
+      await this.#requests.prepare({ signal: stop.signal }, onEvent);
       // A strategy without tools words its own requests, which share only its opening.
-      const past = this.#strategy.offersTools ? this.#history.view() : [];
-      const request = this.#request({ maxTokens: 1 }, [...past, { role: "user", content: "." }]);
+      const past = this.#requests.strategy.offersTools ? this.#history.view() : [];
+      const request = this.#requests.request({ maxTokens: 1 }, [...past, { role: "user", content: "." }]);
+      const { budget } = this.#requests;
       // A past that is too long is compacted by the next turn, so there is no use in reading it now.
-      if (this.#budget.small && this.#budget.estimate(request) >= this.#budget.window) return;
+      if (budget.small && budget.estimate(request) >= budget.window) return;
       await collectReply(this.model.stream(request, stop.signal), (event) => {
         if (event.type === "progress") onEvent(event);
       });
@@ -213,47 +196,19 @@ export class Conversation {
     }, options.signal);
   }
 
-  async #prepare(options: PrepareOptions, emit: (event: AgentEvent) => void, message?: Message): Promise<ModelInfo> {
-    options.signal?.throwIfAborted();
-    const [info, specs] = await Promise.all([
-      this.model.prepare({ ...options, onEvent: emit }),
-      this.#specs ?? this.tools.available().then((tools) => tools.map(toolSpec)),
-    ]);
-    this.#specs = specs;
-    const event = { type: "model", id: this.model.id, engine: info.engine, contextSize: info.contextSize } as const;
-    // Otherwise the window stays: an overflow may have shown it to be smaller than the engine says.
-    const changed = JSON.stringify(event) !== this.#announced;
-    if (changed) {
-      this.#announced = JSON.stringify(event);
-      this.#budget.window = info.contextSize;
-      emit(event);
-    }
-    await this.#chooseStrategy(info, message);
-    const fixed = changed ? this.#budget.estimate(this.#request({}, [])) : 0;
-    if (fixed < info.contextSize * CRAMPED_SHARE) return info;
-    const cramped = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
-    emit({ type: "notice", level: "warning", message: cramped });
-    return info;
-  }
-
-  async #chooseStrategy(info: ModelInfo, message: Message | undefined): Promise<void> {
-    const [known, tools] = [{ ...info, contextSize: this.#budget.window }, this.#specs ?? []];
-    this.#strategy = (await this.#options.strategy?.(this.model, known, { tools, message })) ?? this.#strategy;
-  }
-
   #turn(
-    { sampling = {}, message }: SendOptions & Pick<Load, "message">,
+    { sampling = {}, steering, message }: SendOptions & Pick<Load, "message">,
     signal: AbortSignal,
     emit: (event: AgentEvent) => void,
   ): Turn {
-    const system = (): readonly Message[] => this.#request({}, []).messages;
-    const settings = (): Sampling => this.#sampling(sampling);
+    const system = (): readonly Message[] => this.#requests.request({}, []).messages;
+    const settings = (): Sampling => this.#requests.sampling(sampling);
     let prepared: Promise<ModelInfo> | undefined;
     const turn: Turn = {
       model: this.model,
       tools: this.tools,
       history: this.#history,
-      budget: this.#budget,
+      budget: this.#requests.budget,
       // These two depend on the strategy, which is known once the model is prepared.
       get system(): readonly Message[] {
         return system();
@@ -264,39 +219,25 @@ export class Conversation {
       maxSteps: this.#options.maxSteps ?? DEFAULT_MAX_STEPS,
       maxTokens: sampling.maxTokens ?? this.sampling.maxTokens ?? DEFAULT_MAX_TOKENS,
       signal,
+      steering,
       steps: 0,
       emit,
       prepare: () => {
         this.#warming?.abort();
-        prepared ??= this.#prepare({ signal, confirmDownload: this.#options.confirmDownload }, emit, message);
+        prepared ??= this.#requests.prepare({ signal, confirmDownload: this.#options.confirmDownload }, emit, message);
         return prepared;
       },
       resize: async (window) => {
-        const changed = window !== this.#budget.window;
-        this.#budget.window = window;
-        if (!changed || !this.#budget.small || !this.#options.strategy) return false;
-        await this.#chooseStrategy(await turn.prepare(), message);
+        const changed = window !== this.#requests.budget.window;
+        this.#requests.budget.window = window;
+        if (!changed || !this.#requests.budget.small || !this.#options.strategy) return false;
+        await this.#requests.chooseStrategy(await turn.prepare(), message);
         return true;
       },
-      request: (cut) => this.#request(sampling, this.#history.view(cut)),
-      notesFor: async (call) => (await this.#strategy.notesFor?.(turn, call)) ?? "",
+      request: (cut) => this.#requests.request(sampling, this.#history.view(cut)),
+      afterMessage: async (text) => this.#requests.strategy.afterMessage?.(turn, text),
+      notesFor: async (call) => (await this.#requests.strategy.notesFor?.(turn, call)) ?? "",
     };
     return turn;
-  }
-
-  #sampling(forTurn: Sampling): Sampling {
-    const layers = [this.#strategy.sampling ?? {}, this.sampling, forTurn];
-    const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
-    return { maxTokens: DEFAULT_MAX_TOKENS, ...Object.fromEntries(given) };
-  }
-
-  #request(sampling: Sampling, dialogue: readonly Message[]): ChatRequest {
-    const { opening, shared, context, offersTools, tools = this.#specs } = this.#strategy;
-    return {
-      ...this.#sampling(sampling),
-      messages: [...opening, ...withContext(context, dialogue)],
-      ...(shared && { sharedMessages: opening.length }),
-      ...(offersTools && tools?.length && { tools }),
-    };
   }
 }

@@ -53,6 +53,8 @@ export type AgentEvent =
   /** The model is ready: sent before a conversation's first request, and again when any of this changes. */
   | { type: "model"; id: string; engine: string; contextSize: number }
   | { type: "step"; step: number; maxSteps: number }
+  /** The turn has taken a message that the user entered meanwhile. Sent only to a caller that gave `steering`. */
+  | { type: "user_message"; text: string }
   | { type: "reasoning"; text: string }
   | { type: "text"; text: string }
   | { type: "call_delta"; name: string; text: string }

@@ -5,6 +5,7 @@ import { CallLoopGuard } from "./call-loop-guard.ts";
 import { TurnError } from "./events.ts";
 import { RunawayReply } from "./repetition.ts";
 import { prepareCalls, runCalls } from "./run-calls.ts";
+import { hasMessages, takeMessages } from "./steering.ts";
 import type { Answer, Turn } from "./turn.ts";
 
 type Setback = "repetition" | "empty_answer" | "cut_off" | "unfinished";
@@ -45,7 +46,7 @@ export type AnswerCheck = (answer: Answer) => Promise<Objection | undefined>;
 /** Asks the model and runs its calls until it answers. Any other end is thrown. */
 export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> {
   const { history } = turn;
-  const loops = new CallLoopGuard();
+  let loops = new CallLoopGuard();
   let nudged = new Set<Setback>();
 
   const nudge = (setback: Setback): void => {
@@ -58,6 +59,11 @@ export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> 
   };
 
   for (;;) {
+    if (canSteer(turn)) {
+      for (const text of takeMessages(turn)) await turn.afterMessage(text);
+      // The user may well ask for the same call again.
+      loops = new CallLoopGuard();
+    }
     beginStep(turn);
     // Thinking is what uses up the tokens or goes round in circles, so a second try does without.
     const sampling: Sampling = nudged.size > 0 ? { thinking: false } : {};
@@ -98,9 +104,14 @@ export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> 
 
     await runCalls(turn, calls, loops);
     turn.signal.throwIfAborted();
-    if (loops.stuck) {
+    if (loops.stuck && !hasMessages(turn)) {
       throw new TurnError("loop", "The model kept making the same calls with the same results, also after a warning.");
     }
     if (cutOff) nudge("cut_off");
   }
+}
+
+/** With no step left, or no tools to act on it, a message is better left for a turn of its own. */
+function canSteer(turn: Turn): boolean {
+  return hasMessages(turn) && turn.steps < turn.maxSteps && turn.request().tools !== undefined;
 }

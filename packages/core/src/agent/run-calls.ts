@@ -10,7 +10,10 @@ import { type CallOptions, refusal } from "../tools/registry.ts";
 import { type ToolContext, type ToolResult, toolFailure } from "../tools/tool.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import type { CallLoopGuard } from "./call-loop-guard.ts";
-import type { Turn } from "./turn.ts";
+import { hasMessages } from "./steering.ts";
+import type { PlannedCall, Turn } from "./turn.ts";
+
+const SKIPPED = "skipped";
 
 export interface PreparedCall {
   call: ToolCall;
@@ -29,7 +32,7 @@ export function prepareCalls({ tools, history }: Turn, calls: Reply["calls"]): P
   });
 }
 
-/** Runs a step's calls in order. Each gets a result in the history, even after a cancel. */
+/** Runs a step's calls in order. Each gets a result in the history, even after a cancel or a message from the user. */
 export async function runCalls(
   turn: Turn,
   calls: readonly PreparedCall[],
@@ -41,10 +44,11 @@ export async function runCalls(
   let notesSoFar = 0;
   for (const prepared of calls) {
     const { id, name, arguments: args } = prepared.call;
-    const { result, durationMs } = await runCall(turn, prepared, limits);
+    const { result, durationMs } = await runCall(turn, prepared, { ...limits, skippable: loops !== undefined });
     results.push(result);
     signature.push(name, args, result.text);
-    const warning = prepared === calls.at(-1) ? loops?.record(JSON.stringify(signature)) : undefined;
+    const warning =
+      prepared === calls.at(-1) && !wasSkipped(result) ? loops?.record(JSON.stringify(signature)) : undefined;
     const text = await fitted(turn, result.text, limits, id);
     const notes = await turn.notesFor({ args: prepared.args ?? {}, result, notesSoFar });
     notesSoFar += notes.length;
@@ -74,12 +78,13 @@ function limitsOfResults(turn: Turn, calls: number): Limits {
 }
 
 /** Makes a call on the model's behalf: it needs the same approval as the model's own, and joins the history. */
-export async function callAsModel(turn: Turn, name: string, args: Record<string, unknown>): Promise<ToolResult> {
-  const calls = prepareCalls(turn, [{ name, arguments: JSON.stringify(args) }]);
-  turn.history.add({ role: "assistant", content: "", toolCalls: calls.map(({ call }) => call) });
-  const [result] = await runCalls(turn, calls);
-  turn.signal.throwIfAborted();
-  return result as ToolResult;
+export function callAsModel(turn: Turn, name: string, args: Record<string, unknown>): Promise<ToolResult> {
+  return unlessSteered(turn, { name, args }, async () => {
+    const calls = prepareCalls(turn, [{ name, arguments: JSON.stringify(args) }]);
+    turn.history.add({ role: "assistant", content: "", toolCalls: calls.map(({ call }) => call) });
+    const [result] = await runCalls(turn, calls);
+    return result as ToolResult;
+  });
 }
 
 interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit" | "tokenLimit" | "tool"> {
@@ -88,18 +93,37 @@ interface AsideCallOptions extends Pick<CallOptions, "approved" | "textLimit" | 
 }
 
 /** Makes a call that the user sees and the history does not hold. */
-export async function callAside(
+export function callAside(
   turn: Turn,
   name: string,
   args: Record<string, unknown>,
   { optional, ...options }: AsideCallOptions = {},
 ): Promise<ToolResult> {
-  const id = asideId();
-  const { result, durationMs } = await runCall(turn, { call: { id, name }, args }, options);
-  if (optional) delete result.unapproved;
-  turn.emit({ type: "tool_end", id, name, result, durationMs });
-  turn.signal.throwIfAborted();
-  return result;
+  return unlessSteered(turn, { name, args }, async () => {
+    const id = asideId();
+    const { result, durationMs } = await runCall(
+      turn,
+      { call: { id, name }, args },
+      { ...options, skippable: optional },
+    );
+    if (optional) delete result.unapproved;
+    turn.emit({ type: "tool_end", id, name, result, durationMs });
+    return result;
+  });
+}
+
+/** Makes a workflow's call. If a message comes before it has begun, the workflow decides again whether to make it. */
+async function unlessSteered(turn: Turn, call: PlannedCall, attempt: () => Promise<ToolResult>): Promise<ToolResult> {
+  for (;;) {
+    await turn.beforeAction?.(call);
+    const result = await attempt();
+    turn.signal.throwIfAborted();
+    if (!turn.beforeAction || !wasSkipped(result)) return result;
+  }
+}
+
+function wasSkipped({ status, data }: ToolResult): boolean {
+  return status === "cancelled" && data.code === SKIPPED;
 }
 
 /** Shows work that is no tool's, such as a trial, with the events of a call. */
@@ -128,10 +152,15 @@ function asideId(): string {
   return `a${Math.random().toString(36).slice(2, 10)}`;
 }
 
+interface RunOptions extends AsideCallOptions {
+  /** It is not run if the user has said something that the model has yet to read. */
+  skippable?: boolean | undefined;
+}
+
 async function runCall(
   turn: Turn,
   { call: { id, name }, args }: Pick<PreparedCall, "args"> & { call: Pick<ToolCall, "id" | "name"> },
-  options: AsideCallOptions,
+  { skippable, ...options }: RunOptions,
 ): Promise<{ result: ToolResult; durationMs: number }> {
   const { tools, signal, emit } = turn;
   const kind = tools.find(name)?.kind;
@@ -140,19 +169,29 @@ async function runCall(
     const problem = `${name} was not run: its arguments were not a valid JSON object. Escape quotes and backslashes in strings, and call it again.`;
     return { result: refusal(problem, "invalid_arguments"), durationMs: 0 };
   }
+  // A message can come at any time before the tool starts. It also withdraws a request for approval.
+  const skip = new AbortController();
+  const stopWatching = skippable || turn.beforeAction ? turn.steering?.onMessage(() => skip.abort()) : undefined;
+  if (skippable && !turn.beforeAction && hasMessages(turn)) skip.abort();
   // Lets the front end show the call before its approver is asked about it.
   await nextTick();
   let started: number | undefined;
   const result = await tools.call(name, args, {
     ...options,
     callId: id,
-    signal,
+    signal: stopWatching ? AbortSignal.any([signal, skip.signal]) : signal,
     onRun: () => {
+      stopWatching?.();
       started = Date.now();
       emit({ type: "tool_run", id });
     },
     onOutput: (stream, text) => emit({ type: "tool_output", id, stream, text }),
   });
+  stopWatching?.();
+  if (skip.signal.aborted && result.status === "cancelled") {
+    const skipped = refusal(`${name} was not run, because the user sent a message first.`, SKIPPED);
+    return { result: { ...skipped, status: "cancelled", summary: "not run, as you wrote first" }, durationMs: 0 };
+  }
   return { result, durationMs: started === undefined ? 0 : Date.now() - started };
 }
 

@@ -5,6 +5,7 @@ import type { ChatModel, ChatRequest, Message, ModelInfo, Sampling, ToolSpec } f
 import type { ToolRegistry } from "../tools/registry.ts";
 import type { ToolResult } from "../tools/tool.ts";
 import type { AgentEvent } from "./events.ts";
+import type { Steering } from "./steering.ts";
 
 /** What the loop, or a workflow in its place, works with during one turn. */
 export interface Turn {
@@ -19,6 +20,13 @@ export interface Turn {
   readonly maxSteps: number;
   readonly maxTokens: number;
   readonly signal: AbortSignal;
+  /** Undefined if nobody can speak during the turn. */
+  readonly steering: Steering | undefined;
+  /**
+   * Set by a workflow that reads `steering` itself. It runs before each of the workflow's own requests, and with the call
+   * before each of its calls. It throws to keep that from happening.
+   */
+  beforeAction?: ((call?: PlannedCall) => Promise<void>) | undefined;
   /** The replies asked for so far. */
   steps: number;
   emit(event: AgentEvent): void;
@@ -30,6 +38,14 @@ export interface Turn {
   request(cut?: Cut): ChatRequest;
   /** What the strategy adds to a result for the model. */
   notesFor(call: FinishedCall): Promise<string>;
+  /** Lets the strategy add to a message that the loop has taken from `steering`. */
+  afterMessage(text: string): Promise<void>;
+}
+
+/** A call that a workflow is about to make. */
+export interface PlannedCall {
+  name: string;
+  args: Readonly<Record<string, unknown>>;
 }
 
 /** A call whose result is about to join the history. */
@@ -71,6 +87,8 @@ export interface Strategy {
   introduction?: () => Promise<string>;
   /** Text for the model to read after a call's result, such as the rules of the folder that it came from. */
   notesFor?: (turn: Turn, call: FinishedCall) => Promise<string>;
+  /** Adds to the history what goes with a message that came during the turn, such as the files that it names. */
+  afterMessage?: (turn: Turn, text: string) => Promise<void>;
   /** Whether requests describe the tools. */
   offersTools: boolean;
   /** The tools that are described, if not all. The others can still be called. */
