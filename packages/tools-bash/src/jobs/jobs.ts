@@ -1,10 +1,14 @@
-import type { Resource } from "@gaia/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Resource, ToolState } from "@gaia/core";
 import { Tail } from "../shell/live-output.ts";
 import type { ShellSession } from "../shell/session.ts";
+import { stopCommand } from "./describe-job.ts";
 
 export const MAX_RUNNING_JOBS = 32;
 const MAX_ENDED_JOBS = 16;
 const LOG_BYTES = 16 * 1024;
+/** How long a job gets to end after each signal. */
+const STOP_GRACE_MS = 5000;
 
 /** A command that runs on while the conversation does. */
 export interface Job {
@@ -15,11 +19,18 @@ export interface Job {
   readonly ended: Promise<void>;
   /** Undefined while it runs. */
   exitCode: number | undefined;
+  /** Ends it and all that it started, by force if need be. Gives whether it has ended. */
+  stop(signal: AbortSignal): Promise<boolean>;
 }
 
 /** The background jobs of one conversation. Their processes are the shell's, and end with it. */
 export class Jobs implements Resource {
+  readonly #state: ToolState;
   #jobs: Job[] = [];
+
+  constructor(state: ToolState) {
+    this.#state = state;
+  }
 
   /** Oldest first. */
   get all(): readonly Job[] {
@@ -36,7 +47,15 @@ export class Jobs implements Resource {
     const ended = exitCode.then((code) => {
       job.exitCode = code;
     });
-    const job: Job = { pid, command, log, ended, exitCode: undefined };
+    const stop = async (signal: AbortSignal): Promise<boolean> => {
+      for (const kill of [stopCommand(pid, this.#state.workspace), `kill -KILL ${pid}`]) {
+        if (job.exitCode !== undefined) break;
+        await session.run(kill, { signal, timeoutMs: STOP_GRACE_MS });
+        await Promise.race([ended, sleep(STOP_GRACE_MS, undefined, { signal, ref: false })]);
+      }
+      return job.exitCode !== undefined;
+    };
+    const job: Job = { pid, command, log, ended, exitCode: undefined, stop };
     const forgotten = this.#jobs.filter((each) => each.exitCode !== undefined).slice(0, -MAX_ENDED_JOBS);
     this.#jobs = [...this.#jobs.filter((each) => !forgotten.includes(each)), job];
     return job;
