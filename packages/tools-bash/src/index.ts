@@ -1,4 +1,6 @@
 export { type CommandInspection, inspectCommand } from "./analysis/inspect-command.ts";
+export { jobData, jobState } from "./jobs/describe-job.ts";
+export { type Job, Jobs } from "./jobs/jobs.ts";
 export { type CheckedScript, type CheckScriptTextOptions, checkScriptText } from "./lint/check-script-text.ts";
 export { checkSyntax, type SyntaxCheck } from "./lint/check-syntax.ts";
 export { type CheckWrittenScriptsOptions, checkWrittenScripts } from "./lint/check-written-scripts.ts";
