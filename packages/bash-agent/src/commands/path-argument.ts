@@ -1,6 +1,9 @@
 import { fallBackTo } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
 
+/** Up to the next space that is neither in quotes nor after a backslash. */
+const WORD = /(?:"[^"]*"|'[^']*'|\\.|\S)+/gs;
+
 /** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
 export function unquotePath(text: string): string {
   const quoted = /^(["'])(.*)\1$/s.exec(text)?.[2];
@@ -21,4 +24,40 @@ export async function scriptArgument(argument: string, agent: BashAgent): Promis
   const path = (await isFile(argument)) ? argument : unquotePath(argument);
   if (!path.endsWith(".bats") && (await isFile(path))) agent.lastScript = state.resolve(path);
   return path;
+}
+
+export interface ScriptArguments {
+  /** Files, globs and folders, for `findScripts`. */
+  names: string[];
+  /** Those of the command's options that were given, such as `--check`. */
+  options: Set<string>;
+}
+
+/** Splits a command's argument into options and names. With no name, it is about the script that was last touched. */
+export async function scriptArguments(
+  argument: string,
+  agent: BashAgent,
+  known: readonly string[] = [],
+): Promise<ScriptArguments> {
+  const { state, workspace } = agent.tools;
+  const exists = async (path: string): Promise<boolean> =>
+    (await workspace.stat(state.resolve(path)).catch(fallBackTo(undefined))) !== undefined;
+  const options = new Set(wordsOf(argument).filter((word) => known.includes(word)));
+  const rest = argument.replace(WORD, (word) => (options.has(word) ? "" : word)).trim();
+  if (rest === "") return { names: [await scriptArgument("", agent)], options };
+  // One name with spaces needs no quotes.
+  if (await exists(rest)) return { names: [rest], options };
+  const unknown = wordsOf(rest).find((word) => /^--?[a-z]/.test(word));
+  if (unknown !== undefined && !(await exists(unknown))) {
+    throw new Error(`There is no option ${unknown}.${known.length > 0 ? ` Use ${known.join(" or ")}.` : ""}`);
+  }
+  return { names: wordsOf(rest).map(unquoteWord), options };
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+function unquoteWord(word: string): string {
+  return word.replace(/"[^"]*"|'[^']*'|\\./gs, (part) => unquotePath(part));
 }
