@@ -17,6 +17,10 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   yes?: boolean;
   /** Rules for this run, as typed after `--allow`. */
   allow?: readonly string[];
+  /** Rules for what is refused in this run, as typed after `--deny`. They beat `yes`, the sandbox and `allow`. */
+  deny?: readonly string[];
+  /** Offers no tool that changes anything, and refuses every command that is not known to only read. */
+  readOnly?: boolean;
   /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];

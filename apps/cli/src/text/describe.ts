@@ -54,8 +54,8 @@ export function describeProblem({ error, truncated }: TurnEnd): string | undefin
   return error && describeFailure(error);
 }
 
-export function describeDenial({ tool, action }: Denial): string {
-  return `Not done, as there was nobody to approve it: ${action} (${tool})`;
+export function describeDenial({ tool, action, reason = "there was nobody to approve it" }: Denial): string {
+  return `Not done, as ${reason}: ${action} (${tool})`;
 }
 
 /** A failure's message, with the flag or variable that bears on it. */

@@ -20,11 +20,13 @@ export type TurnErrorCode =
   | "busy"
   | "internal";
 
-/** A call that did not run because there was nobody to approve it. */
+/** A call that did not run because there was nobody to approve it, or because it is forbidden. */
 export interface Denial {
   tool: string;
   /** What it would have done: "Create x.sh", "Run a command: rm a". */
   action: string;
+  /** Only for a forbidden call: a clause, such as "this run is read-only". */
+  reason?: string;
 }
 
 /** The last event of every turn. */

@@ -19,7 +19,8 @@ export class Tally {
     if (event.type === "step") totals.steps = event.step;
     else if (event.type === "tool_start") totals.toolsUsed.push(event.name);
     else if (event.type === "tool_end" && event.result.unapproved !== undefined) {
-      const denial = { tool: event.name, action: event.result.unapproved };
+      const { unapproved: action, forbidden: reason } = event.result;
+      const denial = { tool: event.name, action, ...(reason && { reason }) };
       const others = totals.denied?.filter(({ action }) => action !== denial.action) ?? [];
       totals.denied = [...others, denial];
     } else if (event.type === "usage") {

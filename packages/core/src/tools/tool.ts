@@ -41,6 +41,8 @@ export interface ToolResult {
   changes?: FileChange[];
   /** The call needed approval, and there was nobody to ask. This names what it would have done. */
   unapproved?: string;
+  /** With `unapproved`, when no approval would have helped: a clause, such as "this run is read-only". */
+  forbidden?: string;
 }
 
 /**
@@ -58,14 +60,20 @@ export interface Intent {
   diff?: string;
   /** The same as `diff`, as data. */
   changes?: FileChange[];
-  /** Other text to show whole, such as a commit message. */
+  /** Other text to show whole, such as the files of a commit. */
   detail?: string;
+  /** A commit's message, which the user may edit before approving. The plan's `reword` takes the new one. */
+  message?: string;
   /** Why this could destroy something. */
   warnings?: string[];
   /** One line on what of this call undo could not take back. Absent when there is nothing to say. */
   notUndoable?: string;
   /** The call runs unasked when rules cover every scope. Without scopes, only a rule for the whole tool does. */
   scopes?: Scope[];
+  /** Why "always" is not offered, as sentences. */
+  whyNoRule?: string;
+  /** The call is known to change nothing, though it may read something private or never end. */
+  onlyReads?: boolean;
 }
 
 /** The files that a call is seen to change, so that they can be saved first. */
@@ -95,6 +103,8 @@ export interface ToolPlan {
   footprint?(): Promise<Footprint>;
   /** The one file that `run` writes, with all of its new content, so that nobody need read it back. */
   writes?: { path: string; content: Uint8Array };
+  /** Replaces the intent's `message`, before `run`. */
+  reword?(message: string): void;
   run(): Promise<ToolResult>;
   /** For a job, which runs on after `run`: resolves at its end, with whether it ended by itself and was not stopped. */
   jobEnded?(): Promise<boolean>;
