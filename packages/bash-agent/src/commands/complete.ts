@@ -3,6 +3,8 @@ import type { CommandInfo } from "./command.ts";
 import { unquotePath } from "./path-argument.ts";
 
 const MAX_CANDIDATES = 200;
+/** A name in quotes after an `@`, or else a word whose spaces have backslashes. */
+const LAST_WORD = /(?<=^|\s)@"[^"\n]*$|(?:\\.|[^\s\\])*$/;
 
 /** The commands that begin like `line`, as they would be typed. */
 export function commandsLike(line: string, commands: readonly CommandInfo[]): string[] {
@@ -19,17 +21,21 @@ export async function completeLine(
   const matching = commandsLike(line, commands);
   if (matching.length > 0) return [matching, line];
 
-  const word = /(?:\\.|[^\s\\])*$/.exec(line.slice(-4096))?.[0] ?? "";
+  const word = LAST_WORD.exec(line.slice(-4096))?.[0] ?? "";
   if (line.trim() === "") return [[], word];
-  const folder = word.slice(0, word.lastIndexOf("/") + 1);
-  const start = unquotePath(word.slice(folder.length));
+  const mark = (word === line ? /^(@"?|!)/ : /^@"?/).exec(word)?.[0] ?? "";
+  const quoted = mark === '@"';
+  const plain = (typed: string): string => (quoted ? typed : unquotePath(typed));
+  const folder = word.slice(mark.length, Math.max(mark.length, word.lastIndexOf("/") + 1));
+  const start = plain(word.slice(mark.length + folder.length));
   const { workspace, state } = agent.tools;
-  const entries = await workspace.list(state.resolve(unquotePath(folder) || ".")).catch(() => []);
+  const entries = await workspace.list(state.resolve(plain(folder) || ".")).catch(() => []);
   const candidates = entries
     // A name with a control character cannot be typed, and must not reach the screen.
     .filter(({ name }) => name.startsWith(start) && (start !== "" || !name.startsWith(".")) && !/\p{C}/u.test(name))
-    .map(
-      ({ name, kind }) => `${folder}${name.replace(/[\s\\'"$`&|;<>()*?]/g, "\\$&")}${kind === "directory" ? "/" : ""}`,
-    );
+    .map(({ name, kind }) => {
+      const typed = quoted ? name : name.replace(/[\s\\'"$`&|;<>()*?]/g, "\\$&");
+      return `${mark}${folder}${typed}${kind === "directory" ? "/" : quoted ? '"' : ""}`;
+    });
   return [candidates.sort().slice(0, MAX_CANDIDATES), word];
 }

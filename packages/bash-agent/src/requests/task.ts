@@ -6,6 +6,7 @@ import type { MachineFacts } from "../prompts/machine-facts.ts";
 import type { Skills } from "../prompts/skills.ts";
 import type { Reading } from "../reading.ts";
 import { warn } from "../workflows/steps.ts";
+import type { Attachment } from "./attachments.ts";
 import { findNamedPaths, type NamedPath } from "./named-paths.ts";
 
 /** Where a new script goes: into a `file`; into the `answer`, and a file too if that needs no approval; or, as `code`, only there. */
@@ -24,6 +25,8 @@ export interface Setup {
   skills: Skills;
   /** In a small window, the room for a skill's instructions. */
   skillTokens?: number | undefined;
+  /** The characters that the files named with `@` may take together, if that is to be less than the window allows. */
+  maxAttachedLength?: number;
   /** Lets the model read the files of skills that the user has called for. */
   openSkills(skills: readonly Skill[]): Promise<void>;
   reading: Reading;
@@ -48,6 +51,8 @@ export interface Task {
   words: string;
   piped: string | undefined;
   named: readonly NamedPath[];
+  /** The files that the request names with `@`. The history holds them too. */
+  attached: readonly Attachment[];
   /** The skill that the request starts with, and its instructions. */
   skill?: { name: string; text: string };
   /** The named paths of which the user has been told that they are left out. */
@@ -61,13 +66,33 @@ export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
   const request = (start < 0 ? message : message.slice(0, start)).trim();
   const piped = start < 0 ? undefined : message.slice(start + "\n<stdin>\n".length, -"</stdin>".length);
   const invoked = setup.skills.invokedBy(request);
-  const words = invoked ? invoked.rest || invoked.skill.description : request;
   const skill = invoked && { name: invoked.skill.name, text: await instructionsOf(turn, setup, invoked.skill) };
   // Not only this message's: a resumed conversation still follows the skills that it was given.
   const requests = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
   await setup.openSkills(requests.flatMap(({ message }) => setup.skills.invokedBy(message.content)?.skill ?? []));
+  const { words, attached } = await withFiles(
+    turn,
+    setup,
+    invoked ? invoked.rest || invoked.skill.description : request,
+  );
   const named = await findNamedPaths(setup.reading, turn.tools.state, words);
-  return { turn, setup, words, piped, named, skill, leftOut: new Set() };
+  return { turn, setup, words, piped, named, attached, skill, leftOut: new Set() };
+}
+
+/** A task with more words from the user, which came while it was being worked on. */
+export async function amendedTask(task: Task, addition: string): Promise<Task> {
+  const { turn, setup } = task;
+  const added = await withFiles(turn, setup, addition);
+  const words = `${task.words.replace(/(?<![.?!])$/, ".")} ${added.words}`;
+  const named = await findNamedPaths(setup.reading, turn.tools.state, words);
+  return { ...task, words, named, attached: [...task.attached, ...added.attached] };
+}
+
+/** Attaches the files that a message names with `@`. Only such a message pays for loading that code. */
+export async function withFiles(turn: Turn, setup: Setup, words: string): Promise<Pick<Task, "words" | "attached">> {
+  return words.includes("@")
+    ? (await import("./attachments.ts")).attachFiles(turn, setup, words)
+    : { words, attached: [] };
 }
 
 /** Whether what a named path holds may be given to the model in passing. If not, the user is told. */

@@ -99,7 +99,7 @@ export function callAside(
   args: Record<string, unknown>,
   { optional, ...options }: AsideCallOptions = {},
 ): Promise<ToolResult> {
-  return unlessSteered(turn, { name, args }, async () => {
+  return unlessSteered(turn, options.approved ? undefined : { name, args }, async () => {
     const id = asideId();
     const { result, durationMs } = await runCall(
       turn,
@@ -113,7 +113,11 @@ export function callAside(
 }
 
 /** Makes a workflow's call. If a message comes before it has begun, the workflow decides again whether to make it. */
-async function unlessSteered(turn: Turn, call: PlannedCall, attempt: () => Promise<ToolResult>): Promise<ToolResult> {
+async function unlessSteered(
+  turn: Turn,
+  call: PlannedCall | undefined,
+  attempt: () => Promise<ToolResult>,
+): Promise<ToolResult> {
   for (;;) {
     await turn.beforeAction?.(call);
     const result = await attempt();

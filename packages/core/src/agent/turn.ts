@@ -23,8 +23,8 @@ export interface Turn {
   /** Undefined if nobody can speak during the turn. */
   readonly steering: Steering | undefined;
   /**
-   * Set by a workflow that reads `steering` itself. It runs before each of the workflow's own requests, and with the call
-   * before each of its calls. It throws to keep that from happening.
+   * Set by a workflow that reads `steering` itself. It runs before each of the workflow's own requests and calls, and is
+   * given the call unless that is `approved` already. It throws to keep that from happening.
    */
   beforeAction?: ((call?: PlannedCall) => Promise<void>) | undefined;
   /** The replies asked for so far. */
