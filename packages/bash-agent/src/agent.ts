@@ -19,7 +19,7 @@ import {
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
-import { shellState } from "@gaia/tools-bash";
+import { Jobs, shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, rulesFile, unattended } from "./approvals.ts";
 import { createModel } from "./model.ts";
@@ -138,6 +138,11 @@ export class BashAgent {
 
   get session(): Session | undefined {
     return this.#session;
+  }
+
+  /** The commands that run in the background. */
+  get jobs(): Jobs {
+    return this.tools.state.use(Jobs);
   }
 
   /** The skills that a message can call for by starting with `/name`. */

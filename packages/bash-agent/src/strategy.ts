@@ -20,7 +20,7 @@ import { listFolder } from "./prompts/listing.ts";
 import { firstItems, SpareRoom, toolsWithin } from "./prompts/small-window.ts";
 import { GUIDANCE, SHORT_GUIDANCE } from "./prompts/system-prompt.ts";
 import { kindFromWording } from "./requests/kind.ts";
-import { currentTask, type Setup, type Task } from "./requests/task.ts";
+import { currentTask, type Setup, type Task, withFiles } from "./requests/task.ts";
 
 const PIPED = "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
 const LEAST_WINDOW_FOR_GUIDANCE = 4096;
@@ -58,7 +58,7 @@ function guidedStrategy(window: number, { message }: Load, options: StrategyOpti
     offersTools: false,
     respond: async (turn) => {
       tellOnce(turn, room, options);
-      return (await import("./guided/respond.ts")).respond(await currentTask(turn, fitted));
+      return (await import("./guided/steer.ts")).respondAndSteer(turn, fitted);
     },
   };
 }
@@ -85,6 +85,7 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
         return "";
       }
     },
+    afterMessage: async (turn, text) => void (await withFiles(turn, setup, text)),
     offersTools: true,
     respond: async (turn) => respondNatively(await currentTask(turn, setup)),
   };

@@ -1,4 +1,4 @@
-import type { TurnEnd } from "@gaia/core";
+import type { Steering, TurnEnd } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
 import type { Frontend } from "./frontend.ts";
 
@@ -10,6 +10,8 @@ export interface CommandContext {
   frontend: Frontend;
   /** Aborted when the user cancels. */
   signal: AbortSignal;
+  /** What the user enters while the model is at work. */
+  steering?: Steering | undefined;
 }
 
 /** How a command is listed and completed. */

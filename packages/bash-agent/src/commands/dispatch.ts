@@ -50,7 +50,7 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
 
   /** Acts on what the user entered: a slash command, or a message for the model. A failure is shown, not thrown. */
   async handle(input: string, context: Context): Promise<Outcome> {
-    const { agent, frontend, signal } = context;
+    const { agent, frontend, signal, steering } = context;
     const text = input.trim();
     if (text === "") return "ok";
     const [, name, argument = ""] = COMMAND.exec(text) ?? [];
@@ -58,7 +58,7 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
     const forModel = name === undefined || (!command && agent.invokesSkill(text));
     try {
       if (forModel || (!command && argument !== "" && (await agent.tools.workspace.stat(`/${name}`)))) {
-        return outcomeOf(await frontend.follow(agent.send(text, { signal })));
+        return outcomeOf(await frontend.follow(agent.send(text, { signal, steering })));
       }
       if (!command) throw new Error(`There is no command /${name}. /help lists them.`);
       if (command.argument === undefined && argument !== "") throw new Error(`/${name} takes no argument.`);

@@ -21,7 +21,8 @@ export async function explain(task: Task): Promise<Answer> {
   const paths = named.map(({ path }) => path);
   const instructions = [await setup.folderNotes.forPaths(turn, paths, { unseen: true }), await skillFor(task)];
   const tokens = roomBesideTask(turn) * SHARE_FOR_FILES - estimateTokens(instructions.join("\n"));
-  const texts = await namedTexts(task, { needed: !HOW_TO.test(words), tokens });
+  const unseen = named.filter(({ path }) => !task.attached.some((each) => each.path === path));
+  const texts = await namedTexts({ ...task, named: unseen }, { needed: !HOW_TO.test(words), tokens });
   const material = [...instructions, texts].filter(Boolean).join("\n");
   if (material) turn.history.addAside(`${material}\nNow answer my question, briefly.`);
   const answer = await runLoop(turn);

@@ -35,6 +35,7 @@ export async function factsFor(task: Task, { listing }: { listing: boolean }): P
     top && listHint(`Files: ${top}`),
     await skillFor(task),
     textHint(pastFor(task)),
+    ...task.attached.map(({ text }) => textHint(text)),
     ...details.map(textHint),
   ];
 }

@@ -129,6 +129,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
       setup.notes,
       await skillFor(task),
       textHint(pastFor(task)),
+      ...task.attached.filter((each) => each.path !== file).map(({ text }) => textHint(text)),
       `${shellWord(path)}:`,
       { material: fenced(old, "bash") },
       textHint(trouble),
