@@ -4,6 +4,8 @@ import type { Hunk } from "../text/unified-diff.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
 import type { ToolState } from "./tool-state.ts";
 
+export type * from "./terminal-user.ts";
+
 /** `allow` runs unasked; `confirm` needs the user's approval or a rule. */
 export type ToolPolicy = "allow" | "confirm";
 

@@ -1,9 +1,12 @@
-import type { Resource, ToolState } from "@gaia/core";
+import type { Resource, TerminalUser, ToolState } from "@gaia/core";
 import { exportedFunctions, shellEnvironment } from "./environment.ts";
 import type { ShellOptions } from "./options.ts";
 import { ShellSession } from "./session.ts";
 
-export type ShellToolOptions = Pick<ShellOptions, "pty">;
+export interface ShellToolOptions extends Pick<ShellOptions, "pty"> {
+  /** Answers commands that wait at their terminal. Without one, they read end of file. */
+  user?: TerminalUser;
+}
 
 /** What the next command would start with. */
 export interface ShellState {
@@ -18,6 +21,8 @@ export interface ShellState {
 export class ConversationShell implements Resource {
   /** Undefined until a tool needs it. */
   session: ShellSession | undefined;
+  /** Whether commands get the user's whole screen just now. */
+  fullScreen = false;
   readonly #state: ToolState;
 
   constructor(state: ToolState) {
@@ -40,4 +45,15 @@ export async function shellState(state: ToolState): Promise<ShellState> {
   const env = snapshot?.env() ?? shellEnvironment(state.workspace.env);
   const redefined = snapshot?.redefined() ?? new Set(exportedFunctions(env));
   return { cwd: state.cwd, env: { ...env, PWD: state.cwd }, redefined };
+}
+
+/** Gives the user's whole screen to the commands that `work` runs with `bash_execute`. Their results hold no output. */
+export async function withFullScreen<Value>(state: ToolState, work: () => Promise<Value>): Promise<Value> {
+  const shell = state.use(ConversationShell);
+  shell.fullScreen = true;
+  try {
+    return await work();
+  } finally {
+    shell.fullScreen = false;
+  }
 }

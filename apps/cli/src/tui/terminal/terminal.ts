@@ -20,6 +20,8 @@ export interface TerminalListener {
 
 /** The user's terminal: its keys, its size, and giving it back as it was on every way out. */
 export class Terminal {
+  /** Sees each key first. One that it claims does not reach the listener. */
+  intercept: ((key: Key) => boolean) | undefined;
   readonly #surface: Surface;
   readonly #listener: TerminalListener;
   readonly #decoder = new KeyDecoder();
@@ -136,7 +138,7 @@ export class Terminal {
   }
 
   #deliver(keys: Key[]): void {
-    for (const key of keys) this.#listener.key(key);
+    for (const key of keys) if (!this.intercept?.(key)) this.#listener.key(key);
   }
 
   #read(text: string): void {

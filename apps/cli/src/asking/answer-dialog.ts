@@ -1,0 +1,68 @@
+import { oneLine, type TerminalQuestion } from "@gaia/core";
+import { BOX_COLUMNS, box, type Dialog, keyHints } from "../tui/dialogs/dialog.ts";
+import type { Key } from "../tui/input/keys.ts";
+import { ACCENT, CAUTION, cells, clip, MUTED, type Row } from "../tui/paint/cells.ts";
+import { wrap } from "../tui/paint/wrap.ts";
+import { type AnswerLine, describeAsker, WITHDRAWN } from "./answer-line.ts";
+
+const KEYS = [
+  ["enter", "send"],
+  ["esc", "refuse"],
+  ["ctrl-d", "end of input"],
+] as const;
+/** Keys that move or redraw the screen, and so keep their meaning. */
+const SCREEN_KEYS = /^(?:pgup|pgdn|wheel-\w+|shift-(?:up|down)|ctrl-(?:home|end|[loz]))$/;
+const MAX_COMMAND_ROWS = 3;
+
+/** Shows what a command asks at its terminal, and takes the answer. */
+export class AnswerDialog implements Dialog {
+  readonly guardMs = 0;
+  readonly #question: TerminalQuestion;
+  readonly #line: AnswerLine;
+  readonly #withdrawn: AbortSignal;
+  readonly #typing: () => boolean;
+  #focused = false;
+
+  /** `typing` tells whether the user has a message under way. */
+  constructor(question: TerminalQuestion, line: AnswerLine, withdrawn: AbortSignal, typing: () => boolean) {
+    this.#question = question;
+    this.#line = line;
+    this.#withdrawn = withdrawn;
+    this.#typing = typing;
+  }
+
+  view(width: number, height: number, ready: boolean): Row[] {
+    this.#focused ||= !this.#typing();
+    const focused = ready || this.#focused;
+    const inner = width - BOX_COLUMNS;
+    const { command, prompt } = this.#question;
+    const typed = [...cells(this.#line.shown), ...cells(" ", { cursor: focused })].slice(-Math.max(1, inner - 3));
+    const remark = this.#withdrawn.aborted
+      ? WITHDRAWN
+      : (this.#line.problem ?? (focused ? undefined : "Keys still go to your message. Pause to answer here."));
+    const foot = [
+      clip([...cells("› ", ACCENT), ...typed], inner),
+      ...(remark ? wrap(cells(remark, CAUTION), inner) : [[]]),
+      ...keyHints(KEYS, inner, focused),
+    ];
+    const asker = wrap(cells(`$ ${oneLine(command, MAX_COMMAND_ROWS * inner - 12)}`, MUTED), inner);
+    const asked = (prompt.trimEnd() || "It waits for input.").split("\n").flatMap((row) => wrap(cells(row), inner));
+    const room = Math.max(1, height - 2 - foot.length);
+    const head = asker.slice(0, Math.min(MAX_COMMAND_ROWS, room - 1));
+    const rows = [...head, ...asked.slice(head.length - room), ...foot];
+    const note = "The model does not see what you type";
+    return box(describeAsker(this.#question), rows, width, CAUTION, note).slice(0, height);
+  }
+
+  /**
+   * With no message under way, keys count as soon as the dialog is in sight, since people type a password at once.
+   * Otherwise they go on into the message, which Enter does not send: it may end in a password that came too soon.
+   */
+  press(key: Key, ready: boolean): boolean {
+    if (SCREEN_KEYS.test(key.name)) return false;
+    this.#focused ||= ready;
+    if (!this.#focused && key.name !== "esc" && key.name !== "ctrl-c") return key.name === "enter";
+    this.#line.press(key);
+    return true;
+  }
+}

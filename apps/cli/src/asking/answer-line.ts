@@ -1,0 +1,73 @@
+import { hostname } from "node:os";
+import { oneLine, type TerminalAnswer, type TerminalQuestion } from "@gaia/core";
+import type { Key } from "../tui/input/keys.ts";
+
+/** A terminal drops what a line holds beyond 4095 bytes. */
+const MAX_ANSWER_BYTES = 4000;
+/** After a question is withdrawn, someone who was typing keeps the keyboard until they pause this long. */
+const LINGER_MS = 2000;
+
+export const WITHDRAWN = "The command no longer waits, so this is not sent.";
+
+/** Says who is asking, and where. */
+export function describeAsker({ target }: TerminalQuestion): string {
+  return `A command on ${oneLine(target ?? `this machine (${hostname()})`, 100)} asks`;
+}
+
+/** An answer to a command, as it is being typed. It has no history and no completion, so it is kept nowhere. */
+export class AnswerLine {
+  /** Why the last key was not taken, if the user should know. */
+  problem: string | undefined;
+  readonly #masked: boolean;
+  readonly #withdrawn: AbortSignal;
+  readonly #settle: (answer: TerminalAnswer | undefined) => void;
+  #text = "";
+  #linger: NodeJS.Timeout | undefined;
+  #settled = false;
+
+  /** `withdrawn` must not have aborted yet. */
+  constructor(masked: boolean, withdrawn: AbortSignal, settle: (answer: TerminalAnswer | undefined) => void) {
+    this.#masked = masked;
+    this.#withdrawn = withdrawn;
+    this.#settle = settle;
+    withdrawn.addEventListener("abort", this.#onWithdrawn);
+  }
+
+  get shown(): string {
+    return this.#masked ? "*".repeat([...this.#text].length) : this.#text;
+  }
+
+  press({ name, text }: Key): void {
+    if (this.#settled) return;
+    this.problem = undefined;
+    this.#linger?.refresh();
+    if (name === "enter" || name === "ctrl-j") this.end({ kind: "line", text: this.#text });
+    else if (name === "esc" || name === "ctrl-c") this.end({ kind: "refused" });
+    else if (name === "ctrl-d" && this.#text === "") this.end({ kind: "end" });
+    else if (name === "backspace") this.#text = this.#text.replace(/.$/u, "");
+    else if (name === "ctrl-w") this.#text = this.#text.replace(/\S*\s*$/, "");
+    else if (name === "ctrl-u") this.#text = "";
+    else this.#insert(text.replace(/\n+$/, ""));
+  }
+
+  end(answer: TerminalAnswer | undefined): void {
+    if (this.#settled) return;
+    this.#settled = true;
+    clearTimeout(this.#linger);
+    this.#withdrawn.removeEventListener("abort", this.#onWithdrawn);
+    this.#settle(this.#withdrawn.aborted ? undefined : answer);
+  }
+
+  #insert(text: string): void {
+    if (/\p{Cc}/u.test(text)) this.problem = "An answer is one line of plain text, so that paste was not used.";
+    else if (Buffer.byteLength(this.#text + text) > MAX_ANSWER_BYTES)
+      this.problem = `An answer holds at most ${MAX_ANSWER_BYTES} bytes, so that was not added.`;
+    else this.#text += text;
+  }
+
+  /** The rest of a half-typed password must not land in the input line, and from there go to the model. */
+  readonly #onWithdrawn = (): void => {
+    if (this.#text === "") this.end(undefined);
+    else this.#linger = setTimeout(() => this.end(undefined), LINGER_MS);
+  };
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ReadStream } from "node:tty";
+import { oneLine, type TerminalAnswer, type TerminalQuestion, type TerminalUser, visible } from "@gaia/core";
+import type { ConsoleFrontend } from "../console/console-frontend.ts";
+import type { Screen } from "../console/screen.ts";
+import { userAtTerminal } from "../descriptors.ts";
+import { PasteReader } from "../input/paste-reader.ts";
+import { type Key, KeyDecoder } from "../tui/input/keys.ts";
+import { AnswerLine, describeAsker, WITHDRAWN } from "./answer-line.ts";
+import { withRawKeyboard, withRawScreen } from "./raw-terminal.ts";
+
+/** Long enough to read what the terminal already holds. */
+const TYPED_AHEAD_MS = 30;
+const TYPING_PAUSE_MS = 1000;
+
+/** The person at the line console or at a single query. Undefined if nobody would see a question. */
+export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined {
+  if (!userAtTerminal()) return undefined;
+  const { screen, activity } = frontend;
+  return {
+    answer: (question, withdrawn) =>
+      frontend.suspend(() =>
+        withRawKeyboard(async (keyboard) => {
+          await dropTypedAhead(keyboard, withdrawn);
+          if (withdrawn.aborted) return undefined;
+          activity.stop();
+          const answer = await ask(question, withdrawn, keyboard, screen);
+          screen.status("Running");
+          return answer;
+        }),
+      ),
+    lendScreen: (work) => {
+      activity.stop();
+      return frontend.suspend(() => withRawScreen(work));
+    },
+  };
+}
+
+/** What was typed before the question was shown is no answer to it, and neither is the rest of that sentence. */
+async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Promise<void> {
+  let until = performance.now() + TYPED_AHEAD_MS;
+  const typed = (): void => {
+    until = performance.now() + TYPING_PAUSE_MS;
+  };
+  keyboard.setEncoding("utf8").on("data", typed);
+  do {
+    await sleep(TYPED_AHEAD_MS);
+    // Timers run before input is read.
+    await new Promise(setImmediate);
+  } while (performance.now() < until && !withdrawn.aborted);
+  keyboard.off("data", typed);
+}
+
+function ask(
+  question: TerminalQuestion,
+  withdrawn: AbortSignal,
+  keyboard: ReadStream,
+  screen: Screen,
+): Promise<TerminalAnswer | undefined> {
+  const { style } = screen;
+  const write = (text: string): void => screen.err(text);
+  // The margin keeps the command's text from passing for ours.
+  const margin = `${style.dim("│")} `;
+  const rows = visible(question.prompt).split("\n");
+  const heading = `${style.bold(`${describeAsker(question)}:`)} ${oneLine(question.command, 200)}`;
+  const keys = style.dim("Enter sends, esc refuses, ctrl-d ends its input. The model does not see what you type.");
+  write([heading, keys, ...rows.map((row) => margin + row)].join("\n"));
+
+  return new Promise((resolve) => {
+    const line = new AnswerLine(question.masked, withdrawn, (answer) => {
+      keyboard.removeAllListeners("data");
+      clearTimeout(patience);
+      write(answer ? "\n" : `\n${style.dim(WITHDRAWN)}\n`);
+      resolve(answer);
+    });
+    const press = (key: Key): void => {
+      const before = [...line.shown];
+      line.press(key);
+      const after = [...line.shown];
+      write(after.slice(before.length).join("") + "\b \b".repeat(Math.max(0, before.length - after.length)));
+      if (line.problem) write(`\n${style.yellow(line.problem)}\n${margin}${rows.at(-1)}${line.shown}`);
+    };
+    const decoder = new KeyDecoder();
+    let patience: NodeJS.Timeout | undefined;
+    const pastes = new PasteReader({
+      keys: (input) => {
+        clearTimeout(patience);
+        decoder.feed(input).forEach(press);
+        if (decoder.patienceMs) patience = setTimeout(() => decoder.flush().forEach(press), decoder.patienceMs);
+      },
+      paste: (text) => press({ name: "paste", text }),
+      refused: () => {},
+    });
+    keyboard.on("data", (input: string) => pastes.feed(input)).once("close", () => line.end({ kind: "refused" }));
+  });
+}

@@ -1,0 +1,38 @@
+import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core";
+import type { TuiFrontend } from "../tui/frontend.ts";
+import { AnswerDialog } from "./answer-dialog.ts";
+import { AnswerLine } from "./answer-line.ts";
+import { withRawScreen } from "./raw-terminal.ts";
+
+/** The person at the full screen. Undefined if its input is a script. */
+export function tuiUser(frontend: TuiFrontend): TerminalUser | undefined {
+  if (!process.stdin.isTTY) return undefined;
+  return {
+    answer: (question, withdrawn) => ask(frontend, question, withdrawn),
+    lendScreen: (work) => frontend.suspend(() => withRawScreen(work)),
+  };
+}
+
+async function ask(
+  frontend: TuiFrontend,
+  question: TerminalQuestion,
+  withdrawn: AbortSignal,
+): Promise<TerminalAnswer | undefined> {
+  const { dialogs, terminal, view } = frontend;
+  if (!terminal || withdrawn.aborted) return undefined;
+  const typing = (): boolean => view.prompt.editor.text !== "" || terminal.reading;
+  withdrawn.addEventListener("abort", () => frontend.changed());
+  try {
+    return await dialogs.ask<TerminalAnswer | undefined>((settle) => {
+      const dialog = new AnswerDialog(question, new AnswerLine(question.masked, withdrawn, settle), withdrawn, typing);
+      // Ahead of all other handling of keys, so that ctrl-c refuses and no part of an answer goes anywhere else.
+      terminal.intercept = (key) => {
+        frontend.changed();
+        return dialogs.current === dialog && dialog.press(key, dialogs.ready);
+      };
+      return dialog;
+    }, undefined);
+  } finally {
+    terminal.intercept = undefined;
+  }
+}
