@@ -26,7 +26,7 @@ import { withDebugLog } from "./debug-log.ts";
 import { afterResume } from "./resumed.ts";
 
 /** What a mode contributes to the agent. */
-export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal"> {
+export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal" | "user"> {
   onWarning(message: string): void;
   /** Where `--debug` writes. Defaults to stderr. */
   debug?(line: string): void;

@@ -1,4 +1,4 @@
-import type { Approver, ChatModel, ConversationOptions, Message, Session, Workspace } from "@gaia/core";
+import type { Approver, ChatModel, ConversationOptions, Message, Session, TerminalUser, Workspace } from "@gaia/core";
 import type { Config } from "./config.ts";
 import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
@@ -13,6 +13,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   wrapModel?: (model: ChatModel) => ChatModel;
   /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */
   ask?: Approver;
+  /** Answers commands that wait at their terminal, as sudo does. Without it they fail at once. */
+  user?: TerminalUser;
   /** Approves every call and download. */
   yes?: boolean;
   /** Rules for this run, as typed after `--allow`. */

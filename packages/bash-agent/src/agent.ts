@@ -88,6 +88,7 @@ export class BashAgent {
       workspace,
       model: () => this.conversation.model,
       terminal: options.terminal,
+      user: options.user,
       approve,
       permitted: (scope, tool) => this.#permitted(scope, tool),
       extraTools: skills.tools(),

@@ -3,6 +3,7 @@ import {
   type ChatModel,
   type Environment,
   HostWorkspace,
+  type TerminalUser,
   type Tool,
   type ToolMiddleware,
   ToolRegistry,
@@ -38,6 +39,8 @@ export interface ToolbeltOptions {
   model?: () => ChatModel;
   /** Writes to the user's terminal, for the clipboard. Never a protocol's stdout. */
   terminal?: (sequence: string) => void;
+  /** Answers commands that wait at their terminal. */
+  user?: TerminalUser;
   approve?: Approver;
   permitted?: ToolRegistryOptions["permitted"];
   extraTools?: readonly Tool[];
@@ -64,7 +67,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
   const { workspace, model, terminal, approve, permitted, extraTools = [], middleware = [], undo, onScript } = options;
   const tools = [
-    ...shellTools(),
+    ...shellTools({ user: options.user }),
     ...fsTools(),
     // The terminal, and through it the clipboard, lies outside a fence.
     ...scriptTools({ terminal: workspace.confined ? undefined : terminal, isolate }),

@@ -117,6 +117,7 @@ export class TypedLines implements LineInput {
   }
 
   async suspend<Value>(work: () => Promise<Value>): Promise<Value> {
+    await this.#pauseInTyping();
     if (this.#closed) return work();
     this.#keyboard.pause();
     this.#holdTerminal(false);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { previewable, showPreview } from "@gaia/bash-agent";
 import { homeFolder, isInside, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
+import { tuiUser } from "../asking/tui-user.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, resumeCommand, type Started, startAgent } from "../start-agent.ts";
 import { describeDenial, describeDownload } from "../text/describe.ts";
@@ -71,6 +72,7 @@ function hooks(frontend: TuiFrontend, started: () => Started, debugFile: string 
   return {
     onWarning: (message) => frontend.show(message, "warning"),
     terminal: (sequence) => void process.stdout.write(sequence),
+    user: tuiUser(frontend),
     confirmDownload: (download) => frontend.confirm(describeDownload(download)),
     ask: (request, signal) => {
       const command = previewable(request);
