@@ -1,56 +1,59 @@
-import { type Config, ConfigError, checkedBaseUrl, loadConfig } from "./config.ts";
+import { type Config, configOf } from "./config.ts";
+import { type SettingFlags, Settings } from "./settings/resolve.ts";
 import type { TargetOption } from "./target.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
 
-/** The flags that say where the tools work. The targets are lists, so that a second one is refused and not preferred. */
-export interface WorkspaceFlags {
-  sandbox?: boolean;
-  "sandbox-network"?: boolean;
-  ssh?: string[];
-  container?: string[];
-  pod?: string[];
-}
-
 /** The command-line flags that mean the same in every app, once parsed. */
-export interface CommonFlags extends WorkspaceFlags {
-  "base-url"?: string;
-  model?: string;
-  think?: boolean;
-  "no-think"?: boolean;
+export interface CommonFlags extends SettingFlags {
   yes?: boolean;
-  allow?: string[];
 }
 
-/** The environment's settings with the flags laid over them, as options for `BashAgent.open` or `openWorkspace`. */
-export function optionsFromFlags(
-  flags: CommonFlags,
-): Pick<WorkspaceOptions, "sandbox" | "target"> & Pick<CommonFlags, "yes" | "allow"> & { config: Config } {
-  const given = flags["base-url"];
-  // Through the variable, so that a wrong URL in the environment cannot stand in the flag's way.
-  const config = loadConfig(
-    given === undefined ? process.env : { ...process.env, GAIA_BASE_URL: checkedBaseUrl(given) },
-  );
-  const thinking = flags.think ?? (flags["no-think"] ? false : config.thinking);
+/** The flags that say where the tools work, and what they may do there. */
+export type WorkspaceFlags = Pick<
+  SettingFlags,
+  "sandbox" | "sandbox-network" | "ssh" | "container" | "pod" | "deny" | "read-only" | "profile" | "cwd"
+>;
+
+/** Where the tools work, and what they may not do there. */
+export interface ToolOptions extends Pick<WorkspaceOptions, "sandbox" | "target"> {
+  deny: string[];
+  readOnly: boolean;
+  /** The file or flag that each rule came from, to name in an error. */
+  ruleSources: ReadonlyMap<string, string>;
+  /** On settings that were given and are not used. The caller tells the user. */
+  warnings: readonly string[];
+}
+
+export interface FlagOptions extends ToolOptions {
+  config: Config;
+  yes?: boolean;
+  allow: string[];
+  /** Where each value came from. */
+  settings: Settings;
+}
+
+/** The settings of the files and variables with the flags laid over them, as options for `BashAgent.open` or `openWorkspace`. */
+export function optionsFromFlags(flags: CommonFlags): FlagOptions {
+  const settings = new Settings(flags);
+  const config = configOf(settings, process.env);
+  return { ...toolOptionsOf(settings), config, yes: flags.yes, allow: settings.rules("allow"), settings };
+}
+
+/** As `optionsFromFlags`, for a job without a model, which a wrong variable of the model's need not stop. */
+export function workspaceFromFlags(flags: WorkspaceFlags): ToolOptions {
+  return toolOptionsOf(new Settings(flags, process.env, { variables: false }));
+}
+
+function toolOptionsOf(settings: Settings): ToolOptions {
+  const network = settings.value("sandboxNetwork") === true;
+  const kind = (["ssh", "container", "pod"] as const).find((key) => settings.value(key) !== undefined);
+  const rules = [...settings.given("allow"), ...settings.given("deny")];
   return {
-    config: { ...config, model: flags.model ?? config.model, thinking },
-    ...workspaceFromFlags(flags),
-    yes: flags.yes,
-    allow: flags.allow,
+    sandbox: settings.value("sandbox") || network ? { network } : undefined,
+    ...(kind && { target: { [kind]: settings.value(kind) } as TargetOption }),
+    deny: settings.rules("deny"),
+    readOnly: settings.value("readOnly") === true,
+    ruleSources: new Map(rules.flatMap(({ value, subject }) => value.map((rule) => [rule, subject]))),
+    warnings: settings.warnings,
   };
-}
-
-/** Options for `openWorkspace`. Throws a `ConfigError` for flags that exclude each other. */
-export function workspaceFromFlags(flags: WorkspaceFlags): Pick<WorkspaceOptions, "sandbox" | "target"> {
-  const network = flags["sandbox-network"] === true;
-  const sandbox = flags.sandbox || network ? { network } : undefined;
-  const [first, second] = (["ssh", "container", "pod"] as const).flatMap((kind) =>
-    (flags[kind] ?? []).map((address) => ({ kind, address })),
-  );
-  if (!first) return { sandbox };
-  if (second) throw new ConfigError(`--${first.kind} and --${second.kind} name two targets; give one.`);
-  if (sandbox) {
-    const fence = network ? "--sandbox-network" : "--sandbox";
-    throw new ConfigError(`--${first.kind} cannot be used with ${fence}, which works on this machine only.`);
-  }
-  return { target: { [first.kind]: first.address } as TargetOption };
 }

@@ -13,9 +13,18 @@ import {
 import { EmbeddedModel, isEmbeddedModelName, isEngineInstalled } from "@gaia/embedded-model";
 import { LemonadeModel } from "@gaia/lemonade-client";
 import type { Config } from "./config.ts";
+import { PreferringModel } from "./preferred-model.ts";
 
 /** The model that the settings ask for. Nothing is contacted or loaded until it is first used. */
 export function createModel(config: Config): ChatModel {
+  const { preferredModels = [] } = config;
+  return preferredModels.reduceRight((usual, preference) => {
+    const make = preference.embedded ? embeddedModel : serverModel;
+    return new PreferringModel(preference, withCallRescue(make({ ...config, model: preference.name })), usual);
+  }, usualModel(config));
+}
+
+function usualModel(config: Config): ChatModel {
   const { baseUrl, model, dataFolder } = config;
   const modelsFolder = join(dataFolder, "models");
   const embedded = (): ChatModel => embeddedModel(config);

@@ -18,7 +18,7 @@ import type { Acting } from "./profiles/families.ts";
 import { profileOf } from "./profiles/profile.ts";
 import { listFolder } from "./prompts/listing.ts";
 import { firstItems, SpareRoom, toolsWithin } from "./prompts/small-window.ts";
-import { GUIDANCE, SHORT_GUIDANCE } from "./prompts/system-prompt.ts";
+import { ANSWER_ONLY, GUIDANCE, SHORT_GUIDANCE } from "./prompts/system-prompt.ts";
 import { kindFromWording } from "./requests/kind.ts";
 import { currentTask, type Setup, type Task, withFiles } from "./requests/task.ts";
 
@@ -29,6 +29,10 @@ export interface StrategyOptions {
   setup: Setup;
   /** In place of the profile's. */
   acting: Acting | undefined;
+  /** With `false` the model only answers. */
+  tools?: boolean | undefined;
+  /** Told of the model that is about to be used. */
+  onModel?(id: string, info: ModelInfo): void;
   workspace: Workspace;
   /** The project's AGENTS.md files, and the caller's own instructions. */
   notes: string;
@@ -40,8 +44,44 @@ export interface StrategyOptions {
 /** How gaia-bash drives a model: by its profile, either letting it call the tools or leading it step by step. */
 export function strategyFor(model: ChatModel, info: ModelInfo, load: Load, options: StrategyOptions): Strategy {
   const { acting, sampling } = profileOf(model.id, info);
-  const make = (options.acting ?? acting) === "guided" ? guidedStrategy : nativeStrategy;
+  options.onModel?.(model.id, info);
+  const withTools = (options.acting ?? acting) === "guided" ? guidedStrategy : nativeStrategy;
+  const make = options.tools === false ? answerOnlyStrategy : withTools;
   return { ...make(info.contextSize, load, options), sampling };
+}
+
+/** With no tools to explain, the user's instructions can be the whole system prompt. */
+function answerOnlyStrategy(window: number, { message }: Load, options: StrategyOptions): Strategy {
+  const { setup, instructions } = options;
+  const opening: Message[] = [{ role: "system", content: instructions ?? ANSWER_ONLY }];
+  const known: Message = { role: "user", content: setup.facts.text };
+  const room = isSmallWindow(window) ? new SpareRoom(window, { messages: [...opening, known] }, message) : undefined;
+  const skillTokens = room?.reserve(message && setup.skills.invokedBy(message.content) ? 3 / 4 : 0);
+  return {
+    opening,
+    shared: !instructions,
+    context: joined([known.content, room ? room.notes(options.notes, 1) : options.notes]),
+    offersTools: false,
+    respond: async (turn) => {
+      tellOnce(turn, room, options);
+      const { skill } = await currentTask(turn, { ...setup, skillTokens });
+      if (skill) turn.history.addInstructions(`/${skill.name}`, skill.text);
+      return runLoop(Object.create(turn, { model: { value: withoutCalls(turn.model) } }));
+    },
+  };
+}
+
+/** A model may call a tool that it was not offered, above all in a session that had tools before. */
+function withoutCalls(model: ChatModel): ChatModel {
+  return {
+    id: model.id,
+    prepare: (options) => model.prepare(options),
+    async *stream(request, signal) {
+      for await (const event of model.stream(request, signal)) {
+        if (event.type !== "call" && event.type !== "call_delta") yield event;
+      }
+    },
+  };
 }
 
 function guidedStrategy(window: number, { message }: Load, options: StrategyOptions): Strategy {

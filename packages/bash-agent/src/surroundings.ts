@@ -2,7 +2,7 @@ import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { readingRules, rulesFile } from "./approvals.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
-import { projectNotes } from "./prompts/project-notes.ts";
+import { personalNotes, projectNotes } from "./prompts/project-notes.ts";
 import { Skills } from "./prompts/skills.ts";
 import { checkSession } from "./sessions.ts";
 import { openWorkspace } from "./toolbelt.ts";
@@ -20,7 +20,7 @@ export interface Surroundings {
   close(): Promise<void>;
 }
 
-/** Opens the workspace, and reads the project's notes and the skills. */
+/** Opens the workspace, and reads the user's and the project's notes and the skills. */
 export async function openSurroundings(options: BashAgentOptions): Promise<Surroundings> {
   const { onWarning: warn = () => {} } = options;
   const opened: Workspace[] = [];
@@ -41,12 +41,15 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
     workspace ??= own(await openWorkspace({ ...options, sandbox }));
     checkSession(options.session, workspace);
     const host = workspace.target ? own(new HostWorkspace({ env: options.env })) : workspace;
-    const [project, notes, skills, facts] = await Promise.all([
+    const [project, personal, ofProject, skills, facts] = await Promise.all([
       findProjectRoot(workspace),
+      // A sandbox hides the user's own folder.
+      personalNotes(host.confined ? new HostWorkspace({ env: options.env }) : host, options.config.dataFolder, warn),
       projectNotes(workspace, warn),
       found ?? Skills.find(workspace, warn, workspace.target ? host : undefined),
       machineFacts(workspace),
     ]);
+    const notes = [personal, ofProject].filter(Boolean).join("\n\n");
     return { workspace, host, project, notes, skills, facts, close };
   } catch (error) {
     await close();

@@ -111,6 +111,11 @@ export class Undo {
     }
   }
 
+  /** What this agent's turns have changed. What its jobs changed is known once it is closed. */
+  changes(): ReturnType<Checkpoints["changes"]> {
+    return this.#checkpoints.changes();
+  }
+
   /** What `takeBack` would do, in words and as a diff. Undefined when there is no turn to take back. */
   async pending(): Promise<{ text: string; diff: string } | undefined> {
     const report = await this.#checkpoints.pending();

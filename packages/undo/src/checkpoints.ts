@@ -31,6 +31,13 @@ export interface TurnChanges {
   notCovered: PathNote[];
 }
 
+/** What some turns did to the files. Paths are as in an `UndoReport`. */
+export interface FileChanges {
+  files: { path: string; change: "created" | "modified" | "deleted" }[];
+  /** Why more may have changed than `files` tells. */
+  unknown: string[];
+}
+
 /** A call whose files have been saved. */
 export interface SavedCall {
   coverage: Coverage;
@@ -56,6 +63,8 @@ export class Checkpoints {
   readonly #options: CheckpointsOptions;
   #recorder: Recorder | undefined;
   #queue: Promise<unknown> = Promise.resolve();
+  /** The ids of its turns that may have changed something. */
+  readonly #used = new Set<string>();
   /** Set from `begin` to `end`. */
   #begun: { id: string; turn: TurnRecord; call: Promise<SavedCall> } | undefined;
 
@@ -113,6 +122,15 @@ export class Checkpoints {
     });
   }
 
+  /** What the turns that were recorded through this object have changed, all told. */
+  async changes(): Promise<FileChanges> {
+    if (this.#used.size === 0) return { files: [], unknown: [] };
+    return this.#inOrder(async (recorder) => recorder.changesOf([...this.#used])).catch((error: unknown) => ({
+      files: [],
+      unknown: [reasonOf(error)],
+    }));
+  }
+
   /** What the next undo would do; undefined if no turn is left. */
   async pending(): Promise<UndoReport | undefined> {
     return (await this.#withHistory((recorder) => recorder.pending(false)))?.report;
@@ -147,6 +165,7 @@ export class Checkpoints {
       call.signal?.throwIfAborted();
       if (changesNothing(call.footprint)) return { ...NOTHING_SAVED, coverage: { covered: true, skipped: [] } };
       used = true;
+      this.#used.add(id);
       try {
         const opened = await this.#inOrder((recorder) => recorder.open(turn, call));
         const { uncovered: reason, skipped, notUndoable } = opened;

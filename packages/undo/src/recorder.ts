@@ -1,5 +1,6 @@
 import { describeError, type Footprint } from "@gaia/core";
 import type { Outcome } from "./attribute.ts";
+import type { FileChanges } from "./checkpoints.ts";
 import { collect } from "./collect.ts";
 import { scanBefore } from "./folder-scan.ts";
 import { forecast, type Prospect, skippedIn } from "./forecast.ts";
@@ -10,7 +11,7 @@ import { OpenCalls } from "./open-calls.ts";
 import { Project, type ProjectOptions } from "./project.ts";
 import { prune } from "./prune.ts";
 import { describeUndo, type PathNote, shortened, TurnUnderWay, type UndoReport } from "./report.ts";
-import type { Turn } from "./turn.ts";
+import { type Change, merged, type Turn } from "./turn.ts";
 
 const MAX_EFFECT_CHARS = 60;
 
@@ -131,6 +132,21 @@ export class Recorder {
   turnOf(id: string): Turn | undefined {
     const name = this.project.store.find("turns", id);
     return name === undefined ? undefined : this.project.store.read("turns", name);
+  }
+
+  changesOf(ids: readonly string[]): FileChanges {
+    const turns = ids.flatMap((id) => this.turnOf(id) ?? []);
+    const changes = turns.reduce<Change[]>((all, turn) => merged(all, turn.changes), []);
+    return {
+      files: changes.map(({ path, before, after, unsure }) => ({
+        path: this.project.nameOf(path, after ?? before),
+        change: !before ? "created" : after || unsure ? "modified" : "deleted",
+      })),
+      unknown: turns.flatMap(({ uncovered, beyond = [] }) => [
+        ...(uncovered ? [uncovered] : []),
+        ...beyond.map(({ path, reason }) => `${path}: ${reason}`),
+      ]),
+    };
   }
 
   pending(withDiff: boolean): Promise<{ report: UndoReport; diff: string } | undefined> {

@@ -1,5 +1,5 @@
 import type { ModelInfo, Sampling } from "@gaia/core";
-import { type Acting, FAMILIES } from "./families.ts";
+import { type Acting, FAMILIES, type Family } from "./families.ts";
 
 /** Smaller models rarely make good use of 17 tools, even where their template has a form for calls. */
 const LEAST_FOR_NATIVE_CALLS = 3.5e9;
@@ -16,12 +16,17 @@ export interface ModelProfile {
 export function profileOf(id: string, info: ModelInfo): ModelProfile {
   // The folders above a model's file say nothing about it.
   const names = [info.name ?? "", /^(hf:|(hf|huggingface)\.co\/)/.test(id) ? id : id.replace(/^.*[/\\]/, "")];
-  const family = FAMILIES.find(({ match }) => names.some((name) => match.test(name)));
+  const family = familyOf(names);
   return {
     acting: family?.acting ?? actingOf(info, info.parameters ?? sizeInName(names.join(" "))),
     // What the server is set up with is the user's choice, or made for this very model.
     sampling: { ...family?.sampling, ...info.sampling, ...(!family?.thinks && { thinking: false }) },
   };
+}
+
+/** The family that one of a model's names belongs to, if it is a known one. */
+export function familyOf(names: readonly string[]): Family | undefined {
+  return FAMILIES.find(({ match }) => names.some((name) => match.test(name)));
 }
 
 function actingOf({ supports = {} }: ModelInfo, parameters: number | undefined): Acting {

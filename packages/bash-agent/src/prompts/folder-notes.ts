@@ -1,9 +1,9 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, relative } from "node:path";
 import { estimateTokens, type FinishedCall, fallBackTo, isInside, type Turn, withinTokens } from "@gaia/core";
 import type { Reading } from "../reading.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import { shellWord } from "./listing.ts";
-import { MAX_NOTES_LENGTH, readNotes, wholeLines } from "./project-notes.ts";
+import { findNotes, MAX_NOTES_LENGTH, type NotesFile, readNotes, wholeLines } from "./project-notes.ts";
 
 const MAX_PATHS = 200;
 const MAX_WAITING_NAMED = 5;
@@ -36,10 +36,10 @@ export class FolderNotes {
     const waiting: string[] = [];
     let room = allowance.most - used;
     for (const folder of await this.#foldersOf(turn, paths)) {
-      const path = join(folder, "AGENTS.md");
-      const text = await this.#read(turn, path, allowance);
-      if (text === "") continue;
-      const name = shellWord(relative(turn.tools.workspace.root, path));
+      const file = await findNotes(this.#reading.workspace, folder);
+      const text = file && (await this.#read(turn, file, allowance));
+      if (!text) continue;
+      const name = shellWord(relative(turn.tools.workspace.root, file.path));
       const section = `[The project's instructions for this folder, from ${name}:\n${text}]`;
       if (unseen && turn.history.view().some(({ content }) => content.includes(section))) continue;
       if (allowance.sizeOf(text) > room) waiting.push(name);
@@ -67,12 +67,12 @@ export class FolderNotes {
     return [...folders].sort((a, b) => b.length - a.length);
   }
 
-  async #read(turn: Turn, path: string, allowance: Allowance): Promise<string> {
+  async #read(turn: Turn, file: NotesFile, allowance: Allowance): Promise<string> {
     const { workspace } = this.#reading;
-    const found = await workspace.stat(path, { followLinks: false }).catch(fallBackTo(undefined));
+    const { path, found } = file;
     // In a home folder that serves as the project, not every subfolder may be read.
-    if (!found || (await this.#reading.obstacle(dirname(path)))) return "";
-    const text = await readNotes(workspace, path, (message) => this.#warn(turn, message));
+    if (found instanceof Error || (await this.#reading.obstacle(dirname(path)))) return "";
+    const text = await readNotes(workspace, file, (message) => this.#warn(turn, message));
     const kept = allowance.cut(text);
     if (kept !== text) this.#warn(turn, `${shellWord(path)} is cut short: there is room for ${allowance.name}.`);
     return kept;

@@ -2,6 +2,8 @@ import { dirname, join, relative } from "node:path";
 import {
   decodeText,
   describeError,
+  type FileStat,
+  fallBackTo,
   findProjectRoot,
   looksBinary,
   ReadPolicy,
@@ -12,8 +14,15 @@ import { shellWord } from "./listing.ts";
 
 /** For the AGENTS.md files that are given at one time, in characters: about an eighth of the default window. */
 export const MAX_NOTES_LENGTH = 8000;
+const MAX_PERSONAL_LENGTH = 4000;
 
 type Warn = (message: string) => void;
+
+/** A file of instructions, and what a look at it gave. */
+export interface NotesFile {
+  path: string;
+  found: FileStat | Error;
+}
 
 /** The AGENTS.md files from the repository's root down to the working folder. The nearest get the room first. */
 export async function projectNotes(workspace: Workspace, warn: Warn): Promise<string> {
@@ -21,8 +30,9 @@ export async function projectNotes(workspace: Workspace, warn: Warn): Promise<st
   const sections: string[] = [];
   let room = MAX_NOTES_LENGTH;
   for (let folder = workspace.root; ; folder = dirname(folder)) {
-    const path = join(folder, "AGENTS.md");
-    const text = await readNotes(workspace, path, warn);
+    const file = await findNotes(workspace, folder);
+    const path = file?.path ?? "";
+    const text = file ? await readNotes(workspace, file, warn) : "";
     const kept = wholeLines(text, room);
     if (kept !== text) {
       warn(
@@ -35,11 +45,27 @@ export async function projectNotes(workspace: Workspace, warn: Warn): Promise<st
   }
 }
 
-/** The text of an AGENTS.md, or enough of it to fill the room. Empty if there is none, or none that may be used. */
-export async function readNotes(workspace: Workspace, path: string, warn: Warn): Promise<string> {
+/** The user's own instructions for every project. The file may be a link, as dotfiles often are. */
+export async function personalNotes(host: Workspace, dataFolder: string, warn: Warn): Promise<string> {
+  const path = join(dataFolder, "AGENTS.md");
+  const found = await host.stat(path).catch(fallBackTo(undefined));
+  const text = found ? await readNotes(host, { path, found }, warn) : "";
+  const kept = wholeLines(text, MAX_PERSONAL_LENGTH);
+  if (kept !== text) warn(`${path} is cut short: it may hold ${MAX_PERSONAL_LENGTH} characters.`);
+  return kept && `The user's own instructions:\n${kept}`;
+}
+
+/** A folder's AGENTS.md, or its CLAUDE.md where it has none. */
+export async function findNotes(workspace: Workspace, folder: string): Promise<NotesFile | undefined> {
+  const paths = ["AGENTS.md", "CLAUDE.md"].map((name) => join(folder, name));
+  const stats = await workspace.statMany(paths);
+  return paths.map((path, index) => ({ path, found: stats[index] })).find((file): file is NotesFile => !!file.found);
+}
+
+/** The text of such a file, or enough of it to fill the room. Empty, with a warning, if it may not be used. */
+export async function readNotes(workspace: Workspace, { path, found }: NotesFile, warn: Warn): Promise<string> {
   try {
-    const found = await workspace.stat(path, { followLinks: false });
-    if (!found) return "";
+    if (found instanceof Error) throw found;
     // A cloned repository must not be able to pull the user's other files into the prompt.
     const problem = found.kind === "symlink" && (await (await ReadPolicy.open(workspace)).linkProblem(path));
     if (problem) throw new Error(problem);

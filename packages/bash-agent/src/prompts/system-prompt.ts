@@ -21,6 +21,10 @@ Scripts must pass ShellCheck:
   [ "$status" -eq 0 ]
 }`;
 
-/** In its place where the window has no room for it. The check after each write stands in for the rules on scripts. */
+/** The system prompt under `--no-tools`, unless the user gives one. */
+export const ANSWER_ONLY =
+  "You are gaia-bash, an expert in the shell. You cannot run commands or open files here, so never claim that you did. Answer briefly, from what you know and what you are given.";
+
+/** In place of `GUIDANCE` where the window has no room for it. The check after each write stands in for the rules on scripts. */
 export const SHORT_GUIDANCE =
   "You are gaia-bash, a shell agent. Do the work with your tools, one call at a time, then answer briefly. Never invent output. Read a file before you change it. Delete nothing unless asked. Keep output short.";

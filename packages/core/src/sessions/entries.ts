@@ -9,6 +9,15 @@ export interface MessageEntry {
   aside?: true;
   /** With a tool's result: how the call went, for showing it again. */
   outcome?: { ok: boolean; summary: string; status?: ToolStatus };
+  /** With a message of the user's: the model that answers from here on. */
+  model?: SessionModel;
+}
+
+/** The model that a session was held with. */
+export interface SessionModel {
+  name: string;
+  /** The embedded engine ran it, and not a server. */
+  embedded?: boolean;
 }
 
 /** A change of the tools' state. The shell's environment is never stored: it holds secrets. */
