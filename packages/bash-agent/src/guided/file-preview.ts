@@ -24,7 +24,10 @@ export interface FilePreview {
 }
 
 /** The shape of a file, with its fields numbered as awk does: a weak model cannot count them. */
-export async function previewFile(task: Task, named: NamedPath): Promise<FilePreview> {
+export async function previewFile(
+  task: Pick<Task, "turn" | "words" | "leftOut">,
+  named: NamedPath,
+): Promise<FilePreview> {
   const { name, path } = named;
   const text = mayShow(task, named) ? await readStart(task.turn.tools.workspace, path) : undefined;
   // The last line of a long file's start is cut short.

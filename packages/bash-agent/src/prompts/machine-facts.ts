@@ -7,6 +7,8 @@ export type Userland = "GNU" | "BSD" | "BusyBox";
 const KERNELS: Partial<Record<NodeJS.Platform, string>> = { linux: "Linux", win32: "Windows" };
 
 export interface MachineFacts {
+  /** As in "Debian GNU/Linux 12". */
+  name: string;
   userland: Userland;
   /** One line for the model. */
   text: string;
@@ -19,7 +21,11 @@ export async function machineFacts(workspace: Workspace): Promise<MachineFacts> 
     ? " Sandboxed: only the working folder is writable, and credential files are closed."
     : "";
   const target = workspace.target ? `Machine: ${workspace.target}, where all commands run and all files are. ` : "";
-  return { userland, text: `${target}System: ${system}, ${userland} tools. User: ${workspace.system.user}.${fence}` };
+  return {
+    name: system,
+    userland,
+    text: `${target}System: ${system}, ${userland} tools. User: ${workspace.system.user}.${fence}`,
+  };
 }
 
 async function systemName(workspace: Workspace): Promise<string> {

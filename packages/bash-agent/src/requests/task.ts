@@ -96,7 +96,10 @@ export async function withFiles(turn: Turn, setup: Setup, words: string): Promis
 }
 
 /** Whether what a named path holds may be given to the model in passing. If not, the user is told. */
-export function mayShow({ turn, leftOut }: Task, { name, path, obstacle }: NamedPath): boolean {
+export function mayShow(
+  { turn, leftOut }: Pick<Task, "turn" | "leftOut">,
+  { name, path, obstacle }: NamedPath,
+): boolean {
   if (!obstacle) return true;
   if (!leftOut.has(path)) warn(turn, `The model is not shown what ${shellWord(name)} holds, as ${obstacle.reason}.`);
   leftOut.add(path);

@@ -1,3 +1,5 @@
+import type { Workspace } from "@gaia/core";
+
 /** What the text of a command or script tells of it. No list has repeats. */
 export interface CommandInspection {
   /** Programs and builtins, but not its own functions. A path stays as written, except in a system `bin` folder. */
@@ -10,15 +12,16 @@ export interface CommandInspection {
   opaque: boolean;
 }
 
-/** Reads a command or a whole script, without running it or looking at any file. */
+/** Reads a command or a whole script, without running it. Given a `workspace`, it also warns of files that `>` would replace. */
 export async function inspectCommand(
   text: string,
-  { cwd, home }: { cwd: string; home: string },
+  { cwd, home, workspace }: { cwd: string; home: string; workspace?: Workspace },
 ): Promise<CommandInspection> {
   // The parser is only worth loading once it is needed.
   const { Inspection } = await import("./inspection.ts");
   const found = new Inspection();
   found.read(text, { cwd, home });
+  if (workspace) await found.noteOverwrites(workspace, home);
   const { programs, paths, warnings, opaque } = found;
   return { programs: [...programs], paths: [...paths], warnings: [...warnings], opaque };
 }

@@ -1,8 +1,10 @@
+import type { Workspace } from "@gaia/core";
 import { callWarnings } from "./call-warnings.ts";
-import { commandParts, type Folders, type ShellPlace } from "./command-parts.ts";
+import { commandParts, type Folders, type Opening, type ShellPlace } from "./command-parts.ts";
 import { diskWarning } from "./destructive-rules.ts";
 import { innerCommands } from "./inner-commands.ts";
 import { namedPaths, pathArguments, pathWordsIn } from "./named-paths.ts";
+import { overwriteWarnings } from "./opening-scope.ts";
 import type { ShellWord } from "./shell-word.ts";
 
 const MAX_DEPTH = 8;
@@ -14,6 +16,7 @@ export class Inspection {
   readonly paths: Set<string> = new Set();
   readonly warnings: Set<string> = new Set();
   opaque: boolean = false;
+  readonly #openings: Opening[] = [];
 
   read(text: string, place: ShellPlace, outerFunctions: ReadonlySet<string> = new Set(), depth: number = 0): void {
     const functions = new Set(outerFunctions);
@@ -28,10 +31,18 @@ export class Inspection {
       if (program && functions.has(program.value)) this.#notePaths(pathArguments("", args), folders, place);
       else this.#noteCall(words, { place, folders, functions }, depth);
     }
+    this.#openings.push(...openings);
     for (const { target, mode, folders } of openings) {
       this.#notePaths([target], folders, place);
       const warning = mode === "read" ? undefined : diskWarning(target.value);
       if (warning) this.warnings.add(warning);
+    }
+  }
+
+  /** Warns of the existing files that the redirections read so far would replace. */
+  async noteOverwrites(workspace: Workspace, home: string): Promise<void> {
+    for (const opening of this.#openings) {
+      for (const warning of await overwriteWarnings(opening, workspace, home)) this.warnings.add(warning);
     }
   }
 
