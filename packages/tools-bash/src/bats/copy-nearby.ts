@@ -48,8 +48,11 @@ export interface Omissions {
   withheld: string[];
 }
 
-/** Copies what is under `base`, nearest to the test file first, within limits. */
-export async function copyNearby(workspace: Workspace, request: CopyRequest): Promise<Omissions> {
+/** Copies what is under `base`, nearest to the test file first, within limits. `copied` has the originals' paths. */
+export async function copyNearby(
+  workspace: Workspace,
+  request: CopyRequest,
+): Promise<Omissions & { copied: string[] }> {
   const { testFile, base, to, signal } = request;
   const copyOf = (path: string): string => join(to, relative(base, path));
   const room = { files: MAX_FILES, bytes: MAX_BYTES, steps: MAX_FOLDERS };
@@ -123,7 +126,9 @@ export async function copyNearby(workspace: Workspace, request: CopyRequest): Pr
   });
   await inGroups(links, ([target, link]) => mustRun(workspace, ["ln", "-s", target, link], signal));
   const named = (paths: string[]): string[] => paths.map((path) => relative(base, path));
-  return { leftOut: named(leftOut), withheld: named(withheld) };
+  const missing = new Set([...leftOut, ...withheld]);
+  const copied = [...copies.values()].flat().filter((path) => !missing.has(path));
+  return { leftOut: named(leftOut), withheld: named(withheld), copied };
 }
 
 type PrivacyTest = (path: string, known?: Inspection) => Promise<boolean>;

@@ -3,7 +3,7 @@ import { type Environment, isInside, plainText, readBytes, type ToolContext, typ
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { MAX_SCRIPT_BYTES, type ScriptFile } from "../lint/script-file.ts";
 import { baseFolder, copyNearby } from "./copy-nearby.ts";
-import { installBats } from "./install-bats.ts";
+import { installBats, libraryPath } from "./install-bats.ts";
 import { mustRun, runSystem } from "./must-run.ts";
 import { pathForBats } from "./own-programs.ts";
 import { type TestResult, TestStream } from "./test-stream.ts";
@@ -20,6 +20,24 @@ export interface BatsRequest {
   bash: string;
   timeoutMs: number;
   isolate: Isolate | undefined;
+  /** `script` is a draft, which runs as if it were saved as `testFile`. */
+  unsaved?: boolean;
+  /** Changes the copy before the tests run. */
+  beforeRun?(copy: TestCopy): Promise<void>;
+  /** Looks at the copy after they have run. */
+  afterRun?(copy: TestCopy): Promise<void>;
+}
+
+/** The temporary copy on which tests run. */
+export interface TestCopy {
+  /** Holds the copy and all else that belongs to the run. The tests may write anywhere in it. */
+  folder: string;
+  /** The folder that was copied. */
+  base: string;
+  /** The originals of the regular files in the copy. */
+  files: readonly string[];
+  /** Where the copy of a path under `base` is. */
+  pathOf(original: string): string;
 }
 
 export interface BatsRun {
@@ -52,7 +70,9 @@ done`;
 export function runBats(request: BatsRequest, context: ToolContext): Promise<BatsRun> {
   const { workspace, signal } = context;
   return withScratchFolder(workspace, async (folder) => {
-    const { top, base, testCopy, cwd, notes } = await prepare(folder, request, context);
+    const { top, testCopy, cwd, notes, ...copy } = await prepare(folder, request, context);
+    await request.beforeRun?.(copy);
+    const BATS_LIB_PATH = libraryPath(workspace.env.BATS_LIB_PATH, copy.files.map(copy.pathOf));
     const bats = join(folder, "bats");
     const formatter = join(bats, "libexec/bats-core/bats-format-cat");
     const argv = [join(bats, "bin/bats"), "--print-output-on-failure", "--formatter", formatter, testCopy];
@@ -66,15 +86,16 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
         [request.bash, "--norc", "-c", RUN_THEN_END_GROUP, "bash", ...argv],
         {
           cwd,
-          env: { ...testEnvironment(runner.env, folder, cwd), PATH },
+          env: { ...testEnvironment(runner.env, folder, cwd), PATH, BATS_LIB_PATH },
           timeoutMs: request.timeoutMs,
           maxOutputBytes: 4096,
           signal,
           onOutput: (name, chunk) => (name === "stdout" ? stream.push(chunk) : undefined),
         },
       );
+      await request.afterRun?.(copy);
       // The model must mend the original, not a copy that is gone.
-      const prefix = base === context.state.cwd ? "" : `${base}/`;
+      const prefix = copy.base === context.state.cwd ? "" : `${copy.base}/`;
       const original = (text: string): string => plainText(text).replaceAll(`${top}/`, () => prefix);
       const tests = stream.results();
       if (stream.running) {
@@ -98,8 +119,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
   });
 }
 
-interface Copy {
-  base: string;
+interface Copy extends TestCopy {
   top: string;
   testCopy: string;
   cwd: string;
@@ -114,12 +134,15 @@ async function prepare(folder: string, request: BatsRequest, context: ToolContex
   const copyOf = (path: string): string => join(top, relative(base, path));
   await mustRun(workspace, ["mkdir", "-p", join(folder, "home"), join(folder, "tmp")], signal);
   await installBats(workspace, request.batsFolder, join(folder, "bats"));
-  const { leftOut, withheld } = await copyNearby(workspace, { testFile, base, to: top, signal });
+  const { leftOut, withheld, copied } = await copyNearby(workspace, { testFile, base, to: top, signal });
 
   const testCopy = copyOf(testFile);
   const unreadable = script.faults.filter(({ severity }) => severity === "error");
   const asSaved = async (): Promise<Buffer> => (await readBytes(workspace, testFile, MAX_SCRIPT_BYTES)).bytes;
-  await workspace.write(testCopy, unreadable.length > 0 ? Buffer.from(script.text) : await asSaved());
+  await workspace.write(
+    testCopy,
+    request.unsaved || unreadable.length > 0 ? Buffer.from(script.text) : await asSaved(),
+  );
   const candidates = [state.cwd, base, dirname(testFile), dirname(dirname(testFile))]
     .filter((path) => isInside(base, path))
     .map(copyOf);
@@ -135,7 +158,7 @@ async function prepare(folder: string, request: BatsRequest, context: ToolContex
   if (leftOut.length > 0) notes.push(`Not in the copy (over its limits, or unreadable): ${firstOf(leftOut)}.`);
   if (withheld.length > 0)
     notes.push(`Not in the copy (credentials, or links to private files): ${firstOf(withheld)}.`);
-  return { base, top, testCopy, cwd, notes };
+  return { folder, base, files: copied, pathOf: copyOf, top, testCopy, cwd, notes };
 }
 
 function firstOf(paths: readonly string[]): string {
