@@ -4,8 +4,8 @@ import type { Config } from "./config.ts";
 import { shellWord } from "./prompts/listing.ts";
 
 /** Where the apps keep their sessions, beside those of the C++ agent. `machine` is a workspace's `id`. */
-export function sessionStore({ dataFolder }: Config, machine?: string): SessionStore {
-  return new SessionStore(join(dataFolder, "sessions"), { machine, advice });
+export function sessionStore({ dataFolder }: Config, machine?: string, { readOnly = false } = {}): SessionStore {
+  return new SessionStore(join(dataFolder, "sessions"), { machine, advice, readOnly });
 }
 
 /** The flag that leads back to a folder of another machine. Empty for this one. */

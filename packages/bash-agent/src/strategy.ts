@@ -6,6 +6,7 @@ import {
   isSmallWindow,
   type Load,
   type Message,
+  type ModelEvent,
   type ModelInfo,
   runLoop,
   type Strategy,
@@ -76,7 +77,7 @@ function withoutCalls(model: ChatModel): ChatModel {
   return {
     id: model.id,
     prepare: (options) => model.prepare(options),
-    async *stream(request, signal) {
+    async *stream(request, signal): AsyncIterable<ModelEvent> {
       for await (const event of model.stream(request, signal)) {
         if (event.type !== "call" && event.type !== "call_delta") yield event;
       }

@@ -12,6 +12,8 @@ export interface Session extends SessionLog {
   readonly machine?: string;
   /** What was wrong with the file, for the user. */
   readonly warnings: readonly string[];
+  /** What is appended is not kept. */
+  readonly unsaved?: boolean;
   /** Lets others open it. A new session in which nothing was said leaves no file. */
   close(): void;
 }

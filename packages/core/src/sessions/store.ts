@@ -29,6 +29,8 @@ export interface SessionSummary {
 export interface SessionStoreOptions {
   /** The `id` of the workspace whose sessions these are. Others are not listed, and are refused. Defaults to `local`. */
   machine?: string;
+  /** Nothing is written: no session can be created, and one that is opened goes on unsaved. */
+  readOnly?: boolean;
   /** A sentence on how to go on with a session of another machine, for that refusal. */
   advice?: (machine: string, folder: string | undefined) => string;
 }
@@ -38,12 +40,14 @@ type Loaded = StoredSession & { modified: number };
 /** A folder of sessions: ours as `<id>.jsonl`, and the C++ agent's as `<id>.json`, which are never rewritten. */
 export class SessionStore {
   readonly folder: string;
+  readonly readOnly: boolean;
   /** As a session's header has it. */
   readonly #machine: string | undefined;
   readonly #advice: SessionStoreOptions["advice"];
 
-  constructor(folder: string, { machine, advice }: SessionStoreOptions = {}) {
+  constructor(folder: string, { machine, advice, readOnly = false }: SessionStoreOptions = {}) {
     this.folder = folder;
+    this.readOnly = readOnly;
     this.#machine = machine === "local" ? undefined : machine;
     this.#advice = advice;
   }
@@ -69,6 +73,7 @@ export class SessionStore {
 
   /** Opens a session to continue it, mending a torn end. A C++ session is continued in a copy under the same id. */
   async open(id: string): Promise<Session> {
+    if (this.readOnly) return this.openUnsaved(id);
     this.#mustExist(id);
     return this.#locked(id, undefined, async (path, release) => {
       if (!existsSync(path)) {
@@ -81,6 +86,12 @@ export class SessionStore {
       else if (bytes.at(-1) !== 10) appendFileSync(path, "\n");
       return new SessionFile({ id, path, release, isNew: false, ...stored });
     });
+  }
+
+  /** Opens a session to go on from it, without adding to its file. */
+  async openUnsaved(id: string, warnings: readonly string[] = []): Promise<Session> {
+    const { entries, folder, machine } = await this.read(id);
+    return { id, folder, machine, entries, warnings, unsaved: true, append: () => {}, close: () => {} };
   }
 
   /** A session as it stands, without opening it. */
@@ -130,6 +141,7 @@ export class SessionStore {
     attempts: number | undefined,
     work: (path: string, release: Release) => Value | Promise<Value>,
   ): Promise<Value> {
+    if (this.readOnly) throw new SessionError("io", `The sessions in ${this.folder} are open for reading only.`);
     const path = this.#path(id);
     const lock = await acquireLock(join(this.folder, ".locks"), id, attempts).catch((error) => this.#rethrow(error));
     if (typeof lock === "number") {
