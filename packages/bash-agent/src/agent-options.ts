@@ -23,6 +23,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   deny?: readonly string[];
   /** Offers no tool that changes anything, and refuses every command that is not known to only read. */
   readOnly?: boolean;
+  /** Where each of those rules came from, to name in an error. */
+  ruleSources?: ReadonlyMap<string, string>;
   /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];

@@ -12,6 +12,7 @@ import {
   type Scope,
   type SendOptions,
   type Session,
+  type SessionModel,
   type ToolRegistry,
   type Turn,
   type UserMessage,
@@ -22,12 +23,15 @@ import type { Skill } from "@gaia/skills";
 import { Jobs, shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseRule, rulesFile, unattended } from "./approvals.ts";
+import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
 import { Reading } from "./reading.ts";
+import { notingModel, sessionModelOf } from "./session-model.ts";
 import { checkSession } from "./sessions.ts";
+import { withRuleSource } from "./settings/config-error.ts";
 import { type StrategyOptions, strategyFor } from "./strategy.ts";
 import { openSurroundings, type Surroundings } from "./surroundings.ts";
 import { createToolbelt } from "./toolbelt.ts";
@@ -50,6 +54,7 @@ export class BashAgent {
   readonly #strategy: StrategyOptions;
   #session: Session | undefined;
   #conversation: Conversation;
+  #modelInUse: SessionModel | undefined;
 
   /** Reads the project's knowledge and opens the workspace. No model is contacted, and no shell started. */
   static async open(options: BashAgentOptions): Promise<BashAgent> {
@@ -68,7 +73,7 @@ export class BashAgent {
     } catch (error) {
       options.session?.close();
       await surroundings?.close();
-      throw error;
+      throw withRuleSource(error, options.ruleSources);
     }
   }
 
@@ -101,17 +106,22 @@ export class BashAgent {
       },
     });
     this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
+    const instructions = [config.systemPrompt, options.instructions].filter(Boolean).join("\n\n") || undefined;
     this.#strategy = {
       acting: config.acting,
+      tools: config.tools,
+      onModel: (id, info) => {
+        this.#modelInUse = sessionModelOf(id, info);
+      },
       workspace,
       notes,
-      instructions: options.instructions,
+      instructions,
       told: new Set(),
       setup: {
         facts,
         host,
         grant: (rule) => this.rules.grant(rule),
-        notes: [notes, options.instructions].filter(Boolean).join("\n\n"),
+        notes: [notes, instructions].filter(Boolean).join("\n\n"),
         folderNotes: new FolderNotes(reading, project),
         skills,
         openSkills: (invoked) => this.#openSkills(invoked),
@@ -127,7 +137,7 @@ export class BashAgent {
     this.#session = options.session;
     const { maxTokens, temperature, thinking } = config;
     this.#conversation = this.#converse({
-      model: options.model ?? this.#newModel(config.model),
+      model: options.model ?? this.#newModel(),
       sampling: { maxTokens, temperature, thinking },
       history: options.history,
     });
@@ -203,7 +213,7 @@ export class BashAgent {
   /** Switches to another model, once that has proved to work. */
   useModel(name: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     return this.conversation.run(async ({ signal, emit }) => {
-      const model = this.#newModel(name);
+      const model = this.#newModel({ model: name, preferredModels: [] });
       await model
         .prepare({ signal, confirmDownload: this.#confirmDownload, onEvent: emit })
         .catch(async (error: unknown) => {
@@ -246,9 +256,9 @@ export class BashAgent {
     this.tools.state.cwd = cwd;
   }
 
-  #newModel(model: string | undefined): ChatModel {
+  #newModel(choice: Partial<Config> = {}): ChatModel {
     const { config, wrapModel = (made) => made } = this.#options;
-    return wrapModel(createModel({ ...config, model }));
+    return wrapModel(createModel({ ...config, ...choice }));
   }
 
   async #closeModel(): Promise<void> {
@@ -265,7 +275,7 @@ export class BashAgent {
       ...options,
       tools: this.tools,
       strategy: (model, info, load) => strategyFor(model, info, load, this.#strategy),
-      log: this.#session,
+      log: this.#session && notingModel(this.#session, () => this.#modelInUse),
       maxSteps,
       confirmDownload: this.#confirmDownload,
     });

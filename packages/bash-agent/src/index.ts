@@ -16,7 +16,10 @@ export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromF
 export { listModels, type ModelChoice } from "./list-models.ts";
 export { createModel, serverModel } from "./model.ts";
 export { type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
+export { withSessionModel } from "./session-model.ts";
 export { sessionStore, targetFlag } from "./sessions.ts";
+export { withRuleSource } from "./settings/config-error.ts";
+export { describeSettings, settingsSchema } from "./settings/describe.ts";
 export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
 export { Undo, type Undone, type UndoOptions } from "./undo.ts";
