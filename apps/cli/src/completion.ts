@@ -34,11 +34,12 @@ function zshScript(): string {
   const actions: Partial<Record<FlagName, string>> = {
     resume: "_gaia_bash_sessions",
     ssh: "_hosts",
+    cwd: "_files -/",
     completion: "(bash zsh)",
     model: '_files -g "*.gguf"',
   };
-  const specs = flagList().map(([name, { help, value, multiple, group }]) => {
-    const argument = value ? `:${value}:${actions[name] ?? " "}` : "";
+  const specs = flagList().map(([name, { help, value, optional, multiple, group }]) => {
+    const argument = value ? `${optional ? "::" : ":"}${value}:${actions[name] ?? " "}` : "";
     const spec = `${multiple && group !== "Targets" ? "*" : ""}--${name}[${help.replace(/[[\]:]/g, "\\$&")}]${argument}`;
     return `    '${spec.replaceAll("'", "'\\''")}' \\`;
   });

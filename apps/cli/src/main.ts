@@ -1,3 +1,4 @@
+import { changeFolder } from "@gaia/bash-agent/command-line";
 import manifest from "../package.json" with { type: "json" };
 import { type Args, parseCommandLine } from "./args.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -20,10 +21,18 @@ async function run(argv: readonly string[]): Promise<number> {
     args = parseCommandLine(argv);
     if (args.help) return print(helpText());
     if (args.version) return print(`gaia-bash ${manifest.version}\n`);
+    changeFolder(args.cwd);
+    if (args.timeout) args.deadline = (await import("./deadline.ts")).startDeadline(args.timeout);
     if (args.completion) return print((await import("./completion.ts")).completionScript(args.completion));
     if (args["shell-init"]) return print((await import("./shell-init/init-script.ts")).initScript(args["shell-init"]));
   } catch (error) {
-    return (await import("./run-mode.ts")).reportFailure(error);
+    const exitCode = (await import("./run-mode.ts")).reportFailure(error);
+    // The flags could not be parsed, but a program that asked for JSON still expects it.
+    if (argv.find((word) => word === "--json" || word === "--") === "--json") {
+      const { message } = error as Error;
+      (await import("./modes/json-report.ts")).writeReport(exitCode, { error: { code: "usage", message } });
+    }
+    return exitCode;
   }
   return (await import("./run-mode.ts")).runMode(args);
 }

@@ -6,6 +6,7 @@ import {
   optionsFromFlags,
   sessionStore,
   targetFlag,
+  withSessionModel,
 } from "@gaia/bash-agent";
 import {
   type ChatModel,
@@ -54,7 +55,7 @@ export async function startAgent(args: Args, hooks: Hooks, connected?: Workspace
 
 /** The command that resumes an agent's session. Undefined if nothing was saved. */
 export function resumeCommand({ conversation, session, tools: { workspace } }: BashAgent): string | undefined {
-  if (!session || conversation.entries.length === 0) return undefined;
+  if (!session || session.unsaved || conversation.entries.length === 0) return undefined;
   return ["gaia-bash", targetFlag(workspace.id, workspace.root), "--resume", session.id].filter(Boolean).join(" ");
 }
 
@@ -64,8 +65,8 @@ async function openAgent(
   workspace: Workspace | undefined,
 ): Promise<Omit<Started, "close">> {
   const options = optionsFromFlags(args);
-  const { config } = options;
-  const store = sessionStore(config, workspace?.id);
+  for (const warning of options.warnings) hooks.onWarning(warning);
+  const store = sessionStore(options.config, workspace?.id, { readOnly: args["no-session"] });
   const folder = workspace?.root ?? currentFolder();
   const session =
     args.resume || args.continue
@@ -75,19 +76,21 @@ async function openAgent(
   if (session?.folder !== undefined && session.folder !== folder) {
     hooks.onWarning(`${session.id} was started in ${session.folder}; it goes on here, in ${folder}.`);
   }
+  const config = withSessionModel(options.config, options.settings, session);
   const log = debug ?? ((line: string) => process.stderr.write(`${line}\n`));
   const wrapModel = args.debug ? (model: ChatModel): ChatModel => withDebugLog(model, log) : undefined;
-  const agent = await BashAgent.open({ ...hooks, ...options, workspace, session, wrapModel });
+  const agent = await BashAgent.open({ ...hooks, ...options, config, workspace, session, wrapModel });
   if (args.resume || args.continue) await afterResume({ agent, config });
   return { agent, config, store };
 }
 
-/** A new session, or none with a warning: a full disk is no reason to refuse the user an answer. */
+/** A new session; none under `--no-session`; or none with a warning, as a full disk is no reason to refuse an answer. */
 export async function newSession(
   store: SessionStore,
   folder: string,
   warn: (message: string) => void,
 ): Promise<Session | undefined> {
+  if (store.readOnly) return undefined;
   try {
     return await store.create({ folder });
   } catch (error) {
@@ -103,9 +106,7 @@ export async function openSession(store: SessionStore, id: string): Promise<Sess
     return await store.open(id);
   } catch (error) {
     if (!(error instanceof SessionError) || error.code !== "io") throw error;
-    const { entries, folder, machine } = await store.read(id);
-    const warnings = [`${error.message} What is said from here on will not be saved.`];
-    return { id, folder, machine, entries, warnings, append: () => {}, close: () => {} };
+    return store.openUnsaved(id, [`${error.message} What is said from here on will not be saved.`]);
   }
 }
 

@@ -23,6 +23,7 @@ export async function serve(
   };
 
   const agent = { ...optionsFromFlags(flags), onWarning };
+  for (const warning of agent.warnings) onWarning(warning);
   const access = await accessFor(network.apiKey, agent.config.dataFolder, onWarning);
   // From before the start, since an ssh that is asking for a password would outlive us.
   const stop = new AbortController();

@@ -1,9 +1,28 @@
-import { type AgentEvent, ModelError } from "@gaia/core";
-import type { Args } from "../args.ts";
+import { type AgentEvent, decodeText, ModelError } from "@gaia/core";
+import { type Args, UsageError } from "../args.ts";
+import { isCommand } from "../commands/dispatch.ts";
 import { joinInput } from "../input/join-input.ts";
-import { LATE_INPUT, type PipedInput } from "../input/piped-input.ts";
+import { LATE_INPUT, type PipedInput, readPipedInput } from "../input/piped-input.ts";
 import { saveInput } from "../input/saved-inputs.ts";
 import type { Hooks, Started } from "../start-agent.ts";
+
+const TOO_LARGE_WITHOUT_TOOLS =
+  "The piped input is binary or too large for the window, and without tools the model cannot look into it. Nothing was sent. Pipe in less, or leave out --no-tools.";
+
+/** What a run of one query is to work on: a slash command, or else the piped input that goes with any query. */
+export async function readRequest(
+  { query }: Args,
+  signal: AbortSignal,
+  inform: (message: string) => void,
+): Promise<string | PipedInput> {
+  // Only from the command line: piped text is data, and must not be able to say /run.
+  if (query !== undefined && isCommand(query)) return query;
+  const input = await readPipedInput({ signal, expected: query === undefined ? "needed" : "possible", inform });
+  if (query === undefined && !signal.aborted && !/\S/.test(decodeText(input.bytes))) {
+    throw new UsageError("There is no query: give one as an argument, or pipe it in.");
+  }
+  return input;
+}
 
 /** The turn for a query with its piped input. It fails if input comes that it has begun without. */
 export async function* askWithInput(
@@ -15,7 +34,10 @@ export async function* askWithInput(
   const confirmDownload = args.yes ? async (): Promise<boolean> => true : hooks.confirmDownload;
   const query = await joinInput(args.query, bytes, {
     window: async () => (await agent.conversation.model.prepare({ signal, confirmDownload, onEvent })).contextSize,
-    save: (input) => saveInput(input, started, hooks.onWarning),
+    save: async (input) => {
+      if (started.config.tools === false) throw new Error(TOO_LARGE_WITHOUT_TOOLS);
+      return saveInput(input, started, hooks.onWarning);
+    },
   }).catch((error: unknown) => {
     if (!signal.aborted && !(error instanceof ModelError)) throw error;
     return { error };

@@ -12,7 +12,8 @@ export async function doctor(args: Args): Promise<number> {
   const { green, yellow, red } = screen.outStyle;
   const marks = { ok: green("[ok]"), warning: yellow("[--]"), failed: red("[!!]") };
   let exitCode: number = EXIT.ok;
-  const { config, target } = optionsFromFlags(args);
+  const { config, target, warnings } = optionsFromFlags(args);
+  for (const warning of warnings) screen.out(`${marks.warning} ${"Settings".padEnd(11)} ${visible(warning)}\n`);
   // The target is checked first, and until then the terminal is ssh's.
   const connecting = target && abortOnSignal();
   if (!target) screen.status("Checking");

@@ -24,11 +24,11 @@ export async function fileJob(args: Args): Promise<number> {
 async function runJob(args: Args, workspace: Workspace | undefined): Promise<number> {
   const shutdown = watchForShutdown();
   const frontend = new ConsoleFrontend();
-  const { config } = optionsFromFlags(args);
+  const { config, deny, readOnly, ruleSources } = optionsFromFlags(args);
   const job = args.undo ? undoTurns : args.redo ? redoTurns : undefined;
   const session = job && (await latestSession(sessionStore(config, workspace?.id), workspace));
   // Of all that an agent can warn of, only undo's own news bears on these.
-  const agent = await BashAgent.open({ config, session, workspace });
+  const agent = await BashAgent.open({ config, deny, readOnly, ruleSources, session, workspace });
   agent.undo.onWarning = (message) => frontend.show(message, "warning");
   try {
     const worked = await (args.preview

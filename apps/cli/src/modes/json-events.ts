@@ -22,8 +22,14 @@ export async function jsonEvents(args: Args): Promise<number> {
   });
   const { agent, config } = started;
   frontend.streaming = config.streaming;
-  const finish = (code: number): number =>
-    frontend.finish(code, { total: config.maxSteps, session: agent.session?.id, target: agent.tools.workspace.target });
+  const finish = (code: number): number => {
+    if (args.deadline?.aborted) frontend.fail(describeError(args.deadline.reason), "timeout");
+    return frontend.finish(code, {
+      total: config.maxSteps,
+      session: agent.session?.id,
+      target: agent.tools.workspace.target,
+    });
+  };
 
   const answerQuery = async (query: string): Promise<number> => {
     if (isCommand(query)) return finish(await handleInput(query, { ...started, frontend, signal }));

@@ -7,7 +7,8 @@ import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
 import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
 import { describeDenial, describeProblem } from "../text/describe.ts";
-import { WireEvents } from "./wire-events.ts";
+import type { JsonReport } from "./json-report.ts";
+import { WireEvents, type WriteEvent } from "./wire-events.ts";
 
 /** What one query or command has come to so far. */
 interface Outcome {
@@ -21,11 +22,19 @@ export class JsonFrontend implements Frontend {
   exited = false;
   /** Whether to send the answer's tokens too. */
   streaming = false;
-  readonly wire: WireEvents = new WireEvents((event) => this.write(event));
+  /** The model that last got ready. */
+  model: string | undefined;
+  readonly write: WriteEvent;
+  readonly wire: WireEvents;
   #outcome: Outcome = { text: [] };
 
-  write(event: object): void {
-    process.stdout.write(`${JSON.stringify(event)}\n`);
+  constructor(write: WriteEvent = (event) => void process.stdout.write(`${JSON.stringify(event)}\n`)) {
+    this.write = write;
+    this.wire = new WireEvents(write);
+  }
+
+  get outcome(): Readonly<Outcome> {
+    return this.#outcome;
   }
 
   show(text: string, kind: TextKind = "plain"): void {
@@ -45,6 +54,7 @@ export class JsonFrontend implements Frontend {
     let said = "";
     const end = await followTurn(events, (event) => {
       this.wire.see(event);
+      if (event.type === "model") this.model = event.id;
       said = settled.see(event);
       const content = stream.see(event);
       if (content !== "") this.write({ type: "chunk", content });
@@ -82,7 +92,7 @@ export class JsonFrontend implements Frontend {
   }
 
   async suspend(): Promise<never> {
-    throw new Error("No editor can be opened under --json-events.");
+    throw new Error("No editor can be opened under --json or --json-events.");
   }
 
   showConversation(): void {}
@@ -92,7 +102,7 @@ export class JsonFrontend implements Frontend {
   }
 }
 
-function usageOf(end: TurnEnd | undefined): object | undefined {
+export function usageOf(end: TurnEnd | undefined): JsonReport["usage"] | undefined {
   const { promptTokens = 0, completionTokens = 0, cachedTokens = 0 } = end?.usage ?? {};
   const total = promptTokens + completionTokens;
   if (total === 0) return undefined;

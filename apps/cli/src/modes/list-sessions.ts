@@ -1,4 +1,4 @@
-import { loadConfig, sessionStore, targetId, workspaceFromFlags } from "@gaia/bash-agent";
+import { optionsFromFlags, sessionStore, targetId } from "@gaia/bash-agent";
 import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -6,9 +6,9 @@ import { describeSession } from "../text/describe.ts";
 
 /** One line for each of a machine's sessions, starting with its id, newest first. */
 export async function listSessions(args: Args): Promise<number> {
-  const { target } = workspaceFromFlags(args);
+  const { config, target } = optionsFromFlags(args);
   const machine = await targetId(target);
-  const store = sessionStore(loadConfig(), machine);
+  const store = sessionStore(config, machine);
   const sessions = await store.list();
   if (sessions.length === 0)
     process.stderr.write(

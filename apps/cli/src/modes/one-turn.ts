@@ -1,13 +1,12 @@
-import { type AgentEvent, decodeText, ModelError } from "@gaia/core";
-import { type Args, UsageError } from "../args.ts";
-import { handleInput, isCommand } from "../commands/dispatch.ts";
+import { type AgentEvent, ModelError } from "@gaia/core";
+import type { Args } from "../args.ts";
+import { handleInput } from "../commands/dispatch.ts";
 import type { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";
-import { readPipedInput } from "../input/piped-input.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, type Started, startAgent } from "../start-agent.ts";
 import { describeFailure } from "../text/describe.ts";
-import { askWithInput } from "./ask-with-input.ts";
+import { askWithInput, readRequest } from "./ask-with-input.ts";
 
 export interface OneTurn {
   frontend: ConsoleFrontend;
@@ -21,21 +20,9 @@ export async function oneTurn(args: Args, { frontend, hooks: makeHooks, follow }
   const shutdown = watchForShutdown();
   const { signal } = shutdown;
   const { activity } = frontend;
-  const { query } = args;
   frontend.signal = signal;
-  // Only from the command line: piped text is data, and must not be able to say /run.
-  const request =
-    query !== undefined && isCommand(query)
-      ? query
-      : await readPipedInput({
-          signal,
-          expected: query === undefined ? "needed" : "possible",
-          inform: (message) => activity.inform(message),
-        });
+  const request = await readRequest(args, signal, (message) => activity.inform(message));
   if (signal.aborted) return shutdown.exitCode ?? EXIT.interrupted;
-  if (query === undefined && typeof request !== "string" && !/\S/.test(decodeText(request.bytes))) {
-    throw new UsageError("There is no query: give one as an argument, or pipe it in.");
-  }
 
   const hooks = makeHooks(() => started);
   const started: Started = await startAgent(args, hooks);

@@ -1,12 +1,14 @@
 import type { AgentEvent, ToolResult } from "@gaia/core";
 import { describeProgress } from "../text/describe.ts";
 
+export type WriteEvent = (event: Record<string, unknown>) => void;
+
 /** Turns the steps and calls of a turn into the events of the C++ agent's `--json-events`. */
 export class WireEvents {
-  readonly #write: (event: object) => void;
+  readonly #write: WriteEvent;
   #thinking = "";
 
-  constructor(write: (event: object) => void) {
+  constructor(write: WriteEvent) {
     this.#write = write;
   }
 
@@ -33,13 +35,13 @@ export class WireEvents {
         this.#status("warning", event.reason);
         break;
       case "tool_start":
-        write({ type: "tool_start", tool: event.name });
-        write({ type: "tool_args", tool: event.name, args: event.args });
+        write({ type: "tool_start", tool: event.name, call_id: event.id });
+        write({ type: "tool_args", tool: event.name, args: event.args, call_id: event.id });
         this.#status("working", `Running ${event.name}`);
         break;
       case "tool_end":
-        write({ type: "tool_end", success: event.result.ok });
-        write(toolResult(event.name, event.result));
+        write({ type: "tool_end", success: event.result.ok, call_id: event.id });
+        write({ ...toolResult(event.name, event.result), call_id: event.id });
         break;
     }
   }
