@@ -23,6 +23,8 @@ async function dispatch(args: Args): Promise<number> {
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
   if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions(args);
   if (args["list-models"]) return (await import("./modes/list-models.ts")).printModels(args);
+  if (args["show-config"]) return (await import("./modes/show-config.ts")).showConfig(args);
+  if (args["config-schema"]) return (await import("./modes/show-config.ts")).printSchema();
   if (args.doctor) return (await import("./modes/doctor.ts")).doctor(args);
   if (args.preview || args.diff || args.undo || args.redo) return (await import("./modes/files.ts")).fileJob(args);
   if (args.command) return (await import("./modes/one-command.ts")).oneCommand(args);
@@ -32,6 +34,7 @@ async function dispatch(args: Args): Promise<number> {
   if (args.fix) return (await import("./modes/scripts/fix.ts")).fixMode(args);
   if (args.test) return (await import("./modes/scripts/test.ts")).testMode(args);
   if (args.review || args.posix) return (await import("./modes/scripts/review.ts")).reviewMode(args);
+  if (args.json) return (await import("./modes/json-result.ts")).jsonResult(args);
   if (args["json-events"]) return (await import("./modes/json-events.ts")).jsonEvents(args);
   if (args.print || args.code) return (await import("./modes/print.ts")).printAnswer(args);
   if (args.query && !args.tui) return (await import("./modes/single-query.ts")).singleQuery(args);
