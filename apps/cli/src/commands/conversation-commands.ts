@@ -2,6 +2,7 @@ import { afterResume } from "../resumed.ts";
 import { newSession, openSession } from "../start-agent.ts";
 import { describeSession, describeSize } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
+import { describeRunningJobs } from "./job-commands.ts";
 
 const MAX_SESSIONS_OFFERED = 50;
 
@@ -18,15 +19,14 @@ export function conversationCommands(): Command[] {
     },
     { name: "clear", help: "Start a new conversation; the old one stays saved", run: clear },
     { name: "history", argument: "[id]", help: "Browse the saved sessions, or resume one", run: history },
-    {
-      name: "exit",
-      help: "Quit",
-      run: async (_, { frontend }) => {
-        frontend.exit();
-        return true;
-      },
-    },
+    { name: "exit", help: "Quit", run: exit },
   ];
+}
+
+async function exit(_: string, { agent, frontend, typed }: CommandContext): Promise<boolean> {
+  const jobs = typed && describeRunningJobs(agent);
+  if (!jobs || (await frontend.confirm(`Quitting stops ${jobs}. Quit?`))) frontend.exit();
+  return true;
 }
 
 async function model(argument: string, { agent, frontend, signal }: CommandContext): Promise<boolean> {
@@ -62,7 +62,8 @@ async function think(argument: string, { agent: { conversation }, frontend }: Co
 
 async function clear(_: string, { agent, store, frontend }: CommandContext): Promise<boolean> {
   await agent.useSession(
-    await newSession(store, agent.tools.workspace.root, (message) => frontend.show(message, "warning")),
+    agent.session &&
+      (await newSession(store, agent.tools.workspace.root, (message) => frontend.show(message, "warning"))),
   );
   frontend.showConversation([]);
   frontend.show("A new conversation has begun.", "info");

@@ -4,10 +4,27 @@ import { EXIT } from "../exit-codes.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { edit } from "./edit.ts";
+import { jobCommands } from "./job-commands.ts";
+
+const EXIT_WORD = /^(exit|quit|\/quit)$/;
+/** Not the `!` that starts a Markdown image, or the comment at the top of a router's pasted configuration. */
+const SHELL_ESCAPE = /^!(?:[^\s[!]|\[\s|[ \t].*$|$)/;
 
 function commands(): SlashCommands<CommandContext> {
   const editor: Command = { name: "edit", argument: "[file]", help: "Open a file in $VISUAL or $EDITOR", run: edit };
-  return new SlashCommands([editor, ...conversationCommands()]);
+  const copy: Command = {
+    name: "copy",
+    argument: "[code]",
+    help: "Copy the last answer, or its code",
+    run: async (argument, context) => (await import("./copy.ts")).copy(argument, context),
+  };
+  const save: Command = {
+    name: "export",
+    argument: "[file]",
+    help: "Save the conversation as Markdown",
+    run: async (argument, context) => (await import("./export.ts")).exportConversation(argument, context),
+  };
+  return new SlashCommands([editor, ...jobCommands(), copy, save, ...conversationCommands()]);
 }
 
 /** The commands and skills that can follow a `/`. */
@@ -25,9 +42,31 @@ export function isCommand(text: string): boolean {
   return commands().isCalledBy(text);
 }
 
-/** Acts on what the user entered: a slash command, or a message for the model. Gives the exit code. */
+/** Whether typed input is `!command`, which means `/run command`. */
+export function isShellEscape(input: string): boolean {
+  return SHELL_ESCAPE.test(input.trim());
+}
+
+/** Whether typed input is words for the model, and not a command or a skill, which need a turn of their own. */
+export function isMessage(input: string, agent: BashAgent): boolean {
+  const text = input.trim();
+  const mistyped = /^\/[a-z-]*$/.test(text);
+  return !(
+    text === "" ||
+    mistyped ||
+    EXIT_WORD.test(text) ||
+    isShellEscape(text) ||
+    isCommand(text) ||
+    agent.invokesSkill(text)
+  );
+}
+
+/** Acts on what the user entered: a command, or a message for the model. Gives the exit code. */
 export async function handleInput(input: string, context: CommandContext): Promise<number> {
-  return EXIT[await commands().handle(/^(exit|quit|\/quit)$/.test(input.trim()) ? "/exit" : input, context)];
+  const text = input.trim();
+  // A line of a piped log or document may well start with "!".
+  if (context.typed && isShellEscape(text)) return handleInput(`/run ${text.slice(1)}`, context);
+  return EXIT[await commands().handle(EXIT_WORD.test(text) ? "/exit" : input, context)];
 }
 
 export function exitCodeOf(end: TurnEnd): number {

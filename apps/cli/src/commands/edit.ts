@@ -4,7 +4,8 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { scriptArgument } from "@gaia/bash-agent";
-import { describeError, errorCode, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, describeError, errorCode, readBytes, type Workspace } from "@gaia/core";
+import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { CommandContext } from "./command.ts";
 import type { Frontend } from "./frontend.ts";
 
@@ -21,6 +22,27 @@ export async function edit(argument: string, { agent, frontend }: CommandContext
   }
   if (problem) throw new Error(problem);
   return true;
+}
+
+/** Ctrl-x ctrl-e: opens the message that is being typed in the user's editor. If that fails, it comes back unchanged. */
+export async function editDraft(draft: string, frontend: Frontend): Promise<string> {
+  let folder: string | undefined;
+  try {
+    folder = await mkdtemp(join(tmpdir(), "gaia-edit-"));
+    const path = join(folder, "message.md");
+    await writeFile(path, draft, { mode: 0o600 });
+    const problem = await runEditor(path, frontend);
+    if (problem) throw new Error(problem);
+    const saved = await readFile(path);
+    if (saved.length <= MAX_MESSAGE_BYTES) return decodeText(saved).replaceAll("\r\n", "\n").trimEnd();
+    folder = undefined;
+    throw new Error(tooLong(path));
+  } catch (error) {
+    frontend.show(`${describeError(error).replace(/\.$/, "")}. Your message is as it was.`, "error");
+    return draft;
+  } finally {
+    if (folder) await rm(folder, { recursive: true, force: true });
+  }
 }
 
 interface Edited {

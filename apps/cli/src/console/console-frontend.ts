@@ -3,6 +3,7 @@ import type { AgentEvent, MessageEntry, TurnEnd } from "@gaia/core";
 import { visible } from "@gaia/core";
 import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
+import { answerOf } from "../last-answer.ts";
 import { paintDiff } from "../text/style.ts";
 import { Activity } from "./activity.ts";
 import type { LineInput } from "./line-input.ts";
@@ -19,6 +20,7 @@ export class ConsoleFrontend implements Frontend {
   /** Cancels the question being asked. */
   signal: AbortSignal | undefined;
   exited = false;
+  lastAnswer: string | undefined;
   /** Another program has the terminal, so ctrl-c is meant for that. */
   suspended = false;
   readonly #transcript = new Transcript(this.screen);
@@ -44,6 +46,7 @@ export class ConsoleFrontend implements Frontend {
     return followTurn(events, (event) => {
       this.#transcript.see(event);
       this.activity.see(event);
+      if (event.type === "turn_end") this.lastAnswer = answerOf(event) ?? this.lastAnswer;
     });
   }
 
@@ -65,6 +68,7 @@ export class ConsoleFrontend implements Frontend {
   }
 
   showConversation(entries: readonly MessageEntry[]): void {
+    this.lastAnswer = undefined;
     this.#transcript.replay(entries);
   }
 

@@ -2,6 +2,10 @@ import { createInterface, type Interface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { visible } from "@gaia/core";
 
+/** Readline cannot show an entry of several lines, so a recalled one has this in place of its line ends. */
+const LINE_END = " ⏎ ";
+const HISTORY_SIZE = 1000;
+
 export interface EditorListener {
   line(text: string): void;
   /** Whether the line that is being ended belongs in the history. */
@@ -9,6 +13,10 @@ export interface EditorListener {
   complete(line: string): Promise<[string[], string]>;
   interrupt(): void;
   stopJob(): void;
+  /** Ctrl-x ctrl-e. */
+  openEditor(): void;
+  /** Ctrl-d on an empty line. Gives whether it is to end the input. */
+  mayEnd(): boolean;
   closed(): void;
 }
 
@@ -23,8 +31,9 @@ export interface LineEditor {
   close(): void;
 }
 
-/** Editing by readline, for a terminal that can move its cursor. */
-export function readlineEditor(listener: EditorListener): LineEditor {
+/** Editing by readline, for a terminal that can move its cursor. `history` is earlier input, oldest first. */
+export function readlineEditor(listener: EditorListener, history: readonly string[] = []): LineEditor {
+  let lastKey = "";
   const input = new PassThrough();
   const lines: Interface = createInterface({
     input,
@@ -32,16 +41,17 @@ export function readlineEditor(listener: EditorListener): LineEditor {
     terminal: true,
     prompt: "",
     crlfDelay: Number.POSITIVE_INFINITY,
-    historySize: 500,
+    history: history.map((entry) => visible(entry).replaceAll("\n", LINE_END)).reverse(),
+    historySize: HISTORY_SIZE,
     completer: async (line: string, done: (error: null, result: [string[], string]) => void) =>
       done(null, await listener.complete(line).catch((): [string[], string] => [[], line])),
   });
   lines
     .on("line", (line) => {
       lines.setPrompt("");
-      listener.line(line);
+      listener.line(line.replaceAll(LINE_END, "\n"));
     })
-    .on("history", (history) => listener.remembers() || history.shift())
+    .on("history", (entries) => listener.remembers() || entries.shift())
     .on("SIGINT", listener.interrupt)
     .on("SIGTSTP", () => {
       listener.stopJob();
@@ -52,7 +62,13 @@ export function readlineEditor(listener: EditorListener): LineEditor {
     get line(): string {
       return lines.line;
     },
-    keys: (keys) => void input.write(keys),
+    keys: (keys) => {
+      for (const key of keys.split(/([\x04\x05\x18])/).filter(Boolean)) {
+        if (key === "\x05" && lastKey === "\x18") listener.openEditor();
+        else if (key !== "\x04" || lines.line !== "" || listener.mayEnd()) input.write(key);
+        lastKey = key;
+      }
+    },
     insert: (text) => lines.write(visible(text)),
     prompt: (text) => {
       const lastRow = text.lastIndexOf("\n") + 1;

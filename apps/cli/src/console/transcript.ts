@@ -6,6 +6,9 @@ import type { Screen } from "./screen.ts";
 /** How much of the output of a model's command is shown; the user's own commands are shown whole. */
 const MAX_OUTPUT_LINES = 20;
 const MAX_OUTPUT_LENGTH = 4000;
+/** Of the rest, this much of the end is shown once the command has ended. */
+const LAST_LINES = 5;
+const LAST_LENGTH = 1000;
 const MESSAGES_REPLAYED = 6;
 
 /** Prints answers and tool calls as they come. */
@@ -17,6 +20,8 @@ export class Transcript {
   #modelTurn = false;
   #answering = false;
   #shown = { lines: 0, length: 0, cut: false };
+  /** The end of the output that was not shown. */
+  #held = "";
   /** The result of the user's own call. It waits, as a job such as /review goes on to report on it. */
   #unreported: { result: ToolResult; durationMs: number } | undefined;
 
@@ -39,7 +44,9 @@ export class Transcript {
     } else if (event.type === "step" || event.type === "retry") {
       this.#modelTurn = true;
       this.#answering = false;
-    } else if (event.type === "tool_start") {
+    } else if (event.type === "user_message") screen.line(screen.style.bold(`> ${oneLine(event.text, 200)}`));
+    else if (event.type === "tool_start") {
+      this.#held = "";
       this.#shown = { lines: 0, length: 0, cut: false };
       if (this.#modelTurn)
         screen.line(`${cyan(`● ${oneLine(event.name, 40)}`)} ${oneLine(callSubject(event.args), 200)}`);
@@ -76,11 +83,13 @@ export class Transcript {
       else screen.err(visible(text));
       return;
     }
-    for (const line of shown.cut ? [] : (text.match(/[^\n]*\n|[^\n]+/g) ?? [])) {
-      shown.cut = shown.lines >= MAX_OUTPUT_LINES || shown.length + line.length > MAX_OUTPUT_LENGTH;
+    for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      const fits = shown.lines < MAX_OUTPUT_LINES && shown.length + line.length <= MAX_OUTPUT_LENGTH;
+      if (!fits && !shown.cut) screen.line(screen.style.dim("  …"));
+      shown.cut ||= !fits;
       if (shown.cut) {
-        screen.line(screen.style.dim("  …"));
-        break;
+        this.#held = (this.#held + line).slice(-LAST_LENGTH);
+        continue;
       }
       screen.err(`${screen.atLineStart ? "  " : ""}${visible(line)}`);
       shown.length += line.length;
@@ -94,6 +103,10 @@ export class Transcript {
     if (!this.#modelTurn && this.#shown.length === 0 && result.ok && result.data.exit_code === undefined) {
       screen.out(`${visible(result.text).trimEnd()}\n`);
       return;
+    }
+    if (this.#modelTurn && this.#held !== "") {
+      const last = this.#held.toWellFormed().replace(/\n$/, "").split("\n").slice(-LAST_LINES);
+      screen.line(last.map((line) => `  ${visible(line)}`).join("\n"));
     }
     const summary = this.#modelTurn || result.ok ? oneLine(result.summary, 200) : visible(result.text);
     const took = durationMs >= 1000 ? `, ${describeDuration(durationMs)}` : "";

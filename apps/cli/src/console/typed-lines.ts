@@ -1,6 +1,9 @@
 import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import { oneLine } from "@gaia/core";
+import { FoldedPastes } from "../input/folded-pastes.ts";
+import type { InputHistory } from "../input/history-file.ts";
+import { InputQueue } from "../input/input-queue.ts";
 import { tooLong } from "../input/limit.ts";
 import { PasteReader } from "../input/paste-reader.ts";
 import { type EditorListener, type LineEditor, plainEditor, readlineEditor } from "./line-editor.ts";
@@ -15,17 +18,27 @@ export interface TypedLinesOptions {
   complete?: (line: string) => Promise<[string[], string]>;
   /** Called for ctrl-c, which raw mode takes away from the terminal. Defaults to doing what the terminal would. */
   onInterrupt?: () => void;
+  history?: InputHistory;
+  /** Lets the user work on the line in their editor, and gives what they saved. */
+  edit?: (draft: string) => Promise<string>;
+  /** The command that ctrl-d is to enter, if it is not to end the input at once. */
+  commandForEnd?: () => string | undefined;
 }
 
 /** Lines from a terminal. None is lost: what comes in early waits its turn. A paste counts as one line. */
 export class TypedLines implements LineInput {
   readonly interactive = true;
+  /** The lines that were entered while none was being asked for. */
+  readonly queue: InputQueue = new InputQueue();
+  readonly #history: InputHistory | undefined;
+  readonly #folded = new FoldedPastes();
   readonly #keyboard: ReadStream;
   /** Whether we edit the line, rather than the terminal. */
   readonly #editing = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #editor: LineEditor;
   readonly #pastes: PasteReader;
-  readonly #waiting: string[] = [];
+  /** The lines that were entered at the open question. */
+  readonly #answers: string[] = [];
   /** The lines of a paste that wait for Enter. */
   readonly #pasted: string[] = [];
   #prompt = "";
@@ -36,20 +49,27 @@ export class TypedLines implements LineInput {
   #closed = false;
   #wake = (): void => {};
 
-  constructor(keyboard: ReadStream, { complete, onInterrupt }: TypedLinesOptions = {}) {
+  constructor(keyboard: ReadStream, { complete, onInterrupt, history, edit, commandForEnd }: TypedLinesOptions = {}) {
     this.#keyboard = keyboard;
+    this.#history = history;
     const listener: EditorListener = {
       line: (line) => this.#take(line),
       remembers: () => !this.#answering && !this.#pasting,
       complete: async (line) => complete?.(line) ?? [[], line],
       interrupt: onInterrupt ?? (() => process.emit("SIGINT", "SIGINT")),
       stopJob: () => this.#stopJob(),
+      openEditor: () => void (edit && this.#editLine(edit)),
+      mayEnd: () => {
+        const command = this.#answering ? undefined : commandForEnd?.();
+        if (command !== undefined) this.#editor.insert(`${command}\n`);
+        return command === undefined;
+      },
       closed: this.#release,
     };
-    this.#editor = (this.#editing ? readlineEditor : plainEditor)(listener);
+    this.#editor = this.#editing ? readlineEditor(listener, history?.earlier) : plainEditor(listener);
     this.#pastes = new PasteReader({
       keys: (keys) => this.#deliver(keys, false),
-      paste: (text) => this.#deliver(text, true),
+      paste: (text) => this.#paste(text),
       refused: () => this.interject(`Error: ${tooLong("The paste")}`),
     });
     process.once("exit", this.#release);
@@ -58,7 +78,8 @@ export class TypedLines implements LineInput {
   }
 
   async next(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
-    const [early] = this.#waiting;
+    const waiting = (): readonly string[] => (this.#answering ? this.#answers : this.queue.all);
+    const [early] = waiting();
     if (early !== undefined) process.stderr.write(`\r${prompt}${oneLine(early, 200)}\n`);
     else if (!this.#closed) {
       this.#prompt = prompt;
@@ -66,14 +87,14 @@ export class TypedLines implements LineInput {
     }
     const wake = (): void => this.#wake();
     signal?.addEventListener("abort", wake);
-    while (this.#waiting.length === 0 && !this.#closed && !signal?.aborted) {
+    while (waiting().length === 0 && !this.#closed && !signal?.aborted) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
     }
     signal?.removeEventListener("abort", wake);
     this.#prompt = "";
-    if (!signal?.aborted && this.#waiting.length > 0) return this.#waiting.shift();
+    if (!signal?.aborted && waiting().length > 0) return (this.#answering ? this.#answers : this.queue).shift();
     process.stderr.write("\n");
     return undefined;
   }
@@ -81,31 +102,26 @@ export class TypedLines implements LineInput {
   /** What was typed before the question was asked never answers it, and is kept for later. */
   async answer(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
     await this.#pauseInTyping(signal);
-    const [early, unfinished] = [this.#waiting.splice(0), this.clearLine()];
+    if (signal?.aborted) return undefined;
+    const unfinished = this.clearLine();
     this.#answering = true;
     const answer = await this.next(prompt, signal);
     this.#answering = false;
     const typedOn = this.clearLine();
-    if (signal?.aborted) return undefined;
-    this.#waiting.unshift(...early);
-    if (!this.#closed) this.#deliver(unfinished + typedOn, true);
+    for (const line of this.#answers.splice(0)) this.#enter(line);
+    if (!signal?.aborted) this.#deliver(unfinished + typedOn, true);
     return answer;
   }
 
   /** The line may be the rest of one that the question broke into. */
   putBack(line: string): void {
-    this.#waiting.push(this.clearLine() + line);
+    this.#enter(this.#folded.unfold(this.clearLine()) + line);
   }
 
   /** Says something while the prompt is showing. */
   interject(text: string): void {
     process.stderr.write(`\n${text}\n`);
     if (!this.#closed) this.#editor.prompt(this.#prompt);
-  }
-
-  /** Forgets the lines that were typed ahead, as a terminal does on ctrl-c. The up arrow still finds them. */
-  dropWaiting(): void {
-    this.#waiting.length = 0;
   }
 
   /** Empties the line being typed, and gives what it held. */
@@ -173,8 +189,30 @@ export class TypedLines implements LineInput {
   #take(line: string): void {
     this.#pasted.push(line.replace(/^\uFEFF/, ""));
     if (this.#pasting) return;
-    this.#waiting.push(this.#pasted.splice(0).join("\n"));
+    const text = this.#folded.unfold(this.#pasted.splice(0).join("\n"));
+    if (this.#answering) this.#answers.push(text);
+    else this.#enter(text);
     this.#wake();
+  }
+
+  #enter(text: string): void {
+    this.#history?.add(text);
+    this.queue.push(text);
+  }
+
+  /** A terminal that edits lines itself has shown the paste already. */
+  #paste(text: string): void {
+    this.#deliver(this.#editing ? this.#folded.fold(text) : text, true);
+  }
+
+  /** Only at the prompt: a turn would write over the editor. */
+  async #editLine(edit: (draft: string) => Promise<string>): Promise<void> {
+    if (this.#prompt === "" || this.#answering) return;
+    const draft = this.#folded.unfold(this.clearLine());
+    process.stderr.write("\n");
+    const edited = await edit(draft);
+    if (!this.#closed) this.#editor.prompt(this.#prompt);
+    this.#paste(edited);
   }
 
   /** Takes in what the terminal already holds, and lets a line be finished: its last letter could pass for an answer. */

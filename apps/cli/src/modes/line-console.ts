@@ -1,58 +1,89 @@
-import { visible } from "@gaia/core";
+import { optionsFromFlags } from "@gaia/bash-agent";
+import { oneLine, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { completeInput, handleInput } from "../commands/dispatch.ts";
+import { completeInput, handleInput, isMessage } from "../commands/dispatch.ts";
+import { editDraft } from "../commands/edit.ts";
+import { describeRunningJobs } from "../commands/job-commands.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { consoleHooks } from "../console/hooks.ts";
 import { pipedInput } from "../console/line-input.ts";
 import { TypedLines } from "../console/typed-lines.ts";
-import { EXIT } from "../exit-codes.ts";
+import { EXIT, Interrupted } from "../exit-codes.ts";
+import { openInputHistory } from "../input/history-file.ts";
+import { pickSession } from "../pick-session.ts";
 import { watchForShutdown } from "../signals.ts";
 import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
+import { describeModes } from "../text/describe-modes.ts";
+
+/** A list that scrolls by must fit on the screen. */
+const MAX_SESSIONS_OFFERED = 20;
 
 /** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
 export async function lineConsole(args: Args): Promise<number> {
+  const { dataFolder } = optionsFromFlags(args).config;
   const remote = await connect(args);
   const frontend = new ConsoleFrontend();
+  let jobs = (): string | undefined => undefined;
   const keyboard = process.stdin.isTTY
     ? new TypedLines(process.stdin, {
         // Keys can arrive before the agent is open.
         complete: (line) => starting.then(({ agent }) => completeInput(line, agent)),
         onInterrupt: () => shutdown.interrupt(),
+        history: openInputHistory(dataFolder, (message) => frontend.show(message, "warning")),
+        edit: (draft) => editDraft(draft, frontend),
+        // The command asks before it stops jobs.
+        commandForEnd: () => jobs() && "/exit",
       })
     : undefined;
   const input = keyboard ?? pipedInput();
   frontend.listenTo(input);
   let turn: AbortController | undefined;
   let armed = false;
+  let picking = keyboard !== undefined && args.resume === true;
   const shutdown = watchForShutdown(() => {
     if (frontend.suspended) return true;
-    if (!keyboard || turn?.signal.aborted) return false;
+    if (!keyboard || picking || turn?.signal.aborted) return false;
     if (turn) {
       turn.abort();
-      keyboard.dropWaiting();
+      // What was typed ahead counted on the turn going through. The up arrow still finds it.
+      const dropped = keyboard.queue.clear().filter((line) => line.trim() !== "");
+      for (const line of dropped) frontend.show(`Not sent: ${oneLine(line, 200)}`, "info");
     } else if (keyboard.clearLine() !== "") armed = false;
     else if (armed) return false;
     else {
       armed = true;
-      keyboard.interject("Press ctrl-c again, or ctrl-d, to quit.");
+      keyboard.interject(`Press ctrl-c again, or ctrl-d, to quit${jobs() ? ` and stop ${jobs()}` : ""}.`);
     }
     return true;
   });
   shutdown.signal.addEventListener("abort", () => turn?.abort());
 
   const hooks = consoleHooks(frontend, () => started);
-  const starting = startAgent(args, hooks, remote);
+  const start = async (): Promise<Started> => {
+    frontend.signal = shutdown.signal;
+    const chosen = picking ? await pickSession(args, remote, frontend, MAX_SESSIONS_OFFERED) : args;
+    picking = false;
+    if (shutdown.exitCode === undefined) return startAgent(chosen, hooks, remote);
+    await remote?.close();
+    throw new Interrupted(shutdown.exitCode);
+  };
+  const starting = start();
   const started: Started = await starting.catch((error: unknown) => {
     keyboard?.close();
     throw error;
   });
   const { agent } = started;
+  jobs = () => describeRunningJobs(agent);
+  const steering = keyboard?.queue.steering(
+    (line) => isMessage(line, agent),
+    (question) => frontend.confirm(question),
+  );
   let exitCode: number = EXIT.ok;
   try {
     if (input.interactive) {
       frontend.showConversation(agent.conversation.entries);
-      frontend.show("gaia-bash: say what you need, or /help.", "info");
+      frontend.show(`${["gaia-bash", ...describeModes(args)].join(" ")}: say what you need, or /help.`, "info");
     }
     const prompt = frontend.screen.style.bold(`${visible(remote?.target ?? "")}> `);
     while (!frontend.exited) {
@@ -61,9 +92,11 @@ export async function lineConsole(args: Args): Promise<number> {
       armed = false;
       turn = new AbortController();
       frontend.signal = turn.signal;
-      exitCode = Math.max(exitCode, await handleInput(line, { ...started, frontend, signal: turn.signal }));
+      const context = { ...started, frontend, signal: turn.signal, typed: input.interactive, steering };
+      exitCode = Math.max(exitCode, await handleInput(line, context));
       turn = undefined;
     }
+    if (jobs()) frontend.show(`Stopping ${jobs()}.`, "info");
     const saved = resumeCommand(agent);
     if (saved && input.interactive) frontend.show(`To go on later: ${saved}`, "info");
   } finally {

@@ -1,10 +1,11 @@
-import { describeError } from "@gaia/core";
-import { completeInput, handleInput, offeredCommands } from "../commands/dispatch.ts";
+import { completeInput, handleInput, isMessage, offeredCommands } from "../commands/dispatch.ts";
+import { editDraft } from "../commands/edit.ts";
+import { describeRunningJobs } from "../commands/job-commands.ts";
 import { EXIT } from "../exit-codes.ts";
+import { type InputHistory, openInputHistory } from "../input/history-file.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { Started } from "../start-agent.ts";
 import type { TuiFrontend } from "./frontend.ts";
-import type { HistoryFile } from "./input/history-file.ts";
 import type { Key } from "./input/keys.ts";
 import { userMessage } from "./transcript/entries.ts";
 import { keyHelp } from "./welcome.ts";
@@ -19,7 +20,8 @@ export class Controller {
   refusal: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
-  #history: HistoryFile | undefined;
+  readonly #history: InputHistory;
+  #lastKey = "";
   #turn: AbortController | undefined;
   #quitWindow: NodeJS.Timeout | undefined;
   #exitCode: number | undefined;
@@ -28,11 +30,11 @@ export class Controller {
   readonly #inputEnded = new AbortController();
   #wake = (): void => {};
 
-  constructor(frontend: TuiFrontend, started: Started, history: HistoryFile) {
+  constructor(frontend: TuiFrontend, started: Started) {
     this.#frontend = frontend;
     this.#started = started;
-    this.#history = history;
-    frontend.view.prompt.history = history.read();
+    this.#history = openInputHistory(started.config.dataFolder, (message) => frontend.show(message, "warning"));
+    frontend.view.prompt.history = this.#history.earlier;
     frontend.view.prompt.commands = offeredCommands(started.agent.skills);
   }
 
@@ -72,7 +74,8 @@ export class Controller {
 
   submit(text: string): void {
     if (text.trim() === "") return;
-    this.#remember(text);
+    this.#frontend.view.prompt.remember(text);
+    this.#history.add(text);
     this.#frontend.view.queue.push(text);
     this.#frontend.view.transcript.toEnd();
     this.#wake();
@@ -80,13 +83,16 @@ export class Controller {
 
   press(key: Key): void {
     const { dialogs, view, terminal } = this.#frontend;
+    const afterCtrlX = this.#lastKey === "ctrl-x";
+    this.#lastKey = key.name;
     if (key.name === "ctrl-c" && this.#quitWindow) this.quit(EXIT.interrupted);
     this.#closeQuitWindow();
     if (key.name === "ctrl-c") this.#interrupt();
     else if (key.name === "ctrl-z") terminal?.stop();
     else if (key.name === "ctrl-l") terminal?.refresh();
     else if (key.name === "ctrl-o") view.transcript.unfolded = !view.transcript.unfolded;
-    else if (view.prompt.editor.text.length + key.text.length > MAX_MESSAGE_BYTES) this.refuse();
+    else if (key.name === "ctrl-e" && afterCtrlX && !dialogs.current) void this.#editDraft();
+    else if (view.prompt.text.length + key.text.length > MAX_MESSAGE_BYTES) this.refuse();
     else if (!dialogs.press(key) && !this.#scroll(key)) {
       const before = view.prompt.editor.text;
       this.#type(key);
@@ -108,7 +114,8 @@ export class Controller {
     const { view, dialogs } = this.#frontend;
     if (dialogs.current && !this.#turn) dialogs.dismiss();
     else this.#escape();
-    view.hint = "Press ctrl-c again to quit.";
+    const jobs = describeRunningJobs(this.#started.agent);
+    view.hint = `Press ctrl-c again to quit${jobs ? ` and stop ${jobs}` : ""}.`;
     this.#quitWindow = setTimeout(() => this.#closeQuitWindow(), QUIT_WINDOW_MS);
   }
 
@@ -137,10 +144,10 @@ export class Controller {
     if (key.name === "esc") this.#escape();
     else if (key.name === "enter" && /(?<!\\)\\$/.test(editor.beforeCursor)) {
       // In a command the backslash is the shell's own.
-      editor.replaceBefore(/^\/(run|preview)\s/.test(editor.text) ? 0 : 1, "\n");
+      editor.replaceBefore(/^(!|\/(run|preview)\s)/.test(editor.text) ? 0 : 1, "\n");
     } else if (key.name === "enter") this.submit(prompt.take());
-    else if (key.name === "ctrl-d" && empty && !this.#turn) this.quit(EXIT.ok);
-    else if (key.name === "up" && empty && queue.length > 0) editor.set(queue.pop() ?? "");
+    else if (key.name === "ctrl-d" && empty && !this.#turn) this.#leave();
+    else if (key.name === "up" && empty && queue.all.length > 0) editor.set(queue.pop() ?? "");
     else if (key.name === "ctrl-r" && !this.#frontend.dialogs.current) void this.#searchHistory();
     else if (!prompt.press(key) && key.name === "tab") void this.#complete();
   }
@@ -174,15 +181,19 @@ export class Controller {
     this.#frontend.changed();
   }
 
-  /** As in bash, input that starts with a space is not stored. */
-  #remember(text: string): void {
-    if (!this.#frontend.view.prompt.remember(text) || text.startsWith(" ")) return;
-    try {
-      this.#history?.append(text);
-    } catch (error) {
-      this.#history = undefined;
-      this.#frontend.show(`Input history is not being saved: ${describeError(error)}.`, "warning");
-    }
+  async #editDraft(): Promise<void> {
+    const { prompt } = this.#frontend.view;
+    const draft = prompt.text;
+    const edited = await editDraft(draft, this.#frontend);
+    if (edited !== draft) prompt.editor.set(edited);
+    this.#frontend.changed();
+  }
+
+  #leave(): void {
+    // The command asks before it stops jobs.
+    if (this.#started.agent.jobs.running.length === 0) this.quit(EXIT.ok);
+    else this.#frontend.view.queue.push("/exit");
+    this.#wake();
   }
 
   async #handle(input: string): Promise<void> {
@@ -196,13 +207,20 @@ export class Controller {
     view.status.wait = { text: "Working", since: Date.now() };
     frontend.changed();
 
-    this.#worst = Math.max(this.#worst, await handleInput(input, { ...this.#started, frontend, signal: turn.signal }));
+    // The lines of a pipe are a script, in which each waits for the one before it.
+    const typed = process.stdin.isTTY;
+    const steering = view.queue.steering(
+      (text) => isMessage(text, this.#started.agent),
+      (question) => frontend.confirm(question),
+    );
+    const context = { ...this.#started, frontend, signal: turn.signal, typed, steering: typed ? steering : undefined };
+    this.#worst = Math.max(this.#worst, await handleInput(input, context));
     if (input.trim() === "/help") frontend.show(keyHelp());
 
     this.#turn = frontend.signal = view.status.wait = undefined;
     view.busy = false;
     // What was queued counted on the turn going through, so it goes back to the user.
-    if (turn.signal.aborted && view.queue.length > 0)
-      view.prompt.editor.set([...view.queue.splice(0), view.prompt.editor.text].join("\n").trimEnd());
+    if (turn.signal.aborted && view.queue.all.length > 0)
+      view.prompt.editor.set([...view.queue.clear(), view.prompt.editor.text].join("\n").trimEnd());
   }
 }

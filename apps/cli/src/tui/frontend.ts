@@ -2,6 +2,7 @@ import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, ApprovalRequest, Decision, Denial, MessageEntry, TurnEnd } from "@gaia/core";
 import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
+import { answerOf } from "../last-answer.ts";
 import { ApprovalDialog } from "./dialogs/approval.ts";
 import { confirmDialog } from "./dialogs/confirm.ts";
 import { DialogHost } from "./dialogs/dialog-host.ts";
@@ -15,6 +16,8 @@ import { welcome } from "./welcome.ts";
 const FRAME_MS = 25;
 /** The pace of the spinner. */
 const TICK_MS = 100;
+/** No event tells that a background job has ended. */
+const JOBS_TICK_MS = 500;
 
 type Previewer = (into: Pick<Frontend, "show">, signal: AbortSignal) => Promise<unknown>;
 
@@ -36,6 +39,7 @@ export class TuiFrontend implements Frontend {
   /** Dismisses the question being asked. */
   signal: AbortSignal | undefined;
   exited = false;
+  lastAnswer: string | undefined;
   /** Whether piped input has ended, so that nobody is left to ask. */
   unattended = false;
   /** The calls that were denied for that reason. */
@@ -55,6 +59,7 @@ export class TuiFrontend implements Frontend {
       // A job such as /review has a conversation of its own, to which the warm-up would not give way.
       if (event.type === "step" || event.type === "progress") this.warmUp.stop();
       if (event.type === "turn_end") this.denied.push(...(event.denied ?? []));
+      if (event.type === "turn_end") this.lastAnswer = answerOf(event) ?? this.lastAnswer;
       this.view.see(event, Date.now());
       this.changed();
     });
@@ -90,6 +95,7 @@ export class TuiFrontend implements Frontend {
 
   showConversation(entries: readonly MessageEntry[]): void {
     const { transcript, recorder, status } = this.view;
+    this.lastAnswer = undefined;
     transcript.clear();
     transcript.add(welcome());
     recorder.replay(entries);
@@ -121,5 +127,6 @@ export class TuiFrontend implements Frontend {
     this.#drawnAt = performance.now();
     dialogs.drawn();
     if (view.status.wait && !dialog) this.changed(TICK_MS);
+    else if (view.status.jobs > 0) this.changed(JOBS_TICK_MS);
   }
 }

@@ -1,19 +1,23 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { previewable, showPreview } from "@gaia/bash-agent";
+import { type BashAgent, previewable, showPreview } from "@gaia/bash-agent";
 import { homeFolder, isInside, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { tuiUser } from "../asking/tui-user.ts";
-import { watchForShutdown } from "../signals.ts";
+import { describeRunningJobs } from "../commands/job-commands.ts";
+import { connect } from "../connect.ts";
+import { Interrupted } from "../exit-codes.ts";
+import { lastAnswerIn } from "../last-answer.ts";
+import { pickSession } from "../pick-session.ts";
 import { type Hooks, resumeCommand, type Started, startAgent } from "../start-agent.ts";
 import { describeDenial, describeDownload } from "../text/describe.ts";
+import { describeModes } from "../text/describe-modes.ts";
 import { Controller } from "./controller.ts";
 import { TuiFrontend } from "./frontend.ts";
-import { HistoryFile } from "./input/history-file.ts";
+import { Screen } from "./screen.ts";
 import { tuiSettings } from "./settings.ts";
 import { openSurface } from "./terminal/blessed-screen.ts";
-import { Terminal } from "./terminal/terminal.ts";
 import { welcome } from "./welcome.ts";
 
 /** The full-screen mode. What can fail at the start does so before the screen is taken. */
@@ -23,49 +27,60 @@ export async function runTui(args: Args): Promise<number> {
   const { view } = frontend;
   view.transcript.add(welcome());
   const debugFile = args.debug ? join(mkdtempSync(join(tmpdir(), "gaia-bash-")), "debug.log") : undefined;
-  const started: Started = await startAgent(
-    args,
-    hooks(frontend, () => started, debugFile),
-  );
-  const { agent, config } = started;
+  view.status.modes = describeModes(args);
+  const remote = await connect(args);
+  view.status.target = remote?.target;
+  const screen = new Screen(frontend, await openSurface({ ...settings, write: (text) => process.stdout.write(text) }));
+  let started: Started;
   try {
-    view.status.target = agent.tools.workspace.target;
+    const picks = args.resume === true && process.stdin.isTTY;
+    if (picks) screen.open();
+    const chosen = picks ? await pickSession(args, remote, frontend) : args;
+    if (screen.exitCode !== undefined) throw new Interrupted(screen.exitCode);
+    started = await startAgent(
+      chosen,
+      hooks(frontend, () => started, debugFile),
+      remote,
+    );
+  } catch (error) {
+    frontend.terminal?.close();
+    await remote?.close();
+    throw error;
+  }
+  const { agent } = started;
+  try {
     view.recorder.replay(agent.conversation.entries);
     if (debugFile) frontend.show(`The debug log is ${debugFile}`, "info");
-    const controller = new Controller(
-      frontend,
-      started,
-      new HistoryFile(join(config.dataFolder, "input-history.jsonl")),
-    );
-
-    const surface = await openSurface({ ...settings, write: (text) => process.stdout.write(text) });
-    const terminal: Terminal = new Terminal(surface, {
-      key: (key) => controller.press(key),
-      refused: () => controller.refuse(),
-      exposed: () => frontend.dialogs.holdOff(),
-      ended: () => (process.stdin.isTTY ? controller.quit(1) : controller.endInput()),
-    });
-    frontend.terminal = terminal;
+    const controller = new Controller(frontend, started);
     frontend.beforeDraw = () => {
       view.status.model = agent.conversation.model.id;
       view.status.folder = shortFolder(agent.tools.state.cwd, homeFolder(agent.tools.workspace));
+      view.status.jobs = agent.jobs.running.length;
     };
-    // While an editor has the terminal, its ctrl-c reaches us too.
-    const shutdown = watchForShutdown(() => terminal.lent);
-    shutdown.signal.addEventListener("abort", () => controller.quit(shutdown.exitCode ?? 1));
-    terminal.open();
+    screen.handTo(controller);
     if (args.query) controller.submit(args.query);
     const exitCode = await controller.run();
     if (controller.refusal) throw new Error(controller.refusal);
-    return shutdown.exitCode ?? exitCode;
+    return screen.exitCode ?? exitCode;
   } finally {
     frontend.terminal?.close();
-    for (const denial of frontend.denied) process.stderr.write(`Error: ${visible(describeDenial(denial))}\n`);
-    const saved = resumeCommand(agent);
-    if (saved) process.stderr.write(`To go on later: ${visible(saved)}\n`);
-    if (debugFile) process.stderr.write(`The debug log is ${visible(debugFile)}\n`);
+    process.stderr.write(visible(farewell(frontend, agent, debugFile)));
     await started.close();
   }
+}
+
+/** What stays on the normal screen. */
+function farewell({ lastAnswer, denied }: TuiFrontend, agent: BashAgent, debugFile: string | undefined): string {
+  const answer = lastAnswer ?? lastAnswerIn(agent.conversation.entries);
+  const [jobs, saved] = [describeRunningJobs(agent), resumeCommand(agent)];
+  const lines = [
+    answer && `${answer.replaceAll("\r\n", "\n").trim()}\n`,
+    ...denied.map((denial) => `Error: ${describeDenial(denial)}`),
+    jobs && `Stopping ${jobs}.`,
+    saved && `To go on later: ${saved}`,
+    debugFile && `The debug log is ${debugFile}`,
+  ];
+  return lines.map((line) => (line ? `${line}\n` : "")).join("");
 }
 
 function hooks(frontend: TuiFrontend, started: () => Started, debugFile: string | undefined): Hooks {

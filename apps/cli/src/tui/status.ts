@@ -1,10 +1,11 @@
 import type { AgentEvent } from "@gaia/core";
-import { oneLine } from "@gaia/core";
+import { counted, oneLine } from "@gaia/core";
 import { describeProgress, describeSize } from "../text/describe.ts";
 import { ACCENT, BAD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, repeat, widthOf } from "./paint/cells.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const BAR_COLUMNS = 12;
+const LEAST_TARGET_COLUMNS = 8;
 
 /** What is being waited for. */
 export interface Wait {
@@ -20,6 +21,10 @@ export class Status {
   folder = "";
   /** Names the machine, if it is not this one. */
   target: string | undefined;
+  /** What changes the rules for approval, such as --yes. */
+  modes: readonly string[] = [];
+  /** How many background jobs are running. */
+  jobs = 0;
   /** The last turn failed, or the model cannot be reached. */
   trouble = false;
   wait: Wait | undefined;
@@ -117,16 +122,33 @@ export class Status {
       ),
       cells(speed ? ` · ${speed.toFixed(speed < 10 ? 1 : 0)} tok/s` : "", MUTED),
     ].flat();
-    // It comes first, since a narrow window loses the end of the bar.
-    const target = cells(this.target ? `${oneLine(this.target, 100)} · ` : "", { ...CAUTION, bold: true });
+    // These come first, since a narrow window loses the end of the bar.
+    const alerts = this.#alerts(width - mark.length - 1);
     const model = clip(
       cells(oneLine(this.model, 100), PLAIN),
-      Math.max(10, width - mark.length - 1 - widthOf(target) - widthOf(figures)),
+      Math.max(10, width - mark.length - 1 - widthOf(alerts) - widthOf(figures)),
     );
-    const left = [...cells(`${mark} `, { ...style, bold: true }), ...target, ...model, ...figures];
+    const left = [...cells(`${mark} `, { ...style, bold: true }), ...alerts, ...model, ...figures];
     const folder = cells(this.folder, MUTED);
     const gap = width - widthOf(left) - widthOf(folder);
     return gap >= 2 ? [...left, ...repeat(" ", gap), ...folder] : clip(left, width);
+  }
+
+  /** The target, the modes and the jobs. In too little room they close up, and then the target's name is cut. */
+  #alerts(room: number): Row {
+    const style = { ...CAUTION, bold: true };
+    const words = [...this.modes, ...(this.jobs > 0 ? [counted(this.jobs, "job")] : [])];
+    const target = cells(oneLine(this.target ?? "", 100), style);
+    const roomy = [target, ...words.map((word) => cells(word, style))]
+      .filter((part) => part.length > 0)
+      .flatMap((part) => [...part, ...cells(" · ", MUTED)]);
+    if (widthOf(roomy) <= room) return roomy;
+    const rest = cells(words.map((word) => ` ${word}`).join(""), style);
+    const tight =
+      target.length > 0
+        ? [...clip(target, Math.max(LEAST_TARGET_COLUMNS, room - widthOf(rest) - 1)), ...rest]
+        : rest.slice(1);
+    return [...tight, ...cells("   ")];
   }
 }
 

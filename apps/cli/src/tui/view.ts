@@ -1,5 +1,7 @@
 import type { AgentEvent } from "@gaia/core";
 import { oneLine } from "@gaia/core";
+import { isShellEscape } from "../commands/dispatch.ts";
+import { InputQueue } from "../input/input-queue.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
 import { Prompt } from "./input/prompt.ts";
 import { ACCENT, CAUTION, cells, clip, MUTED, type Row, repeat, widthOf } from "./paint/cells.ts";
@@ -17,8 +19,8 @@ export class View {
   readonly recorder: Recorder = new Recorder(this.transcript);
   readonly status: Status = new Status();
   readonly prompt: Prompt = new Prompt();
-  /** Messages that wait for the turn to end. */
-  readonly queue: string[] = [];
+  /** Messages that wait for the next step, and commands that wait for the turn to end. */
+  readonly queue: InputQueue = new InputQueue();
   /** Whether there is a turn to cancel. */
   busy = false;
   /** A word about the last key, in place of the status bar. */
@@ -65,14 +67,14 @@ export class View {
 
     const lines = editor.text.split("\n").length;
     const note = this.transcript.scrolled ? "↓ pgdn for newer" : this.busy ? "esc cancels" : "";
-    const queued = this.queue.slice(0, MAX_QUEUED_SHOWN).map((text) => `  queued: ${oneLine(text, width)}`);
-    if (this.queue.length > queued.length) queued.push(`  and ${this.queue.length - queued.length} more`);
+    const queued = this.queue.all.slice(0, MAX_QUEUED_SHOWN).map((text) => `  queued: ${oneLine(text, width)}`);
+    if (this.queue.all.length > queued.length) queued.push(`  and ${this.queue.all.length - queued.length} more`);
     return [
       ...(height > 12 ? queued.map((text) => clip(cells(text, MUTED), width)) : []),
       ...this.prompt.suggestions(width, Math.min(MAX_SUGGESTIONS, height - rows.length - 7)),
       rule(this.status.activity(now), note, width),
       ...rows,
-      rule([], lines > rows.length ? `${lines} lines` : "", width),
+      rule([], lines > rows.length ? `${lines} lines` : isShellEscape(editor.text) ? "runs in the shell" : "", width),
     ];
   }
 }

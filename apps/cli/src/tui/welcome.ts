@@ -5,12 +5,15 @@ import { wrap } from "./paint/wrap.ts";
 import type { Entry } from "./transcript/transcript.ts";
 
 const KEYS = [
-  ["enter", "Send; during a turn, queue the message"],
+  ["enter", "Send; during a turn, the model reads it at its next step"],
+  ["!command", "As /run command"],
+  ["@file", "Send the file with the message"],
+  ["ctrl-x ctrl-e", "Write the message in $VISUAL or $EDITOR"],
   ["ctrl-j, alt-enter", "New line"],
   ["tab", "Complete a command or a path"],
   ["up, down, ctrl-r", "Recall or search earlier input"],
   ["pgup, pgdn", "Scroll; ctrl-home and ctrl-end go to the ends"],
-  ["ctrl-o", "Unfold or fold reasoning, output and diffs"],
+  ["ctrl-o", "Unfold or fold reasoning, output, diffs and long messages"],
   ["esc", "Cancel the turn, or clear the input"],
   ["ctrl-c", "Cancel the turn; press again to quit"],
 ] as const;
@@ -24,7 +27,7 @@ export function keyHelp(): string {
 export function welcome(): Entry {
   const lines = [
     [...cells("gaia-bash", { ...ACCENT, bold: true }), ...cells(` ${manifest.version}`, MUTED)],
-    cells("/run runs a command, /undo takes a turn back, /help lists the rest.", MUTED),
+    cells("!ls runs a command, @file sends a file, /undo undoes, /help lists the rest.", MUTED),
   ];
   const blocks = lines.map(
     (line): Block =>

@@ -1,3 +1,4 @@
+import type { FoldedPastes } from "../../input/folded-pastes.ts";
 import { cells, characters, PLAIN, type Row } from "../paint/cells.ts";
 import { wrap } from "../paint/wrap.ts";
 import type { Key } from "./keys.ts";
@@ -13,6 +14,12 @@ export class Editor {
   #killed = "";
   #last: "typed" | "killed" | undefined;
   readonly #undo: { text: string; cursor: number }[] = [];
+  readonly #pastes: FoldedPastes | undefined;
+
+  /** With `pastes`, a long paste becomes a label, which moves and deletes as one character. */
+  constructor(pastes?: FoldedPastes) {
+    this.#pastes = pastes;
+  }
 
   get text(): string {
     return this.#text;
@@ -37,8 +44,8 @@ export class Editor {
     const last = this.#last;
     this.#last = undefined;
     const at = this.#cursor;
-    const target = this.#motion(name);
-    const killTo = this.#motion(KILLS[name] ?? "");
+    const target = this.#outsideLabel(this.#motion(name));
+    const killTo = this.#outsideLabel(this.#motion(KILLS[name] ?? ""));
     if (target !== undefined) this.#cursor = target;
     else if (killTo !== undefined) {
       const [from, to] = [Math.min(at, killTo), Math.max(at, killTo)];
@@ -49,7 +56,7 @@ export class Editor {
     } else if (name === "text") {
       this.#replace(at, at, text, last === "typed" && text !== " ");
       this.#last = "typed";
-    } else if (name === "paste") this.#replace(at, at, text);
+    } else if (name === "paste") this.#replace(at, at, this.#pastes?.fold(text) ?? text);
     else if (name === "ctrl-y") this.#replace(at, at, this.#killed);
     else if (NEWLINES.includes(name)) this.#replace(at, at, "\n");
     else if (name === "backspace") this.#replace(this.#left(at), at, "");
@@ -135,12 +142,19 @@ export class Editor {
     return end < 0 ? this.#text.length : end;
   }
 
+  /** Carries a move from the cursor on to the far side of the label that it would end in. */
+  #outsideLabel(to: number | undefined): number | undefined {
+    return to === undefined ? to : (this.#pastes?.labelAround(this.#text, to)?.[to < this.#cursor ? 0 : 1] ?? to);
+  }
+
   #left(at: number): number {
-    return at - (characters(this.#text.slice(Math.max(0, at - 64), at)).at(-1)?.length ?? 0);
+    const label = this.#pastes?.labelAround(this.#text, at - 1);
+    return label?.[0] ?? at - (characters(this.#text.slice(Math.max(0, at - 64), at)).at(-1)?.length ?? 0);
   }
 
   #right(at: number): number {
-    return at + (characters(this.#text.slice(at, at + 64))[0]?.length ?? 0);
+    const label = this.#pastes?.labelAround(this.#text, at + 1);
+    return label?.[1] ?? at + (characters(this.#text.slice(at, at + 64))[0]?.length ?? 0);
   }
 
   #transpose(): void {

@@ -1,12 +1,14 @@
 import { type CommandInfo, commandsLike } from "@gaia/bash-agent";
 import { offeredCommands } from "../../commands/dispatch.ts";
+import { FoldedPastes } from "../../input/folded-pastes.ts";
 import { ACCENT, cells, clip, MUTED, type Row } from "../paint/cells.ts";
 import { Editor } from "./editor.ts";
 import type { Key } from "./keys.ts";
 
 /** The input line: an editor, with history and completion. */
 export class Prompt {
-  readonly editor: Editor = new Editor();
+  readonly #pastes = new FoldedPastes();
+  readonly editor: Editor = new Editor(this.#pastes);
   /** Oldest first. */
   history: string[] = [];
   /** What is suggested after a `/`. */
@@ -16,17 +18,19 @@ export class Prompt {
   /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */
   #choice: { candidates: string[]; index: number; word: string } | undefined;
 
-  /** Adds to the history, and says whether the text was new there. */
-  remember(text: string): boolean {
+  /** The input as it would be sent, with its pastes whole. */
+  get text(): string {
+    return this.#pastes.unfold(this.editor.text);
+  }
+
+  remember(text: string): void {
     this.#recall = undefined;
-    if (text.trim() === "" || text === this.history.at(-1)) return false;
-    this.history.push(text);
-    return true;
+    if (text.trim() !== "" && text !== this.history.at(-1)) this.history.push(text);
   }
 
   /** Empties the editor, and gives what it held. */
   take(): string {
-    const { text } = this.editor;
+    const { text } = this;
     this.editor.set("");
     this.#recall = this.#choice = undefined;
     return text;

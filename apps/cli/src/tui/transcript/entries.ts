@@ -1,4 +1,5 @@
 import type { TextKind } from "@gaia/bash-agent";
+import { counted } from "@gaia/core";
 import { describeDuration } from "../../text/describe.ts";
 import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN } from "../paint/cells.ts";
@@ -8,6 +9,10 @@ import type { Entry } from "./transcript.ts";
 
 const REASONING_LINES_KEPT = 2000;
 const REASONING_ROWS_LIVE = 2;
+const MESSAGE_LINES_WHOLE = 10;
+const MESSAGE_LENGTH_WHOLE = 1000;
+/** At each end. */
+const MESSAGE_LINES_FOLDED = 3;
 
 const NOTICES = {
   plain: { mark: "  ", style: PLAIN },
@@ -16,11 +21,35 @@ const NOTICES = {
   error: { mark: "✗ ", style: BAD },
 } as const;
 
+/** What the user sent. Of a long message, which is most often a paste, the start and the end are shown. */
 export function userMessage(text: string): Entry {
-  const blocks = linesOf(text).map((line, index) =>
+  const lines = linesOf(text);
+  const blocks = lines.map((line, index) =>
     textBlock(line, BOLD, { first: cells(index === 0 ? "› " : "  ", { ...ACCENT, bold: true }) }),
   );
-  return { blocks: () => blocks };
+  if (lines.length <= MESSAGE_LINES_WHOLE && text.length <= MESSAGE_LENGTH_WHOLE) return { blocks: () => blocks };
+  const short = blocks.map(
+    (block): Block =>
+      (width) => {
+        const rows = block(width);
+        return rows.length > 3 ? [...rows.slice(0, 2), cells("  … (ctrl-o)", MUTED), ...rows.slice(-1)] : rows;
+      },
+  );
+  const hidden = lines.length - 2 * MESSAGE_LINES_FOLDED;
+  const folded =
+    hidden > 1
+      ? [
+          ...short.slice(0, MESSAGE_LINES_FOLDED),
+          ...foldMark(hidden, "more line"),
+          ...short.slice(-MESSAGE_LINES_FOLDED),
+        ]
+      : short;
+  return { blocks: (unfolded) => (unfolded ? blocks : folded) };
+}
+
+/** The line that stands for what is folded away. */
+export function foldMark(count: number, what: string): Block[] {
+  return count > 0 ? [textBlock(`  … ${counted(count, what)} (ctrl-o)`, MUTED)] : [];
 }
 
 export function notice(text: string, kind: TextKind): Entry {

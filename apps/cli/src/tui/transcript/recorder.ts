@@ -27,6 +27,10 @@ export class Recorder {
         this.#settle(now);
         this.#modelTurn = true;
         break;
+      case "user_message":
+        this.#settle(now);
+        this.#transcript.add(userMessage(event.text));
+        break;
       case "reasoning":
         this.#write(Reasoning, event.text, now);
         break;

@@ -4,10 +4,12 @@ import { type Block, type Blocks, changeBlocks, diffBlocks, joined, textBlock } 
 import { ACCENT, BAD, BOLD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
+import { foldMark } from "./entries.ts";
 import { linesOf } from "./lines.ts";
 import { Output } from "./output.ts";
 import type { Entry } from "./transcript.ts";
 
+/** At each end: the answer of `sort -rn | head` is at the start, and an error at the end. */
 const OUTPUT_LINES_FOLDED = 5;
 const DIFF_LINES_FOLDED = 14;
 const FINDINGS_FOLDED = 3;
@@ -80,24 +82,33 @@ export class ToolCall implements Entry {
       return joined([head], subject, output, this.#diff, this.#findings);
     }
     const worthSeeing = this.#streamed || this.#ended?.outcome.ok === false;
-    const shown = worthSeeing ? Math.min(output.length, OUTPUT_LINES_FOLDED) : 0;
-    const lastLines = Array.from({ length: shown }, (_, index): Block => {
-      const line = output.at(output.length - shown + index);
-      return (width) => (this.#streamed ? [clip(line?.(10_000)[0] ?? [], width)] : (line?.(width) ?? []));
-    });
-    // The shell thins out a flood, so past a point our count is not the command's.
-    const earlier =
-      this.#output.count > LINES_KEPT.model
-        ? [textBlock("  … much more before (ctrl-o)", MUTED)]
-        : more(this.#output.count - shown, "earlier line");
     return [
       head,
-      ...(worthSeeing ? earlier : []),
-      ...lastLines,
+      ...(worthSeeing ? this.#folded(output) : []),
       ...this.#diff.slice(0, DIFF_LINES_FOLDED),
-      ...more(this.#diff.length - DIFF_LINES_FOLDED, "more line"),
+      ...foldMark(this.#diff.length - DIFF_LINES_FOLDED, "more line"),
       ...this.#findings.slice(0, FINDINGS_FOLDED),
-      ...more(this.#findings.length - FINDINGS_FOLDED, "more finding"),
+      ...foldMark(this.#findings.length - FINDINGS_FOLDED, "more finding"),
+    ];
+  }
+
+  #folded(output: Blocks): Block[] {
+    const lines = (from: number, length: number): Block[] =>
+      Array.from({ length }, (_, index): Block => {
+        const line = output.at(from + index);
+        return (width) => (this.#streamed ? [clip(line?.(10_000)[0] ?? [], width)] : (line?.(width) ?? []));
+      });
+    const hidden = this.#output.count - 2 * OUTPUT_LINES_FOLDED;
+    if (hidden <= 1) return lines(0, output.length);
+    // The shell thins out a flood, so past a point our count is not the command's.
+    const mark =
+      this.#output.count > LINES_KEPT.model
+        ? [textBlock("  … much more (ctrl-o)", MUTED)]
+        : foldMark(hidden, "more line");
+    return [
+      ...lines(0, OUTPUT_LINES_FOLDED),
+      ...mark,
+      ...lines(output.length - OUTPUT_LINES_FOLDED, OUTPUT_LINES_FOLDED),
     ];
   }
 
@@ -125,8 +136,4 @@ export class ToolCall implements Entry {
     if (widthOf(call) <= room || room >= 40) return [[...clip(call, room), ...verdict]];
     return [clip(call, width), ...(verdict.length > 0 ? wrap(verdict, width) : [])];
   }
-}
-
-function more(count: number, what: string): Block[] {
-  return count > 0 ? [textBlock(`  … ${count} ${what}${count === 1 ? "" : "s"} (ctrl-o)`, MUTED)] : [];
 }

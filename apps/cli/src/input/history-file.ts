@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { describeError } from "@gaia/core";
 
 const VERSION = 1;
 const MAX_ENTRIES = 1000;
@@ -54,6 +55,35 @@ export class HistoryFile {
       rmSync(lock, { force: true });
     }
   }
+}
+
+/** The history that the TUI and the line console share. */
+export interface InputHistory {
+  /** What earlier runs stored, oldest first. */
+  readonly earlier: string[];
+  /** As in bash, input that starts with a space, or repeats the last, is not stored. */
+  add(text: string): void;
+}
+
+/** Opens the history in the data folder. If it cannot be written, `warn` is told once. */
+export function openInputHistory(dataFolder: string, warn: (message: string) => void): InputHistory {
+  const file = new HistoryFile(join(dataFolder, "input-history.jsonl"));
+  const earlier = file.read();
+  let last = earlier.at(-1);
+  let failed = false;
+  return {
+    earlier,
+    add: (text) => {
+      if (failed || text === last || text.startsWith(" ") || text.trim() === "") return;
+      last = text;
+      try {
+        file.append(text);
+      } catch (error) {
+        failed = true;
+        warn(`Input history is not being saved: ${describeError(error)}.`);
+      }
+    },
+  };
 }
 
 function readOrEmpty(path: string): string {
