@@ -1,0 +1,81 @@
+import { fallBackTo, fullyVisible, homeFolder, type Turn } from "@gaia/core";
+import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
+import { notInstalled } from "../checks/command.ts";
+import { isMadeUp } from "../checks/trial.ts";
+import { asksFor } from "../requests/intent.ts";
+import { asBash, ownCommands, syntaxError } from "./dialects.ts";
+import type { UserShell } from "./question.ts";
+
+/** sudo has these on its PATH, even where the user does not. */
+const ADMIN_FOLDERS = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
+const DELETES = /^(rm|unlink|shred|g?find) /;
+/** A `!` that an interactive shell would replace with a line of its history. */
+const HISTORY_EXPANSION = /'[^']*'|\\.|[$[{]!|(![^\s=("])|"(?:\\.|[^"\\!]|![\s="])*"/g;
+
+/** What can be told of a suggested command without running it. */
+export interface CheckedCommand {
+  code: string;
+  /** Why it cannot be offered. */
+  fault?: string;
+  /** Why it is probably not what was meant. */
+  doubt?: string;
+  /** What the user should know before running it. */
+  warnings: readonly string[];
+}
+
+export async function checkCommand(
+  turn: Turn,
+  code: string,
+  sentence: string,
+  shell: UserShell,
+): Promise<CheckedCommand> {
+  const refused = (fault: string): CheckedCommand => ({ code, fault, warnings: [] });
+  if (code === "") return refused("it was empty");
+  if (code.includes("\n")) return refused("it is not on one line");
+  if (code.includes("\t") || fullyVisible(code) !== code) return refused("it has control or invisible characters");
+  const complaint = await syntaxError(turn, shell, code);
+  if (complaint) return refused(`it is not valid ${shell}: ${complaint}`);
+
+  const { workspace, state } = turn.tools;
+  const place = { cwd: state.cwd, home: homeFolder(workspace), workspace };
+  const { programs, paths, warnings, opaque } = await inspectCommand(asBash(shell, code), place);
+  const missing = await firstMissing(turn, programs, shell);
+  if (missing) return refused(`${missing} is not installed`);
+
+  const madeUp = paths.find((path) => isMadeUp(path) && !sentence.includes(path));
+  const deletesUnasked = warnings.some((warning) => DELETES.test(warning)) && !asksFor("deleted", sentence);
+  const expandsHistory = shell !== "fish" && [...code.matchAll(HISTORY_EXPANSION)].some(([, sign]) => sign);
+  const doubt =
+    (deletesUnasked ? "it deletes files, which may not be wanted" : undefined) ??
+    (madeUp && `${madeUp} is a made-up path`) ??
+    (expandsHistory ? "at a prompt, ! outside single quotes is replaced from the history" : undefined) ??
+    (shell === "bash" ? await lintError(turn, code, sentence) : undefined);
+  const unseen = opaque ? ["Part of what it runs cannot be told from its text, and was not checked."] : [];
+  return { code, doubt, warnings: [...warnings.map((warning) => `Destructive: ${warning}`), ...unseen] };
+}
+
+async function firstMissing(turn: Turn, programs: readonly string[], shell: UserShell): Promise<string | undefined> {
+  const { workspace } = turn.tools;
+  const absent = await notInstalled(workspace, programs);
+  if (absent.length === 0) return undefined;
+  const own = await ownCommands(turn, shell);
+  const folders = programs.includes("sudo") ? ADMIN_FOLDERS : [];
+  for (const name of absent.filter((each) => !own.includes(each))) {
+    const found = await Promise.all(
+      folders.map((each) => workspace.stat(`${each}/${name}`).catch(fallBackTo(undefined))),
+    );
+    if (!found.some(Boolean)) return name;
+  }
+  return undefined;
+}
+
+/** ShellCheck's first error, or a variable that nothing sets and that the user did not speak of. */
+async function lintError({ tools, signal }: Turn, code: string, sentence: string): Promise<string | undefined> {
+  const script = `#!/usr/bin/env bash\n${code}\n`;
+  const { diagnostics } = await checkScriptText(tools.workspace, script, { name: "command", signal });
+  const found = diagnostics.find(
+    ({ severity, code, message }) =>
+      severity === "error" || (code === "SC2154" && !sentence.includes(`$${message.split(" ")[0]}`)),
+  );
+  return found?.message.replace(/\.$/, "");
+}

@@ -1,0 +1,69 @@
+import { estimatePrompt, type Message, oneLine, type Turn, TurnError } from "@gaia/core";
+import { previewFile } from "../guided/file-preview.ts";
+import { findIdioms } from "../guided/idioms/search.ts";
+import { listFolder } from "../prompts/listing.ts";
+import { machineFacts } from "../prompts/machine-facts.ts";
+import { Reading } from "../reading.ts";
+import { asksForChanges } from "../requests/intent.ts";
+import { findNamedPaths } from "../requests/named-paths.ts";
+import type { UserShell } from "./question.ts";
+
+/** For the whole prompt with its chat template, by an estimate that errs high. */
+const MAX_PROMPT_TOKENS = 300;
+/** Kept free of the sentence, for the fence that starts the reply and for the fault of an earlier try. */
+const RESERVED_TOKENS = 40;
+const PREFILL = "```bash\n";
+const LISTED_NAMES = 8;
+/** Idioms that fish cannot parse. */
+const BASH_ONLY = /; do\b|\$\{|\$\(\(|\[\[ |(^|; )\w+=|\{ echo/m;
+const FISH_SYNTAX = " Fish syntax: set x 1; (cmd); for f in *; ...; end.";
+
+/** What helps the model with one sentence. */
+export interface Hints {
+  system: Message;
+  /** The most useful first. Those that do not fit are left out. */
+  notes: readonly string[];
+}
+
+/** Looks at the machine, and at the files that the sentence names. Refuses a sentence that is too long. */
+export async function gatherHints(turn: Turn, sentence: string, shell: UserShell): Promise<Hints> {
+  const { workspace, state } = turn.tools;
+  const { name, userland } = await machineFacts(workspace);
+  const content = `Reply with one short ${shell} command in a code block. System: ${name}, ${userland} tools.`;
+  const system: Message = { role: "system", content: content + (shell === "fish" ? FISH_SYNTAX : "") };
+  if (!fits(system, asking(sentence), RESERVED_TOKENS)) {
+    const advice = "Keep it to about 60 words, or ask gaia-bash without --command.";
+    throw new TurnError("context_overflow", `The sentence is too long for one command, and was not sent. ${advice}`);
+  }
+
+  // Nobody can be asked here, so whatever would need approval stays unread.
+  const reading = new Reading(workspace, { approve: async () => ({ allow: false }), permitted: async () => false });
+  const named = await findNamedPaths(reading, state, sentence);
+  const file = named.find(({ kind, obstacle }) => kind === "file" && !obstacle);
+  const preview = file && (await previewFile({ turn, words: sentence, leftOut: new Set() }, file));
+  const readOnly = !asksForChanges(sentence);
+  const [best, ...others] = findIdioms(sentence, { userland, count: 2, readOnly, named, value: preview?.value })
+    .split(/\n(?=# )/)
+    .filter((idiom) => shell !== "fish" || !BASH_ONLY.test(idiom));
+  const listing = named.length === 0 ? `Files here: ${await listFolder(reading, state.cwd, LISTED_NAMES)}` : "";
+  return { system, notes: [preview?.text, best, ...others, listing].flatMap((note) => note || []) };
+}
+
+/** The messages for one try, within the limit. The `fault` of the try before comes ahead of any note. */
+export function commandPrompt(sentence: string, { system, notes }: Hints, fault?: string): Message[] {
+  const withFault = (length: number): string =>
+    `${asking(sentence)}\nLast try was wrong: ${oneLine(fault ?? "", length)}`;
+  const request = (fault && [160, 80, 40, 20].map(withFault).find((text) => fits(system, text))) || asking(sentence);
+  const kept: string[] = [];
+  for (const note of notes) if (fits(system, [...kept, note, request].join("\n"))) kept.push(note);
+  return [system, { role: "user", content: [...kept, request].join("\n") }];
+}
+
+function asking(sentence: string): string {
+  return `Task: ${sentence}`;
+}
+
+function fits(system: Message, content: string, reserved = 0): boolean {
+  const messages: Message[] = [system, { role: "user", content }];
+  return estimatePrompt({ messages, prefill: PREFILL }) + reserved <= MAX_PROMPT_TOKENS;
+}

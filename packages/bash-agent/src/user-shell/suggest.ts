@@ -1,0 +1,67 @@
+import { type Answer, askAside, mainCode, oneLine, type Turn, TurnError } from "@gaia/core";
+import { isUnusableReply } from "../workflows/steps.ts";
+import { type CheckedCommand, checkCommand } from "./check-command.ts";
+import { commandPrompt, gatherHints } from "./command-prompt.ts";
+import { onOneLine } from "./one-line.ts";
+import type { ShellQuestion } from "./question.ts";
+
+/** One for each try. The first is the model's best guess, and the others must differ from it to be of use. */
+const TEMPERATURES = [0, 0.5, 0.8];
+const MAX_REPLY_TOKENS = 200;
+
+/** Asks for a command until one passes the checks, telling the model each time what was wrong. Runs none of them. */
+export async function suggest(turn: Turn, sentence: string, { shell, config }: ShellQuestion): Promise<Answer> {
+  const request = sentence.trim();
+  const hints = await gatherHints(turn, request, shell);
+  const { supports } = await turn.prepare();
+  const thinks = turn.sampling.thinking !== false;
+  const prefill = supports?.prefill && !thinks ? `\`\`\`${shell}\n` : undefined;
+  const drafts: CheckedCommand[] = [];
+
+  for (const temperature of TEMPERATURES) {
+    const last = drafts.at(-1);
+    const reply = await askAside(
+      turn,
+      {
+        messages: commandPrompt(request, hints, last?.fault ?? last?.doubt),
+        prefill,
+        temperature: config.temperature ?? temperature,
+        // Thoughts need room, and may hold fences of their own.
+        ...(!thinks && { maxTokens: MAX_REPLY_TOKENS, stop: [prefill ? "```" : "\n```\n"] }),
+      },
+      { draft: "a command" },
+    ).catch((error: unknown) => {
+      if (!isUnusableReply(error)) throw error;
+    });
+    // A command that was cut off can parse, and do something else.
+    const whole = reply && (reply.finish === "stop" || /\n```\s*\n/.test(reply.text));
+    const draft = whole
+      ? await checkCommand(turn, onOneLine(codeIn(reply.text)), request, shell)
+      : { code: "", fault: "it was too long", warnings: [] };
+    drafts.push(draft);
+    if (!draft.fault && !draft.doubt) break;
+  }
+
+  const usable = drafts.filter(({ fault }) => !fault);
+  const chosen = usable.find(({ doubt }) => !doubt) ?? usable[0];
+  if (!chosen) throw new TurnError("unfinished", describeLast(drafts));
+  const { code, doubt, warnings } = chosen;
+  for (const message of [...warnings, ...(doubt ? [`Check the command: ${doubt}.`] : [])]) {
+    turn.emit({ type: "notice", level: "warning", message });
+  }
+  return { text: code };
+}
+
+/** The fenced block, or else the whole reply. Prose then fails the checks, as its first word is no program. */
+function codeIn(reply: string): string {
+  const text = reply.trim();
+  const inline = /^(`{1,3})([^`\n]+)\1$/.exec(text)?.[2];
+  // A small model often closes the fence on the last line of its code.
+  return inline ?? mainCode(text.replace(/(?<=[^\n`])```$/, "")) ?? text;
+}
+
+function describeLast(drafts: readonly CheckedCommand[]): string {
+  const { code = "", fault } = drafts.at(-1) ?? {};
+  const shown = code === "" ? "" : ` (${oneLine(code, 120)})`;
+  return `The model gave no usable command in ${drafts.length} tries. The last${shown} was refused, as ${fault}. Nothing was run. Try other words.`;
+}
