@@ -23,3 +23,4 @@ export { describeSettings, settingsSchema } from "./settings/describe.ts";
 export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
 export { Undo, type Undone, type UndoOptions } from "./undo.ts";
+export { explainCommand, type ShellQuestion, suggestCommand, type UserShell } from "./user-shell/question.ts";
