@@ -16,8 +16,19 @@ export interface ApprovalRequest {
   footprint?: () => Promise<Footprint>;
 }
 
+/** Where a rule holds: until the program ends, in this project, or in every project. */
+export type RuleSpan = "session" | "project" | "everywhere";
+
 export type Decision =
-  | { allow: true /** Also save the request's `savableRules`. */; always?: boolean }
+  | {
+      allow: true;
+      /** Also keep the request's `savableRules`. */
+      always?: boolean;
+      /** Where those hold. Defaults to `project`. */
+      span?: RuleSpan;
+      /** The intent's `message`, as the user edited it. */
+      message?: string;
+    }
   | {
       allow: false;
       /** A sentence for the model. */

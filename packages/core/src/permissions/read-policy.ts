@@ -5,6 +5,7 @@ import type { FileStat, Inspection } from "../workspace/files.ts";
 import { findProjectRoot, isInside, parentsOf, readBytes, realHomeFolder } from "../workspace/lookups.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { holdsCredentials, holdsOnlyCertificates, isCredentialFile } from "./credential-files.ts";
+import { type DeniedPath, deniedPaths, deniedScope } from "./denied-reading.ts";
 import { Modes } from "./modes.ts";
 
 /** Where the system keeps its own files. macOS reaches some of them through /private. */
@@ -41,6 +42,7 @@ interface Places {
   home: string;
   /** The folder that may be read, if there is one. */
   free: string | undefined;
+  denied: readonly DeniedPath[];
 }
 
 /** What a model may read unasked: the project less its credential files, and system files that every user may read. */
@@ -59,12 +61,14 @@ export class ReadPolicy {
   static async open(workspace: Workspace, expected: readonly string[] = []): Promise<ReadPolicy> {
     const modes = new Modes(workspace);
     const folders = expected.filter((path) => SYSTEM.test(path)).flatMap(parentsOf);
-    const [project, home] = await Promise.all([
+    const [project, home, denied] = await Promise.all([
       findProjectRoot(workspace),
       realHomeFolder(workspace),
+      deniedPaths(workspace),
       ...folders.map((folder) => modes.of(folder)),
     ]);
-    return new ReadPolicy(workspace, { project, home, free: await freeFolder(workspace, project, home) }, modes);
+    const free = await freeFolder(workspace, project, home);
+    return new ReadPolicy(workspace, { project, home, free, denied }, modes);
   }
 
   private constructor(workspace: Workspace, places: Places, modes: Modes) {
@@ -83,6 +87,8 @@ export class ReadPolicy {
   async restriction(path: string, known?: Inspection): Promise<ReadRestriction | undefined> {
     const { realPath: real, stat: found, bytes } = known ?? (await lookAt(this.#workspace, path)) ?? {};
     const judged = real ?? path;
+    const denied = this.#denial(judged);
+    if (denied) return denied;
     const [isCredential, byPlace] = await Promise.all([
       this.#isCredential(path, judged, found, bytes),
       this.#placeRestriction(judged, async () => found?.mode),
@@ -94,13 +100,31 @@ export class ReadPolicy {
     return untraced ? { path, reason: "it is not certain where it leads", scope: [this.#rule(path)] } : undefined;
   }
 
+  /** Whether any deny rule is against reading, so that even with `--yes` not everything may be read. */
+  get denies(): boolean {
+    return this.#places.denied.length > 0;
+  }
+
+  /** The deny rule against a path without links. */
+  denyRule(path: string): string | undefined {
+    return this.#places.denied.find((each) => isInside(each.path, path))?.rule;
+  }
+
+  #denial(path: string): ReadRestriction | undefined {
+    const rule = this.denyRule(path);
+    if (rule === undefined) return undefined;
+    return { path, reason: `the deny rule ${rule} forbids it`, scope: deniedScope(rule), credentials: true };
+  }
+
   /** Whether `restrictionByPath` is sure to find none, which takes no look at the file. */
   isFreeByPath(file: string): boolean {
-    return this.#inProject(file) && !PROCESS.test(file) && !isCredentialFile(file);
+    return this.#inProject(file) && !PROCESS.test(file) && !isCredentialFile(file) && !this.denyRule(file);
   }
 
   /** As `restriction`, for a walk: `file` holds no links, is not opened, and inside the project is not even looked at. */
   async restrictionByPath(file: string): Promise<ReadRestriction | undefined> {
+    const denied = this.#denial(file);
+    if (denied) return denied;
     if (isCredentialFile(file)) return this.#credentials(file);
     return this.#placeRestriction(file, () => this.#modes.of(file));
   }

@@ -8,13 +8,20 @@ import { replaceFile } from "../workspace/replace-file.ts";
 
 const VERSION = 1;
 
+export type RuleLists = Record<string, string[]>;
+
+/** The file cannot be understood, and may hold deny rules, which must not lapse unnoticed. */
+export class UnreadableDenyRules extends Error {}
+
 /** The file that we share with the C++ agent, which knows only `allowed_tools`. Keys that we do not know are kept. */
 export interface RuleFile {
   version: number;
   /** Tools that may do anything, in every project on this machine. */
   allowed_tools: string[];
-  /** Rules by the project's folder, which for another machine follows its id and a colon. */
-  project_rules: Record<string, string[]>;
+  /** Rules by the project's folder, or `*` for every project. On another machine, either follows its id and a colon. */
+  project_rules: RuleLists;
+  /** Deny rules, by the same keys. Here `*` stands for every project on every machine. */
+  deny_rules?: RuleLists;
 }
 
 /** Reads the rules; no file means none. Rejects with a message for the user if the file cannot be understood. */
@@ -23,14 +30,17 @@ export async function readRuleFile(path: string): Promise<RuleFile> {
     if (errorCode(error) === "ENOENT") return Buffer.alloc(0);
     throw new Error(`Cannot read ${path}: ${describeError(error)}.`);
   });
-  const stored = tryJson(decodeText(bytes).trim() || "{}");
-  if (!isRecord(stored)) throw new Error(`${path} is not valid JSON; mend or remove it.`);
-  const { version = VERSION, allowed_tools = [], project_rules = {} } = stored;
-  if (version !== VERSION) throw new Error(`${path} has format version ${version}; update gaia-bash to use it.`);
-  if (!isStrings(allowed_tools) || !isRecord(project_rules) || !Object.values(project_rules).every(isStrings)) {
-    throw new Error(`${path} holds rules that are not lists of strings; mend or remove it.`);
+  const text = decodeText(bytes);
+  const fault = (what: string): Error =>
+    new (text.includes("deny_rules") ? UnreadableDenyRules : Error)(`${path} ${what}`);
+  const stored = tryJson(text.trim() || "{}");
+  if (!isRecord(stored)) throw fault("is not valid JSON; mend or remove it.");
+  const { version = VERSION, allowed_tools = [], project_rules = {}, deny_rules = {} } = stored;
+  if (version !== VERSION) throw fault(`has format version ${version}; update gaia-bash to use it.`);
+  if (!isStrings(allowed_tools) || !isRuleLists(project_rules) || !isRuleLists(deny_rules)) {
+    throw fault("holds rules that are not lists of strings; mend or remove it.");
   }
-  return { ...stored, version, allowed_tools, project_rules: project_rules as RuleFile["project_rules"] };
+  return { ...stored, version, allowed_tools, project_rules };
 }
 
 /** Changes the rules under a lock, so that two agents lose none of each other's. A damaged file is never replaced. */
@@ -45,6 +55,10 @@ export async function updateRuleFile(path: string, change: (file: RuleFile) => v
   } finally {
     lock();
   }
+}
+
+function isRuleLists(value: unknown): value is RuleLists {
+  return isRecord(value) && Object.values(value).every(isStrings);
 }
 
 function isStrings(value: unknown): value is string[] {

@@ -1,6 +1,8 @@
 import { forwardAbort, untilAborted } from "../abort.ts";
 import { lengthWithin } from "../context/tokens.ts";
 import type { Approver } from "../permissions/approval.ts";
+import { denyRuleOf } from "../permissions/denied-reading.ts";
+import { type CallGuard, deniedBy, type Prohibition } from "../permissions/guard.ts";
 import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import { HostWorkspace } from "../workspace/host-workspace.ts";
@@ -43,6 +45,7 @@ export interface ToolRegistryOptions {
   approve?: Approver;
   /** Whether a scope is already approved. A search uses it to know, without asking, what it need not leave out. */
   permitted?: (scope: Scope, tool: string) => Promise<boolean>;
+  guard?: CallGuard;
   middleware?: readonly ToolMiddleware[];
 }
 
@@ -64,7 +67,10 @@ export interface CallOptions {
 
 /** A set of tools with their shared state, and the only way to run them. */
 export class ToolRegistry {
+  /** Those that the guard does not withhold. */
   readonly tools: readonly Tool[];
+  /** Of all tools, withheld or not. */
+  readonly toolNames: readonly string[];
   readonly workspace: Workspace;
   readonly state: ToolState;
   readonly #options: ToolRegistryOptions;
@@ -77,8 +83,9 @@ export class ToolRegistry {
     const repeated = names.find((name, index) => names.indexOf(name) !== index);
     if (repeated !== undefined) throw new Error(`Two tools are named ${repeated}.`);
     this.#options = options;
-    this.tools = options.tools;
-    this.#names = this.tools.map((tool) => ({
+    this.toolNames = names;
+    this.tools = options.tools.filter((tool) => !options.guard?.withholds(tool));
+    this.#names = options.tools.map((tool) => ({
       name: tool.name,
       otherNames: tool.otherNames,
       exactName: !isZod(tool.input),
@@ -110,6 +117,8 @@ export class ToolRegistry {
         "unknown_tool",
       );
     }
+    const withheld = this.#options.guard?.withholds(tool);
+    if (withheld) return forbidden(tool, { summary: `Use ${tool.name}` }, withheld);
     const parsed = parseArguments(tool, args);
     if ("problem" in parsed) return refusal(parsed.problem, "invalid_arguments");
     const misread = lostMeaning(tool, parsed.ignored);
@@ -125,7 +134,8 @@ export class ToolRegistry {
       textLimit,
       textLimitFor: (render) => (tokenLimit === undefined ? textLimit : (lengthWithin(tokenLimit, render) ?? 0)),
       direct: options.approved === true,
-      permitted: async (scope) => options.approved || ((await this.#options.permitted?.(scope, tool.name)) ?? false),
+      permitted: async (scope) =>
+        !denyRuleOf(scope) && (options.approved || ((await this.#options.permitted?.(scope, tool.name)) ?? false)),
       output: options.onOutput ?? (() => {}),
     };
     const result = this.#mendAndAttempt({ tool, input: parsed.input, context }, options).then(
@@ -164,6 +174,8 @@ export class ToolRegistry {
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);
     if (!("run" in plan)) return plan;
+    const prohibition = await this.#options.guard?.forbids(call, plan);
+    if (prohibition) return forbidden(tool, await plan.intent(), prohibition);
     const asks = (tool.policy === "confirm" || plan.needsApproval) && !options.approved;
     const denial = asks ? await this.#denial(call, plan, options.callId) : undefined;
     if (denial) return denial;
@@ -184,6 +196,8 @@ export class ToolRegistry {
     const planned = await plan.intent();
     // In front, where no screen or message cuts it off.
     const intent = target === undefined ? planned : { ...planned, summary: `[${target}] ${planned.summary}` };
+    const denyRule = intent.scopes?.map(denyRuleOf).find(Boolean);
+    if (denyRule) return forbidden(tool, intent, deniedBy(denyRule));
     if (!approve) {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
       return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
@@ -194,11 +208,17 @@ export class ToolRegistry {
       approve({ ...request, ...(target && { target }) }, context.signal),
       context.signal,
     );
+    if (decision.allow && decision.message !== undefined) plan.reword?.(decision.message);
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
     const denied = refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
     return decision.unattended ? { ...denied, unapproved: nameOf(intent) } : denied;
   }
+}
+
+function forbidden(tool: Tool, intent: Intent, { reason, advice }: Prohibition): ToolResult {
+  const denied = refusal(`${tool.name} did not run, as ${reason}. ${advice}`, "denied");
+  return { ...denied, summary: `refused, as ${reason}`, unapproved: nameOf(intent), forbidden: reason };
 }
 
 /** What a call would have done, in a short line. */
