@@ -14,6 +14,19 @@ const { name, dependencies, optionalDependencies, peerDependencies } = JSON.pars
 const external = Object.keys({ "node-llama-cpp": "", ...dependencies, ...optionalDependencies, ...peerDependencies });
 const common = /** @type {const} */ ({ minify: true, platform: "node", target: "node20", logLevel: "warning" });
 
+/**
+ * jsonc-parser's main file hides its imports from a bundler, so its ES modules are taken.
+ * @type {import("esbuild").Plugin}
+ */
+const jsoncAsModules = {
+  name: "jsonc-as-modules",
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /^jsonc-parser$/ }, ({ kind, resolveDir }) =>
+      resolve("jsonc-parser/lib/esm/main.js", { kind, resolveDir }),
+    );
+  },
+};
+
 // Only ES modules can be split, so that each mode loads just its own code.
 const { outputFiles, metafile } = await build({
   ...common,
@@ -25,7 +38,7 @@ const { outputFiles, metafile } = await build({
   conditions: ["@gaia/source"],
   external,
   define: { "import.meta.url": "__filename" },
-  plugins: [withoutUnusedParts, withoutBlessedEntry],
+  plugins: [withoutUnusedParts, withoutBlessedEntry, jsoncAsModules],
   metafile: true,
   write: false,
 });

@@ -2,11 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { parentsOf } from "@gaia/core";
 import { isEmbeddedModelName } from "@gaia/embedded-model";
-import { evaluate, type ObjectNode } from "@humanwhocodes/momoa";
 import { nearestName } from "../command-line/nearest-name.ts";
 import { ConfigError } from "./config-error.ts";
 import { checkedValue, type Given } from "./given.ts";
-import { type Member, membersOf, readJsonObject } from "./json-file.ts";
+import { type Member, readJsonObject } from "./json-file.ts";
 import { SETTINGS, type Setting, type SettingKey, settingList } from "./table.ts";
 
 /** The folder of gaia-bash's files, in the home folder and in a project. */
@@ -50,12 +49,12 @@ function readSettingsFile(path: string, origin: "user" | "project"): SettingsFil
   if (!object) return undefined;
   const file: SettingsFile = { path, settings: [], profiles: new Map() };
 
-  const read = ({ key, node, line }: Member, profile?: string): Given[] => {
+  const read = ({ key, value: written, line }: Member, profile?: string): Given[] => {
     const subject = `${path}:${line}: ${JSON.stringify(profile === undefined ? key : `profiles.${profile}.${key}`)}`;
     if (!isSettingKey(key)) throw new ConfigError(`${subject} is not a setting. ${adviceFor(key, profile)}`);
     const setting: Setting = SETTINGS[key];
-    if (node.type === "Null") return [];
-    const value = checkedValue(key, evaluate(node), subject);
+    if (written === null) return [];
+    const value = checkedValue(key, written, subject);
     const limit = origin === "project" ? projectLimit(key, value) : undefined;
     const ignored = limit && `a project's file ${limit}. Your own ~/${OWN_FOLDER}/${FILE_NAME} can.`;
     if (!ignored && setting.target && profile === undefined) {
@@ -64,17 +63,17 @@ function readSettingsFile(path: string, origin: "user" | "project"): SettingsFil
     const source = profile === undefined ? path : `${path}, profile ${profile}`;
     return [{ key, value, origin, source, subject, inProfile: profile !== undefined, ignored }];
   };
-  const objectOf = ({ node, line }: Member, name: string): ObjectNode => {
-    if (node.type === "Object") return node;
+  const membersOf = ({ members, line }: Member, name: string): Member[] => {
+    if (members) return members;
     throw new ConfigError(`${path}:${line}: ${JSON.stringify(name)} must be an object.`);
   };
 
-  for (const member of membersOf(path, object)) {
+  for (const member of object) {
     if (member.key === "$schema") continue;
     if (member.key !== "profiles") file.settings.push(...read(member));
     else {
-      for (const profile of membersOf(path, objectOf(member, "profiles"))) {
-        const members = membersOf(path, objectOf(profile, `profiles.${profile.key}`));
+      for (const profile of membersOf(member, "profiles")) {
+        const members = membersOf(profile, `profiles.${profile.key}`);
         file.profiles.set(
           profile.key,
           members.flatMap((each) => read(each, profile.key)),

@@ -1,33 +1,35 @@
 import { readFileSync, statSync } from "node:fs";
 import { decodeText, describeError, errorCode } from "@gaia/core";
-import { type ObjectNode, parse, type ValueNode } from "@humanwhocodes/momoa";
+import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { ConfigError } from "./config-error.ts";
 
-const MAX_FILE_BYTES = 256 * 1024;
+const MAX_FILE_BYTES = 64 * 1024;
 
 /** One key of a JSON object, with its value and the line that it stands on. */
 export interface Member {
   key: string;
-  node: ValueNode;
+  value: unknown;
+  /** Those of its value, if that is an object. */
+  members?: Member[];
   line: number;
 }
 
-/** The object in a settings file, which may have comments and trailing commas. Undefined if the file is missing or blank. */
-export function readJsonObject(path: string): ObjectNode | undefined {
+/** The members of a settings file, which may have comments and trailing commas. Undefined if the file is missing or blank. */
+export function readJsonObject(path: string): Member[] | undefined {
   const text = readText(path);
   if (!text?.trim()) return undefined;
-  let body: ValueNode;
-  try {
-    ({ body } = parse(text, { mode: "jsonc", allowTrailingCommas: true }));
-  } catch (error) {
-    // The parser's own message quotes the text, which may be a key.
-    const { line, column } = error as { line?: number; column?: number };
-    const where = line === undefined ? "" : ` at line ${line}, column ${column}`;
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error || !root) {
+    // The text is not quoted, since it may be a key.
+    const lines = linesUpTo(text, error?.offset ?? 0);
+    const where = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
     const advice = "Check the commas and brackets, and put keys and text in plain double quotes.";
-    throw new ConfigError(`${path} is not valid JSON${where}. ${advice}`);
+    throw new ConfigError(`${path} is not valid JSON at ${where}. ${advice}`);
   }
-  if (body.type !== "Object") throw new ConfigError(`${path} must hold one object, such as { "maxSteps": 30 }.`);
-  return body;
+  if (root.type !== "object") throw new ConfigError(`${path} must hold one object, such as { "maxSteps": 30 }.`);
+  return membersOf(root, path, text);
 }
 
 function readText(path: string): string | undefined {
@@ -45,14 +47,20 @@ function readText(path: string): string | undefined {
   }
 }
 
-/** An object's members. A key that stands twice is refused, since the first would be lost without a word. */
-export function membersOf(path: string, object: ObjectNode): Member[] {
+/** A key that stands twice is refused, since the first would be lost without a word. */
+function membersOf(object: Node, path: string, text: string): Member[] {
   const members = new Map<string, Member>();
-  for (const { name, value: node, loc } of object.members) {
-    const [key, line] = [name.type === "String" ? name.value : name.name, loc.start.line];
+  for (const { offset, children = [] } of object.children ?? []) {
+    const [{ value: key }, node] = children as [Node, Node];
+    const line = linesUpTo(text, offset).length;
     const first = members.get(key);
     if (first) throw new ConfigError(`${path}:${line}: ${JSON.stringify(key)} is set on line ${first.line} already.`);
-    members.set(key, { key, node, line });
+    const inner = node.type === "object" ? membersOf(node, path, text) : undefined;
+    members.set(key, { key, value: getNodeValue(node), line, members: inner });
   }
   return [...members.values()];
+}
+
+function linesUpTo(text: string, offset: number): string[] {
+  return text.slice(0, offset).split(/\r\n?|\n/);
 }
