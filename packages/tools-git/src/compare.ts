@@ -1,4 +1,4 @@
-import { OutputCapture } from "@gaia/core";
+import { deniedPaths, OutputCapture } from "@gaia/core";
 import { type Change, type Comparison, listChanges } from "./changes.ts";
 import { credentialsIn } from "./credentials.ts";
 import { driversWith, filteredFiles } from "./filters.ts";
@@ -103,7 +103,7 @@ async function addPatch(
 /** The credential files that no consent or rule covers. */
 async function unreadable(repository: Repository, comparison: Comparison, changes: Change[]): Promise<string[]> {
   const { workspace, permitted } = repository.context;
-  if (changes.length === 0 || (await permitted([]))) return [];
+  if (changes.length === 0 || ((await permitted([])) && (await deniedPaths(workspace)).length === 0)) return [];
   const access = await ReadAccess.open(workspace);
   const paths = [];
   for (const [path, { knownAs }] of await credentialsIn(repository, comparison, changes)) {

@@ -1,4 +1,4 @@
-import { holdsCredentials, isCredentialFile, MAX_KEY_FILE_BYTES } from "@gaia/core";
+import { deniedPaths, holdsCredentials, isCredentialFile, isInside, MAX_KEY_FILE_BYTES } from "@gaia/core";
 import { type Change, type Comparison, listChanges } from "./changes.ts";
 import type { Git } from "./git.ts";
 import { smallBlobs } from "./objects.ts";
@@ -18,7 +18,11 @@ export async function credentialsIn(
   comparison: Comparison,
   changes: readonly Change[],
 ): Promise<Map<string, CredentialFile>> {
-  const isNamedSo = (path: string): boolean => isCredentialFile(repository.absolute(path));
+  // What a deny rule keeps from being read is treated as a credential file.
+  const denied = await deniedPaths(repository.context.workspace);
+  const isNamedSo = (path: string): boolean =>
+    isCredentialFile(repository.absolute(path)) ||
+    denied.some((each) => isInside(each.path, repository.absolute(path)));
   const ids = changes.flatMap(({ oldIds, newId }) => (newId ? [...oldIds, newId] : oldIds));
   const unstaged = changes.filter(({ newId, onDisk }) => !newId && onDisk).map(({ path }) => path);
   const [keys, onDisk] = await Promise.all([

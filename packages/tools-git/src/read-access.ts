@@ -45,14 +45,18 @@ export class ReadAccess {
       return { path: ref, reason: "without whole paths there is no telling whether it holds credentials", scope: [] };
     }
     const file = repository.absolute(toRaw(path));
-    if (!isCredentialFile(file) && (await blobsWithKeys(repository.git, [id])).size === 0) return undefined;
+    if (!this.#isClosed(file) && (await blobsWithKeys(repository.git, [id])).size === 0) return undefined;
     return { path: ref, reason: "it can hold credentials", scope: await this.credentialScope(file) };
   }
 
   /** The rules that permit reading a credential file, whether or not it is still on disk. */
   async credentialScope(file: string): Promise<Scope> {
-    const byName = isCredentialFile(file) ? await this.#policy.restrictionByPath(file) : undefined;
+    const byName = this.#isClosed(file) ? await this.#policy.restrictionByPath(file) : undefined;
     return byName?.scope ?? [readRule(file, this.#project, this.#home)];
+  }
+
+  #isClosed(file: string): boolean {
+    return isCredentialFile(file) || this.#policy.denyRule(file) !== undefined;
   }
 
   #folder(path: string, reason: string): ReadRestriction {

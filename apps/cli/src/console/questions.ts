@@ -1,12 +1,20 @@
 import { previewable } from "@gaia/bash-agent";
-import type { ApprovalRequest, Decision } from "@gaia/core";
+import type { ApprovalRequest, Decision, RuleSpan } from "@gaia/core";
 import { fullyVisible, oneLine, visible } from "@gaia/core";
-import { describeRules } from "../text/describe.ts";
+import { ruleNote } from "../text/rule-note.ts";
 import { paintDiff } from "../text/style.ts";
 import type { Answers } from "./line-input.ts";
 import type { Screen } from "./screen.ts";
 
 const NOBODY: Decision = { allow: false, unattended: true, reason: "Nobody is here to approve it. Do not try again." };
+
+/** After a longer command or diff the warnings are repeated, as they may have scrolled away. */
+const LINES_IN_SIGHT = 15;
+const SPANS: readonly (readonly [answer: RegExp, span: RuleSpan])[] = [
+  [/^(s|session)$/i, "session"],
+  [/^(a|always|2)$/i, "project"],
+  [/^(e|everywhere)$/i, "everywhere"],
+];
 
 /** Asks the user things, a line at a time. */
 export class Questions {
@@ -28,7 +36,16 @@ export class Questions {
     const command = previewable(request);
     const savable = savableRules.length > 0;
     this.#showIntent(request);
-    const choices = ["[y]es", ...(savable ? ["[a]lways"] : []), ...(command ? ["[p]review"] : []), "[n]o", "n <why>"];
+    const editable = request.intent.message !== undefined;
+    const choices = [
+      "[y]es",
+      ...(savable ? ["[s]ession", "[a]lways", "[e]verywhere"] : []),
+      ...(command ? ["[p]review"] : []),
+      ...(editable ? ["m <new message>"] : []),
+      "[n]o",
+      "n <why>",
+    ];
+    let edited: { message: string } | undefined;
     const { interactive, putBack } = this.#input;
     /** Sentences that were no answer, where no later message can carry them. */
     const said: string[] = [];
@@ -36,8 +53,15 @@ export class Questions {
       const line = await this.#ask(`Allow? ${choices.join(", ")}: `, signal);
       if (line === undefined && !interactive) return NOBODY;
       const answer = line?.trim() ?? "";
-      if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true };
-      if (/^(a|always|2)$/i.test(answer) && (savable || !interactive)) return { allow: true, always: savable };
+      if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true, ...edited };
+      const span = SPANS.find(([pattern]) => pattern.test(answer))?.[1];
+      if (span && (savable || !interactive)) return { allow: true, always: savable, span, ...edited };
+      if (editable && /^m(\s|$)/i.test(answer)) {
+        const message = answer.slice(1).trim() || (await this.#ask("New message: ", signal))?.trim();
+        if (message) edited = { message };
+        if (message) this.#screen.line(`The message is now: ${fullyVisible(message)}`);
+        continue;
+      }
       const [denial, why = ""] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is.exec(answer) ?? [];
       const reason = [...said, why].join(" ").trim();
       if (denial !== undefined) return { allow: false, ...(reason && { reason: `The user says: ${reason}` }) };
@@ -69,21 +93,29 @@ export class Questions {
     return undefined;
   }
 
-  #showIntent({ intent, savableRules }: ApprovalRequest): void {
+  #showIntent(request: ApprovalRequest): void {
+    const { intent } = request;
     const { style } = this.#screen;
     const body = [
-      ...[intent.command, intent.detail].map((text) => text && fullyVisible(text)),
+      ...[intent.command, intent.message && `${intent.message}\n\n`, intent.detail].map(
+        (text) => text && fullyVisible(text),
+      ),
       intent.diff && paintDiff(fullyVisible(intent.diff), style),
     ].filter((text): text is string => Boolean(text));
+    const warnings = (intent.warnings ?? []).map((warning) => style.red(`! ${oneLine(warning, 300)}`));
+    if (intent.notUndoable) warnings.push(style.yellow(oneLine(intent.notUndoable, 600)));
+    // The margin keeps the model's text from passing for ours.
+    const shown = body
+      .flatMap((text) => text.replace(/\n$/, "").split("\n"))
+      .map((line) => `${style.dim("│")} ${line}`);
+    const note = ruleNote(request, 200);
     const lines = [
       style.bold(fullyVisible(intent.summary).replaceAll("\n", " ⏎ ")),
-      // The margin keeps the model's text from passing for ours.
-      ...body.flatMap((text) => text.replace(/\n$/, "").split("\n")).map((line) => `${style.dim("│")} ${line}`),
-      ...(intent.warnings ?? []).map((warning) => style.red(`! ${oneLine(warning, 300)}`)),
+      ...warnings,
+      ...shown,
+      ...(shown.length > LINES_IN_SIGHT ? warnings : []),
+      ...(note ? [style.dim(note)] : []),
     ];
-    if (intent.notUndoable) lines.push(style.yellow(oneLine(intent.notUndoable, 600)));
-    const always = describeRules(savableRules, 200);
-    if (always) lines.push(style.dim(`"always" allows, in this project: ${always}`));
     this.#screen.line(lines.join("\n"));
   }
 

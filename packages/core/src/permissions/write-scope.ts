@@ -8,7 +8,7 @@ import { typedOnly } from "./rule-book.ts";
 
 /**
  * The rules that permit writing to an absolute path, from the file itself up to the whole project (`write:.`).
- * None does outside the project, in a `.git` folder, or where the rules themselves are kept. A saved rule for a folder
+ * None does outside the project, in a `.git` folder, or where rules and settings are kept. A saved rule for a folder
  * leaves out credential files and the hidden entries of the home folder.
  */
 export async function writeScope(workspace: Workspace, path: string): Promise<Scope> {
@@ -34,6 +34,8 @@ function scopeWithin(project: string, home: string, real: string): Scope {
   const parts = relative(project, real).split(sep).filter(Boolean);
   // Some file systems ignore case.
   if (parts.some((part) => part.toLowerCase() === ".git")) return [];
+  // A project's settings hold deny rules.
+  if (/(^|\/)\.gaia(\/gaia-bash\.json)?$/i.test(parts.join("/"))) return [];
   const own = `write:${parts.join("/") || "."}`;
   const folders = parts.map((_, dropped) => `write:${parts.slice(0, -1 - dropped).join("/") || "."}`);
   const personal = isInside(project, home) && isInside(home, real) && relative(home, real).startsWith(".");

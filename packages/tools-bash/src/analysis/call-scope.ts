@@ -1,8 +1,9 @@
-import type { ReadRestriction, Scope } from "@gaia/core";
+import { LOOKING, type ReadRestriction, type Scope } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
-import { harmlessCall, tableEntry } from "./harmless-call.ts";
+import { harmlessCall, runsSystemProgram, tableEntry } from "./harmless-call.ts";
+import { secretsShown } from "./looking.ts";
 import { namedCall } from "./named-call.ts";
 import { STEERING } from "./program-rules.ts";
 import type { ShellView } from "./shell-view.ts";
@@ -11,6 +12,10 @@ import type { ShellView } from "./shell-view.ts";
 export interface Coverage {
   scope: Scope;
   why?: string;
+  /** This part is known to change nothing. */
+  onlyReads?: boolean;
+  /** The text of a call that needs no approval if its output is masked. */
+  maskable?: string;
 }
 
 /** The command that a call is part of. */
@@ -21,6 +26,8 @@ export interface WholeCommand {
   varies: boolean;
   /** Whether one of its calls changes how the shell runs the others. */
   steered: boolean;
+  /** Whether a loop or an `&` can keep it going. */
+  lingers: boolean;
 }
 
 /** Whether a call can change what the names and words of other calls mean. */
@@ -42,12 +49,25 @@ export async function callCoverage(call: Call, whole: WholeCommand, view: ShellV
   const entry = tableEntry(call);
   // `--version` is in the table for every program, which says nothing of the program's other uses.
   const undescribed = !entry || entry.subcommand[0] === "--version";
-  const wide = harmless ?? (undescribed ? await namedCall(call, view) : undefined);
+  const told = harmless?.restrictions && harmless;
+  const wide = told ?? (undescribed ? await namedCall(call, view) : undefined);
   const { rules = [], restrictions = [] } = wide ?? {};
-  const offered = harmless?.named && restrictions.length === 0;
-  const why = exact.length === 0 && !offered ? `What ${written} is given is only known when it runs.` : undefined;
+  const offered = told?.named && restrictions.length === 0;
+  const scope = offered ? [...rules, ...exact, ...whole.exact] : [...exact, ...rules];
+
+  const secrets = harmless || whole.steered ? undefined : secretsShown(call);
+  const onlyReads = harmless?.onlyReads ?? (secrets !== undefined && (await runsSystemProgram(call, view)));
+  const free = onlyReads && !whole.lingers && !harmless?.obstacle;
+  const showsArguments = secrets !== undefined || (entry?.name === "systemctl" && entry.subcommand[0] === "status");
+  const unknown = exact.length === 0 && !offered ? `What ${written} is given is only known when it runs.` : undefined;
+  const untold = harmless && !told ? `Which files ${written} would read cannot be told beforehand.` : undefined;
   return [
-    { scope: offered ? [...rules, ...exact, ...whole.exact] : [...exact, ...rules], why },
+    {
+      scope: free && told && !showsArguments ? [...scope, LOOKING] : scope,
+      why: unknown ?? harmless?.obstacle ?? untold ?? secrets,
+      onlyReads,
+      ...(free && showsArguments && { maskable: call.text }),
+    },
     ...readCoverage(restrictions, exact),
   ];
 }
@@ -57,6 +77,7 @@ export function readCoverage(restrictions: readonly ReadRestriction[], exact: Sc
   return restrictions.map(({ path, reason, scope }) => ({
     scope: [...exact, ...scope],
     why: `It reads ${path}, which needs your approval because ${reason}.`,
+    onlyReads: true,
   }));
 }
 

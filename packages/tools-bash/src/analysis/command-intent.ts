@@ -1,10 +1,12 @@
-import { canBeSaved, type Intent, type ToolContext } from "@gaia/core";
+import { canBeSaved, type Intent, LOOKING, type ToolContext } from "@gaia/core";
 import type { SyntaxNode } from "unbash";
 import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
 import { callWarnings } from "./call-warnings.ts";
 import { commandParts, type Folders } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
+import { lingers, usesOpenDescriptor } from "./looking.ts";
 import { listCoverage, openingCoverage, overwriteWarnings } from "./opening-scope.ts";
+import { processListings } from "./process-listings.ts";
 import { shellView } from "./shell-view.ts";
 import { type ShellWord, shellWord } from "./shell-word.ts";
 import { UsedValues } from "./used-values.ts";
@@ -24,9 +26,9 @@ export async function commandIntent(
 ): Promise<Intent> {
   const view = await shellView(context, known?.redefined);
   const lists: { words: ShellWord[]; folders: Folders }[] = [];
-  let script: SyntaxNode | undefined;
+  const nodes: SyntaxNode[] = [];
   const { calls, openings, unknowns } = commandParts(command, view, (node, folders) => {
-    script ??= node;
+    nodes.push(node);
     if (node.type === "For") lists.push({ words: (node.wordlist ?? []).map(shellWord), folders });
   });
   // Opening /dev/stdout opens whatever is behind it anew, even a file that `1<file` opened only for reading.
@@ -38,6 +40,7 @@ export async function commandIntent(
     warnings.push(...(await overwriteWarnings(file, view.workspace, view.home)));
   const intent = { summary: "Run a command", command, warnings: [...new Set(warnings)] };
 
+  const [script] = nodes;
   if (calls.length + files.length + lists.length > MAX_PARTS) unknowns.push("It has too many parts to analyse.");
   if (!script || unknowns.length > 0) return { ...intent, ...explained(unknowns.map((why) => ({ scope: [], why }))) };
 
@@ -45,28 +48,36 @@ export async function commandIntent(
   values.read(script);
   const text = command.replace(/^[ \t\n]+|(?<![\\ \t\n])[ \t\n]+$/g, "");
   const exact = await exactRules(text, calls, view.cwd, view);
-  const whole = { exact, varies: values.varies, steered: calls.some(steersShell) };
+  const whole = { exact, varies: values.varies, steered: calls.some(steersShell), lingers: nodes.some(lingers) };
   const coverage: Coverage[] = [...values.foreign].map((name) => ({
     scope: exact,
     why: `It uses $${name}, whose value is not shown here.`,
+    onlyReads: true,
   }));
+  if (nodes.some(usesOpenDescriptor)) coverage.push({ scope: exact });
   for (const call of calls) coverage.push(...(await callCoverage(call, whole, view)));
   for (const file of files) coverage.push(...(await openingCoverage(file, whole, view)));
   for (const list of lists) coverage.push(...(await listCoverage(list, whole, view)));
-  return { ...intent, ...explained(coverage.length > 0 ? coverage : [{ scope: exact }]) };
+  if (coverage.length === 0) coverage.push({ scope: exact });
+  if (!coverage.every(({ onlyReads }) => onlyReads)) return { ...intent, ...explained(coverage) };
+  // A listing is taken before the command runs, which gives the same only if the command changes nothing.
+  const masked = new Set(processListings(command).map(({ call }) => call));
+  const looking = coverage.map((part) =>
+    part.maskable !== undefined && masked.has(part.maskable) ? { scope: [...part.scope, LOOKING] } : part,
+  );
+  return { ...intent, ...explained(looking), onlyReads: true };
 }
 
-function explained(coverage: readonly Coverage[]): Pick<Intent, "scopes" | "detail"> {
+function explained(coverage: readonly Coverage[]): Pick<Intent, "scopes" | "detail" | "whyNoRule"> {
   const scopes = new Map(coverage.map(({ scope }) => [JSON.stringify(scope), [...new Set(scope)]]));
-  const reasons = (savable: boolean): string[] => {
-    const all = [...new Set(coverage.flatMap(({ scope, why }) => (scope.some(canBeSaved) === savable && why) || []))];
-    return all.length > MAX_REASONS ? [...all.slice(0, MAX_REASONS), `And ${all.length - MAX_REASONS} more.`] : all;
+  const reasons = (wanted: (part: Coverage) => boolean): string => {
+    const all = [...new Set(coverage.flatMap((part) => (wanted(part) && part.why) || []))];
+    const more = all.length > MAX_REASONS ? [`And ${all.length - MAX_REASONS} more.`] : [];
+    return [...all.slice(0, MAX_REASONS), ...more].join("\n");
   };
-  const obstacles = reasons(false);
-  const lines = [
-    ...reasons(true),
-    ...(obstacles.length > 0 ? ["No rule can be saved for this command:"] : []),
-    ...obstacles,
+  const [detail, whyNoRule] = [
+    reasons(({ scope }) => scope.some(canBeSaved)),
+    reasons(({ scope }) => !scope.some(canBeSaved)),
   ];
-  return { scopes: [...scopes.values()], ...(lines.length > 0 && { detail: lines.join("\n") }) };
+  return { scopes: [...scopes.values()], ...(detail && { detail }), ...(whyNoRule && { whyNoRule }) };
 }

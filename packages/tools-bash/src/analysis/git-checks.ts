@@ -6,7 +6,8 @@ import { allOf, type Restrictions, readingContent } from "./read-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 const TIMEOUT_MS = 10_000;
-const MAX_OUTPUT_BYTES = 1024 * 1024;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+const MAX_SUBMODULES = 20;
 const MAX_FILES = 2000;
 const LINK_MODE = "120000";
 const SHOWS_LINES = "-p -u -U -W --patch --unified --function-context --word-diff --color-words --check";
@@ -15,6 +16,43 @@ const SHOWS_NO_LINES = "-s --no-patch --raw --stat --shortstat --numstat --summa
 const NOT_WITH_NAMES = `${SHOWS_NO_LINES} --check --graph --exit-code --color --color-words -q`;
 /** The command itself would fail in the same way, and show nothing. */
 const NOTHING_TO_SHOW = /not a git repository|unknown revision|bad revision|does not have any commits/i;
+
+/** The settings of a repository with which no command that reads starts a program, or opens another file. */
+const PLAIN_SETTING = new RegExp(
+  `^(core\\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol
+  |safecrlf|hookspath|sshcommand|editor|sparsecheckout(cone)?|untrackedcache|longpaths|quotepath|sharedrepository)
+  |remote\\..+\\.(url|pushurl|fetch|push|tagopt|prune|mirror|gh-resolved)|extensions\\.(objectformat|refstorage)
+  |(branch|user|submodule|pull|push|fetch|init|lfs|gui|color|advice|commit|rerere|rebase|alias|credential|http|url|gc
+  |maintenance|receive)\\..+)$`.replace(/\s/g, ""),
+);
+/** These compare the work tree, and so look into submodules and may write the index. */
+const COMPARES = "status diff describe ls-files";
+
+/** Whether a git command that reads would start nothing that a repository chose. The user's own settings are trusted. */
+export async function startsNoProgram(subcommand: string, top: string, view: ShellView): Promise<boolean> {
+  const has = async (path: string): Promise<boolean> =>
+    Boolean(await view.workspace.stat(path).catch(fallBackTo(true)));
+  const repositories = [top];
+  for (const folder of repositories) {
+    if (!(await has(join(folder, ".git")))) continue;
+    const names = namesIn(await git(["config", "--local", "--name-only", "--list", "-z"], folder, view));
+    // A submodule's settings say where its work tree is.
+    const isPlain = (name: string): boolean => PLAIN_SETTING.test(name) || (folder !== top && name === "core.worktree");
+    if (!names?.every(isPlain) || repositories.length > MAX_SUBMODULES) return false;
+    if (!listed(COMPARES, subcommand)) continue;
+    const [hook, index] = await Promise.all([
+      git(["rev-parse", "--git-path", "hooks/post-index-change"], folder, view),
+      git(["ls-files", "--stage", "-z"], folder, view),
+    ]);
+    if (hook?.exitCode !== 0 || index?.exitCode !== 0 || index.truncated) return false;
+    if (await has(resolve(folder, hook.stdout.replace(/\n$/, "")))) return false;
+    for (const [, path = ""] of index.stdout.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g)) {
+      if (path.includes("\uFFFD")) return false;
+      repositories.push(join(folder, path));
+    }
+  }
+  return true;
+}
 
 /** Whether git would use the project's repository from a folder, or none. Another's settings could run anything. */
 export async function usesOwnRepository(folder: string, { workspace, project }: ShellView): Promise<boolean> {
@@ -47,7 +85,7 @@ export async function isSafeBranch(name: string, view: ShellView): Promise<boole
 
 /**
  * For what a git command would show or stage. Git compares files to name them, with the repository's own filters, so
- * this is for a command that a rule already lets run.
+ * this is for a command that starts no program, or that a rule already lets run.
  */
 export async function readingRepository(
   subcommand: string,

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
-import { fallBackTo, type ReadRestriction, writeScope } from "@gaia/core";
+import { fallBackTo, writeScope } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { type Argument, expandWords } from "./expand-word.ts";
-import { isSafeBranch, readingRepository, usesOwnRepository } from "./git-checks.ts";
-import type { HarmlessUse } from "./harmless/harmless-use.ts";
+import { isSafeBranch, readingRepository, startsNoProgram, usesOwnRepository } from "./git-checks.ts";
 import { hasOption, type MatchedUse, matchUse, valuesOf } from "./harmless/match-use.ts";
 import { BUILTINS } from "./harmless/shell-uses.ts";
 import { type Described, described, leadingOptions } from "./harmless/table.ts";
+import { obstacleToLooking } from "./looking.ts";
 import { programFile } from "./program-file.ts";
-import { allOf, type Restrictions, readingContent, readingNames } from "./read-paths.ts";
+import { allOf, type Restrictions, readingContent, readingNames, readsAnything } from "./read-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 /** Programs that act whatever their arguments are, or that run the project's choice of code to find their version. */
@@ -30,15 +30,22 @@ const STEERS: ReadonlyMap<string, RegExp> = new Map([
   ["journalctl", /^SYSTEMD_/],
 ]);
 
+/** Assignments before a program that only choose how it sorts, or writes times. */
+const PLAIN_SETTING = /^((LANG|LC_[A-Z]+)=(C|POSIX|(C|[a-z]{2}_[A-Z]{2})\.(UTF-8|utf8))|TZ=[A-Z]\w*(\/\w+)?)$/;
+const OWN_SETTINGS = "This repository's settings or hooks could make git run another program.";
+
 /** A call that the table knows to be harmless where it would run. */
 export interface HarmlessCall {
-  effect: HarmlessUse["effect"];
+  /** Whether it changes nothing, and starts no other program. */
+  onlyReads: boolean;
+  /** Why it needs approval or a rule, though its use is one that reads. */
+  obstacle?: string;
   /** The `run:` rules that cover it, the narrowest first. */
   rules: string[];
   /** Whether the first of them names this use, and not only its program, as `run:gcc` does for `gcc --version`. */
   named: boolean;
-  /** What it would read that needs a `read:` rule as well. */
-  restrictions: ReadRestriction[];
+  /** What it would read that needs a `read:` rule as well. If that cannot be told, the rules do not cover it. */
+  restrictions: Restrictions;
 }
 
 /** What the table says of a call's program and subcommand, and how many words those take. */
@@ -52,43 +59,56 @@ export function tableEntry({ words }: Call): (Described & { name: string; length
   return found && known ? { ...found, name, length: 1 + skipped + found.subcommand.length } : undefined;
 }
 
-/** Judges a call by the table, in each folder that it may run in. Undefined unless it is harmless in all of them. */
-export async function harmlessCall(call: Call, view: ShellView): Promise<HarmlessCall | undefined> {
-  const entry = tableEntry(call);
+/** Whether a call runs the system's program of its name, with nothing to make that act in another way. */
+export async function runsSystemProgram(call: Call, view: ShellView): Promise<boolean> {
   const written = call.words[0]?.value ?? "";
-  if (!entry || call.assignments.length > 0 || view.redefined?.has(written)) return undefined;
-  const { name, subcommand, uses } = entry;
+  const name = written.slice(written.lastIndexOf("/") + 1);
+  if (view.redefined?.has(written) || !call.assignments.every(({ text }) => PLAIN_SETTING.test(text))) return false;
   const steers = (variable: string): boolean =>
     STEERS_ALL.test(variable) ||
     variable.startsWith(`${name.toUpperCase()}_`) ||
     Boolean(STEERS.get(name)?.test(variable));
-  if (!listed(BUILTINS, name) && view.changedVariables.some(steers)) return undefined;
+  if (!listed(BUILTINS, name) && view.changedVariables.some(steers)) return false;
+  if (listed(BUILTINS, written)) return true;
+  const files = await Promise.all((call.folders ?? [undefined]).map((folder) => programFile(written, folder, view)));
+  return files.every((file) => file?.origin !== "project" && file?.origin !== "other");
+}
+
+/** Judges a call by the table, in each folder that it may run in. Undefined unless it is harmless in all of them. */
+export async function harmlessCall(call: Call, view: ShellView): Promise<HarmlessCall | undefined> {
+  const entry = tableEntry(call);
+  const written = call.words[0]?.value ?? "";
+  if (!entry || !(await runsSystemProgram(call, view))) return undefined;
+  const { name, subcommand, uses } = entry;
   const names = subcommand.filter((word) => !word.startsWith("-"));
   const rules = [written, ...names].map((_, count) => `run:${[written, ...names.slice(0, count)].join(" ")}`).reverse();
 
-  const verdict: HarmlessCall = { effect: "reads", rules, named: names.length === subcommand.length, restrictions: [] };
+  const verdict: HarmlessCall = { onlyReads: true, rules, named: names.length === subcommand.length, restrictions: [] };
   for (const folder of call.folders ?? [undefined]) {
-    const origin = listed(BUILTINS, written) ? undefined : (await programFile(written, folder, view))?.origin;
-    if (origin === "project" || origin === "other") return undefined;
     // A home-made script often ignores its arguments, and would simply do its job.
-    if (uses === VERSION.uses && (origin === "script" || listed(VERSION_NOT_HARMLESS, name))) return undefined;
+    if (uses === VERSION.uses) {
+      const isScript = (await programFile(written, folder, view))?.origin === "script";
+      if (isScript || listed(VERSION_NOT_HARMLESS, name)) return undefined;
+    }
     const expansion = await expandWords(call.words.slice(entry.length), folder, view);
     const usable = uses.filter(({ linuxOnly }) => !linuxOnly || view.workspace.system.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
     const inOrder = matchInOrder(match, expansion.args, view);
     if (!inOrder) return undefined;
-    const restrictions = allOf([
+    const reads = match.use.effect === "reads";
+    const inert = reads && (name !== "git" || (await startsNoProgram(subcommand[0] ?? "", view.project, view)));
+    verdict.onlyReads &&= inert;
+    if (reads) verdict.obstacle ??= inert ? await obstacleToLooking(name, inOrder, folder, view) : OWN_SETTINGS;
+    verdict.restrictions = allOf([
+      verdict.restrictions,
       ...(await Promise.all(expansion.listed.map((path) => readingNames(path, folder, view)))),
       await readingOperands(match, folder, view),
       inOrder === match ? [] : await readingOperands(inOrder, folder, view),
-      match.use.repository && folder && (await decides(rules, view))
+      match.use.repository && folder && (await decides(inert, rules, view))
         ? await readingRepository(subcommand[0] ?? "", match, folder, view)
         : [],
     ]);
-    if (!restrictions) return undefined;
-    verdict.restrictions.push(...restrictions);
-    if (match.use.effect === "changes") verdict.effect = "changes";
   }
   return verdict;
 }
@@ -103,9 +123,9 @@ function matchInOrder(match: MatchedUse, args: readonly Argument[], view: ShellV
   return use.effect === "reads" ? inOrder : undefined;
 }
 
-/** Whether one of these rules is held, in a run where not everything is allowed. */
-async function decides(rules: readonly string[], { context }: ShellView): Promise<boolean> {
-  return (await context.permitted(rules)) && !(await context.permitted([]));
+/** Whether git may be asked what a call would show, in a run where the answer matters. */
+async function decides(inert: boolean, rules: readonly string[], view: ShellView): Promise<boolean> {
+  return (inert || (await view.context.permitted(rules))) && !(await readsAnything(view));
 }
 
 async function changesNothingElse(

@@ -3,6 +3,8 @@ import { type Coverage, readCoverage, type WholeCommand } from "./call-scope.ts"
 import { type Folders, type Opening, possiblePaths } from "./command-parts.ts";
 import { diskWarning } from "./destructive-rules.ts";
 import { expandWords, UNKNOWN } from "./expand-word.ts";
+import { ENDLESS } from "./harmless/still-asked.ts";
+import { includesStream } from "./looking.ts";
 import { allOf, type Restrictions, readingContent, readingNames } from "./read-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
@@ -16,8 +18,12 @@ export async function openingCoverage(opening: Opening, whole: WholeCommand, vie
   const restrictions = readable ? await reading([target], folders, view, true) : [];
   if (!restrictions) return target.dependsOn === "nothing" && mode === "read" ? [{ scope: whole.exact }] : unknown;
   const reads = readCoverage(restrictions, whole.exact);
-  if (mode === "read") return whole.steered ? [{ scope: whole.exact }, ...reads] : reads;
   const paths = possiblePaths(target, folders, view.home);
+  if (mode === "read" && whole.steered) return [{ scope: whole.exact }, ...reads];
+  if (mode === "read") {
+    const endless = !paths || (await includesStream(paths, view));
+    return endless ? [{ scope: whole.exact, why: paths && ENDLESS, onlyReads: true }, ...reads] : reads;
+  }
   if (!paths) return unknown;
   // These lead to one place for this process and to another for the shell.
   const perProcess = /^\/+(proc|dev)\//.test(value);
@@ -38,7 +44,7 @@ export async function listCoverage(
 ): Promise<Coverage[]> {
   const globs = words.filter(({ parts }) => parts?.some(({ type }) => type.endsWith("Glob")));
   const restrictions = await reading(globs, folders, view, false);
-  return restrictions ? readCoverage(restrictions, whole.exact) : [{ scope: whole.exact }];
+  return restrictions ? readCoverage(restrictions, whole.exact) : [{ scope: whole.exact, onlyReads: true }];
 }
 
 /** Why a redirection could destroy something. */

@@ -26,6 +26,11 @@ export function allOf(each: readonly Restrictions[]): Restrictions {
   return each.includes(undefined) ? undefined : each.flatMap((found) => found ?? []);
 }
 
+/** Whether this run may read whatever a command turns out to read. */
+export async function readsAnything({ policy, context }: ShellView): Promise<boolean> {
+  return !policy.denies && (await context.permitted([]));
+}
+
 /** For showing what a file holds or, given `walk`, what all below a folder hold. */
 export async function readingContent(
   written: string,
@@ -41,7 +46,7 @@ export async function readingContent(
   if (!walk || !place.isFolder) return found;
   // The walk is only worth its time if what it finds could decide whether anyone is asked.
   if (top && !(await view.context.permitted(top.scope))) return found;
-  return (await view.context.permitted([])) ? undefined : allOf([found, await walkFolder(place.real, top, walk, view)]);
+  return (await readsAnything(view)) ? undefined : allOf([found, await walkFolder(place.real, top, walk, view)]);
 }
 
 /** For showing the names in a folder. Of a file, only its size and dates show. */

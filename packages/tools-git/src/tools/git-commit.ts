@@ -5,6 +5,7 @@ import {
   defineTool,
   type Footprint,
   type Intent,
+  printable,
   type Tool,
   type ToolContext,
   type ToolResult,
@@ -12,10 +13,12 @@ import {
   visible,
 } from "@gaia/core";
 import * as z from "zod";
+import { addedSecrets } from "../added-secrets.ts";
 import { makeCommit } from "../commit.ts";
 import { type Draft, draftCommit } from "../draft.ts";
 import { Git, GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
+import { fromRaw } from "../names.ts";
 import { noteLines, someNames } from "../notes.ts";
 import { patchText } from "../patch.ts";
 import { ReadAccess } from "../read-access.ts";
@@ -28,6 +31,8 @@ import { filePaths, gitIsInstalled, inRepository, withNotes } from "./common.ts"
 export type MessageWriter = (prompt: { diff: string; recentLog: string }, context: ToolContext) => Promise<string>;
 
 const PROMPT_DIFF_CHARS = 6000;
+const MAX_SECRET_WARNINGS = 3;
+const MAX_LISTED_FILES = 200;
 const COMMIT_HOOK = /^(pre-commit|prepare-commit-msg|commit-msg|post-commit|post-index-change|reference-transaction)$/;
 
 export function gitCommit(writeMessage?: MessageWriter): Tool {
@@ -65,11 +70,14 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
         }
         const unseen = await unseenCredentials(repository, draft);
         if (unseen) return unseen;
-        const message = given?.trim() || (await written(writeMessage, context, repository, draft));
+        let message = given?.trim() || (await written(writeMessage, context, repository, draft));
         if (message.includes("\0")) throw new GitError("The message holds a NUL byte. Nothing was committed.");
         return {
           intent: () => intent(repository, draft, pathspecs, message),
           footprint: () => footprint(repository),
+          reword: (edited) => {
+            message = edited.replaceAll("\0", "").trim() || message;
+          },
           run: () => run(context, repository, { draft, pathspecs, message }),
         };
       }),
@@ -121,7 +129,14 @@ function leftOut(repository: Repository, draft: Draft): string {
 
 function credentialWarnings(repository: Repository, draft: Draft, verb: string): string[] {
   const { credentials } = draft;
+  const lines = addedSecrets(draft.publicPatch).map(
+    ({ path, line, what }) => `${verb} what looks like ${what}: ${printable(repository.fromCwd(path))}, line ${line}`,
+  );
   return [
+    ...lines.slice(0, MAX_SECRET_WARNINGS),
+    ...(lines.length > MAX_SECRET_WARNINGS
+      ? [`And the like in ${counted(lines.length - MAX_SECRET_WARNINGS, "more file")}`]
+      : []),
     ...(credentials.length > 0 ? [`${verb} what can hold credentials: ${someNames(repository, credentials)}`] : []),
     ...(draft.leftOut.length > 0 ? [leftOut(repository, draft)] : []),
   ];
@@ -158,7 +173,8 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
   const others = files.filter(({ path }) => !asked.has(path));
   return {
     summary: `Commit ${counted(files.length, "file")} to ${(await repository.branch()) ?? "a detached HEAD"}`,
-    detail: message,
+    message,
+    detail: fileList(repository, draft),
     diff: patchText(draft.patch, (path) => repository.fromCwd(path), Number.POSITIVE_INFINITY),
     warnings: [
       ...credentialWarnings(repository, draft, "Commits"),
@@ -168,6 +184,24 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
     // Whoever agrees to this is not offered "always".
     ...(draft.credentials.length > 0 && { scopes: [[]] }),
   };
+}
+
+/** A line for each file, those with credentials first. */
+function fileList(repository: Repository, { patch: { files }, credentials, publicPatch }: Draft): string {
+  const flagged = new Set([
+    ...credentials.map(({ path }) => fromRaw(path)),
+    ...addedSecrets(publicPatch).map(({ path }) => path),
+  ]);
+  const named = files.map(({ path, lines }) => ({ path: fromRaw(path), lines }));
+  const width = named.reduce((most, { lines }) => Math.max(most, lines.length), 0);
+  const rows = named
+    .sort((a, b) => Number(flagged.has(b.path)) - Number(flagged.has(a.path)))
+    .slice(0, MAX_LISTED_FILES)
+    .map(
+      ({ path, lines }) =>
+        `${lines.padEnd(width)}  ${printable(repository.fromCwd(path))}${flagged.has(path) ? "  (credentials?)" : ""}`,
+    );
+  return [...rows, ...(files.length > rows.length ? [`and ${files.length - rows.length} more`] : [])].join("\n");
 }
 
 /** A commit changes no file of the work tree, unless a hook does. */

@@ -1,15 +1,40 @@
 import type { TextKind } from "@gaia/bash-agent";
-import type { ApprovalRequest, Decision } from "@gaia/core";
+import type { ApprovalRequest, Decision, RuleSpan } from "@gaia/core";
 import { fullyVisible, oneLine } from "@gaia/core";
-import { describeRules } from "../../text/describe.ts";
+import { ruleNote } from "../../text/rule-note.ts";
 import { Editor } from "../input/editor.ts";
 import type { Key } from "../input/keys.ts";
 import { BLANK, type Block, changeBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";
-import { ACCENT, BAD, CAUTION, cells, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
+import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
 import { notice } from "../transcript/entries.ts";
 import { BOX_COLUMNS, box, type Choice, type Dialog, keyHints, scrollStep } from "./dialog.ts";
+
+const SPANS = [
+  ["s", "this session", "session"],
+  ["a", "always", "project"],
+  ["e", "everywhere", "everywhere"],
+] as const;
+const EDITORS = {
+  reason: {
+    prompt: "Why? ",
+    rows: 3,
+    hints: [
+      ["enter", "deny, and tell the model this"],
+      ["esc", "back"],
+    ],
+  },
+  message: {
+    prompt: "Message: ",
+    rows: 5,
+    hints: [
+      ["enter", "keep"],
+      ["ctrl-j", "new line"],
+      ["esc", "back"],
+    ],
+  },
+} as const;
 
 /** Asks whether a call may run, showing all that it would do. */
 export class ApprovalDialog implements Dialog {
@@ -20,7 +45,9 @@ export class ApprovalDialog implements Dialog {
   readonly #body: Block[];
   #previewBlocks: Block[] = [];
   #previewing = false;
-  #reason: Editor | undefined;
+  /** What is being typed: why the call is denied, or a commit's message. */
+  #typing: { what: "reason" | "message"; editor: Editor } | undefined;
+  #edited: string | undefined;
   #laid: { width: number; rows: Row[]; previewAt: number } | undefined;
   #top: number | "preview" = 0;
   /** The rows of the body that were last in sight. With none, the call cannot be allowed. */
@@ -61,76 +88,87 @@ export class ApprovalDialog implements Dialog {
 
   view(width: number, height: number, ready: boolean): Row[] {
     const inner = width - BOX_COLUMNS;
-    const { intent, savableRules } = this.#request;
+    const { intent } = this.#request;
     const warnings = (intent.warnings ?? []).flatMap((warning) =>
       wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
     );
     if (intent.notUndoable) warnings.push(...wrap(cells(fullyVisible(intent.notUndoable), CAUTION), inner));
-    const rules = describeRules(savableRules, 60);
-    const saves = rules && !this.#reason ? wrap(cells(`"always" allows, in this project: ${rules}`, MUTED), inner) : [];
+    const note = this.#typing ? undefined : ruleNote(this.#request, 60);
+    const saves = note ? wrap(cells(note, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);
     // Where room is short, the notes scroll with the body instead of crowding it out.
     const pinned = warnings.length + saves.length + keys.length + 3 <= height * 0.7;
-    const foot = pinned ? [...warnings, [], ...keys, ...saves] : keys;
+    const [head, foot] = pinned ? [warnings, [[], ...keys, ...saves]] : [[], keys];
     const { rows, previewAt } = this.#layOut(inner);
     const title = oneLine(fullyVisible(intent.summary), Infinity);
     // The end of a long path matters most, and the border would cut it off.
     const whole = widthOf(cells(title)) + 2 > inner ? wrap(cells(title), inner) : [];
-    const body = pinned ? [...whole, ...rows] : [...whole, ...warnings, ...rows, ...saves];
+    const body = pinned ? [...whole, ...rows] : [...warnings, ...whole, ...rows, ...saves];
 
-    this.#page = inner < 8 ? 0 : Math.max(0, Math.min(Math.max(1, body.length), height - 2 - foot.length));
+    this.#page =
+      inner < 8 ? 0 : Math.max(0, Math.min(Math.max(1, body.length), height - 2 - head.length - foot.length));
     if (this.#page === 0) return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
     const top = Math.max(0, Math.min(this.#top === "preview" ? previewAt : this.#top, body.length - this.#page));
     this.#top = top;
     this.#overflows = body.length > this.#page;
     const below = body.length - top - this.#page;
     const hidden = [top > 0 && `↑ ${top} above`, below > 0 && `↓ ${below} more below`].filter(Boolean).join(" · ");
-    const shown = [...body.slice(top, top + this.#page), ...foot];
+    const shown = [...head, ...body.slice(top, top + this.#page), ...foot];
     return box(title, shown, width, warnings.length > 0 ? BAD : CAUTION, hidden);
   }
 
   press(key: Key, ready: boolean): boolean {
-    if (this.#reason && this.#typeReason(key, this.#reason)) return true;
+    if (this.#type(key)) return true;
     // With nothing to scroll here, the paging keys and the wheel are left to the transcript.
     if (!this.#overflows && /^(pg|wheel)/.test(key.name)) return false;
     const step = scrollStep(key, Math.max(1, this.#page - 1));
     if (step !== undefined) this.#top = Math.min(1e9, Math.max(0, (this.#top === "preview" ? 0 : this.#top) + step));
     if (step !== undefined || !ready) return step !== undefined;
     if (key.name === "esc") this.#decide({ allow: false });
-    return key.name === "esc" || (this.#reason !== undefined && this.#page > 0);
+    return key.name === "esc" || (this.#typing !== undefined && this.#page > 0);
   }
 
   choice(letter: string): Choice | undefined {
     // A call that cannot be seen can only be denied.
-    return this.#reason || (this.#page === 0 && letter !== "n") ? undefined : this.#choices().get(letter);
+    return this.#typing || (this.#page === 0 && letter !== "n") ? undefined : this.#choices().get(letter);
   }
 
   #choices(): Map<string, Choice> {
     const preview = this.#preview;
-    const choices = new Map<string, Choice>([
-      ["y", { action: "allow once", choose: () => this.#decide({ allow: true }) }],
-    ]);
-    if (this.#request.savableRules.length > 0)
-      choices.set("a", {
-        action: "always",
-        needsEnter: true,
-        choose: () => this.#decide({ allow: true, always: true }),
+    const { savableRules, intent } = this.#request;
+    const allow = (span?: RuleSpan): void =>
+      this.#decide({
+        allow: true,
+        ...(span && { always: true, span }),
+        ...(this.#edited && { message: this.#edited }),
       });
+    const choices = new Map<string, Choice>([["y", { action: "allow once", choose: () => allow() }]]);
+    for (const [letter, action, span] of savableRules.length > 0 ? SPANS : [])
+      choices.set(letter, { action, needsEnter: true, choose: () => allow(span) });
     choices.set("n", { action: "deny", choose: () => this.#decide({ allow: false }) });
-    choices.set("r", { action: "deny with a reason", choose: () => this.#askWhy() });
+    choices.set("r", { action: "deny with a reason", choose: () => this.#startTyping("reason", "") });
     if (preview) choices.set("p", { action: "preview", choose: () => this.#startPreview(preview) });
+    const message = this.#edited ?? intent.message;
+    if (message) choices.set("m", { action: "edit the message", choose: () => this.#startTyping("message", message) });
     return choices;
   }
 
-  #askWhy(): void {
-    this.#reason = new Editor();
+  #startTyping(what: "reason" | "message", text: string): void {
+    this.#typing = { what, editor: new Editor() };
+    this.#typing.editor.set(fullyVisible(text));
   }
 
-  #typeReason(key: Key, editor: Editor): boolean {
-    const why = editor.text.trim();
-    if (key.name === "enter") this.#decide({ allow: false, ...(why && { reason: `The user says: ${why}` }) });
-    else if (key.name === "esc") this.#reason = undefined;
-    else return editor.press(key);
+  /** Whether the key was for the text that is being typed. */
+  #type(key: Key): boolean {
+    if (!this.#typing) return false;
+    const { what, editor } = this.#typing;
+    if (key.name !== "enter" && key.name !== "esc") return editor.press(key);
+    const text = editor.text.trim();
+    this.#typing = undefined;
+    if (key.name === "esc") return true;
+    if (what === "reason") this.#decide({ allow: false, ...(text && { reason: `The user says: ${text}` }) });
+    else this.#edited = text || this.#edited;
+    this.#laid = undefined;
     return true;
   }
 
@@ -144,16 +182,9 @@ export class ApprovalDialog implements Dialog {
   }
 
   #keys(width: number, ready: boolean): Row[] {
-    if (this.#reason) {
-      const hints = keyHints(
-        [
-          ["enter", "deny, and tell the model this"],
-          ["esc", "back"],
-        ],
-        width,
-        true,
-      );
-      return [...this.#reason.view(cells("Why? ", ACCENT), width, 3), ...hints];
+    if (this.#typing) {
+      const { prompt, rows, hints } = EDITORS[this.#typing.what];
+      return [...this.#typing.editor.view(cells(prompt, ACCENT), width, rows), ...keyHints(hints, width, true)];
     }
     const hints = [...this.#choices()].map(([letter, { action }]) => [letter, action] as const);
     return keyHints(hints, width, ready);
@@ -161,7 +192,10 @@ export class ApprovalDialog implements Dialog {
 
   #layOut(width: number): { rows: Row[]; previewAt: number } {
     if (this.#laid?.width !== width) {
-      const [body = [], preview = []] = [this.#body, this.#previewBlocks].map((blocks) =>
+      const message = this.#edited ?? this.#request.intent.message;
+      const lines = message ? fullyVisible(message).split("\n") : [];
+      const top = lines.length > 0 ? [...lines.map((line) => textBlock(line, BOLD)), BLANK] : [];
+      const [body = [], preview = []] = [[...top, ...this.#body], this.#previewBlocks].map((blocks) =>
         blocks.flatMap((block) => block(width)),
       );
       this.#laid = { width, rows: [...body, ...preview], previewAt: Math.max(0, body.length - 1) };

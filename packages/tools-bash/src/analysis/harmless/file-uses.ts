@@ -23,6 +23,14 @@ export const FILE_USES: readonly HarmlessUse[] = [
     operands: "folders",
     recursive: "always",
   },
+  // A total shows no name but those that it was given.
+  {
+    commands: "du",
+    effect: "reads",
+    options: "-bchkmsx -B= --apparent-size --total --human-readable --inodes --summarize --one-file-system --exclude=",
+    needs: "-s --summarize",
+    operands: "text",
+  },
   {
     commands: "du",
     effect: "reads",
@@ -60,7 +68,8 @@ export const FILE_USES: readonly HarmlessUse[] = [
     operands: "files",
   },
   { commands: "shasum", effect: "reads", options: "-bt -a=", operands: "files" },
-  { commands: "cksum, rev, zcat, bzcat, xzcat", effect: "reads", operands: "files" },
+  { commands: "cksum, rev, bzcat, xzcat", effect: "reads", operands: "files" },
+  { commands: "zcat", effect: "reads", options: "-f", operands: "files" },
   {
     commands: "cmp",
     effect: "reads",

@@ -8,12 +8,6 @@ export function isSedFilter(script: string): boolean {
   return SED_FILTER.test(script);
 }
 
-/** awk reaches files, commands and the environment only by these names, and by `>` or `|` after a `print`. */
-export function isAwkFilter(program: string): boolean {
-  const afterPrint = program.split("print").slice(1).join(" ").replaceAll("||", " ");
-  return !/system|getline|extension|ENVIRON|ARGV|SYMTAB|@|\\\r?\n/.test(program) && !/[>|]/.test(afterPrint);
-}
-
 /** jq reaches the environment and other files only by these names. After a dot they are fields. */
 export function isJqFilter(filter: string): boolean {
   return !/(?<![.\w])(env|ENV|import|include|modulemeta)\b/.test(filter);

@@ -1,7 +1,8 @@
 import type { HarmlessUse } from "./harmless-use.ts";
 
 /** The columns of `ps` that show neither a process's arguments nor its environment. */
-const PS_COLUMN = `(pid|ppid|pgid|sid|tid|uid|gid|user|euser|ruser|group|comm|ucomm|stat|state|tty|psr|nlwp|ni|nice|pri
+export const PS_COLUMN: string =
+  `(pid|ppid|pgid|sid|tid|uid|gid|user|euser|ruser|group|comm|ucomm|stat|state|tty|psr|nlwp|ni|nice|pri
   |%cpu|pcpu|%mem|pmem|rss|vsz|sz|time|cputime|etime|etimes|start|lstart|stime|wchan|unit)`.replace(/\s/g, "");
 const PS_COLUMNS = new RegExp(`^([-+]?${PS_COLUMN}(:\\d+)?=?(,|$))+$`);
 const PGREP_OPTIONS = "-cinovx -dgGPtuU= --count --exact --newest --oldest --parent= --euid=";
@@ -49,6 +50,7 @@ export const SYSTEM_USES: readonly HarmlessUse[] = [
     pattern: /^(\+|$)/,
   },
   { commands: "lscpu", effect: "reads", options: "-J -ep[=] --json", operands: "none" },
+  { commands: "timedatectl, hostnamectl", effect: "reads", operands: "text", pattern: /^(status)?$/ },
   { commands: "lsmod, lsmem", effect: "reads", operands: "none" },
   { commands: "lspci", effect: "reads", options: "-kntv", operands: "none" },
   { commands: "lsusb", effect: "reads", options: "-tv", operands: "none" },

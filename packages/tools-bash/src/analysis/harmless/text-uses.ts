@@ -1,5 +1,6 @@
+import { isAwkFilter } from "./awk-filter.ts";
 import type { HarmlessUse } from "./harmless-use.ts";
-import { isAwkFilter, isJqFilter, isSedFilter } from "./scripts.ts";
+import { isJqFilter, isSedFilter } from "./scripts.ts";
 
 /** Showing, searching and filtering text. */
 export const TEXT_USES: readonly HarmlessUse[] = [

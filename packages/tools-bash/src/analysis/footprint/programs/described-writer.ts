@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isAwkFilter } from "../../harmless/scripts.ts";
+import { isAwkFilter } from "../../harmless/awk-filter.ts";
 import { ancestry } from "../changes.ts";
 import { isKnown, UNKNOWN } from "../markers.ts";
 import { type Options, readOptions } from "../options.ts";
