@@ -1,3 +1,4 @@
+export { checkDenyRules } from "./analysis/deny-rules.ts";
 export { type CommandInspection, inspectCommand } from "./analysis/inspect-command.ts";
 export { jobData, jobState } from "./jobs/describe-job.ts";
 export { type Job, Jobs } from "./jobs/jobs.ts";
