@@ -6,16 +6,16 @@ import {
   findProjectRoot,
   homeFolder,
   isRuleOf,
+  LOOKING,
   RuleBook,
   readRule,
   type Scope,
   splitRule,
   type Workspace,
 } from "@gaia/core";
-import type { BashAgentOptions } from "./agent-options.ts";
-import { ConfigError } from "./config.ts";
+import { type Config, ConfigError } from "./config.ts";
 
-export function rulesFile({ config }: Pick<BashAgentOptions, "config">): string {
+export function rulesFile({ config }: { config: Pick<Config, "dataFolder"> }): string {
   return join(config.dataFolder, "security", "allowed_tools.json");
 }
 
@@ -28,7 +28,7 @@ export async function readingRules(
   const reads = typed.filter((rule) => isRuleOf(rule.trim(), "read"));
   const granted = await Promise.all(reads.map((rule) => parseRule(rule, [], host)));
   const rules = await new RuleBook({ file, project: await findProjectRoot(host), granted }).list();
-  return async (scope) => rules.some(({ rule }) => scope.includes(rule));
+  return async (scope) => rules.some(({ rule, deny }) => !deny && scope.includes(rule));
 }
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
@@ -53,6 +53,23 @@ export async function parseRule(text: string, toolNames: readonly string[], work
   if (/^[/~]|\*/.test(value) || parts.includes(".."))
     refuse('give a file or folder from the project\'s root, or "write:." for all of it');
   return `write:${parts.join("/") || "."}`;
+}
+
+/** A rule as a user types it after `--deny`. It may name options too, and a `write:` rule any path. */
+export async function parseDenyRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
+  const typed = text.trim();
+  const { kind = toolNames.includes(typed) ? "tool" : "run", value: rest } = splitRule(typed);
+  const value = rest.trim();
+  const refuse = (why: string): never => {
+    throw new ConfigError(`${JSON.stringify(text)} is not a deny rule: ${why}.`);
+  };
+  if (value === "") refuse("it names nothing to deny");
+  if (kind === "tool" && !toolNames.includes(value)) refuse(`the tools are ${toolNames.join(", ")}`);
+  if (kind === "run" && !/^[\w./+@-]+( +[\w./+@:=,-]+)*$/.test(value))
+    refuse(`give a program and plain words, such as 'git push --force', or a whole command as "exact:${value}"`);
+  if (kind !== "read" && kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
+  const rule = await ruleForPath(value, workspace);
+  return rule?.replace(/^read/, kind) ?? refuse(`give one file or folder, such as ${kind}:.env or ${kind}:/etc`);
 }
 
 /** As for `write:`, a relative path starts at the project's root. Undefined for a glob, a variable or `~user`. */
@@ -89,7 +106,7 @@ export function unattended(warn: (message: string) => void): Approver {
 
 /** "Always" would save a command that reads something private as it is, but a `read:` rule serves the next one too. */
 function rulesToName({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
-  const open = scopes.filter((scope) => scope.some((rule) => savableRules.includes(rule)));
+  const open = scopes.filter((scope) => !scope.includes(LOOKING) && scope.some((rule) => savableRules.includes(rule)));
   if (!open.flat().some((rule) => isRuleOf(rule, "read"))) return savableRules;
   const named = open.flatMap(
     (scope) =>

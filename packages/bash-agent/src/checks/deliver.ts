@@ -1,4 +1,4 @@
-import { type Answer, callAsModel, TurnError } from "@gaia/core";
+import { type Answer, callAsModel, type Turn, TurnError } from "@gaia/core";
 import type { Diagnostic } from "@gaia/tools-bash";
 import { shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
@@ -36,11 +36,16 @@ export async function deliverScript(task: Task, path: string, script: CheckedScr
   );
 }
 
+/** Whether files can be written at all, which they cannot in a read-only run. */
+export function canSave({ tools }: Turn): boolean {
+  return tools.tools.some(({ name }) => name === "file_write");
+}
+
 /** Writes a file where the delivery calls for one. If that fails, the user still gets to see `block`. */
 export async function save({ turn, setup }: Task, path: string, content: string, block?: string): Promise<boolean> {
-  if (setup.delivery === "code") return false;
+  if (setup.delivery === "code" || !canSave(turn)) return false;
   if (setup.delivery === "answer" && !(await setup.mayWrite(turn.tools.state.resolve(path)))) return false;
-  const { ok, data } = await callAsModel(turn, "file_write", { path, content });
+  const { ok, data, forbidden } = await callAsModel(turn, "file_write", { path, content });
   // A file that exists keeps its line ends and encoding, so what is saved can differ from what was checked.
   const error = (data.diagnostics as Diagnostic[] | undefined)?.find(({ severity }) => severity === "error");
   if (error)
@@ -53,7 +58,7 @@ export async function save({ turn, setup }: Task, path: string, content: string,
   const denied = data.code === "denied";
   throw new TurnError(
     denied ? "denied" : "tool_failed",
-    denied ? `${shellWord(path)} was not saved, as that was not approved.` : String(data.error),
+    denied ? `${shellWord(path)} was not saved, as ${forbidden ?? "that was not approved"}.` : String(data.error),
   );
 }
 

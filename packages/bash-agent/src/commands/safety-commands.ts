@@ -1,11 +1,8 @@
-import { fullyVisible } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
-import type { Command, CommandContext } from "./command.ts";
-import { describeRule } from "./describe-rule.ts";
+import type { Command } from "./command.ts";
 import type { Frontend } from "./frontend.ts";
+import { permissions } from "./permissions.ts";
 import { showPreview } from "./preview.ts";
-
-const SOURCES = { run: "for this run", project: "in this project", everywhere: "in every project" } as const;
 
 /** The commands for seeing changes, taking them back, and saying what may run unasked. */
 export function safetyCommands(): Command[] {
@@ -33,7 +30,12 @@ export function safetyCommands(): Command[] {
       help: "Make again the changes that /undo took back",
       run: (count, { agent, frontend }) => redoTurns(agent, frontend, turnCount(count, "redo")),
     },
-    { name: "permissions", argument: "[remove N]", help: "List what runs unasked, or remove a rule", run: permissions },
+    {
+      name: "permissions",
+      argument: "[...]",
+      help: "List the rules; or allow <rule>, deny <rule>, remove N",
+      run: permissions,
+    },
   ];
 }
 
@@ -66,27 +68,4 @@ function turnCount(argument: string, command: string): number {
 function nothingToUndo({ tools: { workspace } }: BashAgent): string {
   const place = workspace.target ? `${workspace.root} on ${workspace.target}` : workspace.root;
   return `There is nothing to undo: no turn in the project of ${place} is on record as changing files.`;
-}
-
-async function permissions(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {
-  const rules = await agent.rules.list();
-  const labels = rules.map(({ rule, source }) => `${fullyVisible(describeRule(rule))}, ${SOURCES[source]}`);
-  if (argument === "" && rules.length === 0) {
-    frontend.show('No rules yet. Answering "always" to an approval saves one.');
-    return true;
-  }
-  const named = /^(?:remove|rm)\s+(.+)$/s.exec(argument)?.[1];
-  if (argument !== "" && named === undefined) throw new Error("Usage: /permissions [remove N]");
-  let index: number | undefined;
-  if (named === undefined) index = await frontend.choose("These run unasked. Pick one to remove it.", labels);
-  else
-    index = /^\d+$/.test(named)
-      ? Number(named) - 1
-      : rules.findIndex(({ rule }) => rule === named || rule === `run:${named}`);
-  if (index === undefined) return true;
-  const rule = rules[index];
-  if (!rule) throw new Error(`There is no rule ${named}. /permissions lists them.`);
-  await agent.rules.remove(rule);
-  frontend.show(`No longer allowed: ${labels[index]}.`, "info");
-  return true;
 }

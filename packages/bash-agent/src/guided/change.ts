@@ -87,10 +87,13 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
       `This was not run:\n\n${block}${best.effects ? `\n\nIn a trial on a copy of the folder, it ${best.effects}.` : ""}`,
     );
   }
-  const { ok, data } = await callAsModel(turn, "bash_execute", { command: best.code, timeout_ms: TIMEOUT_MS });
+  const { ok, data, forbidden } = await callAsModel(turn, "bash_execute", {
+    command: best.code,
+    timeout_ms: TIMEOUT_MS,
+  });
   if (data.code === "denied") {
     answerWith(turn, `This was not run:\n\n${block}`);
-    throw new TurnError("denied", "Nothing was changed, as the command was not approved.");
+    throw new TurnError("denied", `Nothing was changed, as ${forbidden ?? "the command was not approved"}.`);
   }
   if (!ok) throw new TurnError("tool_failed", String(data.error));
   if (data.exit_code !== 0 && data.exit_code !== best.exitCode) {

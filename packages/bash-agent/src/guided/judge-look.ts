@@ -97,13 +97,20 @@ export async function judgeLook(
   const unasked = rules?.harmless && !secret && programs.every((program) => WORKS_ON_FILES.has(program));
   if (unasked) {
     const call = { command, timeout_ms: TRIAL_TIMEOUT_MS };
-    const { ok, data } = await callAside(turn, "bash_execute", call, { approved: true });
+    const { ok, data, forbidden } = await callAside(turn, "bash_execute", call, { approved: true, optional: true });
+    if (forbidden) return rejected("harmful", `it was refused, as ${forbidden}`);
     if (!ok) throw new TurnError("tool_failed", String(data.error));
     const run = outputOf(data);
     if (!data.timed_out) return { ...(await judgeOutput(task, code, run, value)), secret: showsKey(run.stdout) };
   }
   if (rules && answered) return rejected("untried", "it needs approval");
-  const { ok, data } = await callAside(turn, "bash_execute", { command });
+  const result = await callAside(turn, "bash_execute", { command });
+  const { ok, data, forbidden } = result;
+  if (forbidden) {
+    // Nobody was asked, so another draft may still answer.
+    delete result.unapproved;
+    return rejected("harmful", `it was refused, as ${forbidden}`);
+  }
   if (data.code === "denied") throw new TurnError("denied", `There is no answer, as \`${code}\` was not approved.`);
   if (!ok) throw new TurnError("tool_failed", String(data.error));
   if (data.timed_out) return rejected("failed", "it did not end in time");

@@ -1,11 +1,12 @@
 import { relative } from "node:path";
 import { type Answer, askAside, type Message } from "@gaia/core";
+import { canSave } from "../checks/deliver.ts";
 import { isQuestion, kindFromWording, type RequestKind, scriptToEdit } from "../requests/kind.ts";
 import { pathsIn } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { generateTests } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
-import { isUnusableReply } from "../workflows/steps.ts";
+import { inform, isUnusableReply } from "../workflows/steps.ts";
 import { change } from "./change.ts";
 import { SYSTEM } from "./examples.ts";
 import { explain } from "./explain.ts";
@@ -29,7 +30,8 @@ const LABELLING: readonly Message[] = LABELS.flatMap(([request, label], index): 
 ]);
 
 /** Leads a weak model through a request: we choose the steps, and it only writes the commands and scripts. */
-export async function respond(task: Task): Promise<Answer> {
+export async function respond(given: Task): Promise<Answer> {
+  const task = given.setup.delivery === "file" && !canSave(given.turn) ? withoutSaving(given) : given;
   const { turn, setup, words } = task;
   const asked = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
   // Whoever asks for code wants to run it themselves.
@@ -47,6 +49,8 @@ export async function respond(task: Task): Promise<Answer> {
   }
   if (kind === "explain") return explain(task);
 
+  if (task !== given && kind !== "look" && kind !== "change")
+    inform(turn, "This run is read-only, so nothing is saved.");
   const informed = await withFolderNotes(task, script);
   switch (kind) {
     case "look":
@@ -60,6 +64,10 @@ export async function respond(task: Task): Promise<Answer> {
     case "file":
       return writeOtherFile(informed);
   }
+}
+
+function withoutSaving(task: Task): Task {
+  return { ...task, setup: { ...task.setup, delivery: "answer" } };
 }
 
 /** Drafts are asked for outside the history, so each request brings the notes of the folders that it is about. */

@@ -1,0 +1,195 @@
+import { resolve } from "node:path";
+import {
+  type CallGuard,
+  type DeniedPath,
+  deniedBy,
+  denyReading,
+  denyRuleOf,
+  describeError,
+  effectsOf,
+  fallBackTo,
+  findProjectRoot,
+  homeFolder,
+  isInside,
+  isRuleOf,
+  oneLine,
+  type Prohibition,
+  RuleBook,
+  splitRule,
+  type Tool,
+  type ToolContext,
+  type ToolPlan,
+  type ToolRegistry,
+  type Workspace,
+} from "@gaia/core";
+import { checkDenyRules } from "@gaia/tools-bash";
+import { parseDenyRule, rulesFile } from "./approvals.ts";
+import { createToolbelt } from "./toolbelt.ts";
+
+const SHELL = "bash_execute";
+const READ_ONLY = "this run is read-only";
+const CHANGES_NOTHING: Prohibition = {
+  reason: READ_ONLY,
+  advice: "Change nothing; put the script or command in your answer instead.",
+};
+const NOT_KNOWN_TO_READ: Prohibition = {
+  reason: READ_ONLY,
+  advice:
+    "The command is not known to only read. To look at something, use plain programs such as grep, awk and df, " +
+    "without sudo, xargs, variables or `>`. Put a command that changes something in your answer instead.",
+};
+
+type Call = Parameters<CallGuard["forbids"]>[0];
+
+export interface GuardOptions {
+  readOnly?: boolean;
+  /** Told, once for each, of the parts of commands that deny rules cannot see into. */
+  onWarning?: (message: string) => void;
+}
+
+/** Refuses what deny rules name and, in a read-only run, all that is not known to only read. */
+export class Guard implements CallGuard {
+  readonly readOnly: boolean;
+  readonly #workspace: Workspace;
+  readonly #rules: RuleBook;
+  readonly #warn: GuardOptions["onWarning"];
+  readonly #unseen = new Set<string>();
+
+  constructor(workspace: Workspace, rules: RuleBook, { readOnly = false, onWarning }: GuardOptions = {}) {
+    this.readOnly = readOnly;
+    this.#workspace = workspace;
+    this.#rules = rules;
+    this.#warn = onWarning;
+    // Where the rules cannot be read, `forbids` refuses every call and says why.
+    denyReading(workspace, async () => this.#paths(await rules.denials().catch(() => []), "read"));
+  }
+
+  /** A tool as it is offered. In a read-only run, the shell says that it only reads. */
+  describe(tool: Tool): Tool {
+    if (!this.readOnly || tool.name !== SHELL) return tool;
+    return {
+      ...tool,
+      effects: { ...effectsOf(tool), changes: "none" },
+      brief: "Run a bash command that only reads. Nothing can be changed or saved here.",
+      description: `${tool.description} This run is read-only: a command that is not known to only read is refused.`,
+    };
+  }
+
+  withholds(tool: Tool): Prohibition | undefined {
+    return this.readOnly && effectsOf(tool).changes !== "none" ? CHANGES_NOTHING : undefined;
+  }
+
+  async forbids(call: Call, plan: ToolPlan): Promise<Prohibition | undefined> {
+    let rules: string[];
+    try {
+      rules = await this.#rules.denials();
+    } catch (error) {
+      return { reason: "the deny rules cannot be read", advice: `Tell the user: ${describeError(error)}` };
+    }
+    const denied = rules.length > 0 ? await this.#denial(call, plan, rules) : undefined;
+    if (denied || !this.readOnly || call.tool.name !== SHELL) return denied;
+    return (await plan.intent()).onlyReads ? undefined : NOT_KNOWN_TO_READ;
+  }
+
+  /** For a command that is to run outside the tools. Rejects with the reason if it is forbidden. */
+  async demandCommand(command: string, { workspace, state }: ToolRegistry, signal: AbortSignal): Promise<void> {
+    const context: ToolContext = {
+      workspace,
+      state,
+      signal,
+      textLimit: 0,
+      textLimitFor: () => 0,
+      direct: true,
+      permitted: async () => true,
+      output: () => {},
+    };
+    const tool = createToolbelt({ workspace }).find(SHELL) as Tool;
+    const plan = await tool.plan({ command }, context);
+    const prohibition = "run" in plan && (await this.forbids({ tool, input: { command }, context }, plan));
+    if (prohibition) throw new Error(`The command was not run, as ${prohibition.reason}.`);
+  }
+
+  /** For a file that is to be written outside the tools. Rejects with the reason if it is forbidden. */
+  async demandWrite(path: string): Promise<void> {
+    const rule = await this.#ruleAgainst([{ path }], await this.#paths(await this.#rules.denials(), "write"));
+    const reason = this.readOnly ? READ_ONLY : rule && deniedBy(rule).reason;
+    if (reason) throw new Error(`${path} was not changed, as ${reason}.`);
+  }
+
+  async #denial(call: Call, plan: ToolPlan, rules: readonly string[]): Promise<Prohibition | undefined> {
+    const { tool, input, context } = call;
+    // git_commit does what `git commit` does.
+    const named = [
+      `tool:${tool.name}`,
+      ...(tool.name.startsWith("git_") ? ["run:git", `run:git ${tool.name.slice(4)}`] : []),
+    ];
+    const whole = rules.find((rule) => named.includes(rule));
+    if (whole) return deniedBy(whole);
+
+    const command = tool.kind === "execute" && typeof input.command === "string" ? input.command : undefined;
+    const { denied, unseen = [] } = command === undefined ? {} : await checkDenyRules(command, rules, context);
+    if (denied) return deniedBy(denied.rule, denied.because);
+
+    const [reads, writes] = await Promise.all([this.#paths(rules, "read"), this.#paths(rules, "write")]);
+    const opened = typeof input.path === "string" ? [{ path: context.state.resolve(input.path) }] : [];
+    const footprint = writes.length > 0 ? await plan.footprint?.() : undefined;
+    const rule =
+      (await this.#ruleAgainst(opened, reads)) ??
+      (await this.#ruleAgainst(footprint?.paths ?? [], writes)) ??
+      (reads.length > 0 ? (await plan.intent()).scopes?.map(denyRuleOf).find(Boolean) : undefined);
+    if (rule) return deniedBy(rule);
+
+    if (command !== undefined && rules.some((each) => !isRuleOf(each, "tool"))) this.#tell(unseen, footprint?.unknown);
+    return undefined;
+  }
+
+  #tell(programs: readonly string[], writers: readonly string[] = []): void {
+    const fresh = (programs.length > 0 ? programs : writers).filter((part) => !this.#unseen.has(part));
+    for (const part of fresh) this.#unseen.add(part);
+    if (fresh.length > 0) this.#warn?.(`Deny rules cannot see all that this does: ${oneLine(fresh.join(", "), 200)}`);
+  }
+
+  /** The rule against one of the paths, or against something in a whole tree among them. */
+  async #ruleAgainst(
+    paths: readonly { path: string; tree?: boolean }[],
+    denied: readonly DeniedPath[],
+  ): Promise<string | undefined> {
+    if (denied.length === 0) return undefined;
+    const real = (path: string): Promise<string> => this.#workspace.realPath(path).catch(fallBackTo(path));
+    const found = paths.map(async ({ path, tree }) => {
+      const names = [path, await real(path)];
+      return denied.find((each) =>
+        names.some((name) => isInside(each.path, name) || (tree && isInside(name, each.path))),
+      );
+    });
+    return (await Promise.all(found)).find(Boolean)?.rule;
+  }
+
+  /** Where the rules of one kind lead now. A relative path starts at the project's root. */
+  async #paths(rules: readonly string[], kind: "read" | "write"): Promise<DeniedPath[]> {
+    const wanted = rules.filter((rule) => isRuleOf(rule, kind));
+    if (wanted.length === 0) return [];
+    const workspace = this.#workspace;
+    const project = await findProjectRoot(workspace);
+    const found = wanted.map(async (rule) => {
+      const path = resolve(
+        project,
+        splitRule(rule).value.replace(/^~(?=\/|$)/, () => homeFolder(workspace)),
+      );
+      return { rule, path: await workspace.realPath(path).catch(fallBackTo(path)) };
+    });
+    return Promise.all(found);
+  }
+}
+
+/** The guard for tools that serve no agent, as over MCP: the saved deny rules, and those in `deny`. */
+export async function openGuard(
+  workspace: Workspace,
+  { dataFolder, deny = [], ...options }: GuardOptions & { dataFolder: string; deny?: readonly string[] },
+): Promise<Guard> {
+  const project = await findProjectRoot(workspace);
+  const rules = new RuleBook({ file: rulesFile({ config: { dataFolder } }), project, machine: workspace.id });
+  const { toolNames } = createToolbelt({ workspace });
+  for (const rule of deny) rules.forbid(await parseDenyRule(rule, toolNames, workspace));
+  return new Guard(workspace, rules, options);
+}
