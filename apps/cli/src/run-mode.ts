@@ -19,6 +19,12 @@ export function reportFailure(error: unknown, debug = false): number {
 
 /** Each mode is loaded only when it is wanted. */
 async function dispatch(args: Args): Promise<number> {
+  if (args.fix || args.fmt || args.test || args.undo || args.redo) {
+    const { changesFiles, optionsFromFlags } = await import("@gaia/bash-agent");
+    const job = Object.keys(args).find((name) => changesFiles(name, args.check));
+    if (job && optionsFromFlags(args).readOnly)
+      throw new UsageError(`--${job} changes files, and this run is read-only. Nothing was done.`);
+  }
   if (args.serve) return (await import("gaia-bash-server")).serve(args, userAtTerminal());
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
   if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions(args);

@@ -42,7 +42,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // Opening one agent now brings out what would make every chat fail; its workspace serves the direct tool calls.
   const first = await BashAgent.open({ ...options.agent, model });
   const { workspace } = first.tools;
-  const tools = createToolbelt({ workspace, model: () => model, undo: first.undo });
+  const tools = createToolbelt({ workspace, model: () => model, undo: first.undo, guard: first.guard });
   const store = sessionStore(options.agent.config, workspace.id);
   // All conversations share the one connection to a target. On this machine each has a workspace of its own.
   const shared = workspace.target ? workspace : undefined;

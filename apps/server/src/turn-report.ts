@@ -41,9 +41,13 @@ export class TurnReport {
 
 /** Markdown that names what was denied, and how to allow it. */
 export function describeDenials(denied: readonly Denial[]): string {
+  const list = denied
+    .map(({ action, reason }) => `- ${inlineCode(plainText(action))}${reason ? `, as ${plainText(reason)}` : ""}`)
+    .join("\n");
+  if (denied.every(({ reason }) => reason)) return `Not done: this was refused.\n\n${list}`;
   return [
     "Not done: this was denied, as nobody is here to approve it.",
-    denied.map(({ action }) => `- ${inlineCode(plainText(action))}`).join("\n"),
+    list,
     "To allow it, start the server with `--allow` or `--yes`, or for work on its own machine with `--sandbox`.",
   ].join("\n\n");
 }

@@ -22,8 +22,9 @@ import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
 import { Jobs, shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { parseRule, rulesFile, unattended } from "./approvals.ts";
+import { parseDenyRule, parseRule, rulesFile, unattended } from "./approvals.ts";
 import type { Config } from "./config.ts";
+import { Guard } from "./guard.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
@@ -46,6 +47,7 @@ type Cancellable = Pick<SendOptions, "signal">;
 export class BashAgent {
   readonly tools: ToolRegistry;
   readonly rules: RuleBook;
+  readonly guard: Guard;
   readonly undo: Undo;
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
@@ -63,8 +65,9 @@ export class BashAgent {
       surroundings = await openSurroundings(options);
       const { workspace, skills } = surroundings;
       const agent = new BashAgent(options, surroundings);
-      const names = agent.tools.tools.map((tool) => tool.name);
+      const names = agent.tools.toolNames;
       for (const rule of options.allow ?? []) agent.rules.grant(await parseRule(rule, names, workspace));
+      for (const rule of options.deny ?? []) agent.rules.forbid(await parseDenyRule(rule, names, workspace));
       await agent.#openSkills(skills.forModel);
       // A resumed session goes on where its shell was, unless that folder has gone since.
       const { cwd } = agent.tools.state;
@@ -89,8 +92,11 @@ export class BashAgent {
     const approve: Approver = async (request, signal) =>
       options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal);
     const reading = new Reading(workspace, { approve, permitted: (scope, tool) => this.#permitted(scope, tool) });
+    this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
+    this.guard = new Guard(workspace, this.rules, options);
     this.tools = createToolbelt({
       workspace,
+      guard: this.guard,
       model: () => this.conversation.model,
       terminal: options.terminal,
       user: options.user,
@@ -105,7 +111,6 @@ export class BashAgent {
         written.push(path);
       },
     });
-    this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
     const instructions = [config.systemPrompt, options.instructions].filter(Boolean).join("\n\n") || undefined;
     this.#strategy = {
       acting: config.acting,

@@ -13,9 +13,11 @@ export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-command
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
+export { type Guard, openGuard } from "./guard.ts";
 export { listModels, type ModelChoice } from "./list-models.ts";
 export { createModel, serverModel } from "./model.ts";
 export { fenced, type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
+export { changesFiles } from "./read-only.ts";
 export { withSessionModel } from "./session-model.ts";
 export { sessionStore, targetFlag } from "./sessions.ts";
 export { withRuleSource } from "./settings/config-error.ts";

@@ -15,6 +15,7 @@ import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { gitTools } from "@gaia/tools-git";
 import { ConfigError } from "./config.ts";
+import type { Guard } from "./guard.ts";
 import { writeCommitMessage } from "./prompts/commit-message.ts";
 import { type ConnectOptions, openTarget } from "./target.ts";
 import type { Undo } from "./undo.ts";
@@ -43,6 +44,8 @@ export interface ToolbeltOptions {
   user?: TerminalUser;
   approve?: Approver;
   permitted?: ToolRegistryOptions["permitted"];
+  /** Applies deny rules and `--read-only`. */
+  guard?: Guard;
   extraTools?: readonly Tool[];
   middleware?: readonly ToolMiddleware[];
   /** Saves files before each call. It runs inside the check of scripts, so that the two share round trips. */
@@ -74,8 +77,10 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
     ...gitTools({ writeMessage: model && ((prompt, { signal }) => writeCommitMessage(model(), prompt, signal)) }),
     ...extraTools,
   ];
+  const { guard } = options;
   return new ToolRegistry({
-    tools,
+    tools: tools.map((tool) => guard?.describe(tool) ?? tool),
+    guard,
     workspace,
     approve,
     permitted,

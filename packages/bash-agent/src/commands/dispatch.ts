@@ -1,5 +1,6 @@
 import { describeError } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
+import { changesFiles } from "../read-only.ts";
 import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
 import { fixCommands } from "./fix-commands.ts";
 import { lintCommands } from "./lint-commands.ts";
@@ -22,7 +23,8 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
       run: async (_, { agent, frontend }) => {
         const row = ({ name, argument = "", help }: CommandInfo): string =>
           `${`/${name} ${argument}`.padEnd(23)} ${help}`;
-        frontend.show(this.offered(agent.skills).map(row).join("\n"));
+        const usable = this.offered(agent.skills).filter(({ name }) => !agent.guard.readOnly || !changesFiles(name));
+        frontend.show(usable.map(row).join("\n"));
         return true;
       },
     };
@@ -61,6 +63,8 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
         return outcomeOf(await frontend.follow(agent.send(text, { signal, steering })));
       }
       if (!command) throw new Error(`There is no command /${name}. /help lists them.`);
+      if (agent.guard.readOnly && changesFiles(command.name, argument.split(/\s+/).includes("--check")))
+        throw new Error(`/${name} changes files, and this run is read-only. Nothing was done.`);
       if (command.argument === undefined && argument !== "") throw new Error(`/${name} takes no argument.`);
       if (command.argument?.startsWith("<") && argument === "") throw new Error(`Usage: /${name} ${command.argument}`);
       const result = await command.run(argument, context);
