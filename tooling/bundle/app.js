@@ -8,6 +8,7 @@ import { withoutBlessedEntry } from "./blessed.js";
 import { lazyImportFaults } from "./lazy-imports.js";
 import { thirdPartyNotices } from "./notices.js";
 import { withoutUnusedParts } from "./unused.js";
+import { withWebAssembly } from "./webassembly.js";
 
 const { name, dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
@@ -38,7 +39,7 @@ const { outputFiles, metafile } = await build({
   conditions: ["@gaia/source"],
   external,
   define: { "import.meta.url": "__filename" },
-  plugins: [withoutUnusedParts, withoutBlessedEntry, jsoncAsModules],
+  plugins: [withoutUnusedParts, withoutBlessedEntry, jsoncAsModules, withWebAssembly],
   metafile: true,
   write: false,
 });

@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import {
   describeError,
   fallBackTo,
+  type Hunk,
   homeFolder,
   isInside,
   ReadPolicy,
@@ -22,6 +23,8 @@ const MAX_SCRIPTS = 5;
 const MAX_CANDIDATES = 50;
 const MAX_DIAGNOSTICS = 50;
 const MAX_TEXT = 1200;
+/** ShellCheck's time grows much faster than a script does: a second for 1,000 lines, and a minute for 5,000. */
+const MAX_WHOLE_LINES = 1500;
 /** A script of up to this size is read only once. */
 const FIRST_READ_BYTES = 128 * 1024;
 /** A command without any of this is not even parsed. */
@@ -37,6 +40,8 @@ interface WrittenScript {
   /** Undefined for a large one. */
   bytes: Buffer | undefined;
   setup: LintSetup | undefined;
+  /** What the call changed in it, where its tool knows that. */
+  hunks?: readonly Hunk[];
 }
 
 /**
@@ -53,7 +58,8 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
       const [result, setup] = await Promise.all([next(), prepareLint(workspace, path).catch(() => undefined)]);
       if (!result.ok) return result;
       onScript?.(path);
-      return withFindings(result, [{ path, bytes: Buffer.from(content), setup }], [], call.context);
+      const hunks = result.changes?.find((change) => change.path === path && !change.truncated)?.hunks;
+      return withFindings(result, [{ path, bytes: Buffer.from(content), setup, hunks }], [], call.context);
     }
     const candidates = await namedTargets(call);
     const before = await versionsOf(workspace, candidates);
@@ -127,7 +133,7 @@ async function withFindings(
 
 /** Never rejects: the file is written, and the caller must learn that even if the check fails or is cancelled. */
 async function check(
-  { path, bytes, setup }: WrittenScript,
+  { path, bytes, setup, hunks }: WrittenScript,
   isNew: boolean,
   room: number,
   context: ToolContext,
@@ -137,7 +143,11 @@ async function check(
   try {
     if (!isNew) await refuseIfPrivate(path, context);
     const script = bytes ? scriptFrom(bytes) : await readScript(workspace, path);
-    const { report } = await lintText(workspace, path, script, { setup, signal, timeoutMs: TIMEOUT_MS });
+    const options = { setup, signal, timeoutMs: TIMEOUT_MS };
+    const isLong = (script.text.match(/^[ \t]*[^#\s]/gm)?.length ?? 0) > MAX_WHOLE_LINES;
+    const report = isLong
+      ? await (await import("./lint-changes.ts")).lintChanges(workspace, path, script, hunks ?? [], options)
+      : (await lintText(workspace, path, script, options)).report;
     const { checker, diagnostics: all, gaps } = report;
     const diagnostics = all.map((each) => ({ ...each, path: name }));
     // A small model tries to mend all that it is shown. Style and "sourced file not followed" are not worth a step.
@@ -145,10 +155,10 @@ async function check(
     const by = checker === "shellcheck" ? "ShellCheck" : "The syntax check";
     if (shown.length > 0) {
       const heading = `${by} found problems in ${name}. Fix those that your change caused:`;
-      return { lines: [heading, ...listFindings(shown, room), ...gaps], diagnostics };
+      return { lines: [heading, ...listFindings(shown, room, script.text), ...gaps], diagnostics };
     }
     const lines = [`${by} found no errors or warnings in ${name}.`, ...gaps];
-    return checker === "shellcheck" ? { lines, diagnostics } : { lines };
+    return checker === "shellcheck" && !isLong ? { lines, diagnostics } : { lines };
   } catch (error) {
     return { lines: [`${name} was not checked: ${signal.aborted ? "cancelled" : describeError(error)}.`] };
   }

@@ -4,6 +4,7 @@ import type { Diagnostic } from "./script-file.ts";
 
 const MAX_LINES_NAMED = 12;
 const MAX_MESSAGE_LENGTH = 300;
+const MAX_QUOTE_LENGTH = 120;
 
 /** "2 errors, 1 info". */
 export function countFindings(diagnostics: readonly Diagnostic[]): string {
@@ -14,28 +15,61 @@ export function countFindings(diagnostics: readonly Diagnostic[]): string {
   }).join(", ");
 }
 
-/** One line for each kind of finding, worst first, within about `limit` characters. */
-export function listFindings(diagnostics: readonly Diagnostic[], limit: number): string[] {
+/**
+ * One line for each kind of finding, worst first, within about `limit` characters. Given the script's text, each is
+ * followed by the lines that it is about, as a model cannot count its way to line 212: always the first, and the
+ * others as far as there is room.
+ */
+export function listFindings(diagnostics: readonly Diagnostic[], limit: number, text?: string): string[] {
   const worstFirst = diagnostics.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const kinds = new Map<string, number[]>();
-  for (const { severity, code, message, line } of worstFirst) {
+  const kinds = new Map<string, Diagnostic[]>();
+  for (const finding of worstFirst) {
+    const { severity, code, message } = finding;
     const kind = `${severity} ${code}: ${plainText(message).slice(0, MAX_MESSAGE_LENGTH).toWellFormed()}`;
     kinds
       .set(kind, kinds.get(kind) ?? [])
       .get(kind)
-      ?.push(line);
+      ?.push(finding);
   }
-  const rows: string[] = [];
+  const source = text?.split("\n");
+  const groups: { rows: string[]; spare: string[] }[] = [];
   let room = limit;
   let left = diagnostics.length;
   for (const [kind, occurrences] of kinds) {
-    const lines = [...new Set(occurrences)];
-    const more = lines.length > MAX_LINES_NAMED ? ` and ${lines.length - MAX_LINES_NAMED} more` : "";
-    const row = `line${lines.length > 1 ? "s" : ""} ${lines.slice(0, MAX_LINES_NAMED).join(", ")}${more}: ${kind}`;
-    room -= row.length + 1;
-    if (room < 0 && rows.length > 0) return [...rows, `${left} more not shown; fix these first, then run script_lint.`];
-    rows.push(row);
+    const all = [...new Map(occurrences.map((each) => [each.line, each])).values()];
+    const named = all.slice(0, MAX_LINES_NAMED);
+    const more = all.length > named.length ? ` and ${all.length - named.length} more` : "";
+    const heading = `line${all.length > 1 ? "s" : ""} ${named.map(({ line }) => line).join(", ")}${more}: ${kind}`;
+    const quotes = named.flatMap(({ line, column }) => {
+      const quoted = plainText(clipLine(source?.[line - 1] ?? "", column, MAX_QUOTE_LENGTH).text).trim();
+      return quoted === "" ? [] : `  ${line}: ${quoted}`;
+    });
+    const rows = [heading, ...quotes.slice(0, 1)];
+    const size = rows.join("\n").length + 1;
+    if (size > room && groups.length > 0) break;
+    groups.push({ rows, spare: quotes.slice(1) });
+    room -= size;
     left -= occurrences.length;
   }
-  return rows;
+  for (const { rows, spare } of groups) {
+    for (const quote of spare) {
+      room -= quote.length + 1;
+      if (room >= 0) rows.push(quote);
+    }
+  }
+  const rest = left > 0 ? [`${left} more not shown; fix these first, then run script_lint.`] : [];
+  return [...groups.flatMap(({ rows }) => rows), ...rest];
+}
+
+/** At most `width` characters of a line, around a column, and where in them that column is. */
+export function clipLine(line: string, column: number, width: number): { text: string; column: number } {
+  if (line.length <= width) return { text: line, column };
+  // A character is one or two code units, so this much of even a huge line is enough.
+  const characters = [...line.slice(0, 2 * (column + width))];
+  const start = column < width * 0.75 ? 0 : column - Math.floor(width / 2);
+  const [before, after] = [start > 0 ? "…" : "", characters.length > start + width ? "…" : ""];
+  return {
+    text: before + characters.slice(start, start + width).join("") + after,
+    column: column - start + before.length,
+  };
 }

@@ -25,6 +25,8 @@ export interface LintReport {
   assumption: string | undefined;
   /** What was left unchecked or unread. */
   gaps: string[];
+  /** The text that was checked, for quoting its lines. */
+  text: string;
 }
 
 export interface LintOptions {
@@ -33,6 +35,8 @@ export interface LintOptions {
   isScript?: boolean;
   /** From `prepareLint`, if the caller asked for it while reading the script. */
   setup?: LintSetup;
+  /** Runs only the shell's `-n`, for this reason: a clause, such as "it is too long". */
+  syntaxOnlyBecause?: string;
   signal: AbortSignal;
   timeoutMs: number;
 }
@@ -83,19 +87,20 @@ export async function lintText(
   const { shellCheck, ...setup } = options.setup ?? (await prepareLint(workspace, path));
   const job = { ...options, ...setup, workspace, path, text };
   const stated = options.shell ?? (kind.basis === "stated" ? kind.dialect : undefined);
-  const run = shellCheck && stated !== "zsh" ? await runShellCheck(shellCheck, stated, job) : undefined;
+  const usable = shellCheck && stated !== "zsh" && !options.syntaxOnlyBecause;
+  const run = usable ? await runShellCheck(shellCheck, stated, job) : undefined;
   const shell = run?.dialect ?? stated ?? "bash";
   const comments = run?.comments ?? [];
   const { found, gaps } = run
     ? { found: comments.map((comment) => diagnosticOf(comment, shell)), gaps: run.refusals }
-    : await syntaxOnly(shell, job);
+    : await syntaxOnly(shell, job, shellCheck && options.syntaxOnlyBecause);
   const failure = found.find(({ code, severity }) => severity === "error" && (code === GAVE_UP || code === "syntax"));
   if (guessing && failure) {
     throw new Error(`it has no shebang, and does not parse as ${shell} at line ${failure.line}. ${NAME_THE_SHELL}`);
   }
   const diagnostics = [...faults, ...found].sort((a, b) => a.line - b.line || a.column - b.column);
   const assumption = stated ? mismatch(kind, stated) : `It has no shebang, so it was checked as ${shell}.`;
-  return { report: { shell, checker: run ? "shellcheck" : "syntax", diagnostics, assumption, gaps }, comments };
+  return { report: { shell, checker: run ? "shellcheck" : "syntax", diagnostics, assumption, gaps, text }, comments };
 }
 
 /** Findings on a file in another language are no faults of it. */
@@ -111,10 +116,15 @@ function diagnosticOf({ line, column, level, code, message }: Comment, dialect: 
   return { line, column, severity: level, code: `SC${code}`, message: full };
 }
 
-async function syntaxOnly(dialect: Dialect, job: LintJob): Promise<{ found: Diagnostic[]; gaps: string[] }> {
+async function syntaxOnly(
+  dialect: Dialect,
+  job: LintJob,
+  reason?: string,
+): Promise<{ found: Diagnostic[]; gaps: string[] }> {
   const { target } = job.workspace;
   const [here, there] = target ? [" on the machine that runs gaia-bash", ` on ${target}`] : ["", ""];
-  const gap = dialect === "zsh" ? "ShellCheck cannot check zsh" : `ShellCheck is not installed${here} ${INSTALL}`;
+  const gap =
+    dialect === "zsh" ? "ShellCheck cannot check zsh" : (reason ?? `ShellCheck is not installed${here} ${INSTALL}`);
   const strictest = dialect === "sh" && (await job.programs.find("dash")) ? "dash" : dialect;
   const { shell, status, output } = await parseText(strictest, job, job);
   if (status === "not_installed") throw new Error(`${gap}, and ${shell} is not installed${there} for a syntax check`);

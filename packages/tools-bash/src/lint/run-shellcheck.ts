@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Environment, type InstalledPrograms, plainText, type RunResult, type Workspace } from "@gaia/core";
+import { type Environment, type InstalledPrograms, plainText, type Workspace } from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import type { Dialect } from "./script-kind.ts";
 import { type Comment, parseComments } from "./shellcheck-report.ts";
@@ -26,6 +26,8 @@ export interface ShellCheck {
   host: Workspace;
   program: string;
   env: Environment;
+  /** When many scripts are checked: takes one that needs no other file, to share a process with others. */
+  inBatch?(text: string, flags: readonly string[]): Promise<Comment[]>;
 }
 
 export interface ShellCheckRun {
@@ -41,40 +43,48 @@ export interface ShellCheckRun {
  * are named as its input. It runs outside the project, where a version manager's shim could be told what to start.
  */
 export async function runShellCheck(
-  { host, program, env }: ShellCheck,
+  shellCheck: ShellCheck,
   given: Dialect | undefined,
   job: LintJob,
 ): Promise<ShellCheckRun> {
+  const { host } = shellCheck;
   const { workspace, settings, text, signal, timeoutMs } = job;
   const sourced = settings.followsSources ? await sourcedFiles(workspace, job, settings.sourcePaths) : undefined;
   const dialect = given ?? (settings.shell === "zsh" ? undefined : settings.shell);
-  const run = ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<RunResult> => {
-    const argv = [
-      ...[program, "--norc", "--format=json1"],
-      ...(dialect ? [`--shell=${dialect}`] : []),
-      ...settings.enabled.map((name) => `--enable=${name}`),
-      ...folders.map((folder) => `--source-path=${folder}`),
-      ...["-", ...files],
-    ];
-    return host.run(argv, { cwd: "/", env, stdin: text, maxOutputBytes: MAX_REPORT_BYTES, signal, timeoutMs });
+  const flags = [...(dialect ? [`--shell=${dialect}`] : []), ...settings.enabled.map((name) => `--enable=${name}`)];
+  const run = async ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<Comment[]> => {
+    const args = [...flags, ...folders.map((folder) => `--source-path=${folder}`), "-", ...files];
+    return (await callShellCheck(shellCheck, args, { stdin: text, signal, timeoutMs })).filter(
+      ({ file }) => file === "-",
+    );
   };
-  const result =
-    host === workspace
+  const comments = !sourced?.files.length
+    ? await (shellCheck.inBatch?.(text, flags) ?? run())
+    : host === workspace
       ? await run(sourced)
-      : sourced?.files.length
-        ? await withScratchFolder(host, async (folder) => run(await copySourced(sourced, host, folder)))
-        : await run();
-  if (result.timedOut) throw new Error(`ShellCheck did not finish within ${timeoutMs / 1000} s`);
+      : await withScratchFolder(host, async (folder) => run(await copySourced(sourced, host, folder)));
+  return {
+    dialect,
+    comments: comments.filter(({ code }) => !settings.disabled(code)),
+    refusals: [...(settings.refusal ? [settings.refusal] : []), ...(sourced?.refusals.slice(0, MAX_REFUSALS) ?? [])],
+  };
+}
+
+/** Runs ShellCheck once, and gives its findings for all the files in `args`. */
+export async function callShellCheck(
+  { host, program, env }: ShellCheck,
+  args: readonly string[],
+  options: Pick<LintJob, "signal" | "timeoutMs"> & { stdin?: string },
+): Promise<Comment[]> {
+  const argv = [program, "--norc", "--format=json1", ...args];
+  const result = await host.run(argv, { ...options, cwd: "/", env, maxOutputBytes: MAX_REPORT_BYTES });
+  if (result.timedOut) throw new Error(`ShellCheck did not finish within ${options.timeoutMs / 1000} s`);
   const comments = result.exitCode <= 1 ? parseComments(result.stdout) : undefined;
   if (!comments) {
     const said = plainText(result.stderr).trim().slice(0, 300) || "its report is unreadable";
     throw new Error(`ShellCheck failed with exit code ${result.exitCode}: ${said}`);
   }
-  return {
-    dialect,
-    comments: comments.filter(({ file, code }) => file === "-" && !settings.disabled(code)),
-    refusals: [...(settings.refusal ? [settings.refusal] : []), ...(sourced?.refusals.slice(0, MAX_REFUSALS) ?? [])],
-  };
+  return comments;
 }
 
 /** Lays another machine's files out below a folder here. ShellCheck looks for an absolute name in each source path. */

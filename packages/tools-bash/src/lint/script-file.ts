@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { decoderFor, decodeText, hasBom, looksBinary, readBytes, type Workspace } from "@gaia/core";
 import { scriptKind } from "./script-kind.ts";
 
-/** One finding in a script. `code` is ShellCheck's, or one of `crlf`, `bom`, `encoding` and `syntax`. */
+/** One finding in a script. `code` is ShellCheck's, or a word of ours such as `crlf`, `syntax` or `cron-field`. */
 export interface Diagnostic {
   line: number;
   column: number;

@@ -28,7 +28,7 @@ const BY_NAME: readonly (readonly [RegExp, string])[] = [
   [/\.fish$/, "fish"],
   [/\.t?csh$|^\.log(in|out)$|^csh\.\w+$/, "csh"],
   [startup("t?cshrc"), "csh"],
-  [/^\.?(ana)?crontab$|\.cron(tab)?$/, "crontab"],
+  [/^\.?(ana)?crontab$|\.cron(tab|\.d)?$/, "crontab"],
   [
     /^(gnu)?makefile$|^(docker|container|just|proc|jenkins|vagrant|gem|rake|brew)file$|^(readme|license|sudoers)$/,
     "other",
@@ -73,6 +73,13 @@ export function scriptKind(path: string, text: string): ScriptKind {
   if (apparent !== undefined) return kindOf(apparent, "looks like");
   if (extension === "sh") return { basis: "extension", dialect: "bash" };
   return { basis: "unknown", readsLikeShell: SHELL_WORDS.test(codeOf(text)) };
+}
+
+/** Whether a file is a crontab: `named` by its name, folder or modeline, or `apparent` from its lines alone. */
+export function crontabKind(path: string, text: string): "named" | "apparent" | undefined {
+  const kind = scriptKind(path, text);
+  if (kind.basis !== "other" || !kind.reason.includes("a crontab") || /anacrontab$/.test(path)) return undefined;
+  return kind.reason.startsWith("it is") ? "named" : "apparent";
 }
 
 /** The dialect that a shell's name or path stands for. */

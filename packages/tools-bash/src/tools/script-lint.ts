@@ -86,7 +86,7 @@ function present(path: string, report: LintReport, textLimit: number): ToolResul
   return {
     ok: true,
     data: { path, shell, checker, clean, diagnostics, total: all.length, notes },
-    text: [heading, ...listFindings(all, textLimit - heading.length - 80)].join("\n"),
+    text: [heading, ...listFindings(all, textLimit - heading.length - 80, report.text)].join("\n"),
     summary: checker === "shellcheck" ? summary : `${summary} (syntax check only)`,
   };
 }

@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { batched } from "@gaia/core";
+import { callShellCheck, type LintJob, type ShellCheck } from "./run-shellcheck.ts";
+import type { Comment } from "./shellcheck-report.ts";
+
+/** About a second's work. Small batches keep the cores evenly busy, and the progress line moving. */
+const MAX_BATCH_LENGTH = 48 * 1024;
+/** Windows limits the length of a command line. */
+const MAX_BATCH_FILES = 100;
+const BATCHES_PER_CORE = 4;
+
+interface Request {
+  text: string;
+  flags: readonly string[];
+  resolve(comments: Comment[]): void;
+  reject(error: unknown): void;
+}
+
+export interface BatchOptions extends Pick<LintJob, "signal" | "timeoutMs"> {
+  /** A folder of the host's for the copies that ShellCheck reads. */
+  folder: string;
+  /** Runs a task once a core is free. */
+  onCore<Value>(task: () => Promise<Value>): Promise<Value>;
+  cores: number;
+}
+
+/** Makes the scripts that are checked at the same moment share ShellCheck processes, the longest first. */
+export function withBatches(shellCheck: ShellCheck, options: BatchOptions): ShellCheck {
+  const enqueue = batched(async (requests: Request[]) => {
+    for (const batch of intoBatches(requests, options.cores)) void runBatch(shellCheck, batch, options);
+    return [];
+  });
+  return {
+    ...shellCheck,
+    inBatch: (text, flags) => new Promise((resolve, reject) => void enqueue({ text, flags, resolve, reject })),
+  };
+}
+
+/** A process takes one set of flags. A long script is a batch of its own, and starts first so that it is not last to end. */
+function intoBatches(requests: readonly Request[], cores: number): Request[][] {
+  const total = requests.reduce((sum, { text }) => sum + text.length, 0);
+  const limit = Math.min(MAX_BATCH_LENGTH, total / cores / BATCHES_PER_CORE);
+  const batches: Request[][] = [];
+  const filling = new Map<string, { batch: Request[]; length: number }>();
+  for (const request of requests.toSorted((a, b) => b.text.length - a.text.length)) {
+    const key = request.flags.join(" ");
+    let open = filling.get(key);
+    if (!open || open.length + request.text.length > limit || open.batch.length === MAX_BATCH_FILES) {
+      open = { batch: [], length: 0 };
+      filling.set(key, open);
+      batches.push(open.batch);
+    }
+    open.batch.push(request);
+    open.length += request.text.length;
+  }
+  return batches;
+}
+
+/** Settles each request. If a batch fails, its scripts are checked alone, so that only the one at fault fails. */
+async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], options: BatchOptions): Promise<void> {
+  const { folder, onCore, signal, timeoutMs } = options;
+  const alone = ({ text, flags, resolve, reject }: Request): Promise<void> =>
+    onCore(() => callShellCheck(shellCheck, [...flags, "-"], { stdin: text, signal, timeoutMs })).then(resolve, reject);
+  const [first] = batch;
+  if (first && batch.length === 1) return alone(first);
+  // ShellCheck follows `source` into any file that it was given, and judges by extensions. These names allow neither.
+  const copies = batch.map((request) => ({ ...request, path: join(folder, randomUUID()) }));
+  try {
+    const comments = await onCore(async () => {
+      await Promise.all(copies.map(({ path, text }) => shellCheck.host.write(path, Buffer.from(text))));
+      return callShellCheck(shellCheck, [...(first?.flags ?? []), ...copies.map(({ path }) => path)], {
+        signal,
+        timeoutMs,
+      });
+    });
+    for (const { path, resolve } of copies) resolve(comments.filter(({ file }) => file === path));
+  } catch {
+    await Promise.all(batch.map(alone));
+  }
+}

@@ -1,0 +1,9 @@
+/** Loads the check of many files and its reports, which a plain query never needs. */
+export function loadLinter(): Promise<typeof import("./lint/many-files.ts")> {
+  return import("./lint/many-files.ts");
+}
+
+/** Loads the formatter, with its WebAssembly. */
+export function loadFormatter(): Promise<typeof import("./format/formatter.ts")> {
+  return import("./format/formatter.ts");
+}
