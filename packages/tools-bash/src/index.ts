@@ -6,6 +6,7 @@ export { type CheckedScript, type CheckScriptTextOptions, checkScriptText } from
 export { checkSyntax, type SyntaxCheck } from "./lint/check-syntax.ts";
 export { type CheckWrittenScriptsOptions, checkWrittenScripts } from "./lint/check-written-scripts.ts";
 export { type Diagnostic, isShellScript, MAX_SCRIPT_BYTES } from "./lint/script-file.ts";
+export { loadFormatter, loadLinter } from "./loaders.ts";
 export { type ShellState, type ShellToolOptions, shellState, withFullScreen } from "./shell/conversation-shell.ts";
 export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
 export { Shell } from "./shell/shell.ts";
