@@ -1,18 +1,46 @@
-import type { Command } from "./command.ts";
-import { followJob } from "./follow-job.ts";
-import { scriptArgument } from "./path-argument.ts";
+import type { Command, CommandContext, Outcome } from "./command.ts";
+import { scriptArguments } from "./path-argument.ts";
+
+export interface LintJobOptions {
+  format?: "text" | "json" | "sarif";
+  /** Whether a warning or an error among the findings makes the job fail. */
+  strict?: boolean;
+}
+
+/** `--lint` and /lint. `names` are files, globs and folders. */
+export async function lintScripts(
+  names: readonly string[],
+  context: CommandContext,
+  options: LintJobOptions = {},
+): Promise<Outcome> {
+  return (await import("../scripts/lint-job.ts")).lintJob(names, context, options);
+}
+
+/** `--fmt` and /fmt. With `check`, nothing is changed. */
+export async function formatScripts(
+  names: readonly string[],
+  context: CommandContext,
+  check = false,
+): Promise<Outcome> {
+  return (await import("../scripts/format-job.ts")).formatJob(names, context, check);
+}
 
 /** The commands that check and format scripts, with no model. */
 export function lintCommands(): Command[] {
   return [
     {
       name: "lint",
-      argument: "[file]",
-      help: "Check a script with ShellCheck",
+      argument: "[files]",
+      help: "Check scripts, crontabs and systemd units",
+      run: async (argument, context) => lintScripts((await scriptArguments(argument, context.agent)).names, context),
+    },
+    {
+      name: "fmt",
+      argument: "[files]",
+      help: "Format scripts with shfmt; --check only shows how",
       run: async (argument, context) => {
-        const { agent, signal } = context;
-        const path = await scriptArgument(argument, agent);
-        return followJob(agent.runTool("script_lint", { path }, { signal }), context);
+        const { names, options } = await scriptArguments(argument, context.agent, ["--check"]);
+        return formatScripts(names, context, options.has("--check"));
       },
     },
   ];

@@ -6,6 +6,7 @@ import {
   isInside,
   isLinkFailure,
   printable,
+  ReadPolicy,
   readBytes,
   type Workspace,
 } from "@gaia/core";
@@ -64,11 +65,23 @@ export async function findScripts(
   }
   const realPaths = await Promise.all(paths.map((path) => workspace.realPath(path).catch(fallBackTo(path))));
   const firstAt = new Map(realPaths.map((real, index) => [real, index] as const).reverse());
+  const policy = await ReadPolicy.open(workspace);
+  const mayRead = (path: string, realPath: string): boolean => {
+    const rule = policy.denyRule(realPath);
+    if (rule === undefined) return true;
+    const message = `${printable(path)} was not read, as the deny rule ${rule} forbids it.`;
+    if (names.some((name) => state.resolve(name) === path)) throw new ScriptNameError(message);
+    search.warn(message);
+    return false;
+  };
   const scripts = paths
-    .filter((_, index) => firstAt.get(realPaths[index] as string) === index)
+    .filter(
+      (path, index) => firstAt.get(realPaths[index] as string) === index && mayRead(path, realPaths[index] as string),
+    )
     .map((path) => ({ path, name: isInside(state.cwd, path) ? relative(state.cwd, path) : path }));
   const [only] = scripts;
-  if (only && scripts.length === 1 && !only.path.endsWith(".bats")) agent.lastScript = only.path;
+  if (!only) throw new ScriptNameError("Deny rules forbid reading any of these scripts.");
+  if (scripts.length === 1 && !only.path.endsWith(".bats")) agent.lastScript = only.path;
   return scripts;
 }
 

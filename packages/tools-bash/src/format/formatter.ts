@@ -4,6 +4,7 @@ import { parseText } from "../lint/check-syntax.ts";
 import { scriptFrom } from "../lint/script-file.ts";
 import { type Dialect, scriptKind } from "../lint/script-kind.ts";
 import { EditorConfig } from "./editor-config.ts";
+import { withTabsHidden } from "./here-documents.ts";
 import { meaningChange } from "./same-meaning.ts";
 import { Shfmt, type Style } from "./shfmt.ts";
 
@@ -46,7 +47,7 @@ export class Formatter {
     if (text.trim() === "") return { bytes };
     if (/\r(?!\n)/.test(text) && !text.includes("\n"))
       throw new Error("it has old Mac (CR) line endings; convert them to LF");
-    const result = this.#settle(text, style);
+    const result = withTabsHidden(text, (hidden) => this.#settle(hidden, style));
     if (result !== text) await this.#verify(path, dialect, text, result, signal);
     return { bytes: Buffer.concat([mark, encode(isCrlf && !wantsLf ? result.replaceAll("\n", "\r\n") : result)]) };
   }

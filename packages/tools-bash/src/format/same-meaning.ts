@@ -10,6 +10,17 @@ interface Fact {
   at: number;
 }
 
+type Node = Record<string, unknown>;
+
+/** Where a node is. */
+interface Place {
+  at: number;
+  /** It was parsed from a text of its own, as within backticks, so its position is not one in the script. */
+  isNested: boolean;
+  /** The operator of the here-document whose text it is. */
+  hereDoc: string | undefined;
+}
+
 /**
  * Why a formatted script might not do what the original does, as a clause; undefined if it does the same. The two are
  * compared by a parser other than shfmt's, so that a mistake of that one shows.
@@ -38,7 +49,8 @@ export function meaningChange(original: string, formatted: string): string | und
   const [was, is] = [factsOf(old, isKey), factsOf(fresh, isKey)];
   const changed = was.find((fact, index) => fact.value !== is[index]?.value) ?? (is.length > was.length && was.at(-1));
   if (!changed) return undefined;
-  const advice = changed.value.startsWith("key ") ? "; put the array's key in quotes" : "";
+  const inBackticks = /^[^\n]*`[^`]*\\/.test(before.slice(changed.at)) ? "; write its backticks as $(...)" : "";
+  const advice = changed.value.startsWith("key ") ? "; put the array's key in quotes" : inBackticks;
   return `shfmt would change what line ${lineAt(changed.at)} does${advice}`;
 }
 
@@ -62,56 +74,73 @@ function keyTest(text: string): (array: string, subscript: string) => boolean {
 /** A script's syntax tree as a list, without its layout. */
 function factsOf(script: ParsedScript, isKey: (array: string, subscript: string) => boolean): Fact[] {
   const facts: Fact[] = [];
-  let at = 0;
-  let depth = 0;
-  const add = (value: string): void => void facts.push({ value, at });
-  const subscript = (array: string, text: string): void =>
-    add(isKey(array, text) ? `key ${text}` : text.replace(/\s/g, "").replace(/`(.*?)`/g, "$$($1)"));
+  const add = (value: string, { at }: Place): void => void facts.push({ value, at });
+  const addSubscript = (array: unknown, text: string, place: Place): void =>
+    add(isKey(String(array), text) ? `key ${text}` : text.replace(/\s/g, "").replace(/`(.*?)`/g, "$$($1)"), place);
 
-  const visit = (value: unknown, tabsIgnored = false): void => {
-    if (typeof value !== "object" || value === null) return void add(String(value));
+  const visitField = (node: Node, key: string, child: unknown, place: Place): void => {
+    const { type, text, elements } = Object(child) as Node;
+    if (key === "index") addSubscript(node.parameter ?? node.name, String(text), place);
+    else if (key === "offset" || key === "length") addSubscript("", String(text), place);
+    else if (key === "shebang") add(String(child).trimEnd(), place);
+    else if (key === "suffix") {
+      // The order among the arguments counts, and that among the redirections, but not how the two are mixed.
+      const isArgument = (item: Node): number => Number(item.operator === undefined);
+      visit(
+        (child as Node[]).toSorted((a, b) => isArgument(a) - isArgument(b)),
+        place,
+      );
+    } else if (type === "ArrayValue") {
+      for (const element of elements as Node[]) {
+        const [, subscript, rest] = /^\[([^\]]*)\](=.*)$/s.exec(String(element.text)) ?? [];
+        if (subscript !== undefined) addSubscript(node.name, subscript, place);
+        visit(subscript === undefined ? element : parse(`x${rest}`), { ...place, isNested: true });
+      }
+      add("end", place);
+    } else visit(child, place);
+  };
+
+  const visit = (value: unknown, outer: Place): void => {
+    if (typeof value !== "object" || value === null) return void add(String(value), outer);
     if (Array.isArray(value)) {
-      for (const item of value) visit(item, tabsIgnored);
-      return void add("end");
+      for (const item of value) visit(item, outer);
+      return void add("end", outer);
     }
     // Some of a node's fields are worked out on demand, and only its JSON form lists them.
-    const node: Record<string, unknown> =
-      "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
-    const { type, text, parts } = node;
-    if (type === "Statement" && depth === 0) at = Number(node.pos);
-    if (type === "Literal" || (!parts && (type === "Word" || type === "HereDocBody"))) {
-      return void add(
-        tabsIgnored ? String(text).replace(/^\t+/gm, "") : type === "HereDocBody" ? String(text) : joined(String(text)),
+    const node: Node = "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
+    const { type, parts } = node;
+    const isText = type === "Word" || type === "HereDocBody";
+    const place: Place = {
+      at: type === "Statement" && !outer.isNested ? Number(node.pos) : outer.at,
+      isNested: outer.isNested || node.source !== undefined,
+      hereDoc: type === "HereDoc" ? String(node.operator) : type === "Statement" ? undefined : outer.hereDoc,
+    };
+    if (type === "Literal" || (isText && !parts)) {
+      const text = String(node.text);
+      if (place.hereDoc !== "<<-") return void add(place.hereDoc ? text : joined(text), place);
+      // A tab after an expansion is text, though it starts this part.
+      const startsBody = type === "HereDocBody" || facts.at(-1)?.value === "HereDocBody";
+      return void add(text.replace(startsBody ? /^\t+/gm : /(?<=\n)\t+/g, ""), place);
+    }
+    add(String(type), place);
+    // With `<<-`, a body that starts with an expansion has a part for its tabs only if it is indented.
+    const isIndent = (part: Node, index: number): boolean =>
+      index === 0 && place.hereDoc === "<<-" && /^\t+$/.test(String(part.text));
+    if (isText)
+      return void visit(
+        (parts as Node[]).filter((part, index) => !isIndent(part, index)),
+        place,
       );
-    }
-    add(String(type));
-    if (type === "Word" || type === "HereDocBody") return void visit(parts, tabsIgnored);
-    // Positions within backticks count from their own start.
-    if (node.source !== undefined) depth += 1;
     for (const [key, child] of Object.entries(node)) {
-      if (LAYOUT.test(key) || child === undefined || isRespelled(node, key)) continue;
-      if (key === "index") subscript(String(node.parameter ?? node.name), (child as { text: string }).text);
-      else if (key === "offset" || key === "length") subscript("", (child as { text: string }).text);
-      else if (key === "shebang") add(String(child).trimEnd());
-      else if (key === "value" && (child as { type?: string }).type === "ArrayValue") {
-        for (const element of (child as { elements: { text: string }[] }).elements) {
-          const [, name, rest] = /^\[([^\]]*)\](=.*)$/s.exec(element.text) ?? [];
-          if (name === undefined) visit(element);
-          else {
-            subscript(String(node.name), name);
-            visit(parse(`x${rest}`));
-          }
-        }
-      } else visit(child, node.operator === "<<-");
+      if (!LAYOUT.test(key) && child !== undefined && !isRespelled(node, key)) visitField(node, key, child, place);
     }
-    if (node.source !== undefined) depth -= 1;
   };
-  visit(script);
+  visit(script, { at: 0, isNested: false, hereDoc: undefined });
   return facts;
 }
 
 /** Whether a field only repeats the node's other fields, or is one that has two spellings. */
-function isRespelled({ type, ...node }: Record<string, unknown>, key: string): boolean {
+function isRespelled({ type, ...node }: Node, key: string): boolean {
   if (key === "text")
     return ["script", "expression", "parts", "parameter", "name"].some((field) => node[field] !== undefined);
   if (key === "value") return type === "ArithmeticWord" && node.parts !== undefined;

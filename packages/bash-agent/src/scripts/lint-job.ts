@@ -1,0 +1,63 @@
+import { clipMiddle, counted, printable, showStep, type Turn } from "@gaia/core";
+import { loadLinter } from "@gaia/tools-bash";
+import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
+import type { LintJobOptions } from "../commands/lint-commands.ts";
+import { findScripts } from "./find-scripts.ts";
+
+const MAX_NOTE_LENGTH = 2500;
+const MAX_FILES_IN_NOTE = 5;
+
+/** Checks scripts, crontabs and units, and shows the report. It fails if a file could not be checked. */
+export async function lintJob(
+  names: readonly string[],
+  context: CommandContext,
+  { format = "text", strict = false }: LintJobOptions,
+): Promise<Outcome> {
+  const { agent, frontend, signal } = context;
+  const { workspace, state } = agent.tools;
+  const linter = await loadLinter();
+  const files = await findScripts(names, context, { accept: linter.isLintable });
+  let passed = true;
+
+  const check = async (turn: Turn): Promise<{ text: string; data: Record<string, unknown>; summary: string }> => {
+    const onProgress = (done: number): void =>
+      turn.emit({ type: "progress", phase: "scripts", message: `Checked ${done} of ${counted(files.length, "file")}` });
+    onProgress(0);
+    const paths = files.map(({ path }) => path);
+    const found = await linter.lintFiles(workspace, paths, { signal: turn.signal, onProgress });
+    const reports = files.map((file, index) => ({ ...file, ...(found[index] as (typeof found)[number]) }));
+    const fails = ({ severity }: { severity: string }): boolean => strict && /^(error|warning)$/.test(severity);
+    passed = reports.every((report) => !("problem" in report || report.diagnostics.some(fails)));
+
+    // The model has little room, so it hears of the worst findings, and not of the first.
+    const summary = linter.summaryOf(reports);
+    const faulty = reports.flatMap((report) => ("problem" in report || report.diagnostics.length === 0 ? [] : report));
+    const room = MAX_NOTE_LENGTH / Math.min(faulty.length, MAX_FILES_IN_NOTE) - 200;
+    const worst = faulty
+      .slice(0, MAX_FILES_IN_NOTE)
+      .flatMap(({ name, diagnostics, text }) => [
+        `${printable(name)}:`,
+        ...linter.listFindings(diagnostics, room, text),
+      ]);
+    const told = clipMiddle([summary, ...worst, ...linter.remarksOn(reports)].join("\n"), MAX_NOTE_LENGTH);
+    agent.conversation.note(
+      `[For your information, I ran a lint of ${clipMiddle(names.join(" "), 500)}. The result:\n${told}]`,
+    );
+
+    const data = linter.jsonReport(reports);
+    if (format === "text") return { text: linter.textReport(reports), data, summary };
+    for (const message of linter.remarksOn(reports)) turn.emit({ type: "notice", level: "warning", message });
+    return { text: linter.printJson(format === "json" ? data : linter.sarifReport(reports, state.cwd)), data, summary };
+  };
+
+  const events = agent.conversation.run(
+    (turn) =>
+      showStep(turn, "script_lint", { path: names.join(" ") }, async () => {
+        const result = { ok: true, ...(await check(turn)) };
+        return { value: { text: result.text }, result };
+      }),
+    { signal },
+  );
+  const outcome = outcomeOf(await frontend.follow(events));
+  return outcome === "ok" && !passed ? "failed" : outcome;
+}
