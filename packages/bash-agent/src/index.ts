@@ -7,6 +7,7 @@ export { commandsLike, completeLine } from "./commands/complete.ts";
 export { describeRule } from "./commands/describe-rule.ts";
 export { SlashCommands } from "./commands/dispatch.ts";
 export type { Frontend, TextKind } from "./commands/frontend.ts";
+export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
 export { scriptArgument, unquotePath } from "./commands/path-argument.ts";
 export { previewable, showPreview } from "./commands/preview.ts";
 export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-commands.ts";
