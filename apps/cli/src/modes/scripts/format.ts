@@ -1,5 +1,8 @@
+import { formatScripts } from "@gaia/bash-agent";
 import type { Args } from "../../args.ts";
+import { runScriptJob } from "./script-job.ts";
 
-export async function formatMode(_args: Args): Promise<number> {
-  throw new Error("This mode is not built yet.");
+/** `--fmt`. */
+export function formatMode(args: Args): Promise<number> {
+  return runScriptJob(args, (names, context) => formatScripts(names, context, args.check));
 }

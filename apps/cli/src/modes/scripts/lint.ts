@@ -1,5 +1,12 @@
-import type { Args } from "../../args.ts";
+import { lintScripts } from "@gaia/bash-agent";
+import { type Args, UsageError } from "../../args.ts";
+import { runScriptJob } from "./script-job.ts";
 
-export async function lintMode(_args: Args): Promise<number> {
-  throw new Error("This mode is not built yet.");
+const FORMATS = ["text", "json", "sarif"] as const;
+
+/** `--lint`. Unlike /lint, it fails on warnings and errors, as CI needs. */
+export async function lintMode(args: Args): Promise<number> {
+  const format = FORMATS.find((name) => name === (args.format ?? "text"));
+  if (!format) throw new UsageError(`--format takes text, json or sarif, not ${JSON.stringify(args.format)}.`);
+  return runScriptJob(args, (names, context) => lintScripts(names, context, { format, strict: true }));
 }
