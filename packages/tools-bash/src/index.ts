@@ -1,11 +1,28 @@
 export { checkDenyRules } from "./analysis/deny-rules.ts";
 export { type CommandInspection, inspectCommand } from "./analysis/inspect-command.ts";
+export { presentRun } from "./bats/present-run.ts";
+export { mentions } from "./bats/scripts-under-test.ts";
+export {
+  type BatsRun,
+  lacksTests,
+  type Mutant,
+  openTestRunner,
+  type ScriptCoverage,
+  type TestFile,
+  type TestRunner,
+} from "./bats/test-runner.ts";
 export { jobData, jobState } from "./jobs/describe-job.ts";
 export { type Job, Jobs } from "./jobs/jobs.ts";
 export { type CheckedScript, type CheckScriptTextOptions, checkScriptText } from "./lint/check-script-text.ts";
 export { checkSyntax, type SyntaxCheck } from "./lint/check-syntax.ts";
 export { type CheckWrittenScriptsOptions, checkWrittenScripts } from "./lint/check-written-scripts.ts";
-export { type Diagnostic, isShellScript, MAX_SCRIPT_BYTES } from "./lint/script-file.ts";
+export {
+  type Diagnostic,
+  isShellScript,
+  MAX_SCRIPT_BYTES,
+  readScript as readScriptFile,
+  scriptFrom,
+} from "./lint/script-file.ts";
 export { loadFormatter, loadLinter } from "./loaders.ts";
 export { type ShellState, type ShellToolOptions, shellState, withFullScreen } from "./shell/conversation-shell.ts";
 export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
