@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { PasteReader } from "../../src/input/paste-reader.ts";
 import { HistoryFile } from "../../src/input/history-file.ts";
+import { PasteReader } from "../../src/input/paste-reader.ts";
 import { KeyDecoder } from "../../src/tui/input/keys.ts";
 import { Prompt } from "../../src/tui/input/prompt.ts";
 
