@@ -3,14 +3,16 @@ import {
   type CommonFlags,
   createToolbelt,
   dataFolderOf,
+  openGuard,
   openWorkspace,
   optionsFromFlags,
   serverModel,
   Undo,
   type WorkspaceFlags,
+  withRuleSource,
   workspaceFromFlags,
 } from "@gaia/bash-agent";
-import { withCallRescue } from "@gaia/core";
+import { visible, withCallRescue } from "@gaia/core";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
@@ -22,7 +24,9 @@ import { WriteOrder } from "./write-order.ts";
 export async function serve(
   flags: WorkspaceFlags & Pick<CommonFlags, "base-url" | "model"> & { debug?: boolean },
 ): Promise<number> {
-  const { sandbox, ...where } = workspaceFromFlags(flags);
+  const { sandbox, deny, readOnly, ruleSources, warnings, ...where } = workspaceFromFlags(flags);
+  const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
+  for (const warning of warnings) log(visible(warning));
   // The client has a model of its own, so ours is used only when it is named on the command line.
   const model =
     flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
@@ -31,12 +35,19 @@ export async function serve(
   const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
   const { target, root } = workspace;
   const order = new WriteOrder();
-  const log = (line: string): void => void process.stderr.write(`gaia-bash-mcp: ${line}\n`);
-  const undo = new Undo({ workspace, dataFolder: dataFolderOf(), onWarning: log });
+  const dataFolder = dataFolderOf();
+  const guard = await openGuard(workspace, { dataFolder, deny, readOnly, onWarning: log }).catch(
+    async (error: unknown) => {
+      await workspace.close();
+      throw withRuleSource(error, ruleSources);
+    },
+  );
+  const undo = new Undo({ workspace, dataFolder, onWarning: log });
   const tools = createToolbelt({
     workspace,
     model: model && (() => model),
     undo,
+    guard,
     onScript: () => order.written(),
   });
   process.stderr.on("error", () => {});

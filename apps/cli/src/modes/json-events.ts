@@ -26,7 +26,7 @@ export async function jsonEvents(args: Args): Promise<number> {
     if (args.deadline?.aborted) frontend.fail(describeError(args.deadline.reason), "timeout");
     return frontend.finish(code, {
       total: config.maxSteps,
-      session: agent.session?.id,
+      session: agent.session?.unsaved ? undefined : agent.session?.id,
       target: agent.tools.workspace.target,
     });
   };

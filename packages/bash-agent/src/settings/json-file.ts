@@ -14,20 +14,28 @@ export interface Member {
   line: number;
 }
 
-/** The members of a settings file, which may have comments and trailing commas. Undefined if the file is missing or blank. */
+/** The members of a settings file, which may have comments and trailing commas. Undefined if the file is missing or holds nothing. */
 export function readJsonObject(path: string): Member[] | undefined {
   const text = readText(path);
-  if (!text?.trim()) return undefined;
+  try {
+    return text === undefined ? undefined : parseObject(path, text);
+  } catch (error) {
+    throw error instanceof RangeError ? new ConfigError(`${path} is nested too deeply to be a settings file.`) : error;
+  }
+}
+
+function parseObject(path: string, text: string): Member[] | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (error || !root) {
+  if (error) {
     // The text is not quoted, since it may be a key.
-    const lines = linesUpTo(text, error?.offset ?? 0);
+    const lines = linesUpTo(text, error.offset);
     const where = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
     const advice = "Check the commas and brackets, and put keys and text in plain double quotes.";
     throw new ConfigError(`${path} is not valid JSON at ${where}. ${advice}`);
   }
+  if (!root) return undefined;
   if (root.type !== "object") throw new ConfigError(`${path} must hold one object, such as { "maxSteps": 30 }.`);
   return membersOf(root, path, text);
 }

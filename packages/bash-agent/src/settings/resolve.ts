@@ -1,4 +1,5 @@
 import { type Environment, homeFolder } from "@gaia/core";
+import { isEmbeddedModelName } from "@gaia/embedded-model";
 import { nearestName } from "../command-line/nearest-name.ts";
 import type { FlagValues } from "../command-line/parse-flags.ts";
 import { ConfigError } from "./config-error.ts";
@@ -34,7 +35,8 @@ export class Settings {
     const ofFlags = givenByFlags(flags);
     // A wrong value in the environment must not stand in the way of the flag that overrides it.
     const ofVariables = givenByVariables(env, (key) => variables && !ofFlags.some((given) => given.key === key));
-    const all = [...files.flatMap(({ settings }) => settings), ...ofProfile, ...ofVariables, ...ofFlags];
+    const ofFiles = files.flatMap(({ settings }) => settings);
+    const all = withOwnEngine([...ofFiles, ...ofProfile, ...ofVariables, ...ofFlags]);
     this.#given = withKeyForItsServer(withOneWorkspace(all.filter(({ ignored }) => !ignored)));
     this.warnings = [
       ...all.flatMap(({ subject, ignored }) => (ignored ? `${subject} is ignored: ${ignored}` : [])),
@@ -107,6 +109,14 @@ function withOneWorkspace(all: readonly Given[]): Given[] {
   return all.filter((given) =>
     choices.includes(given) ? chosen.includes(given) : given.key !== "allow" || holdsHere(given),
   );
+}
+
+/** A project's model is a server's, so it would take the conversation away from a user's embedded engine. */
+function withOwnEngine(all: readonly Given[]): Given[] {
+  const own = all.findLastIndex(({ key, origin }) => key === "model" && origin !== "project");
+  if (!isEmbeddedModelName(String(all[own]?.value))) return [...all];
+  const ignored = "a project's file cannot replace a model file of yours with a server's model.";
+  return all.map((given, index) => (index > own && given.key === "model" ? { ...given, ignored } : given));
 }
 
 /** A key that a file gives beside a server's address is sent to no other server. */
