@@ -1,0 +1,157 @@
+import { applyEdits, type Edit, type Finding, type Fix, offsetAfter } from "./change.ts";
+import { compareFindings, Lines } from "./findings.ts";
+import { Script } from "./script/script.ts";
+import { Values } from "./script/values.ts";
+
+/** Who made a change: ShellCheck, one of our own rules, or the model. */
+export type Author = "shellcheck" | "rule" | "model";
+
+export interface Change extends Fix {
+  findings: Finding[];
+  by: Author;
+}
+
+/** The checks that a new text must pass, from the cheapest to the dearest. */
+export interface Checks {
+  /** Why a shell rejects the text, if it does. */
+  syntax(text: string): Promise<string | undefined>;
+  lint(text: string): Promise<Finding[]>;
+  /** Why the script's tests reject the text, if they do. */
+  tests(text: string): Promise<string | undefined>;
+}
+
+/** One version of a script, with its findings. */
+export interface Version {
+  script: Script;
+  values: Values;
+  lines: Lines;
+  findings: Finding[];
+}
+
+export function versionOf(text: string, findings: Finding[]): Version {
+  const script = new Script(text);
+  return { script, values: new Values(script), lines: new Lines(text), findings };
+}
+
+/** What trying some changes together came to. A refusal names the changes at fault where it can. */
+type Trial = { version: Version; gone: Finding[] } | { reason: string; blamed: Map<Change, string> };
+
+/** A script that is being mended. It takes only changes that pass the checks. */
+export class Draft {
+  version: Version;
+  readonly cleared: { finding: Finding; by: Author }[] = [];
+  /** With offsets in the present text. */
+  effects: { offset: number; text: string }[] = [];
+  readonly #checks: Checks;
+  readonly #refusals = new Map<string, string>();
+
+  constructor(version: Version, checks: Checks) {
+    this.version = version;
+    this.#checks = checks;
+  }
+
+  /** Why a change for this finding was refused. It is forgotten when the finding's line changes. */
+  refusal(finding: Finding): string | undefined {
+    return this.#refusals.get(this.#key(finding));
+  }
+
+  refuse(finding: Finding, reason: string): void {
+    this.#refusals.set(this.#key(finding), reason);
+  }
+
+  /**
+   * Keeps those of the changes that pass, and records why the others do not. They must not overlap. ShellCheck is slow,
+   * so all are tried at once, and they are only taken apart when that fails.
+   */
+  async offer(changes: readonly Change[]): Promise<void> {
+    const passed: Change[] = [];
+    let best: Extract<Trial, { version: Version }> | undefined;
+    const sift = async (group: readonly Change[]): Promise<void> => {
+      if (group.length === 0) return;
+      const trial = await this.#try([...passed, ...group]);
+      if ("version" in trial) {
+        passed.push(...group);
+        best = trial;
+        return;
+      }
+      const suspects = group.filter((change) => group.length === 1 || trial.blamed.has(change));
+      // Of several changes on the line of a new finding, only one may be at fault.
+      const shareLine = (a: Change, b: Change): boolean => b.edits.some(({ pos }) => this.#covers(a, pos));
+      const later = suspects.filter((change, at) => suspects.slice(0, at).some((other) => shareLine(other, change)));
+      if (later.length > 0) {
+        await sift(group.filter((change) => !later.includes(change)));
+        return sift(later);
+      }
+      for (const change of suspects) {
+        for (const finding of change.findings) this.refuse(finding, trial.blamed.get(change) ?? trial.reason);
+      }
+      if (suspects.length > 0) return sift(group.filter((change) => !suspects.includes(change)));
+      await sift(group.slice(0, group.length / 2));
+      await sift(group.slice(group.length / 2));
+    };
+    await sift(changes);
+    if (best) this.#accept(passed, best.version, best.gone);
+  }
+
+  /** Takes edits that are about no finding, if they add none and the tests pass. Gives the reason if not. */
+  async edit(edits: Edit[]): Promise<string | undefined> {
+    const change: Change = { edits, findings: [], by: "rule" };
+    const trial = await this.#try([change]);
+    if ("reason" in trial) return trial.blamed.get(change) ?? trial.reason;
+    this.#accept([change], trial.version, trial.gone);
+    return undefined;
+  }
+
+  async #try(changes: readonly Change[]): Promise<Trial> {
+    const { script, lines, findings } = this.version;
+    const edits = changes.flatMap((change) => change.edits);
+    const text = applyEdits(script.text, edits);
+    const blamed = new Map<Change, string>();
+    const version = versionOf(text, []);
+    if (!version.script.parses || (await this.#checks.syntax(text)))
+      return { reason: "its fix does not parse", blamed };
+
+    version.findings = await this.#checks.lint(text);
+    const { gone, added } = compareFindings(lines, findings, edits, version.findings);
+    for (const change of changes) {
+      const caused = added.find(({ offset }) => this.#covers(change, offset));
+      if (caused) blamed.set(change, `its fix brings a new finding, SC${caused.code}`);
+      else if (!change.findings.every((finding) => gone.includes(finding)))
+        blamed.set(change, "its fix does not clear it");
+    }
+    if (added[0] || blamed.size > 0) return { reason: `its fix brings a new finding, SC${added[0]?.code}`, blamed };
+    const failure = await this.#checks.tests(text);
+    return failure ? { reason: failure, blamed } : { version, gone };
+  }
+
+  #accept(changes: readonly Change[], version: Version, gone: readonly Finding[]): void {
+    for (const finding of gone) {
+      const change =
+        changes.find((each) => each.findings.includes(finding)) ??
+        changes.find((each) => this.#covers(each, finding.offset));
+      this.cleared.push({ finding, by: (change ?? changes[0])?.by ?? "rule" });
+    }
+    const edits = changes.flatMap((change) => change.edits);
+    const own = changes.flatMap(({ effect, findings }) =>
+      effect ? { offset: findings[0]?.offset ?? 0, text: effect } : [],
+    );
+    this.effects = [...this.effects, ...own].map(({ offset, text }) => ({ offset: offsetAfter(edits, offset), text }));
+    this.version = version;
+  }
+
+  /** Whether an offset is on a line that a change edits. */
+  #covers({ edits }: Change, offset: number): boolean {
+    const { lines } = this.version;
+    const line = lines.lineAt(offset);
+    return edits.some(({ pos, end }) => lines.lineAt(pos) <= line && line <= lines.lineAt(end));
+  }
+
+  /** The line's number may change as others are fixed. The count of equal lines before it does not, until they do. */
+  #key({ code, line, column }: Finding): string {
+    const { lines } = this.version;
+    const text = lines.text(line);
+    let twins = 0;
+    for (let at = 1; at < line; at++) if (lines.text(at) === text) twins += 1;
+    return `${code} ${column} ${twins} ${text}`;
+  }
+}

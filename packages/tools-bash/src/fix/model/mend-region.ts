@@ -1,0 +1,91 @@
+import { estimateTokens, type Message, mainCode } from "@gaia/core";
+import type { SyntaxNode } from "unbash";
+import { type Finding, replace } from "../change.ts";
+import type { Draft } from "../draft.ts";
+import { Script } from "../script/script.ts";
+import { overreach } from "./guard.ts";
+import { type Lesson, lessonFor } from "./lessons.ts";
+import { probeProgram, SAME } from "./probe.ts";
+
+const MAX_REGION_LENGTH = 400;
+const ATTEMPTS = 2;
+/** The same for every request, so that the server reads it once. */
+const SYSTEM =
+  "You fix one shell command. Change as little as you can. Reply with only the fixed command, in a code block.";
+
+/** What mending needs of the model and the sandbox. */
+export interface Repairer {
+  /** Gives the reply's text. `attempt` counts from 0. */
+  ask(request: { messages: Message[]; maxTokens: number; attempt: number }): Promise<string>;
+  /** Runs a bash program where it can do no harm, and gives its output. Undefined if there is no such place. */
+  run(program: string): Promise<string | undefined>;
+}
+
+/** The command that a finding is in, if it is one that the model can take. */
+export function regionFor(script: Script, { code, offset }: Finding): SyntaxNode | undefined {
+  const command = script.at(offset, "Command", "TestCommand", "ArithmeticCommand");
+  if (!command || !lessonFor(code) || command.end - command.pos > MAX_REGION_LENGTH) return undefined;
+  // The groups of a match are used by later commands, and a here-document's text is on later lines.
+  const reachesFurther =
+    (command.type === "TestCommand" && script.text.includes("BASH_REMATCH")) ||
+    script.all("HereDoc", command).length > 0;
+  return reachesFurther ? undefined : command;
+}
+
+/** Has the model rewrite one command, and offers the draft each rewrite that passes the guard and the probe. */
+export async function mendWithModel(
+  draft: Draft,
+  finding: Finding,
+  repairer: Repairer,
+  porting: boolean,
+): Promise<void> {
+  const { version } = draft;
+  const { script } = version;
+  const [region, lesson] = [regionFor(script, finding), lessonFor(finding.code)];
+  if (!region || !lesson) return;
+  const before = script.source(region);
+  const tried = new Set<string>();
+  let problem: string | undefined;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const messages = request(before, finding, lesson, porting);
+    const reply = await repairer.ask({ messages, maxTokens: 2 * estimateTokens(before) + 48, attempt });
+    const after = (mainCode(reply) ?? reply).trim();
+    if (tried.has(after)) break;
+    tried.add(after);
+    const verdict = await judge(script, region, after, lesson, repairer);
+    problem = verdict.problem;
+    if (problem) continue;
+    const isCompound = new Script(after).root.commands[0]?.command.type === "AndOr";
+    const text = isCompound && !script.ownStatement(region) ? `{ ${after}; }` : after;
+    await draft.offer([{ edits: [replace(region, text)], findings: [finding], by: "model", effect: verdict.effect }]);
+    if (draft.version !== version) return;
+  }
+  if (problem) draft.refuse(finding, `the model's fix was refused: ${problem}`);
+}
+
+function request(command: string, { message }: Finding, { hint, example }: Lesson, porting: boolean): Message[] {
+  const block = (code: string): string => `\`\`\`sh\n${code}\n\`\`\``;
+  return [
+    { role: "system", content: SYSTEM },
+    { role: "user", content: `${porting ? "Make it POSIX sh. " : ""}${hint}\n${block(example[0])}` },
+    { role: "assistant", content: block(example[1]) },
+    { role: "user", content: `${message} ${hint}\n${block(command)}` },
+  ];
+}
+
+async function judge(
+  script: Script,
+  region: SyntaxNode,
+  after: string,
+  lesson: Lesson,
+  repairer: Repairer,
+): Promise<{ problem?: string; effect?: string }> {
+  const before = script.source(region);
+  const problem = overreach(before, after, lesson);
+  if (problem) return { problem };
+  if ("spacing" in lesson.allows) return { effect: `the model changed what this command does; it was: ${before}` };
+  const output = await repairer.run(probeProgram(before, after, lesson.allows.adds));
+  if (output === undefined)
+    return { effect: "the model rewrote this command, and there is no sandbox here to try it in" };
+  return output === SAME ? {} : { problem: /^it .{1,100}$/.test(output) ? output : "it could not be tried" };
+}

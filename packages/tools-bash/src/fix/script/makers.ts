@@ -1,0 +1,39 @@
+import type { SyntaxNode } from "unbash";
+import type { Script } from "./script.ts";
+import type { Mention } from "./variables.ts";
+
+export function isMaker({ role }: Mention): boolean {
+  return role === "assigned" || role === "loop" || role === "input";
+}
+
+/** The places that may have given a variable the value that a use sees. `isCertain` means that one of them has. */
+export function makersFor(script: Script, name: string, use: SyntaxNode): { makers: Mention[]; isCertain: boolean } {
+  const all = script.mentions(name).filter(isMaker);
+  const scope = script.above(use, "Function");
+  const last = all.findLast((maker) => alwaysPrecedes(script, maker, use));
+  if (!last) return { makers: all, isCertain: false };
+  // A function may be called after any assignment outside it.
+  if (script.above(last.node, "Function") !== scope) return { makers: all, isCertain: true };
+  const mayIntervene = ({ node, pos }: Mention): boolean => {
+    if (script.above(node, "Function") !== scope) return script.above(node, "Function") !== undefined;
+    if (pos >= last.pos && pos < use.pos) return true;
+    const loops = [...script.all("For"), ...script.all("While"), ...script.all("ArithmeticFor")];
+    return loops.some(
+      (loop) => script.contains(loop, node) && script.contains(loop, use) && !script.contains(loop, last.node),
+    );
+  };
+  const appends = last.node.type === "Assignment" && last.node.append;
+  return { makers: appends ? all : all.filter(mayIntervene), isCertain: true };
+}
+
+function alwaysPrecedes(script: Script, { role, node }: Mention, use: SyntaxNode): boolean {
+  if (node.type === "For" || node.type === "Select") return script.contains(node.body, use);
+  const command = script.above(node, "Command");
+  // An assignment in front of a command holds for that command only.
+  if (!command || command.end > use.pos || (role === "assigned" && command.name && node.pos < command.name.pos))
+    return false;
+  const statement = script.ownStatement(command);
+  const block = statement && script.parent(statement);
+  const owner = block && script.parent(block);
+  return block !== undefined && script.contains(owner?.type === "While" && owner.clause === block ? owner : block, use);
+}
