@@ -11,6 +11,15 @@ export {
   type TestFile,
   type TestRunner,
 } from "./bats/test-runner.ts";
+export {
+  findTests,
+  type LeftFinding,
+  openRepair,
+  type Repair,
+  type Repairer,
+  type RepairResult,
+  runTestsWith,
+} from "./fix/open-repair.ts";
 export { jobData, jobState } from "./jobs/describe-job.ts";
 export { type Job, Jobs } from "./jobs/jobs.ts";
 export { type CheckedScript, type CheckScriptTextOptions, checkScriptText } from "./lint/check-script-text.ts";
