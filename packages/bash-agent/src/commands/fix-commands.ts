@@ -1,16 +1,39 @@
-import type { Command } from "./command.ts";
+import type { FixOptions } from "../workflows/fix/fix-job.ts";
+import type { Command, CommandContext, Outcome } from "./command.ts";
 import { followJob } from "./follow-job.ts";
-import { scriptArgument } from "./path-argument.ts";
+import { scriptArgument, scriptArguments } from "./path-argument.ts";
+
+/** `--fix` and /fix, and with `port` also `--posix --fix`. `names` are files, globs and folders. */
+export async function fixScripts(
+  names: readonly string[],
+  context: CommandContext,
+  options: FixOptions = {},
+): Promise<Outcome> {
+  return (await import("../workflows/fix/fix-job.ts")).fixJob(names, context, options);
+}
 
 /** The commands that mend and port scripts. */
 export function fixCommands(): Command[] {
   return [
     {
+      name: "fix",
+      argument: "[files]",
+      help: "Mend what /lint finds; --check only shows how",
+      run: async (argument, context) => {
+        const { names, options } = await scriptArguments(argument, context.agent, ["--check"]);
+        return fixScripts(names, context, { check: options.has("--check") });
+      },
+    },
+    {
       name: "posix",
-      argument: "[file]",
-      help: "Check a script for POSIX compliance",
+      argument: "[files]",
+      help: "Check scripts for POSIX compliance; --fix ports them",
       run: async (argument, context) => {
         const { agent, signal } = context;
+        if (/(^|\s)--fix(\s|$)/.test(argument)) {
+          const { names, options } = await scriptArguments(argument, agent, ["--fix", "--check"]);
+          return fixScripts(names, context, { port: true, check: options.has("--check") });
+        }
         const path = await scriptArgument(argument, agent);
         return followJob(agent.review(path, { signal, posix: true }), context);
       },

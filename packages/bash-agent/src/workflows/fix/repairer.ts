@@ -1,0 +1,58 @@
+import { type AgentEvent, askAside, ModelError, type Turn, TurnError } from "@gaia/core";
+import type { Repair, Repairer } from "@gaia/tools-bash";
+import type { Scratch } from "./scratch.ts";
+
+/** The first reply is the model's best guess, and the second must differ from it to be of use. */
+const TEMPERATURES = [0, 0.7];
+const FENCE = "```";
+
+export interface ModelRepairer {
+  /** Gives the model one finding. If the model has failed for good, this gives the reason. */
+  mendNext(repair: Repair): Promise<string | undefined>;
+}
+
+/** Prepares the model, or says why there is none. Nothing is downloaded for a fix, even with --yes. */
+export async function openRepairer(turn: Turn, scratch: Scratch): Promise<ModelRepairer | string> {
+  const { signal } = turn;
+  const onEvent = (event: AgentEvent): void => void (event.type === "progress" && turn.emit(event));
+  let prefills: boolean;
+  try {
+    await turn.model.prepare({ signal, onEvent });
+    prefills = (await turn.prepare()).supports?.prefill === true;
+  } catch (error) {
+    return reasonOf(error, signal);
+  }
+
+  const ask: Repairer["ask"] = async ({ messages, maxTokens, attempt }) => {
+    const prefill = prefills ? `${FENCE}sh\n` : undefined;
+    const limits = { maxTokens, thinking: false, stop: [prefill ? FENCE : `\n${FENCE}\n`] };
+    const request = { messages, sharedMessages: 1, prefill, temperature: TEMPERATURES[attempt], ...limits };
+    // Each request is a job of its own, outside the limit on steps. The status line goes on naming the script.
+    const emit = (event: AgentEvent): void => void (event.type === "usage" && turn.emit(event));
+    try {
+      const { text, finish } = await askAside({ ...turn, steps: 0, emit }, request, { draft: "a fix" });
+      return finish === "length" ? "" : text.replace(/(?<=[^\n`])```\s*$/, "");
+    } catch (error) {
+      if (error instanceof TurnError) return "";
+      throw error;
+    }
+  };
+  const run: Repairer["run"] = async (program) => {
+    const result = await scratch.run(program);
+    return typeof result === "string" ? undefined : result.stdout;
+  };
+  return {
+    mendNext: (repair) =>
+      repair.useModel({ ask, run }).then(
+        () => undefined,
+        (error: unknown) => reasonOf(error, signal),
+      ),
+  };
+}
+
+function reasonOf(error: unknown, signal: AbortSignal): string {
+  signal.throwIfAborted();
+  if (!(error instanceof ModelError)) throw error;
+  const isAbsent = error.code === "unreachable" || error.code === "download_declined";
+  return isAbsent ? "no model is reachable. gaia-bash --doctor says how to set one up." : error.message;
+}

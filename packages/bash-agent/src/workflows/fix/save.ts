@@ -1,0 +1,97 @@
+import { createHash } from "node:crypto";
+import {
+  counted,
+  decodeText,
+  defineTool,
+  describeError,
+  diffHunks,
+  errorCode,
+  type FileChange,
+  isLinkFailure,
+  printable,
+  type ToolResult,
+  type Turn,
+  unifiedDiff,
+  withWriteLock,
+  writeScopes,
+} from "@gaia/core";
+import * as z from "zod";
+import { inform } from "../steps.ts";
+import { cautionsOf, isChanged, type Mended, type Run } from "./report.ts";
+
+export function diffOf(script: Mended): string {
+  return unifiedDiff(printable(script.name), ...textsOf(script));
+}
+
+/**
+ * Writes every changed script in one call of a tool, so that there is one approval and undo saves them all first. Gives
+ * whether the user was shown the diff on the way.
+ */
+export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<boolean> {
+  const { tools, signal } = turn;
+  const { workspace } = tools;
+  const scripts = run.mended.filter(isChanged);
+  const scopeOf = await writeScopes(workspace);
+  const scopes = scripts.map(({ realPath }) => scopeOf(realPath));
+  const changesOf = (list: readonly Mended[]): FileChange[] =>
+    list.map((script) => ({ path: script.realPath, change: "changed", hunks: diffHunks(...textsOf(script)) }));
+
+  const write = async (script: Mended): Promise<void> => {
+    const { path, realPath, before, result } = script;
+    const options = { expect: createHash("sha256").update(before).digest("hex"), expectPath: realPath };
+    const remote = workspace.target === undefined ? undefined : { id: workspace.id, stat: await workspace.stat(path) };
+    try {
+      await withWriteLock(realPath, () => workspace.write(path, result.content, options), { remote });
+    } catch (error) {
+      if (isLinkFailure(error)) throw error;
+      const isStale = errorCode(error) === "ECHANGED";
+      const reason = isStale ? "it changed while it was being fixed. Run the command again" : describeError(error);
+      run.mended.splice(run.mended.indexOf(script), 1);
+      run.untouched.push({ name: script.name, reason, failed: true });
+    }
+  };
+
+  let asked = false;
+  const tool = defineTool({
+    name: "file_edit",
+    kind: "edit",
+    description: "Saves mended scripts.",
+    policy: "confirm",
+    input: z.object({}),
+    async plan(_, context) {
+      asked = (await Promise.all(scopes.map((scope) => context.permitted(scope)))).includes(false);
+      const subject = scripts.length === 1 ? printable(scripts[0]?.name ?? "") : counted(scripts.length, "script");
+      return {
+        intent: () => ({
+          summary: `${run.port ? "Port" : "Fix"} ${subject}`,
+          detail: scripts.flatMap(cautionsOf).join("\n") || undefined,
+          diff: scripts.map(diffOf).join(""),
+          changes: changesOf(scripts),
+          scopes,
+        }),
+        footprint: async () => ({
+          paths: scripts.map(({ realPath }) => ({ path: realPath })),
+          unknown: [],
+          otherEffects: [],
+        }),
+        // Once the first file is written, a cancel does not stop the rest: half a run is harder to judge than a whole.
+        async run(): Promise<ToolResult> {
+          for (const script of scripts) await write(script);
+          run.state = "saved";
+          return { ok: true, data: {}, text: "Saved.", summary: "saved" };
+        },
+      };
+    },
+  });
+  const result = await tools.call(tool.name, {}, { tool, approved, signal });
+  if (run.state !== "saved") signal.throwIfAborted();
+  if (result.unapproved) run.unapproved = true;
+  if (result.forbidden) inform(turn, `Nothing was saved, as ${result.forbidden}.`);
+  else if (!result.ok && result.status !== "denied") throw new Error(String(result.data.error));
+  return asked && !result.unapproved;
+}
+
+function textsOf({ before, result }: Mended): [string, string] {
+  const text = (bytes: Buffer): string => decodeText(bytes).replaceAll("\r\n", "\n");
+  return [text(before), text(result.content)];
+}
