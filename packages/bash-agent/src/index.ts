@@ -6,6 +6,7 @@ export { type Command, type CommandContext, type CommandInfo, type Outcome, outc
 export { commandsLike, completeLine } from "./commands/complete.ts";
 export { describeRule } from "./commands/describe-rule.ts";
 export { SlashCommands } from "./commands/dispatch.ts";
+export { fixScripts } from "./commands/fix-commands.ts";
 export type { Frontend, TextKind } from "./commands/frontend.ts";
 export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
 export { scriptArgument, unquotePath } from "./commands/path-argument.ts";
