@@ -18,15 +18,13 @@ function saveRules(host, rules) {
 describe("always", () => {
   it.for([
     ["git checkout b", "git checkout main", "git checkout f"],
-    ["git tag", "git tag -l 'v*'", "git tag -d v1"],
-    ["git status", "git status -s", "git -C ~ status"],
-    ["sort f", "sort -r f", "sort -o f /dev/null"],
-    ["bash --version", "bash --version", "bash -c ': > f'"],
+    ["git tag v2", "git tag v3", "git tag -d v1"],
+    ["mkdir a", "mkdir b", "mkdir ~/c"],
   ])("for %s covers %s, but not %s", async ([seen, harmless, harmful]) => {
     const host = await machine({ files: { f: "old\n" }, replies: running(seen, harmless, harmful) });
     host.sh("git init -q -b main; git add f; git commit -qm one; git branch b; git tag v1; echo work > f");
     const { stderr } = await host.run([], lines("go", "a", "n"));
-    expect([prompts(stderr), host.sh("cat f; git tag")]).toEqual([2, "work\nv1\n"]);
+    expect([prompts(stderr), host.sh("cat f; git tag -l v1")]).toEqual([2, "work\nv1\n"]);
     expect(stderr).toContain(`│ ${harmful}`);
   });
 
@@ -58,6 +56,16 @@ describe("always", () => {
     const { stderr } = await host.run(["--allow", "git add"], lines("go", "a", "n"));
     expect([prompts(stderr), host.sh("git log --format=%s")]).toEqual([2, "b\na\n"]);
   });
+});
+
+it("the console takes a new message for a commit", async () => {
+  const host = await machine({
+    files: { a: "" },
+    replies: [calling("git_commit", { message: "x", paths: ["a"] }), "Done."],
+  });
+  host.sh("git init -q");
+  await host.run([], lines("go", "m Add a, by hand", "y"));
+  expect(host.sh("git log --format=%s")).toBe("Add a, by hand\n");
 });
 
 describe("rules that an earlier release saved", () => {
@@ -139,9 +147,9 @@ describe("--allow", () => {
       replies: (chat) => (chat.messages.at(-1).role === "tool" ? "Done." : running("cat .env")[0]),
     });
     const { stderr } = await host.run(["-p", "go"]);
-    expect(stderr).toContain("pass --allow 'run:cat' --allow 'read:.env', or --yes.");
+    expect(stderr).toContain("pass --allow 'read:.env', or --yes.");
     expect(seenByModel(host)).toMatch(/Do not try to read it another way/);
-    await host.run(["--allow", "run:cat", "--allow", "read:.env", "-p", "go"]);
+    await host.run(["--allow", "read:.env", "-p", "go"]);
     expect(seenByModel(host)).toContain("hunter2");
   });
 });

@@ -18,7 +18,7 @@ describe("approval", () => {
 
   it("does not ask needlessly", async () => {
     const { run } = await machine({ replies: running("ls | wc -l", "ls 'a;b'") });
-    expect(prompts((await run(["--allow", "ls", "--allow", "wc"], lines("go"))).stderr)).toBe(0);
+    expect(prompts((await run([], lines("go"))).stderr)).toBe(0);
   });
 
   it.for([
@@ -37,12 +37,15 @@ describe("approval", () => {
   it("keeps a rule for later runs, until /permissions removes it", async () => {
     const { run } = await machine({
       replies: (chat) =>
-        chat.messages.at(-1).role === "tool" ? "Done." : calling("bash_execute", { command: "git tag -l" }),
+        chat.messages.at(-1).role === "tool" ? "Done." : calling("bash_execute", { command: "mkdir -p a" }),
     });
-    expect((await run([], lines("go", "2"))).stderr).toContain("`git tag` commands");
+    expect((await run([], lines("go", "2"))).stderr).toContain("`mkdir` commands");
     expect((await run(["-p", "go"])).stderr).toBe("");
     const { stdout, stderr } = await run([], lines("/permissions", "/permissions remove 1", "go", "n"));
-    expect([stdout, prompts(stderr)]).toEqual([expect.stringContaining("1  `git tag` commands, in this project"), 1]);
+    expect([stdout, prompts(stderr)]).toEqual([
+      expect.stringContaining("1  allow `mkdir` commands, in this project"),
+      1,
+    ]);
   });
 
   it("lets write:. cover the project's files, but not .git or the outside", async () => {
@@ -64,7 +67,7 @@ describe("approval", () => {
       ],
     });
     const { stderr } = await run([], lines("go", "y", "n keep it"));
-    expect(stderr).toMatch(/│ -old\n│ \+new\n.*│ rm -rf x<U\+200B> #\^M\^\[\[2Kls\n.*! rm -r/s);
+    expect(stderr).toMatch(/│ -old\n│ \+new\n.*! rm -r.*│ rm -rf x<U\+200B> #\^M\^\[\[2Kls\n/s);
     expect(stderr).not.toContain("\x1b");
     expect(lemonade.chats.at(-1).messages.at(-1).content).toContain("keep it");
   });

@@ -91,7 +91,7 @@ describe("a question to a small model", () => {
     expect(stdout + stderr + lemonade.chats.map(said)).not.toContain("hunter2");
   });
 
-  it.for([["id -u"], ["cat ~/diary"], ["cat link"]])(
+  it.for([["printenv HOME"], ["cat ~/diary"], ["cat link"]])(
     "needs approval for `%s`, which a trial would get wrong",
     async ([command]) => {
       const { run, sh } = await small([block(command)]);

@@ -18,7 +18,7 @@ async function guided(reply, { path = process.env.PATH, ...options } = {}) {
 describe("a guided turn with nobody to ask", () => {
   it.for([
     ["delete b.tmp", block("rm b.tmp"), "bash_execute"],
-    ["which user am I?", block("id -un"), "bash_execute"],
+    ["which user am I?", block("printenv USER"), "bash_execute"],
     ["write a script that says hello", SCRIPT, "file_write"],
     ["make a.sh say hello", SCRIPT, "file_write"],
     ["write a Dockerfile", block("FROM scratch"), "file_write"],

@@ -218,7 +218,7 @@ describe("generated tests", () => {
 it("has the model word a commit, and shows that for approval", async () => {
   const asked = [];
   const ask = async ({ intent }) => {
-    asked.push(intent.detail);
+    asked.push(intent.message);
     return { allow: true };
   };
   const { agent, model, root } = await openAgent(

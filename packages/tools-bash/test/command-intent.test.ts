@@ -126,24 +126,24 @@ describe("a command that hides another", () => {
 
 describe("the rule that is saved", () => {
   test.for([
-    ["ls -la | wc -l", ["run:ls", "run:wc"]],
-    ["git --no-pager log -3", ["run:git log"]],
+    ["tail -f a | wc -l", ["run:tail"]],
+    ["kubectl -n a get pods", ["run:kubectl get"]],
     ["git -C sub log -3", ["exact:git -C sub log -3"]],
-    ["git stash list", ["run:git stash list"]],
-    ["git --version", ["exact:git --version"]],
+    ["git tag v1", ["run:git tag"]],
+    ["terraform --version", ["exact:terraform --version"]],
     ["npm test", ["exact:npm test"]],
-    ["cat .env | wc -l", ["exact:cat .env", "run:wc"]],
+    ["cat .env | wc -l", ["exact:cat .env"]],
     ["echo $SECRET", ["exact:echo $SECRET"]],
     ['for f in a b; do chmod +x "$f"; done', ['exact:for f in a b; do chmod +x "$f"; done']],
-    ["cd sub && ls && make", ["run:cd", "run:ls", "exact:cd sub && make"]],
+    ["cd sub && ls && make", ["exact:cd sub && make"]],
     ["git", ["exact:git"]],
-    ["ls; rm -f a.o", ["run:ls", "exact:rm -f a.o"]],
-    ["find . -name a", ["run:find"]],
+    ["ls; rm -f a.o", ["exact:rm -f a.o"]],
+    ["mkdir a", ["run:mkdir"]],
     ["python3.12 x.py", ["exact:python3.12 x.py"]],
     ["/bin/rm a", ["exact:/bin/rm a"]],
     ["./build.sh", ["exact:./build.sh"]],
     ["PATH=.; ls", ["exact:PATH=.; ls"]],
-    ["echo a > out/b.txt", ["run:echo", "write:out/b.txt"]],
+    ["echo a > out/b.txt", ["write:out/b.txt"]],
     ["x=1", ["exact:x=1"]],
   ] as const)("for %j is %j", async ([command, rules]) => {
     expect(await (await project()).saved(command)).toEqual(rules);
@@ -279,7 +279,7 @@ describe("no rule covers", () => {
   ])("%j, and the intent says why", async (command) => {
     const { intent, saved, covered } = await project();
     expect([await saved(command), await covered(command, [`exact:${command}`], "typed")]).toEqual([[], false]);
-    expect((await intent(command)).detail).toMatch(/No rule can be saved.*:\n\S/);
+    expect((await intent(command)).whyNoRule).toMatch(/\S/);
   });
 
   test("an alias or function of the shell", async () => {

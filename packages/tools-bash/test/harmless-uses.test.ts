@@ -83,15 +83,11 @@ describe("with a rule for every program of the table", () => {
       journalctl --rotate
       journalctl -o verbose
       systemctl restart nginx
-      systemctl status
       systemctl -H other status nginx
       systemctl show nginx
-      ps aux
-      ps -ef
       ps eww
       ps -eux
-      ps -eo pid,args
-      ps -o cmd
+      touch m; ps aux
       pgrep -a node
       env
       printenv
@@ -124,7 +120,7 @@ describe("with a rule for every program of the table", () => {
       touch ../x
       touch .git/x
       touch ./-o
-      LC_ALL=C sort a
+      TMPDIR=sub sort a
       cat $(echo a)
       ./ls
     `),

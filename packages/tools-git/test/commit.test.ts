@@ -105,11 +105,24 @@ describe("approval", () => {
     expect(prompts).toEqual([{ diff: expect.stringContaining("+staged"), recentLog: "second\nfirst" }]);
     expect(intents[0]).toEqual({
       summary: summaryHere("Commit 2 files to main"),
-      detail: "Add new.sh",
+      message: "Add new.sh",
+      detail: "+1 -0  a.sh\n+1 -0  new.sh",
       diff: expect.stringMatching(/\+staged\n--- \/dev\/null\n\+\+\+ new.sh\n.*\+new$/s),
       warnings: ["Also commits what was already staged: a.sh"],
     });
     expect((await call("git_commit", { paths: ["new.sh"] })).data.message).toBe("Add new.sh");
+  });
+
+  it("flags a credential in an ordinary file, without repeating it", async () => {
+    const intents: Intent[] = [];
+    const approve = async ({ intent }: { intent: Intent }) => ({ allow: intents.push(intent) < 0 }) as { allow: false };
+    const files = `printf 'set -e\\nDB_PASSWORD=hunter22\\n' > 'z é.sh'; echo 'PASSWORD=$1; token="\${TOKEN:-}"' > b.sh`;
+    const { call } = await repository(`${TWO_COMMITS} ${files}`, { approve });
+    await call("git_commit", { message: "m", paths: ["."] });
+    expect(intents[0]).toMatchObject({
+      warnings: ["Commits what looks like a password or token: z é.sh, line 2"],
+      detail: "+2 -0  z é.sh  (credentials?)\n+1 -0  b.sh",
+    });
   });
 
   it("does not cover a file that changed meanwhile", async () => {

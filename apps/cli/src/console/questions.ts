@@ -41,7 +41,7 @@ export class Questions {
       "[y]es",
       ...(savable ? ["[s]ession", "[a]lways", "[e]verywhere"] : []),
       ...(command ? ["[p]review"] : []),
-      ...(editable ? ["m <new message>"] : []),
+      ...(editable ? ["[m]essage"] : []),
       "[n]o",
       "n <why>",
     ];
@@ -56,8 +56,8 @@ export class Questions {
       if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true, ...edited };
       const span = SPANS.find(([pattern]) => pattern.test(answer))?.[1];
       if (span && (savable || !interactive)) return { allow: true, always: savable, span, ...edited };
-      if (editable && /^m(\s|$)/i.test(answer)) {
-        const message = answer.slice(1).trim() || (await this.#ask("New message: ", signal))?.trim();
+      if (editable && /^(m|message)(\s|$)/i.test(answer)) {
+        const message = answer.replace(/^\S+\s*/, "") || (await this.#ask("New message: ", signal))?.trim();
         if (message) edited = { message };
         if (message) this.#screen.line(`The message is now: ${fullyVisible(message)}`);
         continue;

@@ -17,9 +17,8 @@ test("allowing ls covers nothing that is joined to it", async () => {
 
 test("a command that rules cover in every part runs unasked", async () => {
   const screen = await tui({
-    args: ["--allow", "ls", "--allow", "wc"],
-    files: { "a;b": "" },
-    replies: [running("ls | wc -l"), running("ls 'a;b'"), "Both ran."],
+    args: ["--allow", "mkdir", "--allow", "touch"],
+    replies: [running("mkdir a && touch a/b"), running("touch 'a;b'"), "Both ran."],
   });
   screen.send("go");
   await screen.shows("Both ran.");
@@ -50,17 +49,17 @@ test.each([
 });
 
 test("a and enter save the rule that the dialog names, and /permissions removes it", async () => {
-  const screen = await tui({ replies: [running("wc -l /dev/null"), "One.", running("wc -c /dev/null")] });
+  const screen = await tui({ replies: [running("mkdir a"), "One.", running("mkdir b")] });
   screen.send("go");
-  await screen.asks("allows, in this project: `wc` commands");
+  await screen.asks("allows, in this project: `mkdir` commands");
   screen.send("a");
   await screen.shows("One.");
   screen.send("/permissions");
-  await screen.offers("`wc` commands, in this project");
+  await screen.offers("`mkdir` commands, in this project");
   screen.type(KEY.enter);
   await screen.shows("No longer allowed");
   screen.send("again");
-  await screen.asks("$ wc -c");
+  await screen.asks("$ mkdir b");
 });
 
 test("keys typed before the dialog, or as it appears, go to the input line", async () => {
@@ -146,4 +145,31 @@ test("p previews the command in the dialog and changes nothing", async (context)
   screen.type("n");
   await screen.shows("Left.");
   expect(screen.host.sh("cat a.txt")).toBe("old\n");
+});
+
+test("the danger comes first, and s allows for the session without saving", async () => {
+  const screen = await tui({ replies: [running("rm -rf build"), running("rm -rf build"), "Twice."] });
+  screen.send("go");
+  await screen.asks(/Run a command ─+╮\n│ ! rm -r deletes.*\n│ \$ rm -rf build/);
+  screen.send("s");
+  await screen.shows("Twice.");
+  expect(screen.host.sh("ls ~/.gaia")).not.toContain("security");
+});
+
+test("a commit lists its files, flags a credential and takes an edited message", async () => {
+  const screen = await tui({
+    rows: 40,
+    files: { "a.sh": "echo a\n", "db.conf": "password = 'hunter22'\n" },
+    replies: [calling("git_commit", { message: "Add things", paths: ["."] }), "Committed it."],
+  });
+  screen.host.sh("git init -q");
+  screen.send("go");
+  await screen.asks(/! Commits what looks like a password.*db\.conf, line 1[\s\S]*Add things[\s\S]*\+1 -0 {2}a\.sh/);
+  screen.type("m");
+  await screen.shows("Message: Add things");
+  screen.send(`${KEY.ctrl("w")}the settings`);
+  await screen.asks(/^│ Add the settings/m);
+  screen.type("y");
+  await screen.shows("Committed it.");
+  expect(screen.host.sh("git log --format=%B")).toBe("Add the settings\n\n");
 });

@@ -72,7 +72,7 @@ test("/edit hands the terminal and its keys to the editor, then restores the scr
 test.each(["neo-blessed", "blessed"])("on %s, a turn with an approval survives any resize", async (library) => {
   const screen = await tui({
     env: { GAIA_TUI_LIBRARY: library, TERM: "tmux-256color" },
-    replies: [running("echo 表示"), "| a | b |\n|---|---|\n| 表示 | `cp f.{a,b} x` |\n\n- last"],
+    replies: [running("echo 表示 > m"), "| a | b |\n|---|---|\n| 表示 | `cp f.{a,b} x` |\n\n- last"],
   });
   const resizeAround = async () => {
     for (const [width, height] of [
