@@ -7,7 +7,7 @@ const SCRIPT = { "a.sh": "#!/bin/sh\necho hi\n" };
 const bats = (body) => `\`\`\`bash\n@test "greets" {\n  run sh "$SCRIPT"\n${body}\n}\n\`\`\``;
 const PASSING = bats('  [ "$output" = hi ]');
 
-it("/test saves and runs tests, and replaces earlier ones only when told to", async () => {
+it("/test saves and runs tests, and replaces no file", async () => {
   const { run, sh } = await machine({ files: SCRIPT, replies: () => PASSING });
   expect(await run(["-y", "/test a.sh"])).toMatchObject({
     code: 0,
@@ -16,8 +16,6 @@ it("/test saves and runs tests, and replaces earlier ones only when told to", as
   sh("echo '# mine' > test_a.bats");
   await run(["-y", "/test a.sh"]);
   expect(sh("cat test_a.bats; ls")).toBe("# mine\na.sh\ntest_a.bats\ntest_a_2.bats\n");
-  await run(["-y"], lines("/test a.sh", "y"));
-  expect(sh("cat test_a.bats")).toContain("greets");
 });
 
 it("/test refuses a mend that changes a check, and leaves the script alone", async () => {
@@ -49,8 +47,8 @@ it("/posix finds bashisms, and /review takes a long script in parts, up to a lim
     files: { "b.sh": "#!/bin/bash\n[[ -n $1 ]]\n", "long.sh": echoes(1000), "huge.sh": echoes(40_000) },
     replies: () => "Fine.",
   });
-  expect((await run(["/posix b.sh"])).stdout).toMatch(/POSIX check of b\.sh.*SC3010.*Fine\./s);
-  expect((await run(["/review long.sh"])).stdout).toMatch(/Lines 1 to \d+\n\nFine\..*to 1001\n\nFine\./s);
+  expect((await run(["/posix b.sh"])).stdout).toMatch(/POSIX check of b\.sh.*SC3010/s);
+  expect((await run(["/review long.sh"])).stdout).toMatch(/^## Review of long\.sh.*No findings\.\n$/s);
   expect(await run(["/review huge.sh"])).toMatchObject({ code: 1, stderr: expect.stringContaining("512 KiB") });
 });
 

@@ -29,7 +29,10 @@ describe("with stdout redirected", () => {
   });
 
   it("a review keeps its findings, and has the model's part once or not at all", async () => {
-    const { run, lemonade } = await machine({ files: { "a.sh": "#!/bin/sh\necho hi\n" }, replies: [CUT, WHOLE] });
+    const { run, lemonade } = await machine({
+      files: { "a.sh": "#!/bin/sh\necho hi\n" },
+      replies: [CUT, `Line 2: ${WHOLE}`],
+    });
     const { stdout } = await run(["-p", "/review a.sh"]);
     expect([stdout.match(/Review of|Remove/g), stdout.includes(WHOLE)]).toEqual([["Review of", "Remove"], true]);
     await lemonade.close();

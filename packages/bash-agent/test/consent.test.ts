@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { calling, cleanEnvironment, sh, tempFolder } from "@gaia/test-kit";
+import { calling, cleanEnvironment, needsPrograms, sh, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { follow, lastText, openAgent } from "./open-agent.ts";
 
@@ -68,23 +68,64 @@ it("does not name the files of a private folder to a command that missed one", a
   expect(lastText(model.requests[1])).toContain("The files in up/ are: not shown, as it is in your home folder");
 });
 
-describe("tests that replace others", () => {
-  const tests = block('@test "new" {\n  run sh "$SCRIPT"\n  [ "$status" -eq 0 ]\n}');
-  const options = { files: { ...files, "test_a.bats": "# old\n".repeat(20_000) } };
-  const confirm = async () => true;
+describe("generated tests", () => {
+  const script = { "a.sh": '#!/bin/sh\n[ "$1" ] ||\n  exit 2\n' };
+  const test = (name, args, status, setup = ":") =>
+    block(`@test "${name}" {\n  ${setup}\n  run sh "$SCRIPT" ${args}\n  [ "$status" -eq ${status} ]\n}`);
 
-  it("do so on the user's word, and do not count as read by the conversation's model", async () => {
-    const { agent, root } = await openAgent([tests], options);
-    expect((await follow(agent.test("a.sh", { confirm }))).text).toMatch(/^1\/1 tests passed in test_a\.bats/);
+  /** An agent that records its questions. Without `sandbox`, its PATH has every program but bubblewrap. */
+  async function asking(replies, { sandbox, allow = true }) {
+    const folder = tempFolder();
+    if (!sandbox) sh(folder, "ln -s /bin/* .; ln -sf /usr/bin/* .; rm -f bwrap");
+    const asked = [];
+    const ask = async ({ intent }) => {
+      asked.push(intent.summary);
+      return { allow };
+    };
+    const env = cleanEnvironment({ PATH: sandbox ? process.env.PATH : folder });
+    return { ...(await openAgent(replies, { files: script, env, yes: false, ask })), asked };
+  }
+
+  it("take one approval in a sandbox, however many drafts run", async (context) => {
+    needsPrograms(context, "bwrap");
+    const replies = [test("ok", "x", 0, "nosuch"), test("ok", "x", 0), test("empty", "", 2)];
+    const { agent, root, asked } = await asking(replies, { sandbox: true });
+    expect((await follow(agent.test("a.sh"))).text).toMatch(/^2\/2 tests passed.*Saved test_a\.bats/s);
+    expect(asked).toEqual([expect.stringMatching(/^Create .*test_a\.bats/)]);
     expect(agent.tools.state.seen.has(join(root, "test_a.bats"))).toBe(false);
   });
 
-  it("do not replace what was saved there while the model worked", async () => {
-    const { agent, root } = await openAgent(() => {
-      writeFileSync(join(root, "test_a.bats"), "# mine\n");
-      return tests;
-    }, options);
-    expect((await follow(agent.test("a.sh", { confirm }))).error.message).toContain("changed");
+  it("take one approval without a sandbox, and only what it showed is run; a later run adds to them", async () => {
+    const { agent, model, root, asked } = await asking([test("ok", "x", 0), test("empty", "", 2)], { sandbox: false });
+    await follow(agent.test("a.sh"));
+    expect([asked, model.requests.length]).toEqual([
+      ["Run these tests with no sandbox, and save them as test_a.bats"],
+      1,
+    ]);
+    expect((await follow(agent.test("a.sh"))).text).toMatch(/1 of 2 lines.*2 of 2 lines.*caught 1 of 1/s);
+    expect([asked.length, sh(root, "grep -c @test *.bats")]).toEqual([2, "2\n"]);
+  });
+
+  it("do not run without a sandbox if they are declined", async () => {
+    const outside = tempFolder();
+    const { agent, root } = await asking([test("ok", "x", 0, `touch ${outside}/ran`)], {
+      sandbox: false,
+      allow: false,
+    });
+    expect((await follow(agent.test("a.sh"))).error.code).toBe("denied");
+    expect([sh(outside, "ls"), sh(root, "ls")]).toEqual(["", "a.sh\n"]);
+  });
+
+  it("do not replace what was saved there while the model worked, and are shown instead", async () => {
+    const { agent, root } = await openAgent(
+      () => {
+        writeFileSync(join(root, "test_a.bats"), "# mine\n");
+        return test("new", "", 0);
+      },
+      { files },
+    );
+    const { text, error } = await follow(agent.test("a.sh"));
+    expect([text, error.message]).toEqual([expect.stringContaining('@test "new"'), expect.stringContaining("changed")]);
     expect(readFileSync(join(root, "test_a.bats"), "utf8")).toBe("# mine\n");
   });
 });

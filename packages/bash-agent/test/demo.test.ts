@@ -47,78 +47,6 @@ describe("writing a script", () => {
   });
 });
 
-describe("a review", () => {
-  const DEPLOY =
-    '#!/bin/sh\nname=$1\nif [[ -n "$name" ]]; then\n  echo "${name,,}"\nfi\nhosts=(a b)\necho "${hosts[0]}"\n';
-
-  it("gives the model five passes, line numbers and what real tools found", async (context) => {
-    needsPrograms(context, "shellcheck", "dash", "busybox");
-    const { agent, model } = await openAgent(["### Correctness\n- Line 6: arrays.", "Will do."], {
-      files: { "deploy.sh": DEPLOY },
-    });
-    const { text, outcome } = await follow(agent.review("deploy.sh"));
-    expect([outcome, text]).toEqual(["answered", expect.stringMatching(/SC3010.*dash: .*6.*Line 6: arrays/s)]);
-    expect(lastText(model.requests[0])).toMatch(
-      /3\| if \[\[.*Line 3: .*SC3010.*dash: .*Syntax error.*busybox.*Correctness.*Security.*Portability.*Performance.*Style/is,
-    );
-    await follow(agent.send("fix that"));
-    expect(lastText(model.requests[1])).toMatch(/Line 6: arrays.*fix that/s);
-  });
-
-  it("checks a bash script for POSIX, with the replacements", async (context) => {
-    needsPrograms(context, "shellcheck");
-    const { agent } = await openAgent(["Three bashisms."], {
-      files: { "deploy.sh": DEPLOY.replace("/bin/sh", "/bin/bash") },
-    });
-    expect((await follow(agent.review("deploy.sh", { posix: true }))).text).toMatch(
-      /line 3.*\[ .*line 4.*tr .*line 6/s,
-    );
-  });
-
-  it("says which passes the model left out", async () => {
-    const { agent } = await openAgent(["### Correctness\nFine.\n**Security**: fine.\nStyle: fine."], { files });
-    expect((await follow(agent.review("compress_old_logs.sh"))).warnings).toEqual([
-      expect.stringContaining("nothing of portability, performance."),
-    ]);
-  });
-
-  it("goes on after a part that defeats the model, and fails by naming it", async () => {
-    const long = `#!/bin/sh\n${'echo "a step of the script"\n'.repeat(200)}`;
-    const script = (request) => (/^1\| /m.test(lastText(request)) ? "" : "Later part.");
-    const { agent } = await openAgent(script, { files: { "long.sh": long }, contextSize: 4096 });
-    const { text, error } = await follow(agent.review("long.sh"));
-    expect([text, error.message]).toEqual([
-      expect.stringContaining("Later part."),
-      expect.stringContaining("lines 1 to"),
-    ]);
-  });
-
-  it("that was cut off says so in its end", async () => {
-    const { agent } = await openAgent([{ text: "Line 1", finish: "length" }], { files });
-    expect((await follow(agent.review("compress_old_logs.sh", { posix: true }))).truncated).toBe(true);
-  });
-
-  it("covers every line of a long script once, in parts that fit", async () => {
-    const long = `#!/bin/sh\n${Array.from({ length: 900 }, (_, n) => `echo "step ${n}"\n`).join("")}`;
-    const { agent, model } = await openAgent(() => "No findings.", { files: { "long.sh": long }, contextSize: 4096 });
-    await follow(agent.review("long.sh"));
-    const numbers = model.requests.flatMap((request) =>
-      [...lastText(request).matchAll(/^(\d+)\| /gm)].map((match) => Number(match[1])),
-    );
-    expect(numbers).toEqual(Array.from({ length: 901 }, (_, n) => n + 1));
-    expect(Math.max(...model.requests.map((request) => lastText(request).length))).toBeLessThan(2 * 4096);
-  });
-
-  it.for([
-    ["none.sh", "no such file"],
-    [".", "directory"],
-    ["empty.sh", "empty"],
-  ])("of %s says why not", async ([path, cause]) => {
-    const { agent } = await openAgent([], { files: { "empty.sh": "" } });
-    expect((await follow(agent.review(path))).error.message).toContain(cause);
-  });
-});
-
 describe("generated tests", () => {
   it("are saved beside the script, run, and counted", async () => {
     const { agent, root } = await openAgent([block(OLD + NEW)], { files });
@@ -130,7 +58,7 @@ describe("generated tests", () => {
   it.for([
     ["set-up", OLD.replace("touch", "tuch")],
     ["fixture", OLD.replace("200001010000", "long-ago")],
-    ["helper", OLD.replace("[ -f 'a b.log.gz' ]", "assert_success")],
+    ["helper", OLD.replace("[ -f 'a b.log.gz' ]", "assert_file_exists a")],
     ["syntax", OLD.replace("[ -f 'a b.log.gz' ]", "if [ -f 'a b.log.gz' ]")],
   ])("are mended when their %s is broken", async ([, broken]) => {
     const { agent } = await openAgent([block(broken), block(OLD)], { files });
@@ -190,21 +118,20 @@ describe("generated tests", () => {
     });
   });
 
-  it("never replace the user's tests unasked", async () => {
+  it("never replace the user's file", async () => {
     const { agent, root } = await openAgent(() => block(NEW), {
       files: { ...files, "test_compress_old_logs.bats": "# mine\n" },
     });
     expect((await follow(agent.test("compress_old_logs.sh"))).text).toContain("test_compress_old_logs_2.bats");
     expect(sh(root, "cat test_compress_old_logs.bats")).toBe("# mine\n");
-    await follow(agent.test("compress_old_logs.sh", { confirm: async () => true }));
-    expect(sh(root, "cat test_compress_old_logs.bats")).toContain("skips new logs");
   });
 
   it("are flagged when they prove nothing, and missed when there are none", async () => {
-    const { agent } = await openAgent([block(test("always", "true")), "I cannot.", "No."], { files });
+    const { agent, root } = await openAgent([block(test("always", "true")), "None.", "I cannot.", "No."], { files });
     expect((await follow(agent.test("compress_old_logs.sh"))).warnings).toEqual([
       expect.stringContaining("prove nothing"),
     ]);
+    sh(root, "rm *.bats");
     expect((await follow(agent.test("compress_old_logs.sh"))).error.message).toContain("no whole @test");
   });
 

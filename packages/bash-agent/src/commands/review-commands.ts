@@ -1,32 +1,50 @@
-import type { Command } from "./command.ts";
-import { followJob } from "./follow-job.ts";
-import { scriptArgument } from "./path-argument.ts";
+import type { Command, CommandContext, Outcome } from "./command.ts";
+import { scriptArguments } from "./path-argument.ts";
+
+export interface TestScriptsOptions {
+  /** Whether the model is asked to add to saved tests. Defaults to true. */
+  extend?: boolean;
+}
+
+export interface ReviewScriptsOptions {
+  /** Looks for bashisms only. */
+  posix?: boolean;
+  /** Fails if a tool found an error or a warning, or with `posix` a bashism. */
+  strict?: boolean;
+}
+
+/** Tests the scripts and runs the BATS files that files, globs and folders stand for. */
+export async function testScripts(
+  names: string[],
+  context: CommandContext,
+  options: TestScriptsOptions = {},
+): Promise<Outcome> {
+  return (await import("../scripts/test-and-review.ts")).testEach(names, context, options);
+}
+
+/** Reviews the scripts that files, globs and folders stand for. */
+export async function reviewScripts(
+  names: string[],
+  context: CommandContext,
+  options: ReviewScriptsOptions = {},
+): Promise<Outcome> {
+  return (await import("../scripts/test-and-review.ts")).reviewEach(names, context, options);
+}
 
 /** The commands that test and review scripts. */
 export function reviewCommands(): Command[] {
   return [
     {
       name: "test",
-      argument: "[file]",
-      help: "Write and run BATS tests for a script",
-      run: async (argument, context) => {
-        const { agent, signal } = context;
-        const path = await scriptArgument(argument, agent);
-        return followJob(
-          agent.test(path, { signal, confirm: (question) => context.frontend.confirm(question) }),
-          context,
-        );
-      },
+      argument: "[files]",
+      help: "Write and run BATS tests, with line coverage",
+      run: async (argument, context) => testScripts((await scriptArguments(argument, context.agent)).names, context),
     },
     {
       name: "review",
-      argument: "[file]",
-      help: "Review a script in five passes",
-      run: async (argument, context) => {
-        const { agent, signal } = context;
-        const path = await scriptArgument(argument, agent);
-        return followJob(agent.review(path, { signal }), context);
-      },
+      argument: "[files]",
+      help: "Review scripts, worst finding first",
+      run: async (argument, context) => reviewScripts((await scriptArguments(argument, context.agent)).names, context),
     },
   ];
 }

@@ -21,13 +21,8 @@ export const promptTemplates: Readonly<Record<PromptName, PromptTemplate>> = {
 
 ${evidence ?? "First read it with file_read and check it with script_lint."}
 
-Make five passes, each under its own heading:
-### Correctness: logic errors, unchecked failures, names with spaces, empty input
-### Security: injection, eval, unsafe temporary files, secrets, careless rm
-### Portability: bashisms, GNU-only flags
-### Performance: needless processes, work repeated in loops
-### Style: naming, structure, usage text
-Give each finding as "- Line N: the problem. The fix." Build on the tools' findings, and report only what the code shows. Write "No findings." where there are none. Do not change the script.`,
+Look for faults of correctness (wrong logic, unchecked failures, empty input), security (eval, careless rm, temporary files, secrets), portability, performance and style. Report only what the code shows. Do not change the script.
+${listForm(evidence, "a few words of its code", "the problem. The fix.")}`,
   },
   "generate-bats-test": {
     name: "generate-bats-test",
@@ -39,7 +34,7 @@ ${evidence ?? "First read it with file_read. Save the tests beside it in a new f
 
 - Write 3 to 6 tests: normal use, an edge case such as a name with spaces, and a failure.
 - Each test makes its own input files, calls the script with \`run\`, and checks "$status" and "$output" or the files.
-- Use plain [ ] checks. Load no libraries, and use no network.
+- Use plain [ ] checks, and no network.
 - Never change the script, and never weaken a test to make it pass.`,
   },
   "explain-command": {
@@ -62,14 +57,28 @@ Say in one sentence what it does, then go through it part by part. Name anything
 
 ${evidence ?? 'First read it with file_read and check it with script_lint, with shell set to "sh".'}
 
-List each bashism as "- Line N: the construct, and its POSIX replacement". Add flags that only GNU tools have. If there are none, say that the script is POSIX. Do not change the script.`,
+Look for bashisms, and for flags that only GNU tools have. Do not change the script.
+${listForm(evidence, "the construct", "its POSIX replacement")}`,
   },
 };
+
+/** A review with `evidence` is read by a program, and is one of several parts that are merged. */
+function listForm(evidence: string | undefined, code: string, advice: string): string {
+  return `Give ${evidence ? "at most 5" : "the"} findings, worst first, one to a line, rated high, medium or low:
+Line N (rating): \`${code}\`: ${advice}
+Write nothing else. If there are none, write "None."`;
+}
 
 /** Text in a fence that nothing in it can close. */
 export function fenced(text: string, language = ""): string {
   const fence = "`".repeat(Math.max(3, longestRun(text) + 1));
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
+/** One line of code in backquotes that nothing in it can close. */
+export function codeSpan(code: string): string {
+  const [mark, space] = ["`".repeat(longestRun(code) + 1), code.includes("`") ? " " : ""];
+  return `${mark}${space}${code}${space}${mark}`;
 }
 
 /** A name as one unambiguous piece of a sentence. */

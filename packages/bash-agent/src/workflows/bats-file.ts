@@ -6,8 +6,8 @@ export interface BatsTest {
 }
 
 const CHECK = /^(?:!\s+)?(?:\[\[?|\(\(|test|grep|diff|cmp|assert\w*|refute\w*)\s|^(?:assert|refute)\w*$|\|\s*grep\s/;
-/** Checks from libraries that are not there; these have to be rewritten. */
-const MISSING_HELPER = /^(?:assert|refute)/;
+/** Checks that bats-assert does not have; these have to be rewritten. */
+const MISSING_HELPER = /^(?:assert|refute)(?!(?:_(?:success|failure|output|line|regex|equal|not_equal))?(?:\s|$))/;
 /** Ways to make checks pass or go unreached without mending anything. */
 const EVASION =
   /\|\|\s*(?:true|:)|(?:^|[;&|{]\s*|then\s+)(?:skip|return|set \+e)\b|^exit\b|(?:^|[\s;])(?:status|output|lines|SCRIPT)=|^(?:function\s+)?(?:run|test|grep|diff|bash|sh)\s*\(\)|>>?\s*"?\$\{?SCRIPT/;
@@ -18,6 +18,44 @@ export function parseTests(source: string): BatsTest[] {
     const [, name = "", body = ""] = /^("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^{\n]*)\s*\{?(.*)$/s.exec(block) ?? [];
     return { name: name.trim().replace(/^(["'])(.*)\1$/, "$2"), lines: codeLines(body) };
   });
+}
+
+/** The text before the first test, and each test's text up to the next. */
+export function splitTests(source: string): { head: string; blocks: string[] } {
+  const [head = "", ...blocks] = `\n${source}`.split(/^(?=[ \t]*@test[ \t])/m);
+  return { head: head.slice(1), blocks };
+}
+
+/** The line by which tests find their script from anywhere. */
+export function scriptLine(scriptName: string): string {
+  return `SCRIPT="$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
+}
+
+/** A file with tests added at its end, after whatever they need that it lacks. An empty `file` is a new one. */
+export function withTests(file: string, tests: string, scriptName: string): string {
+  const asserts = /^\s*(assert|refute|fail\b)/m.test(tests) && !file.includes("bats-assert");
+  const parts = [
+    file.trimEnd() || "#!/usr/bin/env bats",
+    asserts && "bats_load_library bats-support\nbats_load_library bats-assert",
+    // Exported, it reaches `bash -c`, and ShellCheck does not take it for unused.
+    !file.includes(scriptLine(scriptName)) && `export ${scriptLine(scriptName)}`,
+    !/^\s*(function\s+)?setup\b/m.test(`${file}\n${tests}`) && 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}',
+    tests.trim(),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** A model's tests without the lines that are ours to write, and calling the script in a way that finds it. */
+export function tidyTests(tests: string, scriptName: string, shell: string): string {
+  const name = scriptName.replace(/[^\w\s-]/g, "\\$&");
+  const script = String.raw`(?:(?:\./|/path/to/)?${name}|\$SCRIPT|\$\{SCRIPT\})`;
+  const call = new RegExp(String.raw`^([ \t]*run[ \t]+)((?:ba|da|z|k)?sh[ \t]+)?(["']?)${script}\3(?=\s|$)`, "gm");
+  const { head, blocks } = splitTests(tests);
+  const ours = /^(#!.*|(export )?SCRIPT=.*|[ \t]*(load|bats_load_library)\s.*)\n+/gm;
+  return (head.replace(ours, "") + blocks.join("")).replace(
+    call,
+    (_, run: string, given?: string) => `${run}${given ?? `${shell} `}"$SCRIPT"`,
+  );
 }
 
 /** Whether a test could fail because of the script: it calls it, and checks something. */

@@ -1,224 +1,174 @@
-import { basename, dirname, join } from "node:path";
-import {
-  callAside,
-  clipMiddle,
-  clipToTokens,
-  codeBlocks,
-  estimateTokens,
-  type ToolResult,
-  type Turn,
-  TurnError,
-} from "@gaia/core";
-import { fenced, promptTemplates } from "../prompts/templates.ts";
-import { isBroken, isMeaningful, parseTests, weakening } from "./bats-file.ts";
+import { basename, dirname } from "node:path";
+import { counted, describeError, isLinkFailure, type Turn, TurnError } from "@gaia/core";
+import { lacksTests, readScriptFile } from "@gaia/tools-bash";
+import { fenced } from "../prompts/templates.ts";
+import { parseTests, scriptLine } from "./bats-file.ts";
+import { type Checked, checkSuite, mergeCoverage, subjectPath, tryMutants } from "./check-tests.ts";
+import { draftTests, type Subject } from "./draft-tests.ts";
+import { findTests, freeTestName } from "./find-tests.ts";
+import { furtherTests } from "./further-tests.ts";
 import { readScript } from "./read-script.ts";
-import { askOnce, say, warn } from "./steps.ts";
+import { say, warn } from "./steps.ts";
+import { TestBench, type Tests } from "./test-bench.ts";
+import { describeCoverage, describeMutants, describeResults } from "./test-report.ts";
 
-const MAX_MENDS = 2;
-
-interface TestRun {
-  passed: number;
-  failed: number;
-  skipped: number;
-  not_run: number;
-  tests: { name: string; status: string; output?: string }[];
+export interface TestOptions {
+  /** The user asked for saved tests to be run, so that needs no approval. */
+  onUsersWord?: boolean;
+  /** Whether the model is asked to add to saved tests. Defaults to true. */
+  extend?: boolean;
 }
 
-/** Writes BATS tests for a script, runs them, and has broken ones mended. Gives the report. */
-export async function generateTests(
+export interface TestReport {
+  text: string;
+  /** Every test ran, none failed and at least one in each file passed. */
+  passed: boolean;
+  /** The real paths of the BATS files that ran. */
+  files: string[];
+}
+
+interface Job {
+  turn: Turn;
+  bench: TestBench;
+  /** Adds a section to the report, and shows it at once. */
+  report(section: string): void;
+}
+
+/**
+ * Runs a BATS file, or a script's tests, which the model writes if there are none. Reports the results, the line
+ * coverage, and whether the tests catch faults that are put into a copy of the script.
+ */
+export async function testScript(
   turn: Turn,
   path: string,
-  confirm: (question: string) => Promise<boolean>,
-): Promise<string> {
-  if (path.endsWith(".bats"))
-    return report(turn, path, await callAside(turn, "script_test", { path }, { approved: true }));
+  { onUsersWord = false, extend = true }: TestOptions = {},
+): Promise<TestReport> {
+  const bench = await TestBench.open(turn, onUsersWord);
+  let text = "";
+  const report = (section: string): void => {
+    say(turn, `${text && "\n"}${section}\n`);
+    text += `${text && "\n"}${section}\n`;
+  };
+  const job = { turn, bench, report };
 
-  const script = await readScript(turn, path);
-  const room = (await turn.prepare()).contextSize;
-  const { small, window } = turn.budget;
-  const seen = small ? clipToTokens(script, window / 4) : clipMiddle(script, room);
-  if (seen !== script) warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
-  const testPath = await chooseTestPath(turn, path, confirm);
-  const { workspace, state } = turn.tools;
-  const real = await workspace.realPath(state.resolve(testPath));
-  try {
-    return await writeAndMend(turn, { path, script, seen, testPath, room });
-  } finally {
-    // The conversation's model has seen none of these versions, so it must read the file before it may replace it.
-    state.seen.delete(real);
-  }
-}
-
-interface Subject {
-  path: string;
-  script: string;
-  /** What the model is shown of it. */
-  seen: string;
-  testPath: string;
-  /** The model's window. */
-  room: number;
-}
-
-async function writeAndMend(turn: Turn, { path, script, seen, testPath, room }: Subject): Promise<string> {
-  const name = basename(path);
-  const shell = /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
-  const shown = fenced(seen, "bash");
-  const form = `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:
-${fenced(`@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shell} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`, "bash")}`;
-
-  const request = promptTemplates["generate-bats-test"].render(path, `${shown}\n\n${form}`);
-  let tests = (await draft(turn, request)) ?? (await draft(turn, request));
-  if (tests === undefined)
-    throw new TurnError("tool_failed", "The model wrote no whole @test block, in two tries. No file was written.");
-  let result = await saveAndRun(turn, testPath, name, tests);
-
-  let objection = "";
-  for (let round = 0; round < MAX_MENDS && result.data.success !== true; round++) {
-    const verdicts = verdictsOf(result, tests, name);
-    if (verdicts.length > 0 && verdicts.length === runOf(result)?.failed) break;
-    const asked = turn.budget.small
-      ? smallMendRequest(turn, script, tests, result.text, objection)
-      : mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection);
-    if (asked === undefined) {
-      warn(turn, `The model was not asked to mend the tests: its window of ${room} tokens cannot hold them twice.`);
-      break;
-    }
-    const mended = await draft(turn, asked);
-    if (mended === undefined || mended.trim() === tests.trim()) break;
-    let fault = weakening(tests, mended, name, !parses(result));
-    if (!fault) {
-      const rerun = await saveAndRun(turn, testPath, name, mended);
-      // The script is the same, so only easier input or a faked result could change a verdict on it.
-      const lost = verdicts.find((test) => !verdictsOf(rerun, mended, name).includes(test));
-      fault = worsening(result, rerun) ?? (lost && `it hides what "${lost}" found in the script`);
-      if (fault) await save(turn, testPath, name, tests);
-      else [tests, result] = [mended, rerun];
-    }
-    objection = fault ? `\nYour last version was refused, as ${fault}.` : "";
-    if (fault) warn(turn, `The model's mend was refused, as ${fault}.`);
+  let checked: Checked;
+  let subject: Subject | undefined;
+  if (path.endsWith(".bats")) checked = await checkAndReport(job, [await readTests(job, path)]);
+  else {
+    subject = { path, text: await readScript(turn, path), realPath: await subjectPath(turn, path) };
+    const suite = await findTests(turn, bench, path);
+    checked = suite.length > 0 ? await checkAndReport(job, suite, subject) : await firstTests(job, subject);
+    if (suite.length > 0 && extend) checked = (await addToSaved(job, subject, checked)) ?? checked;
   }
 
-  const idle = parseTests(tests).filter((test) => !isMeaningful(test, name));
-  for (const test of idle)
-    warn(turn, `"${test.name}" may prove nothing: it does not both run the script and check a result.`);
-  return report(turn, testPath, result);
-}
-
-/** `test_<name>.bats` beside the script; if that is taken and is not to be replaced, the first free name like it. */
-async function chooseTestPath(
-  { tools, signal }: Turn,
-  path: string,
-  confirm: (question: string) => Promise<boolean>,
-): Promise<string> {
-  const stem = join(dirname(path), `test_${basename(path).replace(/\.(ba)?sh$/, "")}`);
-  const taken = async (candidate: string): Promise<boolean> =>
-    (await tools.workspace.stat(tools.state.resolve(candidate), { followLinks: false })) !== undefined;
-  if (!(await taken(`${stem}.bats`))) return `${stem}.bats`;
-  if (await confirm(`${stem}.bats exists. Replace it? If not, the new tests get a file of their own.`)) {
-    // The user's yes is to the file as it is now: the write is refused if it changes while the model works.
-    await tools.call("file_read", { path: `${stem}.bats` }, { approved: true, signal });
-    // It covers the lines beyond that read's page too.
-    const real = await tools.workspace.realPath(tools.state.resolve(`${stem}.bats`));
-    const version = tools.state.seen.get(real);
-    if (version) tools.state.seen.set(real, { hash: version.hash, size: version.size });
-    return `${stem}.bats`;
+  const files = checked.files.filter(({ run, result }) => !run.timedOut && Number(result.data.passed) > 0);
+  const scripts = checked.coverage.filter((script) => !subject || script.path === subject.realPath);
+  if (files.length > 0 && scripts.some(({ commands }) => commands.some(({ ran }) => ran))) {
+    report(describeMutants(await tryMutants(bench, files, scripts), bench.sandboxed, turn.tools.state.cwd));
   }
-  for (let number = 2; ; number++) if (!(await taken(`${stem}_${number}.bats`))) return `${stem}_${number}.bats`;
+  const passed = checked.files.every(({ result }) => result.data.success === true);
+  return { text, passed, files: checked.files.map(({ tests }) => tests.file.testFile) };
 }
 
-/** The tests in the model's reply, if it holds any. Of a reply that was cut off, those that are whole. */
-async function draft(turn: Turn, request: string): Promise<string | undefined> {
-  const { text, truncated } = await askOnce(turn, request, "tests");
-  const blocks = codeBlocks(text).map(({ code }) => code);
-  let tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
-  if (truncated) {
-    warn(turn, "The model's reply was cut off by the token limit; only its whole tests are used.");
-    tests = /^.*^\}$/ms.exec(tests)?.[0] ?? "";
-  }
-  // The head of the file is ours, so that the script is found wherever the tests are run from.
-  return parseTests(tests).length === 0 ? undefined : tests.replace(/^(#!.*|(export )?SCRIPT=.*)\n+/gm, "");
-}
-
-function mendRequest(script: string, tests: string, output: string, objection: string): string {
-  return `The script, at $SCRIPT:\n${script}\n\nIts BATS tests:\n${fenced(tests, "bash")}\n\nRunning them gave:\n${fenced(output)}
-
-If a test is broken (bad syntax, a missing helper, a set-up command that fails), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks, and leave a test that fails on a check as it is. If the tests are right and the script is wrong, reply with no code.${objection}`;
-}
-
-/** The tests are needed whole, in the request and again in the reply. The script and the output share the rest. */
-function smallMendRequest(
-  { budget, maxTokens }: Turn,
-  script: string,
-  tests: string,
-  output: string,
-  objection: string,
-): string | undefined {
-  const bare = budget.estimate({
-    messages: [{ role: "user", content: mendRequest(fenced("", "bash"), tests, "", objection) }],
+async function readTests({ turn: { tools }, bench }: Job, path: string): Promise<Tests> {
+  const refuse = (cause: string): never => {
+    throw new TurnError("tool_failed", `No test of ${path} ran: ${cause}.`);
+  };
+  const script = await readScriptFile(tools.workspace, tools.state.resolve(path)).catch((error: unknown) => {
+    if (isLinkFailure(error)) throw error;
+    return refuse(describeError(error));
   });
-  const room = Math.min(budget.limit(maxTokens), budget.window - estimateTokens(tests)) - bare;
-  const said = clipToTokens(output, room / 3);
-  const seen = clipToTokens(script, room - estimateTokens(said));
-  return said && seen ? mendRequest(fenced(seen, "bash"), tests, said, objection) : undefined;
+  const lack = lacksTests(script);
+  return lack ? refuse(lack) : bench.saved(path, script);
 }
 
-async function save(turn: Turn, path: string, scriptName: string, tests: string): Promise<void> {
-  const setup = /^\s*(function\s+)?setup\b/m.test(tests) ? "" : 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}\n\n';
-  const script = `"$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
-  const content = `#!/usr/bin/env bats\n\nSCRIPT=${script}\n\n${setup}${tests.trimEnd()}\n`;
-  const written = await callAside(turn, "file_write", { path, content });
-  if (written.data.code === "denied")
-    throw new TurnError("denied", `${path} was not written, so its tests did not run.`);
-  if (!written.ok) throw new TurnError("tool_failed", `The tests did not run. ${written.data.error}`);
+async function checkAndReport(job: Job, suite: readonly Tests[], subject?: Subject): Promise<Checked> {
+  const checked = await checkSuite(job.bench, suite, subject?.realPath);
+  reportChecked(job, checked, subject);
+  return checked;
 }
 
-async function saveAndRun(turn: Turn, path: string, scriptName: string, tests: string): Promise<ToolResult> {
-  await save(turn, path, scriptName, tests);
-  const result = await callAside(turn, "script_test", { path });
-  if (result.data.code === "denied") throw new TurnError("denied", `The tests are in ${path}, but were not run.`);
-  return result;
+function reportChecked({ turn, report }: Job, checked: Checked, subject?: Subject, files = checked.files): void {
+  report(`${describeResults(files)}\n\n${describeCoverage(checked, subject?.realPath, turn.tools.state.cwd)}`);
 }
 
-function runOf({ ok, data }: ToolResult): TestRun | undefined {
-  return ok ? (data as unknown as TestRun) : undefined;
+async function firstTests(job: Job, subject: Subject): Promise<Checked> {
+  const { turn, bench } = job;
+  const name = await freeTestName(turn, subject.path);
+  const first = await draftTests(turn, bench, subject, name);
+  if (!first.result.ok) {
+    job.report(fenced(first.tests.file.script.text, "bash"));
+    throw new TurnError("tool_failed", `The model's tests were not saved. ${first.result.data.error}`);
+  }
+  const drafted = await checkSuite(bench, [first.tests], subject.realPath, [first]);
+  const checked = (await withFurtherTests(job, subject, drafted, name, first.tests))?.checked ?? drafted;
+  reportChecked(job, checked, subject);
+  const failure = await save(job, checked.files[0]?.tests ?? first.tests, undefined);
+  if (failure) throw failure;
+  return checked;
 }
 
-/** The names of the tests that ran the script and found it wrong. */
-function verdictsOf(result: ToolResult, source: string, scriptName: string): string[] {
-  const failures = parses(result) ? (runOf(result)?.tests.filter(({ status }) => status === "failed") ?? []) : [];
-  const tests = parseTests(source);
-  return failures.flatMap(({ name, output = "" }) => {
-    const test = tests.find((each) => each.name === name);
-    return test && isBroken(test, output, scriptName) ? [] : name;
+/** Adds to the file that an earlier run wrote. Tests that the user wrote have a set-up of their own, and stay as they are. */
+async function addToSaved(job: Job, subject: Subject, checked: Checked): Promise<Checked | undefined> {
+  const { turn } = job;
+  const isOurs = ({ name, file: { script } }: Tests): boolean =>
+    dirname(turn.tools.state.resolve(name)) === dirname(turn.tools.state.resolve(subject.path)) &&
+    basename(name).startsWith("test_") &&
+    script.faults.length === 0 &&
+    script.text.includes(scriptLine(basename(subject.path)));
+  const ours = checked.files.map(({ tests }) => tests).find(isOurs);
+  const name = ours?.name ?? (await freeTestName(turn, subject.path));
+  const more = await withFurtherTests(job, subject, checked, name, ours).catch((error: unknown) => {
+    if (!(error instanceof TurnError) || error.code !== "denied") throw error;
+    warn(turn, error.message);
   });
+  if (!more) return undefined;
+  const count = ({ file }: Tests): number => parseTests(file.script.text).length;
+  job.report(
+    `The model wrote ${counted(count(more.tests) - (ours ? count(ours) : 0), "further test")} for the lines that were not reached.`,
+  );
+  reportChecked(job, more.checked, subject, more.checked.files.slice(-1));
+  const failure = await save(job, more.tests, ours?.file.script.text, true);
+  if (failure) warn(turn, failure.message);
+  return failure ? undefined : more.checked;
 }
 
-/** Whether the test file itself is sound shell. A syntax error of the script under test does not count. */
-function parses(result: ToolResult): boolean {
-  return result.ok && !/\.(bats|src): line \d+: syntax error/.test(result.text);
+/** The suite with further tests in the file `name`, which so far is `earlier` or does not exist. It comes last. */
+async function withFurtherTests(
+  { turn, bench }: Job,
+  subject: Subject,
+  before: Checked,
+  name: string,
+  earlier: Tests | undefined,
+): Promise<{ tests: Tests; checked: Checked } | undefined> {
+  const [coverage] = before.coverage;
+  if (coverage?.path !== subject.realPath || before.files.some(({ run }) => run.timedOut)) return undefined;
+  const text = await furtherTests(turn, bench, subject, coverage, { name, text: earlier?.file.script.text ?? "" });
+  if (text === undefined) return undefined;
+  const draft = await bench.draft(name, text);
+  const tests = { name, file: { ...draft.file, timeoutMs: earlier?.file.timeoutMs ?? draft.file.timeoutMs } };
+  const after = await checkSuite(bench, [tests], subject.realPath);
+  const files = [...before.files.filter((file) => file.tests !== earlier), ...after.files];
+  const notes = [...new Set([...before.notes, ...after.notes])];
+  return { tests, checked: { files, coverage: mergeCoverage(before.coverage, after.coverage), notes } };
 }
 
-/** Why a mended file's run is a step back, or undefined if it is not. */
-function worsening(before: ToolResult, after: ToolResult): string | undefined {
-  if (parses(before) && !parses(after)) return "it does not load";
-  return (runOf(after)?.passed ?? 0) < (runOf(before)?.passed ?? 0) ? "fewer tests pass with it" : undefined;
+/** Gives why the tests were not saved. They then go into the report, so as not to be lost. */
+async function save(
+  { bench, report }: Job,
+  tests: Tests,
+  replaces: string | undefined,
+  optional = false,
+): Promise<TurnError | undefined> {
+  const { ok, data } = await bench.save(tests, replaces, optional);
+  report(ok ? `Saved ${tests.name}.` : `Not saved:\n\n${fenced(tests.file.script.text, "bash")}`);
+  if (ok) return undefined;
+  return data.code === "denied"
+    ? new TurnError("denied", `${tests.name} was not written.`)
+    : new TurnError("tool_failed", String(data.error));
 }
 
-function report(turn: Turn, path: string, result: ToolResult): string {
-  const run = runOf(result);
-  if (!run) throw new TurnError("tool_failed", String(result.data.error));
-  const lines = run.tests.map(({ name, status, output }) => {
-    const detail =
-      status === "failed" && output ? `\n\n${fenced(clipMiddle(output, 1000)).replace(/^/gm, "  ")}\n` : "";
-    return `- ${status}: ${name}${detail}`;
-  });
-  const others = `${run.skipped ? `, ${run.skipped} skipped` : ""}${run.not_run ? `, ${run.not_run} never reached` : ""}`;
-  const counts = `${run.passed}/${run.passed + run.failed + run.skipped + run.not_run} tests passed${others}`;
-  const advice =
-    run.failed > 0
-      ? "\n\nA failure means that the script or the test's expectation is wrong; neither was changed to hide it."
-      : "";
-  const text = `${counts} in ${path}\n\n${lines.join("\n")}${advice}\n`;
-  say(turn, text);
-  return text;
+/** `testScript`, giving the report alone. */
+export async function generateTests(turn: Turn, path: string, _confirm: unknown): Promise<string> {
+  return (await testScript(turn, path)).text;
 }

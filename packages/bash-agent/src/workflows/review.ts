@@ -1,132 +1,177 @@
-import { type Answer, callAside, clipToTokens, estimateTokens, type Turn, TurnError, withinTokens } from "@gaia/core";
-import { checkSyntax, type Diagnostic } from "@gaia/tools-bash";
+import {
+  type Answer,
+  callAside,
+  counted,
+  estimateTokens,
+  printable,
+  type Turn,
+  TurnError,
+  withinTokens,
+} from "@gaia/core";
+import { checkSyntax, type Diagnostic, type SyntaxCheck } from "@gaia/tools-bash";
 import { firstItems } from "../prompts/small-window.ts";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
+import { showProgress } from "../scripts/progress.ts";
+import { describeFindings, type Finding, fromDiagnostic, mergeFindings } from "./findings.ts";
 import { readScript } from "./read-script.ts";
-import { askOnce, isUnusableReply, say, warn } from "./steps.ts";
+import { readReview } from "./review-reply.ts";
+import { type Part, split } from "./script-parts.ts";
+import { askOnce, inform, isModelFailure, isUnusableReply, say, warn } from "./steps.ts";
 
-const MAX_FINDINGS_PER_PART = 20;
-const MAX_LINE_LENGTH = 400;
-/** Of a small window. Five passes need a long reply. */
+/** In characters. A small model reads a longer part with less care, and each part gets only so many findings. */
+const MAX_PART_LENGTH = 6000;
+/** Room for five findings, and an end to a model that would comment on every line. */
+const MAX_REPLY_TOKENS = 500;
+const MAX_KNOWN_PER_PART = 12;
+/** Of a small window. */
 const SHARE_FOR_PROMPT = 0.7;
 const SHARE_FOR_FINDINGS = 0.1;
-const PASSES = ["correctness", "security", "portability", "performance", "style"];
+/** What keeps a script from running under sh, among all that script_lint reports. */
+const NOT_POSIX = /^SC(3\d{3}|2039|2112|2113|2169)$/;
 
-interface Finding {
-  line: number;
-  text: string;
+type Template = "review-script" | "posix-check";
+
+/** A review, and what a caller needs for an exit code. */
+export interface Review extends Answer {
+  /** A tool found an error or a warning; in a POSIX check, an error or a bashism. */
+  faulty: boolean;
 }
 
-interface Part {
-  first: number;
-  last: number;
-  numbered: string;
+interface Subject {
+  path: string;
+  template: Template;
+  script: string;
+  lines: string[];
+  confirmed: Finding[];
 }
 
 /**
- * Shows what ShellCheck and the installed shells say of a script, then has the model go through it with that
- * evidence, in as many parts as its window needs. Gives the whole report.
+ * Lists what ShellCheck, the installed shells and the model find in a script, as one list. The model reads it in parts.
+ * If a part goes unreviewed, the list is shown all the same, and the turn then fails.
  */
-export async function review(turn: Turn, path: string, template: "review-script" | "posix-check"): Promise<Answer> {
+export async function review(turn: Turn, path: string, template: Template): Promise<Review> {
+  const posix = template === "posix-check";
   const script = await readScript(turn, path);
-  const args = { path, ...(template === "posix-check" && { shell: "sh" }) };
-  const lint = await callAside(turn, "script_lint", args, { approved: true });
+  const lint = await callAside(turn, "script_lint", { path, ...(posix && { shell: "sh" }) }, { approved: true });
   if (!lint.ok) throw new TurnError("tool_failed", String(lint.data.error));
-  const diagnostics = lint.data.diagnostics as Diagnostic[];
-  const findings = diagnostics.map(({ line, severity, code, message }) => ({
-    line,
-    text: `Line ${line}: ${severity} ${code}: ${message}`,
-  }));
-  const syntax = await syntaxFacts(turn, path);
+  const {
+    diagnostics: all,
+    notes,
+    total,
+    shell,
+  } = lint.data as { diagnostics: Diagnostic[]; notes: string[]; total: number; shell: string };
+  const diagnostics = all.filter(({ code, severity }) => !posix || severity === "error" || NOT_POSIX.test(code));
+  const checks = await checkSyntax(turn.tools.workspace, turn.tools.state.resolve(path), turn.signal);
+  const syntaxErrors = checks
+    .filter((check) => shell !== "bash" || check.shell === "bash")
+    .flatMap((check) => syntaxFinding(check, diagnostics));
+  const subject = {
+    path,
+    template,
+    script,
+    lines: script.split("\n"),
+    confirmed: [...diagnostics.map(fromDiagnostic), ...syntaxErrors],
+  };
 
-  const title = `${template === "posix-check" ? "POSIX check" : "Review"} of ${path}`;
-  let report = `## ${title}\n\n${fenced(lint.text)}\n\n${syntax}\n\n`;
-  say(turn, report);
-  const { contextSize } = await turn.prepare();
-  const { small, window } = turn.budget;
-  const within = (text: string, share: number): string =>
-    small ? withinTokens(text, window * share, firstItems("\n", "\n- and more")) : text;
-  const checks = small ? clipToTokens(syntax, window / 16) : syntax;
-  const frame = turn.budget.estimate({
-    messages: [{ role: "user", content: promptTemplates[template].render(path, checks) }],
-  });
-  // In a large window, about a character to a token: a third of it, with the rest for the findings and the reply.
-  const parts = small
-    ? split(script, window * (SHARE_FOR_PROMPT - SHARE_FOR_FINDINGS) - frame, estimateTokens)
-    : split(script, contextSize);
-  const unreviewed: string[] = [];
-  let truncated = false;
-  for (const part of parts) {
-    const range = `Lines ${part.first} to ${part.last}`;
-    const heading = parts.length > 1 ? `## ${range}\n\n` : "";
-    const scope = parts.length > 1 ? `${range} of it, one of ${parts.length} parts` : "The script, with line numbers";
-    const evidence = [
-      `${scope}:\n${fenced(part.numbered)}`,
-      within(lintFacts(findings, part, lint.text), SHARE_FOR_FINDINGS),
-      checks,
-    ].join("\n\n");
-    say(turn, heading);
-    const reply = await askOnce(turn, promptTemplates[template].render(path, evidence)).catch((error: unknown) => {
-      // One part that defeats the model is no reason to go without the others.
-      if (parts.length === 1 || !isUnusableReply(error)) throw error;
-      warn(turn, `${range}: ${error.message}`);
-      unreviewed.push(range.toLowerCase());
-    });
-    if (!reply) continue;
-    say(turn, "\n\n");
-    truncated ||= reply.truncated === true;
-    const skipped =
-      template === "review-script" ? PASSES.filter((pass) => !reply.text.toLowerCase().includes(pass)) : [];
-    if (skipped.length > 0)
-      warn(turn, `The model's review of ${range.toLowerCase()} says nothing of ${skipped.join(", ")}.`);
-    if (reply.truncated && parts.length > 1) warn(turn, `The review of ${range.toLowerCase()} was cut off.`);
-    report += `${heading}${reply.text.trim()}\n\n`;
-  }
-  if (unreviewed.length > 0)
-    throw new TurnError("tool_failed", `The model gave no review of ${unreviewed.join(", ")}.`);
-  return { text: report, truncated };
+  const unlisted =
+    total > all.length ? [`${counted(total - all.length, "lesser finding")} of ShellCheck's are not listed.`] : [];
+  const facts = [...notes, ...unlisted, describeSyntax(checks)].join("\n");
+  const heading = `## ${posix ? "POSIX check" : "Review"} of ${printable(path)}\n\n${facts}\n\n`;
+  say(turn, heading);
+
+  const suggested: Finding[] = [];
+  const gaps = await askModel(turn, subject, suggested);
+  const list = `${describeFindings(mergeFindings(subject.confirmed, suggested), subject.lines)}\n`;
+  say(turn, list);
+  // Tools alone can tell whether a script is POSIX, but a review without the model is only a lint.
+  if (gaps !== undefined && !(posix && lint.data.checker === "shellcheck")) throw new TurnError("tool_failed", gaps);
+  if (gaps !== undefined) warn(turn, gaps);
+  const faulty =
+    syntaxErrors.length > 0 ||
+    diagnostics.some(({ severity }) => posix || severity === "error" || severity === "warning");
+  return { text: heading + list, faulty };
 }
 
-async function syntaxFacts({ tools, signal }: Turn, path: string): Promise<string> {
-  const checks = await checkSyntax(tools.workspace, tools.state.resolve(path), signal);
+/** Adds the model's findings to `found`. Says which lines it gave no review of, if any. */
+async function askModel(turn: Turn, subject: Subject, found: Finding[]): Promise<string | undefined> {
+  const unreviewed: string[] = [];
+  let from = 1;
+  let misplaced = 0;
+  try {
+    const parts = await partsOf(turn, subject);
+    for (const [index, part] of parts.entries()) {
+      from = part.first;
+      const range = `lines ${part.first} to ${part.last}`;
+      // The script's length bounds this loop, so the limit of steps is for each part.
+      turn.steps = 0;
+      showProgress(turn, "Reviewing", subject.path, index, parts.length);
+      const limits = turn.sampling.thinking ? {} : { maxTokens: MAX_REPLY_TOKENS };
+      const what = parts.length > 1 ? `the review of ${range} (${index + 1} of ${parts.length})` : "the review";
+      const reply = await askOnce(turn, requestFor(turn, subject, part), what, limits).catch((error: unknown) => {
+        // One part that defeats the model is no reason to go without the others.
+        if (!isUnusableReply(error)) throw error;
+        warn(turn, `The review of ${range} failed. ${error.message}`);
+        unreviewed.push(range);
+      });
+      if (!reply) continue;
+      if (reply.truncated) warn(turn, `The review of ${range} was cut off; its whole findings are listed.`);
+      const read = readReview(reply.truncated ? reply.text.replace(/[^\n]*$/, "") : reply.text, part, subject.lines);
+      found.push(...read.findings);
+      misplaced += read.misplaced;
+      if (read.findings.length + read.misplaced === 0 && reply.text.length > 200 && !reply.truncated) {
+        warn(turn, `The model's review of ${range} names no line, and was left out.`);
+      }
+    }
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    const lines = [...unreviewed, from === 1 ? subject.path : `the lines from ${from} on`].join(", ");
+    return `The model gave no review of ${lines}; what the tools found is listed. ${error.message}`;
+  } finally {
+    if (misplaced > 0)
+      inform(turn, `Left out ${counted(misplaced, "finding")} of the model's, about code that is not in the script.`);
+  }
+  return unreviewed.length > 0 ? `The model gave no review of ${unreviewed.join(", ")}.` : undefined;
+}
+
+async function partsOf(turn: Turn, { path, template, script }: Subject): Promise<Part[]> {
+  const { contextSize } = await turn.prepare();
+  const { small, window } = turn.budget;
+  if (!small) return split(script, Math.min(contextSize, MAX_PART_LENGTH));
+  const frame = turn.budget.estimate({
+    messages: [{ role: "user", content: promptTemplates[template].render(path, fenced("Lines 1 to 1000 of it:")) }],
+  });
+  return split(script, window * (SHARE_FOR_PROMPT - SHARE_FOR_FINDINGS) - frame, estimateTokens);
+}
+
+/** The model is told what the tools found, so that it spends its tokens on what they cannot. */
+function requestFor({ budget }: Turn, { path, template, confirmed, lines }: Subject, part: Part): string {
+  const here = confirmed.filter(({ lines: [line = 0] }) => line >= part.first && line <= part.last);
+  const known = mergeFindings(here, [])
+    .slice(0, MAX_KNOWN_PER_PART)
+    .map((each) => `- ${each.text.split(/(?<=\.)\s/, 1)[0]} (line ${each.lines.slice(0, 8).join(", ")})`);
+  const told = known.length > 0 ? `Known already, so leave these out:\n${known.join("\n")}` : "";
+  const fitted = budget.small
+    ? withinTokens(told, budget.window * SHARE_FOR_FINDINGS, firstItems("\n", "\n- and more"))
+    : told;
+  const isWhole = part.first === 1 && part.last >= lines.length - 1;
+  const code = `${isWhole ? "" : `Lines ${part.first} to ${part.last} of it:\n`}${fenced(part.numbered)}`;
+  return promptTemplates[template].render(path, [code, fitted].filter(Boolean).join("\n\n"));
+}
+
+/** A shell's complaint as a finding, unless script_lint has one that explains it. */
+function syntaxFinding({ shell, status, output }: SyntaxCheck, diagnostics: readonly Diagnostic[]): Finding[] {
+  const [, line = "1", text = output.split("\n", 1)[0] ?? ""] = /line (\d+): *(.*)/.exec(output) ?? [];
+  const explains = ({ severity, code, line: at }: Diagnostic): boolean =>
+    (severity === "error" && !/^SC[23]/.test(code)) || (at === Number(line) && NOT_POSIX.test(code));
+  if (status !== "failed" || diagnostics.some(explains)) return [];
+  return [{ lines: [Number(line)], severity: "high", text, confirmedBy: `${shell} -n` }];
+}
+
+function describeSyntax(checks: readonly SyntaxCheck[]): string {
   const verdicts = { passed: "parses", not_installed: "not installed, so not checked", timed_out: "timed out" };
   const facts = checks.map(
     ({ shell, status, output }) =>
       `- ${shell}: ${status === "failed" ? output.trim().split("\n")[0] : verdicts[status]}`,
   );
   return `Syntax checks:\n${facts.join("\n")}`;
-}
-
-function lintFacts(findings: readonly Finding[], { first, last }: Part, verdict: string): string {
-  // With no findings, the tool's own words tell a clean script from a check that could not run.
-  if (findings.length === 0) return `script_lint says: ${verdict}`;
-  const here = findings.filter(({ line }) => line >= first && line <= last).slice(0, MAX_FINDINGS_PER_PART);
-  return `script_lint found here:\n${here.map(({ text }) => `- ${text}`).join("\n") || "nothing"}`;
-}
-
-/**
- * Cuts a script into numbered parts of about `room` characters, at a blank line where one is near. With `tokensOf`, the
- * room is in tokens and is never passed.
- */
-function split(script: string, room: number, tokensOf?: (text: string) => number): Part[] {
-  const lines = script.replace(/\n$/, "").split("\n");
-  const shorten = (line: string, length: number): string => `${line.slice(0, length)} [...]`;
-  const numbered = lines
-    .map((line, index) => `${index + 1}| ${line.length > MAX_LINE_LENGTH ? shorten(line, MAX_LINE_LENGTH) : line}`)
-    .map((line) => (tokensOf ? withinTokens(line, room - 1, shorten).toWellFormed() : line));
-  const sizes = numbered.map((line) => (tokensOf?.(line) ?? line.length) + 1);
-  const fits = (size: number, next: number): boolean => (tokensOf ? size + (sizes[next] ?? 0) <= room : size < room);
-  const parts: Part[] = [];
-  for (let start = 0; start < lines.length; ) {
-    let end = start;
-    let blank = 0;
-    for (let size = 0; end < lines.length && (fits(size, end) || end === start); end++) {
-      size += sizes[end] ?? 0;
-      if (lines[end]?.trim() === "" && size > room * 0.7) blank = end + 1;
-    }
-    if (end < lines.length && blank > 0) end = blank;
-    parts.push({ first: start + 1, last: end, numbered: numbered.slice(start, end).join("\n") });
-    start = end;
-  }
-  return parts;
 }

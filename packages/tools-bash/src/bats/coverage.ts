@@ -85,9 +85,10 @@ function freeDescriptor(text: string): number | undefined {
 function withMarkers(source: ByteString, commands: readonly RunnableCommand[], marker: () => string): ByteString {
   const insertions = commands.flatMap(({ node: { type, pos, end } }) => {
     // A failed `${name:?}` or redirection ends a command before its last redirection is made. A group's come first.
-    const mayFailEarly = type === "Command" && /\$\{\w+:?\?|\s<\s*[^\s<&(]/.test(source.slice(pos, end));
+    // And zsh resets `$?` before an assignment that has a redirection.
+    const needsGroup = type === "Command" && /\$\?|\$\{\w*:?\?|\s<\s*[^\s<&(]/.test(source.slice(pos, end));
     const background = /^[ \t]*&(?![&>])/.test(source.slice(end, end + 40));
-    return mayFailEarly && !background
+    return needsGroup && !background
       ? [
           { at: pos, text: "{ " },
           { at: end, text: `; }${marker()} ` },

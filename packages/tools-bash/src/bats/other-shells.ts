@@ -43,7 +43,7 @@ export async function runUnderShell(
     },
     context,
   );
-  if (started || run.tests.length === 0) return run;
+  if (started || shell === "bash" || run.tests.length === 0) return run;
   return "the tests start no script of the project as a program, and what they source runs in BATS's own bash";
 }
 

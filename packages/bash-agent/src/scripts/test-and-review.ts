@@ -1,0 +1,100 @@
+import { basename, dirname, relative } from "node:path";
+import { type Answer, counted, printable, type Turn } from "@gaia/core";
+import { isShellScript } from "@gaia/tools-bash";
+import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
+import type { ReviewScriptsOptions, TestScriptsOptions } from "../commands/review-commands.ts";
+import { testScript } from "../workflows/generate-tests.ts";
+import { review } from "../workflows/review.ts";
+import { type FoundScript, findScripts } from "./find-scripts.ts";
+import { showProgress } from "./progress.ts";
+
+const BATS_ITSELF =
+  /(^|[\\/])(bats-(core|assert|support|file|mock)|test_helper|bats[\\/](bin|libexec|lib|test|docs|contrib|docker))[\\/]/;
+const TEST_FOLDER = /(^|[\\/])(tests?|specs?)([\\/]|$)/;
+
+/** The work on one script. Undefined if there is none left to do. */
+type Work = ((turn: Turn) => Promise<Answer & { passed: boolean }>) | undefined;
+
+/** Scripts come first, so that a BATS file which ran for one of them does not run again. */
+export async function testEach(
+  names: string[],
+  context: CommandContext,
+  { extend }: TestScriptsOptions,
+): Promise<Outcome> {
+  const { state, workspace } = context.agent.tools;
+  // In a folder, the tests' helpers and libraries are not themselves to be tested.
+  const accept = (path: string, start: Uint8Array): boolean => {
+    const name = relative(state.cwd, path);
+    if (BATS_ITSELF.test(name)) return false;
+    return (
+      path.endsWith(".bats") ||
+      (!TEST_FOLDER.test(dirname(name)) && !/^test_helper\b/.test(basename(name)) && isShellScript(path, start))
+    );
+  };
+  const found = await findScripts(names, context, { accept });
+  found.sort((a, b) => Number(a.path.endsWith(".bats")) - Number(b.path.endsWith(".bats")));
+  const ran = new Set<string>();
+  return forEach(found, context, ["Testing", "tests of"], async ({ path, name }) => {
+    if (ran.has(await workspace.realPath(path))) return undefined;
+    return async (turn) => {
+      const report = await testScript(turn, name, { onUsersWord: true, extend });
+      for (const file of report.files) ran.add(file);
+      return report;
+    };
+  });
+}
+
+/** Each script gets a list of its own. */
+export async function reviewEach(
+  names: string[],
+  context: CommandContext,
+  { posix, strict }: ReviewScriptsOptions,
+): Promise<Outcome> {
+  // BATS files are bash by nature.
+  const accept = (path: string, start: Uint8Array): boolean =>
+    !(posix && path.endsWith(".bats")) && isShellScript(path, start);
+  return forEach(
+    await findScripts(names, context, { accept }),
+    context,
+    ["Checking", "a review of"],
+    async ({ name }) =>
+      async (turn) => {
+        const { text, faulty } = await review(turn, name, posix ? "posix-check" : "review-script");
+        return { text, passed: !(strict && faulty) };
+      },
+  );
+}
+
+/** Runs a job for each script, whatever became of those before, and gives the worst outcome. */
+async function forEach(
+  scripts: readonly FoundScript[],
+  { agent, frontend, signal }: CommandContext,
+  [verb, label]: [string, string],
+  workFor: (script: FoundScript) => Promise<Work>,
+): Promise<Outcome> {
+  const outcomes = new Map<string, Outcome>();
+  for (const [index, script] of scripts.entries()) {
+    const work = await workFor(script);
+    if (!work) continue;
+    if (outcomes.size > 0) frontend.show("");
+    let passed = false;
+    const events = agent.job(`${label} ${script.name}`, { signal }, async (turn) => {
+      showProgress(turn, verb, script.name, index, scripts.length);
+      const answer = await work(turn);
+      passed = answer.passed;
+      return { text: answer.text };
+    });
+    const outcome = outcomeOf(await frontend.follow(events));
+    if (outcome === "interrupted") return outcome;
+    outcomes.set(script.name, outcome === "ok" && !passed ? "failed" : outcome);
+  }
+  const failed = [...outcomes].filter(([, outcome]) => outcome !== "ok").map(([name]) => printable(name));
+  if (outcomes.size > 1) {
+    frontend.show(
+      `${counted(outcomes.size, "file")} done${failed.length > 0 ? `; not passed: ${failed.join(", ")}` : ""}.`,
+      "info",
+    );
+  }
+  if (failed.length === 0) return "ok";
+  return [...outcomes.values()].includes("failed") ? "failed" : "denied";
+}

@@ -1,0 +1,144 @@
+import { basename, dirname, join } from "node:path";
+import { counted, findProjectRoot, isInside, type ToolResult, type Turn, TurnError } from "@gaia/core";
+import { type BatsRun, type Mutant, presentRun, type ScriptCoverage, type TestRunner } from "@gaia/tools-bash";
+import type { TestBench, Tests } from "./test-bench.ts";
+
+const MUTANTS = 5;
+/** A mutant gets this many times as long as the tests took, and at least the least. */
+const MUTANT_TIME = { factor: 5, leastMs: 20_000 };
+
+/** One file's run, on the scripts as they are. */
+export interface FileResult {
+  tests: Tests;
+  run: BatsRun;
+  result: ToolResult;
+  durationMs: number;
+}
+
+/** What a suite's run showed. */
+export interface Checked {
+  files: FileResult[];
+  /** The script that was asked about comes first. */
+  coverage: ScriptCoverage[];
+  /** What the reader must know of the figures. */
+  notes: string[];
+}
+
+export interface Verdict {
+  mutant: Mutant;
+  /** The test that failed on it. */
+  caughtBy: string | undefined;
+}
+
+/** Runs one file, with nothing in the copy changed. */
+export function runTests(bench: TestBench, tests: Tests): Promise<FileResult> {
+  return bench.step([tests], async (runner, { textLimit }) => {
+    const value = await timedRun(runner, tests, textLimit);
+    return { value, result: value.result };
+  });
+}
+
+/** Runs each file as it is, unless that is `known`, and once more to count lines, which so cannot affect a result. */
+export async function checkSuite(
+  bench: TestBench,
+  suite: readonly Tests[],
+  subject: string | undefined,
+  known: readonly FileResult[] = [],
+): Promise<Checked> {
+  return bench.step(suite, async (runner, { textLimit }) => {
+    const value: Checked = { files: [], coverage: [], notes: [] };
+    for (const tests of suite) {
+      const file = known.find((each) => each.tests === tests) ?? (await timedRun(runner, tests, textLimit));
+      if (!file.result.ok) throw new TurnError("tool_failed", String(file.result.data.error));
+      value.files.push(file);
+      if (file.run.timedOut) {
+        value.notes.push(`The lines that ${tests.name} reaches were not counted, as it ran out of time.`);
+        continue;
+      }
+      const { run, scripts } = await runner.measure(tests.file, subject);
+      value.coverage = mergeCoverage(value.coverage, scripts);
+      if (run.tests.map(({ status }) => status).join() !== file.run.tests.map(({ status }) => status).join()) {
+        value.notes.push(
+          `${tests.name} gave other results when its lines were counted, so the coverage may be off. A test may be flaky, or may depend on the script's own text.`,
+        );
+      }
+    }
+    const { length } = value.files.filter(({ result }) => result.data.success !== true);
+    const summary = value.files.map(({ result }) => result.summary).join("; ");
+    return { value, result: stepResult(summary, length === 0) };
+  });
+}
+
+/** Puts faults into the copy, one at a time, and sees whether a test that passed now fails. */
+export async function tryMutants(
+  bench: TestBench,
+  files: readonly FileResult[],
+  scripts: readonly ScriptCoverage[],
+): Promise<Verdict[]> {
+  const suite = files.map(({ tests }) => tests);
+  return bench.step(suite, async (runner) => {
+    const value: Verdict[] = [];
+    for (const mutant of runner.chooseMutants(scripts, MUTANTS, !bench.sandboxed)) {
+      let caughtBy: string | undefined;
+      for (const { tests, run, durationMs } of files) {
+        const timeoutMs = Math.max(MUTANT_TIME.leastMs, durationMs * MUTANT_TIME.factor);
+        const after = await runner.runMutant({ ...tests.file, timeoutMs }, mutant);
+        const passes = (name: string): boolean =>
+          after.tests.some((test) => test.name === name && test.status !== "failed");
+        caughtBy = run.tests.find(({ name, status }) => status === "passed" && !passes(name))?.name;
+        if (caughtBy !== undefined) break;
+      }
+      value.push({ mutant, caughtBy });
+    }
+    const caught = value.filter(({ caughtBy }) => caughtBy !== undefined).length;
+    return { value, result: stepResult(`${caught} of ${counted(value.length, "fault")} caught`, true) };
+  });
+}
+
+/** A command counts as run if it did in either. */
+export function mergeCoverage(some: readonly ScriptCoverage[], more: readonly ScriptCoverage[]): ScriptCoverage[] {
+  const merged = new Map(some.map((script) => [script.path, script]));
+  for (const script of more) {
+    const earlier = merged.get(script.path);
+    if (earlier && script.unmeasured) continue;
+    const commands = script.commands.map(({ line, ran }, index) => ({
+      line,
+      ran: ran || earlier?.commands[index]?.ran === true,
+    }));
+    merged.set(script.path, { ...script, commands });
+  }
+  return [...merged.values()];
+}
+
+/** The lines on which a command starts, and those of them on which none ran. */
+export function linesOf({ commands }: Pick<ScriptCoverage, "commands">): { total: number; missed: number[] } {
+  const reached = new Set(commands.filter(({ ran }) => ran).map(({ line }) => line));
+  const all = [...new Set(commands.map(({ line }) => line))].sort((a, b) => a - b);
+  return { total: all.length, missed: all.filter((line) => !reached.has(line)) };
+}
+
+/** The path by which the tests' copy knows a script: a link that leads out of the project is copied as a file. */
+export async function subjectPath({ tools: { workspace, state } }: Turn, path: string): Promise<string> {
+  const given = state.resolve(path);
+  const [real, folder, project] = await Promise.all([
+    workspace.realPath(given),
+    workspace.realPath(dirname(given)),
+    findProjectRoot(workspace),
+  ]);
+  return isInside(project, real) || isInside(folder, real) ? real : join(folder, basename(given));
+}
+
+export function stepResult(summary: string, success: boolean): ToolResult {
+  return { ok: true, ...(!success && { status: "failed" }), data: { success }, text: summary, summary };
+}
+
+async function timedRun(runner: TestRunner, tests: Tests, textLimit: number): Promise<FileResult> {
+  const started = Date.now();
+  const run = await runner.run(tests.file);
+  return {
+    tests,
+    run,
+    result: presentRun(tests.name, run, tests.file.timeoutMs, textLimit),
+    durationMs: Date.now() - started,
+  };
+}

@@ -1,0 +1,164 @@
+import { basename } from "node:path";
+import {
+  clipMiddle,
+  clipToTokens,
+  codeBlocks,
+  estimateTokens,
+  type ToolResult,
+  type Turn,
+  TurnError,
+} from "@gaia/core";
+import { fenced, promptTemplates } from "../prompts/templates.ts";
+import { isBroken, isMeaningful, parseTests, tidyTests, weakening, withTests } from "./bats-file.ts";
+import { type FileResult, runTests } from "./check-tests.ts";
+import { askOnce, inform, isModelFailure, warn } from "./steps.ts";
+import type { TestBench } from "./test-bench.ts";
+
+const MAX_MENDS = 2;
+
+/** The script that tests are written for. */
+export interface Subject {
+  /** As the user wrote it. */
+  path: string;
+  /** As coverage names it. */
+  realPath: string;
+  text: string;
+}
+
+/** Has the model write a script's first tests and mend those that are broken. Nothing is saved. */
+export async function draftTests(
+  turn: Turn,
+  bench: TestBench,
+  subject: Subject,
+  testPath: string,
+): Promise<FileResult> {
+  const { path, text: script } = subject;
+  const name = basename(path);
+  const room = (await turn.prepare()).contextSize;
+  const seen = turn.budget.small ? clipToTokens(script, turn.budget.window / 4) : clipMiddle(script, room);
+  if (seen !== script) warn(turn, `${path} is too long for the model to read whole; it sees the start and the end.`);
+  const shown = fenced(seen, "bash");
+  const run = async (tests: string): Promise<FileResult> =>
+    runTests(bench, await bench.draft(testPath, withTests("", tests, name)));
+
+  const request = promptTemplates["generate-bats-test"].render(path, `${shown}\n\n${replyForm(subject)}`);
+  let tests = (await askForTests(turn, request, subject)) ?? (await askForTests(turn, request, subject));
+  if (tests === undefined)
+    throw new TurnError("tool_failed", "The model wrote no whole @test block, in two tries. No file was written.");
+  let best = await run(tests);
+
+  let objection = "";
+  for (let round = 0; round < MAX_MENDS && best.result.data.success !== true; round++) {
+    const { result } = best;
+    const verdicts = verdictsOf(result, tests, name);
+    if (verdicts.length > 0 && verdicts.length === runOf(result)?.failed) break;
+    if (!bench.takesDrafts) {
+      inform(turn, "The broken tests were not mended: with no sandbox, a new version would need another approval.");
+      break;
+    }
+    const asked: string | undefined = turn.budget.small
+      ? smallMendRequest(turn, script, tests, result.text, objection)
+      : mendRequest(shown, tests, clipMiddle(result.text, room / 4), objection);
+    if (asked === undefined) {
+      warn(turn, `The model was not asked to mend the tests: its window of ${room} tokens cannot hold them twice.`);
+      break;
+    }
+    const mended: string | undefined = await askForTests(turn, asked, subject).catch((error: unknown) => {
+      if (!isModelFailure(error)) throw error;
+      warn(turn, `The tests were not mended. ${error.message}`);
+      return undefined;
+    });
+    if (mended === undefined || mended.trim() === tests.trim()) break;
+    let fault = weakening(tests, mended, name, !parses(result));
+    if (!fault) {
+      const rerun = await run(mended);
+      // The script is the same, so only easier input or a faked result could change a verdict on it.
+      const lost = verdicts.find((test) => !verdictsOf(rerun.result, mended, name).includes(test));
+      fault = worsening(result, rerun.result) ?? (lost && `it hides what "${lost}" found in the script`);
+      if (!fault) [tests, best] = [mended, rerun];
+    }
+    objection = fault ? `\nYour last version was refused, as ${fault}.` : "";
+    if (fault) warn(turn, `The model's mend was refused, as ${fault}.`);
+  }
+
+  const idle = parseTests(tests).filter((test) => !isMeaningful(test, name));
+  for (const test of idle)
+    warn(turn, `"${test.name}" may prove nothing: it does not both run the script and check a result.`);
+  return best;
+}
+
+/** How the model is to write tests, with an example. */
+export function replyForm({ text }: Subject): string {
+  const example = `@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shellOf(text)} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`;
+  return `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:\n${fenced(example, "bash")}`;
+}
+
+/** The tests in the model's reply, if it holds any. Of a reply that was cut off, those that are whole. */
+export async function askForTests(turn: Turn, request: string, subject: Subject): Promise<string | undefined> {
+  const { text, truncated } = await askOnce(turn, request, "tests");
+  const blocks = codeBlocks(text).map(({ code }) => code);
+  let tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
+  if (truncated) {
+    warn(turn, "The model's reply was cut off by the token limit; only its whole tests are used.");
+    tests = /^.*^\}$/ms.exec(tests)?.[0] ?? "";
+  }
+  return parseTests(tests).length === 0 ? undefined : tidyTests(tests, basename(subject.path), shellOf(subject.text));
+}
+
+function shellOf(script: string): string {
+  return /^#!.*?\b(bash|dash|ksh|zsh|sh)\b/.exec(script)?.[1] ?? "bash";
+}
+
+function mendRequest(script: string, tests: string, output: string, objection: string): string {
+  return `The script, at $SCRIPT:\n${script}\n\nIts BATS tests:\n${fenced(tests, "bash")}\n\nRunning them gave:\n${fenced(output)}
+
+If a test is broken (bad syntax, a missing helper, a set-up command that fails), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks, and leave a test that fails on a check as it is. If the tests are right and the script is wrong, reply with no code.${objection}`;
+}
+
+/** The tests are needed whole, in the request and again in the reply. The script and the output share the rest. */
+function smallMendRequest(
+  { budget, maxTokens }: Turn,
+  script: string,
+  tests: string,
+  output: string,
+  objection: string,
+): string | undefined {
+  const bare = budget.estimate({
+    messages: [{ role: "user", content: mendRequest(fenced("", "bash"), tests, "", objection) }],
+  });
+  const room = Math.min(budget.limit(maxTokens), budget.window - estimateTokens(tests)) - bare;
+  const said = clipToTokens(output, room / 3);
+  const seen = clipToTokens(script, room - estimateTokens(said));
+  return said && seen ? mendRequest(fenced(seen, "bash"), tests, said, objection) : undefined;
+}
+
+interface TestRun {
+  passed: number;
+  failed: number;
+  tests: { name: string; status: string; output?: string }[];
+}
+
+function runOf({ ok, data }: ToolResult): TestRun | undefined {
+  return ok ? (data as unknown as TestRun) : undefined;
+}
+
+/** The names of the tests that ran the script and found it wrong. */
+function verdictsOf(result: ToolResult, source: string, scriptName: string): string[] {
+  const failures = parses(result) ? (runOf(result)?.tests.filter(({ status }) => status === "failed") ?? []) : [];
+  const tests = parseTests(source);
+  return failures.flatMap(({ name, output = "" }) => {
+    const test = tests.find((each) => each.name === name);
+    return test && isBroken(test, output, scriptName) ? [] : name;
+  });
+}
+
+/** Whether the test file itself is sound shell. A syntax error of the script under test does not count. */
+function parses(result: ToolResult): boolean {
+  return result.ok && !/\.(bats|src): line \d+: syntax error/.test(result.text);
+}
+
+/** Why a mended file's run is a step back, or undefined if it is not. */
+function worsening(before: ToolResult, after: ToolResult): string | undefined {
+  if (parses(before) && !parses(after)) return "it does not load";
+  return (runOf(after)?.passed ?? 0) < (runOf(before)?.passed ?? 0) ? "fewer tests pass with it" : undefined;
+}

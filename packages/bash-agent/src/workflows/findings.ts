@@ -1,0 +1,121 @@
+import { counted } from "@gaia/core";
+import type { Diagnostic } from "@gaia/tools-bash";
+import { codeSpan } from "../prompts/templates.ts";
+
+export const SEVERITIES = ["high", "medium", "low"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+const OF_DIAGNOSTIC = { error: "high", warning: "medium", info: "low", style: "low" } as const;
+/** ShellCheck rates these below what they can do: remove the wrong files, or run in the wrong folder. */
+const DESTRUCTIVE = /^SC(2114|2115|2164)$/;
+/** Subjects on which a model and a tool say the same thing in different words. */
+const TOPICS = [
+  /quot|word.?split|globb|spaces/i,
+  /\bcd\b.*(fail|exit|check)|(fail|check).*\bcd\b/i,
+  /backtick|backquote/i,
+  /unused|never used/i,
+  /(not|never) (assigned|defined|set)|undefined variable|unassigned/i,
+  /posix|bashism|portab/i,
+  /\bls\b/,
+  /backslash|read -r/i,
+  /useless cat|needless cat|unnecessary cat/i,
+  /expands? to \/|\bempty\b|\bunset\b/i,
+  /syntax error|parse/i,
+];
+const COMMON_WORD =
+  /^(this|that|with|should|could|will|which|when|from|script|line|instead|variable|command|using|used|before|does|have)$/;
+
+/** One problem, with every line that has it. */
+export interface Finding {
+  lines: number[];
+  severity: Severity;
+  text: string;
+  /** The tool that confirmed it, such as "ShellCheck SC2086". Undefined if only the model says so. */
+  confirmedBy?: string;
+}
+
+/** What script_lint reported, as a finding. */
+export function fromDiagnostic({ line, severity, code, message }: Diagnostic): Finding {
+  const confirmedBy = code.startsWith("SC")
+    ? `ShellCheck ${code}`
+    : code === "syntax"
+      ? "the syntax check"
+      : "the file's bytes";
+  return {
+    lines: [line],
+    severity: DESTRUCTIVE.test(code) ? "high" : OF_DIAGNOSTIC[severity],
+    text: message,
+    confirmedBy,
+  };
+}
+
+/**
+ * One list, worst first, in which a problem stands once. Where the model repeats a tool on the same line, the tool's
+ * words and rating stay.
+ */
+export function mergeFindings(confirmed: readonly Finding[], suggested: readonly Finding[]): Finding[] {
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  const byTool = new Map<string, Finding>();
+  for (const finding of confirmed) {
+    const key = `${finding.confirmedBy} ${finding.text}`;
+    if (byTool.has(key)) byTool.get(key)?.lines.push(...finding.lines);
+    else byTool.set(key, { ...finding, lines: [...finding.lines] });
+  }
+  const merged = [...byTool.values()];
+  for (const finding of suggested) {
+    const same = merged.find((other) =>
+      other.lines.some((line) => finding.lines.includes(line))
+        ? hasSameTopic(finding, other) || overlap(finding.text, other.text) >= 0.5
+        : !other.confirmedBy && overlap(finding.text, other.text) >= 0.85,
+    );
+    if (!same) merged.push({ ...finding, lines: [...finding.lines] });
+    else if (!same.confirmedBy) {
+      same.lines.push(...finding.lines);
+      if (rank(finding) < rank(same)) same.severity = finding.severity;
+    }
+  }
+  return merged
+    .map((finding) => ({ ...finding, lines: [...new Set(finding.lines)].sort((a, b) => a - b) }))
+    .sort(
+      (a, b) =>
+        rank(a) - rank(b) || Number(!a.confirmedBy) - Number(!b.confirmedBy) || (a.lines[0] ?? 0) - (b.lines[0] ?? 0),
+    );
+}
+
+/** The list in Markdown, each finding with the code of its first line. */
+export function describeFindings(findings: readonly Finding[], source: readonly string[]): string {
+  if (findings.length === 0) return "No findings.";
+  const rows = findings.map(({ lines, severity, text, confirmedBy }, index) => {
+    const code = source[(lines[0] ?? 0) - 1]?.trim().slice(0, 100).toWellFormed();
+    const number = `${index + 1}. `;
+    const basis = confirmedBy ? `confirmed by ${confirmedBy}` : "the model's, unconfirmed";
+    const row = `${number}${severity}, ${lines.length > 1 ? "lines" : "line"} ${lines.join(", ")}: ${text} [${basis}]`;
+    return code ? `${row}\n${" ".repeat(number.length)}${codeSpan(code)}` : row;
+  });
+  const confirmed = findings.filter(({ confirmedBy }) => confirmedBy).length;
+  return `${counted(findings.length, "finding")}, worst first; a tool confirmed ${confirmed}.\n\n${rows.join("\n")}`;
+}
+
+function hasSameTopic(one: Finding, other: Finding): boolean {
+  const code = /SC\d{4}/.exec(one.text)?.[0];
+  if (code && other.confirmedBy?.endsWith(code)) return true;
+  // The first sentence is the problem. A fix may well say "and quote it" of a problem that is another.
+  const [problem = ""] = one.text.split(/\.\s/, 1);
+  return TOPICS.some((topic) => topic.test(problem) && topic.test(other.text));
+}
+
+/** The share of two texts' words that both have, by the Dice coefficient. */
+function overlap(one: string, other: string): number {
+  const [some, more] = [wordsOf(one), wordsOf(other)];
+  if (some.size === 0 || more.size === 0) return Number(one === other);
+  return (2 * [...some].filter((word) => more.has(word)).length) / (some.size + more.size);
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(
+    text
+      .toLowerCase()
+      .match(/\w{4,}/g)
+      ?.filter((word) => !COMMON_WORD.test(word)),
+  );
+}

@@ -1,0 +1,37 @@
+import { withinTokens } from "@gaia/core";
+
+const MAX_LINE_LENGTH = 400;
+
+/** Some lines of a script, each after its number. */
+export interface Part {
+  first: number;
+  last: number;
+  numbered: string;
+}
+
+/**
+ * Cuts a script into numbered parts of about `room` characters, at a blank line where one is near. With `tokensOf`, the
+ * room is in tokens and is never passed.
+ */
+export function split(script: string, room: number, tokensOf?: (text: string) => number): Part[] {
+  const lines = script.replace(/\n$/, "").split("\n");
+  const shorten = (line: string, length: number): string => `${line.slice(0, length)} [...]`;
+  const numbered = lines
+    .map((line, index) => `${index + 1}| ${line.length > MAX_LINE_LENGTH ? shorten(line, MAX_LINE_LENGTH) : line}`)
+    .map((line) => (tokensOf ? withinTokens(line, room - 1, shorten).toWellFormed() : line));
+  const sizes = numbered.map((line) => (tokensOf?.(line) ?? line.length) + 1);
+  const fits = (size: number, next: number): boolean => (tokensOf ? size + (sizes[next] ?? 0) <= room : size < room);
+  const parts: Part[] = [];
+  for (let start = 0; start < lines.length; ) {
+    let end = start;
+    let blank = 0;
+    for (let size = 0; end < lines.length && (fits(size, end) || end === start); end++) {
+      size += sizes[end] ?? 0;
+      if (lines[end]?.trim() === "" && size > room * 0.7) blank = end + 1;
+    }
+    if (end < lines.length && blank > 0) end = blank;
+    parts.push({ first: start + 1, last: end, numbered: numbered.slice(start, end).join("\n") });
+    start = end;
+  }
+  return parts;
+}
