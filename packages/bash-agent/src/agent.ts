@@ -185,22 +185,18 @@ export class BashAgent {
     }));
   }
 
-  /** Reviews a script in five passes, or only for POSIX, grounded in what real tools find. */
+  /** Lists what tools and the model find in a script, or only its bashisms, worst first. */
   review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
     return this.job(`a review of ${path}`, options, async (turn) =>
       (await import("./workflows/review.ts")).review(turn, path, options.posix ? "posix-check" : "review-script"),
     );
   }
 
-  /** Writes and runs BATS tests for a script, or just runs a .bats file. `confirm` is asked before replacing tests. */
-  test(
-    path: string,
-    options: Cancellable & { confirm?: (question: string) => Promise<boolean> } = {},
-  ): AsyncIterable<AgentEvent> {
-    return this.job(`tests of ${path}`, options, async (turn) => {
-      const { generateTests } = await import("./workflows/generate-tests.ts");
-      return { text: await generateTests(turn, path, options.confirm ?? (async () => false)) };
-    });
+  /** Runs a .bats file or a script's tests, with line coverage. The model writes those that are lacking. */
+  test(path: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
+    return this.job(`tests of ${path}`, options, async (turn) =>
+      (await import("./workflows/generate-tests.ts")).testScript(turn, path, { onUsersWord: true }),
+    );
   }
 
   /** Shows what a command would do, from the shell's directory and environment. Rejects if it cannot be made. */

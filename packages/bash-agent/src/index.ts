@@ -11,6 +11,7 @@ export type { Frontend, TextKind } from "./commands/frontend.ts";
 export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
 export { scriptArgument, unquotePath } from "./commands/path-argument.ts";
 export { previewable, showPreview } from "./commands/preview.ts";
+export { reviewScripts, testScripts } from "./commands/review-commands.ts";
 export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-commands.ts";
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";

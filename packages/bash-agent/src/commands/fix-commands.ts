@@ -1,7 +1,7 @@
 import type { FixOptions } from "../workflows/fix/fix-job.ts";
 import type { Command, CommandContext, Outcome } from "./command.ts";
-import { followJob } from "./follow-job.ts";
-import { scriptArgument, scriptArguments } from "./path-argument.ts";
+import { scriptArguments } from "./path-argument.ts";
+import { reviewScripts } from "./review-commands.ts";
 
 /** `--fix` and /fix, and with `port` also `--posix --fix`. `names` are files, globs and folders. */
 export async function fixScripts(
@@ -29,13 +29,12 @@ export function fixCommands(): Command[] {
       argument: "[files]",
       help: "Check scripts for POSIX compliance; --fix ports them",
       run: async (argument, context) => {
-        const { agent, signal } = context;
+        const { agent } = context;
         if (/(^|\s)--fix(\s|$)/.test(argument)) {
           const { names, options } = await scriptArguments(argument, agent, ["--fix", "--check"]);
           return fixScripts(names, context, { port: true, check: options.has("--check") });
         }
-        const path = await scriptArgument(argument, agent);
-        return followJob(agent.review(path, { signal, posix: true }), context);
+        return reviewScripts((await scriptArguments(argument, agent, ["--fix"])).names, context, { posix: true });
       },
     },
   ];

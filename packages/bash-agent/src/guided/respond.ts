@@ -4,7 +4,7 @@ import { canSave } from "../checks/deliver.ts";
 import { isQuestion, kindFromWording, type RequestKind, scriptToEdit } from "../requests/kind.ts";
 import { pathsIn } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
-import { generateTests } from "../workflows/generate-tests.ts";
+import { testScript } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
 import { inform, isUnusableReply } from "../workflows/steps.ts";
 import { change } from "./change.ts";
@@ -45,7 +45,7 @@ export async function respond(given: Task): Promise<Answer> {
     await setup.reading.demand(turn, script);
     const path = relative(turn.tools.state.cwd, script);
     if (reviews) return remembered(task, await review(turn, path, "review-script"));
-    return remembered(task, { text: await generateTests(turn, path, async () => false) });
+    return remembered(task, await testScript(turn, path));
   }
   if (kind === "explain") return explain(task);
 
