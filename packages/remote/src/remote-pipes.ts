@@ -84,8 +84,8 @@ export class RemotePipes implements Pipes {
     }).finally(release);
   }
 
-  async processes(variable: string): Promise<ProcessEntry[]> {
-    return (await ask(this.#connection, ["process_table", variable], "/proc")).map((record) => {
+  async processes(variable: string, ownSession = -1): Promise<ProcessEntry[]> {
+    return (await ask(this.#connection, ["process_table", variable, ownSession], "/proc")).map((record) => {
       const [pid, parent, group, started, ...value] = record.split(" ");
       const numbers = { pid: Number(pid), parent: Number(parent), group: Number(group), started: Number(started) };
       return { ...numbers, value: value.join(" ") };
@@ -99,5 +99,18 @@ export class RemotePipes implements Pipes {
 
   signal(pids: readonly number[], signal: NodeJS.Signals): void {
     if (pids.length > 0) this.#connection.tell(["kill", "-s", signal, ...pids]);
+  }
+
+  send(path: string, bytes: Uint8Array): void {
+    this.#connection.tell(["send_bytes", path, bytes]);
+  }
+
+  setTerminal(path: string, settings: readonly string[], dropInput: boolean): void {
+    this.#connection.tell(["set_terminal", path, Number(dropInput), ...settings]);
+  }
+
+  async inspectTerminal(path: string): Promise<{ settings: string; reading: boolean }> {
+    const [settings = "", reader] = await ask(this.#connection, ["inspect_terminal", path], path);
+    return { settings, reading: reader !== undefined };
   }
 }

@@ -1,4 +1,6 @@
-import type { Command } from "./command.ts";
+import { callAside } from "@gaia/core";
+import { withFullScreen } from "@gaia/tools-bash";
+import type { Command, CommandContext, Outcome } from "./command.ts";
 import { followJob } from "./follow-job.ts";
 
 /** The commands that work in the agent's shell. */
@@ -7,10 +9,8 @@ export function shellCommands(): Command[] {
     {
       name: "run",
       argument: "<command>",
-      help: "Run a command in the agent's shell",
-      // The user is watching and can cancel, so a build may take its time.
-      run: (command, context) =>
-        followJob(context.agent.runTool("bash_execute", { command, timeout_ms: 3_600_000 }, context), context),
+      help: "Run a command in the agent's shell; with -i, on the whole screen",
+      run,
     },
     {
       name: "env",
@@ -18,4 +18,19 @@ export function shellCommands(): Command[] {
       run: (_, context) => followJob(context.agent.runTool("env_inspect", {}, context), context),
     },
   ];
+}
+
+function run(argument: string, context: CommandContext): Promise<Outcome> {
+  const { agent } = context;
+  const [flag, command = argument] = /^-i(?:\s+|$)(.*)$/s.exec(argument) ?? [];
+  // The user is watching and can cancel, so a build may take its time.
+  if (flag === undefined)
+    return followJob(agent.runTool("bash_execute", { command, timeout_ms: 3_600_000 }, context), context);
+  if (command === "") throw new Error("/run -i needs a command, as in: /run -i top");
+  const events = agent.job(`bash_execute ${command}`, context, (turn) =>
+    withFullScreen(agent.tools.state, async () => ({
+      text: (await callAside(turn, "bash_execute", { command }, { approved: true })).text,
+    })),
+  );
+  return followJob(events, context);
 }

@@ -21,7 +21,7 @@ export interface Pipes {
   /** Starts a program in a process group of its own, with exactly this environment and no terminal or streams. */
   spawn(argv: readonly string[], options: SpawnOptions): Promise<SpawnedProgram>;
   /** The live processes that started after the connection did, each with its value of one variable. */
-  processes(variable: string): Promise<ProcessEntry[]>;
+  processes(variable: string, ownSession?: number): Promise<ProcessEntry[]>;
   /**
    * Notes which processes there are, ahead of all later calls and without waiting. The function that it returns lists
    * those still alive. That must be called before the next note, and before the machine's pids have been reused.
@@ -29,6 +29,13 @@ export interface Pipes {
   notePids(): () => Promise<number[]>;
   /** Takes effect before any later call does. */
   signal(pids: readonly number[], signal: NodeJS.Signals): void;
+
+  /** Writes to a FIFO or a terminal without waiting for an answer. The bytes are put in no file and no command line. */
+  send(path: string, bytes: Uint8Array): void;
+  /** Applies settings of stty to a terminal, before any later call takes effect. It can also drop unread input. */
+  setTerminal(path: string, settings: readonly string[], dropInput: boolean): void;
+  /** A terminal's `stty -a`, and whether a process of the user's own is seen to be blocked in a read of it. */
+  inspectTerminal(path: string): Promise<{ settings: string; reading: boolean }>;
 }
 
 export interface PipeListener {
@@ -87,7 +94,7 @@ export interface InputOptions {
 export interface ProcessEntry {
   pid: number;
   parent: number;
-  /** Its process group, or 0 if it is outside the connection's session. */
+  /** Its process group, or 0 if it is outside the connection's session and the caller's own. */
   group: number;
   /** In clock ticks since boot. */
   started: number;

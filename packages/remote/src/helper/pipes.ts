@@ -128,7 +128,7 @@ feed() {
 `;
 
 /**
- * `process_table` names a group only inside our own session, where its number cannot be a stranger's. `note_pid SLOT`
+ * `process_table` names a group only inside our own session and the given one, where its number cannot be a stranger's. `note_pid SLOT`
  * runs in the helper itself before each command, and `older_pids SLOT` leaves out the pids given out since.
  */
 const TABLE = bash`
@@ -140,7 +140,7 @@ process_table() {
     while IFS= read -r -d '' entry; do
       [[ $entry == "$1="* ]] && value=@{entry#*=} && break
     done <"/proc/$pid/environ"
-    record "$pid @{fields[1]} $((fields[3] == session ? fields[2] : 0)) @{fields[19]} $value"
+    record "$pid @{fields[1]} $((fields[3] == session || fields[3] == $2 ? fields[2] : 0)) @{fields[19]} $value"
   done 2>/dev/null
   return 0
 }
@@ -160,5 +160,40 @@ older_pids() {
 }
 `;
 
+/**
+ * `send_bytes PATH BYTES` and `set_terminal PATH DROP SETTING…` run in the helper itself, which keeps them in order.
+ * So that they cannot hold it up, a write that finds no room for two seconds is given up, and no read waits. The helper
+ * may lead a session, so only its forks open a terminal: it would become the helper's own.
+ *
+ * `inspect_terminal PATH` knows a reader by where it sleeps in the kernel. Reads of sockets and of inotify sleep there too.
+ */
+const TERMINAL = bash`
+send_bytes() {
+  local fd writer
+  [[ -p $1 || -c $1 ]] || return
+  exec {fd}< <(printf '%s\n' "$BASHPID"; printf %b "$2" 3>&1 1<>"$1")
+  read -r -u "$fd" writer
+  read -r -t 2 -u "$fd" || (($? < 128)) || kill -KILL "$writer"
+  exec {fd}<&-
+}
+set_terminal() {
+  stty -F "$1" "@{@:3}" && (($2)) && dd if="$1" of=/dev/null iflag=nonblock bs=4096 count=64
+}
+inspect_terminal() {
+  local process place fd fields device=($(stat -c '0x%t 0x%T' -- "$1"))
+  device=$((device[0] << 8 | device[1] & 255 | device[1] >> 8 << 20))
+  record "$(stty -F "$1" -a)"
+  for process in /proc/[0-9]*; do
+    place=
+    [[ -O $process ]] && read -r place <"$process/wchan"
+    [[ $place == wait_woken || $place == n_tty_read ]] && read_stat "@{process#/proc/}" || continue
+    ((fields[4] == device)) || continue
+    for fd in "$process"/fd/*; do [[ -S $fd || $(readlink "$fd") == *inotify ]] && continue 2; done
+    record reading
+  done 2>/dev/null
+  return 0
+}
+`;
+
 /** What a persistent shell needs: see `Pipes` in core. */
-export const PIPE_FUNCTIONS: string = FILES + READ + WRITE + TABLE;
+export const PIPE_FUNCTIONS: string = FILES + READ + WRITE + TABLE + TERMINAL;

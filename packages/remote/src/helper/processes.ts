@@ -4,6 +4,7 @@ import { bash } from "./bash.ts";
  * `find_family ENTRY GROUP SINCE [PARENT]` puts into `family` the processes that started at tick SINCE or later and
  * have an entry in their environment that matches ENTRY, are in GROUP, or descend from such a one or from PARENT. The
  * GROUP `orphans` means those that lost their parent in a session that the helper leads, and so can only be ours.
+ * One with the ENTRY that leads a session, as a shell on a terminal does, brings in that whole session.
  */
 const FAMILY = bash`
 read_stat() {
@@ -13,19 +14,20 @@ read_stat() {
   [[ $line ]]
 } 2>/dev/null
 find_family() {
-  local pid ancestor entry fields parents=() chosen=() in_session=()
+  local pid ancestor entry fields parents=() chosen=() in_session=() leaders=()
   family=()
   [[ @{4-} ]] && chosen[$4]=1
   for pid in /proc/[0-9]*; do
     pid=@{pid#/proc/}
     read_stat "$pid" && [[ @{fields[0]} != Z ]] && ((fields[19] >= $3)) || continue
-    parents[pid]=@{fields[1]}
+    parents[pid]=@{fields[1]} leaders[pid]=@{fields[3]}
     [[ $2 == orphans && @{fields[3]} == "$$" ]] && in_session[pid]=1
     [[ @{fields[2]} == "$2" ]] && chosen[pid]=1 && continue
     [[ $1 != none ]] && while IFS= read -r -d '' entry; do
       [[ $entry == $1 ]] && chosen[pid]=1 && break
     done <"/proc/$pid/environ"
   done 2>/dev/null
+  [[ $1 == none ]] || for pid in "@{!leaders[@]}"; do [[ @{chosen[leaders[pid]]-} ]] && chosen[pid]=1; done
   for pid in "@{!in_session[@]}"; do [[ $pid == "$$" || @{in_session[parents[pid]]-} ]] || chosen[pid]=1; done
   for pid in "@{!parents[@]}"; do
     ancestor=$pid

@@ -1,4 +1,5 @@
 import type { StreamName } from "@gaia/core";
+import type { TerminalUse } from "./attended/terminal-use.ts";
 import type { Sink } from "./link.ts";
 import type { Member } from "./process-family.ts";
 import type { Snapshot } from "./protocol/snapshot.ts";
@@ -9,6 +10,8 @@ export interface EngineOptions {
   env: Record<string, string>;
   /** Takes what a finished command's background processes still print. */
   lateOutput: Sink;
+  /** Whether a user is there to answer commands. */
+  attended: boolean;
 }
 
 /** One command, on its way through an engine. */
@@ -22,7 +25,9 @@ export interface Execution {
   /** Reports the directory in which the command really starts. */
   began(cwd: string): void;
   output(stream: StreamName, chunk: Uint8Array): void;
-  /** Reports that the command is waiting at a terminal prompt. */
+  /** Set if a user is there, who then has the use of the terminal. */
+  terminalUse?: TerminalUse;
+  /** Reports that the command is waiting at a terminal prompt, with nobody there. */
   prompted(): void;
   /** Reports that it is too late to stop the command, though output may still come. */
   ended(): void;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Environment } from "@gaia/core";
+import { quote } from "./quoting.ts";
 
 /** Nobody is there to page, edit or type. `true` as git's editor keeps a prepared message and rejects an empty one. */
 const UNATTENDED = {
@@ -29,6 +30,16 @@ const WITHHELD =
 export function shellEnvironment(base: Environment): Record<string, string> {
   const kept = Object.entries(base).filter(([name, value]) => value !== undefined && !WITHHELD.test(name));
   return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED };
+}
+
+/** Bash that gives the user their own terminal type, pagers and editors back, unless a command has set others. */
+export function attendedAgain(base: Environment): string {
+  const restored = Object.entries(UNATTENDED).map(([name, ours]) => {
+    const theirs = base[name];
+    const restore = theirs === undefined ? `unset -v ${name}` : `export ${name}=${quote(theirs)}`;
+    return `[[ \${${name}-} != ${quote(ours)} ]] || \\builtin ${restore}`;
+  });
+  return [...restored, "\\builtin unset -v COLUMNS LINES"].join("; ");
 }
 
 /** The environment of the bash process itself, which must neither run BASH_ENV nor trim the user's history file. */

@@ -1,4 +1,5 @@
 import type { Member, ProcessFamily } from "./process-family.ts";
+import type { TerminalModes } from "./terminal-modes.ts";
 
 export type Sink = (chunk: Uint8Array) => void;
 
@@ -63,6 +64,8 @@ export interface SupervisorOptions {
   args(paths: SupervisorPaths): string[];
   env: Record<string, string>;
   onStatus: Sink;
+  /** A user is there to answer, so a terminal is worth having even where it costs something. */
+  attended: boolean;
 }
 
 /** A running supervisor, and the channels to it and its shell. */
@@ -84,12 +87,25 @@ export interface SupervisorProcess {
   close(): void;
 }
 
-/** A shell's private terminal. Only what programs put on /dev/tty crosses it. */
+/** A shell's private terminal. Only what programs put on /dev/tty crosses it, and what the user types. */
 export interface ShellTerminal {
+  /** Its path, as commands see it. */
+  readonly device: string;
   sink: Sink;
-  /** Whether a program has set modes in which it can wait for a key. */
-  readonly waitsForKeys: boolean;
-  /** Delivers what a command that has just ended left unread. */
+  state(): Promise<TerminalState>;
+  /** Applies settings of stty, ahead of all that is sent to the shell later. */
+  setModes(settings: readonly string[]): void;
+  type(bytes: Uint8Array): void;
+  /** Delivers what a command that has just ended left unread, as far as that needs no wait. */
   drain(): void;
+  /** Resolves once all that has been written so far has been delivered. */
+  flush(): Promise<void>;
+  /** Makes reads get end of file at once, and drops the input that nothing has read. */
   reset(): void;
+}
+
+export interface TerminalState {
+  modes: TerminalModes;
+  /** Whether a process is seen to be blocked in a read of it. One that waits with select or poll is not seen. */
+  reading: boolean;
 }

@@ -24,10 +24,13 @@ export interface CommandResult {
   /** -1 for a command that was stopped. */
   exitCode: number;
   /**
-   * Why the command was stopped, if it was. `prompt` means that it was waiting for someone at the terminal, and
-   * `dropped` that the link to another machine was lost, so that nobody knows how far it came.
+   * Why the command was stopped, if it was. `prompt` means that it waited at the terminal with nobody there, `refused`
+   * that the user would not answer it, and `dropped` that the link to another machine was lost, so that nobody knows
+   * how far it came.
    */
-  stopped?: "timeout" | "abort" | "prompt" | "dropped";
+  stopped?: "timeout" | "abort" | "prompt" | "refused" | "dropped";
+  /** How often the user answered it. Absent if it could not have asked them. */
+  answers?: number;
   /** Set if the time ran out while the command waited behind another, so that it never ran. */
   neverRan?: true;
   /** Whether either stream lost its middle to the cap. */

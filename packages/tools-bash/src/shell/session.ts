@@ -1,31 +1,34 @@
 import { posix, win32 } from "node:path";
 import { errorCode, isInside, OutputCapture, type Workspace } from "@gaia/core";
+import type { Attendance, AttendOptions } from "./attended/attendance.ts";
+import type { ShellToolOptions } from "./conversation-shell.ts";
 import type { Engine, Execution, StartedJob } from "./engine.ts";
 import { shellEnvironment } from "./environment.ts";
 import type { ShellLink, Sink } from "./link.ts";
 import { LiveOutput, Tail } from "./live-output.ts";
-import type { CommandOptions, CommandResult, ShellOptions } from "./options.ts";
+import type { CommandOptions, CommandResult } from "./options.ts";
 import type { Member, ProcessFamily } from "./process-family.ts";
 import type { Snapshot } from "./protocol/snapshot.ts";
 import { TaskQueue } from "./task-queue.ts";
+import { MAX_TIMER_MS, TimeLimit } from "./time-limit.ts";
 
 const LATE_OUTPUT_BYTES = 1024;
 /** The time that a server gets to shut down after its job was killed. */
 const JOB_GRACE_MS = 2000;
-/** Node's timers fire at once beyond this. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const WAITED_TOO_LONG = Symbol("waited too long");
 
 interface Running {
   link: ShellLink;
   engine: Engine;
+  /** Undefined with nobody there. */
+  attendance: Attendance | undefined;
 }
 
 /** What every kind of shell has in common: the queue, the clock, the capture of output and the clean-up. */
 export class ShellSession {
   readonly #workspace: Workspace;
   readonly #place: { cwd: string };
-  readonly #options: ShellOptions;
+  readonly #options: ShellToolOptions;
   readonly #paths: typeof posix;
   readonly #queue = new TaskQueue();
   readonly #late = new Tail(LATE_OUTPUT_BYTES);
@@ -35,7 +38,7 @@ export class ShellSession {
   #lastId = 0;
 
   /** Each command starts in `place.cwd`, and leaves there where it ended. */
-  constructor(workspace: Workspace, place: { cwd: string }, options: ShellOptions) {
+  constructor(workspace: Workspace, place: { cwd: string }, options: ShellToolOptions) {
     this.#workspace = workspace;
     this.#place = place;
     this.#options = options;
@@ -52,7 +55,7 @@ export class ShellSession {
     return this.#running?.link.family;
   }
 
-  async run(command: string, options: CommandOptions): Promise<CommandResult> {
+  async run(command: string, options: CommandOptions & AttendOptions): Promise<CommandResult> {
     const { timeoutMs = Infinity } = options;
     if (!(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}.`);
     if (!this.#queue.busy) {
@@ -129,23 +132,38 @@ export class ShellSession {
     const { startEngine } = await import("./start-engine.ts");
     const env = shellEnvironment(this.#workspace.env);
     const lateOutput: Sink = (chunk) => this.#late.push(chunk);
-    return startEngine(this.#workspace, { env, lateOutput }, this.#options.pty ?? true);
+    const { user, pty = true } = this.#options;
+    const attendance = user && new (await import("./attended/attendance.ts")).Attendance(user, this.#workspace);
+    return {
+      ...(await startEngine(this.#workspace, { env, lateOutput, attended: user !== undefined }, pty)),
+      attendance,
+    };
   }
 
   async #execute(
-    { engine, link }: Running,
+    { engine, link, attendance }: Running,
     command: string,
-    options: CommandOptions,
+    options: CommandOptions & AttendOptions,
     waitedMs: number,
   ): Promise<CommandResult> {
-    const { timeoutMs, signal, maxOutputBytes, onOutput } = options;
+    const { timeoutMs = Infinity, signal, maxOutputBytes, onOutput } = options;
     const captured = { stdout: new OutputCapture(maxOutputBytes), stderr: new OutputCapture(maxOutputBytes) };
     const live = onOutput && new LiveOutput(onOutput);
     const { isAbsolute, normalize, relative } = this.#paths;
     const notes: string[] = [];
     const stopper = new AbortController();
     const abort = (): void => stopper.abort("abort");
-    let timer: NodeJS.Timeout | undefined;
+    const limit = new TimeLimit(timeoutMs - waitedMs, () => stopper.abort("timeout"));
+    const output: Execution["output"] = (stream, chunk) => {
+      captured[stream].push(chunk);
+      live?.push(stream, chunk);
+    };
+    const attended = attendance?.attend(command, options, {
+      output,
+      waiting: (forUser) => (forUser ? limit.pause() : limit.start()),
+      stop: (reason) => stopper.abort(reason),
+    });
+    let usersPart: Pick<CommandResult, "answers"> | undefined;
     let cwd = this.#place.cwd;
     const execution: Execution = {
       id: ++this.#lastId,
@@ -156,16 +174,13 @@ export class ShellSession {
         if (relative(actual, cwd) !== "" && isInside(actual, cwd))
           notes.push(`${cwd} no longer exists, so the command ran in ${actual}.`);
         cwd = actual;
-        if (timeoutMs === undefined) return;
-        timer = setTimeout(() => stopper.abort("timeout"), Math.min(Math.max(1, timeoutMs - waitedMs), MAX_TIMER_MS));
+        limit.start();
       },
-      output: (stream, chunk) => {
-        captured[stream].push(chunk);
-        live?.push(stream, chunk);
-      },
+      output: attended?.output ?? output,
+      terminalUse: attended?.terminalUse,
       prompted: () => stopper.abort("prompt"),
       ended: () => {
-        clearTimeout(timer);
+        limit.lift();
         signal?.removeEventListener("abort", abort);
         this.#abortCurrent = () => {};
       },
@@ -185,8 +200,9 @@ export class ShellSession {
       engine
         .run(execution)
         .catch(reportDrop)
-        .finally(() => {
+        .finally(async () => {
           execution.ended();
+          usersPart = await attended?.finish(engine.snapshot);
           live?.end();
         });
     const exitCode = await (this.#workspace.supervise?.(work, execution.note) ?? work());
@@ -198,9 +214,10 @@ export class ShellSession {
       stderr: link.unname(captured.stderr.text()),
       exitCode: stopped ? -1 : exitCode,
       ...(stopped && { stopped }),
+      ...usersPart,
       truncated: captured.stdout.truncated || captured.stderr.truncated,
       cwd: this.#place.cwd,
-      backgroundOutput: this.#late.take(false),
+      backgroundOutput: options.screen ? "" : this.#late.take(false),
       notes,
     };
   }

@@ -6,9 +6,11 @@ import { type Job, Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
+import { wantedPassword } from "./unanswered.ts";
 
 /** A job that fails at once is reported as failed, which saves the model a step. */
 const SETTLE_MS = 300;
+const CANNOT_ASK = "A job cannot ask for a password. For sudo, first run `sudo -v` with bash_execute.";
 
 /** Starts a command that runs on beside the conversation's shell. */
 export function bashBackground(options: ShellToolOptions): Tool {
@@ -58,7 +60,7 @@ async function firstReport(job: Job, { textLimit, workspace }: ToolContext): Pro
   const heading =
     data.state === "running"
       ? `Started with pid ${job.pid}. process_list shows its output. To stop it, run: ${stopCommand(job.pid, workspace)}`
-      : `It has already ${jobState(data)}.`;
+      : `It has already ${jobState(data)}.${wantedPassword(data.output) ? ` ${CANNOT_ASK}` : ""}`;
   return {
     ok: true,
     ...(data.state !== "running" && data.exit_code !== 0 && { status: "failed" }),

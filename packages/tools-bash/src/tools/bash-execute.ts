@@ -4,10 +4,18 @@ import { ConversationShell, type ShellToolOptions } from "../shell/conversation-
 import type { CommandResult } from "../shell/options.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
+import { explainUnanswered } from "./unanswered.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** Room for the labels between the parts of the model's text. */
 const LABEL_CHARACTERS = 64;
+const SUMMARIES = {
+  timeout: "timed out",
+  abort: "cancelled",
+  prompt: "wanted input",
+  refused: "not answered",
+  dropped: "link dropped",
+};
 
 /** Runs a command in the conversation's persistent shell. */
 export function bashExecute(options: ShellToolOptions): Tool {
@@ -49,7 +57,7 @@ export function bashExecute(options: ShellToolOptions): Tool {
       exit_code: z.number().int(),
       timed_out: z.boolean(),
       cwd: z.string(),
-      stopped: z.enum(["timeout", "abort", "prompt", "dropped"]).optional(),
+      stopped: z.enum(["timeout", "abort", "prompt", "refused", "dropped"]).optional(),
       truncated: z.boolean().optional(),
       background_output: z.string().optional(),
       notes: z.array(z.string()).optional(),
@@ -66,10 +74,11 @@ async function execute(
   command: string,
   timeoutMs: number,
   options: ShellToolOptions,
-  { state, signal, output, textLimitFor }: ToolContext,
+  context: ToolContext,
 ): Promise<ToolResult> {
+  const { state, textLimitFor } = context;
   const before = state.cwd;
-  const result = await state.use(ConversationShell).open(options).run(command, { timeoutMs, signal, onOutput: output });
+  const result = await run(command, timeoutMs, options, context);
   const { stdout, stderr, exitCode, stopped, truncated, cwd, backgroundOutput, notes } = result;
   const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
   const render = (limit: number): string =>
@@ -91,15 +100,37 @@ async function execute(
       ...(notes.length > 0 && { notes }),
     },
     text: render(textLimitFor(render)),
-    summary: stopped
-      ? { timeout: "timed out", abort: "cancelled", prompt: "wanted input", dropped: "link dropped" }[stopped]
-      : `exit ${exitCode}`,
+    summary: stopped ? SUMMARIES[stopped] : `exit ${exitCode}`,
   };
+}
+
+/** Runs the command, with a note first on the user's part in it, if they had one or were missed. */
+async function run(
+  command: string,
+  timeoutMs: number,
+  options: ShellToolOptions,
+  { state, workspace, signal, output, direct }: ToolContext,
+): Promise<CommandResult> {
+  const shell = state.use(ConversationShell);
+  const session = shell.open(options);
+  const { user } = options;
+  const noted = (result: CommandResult, note: string | undefined): CommandResult =>
+    note === undefined ? result : { ...result, notes: [note, ...result.notes] };
+  if (shell.fullScreen) {
+    if (!user) throw new Error("there is no terminal to hand over, so nothing was run. Run it without -i.");
+    const result = await user.lendScreen((screen) => session.run(command, { signal, screen }));
+    return noted(result, "It ran on the user's own screen, so its output is not here.");
+  }
+  const result = await session.run(command, { timeoutMs, signal, onOutput: output, typedByUser: direct });
+  if (result.answers) return noted(result, "The user answered it at the terminal. What they typed is not shown.");
+  return noted(result, explainUnanswered(command, result, { attended: user !== undefined, target: workspace.target }));
 }
 
 function ending({ stopped, neverRan, exitCode }: CommandResult, timeoutMs: number): string {
   if (stopped === "abort") return "Cancelled before it finished.";
   if (stopped === "prompt") return "Stopped: it waited for keyboard input. Use a non-interactive option instead.";
+  if (stopped === "refused")
+    return "Stopped: it asked for input, and the user refused. Do not run it again; ask the user what they want.";
   if (stopped === "dropped") return "";
   if (stopped !== "timeout") return exitCode === 0 ? "" : `exit code ${exitCode}`;
   if (neverRan) return "Timed out. Try it again later, or raise timeout_ms.";

@@ -45,7 +45,7 @@ export class LocalLink implements ShellLink {
     const { files, workspace } = this;
     const paths = { starts: await files.fifoPath(), status: await files.fifoPath(), control: await files.fifoPath() };
     const argv = (await workspace.launch?.([this.#bash, ...args(paths)], workspace.root)) ?? [];
-    const terminal = this.#pty && new Terminal(this.#pty);
+    const terminal = this.#pty && new Terminal(this.#pty, workspace.confined);
     return new LocalSupervisor(this.family, files, { ...options, bash: this.#bash, argv, paths, terminal });
   }
 

@@ -1,19 +1,18 @@
 import { closeSync, constants, fstatSync, readSync, writeSync } from "node:fs";
-import { SYSTEM_PATH } from "../environment.ts";
 import type { SupervisorOptions, SupervisorPaths, SupervisorProcess } from "../link.ts";
 import type { Member } from "../process-family.ts";
 import { FIFO_STAT, Fifo, openFifo } from "./fifo.ts";
 import type { LocalFamily, Spawned } from "./local-family.ts";
 import type { PrivateFiles } from "./private-files.ts";
 import { type LocalScript, remove } from "./script-files.ts";
-import { NEVER_WAIT, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 
 /**
  * Runs on the host as a session leader. It closes what node-pty leaves open across exec, and takes the terminal as
  * its controlling one by opening it. In a pid namespace, bash would stop on SIGTTOU as it takes the terminal over.
  */
 const ATTACH = `for __gaia_fd in /dev/fd/*; do ((\${__gaia_fd##*/} > 2)) && eval "exec \${__gaia_fd##*/}>&-"; done
-exec <>"$0" >&0 2>&0; PATH=${SYSTEM_PATH} stty ${NEVER_WAIT}; trap '' TTOU; exec "$@"`;
+exec <>"$0" >&0 2>&0; trap '' TTOU; exec "$@"`;
 
 /** A FIFO that the host writes lines to. It is open for reading too, so that unread lines can be taken back. */
 class InputFifo {
@@ -74,6 +73,7 @@ export class LocalSupervisor implements SupervisorProcess {
     this.#control = new InputFifo(paths.control);
     this.#status = new Fifo(paths.status);
     this.#status.attach(onStatus);
+    terminal?.reset();
     const attached = [bash, "--norc", "-pc", ATTACH, terminal?.path ?? "/dev/null", ...argv];
     ({ child: this.#child, exitCode: this.exitCode } = family.spawn(attached, 0, { cwd: "/", env, stdio: "ignore" }));
   }

@@ -42,6 +42,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
   async run(execution: Execution): Promise<number> {
     const { files, family } = this.#link;
+    execution.terminalUse?.prepare(undefined, execution.command);
     const status = await openStatus(files);
     try {
       const { pid, exitCode, streams, cwd } = await this.#start(execution, status.path);

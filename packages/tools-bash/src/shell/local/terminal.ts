@@ -1,11 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { closeSync, constants, openSync, readSync, readvSync, writeSync } from "node:fs";
 import { ReadStream } from "node:tty";
+import { errorCode } from "@gaia/core";
 import { systemEnvironment } from "../environment.ts";
-import type { ShellTerminal, Sink } from "../link.ts";
+import type { ShellTerminal, Sink, TerminalState } from "../link.ts";
+import { NEVER_WAIT, parseModes } from "../terminal-modes.ts";
 
-/** With these modes a read of the terminal gets end of file at once. */
-export const NEVER_WAIT = "-icanon -echo min 0 time 0";
+/** More than a terminal holds, so a drain that gets this far is being refilled. */
+const MAX_DRAIN_READS = 64;
+const RETRY_MS = 10;
 
 /**
  * node-pty's binding of openpty(3). Its `spawn` is of no use here: that waits for the child on a thread that cannot
@@ -28,15 +31,20 @@ export async function loadPty(): Promise<PtyBinding | undefined> {
 /** A private controlling terminal. Neither commands nor their output cross it, only what programs put on /dev/tty. */
 export class Terminal implements ShellTerminal {
   readonly path: string;
+  readonly device: string;
   sink: Sink = () => {};
   readonly #master: ReadStream;
   readonly #masterFd: number;
   readonly #slave: number;
   readonly #buffer = Buffer.allocUnsafe(4096);
+  /** What the terminal had no room for yet, as of a long paste. */
+  #untyped = Buffer.alloc(0);
 
-  constructor(binding: PtyBinding) {
+  /** A sandbox has a /dev of its own, in which the terminal has only its common name. */
+  constructor(binding: PtyBinding, confined: boolean) {
     const { master, slave, pty } = binding.open(120, 40);
     this.path = pty;
+    this.device = confined ? "/dev/tty" : pty;
     this.#masterFd = master;
     this.#slave = slave;
     this.#master = new ReadStream(master);
@@ -44,20 +52,33 @@ export class Terminal implements ShellTerminal {
     this.#master.unref();
   }
 
-  get waitsForKeys(): boolean {
-    return /\sicanon|min = [1-9]|time = [1-9]/.test(this.#stty(["-a"]));
+  async state(): Promise<TerminalState> {
+    const reading = this.#hasReader();
+    return { modes: parseModes(this.#stty(["-a"])), reading };
+  }
+
+  setModes(settings: readonly string[]): void {
+    this.#stty(settings);
+  }
+
+  type(bytes: Uint8Array): void {
+    const idle = this.#untyped.length === 0;
+    this.#untyped = Buffer.concat([this.#untyped, bytes]);
+    if (idle) this.#typeOn();
   }
 
   drain(): void {
-    try {
-      if (!this.#master.destroyed) this.sink(this.#buffer.subarray(0, readSync(this.#masterFd, this.#buffer)));
-    } catch {
-      // EAGAIN: there was nothing.
-    }
+    if (!this.#master.destroyed) this.#readAll(this.#masterFd, this.sink);
+  }
+
+  async flush(): Promise<void> {
+    this.drain();
   }
 
   reset(): void {
-    this.#stty(NEVER_WAIT.split(" "));
+    this.#untyped = Buffer.alloc(0);
+    this.#stty(NEVER_WAIT);
+    if (!this.#master.destroyed) this.#readAll(this.#slave, () => {});
   }
 
   close(): void {
@@ -65,7 +86,44 @@ export class Terminal implements ShellTerminal {
     closeSync(this.#slave);
   }
 
-  #stty(args: string[]): string {
+  /**
+   * Linux lets one process read a terminal at a time, and refuses another that will not wait, even a read of no bytes.
+   * That shows a reader whoever it runs as, sudo included. Node's plain read skips the system call for no bytes.
+   */
+  #hasReader(): boolean {
+    if (process.platform !== "linux" || this.#master.destroyed) return false;
+    try {
+      readvSync(this.#slave, [Buffer.alloc(0)]);
+      return false;
+    } catch (error) {
+      return errorCode(error) === "EAGAIN";
+    }
+  }
+
+  #typeOn(): void {
+    if (this.#master.destroyed || this.#untyped.length === 0) return;
+    try {
+      this.#untyped = this.#untyped.subarray(writeSync(this.#masterFd, this.#untyped));
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") this.#untyped = Buffer.alloc(0);
+    }
+    if (this.#untyped.length > 0) setTimeout(() => this.#typeOn(), RETRY_MS).unref();
+  }
+
+  /** node-pty opens both ends so that they never block. */
+  #readAll(fd: number, sink: Sink): void {
+    try {
+      for (let reads = 0; reads < MAX_DRAIN_READS; reads++) {
+        const size = readSync(fd, this.#buffer);
+        if (size === 0) return;
+        sink(this.#buffer.subarray(0, size));
+      }
+    } catch {
+      // EAGAIN: there is no more.
+    }
+  }
+
+  #stty(args: readonly string[]): string {
     let fd: number | undefined;
     try {
       fd = openSync(this.path, constants.O_RDWR | constants.O_NOCTTY);

@@ -49,7 +49,7 @@ export class CommandWatch {
   async outcome(): Promise<Ending | undefined> {
     const { process } = this.#supervisor;
     const { terminal } = process;
-    const { stop } = this.#execution;
+    const { stop, terminalUse } = this.#execution;
     this.#supervisor.onReport = (report) => this.#receive(report);
     if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
     const check = setInterval(() => {
@@ -67,10 +67,13 @@ export class CommandWatch {
     } finally {
       clearInterval(check);
     }
+    if (this.began) this.#execution.ended();
     terminal?.drain();
     clearTimeout(this.#promptTimer);
+    if (this.began) await terminalUse?.ended();
     if (terminal) terminal.sink = () => {};
-    if (this.began && (stop.aborted || this.terminalText !== "" || this.#ending?.kind !== "done")) terminal?.reset();
+    const disturbed = this.began && (stop.aborted || this.terminalText !== "" || this.#ending?.kind !== "done");
+    if (terminalUse || disturbed) terminal?.reset();
     return this.#ending;
   }
 
@@ -89,6 +92,7 @@ export class CommandWatch {
     } else if (report.kind === "began") {
       this.began = true;
       this.#execution.began(toText(report.cwd));
+      this.#execution.terminalUse?.began();
     } else {
       this.#ending ??= report;
     }
@@ -96,12 +100,16 @@ export class CommandWatch {
   }
 
   #showed(chunk: Uint8Array): void {
-    this.terminalText = (this.terminalText + decodeText(chunk)).slice(-500);
-    if (!this.began) return;
+    const { terminalUse } = this.#execution;
+    // The report that the command has begun travels apart from this, and may be overtaken.
+    terminalUse?.shown(chunk);
+    if (!terminalUse || !this.began) this.terminalText = (this.terminalText + decodeText(chunk)).slice(-500);
+    if (terminalUse || !this.began) return;
     this.#execution.output("stderr", chunk);
     clearTimeout(this.#promptTimer);
-    this.#promptTimer = setTimeout(() => {
-      if (this.#supervisor.process.terminal?.waitsForKeys) this.#execution.prompted();
+    this.#promptTimer = setTimeout(async () => {
+      const state = await this.#supervisor.process.terminal?.state();
+      if (state?.modes.waits && this.#ending === undefined) this.#execution.prompted();
     }, PROMPT_MS);
   }
 

@@ -93,7 +93,9 @@ export class PersistentEngine implements Engine {
     if (execution.stop.aborted) return watch;
 
     const { marker } = link.family;
-    const path = await supervisor.process.store(`${execution.command}\n`);
+    const { terminal } = supervisor.process;
+    const command = execution.terminalUse?.prepare(terminal, execution.command) ?? execution.command;
+    const path = await supervisor.process.store(`${command}\n`);
     const state = {
       marker,
       statusPath: supervisor.process.statusPath,
@@ -111,7 +113,9 @@ export class PersistentEngine implements Engine {
       parserUpset ||= /[$<>]\(/.test(execution.command) && mentionsSyntax(chunk, path);
       execution.output("stderr", chunk);
     });
-    const redirections = `</dev/null >|${quote(stdout.path)} 2>|${quote(stderr.path)}`;
+    // After a plain `<`, bash would hand the terminal to `&` commands too, which could then take a later password.
+    const stdin = terminal && execution.terminalUse ? `1<>${quote(terminal.device)} 0>&1` : "</dev/null";
+    const redirections = `${stdin} >|${quote(stdout.path)} 2>|${quote(stderr.path)}`;
     const lines = [
       // This clears what an unclosed `[[` left in the parser.
       "[[ 1 ]]",
@@ -121,7 +125,6 @@ export class PersistentEngine implements Engine {
     supervisor.process.send(lines.join("\n"));
 
     const ending = await watch.outcome();
-    if (watch.began) execution.ended();
     // Without an answer, the command might yet begin behind our back.
     if (!ending) await this.#dismiss();
     setup?.discard();
@@ -143,7 +146,7 @@ export class PersistentEngine implements Engine {
       await this.#dismiss();
       execution.note("The shell had to be restarted, which ended any background processes.");
     }
-    this.#supervisor = await Supervisor.start(this.#link, this.#options.env);
+    this.#supervisor = await Supervisor.start(this.#link, this.#options);
     return this.#supervisor;
   }
 

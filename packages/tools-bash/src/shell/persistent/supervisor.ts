@@ -1,3 +1,4 @@
+import type { EngineOptions } from "../engine.ts";
 import { bootEnvironment } from "../environment.ts";
 import type { ShellLink, SupervisorProcess } from "../link.ts";
 import { type Report, ReportReader } from "../protocol/reports.ts";
@@ -24,7 +25,7 @@ export class Supervisor {
   shellRunning = false;
   #ended = false;
 
-  static async start(link: ShellLink, env: Record<string, string>): Promise<Supervisor> {
+  static async start(link: ShellLink, { env, attended }: EngineOptions): Promise<Supervisor> {
     const { family } = link;
     // Nothing is reported before the first shell has been started.
     let supervisor: Supervisor | undefined;
@@ -45,6 +46,7 @@ export class Supervisor {
         family.marker,
       ],
       env: bootEnvironment(env),
+      attended,
       onStatus: (chunk) => reader.push(chunk),
     });
     supervisor = new Supervisor(process);

@@ -4,7 +4,8 @@ import { type Member, type OlderProcesses, ProcessFamily, type ProcessInfo } fro
 /** A shell's processes on another machine. Without setsid they share a session with others, so groups stand in for it. */
 export class RemoteFamily extends ProcessFamily {
   readonly #pipes: () => Pipes;
-  #supervisor: number | undefined;
+  /** The supervisor, and on a terminal the program that relays it. */
+  #launchers: number[] = [];
 
   constructor(pipes: () => Pipes) {
     super();
@@ -12,8 +13,8 @@ export class RemoteFamily extends ProcessFamily {
   }
 
   /** Each supervisor starts once the last one's processes have gone. */
-  setSupervisor(pid: number): void {
-    this.#supervisor = pid;
+  setSupervisor(pid: number, launcher: number): void {
+    this.#launchers = [pid, launcher];
     this.sessions.clear();
     this.sessions.add(pid);
   }
@@ -37,7 +38,7 @@ export class RemoteFamily extends ProcessFamily {
 
   protected async table(): Promise<ProcessInfo[]> {
     const known = [...this.sessions];
-    const entries = await this.#pipes().processes(this.marker);
+    const entries = await this.#pipes().processes(this.marker, this.#launchers[0]);
     // The number of a group that has ended may be given to another shell's.
     for (const ended of known.filter((each) => !entries.some(({ group }) => group === each)))
       this.sessions.delete(ended);
@@ -49,6 +50,6 @@ export class RemoteFamily extends ProcessFamily {
   }
 
   protected isLauncher({ pid }: Member): boolean {
-    return pid === this.#supervisor;
+    return this.#launchers.includes(pid);
   }
 }

@@ -5,7 +5,7 @@ import { RemoteFamily } from "./remote-family.ts";
 import { RemoteOutput } from "./remote-output.ts";
 import { startRemoteSupervisor } from "./remote-supervisor.ts";
 
-/** Reaches a shell on another machine, through its workspace's pipes. That shell has no terminal. */
+/** Reaches a shell on another machine, through its workspace's pipes. That shell has a terminal only if a user is there. */
 export class RemoteLink implements ShellLink {
   readonly family: RemoteFamily = new RemoteFamily(() => this.#pipes);
   readonly #connect: () => Promise<Pipes>;
@@ -52,8 +52,10 @@ export class RemoteLink implements ShellLink {
   }
 
   async startSupervisor(options: SupervisorOptions): Promise<SupervisorProcess> {
-    const [[starts = "", status = "", control = ""], script] = await Promise.all([this.#makeFifos(3), this.script("")]);
-    return startRemoteSupervisor(this.#pipes, this.family, { ...options, paths: { starts, status, control }, script });
+    const [fifos, script] = await Promise.all([this.#makeFifos(options.attended ? 5 : 3), this.script("")]);
+    const [starts = "", status = "", control = "", ...terminalFifos] = fifos;
+    const paths = { starts, status, control };
+    return startRemoteSupervisor(this.#pipes, this.family, { ...options, paths, terminalFifos, script });
   }
 
   unname(text: string): string {

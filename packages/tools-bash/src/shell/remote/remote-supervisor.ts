@@ -2,11 +2,14 @@ import { posix } from "node:path";
 import type { Pipes } from "@gaia/core";
 import type { Script, SupervisorOptions, SupervisorPaths, SupervisorProcess } from "../link.ts";
 import type { RemoteFamily } from "./remote-family.ts";
+import { type OnTerminal, RemoteTerminal } from "./remote-terminal.ts";
 
 interface Launch extends SupervisorOptions {
   paths: SupervisorPaths;
   /** The file that will hold each command. */
   script: Script;
+  /** Those for a terminal, if the shell is attended. */
+  terminalFifos: string[];
 }
 
 /**
@@ -16,7 +19,7 @@ interface Launch extends SupervisorOptions {
 export async function startRemoteSupervisor(
   pipes: Pipes,
   family: RemoteFamily,
-  { args, env, onStatus, paths, script }: Launch,
+  { args, env, onStatus, attended, paths, script, terminalFifos }: Launch,
 ): Promise<SupervisorProcess> {
   const { starts, status, control } = paths;
   const { marker } = family;
@@ -27,24 +30,28 @@ export async function startRemoteSupervisor(
   };
   // The reports that we wait for are `began`, `done` and `exit`.
   const batchUntil = `${marker} [bde]*`;
-  const [reader, program] = await Promise.all([
+  const argv = [pipes.bash, ...args(paths)];
+  const options = { env: { ...env, [marker]: "0" }, inputs: [starts, control], outputs: [status] };
+  const spawn = async (): Promise<Omit<OnTerminal, "terminal"> & Partial<OnTerminal>> => {
+    const onTerminal = attended && (await RemoteTerminal.start(pipes, { ...options, argv, fifos: terminalFifos }));
+    if (onTerminal) return onTerminal;
+    const program = await pipes.spawn(argv, options);
+    return { program, pid: program.pid };
+  };
+  const [reader, { program, pid: supervisor, terminal }] = await Promise.all([
     pipes.read(status, { data: onStatus, drained: closed, closed }, { batchUntil }),
-    pipes.spawn([pipes.bash, ...args(paths)], {
-      env: { ...env, [marker]: "0" },
-      inputs: [starts, control],
-      outputs: [status],
-    }),
+    spawn(),
   ]);
-  family.setSupervisor(program.pid);
+  family.setSupervisor(supervisor, program.pid);
   return {
     statusPath: status,
-    terminal: undefined,
+    terminal,
     get usable(): boolean {
       return open;
     },
     // Its end must not overtake the report that a command has begun.
     exitCode: program.exitCode.finally(() => reader.flush()),
-    find: (members) => members.find(({ pid }) => pid === program.pid),
+    find: (members) => members.find(({ pid }) => pid === supervisor),
     startShell: (line) => {
       program.write(control, line, { clear: true });
       program.write(starts, "");
@@ -57,9 +64,11 @@ export async function startRemoteSupervisor(
     flush: () => reader.flush(),
     close: () => {
       reader.release(() => {});
+      terminal?.close();
       script.discard();
       // What cannot be removed now goes when the connection ends.
-      for (const path of [starts, control]) pipes.remove(posix.basename(path)).catch(() => {});
+      for (const path of [starts, control, ...terminalFifos.slice(0, 1)])
+        pipes.remove(posix.basename(path)).catch(() => {});
     },
   };
 }

@@ -1,0 +1,91 @@
+import { plainText, type StreamName } from "@gaia/core";
+import { type ByteString, toBytes, toText } from "../quoting.ts";
+import { AnswerFilter } from "./answer-filter.ts";
+
+const PROMPT_BYTES = 2000;
+const PROMPT_LINES = 12;
+/** A longer unfinished line is no prompt. */
+const MAX_HELD_BYTES = 500;
+
+type Source = StreamName | "terminal";
+
+/**
+ * The output of a command that may ask the user. It gives the prompt, and passes all else on without the answers.
+ *
+ * An unfinished line is held back until `release`. A password prompt that is in sight before anything takes its
+ * answer would have the user type the password into their next message.
+ */
+export class AttendedOutput {
+  /** When the command last printed, by `performance.now`. */
+  printedAt: number = performance.now();
+  /** The chunks so far. */
+  count = 0;
+  readonly #pass: (stream: StreamName, chunk: Uint8Array) => void;
+  readonly #filters = { stdout: new AnswerFilter(), stderr: new AnswerFilter() };
+  /** The end of what each source has printed since the last answer, with the latest source last. */
+  readonly #recent = new Map<Source, ByteString>();
+  readonly #held: Record<StreamName, ByteString> = { stdout: "", stderr: "" };
+  #answered = false;
+
+  /** The `secrets` are earlier answers that the shell still holds. */
+  constructor(secrets: readonly string[], pass: (stream: StreamName, chunk: Uint8Array) => void) {
+    this.#pass = pass;
+    for (const filter of Object.values(this.#filters)) for (const secret of secrets) filter.hide(toBytes(secret));
+  }
+
+  /** The last lines as a screen would show them, ending in the unfinished one if there is one. */
+  get prompt(): string {
+    const texts = [...this.#recent.values()].map((bytes) => plainText(toText(this.#filters.stderr.without(bytes))));
+    // The streams are read in no fixed order, so a prompt may arrive ahead of the lines that lead up to it.
+    const finished = texts.filter((text) => text.endsWith("\n"));
+    const unfinished = texts.filter((text) => text !== "" && !text.endsWith("\n"));
+    return (finished.join("") + unfinished.join("\n")).split("\n").slice(-PROMPT_LINES).join("\n").replace(/^\n+/, "");
+  }
+
+  push(source: Source, chunk: Uint8Array): void {
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1");
+    this.printedAt = performance.now();
+    this.count++;
+    const recent = (this.#recent.get(source) ?? "") + bytes.slice(-PROMPT_BYTES);
+    this.#recent.delete(source);
+    this.#recent.set(source, recent.slice(-PROMPT_BYTES));
+    // A terminal's echo can take any shape, so from the first answer on, what it shows is for the user alone.
+    if (source === "terminal" && this.#answered) return;
+    const stream = source === "terminal" ? "stderr" : source;
+    const text = this.#held[stream] + this.#filters[stream].push(bytes);
+    const lineStart = text.lastIndexOf("\n") + 1;
+    const end = text.length - lineStart > MAX_HELD_BYTES ? text.length : lineStart;
+    this.#held[stream] = text.slice(end);
+    this.#send(stream, text.slice(0, end));
+  }
+
+  /** The answer is about to be typed. */
+  answered(answer: string): void {
+    this.#answered = true;
+    this.#recent.clear();
+    this.printedAt = performance.now();
+    // In place of the echo of Enter. On stdout, that would change the command's data.
+    if (this.#held.stderr !== "") this.#held.stderr += "\n";
+    this.release();
+    for (const filter of Object.values(this.#filters)) {
+      filter.hide(toBytes(answer));
+      filter.expectEcho(toBytes(answer));
+    }
+  }
+
+  release(): void {
+    for (const stream of ["stdout", "stderr"] as const) {
+      this.#send(stream, this.#held[stream]);
+      this.#held[stream] = "";
+    }
+  }
+
+  end(): void {
+    for (const stream of ["stdout", "stderr"] as const) this.#held[stream] += this.#filters[stream].end();
+    this.release();
+  }
+
+  #send(stream: StreamName, bytes: ByteString): void {
+    if (bytes !== "") this.#pass(stream, Buffer.from(bytes, "latin1"));
+  }
+}

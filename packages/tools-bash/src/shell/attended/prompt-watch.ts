@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core";
+import type { ShellTerminal, TerminalState } from "../link.ts";
+import { WAIT_FOR_LINES } from "../terminal-modes.ts";
+import type { AttendedOutput } from "./attended-output.ts";
+import { isMasked, lastLine, mayBePrompt, waitsForInput } from "./prompt-signs.ts";
+import type { TerminalUse } from "./terminal-use.ts";
+
+/** The terminal is looked at this soon after output, and then ever less often, since each look starts a process. */
+const FIRST_LOOK_MS = 100;
+const SLOWEST_LOOK_MS = 1000;
+const END_OF_INPUT = Buffer.from("\x04");
+
+export interface PromptWatchOptions extends Pick<TerminalQuestion, "command" | "target"> {
+  user: TerminalUser;
+  output: AttendedOutput;
+  /** Whether to ask for a command that reads without having printed anything. Otherwise it gets end of file. */
+  asksWithoutPrompt: boolean;
+  /** Called as the wait for the user starts and ends. */
+  waiting(forUser: boolean): void;
+  refused(): void;
+}
+
+/** One look at a command. */
+interface Sighting extends TerminalState {
+  waits: boolean;
+  prompt: string;
+  masked: boolean;
+}
+
+/** Notices when a command waits at its terminal, asks the user, and types their answer there. */
+export class PromptWatch implements TerminalUse {
+  /** What the user has typed. */
+  readonly answers: string[] = [];
+  /** Whether the command has a terminal at which it could ask. */
+  answerable = false;
+  readonly #options: PromptWatchOptions;
+  readonly #ended = new AbortController();
+  #terminal: ShellTerminal | undefined;
+  #watching: Promise<void> | undefined;
+
+  constructor(options: PromptWatchOptions) {
+    this.#options = options;
+  }
+
+  prepare(terminal: ShellTerminal | undefined, command: string): string {
+    this.#terminal = terminal;
+    this.answerable = terminal !== undefined;
+    terminal?.setModes(WAIT_FOR_LINES);
+    return command;
+  }
+
+  began(): void {
+    // A front end that cannot ask must not leave the command waiting, with its clock stopped.
+    this.#watching = this.#watch().catch(() => this.#options.refused());
+  }
+
+  shown(chunk: Uint8Array): void {
+    this.#options.output.push("terminal", chunk);
+  }
+
+  /** Resolves once the user has the keyboard back, so that no other question opens under their fingers. */
+  async ended(): Promise<void> {
+    this.#ended.abort();
+    await this.#watching;
+  }
+
+  async #watch(): Promise<void> {
+    const { output, asksWithoutPrompt } = this.#options;
+    for (let seen = await this.#nextLook(); seen; seen = await this.#nextLook()) {
+      const unprompted = output.count === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
+      if (seen.waits && unprompted) this.#terminal?.type(END_OF_INPUT);
+      else if (seen.waits) await this.#ask(seen);
+      else if (!mayBePrompt(lastLine(seen.prompt))) output.release();
+    }
+  }
+
+  async #ask(seen: Sighting): Promise<void> {
+    const { user, command, target, waiting, refused } = this.#options;
+    const settled = new AbortController();
+    const withdrawn = AbortSignal.any([settled.signal, this.#ended.signal]);
+    const stands = (now: Sighting | undefined): boolean =>
+      now?.waits === true && now.masked === seen.masked && (now.reading || now.prompt === seen.prompt);
+    const following = (async (): Promise<void> => {
+      while (stands(await this.#nextLook(withdrawn)));
+      settled.abort();
+    })();
+    waiting(true);
+    try {
+      const answer = await user.answer({ command, target, prompt: seen.prompt, masked: seen.masked }, withdrawn);
+      if (answer?.kind === "refused") refused();
+      // A password must not go to whatever reads next.
+      else if (answer && stands(await this.#look())) this.#type(answer, seen);
+    } finally {
+      settled.abort();
+      waiting(false);
+      await following;
+    }
+  }
+
+  #type(answer: Exclude<TerminalAnswer, { kind: "refused" }>, { modes }: Sighting): void {
+    const text = answer.kind === "line" ? answer.text : "";
+    this.answers.push(text);
+    this.#options.output.answered(text);
+    // After `read -n1`, an Enter would be left over to answer the next question.
+    const enter = modes.singleKeys && [...text].length === 1 ? "" : "\r";
+    this.#terminal?.type(answer.kind === "line" ? Buffer.from(text + enter) : END_OF_INPUT);
+  }
+
+  /** Undefined once the signal has aborted. */
+  async #nextLook(signal = this.#ended.signal): Promise<Sighting | undefined> {
+    const { output } = this.#options;
+    const start = performance.now();
+    const due = (): number => Math.min(SLOWEST_LOOK_MS, Math.max(0, start - output.printedAt));
+    // A command that prints on and on is looked at no more often than a silent one.
+    const busy = (): boolean => performance.now() - output.printedAt < FIRST_LOOK_MS;
+    do await sleep(FIRST_LOOK_MS, undefined, { signal }).catch(() => {});
+    while (!signal.aborted && performance.now() - start < (busy() ? SLOWEST_LOOK_MS : due()));
+    const seen = signal.aborted ? undefined : await this.#look();
+    return signal.aborted ? undefined : seen;
+  }
+
+  /** Undefined if the command has ended, or has no terminal. */
+  async #look(): Promise<Sighting | undefined> {
+    const { output } = this.#options;
+    const silentSince = output.printedAt;
+    const silentMs = performance.now() - silentSince;
+    const state = await this.#terminal?.state();
+    if (!state || this.#ended.signal.aborted) return undefined;
+    const { prompt, printedAt } = output;
+    const waits = waitsForInput(state, prompt, printedAt === silentSince ? silentMs : 0);
+    return { ...state, waits, prompt, masked: isMasked(state, prompt) };
+  }
+}
