@@ -16,7 +16,7 @@ const MAX_COMMAND_ROWS = 3;
 
 /** Shows what a command asks at its terminal, and takes the answer. */
 export class AnswerDialog implements Dialog {
-  readonly guardMs = 0;
+  readonly guardMs = 300;
   readonly #question: TerminalQuestion;
   readonly #line: AnswerLine;
   readonly #withdrawn: AbortSignal;

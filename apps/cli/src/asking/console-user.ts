@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import { oneLine, type TerminalAnswer, type TerminalQuestion, type TerminalUser, visible } from "@gaia/core";
 import type { ConsoleFrontend } from "../console/console-frontend.ts";
@@ -29,10 +29,13 @@ export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined
           return answer;
         }),
       ),
-    lendScreen: (work) => {
-      activity.stop();
-      return frontend.suspend(() => withRawScreen(work));
-    },
+    lendScreen: (work) =>
+      frontend.suspend(async () => {
+        // The event that starts the status line is still on its way.
+        await nextTurn();
+        activity.stop();
+        return withRawScreen(work);
+      }),
   };
 }
 
@@ -46,7 +49,7 @@ async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Pro
   do {
     await sleep(TYPED_AHEAD_MS);
     // Timers run before input is read.
-    await new Promise(setImmediate);
+    await nextTurn();
   } while (performance.now() < until && !withdrawn.aborted);
   keyboard.off("data", typed);
 }

@@ -12,7 +12,10 @@ const USUAL_MODES = "\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1l\x1b>\x1b[?1000;1002;1003;1
  * reads stdin must have paused.
  */
 export async function withRawKeyboard<Value>(work: (keyboard: ReadStream) => Promise<Value>): Promise<Value> {
-  const keyboard = new ReadStream(openTerminal());
+  const descriptor = openTerminal();
+  const keyboard = new ReadStream(descriptor);
+  // Where it can, libuv opens the terminal anew, and then never closes the descriptor that it was given.
+  if ((keyboard as unknown as { _handle: { fd: number } })._handle.fd !== descriptor) closeSync(descriptor);
   keyboard.on("error", () => {}).setRawMode(true);
   try {
     return await work(keyboard);

@@ -163,7 +163,8 @@ older_pids() {
 /**
  * `send_bytes PATH BYTES` and `set_terminal PATH DROP SETTING…` run in the helper itself, which keeps them in order.
  * So that they cannot hold it up, a write that finds no room for two seconds is given up, and no read waits. The helper
- * may lead a session, so only its forks open a terminal: it would become the helper's own.
+ * may lead a session, so only its forks open a terminal: it would become the helper's own. Inside `<(…)`, bash 5.2
+ * takes `1<>` for `<>`, hence descriptor 4.
  *
  * `inspect_terminal PATH` knows a reader by where it sleeps in the kernel. Reads of sockets and of inotify sleep there too.
  */
@@ -171,7 +172,7 @@ const TERMINAL = bash`
 send_bytes() {
   local fd writer
   [[ -p $1 || -c $1 ]] || return
-  exec {fd}< <(printf '%s\n' "$BASHPID"; printf %b "$2" 3>&1 1<>"$1")
+  exec {fd}< <(printf '%s\n' "$BASHPID"; printf %b "$2" 3>&1 4<>"$1" >&4)
   read -r -u "$fd" writer
   read -r -t 2 -u "$fd" || (($? < 128)) || kill -KILL "$writer"
   exec {fd}<&-

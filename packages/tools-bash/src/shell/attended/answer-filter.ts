@@ -31,7 +31,7 @@ export class AnswerFilter {
     if (echo?.startsWith(text)) return "";
     if (echo && text.startsWith(echo) && /[\r\n]/.test(text.charAt(echo.length))) text = text.slice(echo.length);
     this.#echo = undefined;
-    text = this.without(text);
+    text = this.#without(text);
     const end = text.length - Math.max(0, ...this.#answers.map((answer) => overlap(text, answer)));
     this.#held = text.slice(end);
     return text.slice(0, end);
@@ -41,11 +41,10 @@ export class AnswerFilter {
   end(): ByteString {
     const rest = this.#held === this.#echo ? "" : this.#held;
     this.#held = "";
-    return this.without(rest);
+    return this.#without(rest);
   }
 
-  /** A whole text with the answers replaced. */
-  without(text: ByteString): ByteString {
+  #without(text: ByteString): ByteString {
     const replace = (part: ByteString, [answer, ...others]: ByteString[]): ByteString =>
       answer === undefined
         ? part

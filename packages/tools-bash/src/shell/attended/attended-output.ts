@@ -21,7 +21,7 @@ export class AttendedOutput {
   /** The chunks so far. */
   count = 0;
   readonly #pass: (stream: StreamName, chunk: Uint8Array) => void;
-  readonly #filters = { stdout: new AnswerFilter(), stderr: new AnswerFilter() };
+  readonly #filters = { stdout: new AnswerFilter(), stderr: new AnswerFilter(), terminal: new AnswerFilter() };
   /** The end of what each source has printed since the last answer, with the latest source last. */
   readonly #recent = new Map<Source, ByteString>();
   readonly #held: Record<StreamName, ByteString> = { stdout: "", stderr: "" };
@@ -35,15 +35,19 @@ export class AttendedOutput {
 
   /** The last lines as a screen would show them, ending in the unfinished one if there is one. */
   get prompt(): string {
-    const texts = [...this.#recent.values()].map((bytes) => plainText(toText(this.#filters.stderr.without(bytes))));
+    const texts = [...this.#recent.values()]
+      .map((bytes) => plainText(toText(bytes)))
+      .filter((text) => text.trim() !== "");
     // The streams are read in no fixed order, so a prompt may arrive ahead of the lines that lead up to it.
     const finished = texts.filter((text) => text.endsWith("\n"));
-    const unfinished = texts.filter((text) => text !== "" && !text.endsWith("\n"));
+    const unfinished = texts.filter((text) => !text.endsWith("\n"));
     return (finished.join("") + unfinished.join("\n")).split("\n").slice(-PROMPT_LINES).join("\n").replace(/^\n+/, "");
   }
 
   push(source: Source, chunk: Uint8Array): void {
-    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1");
+    const bytes = this.#filters[source].push(
+      Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1"),
+    );
     this.printedAt = performance.now();
     this.count++;
     const recent = (this.#recent.get(source) ?? "") + bytes.slice(-PROMPT_BYTES);
@@ -52,7 +56,7 @@ export class AttendedOutput {
     // A terminal's echo can take any shape, so from the first answer on, what it shows is for the user alone.
     if (source === "terminal" && this.#answered) return;
     const stream = source === "terminal" ? "stderr" : source;
-    const text = this.#held[stream] + this.#filters[stream].push(bytes);
+    const text = this.#held[stream] + bytes;
     const lineStart = text.lastIndexOf("\n") + 1;
     const end = text.length - lineStart > MAX_HELD_BYTES ? text.length : lineStart;
     this.#held[stream] = text.slice(end);

@@ -15,7 +15,7 @@ export function isQuestion(line: string): boolean {
 
 /** Whether an unfinished line ends as prompts do. */
 export function mayBePrompt(line: string): boolean {
-  return isQuestion(line) || /[:>\])#$]\s*$|\bpress\b/i.test(line);
+  return isQuestion(line) || /(?::|[>\])#$] )\s*$|\bpress\b/i.test(line);
 }
 
 /** Whether a command waits for input, given the end of what it has printed and how long ago that was. */

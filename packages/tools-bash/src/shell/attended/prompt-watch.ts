@@ -52,7 +52,7 @@ export class PromptWatch implements TerminalUse {
 
   began(): void {
     // A front end that cannot ask must not leave the command waiting, with its clock stopped.
-    this.#watching = this.#watch().catch(() => this.#options.refused());
+    this.#watching = this.#watch().catch(() => this.#refuse());
   }
 
   shown(chunk: Uint8Array): void {
@@ -76,7 +76,7 @@ export class PromptWatch implements TerminalUse {
   }
 
   async #ask(seen: Sighting): Promise<void> {
-    const { user, command, target, waiting, refused } = this.#options;
+    const { user, command, target, waiting } = this.#options;
     const settled = new AbortController();
     const withdrawn = AbortSignal.any([settled.signal, this.#ended.signal]);
     const stands = (now: Sighting | undefined): boolean =>
@@ -88,7 +88,7 @@ export class PromptWatch implements TerminalUse {
     waiting(true);
     try {
       const answer = await user.answer({ command, target, prompt: seen.prompt, masked: seen.masked }, withdrawn);
-      if (answer?.kind === "refused") refused();
+      if (answer?.kind === "refused") this.#refuse();
       // A password must not go to whatever reads next.
       else if (answer && stands(await this.#look())) this.#type(answer, seen);
     } finally {
@@ -96,6 +96,11 @@ export class PromptWatch implements TerminalUse {
       waiting(false);
       await following;
     }
+  }
+
+  #refuse(): void {
+    this.#ended.abort();
+    this.#options.refused();
   }
 
   #type(answer: Exclude<TerminalAnswer, { kind: "refused" }>, { modes }: Sighting): void {
