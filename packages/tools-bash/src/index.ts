@@ -36,5 +36,6 @@ export { loadFormatter, loadLinter } from "./loaders.ts";
 export { type ShellState, type ShellToolOptions, shellState, withFullScreen } from "./shell/conversation-shell.ts";
 export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
 export { Shell } from "./shell/shell.ts";
+export { clipboardCopyTool } from "./tools/clipboard-copy.ts";
 export { type ScriptToolsOptions, scriptTools } from "./tools/script-tools.ts";
 export { shellTools } from "./tools/shell-tools.ts";
