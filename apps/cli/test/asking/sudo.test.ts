@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { machine, needsPrograms, withTarget } from "@gaia/test-kit";
+import { machine, needsPrograms, processesMatching, withTarget } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { isWarmUp, KEY, openScreen, running, tuiMachine } from "../tui/screen.ts";
 import { asSudoUser, lastResult, loginAsSudoUser, PASSWORD, placesWith } from "./kit.ts";
@@ -107,4 +107,30 @@ describe("real sudo", () => {
       expect(lastResult(host)).toMatch(/asked for a password.*nobody is here to answer.*exit code 1/s);
     },
   );
+});
+
+describe("a command that runs as root", () => {
+  it.for(["here", "over ssh"])("is ended when the user cancels or refuses, %s", async (where, context) => {
+    const host = where === "here" ? await tuiMachine() : await withTarget(context, "ssh", { replies });
+    if (where !== "here") loginAsSudoUser(context, host);
+    const script = where === "here" ? asSudoUser(context, host) : undefined;
+    const screen = openScreen(host, { args: host.flag, script, rows: 40 });
+    const sleep = `sleep 600.${process.pid}`;
+    const sleepers = () => processesMatching(sleep).filter((line) => line.startsWith("sleep"));
+    await screen.idle();
+    screen.send(`/run sudo ${sleep}`);
+    await screen.asks(ASKS, "enter send");
+    screen.send(PASSWORD);
+    await expect.poll(sleepers).toHaveLength(1);
+    screen.type(KEY.esc);
+    await screen.shows("cancelled");
+    await screen.idle();
+    expect(processesMatching(sleep)).toEqual([]);
+
+    screen.send(`/run sudo bash -c 'read -p "Go on? " x; ${sleep}'`);
+    await screen.asks(/│ Go on\?/, "enter send");
+    screen.type(KEY.esc);
+    await screen.shows("not answered");
+    expect(processesMatching(sleep)).toEqual([]);
+  });
 });

@@ -21,8 +21,8 @@ export interface ShellState {
 export class ConversationShell implements Resource {
   /** Undefined until a tool needs it. */
   session: ShellSession | undefined;
-  /** Whether commands get the user's whole screen just now. */
-  fullScreen = false;
+  /** Set while the commands are the user's own, with whether they get the whole screen. */
+  typed: { fullScreen: boolean } | undefined;
   readonly #state: ToolState;
 
   constructor(state: ToolState) {
@@ -47,13 +47,22 @@ export async function shellState(state: ToolState): Promise<ShellState> {
   return { cwd: state.cwd, env: { ...env, PWD: state.cwd }, redefined };
 }
 
-/** Gives the user's whole screen to the commands that `work` runs with `bash_execute`. Their results hold no output. */
-export async function withFullScreen<Value>(state: ToolState, work: () => Promise<Value>): Promise<Value> {
+/** Takes the commands that `work` runs with `bash_execute` as typed by the user, whom they may ask without a prompt. */
+export function withTypedCommands<Value>(state: ToolState, work: () => Promise<Value>): Promise<Value> {
+  return whileTyped(state, false, work);
+}
+
+/** As `withTypedCommands`, and gives them the user's whole screen. Their results hold no output. */
+export function withFullScreen<Value>(state: ToolState, work: () => Promise<Value>): Promise<Value> {
+  return whileTyped(state, true, work);
+}
+
+async function whileTyped<Value>(state: ToolState, fullScreen: boolean, work: () => Promise<Value>): Promise<Value> {
   const shell = state.use(ConversationShell);
-  shell.fullScreen = true;
+  shell.typed = { fullScreen };
   try {
     return await work();
   } finally {
-    shell.fullScreen = false;
+    shell.typed = undefined;
   }
 }

@@ -19,17 +19,17 @@ const UNATTENDED = {
   GIT_SEQUENCE_EDITOR: "true",
   // Vim run by name would wait for keys for ever. This lets it finish its -c commands first.
   VIMINIT: "autocmd VimEnter * cquit",
-  GIT_TERMINAL_PROMPT: "0",
 };
 
 /** These would change how bash starts, or make it run, wait or leave between commands. */
 const WITHHELD =
   /^(?:SHELLOPTS|BASHOPTS|POSIXLY_CORRECT|POSIX_PEDANTIC|PROMPT_COMMAND|PS[012]|TMOUT|FUNCNEST|HISTFILE|BASH_XTRACEFD|BASH_FUNC_builtin\W+)$/;
 
-/** The environment in which commands start: the user's, made safe to run unattended. */
-export function shellEnvironment(base: Environment): Record<string, string> {
+/** The environment in which commands start: the user's, made safe to run unattended. A user can answer git. */
+export function shellEnvironment(base: Environment, attended = false): Record<string, string> {
   const kept = Object.entries(base).filter(([name, value]) => value !== undefined && !WITHHELD.test(name));
-  return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED };
+  const gitPrompts = attended ? {} : { GIT_TERMINAL_PROMPT: "0" };
+  return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED, ...gitPrompts };
 }
 
 /** Bash that gives the user their own terminal type, pagers and editors back, unless a command has set others. */

@@ -130,12 +130,13 @@ export class ShellSession {
 
   async #start(): Promise<Running> {
     const { startEngine } = await import("./start-engine.ts");
-    const env = shellEnvironment(this.#workspace.env);
-    const lateOutput: Sink = (chunk) => this.#late.push(chunk);
     const { user, pty = true } = this.#options;
+    const attended = user !== undefined;
+    const env = shellEnvironment(this.#workspace.env, attended);
+    const lateOutput: Sink = (chunk) => this.#late.push(chunk);
     const attendance = user && new (await import("./attended/attendance.ts")).Attendance(user, this.#workspace);
     return {
-      ...(await startEngine(this.#workspace, { env, lateOutput, attended: user !== undefined }, pty)),
+      ...(await startEngine(this.#workspace, { env, lateOutput, attended }, pty)),
       attendance,
     };
   }

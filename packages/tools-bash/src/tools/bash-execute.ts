@@ -109,19 +109,24 @@ async function run(
   command: string,
   timeoutMs: number,
   options: ShellToolOptions,
-  { state, workspace, signal, output, direct }: ToolContext,
+  { state, workspace, signal, output }: ToolContext,
 ): Promise<CommandResult> {
   const shell = state.use(ConversationShell);
   const session = shell.open(options);
   const { user } = options;
   const noted = (result: CommandResult, note: string | undefined): CommandResult =>
     note === undefined ? result : { ...result, notes: [note, ...result.notes] };
-  if (shell.fullScreen) {
+  if (shell.typed?.fullScreen) {
     if (!user) throw new Error("there is no terminal to hand over, so nothing was run. Run it without -i.");
     const result = await user.lendScreen((screen) => session.run(command, { signal, screen }));
     return noted(result, "It ran on the user's own screen, so its output is not here.");
   }
-  const result = await session.run(command, { timeoutMs, signal, onOutput: output, typedByUser: direct });
+  const result = await session.run(command, {
+    timeoutMs,
+    signal,
+    onOutput: output,
+    typedByUser: shell.typed !== undefined,
+  });
   if (result.answers) return noted(result, "The user answered it at the terminal. What they typed is not shown.");
   return noted(result, explainUnanswered(command, result, { attended: user !== undefined, target: workspace.target }));
 }

@@ -1,9 +1,11 @@
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolRegistry } from "@gaia/core";
-import { cleanEnvironment, tempFolder, testWorkspace } from "@gaia/test-kit";
+import { cleanEnvironment, needsPrograms, SSHD, sh, startSshd, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { shellTools } from "../../src/index.ts";
-import { implementations, needsInShell, startShell, uniqueSleep } from "./implementations.ts";
+import { AnswerFilter } from "../../src/shell/attended/answer-filter.ts";
+import { implementations, startShell, uniqueSleep } from "./implementations.ts";
 
 const line = (text) => ({ kind: "line", text });
 
@@ -33,6 +35,7 @@ async function attended(answers, { pty = true } = {}) {
 }
 
 const hasTerminal = inject("workspace") !== "container";
+const onHost = inject("workspace") === undefined;
 
 describe.runIf(hasTerminal)("with a user there", () => {
   test("each question of a command is asked, and masked if the echo is off", async () => {
@@ -62,7 +65,7 @@ describe.runIf(hasTerminal)("with a user there", () => {
     expect(JSON.stringify([first, later, live()])).not.toMatch(/s3c|zq/);
   });
 
-  test("the wait for the user is not counted, but the time after it is", async () => {
+  test.runIf(onHost)("the wait for the user is not counted, but the time after it is", async () => {
     const slowly = () => sleep(3200, line("y"));
     const { run } = await attended([slowly]);
     const { data } = await run("read -p 'Sure? ' x; echo got $x; sleep 600", 3000);
@@ -104,25 +107,33 @@ describe.runIf(hasTerminal)("with a user there", () => {
     expect((await run("cat")).data.stdout).toBe("");
   });
 
-  test("ssh-keygen gets its passphrase twice", async (context) => {
-    needsInShell(context, "ssh-keygen");
-    if (inject("workspace") === "sandbox") context.skip("the sandbox adds nothing to this");
-    const { run, asked } = await attended([line("open sesame"), line("open sesame")]);
-    await run("ssh-keygen -q -a 1 -t ed25519 -f key");
-    expect(asked.map(({ masked }) => masked)).toEqual([true, true]);
-    expect((await run("ssh-keygen -y -P 'open sesame' -f key")).data.stdout).toMatch(/^ssh-ed25519 /);
+  test.runIf(onHost)("ssh asks about a host key, and then for a passphrase", async (context) => {
+    needsPrograms(context, "ssh", SSHD);
+    const sshd = await startSshd();
+    onTestFinished(sshd.stop);
+    sh(dirname(sshd.config), ": >known_hosts; ssh-keygen -qp -a 1 -P '' -N 'open sesame' -f user");
+    const { run, asked } = await attended([line("yes"), line("open sesame")]);
+    expect((await run(`${sshd.bin}/ssh test-host echo inside`)).data.stdout).toBe("inside\n");
+    expect(asked).toMatchObject([
+      { masked: false, prompt: expect.stringMatching(/fingerprint is SHA256.*continue connecting/s) },
+      { masked: true, prompt: expect.stringContaining("Enter passphrase") },
+    ]);
+  });
+
+  test.runIf(onHost)("git asks for a name and a password", async () => {
+    const { run, asked } = await attended([line("someone"), line("t0ken-t0ken")]);
+    const { data } = await run("git credential fill <<<'url=https://example.invalid'");
+    expect(data.stdout).toContain("password=[typed by the user]");
+    expect(asked.map(({ masked }) => masked)).toEqual([false, true]);
   });
 });
 
-test.runIf(!hasTerminal || inject("workspace") === undefined)(
-  "a shell without a terminal says what it lacks",
-  async () => {
-    const { run, asked } = await attended([], { pty: false });
-    const { text } = await run("rm -i a");
-    expect(text).toMatch(hasTerminal ? /user cannot answer.*node-pty/ : /user cannot answer.*test-box.*script/);
-    expect(asked).toEqual([]);
-  },
-);
+test.runIf(!hasTerminal || onHost)("a shell without a terminal says what it lacks", async () => {
+  const { run, asked } = await attended([], { pty: false });
+  const { text } = await run("rm -i a");
+  expect(text).toMatch(hasTerminal ? /user cannot answer.*node-pty/ : /user cannot answer.*test-box.*script/);
+  expect(asked).toEqual([]);
+});
 
 test("with nobody there, a question fails and the result says why", async (context) => {
   const { run } = await startShell(context, implementations[0], { files: { a: "" } });
@@ -130,4 +141,18 @@ test("with nobody there, a question fails and the result says why", async (conte
     expect((await run(command)).text, command).toContain("It asked for input, and nobody is here to answer.");
   }
   expect((await run("echo 'Why? '; ls a b")).text).not.toContain("nobody");
+});
+
+test.runIf(onHost)("answers are taken out of a stream wherever it is cut, and all else stays", () => {
+  const stream = "abab\r\nxaababab abcd ab aba";
+  for (let first = 0; first <= stream.length; first++) {
+    for (let second = first; second <= stream.length; second++) {
+      const filter = new AnswerFilter();
+      for (const answer of ["abcd", "ab", "abab"]) filter.hide(answer);
+      filter.expectEcho("abab");
+      const parts = [stream.slice(0, first), stream.slice(first, second), stream.slice(second)];
+      const passed = parts.map((part) => filter.push(part)).join("") + filter.end();
+      expect(passed).toBe("\r\nxa[typed by the user]ab [typed by the user] ab aba");
+    }
+  }
 });
