@@ -33,7 +33,13 @@ export {
   scriptFrom,
 } from "./lint/script-file.ts";
 export { loadFormatter, loadLinter } from "./loaders.ts";
-export { type ShellState, type ShellToolOptions, shellState, withFullScreen } from "./shell/conversation-shell.ts";
+export {
+  type ShellState,
+  type ShellToolOptions,
+  shellState,
+  withFullScreen,
+  withTypedCommands,
+} from "./shell/conversation-shell.ts";
 export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
 export { Shell } from "./shell/shell.ts";
 export { clipboardCopyTool } from "./tools/clipboard-copy.ts";

@@ -96,6 +96,11 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
     throw new TurnError("denied", `Nothing was changed, as ${forbidden ?? "the command was not approved"}.`);
   }
   if (!ok) throw new TurnError("tool_failed", String(data.error));
+  if (data.stopped === "refused")
+    throw new TurnError(
+      "tool_failed",
+      `\`${best.code}\` was stopped at its question. It may have done part of its work.`,
+    );
   if (data.exit_code !== 0 && data.exit_code !== best.exitCode) {
     const said = complaintOf(String(data.stderr));
     const how = data.timed_out ? "did not end in time" : `exited with status ${data.exit_code}${said && ` (${said})`}`;
