@@ -54,9 +54,18 @@ export async function startAgent(args: Args, hooks: Hooks, connected?: Workspace
 }
 
 /** The command that resumes an agent's session. Undefined if nothing was saved. */
-export function resumeCommand({ conversation, session, tools: { workspace } }: BashAgent): string | undefined {
+export function resumeCommand(agent: BashAgent, { profile }: Args = {}): string | undefined {
+  const {
+    conversation,
+    session,
+    tools: { workspace },
+  } = agent;
   if (!session || session.unsaved || conversation.entries.length === 0) return undefined;
-  return ["gaia-bash", targetFlag(workspace.id, workspace.root), "--resume", session.id].filter(Boolean).join(" ");
+  // The profile may hold the server, or limits that the user counts on.
+  const named = profile && `--profile ${/^[\w.-]+$/.test(profile) ? profile : `'${profile.replaceAll("'", "'\\''")}'`}`;
+  return ["gaia-bash", named, targetFlag(workspace.id, workspace.root), "--resume", session.id]
+    .filter(Boolean)
+    .join(" ");
 }
 
 async function openAgent(

@@ -120,6 +120,7 @@ describe("what belongs to one machine or server", () => {
   it.for([
     [{}, ["rm"], true],
     [{ profile: "prod", allow: ["cp"] }, ["make", "cp"], undefined],
+    [{ profile: "prod", ssh: ["prod:/srv"] }, ["make"], undefined],
     [{ profile: "prod", ssh: ["other"] }, [], undefined],
     [{ profile: "prod", sandbox: true }, ["rm"], true],
   ])("with %j, allows %j", ([flags, allowed, sandbox]) => {

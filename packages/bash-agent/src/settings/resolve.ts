@@ -82,6 +82,11 @@ function isTarget({ key }: Given): boolean {
   return (SETTINGS[key] as Setting).target === true;
 }
 
+/** A target's address without its folder. An IPv6 address has colons of its own, in brackets. */
+function machineOf({ value }: Given): string | undefined {
+  return /^(\[[^\]]*\]|[^:])*/.exec(String(value))?.[0];
+}
+
 function nameOf({ key, origin, source }: Given): string {
   return origin === "flag" ? source : `"${key}" (${source})`;
 }
@@ -103,7 +108,7 @@ function withOneWorkspace(all: readonly Given[]): Given[] {
   }
   const holdsHere = ({ origin, source, inProfile }: Given): boolean => {
     const own = choices.find((given) => given.source === source && isTarget(given));
-    if (own) return own.key === target?.key && own.value === target.value;
+    if (own) return own.key === target?.key && machineOf(own) === machineOf(target);
     return origin === "flag" || inProfile === true || !target;
   };
   return all.filter((given) =>
