@@ -97,7 +97,7 @@ export async function lineConsole(args: Args): Promise<number> {
       turn = undefined;
     }
     if (jobs()) frontend.show(`Stopping ${jobs()}.`, "info");
-    const saved = resumeCommand(agent);
+    const saved = resumeCommand(agent, args);
     if (saved && input.interactive) frontend.show(`To go on later: ${saved}`, "info");
   } finally {
     keyboard?.close();

@@ -64,15 +64,20 @@ export async function runTui(args: Args): Promise<number> {
     return screen.exitCode ?? exitCode;
   } finally {
     frontend.terminal?.close();
-    process.stderr.write(visible(farewell(frontend, agent, debugFile)));
+    process.stderr.write(visible(farewell(frontend, agent, args, debugFile)));
     await started.close();
   }
 }
 
 /** What stays on the normal screen. */
-function farewell({ lastAnswer, denied }: TuiFrontend, agent: BashAgent, debugFile: string | undefined): string {
+function farewell(
+  { lastAnswer, denied }: TuiFrontend,
+  agent: BashAgent,
+  args: Args,
+  debugFile: string | undefined,
+): string {
   const answer = lastAnswer ?? lastAnswerIn(agent.conversation.entries);
-  const [jobs, saved] = [describeRunningJobs(agent), resumeCommand(agent)];
+  const [jobs, saved] = [describeRunningJobs(agent), resumeCommand(agent, args)];
   const lines = [
     answer && `${answer.replaceAll("\r\n", "\n").trim()}\n`,
     ...denied.map((denial) => `Error: ${describeDenial(denial)}`),
