@@ -1,6 +1,7 @@
 // `npm run bench [name...]`: prints a Markdown table of the measures, and fails if one misses its target.
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { benchGrowth } from "./growth.ts";
+import { benchLint } from "./lint.ts";
 import { benchLoad } from "./load.ts";
 import type { Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
@@ -17,6 +18,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   search: benchSearch,
   "ssh-tools": benchRemoteTools,
   undo: benchUndo,
+  lint: benchLint,
   redraw: benchRedraw,
   growth: benchGrowth,
   load: benchLoad,

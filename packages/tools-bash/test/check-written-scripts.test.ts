@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { defineTool } from "@gaia/core";
+import { defineTool, diffHunks } from "@gaia/core";
 import { type Files, needsPrograms, testToolbelt } from "@gaia/test-kit";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { checkWrittenScripts } from "../src/index.ts";
 
@@ -81,4 +81,51 @@ test("a cancelled check does not hide that the file was written", async () => {
   const result = await call("write", { path: "a.sh", content: "ls\n" }, { signal: stop.signal });
   expect(result).toMatchObject({ ok: true, text: "Done.\na.sh was not checked: cancelled." });
   expect(result.data).not.toHaveProperty("diagnostics");
+});
+
+test("findings quote their lines, so that the model can match the two", async () => {
+  const { call } = await setUp();
+  const { text } = await call("write", { path: "a.sh", content: "#!/bin/sh\nls $1\n\n  rm $2\n" });
+  expect(text).toMatch(/\nlines 2, 4: info SC2086: .*\n {2}2: ls \$1\n {2}4: rm \$2$/);
+});
+
+describe("a very long script", () => {
+  const functions = Array.from({ length: 600 }, (_, index) => `  f${index}() {\n    ls $1\n  }\n`).join("");
+  const long = (body: string) => `#!/bin/bash\n{\n${functions}  last() {\n${body}\n${functions}  }\n}\n`;
+
+  async function editTo(body: string) {
+    const [before, after] = [long("    :"), long(body)];
+    const edit = defineTool({
+      name: "edit",
+      description: "Changes long.sh.",
+      policy: "allow",
+      input: z.object({}),
+      async plan(_, { state }) {
+        const path = state.resolve("long.sh");
+        const changes = [{ path, change: "changed" as const, hunks: diffHunks(before, after) }];
+        state.seen.set(path, { hash: "", size: 0 });
+        return {
+          intent: () => ({ summary: "Edit" }),
+          writes: { path, content: Buffer.from(after) },
+          run: async () => ({ ok: true, data: {}, text: "Done.", summary: "done", changes }),
+        };
+      },
+    });
+    const { call } = await testToolbelt([edit], { middleware: [checkWrittenScripts()] });
+    return call("edit", {});
+  }
+
+  test("gets ShellCheck's findings for the changed lines alone", async () => {
+    const body = "    local x=$1\n    cat <<E; rm $x\n$y\nE\n    # shellcheck disable=SC2086\n    rm $2";
+    const { text, data } = await editTo(body);
+    expect(data.diagnostics).toMatchObject([{ line: 1805, column: 17, code: "SC2086" }]);
+    expect(text).toMatch(/1805: cat <<E; rm \$x\n.*only its syntax and the changed lines were checked/);
+  });
+
+  test("is not called clean after a valid edit, and a broken one is found", async () => {
+    const valid = await editTo('    echo "$1"');
+    expect(valid.text).toMatch(/no errors or warnings in long.sh.\n.*only its syntax and the changed lines/);
+    expect(valid.data.diagnostics).toBeUndefined();
+    expect((await editTo("    if true; then")).data.diagnostics).toMatchObject([{ code: "syntax" }]);
+  });
 });

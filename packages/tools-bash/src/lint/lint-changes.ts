@@ -7,7 +7,7 @@ const MAX_PART_LENGTH = 6000;
 const MAX_EXCERPT_LENGTH = 30_000;
 /** These judge by code elsewhere: unused or unset variables, unreachable code, `local` and `break` out of place. */
 const NEEDS_WHOLE_SCRIPT = /^SC(2034|2104|2105|2119|2120|2153|2154|2164|2168|2218|2317|2329)$/;
-const REASON = "the script is too long for ShellCheck to check at each change; script_lint checks all of it";
+const REASON = "the script is too long for ShellCheck to check at each change";
 
 interface Range {
   start: number;
@@ -37,7 +37,7 @@ export async function lintChanges(
     ...syntax,
     checker: "shellcheck",
     diagnostics: [...syntax.diagnostics, ...found],
-    gaps: ["As it is long, only its syntax and the changed lines were checked; script_lint checks all of it."],
+    gaps: ["As it is long, only its syntax and the changed lines were checked."],
   };
 }
 
