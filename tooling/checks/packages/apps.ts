@@ -11,7 +11,8 @@ import { npmInstall, pathsIn, run } from "./npm.ts";
 
 /** Only the shell on node-pty is one process from call to call, with a terminal. */
 const SHELL_COMMANDS = ["first=$$", '[ "$first" = $$ ] && : </dev/tty && echo "same shell"'];
-const BATS_FILE = '@test "adds" {\n  [ $((1 + 1)) = 2 ]\n}\n';
+const BATS_FILE =
+  'bats_load_library bats-support\nbats_load_library bats-assert\n@test "adds" {\n  assert_equal $((1 + 1)) 2\n}\n';
 
 const JOBS: Record<string, (program: string) => Promise<void>> = {
   "gaia-bash": tryCli,

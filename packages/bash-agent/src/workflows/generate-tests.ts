@@ -167,8 +167,3 @@ async function save(
     ? new TurnError("denied", `${tests.name} was not written.`)
     : new TurnError("tool_failed", String(data.error));
 }
-
-/** `testScript`, giving the report alone. */
-export async function generateTests(turn: Turn, path: string, _confirm: unknown): Promise<string> {
-  return (await testScript(turn, path)).text;
-}

@@ -1,5 +1,8 @@
+import { reviewScripts } from "@gaia/bash-agent";
 import type { Args } from "../../args.ts";
+import { runScriptJob } from "./script-job.ts";
 
-export async function reviewMode(_args: Args): Promise<number> {
-  throw new Error("This mode is not built yet.");
+/** `--review`, and `--posix` without `--fix`. Only what a tool found decides the exit code, so it is the same each time. */
+export function reviewMode(args: Args): Promise<number> {
+  return runScriptJob(args, (names, context) => reviewScripts(names, context, { posix: args.posix, strict: true }));
 }

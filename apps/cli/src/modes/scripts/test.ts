@@ -1,5 +1,10 @@
+import { testScripts } from "@gaia/bash-agent";
 import type { Args } from "../../args.ts";
+import { userAtTerminal } from "../../descriptors.ts";
+import { runScriptJob } from "./script-job.ts";
 
-export async function testMode(_args: Args): Promise<number> {
-  throw new Error("This mode is not built yet.");
+/** `--test`. Where nobody could agree to more tests, as in CI, saved ones run with no model. */
+export function testMode(args: Args): Promise<number> {
+  const extend = Boolean(args.yes || args.sandbox || args["sandbox-network"] || args.allow || userAtTerminal());
+  return runScriptJob(args, (names, context) => testScripts(names, context, { extend }));
 }
