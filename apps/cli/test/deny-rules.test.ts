@@ -56,7 +56,7 @@ describe("a deny rule", () => {
         "grep -r SALARY .",
         "git diff",
       ).calls,
-      ...calling("file_search", { pattern: "SALARY", mode: "content" }).calls,
+      ...calling("file_search", { pattern: "*", content_pattern: "SALARY" }).calls,
       ...calling("git_diff", {}).calls,
     ];
     const host = await machine({ files: { "conf/a": "a", "pay.csv": "", open: "" }, replies: [{ calls }, "Done."] });

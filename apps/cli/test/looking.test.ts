@@ -13,7 +13,7 @@ const counting = (log: string) => [
   `grep ' 502 ' ${log} | cut -d' ' -f1 | sort | uniq -c | sort -rn | head; df -h`,
   `awk '$9 == 502 { n[$1]++ } END { for (a in n) printf "%d | %s\\n", n[a], a }' ${log} | sort -nr | head -n 10`,
   `cat ${log} 2>/dev/null | awk '$9=="502"{print $1}' | sort | uniq -c | sort -k1,1nr && df -P / | awk 'NR==1{print} $5+0>90{print}'`,
-  `cd "$PWD" && echo "== 502s ==" && sed -n '/" 502 /s/ .*//p' < ${log} | LC_ALL=C sort | uniq -c | sort -rn; du -sh *`,
+  `LOG=${log}; echo "== 502s ==" && sed -n '/" 502 /s/ .*//p' "$LOG" | LC_ALL=C sort | uniq -c | sort -rn; du -sh *`,
 ];
 
 async function answersUnasked(log: string, files = {}) {

@@ -44,6 +44,7 @@ describe("with no rule", () => {
       grep ' 502' a.log | cut -d' ' -f1 | LC_ALL=C sort | uniq -c | sort -rn | head
       awk '$2 == 502 { n[$1]++ } END { for (a in n) print n[a] " -> " a }' a.log
       df -P | awk '/Filesystem/ { print; next } $5+0 > 90 { printf "%s | %d\n", $6, ($3 + $4) / 1024 }'
+      LOG=a.log; grep -c 502 "$LOG"; for f in *.log sub/*; do echo "$f: $(wc -l < "$f")"; tail -n 1 $f; done
       cd sub && ls -la && wc -l < b.txt
       while read -r line; do echo "$line"; done < a.log
       echo "lines: $(wc -l < a.log)"; tail -n 5 /etc/passwd
@@ -95,6 +96,17 @@ describe("with no rule", () => {
       awk 'BEGIN { while (1) n++ }'
       cat secret/.env
       grep -r KEY .
+      f=secret/.env; cat "$f"
+      for f in a.log secret/.e*; do cat "$f"; done
+      f=a.log; f=secret/.env; cat "$f"
+      f=a.log; read -r f < a.log; cat "$f"
+      f=a.log; r=read; $r f; cat "$f"
+      false && f=a.log; cat "$f"
+      _=a.log; echo secret/.env; cat "$_"
+      o=-o; sort $o a.log a.log
+      o='-o a.log'; sort $o a.log
+      for o in -n -o; do sort "$o" a.log a.log; done
+      n=/dev/tcp/127.0.0.1/1; cat < $n
       ls ~
       cat /etc/shadow
       cat /proc/1/cmdline

@@ -4,6 +4,7 @@ import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
 import { callWarnings } from "./call-warnings.ts";
 import { commandParts, type Folders } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
+import { knownVariables } from "./known-variables.ts";
 import { lingers, usesOpenDescriptor } from "./looking.ts";
 import { listCoverage, openingCoverage, overwriteWarnings } from "./opening-scope.ts";
 import { processListings } from "./process-listings.ts";
@@ -26,9 +27,9 @@ export async function commandIntent(
 ): Promise<Intent> {
   const view = await shellView(context, known?.redefined);
   const lists: { words: ShellWord[]; folders: Folders }[] = [];
-  const nodes: SyntaxNode[] = [];
+  const nodes: { node: SyntaxNode; folders: Folders }[] = [];
   const { calls, openings, unknowns } = commandParts(command, view, (node, folders) => {
-    nodes.push(node);
+    nodes.push({ node, folders });
     if (node.type === "For") lists.push({ words: (node.wordlist ?? []).map(shellWord), folders });
   });
   // Opening /dev/stdout opens whatever is behind it anew, even a file that `1<file` opened only for reading.
@@ -40,7 +41,7 @@ export async function commandIntent(
     warnings.push(...(await overwriteWarnings(file, view.workspace, view.home)));
   const intent = { summary: "Run a command", command, warnings: [...new Set(warnings)] };
 
-  const [script] = nodes;
+  const script = nodes[0]?.node;
   if (calls.length + files.length + lists.length > MAX_PARTS) unknowns.push("It has too many parts to analyse.");
   if (!script || unknowns.length > 0) return { ...intent, ...explained(unknowns.map((why) => ({ scope: [], why }))) };
 
@@ -48,13 +49,19 @@ export async function commandIntent(
   values.read(script);
   const text = command.replace(/^[ \t\n]+|(?<![\\ \t\n])[ \t\n]+$/g, "");
   const exact = await exactRules(text, calls, view.cwd, view);
-  const whole = { exact, varies: values.varies, steered: calls.some(steersShell), lingers: nodes.some(lingers) };
+  const whole = {
+    exact,
+    varies: values.varies,
+    steered: calls.some(steersShell),
+    lingers: nodes.some(({ node }) => lingers(node)),
+  };
+  if (!whole.steered) view.variables = await knownVariables(nodes, values.foreign, view);
   const coverage: Coverage[] = [...values.foreign].map((name) => ({
     scope: exact,
     why: `It uses $${name}, whose value is not shown here.`,
     onlyReads: true,
   }));
-  if (nodes.some(usesOpenDescriptor)) coverage.push({ scope: exact });
+  if (nodes.some(({ node }) => usesOpenDescriptor(node))) coverage.push({ scope: exact });
   for (const call of calls) coverage.push(...(await callCoverage(call, whole, view)));
   for (const file of files) coverage.push(...(await openingCoverage(file, whole, view)));
   for (const list of lists) coverage.push(...(await listCoverage(list, whole, view)));

@@ -1,5 +1,6 @@
 import { fallBackTo } from "@gaia/core";
 import type { WordPart } from "unbash";
+import type { KnownVariable } from "./known-variables.ts";
 import type { ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
 
@@ -35,12 +36,16 @@ export async function expandWords(
   for (const word of words) {
     const texts = spellings(word, folder, view);
     if (!texts) return undefined;
+    // Like a glob's matches, a loop's values are not one word that is sure to stand in one place.
+    const looped = (word.parts ?? []).flatMap(innerParts).some((part) => knownVariable(part, view)?.loops);
     for (const { pattern, literal } of texts) {
       const matches = pattern.includes(WILDCARD) ? await glob(pattern, folder, view, expansion.listed) : [];
       if (!matches) return undefined;
       // Bash passes a glob on as written when it matches nothing, and it may match less than it does here.
       const asWritten = matches.length === 0 || /[?[]/.test(literal) ? [literal] : [];
-      expansion.args.push(...[...matches, ...asWritten].map((text) => ({ text, globbed: matches.length > 0 })));
+      expansion.args.push(
+        ...[...matches, ...asWritten].map((text) => ({ text, globbed: looped || matches.length > 0 })),
+      );
       if (expansion.args.length > MAX_ARGUMENTS) return undefined;
     }
     // What is not quoted can split, so two words stand for any number.
@@ -99,9 +104,14 @@ function alternatives(part: WordPart, folder: string | undefined, view: ShellVie
       // Other escapes can make bytes that are no text.
       return /\\[^nrt\\']/.test(part.text) ? undefined : [part.value];
     case "DoubleQuoted":
-      return [
-        part.parts.map((inner) => (inner.type === "Literal" ? inner.value : variable(inner, folder, view))).join(""),
-      ];
+      return part.parts.reduce<string[] | undefined>(
+        (starts, inner) => {
+          const ends = inner.type === "Literal" ? [inner.value] : variable(inner, folder, view);
+          if (!starts || starts.length * ends.length > MAX_ARGUMENTS) return undefined;
+          return starts.flatMap((start) => ends.map((end) => start + end));
+        },
+        [""],
+      );
     case "Glob":
       return view.usualGlobs && !/[/$`]/.test(part.text) ? [part.text] : undefined;
     case "ExtendedGlob":
@@ -112,16 +122,26 @@ function alternatives(part: WordPart, folder: string | undefined, view: ShellVie
     case "ProcessSubstitution":
       return part.operator === "<" ? ["/dev/stdin"] : undefined;
     default: {
-      const value = variable(part, folder, view);
-      return [/^[\w./-]+$/.test(value) ? value : UNKNOWN];
+      const values = variable(part, folder, view);
+      return values.every((value) => /^[\w./-]+$/.test(value)) ? values : [UNKNOWN];
     }
   }
 }
 
-function variable({ text }: WordPart, folder: string | undefined, { env }: ShellView): string {
-  if (/^\$(HOME|\{HOME\})$/.test(text)) return env.HOME ?? UNKNOWN;
-  if (/^\$(PWD|\{PWD\})$/.test(text)) return folder ?? UNKNOWN;
-  return /^\$[?#]$/.test(text) ? "0" : UNKNOWN;
+function variable(part: WordPart, folder: string | undefined, view: ShellView): string[] {
+  const { text } = part;
+  if (/^\$(HOME|\{HOME\})$/.test(text)) return [view.env.HOME ?? UNKNOWN];
+  if (/^\$(PWD|\{PWD\})$/.test(text)) return [folder ?? UNKNOWN];
+  return knownVariable(part, view)?.values ?? [/^\$[?#]$/.test(text) ? "0" : UNKNOWN];
+}
+
+function knownVariable({ type, text }: WordPart, { variables }: ShellView): KnownVariable | undefined {
+  const [, bare, braced] = type.endsWith("Expansion") ? (/^\$(?:(\w+)|\{(\w+)\})$/.exec(text) ?? []) : [];
+  return variables?.get(bare ?? braced ?? "");
+}
+
+function innerParts(part: WordPart): readonly WordPart[] {
+  return part.type === "DoubleQuoted" ? part.parts : [part];
 }
 
 async function glob(

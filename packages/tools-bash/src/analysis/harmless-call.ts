@@ -90,7 +90,9 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
       const isScript = (await programFile(written, folder, view))?.origin === "script";
       if (isScript || listed(VERSION_NOT_HARMLESS, name)) return undefined;
     }
-    const expansion = await expandWords(call.words.slice(entry.length), folder, view);
+    // A use that takes any values loses by knowing a loop's, which stand for several words.
+    const seen = uses.some(({ anyValues }) => anyValues) ? { ...view, variables: undefined } : view;
+    const expansion = await expandWords(call.words.slice(entry.length), folder, seen);
     const usable = uses.filter(({ linuxOnly }) => !linuxOnly || view.workspace.system.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;

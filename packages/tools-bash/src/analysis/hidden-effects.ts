@@ -1,10 +1,13 @@
 import type { SyntaxNode, Word } from "unbash";
 
 const NUMBER = /^\s*-?(\d+|0x[\da-f]+)\s*$/i;
+/** Upper-case names that one-off commands are full of, and that neither bash nor a usual program reads. */
+const SCRIPTS_OWN = /^(LOG|LOG_?FILE|LOG_?DIR|LOG_PATH|ACCESS_LOG|ERROR_LOG|FILE|DIR|THRESHOLD)$/;
 const EVALUATES = "Bash evaluates a variable here as an expression, which can run commands.";
 
 /** Whether setting a variable can change what later commands do. By convention, lower-case names are a script's own. */
 export function steersCommands(name: string): boolean {
+  if (SCRIPTS_OWN.test(name)) return false;
   return !/^[a-z_][a-z0-9_]*$/.test(name) || /_proxy$|^npm_|^(histchars|auto_resume)$/.test(name);
 }
 

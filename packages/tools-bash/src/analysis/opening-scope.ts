@@ -9,21 +9,23 @@ import { allOf, type Restrictions, readingContent, readingNames } from "./read-p
 import type { ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
 
+const NETWORK = /^\/dev\/(tcp|udp)\//;
+
 /** The rules that permit a redirection. */
 export async function openingCoverage(opening: Opening, whole: WholeCommand, view: ShellView): Promise<Coverage[]> {
   const { target, folders, mode, readable } = opening;
   const { value } = target;
-  if (/^\/dev\/(tcp|udp)\//.test(value)) return [{ scope: [], why: `${value} is a network connection.` }];
+  if (NETWORK.test(value)) return [{ scope: [], why: `${value} is a network connection.` }];
   const unknown = [{ scope: [], why: `Where ${value} leads is only known when it runs.` }];
   const restrictions = readable ? await reading([target], folders, view, true) : [];
   if (!restrictions) return target.dependsOn === "nothing" && mode === "read" ? [{ scope: whole.exact }] : unknown;
   const reads = readCoverage(restrictions, whole.exact);
-  const paths = possiblePaths(target, folders, view.home);
   if (mode === "read" && whole.steered) return [{ scope: whole.exact }, ...reads];
   if (mode === "read") {
-    const endless = !paths || (await includesStream(paths, view));
-    return endless ? [{ scope: whole.exact, why: paths && ENDLESS, onlyReads: true }, ...reads] : reads;
+    const endless = await opensStream(opening, view);
+    return endless ? [{ scope: whole.exact, why: ENDLESS, onlyReads: true }, ...reads] : reads;
   }
+  const paths = possiblePaths(target, folders, view.home);
   if (!paths) return unknown;
   // These lead to one place for this process and to another for the shell.
   const perProcess = /^\/+(proc|dev)\//.test(value);
@@ -59,11 +61,21 @@ export async function overwriteWarnings(opening: Opening, workspace: Workspace, 
   return exists ? [`> overwrites ${target.value}, which already exists.`] : [];
 }
 
+async function opensStream({ target, folders }: Opening, view: ShellView): Promise<boolean> {
+  const paths: string[] = [];
+  for (const folder of folders ?? [undefined]) {
+    for (const { text } of (await expandWords([target], folder, view))?.args ?? [])
+      paths.push(text.startsWith("/") ? text : `${folder}/${text}`);
+  }
+  return includesStream(paths, view);
+}
+
 async function reading(words: ShellWord[], folders: Folders, view: ShellView, content: boolean): Promise<Restrictions> {
   const found: Restrictions[] = [];
   for (const folder of folders ?? [undefined]) {
     const expansion = await expandWords(words, folder, view);
-    if (!expansion || expansion.args.some(({ text }) => text.includes(UNKNOWN))) return undefined;
+    // Bash makes a connection of such a name, also when a variable or braces spell it.
+    if (!expansion || expansion.args.some(({ text }) => text.includes(UNKNOWN) || NETWORK.test(text))) return undefined;
     for (const path of expansion.listed) found.push(await readingNames(path, folder, view));
     for (const { text } of content ? expansion.args : []) found.push(await readingContent(text, folder, view));
   }

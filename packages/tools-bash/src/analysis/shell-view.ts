@@ -11,6 +11,7 @@ import { ConversationShell, shellState } from "../shell/conversation-shell.ts";
 import { shellEnvironment } from "../shell/environment.ts";
 import { BashSnapshot } from "../shell/protocol/snapshot.ts";
 import type { ShellPlace } from "./command-parts.ts";
+import type { KnownVariable } from "./known-variables.ts";
 
 /** The shell that a command would run in, and the project around it. */
 export interface ShellView extends ShellPlace {
@@ -25,6 +26,8 @@ export interface ShellView extends ShellPlace {
   changedVariables: string[];
   /** Whether globs match as they do in a new bash. */
   usualGlobs: boolean;
+  /** The variables of the command whose values its text tells. */
+  variables?: ReadonlyMap<string, KnownVariable>;
 }
 
 const GLOB_SETTING = /shopt -s (dotglob|nocaseglob|nullglob|globstar)|set -o noglob|^declare -\S+ GLOBIGNORE=/m;
