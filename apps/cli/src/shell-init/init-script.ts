@@ -1,3 +1,40 @@
-export function initScript(_shell: string): string {
-  throw new Error("This mode is not built yet.");
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UsageError } from "../args.ts";
+import failures from "./failures.sh" with { type: "text" };
+import bash from "./init.bash" with { type: "text" };
+import fish from "./init.fish" with { type: "text" };
+import zsh from "./init.zsh" with { type: "text" };
+
+const SCRIPTS: ReadonlyMap<string, string> = new Map([
+  ["bash", `${failures}\n${bash}`],
+  ["zsh", `${failures}\n${zsh}`],
+  ["fish", fish],
+]);
+
+/** The script that gives a shell ctrl-g and gaia-why. The copy in `~/.gaia/shell` is brought up to date as well. */
+export function initScript(shell: string): string {
+  // A checkout on Windows may have given the files CRLF.
+  const script = SCRIPTS.get(shell)?.replaceAll("\r\n", "\n");
+  if (script === undefined) throw new UsageError(`--shell-init takes bash, zsh or fish, not ${JSON.stringify(shell)}.`);
+  saveCopy(`init.${shell}`, script);
+  return script;
+}
+
+/** An rc file that sources the copy starts no Node. */
+function saveCopy(name: string, script: string): void {
+  const { HOME: home } = process.env;
+  if (!home) return;
+  const file = join(home, ".gaia", "shell", name);
+  try {
+    // Under sudo, HOME can still be the user's, who could not replace a file of root's.
+    if (process.geteuid && statSync(home).uid !== process.geteuid()) return;
+    if (existsSync(file) && readFileSync(file, "utf8") === script) return;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    // Another shell may be reading it.
+    writeFileSync(`${file}.${process.pid}`, script, { mode: 0o600 });
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // In a read-only home the rc file falls back on `eval`, which is only slower.
+  }
 }

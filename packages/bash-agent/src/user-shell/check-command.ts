@@ -32,6 +32,7 @@ export async function checkCommand(
   const refused = (fault: string): CheckedCommand => ({ code, fault, warnings: [] });
   if (code === "") return refused("it was empty");
   if (code.includes("\n")) return refused("it is not on one line");
+  if (code.includes("```")) return refused("it has a stray code fence");
   if (code.includes("\t") || fullyVisible(code) !== code) return refused("it has control or invisible characters");
   const complaint = await syntaxError(turn, shell, code);
   if (complaint) return refused(`it is not valid ${shell}: ${complaint}`);

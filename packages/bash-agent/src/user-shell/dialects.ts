@@ -1,4 +1,4 @@
-import { installedPrograms, plainText, type Turn, TurnError } from "@gaia/core";
+import { installedPrograms, plainText, type RunResult, type Turn, TurnError } from "@gaia/core";
 import type { UserShell } from "./question.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -20,11 +20,12 @@ const ZSH_GLOB_QUALIFIER = /'[^']*'|"[^"]*"|(?<=[^\s$<>=(])(\([^()\s|]+\))(?=[\s
 
 /** The shell's own complaint about a command's syntax, if it has one. With `-n` it runs nothing. */
 export async function syntaxError(turn: Turn, shell: UserShell, code: string): Promise<string | undefined> {
-  // zsh exits with 1, and no word, after a valid `! command`, and bash with 0 after a broken [[ ]].
-  const { stderr } = await runShell(turn, shell, ["-n"], `${code}\n`);
+  // The space keeps a leading dash from being read as an option.
+  const { stderr } = await runShell(turn, shell, ["-n", "-c", ` ${code}`]);
+  // The status tells little: fish 3 exits with 0 after any error, as does bash after a broken [[ ]].
   const lines = plainText(stderr).split("\n");
   // fish also warns when it cannot make its own folders.
-  const complaint = lines.find((line) => (shell === "fish" ? /\(line \d+\): |^fish: /.test(line) : line.trim() !== ""));
+  const complaint = lines.find((line) => (shell === "fish" ? /^fish: |\(line \d+\): /.test(line) : line !== ""));
   return complaint?.replace(/^.*?(line \d+\)?|zsh(:\d+)?|fish): /, "").replace(/\.$/, "");
 }
 
@@ -58,15 +59,14 @@ async function runShell(
   { tools: { workspace }, signal }: Turn,
   shell: UserShell,
   args: readonly string[],
-  stdin?: string,
-): Promise<{ stdout: string; stderr: string }> {
+): Promise<RunResult> {
   const { find, env } = await installedPrograms(workspace);
   const program = await find(shell);
   const advice = "GAIA_SHELL names the shell to write for.";
   if (!program)
     throw new TurnError("tool_failed", `${shell} is not installed, so no command can be checked. ${advice}`);
   // The user's own locale may be missing here, and bash would complain of that.
-  const options = { env: { ...env, LC_ALL: "C" }, stdin, timeoutMs: TIMEOUT_MS, signal };
+  const options = { env: { ...env, LC_ALL: "C" }, timeoutMs: TIMEOUT_MS, signal };
   const result = await workspace.run([program, ...NO_RC_FILES[shell], ...args], options);
   if (result.timedOut) throw new TurnError("tool_failed", `${shell} took too long to check the command.`);
   return result;

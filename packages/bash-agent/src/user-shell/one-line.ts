@@ -1,12 +1,13 @@
 /** Quoted text, an escaped character, or a comment. */
 const QUOTED_OR_COMMENT = /'[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\[\s\S]|(?<=^|\s)#.*/g;
 const ALTERNATIVE = /^\s*# *(or|alternatively)\b[\s\S]*/im;
-const CONTINUES = /(?:[|{(]|&&|(?<!\\);|(?:^|;\s*)(?:do|then|else))$|[^&]&$/;
-const CLOSES_BLOCK = /^(done|fi|esac|end|\})(?=$|[\s;|<>])/;
+const CONTINUES = /(?:[|{(&;]|(?:^|;\s*)(?:do|then|else))$/;
+const OPENS_BLOCK = /(?<=^|[;|&])\s*(?:for|while|until|if|case|switch|begin)(?=\s|$)|\{$/g;
+const CLOSES_BLOCK = /(?<=^|;)\s*(?:done|fi|esac|end|\})(?=$|[\s;|<>])/g;
 
 /**
- * A model's code as one line, without comments or a copied prompt sign. A here-document or a quoted line break cannot
- * be joined, and is left for the checks to refuse.
+ * A model's code as one line, without comments or a copied prompt sign. What cannot be joined safely, such as a
+ * here-document or a quoted line break, keeps its lines and is left for the checks to refuse.
  */
 export function onOneLine(code: string): string {
   const text = code
@@ -17,10 +18,19 @@ export function onOneLine(code: string): string {
     .trim();
   const quotedBreak = text.match(QUOTED_OR_COMMENT)?.some((found) => found.includes("\n"));
   if (quotedBreak || /(?<!<)<<(?!<)/.test(text)) return text;
-  const lines = text.split("\n").flatMap((line) => line.trim() || []);
-  // Outside a block, a step must not run after the one before it has failed, as with `cd` and then `rm`.
-  const separator = lines.some((line) => CLOSES_BLOCK.test(line)) ? "; " : " && ";
-  return lines
-    .map((line, index) => line + (index === lines.length - 1 ? "" : CONTINUES.test(line) ? " " : separator))
-    .join("");
+
+  let joined = "";
+  let separator = "";
+  let depth = 0;
+  for (const line of text.split("\n").flatMap((each) => each.trim() || [])) {
+    const bare = line.replace(QUOTED_OR_COMMENT, "x");
+    const opened = bare.match(OPENS_BLOCK)?.length ?? 0;
+    // After `&&`, this line's `||` or `;` would act on the lines before it too.
+    if (separator === " && " && opened === 0 && /\|\||;/.test(bare)) return text;
+    joined += separator + line;
+    depth += opened - (bare.match(CLOSES_BLOCK)?.length ?? 0);
+    // A step must not run after the one before it has failed, as with `cd` and then `rm`.
+    separator = CONTINUES.test(bare) ? " " : depth > 0 ? "; " : " && ";
+  }
+  return joined;
 }

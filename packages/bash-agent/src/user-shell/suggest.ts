@@ -15,11 +15,12 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
   const hints = await gatherHints(turn, request, shell);
   const { supports } = await turn.prepare();
   const thinks = turn.sampling.thinking !== false;
-  const prefill = supports?.prefill && !thinks ? `\`\`\`${shell}\n` : undefined;
   const drafts: CheckedCommand[] = [];
 
   for (const temperature of TEMPERATURES) {
     const last = drafts.at(-1);
+    // A model that closed the block at once may do better if it opens its own.
+    const prefill = supports?.prefill && !thinks && last?.code !== "" ? `\`\`\`${shell}\n` : undefined;
     const reply = await askAside(
       turn,
       {
@@ -36,7 +37,7 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
     // A command that was cut off can parse, and do something else.
     const whole = reply && (reply.finish === "stop" || /\n```\s*\n/.test(reply.text));
     const draft = whole
-      ? await checkCommand(turn, onOneLine(codeIn(reply.text)), request, shell)
+      ? await checkCommand(turn, onOneLine(codeIn(reply.text, prefill)), request, shell)
       : { code: "", fault: "it was too long", warnings: [] };
     drafts.push(draft);
     if (!draft.fault && !draft.doubt) break;
@@ -53,8 +54,10 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
 }
 
 /** The fenced block, or else the whole reply. Prose then fails the checks, as its first word is no program. */
-function codeIn(reply: string): string {
-  const text = reply.trim();
+function codeIn(reply: string, prefill = ""): string {
+  const own = reply.startsWith(prefill) ? reply.slice(prefill.length) : reply;
+  // A model may open a block of its own, though the reply began inside one.
+  const text = (/^```\w/m.test(own) ? own : reply).trim();
   const inline = /^(`{1,3})([^`\n]+)\1$/.exec(text)?.[2];
   // A small model often closes the fence on the last line of its code.
   return inline ?? mainCode(text.replace(/(?<=[^\n`])```$/, "")) ?? text;
