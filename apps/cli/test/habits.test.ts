@@ -105,6 +105,25 @@ describe.for(FRONT_ENDS)("%s", ([name, open]) => {
   });
 });
 
+it("a command that ends in & is a job too, and looking for it leaves $? alone", async () => {
+  const screen = await tui();
+  screen.send("!sleep 8631 | cat & false");
+  await screen.shows(/^\[ok\] 1 job/m);
+  screen.send("!echo status $?");
+  await screen.shows(/status 1[\s\S]*\[ok\]/);
+  screen.send("/jobs stop");
+  await screen.shows(/Stopped the job \d+ \(sleep 8631 \| cat &\)[\s\S]*\[ok\] Gemma/);
+  expect(processesMatching("sleep 8631")).toEqual([]);
+});
+
+it("--read-only shows in the status bar, and leaves /copy working", async () => {
+  const screen = await tui({ args: ["--read-only"], replies: ["Only this."] });
+  screen.send("go");
+  await screen.shows(/Only this\.[\s\S]*^\[ok\] --read-only · /m);
+  screen.send("/copy");
+  await expect.poll(() => copied(screen)).toEqual(["Only this."]);
+});
+
 it("a piped line that starts with ! is never run", async () => {
   const host = await machine({ replies: () => "Text." });
   for (const args of [[], ["-p"], ["--tui"]]) await host.run(args, { stdin: "!touch m\n" });

@@ -24,6 +24,7 @@ export function conversationCommands(): Command[] {
 }
 
 async function exit(_: string, { agent, frontend, typed }: CommandContext): Promise<boolean> {
+  await agent.jobs.dropEnded();
   const jobs = typed && describeRunningJobs(agent);
   if (!jobs || (await frontend.confirm(`Quitting stops ${jobs}. Quit?`))) frontend.exit();
   return true;

@@ -1,4 +1,5 @@
-import { codeBlocks, counted, oneLine } from "@gaia/core";
+import { clipboardCopyTool } from "@gaia/bash-agent";
+import { codeBlocks, counted, oneLine, ToolRegistry, type ToolResult } from "@gaia/core";
 import { lastAnswerIn } from "../last-answer.ts";
 import type { CommandContext } from "./command.ts";
 
@@ -16,9 +17,17 @@ export async function copy(argument: string, { agent, frontend, signal }: Comman
   }
   if (text === undefined) return true;
   // With its last newline, a command would run as soon as it is pasted into a shell.
-  const result = await agent.tools.call("clipboard_copy", { text: text.trimEnd() }, { approved: true, signal });
+  const result = await toClipboard(text.trimEnd(), signal);
   if (!result.ok)
     throw new Error(String(result.data.error).replace("Show the text in your answer instead", "Try /export"));
   frontend.show(result.text, "info");
   return true;
+}
+
+/** Not through the agent's tools: a sandbox and --read-only keep the clipboard from the model, but not from the user. */
+function toClipboard(text: string, signal: AbortSignal): Promise<ToolResult> {
+  const terminal = process.stderr.isTTY ? (sequence: string): void => void process.stderr.write(sequence) : undefined;
+  const tool = clipboardCopyTool(terminal);
+  const tools = new ToolRegistry({ tools: [tool] });
+  return tools.call(tool.name, { text }, { approved: true, signal }).finally(() => tools.close());
 }

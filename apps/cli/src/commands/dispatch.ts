@@ -4,7 +4,7 @@ import { EXIT } from "../exit-codes.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { edit } from "./edit.ts";
-import { jobCommands } from "./job-commands.ts";
+import { jobCommands, noticeNewJobs } from "./job-commands.ts";
 
 const EXIT_WORD = /^(exit|quit|\/quit)$/;
 /** Not the `!` that starts a Markdown image, or the comment at the top of a router's pasted configuration. */
@@ -66,7 +66,11 @@ export async function handleInput(input: string, context: CommandContext): Promi
   const text = input.trim();
   // A line of a piped log or document may well start with "!".
   if (context.typed && isShellEscape(text)) return handleInput(`/run ${text.slice(1)}`, context);
-  return EXIT[await commands().handle(EXIT_WORD.test(text) ? "/exit" : input, context)];
+  const { agent } = context;
+  const before = agent.conversation.entries.length;
+  const outcome = await commands().handle(EXIT_WORD.test(text) ? "/exit" : input, context);
+  if (context.typed) await noticeNewJobs(agent, text, agent.conversation.entries.slice(before));
+  return EXIT[outcome];
 }
 
 export function exitCodeOf(end: TurnEnd): number {

@@ -12,6 +12,8 @@ const OWN_COMMAND = /^\[For your information, I ran (?:bash_execute )?(.*?)\. Th
 export async function exportConversation(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {
   if (agent.conversation.entries.every(isContext)) throw new Error("There is no conversation to export yet.");
   const path = await destination(unquotePath(argument), agent);
+  // The rules for paths are about the workspace's machine.
+  if (!agent.tools.workspace.target) await agent.guard.demandWrite(path);
   // It can hold whatever a command printed, so it is as private as the session.
   const write = (flag: string): Promise<void> => writeFile(path, markdownOf(agent), { flag, mode: 0o600 });
   try {

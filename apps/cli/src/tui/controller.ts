@@ -1,6 +1,6 @@
 import { completeInput, handleInput, isMessage, offeredCommands } from "../commands/dispatch.ts";
 import { editDraft } from "../commands/edit.ts";
-import { describeRunningJobs } from "../commands/job-commands.ts";
+import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";
 import { EXIT } from "../exit-codes.ts";
 import { type InputHistory, openInputHistory } from "../input/history-file.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
@@ -191,7 +191,7 @@ export class Controller {
 
   #leave(): void {
     // The command asks before it stops jobs.
-    if (this.#started.agent.jobs.running.length === 0) this.quit(EXIT.ok);
+    if (runningJobs(this.#started.agent).length === 0) this.quit(EXIT.ok);
     else this.#frontend.view.queue.push("/exit");
     this.#wake();
   }

@@ -5,7 +5,7 @@ import { type BashAgent, previewable, showPreview } from "@gaia/bash-agent";
 import { homeFolder, isInside, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { tuiUser } from "../asking/tui-user.ts";
-import { describeRunningJobs } from "../commands/job-commands.ts";
+import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";
 import { connect } from "../connect.ts";
 import { Interrupted } from "../exit-codes.ts";
 import { lastAnswerIn } from "../last-answer.ts";
@@ -55,7 +55,7 @@ export async function runTui(args: Args): Promise<number> {
     frontend.beforeDraw = () => {
       view.status.model = agent.conversation.model.id;
       view.status.folder = shortFolder(agent.tools.state.cwd, homeFolder(agent.tools.workspace));
-      view.status.jobs = agent.jobs.running.length;
+      view.status.jobs = runningJobs(agent).length;
     };
     screen.handTo(controller);
     if (args.query) controller.submit(args.query);

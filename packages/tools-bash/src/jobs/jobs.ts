@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Resource, ToolState } from "@gaia/core";
+import { ConversationShell } from "../shell/conversation-shell.ts";
 import { Tail } from "../shell/live-output.ts";
 import type { ShellSession } from "../shell/session.ts";
 import { stopCommand } from "./describe-job.ts";
+import { ShellJob } from "./shell-jobs.ts";
 
 export const MAX_RUNNING_JOBS = 32;
 const MAX_ENDED_JOBS = 16;
 const LOG_BYTES = 16 * 1024;
 /** How long a job gets to end after each signal. */
 const STOP_GRACE_MS = 5000;
+/** Nothing tells us that a job of the shell's own has ended, so its processes are looked for this often. */
+const WATCH_MS = 3000;
 
 /** A command that runs on while the conversation does. */
 export interface Job {
@@ -27,6 +31,8 @@ export interface Job {
 export class Jobs implements Resource {
   readonly #state: ToolState;
   #jobs: Job[] = [];
+  #inShell: ShellJob[] = [];
+  #watch: NodeJS.Timeout | undefined;
 
   constructor(state: ToolState) {
     this.#state = state;
@@ -39,6 +45,36 @@ export class Jobs implements Resource {
 
   get running(): Job[] {
     return this.#jobs.filter(({ exitCode }) => exitCode === undefined);
+  }
+
+  /** The jobs that `&` has left running, as of the last `findInShell`, less those that have ended since. */
+  get inShell(): readonly ShellJob[] {
+    return this.#inShell;
+  }
+
+  /** Asks the shell for the jobs that `&` has started. Call it between commands. */
+  async findInShell(): Promise<void> {
+    const { session } = this.#state.use(ConversationShell);
+    if (!session?.family) return;
+    const found = await ShellJob.list(session);
+    this.#inShell = found.filter(({ pid }) => !this.#jobs.some((job) => job.pid === pid));
+    await this.dropEnded();
+  }
+
+  /** Forgets the jobs of the shell that have ended. It does not use the shell, so a command may be running. */
+  async dropEnded(): Promise<void> {
+    clearTimeout(this.#watch);
+    const watched = this.#inShell;
+    if (watched.length === 0) return;
+    // The processes of a target whose link is lost have gone with it.
+    const members =
+      (await this.#state
+        .use(ConversationShell)
+        .session?.family?.members()
+        .catch(() => [])) ?? [];
+    this.#inShell = this.#inShell.filter((job) => !watched.includes(job) || job.among(members).length > 0);
+    clearTimeout(this.#watch);
+    if (this.#inShell.length > 0) this.#watch = setTimeout(() => void this.dropEnded(), WATCH_MS).unref();
   }
 
   async start(session: ShellSession, command: string, signal: AbortSignal): Promise<Job> {
@@ -62,6 +98,8 @@ export class Jobs implements Resource {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#watch);
     this.#jobs = [];
+    this.#inShell = [];
   }
 }
