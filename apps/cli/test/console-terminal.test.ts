@@ -26,7 +26,7 @@ describe("the plain console on a terminal", () => {
     const { opened, open } = gate();
     const screen = await plain({
       env: { TERM },
-      replies: [{ ...running("touch m"), gate: opened }, "Denied.", "Later."],
+      replies: [{ ...running("touch m"), gate: opened }, running("touch m"), "Later."],
     });
     screen.send("go");
     await screen.asked(1);

@@ -21,16 +21,14 @@ async function lineConsole({ script, args = ["--no-tui"], ...options } = {}) {
 
 describe("a sentence typed at a dialog of the TUI", () => {
   it.for(["actually no", "you should not", "yes but wait", "please stop", "no way", "run it later", "ab"])(
-    "%j answers nothing, and becomes the next message",
+    "%j answers nothing, withdraws the question, and goes to the model",
     async (sentence) => {
-      const screen = await tui({ replies: [running("touch m"), "Denied.", "Heard."] });
+      const screen = await tui({ replies: [running("touch m"), "Heard."] });
       screen.send("go");
       await screen.asks("$ touch m");
       await screen.typeSlowly(`${sentence}\r`);
-      await screen.asks("$ touch m");
-      expect(screen.raw()).not.toMatch(/Previewing|Why\?/);
-      screen.type(KEY.esc);
       await screen.shows("Heard.");
+      expect(screen.raw()).not.toMatch(/Previewing|Why\?/);
       expect([screen.host.sh("ls"), rules(screen.host), said(screen.host)]).toEqual(["", "", ["go", sentence]]);
     },
   );
@@ -40,7 +38,7 @@ describe("a sentence typed at a dialog of the TUI", () => {
     ["keep the dat", "a"],
   ])("%j is not answered by its last letter, after a pause for the dialog", async ([start, letter]) => {
     const { opened, open } = gate();
-    const screen = await tui({ replies: [{ ...WRITE, gate: opened }, "Denied.", "Heard."] });
+    const screen = await tui({ replies: [{ ...WRITE, gate: opened }, "Heard."] });
     screen.send("go");
     await screen.shows("esc cancels");
     screen.type(start);
@@ -48,8 +46,6 @@ describe("a sentence typed at a dialog of the TUI", () => {
     open();
     await screen.asks("a always");
     await screen.typeSlowly(`${letter}\r`);
-    await screen.asks("a always");
-    screen.type(KEY.esc);
     await screen.shows("Heard.");
     expect([screen.host.sh("ls"), said(screen.host)]).toEqual(["", ["go", start + letter]]);
   });
@@ -78,22 +74,20 @@ describe("a sentence typed at a dialog of the TUI", () => {
 });
 
 describe("a sentence typed at a question of the console", () => {
-  it.for(["xterm", "dumb"])("answers nothing and becomes the next message, with TERM=%s", async (TERM) => {
-    const screen = await lineConsole({ env: { TERM }, replies: [WRITE, "Denied.", "One.", "Two."] });
+  it.for(["xterm", "dumb"])("answers nothing and goes to the model, with TERM=%s", async (TERM) => {
+    const screen = await lineConsole({ env: { TERM }, replies: [WRITE, WRITE, "Two."] });
     screen.send("go");
     await screen.shows("Allow?");
-    for (const [index, sentence] of ["actually no", "yes but wait"].entries()) {
-      screen.send(sentence);
-      await expect.poll(() => screen.text().match(/Allow\?/g)).toHaveLength(index + 2);
-    }
-    screen.send("n");
+    screen.send("actually no");
+    await expect.poll(() => screen.text().match(/Allow\?/g)).toHaveLength(2);
+    screen.send("yes but wait");
     await screen.shows("Two.");
     expect([screen.host.sh("ls"), said(screen.host)]).toEqual(["", ["go", "actually no", "yes but wait"]]);
   });
 
   it.for(["xterm", "dumb"])("is finished before a question that comes in mid-word, with TERM=%s", async (TERM) => {
     const { opened, open } = gate();
-    const screen = await lineConsole({ env: { TERM }, replies: [{ ...WRITE, gate: opened }, "Denied.", "Heard."] });
+    const screen = await lineConsole({ env: { TERM }, replies: [{ ...WRITE, gate: opened }, "Heard."] });
     screen.send("go");
     await expect.poll(() => turns(screen.host)).toHaveLength(1);
     await screen.enter("");
@@ -101,8 +95,6 @@ describe("a sentence typed at a question of the console", () => {
     open();
     await screen.shows("+x");
     await screen.typeSlowly("day\r");
-    await screen.shows("Allow?");
-    screen.send("n");
     await screen.shows("Heard.");
     expect([screen.host.sh("ls"), said(screen.host)]).toEqual(["", ["go", "not today"]]);
   });
@@ -208,7 +200,7 @@ it.for([[], ["--no-tui"]])("tmux's paste-buffer without -p makes one draft, with
   const text = `${Array.from({ length: 1000 }, (_, n) => `line ${n}\n`).join("")}/run touch m\nlast`;
   tmux("set-buffer", text);
   tmux("paste-buffer");
-  await shows("last");
+  await shows("[Pasted text #1, 1002 lines]");
   tmux("send-keys", "Enter");
   await expect.poll(() => said(host)).toEqual([text]);
   expect(host.sh("ls")).toBe("");

@@ -18,6 +18,8 @@ const FRAME_MS = 25;
 const TICK_MS = 100;
 /** No event tells that a background job has ended. */
 const JOBS_TICK_MS = 500;
+/** Other progress, such as that of /lint, needs no model, so the search for a server goes on meanwhile. */
+const MODEL_PHASES: readonly string[] = ["download", "load", "prompt"];
 
 type Previewer = (into: Pick<Frontend, "show">, signal: AbortSignal) => Promise<unknown>;
 
@@ -57,7 +59,7 @@ export class TuiFrontend implements Frontend {
   follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
     return followTurn(events, (event) => {
       // A job such as /review has a conversation of its own, to which the warm-up would not give way.
-      if (event.type === "step" || event.type === "progress") this.warmUp.stop();
+      if (event.type === "step" || (event.type === "progress" && MODEL_PHASES.includes(event.phase))) this.warmUp.stop();
       if (event.type === "turn_end") this.denied.push(...(event.denied ?? []));
       if (event.type === "turn_end") this.lastAnswer = answerOf(event) ?? this.lastAnswer;
       this.view.see(event, Date.now());

@@ -52,7 +52,7 @@ test("what is typed during a turn is kept, and what is entered is sent after it"
   const first = gate();
   const screen = await tui({ replies: [{ text: "First.", gate: first.opened }, "Second."] });
   screen.send("one");
-  await screen.shows("esc cancels");
+  await expect.poll(() => turns(screen.host)).toHaveLength(1);
   screen.send("two");
   await screen.shows("queued: two");
   screen.type("thr");
@@ -78,10 +78,10 @@ test.each([
   await screen.shows(/cancelled[\s\S]*Ask for something/);
 });
 
-test("the model's output is folded to its end, the user's own is whole, and both scroll", async () => {
+test("the model's output is folded to its start and end, the user's own is whole, and both scroll", async () => {
   const screen = await tui({ args: ["--yes"], replies: [running("seq 100; false"), "Counted."] });
   screen.send("go");
-  await screen.shows(/seq 100; false {2}exit 1 · \d.*\n.*95 earlier lines.*\n {2}│ 96\n[\s\S]*Counted\./);
+  await screen.shows(/seq 100; false {2}exit 1 · \d.*\n {2}│ 1\n[\s\S]*90 more lines.*\n {2}│ 96\n[\s\S]*Counted\./);
   screen.send("/run seq 1000 1100");
   await screen.shows(/1100[\s\S]*\[ok\]/);
   screen.type(KEY.pgup.repeat(5));
@@ -102,7 +102,7 @@ test("the start of a burst of the user's own output is not lost", async () => {
 test("Tab completes commands and paths", async () => {
   const screen = await tui({ files: { "my scripts/alpha.sh": "", "my scripts/also.sh": "" } });
   screen.type("/li");
-  await screen.shows("Check a script with ShellCheck");
+  await screen.shows("Check scripts");
   screen.type(KEY.tab);
   await screen.shows("› /lint\n");
   screen.type(`my${KEY.tab}`);

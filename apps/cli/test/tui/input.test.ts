@@ -28,9 +28,25 @@ test.each([
   ["up within a text of two lines", "first\nab\x1b[A", "fi|rst\nab"],
   ["shift-enter", "a\x1b[13;2ub", "a\nb|"],
   ["keys with no meaning", "a\x1b[15~\x1b[<0;3;4M\x1b[I\x1bOP", "a|"],
-  ["down in the list of commands", "/\x1b[B\x1b[B", "/lint |"],
+  ["down in the list of commands", "/co\x1b[B\x1b[B", "/compact|"],
 ])("%s", (_, input, expected) => {
   expect(typed(input)).toBe(expected);
+});
+
+test("a long paste is a label that deletes as one character, and is whole when taken", () => {
+  const prompt = new Prompt();
+  const paste = (text) => prompt.press({ name: "paste", text });
+  const press = (...names) => names.map((name) => prompt.press({ name, text: "" }));
+  const long = "line $&\n".repeat(20);
+  paste(long);
+  paste(long);
+  press("backspace");
+  expect(prompt.editor.text).toBe("[Pasted text #1, 20 lines]");
+  press("ctrl-w", "ctrl-y", "left");
+  paste("see ");
+  expect(prompt.take()).toBe(`see ${long}`);
+  paste(`!rm a\n${long}`);
+  expect([prompt.editor.text, prompt.take()]).toEqual(["!rm a[Pasted text #3, 21 lines]", `!rm a\n${long}`]);
 });
 
 test("up passes an earlier input of many lines in one step, and down returns to the draft", () => {
