@@ -28,7 +28,7 @@ const WITHHELD =
 /** The environment in which commands start: the user's, made safe to run unattended. A user can answer git. */
 export function shellEnvironment(base: Environment, attended = false): Record<string, string> {
   const kept = Object.entries(base).filter(([name, value]) => value !== undefined && !WITHHELD.test(name));
-  const gitPrompts = attended ? {} : { GIT_TERMINAL_PROMPT: "0" };
+  const gitPrompts: Record<string, string> = attended ? {} : { GIT_TERMINAL_PROMPT: "0" };
   return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED, ...gitPrompts };
 }
 
