@@ -31,7 +31,8 @@ export async function openRepairer(turn: Turn, scratch: Scratch): Promise<ModelR
     const emit = (event: AgentEvent): void => void (event.type === "usage" && turn.emit(event));
     try {
       const { text, finish } = await askAside({ ...turn, steps: 0, emit }, request, { draft: "a fix" });
-      return finish === "length" ? "" : text.replace(/(?<=[^\n`])```\s*$/, "");
+      // A small model may open the fence a second time, or close it on the line of its code.
+      return finish === "length" ? "" : text.replace(/^```sh\s*(?=```)|(?<=[^\n`])```\s*$/g, "");
     } catch (error) {
       if (error instanceof TurnError) return "";
       throw error;

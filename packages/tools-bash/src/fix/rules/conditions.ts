@@ -111,7 +111,7 @@ export const dropComparisonPrefix: Rule = ({ finding, script, suggested }) => {
   if (command?.type !== "Command") return { edits: suggested };
   const words = wordsOf(command);
   if (words.some((word) => partsOf(word).some(isExpansion))) return "the prefix keeps an unquoted empty value in place";
-  const operands = words.filter(({ text }) => text !== "]");
+  const operands = words.filter(({ text }, at) => text !== "]" && (at > 0 || text !== "!"));
   return operands.length > 3
     ? "in a longer test, the prefix keeps a value from being read as an operator"
     : { edits: suggested };

@@ -3,18 +3,18 @@ import { type Fix, fixWith, type Rule, type RuleInput, replace, surround } from 
 import { printsShellCode } from "../script/outputs.ts";
 import type { Script } from "../script/script.ts";
 import type { Shape } from "../script/shape.ts";
-import { asOneWord, isExpansion, nameOf, parameterOf, partsOf, wordsOf } from "../script/tree.ts";
+import { asOneWord, isExpansion, nameOf, partsOf, wordsOf } from "../script/tree.ts";
 
-/** These fail without their operands, so an empty one cannot have been meant to vanish. */
-const NEEDS_OPERANDS =
-  /^(cp|mv|ln|rm|rmdir|mkdir|touch|chmod|chown|chgrp|install|cmp|diff|stat|readlink|realpath|kill)$/;
+/** These fail without their one or two operands, so an empty one cannot have been meant to vanish. */
+const NEEDS_ONE = /^(rm|rmdir|mkdir|touch|readlink|realpath)$/;
+const NEEDS_TWO = /^(cp|mv|chmod|chown|chgrp|diff)$/;
 const COMPARISON = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 
 /**
  * What the place of a word says of its value. A `single` place takes exactly one word. `test` is the operand of a test
  * such as `-f`, which is true when the operand vanishes. A `list` place is there to split.
  */
-type Place = "single" | "number" | "test" | "folder" | "operand" | "echo" | "code" | "list" | "argument";
+type Place = "single" | "number" | "test" | "path" | "folder" | "operand" | "echo" | "code" | "list" | "argument";
 
 /** Quotes an expansion if that can only keep one value together, and otherwise says why not. */
 export const quoteExpansion: Rule = (input) => {
@@ -56,6 +56,10 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
     return `${shown} has spaces around it on some systems, which quotes would keep`;
   }
   if (place === "single" || place === "number") return kind === "list" ? `${shown} may hold several words` : quotes;
+  if (place === "path" && kind !== "list") {
+    // Without its operand the command fails, and with an empty one it does not.
+    return (values.ofWord(word).empty !== "never" && unlessEmpty(word)) || quotes;
+  }
   if (changesSeparators(script)) return "the script sets IFS, so it may split values on purpose";
   if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(place))) {
     return `${shown} may hold several words that are meant to split`;
@@ -78,9 +82,14 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
     return { edits: [], effect: `cd no longer goes to the home folder when ${shown} is empty` };
   }
   if ((place === "operand" && empty === "maybe") || isEchoedAlone(script, word, kind)) return quotes;
+  const fix = empty === "maybe" ? unlessEmpty(word) : undefined;
+  return fix ?? `${shown} may be empty, and quotes would turn no argument into an empty one`;
+}
+
+/** Quotes a plain variable in the way that lets an empty value vanish, as it did without quotes. */
+function unlessEmpty(word: Word): Fix | undefined {
   const name = /^\$(\w+)$|^\$\{(\w+)\}$/.exec(word.text)?.slice(1).join("");
-  if (!name || empty === "meant") return `${shown} may be empty, and quotes would turn no argument into an empty one`;
-  return fixWith(replace(part, `\${${name}:+"${part.text}"}`));
+  return name ? fixWith(replace(word, `\${${name}:+"${word.text}"}`)) : undefined;
 }
 
 function placeOf(script: Script, word: Word): Place {
@@ -96,11 +105,14 @@ function placeOf(script: Script, word: Word): Place {
     if (operator) return operator.startsWith("-") ? "number" : "single";
     return before === "-z" ? "single" : /^-[b-np-zA-Z]$/.test(before) ? "test" : "argument";
   }
-  if (/^(\.|source|dirname|basename)$/.test(name) && at === 0) return "single";
+  if (/^(\.|source)$/.test(name) && at === 0) return "single";
+  if (/^(dirname|basename)$/.test(name) && at === 0) return "path";
   if (/^(eval|ssh|su|trap|watch)$/.test(name)) return "code";
   if (name === "set") return "list";
   if (name === "cd") return "folder";
-  return name === "echo" ? "echo" : NEEDS_OPERANDS.test(name) ? "operand" : "argument";
+  if (name === "echo") return "echo";
+  const operands = words.filter(({ text }) => !text.startsWith("-")).length;
+  return operands <= (NEEDS_ONE.test(name) ? 1 : NEEDS_TWO.test(name) ? 2 : 0) ? "operand" : "argument";
 }
 
 /** `echo ""` prints the same as `echo`. */
@@ -143,85 +155,4 @@ export const quoteArguments: Rule = ({ finding, script, values }) => {
   // dpkg, for one, passes a whole list as a single argument.
   if (place === "list" && !array) return "the arguments are split into a list here";
   return fixWith(replace(word, array ? `"\${${array}[@]}"` : '"$@"'));
-};
-
-/** Quotes an expansion in a pattern, if the script's own text shows that it holds no wildcard. */
-export const quoteInPattern: Rule = ({ finding, script, values }) => {
-  const part = script.at(finding.offset, "SimpleExpansion", "ParameterExpansion");
-  if (!part || part.pos !== finding.offset) return "it may be meant to match as a pattern";
-  const isLiteral = (name: string, depth: number): boolean => {
-    const makers = script.mentions(name).filter(({ role }) => role !== "used" && role !== "named");
-    const isText = ({ node }: (typeof makers)[number]): boolean =>
-      node.type === "Assignment" &&
-      !/`|\$\(|\\/.test(node.text) &&
-      [...node.text.matchAll(/\$\{?([\w@*]+)/g)].every(([, inner = ""]) => depth < 3 && isLiteral(inner, depth + 1));
-    return /^(HOME|PWD)$/.test(name) || (makers.length > 0 && makers.every(isText));
-  };
-  const isPlain = values.of(part).kind !== "pattern" && isLiteral(parameterOf(part) ?? "", 0);
-  return isPlain ? fixWith(...surround(part, '"', '"')) : `${part.text} may be meant to match as a pattern`;
-};
-
-/** Quotes a pattern that is assigned, or meant for a program. The shell passed it on as it is, unless a file matched. */
-export const quoteForProgram: Rule = ({ finding, script }) => {
-  const word = script.at(finding.offset, "Word");
-  return word && /^[^\s'"\\$`~{]+$/.test(word.text) ? fixWith(...surround(word, "'", "'")) : undefined;
-};
-
-/** The arguments of `:` are thrown away, so quotes change nothing. */
-export const quoteDefault: Rule = ({ finding, script }) => {
-  const part = script.at(finding.offset, "ParameterExpansion");
-  return part && !/['\\~]/.test(part.text) ? fixWith(...surround(part, '"', '"')) : "quotes would change its default";
-};
-
-/** Where the arguments end up in one string, `$*` says so. */
-export const joinArguments: Rule = ({ finding, script }) => {
-  const holder = finding.code === 2124 ? script.at(finding.offset, "Assignment") : script.at(finding.offset, "Word");
-  const command = holder && script.parent(holder);
-  const isJoined = holder?.type === "Assignment" || (command?.type === "Command" && nameOf(command) === "echo");
-  if (!holder || !isJoined) return "the command gets several arguments here, and may rely on that";
-  if (script.mentions("IFS").some(({ node }) => !script.above(node, "Command")?.name)) {
-    return "the script sets IFS, which $* would put between the arguments";
-  }
-  const expansions = [...script.all("SimpleExpansion", holder), ...script.all("ParameterExpansion", holder)];
-  const edits = expansions.flatMap((part) => {
-    const at = /^\$\{?(\w+\[)?(?=@)/.exec(part.text)?.[0].length;
-    const isOwn = script.above(part, "Command") === command;
-    return at && isOwn ? [replace({ pos: part.pos + at, end: part.pos + at + 1 }, "*")] : [];
-  });
-  return fixWith(...edits);
-};
-
-/** Braces that are plain text get quotes, which say so. */
-export const quoteBraces: Rule = ({ finding, script }) => {
-  const word = script.at(finding.offset, "Word");
-  const isText =
-    word &&
-    partsOf(word).every(({ type }) => type !== "BraceExpansion") &&
-    !/^[{}]$|\}$/.test(word.text.replace(/\{.*\}/, ""));
-  if (!isText) return "a `;` or a line break may be missing before the brace";
-  const { offset } = finding;
-  const pair = [...word.text.matchAll(/\{[\w.@^-]*\}/g)].find(
-    ({ index, 0: text }) => offset === word.pos + index || offset === word.pos + index + text.length - 1,
-  );
-  if (!pair) return fixWith({ pos: offset, end: offset, text: "\\" });
-  return fixWith(...surround({ pos: word.pos + pair.index, end: word.pos + pair.index + pair[0].length }, "'", "'"));
-};
-
-/** Backticks become `$( )`, without the escapes that only backticks need. */
-export const replaceBackticks: Rule = ({ finding, script }) => {
-  const part = script.at(finding.offset, "CommandExpansion");
-  if (!part?.text.startsWith("`") || part.pos !== finding.offset) return "its backticks are nested in others";
-  const body = part.text.slice(1, -1);
-  if (/(^|\s)#[^\n]*$|<</.test(body)) return "a comment or here-document in the backticks would swallow the `)`";
-  const inQuotes = script.parent(part)?.type === "DoubleQuoted";
-  if (body.includes('\\"') && !inQuotes && script.above(part, "DoubleQuoted", "HereDocBody")) {
-    return "shells differ on the escaped quotes in these backticks";
-  }
-  const escapes = [...body.matchAll(/\\(.)/gs)].filter(([, next = ""]) => (inQuotes ? '\\`$"' : "\\`$").includes(next));
-  const at = (pos: number): { pos: number; end: number } => ({ pos, end: pos + 1 });
-  return fixWith(
-    replace(at(part.pos), body.startsWith("(") ? "$( " : "$("),
-    ...escapes.map(({ index }) => replace(at(part.pos + 1 + index), "")),
-    replace(at(part.end - 1), ")"),
-  );
 };

@@ -4,17 +4,18 @@ import * as commands from "./commands.ts";
 import * as conditions from "./conditions.ts";
 import * as declarations from "./declarations.ts";
 import * as quoting from "./quoting.ts";
+import * as words from "./words.ts";
 
 /** By ShellCheck code. A rule takes the place of ShellCheck's own fix. */
 const RULES: readonly (readonly [codes: readonly number[], rule: Rule])[] = [
   [[2046, 2086, 2231, 2248], quoting.quoteExpansion],
   [[2048, 2068], quoting.quoteArguments],
-  [[2053, 2254, 2295], quoting.quoteInPattern],
-  [[2060, 2061, 2062, 2125], quoting.quoteForProgram],
-  [[2223], quoting.quoteDefault],
-  [[2124, 2145], quoting.joinArguments],
-  [[1083], quoting.quoteBraces],
-  [[2006], quoting.replaceBackticks],
+  [[2053, 2254, 2295], words.quoteInPattern],
+  [[2060, 2061, 2062, 2125], words.quoteForProgram],
+  [[2223], words.quoteDefault],
+  [[2124, 2145], words.joinArguments],
+  [[1083], words.quoteBraces],
+  [[2006], words.replaceBackticks],
   [[2166], conditions.splitTest],
   [[3010], conditions.replaceDoubleBrackets],
   [[3014], conditions.replaceDoubleEquals],
