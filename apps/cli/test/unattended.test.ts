@@ -4,9 +4,16 @@ import { join } from "node:path";
 import { calling, machine } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { eventsOf } from "./shell.ts";
+import { openScreen, tuiMachine } from "./tui/screen.ts";
 
 const GUIDED = { models: [{ id: "SmolLM3-3B" }], env: { LEMONADE_MODEL: "SmolLM3-3B" } };
 const running = (command) => calling("bash_execute", { command });
+/** Makes the app's timer of about an hour fire on SIGURG, so that the test need not guess how long a start takes. */
+const CLOCK = `const real = setTimeout;
+  globalThis.setTimeout = (work, ms, ...rest) => {
+    if (ms > 3_400_000 && ms <= 3_600_000) process.on("SIGURG", work);
+    return real(work, ms, ...rest);
+  };`;
 
 describe("--json", () => {
   it("gives the answer, what tools and commands changed, and the usage", async () => {
@@ -62,19 +69,12 @@ describe("--json", () => {
 });
 
 describe("--timeout", () => {
-  /** Makes the app's timer of about an hour fire on SIGUSR2, so that the test need not guess how long a start takes. */
-  const CLOCK = `const real = setTimeout;
-    globalThis.setTimeout = (work, ms, ...rest) => {
-      if (ms > 3_400_000 && ms <= 3_600_000) process.on("SIGUSR2", work);
-      return real(work, ms, ...rest);
-    };`;
-
   it("ends the running command, and still reports the changes", async () => {
     const replies = [running("sleep 300 & echo $! > pid.new; mv pid.new pid; wait")];
     const { start, root, sh } = await machine({ files: { "clock.cjs": CLOCK }, replies });
     const app = start(["--json", "--yes", "--timeout", "1h", "q"], { env: { NODE_OPTIONS: "--require ./clock.cjs" } });
     await expect.poll(() => existsSync(join(root, "pid"))).toBe(true);
-    app.child.kill("SIGUSR2");
+    app.child.kill("SIGURG");
     const { code, stdout } = await app.ended;
     expect([code, JSON.parse(stdout)]).toMatchObject([124, { exit_code: 124, error: { code: "timeout" } }]);
     expect(JSON.parse(stdout).files_changed).toEqual([{ path: "pid", change: "created" }]);
@@ -159,3 +159,18 @@ it.for([[["--resume"]], [["--resume", "-p", "q"]], [["q", "--resume"]]])(
     });
   },
 );
+
+it("--timeout gives the terminal back, and says how to resume with the profile", async () => {
+  const host = await tuiMachine({ files: { "clock.cjs": CLOCK }, replies: ["Noted."] });
+  host.sh(`mkdir ~/.gaia; echo '{ "profiles": { "my job": {} } }' > ~/.gaia/gaia-bash.json`);
+  const script = 'echo $$ > pid; NODE_OPTIONS="--require ./clock.cjs" exec "$@"';
+  const screen = openScreen(host, {
+    args: ["--tui", "--timeout", "1h", "--profile", "my job", "q"],
+    script,
+    columns: 120,
+  });
+  await expect.poll(screen.text).toContain("Noted.");
+  host.sh('kill -URG "$(cat pid)"');
+  expect(await screen.ended).toBe(124);
+  expect(screen.text()).toMatch(/gaia-bash --profile 'my job' --resume session-.*Stopped after 1h/s);
+});
