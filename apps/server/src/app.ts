@@ -7,7 +7,7 @@ import type { AppEnv } from "./context.ts";
 import { ApiError, toApiError } from "./errors.ts";
 import type { Network } from "./network.ts";
 import { openApiDocument } from "./openapi.ts";
-import { chatRoute } from "./routes/chat.ts";
+import { chatRoutes } from "./routes/chat.ts";
 import { infoRoutes } from "./routes/info.ts";
 import { jsonRoute, type Route } from "./routes/route.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
@@ -23,14 +23,16 @@ export function createApp(
 ): Hono<AppEnv> {
   const routes: Route[] = [
     ...infoRoutes(services),
-    chatRoute(services),
+    ...chatRoutes(services),
     ...toolRoutes(services),
     ...sessionRoutes(services),
     jsonRoute({ method: "get", path: "/openapi.json", summary: "Get this document.", reply: z.looseObject({}) }, () =>
       openApiDocument(routes, services.tools.tools),
     ),
   ];
-  const pattern = ({ path }: Route): string => path.replace(/\{(\w+)\}/g, ":$1");
+  const pattern = ({ path }: Route): string =>
+    // A model's name can have slashes.
+    path.replace("{model}", ":model{.+}").replace(/\{(\w+)\}/g, ":$1");
 
   const app = new Hono<AppEnv>({ strict: false });
   if (log) {

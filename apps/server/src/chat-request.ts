@@ -1,15 +1,35 @@
-import type { Message, Sampling, UserMessage } from "@gaia/core";
+import { decodeText, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
 import * as z from "zod";
 import { ApiError } from "./errors.ts";
+import { isHousekeeping } from "./housekeeping.ts";
+import { JsonFormat } from "./json-format.ts";
+
+/** The model's server would fetch any other URL, from inside the user's network. */
+export const imageUrl = z.string().regex(/^data:image\//, "must be a data: URL of an image");
+
+export const fileSchema = z.object({
+  filename: z.string().nullish(),
+  file_data: z
+    .string("must hold the file itself, as this server stores no uploads")
+    .regex(/^(data:[^,]*;base64,)?[\w+/=\s-]*$/, "must be base64, or a data: URL in base64"),
+});
+
+export const toolChoice = z
+  .unknown()
+  .optional()
+  .describe('"none" lets the model answer alone. Anything else is passed over.');
+
+/** Ollama's and llama.cpp's clients say "no limit" with a negative number. */
+const tokenLimit = z
+  .int()
+  .refine((limit) => limit !== 0, "must be above 0, or -1 for the server's own limit")
+  .nullish();
 
 const part = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
   z.object({ type: z.literal("refusal"), refusal: z.string() }),
-  z.object({
-    type: z.literal("image_url"),
-    // The model's server would fetch any other URL, from inside the user's network.
-    image_url: z.object({ url: z.string().regex(/^data:image\//, "must be a data: URL of an image") }),
-  }),
+  z.object({ type: z.literal("image_url"), image_url: z.object({ url: imageUrl }) }),
+  z.object({ type: z.literal("file"), file: fileSchema }),
 ]);
 
 const message = z.object({
@@ -30,11 +50,11 @@ const message = z.object({
 /** The body of a chat completion. Other fields, `tools` among them, are passed over. */
 export const chatRequest = z.object({
   messages: z.array(message).min(1).describe("The whole history. A content is a string or a list of parts."),
-  model: z.string().nullish().describe("Echoed; the server's own model answers."),
+  model: z.string().nullish().describe("One of /v1/models. With any other name, the configured model answers."),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
-  max_tokens: z.int().positive().nullish().describe("For each reply of the model within the turn."),
-  max_completion_tokens: z.int().positive().nullish(),
+  max_tokens: tokenLimit.describe("For each reply of the model within the turn."),
+  max_completion_tokens: tokenLimit,
   temperature: z.number().min(0).max(2).nullish(),
   top_p: z.number().min(0).max(1).nullish(),
   top_k: z.int().nullish(),
@@ -44,6 +64,13 @@ export const chatRequest = z.object({
   frequency_penalty: z.number().min(-2).max(2).nullish(),
   reasoning_effort: z.string().nullish().describe('"none" switches thinking off, and anything else on.'),
   n: z.literal(1, "only one choice can be made, as a turn runs commands").nullish(),
+  tool_choice: toolChoice,
+  response_format: z
+    .discriminatedUnion("type", [
+      z.object({ type: z.enum(["text", "json_object"]) }),
+      z.object({ type: z.literal("json_schema"), json_schema: z.object({ schema: z.looseObject({}).nullish() }) }),
+    ])
+    .nullish(),
   gaia_events: z.boolean().nullish().describe("Also report tool calls, their results, progress and warnings."),
 });
 
@@ -55,25 +82,59 @@ export interface Chat {
   instructions: string | undefined;
   history: Message[];
   input: Omit<UserMessage, "role">;
+  /** The start of the reply, if the messages end with one that is to be continued. */
+  begun: string | undefined;
   sampling: Sampling;
+  usesTools: boolean;
+  /** The client's own request, such as for a title. It is no part of the conversation. */
+  housekeeping: boolean;
+  format: JsonFormat | undefined;
+}
+
+/** Gives a body as its schema reads it, or throws a 400 that names the fields at fault. */
+export function parseBody<Schema extends z.ZodType>(schema: Schema, json: unknown): z.infer<Schema> {
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  const faults = error.issues.slice(0, 3).map((issue) => describeIssue(issue));
+  throw new ApiError(400, "invalid_request", faults.join("; "));
 }
 
 /** Splits a request into the system text, the past, and what the user says now. */
 export function parseChat(json: unknown): Chat {
-  const { data: body, error } = chatRequest.safeParse(json);
-  if (!body) {
-    const faults = error.issues.slice(0, 3).map((issue) => describeIssue(issue));
-    throw new ApiError(400, "invalid_request", faults.join("; "));
-  }
+  const body = parseBody(chatRequest, json);
   const isSystem = ({ role }: WireMessage): boolean => role === "system" || role === "developer";
   const dialogue = body.messages.filter((each) => !isSystem(each));
+  const last = dialogue.at(-1);
+  const reply = last?.role === "assistant" && !last.tool_calls?.length ? dialogue.splice(-1).map(textOf).join("") : "";
+  const begun = reply.trim() === "" ? undefined : reply;
   const now = dialogue.findLastIndex(({ role }) => role !== "user") + 1;
   const input = toUser({ role: "user", content: dialogue.slice(now).flatMap(({ content }) => content ?? []) });
   if (input.content.trim() === "" && !input.images) {
     throw new ApiError(400, "invalid_request", "messages must end with a user message that has some text.");
   }
   const instructions = body.messages.filter(isSystem).map(textOf).join("\n\n") || undefined;
-  return { body, instructions, history: dialogue.slice(0, now).map(toMessage), input, sampling: samplingOf(body) };
+  const format = formatOf(body);
+  if (format && begun !== undefined) {
+    throw new ApiError(400, "invalid_request", "response_format needs messages that end with the user's.");
+  }
+  const housekeeping = isHousekeeping(instructions, input.content);
+  const sampling = samplingOf(body);
+  return {
+    body,
+    instructions,
+    history: dialogue.slice(0, now).map(toMessage),
+    input,
+    begun,
+    sampling: housekeeping ? { ...sampling, thinking: false } : sampling,
+    usesTools: body.tool_choice !== "none",
+    housekeeping,
+    format,
+  };
+}
+
+function formatOf({ response_format: format }: Body): JsonFormat | undefined {
+  if (!format || format.type === "text") return undefined;
+  return new JsonFormat((format.type === "json_schema" && format.json_schema.schema) || { type: "object" });
 }
 
 /** Of a union's branches, the one that the value got furthest into names the cause. */
@@ -101,9 +162,22 @@ function toUser(wire: WireMessage): UserMessage {
 }
 
 function textOf({ content }: WireMessage): string {
-  return (content ?? [])
-    .flatMap((each) => (each.type === "text" ? each.text : each.type === "refusal" ? each.refusal : []))
-    .join("\n");
+  const texts = (content ?? []).flatMap((each) => {
+    if (each.type === "file") return fileText(each.file);
+    return each.type === "text" ? each.text : each.type === "refusal" ? each.refusal : [];
+  });
+  return texts.join("\n");
+}
+
+function fileText({ filename, file_data: data }: z.infer<typeof fileSchema>): string {
+  const bytes = Buffer.from(data.slice(data.indexOf(",") + 1), "base64");
+  const name = JSON.stringify(filename ?? "attachment");
+  if (looksBinary(bytes) || bytes.subarray(0, 5).toString() === "%PDF-") {
+    throw new ApiError(400, "invalid_request", `The file ${name} is not text. Send its text, or an image as one.`);
+  }
+  const text = decodeText(bytes).replaceAll("\r\n", "\n").trimEnd();
+  const fence = "`".repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `The attached file ${name}:\n${fence}\n${text}\n${fence}`;
 }
 
 /** The model's server refuses a history with anything else. */
@@ -116,8 +190,9 @@ function validJson(text: string): string {
 }
 
 function samplingOf(body: Body): Sampling {
+  const limit = body.max_completion_tokens ?? body.max_tokens ?? -1;
   return {
-    maxTokens: body.max_completion_tokens ?? body.max_tokens ?? undefined,
+    maxTokens: limit > 0 ? limit : undefined,
     temperature: body.temperature ?? undefined,
     topP: body.top_p ?? undefined,
     topK: body.top_k ?? undefined,

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { AgentEvent, TurnEnd } from "@gaia/core";
+import type { AgentEvent, ChatModel, TurnEnd } from "@gaia/core";
 import * as z from "zod";
 import type { Chat } from "./chat-request.ts";
 import type { Deltas } from "./deltas.ts";
@@ -31,21 +31,34 @@ export const chatCompletion = z.object({
   gaia_events: z.array(z.looseObject({ type: z.string() })).optional(),
 });
 
-type Completion = z.infer<typeof chatCompletion>;
+export type Completion = z.infer<typeof chatCompletion>;
+
+/** One event of a streamed completion. */
+export interface Chunk extends Pick<Completion, "id" | "created" | "model" | "gaia_denied" | "gaia_notices"> {
+  object: "chat.completion.chunk";
+  choices: { index: number; delta: Delta; finish_reason: string | null }[];
+  usage?: Completion["usage"];
+  gaia_event?: object;
+}
+
+type Delta = { role?: "assistant"; content?: string; reasoning_content?: string };
 
 /** Turns one turn's events into OpenAI's wire forms. Both throw an `ApiError` if the turn fails. */
 export class ChatResponse {
   readonly #chat: Chat;
   readonly #report = new TurnReport();
-  readonly #head: Pick<Completion, "id" | "created" | "model">;
+  readonly #model: ChatModel;
+  readonly #id = `chatcmpl-${randomUUID()}`;
+  readonly #created = Math.floor(Date.now() / 1000);
 
-  constructor(chat: Chat, model: string) {
+  constructor(chat: Chat, model: ChatModel) {
     this.#chat = chat;
-    this.#head = {
-      id: `chatcmpl-${randomUUID()}`,
-      created: Math.floor(Date.now() / 1000),
-      model: chat.body.model ?? model,
-    };
+    this.#model = model;
+  }
+
+  /** A model that nobody named has its true name only once it is loaded. */
+  get #head(): Pick<Completion, "id" | "created" | "model"> {
+    return { id: this.#id, created: this.#created, model: this.#model.id };
   }
 
   async completion(events: AsyncIterable<AgentEvent>): Promise<Completion> {
@@ -59,7 +72,7 @@ export class ChatResponse {
       if (event.type !== "turn_end") continue;
       // A guided turn that was denied has no answer, but has shown the command or script.
       const answer = event.error ? lastSaid : event.answer;
-      const content = [answer, this.#report.closingWords(event)].filter(Boolean).join("\n\n");
+      const content = [answer, this.#closingWords(event)].filter(Boolean).join("\n\n");
       const choice = {
         index: 0,
         message: { role: "assistant" as const, content },
@@ -72,13 +85,13 @@ export class ChatResponse {
   }
 
   /** Nothing is yielded before there is something to say, so that an early failure can still set the HTTP status. */
-  async *chunks(events: AsyncIterable<AgentEvent>, deltas: Deltas): AsyncGenerator<object, void> {
-    const head = { ...this.#head, object: "chat.completion.chunk" };
-    let role: object = { role: "assistant" };
-    const chunk = (delta: object, finish: string | null = null): object => {
+  async *chunks(events: AsyncIterable<AgentEvent>, deltas: Deltas): AsyncGenerator<Chunk, void> {
+    const head = (): Omit<Chunk, "choices"> => ({ ...this.#head, object: "chat.completion.chunk" });
+    let role: Delta = { role: "assistant" };
+    const chunk = (delta: Delta, finish: string | null = null): Chunk => {
       const choice = { index: 0, delta: { ...role, ...delta }, finish_reason: finish };
       role = {};
-      return { ...head, choices: [choice] };
+      return { ...head(), choices: [choice] };
     };
     for await (const event of events) {
       this.#report.see(event);
@@ -87,11 +100,16 @@ export class ChatResponse {
       const finish = event.type === "turn_end" ? finishOf(event) : null;
       for (const delta of deltas.see(event)) yield chunk(delta);
       if (event.type !== "turn_end") continue;
-      const closingWords = this.#report.closingWords(event);
+      const closingWords = this.#closingWords(event);
       if (closingWords !== "") yield chunk(deltas.closing(closingWords));
       yield { ...chunk({}, finish), ...this.#report.fields(event) };
-      if (this.#chat.body.stream_options?.include_usage) yield { ...head, choices: [], usage: usageOf(event) };
+      if (this.#chat.body.stream_options?.include_usage) yield { ...head(), choices: [], usage: usageOf(event) };
     }
+  }
+
+  /** They would spoil JSON, so an answer in a format has its warnings only in `gaia_notices`. */
+  #closingWords(end: TurnEnd): string {
+    return this.#chat.format ? "" : this.#report.closingWords(end);
   }
 
   /** Never as `tool_calls`, which would ask the client to run them. */

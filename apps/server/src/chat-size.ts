@@ -3,8 +3,8 @@ import { ApiError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
 /** Inside a JSON string the quotes would be escaped, so text that merely looks like this does not match. */
-const IMAGE_START = /"url"\s{0,8}:\s{0,8}"data:image/g;
-const LONGEST_START = 40;
+const IMAGE_START = /"(?:image_)?url"\s{0,8}:\s{0,8}"data:image/g;
+const LONGEST_START = 48;
 
 /**
  * Refuses a chat as soon as its text is far beyond the model's window. Its length alone cannot tell, since an image

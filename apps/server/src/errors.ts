@@ -45,6 +45,7 @@ const SESSION_STATUSES: Partial<Record<SessionErrorCode, Status>> = {
 /** All others are the model's failures, and so a 502. */
 const TURN_STATUSES: Partial<Record<TurnErrorCode, Status>> = {
   context_overflow: 400,
+  denied: 403,
   busy: 409,
   internal: 500,
   unreachable: 503,

@@ -1,6 +1,19 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
-import { toApiError } from "./errors.ts";
+import { type ApiError, toApiError } from "./errors.ts";
+
+/** How an API writes its stream. */
+export interface WireForm {
+  event(data: object): string;
+  end: string;
+  failure(error: ApiError): string;
+}
+
+const CHAT_FORM: WireForm = {
+  event: (data) => `data: ${JSON.stringify(data)}\n\n`,
+  end: "data: [DONE]\n\n",
+  failure: ({ body }) => CHAT_FORM.event(body),
+};
 
 /**
  * Sends chunks as server-sent events, with a comment in each silence. The headers wait for the first chunk or
@@ -10,6 +23,7 @@ export async function sendEvents(
   c: Context,
   chunks: AsyncGenerator<object, void>,
   keepAliveMs: number,
+  form: WireForm = CHAT_FORM,
 ): Promise<Response> {
   let pending = chunks.next();
   const first = await orSilence(pending, keepAliveMs);
@@ -19,11 +33,11 @@ export async function sendEvents(
       for (let next = first; !next?.done; next = await orSilence(pending, keepAliveMs)) {
         if (next) pending = chunks.next();
         pending.catch(() => {});
-        await stream.write(next ? `data: ${JSON.stringify(next.value)}\n\n` : ": keep-alive\n\n");
+        await stream.write(next ? form.event(next.value) : ": keep-alive\n\n");
       }
-      await stream.write("data: [DONE]\n\n");
+      await stream.write(form.end);
     } catch (error) {
-      await stream.write(`data: ${JSON.stringify(toApiError(error).body)}\n\n`);
+      await stream.write(form.failure(toApiError(error)));
     }
   });
 }

@@ -18,6 +18,9 @@ export const LIMITS = {
   toolCalls: 256,
   /** Open at once; the one idle for longest is closed to make room. */
   keptConversations: 64,
+  /** Kept for `previous_response_id`; the oldest go first. */
+  storedResponses: 1000,
+  storedResponseBytes: 32 * MIB,
   idleMs: 30 * 60 * 1000,
   keepAliveMs: 5000,
 } as const;

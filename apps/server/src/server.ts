@@ -16,6 +16,7 @@ import type { Access } from "./access/access.ts";
 import { createApp } from "./app.ts";
 import { Conversations } from "./conversations.ts";
 import { HeldBodies } from "./held-bodies.ts";
+import { Models } from "./models.ts";
 import type { Network } from "./network.ts";
 
 /** How long replies get to go out once their work has been cancelled. */
@@ -56,7 +57,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const { contextSize } = await model.prepare({ signal, onEvent }).catch(() => options.agent.config);
     return contextSize ?? DEFAULT_CONTEXT_SIZE;
   };
-  const services = { model, tools, conversations, store, bodies: new HeldBodies(), windowSize, port };
+  const { config } = options.agent;
+  const models = new Models(model, config);
+  const services = { config, models, tools, conversations, store, bodies: new HeldBodies(), windowSize, port };
   const app = createApp(services, network, access, log);
   // The adapter's clean-up would cut off a client that is still sending, before it has read its refusal.
   const http = createServer(
@@ -65,7 +68,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const close = async (): Promise<void> => {
     const closed = new Promise((resolve) => http.close(resolve));
     await Promise.all([conversations.close(), tools.close()]);
-    await Promise.all([first.close(), model.close?.()]);
+    await Promise.all([first.close(), models.close()]);
     const closeIdle = setInterval(() => http.closeIdleConnections(), 20);
     await Promise.race([closed, sleep(FAREWELL_MS, undefined, { ref: false })]);
     clearInterval(closeIdle);

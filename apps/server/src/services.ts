@@ -1,13 +1,16 @@
-import type { ChatModel, SessionStore, ToolRegistry } from "@gaia/core";
+import type { Config } from "@gaia/bash-agent";
+import type { SessionStore, ToolRegistry } from "@gaia/core";
 import type { Conversations } from "./conversations.ts";
 import { ApiError } from "./errors.ts";
 import type { HeldBodies } from "./held-bodies.ts";
+import type { Models } from "./models.ts";
 
 export const SESSION_HEADER = "x-gaia-session";
 
 /** What the routes work with. */
 export interface Services {
-  model: ChatModel;
+  config: Config;
+  models: Models;
   /** The one toolbelt of all tool calls that name no session. */
   tools: ToolRegistry;
   conversations: Conversations;

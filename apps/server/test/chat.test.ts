@@ -11,7 +11,7 @@ describe("a completion", () => {
     const completion = await openai.chat.completions.create(ask("echo hi"));
     expect(completion).toMatchObject({
       object: "chat.completion",
-      model: "any",
+      model: "Gemma-4-E4B-it-GGUF",
       choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: "hi" } }],
       usage: { prompt_tokens: lemonade.chats[0].promptTokens + lemonade.chats[1].promptTokens },
     });

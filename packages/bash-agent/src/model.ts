@@ -25,21 +25,25 @@ export function createModel(config: Config): ChatModel {
 }
 
 function usualModel(config: Config): ChatModel {
-  const { baseUrl, model, dataFolder } = config;
-  const modelsFolder = join(dataFolder, "models");
+  const { baseUrl, model } = config;
   const embedded = (): ChatModel => embeddedModel(config);
-  // Ollama has the same names for what it has pulled from the hub.
-  const eitherEngine = /^(hf|huggingface)\.co\/(?!.*\.gguf$)/i.test(model ?? "");
-  if (model !== undefined && isEmbeddedModelName(model) && !eitherEngine) {
-    // llama-server calls its model by the file's name, and /model offers that.
-    const isServers =
-      baseUrl !== undefined && !/[/\\:]/.test(model) && ![model, join(modelsFolder, model)].some(existsSync);
-    if (!isServers) return withCallRescue(embedded());
-  }
+  if (namesEmbeddedModel(config)) return withCallRescue(embedded());
   const server = serverModel(config);
   // Whoever names a server or one of its models does not want another in its place.
-  const mayFallBack = baseUrl === undefined && (model === undefined || eitherEngine);
-  return withCallRescue(mayFallBack ? new FallbackModel(server, embedded, eitherEngine) : server);
+  const mayFallBack = baseUrl === undefined && (model === undefined || suitsBothEngines(model));
+  return withCallRescue(mayFallBack ? new FallbackModel(server, embedded, model !== undefined) : server);
+}
+
+/** Whether the settings ask for the embedded engine, whatever servers there are. */
+export function namesEmbeddedModel({ baseUrl, model, dataFolder }: Config): boolean {
+  if (model === undefined || !isEmbeddedModelName(model) || suitsBothEngines(model)) return false;
+  // llama-server calls its model by the file's name, and /model offers that.
+  return baseUrl === undefined || /[/\\:]/.test(model) || [model, join(dataFolder, "models", model)].some(existsSync);
+}
+
+/** Ollama has the same names for what it has pulled from the hub. */
+function suitsBothEngines(model: string): boolean {
+  return /^(hf|huggingface)\.co\/(?!.*\.gguf$)/i.test(model);
 }
 
 /** The model on a server, with nothing to fall back on. */

@@ -11,9 +11,9 @@ import {
 } from "../src/index.ts";
 import { recordingSandbox } from "./support/sandboxes.ts";
 
-test("the catalog has 37 commands in nine categories, and each format names only those", () => {
+test("the catalog has 40 commands in nine categories, and each format names only those", () => {
   const categories = [...new Set(bashTools.map(({ category }) => category))];
-  expect([new Set(bashTools.map(({ name }) => name)).size, categories.length]).toEqual([37, 9]);
+  expect([new Set(bashTools.map(({ name }) => name)).size, categories.length]).toEqual([40, 9]);
   expect(categories.flatMap(getToolsByCategory)).toEqual(bashTools);
   for (const [format, names] of Object.entries(toolsByFormat)) {
     expect(getToolsForFormat(format).map(({ name }) => name)).toEqual(names);
@@ -40,6 +40,11 @@ test("the prompt names what is installed, and up to three commands for each form
   expect(await createToolPrompt({ ...options, isJustBash: true })).toContain("For CSV: yq, xan, awk\n");
   expect(await createToolPrompt({ ...options, sandbox: recordingSandbox() })).toBe("");
   expect(await createToolPrompt({ ...options, toolPrompt: "mine" })).toBe("mine");
+});
+
+test("the model is told of the interpreters that are there", async () => {
+  const prompt = await createToolPrompt({ sandbox: recordingSandbox("python3 node python perl"), filenames: [] });
+  expect(prompt).toBe("Installed commands include: node, python, python3");
 });
 
 test("a given tool prompt, even an empty one, runs no command", async () => {

@@ -40,6 +40,10 @@ export function toWire(request: ChatRequest, served: Served): ChatBody {
       })),
       ...(request.requireTool && backend.obeysToolChoice && { tool_choice: "required" as const }),
     }),
+    ...(request.jsonSchema &&
+      backend.obeysJsonSchema && {
+        response_format: { type: "json_schema" as const, json_schema: { name: "reply", schema: request.jsonSchema } },
+      }),
     stream: true as const,
     stream_options: { include_usage: true },
     max_tokens: request.maxTokens ?? DEFAULT_MAX_TOKENS,

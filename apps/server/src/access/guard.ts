@@ -13,12 +13,13 @@ const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|(x-client|true-cl
 export function guard({ host, origins }: Network, access: Access): MiddlewareHandler<AppEnv> {
   return async (c, next) => {
     const addressed = c.req.header("host") ?? new URL(c.req.url).host;
-    // A page can point its own name at 127.0.0.1. Beyond loopback the key is what protects, under any name.
-    if (isLoopback(host) && !isLoopback(addressed.replace(/:\d+$/, ""))) {
+    const hasKey = sendsKey(c, access);
+    // A page can point its own name at 127.0.0.1, but does not know the key. A container calls under such a name.
+    if (!hasKey && isLoopback(host) && !isLoopback(addressed.replace(/:\d+$/, ""))) {
       throw new ApiError(
         403,
         "foreign_host",
-        `The Host ${JSON.stringify(addressed)} is not this machine; use localhost.`,
+        `The Host ${JSON.stringify(addressed)} is not this machine; use localhost, or send the key.`,
       );
     }
     const origin = c.req.header("origin");
@@ -39,17 +40,20 @@ export function guard({ host, origins }: Network, access: Access): MiddlewareHan
     }
     if (c.req.method === "OPTIONS") return c.body(null, 204);
 
-    c.set("admitted", await isAdmitted(c, access));
+    c.set("admitted", hasKey || (await comesFromOwner(c, access)));
     if (c.get("admitted") || c.req.path === OPEN_PATH) return next();
     const message = `This server needs "Authorization: Bearer <key>". The key is ${access.keySource}.`;
     throw new ApiError(401, "invalid_api_key", message, { "www-authenticate": "Bearer" });
   };
 }
 
-/** A wrong key does not count against the owner, since OpenAI's clients always send one. */
-async function isAdmitted(c: RequestContext, { key, isOwner }: Access): Promise<boolean> {
+function sendsKey(c: RequestContext, { key }: Access): boolean {
   const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
-  if (key !== undefined && timingSafeEqual(digest(token), digest(key))) return true;
+  return key !== undefined && timingSafeEqual(digest(token), digest(key));
+}
+
+/** A wrong key does not count against the owner, since OpenAI's clients always send one. */
+async function comesFromOwner(c: RequestContext, { isOwner }: Access): Promise<boolean> {
   const { headers, socket } = c.env.incoming;
   if (!isOwner || Object.keys(headers).some((name) => PROXY_HEADER.test(name))) return false;
   return isOwner(socket);

@@ -1,5 +1,6 @@
 import { type ChatModel, describeError } from "@gaia/core";
 import * as z from "zod";
+import { ApiError } from "../errors.ts";
 import type { Services } from "../services.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
@@ -15,13 +16,13 @@ const health = z.object({
   model_error: z.string().optional(),
 });
 
-const models = z.object({
-  object: z.literal("list"),
-  data: z.array(z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() })),
-});
+const modelEntry = z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() });
+const modelList = z.object({ object: z.literal("list"), data: z.array(modelEntry) });
 
-export function infoRoutes({ model, tools, port }: Services): Route[] {
+export function infoRoutes({ models, tools, port }: Services): Route[] {
+  const model = models.configured;
   const created = Math.floor(Date.now() / 1000);
+  const entry = (id: string): z.infer<typeof modelEntry> => ({ id, object: "model", created, owned_by: "gaia-bash" });
   let probing: Promise<string | undefined> | undefined;
   return [
     jsonRoute(
@@ -43,11 +44,20 @@ export function infoRoutes({ model, tools, port }: Services): Route[] {
       },
     ),
     jsonRoute(
-      { method: "get", path: "/v1/models", summary: "List the one model that answers.", reply: models },
-      () => ({
-        object: "list" as const,
-        data: [{ id: model.id, object: "model" as const, created, owned_by: "gaia-bash" }],
-      }),
+      { method: "get", path: "/v1/models", summary: "List the models that a chat can name.", reply: modelList },
+      async () => ({ object: "list" as const, data: (await models.names()).map(entry) }),
+    ),
+    jsonRoute(
+      { method: "get", path: "/v1/models/{model}", summary: "Get one of them.", reply: modelEntry },
+      async (c) => {
+        const id = c.req.param("model") ?? "";
+        if ((await models.names()).includes(id)) return entry(id);
+        throw new ApiError(
+          404,
+          "model_not_found",
+          `There is no model ${JSON.stringify(id)}. GET /v1/models lists them.`,
+        );
+      },
     ),
   ];
 }

@@ -61,6 +61,9 @@ export const bashTools: BashToolInfo[] = [
   { name: "xargs", purpose: "Run a command on each item of its input", category: "utilities" },
   { name: "tee", purpose: "Copy a stream into a file", category: "utilities" },
   { name: "iconv", purpose: "Convert between text encodings", category: "utilities" },
+  { name: "node", purpose: "Run JavaScript", category: "utilities" },
+  { name: "python", purpose: "Run Python", category: "utilities" },
+  { name: "python3", purpose: "Run Python, where it has only this name", category: "utilities" },
 ];
 
 /** The names of the commands that suit each format, best first. */

@@ -68,6 +68,8 @@ export interface ChatRequest extends Sampling {
   tools?: readonly ToolSpec[];
   /** Makes the model call a tool, on engines that can enforce it. */
   requireTool?: boolean;
+  /** Holds the reply to JSON of this schema, on engines that can enforce it. Not for a request with tools. */
+  jsonSchema?: JsonSchema;
   /**
    * Text that the reply must begin with. Where `supports.prefill` is true, the model continues from it without thinking,
    * `requireTool` is ignored, and the text events hold it once, at their start. Elsewhere it is ignored.

@@ -31,6 +31,8 @@ export interface Backend {
   /** If not, the reply is ended at a stop sequence here. */
   obeysStop: boolean;
   obeysToolChoice: boolean;
+  /** Whether it can hold a reply to a JSON Schema. */
+  obeysJsonSchema?: true;
   /** Whether a call is sent while it is written, or only once it is whole. Left out if that is not known. */
   calls?: "streamed" | "held";
   /** Where it looks for an earlier reply's thoughts. By default `reasoning_content`. */

@@ -16,6 +16,7 @@ export const LLAMA_SERVER: Backend = {
   name: "llama-server",
   supports: { prefill: true },
   obeysStop: true,
+  obeysJsonSchema: true,
   obeysToolChoice: true,
   calls: "streamed",
   thinking: templateThinking,

@@ -11,6 +11,7 @@ export const LM_STUDIO: Backend = {
   supports: { prefill: false },
   obeysStop: true,
   // Its llama.cpp engine obeys it, and the other ignores it.
+  obeysJsonSchema: true,
   obeysToolChoice: true,
   ranOut: fillsWindow,
   cutsPrompts: true,

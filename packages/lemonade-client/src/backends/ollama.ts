@@ -16,6 +16,7 @@ export const OLLAMA: Backend = {
   // Whether a last reply is continued depends on the template.
   supports: { prefill: false },
   obeysStop: true,
+  obeysJsonSchema: true,
   obeysToolChoice: false,
   calls: "held",
   reasoningFields: ["reasoning"],

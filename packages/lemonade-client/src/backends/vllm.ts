@@ -7,6 +7,7 @@ export const VLLM: Backend = {
   name: "vLLM",
   supports: { prefill: true },
   obeysStop: true,
+  obeysJsonSchema: true,
   obeysToolChoice: true,
   calls: "held",
   // The field was renamed.

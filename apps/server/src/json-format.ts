@@ -1,0 +1,119 @@
+import { Validator } from "@cfworker/json-schema";
+import {
+  type AgentEvent,
+  type Answer,
+  askAside,
+  type Conversation,
+  clipToTokens,
+  describeError,
+  type JsonSchema,
+  mainCode,
+  type SendOptions,
+  type Turn,
+  type TurnEnd,
+  TurnError,
+} from "@gaia/core";
+import { ApiError, turnError } from "./errors.ts";
+
+const TRIES = 2;
+
+/** What `response_format` asks of an answer. */
+export class JsonFormat {
+  readonly #schema: JsonSchema;
+  readonly #validator: Validator;
+
+  /** Throws a 400 for a schema that cannot be used, before any command has run. */
+  constructor(schema: JsonSchema) {
+    this.#schema = schema;
+    try {
+      // The validator marks the schema that it is given.
+      this.#validator = new Validator(structuredClone(schema), "2020-12");
+      this.#validator.validate({});
+    } catch (error) {
+      throw unusable(error);
+    }
+  }
+
+  /** The words that ask a model for it. */
+  get request(): string {
+    return `Reply with JSON alone, which must match this JSON Schema:\n${JSON.stringify(this.#schema)}`;
+  }
+
+  /**
+   * The events of a turn, with its answer in this format. An answer that is not is put into it by `restating`, as
+   * a model that is held to a schema cannot call tools. The turn's own text is left out.
+   */
+  async *apply(
+    events: AsyncIterable<AgentEvent>,
+    question: string,
+    restating: Conversation,
+    options: SendOptions,
+  ): AsyncIterable<AgentEvent> {
+    const first = yield* withoutText(events);
+    // JSON has no room for the list of what was not done, and a program would take it for the result.
+    if (first.denied) throw turnError({ ...first, error: { code: "denied", message: "The work is not finished." } });
+    if (first.outcome !== "answered") return yield first;
+    const second = yield* withoutText(restating.run((turn) => this.#restate(turn, question, first.answer), options));
+    if (second.outcome === "answered") yield { type: "text", text: second.answer };
+    const sum = (count: "promptTokens" | "completionTokens" | "cachedTokens"): number =>
+      first.usage[count] + second.usage[count];
+    const usage = {
+      promptTokens: sum("promptTokens"),
+      completionTokens: sum("completionTokens"),
+      cachedTokens: sum("cachedTokens"),
+    };
+    yield { ...second, usage };
+  }
+
+  async #restate(turn: Turn, question: string, answer: string): Promise<Answer> {
+    let json = jsonIn(answer);
+    let fault = this.#faultOf(json);
+    for (let tries = 0; fault !== undefined; tries++) {
+      if (tries === TRIES) {
+        throw new TurnError("check_failed", `The model's answer does not fit response_format: ${fault}`);
+      }
+      const { contextSize } = await turn.prepare();
+      const content = [
+        `The request:\n${clipToTokens(question, contextSize / 5)}`,
+        `The answer:\n${clipToTokens(answer, contextSize / 3)}`,
+        `Give that answer as JSON, and add no facts. ${this.request}`,
+        ...(tries > 0 ? [`Avoid this fault: ${fault}`] : []),
+      ].join("\n\n");
+      const request = { messages: [{ role: "user" as const, content }], jsonSchema: this.#schema };
+      const reply = await askAside(turn, { ...request, thinking: false, stop: undefined });
+      json = jsonIn(reply.text);
+      if (reply.finish === "length") return { text: json, truncated: true };
+      fault = this.#faultOf(json);
+    }
+    return { text: json };
+  }
+
+  #faultOf(json: string): string | undefined {
+    let value: unknown;
+    try {
+      value = JSON.parse(json);
+    } catch {
+      return "it is not JSON.";
+    }
+    // The last error is the innermost one.
+    const fault = this.#validator.validate(value).errors.at(-1);
+    return fault && `at ${fault.instanceLocation}: ${fault.error}`;
+  }
+}
+
+function unusable(error: unknown): ApiError {
+  const [cause] = describeError(error).split("\n");
+  return new ApiError(400, "invalid_request", `response_format: the schema cannot be used: ${cause}`);
+}
+
+function jsonIn(reply: string): string {
+  return (mainCode(reply) ?? reply).trim();
+}
+
+async function* withoutText(events: AsyncIterable<AgentEvent>): AsyncGenerator<AgentEvent, TurnEnd> {
+  for await (const event of events) {
+    if (event.type === "turn_end") return event;
+    if (event.type !== "text" && event.type !== "retry") yield event;
+  }
+  throw new Error("The turn stopped without saying how it ended.");
+}

@@ -1,0 +1,49 @@
+import { type Config, profileOf } from "@gaia/bash-agent";
+import {
+  type AgentEvent,
+  askAside,
+  type ChatModel,
+  Conversation,
+  type Message,
+  runLoop,
+  type SendOptions,
+} from "@gaia/core";
+
+const CONTINUE = "Continue your last message from where it stops. Do not repeat any of it.";
+
+/** A conversation with the model alone. It has no tools, no workspace and no session, so it can run nothing. */
+export function plainConversation(
+  model: ChatModel,
+  { maxTokens, temperature, thinking }: Config,
+  { instructions, history }: { instructions?: string; history?: readonly Message[] } = {},
+): Conversation {
+  return new Conversation({
+    model,
+    history,
+    sampling: { maxTokens, temperature, thinking },
+    strategy: ({ id }, info) => ({
+      opening: instructions ? [{ role: "system", content: instructions.toWellFormed() }] : [],
+      offersTools: false,
+      sampling: profileOf(id, info).sampling,
+      respond: runLoop,
+    }),
+  });
+}
+
+/** Gives the rest of a reply that has begun with `begun`, without that beginning. */
+export function continueReply(
+  conversation: Conversation,
+  begun: string,
+  options: SendOptions,
+): AsyncIterable<AgentEvent> {
+  return conversation.run(async (turn) => {
+    const { supports } = await turn.prepare();
+    const { messages } = turn.request();
+    const asked: Message[] = [...messages, { role: "assistant", content: begun }, { role: "user", content: CONTINUE }];
+    const request = supports?.prefill ? { messages, prefill: begun } : { messages: asked };
+    const reply = await askAside(turn, request, { draft: "the rest of the reply" });
+    const text = reply.text.startsWith(begun) ? reply.text.slice(begun.length) : reply.text;
+    turn.emit({ type: "text", text });
+    return { text, truncated: reply.finish === "length" };
+  }, options);
+}
