@@ -21,6 +21,7 @@ function bashScript(): string {
     --resume) words=${SESSION_IDS} ;;
     --ssh) words=$(compgen -A hostname) ;;
     --completion) words='bash zsh' ;;
+    --shell-init) words='bash zsh fish' ;;
     *) [[ $word == -* ]] && words='${flags.join(" ")}' ;;
   esac
   # shellcheck disable=SC2207 # None of these words holds a space, and bash 3 has no mapfile.
@@ -36,6 +37,7 @@ function zshScript(): string {
     ssh: "_hosts",
     cwd: "_files -/",
     completion: "(bash zsh)",
+    "shell-init": "(bash zsh fish)",
     model: '_files -g "*.gguf"',
   };
   const specs = flagList().map(([name, { help, value, optional, multiple, group }]) => {
