@@ -153,9 +153,6 @@ importers:
         specifier: 0.3.0
         version: 0.3.0(bats@1.13.0)
     devDependencies:
-      '@cfworker/json-schema':
-        specifier: 4.1.8
-        version: 4.1.8
       '@gaia/bash-agent':
         specifier: workspace:^
         version: link:../../packages/bash-agent
@@ -165,6 +162,9 @@ importers:
       '@hono/node-server':
         specifier: 2.1.13
         version: 2.1.13(hono@4.13.28)
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
       hono:
         specifier: 4.13.28
         version: 4.13.28
@@ -3063,7 +3063,8 @@ snapshots:
 
   '@borewit/text-codec@0.2.3': {}
 
-  '@cfworker/json-schema@4.1.8': {}
+  '@cfworker/json-schema@4.1.8':
+    optional: true
 
   '@changesets/apply-release-plan@7.1.1':
     dependencies:

@@ -1,8 +1,7 @@
-import { decodeText, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
+import { decodeText, type JsonSchema, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
 import * as z from "zod";
 import { ApiError } from "./errors.ts";
 import { isHousekeeping } from "./housekeeping.ts";
-import { JsonFormat } from "./json-format.ts";
 
 /** The model's server would fetch any other URL, from inside the user's network. */
 export const imageUrl = z.string().regex(/^data:image\//, "must be a data: URL of an image");
@@ -88,7 +87,8 @@ export interface Chat {
   usesTools: boolean;
   /** The client's own request, such as for a title. It is no part of the conversation. */
   housekeeping: boolean;
-  format: JsonFormat | undefined;
+  /** What the answer must match, as JSON. */
+  schema: JsonSchema | undefined;
 }
 
 /** Gives a body as its schema reads it, or throws a 400 that names the fields at fault. */
@@ -113,8 +113,8 @@ export function parseChat(json: unknown): Chat {
     throw new ApiError(400, "invalid_request", "messages must end with a user message that has some text.");
   }
   const instructions = body.messages.filter(isSystem).map(textOf).join("\n\n") || undefined;
-  const format = formatOf(body);
-  if (format && begun !== undefined) {
+  const schema = schemaOf(body);
+  if (schema && begun !== undefined) {
     throw new ApiError(400, "invalid_request", "response_format needs messages that end with the user's.");
   }
   const housekeeping = isHousekeeping(instructions, input.content);
@@ -128,13 +128,13 @@ export function parseChat(json: unknown): Chat {
     sampling: housekeeping ? { ...sampling, thinking: false } : sampling,
     usesTools: body.tool_choice !== "none",
     housekeeping,
-    format,
+    schema,
   };
 }
 
-function formatOf({ response_format: format }: Body): JsonFormat | undefined {
+function schemaOf({ response_format: format }: Body): JsonSchema | undefined {
   if (!format || format.type === "text") return undefined;
-  return new JsonFormat((format.type === "json_schema" && format.json_schema.schema) || { type: "object" });
+  return (format.type === "json_schema" && format.json_schema.schema) || { type: "object" };
 }
 
 /** Of a union's branches, the one that the value got furthest into names the cause. */

@@ -109,7 +109,7 @@ export class ChatResponse {
 
   /** They would spoil JSON, so an answer in a format has its warnings only in `gaia_notices`. */
   #closingWords(end: TurnEnd): string {
-    return this.#chat.format ? "" : this.#report.closingWords(end);
+    return this.#chat.schema ? "" : this.#report.closingWords(end);
   }
 
   /** Never as `tool_calls`, which would ask the client to run them. */

@@ -3,6 +3,7 @@ import type { AgentEvent, ChatModel, Conversation, Message, SendOptions } from "
 import type { Chat } from "./chat-request.ts";
 import { ChatResponse } from "./chat-response.ts";
 import { Deltas, type ModelHabits } from "./deltas.ts";
+import type { JsonFormat } from "./json-format.ts";
 import { LIMITS } from "./limits.ts";
 import { continueReply, plainConversation } from "./plain-reply.ts";
 import { places, type Services } from "./services.ts";
@@ -16,6 +17,7 @@ export interface Reply {
 interface Request {
   chat: Chat;
   model: ChatModel;
+  format: JsonFormat | undefined;
   session: string | undefined;
   options: SendOptions;
   /** Told of the conversation that will answer. */
@@ -33,6 +35,7 @@ export class ChatTurns {
   }
 
   async reply(chat: Chat, session: string | undefined, signal: AbortSignal): Promise<Reply> {
+    const format = chat.schema && new (await import("./json-format.ts")).JsonFormat(chat.schema);
     const model = await this.#services.models.choose(chat.body.model);
     const habits = this.#habits.get(model) ?? { thinksUnmarked: false };
     this.#habits.set(model, habits);
@@ -41,20 +44,20 @@ export class ChatTurns {
       wasKept = isLaterReplyIn(conversation);
     };
     const options = { signal, sampling: chat.sampling };
-    const events = endingLast(this.#turn({ chat, model, session, options, onStart }));
+    const events = endingLast(this.#turn({ chat, model, format, session, options, onStart }));
     const response = new ChatResponse(chat, model);
     // An answer in a format comes whole, so it cannot turn out to be thinking.
-    const deltas = new Deltas(chat.format ? { thinksUnmarked: false } : habits, (text) => wasKept(text));
+    const deltas = new Deltas(format ? { thinksUnmarked: false } : habits, (text) => wasKept(text));
     return { completion: () => response.completion(events), chunks: () => response.chunks(events, deltas) };
   }
 
   async *#turn(request: Request): AsyncIterable<AgentEvent> {
-    const { chat, model, options } = request;
+    const { chat, model, format, options } = request;
     const { config, conversations } = this.#services;
     const free = this.#takePlace();
     try {
       const answer = endingLast(this.#answer(request));
-      const events = chat.format?.apply(answer, chat.input.content, plainConversation(model, config), options);
+      const events = format?.apply(answer, chat.input.content, plainConversation(model, config), options);
       for await (const event of events ?? answer) {
         // Few clients ask for events, and someone has to learn that a turn cannot be undone or saved.
         if (event.type === "notice" && event.level === "warning") conversations.warn(event.message);
@@ -88,10 +91,10 @@ export class ChatTurns {
     }
   }
 
-  #plain({ chat, model, options, onStart }: Request, history: readonly Message[]): AsyncIterable<AgentEvent> {
+  #plain({ chat, model, format, options, onStart }: Request, history: readonly Message[]): AsyncIterable<AgentEvent> {
     const conversation = plainConversation(model, this.#services.config, { ...chat, history });
     onStart(conversation);
-    const content = [chat.input.content, chat.format?.request].filter(Boolean).join("\n\n");
+    const content = [chat.input.content, format?.request].filter(Boolean).join("\n\n");
     return conversation.send({ ...chat.input, content }, options);
   }
 

@@ -1,4 +1,3 @@
-import { Validator } from "@cfworker/json-schema";
 import {
   type AgentEvent,
   type Answer,
@@ -13,6 +12,8 @@ import {
   type TurnEnd,
   TurnError,
 } from "@gaia/core";
+import { Ajv, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import { ApiError, turnError } from "./errors.ts";
 
 const TRIES = 2;
@@ -20,15 +21,15 @@ const TRIES = 2;
 /** What `response_format` asks of an answer. */
 export class JsonFormat {
   readonly #schema: JsonSchema;
-  readonly #validator: Validator;
+  readonly #validate: ValidateFunction;
 
   /** Throws a 400 for a schema that cannot be used, before any command has run. */
   constructor(schema: JsonSchema) {
     this.#schema = schema;
     try {
-      // The validator marks the schema that it is given.
-      this.#validator = new Validator(structuredClone(schema), "2020-12");
-      this.#validator.validate({});
+      const { $schema: draft, $async: _, ...rules } = schema;
+      const Checker = /draft-0\d/.test(String(draft)) ? Ajv : Ajv2020;
+      this.#validate = new Checker({ strict: false, validateFormats: false, logger: false }).compile(rules);
     } catch (error) {
       throw unusable(error);
     }
@@ -95,9 +96,9 @@ export class JsonFormat {
     } catch {
       return "it is not JSON.";
     }
-    // The last error is the innermost one.
-    const fault = this.#validator.validate(value).errors.at(-1);
-    return fault && `at ${fault.instanceLocation}: ${fault.error}`;
+    if (this.#validate(value)) return undefined;
+    const [fault] = this.#validate.errors ?? [];
+    return `#${fault?.instancePath} ${fault?.message}.`;
   }
 }
 

@@ -82,7 +82,7 @@ describe("response_format", () => {
   it("fails, and never gives what does not fit", async () => {
     const { chat } = await serving({ replies: () => "{}" });
     const { status, json } = await chat("count", inSchema);
-    expect([status, json.error.message]).toEqual([502, expect.stringContaining('"files"')]);
+    expect([status, json.error.message]).toEqual([502, expect.stringContaining("'files'")]);
   });
 
   it("fails when the work was denied, whatever the model says", async () => {
