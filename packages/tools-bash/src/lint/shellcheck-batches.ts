@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { batched } from "@gaia/core";
+import { batched, type Workspace } from "@gaia/core";
 import { callShellCheck, type LintJob, type ShellCheck } from "./run-shellcheck.ts";
 import type { Comment } from "./shellcheck-report.ts";
 
@@ -18,7 +19,7 @@ interface Request {
 }
 
 export interface BatchOptions extends Pick<LintJob, "signal" | "timeoutMs"> {
-  /** A folder of the host's for the copies that ShellCheck reads. */
+  /** A path in the host's scratch folder, for the copies that ShellCheck reads. */
   folder: string;
   /** Runs a task once a core is free. */
   onCore<Value>(task: () => Promise<Value>): Promise<Value>;
@@ -68,7 +69,7 @@ async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], optio
   const copies = batch.map((request) => ({ ...request, path: join(folder, randomUUID()) }));
   try {
     const comments = await onCore(async () => {
-      await Promise.all(copies.map(({ path, text }) => shellCheck.host.write(path, Buffer.from(text))));
+      await saveCopies(shellCheck.host, folder, copies);
       return callShellCheck(shellCheck, [...(first?.flags ?? []), ...copies.map(({ path }) => path)], {
         signal,
         timeoutMs,
@@ -78,4 +79,16 @@ async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], optio
   } catch {
     await Promise.all(batch.map(alone));
   }
+}
+
+/** A workspace's writes are safe against a crash, at a cost that throwaway copies need not pay outside a sandbox. */
+async function saveCopies(
+  host: Workspace,
+  folder: string,
+  copies: readonly { path: string; text: string }[],
+): Promise<void> {
+  if (host.confined)
+    return void (await Promise.all(copies.map(({ path, text }) => host.write(path, Buffer.from(text)))));
+  mkdirSync(folder, { recursive: true });
+  for (const { path, text } of copies) writeFileSync(path, text, { flag: "wx" });
 }
