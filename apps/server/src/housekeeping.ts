@@ -4,7 +4,7 @@ const OPENING_LENGTH = 400;
 /** Requests that a chat client makes on its own account, by how they open. */
 const OPENINGS = [
   // A title, tags or follow-ups for "this conversation", in the words of any client.
-  /^(?:### Task:\s*)?(?:please )?(?:generate|provide|create|write|suggest)\b[^\n.]{0,60}\b(?:title|tags|follow-up questions)\b[^\n.]{0,60}\b(?:this|the|our|following|above) (?:conversation|chat)(?: history)?(?:[.,:;\n]|\s+(?:that|using|in \d)\b|$)/i,
+  /^(?:### Task:\s*)?(?:please )?(?:generate|provide|create|write|suggest)\b[^\n.]{0,60}\b(?:title|tags|follow-up questions)\b[^\n.]{0,60}\b(?:this|the|our|following|above) (?:conversation|chat)(?: history)?(?:[,:;\n]|\.(?!\w)|\s+(?:that|using|in \d)\b|$)/i,
   /^You are a title generator\b/i,
   // Open WebUI: an emoji for a message, a choice among its own tools, and a merge of several models' answers.
   /^Your task is to reflect the speaker's likely facial expression\b/,
