@@ -113,6 +113,7 @@ describe("the examples", () => {
     ["configuration", "It makes a tar file."],
     ["safety", "-tar -cf backup.tar"],
     ["undo", "Restored: backup.sh"],
+    ["lint", "2 already formatted"],
     ["rest", "It makes a tar file."],
     ["mcp", '"result"'],
   ])("in docs/%s.md run in bash", async ([name, output], context) => {

@@ -69,4 +69,6 @@ function checkCombination(args: Args): void {
   }
   const stray = (["port", "host", "cors-origin"] as const).find((name) => args[name] !== undefined);
   if (stray && !args.serve) throw new UsageError(`--${stray} only works with --serve.`);
+  if (args.format !== undefined && !args.lint) throw new UsageError("--format only works with --lint.");
+  if (args.check && !args.fmt && !args.fix) throw new UsageError("--check only works with --fmt or --fix.");
 }

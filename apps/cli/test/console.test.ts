@@ -95,7 +95,7 @@ describe("slash commands", () => {
       lines("/run cd d; X=7", "/run echo $X", "/env", "/lint my\\ script", "/lint", "/exit", "/run echo never"),
     );
     expect([code, lemonade.requests]).toEqual([0, []]);
-    expect(stdout).toMatch(/^7\nshell: GNU bash.*line 2.*SC2086.*line 2.*SC2086[^\n]*\n$/s);
+    expect(stdout).toMatch(/^7\nshell: GNU bash.*my script:2:6:.*SC2086.*my script:2:6:.*SC2086.*1 info\.\n$/s);
   });
 
   it("names what is wrong, goes on, and fails the script", async () => {

@@ -61,6 +61,8 @@ async function tryCli(program: string): Promise<void> {
     const results = site.lemonade.chats.at(-1)?.messages.filter(({ role }) => role === "tool");
     assert.equal(results?.[1]?.content, "same shell");
     assert.match(String(results[2]?.content), /1 passed, 0 failed/);
+    site.write(".editorconfig", "[*]\nindent_style = space\nindent_size = 4\n");
+    assert.match(await site.run([program, "--fmt"]), /1 script formatted/);
   });
   await tryServer(program, "--serve");
   await tryMcp(program, "--mcp");

@@ -123,7 +123,8 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
       return await removeCarriageReturns(task, path);
     const lint = fixing ? await checkScriptText(turn.tools.workspace, old, { name, signal: turn.signal }) : undefined;
     const findings = lint?.diagnostics.slice(0, MAX_FINDINGS_SHOWN) ?? [];
-    const trouble = findings.map(({ line, message }) => `Line ${line}: ${message}`).join("\n");
+    const quote = (line: number): string => old.split("\n")[line - 1]?.trim().slice(0, 80) ?? "";
+    const trouble = findings.map(({ line, message }) => `Line ${line}, \`${quote(line)}\`: ${message}`).join("\n");
     const request = [
       setup.facts.text,
       setup.notes,
