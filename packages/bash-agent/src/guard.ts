@@ -17,9 +17,7 @@ import {
   RuleBook,
   splitRule,
   type Tool,
-  type ToolContext,
   type ToolPlan,
-  type ToolRegistry,
   type Workspace,
 } from "@gaia/core";
 import { checkDenyRules } from "@gaia/tools-bash";
@@ -89,24 +87,6 @@ export class Guard implements CallGuard {
     const denied = rules.length > 0 ? await this.#denial(call, plan, rules) : undefined;
     if (denied || !this.readOnly || call.tool.name !== SHELL) return denied;
     return (await plan.intent()).onlyReads ? undefined : NOT_KNOWN_TO_READ;
-  }
-
-  /** For a command that is to run outside the tools. Rejects with the reason if it is forbidden. */
-  async demandCommand(command: string, { workspace, state }: ToolRegistry, signal: AbortSignal): Promise<void> {
-    const context: ToolContext = {
-      workspace,
-      state,
-      signal,
-      textLimit: 0,
-      textLimitFor: () => 0,
-      direct: true,
-      permitted: async () => true,
-      output: () => {},
-    };
-    const tool = createToolbelt({ workspace }).find(SHELL) as Tool;
-    const plan = await tool.plan({ command }, context);
-    const prohibition = "run" in plan && (await this.forbids({ tool, input: { command }, context }, plan));
-    if (prohibition) throw new Error(`The command was not run, as ${prohibition.reason}.`);
   }
 
   /** For a file that is to be written outside the tools. Rejects with the reason if it is forbidden. */
