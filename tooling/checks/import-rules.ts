@@ -5,7 +5,18 @@ import { dirname, join, relative, resolve } from "node:path";
 /** From the bottom up. A package may import only from the layers below its own. */
 const LAYERS = [
   ["core"],
-  ["tools-fs", "tools-git", "tools-bash", "lemonade-client", "embedded-model", "skills", "sandbox", "remote", "undo"],
+  [
+    "tools-fs",
+    "tools-git",
+    "tools-bash",
+    "tools-mcp",
+    "lemonade-client",
+    "embedded-model",
+    "skills",
+    "sandbox",
+    "remote",
+    "undo",
+  ],
   ["bash-agent", "bash-tool"],
   ["cli", "server", "mcp"],
 ];

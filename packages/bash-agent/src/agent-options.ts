@@ -1,4 +1,5 @@
 import type { Approver, ChatModel, ConversationOptions, Message, Session, TerminalUser, Workspace } from "@gaia/core";
+import type { McpServerConfig } from "@gaia/tools-mcp";
 import type { Config } from "./config.ts";
 import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
@@ -25,6 +26,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   readOnly?: boolean;
   /** Where each of those rules came from, to name in an error. */
   ruleSources?: ReadonlyMap<string, string>;
+  /** Further MCP servers, such as an editor passes. They are taken as written, and replace the user's of the same name. */
+  mcpServers?: Readonly<Record<string, McpServerConfig>>;
   /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];

@@ -1,5 +1,6 @@
 export { DEFAULT_CONTEXT_SIZE } from "@gaia/lemonade-client";
 export { clipboardCopyTool, type Job, jobData, jobState } from "@gaia/tools-bash";
+export type { McpServerConfig } from "@gaia/tools-mcp";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
 export { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./commands/command.ts";

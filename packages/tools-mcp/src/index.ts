@@ -1,0 +1,1 @@
+export type { McpServerConfig } from "./server-config.ts";
