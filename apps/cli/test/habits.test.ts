@@ -1,4 +1,4 @@
-import { calling, machine, processesMatching, tempFolder } from "@gaia/test-kit";
+import { calling, machine, processesMatching, tempFolder, withTarget } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { confirm, FRONT_ENDS, lineConsole, said } from "./front-ends.ts";
 import { KEY, openScreen, running, tui, tuiMachine, turns } from "./tui/screen.ts";
@@ -122,6 +122,22 @@ it("--read-only shows in the status bar, and leaves /copy working", async () => 
   await screen.shows(/Only this\.[\s\S]*^\[ok\] --read-only · /m);
   screen.send("/copy");
   await expect.poll(() => copied(screen)).toEqual(["Only this."]);
+});
+
+it("on a target, a narrow bar keeps its name, jobs are stopped there, and an export is saved here", async (context) => {
+  const host = await withTarget(context, "ssh", { replies: () => "Fine." });
+  const screen = openScreen(host, { args: [...host.flag, "--yes"], columns: 30 });
+  await screen.idle();
+  screen.send("!sleep 8641 &");
+  await screen.shows(/^\[ok\] test-host.* --yes 1 job/m);
+  screen.send("/jobs stop all");
+  await screen.shows(/Stopped the job[\s\S]*\[ok\]/);
+  expect(processesMatching("sleep 8641")).toEqual([]);
+  screen.send("hello");
+  await screen.shows(/Fine\.[\s\S]*\[ok\]/);
+  screen.send("/export log.md");
+  await screen.shows("Exported");
+  expect(host.sh("cat log.md")).toContain("- Target: test-host (ssh)");
 });
 
 it("a piped line that starts with ! is never run", async () => {

@@ -50,6 +50,18 @@ const guided = (replies) => ({
   replies,
 });
 
+it("a script in a native model's answer is not saved past a stop", async () => {
+  const { opened, open } = gate();
+  const script = block("#!/usr/bin/env bash\necho hello");
+  const screen = await tui({ args: ["--yes"], replies: [{ text: script, gate: opened }, "Understood."] });
+  screen.send("write a script that prints hello");
+  await expect.poll(() => turns(screen.host)).toHaveLength(1);
+  await typeAhead(screen, "stop, wrong host");
+  open();
+  await screen.shows(/echo hello[\s\S]*› stop, wrong host[\s\S]*Understood\./);
+  expect(screen.host.sh("ls")).toBe("");
+});
+
 describe("a guided turn", () => {
   it("starts again with a correction, and asks before the change even under --yes", async () => {
     const { opened, open } = gate();

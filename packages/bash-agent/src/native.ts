@@ -8,6 +8,7 @@ import { ScriptTrials } from "./checks/script-trial.ts";
 import { flawOfTests } from "./checks/tests.ts";
 import { shellWord } from "./prompts/listing.ts";
 import { fenced } from "./prompts/templates.ts";
+import { interjectionOf } from "./requests/interjection.ts";
 import { kindFromWording, newScriptName, type RequestKind } from "./requests/kind.ts";
 import type { Task } from "./requests/task.ts";
 import { readScript } from "./workflows/read-script.ts";
@@ -87,7 +88,9 @@ export async function respondWithCheckedCode(task: Task, kind: RequestKind | und
   const refused = turn.history.entries
     .slice(firstEntry)
     .some(({ message, outcome }) => message.role === "tool" && message.name === "file_write" && !outcome?.ok);
-  if (kind === "script" && !refused && SHELL_SHEBANG.test(accepted)) {
+  // The script stays in the answer, and the message gets the next turn.
+  const stopped = turn.steering?.messages.some((text) => interjectionOf(text, task) === "stop");
+  if (kind === "script" && !refused && !stopped && SHELL_SHEBANG.test(accepted)) {
     const path = await freeName(task, newScriptName(task) ?? "script.sh");
     if (await save(task, path, accepted)) inform(turn, `Saved ${shellWord(path)}.`);
   }

@@ -59,7 +59,8 @@ export class TuiFrontend implements Frontend {
   follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
     return followTurn(events, (event) => {
       // A job such as /review has a conversation of its own, to which the warm-up would not give way.
-      if (event.type === "step" || (event.type === "progress" && MODEL_PHASES.includes(event.phase))) this.warmUp.stop();
+      if (event.type === "step" || (event.type === "progress" && MODEL_PHASES.includes(event.phase)))
+        this.warmUp.stop();
       if (event.type === "turn_end") this.denied.push(...(event.denied ?? []));
       if (event.type === "turn_end") this.lastAnswer = answerOf(event) ?? this.lastAnswer;
       this.view.see(event, Date.now());
