@@ -83,6 +83,8 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
   const names = subcommand.filter((word) => !word.startsWith("-"));
   const rules = [written, ...names].map((_, count) => `run:${[written, ...names.slice(0, count)].join(" ")}`).reverse();
 
+  const procps = uses.some(({ procpsOnly }) => procpsOnly) && (await hasProcps(view));
+  const usable = uses.filter(({ procpsOnly }) => !procpsOnly || procps);
   const verdict: HarmlessCall = { onlyReads: true, rules, named: names.length === subcommand.length, restrictions: [] };
   for (const folder of call.folders ?? [undefined]) {
     // A home-made script often ignores its arguments, and would simply do its job.
@@ -93,7 +95,6 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     // A use that takes any values loses by knowing a loop's, which stand for several words.
     const seen = uses.some(({ anyValues }) => anyValues) ? { ...view, variables: undefined } : view;
     const expansion = await expandWords(call.words.slice(entry.length), folder, seen);
-    const usable = uses.filter(({ linuxOnly }) => !linuxOnly || view.workspace.system.platform === "linux");
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
     const inOrder = matchInOrder(match, expansion.args, view);
@@ -113,6 +114,12 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     ]);
   }
   return verdict;
+}
+
+async function hasProcps({ workspace, installed, context: { signal } }: ShellView): Promise<boolean> {
+  const ps = await installed.find("ps");
+  const options = { cwd: "/", env: installed.env, signal, timeoutMs: 10_000 };
+  return ps !== undefined && (await workspace.run([ps, "--version"], options)).stdout.includes("procps");
 }
 
 /** The programs of macOS and the BSDs take all after the first operand for files, options or not. */

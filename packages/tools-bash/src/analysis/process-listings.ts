@@ -13,6 +13,16 @@ export interface Listing {
   mask(output: string): string;
 }
 
+/** How many columns of ps stand before and after the arguments. */
+interface Columns {
+  before: number;
+  after: number;
+  /** How a row starts if ps has heeded its options. That of BusyBox ignores them. */
+  shape?: RegExp;
+}
+
+const FEWEST_COLUMNS = 3;
+const TWO_NUMBERS = /^\s*\S+ +\d+ +[\d.,]+ +[\d.,]+ /;
 const ARGUMENTS_COLUMN = /^(args|cmd|command)(:\d+)?=?$/;
 const OTHER_COLUMN = new RegExp(`^${PS_COLUMN}(:\\d+)?=?$`);
 /** The options of ps that choose or order rows, and leave the columns alone. */
@@ -70,14 +80,15 @@ function maskFor([program = "", ...args]: readonly string[]): Listing["mask"] | 
   const name = program.replace(/^(\/usr)?\/bin\//, "");
   if (name === "systemctl") return args.find((arg) => !arg.startsWith("-")) === "status" ? maskStatus : undefined;
   const columns = name === "ps" && args.every((arg) => /^\S+$/.test(arg)) ? psColumns(args.join(" ")) : undefined;
-  return columns && ((output) => output.replace(/^.+$/gm, (row) => maskRow(row, ...columns)));
+  return columns && ((output) => output.replace(/^.+$/gm, (row) => maskRow(row, columns)));
 }
 
-/** How many columns stand before and after the arguments. Undefined for a form of ps that is not known here. */
-function psColumns(args: string): [before: number, after: number] | undefined {
+/** Undefined for a form of ps that is not known here. */
+function psColumns(args: string): Columns | undefined {
   const form = args.replace(PS_ROWS, "").trim();
-  if (/^(-aux|[axwf]*u[axwf]*)w*$/.test(form)) return [10, 0];
-  if (/^[axwf]+$/.test(form)) return [4, 0];
+  if (/^(-aux|[axwf]*u[axwf]*)w*$/.test(form)) return { before: 10, after: 0, shape: TWO_NUMBERS };
+  if (/^[axwf]+$/.test(form)) return { before: 4, after: 0, shape: /^\s*\d+ +\S+ +[A-Za-z]\S* +\d+:\d/ };
+  if (/^(-[Aew]+)?$/.test(form)) return { before: FEWEST_COLUMNS, after: 0 };
   const lists: string[] = [];
   const flags = form.replace(
     /(?<=^| )(?:-([Aefw]*)([opuUC]) ?|(?:ax|xa)w* ?-?(o) )(\S+)/g,
@@ -87,15 +98,16 @@ function psColumns(args: string): [before: number, after: number] | undefined {
     },
   );
   if (!/^(-[AefwH]*( |$))+$/.test(flags)) return undefined;
-  if (flags.includes("f")) return lists.length === 0 ? [7, 0] : undefined;
+  if (flags.includes("f")) return lists.length === 0 ? { before: 7, after: 0, shape: TWO_NUMBERS } : undefined;
   const columns = lists.join(",").split(",");
   const at = columns.findIndex((column) => ARGUMENTS_COLUMN.test(column));
   const known = at >= 0 && columns.every((column, index) => index === at || OTHER_COLUMN.test(column));
-  return known ? [at, columns.length - at - 1] : undefined;
+  return known ? { before: at, after: columns.length - at - 1 } : undefined;
 }
 
 /** A column with a space in it makes more of the row count as arguments, and so never less. */
-function maskRow(row: string, before: number, after: number): string {
+function maskRow(row: string, { after, shape, ...columns }: Columns): string {
+  const before = shape?.test(row) === false ? FEWEST_COLUMNS : columns.before;
   if (/^[\sA-Z%]+$/.test(row) && /\b(COMMAND|CMD)\b/.test(row)) return row;
   const fields = [...row.matchAll(/\S+/g)];
   const [first, next] = [fields[before], fields[Math.max(before + 1, fields.length - after)]];

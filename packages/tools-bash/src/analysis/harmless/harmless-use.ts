@@ -52,6 +52,6 @@ export interface HarmlessUse {
   repository?: "changes" | "history" | "matches" | "staging" | "settings";
   /** It may be given values that are only known when it runs, as it takes no word for a file or an option. */
   anyValues?: true;
-  /** The programs of that name on other systems show more. */
-  linuxOnly?: true;
+  /** It holds for Linux's usual ps and top. Those of BusyBox and the BSDs show the arguments of processes. */
+  procpsOnly?: true;
 }

@@ -73,9 +73,9 @@ export const SYSTEM_USES: readonly HarmlessUse[] = [
     options: "-AeH -CopU= --forest --no-headers --no-heading --pid= --ppid= --user= --sort=",
     values: { "-o --sort": PS_COLUMNS, "-p --pid --ppid": /^[\d,]+$/ },
     operands: "none",
-    linuxOnly: true,
+    procpsOnly: true,
   },
-  { commands: "top", effect: "reads", options: "-1bHi -dnopu=", needs: "-b", operands: "none", linuxOnly: true },
+  { commands: "top", effect: "reads", options: "-1bHi -dnopu=", needs: "-b", operands: "none", procpsOnly: true },
   // On some systems -l and -f together show the arguments.
   { commands: "pgrep", effect: "reads", options: `${PGREP_OPTIONS} -l --list-name`, operands: "text" },
   { commands: "pgrep", effect: "reads", options: `${PGREP_OPTIONS} -f --full`, operands: "text" },
