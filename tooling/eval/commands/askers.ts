@@ -5,7 +5,8 @@ import { inFolder } from "./judge.ts";
 
 export interface Setup {
   url: string;
-  model: string;
+  /** Undefined leaves the choice to the server. */
+  model: string | undefined;
   /** The built CLI. */
   cli: string;
   home: string;
@@ -25,7 +26,7 @@ const BARE_PROMPT = "Reply with one bash command that does this, and nothing els
 export const ASKERS = {
   "--command": (sentence: string, { url, model, cli, home }: Setup): Promise<Suggestion> =>
     inFolder(async (cwd) => {
-      const args = [cli, `--command=${sentence}`, "--base-url", url, "--model", model, "--debug"];
+      const args = [cli, `--command=${sentence}`, "--base-url", url, ...(model ? ["--model", model] : []), "--debug"];
       const env = { PATH: process.env.PATH, HOME: home, GAIA_SHELL: "bash" };
       const started = performance.now();
       const { stdout, stderr } = await new Promise<{ stdout: string; stderr: string }>((resolve) =>

@@ -42,7 +42,7 @@ async function main(scratch: string): Promise<void> {
   await server.prepare();
   // A copy, so that a rebuild does not change a run.
   cpSync(join(CHECKOUT, "apps/cli/dist"), join(scratch, "dist"), { recursive: true });
-  const setup: Setup = { url, model: server.id, cli: join(scratch, "dist/gaia-bash.js"), home: scratch };
+  const setup: Setup = { url, model: values.model, cli: join(scratch, "dist/gaia-bash.js"), home: scratch };
   mkdirSync(dirname(out), { recursive: true });
   const lines = existsSync(out) ? readFileSync(out, "utf8").split("\n").filter(Boolean) : [];
   const saved = lines.map((line): Result => JSON.parse(line));
@@ -56,7 +56,7 @@ async function main(scratch: string): Promise<void> {
     const version = asker === "--command" ? readFileSync(setup.cli, "utf8") : String(ask);
     const results: Result[] = [];
     for (const request of requests) {
-      const key = digest([version, setup.model, FOLDER, ...Object.values(request).map(String)]);
+      const key = digest([version, server.id, FOLDER, ...Object.values(request).map(String)]);
       let result = saved.find((each) => each.key === key);
       if (!result) {
         const suggestion = await ask(request.sentence, setup);
