@@ -28,11 +28,13 @@ export async function askOnce(
 ): Promise<number> {
   const { config, sandbox, target, yes, deny, warnings } = optionsFromFlags(args);
   for (const warning of warnings) process.stderr.write(`Warning: ${visible(warning)}\n`);
+  // The user's own command line runs on this machine, unfenced, whatever the settings say.
+  const here = calledByIntegration();
   // The login shell of this machine says nothing of a target's.
   const shell = userShell(target ? undefined : process.env.SHELL);
   // Node is running anyway, so this is when the saved script catches up with an upgrade.
-  if (calledByIntegration()) initScript(shell);
-  const workspace = (await connect(args)) ?? (await openWorkspace({ sandbox }));
+  if (here) initScript(shell);
+  const workspace = here ? await openWorkspace() : ((await connect(args)) ?? (await openWorkspace({ sandbox })));
   const shutdown = watchForShutdown();
   const plain = createModel(config);
   const model = args.debug ? withDebugLog(plain, (line) => process.stderr.write(`${line}\n`)) : plain;

@@ -1,5 +1,5 @@
 import { estimatePrompt } from "@gaia/core";
-import { machine, needsPrograms } from "@gaia/test-kit";
+import { machine, needsPrograms, withTarget } from "@gaia/test-kit";
 import { expect, it } from "vitest";
 import { fenced } from "./shells.ts";
 
@@ -94,4 +94,24 @@ it("shows the model no file that a deny rule names", async () => {
   await run(["--command", "count the lines of pay.txt"]);
   await run(["--command", "count the lines of pay.txt", "--deny", "read:pay.txt"]);
   expect(lemonade.chats.map(({ prompt }) => prompt.includes("hunter2"))).toEqual([true, false]);
+});
+
+it("writes for a target, and checks there", async (context) => {
+  const { run, flag, lemonade } = await withTarget(context, "container", {
+    there: { "app.log": "remote line\n" },
+    replies: ["git log", "echo > app.log"].map(fenced),
+    env: { SHELL: "/bin/fish" },
+  });
+  expect(await run([...flag, "--command", "empty app.log"])).toEqual({
+    code: 0,
+    stdout: "echo > app.log\n",
+    stderr: expect.stringContaining("overwrites app.log"),
+  });
+  expect(lemonade.chats[1].prompt).toMatch(/bash command.*BusyBox.*remote line.*git is not installed/s);
+});
+
+it("works in the sandbox", async (context) => {
+  needsPrograms(context, "bwrap");
+  const { run } = await machine({ replies: ["if", "df -h"].map(fenced) });
+  expect(await run(["--sandbox", "--command", "free space"])).toEqual({ code: 0, stdout: "df -h\n", stderr: "" });
 });

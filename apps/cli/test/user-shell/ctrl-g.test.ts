@@ -142,3 +142,14 @@ describe("the user's own set-up", () => {
     expect(screen.text()).not.toMatch(/not set|globally/);
   });
 });
+
+it.for(SHELLS)("in %s the warning stays on the screen after a sentence that wraps", async (shell, context) => {
+  const host = await shellMachine(context, shell, { replies: [fenced("rm café")] });
+  const screen = await host.open();
+  await screen.run("echo before");
+  screen.type(`delete ${"the one file and ".repeat(15)}no other${CTRL_G}`);
+  await screen.holds("rm café");
+  screen.type("s");
+  await screen.holds("rm cafés");
+  expect(screen.text()).toMatch(/^before$.*^Warning: Destructive: rm deletes files for good\.$/ms);
+});

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { estimatePrompt, type Message, oneLine, type Turn, TurnError } from "@gaia/core";
 import { previewFile } from "../guided/file-preview.ts";
 import { findIdioms } from "../guided/idioms/search.ts";
@@ -8,8 +9,8 @@ import { asksForChanges } from "../requests/intent.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
 import type { UserShell } from "./question.ts";
 
-/** For the whole prompt with its chat template, by an estimate that errs high. */
-const MAX_PROMPT_TOKENS = 300;
+/** The promise is 300 with the chat template. The estimate errs high, except for a sentence of made-up words. */
+const MAX_PROMPT_TOKENS = 290;
 /** Kept free of the sentence, for the fence that starts the reply and for the fault of an earlier try. */
 const RESERVED_TOKENS = 40;
 const PREFILL = "```bash\n";
@@ -32,13 +33,17 @@ export async function gatherHints(turn: Turn, sentence: string, shell: UserShell
   const content = `Reply with one short ${shell} command in a code block. System: ${name}, ${userland} tools.`;
   const system: Message = { role: "system", content: content + (shell === "fish" ? FISH_SYNTAX : "") };
   if (!fits(system, asking(sentence), RESERVED_TOKENS)) {
-    const advice = "Keep it to about 60 words, or ask gaia-bash without --command.";
+    const advice = "Keep it to about 80 words, or ask gaia-bash without --command.";
     throw new TurnError("context_overflow", `The sentence is too long for one command, and was not sent. ${advice}`);
   }
 
   // Nobody can be asked here, so whatever would need approval stays unread.
   const reading = new Reading(workspace, { approve: async () => ({ allow: false }), permitted: async () => false });
-  const named = await findNamedPaths(reading, state, sentence);
+  // "The access log" means access.log, but "my user id" does not mean users.csv.
+  const named = (await findNamedPaths(reading, state, sentence)).filter(
+    ({ name, guessed }) =>
+      !guessed || sentence.toLowerCase().includes(basename(name).replaceAll(".", " ").toLowerCase()),
+  );
   const file = named.find(({ kind, obstacle }) => kind === "file" && !obstacle);
   const preview = file && (await previewFile({ turn, words: sentence, leftOut: new Set() }, file));
   const readOnly = !asksForChanges(sentence);
