@@ -41,18 +41,16 @@ export async function formatJob(names: readonly string[], context: CommandContex
   const scripts = await findScripts(names, context);
   const tally: Tally = { changes: [], unchanged: 0, skipped: [], failed: [] };
   const path = clipMiddle(names.join(" "), 200);
-  const events = agent.job(`/fmt ${check ? "--check " : ""}${path}`, { signal }, (turn) =>
-    showStep(turn, "script_format", { path }, async () => {
-      await formatAll(turn, scripts, tally);
-      if (!check && tally.changes.length > 0) await saveAll(turn, context, tally);
-      for (const { name, before, after } of check ? tally.changes : []) {
-        const diff = unifiedDiff(printable(name), decodeText(before), decodeText(after));
-        frontend.show(diff, "diff");
-      }
-      const result = resultOf(tally, check);
-      return { value: { text: result.text }, result };
-    }),
-  );
+  const events = agent.job(`/fmt ${check ? "--check " : ""}${path}`, { signal }, async (turn) => {
+    await formatAll(turn, scripts, tally);
+    if (!check && tally.changes.length > 0) await saveAll(turn, context, tally);
+    for (const { name, before, after } of check ? tally.changes : []) {
+      const diff = unifiedDiff(printable(name), decodeText(before), decodeText(after));
+      frontend.show(diff, "diff");
+    }
+    const result = resultOf(tally, check);
+    return showStep(turn, "script_format", { path }, async () => ({ value: { text: result.text }, result }));
+  });
   const outcome = outcomeOf(await frontend.follow(events));
   const passed = tally.failed.length === 0 && !(check && tally.changes.length > 0);
   return outcome === "ok" && !passed ? "failed" : outcome;

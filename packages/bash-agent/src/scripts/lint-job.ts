@@ -51,11 +51,13 @@ export async function lintJob(
   };
 
   const events = agent.conversation.run(
-    (turn) =>
-      showStep(turn, "script_lint", { path: names.join(" ") }, async () => {
-        const result = { ok: true, ...(await check(turn)) };
-        return { value: { text: result.text }, result };
-      }),
+    async (turn) => {
+      const result = { ok: true, ...(await check(turn)) };
+      return showStep(turn, "script_lint", { path: names.join(" ") }, async () => ({
+        value: { text: result.text },
+        result,
+      }));
+    },
     { signal },
   );
   const outcome = outcomeOf(await frontend.follow(events));

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { decodeText, describeError, isLinkFailure, readBytes, type Workspace } from "@gaia/core";
+import pLimit from "p-limit";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { checkCrontab } from "./crontab/check-crontab.ts";
 import { type LintReport, type LintSetup, lintText, prepareLint } from "./lint-script.ts";
@@ -100,20 +101,12 @@ function checkBuiltin(path: string, { text, faults }: ScriptFile): CheckedFile |
   return crontabKind(path, text) && report("crontab", [...faults, ...checkCrontab(path, text)]);
 }
 
-/** Lets `count` tasks run at a time, in the order in which they came. */
+/** Lets `count` tasks run at a time, and starts none after an abort. */
 function limitTo(count: number, signal: AbortSignal): Limiter {
-  const waiting: (() => void)[] = [];
-  let free = count;
-  return async (task) => {
-    if (free > 0) free -= 1;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
+  const limit = pLimit(count);
+  return (task) =>
+    limit(() => {
       signal.throwIfAborted();
-      return await task();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free += 1;
-    }
-  };
+      return task();
+    });
 }
