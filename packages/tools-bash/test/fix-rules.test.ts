@@ -122,6 +122,7 @@ describe("the rules", () => {
     ['#!/bin/sh\ng() { echo "$n"; }\nf() { local n=1; echo "$n"; g; }\nf', "g uses"],
     ["# shellcheck shell=bash\ncd d\nls", "sourced"],
     ['#!/bin/sh\nwhile read line; do echo "$line"; done', "backslashes"],
+    ["#!/bin/sh\nread NAME\nexport NAME\nenv", "backslashes"],
     ['#!/bin/sh\nt=$(mktemp)\ntrap "rm $t" 0\nt=$1\necho "$t"', "another value"],
     ["#!/bin/sh\nunused=1\necho on", "only you"],
   ])("leave %j, and say why", async ([text, reason]) => {
@@ -158,7 +159,8 @@ describe("the rules", () => {
 
 describe("the model's reply", () => {
   const TEXT = '#!/bin/bash\nname=$1\ntouch "${name//a/b}" log\n';
-  const RIGHT = `touch "$(printf '%s\\n' "$name" | sed 's/a/b/g')" log`;
+  const VALUE = `$(printf '%s\\n' "$name" | sed 's/a/b/g')`;
+  const RIGHT = `result=${VALUE}`;
 
   async function afterReply(reply: string) {
     const repair = await open(TEXT, true);
@@ -171,22 +173,21 @@ describe("the model's reply", () => {
 
   it("is kept if it does the same", async () => {
     const repair = await afterReply(RIGHT);
-    expect([repair.text.split("\n")[2], repair.result().cleared]).toEqual([
-      RIGHT,
-      [{ severity: "warning", by: "model" }],
-    ]);
+    expect(repair.text.split("\n")[2]).toBe(`touch "${VALUE}" log`);
+    expect(repair.result().cleared).toEqual([{ severity: "warning", by: "model" }]);
   });
 
   it.for([
-    [`# shellcheck disable=SC3060\ntouch "\${name//a/b}" log`, "comment"],
-    ['# touch "${name//a/b}" log', "not one command"],
+    ["# shellcheck disable=SC3060\nresult=${name//a/b}", "comment"],
+    ["# result=${name//a/b}", "not one command"],
     [":", "other commands"],
     [`${RIGHT} || true`, "other commands"],
+    [`export ${RIGHT}`, "other commands"],
     [`${RIGHT} 2>/dev/null`, "redirections"],
-    [RIGHT.replace(" log", ""), "lost the word log"],
+    ["result=", "lost the word name"],
     [RIGHT.replace("/g", "/"), "acts differently"],
-    [`touch $(printf '%s\\n' "$name" | sed 's/a/b/g') log`, "split"],
-    ['touch "${name//a/b}" "log"', "does not clear"],
+    [RIGHT.replace('"$name"', "$name"), "split"],
+    ['result="${name//a/b}"', "does not clear"],
   ])("is refused if it is %j", async ([reply, reason]) => {
     const repair = await afterReply(reply);
     expect([repair.text, repair.result().left[0].reason]).toEqual([TEXT, expect.stringContaining(reason)]);

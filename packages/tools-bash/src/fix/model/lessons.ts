@@ -2,6 +2,10 @@
 export interface Lesson {
   hint: string;
   example: readonly [before: string, after: string];
+  /** The model gets only the expansion. In a longer command, a small model tends to leave it as it is. */
+  expansion?: true;
+  /** How a right rewrite still differs from the original. */
+  effect?: string;
   /**
    * `spacing` may only add or remove these characters, and mends a line that fails today. `rewrite` may bring in the
    * commands of `adds` and lose the words of `drops`, and must then do the same when it is run.
@@ -33,6 +37,14 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
     },
   ],
   [
+    [1010],
+    {
+      hint: "Put double quotes around the keyword.",
+      example: ["echo all then", 'echo all "then"'],
+      allows: { adds: [] },
+    },
+  ],
+  [
     [1087],
     {
       hint: "Put braces around the variable's name only.",
@@ -43,6 +55,7 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
   [
     [3060],
     {
+      expansion: true,
       hint: "Use sed. End its script with g only if the original has //.",
       example: ["b=${a//old/new}", `b=$(printf '%s\\n' "$a" | sed 's/old/new/g')`],
       allows: { adds: [...FILTER, "sed", "tr"] },
@@ -51,6 +64,7 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
   [
     [3059],
     {
+      expansion: true,
       hint: "Use tr. ^^ makes upper case, and ,, makes lower case.",
       example: ["b=${a^^}", `b=$(printf '%s\\n' "$a" | tr '[:lower:]' '[:upper:]')`],
       allows: { adds: [...FILTER, "tr", "cut"] },
@@ -59,7 +73,9 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
   [
     [3057],
     {
-      hint: "Use cut -c, which counts from 1 and takes first-last.",
+      expansion: true,
+      effect: "in a value of several lines, cut takes a part of each",
+      hint: "Use cut -c FIRST-LAST. FIRST is the offset plus 1. LAST is the offset plus the length, or empty if there is no length.",
       example: ["b=${a:0:4}", `b=$(printf '%s\\n' "$a" | cut -c 1-4)`],
       allows: { adds: [...FILTER, "cut"], drops: ["\\d+"] },
     },
@@ -67,6 +83,7 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
   [
     [3010, 3015],
     {
+      effect: "in a value of several lines, grep is satisfied by any one of them",
       hint: "Use [ ] with quoted variables, and grep -Eq for =~.",
       example: ["[[ $a =~ ^v[0-9]+$ ]]", `printf '%s\\n' "$a" | grep -Eq '^v[0-9]+$'`],
       allows: { adds: [...FILTER, "grep", "[", "test"] },
@@ -101,7 +118,7 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
 /** For any other finding, only quotes and escapes may change, and the command must do the same. */
 const QUOTING_ONLY: Lesson = {
   hint: "Change only quotes or escapes.",
-  example: ["echo it\\'s", `echo "it's"`],
+  example: ["echo then {x}", 'echo "then" "{x}"'],
   allows: { adds: [] },
 };
 

@@ -3,12 +3,16 @@ import type { SyntaxNode } from "unbash";
 import { type Finding, replace } from "../change.ts";
 import type { Draft } from "../draft.ts";
 import { Script } from "../script/script.ts";
+import { isExpansion } from "../script/tree.ts";
 import { overreach } from "./guard.ts";
 import { type Lesson, lessonFor } from "./lessons.ts";
 import { probeProgram, SAME } from "./probe.ts";
 
 const MAX_REGION_LENGTH = 400;
 const ATTEMPTS = 2;
+const COMMANDS = ["Command", "TestCommand", "ArithmeticCommand"] as const;
+/** An expansion is shown to the model as the value of this assignment, which is the form of its example. */
+const ASSIGNMENT = "result=";
 /** The same for every request, so that the server reads it once. */
 const SYSTEM =
   "You fix one shell command. Change as little as you can. Reply with only the fixed command, in a code block.";
@@ -21,9 +25,10 @@ export interface Repairer {
   run(program: string): Promise<string | undefined>;
 }
 
-/** The command that a finding is in, if it is one that the model can take. */
+/** The command or expansion that a finding is in, if it is one that the model can take. */
 export function regionFor(script: Script, { code, offset }: Finding): SyntaxNode | undefined {
-  const command = script.at(offset, "Command", "TestCommand", "ArithmeticCommand");
+  const types = lessonFor(code)?.expansion ? (["ParameterExpansion"] as const) : COMMANDS;
+  const command = script.at(offset, ...types);
   if (!command || !lessonFor(code) || command.end - command.pos > MAX_REGION_LENGTH) return undefined;
   // The groups of a match are used by later commands, and a here-document's text is on later lines.
   const reachesFurther =
@@ -43,7 +48,7 @@ export async function mendWithModel(
   const { script } = version;
   const [region, lesson] = [regionFor(script, finding), lessonFor(finding.code)];
   if (!region || !lesson) return;
-  const before = script.source(region);
+  const before = (lesson.expansion ? ASSIGNMENT : "") + script.source(region);
   const tried = new Set<string>();
   let problem: string | undefined;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -52,15 +57,27 @@ export async function mendWithModel(
     const after = (mainCode(reply) ?? reply).trim();
     if (tried.has(after)) break;
     tried.add(after);
-    const verdict = await judge(script, region, after, lesson, repairer);
+    const verdict = await judge(before, after, lesson, repairer);
     problem = verdict.problem;
     if (problem) continue;
-    const isCompound = new Script(after).root.commands[0]?.command.type === "AndOr";
-    const text = isCompound && !script.ownStatement(region) ? `{ ${after}; }` : after;
+    const text = replacementFor(script, region, after);
+    problem = text === undefined ? "it is not one value" : undefined;
+    if (text === undefined) continue;
     await draft.offer([{ edits: [replace(region, text)], findings: [finding], by: "model", effect: verdict.effect }]);
     if (draft.version !== version) return;
   }
   if (problem) draft.refuse(finding, `the model's fix was refused: ${problem}`);
+}
+
+function replacementFor(script: Script, region: SyntaxNode, reply: string): string | undefined {
+  const made = new Script(reply);
+  if (region.type === "ParameterExpansion") {
+    // Quotes around the expansion, if it needs any, are in the script already.
+    const [value = ""] = made.nodes.filter(isExpansion).map((part) => made.source(part));
+    return [value, `"${value}"`].includes(reply.slice(ASSIGNMENT.length)) ? value : undefined;
+  }
+  const isList = made.root.commands[0]?.command.type === "AndOr";
+  return isList && !script.ownStatement(region) ? `{ ${reply}; }` : reply;
 }
 
 function request(command: string, { message }: Finding, { hint, example }: Lesson, porting: boolean): Message[] {
@@ -74,18 +91,18 @@ function request(command: string, { message }: Finding, { hint, example }: Lesso
 }
 
 async function judge(
-  script: Script,
-  region: SyntaxNode,
+  before: string,
   after: string,
   lesson: Lesson,
   repairer: Repairer,
 ): Promise<{ problem?: string; effect?: string }> {
-  const before = script.source(region);
   const problem = overreach(before, after, lesson);
   if (problem) return { problem };
   if ("spacing" in lesson.allows) return { effect: `the model changed what this command does; it was: ${before}` };
   const output = await repairer.run(probeProgram(before, after, lesson.allows.adds));
   if (output === undefined)
     return { effect: "the model rewrote this command, and there is no sandbox here to try it in" };
-  return output === SAME ? {} : { problem: /^it .{1,100}$/.test(output) ? output : "it could not be tried" };
+  return output === SAME
+    ? { effect: lesson.effect }
+    : { problem: /^it .{1,100}$/.test(output) ? output : "it could not be tried" };
 }

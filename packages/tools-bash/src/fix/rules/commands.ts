@@ -28,7 +28,8 @@ export const readRaw: Rule = ({ finding, script }) => {
   const command = script.at(finding.offset, "Command");
   if (!command?.name || nameOf(command) !== "read") return "it is not clear what it reads";
   const names = filledBy(command).map(({ text }) => text);
-  const isUsed = (name: string): boolean => script.mentions(name).some(({ role }) => role === "used");
+  const isUsed = (name: string): boolean =>
+    script.isExported(name) || script.maybeSourced || script.mentions(name).some(({ role }) => role === "used");
   const pipeline = script.above(command, "Pipeline");
   const readsNames = pipeline?.commands.some(
     (stage, at) => at === 0 && stage.type === "Command" && /^(find|ls)$/.test(nameOf(stage)),

@@ -152,7 +152,11 @@ export const quoteArguments: Rule = ({ finding, script, values }) => {
   ) {
     return `${array ? "an element" : "an argument"} may hold several words or none, which quotes would change`;
   }
-  // dpkg, for one, passes a whole list as a single argument.
-  if (place === "list" && !array) return "the arguments are split into a list here";
+  if (place === "list" && !array) {
+    // dpkg passes a package's script all its triggers in one argument.
+    if (script.parent(word)?.type !== "For" || /\btriggered\b/.test(script.text))
+      return "the arguments are split into a list here";
+    return { edits: [replace(word, '"$@"')], effect: "an argument with spaces is now one item of the loop" };
+  }
   return fixWith(replace(word, array ? `"\${${array}[@]}"` : '"$@"'));
 };
