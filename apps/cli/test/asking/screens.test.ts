@@ -63,6 +63,14 @@ describe("a question from a command", () => {
     expect([existsSync(join(host.root, "kept")), placesWith("Rumpel", host)]).toEqual([true, []]);
   });
 
+  it("is asked without a prompt if the user typed the command", async () => {
+    const screen = await tui();
+    screen.send("/run wc -c");
+    await screen.asks("It waits for input.", "enter send");
+    screen.type(KEY.ctrl("d"));
+    await screen.shows("exit 0");
+  });
+
   it("can be answered in a single query whose stdin is a pipe", async () => {
     const host = await machine({ replies: [running(ASK_NAME), "Over."] });
     const screen = openScreen(host, { args: ["--yes", "go"], script: 'echo data | "$@"' });

@@ -1,5 +1,5 @@
 import { callAside } from "@gaia/core";
-import { withFullScreen } from "@gaia/tools-bash";
+import { withFullScreen, withTypedCommands } from "@gaia/tools-bash";
 import type { Command, CommandContext, Outcome } from "./command.ts";
 import { followJob } from "./follow-job.ts";
 
@@ -23,13 +23,13 @@ export function shellCommands(): Command[] {
 function run(argument: string, context: CommandContext): Promise<Outcome> {
   const { agent } = context;
   const [flag, command = argument] = /^-i(?:\s+|$)(.*)$/s.exec(argument) ?? [];
-  // The user is watching and can cancel, so a build may take its time.
-  if (flag === undefined)
-    return followJob(agent.runTool("bash_execute", { command, timeout_ms: 3_600_000 }, context), context);
   if (command === "") throw new Error("/run -i needs a command, as in: /run -i top");
+  const typed = flag === undefined ? withTypedCommands : withFullScreen;
+  // The user is watching and can cancel, so a build may take its time.
+  const args = { command, timeout_ms: 3_600_000 };
   const events = agent.job(`bash_execute ${command}`, context, (turn) =>
-    withFullScreen(agent.tools.state, async () => ({
-      text: (await callAside(turn, "bash_execute", { command }, { approved: true })).text,
+    typed(agent.tools.state, async () => ({
+      text: (await callAside(turn, "bash_execute", args, { approved: true })).text,
     })),
   );
   return followJob(events, context);

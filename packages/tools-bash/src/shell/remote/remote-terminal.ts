@@ -2,13 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { PipeReader, Pipes, SpawnedProgram, SpawnOptions } from "@gaia/core";
 import { SYSTEM_PATH } from "../environment.ts";
 import type { ShellTerminal, Sink, TerminalState } from "../link.ts";
+import { quote } from "../quoting.ts";
 import { NEVER_WAIT, parseModes } from "../terminal-modes.ts";
 
 /**
- * Runs a command line of sh under script(1), the one program on most Linux machines that makes a terminal. script
- * starts $SHELL, so that is sh for the moment: a bash would read the user's start-up files.
+ * Runs a command line under script(1), the one program on most Linux machines that makes a terminal. script starts
+ * $SHELL, so that is bash for the moment. The high SHLVL keeps it from reading ~/.bashrc, as it would right under sshd.
  */
-const UNDER_SCRIPT = `script=$(PATH=${SYSTEM_PATH}:$PATH type -P script) && SHELL=/bin/sh exec "$script" -qc "$1" /dev/null <>"$2" >"$3" 2>&1`;
+const UNDER_SCRIPT = `script=$(PATH=${SYSTEM_PATH}:$PATH type -P script) && SHELL=$BASH SHLVL=9 exec "$script" -qc "$1" /dev/null <>"$2" >"$3" 2>&1`;
 const GREETING = /terminal (\d+) (\/dev\/\S+)\r?\n/;
 const START_MS = 10_000;
 /** The record separator, which terminals ignore. It is sent through ours to tell how far that has been read. */
@@ -51,7 +52,7 @@ export class RemoteTerminal implements ShellTerminal {
     const ignore = (): void => {};
     const data: Sink = (chunk) => terminal.#receive(chunk);
     terminal.#reader = await pipes.read(screen, { data, drained: ignore, closed: ignore });
-    const line = greetAndRun(argv, options.env.SHELL);
+    const line = greetAndRun(argv, options.env);
     const program = await pipes.spawn([pipes.bash, "--norc", "-pc", UNDER_SCRIPT, "sh", line, keys, screen], options);
     await Promise.race([greeted, program.exitCode, sleep(START_MS, undefined, { ref: false })]);
     terminal.sink = ignore;
@@ -110,10 +111,9 @@ export class RemoteTerminal implements ShellTerminal {
   }
 }
 
-/** A line of sh that tells its pid and terminal, and then becomes the program. */
-function greetAndRun(argv: readonly string[], shell: string | undefined): string {
-  const word = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+/** A line of bash that tells its pid and terminal, and then becomes the program. */
+function greetAndRun(argv: readonly string[], env: SpawnOptions["env"]): string {
   const greet = `PATH=${SYSTEM_PATH}:$PATH; stty ${NEVER_WAIT.join(" ")} && echo "terminal $$ $(readlink /proc/$$/fd/0)"`;
-  const restore = shell === undefined ? "unset SHELL" : `SHELL=${word(shell)}`;
-  return `${restore}; (${greet}) && exec ${argv.map(word).join(" ")}`;
+  const restore = (name: string): string => (env[name] === undefined ? `unset ${name}` : `${name}=${quote(env[name])}`);
+  return `${restore("SHELL")}; ${restore("SHLVL")}; (${greet}) && exec ${argv.map(quote).join(" ")}`;
 }
