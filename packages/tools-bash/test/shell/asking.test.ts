@@ -10,7 +10,7 @@ import { implementations, startShell, uniqueSleep } from "./implementations.ts";
 const line = (text) => ({ kind: "line", text });
 
 /** A shell whose user gives these answers in turn. One that is a function is called for the answer. */
-async function attended(answers, { pty = true } = {}) {
+async function attended(answers, { pty = true, env = {} } = {}) {
   const asked = [];
   const user = {
     answer: async (question, withdrawn) => {
@@ -19,7 +19,7 @@ async function attended(answers, { pty = true } = {}) {
       return typeof next === "function" ? next(withdrawn) : next;
     },
   };
-  const workspace = await testWorkspace(tempFolder({ a: "", b: "" }), cleanEnvironment());
+  const workspace = await testWorkspace(tempFolder({ a: "", b: "" }), cleanEnvironment(env));
   const registry = new ToolRegistry({
     tools: shellTools({ user, pty }),
     workspace,
@@ -99,6 +99,16 @@ describe.runIf(hasTerminal)("with a user there", () => {
     const command =
       "printf 'Sure? '; until [ -e go ]; do read -t 0.2 x; done; echo; read -sp 'PIN: ' y; echo ${#x} ${#y}";
     expect((await shell.run(command)).data.stdout).toBe("Sure? \n0 7\n");
+  });
+
+  test("the shell on its terminal has the whole environment, and reads no start-up file", async () => {
+    const HOME = tempFolder({ ".bashrc": "export SHELL=changed" });
+    const functions = { "BASH_FUNC_mine%%": "() { echo mine; }", "BASH_FUNC_exec%%": "() { :; }" };
+    const { run } = await attended([], { env: { HOME, SSH_CLIENT: "x", SHELL: "/bin/mine", ...functions } });
+    expect((await run("mine; echo $SHELL; test -t 0")).data).toMatchObject({
+      stdout: "mine\n/bin/mine\n",
+      exit_code: 0,
+    });
   });
 
   test("what a command leaves unread does not reach the next one", async () => {

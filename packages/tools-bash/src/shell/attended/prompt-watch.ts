@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core";
 import type { ShellTerminal, TerminalState } from "../link.ts";
 import { WAIT_FOR_LINES } from "../terminal-modes.ts";
@@ -9,6 +9,8 @@ import type { TerminalUse } from "./terminal-use.ts";
 /** The terminal is looked at this soon after output, and then ever less often, since each look starts a process. */
 const FIRST_LOOK_MS = 100;
 const SLOWEST_LOOK_MS = 1000;
+/** On a busy machine or a slow link, a prompt may trail the read, and a read may outlast its answer. */
+const NO_PROMPT_MS = 500;
 const END_OF_INPUT = Buffer.from("\x04");
 
 export interface PromptWatchOptions extends Pick<TerminalQuestion, "command" | "target"> {
@@ -67,9 +69,15 @@ export class PromptWatch implements TerminalUse {
 
   async #watch(): Promise<void> {
     const { output, asksWithoutPrompt } = this.#options;
+    let unpromptedSince: number | undefined;
     for (let seen = await this.#nextLook(); seen; seen = await this.#nextLook()) {
-      const unprompted = output.count === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
-      if (seen.waits && unprompted) this.#terminal?.type(END_OF_INPUT);
+      if (seen.waits && seen.prompt === "") {
+        unpromptedSince ??= performance.now();
+        if (performance.now() - unpromptedSince < NO_PROMPT_MS) continue;
+      }
+      unpromptedSince = undefined;
+      const wantsData = output.count === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
+      if (seen.waits && wantsData) this.#terminal?.type(END_OF_INPUT);
       else if (seen.waits) await this.#ask(seen);
       else if (!mayBePrompt(lastLine(seen.prompt))) output.release();
     }
@@ -79,8 +87,11 @@ export class PromptWatch implements TerminalUse {
     const { user, command, target, waiting } = this.#options;
     const settled = new AbortController();
     const withdrawn = AbortSignal.any([settled.signal, this.#ended.signal]);
+    // Other lines may come while it reads, as from a background process, but the prompt itself must be the same.
     const stands = (now: Sighting | undefined): boolean =>
-      now?.waits === true && now.masked === seen.masked && (now.reading || now.prompt === seen.prompt);
+      now?.waits === true &&
+      now.masked === seen.masked &&
+      (now.reading ? lastLine(now.prompt) === lastLine(seen.prompt) : now.prompt === seen.prompt);
     const following = (async (): Promise<void> => {
       while (stands(await this.#nextLook(withdrawn)));
       settled.abort();
@@ -131,6 +142,9 @@ export class PromptWatch implements TerminalUse {
     const silentSince = output.printedAt;
     const silentMs = performance.now() - silentSince;
     const state = await this.#terminal?.state();
+    // Reading what it printed before this look needs two turns of the event loop.
+    await nextTurn();
+    await nextTurn();
     if (!state || this.#ended.signal.aborted) return undefined;
     const { prompt, printedAt } = output;
     const waits = waitsForInput(state, prompt, printedAt === silentSince ? silentMs : 0);

@@ -52,7 +52,8 @@ export class RemoteTerminal implements ShellTerminal {
     const ignore = (): void => {};
     const data: Sink = (chunk) => terminal.#receive(chunk);
     terminal.#reader = await pipes.read(screen, { data, drained: ignore, closed: ignore });
-    const line = greetAndRun(argv, options.env);
+    // The bash that script starts takes in exported functions, so it only hands over to one that does not.
+    const line = [pipes.bash, "--norc", "-pc", greetAndRun(argv, options.env)].map(quote).join(" ");
     const program = await pipes.spawn([pipes.bash, "--norc", "-pc", UNDER_SCRIPT, "sh", line, keys, screen], options);
     await Promise.race([greeted, program.exitCode, sleep(START_MS, undefined, { ref: false })]);
     terminal.sink = ignore;
