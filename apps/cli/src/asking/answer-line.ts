@@ -5,7 +5,7 @@ import type { Key } from "../tui/input/keys.ts";
 /** A terminal drops what a line holds beyond 4095 bytes. */
 const MAX_ANSWER_BYTES = 4000;
 /** After a question is withdrawn, someone who was typing keeps the keyboard until they pause this long. */
-const LINGER_MS = 2000;
+const LINGER_MS = 5000;
 
 export const WITHDRAWN = "The command no longer waits, so this is not sent.";
 
