@@ -3,6 +3,7 @@ import {
   BashAgent,
   type BashAgentOptions,
   type Config,
+  openSession,
   optionsFromFlags,
   sessionStore,
   targetFlag,
@@ -106,16 +107,6 @@ export async function newSession(
     if (!(error instanceof SessionError)) throw error;
     warn(`${error.message} This conversation will not be saved.`);
     return undefined;
-  }
-}
-
-/** A saved session. Where it can be read but not written, it goes on unsaved, with a warning. */
-export async function openSession(store: SessionStore, id: string): Promise<Session> {
-  try {
-    return await store.open(id);
-  } catch (error) {
-    if (!(error instanceof SessionError) || error.code !== "io") throw error;
-    return store.openUnsaved(id, [`${error.message} What is said from here on will not be saved.`]);
   }
 }
 

@@ -1,4 +1,13 @@
-import type { Approver, ChatModel, ConversationOptions, Message, Session, TerminalUser, Workspace } from "@gaia/core";
+import type {
+  Approver,
+  ChatModel,
+  ConversationOptions,
+  Message,
+  Session,
+  TerminalUser,
+  ToolMiddleware,
+  Workspace,
+} from "@gaia/core";
 import type { McpServerConfig } from "@gaia/tools-mcp";
 import type { Config } from "./config.ts";
 import type { Delivery } from "./requests/task.ts";
@@ -10,6 +19,10 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   model?: ChatModel;
   /** In place of the one that `root`, `sandbox` and `target` describe. It is not closed, so agents can share it. */
   workspace?: Workspace;
+  /** Applied to the workspace once it is open, such as to read through an editor. */
+  wrapWorkspace?: (workspace: Workspace) => Workspace;
+  /** Wraps every approved call, outside the saving of files for undo. */
+  middleware?: readonly ToolMiddleware[];
   /** Applied to each model that the agent makes itself, such as for logging. */
   wrapModel?: (model: ChatModel) => ChatModel;
   /** Asks the user about calls that no rule covers. Without it they are denied, with a warning that names the flags. */

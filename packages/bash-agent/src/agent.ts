@@ -103,7 +103,7 @@ export class BashAgent {
       approve,
       permitted: (scope, tool) => this.#permitted(scope, tool),
       extraTools: skills.tools(),
-      middleware: [explainMissingFiles(reading)],
+      middleware: [...(options.middleware ?? []), explainMissingFiles(reading)],
       undo: this.undo,
       onScript: (path) => {
         if (path.endsWith(".bats")) return;

@@ -33,8 +33,8 @@ export interface FlagOptions extends ToolOptions {
 }
 
 /** The settings of the files and variables with the flags laid over them, as options for `BashAgent.open` or `openWorkspace`. */
-export function optionsFromFlags(flags: CommonFlags): FlagOptions {
-  const settings = new Settings(flags);
+export function optionsFromFlags(flags: CommonFlags, { folder }: { folder?: string } = {}): FlagOptions {
+  const settings = new Settings(flags, process.env, { folder });
   const config = configOf(settings, process.env);
   return { ...toolOptionsOf(settings), config, yes: flags.yes, allow: settings.rules("allow"), settings };
 }

@@ -47,7 +47,8 @@ export interface GuardOptions {
 
 /** Refuses what deny rules name and, in a read-only run, all that is not known to only read. */
 export class Guard implements CallGuard {
-  readonly readOnly: boolean;
+  /** Can be switched at any time. The tools on offer stay those of the start, which keeps the prompt cache. */
+  readOnly: boolean;
   readonly #workspace: Workspace;
   readonly #rules: RuleBook;
   readonly #warn: GuardOptions["onWarning"];

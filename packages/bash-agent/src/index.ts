@@ -10,6 +10,7 @@ export { SlashCommands } from "./commands/dispatch.ts";
 export { fixScripts } from "./commands/fix-commands.ts";
 export type { Frontend, TextKind } from "./commands/frontend.ts";
 export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
+export { modelCommands } from "./commands/model-commands.ts";
 export { scriptArgument, unquotePath } from "./commands/path-argument.ts";
 export { previewable, showPreview } from "./commands/preview.ts";
 export { reviewScripts, testScripts } from "./commands/review-commands.ts";
@@ -21,13 +22,21 @@ export { type Guard, openGuard } from "./guard.ts";
 export { listModels, type ModelChoice } from "./list-models.ts";
 export { createModel, namesEmbeddedModel, serverModel } from "./model.ts";
 export { profileOf } from "./profiles/profile.ts";
-export { fenced, type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
+export { codeSpan, fenced, type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
 export { changesFiles } from "./read-only.ts";
 export { withSessionModel } from "./session-model.ts";
-export { sessionStore, targetFlag } from "./sessions.ts";
+export { noteResumed, openSession, sessionStore, targetFlag } from "./sessions.ts";
 export { withRuleSource } from "./settings/config-error.ts";
 export { describeSettings, settingsSchema } from "./settings/describe.ts";
 export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
 export { Undo, type Undone, type UndoOptions } from "./undo.ts";
 export { explainCommand, type ShellQuestion, suggestCommand, type UserShell } from "./user-shell/question.ts";
+export {
+  callSubject,
+  describeDownload,
+  describeProgress,
+  describeRetry,
+  describeRules,
+  describeSize,
+} from "./wording.ts";

@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { type Session, SessionError, SessionStore, type Workspace } from "@gaia/core";
+import { type Conversation, type Message, type Session, SessionError, SessionStore, type Workspace } from "@gaia/core";
 import type { Config } from "./config.ts";
 import { shellWord } from "./prompts/listing.ts";
+
+const SHELL_GONE = "[The session was resumed: shell variables, functions and jobs from before may be gone.]";
 
 /** Where the apps keep their sessions, beside those of the C++ agent. `machine` is a workspace's `id`. */
 export function sessionStore({ dataFolder }: Config, machine?: string, { readOnly = false } = {}): SessionStore {
@@ -19,6 +21,29 @@ export function checkSession(session: Session | undefined, { id }: Workspace): v
   const machine = session?.machine ?? "local";
   if (session && machine !== id)
     throw new SessionError("other_target", `The session ${session.id} belongs to ${machine}, not to ${id}.`);
+}
+
+/** A saved session. Where it can be read but not written, it goes on unsaved, with a warning. */
+export async function openSession(store: SessionStore, id: string): Promise<Session> {
+  try {
+    return await store.open(id);
+  } catch (error) {
+    if (!(error instanceof SessionError) || error.code !== "io") throw error;
+    return store.openUnsaved(id, [`${error.message} What is said from here on will not be saved.`]);
+  }
+}
+
+/** Tells the model of a resumed session that its shell is a new one, if it has used the old one. */
+export function noteResumed(conversation: Conversation): void {
+  const last = conversation.entries.findLast(({ message }) => message.content === SHELL_GONE || usedShell(message));
+  // A model that trusts an earlier `dir=build` would go on to remove "$dir"/*.
+  if (last && usedShell(last.message)) conversation.note(SHELL_GONE);
+}
+
+/** Whether a message reports a command of the model's, or one of the user's own. */
+function usedShell(message: Message): boolean {
+  if (message.role === "tool") return message.name === "bash_execute";
+  return message.role === "user" && message.content.startsWith("[For your information, I ran ");
 }
 
 function advice(machine: string, folder: string | undefined): string {

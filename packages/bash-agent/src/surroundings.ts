@@ -39,6 +39,7 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
       sandbox &&= { showCredentials: await readingRules(unfenced, rulesFile(options), options.allow), ...sandbox };
     }
     workspace ??= own(await openWorkspace({ ...options, sandbox }));
+    workspace = options.wrapWorkspace?.(workspace) ?? workspace;
     checkSession(options.session, workspace);
     const host = workspace.target ? own(new HostWorkspace({ env: options.env })) : workspace;
     const [project, personal, ofProject, skills, facts] = await Promise.all([

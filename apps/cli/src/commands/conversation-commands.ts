@@ -1,6 +1,7 @@
+import { modelCommands, openSession } from "@gaia/bash-agent";
 import { afterResume } from "../resumed.ts";
-import { newSession, openSession } from "../start-agent.ts";
-import { describeSession, describeSize } from "../text/describe.ts";
+import { newSession } from "../start-agent.ts";
+import { describeSession } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { describeRunningJobs } from "./job-commands.ts";
 
@@ -9,14 +10,7 @@ const MAX_SESSIONS_OFFERED = 50;
 /** The commands that steer the conversation and its model. */
 export function conversationCommands(): Command[] {
   return [
-    { name: "model", argument: "[name]", help: "Show the models, or switch to one", run: model },
-    { name: "think", argument: "[on|off|auto]", help: "Show or set whether the model thinks first", run: think },
-    {
-      name: "compact",
-      help: "Summarise the conversation to make room",
-      run: async (_, { agent, frontend, signal }) =>
-        (await frontend.follow(agent.conversation.compact({ signal }))).outcome === "answered",
-    },
+    ...modelCommands(),
     { name: "clear", help: "Start a new conversation; the old one stays saved", run: clear },
     { name: "history", argument: "[id]", help: "Browse the saved sessions, or resume one", run: history },
     { name: "exit", help: "Quit", run: exit },
@@ -27,37 +21,6 @@ async function exit(_: string, { agent, frontend, typed }: CommandContext): Prom
   await agent.jobs.dropEnded();
   const jobs = typed && describeRunningJobs(agent);
   if (!jobs || (await frontend.confirm(`Quitting stops ${jobs}. Quit?`))) frontend.exit();
-  return true;
-}
-
-async function model(argument: string, { agent, frontend, signal }: CommandContext): Promise<boolean> {
-  const current = agent.conversation.model;
-  let name: string | undefined = argument;
-  if (name === "") {
-    frontend.show(`The model is ${current.id}.`);
-    const listed = (await current.list?.(signal)) ?? [];
-    const models = [...listed.filter((each) => each.downloaded), ...listed.filter((each) => !each.downloaded)];
-    const labels = models.map(({ id, downloaded, sizeBytes }) => {
-      if (id === current.id) return `${id} (in use)`;
-      return downloaded ? id : `${id} (to download${sizeBytes ? `: ${describeSize(sizeBytes)}` : ""})`;
-    });
-    name = models.length > 0 ? models[(await frontend.choose("Models", labels)) ?? -1]?.id : undefined;
-    if (name === undefined || name === current.id) return true;
-  }
-  if ((await frontend.follow(agent.useModel(name, { signal }))).outcome !== "answered") return false;
-  frontend.show(`The model is now ${agent.conversation.model.id}.`, "info");
-  return true;
-}
-
-async function think(argument: string, { agent: { conversation }, frontend }: CommandContext): Promise<boolean> {
-  if (!["", "on", "off", "auto"].includes(argument)) throw new Error("Usage: /think [on|off|auto]");
-  if (argument !== "")
-    conversation.sampling = { ...conversation.sampling, thinking: argument === "auto" ? undefined : argument === "on" };
-  const { thinking } = conversation.sampling;
-  frontend.show(
-    `Thinking is ${thinking === undefined ? "off, unless the model needs it" : thinking ? "on" : "off"}.`,
-    "info",
-  );
   return true;
 }
 

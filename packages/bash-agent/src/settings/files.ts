@@ -20,19 +20,19 @@ export interface SettingsFile {
 }
 
 /** The user's file, and then the project's from its root down to the current folder. Those that do not exist are left out. */
-export function readSettingsFiles(home: string): SettingsFile[] {
+export function readSettingsFiles(home: string, current?: string): SettingsFile[] {
   const pathIn = (folder: string): string => join(folder, OWN_FOLDER, FILE_NAME);
   return [
     readSettingsFile(pathIn(home), "user"),
-    ...projectFolders(home).map((folder) => readSettingsFile(pathIn(folder), "project")),
+    ...projectFolders(home, current).map((folder) => readSettingsFile(pathIn(folder), "project")),
   ].filter((file) => file !== undefined);
 }
 
 /** The project is the one that `findProjectRoot` gives, which needs a workspace, and so the settings. */
-function projectFolders(home: string): string[] {
+function projectFolders(home: string, current: string | undefined): string[] {
   let here: string;
   try {
-    here = process.cwd();
+    here = current ?? process.cwd();
   } catch {
     // The folder has been removed. Whoever needs it says so.
     return [];

@@ -24,10 +24,14 @@ export class Settings {
 
   /**
    * Reads the user's file, the project's, the profile in each, the variables and the flags, each overriding those before
-   * it. Throws a `ConfigError` for a mistake in any of them.
+   * it. Throws a `ConfigError` for a mistake in any of them. The project is that of `folder`, or of the current one.
    */
-  constructor(flags: SettingFlags = {}, env: Environment = process.env, { variables = true } = {}) {
-    const files = readSettingsFiles(homeFolder({ env }));
+  constructor(
+    flags: SettingFlags = {},
+    env: Environment = process.env,
+    { variables = true, folder }: { variables?: boolean; folder?: string } = {},
+  ) {
+    const files = readSettingsFiles(homeFolder({ env }), folder);
     this.files = files.map(({ path }) => path);
     this.profile = flags.profile ?? (env.GAIA_PROFILE?.trim() || undefined);
     this.profileByFlag = flags.profile !== undefined;
