@@ -72,6 +72,7 @@ describe("quoting", () => {
     ["more() { x='a b'; }\nx=$1\nmore\nprintf '<%s>' $x", "several words"],
     ["IFS=:\nx=$1\nprintf '<%s>' $x", "IFS"],
     ["x=$1\neval $x", "code"],
+    ["timeout 5 $1", "code"],
   ])("leaves %j, and says why", async ([body, reason]) => {
     const text = `#!/bin/bash\n${body}\n`;
     const repair = await open(text);
@@ -149,6 +150,17 @@ describe("the rules", () => {
       { port: true },
     );
     expect(repair.bashOnly()).toBeUndefined();
+  });
+
+  it("make a test of an unquoted value work, and say so", async () => {
+    const repair = await open("#!/bin/sh\nx=${1:-}\n[ -n $x ] && echo set\n");
+    expect(repair.text).toContain('[ -n "$x" ]');
+    expect(repair.result().effects).toEqual([{ line: 3, text: expect.stringContaining("now false") }]);
+  });
+
+  it("mend a BATS file too", async () => {
+    const tests = (file: string) => `#!/usr/bin/env bats\n@test "it reads" {\n  f=$(mktemp)\n  wc -l ${file}\n}\n`;
+    expect((await open(tests("$f"))).text).toBe(tests('"$f"'));
   });
 
   it("see a bashism that a directive hides", async () => {

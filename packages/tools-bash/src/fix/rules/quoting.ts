@@ -8,6 +8,8 @@ import { asOneWord, isExpansion, nameOf, partsOf, wordsOf } from "../script/tree
 /** These fail without their one or two operands, so an empty one cannot have been meant to vanish. */
 const NEEDS_ONE = /^(rm|rmdir|mkdir|touch|readlink|realpath)$/;
 const NEEDS_TWO = /^(cp|mv|chmod|chown|chgrp|diff)$/;
+/** A value that stands where these take a command may be a whole command line. */
+const RUNS_COMMAND = /^(sudo|doas|exec|env|nohup|nice|timeout|xargs|command|setsid)$/;
 const COMPARISON = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 
 /**
@@ -48,7 +50,7 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
   if (script.parent(word)?.type === "Assignment") return quotes;
   if (place === "code") {
     const isMadeForEval = part.type === "CommandExpansion" && printsShellCode(part.text.replace(/^(\$\(|`)\s*/, ""));
-    return isMadeForEval ? quotes : `${shown} is read again as code, which quotes could change`;
+    return isMadeForEval ? quotes : `${shown} is run as code, which quotes could change`;
   }
   if (kind === "pattern") return `${shown} may hold a glob that is meant to expand`;
   if (place === "list" && isAlone) return `${shown} is split into a list here`;
@@ -108,6 +110,8 @@ function placeOf(script: Script, word: Word): Place {
   if (/^(\.|source)$/.test(name) && at === 0) return "single";
   if (/^(dirname|basename)$/.test(name) && at === 0) return "path";
   if (/^(eval|ssh|su|trap|watch)$/.test(name)) return "code";
+  const namesCommand = words.slice(0, at).every(({ text }) => /^[-\d]|=|\$/.test(text)) && partsOf(word).length === 1;
+  if (RUNS_COMMAND.test(name) && namesCommand) return "code";
   if (name === "set") return "list";
   if (name === "cd") return "folder";
   if (name === "echo") return "echo";
@@ -130,6 +134,14 @@ function changesSeparators(script: Script): boolean {
     );
   });
 }
+
+/** `[ -n $x ]` is true whatever the value, which cannot be what was meant. */
+export const quoteTestedValue: Rule = ({ finding, script }) => {
+  const word = script.at(finding.offset, "Word");
+  const quoted = word && asOneWord(word);
+  if (!word || !quoted) return "its operand is more than one value";
+  return { edits: [replace(word, quoted)], effect: `the test is now false when ${word.text} is empty; it was true` };
+};
 
 /** Turns a bare `$@` or `$*` into `"$@"`, where the arguments are passed on. */
 export const quoteArguments: Rule = ({ finding, script, values }) => {

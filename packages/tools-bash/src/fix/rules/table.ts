@@ -9,6 +9,7 @@ import * as words from "./words.ts";
 /** By ShellCheck code. A rule takes the place of ShellCheck's own fix. */
 const RULES: readonly (readonly [codes: readonly number[], rule: Rule])[] = [
   [[2046, 2086, 2231, 2248], quoting.quoteExpansion],
+  [[2070], quoting.quoteTestedValue],
   [[2048, 2068], quoting.quoteArguments],
   [[2053, 2254, 2295], words.quoteInPattern],
   [[2060, 2061, 2062, 2125], words.quoteForProgram],

@@ -26,7 +26,9 @@ export class Script extends Tree {
     const checksCaller = /BASH_SOURCE\S*\s+!?==?\s+"?\$\{?0|\$\{?0\}?"?\s+!?==?\s+\S*BASH_SOURCE/.test(text);
     this.maybeSourced = !text.startsWith("#!") || returns || onlyDefines || checksCaller;
     this.stopsOnError =
-      this.hasOption("e", "errexit") || this.calls("trap").some((trap) => /\bERR\b/.test(this.source(trap)));
+      /^[ \t]*@test\s/m.test(text) ||
+      this.hasOption("e", "errexit") ||
+      this.calls("trap").some((trap) => /\bERR\b/.test(this.source(trap)));
   }
 
   mentions(name: string): readonly Mention[] {

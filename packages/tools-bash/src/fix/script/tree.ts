@@ -20,7 +20,8 @@ export class Tree {
 
   constructor(text: string) {
     this.text = text;
-    this.root = parse(text);
+    // A BATS test is read as a function. The padding keeps every position as it is.
+    this.root = parse(text.replace(/(?<=^[ \t]*)@test\s.*\s(?=\{(\s|$))/gm, (head) => "t()".padEnd(head.length)));
     this.#add(this.root);
     this.parses = this.all("Script").every((script) => !script.errors?.length);
   }
