@@ -8,7 +8,7 @@ const on = (host, folder) => ["--ssh", `${host}:${folder}`];
 
 it("holds a saved rule to the target that it was saved on", async (context) => {
   const replies = ({ messages }) =>
-    messages.at(-1).role === "tool" ? "Over." : calling("bash_execute", { command: "ls" });
+    messages.at(-1).role === "tool" ? "Over." : calling("bash_execute", { command: "mkdir -p made" });
   const { run, root, sh } = await withTarget(context, "ssh", { replies });
   const codes = async () => {
     const places = [on("one", root), on("two", root), []];
@@ -17,7 +17,7 @@ it("holds a saved rule to the target that it was saved on", async (context) => {
   expect((await run(on("one", root), { stdin: "go\na\n" })).stderr).toContain("[one (ssh)] Run a command");
   expect(await codes()).toEqual([0, 3, 3]);
 
-  const local = { version: 1, allowed_tools: ["bash_execute"], project_rules: { [root]: ["run:ls"] } };
+  const local = { version: 1, allowed_tools: ["bash_execute"], project_rules: { [root]: ["run:mkdir"] } };
   sh(`echo '${JSON.stringify(local)}' > ~/.gaia/security/allowed_tools.json`);
   expect(await codes()).toEqual([3, 3, 0]);
 });

@@ -39,7 +39,7 @@ describe("a small model's question about a target", () => {
     expect(await ask(["how many lines have an x?"], { stdin: "x\ny\nx\n" })).toMatchObject({ code: 0, stdout: "2\n" });
   });
 
-  it.for(["grep -r KEY .", "cat .e*", "cat /root/diary", "cat link", "printenv", "sed -n '1w made' app.log"])(
+  it.for(["grep -r KEY .", "cat .e*", "cat /root/diary", "cat link", "env", "sed -n '1w made' app.log"])(
     "needs approval for `%s`",
     async (command, context) => {
       const host = await small(context, [block(command)]);
