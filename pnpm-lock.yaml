@@ -59,6 +59,47 @@ importers:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
 
+  apps/acp:
+    dependencies:
+      bats:
+        specifier: 1.13.0
+        version: 1.13.0
+      bats-assert:
+        specifier: 2.2.4
+        version: 2.2.4(bats-support@0.3.0(bats@1.13.0))(bats@1.13.0)
+      bats-support:
+        specifier: 0.3.0
+        version: 0.3.0(bats@1.13.0)
+    devDependencies:
+      '@agentclientprotocol/sdk':
+        specifier: 2.14.0
+        version: 2.14.0(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@gaia/bash-agent':
+        specifier: workspace:^
+        version: link:../../packages/bash-agent
+      '@gaia/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      ajv:
+        specifier: 8.20.0
+        version: 8.20.0
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
+      node-llama-cpp:
+        specifier: 3.21.1
+        version: 3.21.1(typescript@7.1.2)
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    optionalDependencies:
+      '@vscode/ripgrep':
+        specifier: 1.18.0
+        version: 1.18.0
+      node-pty:
+        specifier: 1.2.0-beta.19
+        version: 1.2.0-beta.19
+
   apps/cli:
     dependencies:
       bats:
@@ -83,6 +124,9 @@ importers:
       blessed:
         specifier: 0.1.81
         version: 0.1.81
+      gaia-bash-acp:
+        specifier: workspace:^
+        version: link:../acp
       gaia-bash-mcp:
         specifier: workspace:^
         version: link:../mcp
@@ -467,6 +511,15 @@ importers:
         version: 4.6.7
 
 packages:
+
+  '@agentclientprotocol/sdk@2.14.0':
+    resolution: {integrity: sha512-gIfxCVWL2utf8I84YBmQZN69QodUSrgAyaU2rWyd2eNQ+ZXQbue/hPGIAPye4x3zJ4RwAjJpe9qdaRg59xhjyg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@ai-sdk/gateway@3.0.252':
     resolution: {integrity: sha512-TEw+hiKhWwlB+0209t+6bEW6W/aFsqqI56onXWyso9i5JbYxoVU2zRI8MjiknFqyCA+ULjW9TXu3+uME3NneZQ==}
@@ -3084,6 +3137,12 @@ ignoredOptionalDependencies:
   - '@node-llama-cpp/*-cuda-ext'
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.14.0(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
+    optionalDependencies:
+      '@modelcontextprotocol/server': 2.6.0
 
   '@ai-sdk/gateway@3.0.252(zod@4.6.7)':
     dependencies:

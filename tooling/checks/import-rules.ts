@@ -18,7 +18,7 @@ const LAYERS = [
     "undo",
   ],
   ["bash-agent", "bash-tool"],
-  ["cli", "server", "mcp"],
+  ["cli", "server", "mcp", "acp"],
 ];
 
 const IMPORT = /^(?:(?:import|export)\b[^;"'`=]*?\bfrom|import)\s*"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
@@ -75,7 +75,7 @@ function faultOf(
   const target = members.find((member) => member.name === name);
   if (!target) return undefined;
   if (target.short === "bash-tool") return "which is for the AI SDK's users alone";
-  // The one exception: `--serve` and `--mcp`.
+  // The one exception: `--serve`, `--mcp` and `--acp`.
   if (from.short === "cli" && layerOf(target) === layerOf(from))
     return lazy ? undefined : "which it may only load lazily";
   return layerOf(target) < layerOf(from) ? undefined : "which is not below it";

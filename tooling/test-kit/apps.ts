@@ -12,6 +12,7 @@ export const APPS = {
   cli: built("cli/dist/gaia-bash.js"),
   server: built("server/dist/gaia-bash-server.js"),
   mcp: built("mcp/dist/gaia-bash-mcp.js"),
+  acp: built("acp/dist/gaia-bash-acp.js"),
 } as const;
 
 export interface Ended {

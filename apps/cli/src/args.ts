@@ -16,6 +16,7 @@ const SCRIPT_JOBS: FlagName[] = ["lint", "fmt", "fix", "posix", "test", "review"
 const JOBS: FlagName[] = [
   "serve",
   "mcp",
+  "acp",
   "list-sessions",
   "list-models",
   "preview",
@@ -43,6 +44,7 @@ const CONFLICTS: FlagName[][] = [
   [...JOBS, "resume", "continue"],
   ["serve", "no-session"],
   ["mcp", "no-tools"],
+  ["acp", "no-session"],
   ...(["ssh", "container", "pod"] as const).map((target): FlagName[] => [target, "preview"]),
   [...JOBS.filter((name) => name !== "fix"), "posix", "query"],
   ["tui", "no-tui"],

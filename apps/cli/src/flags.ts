@@ -51,6 +51,7 @@ export const FLAGS = {
   serve: { type: "boolean", group: "Servers", help: "Start the OpenAI-compatible REST server" },
   ...NETWORK_FLAGS,
   mcp: { type: "boolean", group: "Servers", help: "Serve the tools over MCP on stdin and stdout" },
+  acp: { type: "boolean", group: "Servers", help: "Serve an editor over the Agent Client Protocol" },
   doctor: { type: "boolean", group: "Other", help: "Check the set-up, and say how to mend it" },
   "shell-init": {
     type: "string",

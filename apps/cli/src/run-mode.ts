@@ -27,6 +27,7 @@ async function dispatch(args: Args): Promise<number> {
   }
   if (args.serve) return (await import("gaia-bash-server")).serve(args, userAtTerminal());
   if (args.mcp) return (await import("gaia-bash-mcp")).serve(args);
+  if (args.acp) return (await import("gaia-bash-acp")).serve(args);
   if (args["list-sessions"]) return (await import("./modes/list-sessions.ts")).listSessions(args);
   if (args["list-models"]) return (await import("./modes/list-models.ts")).printModels(args);
   if (args["show-config"]) return (await import("./modes/show-config.ts")).showConfig(args);

@@ -7,6 +7,7 @@ import { Site } from "../../bench/site.ts";
 import { root } from "../../bootstrap/prepare.js";
 import type { Tarball } from "../../bundle/pack.ts";
 import type { LemonadeReply } from "../../scripted-lemonade/index.ts";
+import { tryAcp } from "./editor.ts";
 import { npmInstall, pathsIn, run } from "./npm.ts";
 
 /** Only the shell on node-pty is one process from call to call, with a terminal. */
@@ -17,6 +18,7 @@ const BATS_FILE =
 const JOBS: Record<string, (program: string) => Promise<void>> = {
   "gaia-bash": tryCli,
   "gaia-bash-server": (program) => tryServer(program),
+  "gaia-bash-acp": (program) => tryAcp(program),
   "gaia-bash-mcp": (program) => tryMcp(program),
 };
 
@@ -66,6 +68,7 @@ async function tryCli(program: string): Promise<void> {
   });
   await tryServer(program, "--serve");
   await tryMcp(program, "--mcp");
+  await tryAcp(program, "--acp");
 }
 
 function tryServer(program: string, ...args: string[]): Promise<void> {

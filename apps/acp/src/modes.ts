@@ -1,0 +1,63 @@
+import type { SessionMode, SessionModeState } from "@agentclientprotocol/sdk";
+import type { ApprovalRequest, Decision } from "@gaia/core";
+import { protocolError } from "./errors.ts";
+
+const MODES = [
+  { id: "ask", name: "Ask", description: "Ask before a change that no rule of yours covers" },
+  { id: "accept-edits", name: "Accept edits", description: "Change the project's files unasked; ask about commands" },
+  { id: "allow-all", name: "Allow all", description: "Ask about nothing; deny rules still hold" },
+  { id: "read-only", name: "Read only", description: "Change nothing, and run only commands that are known to read" },
+] as const satisfies SessionMode[];
+const SANDBOX = { id: "sandbox", name: "Sandbox", description: "Run tools unasked, fenced into this folder" } as const;
+
+type Mode = (typeof MODES)[number] | typeof SANDBOX;
+
+/** How much a session may do unasked. Deny rules are applied before anyone is asked, so no mode can lift them. */
+export class Modes {
+  readonly #available: readonly Mode[];
+  #current: Mode["id"];
+  #switched = new AbortController();
+
+  constructor({ readOnly, sandbox, yes }: { readOnly?: boolean; sandbox?: object; yes?: boolean }) {
+    const reading = MODES.filter(({ id }) => id === "read-only");
+    // A limit in the settings is not the editor's to lift, and in a sandbox nothing is ever asked.
+    this.#available = readOnly ? reading : sandbox ? [SANDBOX, ...reading] : MODES;
+    this.#current = readOnly ? "read-only" : sandbox ? "sandbox" : yes ? "allow-all" : "ask";
+  }
+
+  get state(): SessionModeState {
+    return { currentModeId: this.#current, availableModes: [...this.#available] };
+  }
+
+  get readOnly(): boolean {
+    return this.#current === "read-only";
+  }
+
+  /** Aborts at the next switch. */
+  get switched(): AbortSignal {
+    return this.#switched.signal;
+  }
+
+  set(id: string): void {
+    const mode = this.#available.find((each) => each.id === id);
+    if (!mode) {
+      const known = this.#available.map((each) => each.id).join(", ");
+      throw protocolError("badRequest", `This session has no mode ${JSON.stringify(id)}. It has: ${known}.`);
+    }
+    this.#current = mode.id;
+    const switched = this.#switched;
+    this.#switched = new AbortController();
+    switched.abort();
+  }
+
+  /** The mode's answer to a request. Undefined if the user must be asked. */
+  decide({ kind, intent }: ApprovalRequest): Decision | undefined {
+    if (this.#current === "allow-all") return { allow: true };
+    if (this.readOnly && !(intent.onlyReads || kind === "read" || kind === "search"))
+      return { allow: false, reason: "This session is read-only now. Put the change in your answer instead." };
+    // `write:.` leaves out .git, our settings, credentials and all that lies outside the project.
+    const inProject = intent.scopes?.length && intent.scopes.every((scope) => scope.includes("write:."));
+    const plainEdit = kind === "edit" && inProject && !intent.warnings?.length;
+    return this.#current === "accept-edits" && plainEdit ? { allow: true } : undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import type { SessionUpdate } from "@agentclientprotocol/sdk";
+import { type MessageEntry, statusOf } from "@gaia/core";
+import { outputContent, type ToolCalls } from "./tool-calls.ts";
+
+/** A saved conversation as the updates that show it. What the agent said to steer the model is left out. */
+export function* replayOf(entries: readonly MessageEntry[], calls: ToolCalls): Generator<SessionUpdate> {
+  for (const [index, { message, aside }] of entries.entries()) {
+    if (aside) continue;
+    const chunk = (text: string, id = `saved-${index}`) =>
+      ({ messageId: id, content: { type: "text", text } }) as const;
+    if (message.role === "user") yield { sessionUpdate: "user_message_chunk", ...chunk(message.content) };
+    if (message.role !== "assistant") continue;
+    const { reasoning, content, toolCalls = [] } = message;
+    if (reasoning) yield { sessionUpdate: "agent_thought_chunk", ...chunk(reasoning, `saved-${index}-thought`) };
+    if (content) yield { sessionUpdate: "agent_message_chunk", ...chunk(content) };
+    const results = entries.slice(index + 1, index + 1 + toolCalls.length);
+    for (const [position, { id, name, arguments: args }] of toolCalls.entries()) {
+      const result = results.find(({ message }) => message.role === "tool" && message.callId === id);
+      const succeeded = result && statusOf(result.outcome ?? { ok: true }) === "succeeded";
+      yield {
+        sessionUpdate: "tool_call",
+        // Other programs' sessions may use an id more than once.
+        ...calls.describe(`saved-${index}-${position}`, name, parsed(args)),
+        status: succeeded ? "completed" : "failed",
+        content: outputContent(result?.message.content ?? ""),
+      };
+    }
+  }
+}
+
+function parsed(args: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(args) };
+  } catch {
+    return {};
+  }
+}

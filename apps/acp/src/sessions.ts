@@ -1,0 +1,168 @@
+import { realpath, stat } from "node:fs/promises";
+import { isAbsolute } from "node:path";
+import type { McpServer, SessionInfo } from "@agentclientprotocol/sdk";
+import {
+  type CommonFlags,
+  type Config,
+  createModel,
+  type McpServerConfig,
+  openSession,
+  openWorkspace,
+  optionsFromFlags,
+  sessionStore,
+  targetId,
+  withSessionModel,
+} from "@gaia/bash-agent";
+import { type ChatModel, describeError, type Session, SessionError } from "@gaia/core";
+import { Editor, type Link } from "./editor.ts";
+import { EditorSession } from "./editor-session.ts";
+import { protocolError } from "./errors.ts";
+
+export type Flags = CommonFlags & { debug?: boolean };
+
+interface Place {
+  cwd: string;
+  mcpServers?: McpServer[];
+}
+
+/** The sessions that the editor has open. They are stored as the CLI's are, so either can go on with the other's. */
+export class Sessions {
+  readonly #flags: Flags;
+  readonly #link: () => Link;
+  readonly #open = new Map<string, EditorSession>();
+  /** Sessions with the same settings share a model, so that the embedded engine loads its weights once. */
+  readonly #models = new Map<string, ChatModel>();
+  readonly #pending = new Set<Promise<unknown>>();
+  readonly #ending = new AbortController();
+
+  constructor(flags: Flags, link: () => Link) {
+    this.#flags = flags;
+    this.#link = link;
+  }
+
+  get(id: string): EditorSession {
+    const session = this.#open.get(id);
+    if (!session) throw protocolError("notFound", `The session ${JSON.stringify(id)} is not open. Load it first.`);
+    return session;
+  }
+
+  /** Starts a new session, or goes on with a saved one. */
+  open(place: Place, saved?: { id: string; replay?: boolean }): Promise<EditorSession> {
+    return this.#track(this.#start(place, saved));
+  }
+
+  async list(cwd: string | null | undefined): Promise<SessionInfo[]> {
+    const folder = cwd ? await realFolder(cwd) : undefined;
+    const { config, target } = optionsFromFlags(this.#flags, { folder });
+    const saved = await sessionStore(config, await targetId(target)).list();
+    return saved.flatMap(({ id, folder: own, preview, timestamp, problem }) =>
+      problem || own === undefined || (folder && !target && own !== folder)
+        ? []
+        : { sessionId: id, cwd: cwd ?? own, title: preview, updatedAt: timestamp },
+    );
+  }
+
+  cancel(id: string): void {
+    this.#open.get(id)?.cancel();
+  }
+
+  close(id: string): Promise<void> {
+    const session = this.get(id);
+    this.#open.delete(id);
+    return this.#track(session.close());
+  }
+
+  async closeAll(): Promise<void> {
+    this.#ending.abort();
+    await Promise.allSettled(this.#pending);
+    await Promise.allSettled([...this.#open.keys()].map((id) => this.close(id)));
+    await Promise.allSettled([...this.#models.values()].map((model) => model.close?.()));
+  }
+
+  #track<Value>(work: Promise<Value>): Promise<Value> {
+    this.#pending.add(work);
+    return work.finally(() => this.#pending.delete(work));
+  }
+
+  async #start({ cwd, mcpServers = [] }: Place, saved?: { id: string; replay?: boolean }): Promise<EditorSession> {
+    const folder = await realFolder(cwd);
+    const { settings, warnings: ignored, ...options } = optionsFromFlags(this.#flags, { folder });
+    const warnings = [...ignored];
+    const servers = serverConfigs(mcpServers, warnings);
+    // An editor may load a session again, with another folder or other servers. One with no message leaves no file.
+    const earlier = saved && this.#open.get(saved.id);
+    if (earlier) await this.close(earlier.id);
+
+    // There is no `prompt`: a terminal here would be the editor's, so ssh may never ask at it.
+    const remote = options.target && (await openWorkspace({ target: options.target, signal: this.#ending.signal }));
+    try {
+      const root = remote?.root ?? folder;
+      const store = sessionStore(options.config, remote?.id);
+      const log =
+        saved && !earlier?.isEmpty
+          ? await openSession(store, saved.id)
+          : await store.create({ id: saved?.id, folder: root }).catch((error: unknown) => unsaved(error, remote?.id));
+      warnings.push(...log.warnings);
+      if (log.folder !== undefined && log.folder !== root)
+        warnings.push(`This session was started in ${log.folder}; it goes on here, in ${root}.`);
+      const config = withSessionModel(options.config, settings, log);
+      const editor = new Editor(this.#link(), log.id, this.#flags.debug);
+      const session = await EditorSession.open(editor, {
+        ...options,
+        config,
+        cwd,
+        root,
+        warnings,
+        workspace: remote,
+        session: log,
+        model: this.#model(config),
+        mcpServers: servers,
+      });
+      this.#open.set(session.id, session);
+      if (saved?.replay) session.replay();
+      // The editor knows nothing of a new session until it has the reply.
+      setImmediate(() => session.announceCommands());
+      return session;
+    } catch (error) {
+      await remote?.close();
+      throw error;
+    }
+  }
+
+  #model(config: Config): ChatModel {
+    const key = JSON.stringify(config);
+    const model = this.#models.get(key) ?? createModel(config);
+    this.#models.set(key, model);
+    return model;
+  }
+}
+
+async function realFolder(cwd: string): Promise<string> {
+  try {
+    if (!isAbsolute(cwd)) throw new Error("it is not an absolute path");
+    if (!(await stat(cwd)).isDirectory()) throw new Error("it is not a folder");
+    return await realpath(cwd);
+  } catch (error) {
+    throw protocolError("badRequest", `${JSON.stringify(cwd)} cannot be a session's folder: ${describeError(error)}.`);
+  }
+}
+
+/** A full disk is no reason to refuse an answer. */
+function unsaved(error: unknown, machine: string | undefined): Session {
+  if (!(error instanceof SessionError)) throw error;
+  const [id, warnings] = [`unsaved-${crypto.randomUUID()}`, [`${error.message} This conversation will not be saved.`]];
+  return { id, machine, folder: undefined, entries: [], warnings, unsaved: true, append: () => {}, close: () => {} };
+}
+
+function serverConfigs(servers: readonly McpServer[], warnings: string[]): Record<string, McpServerConfig> {
+  const asObject = (pairs: { name: string; value: string }[]): Record<string, string> =>
+    Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
+  const entries = servers.flatMap((server): [string, McpServerConfig][] => {
+    if ("command" in server)
+      return [[server.name, { command: server.command, args: server.args, env: asObject(server.env) }]];
+    if (server.type === "http") return [[server.name, { url: server.url, headers: asObject(server.headers) }]];
+    warnings.push(`The MCP server ${server.name} is left out: it uses SSE, and only stdio and streamable HTTP work.`);
+    return [];
+  });
+  return Object.fromEntries(entries);
+}
