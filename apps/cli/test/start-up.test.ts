@@ -27,6 +27,10 @@ it.for([["--help"], ["--version"], ["--completion", "bash"]])(
   },
 );
 
+it("a query without MCP servers loads none of the client", async () => {
+  expect(await codeLoadedBy(["--print", "How do I list files?"])).not.toMatch(/Find tools of MCP|tools\/list/);
+});
+
 it("a query loads OpenAI's chat API and none of its others", async () => {
   const code = await codeLoadedBy(["--print", "How do I list files?"]);
   const routes = ["/chat/completions", "/vector_stores", "/audio/speech", "/fine_tuning"];

@@ -47,7 +47,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const store = sessionStore(options.agent.config, workspace.id);
   // All conversations share the one connection to a target. On this machine each has a workspace of its own.
   const shared = workspace.target ? workspace : undefined;
-  const conversations = new Conversations({ ...options.agent, root: workspace.root, workspace: shared, model }, store);
+  const conversations = new Conversations(
+    { ...options.agent, root: workspace.root, workspace: shared, model, mcpPool: first.mcp?.pool },
+    store,
+  );
 
   const port = (): number => (http.address() as AddressInfo | null)?.port ?? network.port;
   const windowSize = async (signal: AbortSignal): Promise<number> => {

@@ -10,6 +10,7 @@ import type {
 } from "@gaia/core";
 import type { McpServerConfig } from "@gaia/tools-mcp";
 import type { Config } from "./config.ts";
+import type { McpPool } from "./mcp/pool.ts";
 import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
 
@@ -41,6 +42,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   ruleSources?: ReadonlyMap<string, string>;
   /** Further MCP servers, such as an editor passes. They are taken as written, and replace the user's of the same name. */
   mcpServers?: Readonly<Record<string, McpServerConfig>>;
+  /** Another agent's `mcp.pool`, so that they share its running servers. It is not closed. */
+  mcpPool?: McpPool;
   /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];

@@ -25,6 +25,7 @@ import type { BashAgentOptions } from "./agent-options.ts";
 import { parseDenyRule, parseRule, rulesFile, unattended } from "./approvals.ts";
 import type { Config } from "./config.ts";
 import { Guard } from "./guard.ts";
+import type { McpAccess } from "./mcp/access.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
@@ -49,6 +50,8 @@ export class BashAgent {
   readonly rules: RuleBook;
   readonly guard: Guard;
   readonly undo: Undo;
+  /** Undefined if there are no MCP servers, or this run may not use any. */
+  readonly mcp: McpAccess | undefined;
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
   readonly #options: BashAgentOptions;
@@ -90,10 +93,13 @@ export class BashAgent {
     const ask = options.ask ? this.undo.explaining(options.ask, () => this.tools.state.cwd) : unattended(onWarning);
     const written: string[] = [];
     const approve: Approver = async (request, signal) =>
-      options.yes || workspace.confined ? { allow: true } : this.rules.approver(ask)(request, signal);
+      options.yes || (workspace.confined && !request.outside)
+        ? { allow: true }
+        : this.rules.approver(ask)(request, signal);
     const reading = new Reading(workspace, { approve, permitted: (scope, tool) => this.#permitted(scope, tool) });
     this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
     this.guard = new Guard(workspace, this.rules, options);
+    this.mcp = surroundings.mcp?.(this.rules);
     this.tools = createToolbelt({
       workspace,
       guard: this.guard,
@@ -102,7 +108,7 @@ export class BashAgent {
       user: options.user,
       approve,
       permitted: (scope, tool) => this.#permitted(scope, tool),
-      extraTools: skills.tools(),
+      extraTools: [...skills.tools(), ...(this.mcp?.tools() ?? [])],
       middleware: [...(options.middleware ?? []), explainMissingFiles(reading)],
       undo: this.undo,
       onScript: (path) => {
@@ -129,6 +135,7 @@ export class BashAgent {
         notes: [notes, instructions].filter(Boolean).join("\n\n"),
         folderNotes: new FolderNotes(reading, project),
         skills,
+        mcp: this.mcp?.catalog,
         openSkills: (invoked) => this.#openSkills(invoked),
         reading,
         delivery: options.delivery ?? "file",
@@ -248,7 +255,7 @@ export class BashAgent {
     await this.tools.close();
     await this.undo.close();
     this.#session?.close();
-    await Promise.all([this.#surroundings.close(), this.#closeModel()]);
+    await Promise.all([this.#surroundings.close(), this.#closeModel(), this.mcp?.close()]);
   }
 
   /** Changes the current directory, and tells the model, which takes it to be where it last was. */

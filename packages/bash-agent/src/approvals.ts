@@ -34,13 +34,13 @@ export async function readingRules(
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
   const typed = text.trim();
-  const { kind = toolNames.includes(typed) ? "tool" : "run", value: rest } = splitRule(typed);
+  const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a rule: ${why}.`);
   };
   if (value === "") refuse("it names nothing to allow");
-  if (kind === "tool" && !toolNames.includes(value)) refuse(`the tools are ${toolNames.join(", ")}`);
+  if (kind === "tool" && !namesTool(value, toolNames)) refuse(`the tools are ${toolNames.join(", ")}`);
   if (kind === "run" && !/^([\w./+@[-]+|:)( +\w[\w.:-]*){0,2}$/.test(value)) {
     refuse(`give a program, with its subcommand if it has one, or the whole command as "exact:${value}"`);
   }
@@ -58,18 +58,23 @@ export async function parseRule(text: string, toolNames: readonly string[], work
 /** A rule as a user types it after `--deny`. It may name options too, and a `write:` rule any path. */
 export async function parseDenyRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
   const typed = text.trim();
-  const { kind = toolNames.includes(typed) ? "tool" : "run", value: rest } = splitRule(typed);
+  const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a deny rule: ${why}.`);
   };
   if (value === "") refuse("it names nothing to deny");
-  if (kind === "tool" && !toolNames.includes(value)) refuse(`the tools are ${toolNames.join(", ")}`);
+  if (kind === "tool" && !namesTool(value, toolNames)) refuse(`the tools are ${toolNames.join(", ")}`);
   if (kind === "run" && !/^[\w./+@-]+( +[\w./+@:=,-]+)*$/.test(value))
     refuse(`give a program and plain words, such as 'git push --force', or a whole command as "exact:${value}"`);
   if (kind !== "read" && kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
   const rule = await ruleForPath(value, workspace);
   return rule?.replace(/^read/, kind) ?? refuse(`give one file or folder, such as ${kind}:.env or ${kind}:/etc`);
+}
+
+/** An MCP server's tools are not known before it has started, so the form of the name has to do. */
+function namesTool(name: string, toolNames: readonly string[]): boolean {
+  return toolNames.includes(name) || /^mcp__[^\s*]+$/.test(name);
 }
 
 /** As for `write:`, a relative path starts at the project's root. Undefined for a glob, a variable or `~user`. */
@@ -92,8 +97,9 @@ export function unattended(warn: (message: string) => void): Approver {
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
     const reads = needed.some((rule) => isRuleOf(rule, "read"));
-    // The sandbox hides private files, so it is no way to read one. Nor is there one on another machine.
-    const flags = reads || request.target ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
+    // The sandbox hides private files, so it is no way to read one. Nor does it hold another machine, or an MCP server.
+    const flags =
+      reads || request.target || request.outside ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
     const where = request.target ? ` on ${request.target}` : "";
     warn(`${request.tool} was denied${where}, as there is nobody to ask. To allow it, pass ${flags}.`);
     const advice = reads

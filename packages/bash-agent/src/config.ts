@@ -41,6 +41,8 @@ export interface Config {
   systemPrompt?: string | undefined;
   /** With `false` the model only answers. */
   tools?: boolean | undefined;
+  /** The entries of the user's `mcpServers`, as written. Each is checked when its server is needed. */
+  mcpServers?: Readonly<Record<string, unknown>>;
   /** Whether `--print` writes tokens as they come. */
   streaming: boolean;
   /** Where sessions, rules, checkpoints and models are kept: `~/.gaia`. */
@@ -55,6 +57,7 @@ export function loadConfig(env: Environment = process.env): Config {
 export function configOf(settings: Settings, env: Environment): Config {
   const models = settings.given("model");
   const strongest = models.at(-1);
+  const servers = settings.given("mcpServers").flatMap(({ value }) => Object.entries(value));
   const stallTimeout = settings.value("stallTimeout");
   return {
     baseUrl: settings.value("baseUrl"),
@@ -70,6 +73,7 @@ export function configOf(settings: Settings, env: Environment): Config {
     acting: settings.value("acting"),
     systemPrompt: settings.value("systemPrompt"),
     tools: settings.value("tools"),
+    ...(servers.length > 0 && { mcpServers: Object.fromEntries(servers) }),
     streaming: settings.value("streaming") ?? SETTINGS.streaming.default,
     dataFolder: dataFolderOf(env),
   };

@@ -99,9 +99,10 @@ export class Guard implements CallGuard {
 
   async #denial(call: Call, plan: ToolPlan, rules: readonly string[]): Promise<Prohibition | undefined> {
     const { tool, input, context } = call;
-    // git_commit does what `git commit` does.
+    // git_commit does what `git commit` does, and mcp__memory stands for every tool of that server.
     const named = [
       `tool:${tool.name}`,
+      ...(tool.name.startsWith("mcp__") ? [`tool:${tool.name.split("__", 2).join("__")}`, "tool:mcp_call"] : []),
       ...(tool.name.startsWith("git_") ? ["run:git", `run:git ${tool.name.slice(4)}`] : []),
     ];
     const whole = rules.find((rule) => named.includes(rule));

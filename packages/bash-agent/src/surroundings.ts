@@ -1,6 +1,7 @@
 import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { readingRules, rulesFile } from "./approvals.ts";
+import { type McpOpener, prepareMcp } from "./mcp/prepare.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
 import { personalNotes, projectNotes } from "./prompts/project-notes.ts";
 import { Skills } from "./prompts/skills.ts";
@@ -16,6 +17,7 @@ export interface Surroundings {
   notes: string;
   skills: Skills;
   facts: MachineFacts;
+  mcp: McpOpener | undefined;
   /** Closes what was opened here, and so not a workspace that was passed in. */
   close(): Promise<void>;
 }
@@ -51,7 +53,8 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
       machineFacts(workspace),
     ]);
     const notes = [personal, ofProject].filter(Boolean).join("\n\n");
-    return { workspace, host, project, notes, skills, facts, close };
+    const mcp = await prepareMcp(options, workspace, project);
+    return { workspace, host, project, notes, skills, facts, mcp, close };
   } catch (error) {
     await close();
     throw error;

@@ -39,6 +39,7 @@ export { SessionStore, type SessionStoreOptions, type SessionSummary } from "./s
 export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
 export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
 export { counted, printable } from "./text/display.ts";
+export { keywords, rank } from "./text/keywords.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, plainText } from "./text/plain-text.ts";
 export { diffHunks, type Hunk, printDiff, unifiedDiff } from "./text/unified-diff.ts";

@@ -4,6 +4,7 @@ import { changesFiles } from "../read-only.ts";
 import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
 import { fixCommands } from "./fix-commands.ts";
 import { lintCommands } from "./lint-commands.ts";
+import { mcpCommands } from "./mcp-commands.ts";
 import { reviewCommands } from "./review-commands.ts";
 import { safetyCommands } from "./safety-commands.ts";
 import { shellCommands } from "./shell-commands.ts";
@@ -34,6 +35,7 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
       ...fixCommands(),
       ...reviewCommands(),
       ...safetyCommands(),
+      ...mcpCommands(),
       ...own,
       help,
     ];

@@ -1,6 +1,5 @@
-import { clipMiddle, type Message } from "@gaia/core";
+import { clipMiddle, type Message, rank } from "@gaia/core";
 import { listFolder, shellWord } from "../prompts/listing.ts";
-import { rank } from "../requests/keywords.ts";
 import { refersBack } from "../requests/kind.ts";
 import { mentions } from "../requests/named-paths.ts";
 import { mayShow, skillWithin, type Task } from "../requests/task.ts";

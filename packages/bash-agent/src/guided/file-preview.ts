@@ -1,6 +1,5 @@
-import { decodeText, fallBackTo, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, fallBackTo, keywords, looksBinary, plainText, readBytes, type Workspace } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
-import { keywords } from "../requests/keywords.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
 import { mayShow, type Task } from "../requests/task.ts";
 

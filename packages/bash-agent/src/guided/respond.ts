@@ -33,6 +33,8 @@ const LABELLING: readonly Message[] = LABELS.flatMap(([request, label], index): 
 export async function respond(given: Task): Promise<Answer> {
   const task = given.setup.delivery === "file" && !canSave(given.turn) ? withoutSaving(given) : given;
   const { turn, setup, words } = task;
+  const byServer = setup.mcp && (await (await import("../mcp/guided.ts")).respondWithMcp(task, setup.mcp));
+  if (byServer) return byServer;
   const asked = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
   // Whoever asks for code wants to run it themselves.
   const kind = setup.delivery === "code" && asked !== "edit" && asked !== "file" ? "script" : asked;

@@ -72,7 +72,9 @@ function guard(task: Task, steering: Steering, amended: boolean): NonNullable<Tu
   };
 }
 
-function describeCall({ name, args: { command, path } }: PlannedCall): string {
+function describeCall({ name, args }: PlannedCall): string {
+  if (name.startsWith("mcp__")) return `Use ${name} with ${oneLine(JSON.stringify(args), 1000)}`;
+  const { command, path } = args;
   if (typeof command === "string") return `Run \`${oneLine(command, 1000)}\``;
   return `${name === "file_write" ? "Save" : `Use ${name} on`} ${shellWord(String(path))}`;
 }

@@ -16,7 +16,16 @@ const ESSENTIAL_TOOLS: Readonly<Record<string, { description: string; parameters
   file_edit: { description: "Replace exact text", parameters: ["path", "old_string", "new_string"] },
 };
 /** Added in this order while there is room, and then the rest. The first ones spare the user an approval. */
-const USEFUL_TOOLS = ["file_search", "git_status", "git_diff", "script_test", "git_commit", "bash_background"];
+const USEFUL_TOOLS = [
+  "file_search",
+  "mcp_search",
+  "mcp_call",
+  "git_status",
+  "git_diff",
+  "script_test",
+  "git_commit",
+  "bash_background",
+];
 /** For the system prompt and tools, which leaves the task, notes and skills their part of the half. */
 const SHARE_FOR_OPENING = 0.35;
 /** For the marks around facts, notes and skills. */

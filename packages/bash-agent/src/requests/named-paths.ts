@@ -1,8 +1,7 @@
 import { basename, join, relative } from "node:path";
-import { fallBackTo, isInside, type ReadRestriction, type ToolState } from "@gaia/core";
+import { fallBackTo, isInside, keywords, type ReadRestriction, rank, type ToolState } from "@gaia/core";
 import { visibleEntries } from "../prompts/listing.ts";
 import type { Reading } from "../reading.ts";
-import { keywords, rank } from "./keywords.ts";
 
 const MAX_NAMED = 6;
 const MAX_WORDS = 200;

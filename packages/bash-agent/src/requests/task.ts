@@ -1,5 +1,6 @@
 import { clipToTokens, type Turn, TurnError, type Workspace } from "@gaia/core";
 import type { Skill } from "@gaia/skills";
+import type { McpCatalog } from "@gaia/tools-mcp";
 import type { FolderNotes } from "../prompts/folder-notes.ts";
 import { shellWord } from "../prompts/listing.ts";
 import type { MachineFacts } from "../prompts/machine-facts.ts";
@@ -23,6 +24,8 @@ export interface Setup {
   notes: string;
   folderNotes: FolderNotes;
   skills: Skills;
+  /** The tools of MCP servers, if there are any. */
+  mcp?: McpCatalog | undefined;
   /** In a small window, the room for a skill's instructions. */
   skillTokens?: number | undefined;
   /** The characters that the files named with `@` may take together, if that is to be less than the window allows. */

@@ -4,7 +4,7 @@ import type { Settings } from "./resolve.ts";
 import { type Setting, type SettingKey, settingList } from "./table.ts";
 import { VALUE_TYPES } from "./value-types.ts";
 
-/** A setting's value and where it came from. Rules have one of these for each source. */
+/** A setting's value and where it came from. Rules and servers have one of these for each source. */
 export interface DescribedSetting {
   key: SettingKey;
   /** Null if it is not set. */
@@ -23,7 +23,7 @@ export function describeSettings(settings: Settings): DescribedSetting[] {
     acting: family?.acting,
   };
   return settingList().flatMap(([key, setting]): DescribedSetting[] => {
-    const given = settings.given(key).slice(setting.type === "rules" ? 0 : -1);
+    const given = settings.given(key).slice(setting.type === "rules" || setting.type === "servers" ? 0 : -1);
     if (given.length > 0) return given.map(({ value, source }) => ({ key, value: shown(setting, value), source }));
     if (ofModel[key] !== undefined) return [{ key, value: ofModel[key], source: "the model's profile" }];
     const source = setting.otherwise ? `default: ${setting.otherwise}` : "default";
@@ -32,6 +32,7 @@ export function describeSettings(settings: Settings): DescribedSetting[] {
 }
 
 function shown({ secret, type }: Setting, value: unknown): unknown {
+  if (type === "servers") return Object.keys(value as object);
   if (secret) return HIDDEN;
   if (type !== "url") return value;
   return String(value)

@@ -145,6 +145,7 @@ export const SETTINGS = {
     },
     project: { only: false },
   },
+  mcpServers: { type: "servers", about: "MCP servers whose tools the model may use, by name", secret: true },
   allow: {
     type: "rules",
     about: "Rules for what runs unasked",

@@ -48,6 +48,11 @@ export const VALUE_TYPES = {
   },
   acting: { schema: () => z.enum(["native", "guided"]), expected: "native or guided" },
   rules: { schema: () => z.array(nonBlank()), expected: 'a list of rules, such as ["git push", "write:src"]' },
+  // A mistake in an entry is that server's alone, so it is found when the server is needed.
+  servers: {
+    schema: () => z.record(z.string(), z.looseObject({})),
+    expected: 'an object with an object for each server, such as { "memory": { "command": "mcp-server-memory" } }',
+  },
 } satisfies Record<string, ValueType>;
 
 export type TypeName = keyof typeof VALUE_TYPES;

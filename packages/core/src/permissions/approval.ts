@@ -10,6 +10,8 @@ export interface ApprovalRequest {
   intent: Intent;
   /** Names the machine, if it is not this one. The intent's summary then starts with it. */
   target?: string;
+  /** The tool acts outside the workspace, so a sandbox is no reason to let it run. */
+  outside?: boolean;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
   savableRules: string[];
   /** The plan's own. It costs look-ups, so it is only worth calling when someone is really asked. */

@@ -109,7 +109,7 @@ export class ToolRegistry {
   /** Resolves the name, repairs and validates the arguments, gets approval and runs the tool. Never rejects. */
   async call(name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
     if (this.#closed) return refusal("This conversation has ended; nothing was run.", "closed");
-    const tool = options.tool ?? this.find(name);
+    const tool = options.tool ?? this.find(name) ?? this.#gatewayFor(name);
     if (!tool) {
       const known = this.tools.map((each) => each.name).join(", ");
       return refusal(
@@ -138,7 +138,7 @@ export class ToolRegistry {
         !denyRuleOf(scope) && (options.approved || ((await this.#options.permitted?.(scope, tool.name)) ?? false)),
       output: options.onOutput ?? (() => {}),
     };
-    const result = this.#mendAndAttempt({ tool, input: parsed.input, context }, options).then(
+    const result = this.#resolveAndAttempt(name, { tool, input: parsed.input, context }, options).then(
       (done) => withNote(done, lostTimeLimit(tool, parsed.ignored)),
       (error: unknown) =>
         stop.signal.aborted
@@ -159,6 +159,17 @@ export class ToolRegistry {
     await Promise.all(this.#inFlight.values());
     await this.state.close();
     if (!this.#options.workspace) await this.workspace.close();
+  }
+
+  #gatewayFor(name: string): Tool | undefined {
+    return this.#options.tools.find(({ gateway }) => gateway && name.startsWith(gateway.prefix));
+  }
+
+  async #resolveAndAttempt(name: string, call: Call, options: CallOptions): Promise<ToolResult> {
+    const { tool, input, context } = call;
+    if (!tool.gateway) return this.#mendAndAttempt(call, options);
+    const meant = await tool.gateway.resolve(name, input, context);
+    return "tool" in meant ? this.#attempt({ ...meant, context }, options) : meant;
   }
 
   async #mendAndAttempt(call: Call, options: CallOptions): Promise<ToolResult> {
@@ -192,7 +203,7 @@ export class ToolRegistry {
 
   async #denial({ tool, input, context }: Call, plan: ToolPlan, callId?: string): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
-    const { target } = this.workspace;
+    const target = tool.outside ? undefined : this.workspace.target;
     const planned = await plan.intent();
     // In front, where no screen or message cuts it off.
     const intent = target === undefined ? planned : { ...planned, summary: `[${target}] ${planned.summary}` };
@@ -205,7 +216,7 @@ export class ToolRegistry {
     const footprint = plan.footprint?.bind(plan);
     const request = { tool: tool.name, kind: tool.kind, callId, input, intent, savableRules: [], footprint };
     const decision = await untilAborted(
-      approve({ ...request, ...(target && { target }) }, context.signal),
+      approve({ ...request, ...(target && { target }), ...(tool.outside && { outside: true }) }, context.signal),
       context.signal,
     );
     if (decision.allow && decision.message !== undefined) plan.reword?.(decision.message);

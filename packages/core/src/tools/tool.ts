@@ -150,6 +150,18 @@ export type Mending<Input> = { input: Input; note?: string } | { problem: string
 export type InputSchema = z.ZodObject | JsonSchema;
 type InputOf<Input extends InputSchema> = Input extends z.ZodObject ? z.output<Input> : Record<string, unknown>;
 
+/** What a tool has that stands for others, which are too many to offer or not known yet. */
+export interface Gateway {
+  /** A call of any name that starts so comes here too. */
+  prefix: string;
+  /** The call that is meant, which then meets the guard and approval under its own name. A result ends the call. */
+  resolve(
+    name: string,
+    input: Record<string, unknown>,
+    context: ToolContext,
+  ): Promise<{ tool: Tool; input: Record<string, unknown> } | ToolResult>;
+}
+
 export interface ToolInfo<Input extends InputSchema = InputSchema> {
   readonly name: string;
   readonly kind?: ToolKind;
@@ -163,6 +175,9 @@ export interface ToolInfo<Input extends InputSchema = InputSchema> {
   readonly policy: ToolPolicy;
   /** Defaults to `none` for an `allow` tool, else `destructive`. */
   readonly effects?: ToolEffects;
+  /** It acts outside the workspace, so no sandbox holds it and it does not run on a target. */
+  readonly outside?: boolean;
+  readonly gateway?: Gateway;
   /** Names that models know this tool by from elsewhere, such as `shell`. */
   readonly otherNames?: readonly string[];
   /** Other names that models use for a parameter, such as `{ cmd: "command" }`. Case and `_` never matter. */

@@ -1,6 +1,6 @@
+import { keywords } from "@gaia/core";
 import { shellWord } from "../../prompts/listing.ts";
 import type { Userland } from "../../prompts/machine-facts.ts";
-import { keywords } from "../../requests/keywords.ts";
 import type { NamedPath } from "../../requests/named-paths.ts";
 import { IDIOMS } from "./library.ts";
 

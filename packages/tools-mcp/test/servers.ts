@@ -1,0 +1,39 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { tempFolder } from "@gaia/test-kit";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export const EVERYTHING = here("../node_modules/@modelcontextprotocol/server-everything/dist/index.js");
+
+/** The entry for the real memory server, and what it has stored. */
+export function memoryServer() {
+  const file = join(tempFolder(), "memory.jsonl");
+  const args = [here("../node_modules/@modelcontextprotocol/server-memory/dist/index.js")];
+  return {
+    entry: { command: process.execPath, args, env: { MEMORY_FILE_PATH: file } },
+    stored: () => (existsSync(file) ? readFileSync(file, "utf8") : ""),
+  };
+}
+
+/** The entry for troubled-server.mjs, and what it has noted: process ids, "hanging" and "cancelled". */
+export function troubledServer(env = {}, settings = {}) {
+  const file = join(tempFolder(), "starts");
+  const notes = () => (existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : []);
+  const pids = () => notes().filter((note) => /^\d+$/.test(note));
+  // A zombie has ended, though nobody may have collected it yet.
+  const isAlive = (pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
+  return {
+    entry: {
+      command: process.execPath,
+      args: [here("troubled-server.mjs")],
+      env: { STARTS: file, ...env },
+      ...settings,
+    },
+    notes,
+    pids,
+    alive: () => pids().filter(isAlive),
+  };
+}
