@@ -171,7 +171,8 @@ export async function openGuard(
 ): Promise<Guard> {
   const project = await findProjectRoot(workspace);
   const rules = new RuleBook({ file: rulesFile({ config: { dataFolder } }), project, machine: workspace.id });
-  const { toolNames } = createToolbelt({ workspace });
+  // Building the tools only for their names would slow every start.
+  const toolNames = deny.length > 0 ? createToolbelt({ workspace }).toolNames : [];
   for (const rule of deny) rules.forbid(await parseDenyRule(rule, toolNames, workspace));
   return new Guard(workspace, rules, options);
 }
