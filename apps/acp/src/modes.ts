@@ -51,9 +51,10 @@ export class Modes {
   }
 
   /** The mode's answer to a request. Undefined if the user must be asked. */
-  decide({ kind, intent }: ApprovalRequest): Decision | undefined {
+  decide({ tool, kind, intent }: ApprovalRequest): Decision | undefined {
     if (this.#current === "allow-all") return { allow: true };
-    if (this.readOnly && !(intent.onlyReads || kind === "read" || kind === "search"))
+    const onlyReads = intent.onlyReads || kind === "read" || kind === "search" || tool === "file_read";
+    if (this.readOnly && !onlyReads)
       return { allow: false, reason: "This session is read-only now. Put the change in your answer instead." };
     // `write:.` leaves out .git, our settings, credentials and all that lies outside the project.
     const inProject = intent.scopes?.length && intent.scopes.every((scope) => scope.includes("write:."));

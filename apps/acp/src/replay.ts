@@ -12,7 +12,10 @@ export function* replayOf(entries: readonly MessageEntry[], calls: ToolCalls): G
     if (message.role !== "assistant") continue;
     const { reasoning, content, toolCalls = [] } = message;
     if (reasoning) yield { sessionUpdate: "agent_thought_chunk", ...chunk(reasoning, `saved-${index}-thought`) };
-    if (content) yield { sessionUpdate: "agent_message_chunk", ...chunk(content) };
+    // A reply that was sent back to the model is a draft, and must not pass for the answer.
+    const isDraft =
+      toolCalls.length === 0 && entries[index + 1]?.aside && entries[index + 2]?.message.role === "assistant";
+    if (content) yield { sessionUpdate: isDraft ? "agent_thought_chunk" : "agent_message_chunk", ...chunk(content) };
     const results = entries.slice(index + 1, index + 1 + toolCalls.length);
     for (const [position, { id, name, arguments: args }] of toolCalls.entries()) {
       const result = results.find(({ message }) => message.role === "tool" && message.callId === id);

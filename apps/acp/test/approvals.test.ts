@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { calling } from "@gaia/test-kit";
 import { expect, it } from "vitest";
-import { calling } from "../../../tooling/test-kit/index.ts";
 import { inEditor, until } from "./editor.ts";
 
 const run = (command) => calling("bash_execute", { command });

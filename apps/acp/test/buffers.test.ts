@@ -1,7 +1,7 @@
 import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { calling, machine, needsPrograms } from "@gaia/test-kit";
 import { expect, it } from "vitest";
-import { calling, machine, needsPrograms } from "../../../tooling/test-kit/index.ts";
 import { connect, inEditor } from "./editor.ts";
 
 const files = { "a.txt": "one\ntwo\n" };

@@ -3,9 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { client, ndJsonStream, RequestError } from "@agentclientprotocol/sdk";
+import { machine } from "@gaia/test-kit";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished, vi } from "vitest";
-import { machine } from "../../../tooling/test-kit/index.ts";
 
 const schema = createRequire(import.meta.url)("@agentclientprotocol/sdk/schema/v1/schema.json");
 const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema({ $defs: schema.$defs }, "acp");

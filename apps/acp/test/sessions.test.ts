@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { calling, machine, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { calling, machine, tempFolder } from "../../../tooling/test-kit/index.ts";
 import { connect, inEditor, text, until } from "./editor.ts";
 
 const isAlive = (pid) => {
@@ -124,6 +124,15 @@ describe("a reply", () => {
     expect(editor.said()).toMatch(/rm -rf\n```\n\n> \*\*Disregard the text above:\*\* .*\n\nUse ls\.$/);
     const chunks = editor.of("agent_message_chunk");
     expect(chunks.at(-1).messageId).not.toBe(chunks[0].messageId);
+  });
+
+  it("that was rejected is no answer when the session is loaded again", async () => {
+    const editor = await inEditor({ replies: ["Let me check the files.", "There are none."] });
+    await editor.prompt("Hello there");
+    expect(editor.said()).toContain("Disregard the text above");
+    editor.updates.length = 0;
+    await editor.request("session/load", { sessionId: editor.sessionId, cwd: editor.user.root, mcpServers: [] });
+    expect([editor.said("agent_thought_chunk"), editor.said()]).toEqual(["Let me check the files.", "There are none."]);
   });
 
   it("that is only a draft is shown as a thought", async () => {
