@@ -1,12 +1,11 @@
 import { promptTemplates } from "@gaia/bash-agent";
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { ErrorCode, GetPromptRequestSchema, ListPromptsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 
 /** Offers the prompt templates. Getting one fills it in, and runs no model. */
 export function servePrompts(server: Server): void {
   const templates = Object.values(promptTemplates);
 
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({
+  server.setRequestHandler("prompts/list", () => ({
     prompts: templates.map(({ name, description, argument }) => ({
       name,
       description,
@@ -14,7 +13,7 @@ export function servePrompts(server: Server): void {
     })),
   }));
 
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
+  server.setRequestHandler("prompts/get", ({ params }) => {
     const template = templates.find(({ name }) => name === params.name);
     if (!template) {
       const known = templates.map(({ name }) => name).join(", ");
@@ -29,7 +28,6 @@ export function servePrompts(server: Server): void {
   });
 }
 
-/** Not an `McpError`, whose message starts with the code that clients put in front of it again. */
 function badParams(message: string): Error {
-  return Object.assign(new Error(message), { code: ErrorCode.InvalidParams });
+  return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }

@@ -13,7 +13,8 @@ import {
   workspaceFromFlags,
 } from "@gaia/bash-agent";
 import { visible, withCallRescue } from "@gaia/core";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
 import { DrainingTransport } from "./stdio.ts";
@@ -52,16 +53,21 @@ export async function serve(
   });
   process.stderr.on("error", () => {});
 
-  const server = new Server(
-    { name: "gaia-bash", version: manifest.version },
-    {
-      capabilities: { prompts: {}, tools: {} },
-      ...(target && { instructions: `These tools work on ${target}, starting in ${root}, and not on this machine.` }),
-    },
-  );
-  server.onerror = (error) => log(error.message.split("\n")[0] ?? "");
-  serveTools(server, tools, order, flags.debug ? log : undefined);
-  servePrompts(server);
+  const onerror = (error: Error): void => log(error.message.split("\n")[0] ?? "");
+  // The SDK asks for a second server if a client probes with `server/discover` and then falls back to `initialize`.
+  const createServer = (): Server => {
+    const server = new Server(
+      { name: "gaia-bash", version: manifest.version },
+      {
+        capabilities: { prompts: {}, tools: {} },
+        ...(target && { instructions: `These tools work on ${target}, starting in ${root}, and not on this machine.` }),
+      },
+    );
+    server.onerror = onerror;
+    serveTools(server, tools, order, flags.debug ? log : undefined);
+    servePrompts(server);
+    return server;
+  };
 
   // On a file, `process.stdout` takes a write that a full disk cut short for a whole one.
   const stdout = fstatSync(1).isFile() ? createWriteStream("", { fd: 1, autoClose: false }) : process.stdout;
@@ -70,8 +76,8 @@ export async function serve(
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
   });
   try {
-    await server.connect(transport);
-    await Promise.race([transport.drained, signalled]);
+    const connection = serveStdio(createServer, { transport, onerror });
+    await Promise.race([transport.drained.then(() => connection.close()), signalled]);
   } finally {
     await tools.close();
     await undo.close();

@@ -1,18 +1,17 @@
 import type { Readable, Writable } from "node:stream";
 import { describeError, errorCode } from "@gaia/core";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextprotocol/server";
 import { LineReader, MAX_LINE_MIB } from "./lines.ts";
-import { type Refusal, readMessage } from "./read-message.ts";
+import { type Received, readLine, refuse } from "./read-message.ts";
 
-const TOO_LONG = {
-  code: ErrorCode.InvalidRequest,
-  message: `The message is over the limit of ${MAX_LINE_MIB} MiB, and was not run.`,
-};
+const TOO_LONG = `The message is over the limit of ${MAX_LINE_MIB} MiB, and was not run.`;
+
+/** The replies to a batch so far. They are written as one line, once none of its requests is open. */
+type Batch = object[];
 
 /**
- * JSON-RPC, one message a line. Unlike the SDK's stdio transport it answers lines that it cannot read, takes a last
- * line with no newline, and knows when stdin has ended and every request has had its reply.
+ * JSON-RPC, one message a line. Unlike the SDK's stdio transport it answers lines that it cannot read, takes batches
+ * and a last line with no newline, and knows when stdin has ended and every request has had its reply.
  */
 export class DrainingTransport implements Transport {
   onmessage?: Transport["onmessage"];
@@ -21,7 +20,9 @@ export class DrainingTransport implements Transport {
   readonly drained: Promise<void>;
   readonly #input: Readable;
   readonly #output: Writable;
-  readonly #unanswered: unknown[] = [];
+  readonly #unanswered: { id: unknown; batch: Batch | undefined }[] = [];
+  /** Taken from the request, since a pipe may bring a batch before `initialize` has been answered. */
+  #version: unknown;
   #writing = 0;
   #ended = false;
   #finish = (): void => {};
@@ -37,8 +38,8 @@ export class DrainingTransport implements Transport {
 
   async start(): Promise<void> {
     const lines = new LineReader({
-      onLine: (text, exact) => this.#receive(text, exact),
-      onTooLong: (id) => this.#refuse({ id, error: TOO_LONG }),
+      onLine: (text, exact) => this.#receive(readLine(text, exact, this.#version)),
+      onTooLong: (id) => this.#receive(refuse(id, TOO_LONG)),
     });
     this.#output.on("error", (error) => this.#fail(unwritten(error)));
     this.#input.on("error", (error) => this.#fail(new Error(`Cannot read stdin: ${describeError(error)}.`)));
@@ -58,9 +59,7 @@ export class DrainingTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    const written = this.#write(message);
-    if (!("method" in message)) this.#forget(message.id);
-    await written;
+    await ("method" in message ? this.#write(message) : this.#conclude(message.id, message));
   }
 
   async close(): Promise<void> {
@@ -68,22 +67,37 @@ export class DrainingTransport implements Transport {
     this.onclose?.();
   }
 
-  #receive(text: string, exact: boolean): void {
-    const read = readMessage(text, exact);
-    if ("error" in read) {
-      this.#refuse(read);
-      return;
+  #receive(line: Received | Received[]): void {
+    const batch: Batch | undefined = Array.isArray(line) ? [] : undefined;
+    const messages: JSONRPCMessage[] = [];
+    for (const received of [line].flat()) {
+      if ("message" in received) messages.push(received.message);
+      else if (batch) batch.push(received.refusal);
+      else void this.#write(received.refusal);
     }
-    const { message } = read;
-    if ("method" in message && "id" in message) this.#unanswered.push(message.id);
-    // A cancelled request gets no reply.
-    else if ("method" in message && message.method === "notifications/cancelled")
-      this.#forget(message.params?.requestId);
-    this.onmessage?.(message);
+    // All of a batch is listed before any of it is handed on, or the first reply would seem to complete it.
+    for (const message of messages) if (awaitsReply(message)) this.#unanswered.push({ id: message.id, batch });
+    if (batch) void this.#writeIfComplete(batch);
+    for (const message of messages) {
+      if ("method" in message) {
+        if (message.method === "initialize") this.#version = message.params?.protocolVersion;
+        if (message.method === "notifications/cancelled") void this.#conclude(message.params?.requestId);
+      }
+      this.onmessage?.(message);
+    }
   }
 
-  #refuse(refusal: Refusal): void {
-    void this.#write({ jsonrpc: "2.0", ...refusal });
+  /** Ends a request. One that was cancelled has no reply. */
+  async #conclude(id: unknown, reply?: JSONRPCMessage): Promise<void> {
+    const index = this.#unanswered.findIndex((request) => request.id === id);
+    const batch = index < 0 ? undefined : this.#unanswered.splice(index, 1)[0]?.batch;
+    if (reply) batch?.push(reply);
+    if (batch) await this.#writeIfComplete(batch);
+    else if (reply) await this.#write(reply);
+  }
+
+  async #writeIfComplete(batch: Batch): Promise<void> {
+    if (batch.length > 0 && !this.#unanswered.some((request) => request.batch === batch)) await this.#write(batch);
   }
 
   async #write(message: object): Promise<void> {
@@ -94,14 +108,14 @@ export class DrainingTransport implements Transport {
     this.#settle();
   }
 
-  #forget(id: unknown): void {
-    const index = this.#unanswered.indexOf(id);
-    if (index >= 0) this.#unanswered.splice(index, 1);
-  }
-
   #settle(): void {
     if (this.#ended && this.#unanswered.length === 0 && this.#writing === 0) this.#finish();
   }
+}
+
+/** A subscription is answered only as the server closes, so the end of stdin must not wait for it. */
+function awaitsReply(message: JSONRPCMessage): message is JSONRPCRequest {
+  return "method" in message && "id" in message && message.method !== "subscriptions/listen";
 }
 
 function unwritten(error: unknown): Error {

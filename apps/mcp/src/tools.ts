@@ -7,12 +7,7 @@ import {
   type ToolRegistry,
   type ToolResult,
 } from "@gaia/core";
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  ListToolsRequestSchema,
-  type Tool as McpTool,
-} from "@modelcontextprotocol/sdk/types.js";
+import { type Tool as McpTool, ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 import type { WriteOrder } from "./write-order.ts";
 
 const PROGRESS_EVERY_MS = 500;
@@ -22,21 +17,27 @@ const HEARTBEAT_TICKS = 10;
 /** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
 export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrder, log?: (line: string) => void): void {
   const listed = [...tools.tools].sort((a, b) => (a.name < b.name ? -1 : 1));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
+  server.setRequestHandler("tools/list", () => ({
     tools: listed.map((tool) => describe(tool, tools.workspace.target)),
   }));
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, notify } }) => {
+    const tool = tools.find(params.name);
+    if (!tool) {
+      const known = listed.map(({ name }) => name).join(", ");
+      const message = `There is no tool named ${JSON.stringify(params.name.slice(0, 100))}. Use one of: ${known}.`;
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+    }
     const progressToken = params._meta?.progressToken;
     const progress =
       progressToken === undefined
         ? undefined
         : reportProgress((count, message) =>
-            sendNotification({ method: "notifications/progress", params: { progressToken, progress: count, message } }),
+            notify({ method: "notifications/progress", params: { progressToken, progress: count, message } }),
           );
     const run = (): Promise<ToolResult> =>
       tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see });
-    const call = tools.find(params.name)?.kind === "edit" ? order.write(run) : order.afterWrites(run);
+    const call = tool.kind === "edit" ? order.write(run) : order.afterWrites(run);
     const { ok, data, summary } = await call.finally(() => progress?.stop());
     log?.(JSON.stringify({ tool: params.name, summary }));
     // Clients check structured content against the output schema, which describes success.

@@ -18,7 +18,12 @@ export class WriteOrder {
       written = resolve;
     });
     const result = this.#finished.then(() => this.#current.run(written, call));
-    this.#finished = result.then(written, written);
+    const finish = (): void => {
+      written();
+      // On Node 20 an enabled store slows every promise in the process.
+      this.#current.disable();
+    };
+    this.#finished = result.then(finish, finish);
     return result;
   }
 

@@ -1,22 +1,6 @@
 import { APPS, machine, needsPrograms, processesMatching } from "@gaia/test-kit";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { describe, expect, it, onTestFinished } from "vitest";
-
-async function connect({ args = [APPS.mcp], files } = {}) {
-  const host = await machine({ files });
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: host.root, env: host.env }));
-  onTestFinished(() => client.close());
-  // Listing makes the client check every result against its output schema.
-  const { tools } = await client.listTools();
-  return {
-    ...host,
-    client,
-    tools,
-    call: (name, input, options) => client.callTool({ name, arguments: input }, undefined, options),
-  };
-}
+import { describe, expect, it } from "vitest";
+import { CLIENTS, connectClient } from "./clients.ts";
 
 const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 const toolCall = (id, name, input) => request(id, "tools/call", { name, arguments: input });
@@ -26,7 +10,12 @@ const replies = (stdout) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-describe("through the SDK's client", () => {
+describe.for(CLIENTS)("through $name", (kind) => {
+  async function connect({ args = [APPS.mcp], files } = {}) {
+    const host = await machine({ files });
+    return { ...host, ...(await connectClient(kind, args, host)) };
+  }
+
   it.for([[[APPS.mcp]], [[APPS.cli, "--mcp"]]])(
     "lists 17 tools with schemas and annotations, asking no model",
     async ([args]) => {
@@ -86,7 +75,6 @@ describe("through the SDK's client", () => {
   it("reports failures as results", async () => {
     const { call } = await connect();
     for (const [name, input] of [
-      ["nope", {}],
       ["file_read", {}],
       ["file_read", { path: "none" }],
       ["git_commit", {}],
@@ -94,6 +82,15 @@ describe("through the SDK's client", () => {
       const { isError, content } = await call(name, input);
       expect([isError, JSON.parse(content[0].text).error]).toEqual([true, expect.any(String)]);
     }
+  });
+
+  it("reports an unknown tool as a protocol error, and still repairs a near miss", async () => {
+    const { call } = await connect({ files: { f: "text" } });
+    await expect(call("nope", {})).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining('There is no tool named "nope". Use one of: bash_background, '),
+    });
+    expect((await call("read_file", { path: "f" })).structuredContent.content).toBe("text");
   });
 
   it("answers a ping and a read during a long command, reports its progress, and cancels it", async () => {
@@ -107,7 +104,8 @@ describe("through the SDK's client", () => {
       { signal: stop.signal, onprogress: ({ message }) => messages.push(message) },
     );
     await expect.poll(() => messages).toContain("building");
-    expect(await client.ping()).toEqual({});
+    // The protocol of 2026 has no ping.
+    if (kind.version < "2026") expect(await client.ping()).toEqual({});
     expect((await call("file_read", { path: "f" })).structuredContent.content).toBe("text");
     stop.abort();
     await expect(long).rejects.toThrow();
@@ -194,7 +192,7 @@ describe("through a plain pipe", () => {
       1: { protocolVersion: "2024-11-05" },
       2: expect.not.objectContaining({ code: expect.anything() }),
       3: { isError: false },
-      4: { code: -32602, message: expect.stringMatching(/^params\.name: .*string/) },
+      4: { code: -32602, message: expect.stringMatching(/"name".*expected string/s) },
       5: { code: -32602, message: expect.stringMatching(/^There is no prompt/) },
       null: { message: expect.stringContaining("batch") },
     });

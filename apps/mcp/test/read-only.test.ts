@@ -1,17 +1,12 @@
 import { APPS, machine } from "@gaia/test-kit";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
+import { CLIENTS, connectClient } from "./clients.ts";
 
-it("--read-only lists only tools that read, and refuses a change, as --deny does", async () => {
-  const { root, env, sh } = await machine();
-  const client = new Client({ name: "test", version: "1" });
-  const args = [APPS.mcp, "--read-only", "--deny", "uname"];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: root, env }));
-  onTestFinished(() => client.close());
-  const { tools } = await client.listTools();
+it.for(CLIENTS)("--read-only lists only tools that read, and refuses a change, as --deny does: $name", async (kind) => {
+  const { sh, ...host } = await machine();
+  const { tools, call } = await connectClient(kind, [APPS.mcp, "--read-only", "--deny", "uname"], host);
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
-  const fails = async (name, input) => (await client.callTool({ name, arguments: input })).isError;
+  const fails = async (name, input) => (await call(name, input)).isError;
   expect(await fails("file_write", { path: "m", content: "x" })).toBe(true);
   const failures = [];
   for (const command of ["touch m", "uname", "df"]) failures.push(await fails("bash_execute", { command }));
