@@ -43,6 +43,7 @@ it.for([
 it.for([
   ["bash", "echo a > kept", "Destructive: > overwrites kept"],
   ["bash", "find . -name a -delete", "Check the command: it deletes files"],
+  ["bash", "cp kept DEST", "DEST is only a placeholder"],
   ["bash", 'echo "hi!there"', "replaced from the history"],
   ["zsh", "print -l **/*(.om[1]); sed -i d kept", "Destructive: sed -i"],
   [
@@ -114,4 +115,11 @@ it("works in the sandbox", async (context) => {
   needsPrograms(context, "bwrap");
   const { run } = await machine({ replies: ["if", "df -h"].map(fenced) });
   expect(await run(["--sandbox", "--command", "free space"])).toEqual({ code: 0, stdout: "df -h\n", stderr: "" });
+});
+
+it("offers the model an idiom only if it fits closely", async () => {
+  const { run, lemonade } = await machine({ replies: () => fenced("true") });
+  await run(["--command", "list the empty files"]);
+  await run(["--command", "number of cpu cores"]);
+  expect(lemonade.chats.map(({ prompt }) => /^# .*/m.exec(prompt)?.[0])).toEqual(["# empty files", undefined]);
 });

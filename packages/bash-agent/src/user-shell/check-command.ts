@@ -9,6 +9,8 @@ import type { UserShell } from "./question.ts";
 /** sudo has these on its PATH, even where the user does not. */
 const ADMIN_FOLDERS = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
 const DELETES = /^(rm|unlink|shred|g?find) /;
+/** The stand-ins of the idioms, which a small model may copy. */
+const PLACEHOLDER = /(?<![\w$])(DEST|SRC|WORD|FILE|OTHER|ARCHIVE|DAYS|MINUTES)\b|\*\.ext\b|'word'|\$[NM]\b/g;
 /** A `!` that an interactive shell would replace with a line of its history. */
 const HISTORY_EXPANSION = /'[^']*'|\\.|[$[{]!|(![^\s=("])|"(?:\\.|[^"\\!]|![\s="])*"/g;
 
@@ -44,11 +46,13 @@ export async function checkCommand(
   if (missing) return refused(`${missing} is not installed`);
 
   const madeUp = paths.find((path) => isMadeUp(path) && !sentence.includes(path));
+  const placeholder = code.match(PLACEHOLDER)?.find((name) => !sentence.includes(name.replaceAll("'", "")));
   const deletesUnasked = warnings.some((warning) => DELETES.test(warning)) && !asksFor("deleted", sentence);
   const expandsHistory = shell !== "fish" && [...code.matchAll(HISTORY_EXPANSION)].some(([, sign]) => sign);
   const doubt =
     (deletesUnasked ? "it deletes files, which may not be wanted" : undefined) ??
     (madeUp && `${madeUp} is a made-up path`) ??
+    (placeholder && `${placeholder} is only a placeholder`) ??
     (expandsHistory ? "at a prompt, ! outside single quotes is replaced from the history" : undefined) ??
     (shell === "bash" ? await lintError(turn, code, sentence) : undefined);
   const unseen = opaque ? ["Part of what it runs cannot be told from its text, and was not checked."] : [];

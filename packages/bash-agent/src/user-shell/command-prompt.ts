@@ -6,6 +6,7 @@ import { listFolder } from "../prompts/listing.ts";
 import { machineFacts } from "../prompts/machine-facts.ts";
 import { Reading } from "../reading.ts";
 import { asksForChanges } from "../requests/intent.ts";
+import { keywords } from "../requests/keywords.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
 import type { UserShell } from "./question.ts";
 
@@ -47,11 +48,13 @@ export async function gatherHints(turn: Turn, sentence: string, shell: UserShell
   const file = named.find(({ kind, obstacle }) => kind === "file" && !obstacle);
   const preview = file && (await previewFile({ turn, words: sentence, leftOut: new Set() }, file));
   const readOnly = !asksForChanges(sentence);
-  const [best, ...others] = findIdioms(sentence, { userland, count: 2, readOnly, named, value: preview?.value })
-    .split(/\n(?=# )/)
-    .filter((idiom) => shell !== "fish" || !BASH_ONLY.test(idiom));
+  const idiom = findIdioms(sentence, { userland, count: 1, readOnly, named, value: preview?.value });
+  const helps = isAbout(idiom, sentence) && !(shell === "fish" && BASH_ONLY.test(idiom));
   const listing = named.length === 0 ? `Files here: ${await listFolder(reading, state.cwd, LISTED_NAMES)}` : "";
-  return { system, notes: [preview?.text, best, ...others, listing].flatMap((note) => note || []) };
+  return {
+    system,
+    notes: [preview?.text, helps && `An example to adapt:\n${idiom}`, listing].flatMap((note) => note || []),
+  };
 }
 
 /** The messages for one try, within the limit. The `fault` of the try before comes ahead of any note. */
@@ -62,6 +65,25 @@ export function commandPrompt(sentence: string, { system, notes }: Hints, fault?
   const kept: string[] = [];
   for (const note of notes) if (fits(system, [...kept, note, request].join("\n"))) kept.push(note);
   return [system, { role: "user", content: [...kept, request].join("\n") }];
+}
+
+/** A small model copies an idiom whether or not it fits, and no trial shows that here. So one shared word is too few. */
+function isAbout(idiom: string, sentence: string): boolean {
+  const purpose = [
+    ...keywords(
+      idiom
+        .split("\n", 1)
+        .join()
+        .replace(/\(.*\)/, ""),
+    ),
+  ];
+  // A word in capitals or quotes is most often one to search for.
+  const sought = /\b[A-Z]{4,}\b|\s["'`]\w/.test(sentence) ? " contain word" : "";
+  const asked = keywords(
+    sentence.replace(/\bhow many\b|\bnumber of\b|\btally\b/gi, "count").replace(/\btotal\b/gi, "$& sum") + sought,
+  );
+  const shared = purpose.filter((word) => asked.has(word)).length;
+  return shared > 1 || (shared === 1 && purpose.length <= 2);
 }
 
 function asking(sentence: string): string {
