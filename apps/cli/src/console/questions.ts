@@ -129,8 +129,7 @@ export class Questions {
   #keep(line: string): boolean {
     const input = this.#input;
     // A lone letter is a slip, or a choice that was not offered.
-    const kept = input.putBack !== undefined && (!input.interactive || line.trim().length > 1);
-    if (kept) input.putBack?.(line);
+    const kept = (!input.interactive || line.trim().length > 1) && input.putBack?.(line);
     if (input.interactive) this.#screen.line(`That is no answer${kept ? ", so it waits as your next message" : ""}.`);
     return input.interactive;
   }
