@@ -1,12 +1,11 @@
 import { basename } from "node:path";
-import { estimatePrompt, type Message, oneLine, type Turn, TurnError } from "@gaia/core";
+import { estimatePrompt, keywords, type Message, oneLine, type Turn, TurnError } from "@gaia/core";
 import { previewFile } from "../guided/file-preview.ts";
 import { findIdioms } from "../guided/idioms/search.ts";
 import { listFolder } from "../prompts/listing.ts";
 import { machineFacts } from "../prompts/machine-facts.ts";
 import { Reading } from "../reading.ts";
 import { asksForChanges } from "../requests/intent.ts";
-import { keywords } from "../requests/keywords.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
 import type { UserShell } from "./question.ts";
 
