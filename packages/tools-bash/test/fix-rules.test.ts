@@ -158,6 +158,13 @@ describe("the rules", () => {
     expect(repair.result().effects).toEqual([{ line: 3, text: expect.stringContaining("now false") }]);
   });
 
+  it("finish on variables that are all made from one another", async () => {
+    const names = [..."abcdefghijklmn"];
+    const lines = names.map((name) => `f${name}() { ${name}="${names.map((other) => `$${other}`).join("")}"; }`);
+    const repair = await open(`#!/bin/bash\n${lines.join("\n")}\nwc -l $a\n`);
+    expect(repair.result().left).toMatchObject([{ code: "SC2086" }]);
+  });
+
   it("mend a BATS file too", async () => {
     const tests = (file: string) => `#!/usr/bin/env bats\n@test "it reads" {\n  f=$(mktemp)\n  wc -l ${file}\n}\n`;
     expect((await open(tests("$f"))).text).toBe(tests('"$f"'));

@@ -130,6 +130,7 @@ function summaryOf(results: readonly Result[]): string {
     ];
     return `${before} before, ${after} after: ${(100 * (1 - after / before)).toFixed(1)}% cleared`;
   };
+  const differing = results.filter(({ differences }) => differences.length > 0);
   const left = results.flatMap(({ after }) => after);
   const commonest = [...new Set(left)].map((code) => ({ code, times: left.filter((each) => each === code).length }));
   const [shellCheck, rules, model] = [0, 1, 2].map((at) => sum(({ clearedBy }) => clearedBy[at] ?? 0));
@@ -143,7 +144,7 @@ function summaryOf(results: readonly Result[]): string {
       .join(", ")}`,
     `No longer parse: ${count(({ parses }) => !parses)}`,
     `Changed and run: ${count(({ compared }) => compared > 0)} scripts, on ${sum(({ compared }) => compared)} inputs, of which ${sum(({ succeeded }) => succeeded)} end with 0`,
-    `Act differently: ${count(({ differences }) => differences.length > 0)}`,
+    `Act differently: ${differing.length}, of which --fix had said so of ${differing.filter(({ output }) => output.includes(": acts differently: ")).length}`,
   ].join("\n");
 }
 

@@ -62,7 +62,8 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
     // Without its operand the command fails, and with an empty one it does not.
     return (values.ofWord(word).empty !== "never" && unlessEmpty(word)) || quotes;
   }
-  if (changesSeparators(script)) return "the script sets IFS, so it may split values on purpose";
+  if (part.type !== "CommandExpansion" && changesSeparators(script))
+    return "the script sets IFS, so it may split values on purpose";
   if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(place))) {
     return `${shown} may hold several words that are meant to split`;
   }

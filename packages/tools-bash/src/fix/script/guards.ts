@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Script } from "./script.ts";
+import type { NodeOf } from "./tree.ts";
 
 const TEST = "^(?:\\[\\[?|test) ";
 const END = "(?: \\]\\]?)?;?$";
@@ -17,13 +18,21 @@ export function isCheckedBefore(script: Script, name: string, use: SyntaxNode): 
     const isSameScope = script.above(guard, "Function") === script.above(use, "Function") || !/^\d/.test(name);
     return guard.end <= use.pos && isSameScope && block !== undefined && script.contains(block, use);
   };
-  const byIf = script.all("If").some((node) => {
+  // Only the statements that name the value, or count the arguments, can be its guards.
+  const named = [...script.mentions(name), ...(/^\d/.test(name) ? script.mentions("#") : [])];
+  const around = <Type extends "If" | "AndOr">(type: Type): NodeOf<Type>[] =>
+    [...new Set(named.flatMap(({ node, pos }) => (pos < use.pos && script.above(node, type)) || []))] as NodeOf<Type>[];
+  const byIf = around("If").some((node) => {
     const tests = script.source(node.clause);
     if (script.contains(node.then, use)) return !tests.includes("||") && tests.split(" && ").some(isSet);
-    const leaves = LEAVES.test(script.source(node.then));
-    return leaves && comesFirst(node) && !tests.includes("&&") && tests.split(" || ").some(isMissing);
+    return (
+      comesFirst(node) &&
+      LEAVES.test(script.source(node.then)) &&
+      !tests.includes("&&") &&
+      tests.split(" || ").some(isMissing)
+    );
   });
-  const byList = script.all("AndOr").some((node) => {
+  const byList = around("AndOr").some((node) => {
     const [test = "", action = ""] = node.commands.map((command) => script.source(command));
     if (script.contains(node, use)) return node.operators.every((each) => each === "&&") && isSet(test);
     return LEAVES.test(action) && comesFirst(node) && (node.operators[0] === "||" ? isSet(test) : isMissing(test));

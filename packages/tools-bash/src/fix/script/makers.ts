@@ -14,13 +14,13 @@ export function makersFor(script: Script, name: string, use: SyntaxNode): { make
   if (!last) return { makers: all, isCertain: false };
   // A function may be called after any assignment outside it.
   if (script.above(last.node, "Function") !== scope) return { makers: all, isCertain: true };
+  const loops = [...script.all("For"), ...script.all("While"), ...script.all("ArithmeticFor")].filter(
+    (loop) => script.contains(loop, use) && !script.contains(loop, last.node),
+  );
   const mayIntervene = ({ node, pos }: Mention): boolean => {
     if (script.above(node, "Function") !== scope) return script.above(node, "Function") !== undefined;
     if (pos >= last.pos && pos < use.pos) return true;
-    const loops = [...script.all("For"), ...script.all("While"), ...script.all("ArithmeticFor")];
-    return loops.some(
-      (loop) => script.contains(loop, node) && script.contains(loop, use) && !script.contains(loop, last.node),
-    );
+    return loops.some((loop) => script.contains(loop, node));
   };
   const appends = last.node.type === "Assignment" && last.node.append;
   return { makers: appends ? all : all.filter(mayIntervene), isCertain: true };

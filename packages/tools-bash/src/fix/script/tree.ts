@@ -16,6 +16,7 @@ export class Tree {
   /** False if the parser reported an error anywhere. */
   readonly parses: boolean;
   readonly #parents = new Map<SyntaxNode, SyntaxNode>();
+  readonly #calls = new Map<string, Command[]>();
   readonly #byType = new Map<string, SyntaxNode[]>();
 
   constructor(text: string) {
@@ -33,7 +34,7 @@ export class Tree {
 
   /** The simple commands with one of these names. */
   calls(...names: string[]): Command[] {
-    return this.all("Command").filter((command) => names.includes(nameOf(command)));
+    return names.flatMap((name) => this.#calls.get(name) ?? []);
   }
 
   /** The innermost node of one of these types that covers an offset. */
@@ -63,6 +64,7 @@ export class Tree {
   /** A node contains itself. */
   contains(outer: SyntaxNode, inner: SyntaxNode): boolean {
     let node: SyntaxNode | undefined = inner;
+    if (inner.end < outer.pos) return false;
     while (node && node !== outer) node = this.parent(node);
     return node !== undefined;
   }
@@ -80,6 +82,7 @@ export class Tree {
 
   #add(node: SyntaxNode): void {
     this.nodes.push(node);
+    if (node.type === "Command") this.#calls.set(nameOf(node), [...this.calls(nameOf(node)), node]);
     if (!this.#byType.has(node.type)) this.#byType.set(node.type, []);
     this.#byType.get(node.type)?.push(node);
     for (const child of childrenOf(node)) {

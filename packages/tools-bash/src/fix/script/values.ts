@@ -7,6 +7,7 @@ import { either, joined, kindByName, LIST, ONE, ONE_OR_NONE, type Shape, shapeOf
 import { isExpansion, type NodeOf, nameOf, parameterOf, partsOf, wordsOf } from "./tree.ts";
 import { filledBy, type Mention } from "./variables.ts";
 
+const MAX_STEPS = 200;
 /** Set by the shell or at login, to one word. */
 const ALWAYS_SET = /^([0#?$!]|HOME|PWD|USER|LOGNAME|E?UID|PPID|RANDOM|SECONDS|LINENO|OPTIND|HOSTNAME|BASH_SOURCE)$/;
 
@@ -15,6 +16,9 @@ export class Values {
   readonly #script: Script;
   readonly #known = new Map<string, Shape>();
   readonly #open = new Set<string>();
+  #steps = 0;
+  /** A result that rests on a shortcut holds only for the question that is being answered. */
+  #shortcuts = 0;
 
   constructor(script: Script) {
     this.#script = script;
@@ -105,7 +109,9 @@ export class Values {
     const script = this.#script;
     const scope = script.above(use, "Function");
     const isOptional =
-      (!scope || script.callsOf(scope).length === 0 || shifts(script, scope)) && !script.hasOption("u", "nounset");
+      isPositional &&
+      (!scope || script.callsOf(scope).length === 0 || shifts(script, scope)) &&
+      !script.hasOption("u", "nounset");
     const shape = isPositional
       ? either([this.ofArguments(use, Number(name)), isOptional ? ONE_OR_NONE : ONE])
       : this.#variable(name, use);
@@ -179,16 +185,20 @@ export class Values {
     return owner?.type === "For" || owner?.type === "Select" || owner?.type === "ArrayValue";
   }
 
-  /** A value that is made from itself adds nothing to its own shape. Only finished results are remembered. */
+  /** A value that is made from itself adds nothing to its own shape. One that takes too long to trace counts as a list. */
   #once(key: string, work: () => Shape): Shape {
     const known = this.#known.get(key);
     if (known) return known;
-    if (this.#open.has(key)) return ONE;
-    if (this.#open.size > 8) return UNKNOWN;
+    if (this.#open.size === 0) this.#steps = 0;
+    if (this.#open.has(key) || ++this.#steps > MAX_STEPS) {
+      this.#shortcuts += 1;
+      return this.#open.has(key) ? ONE : LIST;
+    }
+    const shortcuts = this.#shortcuts;
     this.#open.add(key);
     const shape = work();
     this.#open.delete(key);
-    if (this.#open.size === 0) this.#known.set(key, shape);
+    if (this.#open.size === 0 || shortcuts === this.#shortcuts) this.#known.set(key, shape);
     return shape;
   }
 }
