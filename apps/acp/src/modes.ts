@@ -5,7 +5,7 @@ import { protocolError } from "./errors.ts";
 const MODES = [
   { id: "ask", name: "Ask", description: "Ask before a change that no rule of yours covers" },
   { id: "accept-edits", name: "Accept edits", description: "Change the project's files unasked; ask about commands" },
-  { id: "allow-all", name: "Allow all", description: "Ask about nothing; deny rules still hold" },
+  { id: "allow-all", name: "Allow all", description: "Run every call unasked; deny rules still hold" },
   { id: "read-only", name: "Read only", description: "Change nothing, and run only commands that are known to read" },
 ] as const satisfies SessionMode[];
 const SANDBOX = { id: "sandbox", name: "Sandbox", description: "Run tools unasked, fenced into this folder" } as const;
@@ -19,10 +19,10 @@ export class Modes {
   #switched = new AbortController();
 
   constructor({ readOnly, sandbox, yes }: { readOnly?: boolean; sandbox?: object; yes?: boolean }) {
-    const reading = MODES.filter(({ id }) => id === "read-only");
-    // A limit in the settings is not the editor's to lift, and in a sandbox nothing is ever asked.
-    this.#available = readOnly ? reading : sandbox ? [SANDBOX, ...reading] : MODES;
-    this.#current = readOnly ? "read-only" : sandbox ? "sandbox" : yes ? "allow-all" : "ask";
+    const [, , allowAll, reading] = MODES;
+    // A limit in the settings is not the editor's to lift. In a sandbox only MCP tools, which run outside it, ask.
+    this.#available = readOnly ? [reading] : sandbox ? [SANDBOX, allowAll, reading] : MODES;
+    this.#current = readOnly ? "read-only" : yes ? "allow-all" : sandbox ? "sandbox" : "ask";
   }
 
   get state(): SessionModeState {
@@ -52,6 +52,8 @@ export class Modes {
 
   /** The mode's answer to a request. Undefined if the user must be asked. */
   decide({ tool, kind, intent }: ApprovalRequest): Decision | undefined {
+    // As with --yes, only the user can agree to the programs in a project's .mcp.json.
+    if (tool === "mcp_project") return undefined;
     if (this.#current === "allow-all") return { allow: true };
     const onlyReads = intent.onlyReads || kind === "read" || kind === "search" || tool === "file_read";
     if (this.readOnly && !onlyReads)

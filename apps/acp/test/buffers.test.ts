@@ -117,3 +117,16 @@ it("works in the sandbox, and does not fetch what that hides", async (context) =
   expect([editor.modes.currentModeId, editor.buffer("a.txt")]).toEqual(["sandbox", "1\ntwo\nmine\n"]);
   expect(editor.told()).not.toContain("TOKEN=hidden");
 });
+
+it("lints and formats the unsaved text", async () => {
+  const editor = await inEditor({ files: { "a.sh": "#!/bin/bash\necho saved\n" } });
+  editor.type("a.sh", "#!/bin/bash\nif true; then\n");
+  await editor.prompt("/lint a.sh");
+  expect(editor.said() + JSON.stringify(editor.calls())).toMatch(/a\.sh:\d+.*error/);
+  const typed = "#!/bin/bash\nif true;then echo mine;fi\n";
+  editor.type("a.sh", typed);
+  await editor.prompt("/fmt a.sh");
+  expect(editor.buffer("a.sh")).toBe("#!/bin/bash\nif true; then echo mine; fi\n");
+  await editor.prompt("/undo");
+  expect(editor.disk("a.sh")).toBe(typed);
+});
