@@ -85,6 +85,16 @@ describe("the examples", () => {
     expect(await runExample(host, "packages/tools-git/README.md")).toMatch(/^\+a$/m);
   });
 
+  it("in packages/tools-mcp/README.md calls a real server", async () => {
+    const host = await project();
+    const tools = `${repository}/packages/tools-mcp`;
+    host.sh(
+      `rm node_modules; mkdir -p node_modules/@gaia; ln -s ${quoted(tools, `${repository}/packages/core`)} node_modules/@gaia`,
+    );
+    const env = { ...host.env, PATH: `${tools}/node_modules/.bin:${host.env.PATH}` };
+    expect(await runExample({ ...host, env }, "packages/tools-mcp/README.md")).toContain('"entities": []');
+  });
+
   it("in packages/undo/README.md undoes a removal", async () => {
     const host = await project();
     expect(await runExample(host, "packages/undo/README.md")).toContain("Restored: docs/");

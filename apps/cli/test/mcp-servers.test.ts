@@ -66,7 +66,7 @@ describe("the user's MCP servers", () => {
   it.for([
     [[], /Nobody is here/],
     [["--allow", "mcp__t__Echo.v2"], /hello/],
-    [["--allow", "mcp__t"], /hello/],
+    [["--allow", "mcp__t__*"], /hello/],
     [["--allow", "mcp__t__hang"], /Nobody is here/],
     [["--yes", "--deny", "mcp__t__Echo.v2"], /deny rule/],
   ])("with %j give %s", async ([flags, result]) => {
@@ -84,6 +84,12 @@ describe("the user's MCP servers", () => {
       expect([host.lemonade.chats.length > 0, troubled.pids()]).toEqual([true, []]);
     },
   );
+
+  it("are listed in a warning if a rule names none of them", async () => {
+    const host = await withServers({ "my.server": { command: "x" } }, { replies: ["Hi."] });
+    const { stderr } = await host.run(["--deny", "mcp__my.server", "-p", "hello"]);
+    expect(stderr).toContain("--deny mcp__my.server names none of the MCP servers, which are mcp__my_server.");
+  });
 
   it("ask under --sandbox, to start and to be called", async (context) => {
     needsPrograms(context, "bwrap");

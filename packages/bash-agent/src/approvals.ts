@@ -33,7 +33,7 @@ export async function readingRules(
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
-  const typed = text.trim();
+  const typed = withoutMcpWildcard(text.trim());
   const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
@@ -57,7 +57,7 @@ export async function parseRule(text: string, toolNames: readonly string[], work
 
 /** A rule as a user types it after `--deny`. It may name options too, and a `write:` rule any path. */
 export async function parseDenyRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
-  const typed = text.trim();
+  const typed = withoutMcpWildcard(text.trim());
   const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
   const value = rest.trim();
   const refuse = (why: string): never => {
@@ -70,6 +70,11 @@ export async function parseDenyRule(text: string, toolNames: readonly string[], 
   if (kind !== "read" && kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
   const rule = await ruleForPath(value, workspace);
   return rule?.replace(/^read/, kind) ?? refuse(`give one file or folder, such as ${kind}:.env or ${kind}:/etc`);
+}
+
+/** Other agents write the rule for a whole server as `mcp__memory__*`. */
+function withoutMcpWildcard(rule: string): string {
+  return rule.replace(/^((?:tool:)?mcp__\S+)__\*$/, "$1");
 }
 
 /** An MCP server's tools are not known before it has started, so the form of the name has to do. */

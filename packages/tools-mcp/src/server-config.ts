@@ -34,9 +34,11 @@ export interface ResolvedConfig {
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 /** The model knows these anyway, and needs them in the paths that a server gives. */
 const PUBLIC_VARIABLE = /^(HOME|USERPROFILE|PWD|USER|LOGNAME|TMPDIR)$/;
-const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie/i;
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|cookie/i;
 /** A shorter value, such as `1` or `true`, turns up in any text by chance. */
-const MIN_SECRET_LENGTH = 6;
+const MIN_LENGTH = 6;
+/** Under a name that says it is a secret, a shorter one is worth that risk. */
+const MIN_SECRET_LENGTH = 3;
 
 /** Checks an entry of `mcpServers`. Keys that only other clients know are dropped. Throws a clause that says what is wrong. */
 export function parseServerConfig(written: unknown): McpServerConfig {
@@ -67,11 +69,12 @@ export function variablesOf(config: McpServerConfig): string[] {
 /** Fills in `${VAR}` and `${VAR:-default}` from `variables`, if those are given. Throws a clause for one that is not set. */
 export function resolveConfig(written: McpServerConfig, variables: Environment | undefined): ResolvedConfig {
   const secrets = new Map<string, string>();
-  const fill = (whole: string, name: string, fallback: string | undefined): string => {
+  const fill = (_: string, name: string, fallback: string | undefined): string => {
     const value = variables && Object.hasOwn(variables, name) ? variables[name] : undefined;
     if (!value && fallback !== undefined) return fallback;
     if (value === undefined) throw new Error(`the variable ${name} is not set; set it, or write \${${name}:-default}`);
-    if (!PUBLIC_VARIABLE.test(name)) secrets.set(value, whole.replace(/:-.*/s, "}"));
+    const least = SECRET_NAME.test(name) ? MIN_SECRET_LENGTH : MIN_LENGTH;
+    if (value.length >= least && !PUBLIC_VARIABLE.test(name)) secrets.set(value, `\${${name}}`);
     return value;
   };
   const config = variables ? mapTexts(written, (text) => text.replace(VARIABLE, fill)) : written;
@@ -80,7 +83,7 @@ export function resolveConfig(written: McpServerConfig, variables: Environment |
   }
   for (const [name, value] of Object.entries(("url" in config ? config.headers : config.env) ?? {})) {
     const secret = value.replace(/^(Bearer|Basic|Token) +/i, "");
-    if (SECRET_NAME.test(name) && !secrets.has(secret)) secrets.set(secret, "(hidden)");
+    if (SECRET_NAME.test(name) && secret.length >= MIN_LENGTH && !secrets.has(secret)) secrets.set(secret, "(hidden)");
   }
   return { config, redact: redactor(secrets) };
 }
@@ -88,7 +91,6 @@ export function resolveConfig(written: McpServerConfig, variables: Environment |
 /** Replaces each secret by its label, also where it stands in JSON or a URL. */
 function redactor(labels: ReadonlyMap<string, string>): (text: string) => string {
   const forms = [...labels]
-    .filter(([secret]) => secret.length >= MIN_SECRET_LENGTH)
     .flatMap(([secret, label]) =>
       [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())].map((form) => ({
         form,

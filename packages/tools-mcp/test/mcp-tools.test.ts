@@ -83,11 +83,29 @@ describe("the tools on offer", () => {
 
 describe("variables", () => {
   it("are filled in, and their values kept out of results and errors", async () => {
-    const variables = { PATH: process.env.PATH, MINE: 'se"cret value', LEMONADE_API_KEY: "ours", EMPTY: "" };
-    const { entry } = troubledServer({ TOKEN: "${MINE}", LEVEL: "${EMPTY:-low}", API_KEY: "written-out" });
+    const variables = {
+      PATH: process.env.PATH,
+      MINE: 'se"cret value',
+      LEMONADE_API_KEY: "ours",
+      EMPTY: "",
+      PASS: "abc",
+      ON: "true",
+    };
+    const { entry } = troubledServer({
+      TOKEN: "${MINE}",
+      LEVEL: "${EMPTY:-low}",
+      API_KEY: "written-out",
+      A: "${PASS} ${ON}",
+    });
     const { call } = open({ t: entry }, { variables, env: variables });
     const { STARTS: _, __CF_USER_TEXT_ENCODING: __, ...seen } = JSON.parse((await call("mcp__t__environment")).text);
-    expect(seen).toEqual({ PATH: process.env.PATH, TOKEN: "${MINE}", LEVEL: "low", API_KEY: "(hidden)" });
+    expect(seen).toEqual({
+      PATH: process.env.PATH,
+      TOKEN: "${MINE}",
+      LEVEL: "low",
+      API_KEY: "(hidden)",
+      A: "${PASS} true",
+    });
     expect((await call("mcp__t__crash")).text).toMatch(
       /exited with code 3; its error output ends: bad key \$\{MINE\}$/,
     );

@@ -6,14 +6,14 @@ import { tempFolder } from "@gaia/test-kit";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+export const MEMORY = here("../node_modules/@modelcontextprotocol/server-memory/dist/index.js");
 export const EVERYTHING = here("../node_modules/@modelcontextprotocol/server-everything/dist/index.js");
 
 /** The entry for the real memory server, and what it has stored. */
 export function memoryServer() {
   const file = join(tempFolder(), "memory.jsonl");
-  const args = [here("../node_modules/@modelcontextprotocol/server-memory/dist/index.js")];
   return {
-    entry: { command: process.execPath, args, env: { MEMORY_FILE_PATH: file } },
+    entry: { command: process.execPath, args: [MEMORY], env: { MEMORY_FILE_PATH: file } },
     stored: () => (existsSync(file) ? readFileSync(file, "utf8") : ""),
   };
 }

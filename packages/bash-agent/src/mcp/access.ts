@@ -38,7 +38,16 @@ export class McpAccess {
   /** Undefined if there is no server that could be used. */
   static open(options: McpAccessOptions): McpAccess | undefined {
     const access = new McpAccess(options);
-    return access.catalog.servers.length > 0 ? access : undefined;
+    const { servers } = access.catalog;
+    if (servers.length === 0) return undefined;
+    // A slip in a deny rule would go unnoticed. A file's rules may be for the servers of another project.
+    for (const [rule, source] of options.agent.ruleSources ?? []) {
+      const [, named] = /^(?:tool:)?(mcp__.+?)(?:__|$)/.exec(rule) ?? [];
+      const known = servers.map(({ namespace }) => namespace);
+      if (source.startsWith("--") && named && !known.includes(named))
+        access.#warn(`${source} ${rule} names none of the MCP servers, which are ${known.join(", ")}.`);
+    }
+    return access;
   }
 
   private constructor(options: McpAccessOptions) {
