@@ -3,6 +3,7 @@ import {
   type CallGuard,
   type DeniedPath,
   deniedBy,
+  deniedPaths,
   denyReading,
   denyRuleOf,
   describeError,
@@ -34,7 +35,7 @@ const NOT_KNOWN_TO_READ: Prohibition = {
   reason: READ_ONLY,
   advice:
     "The command is not known to only read. To look at something, use plain programs such as grep, awk and df, " +
-    "without sudo, xargs, variables or `>`. Put a command that changes something in your answer instead.",
+    "without sudo, variables or `>`. Put a command that changes something in your answer instead.",
 };
 
 type Call = Parameters<CallGuard["forbids"]>[0];
@@ -175,4 +176,18 @@ export async function openGuard(
   const toolNames = deny.length > 0 ? createToolbelt({ workspace }).toolNames : [];
   for (const rule of deny) rules.forbid(await parseDenyRule(rule, toolNames, workspace));
   return new Guard(workspace, rules, options);
+}
+
+/** The paths on this machine that the `read:` deny rules of a guarded workspace name, for a fence to close. */
+export async function closedPaths(workspace: Workspace): Promise<string[]> {
+  return workspace.target ? [] : (await deniedPaths(workspace)).map(({ path }) => path);
+}
+
+/** `closedPaths` for a sandbox, which must know them before it opens. */
+export async function closedAtStart(
+  host: Workspace,
+  { dataFolder, deny = [] }: { dataFolder: string; deny?: readonly string[] },
+): Promise<string[]> {
+  await openGuard(host, { dataFolder, deny: deny.filter((rule) => isRuleOf(rule.trim(), "read")) });
+  return closedPaths(host);
 }

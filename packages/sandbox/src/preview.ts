@@ -12,6 +12,7 @@ import { resolveLinks } from "./host-paths.ts";
 import { findGit, findHostProgram } from "./host-programs.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
 import { blindSpots, previewCovers } from "./preview-covers.ts";
+import { coversOf } from "./project-credentials.ts";
 import { removeTree } from "./remove-tree.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import type { SandboxOptions } from "./sandbox-workspace.ts";
@@ -21,7 +22,8 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 /** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; "$BASH" -c -- "$0" bash; exit';
 
-export interface PreviewOptions extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "bwrap"> {
+export interface PreviewOptions
+  extends Pick<SandboxOptions, "root" | "env" | "readable" | "hidden" | "closed" | "bwrap"> {
   command: string;
   /** Defaults to the root. */
   cwd?: string;
@@ -69,7 +71,7 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
         readable,
         hidden,
         elsewhere: covers.elsewhere,
-        closed: [...covers.system, ...covers.credentials],
+        closed: [...covers.system, ...covers.credentials, ...coversOf(options.closed ?? [], top)],
         openings: overlays,
       });
       const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...fence.arguments()];

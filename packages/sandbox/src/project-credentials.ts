@@ -62,6 +62,14 @@ export function describeClosed(closed: readonly string[], top: string): string {
   return `The sandbox keeps credential files closed: ${names.join(", ")}${more}. A read:<path> rule opens one.`;
 }
 
+/** What to close so that these paths cannot be read. A folder outside the project, or a large one, is covered whole. */
+export function coversOf(paths: readonly string[], top: string): string[] {
+  return paths.flatMap((path) => {
+    const files = isInside(top, path) ? filesAt(path) : [];
+    return files.length > 0 && files.length <= MAX_CREDENTIALS ? files : path;
+  });
+}
+
 /** A folder is covered file by file. Were it shown empty, git would take its files for deleted. */
 function filesAt(path: string): string[] {
   if (peek(path)?.isFile()) return [path];

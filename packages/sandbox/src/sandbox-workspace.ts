@@ -22,7 +22,7 @@ import { Enclosure, type EnclosurePlan } from "./enclosure.ts";
 import { projectTop } from "./fence.ts";
 import { FileServer } from "./file-server.ts";
 import { findGit } from "./host-programs.ts";
-import { describeClosed, projectCredentials } from "./project-credentials.ts";
+import { coversOf, describeClosed, projectCredentials } from "./project-credentials.ts";
 import { removeTree } from "./remove-tree.ts";
 import { secretVariables, withoutSecrets } from "./secret-variables.ts";
 
@@ -40,6 +40,8 @@ export interface SandboxOptions {
   readable?: readonly string[];
   /** More paths to hide, beside the usual credentials. */
   hidden?: readonly string[];
+  /** Real paths that cannot be read, even where git has stored them or `showCredentials` would open them. */
+  closed?: readonly string[];
   /** Leaves the project's credential files open: all of them, or those for whose `read:` rules it gives true. */
   showCredentials?: boolean | ((scope: Scope) => Promise<boolean>);
   /** The bubblewrap program. Defaults to `bwrap` on the PATH of `env`. */
@@ -60,7 +62,8 @@ export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const folder = makeTemporaryFolder();
   let sandbox: SandboxWorkspace | undefined;
   try {
-    sandbox = new SandboxWorkspace(host, { ...options, ...credentials, bwrap, top, git, folder });
+    const closed = [...(credentials?.closed ?? []), ...coversOf(options.closed ?? [], top)];
+    sandbox = new SandboxWorkspace(host, { ...options, ...credentials, closed, bwrap, top, git, folder });
     await sandbox.stat(host.root);
     if (credentials?.closed.length) options.onWarning?.(describeClosed(credentials.closed, top));
     return sandbox;

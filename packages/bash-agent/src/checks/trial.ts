@@ -1,5 +1,6 @@
 import { clipMiddle, installedPrograms, plainText, type Scope, showStep, type ToolResult, type Turn } from "@gaia/core";
 import type { Preview, Trials } from "@gaia/sandbox";
+import { closedPaths } from "../guard.ts";
 import type { Task } from "../requests/task.ts";
 
 export const TRIAL_TIMEOUT_MS = 10_000;
@@ -26,7 +27,7 @@ export async function trialsOf(
   const obstacle = isWorkingFolder && (await setup.reading.obstacle(root));
   if (obstacle) return `Nothing is tried in this folder, as ${obstacle.reason}.`;
   const personal = isWorkingFolder ? await setup.reading.closedEntries(root) : [];
-  const hidden = [...(setup.fence.hidden ?? []), ...personal, ...extra];
+  const hidden = [...(setup.fence.hidden ?? []), ...(await closedPaths(turn.tools.workspace)), ...personal, ...extra];
   const { env } = await installedPrograms(setup.host);
   const permitted = (scope: Scope): Promise<boolean> => setup.reading.permitted(scope);
   const options = { root, env, hidden, readable, permitted, signal: turn.signal };
