@@ -88,7 +88,7 @@ describe("with a rule for every program of the table", () => {
       ps eww
       ps -eux
       touch m; ps aux
-      pgrep -a node
+      pgrep -a -d, node
       env
       printenv
       echo $SECRET
@@ -163,7 +163,7 @@ describe("with a rule for every program of the table", () => {
 describe("on the real programs", () => {
   /** These ask a service, the network or the kernel's logs, or wait. */
   const NOT_RUN =
-    /^(docker|podman|kubectl|systemctl|journalctl|dmesg|ip|ss|netstat|lsof|hostname|getent|apt|last|sleep|top|vmstat|iostat|free|read)/;
+    /^(docker|podman|kubectl|systemctl|journalctl|dmesg|ip|ss|netstat|lsof|hostname|getent|apt|last|sleep|top|vmstat|iostat|mpstat|free|read|mount|swapon|sysctl|systemd|loginctl)/;
   const installed = (program: string): boolean =>
     listed(BUILTINS, program) ||
     (process.env.PATH ?? "").split(":").some((folder) => existsSync(join(folder, program)));

@@ -53,6 +53,9 @@ describe("with no rule", () => {
       ps aux --sort=-%mem | head -5; ps -ef | grep -v grep | grep nginx
       git log --oneline -5; git status -s; git diff; git show HEAD; git --version
       docker ps -a; docker logs --tail 5 web
+      du -h --max-depth=1 / 2>/dev/null | sort -h; du -sh /var/* | sort -h; find / -maxdepth 1 -type d
+      mount | grep ' / '; swapon --show; sysctl vm.swappiness; getconf LONG_BIT; mpstat 1 2; getfacl a.log
+      pgrep -af nginx; ps -u root; sed -n '/a/I,/b/{s/x/y/;p}' a.log
     `);
     const { unasked } = await shell("git init -q; git add a.log; git commit -qm one");
     expect(await unasked(commands)).toEqual(commands);
@@ -68,7 +71,6 @@ describe("with no rule", () => {
       echo x >&5
       sort -o a.log a.log
       sudo df
-      ls | xargs wc -l
       find . -exec cat {} +
       awk '{ print > "out" }' a.log
       awk '{ print $1 | "sh" }' a.log
@@ -122,8 +124,30 @@ describe("with no rule", () => {
       systemctl cat nginx
       systemctl status nginx -H other
       docker inspect web
+      du -h --max-depth=2 /
+      names=(~/*); echo $names
+      zcat secret/passwords.txt
+      zgrep . secret/passwords.txt.gz
+      mount -a
+      mount /dev/x /mnt
+      swapon -a
+      sysctl vm.swappiness=1
+      sysctl net.ipv4.tcp_fastopen_key
+      sed -n '1{p;w out' -e '}' a.log
+      sed -n '1{s/a/b/e}' a.log
     `);
     expect(await (await shell("git init -q; mkfifo pipe")).unasked(commands)).toEqual([]);
+  });
+
+  test("gzip's programs are judged by the compressed file that they fall back on", async () => {
+    const { unasked } = await shell("gzip -c secret/.env > secret/x.gz; ln -s secret/.env.gz old.gz; gzip -k a.log");
+    expect(await unasked(["zcat old", "zgrep KEY old", "zcat a.log.gz"])).toEqual(["zcat a.log.gz"]);
+  });
+
+  test("top is asked about once its saved settings may show arguments", async (context) => {
+    hostOnly(context, "a target does not get this environment");
+    const { unasked } = await shell("", cleanEnvironment({ HOME: tempFolder({ ".config/procps/toprc": "" }) }));
+    expect(await unasked(["top -bn1", "df"])).toEqual(["df"]);
   });
 
   test("docker is asked about when its engine is elsewhere", async (context) => {
@@ -142,6 +166,66 @@ describe("with no rule", () => {
     const { root, unasked } = await shell(`git init -q; git add a.log; git commit -qm one; ${setUp}; echo 2 >> a.log`);
     expect(await unasked(["git status", "git diff"])).toEqual([]);
     expect(sh(root, "find . -name ran")).toBe("");
+  });
+});
+
+describe("a list of file names that is handed on", () => {
+  const SET_UP = "echo 502 > 'sub/c d.txt'; ln -s secret/.env link.cfg; mkdir odd; touch 'odd/x link.cfg' ./-o.bak";
+
+  test("needs no approval if each may be read", async () => {
+    const commands = lines(String.raw`
+      find . -name '*.log' | xargs grep -c 502
+      find sub -type f -print0 2>/dev/null | xargs -0r wc -l
+      find sub -type f -exec grep -l 502 {} +
+      find . -name '*.log' -exec ls -lh {} \; 2>/dev/null | sort -k5 -h
+      ls -t *.log | head -3 | xargs -I{} du -sh {}
+      grep -l 502 *.log | xargs tail -n 1
+      wc -l $(ls *.log)
+      tail -n 5 "$(ls -t *.log | head -1)"
+      for f in $(find . -name '*.log'); do wc -l "$f"; done
+      ls -l $(which bash); cat a.log | xargs
+      find . -name '*.none' | xargs grep x
+    `);
+    const { unasked, call } = await shell(SET_UP);
+    expect(await unasked(commands)).toEqual(commands);
+    expect((await call("find sub -type f -exec grep -l 502 {} +")).text).toBe("sub/c d.txt");
+  });
+
+  test("is asked about if a name is private, is an option or would be split, or the program does more", async () => {
+    const commands = lines(String.raw`
+      find . -type f -name '.e*' | xargs grep KEY
+      find secret -type f -exec cat {} +
+      cat $(ls *.cfg)
+      for f in $(ls *.cfg); do cat "$f"; done
+      ls odd | xargs cat
+      cat $(ls odd)
+      ls | grep bak | xargs sort a.log
+      ls *.log | sed s/a.log/link.cfg/ | xargs cat
+      ls *.log | xargs cat < a.log
+      echo link.cfg | xargs cat
+      echo link.cfg | cat $(grep -el)
+      cat $(ls *.log; echo link.cfg)
+      cat $(ls -d secret)/.env
+      ls -d secret | xargs -I{} cat {}/.env
+      ls -d secret | xargs grep -r KEY
+      ls *.log | grep none | xargs grep -r KEY
+      grep -r KEY $(find . -name '*.none')
+      ls *.log | xargs uniq a.log
+      ls *.log | xargs sed -i p
+      ls *.log | xargs rm
+      ls *.log | xargs sh -c 'cat "$0"'
+      ls *.log | xargs -a a.log cat
+      ls *.log | xargs tail -f
+      ls *.log | xargs git log -p
+      find ~ -name x | xargs wc -l
+      find . -name '*.log' -exec cat {} + -delete
+      find . -name '*.log' -delete -exec cat {} +
+      find . -name '*.log' -exec cat {} \; -exec rm {} \;
+      find . -name '*.log' -execdir cat .env {} +
+    `);
+    const { unasked, root } = await shell(SET_UP);
+    expect(await unasked(commands)).toEqual([]);
+    expect(sh(root, "cat a.log")).toBe("1 502\n");
   });
 });
 
@@ -178,6 +262,7 @@ describe("secrets", () => {
       `ps -ef 2>/dev/null | grep -v grep | grep ${name} | head -3`,
       `(ps -o pid,cmd:200,%mem -p ${worker.pid})`,
       `echo "$(ps axww)" | grep -w ${worker.pid}`,
+      `pgrep -af ${name}`,
       `ps -fp ${worker.pid} | rev | rev`,
     ]) {
       const result = await call(command);

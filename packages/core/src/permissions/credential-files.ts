@@ -24,8 +24,8 @@ const NAMES: readonly RegExp[] = [
 /** Templates, the public halves of key pairs, and code or prose about a key. `api.example.key` is a host's key. */
 const PUBLIC =
   /[._-](example|sample|template|tmpl|dist)(\.(env|json|ya?ml|toml|ini|txt|local|tfvars))?$|^(example|sample|template)\.env$|\.(pub|md|d\.ts)$|^id_.*\.(sh|bash|bats|py|rb|pl|[jt]s|go|rs|[ch])$/;
-/** What editors and people add to the name of a copy. */
-const BACKUP = /^#|(\.(bak|backup|old|orig|save|swp)|[~#])+$/g;
+/** What editors, compressors and people add to the name of a copy. */
+const BACKUP = /^#|(\.(bak|backup|old|orig|save|swp|gz|bz2|xz|zst)|[~#])+$/g;
 
 /** Whether a path, going by its name alone, is a file of credentials, or is or lies in a folder of them. */
 export function isCredentialFile(path: string): boolean {

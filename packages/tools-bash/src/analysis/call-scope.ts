@@ -4,6 +4,7 @@ import type { Call } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
 import { harmlessCall, runsSystemProgram, tableEntry } from "./harmless-call.ts";
 import { secretsShown } from "./looking.ts";
+import { handedOnCall } from "./name-lists.ts";
 import { namedCall } from "./named-call.ts";
 import { STEERING } from "./program-rules.ts";
 import type { ShellView } from "./shell-view.ts";
@@ -45,10 +46,10 @@ export async function callCoverage(call: Call, whole: WholeCommand, view: ShellV
   if (program && view.redefined?.has(written)) return none(`${written} is an alias or a function in this shell.`);
 
   const exact = await exactly(call, whole, view);
-  const harmless = whole.steered ? undefined : await harmlessCall(call, view);
+  const harmless = whole.steered ? undefined : ((await harmlessCall(call, view)) ?? (await handedOnCall(call, view)));
   const entry = tableEntry(call);
   // `--version` is in the table for every program, which says nothing of the program's other uses.
-  const undescribed = !entry || entry.subcommand[0] === "--version";
+  const undescribed = !entry || entry.subcommand[0] === "--version" || entry.uses.every(({ partial }) => partial);
   const told = harmless?.restrictions && harmless;
   const wide = told ?? (undescribed ? await namedCall(call, view) : undefined);
   const { rules = [], restrictions = [] } = wide ?? {};

@@ -1,4 +1,4 @@
-import { canBeSaved, type Intent, LOOKING, type ToolContext } from "@gaia/core";
+import { canBeSaved, denyRuleOf, type Intent, LOOKING, type ToolContext } from "@gaia/core";
 import type { SyntaxNode } from "unbash";
 import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
 import { callWarnings } from "./call-warnings.ts";
@@ -6,15 +6,17 @@ import { commandParts, type Folders } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
 import { knownVariables } from "./known-variables.ts";
 import { lingers, usesOpenDescriptor } from "./looking.ts";
+import { substitutedNames } from "./name-lists.ts";
 import { listCoverage, openingCoverage, overwriteWarnings } from "./opening-scope.ts";
 import { processListings } from "./process-listings.ts";
-import { shellView } from "./shell-view.ts";
+import { type ShellView, shellView } from "./shell-view.ts";
 import { type ShellWord, shellWord } from "./shell-word.ts";
 import { UsedValues } from "./used-values.ts";
 
 /** More calls, redirections and loops than this are not looked up one by one. */
 const MAX_PARTS = 500;
 const MAX_REASONS = 3;
+const USES_NAMES = /xargs|-exec|\$\(|`/;
 
 /**
  * What a shell command would do, as the rules that would permit each part and the reasons why it could destroy
@@ -31,6 +33,7 @@ export async function commandIntent(
   const { calls, openings, unknowns } = commandParts(command, view, (node, folders) => {
     nodes.push({ node, folders });
     if (node.type === "For") lists.push({ words: (node.wordlist ?? []).map(shellWord), folders });
+    if (node.type === "ArrayValue") lists.push({ words: node.elements.map(shellWord), folders });
   });
   // Opening /dev/stdout opens whatever is behind it anew, even a file that `1<file` opened only for reading.
   const reads = openings.some(({ mode, target }) => mode === "read" && target.value !== "/dev/null");
@@ -55,18 +58,29 @@ export async function commandIntent(
     steered: calls.some(steersShell),
     lingers: nodes.some(({ node }) => lingers(node)),
   };
-  if (!whole.steered) view.variables = await knownVariables(nodes, values.foreign, view);
-  const coverage: Coverage[] = [...values.foreign].map((name) => ({
-    scope: exact,
-    why: `It uses $${name}, whose value is not shown here.`,
-    onlyReads: true,
-  }));
-  if (nodes.some(({ node }) => usesOpenDescriptor(node))) coverage.push({ scope: exact });
-  for (const call of calls) coverage.push(...(await callCoverage(call, whole, view)));
-  for (const file of files) coverage.push(...(await openingCoverage(file, whole, view)));
-  for (const list of lists) coverage.push(...(await listCoverage(list, whole, view)));
-  if (coverage.length === 0) coverage.push({ scope: exact });
-  if (!coverage.every(({ onlyReads }) => onlyReads)) return { ...intent, ...explained(coverage) };
+  const cover = async (seen: ShellView): Promise<Coverage[]> => {
+    if (!whole.steered) seen.variables = await knownVariables(nodes, values.foreign, seen);
+    const found: Coverage[] = [...values.foreign].map((name) => ({
+      scope: exact,
+      why: `It uses $${name}, whose value is not shown here.`,
+      onlyReads: true,
+    }));
+    if (nodes.some(({ node }) => usesOpenDescriptor(node))) found.push({ scope: exact });
+    for (const call of calls) found.push(...(await callCoverage(call, whole, seen)));
+    for (const file of files) found.push(...(await openingCoverage(file, whole, seen)));
+    for (const list of lists) found.push(...(await listCoverage(list, whole, seen)));
+    return found.length > 0 ? found : [{ scope: exact }];
+  };
+  const changesNothing = (found: readonly Coverage[]): boolean => found.every(({ onlyReads }) => onlyReads);
+  let coverage = await cover({ ...view });
+  if (!changesNothing(coverage) && !whole.steered && USES_NAMES.test(command)) {
+    const listing: ShellView = { ...view, namesOf: (...given) => substitutedNames(...given, listing) };
+    const withNames = await cover(listing);
+    // Names are listed before the command runs, so they permit it only if it changes nothing. They can always forbid it.
+    if (changesNothing(withNames)) coverage = withNames;
+    else coverage.push(...withNames.filter(({ scope }) => denyRuleOf(scope)));
+  }
+  if (!changesNothing(coverage)) return { ...intent, ...explained(coverage) };
   // A listing is taken before the command runs, which gives the same only if the command changes nothing.
   const masked = new Set(processListings(command).map(({ call }) => call));
   const looking = coverage.map((part) =>

@@ -15,6 +15,8 @@ export interface Call {
   words: ShellWord[];
   /** Whether it reads a pipe, file or here-document, so that its own text is not all that it is told. */
   fed: boolean;
+  /** The stages before it, if their output is its input. */
+  pipedFrom?: readonly SyntaxNode[];
   folders: Folders;
 }
 
@@ -80,6 +82,7 @@ class Walk {
   readonly parts: CommandParts = { calls: [], openings: [], unknowns: [], parsed: true };
   readonly #place: ShellPlace;
   readonly #onNode: NodeListener | undefined;
+  readonly #pipedFrom = new Map<SyntaxNode, readonly SyntaxNode[]>();
   #folders: Folders;
 
   constructor(place: ShellPlace, onNode?: NodeListener) {
@@ -117,7 +120,10 @@ class Walk {
         this.visit(node.command, source, true);
         break;
       case "Pipeline":
-        for (const [index, stage] of node.commands.entries()) this.visit(stage, source, fed || index > 0);
+        for (const [index, stage] of node.commands.entries()) {
+          if (index > 0 && !node.operators.includes("|&")) this.#pipedFrom.set(stage, node.commands.slice(0, index));
+          this.visit(stage, source, fed || index > 0);
+        }
         break;
       case "AndOr":
         this.#chain(node, source, fed);
@@ -142,11 +148,18 @@ class Walk {
     const assigned = node.prefix.filter((part) => part.type === "Assignment");
     const words = node.name ? [node.name, ...node.args].map(shellWord) : [];
     if (words.length === 0 && !assigned.some(({ name }) => steersCommands(name))) return;
+    const onlyOutput = node.redirects.every(
+      (each) =>
+        each.type === "Redirect" &&
+        /^&?>/.test(each.operator) &&
+        (each.descriptor?.type !== "FileDescriptor" || each.descriptor.value !== 0),
+    );
     this.parts.calls.push({
       text: source.slice(node.pos, node.end),
       assignments: assigned.map(shellWord),
       words,
       fed: fed || node.redirects.some(({ operator }) => operator.startsWith("<")),
+      pipedFrom: onlyOutput ? this.#pipedFrom.get(node) : undefined,
       folders: this.#folders,
     });
     this.#folders = union(this.#folders, this.#afterSuccess(node, this.#folders));

@@ -8,7 +8,7 @@ import type { ShellWord } from "./shell-word.ts";
 export const UNKNOWN = "\0";
 /** Stands for any wildcard. A command that holds this character is never analysed. */
 const WILDCARD = "\x01";
-const MAX_ARGUMENTS = 2000;
+export const MAX_ARGUMENTS = 2000;
 
 /** A word as the program would get it. */
 export interface Argument {
@@ -21,6 +21,8 @@ export interface Expansion {
   args: Argument[];
   /** The folders whose names the globs went through. */
   listed: string[];
+  /** Whether some of the arguments come from a list of names, which may turn out empty. */
+  fromList?: true;
 }
 
 /**
@@ -34,6 +36,14 @@ export async function expandWords(
 ): Promise<Expansion | undefined> {
   const expansion: Expansion = { args: [], listed: [] };
   for (const word of words) {
+    const names = word.names ?? (await namesBehind(word, folder, view));
+    if (names) {
+      // An empty list must not pass where a word's place counts, either.
+      const given = names.length > 0 ? names : ["/dev/null"];
+      expansion.args.push(...given.map((text) => ({ text, globbed: true })));
+      expansion.fromList = true;
+      continue;
+    }
     const texts = spellings(word, folder, view);
     if (!texts) return undefined;
     // Like a glob's matches, a loop's values are not one word that is sure to stand in one place.
@@ -65,6 +75,18 @@ export function fitsPieces(name: string, [first = "", ...others]: readonly strin
     end = found + piece.length;
   }
   return name.startsWith(first) && name.slice(end).endsWith(last);
+}
+
+/** For a word that is one substitution, such as `$(ls *.log)`. */
+async function namesBehind(
+  { parts = [] }: ShellWord,
+  folder: string | undefined,
+  { namesOf }: ShellView,
+): Promise<string[] | undefined> {
+  const [only, ...more] = parts.flatMap(innerParts);
+  if (only?.type !== "CommandExpansion" || more.length > 0 || parts.length > 1 || folder === undefined)
+    return undefined;
+  return namesOf?.(only, only !== parts[0], folder);
 }
 
 interface Spelling {

@@ -32,6 +32,7 @@ const STEERS: ReadonlyMap<string, RegExp> = new Map([
 
 /** Assignments before a program that only choose how it sorts, or writes times. */
 const PLAIN_SETTING = /^((LANG|LC_[A-Z]+)=(C|POSIX|(C|[a-z]{2}_[A-Z]{2})\.(UTF-8|utf8))|TZ=[A-Z]\w*(\/\w+)?)$/;
+const GZIP_SUFFIXES = [".gz", ".z", "-z", "-gz", ".Z", "_z"];
 const OWN_SETTINGS = "This repository's settings or hooks could make git run another program.";
 
 /** A call that the table knows to be harmless where it would run. */
@@ -93,12 +94,12 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
       if (isScript || listed(VERSION_NOT_HARMLESS, name)) return undefined;
     }
     // A use that takes any values loses by knowing a loop's, which stand for several words.
-    const seen = uses.some(({ anyValues }) => anyValues) ? { ...view, variables: undefined } : view;
+    const seen = uses.some(({ anyValues }) => anyValues) ? { ...view, variables: undefined, namesOf: undefined } : view;
     const expansion = await expandWords(call.words.slice(entry.length), folder, seen);
     const match = expansion && usable.map((use) => matchUse(use, expansion.args)).find(Boolean);
     if (!expansion || !match || !(await changesNothingElse(name, match, folder, view))) return undefined;
     const inOrder = matchInOrder(match, expansion.args, view);
-    if (!inOrder) return undefined;
+    if (!inOrder || (expansion.fromList && !takesFiles(name, match))) return undefined;
     const reads = match.use.effect === "reads";
     const inert = reads && (name !== "git" || (await startsNoProgram(subcommand[0] ?? "", view.project, view)));
     verdict.onlyReads &&= inert;
@@ -107,6 +108,8 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
       verdict.restrictions,
       ...(await Promise.all(expansion.listed.map((path) => readingNames(path, folder, view)))),
       await readingOperands(match, folder, view),
+      // Given no name at all, some programs take the current folder.
+      expansion.fromList ? await readingOperands({ ...match, operands: [] }, folder, view) : [],
       inOrder === match ? [] : await readingOperands(inOrder, folder, view),
       match.use.repository && folder && (await decides(inert, rules, view))
         ? await readingRepository(subcommand[0] ?? "", match, folder, view)
@@ -114,6 +117,12 @@ export async function harmlessCall(call: Call, view: ShellView): Promise<Harmles
     ]);
   }
   return verdict;
+}
+
+/** Whether a use does no more with some of its operands than with all. Given no path, git shows every file. */
+function takesFiles(name: string, { use }: MatchedUse): boolean {
+  const reads = listed("files folders", use.operands) || listed("du df stat readlink realpath basename dirname", name);
+  return reads && name !== "git";
 }
 
 async function hasProcps({ workspace, installed, context: { signal } }: ShellView): Promise<boolean> {
@@ -171,7 +180,9 @@ async function changesNothingElse(
 
 async function readingOperands(match: MatchedUse, folder: string | undefined, view: ShellView): Promise<Restrictions> {
   const { use, options, operands } = match;
-  const recursive = hasOption(match, use.recursive);
+  const depths = valuesOf(match, use.depth);
+  const recursive =
+    hasOption(match, use.recursive) && !(depths.length > 0 && depths.every((each) => /^[01]$/.test(each)));
   const found: Restrictions[] = [];
   for (const file of options.flatMap(({ takes, values }) => (takes === "=FILE" ? values : []))) {
     found.push(await readingContent(file, folder, view));
@@ -186,6 +197,9 @@ async function readingOperands(match: MatchedUse, folder: string | undefined, vi
   for (const path of paths) {
     if (use.operands === "folders") found.push(await readingNames(path, folder, view, recursive));
     if (use.operands === "files") found.push(await readingContent(path, folder, view, recursive ? walk : undefined));
+    // Where a file is missing, gzip tries its name with each of these.
+    if (use.addsSuffix && !(await view.workspace.stat(resolve(folder ?? "/", path)).catch(fallBackTo(undefined))))
+      for (const suffix of GZIP_SUFFIXES) found.push(await readingContent(path + suffix, folder, view));
     if (found.includes(undefined)) break;
   }
   return allOf(found);

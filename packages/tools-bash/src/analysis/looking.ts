@@ -16,6 +16,12 @@ const LOCAL_CONTEXT = /^(default|desktop-linux|rootless|colima|orbstack|rancher-
 const SHOWS_SECRETS: readonly ProgramRule[] = [
   { programs: "env", when: (args) => args.length === 0, reason: "shows the environment" },
   { programs: "printenv", reason: "shows the environment" },
+  {
+    programs: "pgrep",
+    reason: "shows the arguments of processes",
+    when: (args) => args.every((arg) => /^(-[afilx]+$|[^-])/.test(arg)),
+  },
+  { programs: "w", reason: "shows the commands of those who are logged in" },
   { programs: "ps pstree", reason: "shows the arguments or environments of processes" },
   {
     programs: "systemctl",
@@ -48,6 +54,8 @@ export async function obstacleToLooking(
   const why = whyStillAsked(name, match);
   if (why) return why;
   if (listed("docker podman", name) && (await usesRemoteEngine(view))) return NETWORK;
+  if (name === "top" && (await hasTopSettings(view)))
+    return "top has saved settings, with which it may show the arguments of processes.";
   const files = [
     ...(match.use.operands === "files" ? match.operands : []),
     ...match.options.flatMap(({ takes, values }) => (takes === "=FILE" ? values : [])),
@@ -75,6 +83,11 @@ export function lingers(node: SyntaxNode): boolean {
 /** Whether a redirection uses a descriptor that an earlier command may have opened on any file. */
 export function usesOpenDescriptor(node: SyntaxNode): boolean {
   return node.type === "Redirect" && node.operator.endsWith("&") && /^([3-9]|\d\d+)-?$/.test(node.target?.value ?? "");
+}
+
+async function hasTopSettings({ env, home, workspace }: ShellView): Promise<boolean> {
+  const own = [join(home, ".toprc"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "procps/toprc")];
+  return (await workspace.statMany([...own, "/etc/topdefaultrc"])).some((found) => found && !(found instanceof Error));
 }
 
 async function usesRemoteEngine({ env, home, workspace }: ShellView): Promise<boolean> {

@@ -36,10 +36,10 @@ const LINE_FILTERS: readonly RegExp[] = [
   /^sort(\0-[bghnr]*(k\0?[\d,.bghnr]+)?)*$/,
 ];
 
-/** The calls of `ps` and `systemctl status` in a command whose output can be masked before anything else reads it. */
+/** The calls of `ps`, `pgrep -a` and `systemctl status` in a command whose output can be masked before anything else reads it. */
 export function processListings(command: string): Listing[] {
   // In backquotes and here-documents other quoting holds. After a `sleep`, a listing that was taken first is stale.
-  if (!/\b(ps|systemctl)\b/.test(command) || /`|<<|\bsleep\b/.test(command)) return [];
+  if (!/\b(ps|pgrep|systemctl)\b/.test(command) || /`|<<|\bsleep\b/.test(command)) return [];
   const listings = new Map<number, Listing>();
   const visit = (node: SyntaxNode): void => {
     const stages = node.type === "Pipeline" ? node.commands : [node];
@@ -79,8 +79,15 @@ function isLineFilter(node: SyntaxNode): boolean {
 function maskFor([program = "", ...args]: readonly string[]): Listing["mask"] | undefined {
   const name = program.replace(/^(\/usr)?\/bin\//, "");
   if (name === "systemctl") return args.find((arg) => !arg.startsWith("-")) === "status" ? maskStatus : undefined;
-  const columns = name === "ps" && args.every((arg) => /^\S+$/.test(arg)) ? psColumns(args.join(" ")) : undefined;
+  const isPs = name === "ps" && args.every((arg) => /^\S+$/.test(arg));
+  const columns = isPs ? psColumns(args.join(" ")) : name === "pgrep" ? pgrepColumns(args) : undefined;
   return columns && ((output) => output.replace(/^.+$/gm, (row) => maskRow(row, columns)));
+}
+
+function pgrepColumns(args: readonly string[]): Columns | undefined {
+  const options = args.filter((arg) => arg.startsWith("-"));
+  const known = options.every((option) => /^-[afilx]+$/.test(option));
+  return known && /a|f.*l|l.*f/.test(options.join("")) ? { before: 1, after: 0 } : undefined;
 }
 
 /** Undefined for a form of ps that is not known here. */
@@ -99,6 +106,7 @@ function psColumns(args: string): Columns | undefined {
   );
   if (!/^(-[AefwH]*( |$))+$/.test(flags)) return undefined;
   if (flags.includes("f")) return lists.length === 0 ? { before: 7, after: 0, shape: TWO_NUMBERS } : undefined;
+  if (lists.length === 0) return { before: FEWEST_COLUMNS, after: 0 };
   const columns = lists.join(",").split(",");
   const at = columns.findIndex((column) => ARGUMENTS_COLUMN.test(column));
   const known = at >= 0 && columns.every((column, index) => index === at || OTHER_COLUMN.test(column));

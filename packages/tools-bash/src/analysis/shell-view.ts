@@ -7,6 +7,7 @@ import {
   type ToolContext,
   type Workspace,
 } from "@gaia/core";
+import type { CommandExpansionPart } from "unbash";
 import { ConversationShell, shellState } from "../shell/conversation-shell.ts";
 import { shellEnvironment } from "../shell/environment.ts";
 import { BashSnapshot } from "../shell/protocol/snapshot.ts";
@@ -28,6 +29,8 @@ export interface ShellView extends ShellPlace {
   usualGlobs: boolean;
   /** The variables of the command whose values its text tells. */
   variables?: ReadonlyMap<string, KnownVariable>;
+  /** The file names that a substitution can give. Only for a command that changes nothing, as they are listed first. */
+  namesOf?: (part: CommandExpansionPart, quoted: boolean, folder: string) => Promise<string[] | undefined>;
 }
 
 const GLOB_SETTING = /shopt -s (dotglob|nocaseglob|nullglob|globstar)|set -o noglob|^declare -\S+ GLOBIGNORE=/m;

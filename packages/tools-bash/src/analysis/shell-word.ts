@@ -14,6 +14,8 @@ export interface ShellWord {
   tilde: boolean;
   /** Whether it is sure to stay one word. */
   single: boolean;
+  /** For a word that stands for what xargs or find hands on: any of these names, or none. */
+  names?: readonly string[];
 }
 
 /** Reads a word, or an assignment in the place of one. */

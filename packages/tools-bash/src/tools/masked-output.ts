@@ -12,7 +12,7 @@ import type { Listing } from "../analysis/process-listings.ts";
 import { findBash } from "../shell/find-bash.ts";
 import { quote } from "../shell/quoting.ts";
 
-const MAY_SHOW_SECRETS = /\b(ps|systemctl|journalctl|docker|podman)\b/;
+const MAY_SHOW_SECRETS = /\b(ps|pgrep|systemctl|journalctl|docker|podman)\b/;
 const SHOWS_LOG = /\bjournalctl\b|\bsystemctl\b.*\bstatus\b|\b(docker|podman)\b.*\blogs\b/s;
 /** These change the columns of ps, or cut its rows short. */
 const STEERS_PS = /^(COLUMNS|CMD_ENV|PS_\w+|I_WANT_A_BROKEN_PS|SYSTEMD_COLORS)$/;
@@ -47,7 +47,7 @@ export function withMaskedOutput(shell: Tool): Tool {
           const text = result.data[name];
           return typeof text === "string" ? [[name, clean(text)]] : [];
         });
-        const note = /\bps\b/.test(command) && masked.includes("***") ? `\n${NOTE}` : "";
+        const note = /\b(ps|pgrep)\b/.test(command) && masked.includes("***") ? `\n${NOTE}` : "";
         return { ...result, text: clean(result.text) + note, data: { ...result.data, ...Object.fromEntries(streams) } };
       };
       return { ...plan, intent: () => intent, run };

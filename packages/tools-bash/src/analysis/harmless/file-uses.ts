@@ -20,6 +20,7 @@ export const FILE_USES: readonly HarmlessUse[] = [
       -regextype= -lname= -type= -xtype= -size= -empty -perm= -readable -writable -executable -user= -group= -uid= -gid=
       -nouser -nogroup -links= -inum= -samefile= -fstype= -mtime= -atime= -ctime= -mmin= -amin= -cmin= -newer= -anewer=
       -cnewer= -newermt= -newerat= -newerct=`,
+    depth: "-maxdepth",
     operands: "folders",
     recursive: "always",
   },
@@ -36,6 +37,7 @@ export const FILE_USES: readonly HarmlessUse[] = [
     effect: "reads",
     options: `-0abchkmsSx -dBt= --all --apparent-size --bytes --total --human-readable --si --inodes --summarize
       --one-file-system --max-depth= --block-size= --threshold= --exclude= --time[=]`,
+    depth: "-d --max-depth",
     operands: "folders",
     recursive: "always",
   },
@@ -44,6 +46,7 @@ export const FILE_USES: readonly HarmlessUse[] = [
     effect: "reads",
     syntax: { wholeWords: true },
     options: "-a -d -f -i -h -s -p -u -g -D -F -C -n -t -r -x -J -L= -I= -P= --du --dirsfirst --noreport --prune",
+    depth: "-L",
     operands: "folders",
     recursive: "always",
   },
@@ -69,7 +72,10 @@ export const FILE_USES: readonly HarmlessUse[] = [
   },
   { commands: "shasum", effect: "reads", options: "-bt -a=", operands: "files" },
   { commands: "cksum, rev, bzcat, xzcat", effect: "reads", operands: "files" },
-  { commands: "zcat", effect: "reads", options: "-f", operands: "files" },
+  { commands: "zcat", effect: "reads", options: "-f", operands: "files", addsSuffix: true },
+  { commands: "lsattr", effect: "reads", options: "-ad", operands: "folders" },
+  { commands: "getfacl", effect: "reads", options: "-acdenpt", operands: "text" },
+  { commands: "namei", effect: "reads", options: "-lmox", operands: "text" },
   {
     commands: "cmp",
     effect: "reads",

@@ -44,6 +44,10 @@ export interface HarmlessUse {
   pattern?: RegExp;
   /** The options with which it goes through all below its operands, or the current folder. */
   recursive?: "always" | `-${string}`;
+  /** The options that say how many levels of that it shows. */
+  depth?: string;
+  /** In place of a file that is missing, it reads the compressed one of that name. */
+  addsSuffix?: true;
   /** The options with which it follows the links that it finds there. */
   followsLinks?: "always" | `-${string}`;
   /** The options that narrow that walk by a glob on names. */
@@ -54,4 +58,6 @@ export interface HarmlessUse {
   anyValues?: true;
   /** It holds for Linux's usual ps and top. Those of BusyBox and the BSDs show the arguments of processes. */
   procpsOnly?: true;
+  /** The program's main work is not described here, so `--allow` with its name still covers its plain uses. */
+  partial?: true;
 }

@@ -1,9 +1,10 @@
 const SED_ADDRESS = String.raw`(?:\+?\d+|\$|/(?:[^/\\[\n]|\\.|\[[^\]/\\[\n]+\])*/)`;
 const SED_TEXT = String.raw`(?:(?!\1)[^\\[\n]|\\.|\[(?:(?!\1)[^\]\\[\n])+\])*`;
 const SED_ACTION = String.raw`(?:[pdq=]|s([/|#,:@])${SED_TEXT}\1${SED_TEXT}\1[gipI\d]*)`;
-const SED_FILTER = new RegExp(`^(?:(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)?!?${SED_ACTION}(?:; *|$))+$`);
+const SED_RANGE = `(?:${SED_ADDRESS}I?(?:,${SED_ADDRESS}I?)? ?)?(?:! ?)?`;
+const SED_FILTER = new RegExp(`^(?:${SED_RANGE}(?:\\{ *(?!$)|${SED_ACTION}(?:;? *\\})*(?:; *|$)))+$`);
 
-/** sed's language can write and execute, so only a script of p, d, q, = and s counts as a filter. */
+/** sed's language can write and execute, so only a script of p, d, q, =, s and braces counts as a filter. */
 export function isSedFilter(script: string): boolean {
   return SED_FILTER.test(script);
 }

@@ -43,6 +43,13 @@ export const SERVICE_USES: readonly HarmlessUse[] = [
     operands: "none",
   },
   {
+    commands: "systemd-analyze blame, systemd-analyze time, loginctl list-sessions, loginctl list-users",
+    effect: "reads",
+    options: "--no-pager",
+    operands: "none",
+    partial: true,
+  },
+  {
     commands: `docker ps, docker container ls, docker images, docker image ls, docker volume ls, docker network ls,
       podman ps, podman images`,
     effect: "reads",

@@ -31,7 +31,7 @@ const EXCEPTIONS: readonly Exception[] = [
   { programs: "top", when: (match) => !/^[1-9]$/.test(valuesOf(match, "-n").at(-1) ?? ""), why: ENDLESS },
   // Given an interval, they need a count too.
   {
-    programs: "vmstat iostat",
+    programs: "vmstat iostat mpstat",
     when: ({ operands }) => !/^([a-z]\w* )*(\d [1-9]\d? )?$/.test(operands.map((each) => `${each} `).join("")),
     why: ENDLESS,
   },

@@ -51,6 +51,7 @@ export const TEXT_USES: readonly HarmlessUse[] = [
     options: "-cEFhHilnovwx -ABCem=",
     script: { instead: "-e" },
     operands: "files",
+    addsSuffix: true,
   },
   {
     commands: "rg",
