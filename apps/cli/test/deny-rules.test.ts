@@ -44,6 +44,43 @@ describe("a deny rule", () => {
     expect(sh("ls")).toBe("f\ng\n");
   });
 
+  describe("for reading closes the path", () => {
+    const files = { "hr/pay.csv": "SALARY 9000\n", "own/a": "SALARY 9000\n", open: "SALARY?\n" };
+    const flags = ["--deny", "read:hr/pay.csv", "--deny", "read:own"];
+    const script = { "show.sh": "cat */* open; git status --short\n" };
+
+    it("in the sandbox, and git does not take it for deleted", async (context) => {
+      needsPrograms(context, "bwrap");
+      const host = await machine({ files: { ...files, ...script }, replies: always("sh show.sh") });
+      host.sh("git init -q; git add .; git commit -qm one");
+      await host.run(["--sandbox", ...flags, "-p", "go"]);
+      expect(results(host)).toEqual([expect.stringContaining("SALARY?")]);
+      expect(results(host)[0]).not.toMatch(/9000| D /);
+    });
+
+    it("in a preview", async (context) => {
+      needsPrograms(context, "bwrap");
+      const { run } = await machine({ files: { ...files, ...script } });
+      const { stdout } = await run([...flags, "--preview", "sh show.sh"]);
+      expect([stdout.includes("SALARY?"), stdout.includes("9000")]).toEqual([true, false]);
+    });
+
+    it("in a guided model's trials", async (context) => {
+      needsPrograms(context, "bwrap");
+      const replies = () => "```bash\ngrep -rhs SALARY . | sort\n```";
+      const { run } = await machine({ files, env: { GAIA_ACTING: "guided" }, flavour: "openai", replies });
+      const { stdout, stderr } = await run([...flags, "show the lines that mention SALARY"]);
+      expect([stdout.includes("SALARY?"), (stdout + stderr).includes("9000")]).toEqual([true, false]);
+    });
+
+    it("to a command that gets its name from find", async () => {
+      const searches = ["find . -type f | xargs cat > all", "find . -type f -exec grep SALARY {} +"];
+      const host = await machine({ files, replies: [commands(...searches), "Done."] });
+      await host.run(["--yes", ...flags, "-p", "go"]);
+      expect(results(host)).toEqual(refused(2));
+    });
+  });
+
   it("for a path binds file tools, git tools and commands", async () => {
     const calls = [
       ...calling("file_write", { path: "conf/new", content: "x" }).calls,
@@ -118,7 +155,10 @@ describe("--read-only", () => {
     await run([], lines("/run touch made"));
     const before = sh("ls; cat a.sh");
     const typed = ["/undo", "/fix a.sh", "/test a.sh", "/edit a.sh"];
-    const { stdout, stderr } = await run(["--read-only", "--yes"], lines(...typed, "/run rm made", "/help"));
+    const { stdout, stderr } = await run(
+      ["--read-only", "--yes"],
+      lines(...typed, "/run rm made", "!rm made", "/help"),
+    );
     expect(stderr.match(/changes files, and this run is read-only/g)).toHaveLength(typed.length);
     expect(stdout).not.toContain("/redo");
     for (const flag of ["--undo", "--fmt"]) expect((await run(["--read-only", flag])).code).toBe(2);

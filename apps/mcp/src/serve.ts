@@ -1,6 +1,7 @@
 import { createWriteStream, fstatSync } from "node:fs";
 import {
   type CommonFlags,
+  closedAtStart,
   createToolbelt,
   dataFolderOf,
   openGuard,
@@ -12,7 +13,7 @@ import {
   withRuleSource,
   workspaceFromFlags,
 } from "@gaia/bash-agent";
-import { visible, withCallRescue } from "@gaia/core";
+import { HostWorkspace, visible, withCallRescue } from "@gaia/core";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../package.json" with { type: "json" };
@@ -31,12 +32,20 @@ export async function serve(
   // The client has a model of its own, so ours is used only when it is named on the command line.
   const model =
     flags["base-url"] === undefined ? undefined : withCallRescue(serverModel(optionsFromFlags(flags).config));
+  const dataFolder = dataFolderOf();
+  const closed =
+    sandbox &&
+    (await closedAtStart(new HostWorkspace(), { dataFolder, deny }).catch((error: unknown) => {
+      throw withRuleSource(error, ruleSources);
+    }));
   // Every call here is a direct one, which is consent to read the project's credentials.
   // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
-  const workspace = await openWorkspace({ ...where, sandbox: sandbox && { ...sandbox, showCredentials: true } });
+  const workspace = await openWorkspace({
+    ...where,
+    sandbox: sandbox && { ...sandbox, showCredentials: true, closed },
+  });
   const { target, root } = workspace;
   const order = new WriteOrder();
-  const dataFolder = dataFolderOf();
   const guard = await openGuard(workspace, { dataFolder, deny, readOnly, onWarning: log }).catch(
     async (error: unknown) => {
       await workspace.close();

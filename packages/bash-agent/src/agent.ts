@@ -24,7 +24,7 @@ import { Jobs, shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { parseDenyRule, parseRule, rulesFile, unattended } from "./approvals.ts";
 import type { Config } from "./config.ts";
-import { Guard } from "./guard.ts";
+import { closedPaths, Guard } from "./guard.ts";
 import type { McpAccess } from "./mcp/access.ts";
 import { createModel } from "./model.ts";
 import { skillRules } from "./personal-skills.ts";
@@ -215,7 +215,8 @@ export class BashAgent {
       import("@gaia/sandbox"),
       shellState(this.tools.state),
     ]);
-    return previewCommand({ root: this.tools.workspace.root, cwd, env, command, signal });
+    const closed = await closedPaths(this.tools.workspace);
+    return previewCommand({ root: this.tools.workspace.root, cwd, env, closed, command, signal });
   }
 
   /** Switches to another model, once that has proved to work. */

@@ -18,7 +18,7 @@ export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-command
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { type Check, checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
-export { type Guard, openGuard } from "./guard.ts";
+export { closedAtStart, type Guard, openGuard } from "./guard.ts";
 export { listModels, type ModelChoice } from "./list-models.ts";
 export { createModel, namesEmbeddedModel, serverModel } from "./model.ts";
 export { profileOf } from "./profiles/profile.ts";

@@ -1,6 +1,7 @@
 import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
 import { readingRules, rulesFile } from "./approvals.ts";
+import { closedAtStart } from "./guard.ts";
 import { type McpOpener, prepareMcp } from "./mcp/prepare.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
 import { personalNotes, projectNotes } from "./prompts/project-notes.ts";
@@ -38,7 +39,11 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
       // Skills and rules are read on the host, before a sandbox hides any of it.
       const unfenced = new HostWorkspace(options);
       found = await Skills.find(unfenced, warn);
-      sandbox &&= { showCredentials: await readingRules(unfenced, rulesFile(options), options.allow), ...sandbox };
+      sandbox &&= {
+        showCredentials: await readingRules(unfenced, rulesFile(options), options.allow),
+        closed: await closedAtStart(unfenced, { dataFolder: options.config.dataFolder, deny: options.deny }),
+        ...sandbox,
+      };
     }
     workspace ??= own(await openWorkspace({ ...options, sandbox }));
     workspace = options.wrapWorkspace?.(workspace) ?? workspace;

@@ -29,7 +29,7 @@ export interface WorkspaceOptions extends ConnectOptions {
   /** Defaults to the process's environment. None of it is sent to a `target`. */
   env?: Environment;
   /** Fences the tools in with bubblewrap, or fails to open. The fields are as for `openSandbox`. */
-  sandbox?: { network: boolean } & Pick<SandboxOptions, "hidden" | "readable" | "showCredentials">;
+  sandbox?: { network: boolean } & Pick<SandboxOptions, "hidden" | "closed" | "readable" | "showCredentials">;
   /** Told of what the sandbox takes out of a repository. */
   onWarning?: (message: string) => void;
 }
