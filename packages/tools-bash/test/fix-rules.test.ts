@@ -160,7 +160,7 @@ describe("the rules", () => {
 
   it("finish on variables that are all made from one another", async () => {
     const names = [..."abcdefghijklmn"];
-    const lines = names.map((name) => `f${name}() { ${name}="${names.map((other) => `$${other}`).join("")}"; }`);
+    const lines = names.map((name) => `set_${name}() { ${name}="${names.map((other) => `$${other}`).join("")}"; }`);
     const repair = await open(`#!/bin/bash\n${lines.join("\n")}\nwc -l $a\n`);
     expect(repair.result().left).toMatchObject([{ code: "SC2086" }]);
   });
