@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from "node:fs";
 import { mkdir, readFile, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isRecord, tryJson } from "../json.ts";
@@ -26,7 +27,7 @@ export interface RuleFile {
 
 /** Reads the rules; no file means none. Rejects with a message for the user if the file cannot be understood. */
 export async function readRuleFile(path: string): Promise<RuleFile> {
-  const bytes = await readFile(path).catch((error: unknown) => {
+  const bytes = await readBytes(path).catch((error: unknown) => {
     if (errorCode(error) === "ENOENT") return Buffer.alloc(0);
     throw new Error(`Cannot read ${path}: ${describeError(error)}.`);
   });
@@ -55,6 +56,14 @@ export async function updateRuleFile(path: string, change: (file: RuleFile) => v
   } finally {
     lock();
   }
+}
+
+/** This is read before every tool call, and trips through Node's thread pool would cost more than the read does. */
+async function readBytes(path: string): Promise<Buffer> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return Buffer.alloc(0);
+  // Anything else, such as a FIFO, might block the whole process.
+  return stats.isFile() ? readFileSync(path) : readFile(path);
 }
 
 function isRuleLists(value: unknown): value is RuleLists {
