@@ -5,7 +5,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
 import { withoutBlessedEntry } from "./blessed.js";
-import { lazyImportFaults } from "./lazy-imports.js";
+import { lazyImportFaults, reachableChunks } from "./lazy-imports.js";
 import { thirdPartyNotices } from "./notices.js";
 import { withoutUnusedParts } from "./unused.js";
 import { withWebAssembly } from "./webassembly.js";
@@ -47,13 +47,17 @@ const { outputFiles, metafile } = await build({
 const faults = lazyImportFaults(metafile);
 if (faults.length > 0) throw new Error(faults.join("\n"));
 
+const outputs = reachableChunks(metafile, "dist/chunks/main.js");
+
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/chunks", { recursive: true });
 const digest = createHash("sha256");
 for (const { path, text } of outputFiles) {
+  const file = `dist/chunks/${basename(path)}`;
+  if (!outputs[file]) continue;
   const script = await asScript(text);
   digest.update(script);
-  writeFileSync(`dist/chunks/${basename(path)}`, script);
+  writeFileSync(file, script);
 }
 
 const app = `{ folder: __dirname, name: ${JSON.stringify(name)}, build: "${digest.digest("hex").slice(0, 16)}" }`;
@@ -68,7 +72,7 @@ await build({
 chmodSync(`dist/${name}.js`, 0o755);
 // Node starts a CommonJS file much sooner than an ES module.
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices(metafile));
+writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices({ ...metafile, outputs }));
 
 /**
  * Turns a chunk into the function that the launcher calls, since only a script's compiled form can be kept.

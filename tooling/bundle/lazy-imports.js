@@ -19,3 +19,15 @@ export function lazyImportFaults({ inputs }) {
       ),
   );
 }
+
+/**
+ * The chunks that a run can load. esbuild makes one for every `import()`, even in code that it then drops as unused.
+ * @param {import("esbuild").Metafile} metafile
+ * @param {string} entry
+ * @returns {import("esbuild").Metafile["outputs"]}
+ */
+export function reachableChunks({ outputs }, entry) {
+  const reached = new Set([entry]);
+  for (const chunk of reached) for (const { path } of outputs[chunk]?.imports ?? []) reached.add(path);
+  return Object.fromEntries(Object.entries(outputs).filter(([path]) => reached.has(path)));
+}

@@ -32,7 +32,7 @@ export {
   readScript as readScriptFile,
   scriptFrom,
 } from "./lint/script-file.ts";
-export { loadFormatter, loadLinter } from "./loaders.ts";
+export { loadLinter } from "./loaders.ts";
 export {
   type ShellState,
   type ShellToolOptions,

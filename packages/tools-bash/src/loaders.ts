@@ -2,8 +2,3 @@
 export function loadLinter(): Promise<typeof import("./lint/many-files.ts")> {
   return import("./lint/many-files.ts");
 }
-
-/** Loads the formatter, with its WebAssembly. */
-export function loadFormatter(): Promise<typeof import("./format/formatter.ts")> {
-  return import("./format/formatter.ts");
-}

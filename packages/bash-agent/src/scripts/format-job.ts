@@ -14,7 +14,8 @@ import {
   unifiedDiff,
   withWriteLock,
 } from "@gaia/core";
-import { loadFormatter, MAX_SCRIPT_BYTES } from "@gaia/tools-bash";
+import { MAX_SCRIPT_BYTES } from "@gaia/tools-bash";
+import { Formatter } from "@gaia/tools-bash/formatter";
 import * as z from "zod";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
 import { type FoundScript, findScripts } from "./find-scripts.ts";
@@ -58,7 +59,7 @@ export async function formatJob(names: readonly string[], context: CommandContex
 
 async function formatAll(turn: Turn, scripts: readonly FoundScript[], tally: Tally): Promise<void> {
   const { workspace } = turn.tools;
-  const formatter = new (await loadFormatter()).Formatter(workspace);
+  const formatter = new Formatter(workspace);
   for (const [index, script] of scripts.entries()) {
     turn.signal.throwIfAborted();
     showProgress(turn, "Formatting", script.name, index, scripts.length);
