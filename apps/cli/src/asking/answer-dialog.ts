@@ -14,25 +14,32 @@ const KEYS = [
 const SCREEN_KEYS = /^(?:pgup|pgdn|wheel-\w+|shift-(?:up|down)|ctrl-(?:home|end|[loz]))$/;
 const MAX_COMMAND_ROWS = 3;
 
+/** The input line behind the dialog. */
+export interface Message {
+  /** Whether the user has one under way. */
+  typing(): boolean;
+  /** Enter was pressed while the keys still went there. */
+  entered(): void;
+}
+
 /** Shows what a command asks at its terminal, and takes the answer. */
 export class AnswerDialog implements Dialog {
   readonly guardMs = 300;
   readonly #question: TerminalQuestion;
   readonly #line: AnswerLine;
   readonly #withdrawn: AbortSignal;
-  readonly #typing: () => boolean;
+  readonly #message: Message;
   #focused = false;
 
-  /** `typing` tells whether the user has a message under way. */
-  constructor(question: TerminalQuestion, line: AnswerLine, withdrawn: AbortSignal, typing: () => boolean) {
+  constructor(question: TerminalQuestion, line: AnswerLine, withdrawn: AbortSignal, message: Message) {
     this.#question = question;
     this.#line = line;
     this.#withdrawn = withdrawn;
-    this.#typing = typing;
+    this.#message = message;
   }
 
   view(width: number, height: number, ready: boolean): Row[] {
-    this.#focused ||= !this.#typing();
+    this.#focused ||= !this.#message.typing();
     const focused = ready || this.#focused;
     const inner = width - BOX_COLUMNS;
     const { command, prompt } = this.#question;
@@ -61,8 +68,9 @@ export class AnswerDialog implements Dialog {
   press(key: Key, ready: boolean): boolean {
     if (SCREEN_KEYS.test(key.name)) return false;
     this.#focused ||= ready;
-    if (!this.#focused && key.name !== "esc" && key.name !== "ctrl-c") return key.name === "enter";
-    this.#line.press(key);
+    if (this.#focused || key.name === "esc" || key.name === "ctrl-c") this.#line.press(key);
+    else if (key.name === "enter") this.#message.entered();
+    else return false;
     return true;
   }
 }

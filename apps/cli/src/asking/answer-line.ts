@@ -14,22 +14,37 @@ export function describeAsker({ target }: TerminalQuestion): string {
   return `A command on ${oneLine(target ?? `this machine (${hostname()})`, 100)} asks`;
 }
 
+/** What can end a question before it is answered. */
+export interface QuestionEnds {
+  /** The command no longer waits. */
+  withdrawn: AbortSignal;
+  /** The turn is over, as when the program is to quit, so a half-typed answer is not waited for. */
+  cancelled: AbortSignal | undefined;
+}
+
 /** An answer to a command, as it is being typed. It has no history and no completion, so it is kept nowhere. */
 export class AnswerLine {
   /** Why the last key was not taken, if the user should know. */
   problem: string | undefined;
   readonly #masked: boolean;
   readonly #withdrawn: AbortSignal;
+  readonly #cancelled: AbortSignal | undefined;
   readonly #settle: (answer: TerminalAnswer | undefined) => void;
   #text = "";
   #linger: NodeJS.Timeout | undefined;
   #settled = false;
 
   /** `withdrawn` must not have aborted yet. */
-  constructor(masked: boolean, withdrawn: AbortSignal, settle: (answer: TerminalAnswer | undefined) => void) {
+  constructor(
+    masked: boolean,
+    { withdrawn, cancelled }: QuestionEnds,
+    settle: (answer: TerminalAnswer | undefined) => void,
+  ) {
     this.#masked = masked;
     this.#withdrawn = withdrawn;
+    this.#cancelled = cancelled;
     this.#settle = settle;
+    cancelled?.addEventListener("abort", this.#giveUp);
     withdrawn.addEventListener("abort", this.#onWithdrawn);
   }
 
@@ -55,6 +70,7 @@ export class AnswerLine {
     this.#settled = true;
     clearTimeout(this.#linger);
     this.#withdrawn.removeEventListener("abort", this.#onWithdrawn);
+    this.#cancelled?.removeEventListener("abort", this.#giveUp);
     this.#settle(this.#withdrawn.aborted ? undefined : answer);
   }
 
@@ -65,9 +81,11 @@ export class AnswerLine {
     else this.#text += text;
   }
 
+  readonly #giveUp = (): void => this.end(undefined);
+
   /** The rest of a half-typed password must not land in the input line, and from there go to the model. */
   readonly #onWithdrawn = (): void => {
     if (this.#text === "") this.end(undefined);
-    else this.#linger = setTimeout(() => this.end(undefined), LINGER_MS);
+    else this.#linger = setTimeout(this.#giveUp, LINGER_MS);
   };
 }

@@ -6,7 +6,7 @@ import type { Screen } from "../console/screen.ts";
 import { userAtTerminal } from "../descriptors.ts";
 import { PasteReader } from "../input/paste-reader.ts";
 import { type Key, KeyDecoder } from "../tui/input/keys.ts";
-import { AnswerLine, describeAsker, WITHDRAWN } from "./answer-line.ts";
+import { AnswerLine, describeAsker, type QuestionEnds, WITHDRAWN } from "./answer-line.ts";
 import { withRawKeyboard, withRawScreen } from "./raw-terminal.ts";
 
 /** Long enough to read what the terminal already holds. */
@@ -24,7 +24,7 @@ export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined
           await dropTypedAhead(keyboard, withdrawn);
           if (withdrawn.aborted) return undefined;
           activity.stop();
-          const answer = await ask(question, withdrawn, keyboard, screen);
+          const answer = await ask(question, { withdrawn, cancelled: frontend.signal }, keyboard, screen);
           screen.status("Running");
           return answer;
         }),
@@ -56,7 +56,7 @@ async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Pro
 
 function ask(
   question: TerminalQuestion,
-  withdrawn: AbortSignal,
+  ends: QuestionEnds,
   keyboard: ReadStream,
   screen: Screen,
 ): Promise<TerminalAnswer | undefined> {
@@ -66,22 +66,27 @@ function ask(
   const margin = `${style.dim("│")} `;
   const rows = visible(question.prompt).split("\n");
   const heading = `${style.bold(`${describeAsker(question)}:`)} ${oneLine(question.command, 200)}`;
-  const keys = style.dim("Enter sends, esc refuses, ctrl-d ends its input. The model does not see what you type.");
+  const keys = style.dim("Enter sends, esc refuses, ctrl-d ends input. The model does not see your answer.");
   write([heading, keys, ...rows.map((row) => margin + row)].join("\n"));
 
   return new Promise((resolve) => {
-    const line = new AnswerLine(question.masked, withdrawn, (answer) => {
+    const line = new AnswerLine(question.masked, ends, (answer) => {
+      process.stderr.off("resize", redraw);
       keyboard.removeAllListeners("data");
       clearTimeout(patience);
       write(answer ? "\n" : `\n${style.dim(WITHDRAWN)}\n`);
       resolve(answer);
     });
+    const lastRow = (): string => `${margin}${rows.at(-1)}${line.shown}`;
+    // After a resize, readline draws its own line over the prompt.
+    const redraw = (): void => write(`\r\x1b[K${lastRow()}`);
+    if (process.env.TERM !== "dumb") process.stderr.on("resize", redraw);
     const press = (key: Key): void => {
       const before = [...line.shown];
       line.press(key);
       const after = [...line.shown];
       write(after.slice(before.length).join("") + "\b \b".repeat(Math.max(0, before.length - after.length)));
-      if (line.problem) write(`\n${style.yellow(line.problem)}\n${margin}${rows.at(-1)}${line.shown}`);
+      if (line.problem) write(`\n${style.yellow(line.problem)}\n${lastRow()}`);
     };
     const decoder = new KeyDecoder();
     let patience: NodeJS.Timeout | undefined;

@@ -1,16 +1,16 @@
 import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core";
 import type { TuiFrontend } from "../tui/frontend.ts";
-import { AnswerDialog } from "./answer-dialog.ts";
+import { AnswerDialog, type Message } from "./answer-dialog.ts";
 import { AnswerLine } from "./answer-line.ts";
 import { withRawScreen } from "./raw-terminal.ts";
 
 /** The person at the full screen. Undefined if its input is a script. */
 export function tuiUser(frontend: TuiFrontend): TerminalUser | undefined {
   if (!process.stdin.isTTY) return undefined;
-  return {
+  return frontend.passwords.watch({
     answer: (question, withdrawn) => ask(frontend, question, withdrawn),
     lendScreen: (work) => frontend.suspend(() => withRawScreen(work)),
-  };
+  });
 }
 
 async function ask(
@@ -20,11 +20,15 @@ async function ask(
 ): Promise<TerminalAnswer | undefined> {
   const { dialogs, terminal, view } = frontend;
   if (!terminal || withdrawn.aborted) return undefined;
-  const typing = (): boolean => view.prompt.editor.text !== "" || terminal.reading;
+  const message: Message = {
+    typing: () => view.prompt.editor.text !== "" || terminal.reading,
+    entered: () => frontend.passwords.draftEntered(),
+  };
   withdrawn.addEventListener("abort", () => frontend.changed());
   try {
     return await dialogs.ask<TerminalAnswer | undefined>((settle) => {
-      const dialog = new AnswerDialog(question, new AnswerLine(question.masked, withdrawn, settle), withdrawn, typing);
+      const line = new AnswerLine(question.masked, { withdrawn, cancelled: frontend.signal }, settle);
+      const dialog = new AnswerDialog(question, line, withdrawn, message);
       // Ahead of all other handling of keys, so that ctrl-c refuses and no part of an answer goes anywhere else.
       terminal.intercept = (key) => {
         frontend.changed();

@@ -28,6 +28,8 @@ export interface LineEditor {
   insert(text: string): void;
   prompt(text: string): void;
   clear(): void;
+  /** Takes a line out of what the up key recalls. */
+  forget(text: string): void;
   close(): void;
 }
 
@@ -35,13 +37,15 @@ export interface LineEditor {
 export function readlineEditor(listener: EditorListener, history: readonly string[] = []): LineEditor {
   let lastKey = "";
   const input = new PassThrough();
+  // Readline keeps this very array as its history, with the newest line first.
+  const recalled = history.map((entry) => visible(entry).replaceAll("\n", LINE_END)).reverse();
   const lines: Interface = createInterface({
     input,
     output: process.stderr,
     terminal: true,
     prompt: "",
     crlfDelay: Number.POSITIVE_INFINITY,
-    history: history.map((entry) => visible(entry).replaceAll("\n", LINE_END)).reverse(),
+    history: recalled,
     historySize: HISTORY_SIZE,
     completer: async (line: string, done: (error: null, result: [string[], string]) => void) =>
       done(null, await listener.complete(line).catch((): [string[], string] => [[], line])),
@@ -79,6 +83,7 @@ export function readlineEditor(listener: EditorListener, history: readonly strin
     clear: () => {
       if (lines.line !== "") for (const name of ["e", "u"]) lines.write(null, { ctrl: true, name });
     },
+    forget: (text) => void recalled.splice(0, recalled.length, ...recalled.filter((entry) => entry !== text)),
     close: () => lines.close(),
   };
 }
@@ -109,6 +114,7 @@ export function plainEditor(listener: EditorListener): LineEditor {
     clear: () => {
       line = "";
     },
+    forget: () => {},
     close: listener.closed,
   };
 }

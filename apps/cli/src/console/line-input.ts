@@ -6,8 +6,8 @@ export interface Answers {
   readonly interactive: boolean;
   /** Undefined if the input has ended, or on abort. */
   answer(prompt: string, signal?: AbortSignal): Promise<string | undefined>;
-  /** Takes back a line that was no answer, as a later message. Absent where there is no later message. */
-  putBack?(line: string): void;
+  /** Takes back a line that was no answer, as a later message, and gives whether it was kept. Absent where there is no later message. */
+  putBack?(line: string): boolean;
 }
 
 /** The console's messages and answers. */
@@ -29,7 +29,10 @@ export function pipedInput(): LineInput {
       // Input that is refused answers nothing. The console reports it when it reads on.
       return lines.next(signal).catch(() => undefined);
     },
-    putBack: (line) => lines.putBack(line),
+    putBack: (line) => {
+      lines.putBack(line);
+      return true;
+    },
     suspend: (work) => work(),
   };
 }

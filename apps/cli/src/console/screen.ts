@@ -1,9 +1,11 @@
 import { fstatSync } from "node:fs";
-import { oneLine } from "@gaia/core";
+import { oneLine, visible } from "@gaia/core";
 import { describeDuration } from "../text/describe.ts";
 import { type Style, styleFor } from "../text/style.ts";
 
 const TICK_MS = 500;
+/** Left free on the status line for the prompt, and for what is typed before it is drawn again. */
+const TYPING_COLUMNS = 16;
 /** Without a terminal, a silence is reported on a line of its own this often. */
 const LOG_EVERY_MS = 15_000;
 
@@ -11,6 +13,8 @@ const LOG_EVERY_MS = 15_000;
 export class Screen {
   readonly style: Style = styleFor(process.stderr);
   readonly outStyle: Style = styleFor(process.stdout);
+  /** What the user is typing. It shares the status line, which would otherwise wipe it out. */
+  draft: () => string = () => "";
   readonly #terminal = process.stderr.isTTY === true && process.env.TERM !== "dumb";
   readonly #piped = isPipe(process.stdout.fd);
   /** A pipe's reader, such as `tee`, may put its text on the terminal at any time. From then on we write whole lines. */
@@ -70,12 +74,22 @@ export class Screen {
     const elapsed = describeDuration(Date.now() - status.since);
     if (live) {
       // Wrapping is off meanwhile, so that the line can be erased whatever its width.
-      process.stderr.write(`\r\x1b[K\x1b[?7l${this.style.dim(`${oneLine(status.text, 200)} · ${elapsed}`)}\x1b[?7h`);
+      const text = `${oneLine(status.text, 200)} · ${elapsed}`;
+      process.stderr.write(`\r\x1b[K\x1b[?7l${this.#withDraft(text)}\x1b[?7h`);
       this.#statusDrawn = true;
     } else if (Date.now() - status.loggedAt >= LOG_EVERY_MS) {
       status.loggedAt = Date.now();
       process.stderr.write(`${oneLine(status.text, 200)} · ${elapsed}\n`);
     }
+  }
+
+  /** The end of the draft matters more than the status, if only one of them fits. */
+  #withDraft(status: string): string {
+    const draft = [...visible(this.draft())];
+    if (draft.length === 0) return this.style.dim(status);
+    const room = (process.stderr.columns || 80) - TYPING_COLUMNS;
+    const before = status.length + draft.length < room ? `${status}  > ` : "> ";
+    return this.style.dim(before) + draft.slice(-Math.max(1, room)).join("");
   }
 
   #write(stream: NodeJS.WriteStream, text: string): void {

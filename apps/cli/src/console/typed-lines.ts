@@ -30,7 +30,6 @@ export class TypedLines implements LineInput {
   readonly interactive = true;
   /** The lines that were entered while none was being asked for. */
   readonly queue: InputQueue = new InputQueue();
-  readonly #history: InputHistory | undefined;
   readonly #folded = new FoldedPastes();
   readonly #keyboard: ReadStream;
   /** Whether we edit the line, rather than the terminal. */
@@ -51,7 +50,7 @@ export class TypedLines implements LineInput {
 
   constructor(keyboard: ReadStream, { complete, onInterrupt, history, edit, commandForEnd }: TypedLinesOptions = {}) {
     this.#keyboard = keyboard;
-    this.#history = history;
+    if (history) this.queue.onUse = history.add;
     const listener: EditorListener = {
       line: (line) => this.#take(line),
       remembers: () => !this.#answering && !this.#pasting,
@@ -108,14 +107,23 @@ export class TypedLines implements LineInput {
     const answer = await this.next(prompt, signal);
     this.#answering = false;
     const typedOn = this.clearLine();
-    for (const line of this.#answers.splice(0)) this.#enter(line);
+    for (const line of this.#answers.splice(0)) this.queue.push(line);
     if (!signal?.aborted) this.#deliver(unfinished + typedOn, true);
     return answer;
   }
 
   /** The line may be the rest of one that the question broke into. */
-  putBack(line: string): void {
-    this.#enter(this.#folded.unfold(this.clearLine()) + line);
+  putBack(line: string): boolean {
+    return this.queue.push(this.#folded.unfold(this.clearLine()) + line);
+  }
+
+  /** The line that is being typed. */
+  get draft(): string {
+    return this.#editor.line;
+  }
+
+  forget(line: string): void {
+    this.#editor.forget(line);
   }
 
   /** Says something while the prompt is showing. */
@@ -191,13 +199,9 @@ export class TypedLines implements LineInput {
     if (this.#pasting) return;
     const text = this.#folded.unfold(this.#pasted.splice(0).join("\n"));
     if (this.#answering) this.#answers.push(text);
-    else this.#enter(text);
+    // A line that the queue refuses leaves `next` waiting, so its prompt is shown again.
+    else if (!this.queue.push(text) && this.#prompt !== "") this.#editor.prompt(this.#prompt);
     this.#wake();
-  }
-
-  #enter(text: string): void {
-    this.#history?.add(text);
-    this.queue.push(text);
   }
 
   /** A terminal that edits lines itself has shown the paste already. */

@@ -2,6 +2,10 @@ import type { Steering } from "@gaia/core";
 
 /** What the user has entered and nothing has acted on yet, oldest first. */
 export class InputQueue {
+  /** Decides whether an input is queued at all. */
+  admits: (input: string) => boolean = () => true;
+  /** Is told of each input as it is acted on. Until then it may still be taken back, and must not be stored. */
+  onUse: (input: string) => void = () => {};
   #inputs: string[] = [];
   readonly #listeners = new Set<(input: string) => void>();
 
@@ -9,13 +13,18 @@ export class InputQueue {
     return this.#inputs;
   }
 
-  push(input: string): void {
+  /** Gives whether the input was admitted. */
+  push(input: string): boolean {
+    if (!this.admits(input)) return false;
     this.#inputs.push(input);
     for (const listener of this.#listeners) listener(input);
+    return true;
   }
 
   shift(): string | undefined {
-    return this.#inputs.shift();
+    const input = this.#inputs.shift();
+    if (input !== undefined) this.onUse(input);
+    return input;
   }
 
   pop(): string | undefined {
@@ -27,6 +36,13 @@ export class InputQueue {
     return this.#inputs.splice(0);
   }
 
+  /** Takes out the inputs that match, and gives them. */
+  remove(matches: (input: string) => boolean): string[] {
+    const removed = this.#inputs.filter(matches);
+    this.#inputs = this.#inputs.filter((input) => !matches(input));
+    return removed;
+  }
+
   /** Offers the messages to a running turn. Commands stay in the queue until it has ended. */
   steering(isMessage: (input: string) => boolean, confirm: Steering["confirm"]): Steering {
     const messages = (): string[] => this.#inputs.filter(isMessage).map((input) => input.trim());
@@ -35,9 +51,9 @@ export class InputQueue {
         return messages();
       },
       take: () => {
-        const taken = messages();
-        this.#inputs = this.#inputs.filter((input) => !isMessage(input));
-        return taken;
+        const taken = this.remove(isMessage);
+        for (const input of taken) this.onUse(input);
+        return taken.map((input) => input.trim());
       },
       onMessage: (listener) => {
         const onInput = (input: string): void => void (isMessage(input) && listener());

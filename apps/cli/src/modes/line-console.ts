@@ -1,6 +1,7 @@
 import { optionsFromFlags } from "@gaia/bash-agent";
 import { oneLine, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
+import { PasswordGuard } from "../asking/password-guard.ts";
 import { completeInput, handleInput, isMessage } from "../commands/dispatch.ts";
 import { editDraft } from "../commands/edit.ts";
 import { describeRunningJobs } from "../commands/job-commands.ts";
@@ -38,6 +39,8 @@ export async function lineConsole(args: Args): Promise<number> {
     : undefined;
   const input = keyboard ?? pipedInput();
   frontend.listenTo(input);
+  frontend.screen.draft = () => keyboard?.draft ?? "";
+  const passwords = keyboard && guardPasswords(keyboard, frontend);
   let turn: AbortController | undefined;
   let armed = false;
   let picking = keyboard !== undefined && args.resume === true;
@@ -59,7 +62,7 @@ export async function lineConsole(args: Args): Promise<number> {
   });
   shutdown.signal.addEventListener("abort", () => turn?.abort());
 
-  const hooks = consoleHooks(frontend, () => started);
+  const hooks = consoleHooks(frontend, () => started, passwords);
   const start = async (): Promise<Started> => {
     frontend.signal = shutdown.signal;
     const chosen = picking ? await pickSession(args, remote, frontend, MAX_SESSIONS_OFFERED) : args;
@@ -104,4 +107,14 @@ export async function lineConsole(args: Args): Promise<number> {
     await started.close();
   }
   return shutdown.exitCode ?? (keyboard ? EXIT.ok : exitCode);
+}
+
+function guardPasswords(keyboard: TypedLines, frontend: ConsoleFrontend): PasswordGuard {
+  return new PasswordGuard({
+    queue: keyboard.queue,
+    draft: () => keyboard.draft,
+    clearDraft: () => void keyboard.clearLine(),
+    forget: (line) => keyboard.forget(line),
+    warn: (text) => frontend.show(text, "warning"),
+  });
 }

@@ -2,7 +2,7 @@ import { completeInput, handleInput, isMessage, offeredCommands } from "../comma
 import { editDraft } from "../commands/edit.ts";
 import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";
 import { EXIT } from "../exit-codes.ts";
-import { type InputHistory, openInputHistory } from "../input/history-file.ts";
+import { openInputHistory } from "../input/history-file.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { Started } from "../start-agent.ts";
 import type { TuiFrontend } from "./frontend.ts";
@@ -20,7 +20,6 @@ export class Controller {
   refusal: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
-  readonly #history: InputHistory;
   #lastKey = "";
   #turn: AbortController | undefined;
   #quitWindow: NodeJS.Timeout | undefined;
@@ -33,8 +32,9 @@ export class Controller {
   constructor(frontend: TuiFrontend, started: Started) {
     this.#frontend = frontend;
     this.#started = started;
-    this.#history = openInputHistory(started.config.dataFolder, (message) => frontend.show(message, "warning"));
-    frontend.view.prompt.history = this.#history.earlier;
+    const history = openInputHistory(started.config.dataFolder, (message) => frontend.show(message, "warning"));
+    frontend.view.prompt.history = history.earlier;
+    frontend.view.queue.onUse = history.add;
     frontend.view.prompt.commands = offeredCommands(started.agent.skills);
   }
 
@@ -75,7 +75,6 @@ export class Controller {
   submit(text: string): void {
     if (text.trim() === "") return;
     this.#frontend.view.prompt.remember(text);
-    this.#history.add(text);
     this.#frontend.view.queue.push(text);
     this.#frontend.view.transcript.toEnd();
     this.#wake();

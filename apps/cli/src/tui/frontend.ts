@@ -1,5 +1,6 @@
 import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, ApprovalRequest, Decision, Denial, MessageEntry, TurnEnd } from "@gaia/core";
+import { PasswordGuard } from "../asking/password-guard.ts";
 import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { answerOf } from "../last-answer.ts";
@@ -34,6 +35,13 @@ export class TuiFrontend implements Frontend {
       this.view.prompt.press(key);
       this.dialogs.typed(true);
     },
+  });
+  readonly passwords: PasswordGuard = new PasswordGuard({
+    queue: this.view.queue,
+    draft: () => this.view.prompt.text,
+    clearDraft: () => void this.view.prompt.take(),
+    forget: (line) => this.view.prompt.forget(line),
+    warn: (text) => this.show(text, "warning"),
   });
   readonly warmUp: WarmUp = new WarmUp(this.view, () => this.changed());
   /** Undefined until the screen opens; what is shown before then waits in the view. */
@@ -87,7 +95,9 @@ export class TuiFrontend implements Frontend {
       return dialog;
     };
     const dismissed = AbortSignal.any([signal, this.signal ?? signal]);
-    const decision = await this.dialogs.ask<Decision | undefined>(open, undefined, dismissed);
+    const decision = await this.passwords.approving(request, () =>
+      this.dialogs.ask<Decision | undefined>(open, undefined, dismissed),
+    );
     decided.abort();
     return decision ?? { allow: false, unattended: this.unattended };
   }

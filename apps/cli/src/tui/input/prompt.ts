@@ -28,6 +28,11 @@ export class Prompt {
     if (text.trim() !== "" && text !== this.history.at(-1)) this.history.push(text);
   }
 
+  forget(text: string): void {
+    this.#recall = undefined;
+    this.history = this.history.filter((entry) => entry !== text);
+  }
+
   /** Empties the editor, and gives what it held. */
   take(): string {
     const { text } = this;

@@ -1,0 +1,148 @@
+import { createHmac, randomBytes } from "node:crypto";
+import type { ApprovalRequest, TerminalQuestion, TerminalUser } from "@gaia/core";
+import { isCommand, isShellEscape } from "../commands/dispatch.ts";
+import type { InputQueue } from "../input/input-queue.ts";
+
+/** A line that is entered this close to a password prompt may have been meant for it. */
+const NEAR_MS = 10_000;
+const MIN_PASSWORD_LENGTH = 4;
+const MAX_PASSWORD_LENGTH = 128;
+const ASKS_FOR_PASSWORDS = /(?:^|[\s!;&|(])(?:sudo|doas|su|ssh|scp|sftp|passwd)\s/;
+/** An order to stop must get through at once, whenever it comes. */
+const STOP = /^(?:stop|wait|cancel|abort|don'?t|no|wrong)\b[a-z ]*[.!]*$/i;
+
+const MAY_BE = "What you typed may be a password, so it was not sent or saved. If it was a message, enter it again.";
+const IS = "You typed your password outside its question, so it was not sent or saved.";
+
+/** The place where the user types messages. */
+export interface MessageInput {
+  queue: InputQueue;
+  /** The line that has not been entered yet. */
+  draft(): string;
+  clearDraft(): void;
+  /** Takes a line out of what the up key recalls. */
+  forget(line: string): void;
+  warn(text: string): void;
+}
+
+/** Keeps a password that is typed a moment early or late from becoming a message. */
+export class PasswordGuard {
+  readonly #input: MessageInput;
+  readonly #salt = randomBytes(16);
+  /** The hashes of the passwords that commands have been given. */
+  readonly #known = new Set<string>();
+  #recent: { line: string; at: number }[] = [];
+  #asking = false;
+  /** Until when the user may still be answering a password prompt that has gone. */
+  #lateUntil = 0;
+  /** Until when they may be expecting one, as a command such as sudo is about to run. */
+  #expectedUntil = 0;
+
+  constructor(input: MessageInput) {
+    this.#input = input;
+    input.queue.admits = (line) => this.#admits(line);
+  }
+
+  /** Gives the same user, with their messages checked around each password prompt. */
+  watch(user: TerminalUser): TerminalUser {
+    return {
+      ...user,
+      answer: async (question, withdrawn) => {
+        if (!asksForPassword(question)) return user.answer(question, withdrawn);
+        const since = performance.now() - NEAR_MS;
+        const early = this.#recent.filter(({ line, at }) => at > since && couldBePassword(line));
+        this.#dropQueued((queued) => early.some(({ line }) => line === queued), MAY_BE);
+        this.#asking = true;
+        const answer = await user.answer(question, withdrawn).finally(() => {
+          this.#asking = false;
+        });
+        this.#lateUntil = answer ? 0 : performance.now() + NEAR_MS;
+        if (answer?.kind === "line") this.#learn(answer.text);
+        return answer;
+      },
+    };
+  }
+
+  /** Runs `approve`. People who see sudo in an approval type its password there, or right after their yes. */
+  async approving<Value>({ intent }: ApprovalRequest, approve: () => Promise<Value>): Promise<Value> {
+    if (!ASKS_FOR_PASSWORDS.test(intent.command ?? "")) return approve();
+    this.#expectedUntil = Number.POSITIVE_INFINITY;
+    try {
+      return await approve();
+    } finally {
+      this.#expectedUntil = performance.now() + NEAR_MS;
+    }
+  }
+
+  /** Enter was pressed at a question whose keys still went to the message. */
+  draftEntered(): void {
+    if (!this.#asking || !couldBePassword(this.#input.draft())) return;
+    this.#input.clearDraft();
+    this.#input.warn(MAY_BE);
+  }
+
+  #admits(line: string): boolean {
+    const now = performance.now();
+    const refusal = this.#refusal(line, now);
+    if (refusal) {
+      this.#lateUntil = 0;
+      this.#input.forget(line);
+      this.#input.warn(refusal);
+      return false;
+    }
+    this.#recent = [...this.#recent.filter(({ at }) => at > now - NEAR_MS), { line, at: now }];
+    if (runsCommand(line) && ASKS_FOR_PASSWORDS.test(line)) this.#expectedUntil = now + NEAR_MS;
+    return true;
+  }
+
+  #refusal(line: string, now: number): string | undefined {
+    if (this.#known.has(this.#hash(line))) return IS;
+    if (!couldBePassword(line)) return undefined;
+    if (this.#asking || now < this.#lateUntil) return MAY_BE;
+    if (now >= this.#expectedUntil || isShellEscape(line) || !isUnlikeAWord(line)) return undefined;
+    this.#expectedUntil = 0;
+    return MAY_BE;
+  }
+
+  /** Now that the password is known, an early try at it can be told from a message, however long it has waited. */
+  #learn(password: string): void {
+    if (password.length < MIN_PASSWORD_LENGTH) return;
+    this.#known.add(this.#hash(password));
+    this.#dropQueued((line) => line.endsWith(password), IS);
+    const draft = this.#input.draft();
+    if (draft === "" || !(password.startsWith(draft) || draft.endsWith(password))) return;
+    this.#input.clearDraft();
+    this.#input.warn(IS);
+  }
+
+  #dropQueued(unwanted: (line: string) => boolean, warning: string): void {
+    const dropped = this.#input.queue.remove(unwanted);
+    for (const line of dropped) this.#input.forget(line);
+    if (dropped.length > 0) this.#input.warn(warning);
+  }
+
+  #hash(text: string): string {
+    return createHmac("sha256", this.#salt).update(text).digest("hex");
+  }
+}
+
+/** The prompt of an interpreter behind sudo is masked too. A password's ends in a colon, in any language. */
+function asksForPassword({ masked, prompt }: TerminalQuestion): boolean {
+  return masked && /[:：]$|pass[^\n]*$/i.test(prompt.trimEnd());
+}
+
+/** Three words or more are taken for a message. A shorter one is quickly typed again. */
+function couldBePassword(line: string): boolean {
+  const text = line.trim();
+  if (text.length < MIN_PASSWORD_LENGTH || text.length > MAX_PASSWORD_LENGTH) return false;
+  return /^\S+(?: \S+)?$/.test(text) && !STOP.test(text) && !isCommand(text);
+}
+
+/** One word that has letters, and after its start a digit, a sign or a capital. */
+function isUnlikeAWord(line: string): boolean {
+  return /^\S*\p{L}\S*$/u.test(line) && /\P{Ll}/u.test(line.slice(1).replace(/[.?!]$/, ""));
+}
+
+function runsCommand(line: string): boolean {
+  return isShellEscape(line) || line.trimStart().startsWith("/run ");
+}
