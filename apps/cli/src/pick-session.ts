@@ -10,7 +10,7 @@ import {
 } from "@gaia/core";
 import type { Args } from "./args.ts";
 import type { Frontend } from "./commands/frontend.ts";
-import { describeSession } from "./text/describe.ts";
+import { offerSession } from "./text/describe.ts";
 
 /**
  * For a bare `--resume`: lets the user pick one of this project's sessions, and gives the flags with its id. With no pick
@@ -28,7 +28,7 @@ export async function pickSession(
     frontend.show("This project has no saved session, so a new one has begun. /history lists the others.", "info");
     return { ...args, resume: undefined };
   }
-  const picked = await frontend.choose("Sessions of this project", sessions.map(describeSession));
+  const picked = await frontend.choose("Sessions of this project", sessions.map(offerSession));
   return { ...args, resume: sessions[picked ?? -1]?.id };
 }
 

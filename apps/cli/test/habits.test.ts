@@ -93,7 +93,6 @@ describe.for(FRONT_ENDS)("%s", ([name, open]) => {
     await host.run(["-p", "somewhere else"], { cwd: tempFolder() });
     const screen = openScreen(host, {
       args: name === "the TUI" ? ["--resume"] : ["--no-tui", "--resume"],
-      columns: 120,
     });
     await (name === "the TUI" ? screen.offers("the older one") : screen.shows("Number, or enter"));
     expect(screen.text()).not.toContain("somewhere else");

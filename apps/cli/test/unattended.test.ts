@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { calling, machine } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
+import { FRONT_ENDS } from "./front-ends.ts";
 import { eventsOf } from "./shell.ts";
 import { openScreen, tuiMachine } from "./tui/screen.ts";
 
@@ -112,6 +113,24 @@ it("--no-session saves nothing, not after /clear nor into a session that it goes
   expect(JSON.parse((await run(["--json", "-c", "--no-session", "second"])).stdout).session).toBe(null);
   expect(JSON.stringify(lemonade.chats.at(-1))).toContain("first");
   expect(sh("cat ~/.gaia/sessions/*.jsonl")).toBe(saved);
+});
+
+it("--no-session keeps no piped input, though the model can read it", async () => {
+  const replies = ({ messages }) => {
+    const path = /\/\S*stdin-\S*\.txt/.exec(messages.at(-1).content)?.[0];
+    return messages.at(-1).role === "user" ? calling("file_read", { path, end_line: 1 }) : messages.at(-1).content;
+  };
+  const { run, sh } = await machine({ replies });
+  const { stdout } = await run(["--no-session", "-p", "q"], { stdin: "private line\n".repeat(20_000) });
+  expect(stdout).toContain("private line");
+  expect(sh("grep -rl 'private line' ~ $TMPDIR || true")).toBe("");
+});
+
+it.for(FRONT_ENDS)("--no-session keeps what is typed in %s out of the input history", async ([, open]) => {
+  const screen = await open({ args: ["--no-session"], replies: ["Noted."] });
+  screen.send("a private matter");
+  await screen.shows("Noted.");
+  expect(screen.host.sh("grep -rl private ~ || true")).toBe("");
 });
 
 describe.for([

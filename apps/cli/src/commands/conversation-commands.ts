@@ -1,7 +1,7 @@
 import { modelCommands, openSession } from "@gaia/bash-agent";
 import { afterResume } from "../resumed.ts";
 import { newSession } from "../start-agent.ts";
-import { describeSession } from "../text/describe.ts";
+import { describeSession, offerSession } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { describeRunningJobs } from "./job-commands.ts";
 
@@ -34,12 +34,13 @@ async function clear(_: string, { agent, store, frontend }: CommandContext): Pro
   return true;
 }
 
-async function history(argument: string, { agent, config, store, frontend }: CommandContext): Promise<boolean> {
+async function history(argument: string, { agent, config, store, frontend, typed }: CommandContext): Promise<boolean> {
   let id: string | undefined = argument;
   if (id === "") {
     const sessions = (await store.list()).slice(0, MAX_SESSIONS_OFFERED);
+    const choices = sessions.map(typed ? offerSession : describeSession);
     if (sessions.length === 0) frontend.show("There are no saved sessions yet.", "info");
-    else id = sessions[(await frontend.choose("Saved sessions", sessions.map(describeSession))) ?? -1]?.id;
+    else id = sessions[(await frontend.choose("Saved sessions", choices)) ?? -1]?.id;
   }
   if (!id || id === agent.session?.id) return true;
   const session = await openSession(store, id);

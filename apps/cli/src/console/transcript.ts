@@ -108,7 +108,8 @@ export class Transcript {
       const last = this.#held.toWellFormed().replace(/\n$/, "").split("\n").slice(-LAST_LINES);
       screen.line(last.map((line) => `  ${visible(line)}`).join("\n"));
     }
-    const summary = this.#modelTurn || result.ok ? oneLine(result.summary, 200) : visible(result.text);
+    const brief = this.#modelTurn || result.ok || result.status === "cancelled";
+    const summary = brief ? oneLine(result.summary, 200) : visible(result.text);
     const took = durationMs >= 1000 ? `, ${describeDuration(durationMs)}` : "";
     screen.line((result.ok ? dim : red)(`  ${summary}${took}`));
   }

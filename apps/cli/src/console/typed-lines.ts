@@ -2,7 +2,6 @@ import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promi
 import type { ReadStream } from "node:tty";
 import { oneLine } from "@gaia/core";
 import { FoldedPastes } from "../input/folded-pastes.ts";
-import type { InputHistory } from "../input/history-file.ts";
 import { InputQueue } from "../input/input-queue.ts";
 import { tooLong } from "../input/limit.ts";
 import { PasteReader } from "../input/paste-reader.ts";
@@ -18,7 +17,8 @@ export interface TypedLinesOptions {
   complete?: (line: string) => Promise<[string[], string]>;
   /** Called for ctrl-c, which raw mode takes away from the terminal. Defaults to doing what the terminal would. */
   onInterrupt?: () => void;
-  history?: InputHistory;
+  /** Earlier input, oldest first. */
+  history?: readonly string[];
   /** Lets the user work on the line in their editor, and gives what they saved. */
   edit?: (draft: string) => Promise<string>;
   /** The command that ctrl-d is to enter, if it is not to end the input at once. */
@@ -50,7 +50,6 @@ export class TypedLines implements LineInput {
 
   constructor(keyboard: ReadStream, { complete, onInterrupt, history, edit, commandForEnd }: TypedLinesOptions = {}) {
     this.#keyboard = keyboard;
-    if (history) this.queue.onUse = history.add;
     const listener: EditorListener = {
       line: (line) => this.#take(line),
       remembers: () => !this.#answering && !this.#pasting,
@@ -65,7 +64,7 @@ export class TypedLines implements LineInput {
       },
       closed: this.#release,
     };
-    this.#editor = this.#editing ? readlineEditor(listener, history?.earlier) : plainEditor(listener);
+    this.#editor = this.#editing ? readlineEditor(listener, history) : plainEditor(listener);
     this.#pastes = new PasteReader({
       keys: (keys) => this.#deliver(keys, false),
       paste: (text) => this.#paste(text),

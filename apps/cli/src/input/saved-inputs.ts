@@ -2,6 +2,7 @@ import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BashAgent, Config } from "@gaia/bash-agent";
 import { describeError, ReadPolicy } from "@gaia/core";
+import type { Started } from "../start-agent.ts";
 
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
@@ -12,9 +13,10 @@ interface Keeper {
 
 /**
  * Saves piped input where the model may read it unasked. It is kept for a week, so that a resumed session still finds
- * it; in a sandbox or on another machine, which cannot see our data, or where that cannot be written, for this run.
+ * it; in a sandbox or on another machine, which cannot see our data, under `--no-session`, or where that cannot be
+ * written, for this run.
  */
-export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: string) => void): Promise<string> {
+export async function saveInput(input: Buffer, keeper: Started, warn: (message: string) => void): Promise<string> {
   const { agent } = keeper;
   const { workspace } = agent.tools;
   const name = `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`;
@@ -29,7 +31,7 @@ export async function saveInput(input: Buffer, keeper: Keeper, warn: (message: s
     await allowReading(agent, path);
     return path;
   };
-  if (!workspace.confined && !workspace.target) {
+  if (!workspace.confined && !workspace.target && !keeper.store.readOnly) {
     const folder = inputsFolder(keeper);
     try {
       return await saveIn(folder);

@@ -26,17 +26,21 @@ export async function lineConsole(args: Args): Promise<number> {
   const remote = await connect(args);
   const frontend = new ConsoleFrontend();
   let jobs = (): string | undefined => undefined;
-  const keyboard = process.stdin.isTTY
+  const history = process.stdin.isTTY
+    ? openInputHistory(dataFolder, (message) => frontend.show(message, "warning"))
+    : undefined;
+  const keyboard = history
     ? new TypedLines(process.stdin, {
         // Keys can arrive before the agent is open.
         complete: (line) => starting.then(({ agent }) => completeInput(line, agent)),
         onInterrupt: () => shutdown.interrupt(),
-        history: openInputHistory(dataFolder, (message) => frontend.show(message, "warning")),
+        history: history.earlier,
         edit: (draft) => editDraft(draft, frontend),
         // The command asks before it stops jobs.
         commandForEnd: () => jobs() && "/exit",
       })
     : undefined;
+  if (keyboard && history && !args["no-session"]) keyboard.queue.onUse = history.add;
   const input = keyboard ?? pipedInput();
   frontend.listenTo(input);
   frontend.screen.draft = () => keyboard?.draft ?? "";

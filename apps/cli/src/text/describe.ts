@@ -37,7 +37,12 @@ export function describeFailure({ code, message }: { code: string; message: stri
   return message + (advice[code] ?? "");
 }
 
-export function describeSession({ id, timestamp, messageCount, preview, problem }: SessionSummary): string {
+export function describeSession(session: SessionSummary): string {
+  return `${session.id.padEnd(25)} ${offerSession(session)}`;
+}
+
+/** For a list to pick from. The id is left out, as at 80 columns it would leave no room for the subject. */
+export function offerSession({ timestamp, messageCount, preview, problem }: SessionSummary): string {
   const when = timestamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
-  return `${id.padEnd(25)} ${when}  ${problem ? `damaged: ${problem}` : `${String(messageCount).padStart(3)} messages  ${preview}`}`;
+  return `${when}  ${problem ? `damaged: ${problem}` : `${String(messageCount).padStart(3)} messages  ${preview}`}`;
 }

@@ -34,7 +34,7 @@ export class Controller {
     this.#started = started;
     const history = openInputHistory(started.config.dataFolder, (message) => frontend.show(message, "warning"));
     frontend.view.prompt.history = history.earlier;
-    frontend.view.queue.onUse = history.add;
+    if (!started.store.readOnly) frontend.view.queue.onUse = history.add;
     frontend.view.prompt.commands = offeredCommands(started.agent.skills);
   }
 

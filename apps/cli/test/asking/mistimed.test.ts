@@ -105,3 +105,12 @@ it("the console's status line keeps what is being typed in sight", async () => {
   screen.type("stop, wrong ho");
   await screen.shows(/^Running · .* {2}> stop, wrong ho$/m);
 });
+
+it("the console does not repeat the output of a cancelled command", async () => {
+  const screen = await lineConsole();
+  screen.send(`!echo out$((6*7)); ${WAIT}`);
+  await screen.shows("out42");
+  screen.type(KEY.ctrl("c"));
+  await screen.shows("Cancelled.");
+  expect(screen.text().match(/out42/g)).toHaveLength(1);
+});

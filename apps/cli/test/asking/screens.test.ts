@@ -22,6 +22,7 @@ describe("a question from a command", () => {
     screen.type(KEY.enter);
     await screen.shows("Over.");
     await screen.shows(/^› and then$/m);
+    expect(screen.text()).not.toContain("The user answered");
     expect(lastResult(screen.host)).toContain("hello [typed by the user], 15");
     expect(placesWith("Rumpel", screen.host)).toEqual([]);
   });
@@ -135,6 +136,19 @@ describe("/run -i", () => {
     screen.type(KEY.ctrl("]").repeat(3));
     await screen.shows("cancelled");
     expect(screen.text()).toContain("exit 130");
+  });
+
+  it("is implied for top, which fails at once when the model runs it", async (context) => {
+    needsPrograms(context, "top");
+    const screen = await tui({ args: ["--yes"], replies: [running("top"), "Over."] });
+    screen.send("!top");
+    await screen.shows(/^top - /);
+    screen.type("q");
+    await screen.shows("exit 0");
+    await screen.idle();
+    screen.send("go");
+    await screen.shows("Over.");
+    expect(lastResult(screen.host)).toMatch(/tty.*exit code 1/s);
   });
 
   it("says why it cannot, with no terminal here or on the target", async (context) => {

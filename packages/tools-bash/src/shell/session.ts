@@ -159,7 +159,7 @@ export class ShellSession {
       captured[stream].push(chunk);
       live?.push(stream, chunk);
     };
-    const attended = attendance?.attend(command, options, {
+    const attended = (options.withoutTerminal ? undefined : attendance)?.attend(command, options, {
       output,
       waiting: (forUser) => (forUser ? limit.pause() : limit.start()),
       stop: (reason) => stopper.abort(reason),

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
 import type { CommandResult } from "../shell/options.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
+import { needsScreen } from "./screen-programs.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
 import { explainUnanswered } from "./unanswered.ts";
 
@@ -80,7 +81,9 @@ async function execute(
   const before = state.cwd;
   const result = await run(command, timeoutMs, options, context);
   const { stdout, stderr, exitCode, stopped, truncated, cwd, backgroundOutput, notes } = result;
-  const remarks = [...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(Boolean);
+  const remarks = [result.usersPart, ...notes, ending(result, timeoutMs), cwd === before ? "" : `cwd: ${cwd}`].filter(
+    (remark): remark is string => Boolean(remark),
+  );
   const render = (limit: number): string =>
     modelText(result, remarks.map((remark) => `[${plainText(remark)}]`).join("\n"), limit);
   return {
@@ -104,31 +107,33 @@ async function execute(
   };
 }
 
-/** Runs the command, with a note first on the user's part in it, if they had one or were missed. */
+/** Runs the command. `usersPart` is for the model alone, since the user knows what they did. */
 async function run(
   command: string,
   timeoutMs: number,
   options: ShellToolOptions,
   { state, workspace, signal, output }: ToolContext,
-): Promise<CommandResult> {
+): Promise<CommandResult & { usersPart?: string }> {
   const shell = state.use(ConversationShell);
   const session = shell.open(options);
   const { user } = options;
-  const noted = (result: CommandResult, note: string | undefined): CommandResult =>
-    note === undefined ? result : { ...result, notes: [note, ...result.notes] };
-  if (shell.typed?.fullScreen) {
+  if (shell.typed?.fullScreen || (shell.typed && user && needsScreen(command))) {
     if (!user) throw new Error("there is no terminal to hand over, so nothing was run. Run it without -i.");
     const result = await user.lendScreen((screen) => session.run(command, { signal, screen }));
-    return noted(result, "It ran on the user's own screen, so its output is not here.");
+    return { ...result, usersPart: "It ran on the user's own screen, so its output is not here." };
   }
   const result = await session.run(command, {
     timeoutMs,
     signal,
     onOutput: output,
     typedByUser: shell.typed !== undefined,
+    // With a terminal to read, top would draw until the time limit. Without one it fails at once. Sudo needs one to ask.
+    withoutTerminal: needsScreen(command) && !/^\s*sudo/.test(command),
   });
-  if (result.answers) return noted(result, "The user answered it at the terminal. What they typed is not shown.");
-  return noted(result, explainUnanswered(command, result, { attended: user !== undefined, target: workspace.target }));
+  if (result.answers)
+    return { ...result, usersPart: "The user answered it at the terminal. What they typed is not shown." };
+  const missed = explainUnanswered(command, result, { attended: user !== undefined, target: workspace.target });
+  return missed === undefined ? result : { ...result, notes: [missed, ...result.notes] };
 }
 
 function ending({ stopped, neverRan, exitCode }: CommandResult, timeoutMs: number): string {

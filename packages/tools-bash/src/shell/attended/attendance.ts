@@ -10,6 +10,8 @@ import type { TerminalUse } from "./terminal-use.ts";
 export interface AttendOptions {
   /** The user typed the command, so it may ask them without printing a prompt. */
   typedByUser?: boolean;
+  /** It runs as if nobody were there. */
+  withoutTerminal?: boolean;
   /** Where all of its input and output go, in place of the result. */
   screen?: UserScreen;
 }
