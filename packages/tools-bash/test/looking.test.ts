@@ -55,9 +55,10 @@ describe("with no rule", () => {
       docker ps -a; docker logs --tail 5 web
       du -h --max-depth=1 / 2>/dev/null | sort -h; du -sh /var/* | sort -h; find / -maxdepth 1 -type d
       mount | grep ' / '; swapon --show; sysctl vm.swappiness; getconf LONG_BIT; mpstat 1 2; getfacl a.log
+      cat current.log; wc -l < current.log
       pgrep -af nginx; ps -u root; sed -n '/a/I,/b/{s/x/y/;p}' a.log
     `);
-    const { unasked } = await shell("git init -q; git add a.log; git commit -qm one");
+    const { unasked } = await shell("git init -q; git add a.log; git commit -qm one; ln -s a.log current.log");
     expect(await unasked(commands)).toEqual(commands);
     expect(await unasked(["ls", "ps aux"], "bash_background")).toEqual([]);
   });
@@ -93,6 +94,7 @@ describe("with no rule", () => {
       cat /dev/tty
       wc -c < /dev/urandom
       cat pipe
+      cat to-pipe
       while true; do date; done
       ls &
       awk 'BEGIN { while (1) n++ }'
@@ -125,6 +127,8 @@ describe("with no rule", () => {
       systemctl status nginx -H other
       docker inspect web
       du -h --max-depth=2 /
+      names=~/*; echo $names
+      names="$HOME/*"; for name in $names; do echo "$name"; done
       names=(~/*); echo $names
       zcat secret/passwords.txt
       zgrep . secret/passwords.txt.gz
@@ -136,7 +140,7 @@ describe("with no rule", () => {
       sed -n '1{p;w out' -e '}' a.log
       sed -n '1{s/a/b/e}' a.log
     `);
-    expect(await (await shell("git init -q; mkfifo pipe")).unasked(commands)).toEqual([]);
+    expect(await (await shell("git init -q; mkfifo pipe; ln -s pipe to-pipe")).unasked(commands)).toEqual([]);
   });
 
   test("gzip's programs are judged by the compressed file that they fall back on", async () => {
@@ -183,6 +187,8 @@ describe("a list of file names that is handed on", () => {
       wc -l $(ls *.log)
       tail -n 5 "$(ls -t *.log | head -1)"
       for f in $(find . -name '*.log'); do wc -l "$f"; done
+      latest=$(ls -t *.log | head -1); tail -n 5 "$latest"
+      grep "$(date +%d/%b/%Y)" "$(pwd)/a.log"; day=$(date -d yesterday +%F); journalctl --since "$day"; wc app-$day.log
       ls -l $(which bash); cat a.log | xargs
       find . -name '*.none' | xargs grep x
     `);
@@ -197,6 +203,10 @@ describe("a list of file names that is handed on", () => {
       find secret -type f -exec cat {} +
       cat $(ls *.cfg)
       for f in $(ls *.cfg); do cat "$f"; done
+      latest=$(ls -t *.cfg | head -1); cat "$latest"
+      none=$(ls *.log | grep none); cat "link.cfg$none"
+      cat "$(date +link.cfg)"
+      sort $(date +-o) a.log a.log
       ls odd | xargs cat
       cat $(ls odd)
       ls | grep bak | xargs sort a.log

@@ -4,7 +4,7 @@ import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
 import { callWarnings } from "./call-warnings.ts";
 import { commandParts, type Folders } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
-import { knownVariables } from "./known-variables.ts";
+import { hidesGlob, knownVariables } from "./known-variables.ts";
 import { lingers, usesOpenDescriptor } from "./looking.ts";
 import { substitutedNames } from "./name-lists.ts";
 import { listCoverage, openingCoverage, overwriteWarnings } from "./opening-scope.ts";
@@ -65,6 +65,8 @@ export async function commandIntent(
       why: `It uses $${name}, whose value is not shown here.`,
       onlyReads: true,
     }));
+    if (hidesGlob(nodes))
+      found.push({ scope: exact, why: "A variable holds a wildcard, which may match in any folder.", onlyReads: true });
     if (nodes.some(({ node }) => usesOpenDescriptor(node))) found.push({ scope: exact });
     for (const call of calls) found.push(...(await callCoverage(call, whole, seen)));
     for (const file of files) found.push(...(await openingCoverage(file, whole, seen)));

@@ -1,5 +1,5 @@
 import { fallBackTo } from "@gaia/core";
-import type { WordPart } from "unbash";
+import type { CommandExpansionPart, WordPart } from "unbash";
 import type { KnownVariable } from "./known-variables.ts";
 import type { ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
@@ -77,16 +77,19 @@ export function fitsPieces(name: string, [first = "", ...others]: readonly strin
   return name.startsWith(first) && name.slice(end).endsWith(last);
 }
 
-/** For a word that is one substitution, such as `$(ls *.log)`. */
+/** The substitution that is all of a word, in quotes or not. */
+export function soleSubstitution({ parts = [] }: ShellWord): CommandExpansionPart | undefined {
+  const [only, ...more] = parts.flatMap(innerParts);
+  return only?.type === "CommandExpansion" && more.length === 0 && parts.length === 1 ? only : undefined;
+}
+
 async function namesBehind(
-  { parts = [] }: ShellWord,
+  word: ShellWord,
   folder: string | undefined,
   { namesOf }: ShellView,
 ): Promise<string[] | undefined> {
-  const [only, ...more] = parts.flatMap(innerParts);
-  if (only?.type !== "CommandExpansion" || more.length > 0 || parts.length > 1 || folder === undefined)
-    return undefined;
-  return namesOf?.(only, only !== parts[0], folder);
+  const only = soleSubstitution(word);
+  return only && folder !== undefined ? namesOf?.(only, only !== word.parts?.[0], folder) : undefined;
 }
 
 interface Spelling {
@@ -153,11 +156,12 @@ function alternatives(part: WordPart, folder: string | undefined, view: ShellVie
 function variable(part: WordPart, folder: string | undefined, view: ShellView): string[] {
   const { text } = part;
   if (/^\$(HOME|\{HOME\})$/.test(text)) return [view.env.HOME ?? UNKNOWN];
-  if (/^\$(PWD|\{PWD\})$/.test(text)) return [folder ?? UNKNOWN];
+  if (/^\$(PWD|\{PWD\}|\(pwd\))$/.test(text)) return [folder ?? UNKNOWN];
   return knownVariable(part, view)?.values ?? [/^\$[?#]$/.test(text) ? "0" : UNKNOWN];
 }
 
 function knownVariable({ type, text }: WordPart, { variables }: ShellView): KnownVariable | undefined {
+  if (type === "CommandExpansion") return variables?.get(text);
   const [, bare, braced] = type.endsWith("Expansion") ? (/^\$(?:(\w+)|\{(\w+)\})$/.exec(text) ?? []) : [];
   return variables?.get(bare ?? braced ?? "");
 }

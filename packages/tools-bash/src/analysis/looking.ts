@@ -68,7 +68,12 @@ export async function obstacleToLooking(
 export async function includesStream(paths: readonly string[], { workspace }: ShellView): Promise<boolean> {
   const others = paths.filter((path) => !/^\/dev\/(null|stdin)$/.test(path));
   const found = others.length > 0 ? await workspace.statMany(others) : [];
-  return found.some((each) => each && !(each instanceof Error) && each.kind !== "file" && each.kind !== "directory");
+  const kinds = others.map(async (path, index) => {
+    const each = found[index];
+    if (each instanceof Error) return undefined;
+    return each?.kind === "symlink" ? (await workspace.stat(path).catch(fallBackTo(undefined)))?.kind : each?.kind;
+  });
+  return (await Promise.all(kinds)).some((kind) => kind && kind !== "file" && kind !== "directory");
 }
 
 /** Whether a piece of syntax can keep a command going, though each of its programs ends. */

@@ -95,7 +95,7 @@ function psColumns(args: string): Columns | undefined {
   const form = args.replace(PS_ROWS, "").trim();
   if (/^(-aux|[axwf]*u[axwf]*)w*$/.test(form)) return { before: 10, after: 0, shape: TWO_NUMBERS };
   if (/^[axwf]+$/.test(form)) return { before: 4, after: 0, shape: /^\s*\d+ +\S+ +[A-Za-z]\S* +\d+:\d/ };
-  if (/^(-[Aew]+)?$/.test(form)) return { before: FEWEST_COLUMNS, after: 0 };
+  if (/^(-[Aew]+|-[uU] [a-z_][\w,-]{2,})?$/.test(form)) return { before: FEWEST_COLUMNS, after: 0 };
   const lists: string[] = [];
   const flags = form.replace(
     /(?<=^| )(?:-([Aefw]*)([opuUC]) ?|(?:ax|xa)w* ?-?(o) )(\S+)/g,
@@ -106,7 +106,6 @@ function psColumns(args: string): Columns | undefined {
   );
   if (!/^(-[AefwH]*( |$))+$/.test(flags)) return undefined;
   if (flags.includes("f")) return lists.length === 0 ? { before: 7, after: 0, shape: TWO_NUMBERS } : undefined;
-  if (lists.length === 0) return { before: FEWEST_COLUMNS, after: 0 };
   const columns = lists.join(",").split(",");
   const at = columns.findIndex((column) => ARGUMENTS_COLUMN.test(column));
   const known = at >= 0 && columns.every((column, index) => index === at || OTHER_COLUMN.test(column));
