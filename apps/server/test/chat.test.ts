@@ -49,16 +49,15 @@ describe("a completion", () => {
     ]);
   });
 
-  it("switches thinking by reasoning_effort, and passes over tools and response_format", async () => {
+  it("switches thinking by reasoning_effort, and passes over tools", async () => {
     const { chat, lemonade } = await serving({ replies: () => "ok" });
     const ignored = {
       tools: [{ type: "function", function: { name: "theirs" } }],
-      response_format: { type: "json_object" },
     };
     for (const reasoning_effort of ["none", "low"])
       expect(answer(await chat("hi", { reasoning_effort, ...ignored }))).toBe("ok");
     expect(lemonade.chats.map((sent) => sent.chat_template_kwargs.enable_thinking)).toEqual([false, true]);
-    expect(JSON.stringify(lemonade.chats)).not.toMatch(/theirs|json_object/);
+    expect(JSON.stringify(lemonade.chats)).not.toMatch(/theirs/);
   });
 
   it("denies the model's commands unless a flag allows them", async () => {

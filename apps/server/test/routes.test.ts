@@ -83,7 +83,7 @@ describe("the routes", () => {
 
   it("describe themselves and every tool in OpenAPI", async () => {
     const { paths } = (await (await serving()).send("GET", "/openapi.json")).json;
-    expect(Object.keys(paths)).toHaveLength(8 + 17);
+    expect(Object.keys(paths)).toHaveLength(10 + 17);
     expect(paths["/v1/tools/file_edit"].post.requestBody.content["application/json"].schema.required).toEqual([
       "path",
       "old_string",
@@ -102,7 +102,7 @@ describe("the routes", () => {
     expect(["hi", [{ type: "text", text: "hi" }], 7].map(fits)).toEqual([true, true, false]);
     expect(Object.keys(responses[200].content)).toEqual(["application/json", "text/event-stream"]);
     const ids = Object.values(paths).flatMap((path) => Object.values(path).map(({ operationId }) => operationId));
-    expect(new Set(ids).size).toBe(9 + 17);
+    expect(new Set(ids).size).toBe(11 + 17);
   });
 
   it.for([

@@ -33,7 +33,7 @@ describe("on a terminal, the target is named", () => {
     const screen = openScreen(host, { args: [...host.flag, "--no-tui"] });
     await screen.shows(/^test-host \(ssh\)>/m);
     screen.send("go");
-    await screen.shows(/\[test-host \(ssh\)\] Run a command.*Allow\? \[y\]es, \[a\]lways, \[n\]o/s);
+    await screen.shows(/\[test-host \(ssh\)\] Run a command.*Allow\? \[y\]es, .*\[n\]o/s);
   });
 });
 

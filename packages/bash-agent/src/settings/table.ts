@@ -155,7 +155,7 @@ export const SETTINGS = {
         multiple: true,
         value: "rule",
         group: "Safety",
-        help: "Allow for this run: make, 'git add', write:src, file_edit",
+        help: "Allow for this run: make, 'git add', write:src",
       },
     },
   },
