@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 const ZOD_LOCALES = /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/;
 const OPENAI_CLIENT = /[\\/]openai[\\/]client\.mjs$/;
@@ -15,6 +16,11 @@ export const withoutUnusedParts = {
   setup(build) {
     // Zod's messages in some fifty languages, which a library's way of importing it can keep from being dropped.
     build.onLoad({ filter: ZOD_LOCALES }, () => ({ contents: 'export { default as en } from "./en.js";' }));
+    // On Node the MCP server's SDK loads Ajv, a twentieth of the start-up time. Its own defaults for browsers have a
+    // small validator instead, and lack only stdin and stdout, which the app passes in. The MCP client is not affected.
+    build.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, "shimsBrowser.mjs"),
+    }));
     // The OpenAI client carries every API, from audio to videos. The apps use chat and plain requests.
     build.onLoad({ filter: OPENAI_CLIENT }, ({ path }) => ({
       contents: readFileSync(path, "utf8")
