@@ -304,5 +304,10 @@ Jan 01 10:00:01 host sudo[14]: ann : PWD=/ ; USER=root ; COMMAND=/usr/bin/mysql 
     expect(service.text).toMatch(/status=1\/FAILURE[\s\S]*12 \/usr\/bin\/db --port 5432 \*\*\*[\s\S]*exit code 3/);
     expect(log.text).toContain("cannot reach postgres://app:***@db/main");
     expect(JSON.stringify([service, log])).not.toContain("hunter2");
+    for (const source of ["journalctl -u db", "journalctl 2>&1 | grep hunter", "systemctl status db | tail -n 2"]) {
+      const { text } = await call(`${source} | tr '=:' '  '`);
+      expect(text, source).toMatch(/cannot reach postgres[\s\S]*\/usr\/bin\/mysql/);
+      expect(text, source).not.toContain("hunter2");
+    }
   });
 });

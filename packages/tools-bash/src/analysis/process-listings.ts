@@ -1,3 +1,4 @@
+import { withoutSecrets } from "@gaia/core";
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { safeCommandLine } from "../jobs/safe-command-line.ts";
 import { PS_COLUMN } from "./harmless/system-uses.ts";
@@ -55,6 +56,27 @@ export function processListings(command: string): Listing[] {
   };
   visit(parse(command));
   return [...listings.values()].sort((a, b) => a.start - b.start);
+}
+
+/** The places in a command where a log goes on to a stage that may cut a secret from the name that marks it. */
+export function logCuts(command: string): number[] {
+  const places: number[] = [];
+  const visit = (node: SyntaxNode): void => {
+    // Within these, positions are not those of the command's text.
+    if (node.type === "HereDocBody" || (node.type === "CommandExpansion" && node.text.startsWith("`"))) return;
+    const stages = node.type === "Pipeline" ? node.commands : [];
+    const first = stages.findIndex((stage) => stage.type === "Command" && showsLog(stage));
+    const cutter = first < 0 ? undefined : stages.slice(first + 1).find((stage) => !isLineFilter(stage));
+    if (cutter) places.push(cutter.pos);
+    forEachChild(node, visit);
+  };
+  visit(parse(command));
+  return places;
+}
+
+function showsLog({ name, args }: Command): boolean {
+  const words = name ? [name, ...args].map((word) => shellWord(word).value) : [];
+  return /^(\S*\/)?(journalctl|(docker|podman)( container)? logs)( |$)/.test(words.join(" "));
 }
 
 /** The words of a call that is the same wherever it runs, and sends its output nowhere else. */
@@ -125,7 +147,7 @@ function maskRow(row: string, { after, shape, ...columns }: Columns): string {
 
 /** The status of a service has its processes in a tree, and the commands that it has run. */
 function maskStatus(output: string): string {
-  return output
+  return withoutSecrets(maskLoggedCommands(output))
     .replace(
       /^( *Process: \d+ \w+=)(.*?)( \(code=[^()]*\))?$/gm,
       (_, label, line, end = "") => label + maskCommand(line) + end,

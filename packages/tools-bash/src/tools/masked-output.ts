@@ -18,6 +18,14 @@ const SHOWS_LOG = /\bjournalctl\b|\bsystemctl\b.*\bstatus\b|\b(docker|podman)\b.
 const STEERS_PS = /^(COLUMNS|CMD_ENV|PS_\w+|I_WANT_A_BROKEN_PS|SYSTEMD_COLORS)$/;
 const TIMEOUT_MS = 20_000;
 const MAX_LISTING_BYTES = 4 * 1024 * 1024;
+/** A log can be too long to take first, so sed masks the secrets that are known by what stands before them. */
+const MASK_LOG = [
+  String.raw`s/(; COMMAND=[^ ]*) .*/\1 ***/`,
+  String.raw`s/(\) CMD \( *[^ =]*)[ =].*/\1 ***)/`,
+  String.raw`s#(://[^ /:@]*:)[^ /@]+@#\1***@#g`,
+  String.raw`s/(Bearer )[^ "']{16,}/\1***/g`,
+  String.raw`s/((${anyCase("pass(word|wd|phrase)|secret([_-]?(access[_-]?)?key)?|token|api[_-]?key")})(=|["']: ?))("[^"]*"|'[^']*'|[^ &;,]+)/\1***/g`,
+].join(";");
 const NOTE = "[*** hides what could be a secret. Only a grep right after ps searches it.]";
 
 /**
@@ -33,12 +41,9 @@ export function withMaskedOutput(shell: Tool): Tool {
       if (await context.permitted(["read:/proc"])) return plan;
       // What is masked must follow from the same judgement that let the command run.
       const intent: Intent = await plan.intent();
-      const { processListings, maskLoggedCommands } = await import("../analysis/process-listings.ts");
+      const { maskLoggedCommands } = await import("../analysis/process-listings.ts");
       const run = async (): Promise<ToolResult> => {
-        let masked = command;
-        for (const listing of intent.onlyReads ? processListings(command).reverse() : [])
-          masked =
-            masked.slice(0, listing.start) + (await replay(command, listing, context)) + masked.slice(listing.end);
+        const masked = intent.onlyReads ? await withMasks(command, context) : command;
         const inner = masked === command ? plan : await shell.plan({ ...input, command: masked }, context);
         const result = "run" in inner ? await inner.run() : inner;
         const clean = (text: string): string =>
@@ -69,6 +74,26 @@ export function withoutFreeLooking(background: Tool): Tool {
       return { ...plan, intent };
     },
   };
+}
+
+/** The command with its listings taken and masked, and its logs masked before a stage such as `cut` gets them. */
+async function withMasks(command: string, context: ToolContext): Promise<string> {
+  const { logCuts, processListings } = await import("../analysis/process-listings.ts");
+  const edits: { start: number; end: number; text: string }[] = [];
+  for (const listing of processListings(command))
+    edits.push({ ...listing, text: await replay(command, listing, context) });
+  for (const start of logCuts(command)) {
+    const sed = await (await installedPrograms(context.workspace)).find("sed");
+    if (sed) edits.push({ start, end: start, text: `LC_ALL=C ${quote(sed)} -E ${quote(MASK_LOG)} | ` });
+  }
+  return edits
+    .sort((a, b) => b.start - a.start || b.end - a.end)
+    .reduce((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), command);
+}
+
+/** Not every sed has a flag for this. */
+function anyCase(pattern: string): string {
+  return pattern.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }
 
 /** Runs a listing, and gives shell text that prints it masked and ends with its status. */
