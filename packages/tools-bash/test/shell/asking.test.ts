@@ -89,6 +89,13 @@ describe.runIf(hasTerminal)("with a user there", () => {
     expect(asked).toEqual([]);
   });
 
+  test("other output is no prompt, but a question on a line of its own is", async () => {
+    const { run, asked } = await attended([line("Bo")]);
+    expect((await run("ls; sort; echo done")).data).toMatchObject({ stdout: "a\nb\ndone\n", exit_code: 0 });
+    expect(asked).toEqual([]);
+    expect((await run("echo 'Enter a name'; read name; echo ${#name}")).data.stdout).toBe("Enter a name\n2\n");
+  });
+
   test("a question is withdrawn when the command moves on, and a late answer goes to nothing", async () => {
     const late = async (withdrawn) => {
       await shell.registry.workspace.run(["touch", "go"]);

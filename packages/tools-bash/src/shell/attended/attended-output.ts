@@ -18,8 +18,6 @@ type Source = StreamName | "terminal";
 export class AttendedOutput {
   /** When the command last printed, by `performance.now`. */
   printedAt: number = performance.now();
-  /** The chunks so far. */
-  count = 0;
   readonly #pass: (stream: StreamName, chunk: Uint8Array) => void;
   readonly #filters = { stdout: new AnswerFilter(), stderr: new AnswerFilter(), terminal: new AnswerFilter() };
   /** The end of what each source has printed since the last answer, with the latest source last. */
@@ -49,7 +47,6 @@ export class AttendedOutput {
       Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("latin1"),
     );
     this.printedAt = performance.now();
-    this.count++;
     const recent = (this.#recent.get(source) ?? "") + bytes.slice(-PROMPT_BYTES);
     this.#recent.delete(source);
     this.#recent.set(source, recent.slice(-PROMPT_BYTES));

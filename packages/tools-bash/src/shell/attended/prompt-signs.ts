@@ -6,6 +6,7 @@ const UNSURE_SILENCE_MS = 2000;
 
 const YES_OR_NO = /[[(]\s*y(?:es)?\s*[/,|]\s*no?\b[^\n]*[\])][\s:?]*$/i;
 const SECRET = /pass(?:word|phrase|code)|secret|token|\b(?:pin|key|code)\b/i;
+const INVITATION = /\?\s*$|\by(?:es)?\/no?\b|\b(?:press|hit|enter|type|paste|choose|select|confirm|continue)\b/i;
 const PROGRESS = /(?:\.\.\.?|…|%\]?)\s*$/;
 
 /** Whether a line is plainly a question. */
@@ -16,6 +17,14 @@ export function isQuestion(line: string): boolean {
 /** Whether an unfinished line ends as prompts do. */
 export function mayBePrompt(line: string): boolean {
   return isQuestion(line) || /(?::|[>\])#$] )\s*$|\bpress\b/i.test(line);
+}
+
+/** Whether output seems to ask for something: it leaves a line unfinished, or its last lines have a question's signs. */
+export function invitesInput(printed: string): boolean {
+  if (lastLine(printed).trim() !== "") return true;
+  const lines = printed.trimEnd().split("\n");
+  const last = lines.at(-1) ?? "";
+  return /:$|^\s*\[?\w{1,2}[)\]] /.test(last) || lines.slice(-3).some((line) => INVITATION.test(line));
 }
 
 /** Whether a command waits for input, given the end of what it has printed and how long ago that was. */

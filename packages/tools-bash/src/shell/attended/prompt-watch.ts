@@ -3,7 +3,7 @@ import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core"
 import type { ShellTerminal, TerminalState } from "../link.ts";
 import { WAIT_FOR_LINES } from "../terminal-modes.ts";
 import type { AttendedOutput } from "./attended-output.ts";
-import { isMasked, lastLine, mayBePrompt, waitsForInput } from "./prompt-signs.ts";
+import { invitesInput, isMasked, lastLine, mayBePrompt, waitsForInput } from "./prompt-signs.ts";
 import type { TerminalUse } from "./terminal-use.ts";
 
 /** The terminal is looked at this soon after output, and then ever less often, since each look starts a process. */
@@ -16,7 +16,7 @@ const END_OF_INPUT = Buffer.from("\x04");
 export interface PromptWatchOptions extends Pick<TerminalQuestion, "command" | "target"> {
   user: TerminalUser;
   output: AttendedOutput;
-  /** Whether to ask for a command that reads without having printed anything. Otherwise it gets end of file. */
+  /** Whether to ask for a command that reads without having asked for anything. Otherwise it gets end of file. */
   asksWithoutPrompt: boolean;
   /** Called as the wait for the user starts and ends. */
   waiting(forUser: boolean): void;
@@ -71,12 +71,15 @@ export class PromptWatch implements TerminalUse {
     const { output, asksWithoutPrompt } = this.#options;
     let unpromptedSince: number | undefined;
     for (let seen = await this.#nextLook(); seen; seen = await this.#nextLook()) {
-      if (seen.waits && seen.prompt === "") {
+      const unprompted = !invitesInput(seen.prompt);
+      if (seen.waits && unprompted) {
         unpromptedSince ??= performance.now();
         if (performance.now() - unpromptedSince < NO_PROMPT_MS) continue;
       }
       unpromptedSince = undefined;
-      const wantsData = output.count === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
+      // Such as `sort` or `grep` without a file. Asking about it would hold up a turn that the user has left to itself.
+      const wantsData =
+        unprompted && this.answers.length === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
       if (seen.waits && wantsData) this.#terminal?.type(END_OF_INPUT);
       else if (seen.waits) await this.#ask(seen);
       else if (!mayBePrompt(lastLine(seen.prompt))) output.release();
