@@ -26,7 +26,7 @@ describe("approval", () => {
     ["env ls", "env touch m"],
     ["echo . | xargs ls", "echo m | xargs touch"],
     ["sudo -n ls", "sudo -n touch m"],
-    ["find . -exec ls {} +", "find . -exec touch m {} +"],
+    ["find . -execdir ls {} +", "find . -execdir touch m {} +"],
     ["A=1 ls", "A=1 touch m"],
   ])("takes always for %s as no leave for %s", async ([first, second]) => {
     const { run, root } = await machine({ replies: running(first, first, second) });

@@ -31,7 +31,7 @@ test.each([
   ["env ls", "env touch m"],
   ["echo . | xargs ls", "echo m | xargs touch"],
   ["sudo -n ls", "sudo -n touch m"],
-  ["find . -exec ls {} +", "find . -exec touch m \\;"],
+  ["find . -execdir ls {} +", "find . -execdir touch m \\;"],
   ["VAR=x ls", "VAR=x touch m"],
 ])("always allowing %s does not allow %s", async (first, second) => {
   const screen = await tui({
