@@ -2,9 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The package's own licence covers only the wrapper. */
-const SHFMT_ITSELF =
-  "Its WebAssembly is compiled from shfmt, copyright (c) 2016 Daniel Martí, under the BSD 3-Clause licence: " +
-  "https://github.com/mvdan/sh/blob/master/LICENSE";
+const SHFMT_LICENCE = new URL("shfmt-licence.txt", import.meta.url);
 
 /**
  * The licences of the libraries whose code is in a bundle, which ask to travel with it.
@@ -29,6 +27,6 @@ function notice(folder) {
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   if (files.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
   const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
-  if (name === "@wasm-fmt/shfmt") texts.push(SHFMT_ITSELF);
+  if (name === "@wasm-fmt/shfmt") texts.push(readFileSync(SHFMT_LICENCE, "utf8").trim());
   return `## ${name} ${version}\n\n${texts.join("\n\n")}\n`;
 }
