@@ -11,6 +11,7 @@ import {
   type Workspace,
   type WriteOptions,
 } from "@gaia/core";
+import { backUp } from "./backups.ts";
 import { asBuffer, asSaved, comparable, sameText } from "./buffer-text.ts";
 import type { Editor } from "./editor.ts";
 
@@ -34,6 +35,13 @@ interface Look {
   bytes: Buffer;
 }
 
+interface Place {
+  root: string;
+  /** The editor's name for `root`, which may lead there through a link. */
+  cwd: string;
+  config: { dataFolder: string };
+}
+
 /** The editor's buffers, laid over the files of one session's folder. */
 export class Buffers {
   /** Set while a prompt runs. The editor is asked nothing at other times. */
@@ -43,6 +51,7 @@ export class Buffers {
   readonly #editor: Editor;
   readonly #root: string;
   readonly #cwd: string;
+  readonly #dataFolder: string;
   readonly #warn: (message: string) => void;
   /** For each file, its version when it was last known to be the buffer's too. */
   readonly #agreed = new Map<string, { text: string; ctimeMs: number }>();
@@ -51,11 +60,11 @@ export class Buffers {
   /** The prompt in which the editor failed to answer in time. It is not waited for again in that one. */
   #silentIn: AbortSignal | undefined;
 
-  /** `cwd` is the editor's name for `root`, which may lead there through a link. */
-  constructor(editor: Editor, { root, cwd }: { root: string; cwd: string }, warn: (message: string) => void) {
+  constructor(editor: Editor, { root, cwd, config }: Place, warn: (message: string) => void) {
     this.#editor = editor;
     this.#root = root;
     this.#cwd = cwd;
+    this.#dataFolder = config.dataFolder;
     this.#warn = warn;
   }
 
@@ -99,6 +108,7 @@ export class Buffers {
     const disk = this.#disk;
     const look = disk && (await this.#look(disk, real));
     if (!disk || look?.relation !== "unsaved") return;
+    await this.#keepSaved(real, look);
     await disk.write(real, look.bytes, { expect: hash(look.saved), expectPath: real });
     this.#agree(real, look.buffer, await disk.stat(real));
   }
@@ -135,6 +145,7 @@ export class Buffers {
     if (look.relation === "conflict")
       throw new Error("a command changed it on disk, and the editor has other text for it. Save or reload it there");
     if (options.expect !== hash(look.bytes) || (options.expectPath ?? real) !== real) throw fileError("ECHANGED", path);
+    if (look.relation === "unsaved") await this.#keepSaved(real, look);
 
     const onDisk = { ...options, expect: hash(look.saved) };
     const text = Buffer.from(content).toString();
@@ -147,9 +158,22 @@ export class Buffers {
     const taken = await this.#send(real, asBuffer(text, look.buffer, look.saved.toString()));
     // Some editors do not save, and some save other line ends. Anything else, such as formatting on save, is left.
     const now = Buffer.from((await disk.inspect(real, 8 * MAX_BUFFER_BYTES)).bytes ?? look.saved);
-    if (!now.equals(content) && (!taken || now.equals(look.saved) || sameText(now.toString(), text)))
-      await disk.write(path, content, { ...options, expect: hash(now) });
+    const expected = now.equals(look.saved) || sameText(now.toString(), text);
+    if (!taken && !expected) throw fileError("ECHANGED", path);
+    if (expected && !now.equals(content)) await disk.write(path, content, { ...options, expect: hash(now) });
     this.#agree(real, taken ? text : look.buffer, await disk.stat(real));
+  }
+
+  /** A buffer that seems unsaved may only be out of date, so the version on disk is kept unless the buffer once held it. */
+  async #keepSaved(real: string, { saved, stat }: Look): Promise<void> {
+    const agreed = this.#agreed.get(real);
+    if (agreed?.ctimeMs === stat.ctimeMs && agreed.text === textHash(saved.toString())) return;
+    const copy = await backUp(this.#dataFolder, real, saved).catch((error: unknown) => {
+      const cause = `no copy of the one on disk could be kept (${describeError(error)})`;
+      throw new Error(`The editor has another version of ${real}, and ${cause}. Save or reload it there.`);
+    });
+    const name = relative(this.#root, real);
+    this.#warn(`The editor's text replaces ${name} on disk. If another program had changed that, see ${copy}`);
   }
 
   /** Writes a file that is new, or whose buffer is unknown and so must not be replaced. */

@@ -1,4 +1,4 @@
-import { statSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { calling, machine, needsPrograms } from "@gaia/test-kit";
 import { expect, it } from "vitest";
@@ -61,6 +61,49 @@ it("says that a command sees the disk, and writes nothing over two versions that
   expect(editor.asked[0].toolCall.title).toMatch(/^Warning: The editor has unsaved changes to a.txt/);
   expect(editor.calls()[2].rawOutput.error).toContain("Save or reload it there");
   expect([editor.buffer("a.txt"), editor.disk("a.txt")]).toEqual([UNSAVED, "one\ntwo\ntheirs\n"]);
+});
+
+it.for(["never", "earlier"])("keeps another program's version of a file that it has seen %s", async (seen) => {
+  const editor = await inEditor({
+    files,
+    replies: [read(seen === "never" ? "other" : "a.txt"), "Read.", read(), edit(), "Done."],
+  });
+  await editor.prompt("Go");
+  const buffer = seen === "never" ? files["a.txt"] : UNSAVED;
+  editor.type("a.txt", buffer);
+  editor.user.sh("echo theirs >> a.txt");
+  await editor.prompt("Go");
+  await editor.prompt("/undo");
+  const [copy] = /\/\S+\/replaced\/\S+\/a\.txt/.exec(editor.said().replaceAll("\\", ""));
+  expect([editor.disk("a.txt"), readFileSync(copy, "utf8")]).toEqual([buffer, "one\ntwo\ntheirs\n"]);
+  expect(statSync(copy).mode & 0o777).toBe(0o600);
+});
+
+it("changes nothing if it can keep no copy, and needs none of a version that the buffer held", async () => {
+  const replies = [read(), "Read.", read(), edit(), edit("b.txt"), "Done."];
+  const editor = await inEditor({ files: { ...files, "b.txt": "one\ntheirs\n" }, replies });
+  const store = join(editor.user.home, ".gaia", "checkpoints");
+  mkdirSync(store, { recursive: true });
+  writeFileSync(join(store, "replaced"), "");
+  await editor.prompt("Go");
+  for (const name of ["a.txt", "b.txt"]) editor.type(name, UNSAVED);
+  await editor.prompt("Go");
+  expect(editor.told()).toContain("Save or reload it there");
+  expect([editor.disk("a.txt"), editor.disk("b.txt"), editor.buffer("b.txt")]).toEqual([
+    "1\ntwo\nmine\n",
+    "one\ntheirs\n",
+    UNSAVED,
+  ]);
+});
+
+it("keeps what another program wrote while the editor was failing to take a change", async () => {
+  const editor = await inEditor({ files, replies: [edit(), "Done."] });
+  editor.write = (path) => {
+    writeFileSync(path, "theirs\n");
+    throw new Error("busy");
+  };
+  await editor.prompt("Go");
+  expect([editor.calls()[0].status, editor.disk("a.txt")]).toEqual(["failed", "theirs\n"]);
 });
 
 it("keeps a command's change when the editor is slow to reload", async () => {
