@@ -89,11 +89,12 @@ export class EditorSession {
 
   /** Takes effect at once, on a call that waits for approval too. */
   setMode(id: string): void {
-    const { guard, conversation } = this.#agent;
+    const { guard, conversation, mcp } = this.#agent;
     this.modes.set(id);
     const { readOnly } = this.modes;
     if (readOnly !== guard.readOnly) conversation.note(READ_ONLY_NOTES[readOnly ? "on" : "off"]);
     guard.readOnly = readOnly;
+    if (mcp) mcp.readOnly = readOnly;
     this.#editor.update({ sessionUpdate: "current_mode_update", currentModeId: id });
   }
 
@@ -137,7 +138,13 @@ export class EditorSession {
       middleware: [mindUnsaved(this.#buffers, this.#warn), this.#diffs.middleware],
     });
     this.#calls = new ToolCalls(this.#editor, this.#agent.tools, this.#diffs);
-    noteResumed(this.#agent.conversation);
+    const { conversation } = this.#agent;
+    noteResumed(conversation);
+    // The mode is not saved, but what the model was told of it is.
+    const lastTold = (note: string): number =>
+      conversation.entries.findLastIndex(({ message, aside }) => aside && message.content.includes(note));
+    if (!this.modes.readOnly && lastTold(READ_ONLY_NOTES.on) > lastTold(READ_ONLY_NOTES.off))
+      conversation.note(READ_ONLY_NOTES.off);
   }
 
   async #answer(blocks: readonly ContentBlock[], signal: AbortSignal): Promise<StopReason> {

@@ -1,7 +1,7 @@
 import { calling } from "@gaia/test-kit";
 import { expect, it } from "vitest";
-import { memoryServer, troubledServer } from "../../../packages/tools-mcp/test/servers.ts";
-import { inEditor, until } from "./editor.ts";
+import { everythingOverHttp, memoryServer, troubledServer } from "../../../packages/tools-mcp/test/servers.ts";
+import { connect, inEditor, until } from "./editor.ts";
 
 const passed = (name, { command, args, env }) => ({
   name,
@@ -39,4 +39,45 @@ it("asks about a project's servers even when all is allowed, and ends the editor
   editor.child.stdin.end();
   expect((await editor.ended).code).toBe(0);
   await until(() => ours.alive().length === 0);
+});
+
+it("resumes a session with an HTTP server, which may die and come back", async () => {
+  const echo = (message) => [calling("mcp_call", { name: "mcp__all__echo", arguments: { message } }), "Done."];
+  const first = await inEditor({ replies: ["Noted.", ...["my-secret-key", "two", "three"].flatMap(echo)] });
+  await first.prompt("Remember web1");
+  first.child.stdin.end();
+  await first.ended;
+
+  const { url, port, stop } = await everythingOverHttp();
+  const headers = [{ name: "Authorization", value: "Bearer my-secret-key" }];
+  const { sessionId, user } = first;
+  const editor = await connect(user);
+  const mcpServers = [{ type: "http", name: "all", url, headers }];
+  const { modes } = await editor.request("session/resume", { sessionId, cwd: user.root, mcpServers });
+  expect([modes.currentModeId, editor.said(), editor.said("user_message_chunk")]).toEqual(["ask", "", ""]);
+  const go = async () => {
+    await editor.session(sessionId).prompt("Go");
+    return user.lemonade.chats.at(-1).messages.at(-1).content;
+  };
+  expect(await go()).toBe("Echo: (hidden)");
+  expect(editor.told()).toMatch(/Remember web1.*Noted/s);
+  await stop();
+  expect(await go()).toMatch(/MCP server all .*cannot be reached/);
+  await everythingOverHttp(port);
+  expect(await go()).toBe("Echo: three");
+  expect(editor.asked).toHaveLength(3);
+});
+
+it("starts no server in read-only mode, and tells the model when a load has ended that mode", async () => {
+  const troubled = troubledServer();
+  const search = calling("mcp_search", { query: "echo" });
+  const editor = await inEditor({ replies: [search, calling("mcp__t__hang"), "Done.", search, "Done."] });
+  const mcpServers = [passed("t", troubled.entry)];
+  const { sessionId, setMode, prompt } = await editor.open({ mcpServers });
+  await setMode("read-only");
+  await prompt("Go");
+  expect([troubled.pids(), editor.told()]).toEqual([[], expect.stringContaining("t is not used")]);
+  await editor.request("session/load", { sessionId, cwd: editor.user.root, mcpServers });
+  await prompt("Go");
+  expect([troubled.pids().length, editor.told()]).toEqual([1, expect.stringContaining("no longer read-only")]);
 });

@@ -28,6 +28,8 @@ export class McpAccess {
   readonly catalog: McpCatalog;
   readonly pool: McpPool;
   readonly project: ProjectFile | undefined;
+  /** Set while a front end has made the conversation read-only. */
+  readOnly = false;
   readonly #options: McpAccessOptions;
   /** For a server from the project's file, the reading of the file that it came from. */
   readonly #ofProject = new WeakMap<McpServer, ProjectServers>();
@@ -123,6 +125,7 @@ export class McpAccess {
   }
 
   async #admit(server: McpServer, starts: boolean, signal: AbortSignal): Promise<void> {
+    if (this.readOnly) throw new Error(`The MCP server ${server.name} is not used, as this session is read-only.`);
     const obstacle = await this.obstacle(server);
     if (obstacle === "denied") throw new Error(`The MCP server ${server.name} is not used, as a deny rule forbids it.`);
     if (obstacle) return this.#askAboutProject(server, signal);
