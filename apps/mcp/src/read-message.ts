@@ -3,6 +3,7 @@ import { type JSONRPCMessage, ProtocolErrorCode, parseJSONRPCMessage } from "@mo
 /** The only version of the protocol that has batches. */
 const BATCH_VERSION = "2025-03-26";
 const MAX_BATCH_MESSAGES = 1000;
+const MAX_FAULTS = 3;
 /** What an `initialize` typed by hand leaves out. The version is the C++ agent's. */
 const HANDSHAKE = { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "unknown", version: "0" } };
 
@@ -46,6 +47,21 @@ export function readLine(line: string, isUtf8: boolean, version: unknown): Recei
 /** The reply to a message that is not run. */
 export function refuse(id: Refusal["id"], message: string, code = ProtocolErrorCode.InvalidRequest): Received {
   return { refusal: { jsonrpc: "2.0", id, error: { code, message } } };
+}
+
+/** The SDK reports wrong params as its validator's JSON. This gives the reply with a clause for each field instead. */
+export function inPlainWords(reply: JSONRPCMessage): JSONRPCMessage {
+  if (!("error" in reply) || reply.error.code !== ProtocolErrorCode.InvalidParams) return reply;
+  const [, opening, json = ""] = /^(Invalid [^:]+): (\[.*\])$/s.exec(reply.error.message) ?? [];
+  try {
+    const issues: { path: unknown[]; message: string }[] = JSON.parse(json);
+    const faults = issues
+      .slice(0, MAX_FAULTS)
+      .map(({ path, message }) => `${path.join(".")}: ${message.replace(/^Invalid input: /, "")}`);
+    return { ...reply, error: { ...reply.error, message: `${opening}: ${faults.join("; ")}. Nothing was run.` } };
+  } catch {
+    return reply;
+  }
 }
 
 /** A `null` for `params` or `arguments` counts as left out. */

@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { describeError, errorCode } from "@gaia/core";
 import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextprotocol/server";
 import { LineReader, MAX_LINE_MIB } from "./lines.ts";
-import { type Received, readLine, refuse } from "./read-message.ts";
+import { inPlainWords, type Received, readLine, refuse } from "./read-message.ts";
 
 const TOO_LONG = `The message is over the limit of ${MAX_LINE_MIB} MiB, and was not run.`;
 
@@ -59,7 +59,7 @@ export class DrainingTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    await ("method" in message ? this.#write(message) : this.#conclude(message.id, message));
+    await ("method" in message ? this.#write(message) : this.#conclude(message.id, inPlainWords(message)));
   }
 
   async close(): Promise<void> {

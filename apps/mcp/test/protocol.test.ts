@@ -55,6 +55,25 @@ describe("the choice of a version", () => {
   });
 });
 
+it.for([{}, envelope()])("names a wrong parameter in one line (%#)", async (more) => {
+  const { answers } = await pipe(
+    request(1, "tools/call", more),
+    request(2, "tools/call", { name: "file_read", arguments: "a.txt", ...more }),
+    request(3, "prompts/get", { name: "posix-check", arguments: { path: 7 }, ...more }),
+    request(4, "tools/list", { cursor: 7, ...more }),
+  );
+  const naming = (field) => ({
+    code: -32602,
+    message: expect.stringMatching(new RegExp(`^[^{\\n]+ params\\.${field}: expected [^{\\n]+$`)),
+  });
+  expect(byId(answers)).toMatchObject({
+    1: naming("name"),
+    2: naming("arguments"),
+    3: naming("arguments.path"),
+    4: naming("cursor"),
+  });
+});
+
 describe("a batch", () => {
   it("gets one line, with a reply to each request and each bad member", async () => {
     const initialized = { jsonrpc: "2.0", method: "notifications/initialized" };
