@@ -16,7 +16,9 @@ export const fileSchema = z.object({
 export const toolChoice = z
   .unknown()
   .optional()
-  .describe('"none" lets the model answer alone. Anything else is passed over.');
+  .describe('"none" lets the model answer alone. A choice that demands a call of a tool of the client is refused.');
+
+export const clientTools = z.unknown().optional().describe("Never called: the agent runs its own tools.");
 
 /** Ollama's and llama.cpp's clients say "no limit" with a negative number. */
 const tokenLimit = z
@@ -46,7 +48,7 @@ const message = z.object({
     .nullish(),
 });
 
-/** The body of a chat completion. Other fields, `tools` among them, are passed over. */
+/** The body of a chat completion. Other fields are passed over. */
 export const chatRequest = z.object({
   messages: z.array(message).min(1).describe("The whole history. A content is a string or a list of parts."),
   model: z.string().nullish().describe("One of /v1/models. With any other name, the configured model answers."),
@@ -63,7 +65,9 @@ export const chatRequest = z.object({
   frequency_penalty: z.number().min(-2).max(2).nullish(),
   reasoning_effort: z.string().nullish().describe('"none" switches thinking off, and anything else on.'),
   n: z.literal(1, "only one choice can be made, as a turn runs commands").nullish(),
+  tools: clientTools,
   tool_choice: toolChoice,
+  function_call: toolChoice,
   response_format: z
     .discriminatedUnion("type", [
       z.object({ type: z.enum(["text", "json_object"]) }),
@@ -102,6 +106,12 @@ export function parseBody<Schema extends z.ZodType>(schema: Schema, json: unknow
 /** Splits a request into the system text, the past, and what the user says now. */
 export function parseChat(json: unknown): Chat {
   const body = parseBody(chatRequest, json);
+  const choice = body.tool_choice ?? body.function_call;
+  if (demandsCall(choice, body.tools)) {
+    const advice = 'Send "auto" to let the agent use its own, or ask for JSON with a response format.';
+    const cause = "tool_choice: this server never calls a client's tools, so nothing was run.";
+    throw new ApiError(400, "invalid_request", `${cause} ${advice}`);
+  }
   const isSystem = ({ role }: WireMessage): boolean => role === "system" || role === "developer";
   const dialogue = body.messages.filter((each) => !isSystem(each));
   const last = dialogue.at(-1);
@@ -126,10 +136,18 @@ export function parseChat(json: unknown): Chat {
     input,
     begun,
     sampling: housekeeping ? { ...sampling, thinking: false } : sampling,
-    usesTools: body.tool_choice !== "none",
+    usesTools: choice !== "none",
     housekeeping,
     schema,
   };
+}
+
+/** Such a client waits for a call that it would run itself, and does not expect the agent to act. */
+function demandsCall(choice: unknown, tools: unknown): boolean {
+  if (typeof choice !== "object" || choice === null)
+    return (choice === "required" || choice === "any") && Array.isArray(tools) && tools.length > 0;
+  const { type, mode, allowed_tools: allowed } = choice as Record<string, unknown>;
+  return type === "allowed_tools" ? (mode ?? Object(allowed).mode) === "required" : type !== "auto";
 }
 
 function schemaOf({ response_format: format }: Body): JsonSchema | undefined {

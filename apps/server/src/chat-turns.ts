@@ -70,10 +70,10 @@ export class ChatTurns {
 
   async *#answer(request: Request): AsyncIterable<AgentEvent> {
     const { chat, model, session, options } = request;
-    const { config, conversations } = this.#services;
+    const { conversations } = this.#services;
     if (chat.begun !== undefined) {
       const history: Message[] = [...chat.history, { role: "user", ...chat.input }];
-      return yield* continueReply(plainConversation(model, config, { ...chat, history }), chat.begun, options);
+      return yield* continueReply(this.#alone(request, history), chat.begun, options);
     }
     if (chat.housekeeping || (!chat.usesTools && session === undefined))
       return yield* this.#plain(request, chat.history);
@@ -91,8 +91,16 @@ export class ChatTurns {
     }
   }
 
-  #plain({ chat, model, format, options, onStart }: Request, history: readonly Message[]): AsyncIterable<AgentEvent> {
-    const conversation = plainConversation(model, this.#services.config, { ...chat, history });
+  /** The server's own instructions are for answers to the user, and would spoil a title. */
+  #alone({ chat, model }: Request, history: readonly Message[]): Conversation {
+    const { config } = this.#services;
+    const instructions = [!chat.housekeeping && config.systemPrompt, chat.instructions].filter(Boolean).join("\n\n");
+    return plainConversation(model, config, { instructions, history });
+  }
+
+  #plain(request: Request, history: readonly Message[]): AsyncIterable<AgentEvent> {
+    const { chat, format, options, onStart } = request;
+    const conversation = this.#alone(request, history);
     onStart(conversation);
     const content = [chat.input.content, format?.request].filter(Boolean).join("\n\n");
     return conversation.send({ ...chat.input, content }, options);

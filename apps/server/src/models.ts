@@ -21,9 +21,12 @@ export class Models {
   /** Their names, the configured one first. With no server to ask, it is the only one. */
   async names(): Promise<string[]> {
     const listed = await this.#listed();
-    const { id } = this.configured;
+    const { model, preferredModels = [] } = this.#config;
+    // A project's choice that is not ready here would give way to the user's at its first use.
+    const unready = !listed.includes(this.configured.id) && preferredModels[0]?.name === this.configured.id;
+    const id = (unready && model) || this.configured.id;
     // Until its first use, a model that nobody named has a default's name, which this server may not have.
-    const known = listed.length === 0 || listed.includes(id) || this.#config.model !== undefined;
+    const known = listed.length === 0 || listed.includes(id) || model !== undefined;
     return [...new Set(known ? [id, ...listed] : listed)];
   }
 

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { get } from "node:http";
+import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import { isHousekeeping } from "../src/housekeeping.ts";
 import { echoingShell, inSession, serving, streamOf } from "./serving.ts";
@@ -58,6 +59,91 @@ describe('tool_choice "none"', () => {
     expect(lemonade.chats.map(({ tools }) => tools !== undefined)).toEqual([true, false, true]);
     expect(lemonade.chats[1].messages.at(-2).content).toBe("one");
     expect(lemonade.chats[2].messages.slice(-3).map(({ content }) => content)).toEqual(["say none", "two", "say auto"]);
+  });
+});
+
+it("refuses to promise a call of the client's tools, before anything runs", async () => {
+  const { chat, send, lemonade } = await serving({ args: ["--yes"], replies: () => "ok" });
+  const tools = [{ type: "function", function: { name: "weather", parameters: {} } }];
+  const refused = await Promise.all([
+    chat("hi", { tools, tool_choice: "required" }),
+    chat("hi", { tools, tool_choice: tools[0], stream: true }),
+    chat("hi", { tools, tool_choice: { type: "allowed_tools", allowed_tools: { mode: "required", tools } } }),
+    chat("hi", { functions: [tools[0].function], function_call: { name: "weather" } }),
+    send("POST", "/v1/responses", { input: "hi", tools, tool_choice: "required" }),
+  ]);
+  for (const { status, text } of refused) expect([status, text]).toEqual([400, expect.stringContaining("tool_choice")]);
+  expect((await send("POST", "/v1/responses", { input: "hi", conversation: "c" })).status).toBe(400);
+  expect(lemonade.chats).toEqual([]);
+  expect(answer(await chat("hi", { tools, tool_choice: "auto" }))).toBe("ok");
+  await chat("hi", { function_call: "none" });
+  expect(lemonade.chats.map(({ tools }) => tools !== undefined)).toEqual([true, false]);
+});
+
+describe("the server's settings", () => {
+  const models = [{ id: "first" }, { id: "second" }, { id: "absent", downloaded: false }];
+  const lastSent = ({ chats }) => JSON.stringify(chats.at(-1).messages);
+
+  it("give --system-prompt to every answer but housekeeping", async () => {
+    const args = ["--system-prompt", "Say arr."];
+    const { chat, send, lemonade } = await serving({ args, models, replies: () => "ok" });
+    const begun = { messages: [user("hi"), { role: "assistant", content: "So" }] };
+    const counts = [];
+    for (const ask of [
+      () => chat("hi", { model: "second" }),
+      () => chat("hi", { tool_choice: "none" }),
+      () => chat("hi", { tool_choice: "none" }, inSession("a")),
+      () => chat("", begun),
+      () => send("POST", "/v1/responses", { input: "hi", instructions: "Be brief.", tool_choice: "none" }),
+      () => chat(`### Task:\nName this.\n${quoted}`),
+    ]) {
+      await ask();
+      counts.push(lastSent(lemonade).split("Say arr.").length - 1);
+    }
+    expect(counts).toEqual([1, 1, 1, 1, 1, 0]);
+  });
+
+  it("hold for a chosen model: --no-tools runs nothing, and @file keeps to the rules", async () => {
+    const { chat, send, lemonade, root } = await serving({
+      args: ["--yes", "--no-tools", "--deny", "read:b.txt"],
+      files: { "a.txt": "apple\n", "b.txt": "banana\n" },
+      models,
+      replies: [{ text: "ok", ...touch }, "ok", "ok", "ok"],
+    });
+    const { json } = await send("POST", "/v1/responses", { model: "second", input: "compare @a.txt and @b.txt" });
+    expect([json.model, lemonade.chats[0].tools, readdirSync(root)]).toEqual(["second", undefined, ["a.txt", "b.txt"]]);
+    expect(lastSent(lemonade).match(/apple|banana/g)).toEqual(["apple"]);
+    const file = { filename: "notes", file_data: Buffer.from("see @a.txt now").toString("base64") };
+    for (const ask of [
+      () => chat(`### Task:\nName this: @a.txt\n${quoted}`),
+      () => chat("read @a.txt", { tool_choice: "none" }),
+      () =>
+        chat([
+          { type: "text", text: "sum up" },
+          { type: "file", file },
+        ]),
+    ]) {
+      expect((await ask()).status).toBe(200);
+      expect(lastSent(lemonade)).not.toContain("apple");
+    }
+  });
+
+  it.for([
+    ["second", ["second", "first"]],
+    ["absent", ["first", "second"]],
+  ])("let a project prefer the model %s only if it is ready", async ([model, listed]) => {
+    const { chat, openai, lemonade } = await serving({
+      files: { ".gaia/gaia-bash.json": JSON.stringify({ model }) },
+      env: { HOME: tempFolder({ ".gaia/gaia-bash.json": '{"model":"first"}' }) },
+      models,
+      replies: () => "ok",
+    });
+    expect((await openai.models.list()).data.map(({ id }) => id)).toEqual(listed);
+    const title = await chat(`### Task:\nName this.\n${quoted}`, { model, stream: true });
+    const named = [streamOf(title).events[0].model, (await openai.responses.create({ input: "hi" })).model];
+    named.push((await chat("hi", { model: listed[1] })).json.model);
+    expect(named).toEqual([listed[0], ...listed]);
+    expect([lemonade.chats.map((each) => each.model), lemonade.downloads]).toEqual([named, []]);
   });
 });
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Chat, fileSchema, imageUrl, parseBody, parseChat, toolChoice } from "../chat-request.ts";
+import { type Chat, clientTools, fileSchema, imageUrl, parseBody, parseChat, toolChoice } from "../chat-request.ts";
 import type { StoredResponses } from "./stored.ts";
 
 const part = z.discriminatedUnion("type", [
@@ -21,18 +21,20 @@ const item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("item_reference"), id: z.string() }),
 ]);
 
-/** The body of a request for a response. Other fields, `tools` among them, are passed over. */
+/** The body of a request for a response. Other fields are passed over. */
 export const responseRequest = z.object({
   input: z.union([z.string(), z.array(item)], "must be a string or a list of items"),
   instructions: z.string().nullish(),
   model: z.string().nullish(),
   stream: z.boolean().nullish(),
   previous_response_id: z.string().nullish(),
+  conversation: z.null("is not kept here; use previous_response_id, or the header X-Gaia-Session").optional(),
   store: z.boolean().nullish().describe("With false, no later request can name this response."),
   max_output_tokens: z.int().positive().nullish(),
   temperature: z.number().min(0).max(2).nullish(),
   top_p: z.number().min(0).max(1).nullish(),
   reasoning: z.object({ effort: z.string().nullish() }).nullish(),
+  tools: clientTools,
   tool_choice: toolChoice,
   text: z
     .object({
@@ -66,6 +68,7 @@ export function parseResponseRequest(json: unknown, stored: StoredResponses): { 
     temperature: body.temperature,
     top_p: body.top_p,
     reasoning_effort: body.reasoning?.effort,
+    tools: body.tools,
     tool_choice: body.tool_choice,
     response_format: format?.type === "json_schema" ? { type: format.type, json_schema: format } : format,
     stream_options: { include_usage: true },
