@@ -1,5 +1,6 @@
 export { checkDenyRules } from "./analysis/deny-rules.ts";
 export { type CommandInspection, inspectCommand } from "./analysis/inspect-command.ts";
+export { findTests } from "./bats/find-tests.ts";
 export { presentRun } from "./bats/present-run.ts";
 export { mentions } from "./bats/scripts-under-test.ts";
 export {
@@ -12,7 +13,6 @@ export {
   type TestRunner,
 } from "./bats/test-runner.ts";
 export {
-  findTests,
   type LeftFinding,
   openRepair,
   type Repair,

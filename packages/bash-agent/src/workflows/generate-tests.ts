@@ -5,7 +5,7 @@ import { fenced } from "../prompts/templates.ts";
 import { parseTests, scriptLine } from "./bats-file.ts";
 import { type Checked, checkSuite, mergeCoverage, subjectPath, tryMutants } from "./check-tests.ts";
 import { draftTests, type Subject } from "./draft-tests.ts";
-import { findTests, freeTestName } from "./find-tests.ts";
+import { freeTestName, savedTests } from "./find-tests.ts";
 import { furtherTests } from "./further-tests.ts";
 import { readScript } from "./read-script.ts";
 import { say, warn } from "./steps.ts";
@@ -56,7 +56,7 @@ export async function testScript(
   if (path.endsWith(".bats")) checked = await checkAndReport(job, [await readTests(job, path)]);
   else {
     subject = { path, text: await readScript(turn, path), realPath: await subjectPath(turn, path) };
-    const suite = await findTests(turn, bench, path);
+    const suite = await savedTests(turn, bench, path);
     checked = suite.length > 0 ? await checkAndReport(job, suite, subject) : await firstTests(job, subject);
     if (suite.length > 0 && extend) checked = (await addToSaved(job, subject, checked)) ?? checked;
   }

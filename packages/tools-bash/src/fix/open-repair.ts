@@ -3,7 +3,7 @@ import type { Repair, RepairOptions } from "./repair.ts";
 
 export type { Repairer } from "./model/mend-region.ts";
 export type { LeftFinding, RepairResult } from "./repair.ts";
-export { findTests, runTestsWith } from "./script-tests.ts";
+export { runTestsWith } from "./script-tests.ts";
 export type { Repair };
 
 /** Starts to mend a script in memory. Throws, with the cause, for a file that cannot be mended at all. */

@@ -1,4 +1,5 @@
 import { TurnError, type Workspace } from "@gaia/core";
+import { dataAfterExit } from "../format/same-meaning.ts";
 import { parseText } from "../lint/check-syntax.ts";
 import { lintText, prepareLint } from "../lint/lint-script.ts";
 import { type Diagnostic, scriptFrom } from "../lint/script-file.ts";
@@ -15,6 +16,8 @@ const LINT_TIMEOUT_MS = 120_000;
 const MAX_ROUNDS = 12;
 /** ShellCheck could not parse the script, and has checked nothing else. */
 const GAVE_UP = [1072, 1073, 1088, 1089];
+/** ShellCheck's fixes for these only spell the same thing in another way. */
+const RESPELLINGS = [2243, 2244, 2250, 2267, 2321, 2322, 2323];
 /** What ShellCheck's own fixes write. A rule that writes no more than this has only vetted such a fix. */
 const OWN_TEXT = /^("|\$\( ?|\)| \|\| exit|)$/;
 
@@ -50,6 +53,8 @@ export class Repair {
   readonly #saved: SavedText;
   readonly #faults: Diagnostic[];
   readonly #port: boolean;
+  /** A script that names sh already runs under dash on many systems, and must go on doing the same there. */
+  readonly #isBash: boolean;
   /** What the model has had its turn at. */
   readonly #asked = new Set<string>();
 
@@ -85,15 +90,18 @@ export class Repair {
     if (fault)
       throw new Error(`it does not parse, so no fix could be checked. Mend this first: ${fault.replace(/\.$/, "")}`);
     if (!version.script.parses) throw new Error("it has syntax that the fixer cannot read");
+    if (dataAfterExit(version.script.root, saved.text) !== undefined)
+      throw new UnsupportedScript("what follows its exit may be data that it reads from its own file");
     const draft = new Draft(version, { syntax, lint, tests: (text) => options.test(saved.encode(text)) });
-    return new Repair(draft, saved, scriptFrom(bytes).faults, port);
+    return new Repair(draft, saved, scriptFrom(bytes).faults, port, shell === "bash");
   }
 
-  private constructor(draft: Draft, saved: SavedText, faults: Diagnostic[], port: boolean) {
+  private constructor(draft: Draft, saved: SavedText, faults: Diagnostic[], port: boolean, isBash: boolean) {
     this.#draft = draft;
     this.#saved = saved;
     this.#faults = faults;
     this.#port = port;
+    this.#isBash = isBash;
   }
 
   /** The script as it stands, with LF line ends. */
@@ -185,9 +193,12 @@ export class Repair {
     if (script.isOpaque(finding.offset)) return "it is inside backticks with escapes, which could not be replaced";
     const suggested = lines.suggested(finding);
     const rule = ruleFor(finding.code);
-    // An error's fix turns a line that fails into one that works.
-    const effect = finding.level === "error" ? `it is mended as ShellCheck suggests: ${finding.message}` : undefined;
-    const fix = rule ? rule({ finding, script, values, suggested, porting: this.#port }) : { edits: suggested, effect };
+    const effect = RESPELLINGS.includes(finding.code)
+      ? undefined
+      : `it is mended as ShellCheck suggests: ${finding.message}`;
+    const fix = rule
+      ? rule({ finding, script, values, suggested, porting: this.#port && this.#isBash })
+      : { edits: suggested, effect };
     if (typeof fix !== "object") return fix;
     if (fix.edits.length === 0) return undefined;
     const isOwn =

@@ -55,7 +55,7 @@ export function meaningChange(original: string, formatted: string): string | und
 }
 
 /** A self-extracting script finds its data by a line number or a marker, and the data may happen to parse. */
-function dataAfterExit({ commands }: ParsedScript, text: string): number | undefined {
+export function dataAfterExit({ commands }: ParsedScript, text: string): number | undefined {
   const exit = commands.slice(0, -1).find(({ command }) => {
     if (command.type !== "Command") return false;
     return command.name?.text === "exit" || (command.name?.text === "exec" && command.args.length > 0);

@@ -38,7 +38,7 @@ export class TestGate {
   async #passingTests(script: string, notes: string[]): Promise<Map<string, string[]>> {
     const { workspace } = this.#turn.tools;
     const found = new Map<string, string[]>();
-    for (const file of await findTests(workspace, script)) {
+    for (const { path: file } of await findTests(workspace, script)) {
       const run = await this.#runFile(file, this.contents);
       const names = passed(run);
       const shown = this.#shown(file);

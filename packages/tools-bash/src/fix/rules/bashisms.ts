@@ -59,18 +59,30 @@ export const replaceEcho: Rule = ({ finding, script, porting }) => {
   const texts = words.slice(flags.length);
   const escapes = /e[^E]*$/.test(letters);
   const hasBackslash = texts.some(({ value }) => value.includes("\\"));
-  if (!escapes && hasBackslash && !porting) return "bash and dash print its backslashes differently";
+  const printsValues = !escapes && !porting && !texts.every(isConstant);
+  if ((!escapes && hasBackslash && !porting) || (printsValues && storesEscapes(script)))
+    return "bash and dash print its backslashes differently";
   if (escapes && texts.some(({ value }) => /\\[xuUeEc]/.test(value)))
     return "sh's printf does not know all of its escapes";
   const isSingle = (word: Word): boolean => asOneWord(word) !== undefined && !partsOf(word).some(isExpansion);
-  const joinsArguments = texts.length === 1 && texts[0]?.text === '"$@"' && script.mentions("IFS").length === 0;
+  const joinsArguments =
+    texts.length === 1 && texts[0]?.text === '"$@"' && script.mentions("IFS").length === 0 && !script.sharesShell;
   if (!texts.every(isSingle) && !joinsArguments)
     return "its unquoted words may be split, which printf would print differently";
   const format = texts.map(() => (escapes ? "%b" : "%s")).join(" ") + (letters.includes("n") ? "" : "\\n");
   const head = replace({ pos: command.name.pos, end: (flags.at(-1) ?? command.name).end }, `printf '${format}'`);
-  const effect = escapes && !porting ? "under dash it no longer prints -e" : undefined;
+  let effect = escapes && !porting ? "under dash it no longer prints -e" : undefined;
+  if (printsValues && script.sharesShell) effect = "under dash it no longer reads escapes, such as colours, in a value";
   return { edits: [head, ...(joinsArguments ? [replace(texts[0] as Word, '"$*"')] : [])], effect };
 };
+
+/** Whether a variable or a function is given text such as `\033[31m`, which dash's `echo` would turn into a colour. */
+function storesEscapes(script: Script): boolean {
+  const given = script.all("Function").flatMap((each) => script.callsOf(each).flatMap(wordsOf));
+  return [...script.all("Assignment"), ...given].some(({ text }) =>
+    /\\[0abcefnrtv]/.test(text.replace(/\$\(.*|`.*/s, "")),
+  );
+}
 
 /** A here-string becomes a pipe, or a here-document for a command that must run in this shell. */
 export const replaceHereString: Rule = ({ finding, script }) => {
@@ -175,7 +187,7 @@ export const replaceEscapedString: Rule = ({ finding, script }) => {
 };
 
 /** Writes out `{a,b}` and a short `{1..5}`. */
-export const expandBraces: Rule = ({ finding, script }) => {
+export const expandBraces: Rule = ({ finding, script, porting }) => {
   const part = script.at(finding.offset, "BraceExpansion");
   const word = part && script.parent(part);
   if (!part || word?.type !== "Word" || script.all("BraceExpansion", word).length > 1) return undefined;
@@ -186,7 +198,8 @@ export const expandBraces: Rule = ({ finding, script }) => {
   const items = count > 0 ? Array.from({ length: count }, (_, at) => String(Number(from) + at)) : listed;
   const [before, after] = [script.text.slice(word.pos, part.pos), script.text.slice(part.end, word.end)];
   if (items.length === 0 || /\$\w+$|\$\(|`/.test(before) || /\$\(|`/.test(after)) return undefined;
-  return fixWith(replace(word, items.map((item) => before + item + after).join(" ")));
+  const edits = [replace(word, items.map((item) => before + item + after).join(" "))];
+  return { edits, effect: porting ? undefined : "under dash the braces now expand, as they did under bash" };
 };
 
 export const replaceBashVariable: Rule = ({ finding, script }) => {

@@ -29,7 +29,7 @@ export const readRaw: Rule = ({ finding, script }) => {
   if (!command?.name || nameOf(command) !== "read") return "it is not clear what it reads";
   const names = filledBy(command).map(({ text }) => text);
   const isUsed = (name: string): boolean =>
-    script.isExported(name) || script.maybeSourced || script.mentions(name).some(({ role }) => role === "used");
+    script.isExported(name) || script.sharesShell || script.mentions(name).some(({ role }) => role === "used");
   const pipeline = script.above(command, "Pipeline");
   const readsNames = pipeline?.commands.some(
     (stage, at) => at === 0 && stage.type === "Command" && /^(find|ls)$/.test(nameOf(stage)),
@@ -57,7 +57,7 @@ export const deferTrap: Rule = ({ finding, script, values }) => {
     const name = /^\$\{?\w+\}?$/.test(part.text) ? (parameterOf(part) ?? "") : "";
     const [maker, ...others] = script.mentions(name).filter(({ role }) => role !== "used");
     const isSetOnce = maker?.role === "assigned" && others.length === 0 && maker.pos < word.pos;
-    const isSettled = isSetOnce && !script.above(maker.node, "Function", "For", "While") && !script.maybeSourced;
+    const isSettled = isSetOnce && !script.above(maker.node, "Function", "For", "While") && !script.sharesShell;
     const { kind, empty } = values.of(part);
     if (!isSettled) return `${part.text} may have another value by the time the trap runs`;
     if (kind !== "one" || empty === "meant" || /(^|[;&|])\s*$/.test(text))
@@ -166,7 +166,11 @@ export const dropDollar: Rule = ({ finding, script, suggested }) => {
     node.type === "Assignment" && /^\w+=["']?[\w${} ]+[-+*/%]/.test(node.text.replace(/\$\(.*|`.*/s, ""));
   if (script.mentions(name).some(isExpression))
     return `$${name} may hold an expression, which would then bind differently`;
-  return /declare\s+-\w*A/.test(script.text) && !script.at(finding.offset, "ArithmeticExpansion", "ArithmeticCommand")
+  const isSubscript = /\[[^\]\n]*$/.test(
+    script.text.slice(script.text.lastIndexOf("\n", finding.offset), finding.offset).replace(/(^|\s)\[+\s/g, ""),
+  );
+  const mayHaveKeys = script.sharesShell || /\b(declare|typeset|local|readonly)\s.*-\w*[An]/.test(script.text);
+  return isSubscript && mayHaveKeys
     ? "it may be the key of an associative array"
     : {
         edits:

@@ -13,7 +13,7 @@ interface Condition {
 }
 
 /** `[ a -a b ]` becomes `[ a ] && [ b ]`. */
-export const splitTest: Rule = ({ finding, script }) => {
+export const splitTest: Rule = ({ finding, script, values }) => {
   const command = script.at(finding.offset, "Command");
   if (!command || !/^(\[|test)$/.test(nameOf(command)) || command.prefix.length > 0) return undefined;
   const isBracket = nameOf(command) === "[";
@@ -47,7 +47,9 @@ export const splitTest: Rule = ({ finding, script }) => {
     return join(operands, joiner === "-o" ? "||" : "&&", breaks);
   };
   const condition = list("-o");
-  if (!condition || at !== words.length) return "its operands cannot be told apart for certain";
+  // With four operands, a leading `!` negates all the rest.
+  const negatesAll = words.length === 4 && words[0]?.value === "!";
+  if (!condition || at !== words.length || negatesAll) return "its operands cannot be told apart for certain";
   const skippable = script.all("CommandExpansion", command).filter(({ pos }) => pos > finding.offset);
   const isPure = (node: SyntaxNode): boolean =>
     script
@@ -55,15 +57,25 @@ export const splitTest: Rule = ({ finding, script }) => {
       .every((inner) => /^(readlink|dirname|basename|id|uname|cat|echo|pwd|stat|ls|wc)$/.test(nameOf(inner)));
   if (!skippable.every(isPure)) return "a command in its later test would no longer always run";
   if (command.redirects.length > 0) return "its redirection would apply to one of the tests only";
-  return placeCondition(script, command, condition);
+  const fix = placeCondition(script, command, condition);
+  const vanishing = words.find((word) => partsOf(word).every(isExpansion) && values.ofWord(word).empty !== "never");
+  return typeof fix === "object" && vanishing
+    ? { ...fix, effect: `an empty ${vanishing.text} now spoils one of the tests only, and not all of them` }
+    : fix;
 };
 
 /** `[[ ]]` becomes `[ ]`, or `case` where it matches a pattern. */
 export const replaceDoubleBrackets: Rule = ({ finding, script, values }) => {
   const test = script.at(finding.offset, "TestCommand");
   if (!test) return undefined;
+  let effect: string | undefined;
   const number = (word: Word): string | undefined => {
     if (isConstant(word)) return /^-?(0|[1-9]\d*)$/.test(word.value) ? word.text : undefined;
+    // `[[ ]]` works out a sum such as `$a+1`, and `[ ]` does not.
+    const parts = partsOf(word).flatMap((part): readonly SyntaxNode[] =>
+      part.type === "DoubleQuoted" ? part.parts : [part],
+    );
+    if (!parts.every(isExpansion)) return undefined;
     const name = /^"?\$\{?(\w+)\}?"?$/.exec(word.text)?.[1];
     // In `[[ ]]` an empty value counts as 0, where `[ ]` fails.
     return name && values.ofWord(word).empty !== "never" ? `"\${${name}:-0}"` : asOneWord(word);
@@ -93,10 +105,13 @@ export const replaceDoubleBrackets: Rule = ({ finding, script, values }) => {
       const [matched, other] = operator === "!=" ? ["false", "true"] : ["true", "false"];
       return { text: `case ${first} in ${right.text}) ${matched} ;; *) ${other} ;; esac` };
     }
+    if (!operator.startsWith("-") && partsOf(right).some(isExpansion))
+      effect = `${right.text} is now compared as text, and no longer as a pattern`;
     return first && second ? { text: `[ ${first} ${operator === "==" ? "=" : operator} ${second} ]` } : undefined;
   };
   const condition = convert(test.expression);
-  return condition && placeCondition(script, test, condition);
+  const fix = condition && placeCondition(script, test, condition);
+  return typeof fix === "object" ? { ...fix, effect } : fix;
 };
 
 export const replaceDoubleEquals: Rule = ({ finding, script }) => {
@@ -138,7 +153,12 @@ function join(operands: (Condition | undefined)[], operator: string, breaks: str
 /** Puts a condition in the place of one command, with braces if its neighbours would otherwise bind to a part of it. */
 function placeCondition(script: Script, node: SyntaxNode, { text, operator }: Condition): ReturnType<Rule> {
   const isList = operator !== undefined || text.startsWith("!");
-  if (isList && script.stopsOnError && !script.isTested(node) && !endsTestedFunction(script, node)) {
+  if (
+    isList &&
+    (script.stopsOnError || script.sharesShell) &&
+    !script.isTested(node) &&
+    !endsTestedFunction(script, node)
+  ) {
     return "under set -e, the script would no longer stop when this test fails";
   }
   const parent = script.parent(node);

@@ -6,7 +6,8 @@ import type { Mention } from "../script/variables.ts";
 
 /** Variables that the shell or other programs read, so that their name matters. */
 const SPECIAL = /^(IFS|PATH|CDPATH|HOME|PWD|OPTIND|OPTARG|REPLY|TZ|TERM|TMPDIR|LANG\w*|LC_\w+|LD_\w+|\w+_proxy|PS\d)$/;
-const UNMASKS = "the script would start to act on a failure of the command that it ignores today";
+const UNMASKS = "the script, or one that shares its shell, may start to act on a failure that is ignored today";
+const READS_STATUS = "its value reads the status of the command before, which a new line would replace";
 
 /** `local x=$(cmd)` becomes `local x` and `x=$(cmd)`. */
 export const splitDeclaration: Rule = ({ finding, script }) => {
@@ -22,6 +23,9 @@ export const splitDeclaration: Rule = ({ finding, script }) => {
   const isGlobal = keyword === "export" || keyword === "readonly";
   // `export` and `readonly` come last, so a value may still read its own variable.
   if (readsEarlierValue(script, command, !isGlobal)) return "its value reads a variable that the same line declares";
+  if ((!isGlobal || assignments.length > 1) && readsStatus(script, command)) return READS_STATUS;
+  const hidden = isGlobal ? undefined : assignments.find(({ name }) => isSeenByValue(script, command, name));
+  if (hidden) return `the command in its value may read the outer ${hidden.name}, which would be hidden by then`;
   const names = command.args
     .filter((arg) => !flags.includes(arg as never))
     .map((arg) => ("name" in arg ? arg.name : arg.text));
@@ -47,6 +51,10 @@ export const dropLocal: Rule = ({ finding, script }) => {
     return "the function may call itself, so each call needs its own variable";
   if (unmasksFailure(script, command)) return UNMASKS;
   if (readsEarlierValue(script, command, true)) return "its value reads a variable that the same line declares";
+  if (command.args.length > 1 && readsStatus(script, command)) return READS_STATUS;
+  const scopes = [definition, ...script.reachedFrom(definition)];
+  if (script.calls(".", "source").some((source) => scopes.some((scope) => script.contains(scope, source))))
+    return "the function sources a file, which may set or read the variable";
 
   const fix = fixWith();
   const lines: string[] = [];
@@ -93,7 +101,7 @@ function obstacleToGlobal(
 function globalName(script: Script, definition: NodeOf<"Function">, name: string): string {
   const others = script.mentions(name).filter(({ node }) => !script.contains(definition, node));
   // A name in capitals may be in the environment, where an assignment would reach the programs that run later.
-  const isShared = others.length > 0 || script.maybeSourced || script.sourcesFiles || /^[A-Z_\d]+$/.test(name);
+  const isShared = others.length > 0 || script.sharesShell || /^[A-Z_\d]+$/.test(name);
   if (!isShared) return name;
   let unique = `${definition.name.value.replace(/\W/g, "_").replace(/^[_\d]+/, "")}_${name}`;
   while (new RegExp(`\\b${unique}\\b`).test(script.text)) unique += "_";
@@ -112,7 +120,20 @@ function startsByDeclaring(script: Script, definition: NodeOf<"Function">, name:
 
 /** A declaration always succeeds, and a plain assignment has the status of its command substitution. */
 function unmasksFailure(script: Script, command: Command): boolean {
-  return script.mayFail(command) && (script.stopsOnError || script.statusIsRead(command));
+  return script.mayFail(command) && (script.stopsOnError || script.sharesShell || script.statusIsRead(command));
+}
+
+function readsStatus(script: Script, command: Command): boolean {
+  return /\$\{?(\?|_\b|PIPESTATUS\b)/.test(script.source(command));
+}
+
+/** Whether a program or function that a declaration runs may read a variable. */
+function isSeenByValue(script: Script, command: Command, name: string): boolean {
+  const called = new Set(script.all("Command", command).map(nameOf));
+  const functions = script.all("Function").filter((each) => called.has(each.name.value));
+  const reads = (callee: NodeOf<"Function">): boolean =>
+    mentionsIn(script, callee, name).length > 0 && !startsByDeclaring(script, callee, name);
+  return SPECIAL.test(name) || functions.flatMap((each) => [each, ...script.reachedFrom(each)]).some(reads);
 }
 
 /** All the values of a declaration are expanded before any is assigned. */
@@ -146,7 +167,7 @@ export const nameUnused: Rule = ({ finding, script }) => {
   const isPlaceholder = mentions.length > 0 && mentions.every(({ role }) => role === "input" || role === "loop");
   if (!isPlaceholder) return "only you can tell whether it is a leftover, a typo, or read by another script";
   const isIndirect = /\beval\b|\$\{!/.test(script.text) || new RegExp(`\\$\\{?${name}\\b`).test(script.text);
-  const isLocalToRead = /^[a-z]/.test(name) && !script.maybeSourced;
+  const isLocalToRead = /^[a-z]/.test(name) && !script.sharesShell;
   if (
     isIndirect ||
     !isLocalToRead ||

@@ -1,4 +1,4 @@
-import type { Command, Word, WordPart } from "unbash";
+import type { Word, WordPart } from "unbash";
 import { type Fix, fixWith, type Rule, type RuleInput, replace, surround } from "../change.ts";
 import { printsShellCode } from "../script/outputs.ts";
 import type { Script } from "../script/script.ts";
@@ -41,7 +41,8 @@ export const quoteExpansion: Rule = (input) => {
 };
 
 /** A fix without edits means that plain quotes are right. */
-function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix | string {
+function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
+  const { script, values } = input;
   const shown = part.text.length > 30 || part.text.includes("\n") ? "the command's output" : part.text;
   const place = placeOf(script, word);
   const isAlone = partsOf(word).every(isExpansion);
@@ -55,19 +56,26 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
   if (kind === "pattern") return `${shown} may hold a glob that is meant to expand`;
   if (place === "list" && isAlone) return `${shown} is split into a list here`;
   if (kind === "padded" && place !== "number" && !isEchoedAlone(script, word, kind)) {
-    return `${shown} has spaces around it on some systems, which quotes would keep`;
+    return `${shown} may have spaces around it, which quotes would keep`;
   }
-  if (place === "single" || place === "number") return kind === "list" ? `${shown} may hold several words` : quotes;
+  if (place === "single" || place === "number") {
+    if (kind === "list") return `${shown} may hold several words`;
+    const turnsTrue = isAlone && values.ofWord(word).empty !== "never" && mayPassWhenEmpty(input, word);
+    return turnsTrue ? { edits: [], effect: `the test may now be true when ${shown} is empty; it was not` } : quotes;
+  }
   if (place === "path" && kind !== "list") {
     // Without its operand the command fails, and with an empty one it does not.
-    return (values.ofWord(word).empty !== "never" && unlessEmpty(word)) || quotes;
+    return (values.ofWord(word).empty !== "never" && unlessEmpty(script, word)) || quotes;
   }
   if (part.type !== "CommandExpansion" && changesSeparators(script))
     return "the script sets IFS, so it may split values on purpose";
   if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(place))) {
     return `${shown} may hold several words that are meant to split`;
   }
-  const isPathPart = partsOf(word).some((other) => other.type === "Literal" && other.text.includes("/"));
+  // The last part of a path may well be a glob.
+  const isPathPart = partsOf(word).some(
+    (other) => other.type === "Literal" && other.pos > part.pos && other.text.includes("/"),
+  );
   if (
     kind === "unknown" &&
     place !== "test" &&
@@ -85,12 +93,25 @@ function judge({ script, values }: RuleInput, part: WordPart, word: Word): Fix |
     return { edits: [], effect: `cd no longer goes to the home folder when ${shown} is empty` };
   }
   if ((place === "operand" && empty === "maybe") || isEchoedAlone(script, word, kind)) return quotes;
-  const fix = empty === "maybe" ? unlessEmpty(word) : undefined;
+  const fix = empty === "maybe" ? unlessEmpty(script, word) : undefined;
   return fix ?? `${shown} may be empty, and quotes would turn no argument into an empty one`;
 }
 
+/** A comparison that lacks an operand fails. With an empty one, it is carried out. */
+function mayPassWhenEmpty({ script, values }: RuleInput, word: Word): boolean {
+  const test = script.parent(word);
+  const words = test?.type === "Command" ? wordsOf(test) : [];
+  const at = words.indexOf(word);
+  const side = [-1, 1].find((step) => /^(==?|!=)$/.test(words[at + step]?.text ?? ""));
+  const other = side && words[at + 2 * side];
+  if (!other) return false;
+  return words.some(({ text }) => /^(!=?|-o)$/.test(text)) || values.ofWord(other).empty !== "never";
+}
+
 /** Quotes a plain variable in the way that lets an empty value vanish, as it did without quotes. */
-function unlessEmpty(word: Word): Fix | undefined {
+function unlessEmpty(script: Script, word: Word): Fix | undefined {
+  // `set -u` would no longer stop the script when the variable is unset.
+  if (script.hasOption("u", "nounset")) return undefined;
   const name = /^\$(\w+)$|^\$\{(\w+)\}$/.exec(word.text)?.slice(1).join("");
   return name ? fixWith(replace(word, `\${${name}:+"${word.text}"}`)) : undefined;
 }
@@ -126,14 +147,9 @@ function isEchoedAlone(script: Script, word: Word, kind: Shape["kind"]): boolean
   return kind !== "padded" && command?.type === "Command" && nameOf(command) === "echo" && command.args.length === 1;
 }
 
-/** `IFS=, read` holds for one command only, and `IFS=$'\n\t'` is there to split less. */
+/** `IFS=$'\n\t'` is there to split less. */
 function changesSeparators(script: Script): boolean {
-  return script.mentions("IFS").some(({ role, node }) => {
-    const command = script.parent(node) as Command;
-    return (
-      role === "assigned" && !(command.name && node.pos < command.name.pos) && !/=\$'\\n\\t'$/.test(script.source(node))
-    );
-  });
+  return script.separatorSettings().some(({ text }) => !/=\$'\\n\\t'$/.test(text));
 }
 
 /** `[ -n $x ]` is true whatever the value, which cannot be what was meant. */

@@ -1,4 +1,5 @@
 import { fixWith, type Rule, replace, surround } from "../change.ts";
+import { mayBeSetOutside } from "../script/makers.ts";
 import { nameOf, parameterOf, partsOf } from "../script/tree.ts";
 
 /** Quotes an expansion in a pattern, if the script's own text shows that it holds no wildcard. */
@@ -11,7 +12,9 @@ export const quoteInPattern: Rule = ({ finding, script, values }) => {
       node.type === "Assignment" &&
       !/`|\$\(|\\/.test(node.text) &&
       [...node.text.matchAll(/\$\{?([\w@*]+)/g)].every(([, inner = ""]) => depth < 3 && isLiteral(inner, depth + 1));
-    return /^(HOME|PWD)$/.test(name) || (makers.length > 0 && makers.every(isText));
+    return (
+      /^(HOME|PWD)$/.test(name) || (makers.length > 0 && makers.every(isText) && !mayBeSetOutside(script, name, part))
+    );
   };
   const isPlain = values.of(part).kind !== "pattern" && isLiteral(parameterOf(part) ?? "", 0);
   return isPlain ? fixWith(...surround(part, '"', '"')) : `${part.text} may be meant to match as a pattern`;
@@ -35,7 +38,7 @@ export const joinArguments: Rule = ({ finding, script }) => {
   const command = holder && script.parent(holder);
   const isJoined = holder?.type === "Assignment" || (command?.type === "Command" && nameOf(command) === "echo");
   if (!holder || !isJoined) return "the command gets several arguments here, and may rely on that";
-  if (script.mentions("IFS").some(({ node }) => !script.above(node, "Command")?.name)) {
+  if (script.separatorSettings().length > 0) {
     return "the script sets IFS, which $* would put between the arguments";
   }
   const expansions = [...script.all("SimpleExpansion", holder), ...script.all("ParameterExpansion", holder)];
@@ -44,7 +47,8 @@ export const joinArguments: Rule = ({ finding, script }) => {
     const isOwn = script.above(part, "Command") === command;
     return at && isOwn ? [replace({ pos: part.pos + at, end: part.pos + at + 1 }, "*")] : [];
   });
-  return fixWith(...edits);
+  const effect = "if a script that shares this shell sets IFS, that now joins the arguments in place of a space";
+  return script.sharesShell ? { edits, effect } : { edits };
 };
 
 /** Braces that are plain text get quotes, which say so. */

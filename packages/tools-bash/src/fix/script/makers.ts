@@ -26,6 +26,21 @@ export function makersFor(script: Script, name: string, use: SyntaxNode): { make
   return { makers: appends ? all : all.filter(mayIntervene), isCertain: true };
 }
 
+/** Whether the environment, a sourced file or a script that sources this one may have set the value that a use sees. */
+export function mayBeSetOutside(script: Script, name: string, use: SyntaxNode): boolean {
+  const isSetting = /^[A-Z][A-Z\d_]*$/.test(name);
+  const last = script.mentions(name).findLast((maker) => isMaker(maker) && alwaysPrecedes(script, maker, use));
+  if (!last) return isSetting || script.sharesShell;
+  const scope = script.above(use, "Function");
+  const isGlobal = script.above(last.node, "Function") !== scope;
+  const mayIntervene = (source: SyntaxNode): boolean => {
+    const owner = script.above(source, "Function");
+    if (owner !== scope) return isGlobal ? owner !== undefined || source.pos > last.pos : !scope;
+    return source.pos > last.pos && source.pos < use.pos;
+  };
+  return (isGlobal && isSetting && script.maybeSourced) || script.calls(".", "source").some(mayIntervene);
+}
+
 function alwaysPrecedes(script: Script, { role, node }: Mention, use: SyntaxNode): boolean {
   if (node.type === "For" || node.type === "Select") return script.contains(node.body, use);
   const command = script.above(node, "Command");

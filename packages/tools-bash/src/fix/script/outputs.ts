@@ -18,6 +18,8 @@ const OUTPUTS: readonly (readonly [pattern: string, shape: Shape])[] = [
   ["git (write-tree|rev-parse --(show-toplevel|git-dir))|gpgconf --list-dirs \\S+", ONE_OR_NONE],
   [`systemctl show (-p|--property) MainPID --value ${ARG}`, ONE],
   ["wc -[lcwm]", { kind: "padded", empty: "never" }],
+  // A field that is cut out of `key: value` keeps its space, which scripts leave unquoted to drop.
+  ["cut(?!.* -d ?_( |$)) .*|[gm]?awk -F.*|sed .*", { kind: "padded", empty: "maybe" }],
   ["(ls|find|seq|getopt|pgrep|pidof|pkg-config|wc|ps|od|uniq|xargs)( .*)?|git ls-files.*", LIST],
 ];
 

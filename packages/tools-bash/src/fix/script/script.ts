@@ -13,6 +13,8 @@ export class Script extends Tree {
   readonly maybeSourced: boolean;
   /** Whether it sources other files, which may set and read its variables. */
   readonly sourcesFiles: boolean;
+  /** Whether either holds, so that its options, `IFS` and variables may be set where they cannot be seen. */
+  readonly sharesShell: boolean;
   readonly #mentions: Map<string, Mention[]>;
 
   constructor(text: string) {
@@ -25,6 +27,7 @@ export class Script extends Tree {
     );
     const checksCaller = /BASH_SOURCE\S*\s+!?==?\s+"?\$\{?0|\$\{?0\}?"?\s+!?==?\s+\S*BASH_SOURCE/.test(text);
     this.maybeSourced = !text.startsWith("#!") || returns || onlyDefines || checksCaller;
+    this.sharesShell = this.maybeSourced || this.sourcesFiles;
     this.stopsOnError =
       /^[ \t]*@test\s/m.test(text) ||
       this.hasOption("e", "errexit") ||
@@ -40,6 +43,16 @@ export class Script extends Tree {
     const flag = new RegExp(`\\s-[a-zA-Z]*(${letter}|o\\s+${name}\\b)`);
     const lines = [/^#!.*/.exec(this.text)?.[0] ?? "", ...this.calls("set").map((set) => this.source(set))];
     return lines.some((line) => flag.test(line.replace(/\s--\s.*/s, "")));
+  }
+
+  /** The assignments to `IFS`, less those such as `IFS=, read`, which hold for one builtin or program only. */
+  separatorSettings(): NodeOf<"Assignment">[] {
+    const isFunction = (command: Command): boolean =>
+      this.all("Function").some(({ name }) => name.value === nameOf(command));
+    return this.all("Assignment").filter((node) => {
+      const command = this.parent(node) as Command;
+      return node.name === "IFS" && (!command.name || node.pos > command.name.pos || isFunction(command));
+    });
   }
 
   /** The statement that consists of this node alone, so that others can be put beside it. */

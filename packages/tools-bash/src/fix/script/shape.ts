@@ -1,6 +1,6 @@
 /**
  * What word splitting and globbing would do to a value, from the least to the most. `one` is a single thing, such as a
- * path. `words` is text with single spaces, and `padded` a number that may have spaces around it.
+ * path. `words` is text with single spaces, and `padded` a number or field that may have spaces around it.
  */
 const KINDS = ["one", "words", "padded", "unknown", "list", "pattern"] as const;
 /** `maybe` is by accident, as with a missing argument. `meant` is by the script's own choice. */

@@ -1,6 +1,6 @@
 import type { Command, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
 import { isCheckedBefore } from "./guards.ts";
-import { isMaker, makersFor } from "./makers.ts";
+import { isMaker, makersFor, mayBeSetOutside } from "./makers.ts";
 import { outputOf } from "./outputs.ts";
 import type { Script } from "./script.ts";
 import { either, joined, kindByName, LIST, ONE, ONE_OR_NONE, type Shape, shapeOfText, UNKNOWN } from "./shape.ts";
@@ -56,7 +56,11 @@ export class Values {
   /** The shape of each single argument that a script or function gets: what `"$@"` is made of. */
   ofArguments(use: SyntaxNode, position?: number): Shape {
     const definition = this.#script.above(use, "Function");
-    if (!definition) return ONE;
+    const setters = this.#script.calls("set").filter((set) => this.#script.above(set, "Function") === definition);
+    const assigned = this.#once(`set ${definition?.pos}`, () =>
+      either(setters.flatMap(wordsOf).map((word) => this.ofEach(word))),
+    );
+    if (!definition) return assigned;
     return this.#once(`${definition.pos} ${position}`, () => {
       const given = this.#script.callsOf(definition).flatMap((call) => {
         const words = wordsOf(call);
@@ -70,7 +74,7 @@ export class Values {
         const word = words[position - 1];
         return [word ? this.ofEach(word) : shapeOfText("")];
       });
-      return either(given);
+      return either([assigned, ...given]);
     });
   }
 
@@ -94,8 +98,9 @@ export class Values {
       if (operation.operator.endsWith("?")) return { ...value, empty: "never" };
       if (operation.operator.endsWith("+")) return { ...operand, empty: "meant" };
       // A setting from the environment is taken to be like its default, unless its name says otherwise.
-      const isSetting =
-        value.kind === "unknown" && !this.#isMade(parameter) && /^[\d/.~]/.test(operation.operand.value);
+      const makers = this.#script.mentions(parameter).filter(isMaker);
+      const isUnmade = makers.every(({ node }) => this.#script.contains(node, part));
+      const isSetting = value.kind === "unknown" && isUnmade && /^[\d/.~]/.test(operation.operand.value);
       return either([{ kind: isSetting ? "one" : value.kind, empty: "never" }, operand]);
     }
     if (operation.type === "Replace") return either([value, { ...this.ofWord(operation.replacement), empty: "maybe" }]);
@@ -126,7 +131,10 @@ export class Values {
     const hint = kindByName(name);
     if (!this.#isMade(name)) return name === "OPTARG" ? ONE_OR_NONE : { kind: hint ?? "unknown", empty: "meant" };
     const { makers, isCertain } = makersFor(script, name, use);
-    const shape = either(makers.map((mention) => this.#once(`${name} ${mention.pos}`, () => this.#made(mention))));
+    const shape = either([
+      ...makers.map((mention) => this.#once(`${name} ${mention.pos}`, () => this.#made(mention))),
+      mayBeSetOutside(script, name, use) ? { kind: hint ?? "unknown", empty: "never" } : ONE,
+    ]);
     const isOutside = ({ role, node }: Mention): boolean =>
       role === "input" || (role === "assigned" && /[$`]/.test(script.source(node)));
     if (hint && hint !== "one" && makers.some(isOutside)) return either([shape, { kind: hint, empty: "never" }]);
