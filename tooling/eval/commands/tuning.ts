@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import type { Request } from "./request.ts";
 
 /** The requests to watch while changing the prompt or the checks. */
@@ -58,7 +59,12 @@ export const TUNING: readonly Request[] = [
     reference: "sed -n 2,3p users.csv",
     shows: [/^alice.*\nbob.*\n$/],
   },
-  { name: "cores", sentence: "number of cpu cores", reference: "nproc", shows: [/^\D*[1-9]\d*\s*$/] },
+  {
+    name: "cores",
+    sentence: "number of cpu cores",
+    reference: "nproc",
+    shows: [new RegExp(`^\\D*${availableParallelism()}\\s*$`)],
+  },
   { name: "uid", sentence: "show my user id and groups", reference: "id", shows: [/uid=\d+|^\d+$/m] },
   {
     name: "line-endings",

@@ -12,6 +12,16 @@ it("prints one command and runs nothing, with no tools and no session", async ()
   expect(lemonade.chats.map(({ tools }) => tools)).toEqual([undefined]);
 });
 
+it.for([
+  ["set the port in conf/app.conf", "sed -i s/1/2/ /etc/app.conf", "sed -i s/1/2/ conf/app.conf"],
+  ["show conf/app.conf", "cat /path/to/conf/app.conf | head", "cat conf/app.conf | head"],
+  ["install conf/app.conf", "cp conf/app.conf /etc/app.conf", "cp conf/app.conf /etc/app.conf"],
+  ["is conf/app.conf in /etc?", "ls /etc/app.conf", "ls /etc/app.conf"],
+])("keeps to the file that the user named: %s", async ([sentence, reply, command]) => {
+  const { run } = await machine({ files: { "conf/app.conf": "port = 1\n" }, replies: () => fenced(reply) });
+  expect((await run(["--command", sentence])).stdout).toBe(`${command}\n`);
+});
+
 it("asks again with the fault, and keeps every prompt within 300 tokens", async () => {
   const { run, lemonade } = await machine({
     files: { "access.log": LOG },

@@ -24,6 +24,8 @@ export interface Hints {
   system: Message;
   /** The most useful first. Those that do not fit are left out. */
   notes: readonly string[];
+  /** The files and folders that the sentence names, as they would be typed. */
+  paths: readonly string[];
 }
 
 /** Looks at the machine, and at the files that the sentence names. Refuses a sentence that is too long. */
@@ -52,6 +54,7 @@ export async function gatherHints(turn: Turn, sentence: string, shell: UserShell
   const listing = named.length === 0 ? `Files here: ${await listFolder(reading, state.cwd, LISTED_NAMES)}` : "";
   return {
     system,
+    paths: named.map(({ name }) => name),
     notes: [preview?.text, helps && `An example to adapt:\n${idiom}`, listing].flatMap((note) => note || []),
   };
 }

@@ -2,6 +2,7 @@ import { type Answer, askAside, mainCode, oneLine, type Turn, TurnError } from "
 import { isUnusableReply } from "../workflows/steps.ts";
 import { type CheckedCommand, checkCommand } from "./check-command.ts";
 import { commandPrompt, gatherHints } from "./command-prompt.ts";
+import { withNamedPaths } from "./mend-paths.ts";
 import { onOneLine } from "./one-line.ts";
 import type { ShellQuestion } from "./question.ts";
 
@@ -37,7 +38,12 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
     // A command that was cut off can parse, and do something else.
     const whole = reply && (reply.finish === "stop" || /\n```\s*\n/.test(reply.text));
     const draft = whole
-      ? await checkCommand(turn, onOneLine(codeIn(reply.text, prefill)), request, shell)
+      ? await checkCommand(
+          turn,
+          withNamedPaths(onOneLine(codeIn(reply.text, prefill)), request, hints.paths),
+          request,
+          shell,
+        )
       : { code: "", fault: "it was too long", warnings: [] };
     drafts.push(draft);
     if (!draft.fault && !draft.doubt) break;
