@@ -97,7 +97,9 @@ describe("the user's MCP servers", () => {
     const host = await withServers({ t: troubled.entry });
     expect((await host.run(["--sandbox", "-p", "go"])).stderr).toContain("pass --allow mcp__t, or --yes");
     expect(troubled.pids()).toEqual([]);
-    const { stderr } = await host.run(["--sandbox"], lines("go", "y", "n"));
+    await host.run(["--sandbox"], lines("go", "y"));
+    expect(troubled.pids()).toEqual([]);
+    const { stderr } = await host.run(["--sandbox"], lines("go", "trust", "n"));
     expect(stderr).toMatch(/Start the MCP server t, outside the sandbox.*Use Echo.v2 of the MCP server t, outside/s);
     expect(lastResult(host)).toContain("was denied");
   });
@@ -153,17 +155,18 @@ describe("a project's .mcp.json", () => {
     expect(await unattended()).toContain(".mcp.json are skipped");
     expect(offered(host)).not.toContain("mcp_");
 
-    const { stderr } = await host.run(["--yes"], lines("go", "n", "again"));
+    const { stderr } = await host.run(["--yes"], lines("go", "y", "again"));
     expect(stderr).toMatch(/your variables MINE.*t runs \S+ \S+troubled-server\.mjs.*with TOKEN=\$\{MINE\}/s);
-    expect([prompts(stderr), troubled.pids()]).toEqual([1, []]);
+    expect([stderr.match(/answer `trust`/g).length, troubled.pids()]).toEqual([1, []]);
+    expect(JSON.stringify(host.lemonade.chats.at(-1).messages)).toContain('"content":"y"');
 
-    expect((await host.run([], lines("/mcp", "/mcp start", "y"))).stdout).toMatch(/not agreed to.*running/s);
+    expect((await host.run([], lines("/mcp", "/mcp start", "trust"))).stdout).toMatch(/not agreed to.*running/s);
     expect([await unattended(), lastResult(host)]).toEqual([expect.not.stringContaining("skipped"), '{"a":"hello"}']);
 
     save({ ...troubled.entry, args: [...troubled.entry.args, "--more"] });
     expect(await unattended()).toContain("skipped");
     expect(troubled.pids()).toHaveLength(2);
-    expect((await host.run([], lines("/mcp start", "y", "/mcp forget"))).stderr).toContain("which has changed");
+    expect((await host.run([], lines("/mcp start", "trust", "/mcp forget"))).stderr).toContain("which has changed");
     expect(await unattended()).toContain("skipped");
   });
 

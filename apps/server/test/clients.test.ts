@@ -113,7 +113,7 @@ describe("the server's settings", () => {
     const { json } = await send("POST", "/v1/responses", { model: "second", input: "compare @a.txt and @b.txt" });
     expect([json.model, lemonade.chats[0].tools, readdirSync(root)]).toEqual(["second", undefined, ["a.txt", "b.txt"]]);
     expect(lastSent(lemonade).match(/apple|banana/g)).toEqual(["apple"]);
-    const file = { filename: "notes", file_data: Buffer.from("see @a.txt now").toString("base64") };
+    const file = { filename: "notes", file_data: Buffer.from("```\nsee @a.txt now\n```").toString("base64") };
     for (const ask of [
       () => chat(`### Task:\nName this: @a.txt\n${quoted}`),
       () => chat("read @a.txt", { tool_choice: "none" }),

@@ -36,6 +36,7 @@ export class Questions {
     const command = previewable(request);
     const savable = savableRules.length > 0;
     this.#showIntent(request);
+    if (request.unforeseen && !this.#input.interactive) return this.#trustFromScript(signal);
     const editable = request.intent.message !== undefined;
     const choices = [
       "[y]es",
@@ -91,6 +92,14 @@ export class Questions {
       if (!/^\d+$/.test(answer)) this.#keep(answer);
     }
     return undefined;
+  }
+
+  /** A script's next `y` may be meant for another question, so it is left for that. */
+  async #trustFromScript(signal: AbortSignal): Promise<Decision> {
+    const line = await this.#ask("From a script, only the answer `trust` agrees: ", signal);
+    if (line?.trim() === "trust") return { allow: true };
+    if (line !== undefined) this.#keep(line);
+    return NOBODY;
   }
 
   #showIntent(request: ApprovalRequest): void {

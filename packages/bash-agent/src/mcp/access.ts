@@ -172,7 +172,10 @@ export class McpAccess {
     const { ask } = this.#options.agent;
     signal.throwIfAborted();
     if (!ask) return NOBODY;
-    return untilAborted(ask({ tool, input: {}, intent, outside: true, savableRules: [] }, signal), signal);
+    return untilAborted(
+      ask({ tool, input: {}, intent, outside: true, unforeseen: true, savableRules: [] }, signal),
+      signal,
+    );
   }
 
   async #denied(): Promise<string[]> {

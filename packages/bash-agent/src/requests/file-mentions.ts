@@ -5,7 +5,7 @@ const MAX_MENTIONS = 50;
 const MAX_NAME_LENGTH = 1000;
 const MAX_WORDS_IN_NAME = 6;
 /** Fenced code is matched so that it can be passed over. An `@` inside a word, as in user@host, starts no mention. */
-const MENTION = /```.*?```|(?<=^|[\s(])@(?=\S)/gs;
+const MENTION = /(?<!`)(`{3,})(?!`).*?\1|(?<=^|[\s(])@(?=\S)/gs;
 const CRON_SCHEDULE = /^(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)(?![\w./-]*\w)/;
 const LOOKS_LIKE_PATH = /^(["'/]|[.~]+\/)|\.[a-z]\w{0,4}$/i;
 

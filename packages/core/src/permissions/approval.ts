@@ -12,6 +12,8 @@ export interface ApprovalRequest {
   target?: string;
   /** The tool acts outside the workspace, so a sandbox is no reason to let it run. */
   outside?: boolean;
+  /** It can come before any call, so an answer that was written in advance may be meant for another question. */
+  unforeseen?: boolean;
   /** The rules that "always allow" would save. Empty when no rule could cover the call, or none are kept. */
   savableRules: string[];
   /** The plan's own. It costs look-ups, so it is only worth calling when someone is really asked. */
