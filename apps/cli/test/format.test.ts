@@ -76,6 +76,15 @@ describe("--fmt", () => {
     expect([code, read()]).toEqual([1, { ...unsafe, "z.sh": TIDY }]);
   });
 
+  it("formats hard links once", async () => {
+    const { run, sh } = await machine({ files: { "a.sh": "echo   a\n" } });
+    sh("ln a.sh b.sh");
+    expect(await run(["--fmt"])).toMatchObject({ code: 0, stdout: expect.stringContaining("1 script formatted") });
+    expect(sh("cat b.sh")).toBe("echo a\n");
+    await run(["--undo"]);
+    expect(sh("cat a.sh b.sh")).toBe("echo   a\necho   a\n");
+  });
+
   it("works in the sandbox, as --lint does", async (context) => {
     needsPrograms(context, "bwrap", "shellcheck");
     const many = Array.from({ length: 20 }, (_, index) => [`${index}.sh`, "#!/bin/sh\ncd  /tmp\n"]);

@@ -64,7 +64,14 @@ export async function findScripts(
     );
   }
   const realPaths = await Promise.all(paths.map((path) => workspace.realPath(path).catch(fallBackTo(path))));
-  const firstAt = new Map(realPaths.map((real, index) => [real, index] as const).reverse());
+  const stats = await workspace.statMany(realPaths);
+  // Hard links are one script too: once it is saved under one name, it would seem changed under the other.
+  const identities = stats.map((stat, index) =>
+    stat && !(stat instanceof Error) && stat.links > 1
+      ? `${stat.device} ${stat.inode} ${stat.ctimeMs}`
+      : realPaths[index],
+  );
+  const firstAt = new Map(identities.map((identity, index) => [identity, index] as const).reverse());
   const policy = await ReadPolicy.open(workspace);
   const mayRead = (path: string, realPath: string): boolean => {
     const rule = policy.denyRule(realPath);
@@ -75,9 +82,7 @@ export async function findScripts(
     return false;
   };
   const scripts = paths
-    .filter(
-      (path, index) => firstAt.get(realPaths[index] as string) === index && mayRead(path, realPaths[index] as string),
-    )
+    .filter((path, index) => firstAt.get(identities[index]) === index && mayRead(path, realPaths[index] as string))
     .map((path) => ({ path, name: isInside(state.cwd, path) ? relative(state.cwd, path) : path }));
   const [only] = scripts;
   if (!only) throw new ScriptNameError("Deny rules forbid reading any of these scripts.");
