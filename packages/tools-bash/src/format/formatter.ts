@@ -5,6 +5,7 @@ import { scriptFrom } from "../lint/script-file.ts";
 import { type Dialect, scriptKind } from "../lint/script-kind.ts";
 import { EditorConfig } from "./editor-config.ts";
 import { withTabsHidden } from "./here-documents.ts";
+import { movesOwnLines } from "./own-lines.ts";
 import { meaningChange } from "./same-meaning.ts";
 import { Shfmt, type Style } from "./shfmt.ts";
 
@@ -63,7 +64,7 @@ export class Formatter {
   }
 
   async #verify(path: string, dialect: Dialect, before: string, after: string, signal: AbortSignal): Promise<void> {
-    const change = meaningChange(before, after);
+    const change = meaningChange(before, after, dialect === "sh" || dialect === "dash") ?? movesOwnLines(before, after);
     if (change) throw new Error(before.includes("\r\n") ? `${change}; it mixes CRLF and LF line endings` : change);
     const parser = { workspace: this.#workspace, programs: await installedPrograms(this.#workspace), signal };
     const check = (text: string): ReturnType<typeof parseText> => parseText(dialect, { path, text }, parser);

@@ -25,7 +25,7 @@ interface Place {
  * Why a formatted script might not do what the original does, as a clause; undefined if it does the same. The two are
  * compared by a parser other than shfmt's, so that a mistake of that one shows.
  */
-export function meaningChange(original: string, formatted: string): string | undefined {
+export function meaningChange(original: string, formatted: string, isPosix = false): string | undefined {
   const [before, after] = [original, formatted].map((text) => text.replace(BATS_TEST, "$1t() { : $2\n")) as [
     string,
     string,
@@ -46,7 +46,7 @@ export function meaningChange(original: string, formatted: string): string | und
   }
   if (fresh.errors?.length) return "shfmt's result does not parse";
   const isKey = keyTest(original);
-  const [was, is] = [factsOf(old, isKey), factsOf(fresh, isKey)];
+  const [was, is] = [factsOf(old, isKey, isPosix), factsOf(fresh, isKey, isPosix)];
   const changed = was.find((fact, index) => fact.value !== is[index]?.value) ?? (is.length > was.length && was.at(-1));
   if (!changed) return undefined;
   const inBackticks = /^[^\n]*`[^`]*\\/.test(before.slice(changed.at)) ? "; write its backticks as $(...)" : "";
@@ -72,7 +72,7 @@ function keyTest(text: string): (array: string, subscript: string) => boolean {
 }
 
 /** A script's syntax tree as a list, without its layout. */
-function factsOf(script: ParsedScript, isKey: (array: string, subscript: string) => boolean): Fact[] {
+function factsOf(script: ParsedScript, isKey: (array: string, subscript: string) => boolean, isPosix: boolean): Fact[] {
   const facts: Fact[] = [];
   const add = (value: string, { at }: Place): void => void facts.push({ value, at });
   const addSubscript = (array: unknown, text: string, place: Place): void =>
@@ -123,6 +123,8 @@ function factsOf(script: ParsedScript, isKey: (array: string, subscript: string)
       return void add(text.replace(startsBody ? /^\t+/gm : /(?<=\n)\t+/g, ""), place);
     }
     add(String(type), place);
+    // To dash, `((cd /tmp))` is a command in two subshells, which the spaces of a sum would break.
+    if (isPosix && type === "ArithmeticCommand") add(String(node.body).trim(), place);
     // With `<<-`, a body that starts with an expansion has a part for its tabs only if it is indented.
     const isIndent = (part: Node, index: number): boolean =>
       index === 0 && place.hereDoc === "<<-" && /^\t+$/.test(String(part.text));

@@ -49,7 +49,8 @@ export function parseText(dialect: Dialect, source: Source, parser: Parser): Pro
   // On another machine stdin is a pipe, which a shell can open by name. That saves writing and removing a file.
   if (parser.workspace.target !== undefined) return parseWith(shell, { path: STDIN, text }, parser);
   return withScratchFolder(parser.workspace, async (folder) => {
-    const path = join(folder, basename(source.path));
+    // A name that is not UTF-8 cannot be passed to a program.
+    const path = join(folder, basename(source.path).toWellFormed());
     await parser.workspace.write(path, Buffer.from(text));
     return parseWith(shell, { path, text }, parser);
   });
