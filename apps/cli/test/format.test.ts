@@ -67,13 +67,24 @@ describe("--fmt", () => {
       "deep.sh": `${"if a;then\n".repeat(900)}b\n${"fi\n".repeat(900)}`,
       "denied.sh": MESSY,
       "keys.sh": "#!/bin/bash\ndeclare -A m\nm[a-b]=1\n",
+      "lines.sh": '#!/bin/sh\nsed -n 3p "$0"; exit\n# Help\n',
+      "subshells.sh": "#!/bin/sh\n((cd /tmp))\n",
     };
     const { run, read } = await project({ ...unsafe, "z.sh": MESSY });
     const { code, stdout } = await run(["--fmt", "--deny", "write:denied.sh"]);
     expect(stdout).toMatch(
-      /backticks.*line 2.*\n.*cannot parse line 2.*\n.*may be data.*\n.*crashed.*\n.*line 3 does; put the array's key in quotes.*\n.*denied.*\n1 script formatted, 6 failed/,
+      /backticks.*line 2.*\n.*cannot parse line 2.*\n.*may be data.*\n.*crashed.*\n.*line 3 does; put the array's key in quotes.*\n.*by their numbers.*\nsubshells.*line 2.*\n.*denied.*\n1 script formatted, 8 failed/,
     );
     expect([code, read()]).toEqual([1, { ...unsafe, "z.sh": TIDY }]);
+  });
+
+  // macOS refuses such names.
+  it.runIf(process.platform === "linux")("formats a script whose name is not UTF-8, and leaves no other", async () => {
+    const { run, sh } = await machine({ files: { "a.sh": "echo   a\n" } });
+    sh(`mv a.sh "$(printf 'caf\\351.sh')"`);
+    expect([(await run(["--fmt"])).code, sh("cat ./*")]).toEqual([0, "echo a\n"]);
+    await run(["--undo"]);
+    expect(sh("cat ./*")).toBe("echo   a\n");
   });
 
   it("formats hard links once", async () => {

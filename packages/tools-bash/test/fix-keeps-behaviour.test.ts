@@ -92,6 +92,14 @@ describe("a fixed script does the same", () => {
     await expectSame("dash", [...lines, "given=; f"], { port });
   });
 
+  it("when it prints its help by line number", async () => {
+    await expectSame("bash", ["export HERE=$(pwd)", "# Help", 'sed -n 3p "$0"'], { command: "bash s.sh" });
+  });
+
+  it("since it keeps bash if it sources a file by a bare name", async () => {
+    expect((await fix("#!/bin/bash\n. conf\n", true)).bashOnly()).toBe("line 2 still needs bash");
+  });
+
   it("when a ported test holds a sum", async () => {
     await expectSame("bash", ["n=1", '[[ "$n + 1" -eq 2 ]] && echo two'], { port: true });
   });

@@ -3,6 +3,7 @@ import { access, type FileHandle, mkdir, open, readdir, rename, rm, stat } from 
 import { dirname, join } from "node:path";
 import { isAlive } from "../sessions/lock.ts";
 import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
+import { onDisk } from "./path-bytes.ts";
 import { runProcess } from "./run-process.ts";
 
 /** Why no new file can take a writable one's place: its folder or owner, a mount, or attributes that cannot be copied. */
@@ -25,18 +26,19 @@ export async function replaceFile(
   findCp: () => Promise<string | undefined> = async () => "/bin/cp",
   newMode: number = 0o666,
 ): Promise<void> {
-  const old = await stat(path).catch((error: unknown) => {
+  const old = await stat(onDisk(path)).catch((error: unknown) => {
     if (errorCode(error) !== "ENOENT") throw error;
   });
   if (old === undefined) {
-    await mkdir(dirname(path), { recursive: true });
+    await mkdir(onDisk(dirname(path)), { recursive: true });
     return swapIn(path, (draft) => draft.writeFile(content), newMode);
   }
   if (!old.isFile()) throw notRegularFile(path, old);
   // A rename, and root, would both walk past the user's "read-only".
   if ((old.mode & 0o222) === 0) throw fileError("EREADONLY", path);
-  await access(path, constants.W_OK);
-  if (old.nlink > 1) return overwrite(path, content);
+  await access(onDisk(path), constants.W_OK);
+  // A name that is not UTF-8 cannot be passed to cp, which would copy the attributes.
+  if (old.nlink > 1 || !path.isWellFormed()) return overwrite(path, content);
   const fill = async (draft: FileHandle, draftPath: string): Promise<void> => {
     // The owner first, so that the copied permissions never apply to the wrong group.
     await draft.chown(old.uid, old.gid);
@@ -65,12 +67,12 @@ async function swapIn(
   mode: number,
 ): Promise<void> {
   const draftPath = join(dirname(path), `.gaia-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const draft = await open(draftPath, "wx", mode);
+  const draft = await open(onDisk(draftPath), "wx", mode);
   try {
     await fill(draft, draftPath).finally(() => draft.close());
-    await rename(draftPath, path);
+    await rename(onDisk(draftPath), onDisk(path));
   } catch (error) {
-    await rm(draftPath, { force: true });
+    await rm(onDisk(draftPath), { force: true });
     throw error;
   }
 }
@@ -95,7 +97,7 @@ async function removeDeadDrafts(folder: string): Promise<void> {
 
 /** Keeps the inode, attributes and all. It grows before an old byte is touched, so a full disk finds it whole. */
 async function overwrite(path: string, content: Uint8Array): Promise<void> {
-  const file = await open(path, "r+");
+  const file = await open(onDisk(path), "r+");
   try {
     const { size } = await file.stat();
     // Only the bytes that will be written over are saved: the old file may not fit in memory.

@@ -25,6 +25,8 @@ export function bashOnlyRemains(script: Script): string | undefined {
       );
     }
     const line = [nameOf(node), ...wordsOf(node).map(({ text }) => text)].join(" ");
+    // Only bash looks for a sourced file in the current folder.
+    if (/^\. ["']?[\w.-]+["']?$/.test(line)) return true;
     return BASH_COMMANDS.test(nameOf(node)) || /^(set .*pipefail|echo -[nE]*e|read( -r)?$|(\[|test) .* == )/.test(line);
   };
   const found = script.nodes.find(needsBash);

@@ -1,4 +1,5 @@
 import { TurnError, type Workspace } from "@gaia/core";
+import { movesOwnLines } from "../format/own-lines.ts";
 import { dataAfterExit } from "../format/same-meaning.ts";
 import { parseText } from "../lint/check-syntax.ts";
 import { lintText, prepareLint } from "../lint/lint-script.ts";
@@ -92,7 +93,8 @@ export class Repair {
     if (!version.script.parses) throw new Error("it has syntax that the fixer cannot read");
     if (dataAfterExit(version.script.root, saved.text) !== undefined)
       throw new UnsupportedScript("what follows its exit may be data that it reads from its own file");
-    const draft = new Draft(version, { syntax, lint, tests: (text) => options.test(saved.encode(text)) });
+    const tests: Checks["tests"] = async (text) => movesOwnLines(saved.text, text) ?? options.test(saved.encode(text));
+    const draft = new Draft(version, { syntax, lint, tests });
     return new Repair(draft, saved, scriptFrom(bytes).faults, port, shell === "bash");
   }
 
