@@ -49,7 +49,7 @@ async function runExample({ root, env, lemonade }, page, before = "", after = ""
 
 describe("the examples", () => {
   it.for([
-    ["README.md", "It makes a tar file."],
+    ["docs/guides.md", "It makes a tar file."],
     ["docs/libraries.md", "It makes a tar file."],
     ["packages/bash-agent/README.md", "It makes a tar file."],
     ["packages/skills/README.md", "greet Greets. 10 []"],
@@ -120,14 +120,16 @@ describe("the examples", () => {
 
   it.for([
     ["cli", "It makes a tar file."],
-    ["configuration", "It makes a tar file."],
+    ["guides", '"answer":"It makes a tar file."'],
+    ["models", "MODEL"],
+    ["configuration", "GAIA_CONTEXT_SIZE"],
     ["safety", "-tar -cf backup.tar"],
     ["undo", "Restored: backup.sh"],
     ["lint", "2 already formatted"],
     ["rest", "It makes a tar file."],
     ["mcp", '"result"'],
   ])("in docs/%s.md run in bash", async ([name, output], context) => {
-    needsPrograms(context, "curl", ...(name === "safety" ? ["bwrap"] : []));
+    needsPrograms(context, "curl", ...({ safety: ["bwrap"], guides: ["shellcheck"] }[name] ?? []));
     const { root, env, start } = await project();
     let script = examples(`docs/${name}.md`, "sh").join("");
     if (name === "rest") {
@@ -138,6 +140,14 @@ describe("the examples", () => {
     const { stdout, stderr } = await run("bash", ["-ec", `exec </dev/null\n${script}`], { cwd: root, env });
     expect([stdout, stderr]).toEqual([expect.stringContaining(output), expect.not.stringMatching(/Error|Warning/)]);
   });
+});
+
+it("lists every slash command in docs/cli.md", async () => {
+  const { root, env } = await project();
+  const { stdout } = await run("bash", ["-c", "gaia-bash /help </dev/null"], { cwd: root, env });
+  const names = (text, pattern) => [...new Set(text.match(pattern))].sort();
+  const table = /^\| Command .*?\n\n/ms.exec(read("docs/cli.md"))[0];
+  expect(names(table, /(?<=`)\/\w+/g)).toEqual(names(stdout, /^\/\w+/gm).filter((name) => name !== "/greet"));
 });
 
 it("has no link to a page or heading that is not there", () => {
