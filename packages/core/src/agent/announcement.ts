@@ -5,7 +5,7 @@ const ACTION = new RegExp(
     "open|read|remov|replac|rewrit|run|sav|search|see|tak|test|try|updat|us|verif|writ)(?:e|y|ing|ning)?\\b",
   "i",
 );
-/** What makes it an offer, or a promise for another time. */
+/** Words that make the sentence an offer, or a promise for later, and not the next step. */
 const DEFERRED = /\b(?:if|once|when|whenever|after you|unless|know|next time|from now on|in (?:the )?future)\b|\?/i;
 
 /** Whether a reply ends by saying what the model is about to do. The cues are English. */

@@ -50,7 +50,8 @@ export async function askModel(turn: Turn, sampling: Sampling): Promise<Reply> {
         continue;
       }
       await pauseBeforeRetry(turn, error, request, failures++);
-      // Older servers report an overflow only by ending the stream, so a second cut is taken for one.
+      // Older servers report an overflow only by ending the stream, so a second cut-off stream is treated as an
+      // overflow.
       if (error.code === "stream_cut" && failures > 1) await compact(turn);
     }
   }
@@ -61,7 +62,10 @@ export interface AskOptions {
   draft?: string;
 }
 
-/** Takes a step with a request of the caller's own, outside the history. Throws `RunawayReply` if it never ends. */
+/**
+ * Asks the model with a request that the caller built. Neither it nor the reply joins the history, but it counts as a
+ * step. Throws `RunawayReply` if the model keeps repeating itself.
+ */
 export async function askAside(turn: Turn, own: ChatRequest, { draft }: AskOptions = {}): Promise<Reply> {
   await turn.prepare();
   await turn.beforeAction?.();
@@ -80,7 +84,10 @@ export async function askAside(turn: Turn, own: ChatRequest, { draft }: AskOptio
   }
 }
 
-/** In a small window, refuses a prompt that leaves the reply no room: some servers would cut its start without a word. */
+/**
+ * In a small window, refuses a prompt that leaves no room for the reply. Some servers would silently drop the start of
+ * such a prompt.
+ */
 function withinWindow({ budget, maxTokens: usual }: Turn, request: ChatRequest): ChatRequest {
   if (!budget.small) return request;
   const { maxTokens = usual } = request;

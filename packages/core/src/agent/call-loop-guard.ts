@@ -1,7 +1,7 @@
 const LONGEST_PERIOD = 6;
 const CYCLES_BEFORE_WARNING = 3;
 
-/** Notices steps that come round again with the same calls and the same results. */
+/** Detects a model that keeps making the same calls and getting the same results. */
 export class CallLoopGuard {
   /** Set when the loop has gone on for a whole cycle after the warning. */
   stuck = false;

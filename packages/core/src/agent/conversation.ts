@@ -11,8 +11,8 @@ import { eventStream } from "./event-stream.ts";
 import { type AgentEvent, TurnError } from "./events.ts";
 import { DEFAULT_MAX_TOKENS, RequestBuilder, type StrategyOptions } from "./request-builder.ts";
 import type { Steering } from "./steering.ts";
-import { Tally } from "./tally.ts";
 import type { Answer, Load, Turn, Workflow } from "./turn.ts";
+import { TurnTotals } from "./turn-totals.ts";
 
 const DEFAULT_MAX_STEPS = 20;
 
@@ -21,9 +21,12 @@ export interface ConversationOptions
     StrategyOptions,
     Pick<PrepareOptions, "confirmDownload"> {
   model: ChatModel;
-  /** A list becomes a registry of the conversation's own. A registry brings its own options, and is not closed. */
+  /**
+   * For a list, the conversation makes a registry and closes it at the end. A registry that is passed in keeps its own
+   * options, and the caller closes it.
+   */
   tools?: readonly Tool[] | ToolRegistry;
-  /** Where to continue from, and to store what follows. It is not closed. */
+  /** The stored session to continue, which also gets the new messages. The caller closes it. */
   log?: SessionLog;
   /** Messages to start with, after those of the log. */
   history?: readonly Message[];
@@ -66,7 +69,7 @@ export class Conversation {
     for (const message of options.history ?? []) this.#history.add(message);
   }
 
-  /** All that was said, whole, whatever the model still sees of it. */
+  /** Every message in full, including those that compaction has hidden from the model. */
   get entries(): readonly MessageEntry[] {
     return this.#history.entries;
   }
@@ -78,7 +81,7 @@ export class Conversation {
   /** Runs a turn as it is iterated. Failures arrive in its last event, `turn_end`; leaving the loop early cancels it. */
   send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
     const message: Message = { ...(typeof input === "string" ? { content: input } : input), role: "user" };
-    return this.#run({ ...options, message }, async (turn, tally) => {
+    return this.#run({ ...options, message }, async (turn, totals) => {
       await turn.prepare();
       const introduction = this.entries.length === 0 && (await this.#requests.strategy.introduction?.());
       if (introduction) turn.history.addAside(asContext(introduction));
@@ -89,7 +92,7 @@ export class Conversation {
       } catch (error) {
         // Without this, the model would take the cancelled request up again in the next turn.
         if (turn.signal.aborted) {
-          turn.history.add({ role: "assistant", content: `${tally.partialText}\n[Cancelled by the user.]`.trim() });
+          turn.history.add({ role: "assistant", content: `${totals.partialText}\n[Cancelled by the user.]`.trim() });
         }
         throw error;
       }
@@ -123,7 +126,8 @@ export class Conversation {
 
   /** Tells the model of something that happened outside the dialogue, along with the next message. */
   note(text: string): void {
-    // Logged at once where possible, so that it outlasts this run; but a note alone does not start a session.
+    // Logged at once where possible, so that it survives a restart. Before the first message it waits, because a note
+    // alone should not create a session.
     if (this.busy || this.entries.length === 0) this.#notes.push(text);
     else this.#history.addAside(text);
   }
@@ -146,11 +150,11 @@ export class Conversation {
     this.#warming = stop;
     try {
       await this.#requests.prepare({ signal: stop.signal }, onEvent);
-      // A strategy without tools words its own requests, which share only its opening.
+      // A strategy without tools builds its own requests, so only its opening messages are worth caching.
       const past = this.#requests.strategy.offersTools ? this.#history.view() : [];
       const request = this.#requests.request({ maxTokens: 1 }, [...past, { role: "user", content: "." }]);
       const { budget } = this.#requests;
-      // A past that is too long is compacted by the next turn, so there is no use in reading it now.
+      // The next turn will compact a history that is too long, so caching it now would be wasted.
       if (budget.small && budget.estimate(request) >= budget.window) return;
       await collectReply(this.model.stream(request, stop.signal), (event) => {
         if (event.type === "progress") onEvent(event);
@@ -172,21 +176,21 @@ export class Conversation {
 
   #run(
     options: SendOptions & Pick<Load, "message">,
-    work: (turn: Turn, tally: Tally) => Promise<Answer>,
+    work: (turn: Turn, totals: TurnTotals) => Promise<Answer>,
   ): AsyncIterable<AgentEvent> {
     return eventStream<AgentEvent>(async (report, outer) => {
-      const tally = new Tally();
-      if (this.busy) return report(tally.failed(new TurnError("busy", "This conversation is still in another turn.")));
+      const totals = new TurnTotals();
+      if (this.busy) return report(totals.failed(new TurnError("busy", "This conversation is still in another turn.")));
       const stop = new AbortController();
       forwardAbort(outer, stop);
       const emit = (event: AgentEvent): void => {
-        tally.see(event);
+        totals.see(event);
         report(event);
       };
       this.#history.onLogFailure = (message) => emit({ type: "notice", level: "warning", message });
-      const ended = work(this.#turn(options, stop.signal, emit), tally).then(
-        ({ text, truncated }) => tally.answered(text, truncated),
-        (error: unknown) => (stop.signal.aborted ? tally.cancelled() : tally.failed(error)),
+      const ended = work(this.#turn(options, stop.signal, emit), totals).then(
+        ({ text, truncated }) => totals.answered(text, truncated),
+        (error: unknown) => (stop.signal.aborted ? totals.cancelled() : totals.failed(error)),
       );
       this.#running = { stop, ended };
       const end = await ended;

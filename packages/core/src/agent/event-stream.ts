@@ -1,6 +1,9 @@
 import { forwardAbort } from "../abort.ts";
 
-/** Turns work that reports to a sink into an iterable. Leaving the loop early aborts the work and waits for its end. */
+/**
+ * Makes an async iterable of the events that `work` emits. Leaving the loop early aborts the work and waits for it to
+ * end.
+ */
 export async function* eventStream<Event>(
   work: (emit: (event: Event) => void, signal: AbortSignal) => Promise<void>,
   signal?: AbortSignal,

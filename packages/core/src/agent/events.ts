@@ -15,7 +15,7 @@ export type TurnErrorCode =
   | "unfinished"
   /** No script or command that the model wrote passed its checks. */
   | "check_failed"
-  /** What the request came down to was not approved. */
+  /** The call that the request depended on was not approved. */
   | "denied"
   | "busy"
   | "internal";
@@ -62,7 +62,10 @@ export type AgentEvent =
   | { type: "call_delta"; name: string; text: string }
   /** Part of a reply that is checked before it is used, for display only. `what` is such as "a script". */
   | { type: "draft"; what: string; text: string }
-  /** What this step has streamed so far is void. The model is asked again, unless the `sameReply` goes on. */
+  /**
+   * Discard what this step has streamed so far. The model is asked again, or with `sameReply` its current reply
+   * continues.
+   */
   | { type: "retry"; reason: string; sameReply?: true }
   /** The counts of one request. `promptTokens + completionTokens` is how full the window is. */
   | { type: "usage"; usage: Usage; contextSize: number }

@@ -8,10 +8,13 @@ import { prepareCalls, runCalls } from "./run-calls.ts";
 import { hasMessages, takeMessages } from "./steering.ts";
 import type { Answer, Turn } from "./turn.ts";
 
-type Setback = "repetition" | "empty_answer" | "cut_off" | "unfinished";
+type BadReply = "repetition" | "empty_answer" | "cut_off" | "unfinished";
 
-/** For a reply that is of no use: what the user is told, what the model is told, and why the turn stops if it recurs. */
-const SETBACKS: Readonly<Record<Setback, { notice: string; nudge: string; stop: string }>> = {
+/**
+ * For each kind of unusable reply: the `notice` for the user, the `nudge` for the model, and the error message (`stop`)
+ * if it happens again.
+ */
+const BAD_REPLIES: Readonly<Record<BadReply, { notice: string; nudge: string; stop: string }>> = {
   repetition: {
     notice: "The model kept repeating itself",
     nudge: "Your last reply kept repeating itself and was discarded.",
@@ -34,25 +37,31 @@ const SETBACKS: Readonly<Record<Setback, { notice: string; nudge: string; stop: 
   },
 };
 
-/** Why an answer will not do, for the user and for the model. */
+/** Why an answer is rejected: a `notice` for the user, and `advice` for the model. */
 export interface Objection {
   notice: string;
   advice: string;
 }
 
-/** Judges an answer before the turn ends on it. It must give up in time, by accepting or by throwing. */
+/**
+ * Checks an answer before the turn ends. After a few objections it must accept or throw, or the turn runs to its step
+ * limit.
+ */
 export type AnswerCheck = (answer: Answer) => Promise<Objection | undefined>;
 
-/** Asks the model and runs its calls until it answers. Any other end is thrown. */
+/**
+ * The agent loop: asks the model, runs the calls in its reply, and repeats until it answers. Failure and cancellation
+ * are thrown.
+ */
 export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> {
   const { history } = turn;
   let loops = new CallLoopGuard();
-  let nudged = new Set<Setback>();
+  let nudged = new Set<BadReply>();
 
-  const nudge = (setback: Setback): void => {
-    const { notice, nudge: advice, stop } = SETBACKS[setback];
-    if (nudged.has(setback)) throw new TurnError(setback, stop);
-    nudged.add(setback);
+  const nudge = (badReply: BadReply): void => {
+    const { notice, nudge: advice, stop } = BAD_REPLIES[badReply];
+    if (nudged.has(badReply)) throw new TurnError(badReply, stop);
+    nudged.add(badReply);
     turn.emit({ type: "retry", reason: notice });
     const next = turn.request().tools ? "If there is work left, call a tool now; if not, answer." : "Answer now.";
     history.addAside(`${advice} ${next}`);
@@ -111,7 +120,10 @@ export async function runLoop(turn: Turn, check?: AnswerCheck): Promise<Answer> 
   }
 }
 
-/** With no step left, or no tools to act on it, a message is better left for a turn of its own. */
+/**
+ * Whether to take the user's new messages into this turn. With no steps left, or no tools to act on them, they wait for
+ * the next turn.
+ */
 function canSteer(turn: Turn): boolean {
   return hasMessages(turn) && turn.steps < turn.maxSteps && turn.request().tools !== undefined;
 }

@@ -2,11 +2,13 @@ import { TurnError } from "./events.ts";
 
 type Channel = "reasoning" | "text" | "call_delta";
 
-/** How long a repeating stretch may grow. Files repeat themselves more than answers do, and thoughts should not. */
+/**
+ * How many characters of repetition are tolerated. Files repeat themselves more than answers do, and reasoning least.
+ */
 const TOLERATED: Readonly<Record<Channel, number>> = { reasoning: 2000, text: 3000, call_delta: 8000 };
 const CUT_OFF_TAILS = [300, 1000];
 const LEAST_REPEATS = 5;
-/** Checks go by pieces, not characters: a model that is stuck sends many, however long each is. */
+/** The interval counts stream chunks, not characters: a stuck model sends many chunks, whatever their length. */
 const PIECES_BETWEEN_CHECKS = 64;
 
 export class RunawayReply extends TurnError {
@@ -30,7 +32,10 @@ export class RepetitionWatch {
     if (repeats(this.#recent)) throw new RunawayReply();
   }
 
-  /** For a reply that the token limit stopped: a shorter stretch then shows that more tokens would not have helped. */
+  /**
+   * Checks a reply that hit the token limit. Here a shorter run of repetition is enough to show that more tokens would
+   * not help.
+   */
   seeCutOff(): void {
     const tails = CUT_OFF_TAILS.filter((length) => length <= this.#recent.length);
     if (this.#channel !== "call_delta" && tails.some((length) => repeats(this.#recent.slice(-length))))
@@ -38,7 +43,7 @@ export class RepetitionWatch {
   }
 }
 
-/** Whether the whole text is one stretch over and over. */
+/** Whether the whole text is one substring, repeated. */
 function repeats(text: string): boolean {
   const longest = Math.floor(text.length / LEAST_REPEATS);
   const period = text.indexOf(text.slice(0, -longest), 1);

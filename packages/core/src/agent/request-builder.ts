@@ -16,8 +16,8 @@ import { runLoop } from "./loop.ts";
 import type { Load, Strategy } from "./turn.ts";
 
 export const DEFAULT_MAX_TOKENS = 4096;
-/** With this much of the window taken before a word is said, nearly every step needs a compaction. */
-const CRAMPED_SHARE = 0.6;
+/** When the system prompt and tools take this share of the window, nearly every step needs a compaction. */
+const CROWDED_WINDOW_SHARE = 0.6;
 
 export interface StrategyOptions {
   system?: string;
@@ -26,7 +26,7 @@ export interface StrategyOptions {
 }
 
 /** The parts of a conversation that requests are made from. The model and sampling may change between turns. */
-interface Settings {
+interface ConversationParts {
   readonly model: ChatModel;
   readonly sampling: Sampling;
   readonly tools: ToolRegistry;
@@ -36,13 +36,13 @@ interface Settings {
 export class RequestBuilder {
   readonly budget: Budget = new Budget();
   strategy: Strategy;
-  readonly #settings: Settings;
+  readonly #settings: ConversationParts;
   readonly #choose: StrategyOptions["strategy"];
   /** Fixed for the conversation: a change would cost the server its prompt cache. */
   #specs: ToolSpec[] | undefined;
   #announced = "";
 
-  constructor(settings: Settings, { system, strategy }: StrategyOptions) {
+  constructor(settings: ConversationParts, { system, strategy }: StrategyOptions) {
     this.#settings = settings;
     this.#choose = strategy;
     const opening: Message[] = system ? [{ role: "system", content: system.toWellFormed() }] : [];
@@ -59,7 +59,8 @@ export class RequestBuilder {
     ]);
     this.#specs = specs;
     const event = { type: "model", id: model.id, engine: info.engine, contextSize: info.contextSize } as const;
-    // Otherwise the window stays: an overflow may have shown it to be smaller than the engine says.
+    // The window is reset only when the model has changed, because an overflow may have shown it to be smaller than the
+    // engine reports.
     const changed = JSON.stringify(event) !== this.#announced;
     if (changed) {
       this.#announced = JSON.stringify(event);
@@ -68,7 +69,7 @@ export class RequestBuilder {
     }
     await this.chooseStrategy(info, message);
     const fixed = changed ? this.budget.estimate(this.request({}, [])) : 0;
-    if (fixed < info.contextSize * CRAMPED_SHARE) return info;
+    if (fixed < info.contextSize * CROWDED_WINDOW_SHARE) return info;
     const cramped = `The instructions and tools take about ${fixed} of the model's ${info.contextSize} tokens, which leaves little room to work. Give it a larger context window.`;
     emit({ type: "notice", level: "warning", message: cramped });
     return info;

@@ -49,7 +49,7 @@ export async function runCalls(
     signature.push(name, args, result.text);
     const warning =
       prepared === calls.at(-1) && !wasSkipped(result) ? loops?.record(JSON.stringify(signature)) : undefined;
-    const text = await fitted(turn, result.text, limits, id);
+    const text = await fitResult(turn, result.text, limits, id);
     const notes = await turn.notesFor({ args: prepared.args ?? {}, result, notesSoFar });
     notesSoFar += notes.length;
     turn.history.saveState();
@@ -64,12 +64,12 @@ export async function runCalls(
   return results;
 }
 
-interface Limits {
+interface ResultLimits {
   textLimit: number;
   tokenLimit?: number;
 }
 
-function limitsOfResults(turn: Turn, calls: number): Limits {
+function limitsOfResults(turn: Turn, calls: number): ResultLimits {
   const { budget, maxTokens } = turn;
   if (!budget.small) return { textLimit: budget.resultLimit(calls, budget.limit(maxTokens) - fixedTokens(turn)) };
   const tokenLimit = budget.resultTokens(calls, roomBesideTask(turn));
@@ -112,7 +112,10 @@ export function callAside(
   });
 }
 
-/** Makes a workflow's call. If a message comes before it has begun, the workflow decides again whether to make it. */
+/**
+ * Makes a workflow's call. If the user sends a message before the call starts, `beforeAction` runs again to decide
+ * whether it is still wanted.
+ */
 async function unlessSteered(
   turn: Turn,
   call: PlannedCall | undefined,
@@ -130,7 +133,10 @@ function wasSkipped({ status, data }: ToolResult): boolean {
   return status === "cancelled" && data.code === SKIPPED;
 }
 
-/** Shows work that is no tool's, such as a trial, with the events of a call. */
+/**
+ * Reports work that is not a tool call, such as a trial run, with the events of one, so that front ends show it the
+ * same way.
+ */
 export async function showStep<Value>(
   { emit }: Turn,
   name: string,
@@ -156,7 +162,7 @@ function asideId(): string {
   return `a${Math.random().toString(36).slice(2, 10)}`;
 }
 
-interface RunOptions extends AsideCallOptions {
+interface RunCallOptions extends AsideCallOptions {
   /** It is not run if the user has said something that the model has yet to read. */
   skippable?: boolean | undefined;
 }
@@ -164,7 +170,7 @@ interface RunOptions extends AsideCallOptions {
 async function runCall(
   turn: Turn,
   { call: { id, name }, args }: Pick<PreparedCall, "args"> & { call: Pick<ToolCall, "id" | "name"> },
-  { skippable, ...options }: RunOptions,
+  { skippable, ...options }: RunCallOptions,
 ): Promise<{ result: ToolResult; durationMs: number }> {
   const { tools, signal, emit } = turn;
   const kind = tools.find(name)?.kind;
@@ -200,7 +206,12 @@ async function runCall(
 }
 
 /** A result's text within the limit. What does not fit is left in a file that the model can read. */
-async function fitted({ tools: { workspace } }: Turn, text: string, limits: Limits, id: string): Promise<string> {
+async function fitResult(
+  { tools: { workspace } }: Turn,
+  text: string,
+  limits: ResultLimits,
+  id: string,
+): Promise<string> {
   const { textLimit, tokenLimit } = limits;
   // A tool that keeps to the limit may still add a line or two of its own.
   const fits = tokenLimit === undefined ? text.length <= textLimit * 1.25 : estimateTokens(text) <= tokenLimit * 1.1;

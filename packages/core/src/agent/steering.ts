@@ -1,4 +1,5 @@
-import type { Turn } from "./turn.ts";
+import type { History } from "../context/history.ts";
+import type { AgentEvent } from "./events.ts";
 
 /** The messages that the user enters while a turn runs. One that the turn does not take stays with the front end. */
 export interface Steering {
@@ -12,8 +13,15 @@ export interface Steering {
   confirm(question: string): Promise<boolean>;
 }
 
+/** The parts of a `Turn` that take the user's messages. */
+interface SteeredTurn {
+  readonly steering: Steering | undefined;
+  readonly history: History;
+  emit(event: AgentEvent): void;
+}
+
 /** Moves the waiting messages into the history, and gives them. */
-export function takeMessages({ steering, history, emit }: Turn): string[] {
+export function takeMessages({ steering, history, emit }: SteeredTurn): string[] {
   const messages = steering?.take() ?? [];
   for (const text of messages) {
     history.add({ role: "user", content: text });
@@ -23,6 +31,6 @@ export function takeMessages({ steering, history, emit }: Turn): string[] {
 }
 
 /** Whether the user has said something that the turn has not read. */
-export function hasMessages({ steering }: Turn): boolean {
+export function hasMessages({ steering }: SteeredTurn): boolean {
   return steering !== undefined && steering.messages.length > 0;
 }

@@ -7,20 +7,20 @@ import type { ToolResult } from "../tools/tool.ts";
 import type { AgentEvent } from "./events.ts";
 import type { Steering } from "./steering.ts";
 
-/** What the loop, or a workflow in its place, works with during one turn. */
+/** The state and services of one turn: all that happens between a user's message and the answer to it. */
 export interface Turn {
   readonly model: ChatModel;
   readonly tools: ToolRegistry;
   readonly history: History;
   readonly budget: Budget;
-  /** What every request of the loop starts with, and no compaction takes away. */
+  /** The messages that start every request of the loop. Compaction never removes them. */
   readonly system: readonly Message[];
   /** The user's settings, over the model's defaults. */
   readonly sampling: Sampling;
   readonly maxSteps: number;
   readonly maxTokens: number;
   readonly signal: AbortSignal;
-  /** Undefined if nobody can speak during the turn. */
+  /** Undefined if the front end cannot pass on messages during the turn. */
   readonly steering: Steering | undefined;
   /**
    * Set by a workflow that reads `steering` itself. It runs before each of the workflow's own requests and calls, and is
@@ -32,9 +32,12 @@ export interface Turn {
   emit(event: AgentEvent): void;
   /** Loads the model, once. A turn that needs no model never calls it. */
   prepare(): Promise<ModelInfo>;
-  /** Takes a window that the server has revealed. True if it is a small one, for which the strategy was made anew. */
+  /**
+   * Sets the context window to a size that the server has reported. True if it is a new, small size, so that the
+   * strategy was chosen again.
+   */
   resize(window: number): Promise<boolean>;
-  /** The next request as things stand, or as it would be after a cut. */
+  /** Builds the next request from the history. With `cut`, builds the request that would follow that compaction. */
   request(cut?: Cut): ChatRequest;
   /** What the strategy adds to a result for the model. */
   notesFor(call: FinishedCall): Promise<string>;
@@ -53,7 +56,7 @@ export interface FinishedCall {
   /** As the model gave them. */
   args: Readonly<Record<string, unknown>>;
   result: ToolResult;
-  /** The characters of notes that the step's earlier results have got. */
+  /** How many characters of notes were already added to this step's earlier results. */
   notesSoFar: number;
 }
 

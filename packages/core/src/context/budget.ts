@@ -1,21 +1,23 @@
 import type { Message } from "../model/chat-model.ts";
 import { estimatePrompt, type Prompt } from "./tokens.ts";
 
-/** Below this, a single dense result can overrun an average's estimate by more than the reply's room. */
-const LEAST_ROOMY_WINDOW = 8192;
-/** Until a server has counted a request. Shell text is denser in tokens than prose. */
+/**
+ * Below this many tokens, estimating by an average is unsafe: one dense result can use up the room kept for the reply.
+ */
+const SMALL_WINDOW_BELOW = 8192;
+/** The rate assumed until the server has counted a request. Shell text takes more tokens per byte than prose. */
 const FIRST_TOKENS_PER_BYTE = 1 / 3.5;
 /** What a template adds around a message, and what an image costs, as bytes of text. */
 const MESSAGE_BYTES = 16;
 const IMAGE_BYTES = 2000;
 /** Enough to say where the rest of a result is. */
 const LEAST_RESULT_TOKENS = 120;
-/** What results leave for their call, and for a list of ten earlier steps. */
+/** The tokens that results must leave free for their own call and for a list of ten earlier steps. */
 const KEPT_FOR_STEPS = 340;
 
-/** Whether a window is so small that prompts are made to measure, by estimates that err high. */
+/** Whether a window is so small that each prompt must be fitted to it, with token estimates that err high. */
 export function isSmallWindow(window: number): boolean {
-  return window < LEAST_ROOMY_WINDOW;
+  return window < SMALL_WINDOW_BELOW;
 }
 
 /** Knows the window, and estimates prompts from the server's own count of the last one. */
@@ -23,7 +25,10 @@ export class Budget {
   /** In tokens. */
   window = 0;
   #counted: { bytes: number; tokens: number } | undefined;
-  /** By what factor the server's last count was above even the high estimate. A lower count may be of a cut prompt. */
+  /**
+   * The factor by which the server's last count exceeded our estimate. It is never below 1, because a low count may
+   * mean that the server truncated the prompt.
+   */
   #excess = 1;
 
   get small(): boolean {
@@ -36,7 +41,10 @@ export class Budget {
     return this.small ? Math.floor(limit / this.#excess) : limit;
   }
 
-  /** The tokens that a reply may have. In a small window that is what the prompt leaves: not every server stops there. */
+  /**
+   * The tokens that a reply may have. In a small window it is capped at what the prompt leaves free, since some servers
+   * generate past the window's end.
+   */
   replyLimit(prompt: Prompt, maxTokens: number): number {
     return this.small ? Math.min(maxTokens, this.window - Math.ceil(this.estimate(prompt) * this.#excess)) : maxTokens;
   }
@@ -70,7 +78,7 @@ export class Budget {
     return Math.floor(Math.max(500, Math.min(single, Math.min(2 * single, this.bytesFor(room / 2)) / calls)));
   }
 
-  /** As `resultLimit` for a small window, in tokens. `room` is what the task leaves. */
+  /** As `resultLimit` for a small window, in tokens. `room` is what is free beside the user's request. */
   resultTokens(calls: number, room: number): number {
     const share = Math.min(room * 0.45, room - KEPT_FOR_STEPS);
     return Math.floor(Math.max(LEAST_RESULT_TOKENS, Math.min(this.window / 5, share / calls)));

@@ -8,7 +8,7 @@ import { summarise } from "./summary.ts";
 import { estimateMessage } from "./tokens.ts";
 import { type Cut, viewOf } from "./view.ts";
 
-/** A cut costs the server its prompt cache, so each must free enough to make the next one far off. */
+/** A compaction invalidates the server's prompt cache, so each must free enough to put the next one far off. */
 const SHARE_AFTER_TRIMMING = 0.6;
 const SHARE_KEPT_VERBATIM = 0.25;
 const SHARE_FOR_INSTRUCTIONS = 0.5;
@@ -25,7 +25,7 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   const before = tokensAfter(history.cut);
   const fixed = fixedTokens(turn);
   const limit = budget.limit(turn.maxTokens);
-  // When the server refuses what seemed to fit, the estimate is the only measure left to shrink against.
+  // If the server refused a prompt that seemed to fit, the limit is no guide, so shrink relative to the current size.
   const room = Math.min(limit, before) - fixed;
 
   const lastStep = history.entries.findLastIndex(({ message }) => message.role !== "tool");
@@ -43,7 +43,7 @@ export async function compact(turn: Turn, { always = false }: { always?: boolean
   }
   const left = tokensAfter(cut ?? history.cut);
   if (left > limit && instructions.length > 0) {
-    // Instructions are the last to give way.
+    // Instructions are dropped only when nothing else frees enough room.
     const bare = { ...(cut ?? trimmed), instructions: instructionsWithin(turn, 0) };
     if (tokensAfter(bare) < left) cut = bare;
   }

@@ -7,15 +7,15 @@ import { isContext } from "./surroundings.ts";
 import { clipToTokens, estimateMessage, estimateTokens, withinTokens } from "./tokens.ts";
 import type { Cut } from "./view.ts";
 
-/** The tokens for each part of a step in the list. The first at which all steps fit is taken. */
+/** Token allowances for each part of a listed step, most generous first. The first at which all steps fit is used. */
 const DETAIL = [200, 120, 80, 56, 40, 30, 22, 16, 12];
 const LEAST_DETAIL = 12;
-/** Of the room that the task leaves. What is not filled now is there for the next step. */
+/** Shares of the room that is free beside the user's request. What stays empty is left for the next step. */
 const SHARE_FOR_INSTRUCTIONS = 0.4;
 const SHARE_FOR_OWN_CALL = 0.3;
 const SHARE_TO_FILL = 0.6;
 const SHARE_FOR_EARLIER_TURNS = 0.25;
-/** More would save little that matters, and bring the next cut sooner, which costs the server its prompt cache. */
+/** A longer list adds little, and brings the next compaction sooner, which invalidates the server's prompt cache. */
 const MOST_LIST_TOKENS = 700;
 
 type Line = (tokens: number, withResult?: boolean) => string;
@@ -42,18 +42,19 @@ export function condensedCut(turn: Turn, { always }: { always: boolean }): Cut |
       place,
     ];
     const summary = { text: parts.filter(Boolean).join("\n\n"), keepFrom };
-    // Only the results before the newest step are trimmed, but its thoughts are of no more use either.
+    // The newest step is included so that its reasoning is dropped. Its results come after it, and stay whole.
     return { trimBefore: newest + 1, summary, ...(instructions.length > 0 && { instructions }) };
   };
   const roomAfter = (cut: Cut): number => budget.limit(turn.maxTokens) - budget.estimate(turn.request(cut));
 
   const room = roomAfter(cutAt(task === newest ? task : entries.length, "-", "-"));
-  // Instructions that the user gave with the request count towards its half of the window.
+  // The request and the instructions given with it may take half of the window together.
   const besideTask = budget.window / 2 - (budget.limit(turn.maxTokens) - room);
   const kept = instructionsWithin(turn, Math.max(besideTask, 0) + room * SHARE_FOR_INSTRUCTIONS, estimateMessage);
   const instructions = roomAfter(cutAt(entries.length, "-", "-", kept)) >= 0 ? kept : [];
   const free = roomAfter(cutAt(entries.length, "-", "-", instructions));
-  // What the model has yet to read is kept at any cost to the list. What it wrote itself, such as a long file, is not.
+  // Results that the model has not read yet are kept, even if the list must shrink. A long call that it wrote itself,
+  // such as a whole file, is not.
   const own = entries[newest]?.message;
   const wroteMuch = own?.role === "assistant" && estimateMessage({ ...own, reasoning: "" }) > free * SHARE_FOR_OWN_CALL;
   const fits = roomAfter(cutAt(newest, "", "", instructions)) >= (wroteMuch ? free * SHARE_TO_FILL : 0);
@@ -71,9 +72,11 @@ export function isRequest({ message, aside }: MessageEntry): boolean {
   return message.role === "user" && !aside;
 }
 
-/** All lines in as much detail as fits, the last in more than the others; failing that, the latest. */
+/**
+ * Lists all lines in as much detail as fits, with more for the last. If they cannot all fit, the oldest are dropped.
+ */
 function listWithin(lines: readonly Line[], tokens: number): string {
-  // No line is shorter than this, so earlier ones need not be tried.
+  // No line takes under four tokens, which bounds how many can fit.
   const latest = lines.slice(-Math.max(1, Math.floor(tokens / 4)));
   const list = (shown: readonly string[]): string => {
     const omitted = lines.length - shown.length;
@@ -100,17 +103,17 @@ function linesOf(entries: readonly MessageEntry[]): Line[] {
     if (isContext(entry) || message.content.startsWith("<instructions ")) return [];
     if (message.role === "tool") {
       const call = calls.get(message.callId);
-      // How a call ended is at the end of its text, which is the first part to go.
+      // A command's exit status is at the end of its text, which is clipped first, so it is repeated at the start.
       const failure = /^exit [1-9]|^timed out/.test(outcome?.summary ?? "") ? `${outcome?.summary}: ` : "";
-      const asked = call ? describeCall(call) : message.name;
+      const asked = call ? callAsLine(call) : message.name;
       return [
         (tokens, withResult = true) => {
           const result = withResult
-            ? failure + oneLine(message.content, tokens)
+            ? failure + lineWithin(message.content, tokens)
             : outcome?.ok && !failure
               ? ""
               : "failed";
-          return `- ${oneLine(asked, tokens + 6)}${result && ` => ${result}`}`;
+          return `- ${lineWithin(asked, tokens + 6)}${result && ` => ${result}`}`;
         },
       ];
     }
@@ -118,13 +121,16 @@ function linesOf(entries: readonly MessageEntry[]): Line[] {
     if (message.content.trim() === "" || (message.role === "assistant" && message.toolCalls?.length)) return [];
     const speaker = message.role === "assistant" ? "You" : "I";
     return [
-      (tokens) => `- ${speaker} said: ${clipToTokens(message.content, 2 * tokens) || oneLine(message.content, tokens)}`,
+      (tokens) =>
+        `- ${speaker} said: ${clipToTokens(message.content, 2 * tokens) || lineWithin(message.content, tokens)}`,
     ];
   });
 }
 
-/** A command stands for itself. Of other calls, the short arguments come first, such as a path before its content. */
-function describeCall({ name, arguments: json }: ToolCall): string {
+/**
+ * A shell command is shown as typed. For other calls the short arguments come first, such as a path before its content.
+ */
+function callAsLine({ name, arguments: json }: ToolCall): string {
   const args = tryJson(json);
   if (!isRecord(args)) return name;
   if (typeof args.command === "string" && Object.keys(args).length === 1) return `$ ${args.command}`;
@@ -135,7 +141,7 @@ function describeCall({ name, arguments: json }: ToolCall): string {
   return [name, ...values.sort((a, b) => isLong(a) - isLong(b))].join(" ");
 }
 
-function oneLine(text: string, tokens: number): string {
+function lineWithin(text: string, tokens: number): string {
   const line = text
     .slice(0, 10 * tokens)
     .trim()

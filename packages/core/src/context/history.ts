@@ -40,7 +40,7 @@ export class History {
     this.#record({ type: "message", message: { ...message, content }, ...details });
   }
 
-  /** Says something to the model on the agent's own account. */
+  /** Adds a message that the agent wrote to steer the model. It has the user's role, but is marked as an `aside`. */
   addAside(content: string): void {
     this.add({ role: "user", content }, { aside: true });
   }

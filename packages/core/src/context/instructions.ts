@@ -1,20 +1,26 @@
-import type { Turn } from "../agent/turn.ts";
 import { tryJson } from "../json.ts";
 import type { Message } from "../model/chat-model.ts";
 import type { KeptInstructions, MessageEntry } from "../sessions/entries.ts";
+import type { ToolRegistry } from "../tools/registry.ts";
 import { messageBytes } from "./budget.ts";
 import { type Cut, viewOf } from "./view.ts";
 
+/** The parts of a `Turn` in which instructions are found. */
+interface InstructionSource {
+  readonly history: { readonly entries: readonly MessageEntry[] };
+  readonly tools: ToolRegistry;
+}
+
 const HEADING = /^<instructions for=(".*")>\n/;
 
-/** Sets instructions apart from the user's words, whose message they share. */
+/** Wraps instructions in tags, so that the model can tell them from the user's own words in the same message. */
 export function asInstructions(title: string, text: string): string {
   return `<instructions for=${JSON.stringify(title)}>\n${text}\n</instructions>`;
 }
 
 /** The latest copy of each set of instructions. The newest are kept whole, as far as they fit. */
 export function instructionsWithin(
-  turn: Turn,
+  turn: InstructionSource,
   most: number,
   sizeOf: (message: Message) => number = messageBytes,
 ): KeptInstructions[] {
@@ -33,7 +39,7 @@ export function instructionsWithin(
   return [...found.values()].reverse();
 }
 
-function titleOf({ message, outcome, aside }: MessageEntry, { tools }: Turn): string | undefined {
+function titleOf({ message, outcome, aside }: MessageEntry, { tools }: InstructionSource): string | undefined {
   if (message.role === "tool") return outcome?.ok && tools.find(message.name)?.instructs ? outcome.summary : undefined;
   const title = aside && tryJson(HEADING.exec(message.content)?.[1] ?? "");
   return typeof title === "string" ? title : undefined;

@@ -3,7 +3,10 @@ import type { MessageEntry } from "../sessions/entries.ts";
 
 const OPENING = "<context>\n";
 
-/** Sets facts about the surroundings apart from the user's words, whose message they share. */
+/**
+ * Wraps facts about the environment in tags, so that the model can tell them from the user's own words in the same
+ * message.
+ */
 export function asContext(text: string): string {
   return `${OPENING}${text}\n</context>`;
 }

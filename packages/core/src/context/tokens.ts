@@ -29,7 +29,7 @@ const FOLLOWERS: Readonly<Record<string, string>> = {
   x: "t",
   y: "ops",
 };
-/** Signs that every common vocabulary joins. */
+/** Pairs of punctuation marks that are one token in every common vocabulary. */
 const JOINED_SIGNS = /^(":|",|\{"|"\}|\}\}|\},|\["|"\]|"\$|\$\{|\$\(|--|==|&&|\|\||\/\/|\.\.|``|##|\*\*)$/;
 /** Letters beyond ASCII that have a token each: Latin-1's small ones, and basic Cyrillic. */
 const SINGLE_LETTER = /[à-öø-ýА-я]/;
@@ -41,8 +41,9 @@ const MOST_CHARACTERS_PER_TOKEN = LETTERS_PER_TOKEN + 1;
 const TEMPLATE_TOKENS = { request: 48, tools: 80, tool: 14, message: 8, call: 24, image: 600 };
 
 /**
- * The tokens of a text where no tokenizer is at hand, erring high. An average of bytes to a token would be three times
- * too low for hashes, base64 and CJK, so each character counts unless vocabularies agree on joining it to the last.
+ * Estimates a text's tokens without a tokenizer, erring high. An average of bytes per token would be three times too
+ * low for hashes, base64 and CJK. So each character counts as a token, unless common vocabularies merge it with the one
+ * before.
  */
 export function estimateTokens(text: string): number {
   let tokens = 0;
@@ -85,7 +86,10 @@ export function estimateMessage(message: Message): number {
   );
 }
 
-/** A text within `tokens`: whole, else as long as `cut` can leave it, else empty. `cut` is given characters. */
+/**
+ * Fits a text into `tokens`. It stays whole if it fits, else `cut` shortens it to a length in characters. Empty if no
+ * length fits.
+ */
 export function withinTokens(text: string, tokens: number, cut: (text: string, length: number) => string): string {
   if (text.length <= tokens * MOST_CHARACTERS_PER_TOKEN && estimateTokens(text) <= tokens) return text;
   const length = lengthWithin(tokens, (each) => cut(text, each));

@@ -41,7 +41,7 @@ export interface ToolSpec {
   name: string;
   description: string;
   parameters: JsonSchema;
-  /** A near miss of the name does not mean this tool. Not for the model's eyes. */
+  /** The tool is called only by its exact name, never by a near miss. This field is not sent to the model. */
   exactName?: boolean;
 }
 
@@ -76,8 +76,8 @@ export interface ChatRequest extends Sampling {
    */
   prefill?: string;
   /**
-   * How many leading messages are, with the tools, the same in every conversation and hold nothing private. An engine
-   * may keep its reading of them on disk. By default nothing is kept.
+   * How many leading messages are the same in every conversation and hold nothing private. An engine may keep its
+   * prompt cache for them and the tools on disk. By default nothing is kept.
    */
   sharedMessages?: number;
 }

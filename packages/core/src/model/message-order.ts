@@ -9,7 +9,7 @@ const FILLERS = {
   afterAnswer: { role: "user", content: "Continue." },
 } as const satisfies Record<string, Message>;
 
-/** Gives every call a result, drops results that answer no call, and joins neighbours from the user. */
+/** Gives every call a result, drops results that answer no call, and merges consecutive user messages. */
 export function mendHistory(messages: readonly Message[]): Message[] {
   const result: Message[] = [];
   let open: ToolCall[] = [];

@@ -22,13 +22,13 @@ export function parseCppSession(path: string, bytes: Buffer): StoredSession & { 
 }
 
 function toMessage(stored: Record<string, unknown>): Message[] {
-  const content = textOf(stored.content);
+  const content = storedText(stored.content);
   if (stored.role === "user") return [{ role: "user", content }];
   if (stored.role === "tool") {
-    const name = textOf(stored.name);
+    const name = storedText(stored.name);
     // Models without native calls leave results that answer no call id.
     if (!stored.tool_call_id) return [{ role: "user", content: `Result of ${name}: ${content}` }];
-    return [{ role: "tool", callId: textOf(stored.tool_call_id), name, content }];
+    return [{ role: "tool", callId: storedText(stored.tool_call_id), name, content }];
   }
   if (stored.role !== "assistant") return [];
   const toolCalls = (Array.isArray(stored.tool_calls) ? stored.tool_calls : []).filter(isRecord).map(toCall);
@@ -38,10 +38,10 @@ function toMessage(stored: Record<string, unknown>): Message[] {
 function toCall(stored: Record<string, unknown>): ToolCall {
   const { name, arguments: given } = isRecord(stored.function) ? stored.function : { name: "", arguments: "" };
   const args = typeof given === "string" ? parseCallArguments(given) : given;
-  return { id: textOf(stored.id), name: textOf(name), arguments: JSON.stringify(isRecord(args) ? args : {}) };
+  return { id: storedText(stored.id), name: storedText(name), arguments: JSON.stringify(isRecord(args) ? args : {}) };
 }
 
-function textOf(value: unknown): string {
-  if (Array.isArray(value)) return value.map((part) => (isRecord(part) ? textOf(part.text) : "")).join("\n");
+function storedText(value: unknown): string {
+  if (Array.isArray(value)) return value.map((part) => (isRecord(part) ? storedText(part.text) : "")).join("\n");
   return typeof value === "string" ? value.toWellFormed() : "";
 }

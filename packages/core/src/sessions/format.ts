@@ -3,7 +3,10 @@ import type { SessionEntry } from "./entries.ts";
 import { SessionError } from "./session-error.ts";
 
 const FORMAT = "gaia-bash-session";
-/** Version 2 adds `machine`. Only a session on another machine has it, so that no older release resumes one here. */
+/**
+ * Version 2 adds `machine`. Only a remote session is written in it, so that an older release cannot resume one on the
+ * local machine.
+ */
 const VERSIONS = { local: 1, remote: 2 } as const;
 
 export interface StoredSession {
@@ -58,7 +61,7 @@ export function parseSession(path: string, bytes: Buffer): StoredSession & { sou
   return { ...session, soundBytes };
 }
 
-/** Before results had a status, only its summary told that a command had failed. */
+/** Older sessions store no status, so a failed command is recognised by its summary. */
 function withStatus(entry: SessionEntry): SessionEntry {
   if (entry.type !== "message" || !entry.outcome?.ok || entry.outcome.status) return entry;
   const failed = /^exit [^0]|^timed out/.test(entry.outcome.summary);

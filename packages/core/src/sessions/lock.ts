@@ -6,8 +6,8 @@ import { errorCode } from "../workspace/file-errors.ts";
 export type Release = () => void;
 
 /**
- * Takes a named lock that dies with its process, or gives the pid that holds it. Each contender leaves a claim and
- * then looks for others, so no two can both win, not even while clearing away a dead one's claim.
+ * Takes a named lock that ends with its process, or returns the pid that holds it. Each contender writes a claim file
+ * and then looks for other claims. So two can never both win, even while one removes the claim of a dead process.
  */
 export async function acquireLock(folder: string, name: string, attempts = 4): Promise<Release | number> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -15,16 +15,16 @@ export async function acquireLock(folder: string, name: string, attempts = 4): P
   const release = (): void => rmSync(join(folder, claim), { force: true });
   for (let attempt = 1; ; attempt++) {
     writeFileSync(join(folder, claim), "", { mode: 0o600 });
-    const holder = rival(folder, name, claim);
+    const holder = otherHolder(folder, name, claim);
     if (holder === undefined) return release;
     release();
     if (attempt >= attempts) return holder;
-    // Two that arrived together have both stepped back.
+    // Two contenders that arrived together have both withdrawn, so each waits a random time.
     await sleep(5 + Math.random() * 30);
   }
 }
 
-function rival(folder: string, name: string, ours: string): number | undefined {
+function otherHolder(folder: string, name: string, ours: string): number | undefined {
   for (const claim of readdirSync(folder)) {
     const [claimed, pid, started] = claim.split(".");
     if (claimed !== name || claim === ours) continue;
@@ -44,7 +44,9 @@ export function isAlive(pid: number, started?: string): boolean {
   }
 }
 
-/** Tells a process from a later one with the same pid, where /proc exists. A zombie has none. */
+/**
+ * The start time, which tells a process from a later one with the same pid. Undefined for a zombie, or without /proc.
+ */
 function startTime(pid: number): string | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");

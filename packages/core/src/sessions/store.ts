@@ -135,7 +135,7 @@ export class SessionStore {
     });
   }
 
-  /** Runs `work` with the lock, which is then its to release, unless it throws. */
+  /** Runs `work` with the session's lock. `work` must release it, except when it throws. */
   async #locked<Value>(
     id: string,
     attempts: number | undefined,

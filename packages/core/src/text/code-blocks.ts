@@ -33,7 +33,10 @@ export function mainCode(markdown: string): string | undefined {
   return (scripts.length > 0 ? scripts : blocks).sort((a, b) => b.length - a.length)[0];
 }
 
-/** Models nest fences of one length, as in a script that writes a README; an inner one shows by its language. */
+/**
+ * Finds the fence that closes a block. Models nest fences of the same length, as in a script that writes a README; an
+ * inner opening fence is recognised by its language tag.
+ */
 function closingLine(lines: readonly string[], start: number, fence: string): number {
   let depth = 0;
   for (let at = start + 1; at < lines.length; at++) {

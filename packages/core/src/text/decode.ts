@@ -22,19 +22,22 @@ export function decodeText(bytes: Uint8Array): string {
   return decoderFor(bytes).decode(bytes);
 }
 
-/** The text of a file's first bytes, less a character that the cut fell in. */
+/** Decodes a file's first bytes, dropping a character that is cut in two at the end. */
 export function decodeStart(start: Uint8Array): string {
   return decoderFor(start).decode(start, { stream: true });
 }
 
-/** The text of the last bytes, `end`, of `size` bytes that begin with `start`, less a character that the cut fell in. */
+/**
+ * Decodes `end`, the last bytes of a stream of `size` bytes, dropping a character that is cut in two. `start`, the
+ * stream's first bytes, tells the encoding.
+ */
 export function decodeEnd(start: Uint8Array, end: Uint8Array, size: number): string {
   const decoder = decoderFor(start);
   const misaligned = decoder.encoding === "utf-8" ? 0 : (size - end.length) % 2;
   return decoder.decode(end.subarray(misaligned)).replace(/^\uFFFD{1,3}/, "");
 }
 
-/** Whether bytes are better named than shown: much of their start decodes to control codes that no text holds. */
+/** Whether data is binary: much of its start decodes to control codes that text does not contain. */
 export function looksBinary(bytes: Uint8Array): boolean {
   const sample = decodeStart(bytes.subarray(0, SNIFF_BYTES));
   const controls = sample.length - sample.replace(/[\0-\x06\x10-\x1a\x1c-\x1f]+/g, "").length;

@@ -1,4 +1,7 @@
-/** A name as it is, unless it could pass for more than one line or lose its ends: then as a JSON string. */
+/**
+ * A file name for display. It is quoted as JSON if it has control characters, a leading quote, or a space at either
+ * end.
+ */
 export function printable(name: string): string {
   return /[\x00-\x1f]|^[ "]| $/.test(name) ? JSON.stringify(name) : name;
 }

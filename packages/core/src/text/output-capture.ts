@@ -42,7 +42,7 @@ export class OutputCapture {
     const head = decodeStart(start.subarray(0, this.#half));
     const tail = decodeEnd(start, this.#tail, this.#total);
     const kept = head + tail;
-    // U+FFFD stands for one stray byte, as a rule.
+    // Each U+FFFD is counted as one invalid byte, which it usually is.
     const keptBytes =
       decoderFor(start).encoding === "utf-8" ? Buffer.byteLength(kept.replaceAll("\uFFFD", "?")) : 2 * kept.length;
     return `${head}\n[... ${this.#total - keptBytes} bytes left out ...]\n${tail}`;

@@ -18,8 +18,8 @@ function lastDrawing(line: string): string {
 }
 
 /**
- * Keeps the start and end of a text within about `limit` characters, cutting at line ends where it can. Of a text that
- * was `cutBefore`, a count of what is left out would be too low, so none is given.
+ * Keeps the start and end of a text within about `limit` characters, cutting at line ends where it can. With
+ * `cutBefore` the text was already clipped once, so the marker gives no count, which would be too low.
  */
 export function clipMiddle(text: string, limit: number, advice = "", cutBefore = false): string {
   if (text.length <= limit) return text;

@@ -3,7 +3,7 @@ const ACTIVE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 /** Those, and all else that takes no room or passes for a space. */
 const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-/** Foreign text made safe for a terminal: whatever would act on it is spelled out. */
+/** Makes untrusted text safe for a terminal, by spelling out the control characters that would act on it. */
 export function visible(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(ACTIVE, spelled);
 }

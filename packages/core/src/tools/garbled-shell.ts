@@ -5,7 +5,10 @@ const NAMED: Readonly<Record<string, string>> = { gt: ">", lt: "<", amp: "&", qu
 /** Where a command starts, `\nl` is the way to run `nl` past an alias. */
 const COMMAND_START = /(?:^|[;&|] )$/;
 
-/** The HTML entities that stand where the shell would read them as syntax, each as advice: "> for &gt;". */
+/**
+ * Finds HTML entities outside quotes, where the model must have meant shell syntax. Each is returned as advice: "> for
+ * &gt;".
+ */
 export function strayEntities(shellText: string): string[] {
   if (shellText.search(ENTITY) < 0) return [];
   return [...shellSyntax(shellText).matchAll(ENTITY)].map(([entity, name, decimal, hex]) => {
@@ -20,7 +23,8 @@ export function strayLineBreaks(shellText: string): number {
   const syntax = shellSyntax(shellText);
   return [...shellText.matchAll(/\\n/g)].filter(({ index }) => {
     const [before, after] = [shellText.slice(Math.max(0, index - 2), index), shellText.charAt(index + 2)];
-    // A comment swallows the lines that were to follow it. One that only speaks of \n sets it apart.
+    // In a comment, a stray \n pulls the next line of code into the comment. A comment that only mentions \n has a
+    // space or a quote beside it.
     if (syntax[index] === "#") return /[^\s\\'"`(]$/.test(before) && /[^\n'"`),]/.test(after);
     return syntax[index] === "\\" && !(COMMAND_START.test(before) && /[a-z]/.test(after));
   }).length;

@@ -30,7 +30,7 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
   const coerced = Object.fromEntries(
     Object.entries(named).map(([name, value]) => [
       name,
-      coerce(textOf(tool, name, named) ?? value, properties[name] ?? {}),
+      coerce(structuredValueAsText(tool, name, named) ?? value, properties[name] ?? {}),
     ]),
   );
   const repaired = schema.safeParse(coerced);
@@ -43,8 +43,10 @@ export function parseArguments(tool: ToolInfo, given: unknown): ParsedArguments 
   return { problem: `${tool.name} was not run: ${faults.join("; ")}. ${example(tool)}` };
 }
 
-/** Why a call must not run without a parameter that its tool lacks, such as a write that was meant to append. */
-export function lostMeaning(tool: ToolInfo, ignored: Arguments): string | undefined {
+/**
+ * An error if dropping an unknown parameter would change what the call does, as for a write that was meant to append.
+ */
+export function droppedArgumentError(tool: ToolInfo, ignored: Arguments): string | undefined {
   const isSet = (value: unknown): boolean =>
     Array.isArray(value) ? value.length > 0 : Boolean(value) && value !== ".";
   const [key] =
@@ -54,8 +56,8 @@ export function lostMeaning(tool: ToolInfo, ignored: Arguments): string | undefi
   return `${tool.name} was not run: it has no "${key}", and would do something else without it. It takes only ${known}.`;
 }
 
-/** What a caller must be told who set a time limit for a tool that has none. */
-export function lostTimeLimit(tool: ToolInfo, ignored: Arguments): string | undefined {
+/** A note for a caller who set a time limit on a tool that takes none. */
+export function droppedTimeLimitNote(tool: ToolInfo, ignored: Arguments): string | undefined {
   const key = Object.keys(ignored).find((name) => namesTimeLimit(name) && ignored[name]);
   return key && `"${key}" had no effect: ${tool.name} takes no time limit.`;
 }
@@ -89,7 +91,7 @@ function rename(tool: ToolInfo, fields: Arguments): { named: Arguments; ignored:
 }
 
 /** The text for a parameter that was given an object or a list in its place. */
-function textOf(tool: ToolInfo, name: string, all: Arguments): string | undefined {
+function structuredValueAsText(tool: ToolInfo, name: string, all: Arguments): string | undefined {
   const value = all[name];
   if (typeof value !== "object" || value === null || !isExact(value)) return undefined;
   if (propertiesOf(tool)[name]?.type !== "string") return undefined;
@@ -99,7 +101,7 @@ function textOf(tool: ToolInfo, name: string, all: Arguments): string | undefine
   return single || FREE_TEXT.has(name) ? structuredText(value) : undefined;
 }
 
-/** Only conversions that lose nothing. */
+/** Converts a value to the type that the schema wants, but only where no information is lost. */
 function coerce(value: unknown, { type, items }: JsonSchema): unknown {
   if (type === "string") {
     return (typeof value === "number" && isExact(value)) || typeof value === "boolean" ? String(value) : value;

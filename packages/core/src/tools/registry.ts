@@ -7,7 +7,7 @@ import { MAX_OUTPUT_BYTES } from "../text/output-capture.ts";
 import { describeError } from "../workspace/file-errors.ts";
 import { HostWorkspace } from "../workspace/host-workspace.ts";
 import type { StreamName, Workspace } from "../workspace/workspace.ts";
-import { lostMeaning, lostTimeLimit, parseArguments } from "./parse-arguments.ts";
+import { droppedArgumentError, droppedTimeLimitNote, parseArguments } from "./parse-arguments.ts";
 import { resolveName } from "./resolve-name.ts";
 import { isZod } from "./schemas.ts";
 import {
@@ -23,14 +23,14 @@ import { ToolState } from "./tool-state.ts";
 
 const MAX_NAME_LENGTH = 200;
 
-interface Call {
+interface ParsedCall {
   tool: Tool;
   input: Record<string, unknown>;
   context: ToolContext;
 }
 
 /** An approved call, about to run. */
-export interface ToolInvocation extends Call {
+export interface ToolInvocation extends ParsedCall {
   plan: Pick<ToolPlan, "footprint" | "jobEnded" | "writes">;
 }
 
@@ -51,7 +51,10 @@ export interface ToolRegistryOptions {
 
 export interface CallOptions {
   signal?: AbortSignal;
-  /** The caller's own request, as from `/run` or an MCP client: nobody is asked, and its text is not mended. */
+  /**
+   * The call comes from the user, as with `/run` or an MCP client, and not from the model. Nobody is asked, and the
+   * tool's `mend` is skipped.
+   */
   approved?: boolean;
   /** Runs in place of the named tool, under the same approval and middleware. A workflow makes it for one call. */
   tool?: Tool;
@@ -67,9 +70,9 @@ export interface CallOptions {
 
 /** A set of tools with their shared state, and the only way to run them. */
 export class ToolRegistry {
-  /** Those that the guard does not withhold. */
+  /** The tools that the guard does not withhold. */
   readonly tools: readonly Tool[];
-  /** Of all tools, withheld or not. */
+  /** The names of all tools, withheld or not. */
   readonly toolNames: readonly string[];
   readonly workspace: Workspace;
   readonly state: ToolState;
@@ -121,8 +124,8 @@ export class ToolRegistry {
     if (withheld) return forbidden(tool, { summary: `Use ${tool.name}` }, withheld);
     const parsed = parseArguments(tool, args);
     if ("problem" in parsed) return refusal(parsed.problem, "invalid_arguments");
-    const misread = lostMeaning(tool, parsed.ignored);
-    if (misread) return refusal(misread, "invalid_arguments");
+    const dropped = droppedArgumentError(tool, parsed.ignored);
+    if (dropped) return refusal(dropped, "invalid_arguments");
 
     const stop = new AbortController();
     const unlink = forwardAbort(options.signal, stop);
@@ -139,7 +142,7 @@ export class ToolRegistry {
       output: options.onOutput ?? (() => {}),
     };
     const result = this.#resolveAndAttempt(name, { tool, input: parsed.input, context }, options).then(
-      (done) => withNote(done, lostTimeLimit(tool, parsed.ignored)),
+      (done) => withNote(done, droppedTimeLimitNote(tool, parsed.ignored)),
       (error: unknown) =>
         stop.signal.aborted
           ? refusal(`${tool.name} was cancelled before it finished.`, "cancelled")
@@ -165,14 +168,14 @@ export class ToolRegistry {
     return this.#options.tools.find(({ gateway }) => gateway && name.startsWith(gateway.prefix));
   }
 
-  async #resolveAndAttempt(name: string, call: Call, options: CallOptions): Promise<ToolResult> {
+  async #resolveAndAttempt(name: string, call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     if (!tool.gateway) return this.#mendAndAttempt(call, options);
     const meant = await tool.gateway.resolve(name, input, context);
     return "tool" in meant ? this.#attempt({ ...meant, context }, options) : meant;
   }
 
-  async #mendAndAttempt(call: Call, options: CallOptions): Promise<ToolResult> {
+  async #mendAndAttempt(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     const mended = options.approved || !tool.mend ? undefined : await tool.mend(input, context);
     if (!mended) return this.#attempt(call, options);
@@ -180,7 +183,7 @@ export class ToolRegistry {
     return withNote(await this.#attempt({ ...call, input: mended.input }, options), mended.note);
   }
 
-  async #attempt(call: Call, options: CallOptions): Promise<ToolResult> {
+  async #attempt(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);
@@ -188,7 +191,7 @@ export class ToolRegistry {
     const prohibition = await this.#options.guard?.forbids(call, plan);
     if (prohibition) return forbidden(tool, await plan.intent(), prohibition);
     const asks = (tool.policy === "confirm" || plan.needsApproval) && !options.approved;
-    const denial = asks ? await this.#denial(call, plan, options.callId) : undefined;
+    const denial = asks ? await this.#askApproval(call, plan, options.callId) : undefined;
     if (denial) return denial;
 
     const step = (index: number): Promise<ToolResult> => {
@@ -201,17 +204,21 @@ export class ToolRegistry {
     return step(0);
   }
 
-  async #denial({ tool, input, context }: Call, plan: ToolPlan, callId?: string): Promise<ToolResult | undefined> {
+  async #askApproval(
+    { tool, input, context }: ParsedCall,
+    plan: ToolPlan,
+    callId?: string,
+  ): Promise<ToolResult | undefined> {
     const { approve } = this.#options;
     const target = tool.outside ? undefined : this.workspace.target;
     const planned = await plan.intent();
-    // In front, where no screen or message cuts it off.
+    // The target's name comes first, so that it survives wherever the summary is truncated.
     const intent = target === undefined ? planned : { ...planned, summary: `[${target}] ${planned.summary}` };
     const denyRule = intent.scopes?.map(denyRuleOf).find(Boolean);
     if (denyRule) return forbidden(tool, intent, deniedBy(denyRule));
     if (!approve) {
       const message = `${tool.name} needs approval and there is nobody to ask; it was not run.`;
-      return { ...refusal(message, "denied"), unapproved: nameOf(intent) };
+      return { ...refusal(message, "denied"), unapproved: describeIntent(intent) };
     }
     const footprint = plan.footprint?.bind(plan);
     const request = { tool: tool.name, kind: tool.kind, callId, input, intent, savableRules: [], footprint };
@@ -223,17 +230,17 @@ export class ToolRegistry {
     if (decision.allow) return undefined;
     const advice = decision.reason ?? "Do not try it again; ask the user what they want instead.";
     const denied = refusal(`${tool.name} was denied and did not run. ${advice}`, "denied");
-    return decision.unattended ? { ...denied, unapproved: nameOf(intent) } : denied;
+    return decision.unattended ? { ...denied, unapproved: describeIntent(intent) } : denied;
   }
 }
 
 function forbidden(tool: Tool, intent: Intent, { reason, advice }: Prohibition): ToolResult {
   const denied = refusal(`${tool.name} did not run, as ${reason}. ${advice}`, "denied");
-  return { ...denied, summary: `refused, as ${reason}`, unapproved: nameOf(intent), forbidden: reason };
+  return { ...denied, summary: `refused, as ${reason}`, unapproved: describeIntent(intent), forbidden: reason };
 }
 
 /** What a call would have done, in a short line. */
-function nameOf({ summary, command }: Intent): string {
+function describeIntent({ summary, command }: Intent): string {
   const name = (command === undefined ? summary : `${summary}: ${command}`).trim();
   const line = name.split("\n", 1)[0]?.slice(0, MAX_NAME_LENGTH).toWellFormed() ?? "";
   return line.length < name.length ? `${line} ...` : line;
@@ -243,7 +250,7 @@ function withNote(result: ToolResult, note: string | undefined): ToolResult {
   return note && result.ok ? { ...result, text: `${result.text}\n[${note}]` } : result;
 }
 
-/** A call that never reached its tool, or was taken away from it. */
+/** The result of a call that was refused before its tool ran, or was cancelled while it ran. */
 export function refusal(message: string, code: string): ToolResult {
   const failure = toolFailure(message, { status: "error", code });
   return code === "denied" || code === "cancelled" ? { ...failure, status: code } : failure;

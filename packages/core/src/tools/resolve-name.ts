@@ -24,9 +24,9 @@ export function looseName(name: string): string {
 }
 
 /**
- * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order
- * (`read_file`), its last word (`status`), one slip of the pen, or a name that the tool lists. A namespace such as
- * `functions.` is ignored, and so are the tokens of a chat template. Any other namespace is part of the name.
+ * The tool that a name means, if exactly one fits: by its letters (`FileRead`), its words in any order (`read_file`),
+ * its last word (`status`), a single typo, or one of its `otherNames`. A namespace such as `functions.` is ignored, and
+ * so are the tokens of a chat template. Any other namespace is part of the name.
  */
 export function resolveName<Named extends ToolNames>(all: readonly Named[], asked: string): Named | undefined {
   const exact = all.find((tool) => tool.name === asked);
@@ -49,7 +49,9 @@ export function resolveName<Named extends ToolNames>(all: readonly Named[], aske
   return tools.find((tool) => tool.otherNames?.some((other) => looseName(other) === loose));
 }
 
-/** Some servers drop the token and leave the channel's name, or add the call's number. */
+/**
+ * Strips chat-template tokens from a name, and what some servers append to it: a channel's name or the call's number.
+ */
 function withoutTokens(asked: string): string {
   const pieces = asked.split(TOKEN).map((piece) => piece.replace(FRAMING, "").trim());
   return (pieces.find(Boolean) ?? asked).replace(/(?<=\w)(?::\d+|commentary|analysis)$/, "");

@@ -1,4 +1,7 @@
-/** The text that an object or a list was sent for: a list of strings is its lines, and all else is JSON. */
+/**
+ * Converts an object or a list that a model sent in place of text. A list of strings becomes lines, and anything else
+ * JSON.
+ */
 export function structuredText(value: object): string {
   return isLines(value) ? value.map(withLineEnd(value.length - 1)).join("") : JSON.stringify(value, null, 2);
 }

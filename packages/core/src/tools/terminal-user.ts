@@ -1,4 +1,4 @@
-/** A command waits for input at its terminal. All of its text is foreign. */
+/** A command is waiting for input at its terminal. All text here is untrusted, and must be escaped for display. */
 export interface TerminalQuestion {
   command: string;
   /** Names another machine, as `Workspace.target` does. Undefined on this one. */

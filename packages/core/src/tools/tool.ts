@@ -48,8 +48,8 @@ export interface ToolResult {
 }
 
 /**
- * One part of what a call would do, as the rules of which any one permits it. The first is the one that
- * "always allow" saves. An empty scope can only be approved by hand.
+ * One part of what a call would do, given as a list of rules. Any one of them permits that part, and "always allow"
+ * saves the first. An empty scope can only be approved by hand.
  */
 export type Scope = readonly string[];
 
@@ -78,20 +78,23 @@ export interface Intent {
   onlyReads?: boolean;
 }
 
-/** The files that a call is seen to change, so that they can be saved first. */
+/** The files that a call is expected to change, so that undo can save them first. */
 export interface Footprint {
   /**
-   * Absolute paths that it may write, make, remove or give another mode or owner. A link among them stands for itself,
-   * so a write through one names its target too. With `tree`, all that lies below counts as well.
+   * Absolute paths that it may write, create, remove or give another mode or owner. A symbolic link here means the link
+   * itself, so a write through one lists its target too. With `tree`, everything below the path counts as well.
    */
   paths: { path: string; tree?: boolean }[];
-  /** The parts that may change files which could not be told, such as `make` or `rm "$old"`. */
+  /** The parts of a command that may change files which cannot be predicted, such as `make` or `rm "$old"`. */
   unknown: string[];
   /** The parts that change something other than files, such as `systemctl restart` or `git push`. */
   otherEffects: string[];
   /** It leaves something running, as `cmd &` does, so the changes may come after its result. */
   background?: boolean;
-  /** A file tool replaces or makes the one path, with no rights but ours. This is its size now, or 0 if it is new. */
+  /**
+   * Set by a file tool, which writes only the one path and never with sudo. It is the file's present size, or 0 for a
+   * new file.
+   */
   replacedBytes?: number;
 }
 
@@ -122,7 +125,7 @@ export interface ToolContext {
   readonly textLimit: number;
   /** As `textLimit`, for the text that `render` makes within a limit. In a small window, dense text gets less. */
   textLimitFor(render: (limit: number) => string): number;
-  /** The caller's own request, as from `/run`, REST or MCP, and not a model's. That is consent. */
+  /** The call comes from the user, as with `/run`, REST or MCP, and not from a model. That counts as approval. */
   readonly direct: boolean;
   /** Whether something may be done without asking: the call is direct, or a rule of the scope is held. */
   permitted(scope: Scope): Promise<boolean>;
@@ -150,11 +153,14 @@ export type Mending<Input> = { input: Input; note?: string } | { problem: string
 export type InputSchema = z.ZodObject | JsonSchema;
 type InputOf<Input extends InputSchema> = Input extends z.ZodObject ? z.output<Input> : Record<string, unknown>;
 
-/** What a tool has that stands for others, which are too many to offer or not known yet. */
+/** Lets one tool dispatch to others, which are too many to offer to the model or are not known yet. */
 export interface Gateway {
-  /** A call of any name that starts so comes here too. */
+  /** A call to any unknown name with this prefix is routed here too. */
   prefix: string;
-  /** The call that is meant, which then meets the guard and approval under its own name. A result ends the call. */
+  /**
+   * Finds the real call, which then goes through the guard and approval under its own name. Returning a result ends the
+   * call.
+   */
   resolve(
     name: string,
     input: Record<string, unknown>,
@@ -182,7 +188,10 @@ export interface ToolInfo<Input extends InputSchema = InputSchema> {
   readonly otherNames?: readonly string[];
   /** Other names that models use for a parameter, such as `{ cmd: "command" }`. Case and `_` never matter. */
   readonly aliases?: Readonly<Record<string, string>>;
-  /** For a text parameter, the text that an object or a list means, given all arguments; undefined if it means none. */
+  /**
+   * For each text parameter, how to convert an object or a list that was sent in its place. Undefined means that it
+   * cannot be converted.
+   */
   readonly asText?: Readonly<Record<string, TextReader>>;
   /** Its results are instructions, which compaction keeps. Of those with the same `summary`, the latest counts. */
   readonly instructs?: boolean;

@@ -1,4 +1,7 @@
-/** Turns a call for many items into one for each. The calls of one turn of the event loop share a batch. */
+/**
+ * Wraps a batch function so that it can be called with one item. Calls made in the same tick of the event loop share a
+ * batch.
+ */
 export function batched<Item, Value>(many: (items: Item[]) => Promise<Value[]>): (item: Item) => Promise<Value> {
   let pending: { items: Item[]; values: Promise<Value[]> } | undefined;
   return async (item) => {

@@ -46,7 +46,10 @@ export interface WriteOptions {
   executable?: boolean;
 }
 
-/** The mode, owner and time that a path is to have. An owner that may not be set is passed over, with the set-id bits. */
+/**
+ * The mode, owner and time that a path is to have. If the owner may not be set, it is skipped, and so are the set-id
+ * bits.
+ */
 export type Attributes = Partial<Pick<FileStat, "mode" | "uid" | "gid" | "mtimeMs">>;
 
 /** One step of `apply`. None follows a link at the end of its path, and none makes missing parents. */
@@ -91,6 +94,9 @@ export interface Files {
 
 /** Files that can be put back exactly as they were. */
 export interface RestorableFiles extends Files {
-  /** Carries out the operations of each group in order. A failure ends its group alone, and is given in its place. */
+  /**
+   * Carries out the operations of each group in order. A failure stops only its own group. Returns each group's error,
+   * if any.
+   */
   apply(groups: readonly (readonly FileOperation[])[]): Promise<(Error | undefined)[]>;
 }

@@ -14,7 +14,7 @@ export function fileStat(stats: fs.Stats): FileStat {
   return { kind: kindOf(stats), size, mode, mtimeMs, ctimeMs, birthtimeMs, uid, gid, inode, device, links };
 }
 
-/** Does a piece of work for each item, giving a failure in its place, and lets the event loop run in between. */
+/** Yields the result of `work` for each item, or its error, and lets the event loop run in between. */
 export async function* each<Item, Value>(
   items: readonly Item[],
   work: (item: Item) => Value,
@@ -106,7 +106,8 @@ function setAttributes(path: string | Buffer, { mode, uid = -1, gid = -1, mtimeM
   try {
     if ((uid >= 0 && uid !== stats.uid) || (gid >= 0 && gid !== stats.gid)) fs.lchownSync(path, uid, gid);
   } catch {
-    // Only root can give a file away, and set-id bits under another owner would grant what they never did.
+    // Only root can change a file's owner. Under the wrong owner, set-id bits would grant new rights, so they are
+    // dropped.
     owned = false;
   }
   if (mode !== undefined && !stats.isSymbolicLink()) fs.chmodSync(path, owned ? mode : mode & 0o1777);

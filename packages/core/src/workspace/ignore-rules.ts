@@ -4,8 +4,11 @@ import ignore, { type Ignore } from "ignore";
 export class IgnoreRules {
   readonly #ignoreCase: boolean;
   readonly #matcher: Ignore;
-  /** One for each ignore file, matching all that it ignores and a little more. Most paths are settled by these alone. */
-  #sieves: readonly RegExp[] = [];
+  /**
+   * One cheap test for each ignore file, which matches all that the file ignores and a little more. Most paths match
+   * none, and so skip the full matcher.
+   */
+  #prefilters: readonly RegExp[] = [];
 
   constructor(ignoreCase = false) {
     this.#ignoreCase = ignoreCase;
@@ -20,22 +23,24 @@ export class IgnoreRules {
     const rules = new IgnoreRules(this.#ignoreCase);
     // One matcher for all files, since a deeper file can take back a folder that a higher one ignores.
     rules.#matcher.add(this.#matcher).add(patterns);
-    const clues = patterns.filter((pattern) => !pattern.startsWith("!")).map(clueTo);
-    const sieve = clues.length === 0 ? [] : new RegExp(clues.join("|"), this.#ignoreCase ? "si" : "s");
-    rules.#sieves = this.#sieves.concat(sieve);
+    const sources = patterns.filter((pattern) => !pattern.startsWith("!")).map(prefilterFor);
+    const prefilter = sources.length === 0 ? [] : new RegExp(sources.join("|"), this.#ignoreCase ? "si" : "s");
+    rules.#prefilters = this.#prefilters.concat(prefilter);
     return rules;
   }
 
   /** Whether an entry of a folder that is not ignored is ignored itself. A folder's path ends with a slash. */
   ignores(path: string): boolean {
-    if (this.#sieves.length === 0) return false;
+    if (this.#prefilters.length === 0) return false;
     const bytes = bytewise(path);
-    return this.#sieves.some((sieve) => sieve.test(bytes)) && this.#matcher.ignores(bytes);
+    return this.#prefilters.some((prefilter) => prefilter.test(bytes)) && this.#matcher.ignores(bytes);
   }
 }
 
-/** A regular expression that cannot backtrack and is found in every path that a pattern matches. */
-function clueTo(pattern: string): string {
+/**
+ * A regular expression that matches every path that the ignore pattern does, and perhaps others. It cannot backtrack.
+ */
+function prefilterFor(pattern: string): string {
   const shape = pattern
     .replace(/\/? *$/, "")
     .replace(/\[[!^]?[\w.,~-]+\]/g, "?")

@@ -7,9 +7,9 @@ const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|C
 /** `npm run` puts this folder of every parent on the PATH, so it can belong to a project above ours. */
 const PACKAGE_BIN = /[\\/]node_modules[\\/]\.bin([\\/]|$)/;
 /** Variables that make a shell, an interpreter or ShellCheck run or print something else. */
-const STEERING =
+const CHANGES_WHAT_RUNS =
   /^(BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|SHELLCHECK_OPTS|MANOPT|MANROFFOPT|NODE_OPTIONS|PERL5OPT|RUBYOPT)$/;
-/** Lists of places from which a program loads code. */
+/** Variables that list the places from which a program loads code. */
 const LOADED_FROM =
   /^(LD_(PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w*(PATH|LIBRARIES)|GCONV_PATH|PYTHONPATH|PERL5?LIB|RUBYLIB|NODE_PATH)$/;
 
@@ -23,8 +23,8 @@ export interface InstalledPrograms {
 }
 
 /**
- * On another machine, looking again would add several round trips to most calls. On this one a look is shared only
- * while it is under way, as when several tools check for their programs at once.
+ * For a remote machine the result is cached, since looking again would add several round trips to most calls. For this
+ * machine it is shared only while the lookup is running, as when several tools check for their programs at once.
  */
 const remembered = new WeakMap<Workspace, Promise<InstalledPrograms>>();
 
@@ -56,15 +56,16 @@ function rememberingFinds(programs: InstalledPrograms): InstalledPrograms {
 async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
   const resolved = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(fallBackTo(undefined));
   const given = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
-  const [home, repositories, places] = await Promise.all([
+  const [home, repositories, realFolders] = await Promise.all([
     realHomeFolder(workspace),
     repositoriesAmong(workspace, [workspace.root, ...parentsOf(workspace.root)]),
     Promise.all(given.map(resolved)),
   ]);
-  // The outermost repository below the home folder, since a submodule's parent is as much a stranger's as it is.
+  // The outermost repository below the home folder, since the parent of a submodule is no more trusted than the
+  // submodule.
   const project =
     repositories.findLast((folder) => !isInside(folder, home) && folder !== dirname(folder)) ?? workspace.root;
-  const isProjects = (path: string): boolean => {
+  const isInProject = (path: string): boolean => {
     // What a confined command can replace must never be started outside the sandbox.
     if (workspace.confined && isInside(workspace.root, path)) return true;
     // Someone who starts in their home folder or in /usr, or above those, has no project.
@@ -73,7 +74,7 @@ async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
     return isInside(project, path);
   };
   const isTrusted = (path: string, real: string | undefined): boolean =>
-    real !== undefined && !PACKAGE_BIN.test(path) && !isProjects(path) && !isProjects(real);
+    real !== undefined && !PACKAGE_BIN.test(path) && !isInProject(path) && !isInProject(real);
   const trusts = async (path: string): Promise<boolean> => isAbsolute(path) && isTrusted(path, await resolved(path));
   const trusted = async (list = ""): Promise<string[]> => {
     const paths = list.split(delimiter);
@@ -81,15 +82,15 @@ async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
     return paths.filter((_, index) => verdicts[index]);
   };
 
-  const folders = given.filter((folder, index) => isTrusted(folder, places[index]));
+  const folders = given.filter((folder, index) => isTrusted(folder, realFolders[index]));
   const personal = given.filter((folder, index) => {
-    const real = places[index] ?? home;
+    const real = realFolders[index] ?? home;
     return folders.includes(folder) && isInside(home, real) && !SYSTEM_FOLDER.test(real);
   });
   const env: Record<string, string | undefined> = {};
   for (const [name, value] of Object.entries(workspace.env)) {
     const kept = LOADED_FROM.test(name) ? (await trusted(value)).join(delimiter) || undefined : value;
-    if (kept !== undefined && !STEERING.test(name)) env[name] = kept;
+    if (kept !== undefined && !CHANGES_WHAT_RUNS.test(name)) env[name] = kept;
   }
   // An empty PATH would mean the current folder.
   env.PATH = [...folders.filter((folder) => !personal.includes(folder)), ...personal].join(delimiter) || "/nonexistent";

@@ -8,8 +8,8 @@ import type { Environment, Workspace } from "./workspace.ts";
 const NOT_NORMAL = /^(?!\/)|\/\.{0,2}(\/|$)/;
 
 /**
- * The first program of a name on the PATH of `env` that `accept` takes. Relative entries, the project's files, are
- * passed over.
+ * Finds the first program of that name on the PATH of `env` that `accept` allows. Relative PATH entries are skipped,
+ * because they would find the project's own files.
  */
 export async function findProgram(
   workspace: Workspace,

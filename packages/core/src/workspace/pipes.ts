@@ -6,7 +6,10 @@ export interface Pipes {
   readonly lost: AbortSignal;
   /** The path of the machine's bash. */
   readonly bash: string;
-  /** Keeps Node running and the connection checked, until the returned function is called. Nothing idle does either. */
+  /**
+   * Keeps Node running and the connection monitored until the returned function is called. An idle connection does
+   * neither.
+   */
   hold(): () => void;
 
   /** Makes FIFOs in a private folder that has room, and gives their paths. */
@@ -23,8 +26,8 @@ export interface Pipes {
   /** The live processes that started after the connection did, each with its value of one variable. */
   processes(variable: string, ownSession?: number): Promise<ProcessEntry[]>;
   /**
-   * Notes which processes there are, ahead of all later calls and without waiting. The function that it returns lists
-   * those still alive. That must be called before the next note, and before the machine's pids have been reused.
+   * Takes a snapshot of the pids that exist, before any later call and without waiting. The returned function lists
+   * those that are still alive. Call it before the next snapshot, and before the machine's pids wrap around.
    */
   notePids(): () => Promise<number[]>;
   /** Takes effect before any later call does. */
@@ -59,8 +62,8 @@ export interface PipeReader {
   /** Resolves once all that was written before the call has come. */
   flush(): Promise<void>;
   /**
-   * Removes the FIFO, which is then read at a gentle pace and closes when its writers have gone. `flushed` is called
-   * between what was written before this call and what follows.
+   * Removes the FIFO. It is then read at a throttled rate, and closes when its writers have gone. `flushed` is called
+   * once all that was written before this call has been delivered.
    */
   release(flushed: () => void): void;
 }
@@ -69,7 +72,7 @@ export interface SpawnOptions {
   env: Readonly<Record<string, string>>;
   /** The FIFOs that `write` may be given. They keep what is unread, and give no end of file while the program lives. */
   inputs: readonly string[];
-  /** Other FIFOs without which the program must be sent nothing. */
+  /** The FIFOs that the program writes to. If one of them has been removed, `write` sends it nothing. */
   outputs: readonly string[];
 }
 
@@ -98,6 +101,6 @@ export interface ProcessEntry {
   group: number;
   /** In clock ticks since boot. */
   started: number;
-  /** Of the variable that was asked for, when the process started. Empty if it had none. */
+  /** The value of the requested variable when the process started. Empty if it was not set. */
   value: string;
 }

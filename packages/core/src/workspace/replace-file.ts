@@ -6,7 +6,10 @@ import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
 import { onDisk } from "./path-bytes.ts";
 import { runProcess } from "./run-process.ts";
 
-/** Why no new file can take a writable one's place: its folder or owner, a mount, or attributes that cannot be copied. */
+/**
+ * Errors that mean a writable file cannot be replaced by a rename: because of its folder, its owner, a mount, or
+ * attributes that cannot be copied.
+ */
 const CANNOT_SWAP = new Set(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "ENOENT", "ENOTSUP", "ENOSYS"]);
 
 const DRAFT_NAME = /^\.gaia-(\d+)-[a-z\d]+\.tmp$/;
@@ -34,7 +37,7 @@ export async function replaceFile(
     return swapIn(path, (draft) => draft.writeFile(content), newMode);
   }
   if (!old.isFile()) throw notRegularFile(path, old);
-  // A rename, and root, would both walk past the user's "read-only".
+  // Checked by hand, because both a rename and the root user would ignore the file's read-only mode.
   if ((old.mode & 0o222) === 0) throw fileError("EREADONLY", path);
   await access(onDisk(path), constants.W_OK);
   // A name that is not UTF-8 cannot be passed to cp, which would copy the attributes.
@@ -60,7 +63,9 @@ export async function replaceFile(
   }
 }
 
-/** Atomic, and safe for a script that bash is still reading. */
+/**
+ * Writes a temporary file and renames it into place. That is atomic, and safe for a script that bash is still reading.
+ */
 async function swapIn(
   path: string,
   fill: (draft: FileHandle, draftPath: string) => Promise<void>,
@@ -77,7 +82,7 @@ async function swapIn(
   }
 }
 
-/** Says whether it could. Content may be copied too. */
+/** Returns whether it succeeded. The content may be copied too. */
 async function copyAttributes(cp: string | undefined, from: string, to: string): Promise<boolean> {
   const options = COPY_ATTRIBUTES[process.platform];
   if (!cp || !options) return false;
@@ -95,7 +100,10 @@ async function removeDeadDrafts(folder: string): Promise<void> {
   }
 }
 
-/** Keeps the inode, attributes and all. It grows before an old byte is touched, so a full disk finds it whole. */
+/**
+ * Writes in place, which keeps the inode and its attributes. The file is extended before any old byte is overwritten,
+ * so a full disk leaves it intact.
+ */
 async function overwrite(path: string, content: Uint8Array): Promise<void> {
   const file = await open(onDisk(path), "r+");
   try {

@@ -23,7 +23,7 @@ export function makeTemporaryFolder(): string {
   throw new Error(message, { cause: firstError });
 }
 
-/** Only a write shows a quota. */
+/** Makes the folder and test-writes to it, because only a write reveals a used-up quota. */
 function folderWithRoom(parent: string, bytes: number): string {
   const folder = realpathSync(mkdtempSync(join(parent, "gaia-")));
   try {

@@ -43,8 +43,8 @@ export interface SystemInfo {
 }
 
 /**
- * The machine that tools see: this one, a fenced part of it, or another. Tools use it instead of `node:fs`,
- * `node:child_process` and `node:os`, so that one implementation binds them all.
+ * The machine that tools see: this one, a sandboxed part of it, or a remote one. Tools use it instead of `node:fs`,
+ * `node:child_process` and `node:os`, so that each tool works unchanged on all three.
  */
 export interface Workspace extends Files {
   /** Which machine this is: `local`, `ssh:prod`. Rules, sessions and checkpoints belong to one. */
@@ -58,9 +58,9 @@ export interface Workspace extends Files {
   readonly root: string;
   /** The environment that programs start with. */
   readonly env: Environment;
-  /** Whether programs are fenced in, so that they may run unasked. Another machine never is. */
+  /** Whether programs run in a sandbox, so that they need no approval. Never true of a remote machine. */
   readonly confined: boolean;
-  /** The same machine's files from outside any fence. This is for undo; tools keep to the workspace itself. */
+  /** The same machine's files from outside any sandbox. This is for undo; tools keep to the workspace itself. */
   readonly unconfined: RestorableFiles;
   /** Runs a program to its end, with no shell and no terminal. */
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;

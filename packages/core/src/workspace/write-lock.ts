@@ -9,7 +9,10 @@ import { errorCode } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
 
 const PATIENCE_MS = 30_000;
-/** All that an address has room for. Node 20 pads a shorter name and later versions do not, so they would not meet. */
+/**
+ * The full length of a socket address. Node 20 pads a shorter name and later versions do not, so they would take
+ * different locks.
+ */
 const SOCKET_NAME_LENGTH = 108;
 
 export interface WriteLockOptions {
@@ -21,7 +24,10 @@ export interface WriteLockOptions {
   remote?: { id: string; stat: FileStat | undefined };
 }
 
-/** Makes all who change the file at a real path take turns, in any process here. The lock dies with its holder. */
+/**
+ * Runs `task` under a lock on the file at a real path, shared by all processes on this machine. The lock ends with its
+ * holder.
+ */
 export async function withWriteLock<Value>(
   path: string,
   task: () => Promise<Value>,
@@ -44,7 +50,10 @@ export async function withWriteLock<Value>(
   }
 }
 
-/** A file with one name gets a new inode at each write; one with several keeps it. Some file systems ignore case. */
+/**
+ * A file with one name is locked by its path, since each write gives it a new inode. One with hard links is locked by
+ * its inode. The path is lower-cased because some file systems ignore case.
+ */
 async function lockName(path: string, remote: WriteLockOptions["remote"]): Promise<string> {
   const found = remote
     ? remote.stat && { nlink: remote.stat.links, dev: remote.stat.device, ino: remote.stat.inode }

@@ -1,5 +1,5 @@
 import type { ModelEvent, ToolSpec } from "../chat-model.ts";
-import { Feed, type Reading } from "./cursor.ts";
+import { Feed, type Parser } from "./cursor.ts";
 import { argumentsOf, type CallSource, type TaggedDialect, type WrittenCall } from "./dialect.ts";
 
 /** Reads a call in a known dialect as it arrives, from just after its opening marker to the end of its closing one. */
@@ -33,7 +33,7 @@ export class CallReader {
     return this.#events.splice(0);
   }
 
-  *#read(dialect: TaggedDialect, source: CallSource): Reading<void> {
+  *#read(dialect: TaggedDialect, source: CallSource): Parser<void> {
     const { cursor } = source;
     const calls: WrittenCall[] = [];
     for (;;) {

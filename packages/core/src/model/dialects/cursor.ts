@@ -1,5 +1,5 @@
 /** A parser that pauses whenever it needs text that has not come yet, so chunking cannot change its result. */
-export type Reading<Result> = Generator<void, Result, void>;
+export type Parser<Result> = Generator<void, Result, void>;
 
 /** A position in text that is still arriving. */
 export class Cursor {
@@ -8,12 +8,12 @@ export class Cursor {
   ended = false;
 
   /** The next character, or "" at the end. */
-  *peek(): Reading<string> {
+  *peek(): Parser<string> {
     while (this.position >= this.text.length && !this.ended) yield;
     return this.text[this.position] ?? "";
   }
 
-  *sees(literal: string): Reading<boolean> {
+  *sees(literal: string): Parser<boolean> {
     for (;;) {
       const ahead = this.text.slice(this.position, this.position + literal.length);
       if (ahead === literal) return true;
@@ -22,8 +22,8 @@ export class Cursor {
     }
   }
 
-  /** Passes the first of the literals that comes next, and gives it. */
-  *take(...literals: string[]): Reading<string | undefined> {
+  /** If one of the literals comes next, consumes it and returns it. */
+  *take(...literals: string[]): Parser<string | undefined> {
     for (const literal of literals) {
       if (!(yield* this.sees(literal))) continue;
       this.position += literal.length;
@@ -32,19 +32,25 @@ export class Cursor {
     return undefined;
   }
 
-  /** Passes characters that match. The limit keeps a model that is stuck on them from being hidden. */
-  *takeWhile(pattern: RegExp, limit = 200): Reading<string> {
+  /**
+   * Consumes the characters that match. The limit keeps a model that repeats them forever from being consumed
+   * unnoticed.
+   */
+  *takeWhile(pattern: RegExp, limit = 200): Parser<string> {
     const start = this.position;
     while (this.position - start < limit && pattern.test(yield* this.peek())) this.position++;
     return this.since(start);
   }
 
-  *spaces(): Reading<string> {
+  *spaces(): Parser<string> {
     return yield* this.takeWhile(/\s/);
   }
 
-  /** Passes everything up to and including one of the literals. Gives that one, or undefined at the end. */
-  *passTo(literals: readonly string[], onCharacter?: (character: string) => void): Reading<string | undefined> {
+  /**
+   * Consumes everything up to and including one of the literals. Returns that literal, or undefined if the text ends
+   * first.
+   */
+  *passTo(literals: readonly string[], onCharacter?: (character: string) => void): Parser<string | undefined> {
     for (let next = yield* this.peek(); next !== ""; next = yield* this.peek()) {
       const found = literals.some((literal) => literal[0] === next) && (yield* this.take(...literals));
       if (found) return found;
@@ -55,7 +61,7 @@ export class Cursor {
   }
 
   /** Runs a parser, and goes back if it finds nothing. */
-  *attempt<Result>(reading: Reading<Result | undefined>): Reading<Result | undefined> {
+  *attempt<Result>(reading: Parser<Result | undefined>): Parser<Result | undefined> {
     const start = this.position;
     const result = yield* reading;
     if (result === undefined) this.position = start;
@@ -76,9 +82,9 @@ export class Cursor {
 /** Feeds a parser its text piece by piece. */
 export class Feed {
   readonly #cursor = new Cursor();
-  readonly #reading: Reading<void>;
+  readonly #reading: Parser<void>;
 
-  constructor(parser: (cursor: Cursor) => Reading<void>) {
+  constructor(parser: (cursor: Cursor) => Parser<void>) {
     this.#reading = parser(this.#cursor);
   }
 

@@ -1,5 +1,5 @@
 import type { ToolCall, ToolSpec } from "../chat-model.ts";
-import type { Cursor, Reading } from "./cursor.ts";
+import type { Cursor, Parser } from "./cursor.ts";
 
 /** A call found in text. It has no `args` if it is cut off or malformed. */
 export interface WrittenCall {
@@ -31,7 +31,7 @@ export interface Dialect {
   /** Tokens that end a turn, which some backends print. */
   turnEnds: readonly string[];
   /** Reads what stands between a call's markers. `opened` tells whether an opening marker came before it. */
-  readCalls: (source: CallSource, opened: boolean) => Reading<WrittenCall[] | undefined>;
+  readCalls: (source: CallSource, opened: boolean) => Parser<WrittenCall[] | undefined>;
 }
 
 /** A dialect that puts each call between two markers, so that an engine can follow and steer it token by token. */

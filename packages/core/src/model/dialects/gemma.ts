@@ -1,6 +1,6 @@
 import { isRecord, tryJson } from "../../json.ts";
 import { resolveName } from "../../tools/resolve-name.ts";
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { CallSource, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { passJson } from "./json-call.ts";
 
@@ -12,7 +12,7 @@ export const GEMMA: TaggedDialect = {
   thought: { open: "<|channel>thought", close: "<channel|>" },
   call: { open: "<|tool_call>", close: "<tool_call|>" },
   turnEnds: ["<turn|>", "<end_of_turn>", "<|tool_response>"],
-  *readCalls(source, opened): Reading<WrittenCall[] | undefined> {
+  *readCalls(source, opened): Parser<WrittenCall[] | undefined> {
     const call = yield* readGemmaCall(source, opened);
     return call && [call];
   },
@@ -21,7 +21,7 @@ export const GEMMA: TaggedDialect = {
 };
 
 /** Without a marker, a call needs a known tool or Gemma's quotes. */
-function* readGemmaCall(source: CallSource, marked: boolean): Reading<WrittenCall | undefined> {
+function* readGemmaCall(source: CallSource, marked: boolean): Parser<WrittenCall | undefined> {
   const { cursor, tools } = source;
   const prefixed = yield* cursor.take("call:");
   if (!prefixed && !marked) return undefined;
@@ -39,7 +39,7 @@ function* readGemmaCall(source: CallSource, marked: boolean): Reading<WrittenCal
 }
 
 /** Gives undefined for a value that is malformed or unfinished. */
-function* readValue(source: CallSource, name: string, depth: number): Reading<unknown> {
+function* readValue(source: CallSource, name: string, depth: number): Parser<unknown> {
   const { cursor, onValue } = source;
   yield* cursor.spaces();
   if (yield* cursor.take(QUOTE)) {
@@ -63,7 +63,7 @@ function* readValue(source: CallSource, name: string, depth: number): Reading<un
   return opener === "{" ? Object.fromEntries(entries) : entries.map(([, value]) => value);
 }
 
-function* readKey({ cursor }: CallSource): Reading<string | undefined> {
+function* readKey({ cursor }: CallSource): Parser<string | undefined> {
   yield* cursor.take(QUOTE, '"');
   const key = yield* cursor.takeWhile(/[\w.-]/);
   yield* cursor.take(QUOTE, '"');

@@ -1,5 +1,5 @@
 import { resolveName } from "../../tools/resolve-name.ts";
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { CallSource, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { HERMES } from "./hermes.ts";
 import { typedValue } from "./qwen-coder.ts";
@@ -12,7 +12,7 @@ export const GLM: TaggedDialect = {
   thought: HERMES.thought,
   call: HERMES.call,
   turnEnds: ["<|observation|>"],
-  *readCalls(source, opened): Reading<WrittenCall[] | undefined> {
+  *readCalls(source, opened): Parser<WrittenCall[] | undefined> {
     const call = opened ? yield* readCall(source) : undefined;
     return call && [call];
   },
@@ -20,7 +20,7 @@ export const GLM: TaggedDialect = {
   forcedCall: HERMES.call.open,
 };
 
-function* readCall(source: CallSource): Reading<WrittenCall | undefined> {
+function* readCall(source: CallSource): Parser<WrittenCall | undefined> {
   const { cursor, tools } = source;
   const name = yield* cursor.takeWhile(/[\w.-]/);
   yield* cursor.spaces();
@@ -39,8 +39,8 @@ function* readCall(source: CallSource): Reading<WrittenCall | undefined> {
   return entries.length > 0 ? { name } : undefined;
 }
 
-/** Nothing is escaped, so the closing tag only counts where the call goes on after it. */
-function* readText({ cursor, onValue }: CallSource, name: string): Reading<string | undefined> {
+/** Nothing is escaped, so a closing tag ends the value only if another argument or the end of the call follows it. */
+function* readText({ cursor, onValue }: CallSource, name: string): Parser<string | undefined> {
   const start = cursor.position;
   while (yield* cursor.passTo([VALUE.close], (character) => onValue(name, character))) {
     const text = cursor.since(start).slice(0, -VALUE.close.length);

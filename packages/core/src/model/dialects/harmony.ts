@@ -1,4 +1,4 @@
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { CallSource, Dialect, WrittenCall } from "./dialect.ts";
 import { readJsonArguments } from "./json-call.ts";
 
@@ -8,14 +8,14 @@ export const HARMONY: Dialect = {
   answerOpeners: ["<|start|>assistant", "<|channel|>final<|message|>"],
   call: { close: "<|call|>" },
   turnEnds: ["<|return|>"],
-  *readCalls(source): Reading<WrittenCall[] | undefined> {
+  *readCalls(source): Parser<WrittenCall[] | undefined> {
     const call = yield* readHarmonyCall(source);
     return call && [call];
   },
 };
 
 /** The recipient comes before or after the channel: `to=functions.name<|channel|>…<|message|>{…}`. */
-function* readHarmonyCall(source: CallSource): Reading<WrittenCall | undefined> {
+function* readHarmonyCall(source: CallSource): Parser<WrittenCall | undefined> {
   const { cursor } = source;
   const markers = ["<|start|>assistant", "<|channel|>commentary", "<|channel|>analysis"];
   while (yield* cursor.take(...markers)) yield* cursor.spaces();

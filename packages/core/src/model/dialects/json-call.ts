@@ -2,7 +2,7 @@ import { isRecord, tryJson } from "../../json.ts";
 import { hasOtherNamespace, resolveName, words } from "../../tools/resolve-name.ts";
 import { parseCallArguments } from "../call-arguments.ts";
 import type { ToolSpec } from "../chat-model.ts";
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { CallSource, WrittenCall } from "./dialect.ts";
 
 const NAME_KEYS = ["name", "tool", "tool_name", "function"];
@@ -10,7 +10,7 @@ const ARGUMENT_KEYS = ["arguments", "parameters", "tool_args", "args"];
 const CALL_KEYS = [...NAME_KEYS, ...ARGUMENT_KEYS, "type", "id", "thought", "goal", "plan"];
 
 /** Reads one call, or a list of them. */
-export function* readJsonCalls(source: CallSource, marked: boolean): Reading<WrittenCall[] | undefined> {
+export function* readJsonCalls(source: CallSource, marked: boolean): Parser<WrittenCall[] | undefined> {
   const { cursor } = source;
   const isList = yield* cursor.take("[");
   const calls: WrittenCall[] = [];
@@ -26,7 +26,7 @@ export function* readJsonCalls(source: CallSource, marked: boolean): Reading<Wri
 }
 
 /** For the dialects in which only the opening marker tells a call from other JSON. */
-export function* readOpenedJsonCalls(source: CallSource, opened: boolean): Reading<WrittenCall[] | undefined> {
+export function* readOpenedJsonCalls(source: CallSource, opened: boolean): Parser<WrittenCall[] | undefined> {
   return opened ? yield* readJsonCalls(source, true) : undefined;
 }
 
@@ -34,7 +34,7 @@ export function* readOpenedJsonCalls(source: CallSource, opened: boolean): Readi
  * Reads `{"name": …, "arguments": …}` or one of its relatives. Without a marker before it, it has to name a tool and
  * hold nothing else, and the first foreign key ends the attempt.
  */
-function* readJsonCall(source: CallSource, marked: boolean): Reading<WrittenCall | undefined> {
+function* readJsonCall(source: CallSource, marked: boolean): Parser<WrittenCall | undefined> {
   const { cursor, tools } = source;
   const start = cursor.position;
   if (!(yield* cursor.take("{"))) return undefined;
@@ -64,13 +64,13 @@ function* readJsonCall(source: CallSource, marked: boolean): Reading<WrittenCall
 }
 
 /** Reads a JSON object that holds only the arguments. */
-export function* readJsonArguments(source: CallSource, name: string): Reading<WrittenCall> {
+export function* readJsonArguments(source: CallSource, name: string): Parser<WrittenCall> {
   const text = yield* passJson(source, name);
   return { name, args: text === "" ? undefined : parseCallArguments(text) };
 }
 
 /** Passes one JSON value by its quotes and brackets alone, and gives its text. */
-export function* passJson({ cursor, onValue }: CallSource, name: string): Reading<string> {
+export function* passJson({ cursor, onValue }: CallSource, name: string): Parser<string> {
   const start = cursor.position;
   let depth = 0;
   let inString = false;

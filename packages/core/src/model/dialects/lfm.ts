@@ -1,6 +1,6 @@
 import { tryJson } from "../../json.ts";
 import type { ToolCall } from "../chat-model.ts";
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { Markers, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { HERMES } from "./hermes.ts";
 
@@ -18,7 +18,7 @@ export const LFM: TaggedDialect = {
   thought: HERMES.thought,
   call: CALL,
   turnEnds: HERMES.turnEnds,
-  *readCalls({ cursor, onValue }, opened): Reading<WrittenCall[] | undefined> {
+  *readCalls({ cursor, onValue }, opened): Parser<WrittenCall[] | undefined> {
     const start = cursor.position + 1;
     const name = opened && (yield* cursor.take("[")) && (yield* cursor.takeWhile(/[\w.-]/));
     if (!name || !(yield* cursor.take("("))) return undefined;

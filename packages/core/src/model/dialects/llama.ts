@@ -1,4 +1,4 @@
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { Dialect, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { HERMES } from "./hermes.ts";
 import { readJsonCalls, readOpenedJsonCalls } from "./json-call.ts";
@@ -15,7 +15,7 @@ export const BARE_LLAMA: TaggedDialect = {
   thought: HERMES.thought,
   call: { open: "", close: "<|eom_id|>" },
   turnEnds: LLAMA.turnEnds,
-  *readCalls(source): Reading<WrittenCall[] | undefined> {
+  *readCalls(source): Parser<WrittenCall[] | undefined> {
     yield* source.cursor.takeWhile(/[\s;]/);
     return yield* readJsonCalls(source, false);
   },

@@ -1,4 +1,4 @@
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { TaggedDialect, WrittenCall } from "./dialect.ts";
 import { readJsonArguments, readJsonCalls } from "./json-call.ts";
 
@@ -9,7 +9,7 @@ export const MISTRAL: TaggedDialect = {
   thought: { open: "[THINK]", close: "[/THINK]" },
   call: { open: CALLS, close: "</s>" },
   turnEnds: [],
-  *readCalls(source, opened): Reading<WrittenCall[] | undefined> {
+  *readCalls(source, opened): Parser<WrittenCall[] | undefined> {
     const { cursor } = source;
     if (!opened) return undefined;
     // Each further call has a marker of its own.

@@ -1,6 +1,6 @@
 import { isRecord, tryJson } from "../../json.ts";
 import { resolveName } from "../../tools/resolve-name.ts";
-import type { Reading } from "./cursor.ts";
+import type { Parser } from "./cursor.ts";
 import type { CallSource, TaggedDialect, WrittenCall } from "./dialect.ts";
 import { HERMES } from "./hermes.ts";
 import { readJsonArguments } from "./json-call.ts";
@@ -13,7 +13,7 @@ export const QWEN_CODER: TaggedDialect = {
   call: HERMES.call,
   innerClosers: ["</function>"],
   turnEnds: HERMES.turnEnds,
-  *readCalls(source): Reading<WrittenCall[] | undefined> {
+  *readCalls(source): Parser<WrittenCall[] | undefined> {
     const call = yield* readXmlCall(source);
     return call && [call];
   },
@@ -22,7 +22,7 @@ export const QWEN_CODER: TaggedDialect = {
 };
 
 /** Also reads Llama's variant, which has JSON inside the function's tag. */
-function* readXmlCall(source: CallSource): Reading<WrittenCall | undefined> {
+function* readXmlCall(source: CallSource): Parser<WrittenCall | undefined> {
   const { cursor } = source;
   if (!(yield* cursor.take("<function="))) return undefined;
   const name = yield* readTagValue(source);
@@ -42,14 +42,14 @@ function* readXmlCall(source: CallSource): Reading<WrittenCall | undefined> {
   return { name, args: closed ? Object.fromEntries(entries) : undefined };
 }
 
-function* readTagValue({ cursor }: CallSource): Reading<string> {
+function* readTagValue({ cursor }: CallSource): Parser<string> {
   const value = yield* cursor.takeWhile(/[^<>\n]/);
   yield* cursor.take(">");
   return value.replace(/["'\s]/g, "");
 }
 
-/** Nothing is escaped, so the closing tag only counts where the call goes on after it. */
-function* readText({ cursor, onValue }: CallSource, name: string): Reading<string | undefined> {
+/** Nothing is escaped, so a closing tag ends the value only if another parameter or the end of the call follows it. */
+function* readText({ cursor, onValue }: CallSource, name: string): Parser<string | undefined> {
   const start = cursor.position;
   while (yield* cursor.passTo([PARAMETER_END], (character) => onValue(name, character))) {
     const text = cursor.since(start).slice(0, -PARAMETER_END.length);
@@ -61,7 +61,7 @@ function* readText({ cursor, onValue }: CallSource, name: string): Reading<strin
   return undefined;
 }
 
-/** Text and JSON are written alike, so the parameter's type decides. */
+/** This dialect writes strings and JSON values the same way, so the parameter's schema decides how to read one. */
 export function typedValue({ tools }: CallSource, name: string, key: string, text: string): unknown {
   const properties = resolveName(tools, name)?.parameters.properties;
   const schema = isRecord(properties) ? properties[key] : undefined;

@@ -1,4 +1,4 @@
-import type { Reading } from "../dialects/cursor.ts";
+import type { Parser } from "../dialects/cursor.ts";
 import type { CallSource, WrittenCall } from "../dialects/dialect.ts";
 import { readJsonCalls } from "../dialects/json-call.ts";
 import { CALL_CLOSERS, CALL_OPENERS, DIALECTS, TURN_ENDS } from "../dialects/table.ts";
@@ -11,7 +11,7 @@ export interface CallRun {
 }
 
 /** Reads as many calls as stand here, in any form. */
-export function* readCallRun(source: CallSource, allowUnmarked: boolean): Reading<CallRun | undefined> {
+export function* readCallRun(source: CallSource, allowUnmarked: boolean): Parser<CallRun | undefined> {
   const { cursor } = source;
   const first = yield* cursor.attempt(readMarked(source));
   const calls = first ?? (allowUnmarked ? yield* cursor.attempt(readUnmarked(source)) : undefined);
@@ -23,7 +23,7 @@ export function* readCallRun(source: CallSource, allowUnmarked: boolean): Readin
   }
 }
 
-function* readNext(source: CallSource, allowUnmarked: boolean): Reading<WrittenCall[] | undefined> {
+function* readNext(source: CallSource, allowUnmarked: boolean): Parser<WrittenCall[] | undefined> {
   const { cursor } = source;
   yield* cursor.takeWhile(/[\s;,]/);
   if (yield* cursor.take(...CALL_CLOSERS, ...TURN_ENDS)) return [];
@@ -31,7 +31,7 @@ function* readNext(source: CallSource, allowUnmarked: boolean): Reading<WrittenC
   return marked ?? (allowUnmarked ? yield* readUnmarked(source) : undefined);
 }
 
-function* readMarked(source: CallSource): Reading<WrittenCall[] | undefined> {
+function* readMarked(source: CallSource): Parser<WrittenCall[] | undefined> {
   const { cursor } = source;
   const start = cursor.position;
   const opened = (yield* cursor.take(...CALL_OPENERS)) !== undefined;
@@ -45,14 +45,15 @@ function* readMarked(source: CallSource): Reading<WrittenCall[] | undefined> {
     return opened && (yield* cursor.peek()) === "" ? [{ name: "" }] : undefined;
   }
   if (calls.some((each) => !each.args)) {
-    // A stray quote may have carried the reader past the end of the call. With no closer, the rest is all call.
+    // A stray quote may have carried the reader past the end of the call. If no closing marker follows, the rest of the
+    // reply belongs to the call.
     cursor.position = start;
     yield* cursor.passTo(CALL_CLOSERS);
   }
   return calls;
 }
 
-function* readUnmarked(source: CallSource): Reading<WrittenCall[] | undefined> {
+function* readUnmarked(source: CallSource): Parser<WrittenCall[] | undefined> {
   const { cursor } = source;
   if (!(yield* cursor.take("```"))) return yield* readJsonCalls(source, false);
   yield* cursor.take("json", "xml", "tool_call", "tool_code");

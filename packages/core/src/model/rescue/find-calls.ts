@@ -1,4 +1,4 @@
-import type { Reading } from "../dialects/cursor.ts";
+import type { Parser } from "../dialects/cursor.ts";
 import type { CallSource, WrittenCall } from "../dialects/dialect.ts";
 import { TOOL_RESPONSE } from "../dialects/hermes.ts";
 import { TURN_ENDS } from "../dialects/table.ts";
@@ -9,7 +9,7 @@ import { passLateThought, passLoneClose } from "./thoughts.ts";
 /** A model that is not stopped after a call goes on to invent its result, and a weak one may open with one. */
 const RESULT_MARKERS = [TOOL_RESPONSE.open, "<|tool_response>"];
 
-export interface Findings {
+export interface CallListener {
   onText: (text: string) => void;
   onThought: (text: string) => void;
   /** All that was found so far has turned out to be thinking. This is its whole text, calls included. */
@@ -17,13 +17,16 @@ export interface Findings {
   onCalls: (calls: WrittenCall[]) => void;
 }
 
-/** Passes one channel of a reply on, less the calls in it. Space is held back, to vanish with a call beside it. */
-export function* findCalls(source: CallSource, channel: "text" | "reasoning", findings: Findings): Reading<void> {
+/**
+ * Splits the text or the reasoning of a reply into prose and calls. Whitespace is held back, so that it can be dropped
+ * along with a call next to it.
+ */
+export function* findCalls(source: CallSource, channel: "text" | "reasoning", listener: CallListener): Parser<void> {
   const { cursor } = source;
   const hasTools = source.tools.length > 0;
   let prose = new Prose();
   const show = (text: string): void => {
-    findings.onText(text);
+    listener.onText(text);
     prose.add(text);
   };
   let afterCall = false;
@@ -39,14 +42,14 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
 
     if (next === "<" && !prose.quotes(gap)) {
       if (channel === "text" && (yield* passLoneClose(cursor))) {
-        findings.onLoneClose(cursor.text.slice(0, start).trim());
+        listener.onLoneClose(cursor.text.slice(0, start).trim());
         yield* cursor.spaces();
         cursor.dropPassed();
         prose = new Prose();
         afterCall = false;
         continue;
       }
-      if (!isInSentence() && (yield* passLateThought(cursor, beginsLine, findings.onThought))) {
+      if (!isInSentence() && (yield* passLateThought(cursor, beginsLine, listener.onThought))) {
         show(gap);
         continue;
       }
@@ -58,7 +61,7 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
         /[[{`]/.test(next) && beginsLine && (prose.isEmpty || (prose.announcesAction && !/\bshow/i.test(prose.leadIn)));
       const run = yield* cursor.attempt(readCallRun(source, allowUnmarked));
       if (run && !inSentence && (yield* isMeant(source, run, prose, channel))) {
-        findings.onCalls(run.calls);
+        listener.onCalls(run.calls);
         afterCall = true;
         continue;
       }
@@ -70,21 +73,21 @@ export function* findCalls(source: CallSource, channel: "text" | "reasoning", fi
   }
 }
 
-function* readTurnEnd({ cursor }: CallSource): Reading<true | undefined> {
+function* readTurnEnd({ cursor }: CallSource): Parser<true | undefined> {
   if (!(yield* cursor.take(...TURN_ENDS))) return undefined;
   yield* cursor.spaces();
   return (yield* cursor.peek()) === "" || undefined;
 }
 
 /** Whether calls are meant to run, going by the words before and after them. */
-function* isMeant({ cursor }: CallSource, run: CallRun, prose: Prose, channel: "text" | "reasoning"): Reading<boolean> {
+function* isMeant({ cursor }: CallSource, run: CallRun, prose: Prose, channel: "text" | "reasoning"): Parser<boolean> {
   if (prose.announcesExample) return false;
   const end = cursor.position;
   const gap = yield* cursor.spaces();
   const isLast = (yield* cursor.peek()) === "" || (yield* cursor.take(...RESULT_MARKERS)) !== undefined;
   cursor.position = end;
   if (isLast) return true;
-  // Thoughts that go on after a call were only drafting it.
+  // If the reasoning continues after a call, the model was only drafting that call.
   if (!run.marked || channel === "reasoning") return false;
   return prose.announcesAction || (gap.includes("\n") && !prose.leadIn.endsWith(":"));
 }

@@ -2,19 +2,21 @@ import { parseCallArguments } from "../call-arguments.ts";
 import type { Message } from "../chat-model.ts";
 
 /** A zero-width space. Put after a marker's first character, it keeps the tokenizer from seeing a control token. */
-const SEAM = "\u200b";
+const ZERO_WIDTH_SPACE = "\u200b";
 const TAGS =
   "s|bos|eos|pad|unk|mask|sop|eop|unused\\d+|SPECIAL_\\d+|(?:start|end)_of_\\w+|seed:\\w+|think|tools?|tool_(?:calls?|responses?)|arg_(?:key|value)|parameter";
 const BRACKETED = "INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_(?:CALLS|RESULTS|CONTENT)|ARGS|CALL_ID|THINK|gMASK";
-/** A seam that the text already has gets a second one, so that taking one away always gives the text back. */
+/**
+ * A zero-width space that the text already has gets a second one, so that removing one always restores the original.
+ */
 const MARKER_START = new RegExp(
-  `<(?=[|｜][^\\s<>]{1,60}>|\\w{1,60}\\|>|/?(?:${TAGS})>|${SEAM})|\\[(?=/?(?:${BRACKETED})\\]|${SEAM})`,
+  `<(?=[|｜][^\\s<>]{1,60}>|\\w{1,60}\\|>|/?(?:${TAGS})>|${ZERO_WIDTH_SPACE})|\\[(?=/?(?:${BRACKETED})\\]|${ZERO_WIDTH_SPACE})`,
   "g",
 );
 
 /** Text in which no chat-template marker is left whole, so that a file cannot end a turn or fake a call. */
 export function neutralise(text: string): string {
-  return text.replace(MARKER_START, `$&${SEAM}`);
+  return text.replace(MARKER_START, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 /** Undoes `neutralise` in what the model has copied. `before` is the text that came before this piece. */

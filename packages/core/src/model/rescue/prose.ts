@@ -8,7 +8,7 @@ const DOING = /^(now,? )?(check|read|runn|writ|creat|list|search|sav|edit|look|f
 const INTENDS = /\b(I['’]ll|I will|I(['’]m| am) going to|I (need|have) to|I must|let me|let['’]s)\b/i;
 const REMEMBERED = 400;
 
-/** What has been said so far, as far as it tells a call from an example of one. */
+/** Tracks the prose of a reply so far, to tell a real call from an example of one. */
 export class Prose {
   #recent = "";
   #line = "";

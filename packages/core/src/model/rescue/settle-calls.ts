@@ -6,17 +6,20 @@ import type { Reply } from "../collect.ts";
 import { argumentsOf, type WrittenCall } from "../dialects/dialect.ts";
 import { mapArguments, restore } from "./markers.ts";
 
-type Call = Reply["calls"][number];
+type ReplyCall = Reply["calls"][number];
 
-/** The calls of a reply, each once. After `length`, whichever may be cut off stays last. */
+/**
+ * Merges the server's parsed calls with those found in text, without duplicates. If the reply hit the token limit, the
+ * call that may be incomplete stays last.
+ */
 export function settleCalls(
-  native: Call[],
+  native: ReplyCall[],
   written: WrittenCall[],
   finish: Reply["finish"],
   tools: readonly ToolSpec[],
-): Call[] {
+): ReplyCall[] {
   const proper = (name: string): string => resolveName(tools, name)?.name ?? (name || "unknown");
-  const identity = (call: Call): string => `${looseName(proper(call.name))} ${canonicalArguments(call.arguments)}`;
+  const identity = (call: ReplyCall): string => `${looseName(proper(call.name))} ${canonicalArguments(call.arguments)}`;
   const delivered = new Set(native.map(identity));
   const rescued = written
     .filter((call) => call.args || native.length === 0)
@@ -25,7 +28,7 @@ export function settleCalls(
 
   const calls = [...rescued, ...native];
   const cut = finish === "length" ? calls.splice(-1) : [];
-  return [...undoubled(calls, identity), ...cut].map((call) => ({
+  return [...withoutRepeats(calls, identity), ...cut].map((call) => ({
     name: call.name,
     arguments: mapArguments(call.arguments, restore),
   }));
@@ -39,8 +42,11 @@ function canonicalArguments(json: string): string {
   });
 }
 
-/** Drops a call that repeats the one before it, and repeats of the whole list. Status, change, status stays. */
-function undoubled(calls: Call[], identity: (call: Call) => string): Call[] {
+/**
+ * Drops a call that repeats the one before it, and repeats of the whole list. A sequence such as status, edit, status
+ * is kept.
+ */
+function withoutRepeats(calls: ReplyCall[], identity: (call: ReplyCall) => string): ReplyCall[] {
   const all = calls.map((call) => ({ call, id: identity(call) }));
   const kept = all.filter(({ id }, index) => id !== all[index - 1]?.id);
   const repeatsEvery = (period: number): boolean =>

@@ -1,4 +1,4 @@
-import type { Cursor, Reading } from "../dialects/cursor.ts";
+import type { Cursor, Parser } from "../dialects/cursor.ts";
 import { GEMMA } from "../dialects/gemma.ts";
 import { HERMES } from "../dialects/hermes.ts";
 import { DIALECTS } from "../dialects/table.ts";
@@ -6,14 +6,16 @@ import { DIALECTS } from "../dialects/table.ts";
 const THOUGHTS = DIALECTS.flatMap(({ thought }) => thought ?? []);
 /** What is left of a Gemma thought that was opened in the prompt, and what opens an answer. */
 const LEFTOVERS = [GEMMA.thought.close, ...DIALECTS.flatMap(({ answerOpeners = [] }) => answerOpeners)];
-/** An unfinished sentence, or an opening quote, bracket or pattern. */
+/**
+ * Text after which a marker is only being mentioned: an unfinished sentence, or an opening quote, bracket or pattern.
+ */
 const MENTION_FOLLOWS = /[\w,:] +$|(^|[\s=(])["'*]+$|[([/|]$/;
 
-/** Parts a reply's opening thoughts from its text. Later markers are left alone: they may be a file's content. */
-export function* splitThoughts(
-  cursor: Cursor,
-  emit: (type: "text" | "reasoning", text: string) => void,
-): Reading<void> {
+/**
+ * Splits the reasoning at the start of a reply from its text. Later markers are left alone, as they may be a file's
+ * content.
+ */
+export function* splitThoughts(cursor: Cursor, emit: (type: "text" | "reasoning", text: string) => void): Parser<void> {
   for (;;) {
     const start = cursor.position;
     yield* cursor.spaces();
@@ -34,7 +36,7 @@ export function* splitThoughts(
 }
 
 /** Passes a whole thought that follows some text. Gemma's marker needs no line of its own, since prose never has it. */
-export function* passLateThought(cursor: Cursor, beginsLine: boolean, emit: (text: string) => void): Reading<boolean> {
+export function* passLateThought(cursor: Cursor, beginsLine: boolean, emit: (text: string) => void): Parser<boolean> {
   for (const { thought } of beginsLine ? [GEMMA, HERMES] : [GEMMA]) {
     if (!(yield* cursor.take(`${thought.open}\n`))) continue;
     yield* cursor.passTo([thought.close], emit);
@@ -44,7 +46,7 @@ export function* passLateThought(cursor: Cursor, beginsLine: boolean, emit: (tex
 }
 
 /** Passes a `</think>` that closes a thought which the reply never opened, but not one that is being talked about. */
-export function* passLoneClose(cursor: Cursor): Reading<boolean> {
+export function* passLoneClose(cursor: Cursor): Parser<boolean> {
   const { open, close } = HERMES.thought;
   if (!(yield* cursor.sees(close))) return false;
   const before = cursor.since(0);

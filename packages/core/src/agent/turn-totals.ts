@@ -3,7 +3,7 @@ import { describeError } from "../workspace/file-errors.ts";
 import { type AgentEvent, type TurnEnd, TurnError } from "./events.ts";
 
 /** Folds a turn's events into its `turn_end`. */
-export class Tally {
+export class TurnTotals {
   /** The text of the reply that is under way. */
   partialText = "";
   readonly #totals: Pick<TurnEnd, "denied" | "steps" | "toolsUsed" | "usage"> = {
