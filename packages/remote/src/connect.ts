@@ -68,7 +68,7 @@ export async function connect(options: ConnectOptions): Promise<Link> {
   );
 }
 
-/** Undefined once bash has answered. */
+/** Waits for the remote bash to print its greeting. Returns undefined on success, or how the transport failed. */
 function greeting(transport: Transport, limitMs: number, signal?: AbortSignal): Promise<Exit | undefined> {
   const done = new AbortController();
   return new Promise<Exit | undefined>((resolve, reject) => {
@@ -85,7 +85,7 @@ function greeting(transport: Transport, limitMs: number, signal?: AbortSignal): 
 async function introduce(transport: Transport, options: ConnectOptions): Promise<Omit<Link, "transport">> {
   const { target, previous } = options;
   const connection = new Connection(transport, target.label, options.silenceMs);
-  // A folder that was removed meanwhile is no reason to stay away.
+  // A reconnection starts in /, so that it works even if the folder has been removed since.
   const folder = previous ? "/" : target.folder || ".";
   const records = await ask(connection, ["hello", folder], folder).catch(async (error: unknown) => {
     if (error instanceof RemoteError) {

@@ -9,7 +9,10 @@ import type { Transport } from "./transport.ts";
 
 /** How many times a quiet link is pinged before it counts as dropped. */
 const PINGS = 6;
-/** The helper answers nothing while it reads a large request, so a link this slow is still given time for it. */
+/**
+ * The helper cannot answer pings while it reads a large request, so each request is allowed time to travel at this
+ * rate.
+ */
 const SLOWEST_BYTES_PER_MS = 20;
 /** More than any answer that we ask for. */
 const MAX_FRAME_BYTES = 256 * 1024 * 1024;
@@ -19,11 +22,11 @@ const CLOSE_MS = 10_000;
 export interface Listener {
   frame(kind: string, payload: Buffer): void;
   dropped(error: Error): void;
-  /** It lasts as long as a shell does, so it neither keeps Node running nor has the link pinged. */
+  /** The request lasts as long as a shell does, so it neither keeps Node running nor causes pings. */
   idle?: boolean;
 }
 
-/** One helper on the target, and the requests that it is working on. It never comes back once it has ended. */
+/** A connection to one helper on the target, with its pending requests. Once it has ended it is never reused. */
 export class Connection {
   readonly secrets: Secrets = { terminator: secret(16), separator: secret(16), marker: `GAIA_LINK_${secret(6)}` };
   readonly #transport: Transport;
@@ -35,7 +38,7 @@ export class Connection {
   #frameBytes = 0;
   #lastId = 0;
   #heartbeat: NodeJS.Timeout | undefined;
-  /** Counted, not timed, so that a laptop's sleep or a ctrl-z is not taken for the target's silence. */
+  /** Counted rather than timed, so that a laptop's sleep or a ctrl-z is not mistaken for a silent target. */
   #unansweredPings = 0;
   #holds = 0;
   readonly #ending = new AbortController();
@@ -70,7 +73,10 @@ export class Connection {
     return id;
   }
 
-  /** Runs a command that gives no answer and cannot block in the helper itself, and so in order with others. */
+  /**
+   * Runs a command in the helper's main process, so that such commands take effect in order. It gets no answer, and
+   * must never block.
+   */
   tell(words: readonly Argument[]): void {
     if (this.alive) this.#send(commandLine(words));
   }

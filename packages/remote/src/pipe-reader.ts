@@ -3,16 +3,19 @@ import type { Connection } from "./connection.ts";
 import { ask } from "./requests.ts";
 import { Splitter } from "./splitter.ts";
 
-/** A FIFO on the target whose data the helper pushes to us. Marks that are put into it tell how far it has been read. */
+/**
+ * A FIFO on the target, whose data the helper pushes to us. To flush it, we write a mark into it and wait for the mark
+ * to come back.
+ */
 export class RemotePipeReader implements PipeReader {
   readonly #connection: Connection;
   readonly #path: string;
   readonly #listener: PipeListener;
   readonly #splitter: Splitter;
-  /** One for each mark that is on its way. */
+  /** One callback for each mark that has not come back yet. */
   readonly #flushes: (() => void)[] = [];
   #id = 0;
-  /** Of the process that reads it there. Undefined once that has ended. */
+  /** The pid of the process that reads the FIFO on the target. Undefined once that has ended. */
   #pid: string | undefined;
 
   static open(
@@ -63,7 +66,7 @@ export class RemotePipeReader implements PipeReader {
       release();
       flushed();
     });
-    // This fails if the reading process has gone. Whatever that sent came before the failure.
+    // This fails if the reading process has gone. All of its data has arrived by then, so it is safe to close.
     ask(this.#connection, ["mark_pipe", this.#pid, ...removed], this.#path).catch(() => this.#close());
   }
 

@@ -161,7 +161,10 @@ export class RemoteFiles implements RestorableFiles {
     return results;
   }
 
-  /** Empty if any of them fails, since one program reads them all and cannot say which. */
+  /**
+   * Reads several files in one request. Returns an empty map if any fails, since one program reads them all and cannot
+   * say which.
+   */
   async #readTogether(files: readonly ToRead[], maxBytes: number): Promise<Map<ToRead, Buffer>> {
     if (files.length < 2) return new Map();
     const words = ["contents", Math.max(maxBytes + 1, 64), ...files.map(({ path }) => path)];
@@ -198,7 +201,7 @@ function isSmallFile(stat: ToRead["stat"], maxBytes: number): stat is FileStat {
   return stat !== undefined && !(stat instanceof Error) && stat.kind === "file" && stat.size <= maxBytes;
 }
 
-/** A file's failure is a value, but the link's is not. */
+/** Returns a file's error as a value, but throws if the connection has failed. */
 function unlessDropped(error: Error): Error {
   if (error instanceof RemoteError || error.name === "AbortError") throw error;
   return error;

@@ -21,7 +21,7 @@ export class RemotePipes implements Pipes {
   readonly #connection: Connection;
   readonly #slot: number;
 
-  /** The slot keeps its notes apart from those of other shells. */
+  /** `slot` keeps this shell's `notePids` snapshots apart from those of other shells. */
   constructor(connection: Connection, bash: string, slot: number) {
     this.#slot = slot;
     this.#connection = connection;

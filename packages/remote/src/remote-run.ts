@@ -74,7 +74,7 @@ export function runRemotely(
     };
     const finish = (): void => {
       const { stdout, stderr } = streams;
-      // The helper stops passing on a straggler's output once this process has gone.
+      // Killing the relay's owner makes the helper stop forwarding the output of children that are still running.
       if (pids && !(stdout.closed && stderr.closed)) connection.tell(["kill", pids.owner]);
       release();
       if (signal?.aborted) reject(signal.reason);

@@ -31,7 +31,7 @@ export interface RemoteOptions {
   signal?: AbortSignal;
 }
 
-/** Opens a workspace on another machine, or rejects with a `RemoteError`. Nothing ever runs on this one in its place. */
+/** Opens a workspace on another machine, or rejects with a `RemoteError`. It never falls back to the local machine. */
 export async function openRemote(named: Target, options: RemoteOptions = {}): Promise<Workspace> {
   const { env, prompt = false, silenceMs = SILENCE_MS, signal } = options;
   const target = await pinTarget(named, { env, signal });

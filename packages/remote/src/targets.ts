@@ -17,8 +17,8 @@ export interface Target {
   /** The transport asks for passwords at the terminal, and so has to share ours. */
   usesTerminal?: boolean;
   /**
-   * Ties a name to the cluster or engine that it means now. The same name elsewhere is then another target, and a
-   * reconnection cannot follow the user's switch to it.
+   * Binds a name to the cluster or engine that is current now. The same name in another context is then a different
+   * target, and a reconnection stays with the first even if the user has switched.
    */
   pin?(settings: LocalSettings): Promise<Target>;
 }
@@ -66,8 +66,8 @@ export function containerTarget(text: string): Target {
   });
   const pin: Target["pin"] = async ({ env, output }) => {
     const context = env.DOCKER_HOST ? "" : await output(["docker", "context", "show"]);
-    const places = [env.DOCKER_HOST, context !== "default" && context, env.CONTAINER_CONNECTION || env.CONTAINER_HOST];
-    return at(places.filter(Boolean).join(", "), context ? ["--context", context] : []);
+    const engines = [env.DOCKER_HOST, context !== "default" && context, env.CONTAINER_CONNECTION || env.CONTAINER_HOST];
+    return at(engines.filter(Boolean).join(", "), context ? ["--context", context] : []);
   };
   return { ...at("", []), pin };
 }

@@ -6,8 +6,11 @@ import { Splitter } from "./splitter.ts";
 
 const BASH = ["bash", "--norc", "--noprofile", "-p"];
 const STDERR_BYTES = 2000;
-/** A ControlMaster that ssh leaves behind keeps stderr open, so the end of the streams is not waited for. */
-const LAST_WORDS_MS = 100;
+/**
+ * How long to wait for stderr after the exit. A ControlMaster that ssh leaves behind keeps the stream open, so it may
+ * never end.
+ */
+const STDERR_GRACE_MS = 100;
 
 export interface TransportOptions {
   env: Environment;
@@ -34,7 +37,8 @@ export class Transport {
 
   constructor(argv: readonly string[], { env, terminal }: TransportOptions) {
     const shares = terminal && process.platform !== "win32";
-    // In our process group ssh would get the user's ctrl-c, unless that is ignored when it starts.
+    // To prompt, ssh must share our process group, where it would get the user's ctrl-c. So it starts with SIGINT
+    // ignored.
     const [program = "", ...args] = shares ? ["/bin/sh", "-c", `trap '' INT; exec "$@"`, "sh", ...argv] : argv;
     const detached = !terminal && process.platform !== "win32";
     const child = spawn(program, [...args, ...BASH], { env, detached, windowsHide: true });
@@ -46,7 +50,7 @@ export class Transport {
     this.exited = new Promise((resolve) => {
       child.on("error", (error) => resolve({ code: null, said: error.message }));
       child.on("close", (code) => resolve({ code, said: this.said }));
-      child.on("exit", (code) => setTimeout(() => resolve({ code, said: this.said }), LAST_WORDS_MS));
+      child.on("exit", (code) => setTimeout(() => resolve({ code, said: this.said }), STDERR_GRACE_MS));
     });
     void this.exited.then(() => this.#closeStreams());
 

@@ -8,12 +8,15 @@ export function bash(parts: TemplateStringsArray, ...values: unknown[]): string 
   return String.raw(parts, ...values).replaceAll("@{", "${");
 }
 
-/** A simple command whose arguments all stay text, one character to a byte. */
+/** Quotes words into one bash command, in which none is expanded. Each character of the result stands for one byte. */
 export function commandLine(words: readonly Argument[]): string {
   return words.map(quote).join(" ");
 }
 
-/** A command line as an argument of another, for `eval`. */
+/**
+ * Prepares the result of `commandLine` to be an argument of another command, for `eval`, without its bytes being
+ * encoded twice.
+ */
 export function verbatim(line: string): string {
   return line.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
 }

@@ -1,10 +1,11 @@
 import { bash } from "./bash.ts";
 
 /**
- * Each record starts with a letter: `s` describes a path, `e` gives an error's code, `r` a resolved path, `F` starts a
- * folder, and `f`, `d`, `l` and `o` name its entries. A fork costs as much as a hundred tests, so tests are preferred.
- * Another program may make or remove a path between two tests, so a fault is named only by a test that finds it:
- * "exists, and is no folder" would also hold for a folder that was made in between.
+ * Functions that look at files. Each record starts with a letter: `s` describes a path, `e` gives an error's code, `r`
+ * a resolved path, `F` starts a folder, and `f`, `d`, `l` and `o` name its entries. A fork costs as much as a hundred
+ * `[[ ]]` tests, so tests are preferred. Another program may create or remove a path between two tests, so each error
+ * is detected by one direct test. "It exists, and is not a folder" would be wrong for a folder that was created between
+ * the two.
  */
 const LOOK = bash`
 special() { [[ -p $1 || -S $1 || -c $1 || -b $1 ]]; }
@@ -83,7 +84,10 @@ regular() {
 }
 `;
 
-/** `contents` reads many files with one program, by naming a file that holds the separator after each. */
+/**
+ * `contents` reads many files with one `head`. After each it names a file that holds the separator, which marks where
+ * one ends.
+ */
 const READ = bash`
 inspect() {
   local answer fields
@@ -120,9 +124,9 @@ contents() {
 `;
 
 /**
- * A file is replaced by a rename where GNU's cp can give the draft its owner, ACL and extended attributes. Otherwise it
- * is written in place, growing before an old byte is touched, so that a full disk finds it whole. Writers ignore the
- * signal that ends the helper's other children.
+ * A file is replaced by a rename where GNU's cp can give the new copy its owner, ACL and extended attributes. Otherwise
+ * it is written in place, and extended before any old byte is overwritten, so that a full disk leaves it intact.
+ * Writers ignore the signal that ends the helper's other children.
  */
 const WRITE = bash`
 resize() { dd if=/dev/null of="$1" bs=1 seek="$2" 2>/dev/null; }

@@ -104,7 +104,10 @@ record() { printf "%s$separator\n" "$@"; }
 fail() { printf '\n%s' "$1" >&2; exit 1; }
 `;
 
-/** `hello` describes the target. `inherit` clears up after a helper that lost its connection without noticing. */
+/**
+ * `hello` describes the target. `inherit` cleans up after an earlier helper that has not noticed that its connection is
+ * gone.
+ */
 const SESSION = bash`
 hello() {
   local folder=$1
@@ -166,7 +169,9 @@ while read -r size && IFS= read -r -N "$size" request; do
 done
 `;
 
-/** The line that any shell takes to start the helper, should a start-up file have replaced bash by another. */
+/**
+ * The line that starts the helper. It is valid in any shell, in case a start-up file has replaced bash with another.
+ */
 export function launchLine(greeting: string): string {
   const script = `printf %s ${greeting}; IFS= read -r -d "" __helper && eval "$__helper"`;
   return `exec bash --norc --noprofile -p -c '${script}' gaia-bash\n`;

@@ -1,6 +1,14 @@
 import { plainText, type Workspace } from "@gaia/core";
 import * as z from "zod";
-import type { Job } from "./jobs.ts";
+import type { Tail } from "../shell/live-output.ts";
+
+/** The parts of a `Job` that are shown. */
+interface JobFacts {
+  pid: number;
+  command: string;
+  exitCode: number | undefined;
+  log: Tail;
+}
 
 export interface JobData {
   pid: number;
@@ -21,7 +29,7 @@ export function jobSchema(): z.ZodObject {
 }
 
 /** A job in its wire shape. */
-export function jobData({ pid, command, exitCode, log }: Job): JobData {
+export function jobData({ pid, command, exitCode, log }: JobFacts): JobData {
   const state = exitCode === undefined ? "running" : "exited";
   return { pid, command, state, exit_code: exitCode ?? null, output: log.text() };
 }

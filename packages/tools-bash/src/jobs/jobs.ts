@@ -11,7 +11,7 @@ const MAX_ENDED_JOBS = 16;
 const LOG_BYTES = 16 * 1024;
 /** How long a job gets to end after each signal. */
 const STOP_GRACE_MS = 5000;
-/** Nothing tells us that a job of the shell's own has ended, so its processes are looked for this often. */
+/** Nothing reports the end of a job started with `&`, so its processes are polled this often. */
 const WATCH_MS = 3000;
 
 /** A command that runs on while the conversation does. */
@@ -23,7 +23,7 @@ export interface Job {
   readonly ended: Promise<void>;
   /** Undefined while it runs. */
   exitCode: number | undefined;
-  /** Ends it and all that it started, by force if need be. Gives whether it has ended. */
+  /** Ends the job and all that it started, with SIGKILL if need be. Returns whether it has ended. */
   stop(signal: AbortSignal): Promise<boolean>;
 }
 
@@ -47,7 +47,7 @@ export class Jobs implements Resource {
     return this.#jobs.filter(({ exitCode }) => exitCode === undefined);
   }
 
-  /** The jobs that `&` has left running, as of the last `findInShell`, less those that have ended since. */
+  /** The jobs started with `&` that the last `findInShell` found, without those that have ended since. */
   get inShell(): readonly ShellJob[] {
     return this.#inShell;
   }

@@ -17,8 +17,8 @@ const COMMON_WORD =
 const SERVER = /^[a-z][a-z\d+]{1,15}:\/\/[\w.-]+(?::\d{1,5})?(?=$|[/?#])/;
 
 /**
- * A process's command line, fit to show to a model. A secret can be any word, so nothing is shown but what is known to
- * be none: the program, the names of options and variables, paths, servers, and a few numbers and common words.
+ * A process's command line, safe to show to a model. Any word could be a secret, so only known-safe ones are shown: the
+ * program, the names of options and variables, paths, servers, and a few numbers and common words.
  */
 export function safeCommandLine([title = "", ...rest]: readonly string[]): string {
   // A program that renames itself puts its whole command line in the first argument.
@@ -49,7 +49,7 @@ function safeWord(word: string, before: string | undefined, program: string): st
 
 function safeValue(value: string, option: string): string {
   if (PATH.test(value) || (NUMBER.test(value) && TAKES_NUMBER.test(option))) return value;
-  // With a / or # in the password, the user's name would pass for the server's.
+  // A URL with `@` is hidden whole: with a / or # in the password, the user's name would be mistaken for the host.
   const server = value.includes("@") ? undefined : SERVER.exec(value)?.[0];
   return server === undefined ? HIDDEN : server + (value.length > server.length + 1 ? `/${HIDDEN}` : "");
 }

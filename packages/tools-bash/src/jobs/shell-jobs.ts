@@ -1,4 +1,4 @@
-import type { Member } from "../shell/process-family.ts";
+import type { ShellProcess } from "../shell/process-family.ts";
 import type { ShellSession } from "../shell/session.ts";
 
 /** `$?` is expanded before `jobs` runs, so the next command still sees the status of the user's last one. */
@@ -39,12 +39,12 @@ export class ShellJob {
     this.command = command;
   }
 
-  /** Those of the shell's processes that are this job's. */
-  among(members: readonly Member[]): Member[] {
+  /** Picks this job's processes out of the shell's. */
+  among(members: readonly ShellProcess[]): ShellProcess[] {
     return members.filter((each) => [each, ...each.ancestors].some(({ innerPid }) => this.#pids.includes(innerPid)));
   }
 
-  /** Ends it and all that it started, by force if need be. Gives whether it has ended. */
+  /** Ends the job and all that it started, with SIGKILL if need be. Returns whether it has ended. */
   async stop(): Promise<boolean> {
     const { family } = this.#session;
     await family?.terminate((members) => this.among(members), "SIGTERM", STOP_GRACE_MS);

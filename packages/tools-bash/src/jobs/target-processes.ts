@@ -18,7 +18,7 @@ exit 0`;
 /** The helper that serves a connection, and its forks. */
 const HELPER = /^bash --norc --noprofile -p -c .* gaia-bash$/;
 
-/** The processes of the user that we are on another machine. */
+/** The processes on the target that belong to the account we are connected as. */
 export async function targetProcesses(
   workspace: Workspace,
   signal: AbortSignal,

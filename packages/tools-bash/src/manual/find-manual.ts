@@ -29,10 +29,10 @@ interface Reader {
 /** What documents a command, best first. `--help` is tried only when there is nothing else. */
 export async function* findManuals(workspace: Workspace, topic: Topic, signal: AbortSignal): AsyncIterable<Manual> {
   const programs = await installedPrograms(workspace);
-  // Nothing of the user's has a say in what runs. ~/.manpath, for one, can name the programs that man starts.
-  const places = { PATH: SYSTEM_PATH, HOME: "/nonexistent", MANPATH: await manualFolders(programs) };
+  // The user's settings must not choose what runs. ~/.manpath, for one, can name the programs that man starts.
+  const searchPaths = { PATH: SYSTEM_PATH, HOME: "/nonexistent", MANPATH: await manualFolders(programs) };
   const layout = { MANWIDTH: "100", MANOPT: "--no-hyphenation --no-justification", MANPAGER: "cat", PAGER: "cat" };
-  const env = { ...places, LC_ALL: "C", NO_COLOR: "1", ...layout };
+  const env = { ...searchPaths, LC_ALL: "C", NO_COLOR: "1", ...layout };
   const options = { cwd: "/", env, signal, maxOutputBytes: MAX_PAGE_BYTES };
   const reader: Reader = {
     programs,

@@ -71,7 +71,8 @@ function blocks(lines: readonly string[], opens: (line: string) => boolean): str
       end++;
     while (end < lines.length && belongs(lines[end] ?? "", depth)) end++;
     const before = lines[start - 1] ?? "";
-    // Wrapped prose can start a line with a flag too. An entry of one line has a gap, and no prose just above it.
+    // Wrapped prose can also start a line with a flag. A real one-line entry has a gap after the flag, and no prose
+    // just above it.
     const follows = before.trim() !== "" && indent(before) === depth && !/^\s*(-|[A-Z]+\d )|\S( {2}|\t)/.test(before);
     const prose =
       lines

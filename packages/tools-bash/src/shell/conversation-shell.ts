@@ -1,12 +1,7 @@
-import type { Resource, TerminalUser, ToolState } from "@gaia/core";
+import type { Resource, ToolState } from "@gaia/core";
 import { exportedFunctions, shellEnvironment } from "./environment.ts";
-import type { ShellOptions } from "./options.ts";
+import type { ShellToolOptions } from "./options.ts";
 import { ShellSession } from "./session.ts";
-
-export interface ShellToolOptions extends Pick<ShellOptions, "pty"> {
-  /** Answers commands that wait at their terminal. Without one, they read end of file. */
-  user?: TerminalUser;
-}
 
 /** What the next command would start with. */
 export interface ShellState {
@@ -66,3 +61,5 @@ async function whileTyped<Value>(state: ToolState, fullScreen: boolean, work: ()
     shell.typed = undefined;
   }
 }
+
+export type { ShellToolOptions };

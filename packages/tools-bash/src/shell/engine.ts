@@ -1,7 +1,7 @@
 import type { StreamName } from "@gaia/core";
 import type { TerminalUse } from "./attended/terminal-use.ts";
 import type { Sink } from "./link.ts";
-import type { Member } from "./process-family.ts";
+import type { ShellProcess } from "./process-family.ts";
 import type { Snapshot } from "./protocol/snapshot.ts";
 
 /** What an engine is given by its session. */
@@ -52,18 +52,18 @@ export interface StartedJob {
   pid: number;
   exitCode: Promise<number>;
   /** Whether a process is in the job's process group. */
-  inGroup(member: Member): boolean;
+  inGroup(member: ShellProcess): boolean;
 }
 
 /** One way to run commands so that each finds the state that the last one left. Takes one call at a time. */
 export interface Engine {
   /** The state after the last command. */
   readonly snapshot: Snapshot | undefined;
-  /** Where the last command ended, if the shell lived to tell. */
+  /** The directory in which the last command ended. Undefined if the shell exited without reporting it. */
   readonly cwd: string | undefined;
   /** Resolves to the exit code. After a stop, the command's processes are gone by then. A lost link rejects. */
   run(execution: Execution): Promise<number>;
   startJob(request: JobRequest): Promise<StartedJob>;
-  /** Lets go of descriptors. Ending the processes is the session's task. */
+  /** Closes the engine's descriptors. Ending the processes is the session's job. */
   close(): void;
 }

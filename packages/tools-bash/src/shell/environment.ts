@@ -32,8 +32,8 @@ export function shellEnvironment(base: Environment, attended = false): Record<st
   return { ...(Object.fromEntries(kept) as Record<string, string>), ...UNATTENDED, ...gitPrompts };
 }
 
-/** Bash that gives the user their own terminal type, pagers and editors back, unless a command has set others. */
-export function attendedAgain(base: Environment): string {
+/** Bash code that restores the user's own terminal type, pagers and editors, unless a command has set others. */
+export function restoreUserSettings(base: Environment): string {
   const restored = Object.entries(UNATTENDED).map(([name, ours]) => {
     const theirs = base[name];
     const restore = theirs === undefined ? `unset -v ${name}` : `export ${name}=${quote(theirs)}`;

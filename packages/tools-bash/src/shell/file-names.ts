@@ -9,8 +9,8 @@ export function randomName(): string {
   return randomBytes(6).toString("hex");
 }
 
-/** Puts the word "command" in place of each path that is one of the prefixes and a random name. */
-export function unname(text: string, prefixes: readonly string[]): string {
+/** Replaces each path of a private script file (one of the prefixes and a random name) with the word "command". */
+export function hideScriptPaths(text: string, prefixes: readonly string[]): string {
   return prefixes.reduce((named, prefix) => {
     const [first, ...rest] = named.split(prefix);
     return [first, ...rest.map((part) => part.replace(/^[\da-f]+/, ""))].join("command");

@@ -1,4 +1,4 @@
-import type { Member, ProcessFamily } from "./process-family.ts";
+import type { ProcessFamily, ShellProcess } from "./process-family.ts";
 import type { TerminalModes } from "./terminal-modes.ts";
 
 export type Sink = (chunk: Uint8Array) => void;
@@ -10,13 +10,16 @@ export interface ShellLink {
   readonly lost: AbortSignal;
   /** Replaces a lost connection, and `lost` with it. It is called only during a hold. */
   reconnect(stop: AbortSignal): Promise<void>;
-  /** Keeps Node running and the link watched, until the returned function is called. An idle shell does neither. */
+  /** Keeps Node running and the link monitored until the returned function is called. An idle shell does neither. */
   hold(): () => void;
   script(content: string | Uint8Array): Promise<Script>;
   output(): Promise<OutputPipe>;
   startSupervisor(options: SupervisorOptions): Promise<SupervisorProcess>;
-  /** Bash's messages name the file that a command was read from, which means nothing to the reader. */
-  unname(text: string): string;
+  /**
+   * Hides the temporary file that a command was read from. Bash names it in its messages, where it means nothing to the
+   * reader.
+   */
+  hideScriptPaths(text: string): string;
   removeFiles(): Promise<void>;
 }
 
@@ -33,8 +36,8 @@ export interface OutputStream {
   /** Delivers what can be had without waiting, and says whether every writer has gone. */
   drain(): boolean;
   /**
-   * Leaves the stream to a background process: it is read at a gentle pace, and closes when its writers have gone.
-   * Resolves once what was written before has been delivered.
+   * Hands the stream over to a background process that still writes to it. It is then read at a throttled rate, and
+   * closes when its writers have gone. Resolves once the output so far has been delivered.
    */
   retire(sink: Sink): Promise<void>;
   close(): void;
@@ -64,7 +67,7 @@ export interface SupervisorOptions {
   args(paths: SupervisorPaths): string[];
   env: Record<string, string>;
   onStatus: Sink;
-  /** A user is there to answer, so a terminal is worth having even where it costs something. */
+  /** A user is there to answer prompts, so the shell should get a terminal even where that is slower. */
   attended: boolean;
 }
 
@@ -76,10 +79,10 @@ export interface SupervisorProcess {
   readonly usable: boolean;
   readonly exitCode: Promise<number>;
   /** Picks out the supervisor itself. */
-  find(members: readonly Member[]): Member | undefined;
-  /** Starts a shell that reads this line first, and none that the last one left unread. */
+  find(members: readonly ShellProcess[]): ShellProcess | undefined;
+  /** Starts a shell with this as its first line of input. Input that the previous shell left unread is dropped. */
   startShell(line: string): void;
-  /** Gives the path at which the command can be read by the lines that are sent next. */
+  /** Stores the command in a file, and returns its path for the lines that are sent next. */
   store(command: string): Promise<string>;
   send(lines: string): void;
   /** Resolves once all that has been reported so far has been delivered. */

@@ -3,7 +3,7 @@ import { decodeEnd, decodeText, looksBinary, type StreamName } from "@gaia/core"
 const FLUSH_MS = 50;
 /** Of what a stream prints between two flushes, only this much is passed on: the latest. */
 const MAX_FLUSH_BYTES = 16 * 1024;
-/** The start of a command's output goes out whole however fast it comes, so that only a flood is thinned. */
+/** This much of a command's output is passed on whole however fast it comes. Only after that are parts skipped. */
 const UNTHINNED_BYTES = 256 * 1024;
 
 /** The end of a byte stream, as valid text. */
@@ -89,7 +89,7 @@ export class LiveOutput {
       try {
         if (text !== "") this.#listener(stream, text);
       } catch {
-        // A broken display must not take the command's result, or from a timer the whole process, with it.
+        // A listener that throws must not lose the command's result or, when called from the timer, crash the process.
       }
     }
   }

@@ -1,10 +1,15 @@
-import type { StreamName } from "@gaia/core";
+import type { StreamName, TerminalUser } from "@gaia/core";
 
 export interface ShellOptions {
   /** Where the first command starts. Defaults to the workspace's root. */
   cwd?: string;
   /** `false` goes without node-pty even where it is installed. */
   pty?: boolean;
+}
+
+export interface ShellToolOptions extends Pick<ShellOptions, "pty"> {
+  /** Answers commands that wait at their terminal. Without one, they read end of file. */
+  user?: TerminalUser;
 }
 
 export interface CommandOptions {

@@ -11,7 +11,10 @@ const GIVE_UP_MS = 2000;
 export interface ProcessInfo {
   pid: number;
   parent: number;
-  /** Its session. Where the shell has no session to itself, or `ps` does not tell sessions, its process group. */
+  /**
+   * Its session id. Its process group instead, where the shell has no session of its own or `ps` does not report
+   * sessions.
+   */
   session: number;
   /** Orders processes by age, in clock ticks since boot. It is 0 for all where the system does not tell. */
   started: number;
@@ -25,16 +28,19 @@ export interface ProcessInfo {
 }
 
 /** A process that a shell started. */
-export interface Member extends ProcessInfo {
+export interface ShellProcess extends ProcessInfo {
   /** The command or job named in its environment; 0 for a fork of the shell, or when the environment was cleared. */
   commandId: number;
-  /** The nearest one first, as far as they are members too. */
-  ancestors: Member[];
+  /** Its parent, grandparent and so on, as far as they belong to the shell too. */
+  ancestors: ShellProcess[];
 }
 
-type Choice = (members: Member[]) => Member[];
+type Choice = (members: ShellProcess[]) => ShellProcess[];
 
-/** Gives the pids that were in use at one moment. Its first call must come before pids have been reused. */
+/**
+ * Returns the pids that were in use at an earlier moment. Call it for the first time before the system's pids wrap
+ * around.
+ */
 export type OlderProcesses = () => Promise<ReadonlySet<number>>;
 
 /** All the processes of one shell, found by session, by a marker in their environment, and by descent. */
@@ -43,31 +49,31 @@ export abstract class ProcessFamily {
   readonly marker: string = `GAIA_SHELL_${randomBytes(6).toString("hex")}`;
   /** Values of `ProcessInfo.session` that only members have. */
   protected readonly sessions: Set<number> = new Set();
-  /** When the first member started. Nothing older can have inherited the marker. */
-  protected founded: number | undefined;
+  /** When the shell's first process started. No older process can have inherited the marker. */
+  protected firstStartTime: number | undefined;
 
   /** The machine's processes as of some moment after the call. */
   protected abstract table(): Promise<readonly ProcessInfo[]>;
   /** Whether we started the process ourselves. */
-  protected abstract isLauncher(member: Member): boolean;
-  abstract signal(members: readonly Member[], signal: NodeJS.Signals): void;
-  /** Notes which processes there are, so that they can later be told from a command's. */
-  abstract soFar(): OlderProcesses;
+  protected abstract isLauncher(member: ShellProcess): boolean;
+  abstract signal(members: readonly ShellProcess[], signal: NodeJS.Signals): void;
+  /** Takes a snapshot of the pids in use, so that the processes of the next command can be told from them. */
+  abstract snapshotPids(): OlderProcesses;
   /** Notes that a shell or a job leads the process group of this number, as commands see it. */
   abstract addGroup(group: number): void;
 
   /** The live members, parents before their children. */
-  async members(): Promise<Member[]> {
+  async members(): Promise<ShellProcess[]> {
     const processes = await this.table();
     const pattern = new RegExp(`${this.marker}=(\\d+)`);
     const table = new Map(processes.map((info) => [info.pid, info]));
-    const found = new Map<number, Member | undefined>();
-    const visit = (pid: number): Member | undefined => {
+    const found = new Map<number, ShellProcess | undefined>();
+    const visit = (pid: number): ShellProcess | undefined => {
       const info = table.get(pid);
       if (!info || found.has(pid)) return found.get(pid);
       found.set(pid, undefined);
       const parent = visit(info.parent);
-      const id = info.started < (this.founded ?? 0) ? undefined : pattern.exec(info.environment())?.[1];
+      const id = info.started < (this.firstStartTime ?? 0) ? undefined : pattern.exec(info.environment())?.[1];
       if (!parent && id === undefined && !this.sessions.has(info.session)) return undefined;
       const member = { ...info, commandId: Number(id ?? 0), ancestors: parent ? [parent, ...parent.ancestors] : [] };
       found.set(pid, member);
@@ -83,9 +89,11 @@ export abstract class ProcessFamily {
 
   /** Gives the processes of commands their chance to clean up, then kills the rest. */
   async close(): Promise<void> {
-    const ofCommand = (member: Member): boolean => [member, ...member.ancestors].some((each) => each.commandId !== 0);
+    const ofCommand = (member: ShellProcess): boolean =>
+      [member, ...member.ancestors].some((each) => each.commandId !== 0);
     let members = await this.members();
-    // Forks of the shell must not go on to their next command. The launcher is spared, as a sandbox would go with it.
+    // Forks of the shell are stopped first, so that they start no further command. The launcher is spared for now,
+    // since killing it would end a sandbox.
     this.signal(
       members.filter((member) => !ofCommand(member) && !this.isLauncher(member)),
       "SIGTERM",
@@ -99,9 +107,9 @@ export abstract class ProcessFamily {
   }
 
   /** As `terminate`, starting from members that have only just been read. */
-  async #terminate(first: Member[], choose: Choice, signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
+  async #terminate(first: ShellProcess[], choose: Choice, signal: NodeJS.Signals, graceMs = GRACE_MS): Promise<void> {
     const start = Date.now();
-    // Once chosen, always chosen: an orphan may lose the only ancestor that gave it away.
+    // A process stays chosen once it is, because it may lose the ancestor by which it was recognised.
     const chosen = new Set<number>();
     // Counted from the first SIGKILL, so that it is sent however slow the link is.
     let deadline = Infinity;

@@ -1,13 +1,12 @@
 import { posix, win32 } from "node:path";
 import { errorCode, isInside, OutputCapture, type Workspace } from "@gaia/core";
-import type { Attendance, AttendOptions } from "./attended/attendance.ts";
-import type { ShellToolOptions } from "./conversation-shell.ts";
+import type { AttendOptions, UserInteraction } from "./attended/user-interaction.ts";
 import type { Engine, Execution, StartedJob } from "./engine.ts";
 import { shellEnvironment } from "./environment.ts";
 import type { ShellLink, Sink } from "./link.ts";
 import { LiveOutput, Tail } from "./live-output.ts";
-import type { CommandOptions, CommandResult } from "./options.ts";
-import type { Member, ProcessFamily } from "./process-family.ts";
+import type { CommandOptions, CommandResult, ShellToolOptions } from "./options.ts";
+import type { ProcessFamily, ShellProcess } from "./process-family.ts";
 import type { Snapshot } from "./protocol/snapshot.ts";
 import { TaskQueue } from "./task-queue.ts";
 import { MAX_TIMER_MS, TimeLimit } from "./time-limit.ts";
@@ -21,7 +20,7 @@ interface Running {
   link: ShellLink;
   engine: Engine;
   /** Undefined with nobody there. */
-  attendance: Attendance | undefined;
+  interaction: UserInteraction | undefined;
 }
 
 /** What every kind of shell has in common: the queue, the clock, the capture of output and the clean-up. */
@@ -37,7 +36,7 @@ export class ShellSession {
   #closing: Promise<void> | undefined;
   #lastId = 0;
 
-  /** Each command starts in `place.cwd`, and leaves there where it ended. */
+  /** Each command starts in `place.cwd`, which is then updated to the directory in which the command ended. */
   constructor(workspace: Workspace, place: { cwd: string }, options: ShellToolOptions) {
     this.#workspace = workspace;
     this.#place = place;
@@ -86,11 +85,12 @@ export class ShellSession {
       const [id, launchId] = [++this.#lastId, ++this.#lastId];
       const job = await engine.startJob({ id, launchId, command, cwd: this.#place.cwd, stop: signal, output });
       const { lost } = link;
-      const own = (member: Member): boolean => member.commandId === id || job.inGroup(member);
-      const leftovers = (members: Member[]): Member[] => members.filter((each) => [each, ...each.ancestors].some(own));
+      const own = (member: ShellProcess): boolean => member.commandId === id || job.inGroup(member);
+      const leftovers = (members: ShellProcess[]): ShellProcess[] =>
+        members.filter((each) => [each, ...each.ancestors].some(own));
       const exitCode = job.exitCode.then(async (code) => {
         if (code > 128 && !lost.aborted)
-          await link.family.terminate(leftovers, "SIGTERM", JOB_GRACE_MS).catch(unless(lost));
+          await link.family.terminate(leftovers, "SIGTERM", JOB_GRACE_MS).catch(ignoreIfLost(lost));
         return code;
       });
       return { pid: job.pid, exitCode };
@@ -102,9 +102,9 @@ export class ShellSession {
     this.#closing ??= this.#queue.add(async () => {
       if (!this.#running) return;
       const { engine, link } = this.#running;
-      await link.family.close().catch(unless(link.lost));
+      await link.family.close().catch(ignoreIfLost(link.lost));
       engine.close();
-      await link.removeFiles().catch(unless(link.lost));
+      await link.removeFiles().catch(ignoreIfLost(link.lost));
     });
     return this.#closing;
   }
@@ -134,15 +134,16 @@ export class ShellSession {
     const attended = user !== undefined;
     const env = shellEnvironment(this.#workspace.env, attended);
     const lateOutput: Sink = (chunk) => this.#late.push(chunk);
-    const attendance = user && new (await import("./attended/attendance.ts")).Attendance(user, this.#workspace);
+    const interaction =
+      user && new (await import("./attended/user-interaction.ts")).UserInteraction(user, this.#workspace);
     return {
       ...(await startEngine(this.#workspace, { env, lateOutput, attended }, pty)),
-      attendance,
+      interaction,
     };
   }
 
   async #execute(
-    { engine, link, attendance }: Running,
+    { engine, link, interaction }: Running,
     command: string,
     options: CommandOptions & AttendOptions,
     waitedMs: number,
@@ -159,12 +160,12 @@ export class ShellSession {
       captured[stream].push(chunk);
       live?.push(stream, chunk);
     };
-    const attended = (options.withoutTerminal ? undefined : attendance)?.attend(command, options, {
+    const attended = (options.withoutTerminal ? undefined : interaction)?.attend(command, options, {
       output,
       waiting: (forUser) => (forUser ? limit.pause() : limit.start()),
       stop: (reason) => stopper.abort(reason),
     });
-    let usersPart: Pick<CommandResult, "answers"> | undefined;
+    let answered: Pick<CommandResult, "answers"> | undefined;
     let cwd = this.#place.cwd;
     const execution: Execution = {
       id: ++this.#lastId,
@@ -203,7 +204,7 @@ export class ShellSession {
         .catch(reportDrop)
         .finally(async () => {
           execution.ended();
-          usersPart = await attended?.finish(engine.snapshot);
+          answered = await attended?.finish(engine.snapshot);
           live?.end();
         });
     const exitCode = await (this.#workspace.supervise?.(work, execution.note) ?? work());
@@ -212,10 +213,10 @@ export class ShellSession {
     if (stopped === "timeout" && waitedMs > 0) notes.push(`It spent ${waitedMs} ms waiting for an earlier command.`);
     return {
       stdout: captured.stdout.text(),
-      stderr: link.unname(captured.stderr.text()),
+      stderr: link.hideScriptPaths(captured.stderr.text()),
       exitCode: stopped ? -1 : exitCode,
       ...(stopped && { stopped }),
-      ...usersPart,
+      ...answered,
       truncated: captured.stdout.truncated || captured.stderr.truncated,
       cwd: this.#place.cwd,
       backgroundOutput: options.screen ? "" : this.#late.take(false),
@@ -224,8 +225,8 @@ export class ShellSession {
   }
 }
 
-/** Lets a clean-up fail for a lost link, whose processes and files have gone with it. */
-function unless(lost: AbortSignal): (error: unknown) => void {
+/** For `catch`: ignores a failed clean-up if the link is lost, since its processes and files have gone with it. */
+function ignoreIfLost(lost: AbortSignal): (error: unknown) => void {
   return (error) => {
     if (!lost.aborted) throw error;
   };

@@ -3,7 +3,7 @@ import type { Engine, EngineOptions } from "./engine.ts";
 import { windowsProgram } from "./environment.ts";
 import { findBash } from "./find-bash.ts";
 import type { ShellLink } from "./link.ts";
-import { bashDialect, cmdDialect } from "./local/dialects.ts";
+import { bashInterpreter, cmdDialect } from "./local/dialects.ts";
 import { LocalLink } from "./local/local-link.ts";
 import { PrivateFiles } from "./local/private-files.ts";
 import { SpawnEngine } from "./local/spawn-engine.ts";
@@ -28,12 +28,16 @@ export async function startEngine(
   const pty = wantPty && !windows ? await loadPty() : undefined;
   const link = new LocalLink(workspace, new PrivateFiles(await workspace.scratch(), workspace.confined), bash, pty);
   if (!bash) {
-    return { link, engine: new SpawnEngine(link, options, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))) };
+    return {
+      link,
+      engine: new SpawnEngine(link, options, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))),
+    };
   }
-  // Each spawn would be a sandbox of its own, in which no job could be reached or stopped.
+  // A sandbox needs the persistent engine: each spawn would be a separate sandbox, in which no job could be reached or
+  // stopped.
   const persistent = pty !== undefined || workspace.confined;
   return {
     link,
-    engine: persistent ? new PersistentEngine(link, options) : new SpawnEngine(link, options, bashDialect(bash)),
+    engine: persistent ? new PersistentEngine(link, options) : new SpawnEngine(link, options, bashInterpreter(bash)),
   };
 }

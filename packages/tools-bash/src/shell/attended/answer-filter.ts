@@ -1,7 +1,7 @@
 import type { ByteString } from "../quoting.ts";
 
 const HIDDEN = "[typed by the user]";
-/** A shorter answer, such as "y" or "yes", is a part of too much other text. Only its echo is removed. */
+/** A shorter answer, such as "y" or "yes", occurs in too much other text to be hidden. Only its echo is removed. */
 const MIN_HIDDEN_LENGTH = 4;
 
 /** Keeps what the user typed out of one stream of output, however that is cut into chunks. */
@@ -23,7 +23,7 @@ export class AnswerFilter {
     this.#echo = answer || undefined;
   }
 
-  /** Gives what can be passed on by now. */
+  /** Takes a chunk, and returns the filtered text that is safe to pass on so far. */
   push(bytes: ByteString): ByteString {
     let text = this.#held + bytes;
     const echo = this.#echo;
@@ -56,7 +56,7 @@ export class AnswerFilter {
   }
 }
 
-/** The length of the longest end of the text with which the answer starts. */
+/** The length of the longest suffix of the text that is also a prefix of the answer. */
 function overlap(text: ByteString, answer: ByteString): number {
   let length = Math.min(text.length, answer.length - 1);
   while (length > 0 && !text.endsWith(answer.slice(0, length))) length--;

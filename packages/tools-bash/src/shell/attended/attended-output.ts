@@ -10,10 +10,9 @@ const MAX_HELD_BYTES = 500;
 type Source = StreamName | "terminal";
 
 /**
- * The output of a command that may ask the user. It gives the prompt, and passes all else on without the answers.
- *
- * An unfinished line is held back until `release`. A password prompt that is in sight before anything takes its
- * answer would have the user type the password into their next message.
+ * The output of a command that may prompt the user. It extracts the prompt, and passes the output on with the user's
+ * answers removed. An unfinished line is held back until `release`: if a password prompt appeared before we could take
+ * its answer, the user would type the password into their next message.
  */
 export class AttendedOutput {
   /** When the command last printed, by `performance.now`. */
@@ -50,7 +49,7 @@ export class AttendedOutput {
     const recent = (this.#recent.get(source) ?? "") + bytes.slice(-PROMPT_BYTES);
     this.#recent.delete(source);
     this.#recent.set(source, recent.slice(-PROMPT_BYTES));
-    // A terminal's echo can take any shape, so from the first answer on, what it shows is for the user alone.
+    // A terminal's echo can take any form, so after the first answer nothing from the terminal is passed on.
     if (source === "terminal" && this.#answered) return;
     const stream = source === "terminal" ? "stderr" : source;
     const text = this.#held[stream] + bytes;
@@ -65,7 +64,7 @@ export class AttendedOutput {
     this.#answered = true;
     this.#recent.clear();
     this.printedAt = performance.now();
-    // In place of the echo of Enter. On stdout, that would change the command's data.
+    // Adds the newline that Enter would have echoed. Not on stdout, where it would change the command's data.
     if (this.#held.stderr !== "") this.#held.stderr += "\n";
     this.release();
     for (const filter of Object.values(this.#filters)) {

@@ -1,6 +1,9 @@
 import type { TerminalState } from "../link.ts";
 
-/** A program that waits with select or poll, or on a terminal of sudo's own, shows it only by falling silent. */
+/**
+ * How long a command must be silent to count as waiting, after a clear prompt and after a doubtful one. Silence is the
+ * only sign from a program that uses select or poll, or runs on sudo's own terminal.
+ */
 const SURE_SILENCE_MS = 300;
 const UNSURE_SILENCE_MS = 2000;
 
@@ -37,7 +40,10 @@ export function waitsForInput({ modes, reading }: TerminalState, printed: string
   return silentMs >= UNSURE_SILENCE_MS && (mayBePrompt(unfinished) || (!modes.lines && !PROGRESS.test(unfinished)));
 }
 
-/** A line editor or a relay turns the echo off whatever it asks, so there a yes-or-no question is let through. */
+/**
+ * Whether to hide the answer, as for a password. A line editor or a relay such as ssh turns the echo off for every
+ * question, so there a yes-or-no question is not masked.
+ */
 export function isMasked({ modes }: TerminalState, printed: string): boolean {
   if (modes.echo) return false;
   const line = lastLine(printed.trimEnd());

@@ -6,25 +6,28 @@ import type { AttendedOutput } from "./attended-output.ts";
 import { invitesInput, isMasked, lastLine, mayBePrompt, waitsForInput } from "./prompt-signs.ts";
 import type { TerminalUse } from "./terminal-use.ts";
 
-/** The terminal is looked at this soon after output, and then ever less often, since each look starts a process. */
+/** The terminal is polled this soon after output, and then less and less often, since each poll starts a process. */
 const FIRST_LOOK_MS = 100;
 const SLOWEST_LOOK_MS = 1000;
-/** On a busy machine or a slow link, a prompt may trail the read, and a read may outlast its answer. */
+/**
+ * On a busy machine or a slow link, a prompt may arrive after its read has begun, and an answered read may still show.
+ * So a read with no prompt must last this long to count.
+ */
 const NO_PROMPT_MS = 500;
 const END_OF_INPUT = Buffer.from("\x04");
 
 export interface PromptWatchOptions extends Pick<TerminalQuestion, "command" | "target"> {
   user: TerminalUser;
   output: AttendedOutput;
-  /** Whether to ask for a command that reads without having asked for anything. Otherwise it gets end of file. */
+  /** Whether to ask the user when a command reads without printing a prompt. Otherwise the command gets end of file. */
   asksWithoutPrompt: boolean;
   /** Called as the wait for the user starts and ends. */
   waiting(forUser: boolean): void;
   refused(): void;
 }
 
-/** One look at a command. */
-interface Sighting extends TerminalState {
+/** What one poll of the terminal found. */
+interface Observation extends TerminalState {
   waits: boolean;
   prompt: string;
   masked: boolean;
@@ -61,7 +64,7 @@ export class PromptWatch implements TerminalUse {
     this.#options.output.push("terminal", chunk);
   }
 
-  /** Resolves once the user has the keyboard back, so that no other question opens under their fingers. */
+  /** Resolves once our question has closed, so that no other can open while the user is still typing. */
   async ended(): Promise<void> {
     this.#ended.abort();
     await this.#watching;
@@ -77,7 +80,8 @@ export class PromptWatch implements TerminalUse {
         if (performance.now() - unpromptedSince < NO_PROMPT_MS) continue;
       }
       unpromptedSince = undefined;
-      // Such as `sort` or `grep` without a file. Asking about it would hold up a turn that the user has left to itself.
+      // A command that reads data, such as `sort` or `grep` without a file, gets end of file. Asking would hold up a
+      // turn that nobody is watching.
       const wantsData =
         unprompted && this.answers.length === 0 && seen.modes.lines && !seen.masked && !asksWithoutPrompt;
       if (seen.waits && wantsData) this.#terminal?.type(END_OF_INPUT);
@@ -86,17 +90,17 @@ export class PromptWatch implements TerminalUse {
     }
   }
 
-  async #ask(seen: Sighting): Promise<void> {
+  async #ask(seen: Observation): Promise<void> {
     const { user, command, target, waiting } = this.#options;
     const settled = new AbortController();
     const withdrawn = AbortSignal.any([settled.signal, this.#ended.signal]);
     // Other lines may come while it reads, as from a background process, but the prompt itself must be the same.
-    const stands = (now: Sighting | undefined): boolean =>
+    const stillWaiting = (now: Observation | undefined): boolean =>
       now?.waits === true &&
       now.masked === seen.masked &&
       (now.reading ? lastLine(now.prompt) === lastLine(seen.prompt) : now.prompt === seen.prompt);
     const following = (async (): Promise<void> => {
-      while (stands(await this.#nextLook(withdrawn)));
+      while (stillWaiting(await this.#nextLook(withdrawn)));
       settled.abort();
     })();
     waiting(true);
@@ -104,7 +108,7 @@ export class PromptWatch implements TerminalUse {
       const answer = await user.answer({ command, target, prompt: seen.prompt, masked: seen.masked }, withdrawn);
       if (answer?.kind === "refused") this.#refuse();
       // A password must not go to whatever reads next.
-      else if (answer && stands(await this.#look())) this.#type(answer, seen);
+      else if (answer && stillWaiting(await this.#look())) this.#type(answer, seen);
     } finally {
       settled.abort();
       waiting(false);
@@ -117,7 +121,7 @@ export class PromptWatch implements TerminalUse {
     this.#options.refused();
   }
 
-  #type(answer: Exclude<TerminalAnswer, { kind: "refused" }>, { modes }: Sighting): void {
+  #type(answer: Exclude<TerminalAnswer, { kind: "refused" }>, { modes }: Observation): void {
     const text = answer.kind === "line" ? answer.text : "";
     this.answers.push(text);
     this.#options.output.answered(text);
@@ -127,7 +131,7 @@ export class PromptWatch implements TerminalUse {
   }
 
   /** Undefined once the signal has aborted. */
-  async #nextLook(signal = this.#ended.signal): Promise<Sighting | undefined> {
+  async #nextLook(signal = this.#ended.signal): Promise<Observation | undefined> {
     const { output } = this.#options;
     const start = performance.now();
     const due = (): number => Math.min(SLOWEST_LOOK_MS, Math.max(0, start - output.printedAt));
@@ -140,7 +144,7 @@ export class PromptWatch implements TerminalUse {
   }
 
   /** Undefined if the command has ended, or has no terminal. */
-  async #look(): Promise<Sighting | undefined> {
+  async #look(): Promise<Observation | undefined> {
     const { output } = this.#options;
     const silentSince = output.printedAt;
     const silentMs = performance.now() - silentSince;

@@ -1,5 +1,5 @@
 import type { Environment, UserScreen } from "@gaia/core";
-import { attendedAgain } from "../environment.ts";
+import { restoreUserSettings } from "../environment.ts";
 import type { ShellTerminal } from "../link.ts";
 import { quote } from "../quoting.ts";
 import { WAIT_FOR_LINES } from "../terminal-modes.ts";
@@ -8,7 +8,7 @@ import { type TerminalUse, whyNoTerminal } from "./terminal-use.ts";
 /** Ctrl-] three times in a row stops a program that will not quit, or whose link has gone silent. */
 const GIVE_UP = "\x1d\x1d\x1d";
 
-interface Surroundings {
+interface RelayOptions {
   env: Environment;
   target: string | undefined;
   stop(): void;
@@ -17,21 +17,24 @@ interface Surroundings {
 /** Joins a command's terminal to the user's whole screen. Nothing that crosses it is kept. */
 export class ScreenRelay implements TerminalUse {
   readonly #screen: UserScreen;
-  readonly #around: Surroundings;
+  readonly #options: RelayOptions;
   #terminal: ShellTerminal | undefined;
 
-  constructor(screen: UserScreen, around: Surroundings) {
+  constructor(screen: UserScreen, options: RelayOptions) {
     this.#screen = screen;
-    this.#around = around;
+    this.#options = options;
   }
 
-  /** The subshell keeps the settings from later commands. Nothing could continue a program that ctrl-z stopped. */
+  /**
+   * The subshell keeps the settings from affecting later commands. Ctrl-z is ignored, since nothing could resume a
+   * stopped program.
+   */
   prepare(terminal: ShellTerminal | undefined, command: string): string {
-    const { env, target } = this.#around;
+    const { env, target } = this.#options;
     if (!terminal) throw new Error(`${whyNoTerminal(target)}. Nothing was run.`);
     this.#terminal = terminal;
     terminal.setModes([...WAIT_FOR_LINES, ...this.#size()]);
-    const settings = attendedAgain({ ...env, TERM: this.#screen.type });
+    const settings = restoreUserSettings({ ...env, TERM: this.#screen.type });
     return `( \\builtin trap '' TSTP; ${settings}; \\builtin eval -- ${quote(command)} ) >&0 2>&0`;
   }
 
@@ -40,7 +43,7 @@ export class ScreenRelay implements TerminalUse {
     this.#screen.listen({
       keys: (bytes) => {
         latest = (latest + Buffer.from(bytes).toString("latin1")).slice(-GIVE_UP.length);
-        if (latest === GIVE_UP) this.#around.stop();
+        if (latest === GIVE_UP) this.#options.stop();
         else this.#terminal?.type(bytes);
       },
       resized: () => this.#terminal?.setModes(this.#size()),
@@ -48,7 +51,7 @@ export class ScreenRelay implements TerminalUse {
   }
 
   shown(chunk: Uint8Array): void {
-    // The chunk's memory is used again.
+    // Copied, because the caller reuses the chunk's buffer.
     this.#screen.write(Buffer.from(chunk));
   }
 

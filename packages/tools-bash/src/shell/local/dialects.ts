@@ -17,8 +17,8 @@ export interface Spawn<State> {
   exitCode: number;
 }
 
-/** How an interpreter is made to pick up a state, run a command and write its state down again. */
-export interface Dialect<State extends Snapshot> {
+/** How to make one interpreter, bash or cmd.exe, restore a state, run a command and save its state again. */
+export interface Interpreter<State extends Snapshot> {
   /** Of script files. */
   extension: string;
   lineEnd: string;
@@ -26,17 +26,17 @@ export interface Dialect<State extends Snapshot> {
   argv(scriptPath: string): string[];
   env(spawn: Spawn<State>): Record<string, string>;
   /** What the script left in the status file. */
-  read(status: Buffer, marker: string): Outcome<State>;
+  read(status: Buffer, marker: string): SavedState<State>;
 }
 
-interface Outcome<State> {
+interface SavedState<State> {
   cwd?: string;
   snapshot?: State;
-  /** The command's own, which an EXIT trap cannot change as it can the interpreter's. */
+  /** The command's own exit code. An EXIT trap can change the interpreter's, but not this one. */
   exitCode?: number;
 }
 
-export function bashDialect(bash: string): Dialect<BashSnapshot> {
+export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
   return {
     extension: "",
     lineEnd: "\n",
@@ -47,7 +47,8 @@ export function bashDialect(bash: string): Dialect<BashSnapshot> {
       const cwd = BashSnapshot.quoteDirectory(state.snapshot, state.cwd);
       const setup = setupScript({ ...state, cwd, statusPath: statusPath ?? "/dev/null" });
       const command = { id, marker: state.marker, cwd, path, lastExitCode: exitCode };
-      // The command's streams are put aside while ours are as in a persistent shell.
+      // The command's stdout and stderr wait on descriptors 8 and 9, so that the framing code has the same streams as
+      // in a persistent shell.
       const framed = runCommand({ ...command, redirections: ">&8 2>&9 8>&- 9>&-" });
       const run = statusPath
         ? `{ ${framed}; ${returnExitCode(state.marker)}; } 8>&1 9>&2 >>${quote(statusPath)} 2>/dev/null`
@@ -56,7 +57,7 @@ export function bashDialect(bash: string): Dialect<BashSnapshot> {
       return `${quietly}\n${run}\n`;
     },
     read: (status, marker) => {
-      const outcome: Outcome<BashSnapshot> = {};
+      const outcome: SavedState<BashSnapshot> = {};
       new ReportReader(marker, (report) => {
         if (outcome.exitCode !== undefined) return;
         if (report.kind === "state") Object.assign(outcome, { cwd: toText(report.cwd), snapshot: report.snapshot });
@@ -68,7 +69,7 @@ export function bashDialect(bash: string): Dialect<BashSnapshot> {
 }
 
 /** cmd.exe keeps `cd` and `set` only within one script, so the command is a script that ours calls. */
-export function cmdDialect(cmd: string): Dialect<Snapshot> {
+export function cmdDialect(cmd: string): Interpreter<Snapshot> {
   const literal = (path: string): string => `"${path.replaceAll("%", "%%")}"`;
   return {
     extension: ".cmd",

@@ -5,7 +5,7 @@ import type { OutputPipe, Sink } from "../link.ts";
 const CHUNK_BYTES = 64 * 1024;
 /** More than any pipe holds, so a drain that reaches it is being refilled by a process that is still running. */
 const MAX_DRAIN_BYTES = 2 * 1024 * 1024;
-/** The rest after each chunk from a background process, so that a background `yes` does not take a core. */
+/** The pause after each chunk from a background process, so that a background `yes` does not use a whole core. */
 const THROTTLE_MS = 10;
 
 /** After a plain stat of a FIFO, Node's module loader stops following symlinks; a bigint stat leaves it alone. */
@@ -81,7 +81,7 @@ export class Fifo implements OutputPipe {
     try {
       rmSync(this.path, { force: true });
     } catch {
-      // A folder in its place goes with the scratch folder.
+      // A command has put a folder in its place. That is removed with the scratch folder.
     }
   }
 

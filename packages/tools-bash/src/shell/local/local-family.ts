@@ -1,8 +1,8 @@
 import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import { windowsProgram } from "../environment.ts";
-import { type Member, type OlderProcesses, ProcessFamily, type ProcessInfo } from "../process-family.ts";
-import { nextProcessTable, processesSoFar, startTime } from "./process-table.ts";
+import { type OlderProcesses, ProcessFamily, type ProcessInfo, type ShellProcess } from "../process-family.ts";
+import { nextProcessTable, snapshotLocalPids, startTime } from "./process-table.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const PRUNE_MS = 1000;
@@ -38,7 +38,7 @@ export class LocalFamily extends ProcessFamily {
     });
     child.unref();
     if (child.pid !== undefined) {
-      this.founded ??= startTime(child.pid);
+      this.firstStartTime ??= startTime(child.pid);
       this.#children.add(child);
       this.#watchdog.watch(this.sessions.add(child.pid));
     }
@@ -50,15 +50,15 @@ export class LocalFamily extends ProcessFamily {
     if (!this.#watchdog.running) this.#watchdog.watch(this.sessions);
   }
 
-  signal(members: readonly Member[], signal: NodeJS.Signals): void {
+  signal(members: readonly ShellProcess[], signal: NodeJS.Signals): void {
     for (const { pid } of members) send(pid, signal);
   }
 
-  soFar(): OlderProcesses {
-    return processesSoFar();
+  snapshotPids(): OlderProcesses {
+    return snapshotLocalPids();
   }
 
-  /** The session covers every group in it. */
+  /** Nothing to do here: the session already covers every group in it. */
   addGroup(): void {}
 
   override async close(): Promise<void> {
@@ -71,11 +71,11 @@ export class LocalFamily extends ProcessFamily {
     return nextProcessTable();
   }
 
-  protected isLauncher({ pid }: Member): boolean {
+  protected isLauncher({ pid }: ShellProcess): boolean {
     return this.sessions.has(pid);
   }
 
-  /** Forgets sessions that have ended, before their number can be given to a stranger. */
+  /** Forgets sessions that have ended, before an unrelated process can be given the same id. */
   #prune(): void {
     clearTimeout(this.#pruning);
     const led = new Set([...this.#children].map(({ pid }) => pid));

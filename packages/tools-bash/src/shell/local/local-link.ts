@@ -1,5 +1,5 @@
 import type { Workspace } from "@gaia/core";
-import { unname } from "../file-names.ts";
+import { hideScriptPaths } from "../file-names.ts";
 import type { OutputPipe, Script, ShellLink, SupervisorOptions, SupervisorProcess } from "../link.ts";
 import { LocalFamily } from "./local-family.ts";
 import { LocalSupervisor } from "./local-supervisor.ts";
@@ -49,8 +49,8 @@ export class LocalLink implements ShellLink {
     return new LocalSupervisor(this.family, files, { ...options, bash: this.#bash, argv, paths, terminal });
   }
 
-  unname(text: string): string {
-    return unname(text, this.files.prefixes);
+  hideScriptPaths(text: string): string {
+    return hideScriptPaths(text, this.files.prefixes);
   }
 
   async removeFiles(): Promise<void> {

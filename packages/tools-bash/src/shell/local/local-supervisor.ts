@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, readSync, writeSync } from "node:fs";
 import type { SupervisorOptions, SupervisorPaths, SupervisorProcess } from "../link.ts";
-import type { Member } from "../process-family.ts";
+import type { ShellProcess } from "../process-family.ts";
 import { FIFO_STAT, Fifo, openFifo } from "./fifo.ts";
 import type { LocalFamily, Spawned } from "./local-family.ts";
 import type { PrivateFiles } from "./private-files.ts";
@@ -46,7 +46,7 @@ class InputFifo {
   }
 }
 
-interface Launch extends Omit<SupervisorOptions, "args"> {
+interface LocalSupervisorOptions extends Omit<SupervisorOptions, "args"> {
   bash: string;
   /** Starts the supervisor inside the workspace. */
   argv: string[];
@@ -66,7 +66,11 @@ export class LocalSupervisor implements SupervisorProcess {
   /** Holds the text of the current command. */
   #script: LocalScript | undefined;
 
-  constructor(family: LocalFamily, files: PrivateFiles, { bash, argv, paths, terminal, env, onStatus }: Launch) {
+  constructor(
+    family: LocalFamily,
+    files: PrivateFiles,
+    { bash, argv, paths, terminal, env, onStatus }: LocalSupervisorOptions,
+  ) {
     this.terminal = terminal;
     this.#files = files;
     this.#starts = new InputFifo(paths.starts);
@@ -87,7 +91,7 @@ export class LocalSupervisor implements SupervisorProcess {
   }
 
   /** A launcher such as bubblewrap may stand between the process that we spawned and the supervisor itself. */
-  find(members: readonly Member[]): Member | undefined {
+  find(members: readonly ShellProcess[]): ShellProcess | undefined {
     const launched = members.filter((member) =>
       [member, ...member.ancestors].some(({ pid }) => pid === this.#child.pid),
     );

@@ -12,11 +12,13 @@ const FIFO_BATCH = 6;
 const OTHER_DISKS = ["/dev/shm", "/var/tmp", "/tmp"];
 
 /**
- * A shell's files in the workspace's scratch folder. Sandboxed code can swap anything in there for a link, so they
- * have no subfolder (O_NOFOLLOW guards only the last part of a path) and their names cannot be foreseen.
+ * A shell's files in the workspace's scratch folder. Sandboxed code can replace anything there with a symbolic link. So
+ * the files have unpredictable names and no subfolder, since O_NOFOLLOW guards only the last part of a path.
  */
 export class PrivateFiles {
-  /** Every path starts with one of these. The first is in the scratch folder; the others' folders are made on need. */
+  /**
+   * Every path starts with one of these. The first is in the scratch folder; the other folders are created when needed.
+   */
   readonly prefixes: readonly string[];
   #spareFifos: string[] = [];
 
@@ -40,7 +42,7 @@ export class PrivateFiles {
     });
   }
 
-  /** A path at which there is a new FIFO. Node cannot make one, so they are made several to a spawn. */
+  /** The path of a new FIFO. Node cannot create one, so each run of `mkfifo` makes a batch. */
   async fifoPath(): Promise<string> {
     this.#spareFifos = this.#spareFifos.filter((path) => lstatSync(path, FIFO_STAT)?.isFIFO());
     if (this.#spareFifos.length === 0) this.#spareFifos = await this.#whereThereIsRoom(makeFifos);
@@ -91,7 +93,7 @@ async function makeFifos(prefix: string): Promise<string[]> {
   }
 }
 
-/** `rm -rf /tmp/*` and temp cleaners take the folder away. */
+/** Creates the folder again if `rm -rf /tmp/*` or a temp cleaner has removed it. */
 function ensureFolder(folder: string): void {
   const found = lstatSync(folder, { throwIfNoEntry: false });
   if (!found) mkdirSync(folder, { mode: 0o700 });

@@ -15,10 +15,12 @@ export function processTable(): HostProcess[] {
   return process.platform === "win32" ? fromTasklist() : fromPs();
 }
 
-/** Process-wide, as the table is: shells that close together would otherwise each read every process. */
+/** Shared by the whole process, so that shells that close together read the process table only once. */
 let comingTable: Promise<HostProcess[]> | undefined;
 
-/** The host's processes as of some moment after the call. Those who ask in one turn of the event loop share a reading. */
+/**
+ * The host's processes as of some moment after the call. Callers in the same tick of the event loop share one reading.
+ */
 export function nextProcessTable(): Promise<readonly HostProcess[]> {
   comingTable ??= nextTurn().then(() => {
     comingTable = undefined;
@@ -32,8 +34,11 @@ export function startTime(pid: number): number {
   return process.platform === "linux" ? (fromProc(pid)?.started ?? 0) : 0;
 }
 
-/** Listing processes costs more than a quick command does, so where the kernel tells its last pid, that is put off. */
-export function processesSoFar(): OlderProcesses {
+/**
+ * Takes a snapshot of the pids in use. Listing processes costs more than a quick command, so where the kernel reports
+ * its last pid, only that is noted, and the listing is put off until it is needed.
+ */
+export function snapshotLocalPids(): OlderProcesses {
   const from = lastPid();
   let pids = from ? undefined : livePids();
   return async () => {

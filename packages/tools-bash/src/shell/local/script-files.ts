@@ -60,7 +60,7 @@ export class PipedScript implements LocalScript {
 
   constructor(path: string, content: string | Uint8Array) {
     this.path = path;
-    // An open that waited for the reader could not be cancelled.
+    // Polled, because a blocking open could not be cancelled.
     this.#waiting = setInterval(() => this.#offer(content), POLL_MS).unref();
   }
 
@@ -90,6 +90,6 @@ export function remove(path: string): void {
   try {
     unlinkSync(path);
   } catch {
-    // Gone already, or swapped for a folder, which goes with the scratch folder.
+    // It is gone already, or was replaced by a folder, which is removed with the scratch folder.
   }
 }

@@ -6,11 +6,11 @@ import type { Workspace } from "@gaia/core";
 import { drainAll } from "../drain.ts";
 import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
 import type { OutputStream } from "../link.ts";
-import type { Member } from "../process-family.ts";
+import type { ShellProcess } from "../process-family.ts";
 import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "../protocol/reports.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { ChildOutput } from "./child-output.ts";
-import type { Dialect } from "./dialects.ts";
+import type { Interpreter } from "./dialects.ts";
 import { openFifo } from "./fifo.ts";
 import type { LocalLink } from "./local-link.ts";
 import type { PrivateFiles } from "./private-files.ts";
@@ -31,13 +31,13 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
   cwd: string | undefined;
   readonly #link: LocalLink;
   readonly #options: EngineOptions;
-  readonly #dialect: Dialect<State>;
+  readonly #interpreter: Interpreter<State>;
   #exitCode = 0;
 
-  constructor(link: LocalLink, options: EngineOptions, dialect: Dialect<State>) {
+  constructor(link: LocalLink, options: EngineOptions, interpreter: Interpreter<State>) {
     this.#link = link;
     this.#options = options;
-    this.#dialect = dialect;
+    this.#interpreter = interpreter;
   }
 
   async run(execution: Execution): Promise<number> {
@@ -62,7 +62,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
       await drainAll(streams);
       await Promise.all(streams.map((stream) => stream.retire(this.#options.lateOutput)));
-      const after = this.#dialect.read(status.content(), family.marker);
+      const after = this.#interpreter.read(status.content(), family.marker);
       this.cwd = after.cwd;
       this.snapshot = after.snapshot ?? this.snapshot;
       this.#exitCode = after.exitCode ?? this.#exitCode;
@@ -86,22 +86,26 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
   async #start(task: Pick<Execution, "id" | "command" | "cwd">, statusPath: string | undefined): Promise<Started> {
     const { workspace, files, family } = this.#link;
-    const dialect = this.#dialect;
-    // A name that is not UTF-8 is only for the interpreter to find.
+    const interpreter = this.#interpreter;
+    // Node cannot spawn in a folder whose name is not UTF-8, so the interpreter starts at the root and changes to it
+    // itself.
     const opaque = task.cwd === this.snapshot?.cwd && task.cwd.includes("\uFFFD");
     const existing = opaque ? workspace.root : await nearestFolder(workspace, task.cwd);
     const cwd = opaque ? task.cwd : existing;
-    const command = await files.script(`${task.command}\n`.replaceAll("\n", dialect.lineEnd), dialect.extension);
+    const command = await files.script(
+      `${task.command}\n`.replaceAll("\n", interpreter.lineEnd),
+      interpreter.extension,
+    );
     const state = { env: this.#options.env, snapshot: this.snapshot, exitCode: this.#exitCode };
     const spawn = { id: task.id, marker: family.marker, commandPath: command.path, statusPath, cwd, ...state };
-    const script = await files.script(dialect.script(spawn), dialect.extension);
-    const argv = (await workspace.launch?.(dialect.argv(script.path), existing)) ?? [];
+    const script = await files.script(interpreter.script(spawn), interpreter.extension);
+    const argv = (await workspace.launch?.(interpreter.argv(script.path), existing)) ?? [];
 
     // Node's own pipes are sockets, on which `>/dev/stderr` fails.
     const fifos = process.platform === "win32" ? undefined : [await files.fifo(), await files.fifo()];
     const ends = fifos?.map(({ path }) => openFifo(path, constants.O_WRONLY));
     const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
-    const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: dialect.env(spawn), stdio });
+    const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: interpreter.env(spawn), stdio });
     for (const fd of ends ?? []) closeSync(fd);
     const streams: OutputStream[] =
       fifos ?? [child.stdout, child.stderr].map((pipe) => new ChildOutput(pipe as Socket));
@@ -115,7 +119,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
   /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
   #stop(pid: number, id: number): Promise<void> {
-    const own = (member: Member): boolean => member.session === pid || member.commandId === id;
+    const own = (member: ShellProcess): boolean => member.session === pid || member.commandId === id;
     return this.#link.family.terminate(
       (members) => members.filter((member) => [member, ...member.ancestors].some(own)),
       "SIGTERM",

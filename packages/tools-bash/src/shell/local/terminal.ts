@@ -87,8 +87,9 @@ export class Terminal implements ShellTerminal {
   }
 
   /**
-   * Linux lets one process read a terminal at a time, and refuses another that will not wait, even a read of no bytes.
-   * That shows a reader whoever it runs as, sudo included. Node's plain read skips the system call for no bytes.
+   * Whether a process is blocked reading the terminal. Linux lets one process read at a time, and answers another's
+   * non-blocking read with EAGAIN, even a read of no bytes. That detects a reader under any user, sudo included. It
+   * needs `readv`, because Node's plain read skips the system call for no bytes.
    */
   #hasReader(): boolean {
     if (process.platform !== "linux" || this.#master.destroyed) return false;

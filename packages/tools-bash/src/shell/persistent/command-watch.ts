@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { decodeText } from "@gaia/core";
 import type { Execution } from "../engine.ts";
 import type { ShellLink } from "../link.ts";
-import type { Member, OlderProcesses, ProcessFamily } from "../process-family.ts";
+import type { OlderProcesses, ProcessFamily, ShellProcess } from "../process-family.ts";
 import type { Report } from "../protocol/reports.ts";
 import { toText } from "../quoting.ts";
 import type { Supervisor } from "./supervisor.ts";
 
-/** A shell that has not begun a command by then is taken to be stuck. Generous, as the machine may be loaded. */
+/** A shell that has not begun a command in this time counts as stuck. It is generous, as the machine may be loaded. */
 const BEGIN_MS = 15_000;
 /** A shell that has not come back from an interrupt by then is killed. */
 const INTERRUPT_MS = 1500;
@@ -22,7 +22,7 @@ export type Ending = Extract<Report, { exitCode: number }>;
 export class CommandWatch {
   /** False if the command is known not to have run, so that it is safe to send again. */
   began = false;
-  /** What the terminal showed, which is a launcher's complaint when no shell started. */
+  /** The last text on the terminal. If no shell started, this holds the launcher's error message. */
   terminalText = "";
   /** What the shell saved after the command. */
   state: Extract<Report, { kind: "state" }> | undefined;
@@ -42,20 +42,20 @@ export class CommandWatch {
     this.#family = family;
     this.#lost = lost;
     this.#execution = execution;
-    this.#older = family.soFar();
+    this.#older = family.snapshotPids();
   }
 
-  /** Resolves with the shell's last word on the command; undefined if it had none and must be replaced. */
+  /** Resolves with the shell's final report on the command. Undefined if none came, and the shell must be replaced. */
   async outcome(): Promise<Ending | undefined> {
     const { process } = this.#supervisor;
     const { terminal } = process;
     const { stop, terminalUse } = this.#execution;
     this.#supervisor.onReport = (report) => this.#receive(report);
-    if (terminal) terminal.sink = (chunk) => this.#showed(chunk);
+    if (terminal) terminal.sink = (chunk) => this.#onTerminalOutput(chunk);
     const check = setInterval(() => {
-      // A failure shows when the list is needed.
+      // Lists the earlier processes now, before pids can wrap around. A failure is reported when the list is used.
       this.#older().catch(() => {});
-      // A link may hold back a report that does not end as the others do, such as `stuck`.
+      // A remote link batches reports, and may hold back an unusual one such as `stuck` until it is flushed.
       void process.flush();
     }, CHECK_MS);
     try {
@@ -99,9 +99,9 @@ export class CommandWatch {
     this.#wake();
   }
 
-  #showed(chunk: Uint8Array): void {
+  #onTerminalOutput(chunk: Uint8Array): void {
     const { terminalUse } = this.#execution;
-    // The report that the command has begun travels apart from this, and may be overtaken.
+    // The `began` report travels on another channel, so terminal output can arrive before it.
     terminalUse?.shown(chunk);
     if (!terminalUse || !this.began) this.terminalText = (this.terminalText + decodeText(chunk)).slice(-500);
     if (terminalUse || !this.began) return;
@@ -123,18 +123,18 @@ export class CommandWatch {
     if (shell && this.#ending === undefined) {
       for (const signal of ["SIGUSR2", "SIGINT", "SIGCONT"] as const) this.#family.signal([shell], signal);
     }
-    await this.#sweep("SIGTERM");
+    await this.#signalCommand("SIGTERM");
     const deadline = Date.now() + INTERRUPT_MS;
     while (this.#ending === undefined && Date.now() < deadline) {
       await sleep(POLL_MS);
-      await this.#sweep("SIGKILL");
+      await this.#signalCommand("SIGKILL");
     }
     if (this.#ending === undefined) await this.#supervisor.process.flush();
     if (this.#ending === undefined) await this.killShell();
-    await this.#sweep("SIGKILL");
+    await this.#signalCommand("SIGKILL");
   }
 
-  async #sweep(signal: NodeJS.Signals): Promise<void> {
+  async #signalCommand(signal: NodeJS.Signals): Promise<void> {
     const older = await this.#older();
     await this.#family.terminate((members) => {
       const shell = this.#shellAmong(members) ?? this.#supervisor.process.find(members);
@@ -143,20 +143,26 @@ export class CommandWatch {
     }, signal);
   }
 
-  /** A fork of the shell carries no command's marker, so it goes by the age of its line instead. */
-  #owns(member: Member, machinery: Member[], older: ReadonlySet<number>): boolean {
+  /**
+   * Whether a process belongs to this command. A fork of the shell carries no command id, so it counts if neither it
+   * nor any ancestor existed before the command.
+   */
+  #owns(member: ShellProcess, machinery: ShellProcess[], older: ReadonlySet<number>): boolean {
     const line = [member, ...member.ancestors.filter((ancestor) => !machinery.includes(ancestor))];
     const marked = line.find(({ commandId }) => commandId !== 0);
     return marked ? marked.commandId === this.#execution.id : !line.some(({ pid }) => older.has(pid));
   }
 
-  /** The pid that the shell reported is only ever compared with those of the supervisor's children. */
-  #shellAmong(members: Member[]): Member | undefined {
+  /** The pid that the shell reported is not trusted: it is only matched against the supervisor's children. */
+  #shellAmong(members: ShellProcess[]): ShellProcess | undefined {
     const supervisor = this.#supervisor.process.find(members);
     return members.find(({ innerPid, parent }) => innerPid === this.#shellPid && parent === supervisor?.pid);
   }
 
-  /** Rejects if the link is lost. The limit allows for reports that are still on their way over a slow one. */
+  /**
+   * Waits for a condition, and rejects if the link is lost. At the time limit it first collects reports that are still
+   * in transit.
+   */
   async #until(condition: () => boolean, limitMs?: number): Promise<void> {
     const done = (): boolean => this.#lost.aborted || condition();
     if (!done()) {

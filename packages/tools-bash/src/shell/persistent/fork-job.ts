@@ -6,8 +6,8 @@ import { quote } from "../quoting.ts";
 const START_MS = 15_000;
 
 /**
- * Has a persistent shell fork a job. Job control gives the job a process group. Its parent is an orphan, which the
- * shell's `wait` knows nothing of, and which writes the job's pid and later its exit code.
+ * Has a persistent shell fork a job. Job control gives the job its own process group. Its parent is an orphaned
+ * subshell, so the shell's `wait` does not wait for it. That parent writes the job's pid, and later its exit code.
  */
 export async function forkJob(
   { id, launchId, command, cwd, output }: JobRequest,
@@ -44,9 +44,9 @@ export async function forkJob(
   const parent = `\\builtin set -m; ${job} & \\builtin set +m; ${print("$!")}; \\builtin wait "$!" && ((1)); ${print("$?")}`;
   const launch = `\\builtin shopt -u expand_aliases\n( { ${parent}; } & ) >|${quote(status.path)} 2>/dev/null 3>|${quote(log.path)}`;
   const ignore = (): void => {};
-  const deaf = { began: ignore, output: ignore, prompted: ignore, ended: ignore, note: ignore };
+  const silent = { began: ignore, output: ignore, prompted: ignore, ended: ignore, note: ignore };
   try {
-    await run({ id: launchId, command: launch, cwd, stop, ...deaf });
+    await run({ id: launchId, command: launch, cwd, stop, ...silent });
   } finally {
     await Promise.all([log.retire(output), status.retire(readStatus)]);
   }

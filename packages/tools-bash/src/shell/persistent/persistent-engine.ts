@@ -75,8 +75,9 @@ export class PersistentEngine implements Engine {
       const watch = await this.#attempt(execution);
       this.#link.lost.throwIfAborted();
       if (watch.began || execution.stop.aborted) return this.#exitCode;
-      // A shell that was on its way out when the command came is no reason to give up its background processes.
-      if (attempt > 1) await this.#dismiss();
+      // The first retry keeps the supervisor and its background processes, since the shell may just have been exiting
+      // when the command arrived.
+      if (attempt > 1) await this.#killSupervisor();
       if (attempt === ATTEMPTS) throw new Error(`bash did not start. ${plainText(watch.terminalText)}`.trim());
       if (attempt < ATTEMPTS - 1 || !this.snapshot) continue;
       this.snapshot = undefined;
@@ -107,10 +108,10 @@ export class PersistentEngine implements Engine {
     if (setup) supervisor.startShell(setup.path);
     if (setup && this.#tooLarge) execution.note(STATE_TOO_LARGE);
     this.#tooLarge &&= !setup;
-    let parserUpset = false;
+    let sawSyntaxError = false;
     stdout.attach((chunk) => execution.output("stdout", chunk));
     stderr.attach((chunk) => {
-      parserUpset ||= /[$<>]\(/.test(execution.command) && mentionsSyntax(chunk, path);
+      sawSyntaxError ||= /[$<>]\(/.test(execution.command) && mentionsSyntax(chunk, path);
       execution.output("stderr", chunk);
     });
     // After a plain `<`, bash would hand the terminal to `&` commands too, which could then take a later password.
@@ -125,12 +126,12 @@ export class PersistentEngine implements Engine {
     supervisor.process.send(lines.join("\n"));
 
     const ending = await watch.outcome();
-    // Without an answer, the command might yet begin behind our back.
-    if (!ending) await this.#dismiss();
+    // A shell that never answered might still start the command later, so it is killed.
+    if (!ending) await this.#killSupervisor();
     setup?.discard();
     if (!(await drainAll([stdout, stderr]))) await this.#retireOutputs();
     // Bash 5.2 may crash some commands after an unclosed substitution, and a suspended shell is reported as ended.
-    if (ending && (parserUpset || ending.kind !== "done" || !watch.began)) await watch.killShell();
+    if (ending && (sawSyntaxError || ending.kind !== "done" || !watch.began)) await watch.killShell();
     if (!watch.began) return watch;
     this.#exitCode = ending?.exitCode ?? KILLED;
     this.cwd = watch.state && toText(watch.state.cwd);
@@ -143,7 +144,7 @@ export class PersistentEngine implements Engine {
   async #readySupervisor(execution: Execution): Promise<Supervisor> {
     if (this.#supervisor?.usable) return this.#supervisor;
     if (this.#supervisor) {
-      await this.#dismiss();
+      await this.#killSupervisor();
       execution.note("The shell had to be restarted, which ended any background processes.");
     }
     this.#supervisor = await Supervisor.start(this.#link, this.#options);
@@ -163,15 +164,18 @@ export class PersistentEngine implements Engine {
     await Promise.all(pipes.map((pipe) => pipe.retire(this.#options.lateOutput)));
   }
 
-  async #dismiss(): Promise<void> {
+  async #killSupervisor(): Promise<void> {
     await this.#link.family.terminate((members) => members, "SIGKILL");
-    // A command that began at the last moment must be known to have, or it would be sent again.
+    // Reads the last reports, so that a command that began at the last moment is not sent a second time.
     await this.#supervisor?.process.flush();
     this.close();
   }
 }
 
-/** Syntax errors name the command's file in every language; those from `eval` can only be told by their words. */
+/**
+ * Whether stderr has a syntax error. Those name the command's file in every locale; one from `eval` can only be
+ * recognised by its English text.
+ */
 function mentionsSyntax(chunk: Uint8Array, path: string): boolean {
   const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
   return bytes.includes(path) || bytes.includes("unexpected EOF");

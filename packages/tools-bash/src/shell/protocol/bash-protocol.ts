@@ -5,7 +5,10 @@ import type { BashSnapshot } from "./snapshot.ts";
 export const KILLED = 137;
 
 export interface ShellSetup {
-  /** The variable that marks the shell's processes. Being random, it also heads the reports and names our variables. */
+  /**
+   * The name of the variable that marks the shell's processes. It is random, so it also starts each report and names
+   * our variables.
+   */
   marker: string;
   /** Where reports go. Between commands, that is also the shell's stdout, and its stderr is /dev/null. */
   statusPath: string;
@@ -28,7 +31,10 @@ export interface FramedCommand {
   redirections: string;
 }
 
-/** Undoes a function named `builtin`, which could not set its caller's parameters, and `enable -n` of what we use. */
+/**
+ * Restores the builtins that we rely on, after a command has defined a function named `builtin` or run `enable -n`.
+ * Such a function is detected because it cannot set its caller's parameters.
+ */
 const RECLAIM_BUILTINS = `builtin set -- "$1" "$2" real
   (($# > 2)) || { command unset -f builtin; unset -f builtin; enable builtin; }
   builtin enable alias cd compgen declare dirs eval exit export printf pwd return set shopt source trap umask unset wait`;
@@ -40,9 +46,9 @@ const ENTER = `until [[ . -ef $1 ]] || { [[ -d $1 ]] && builtin cd -- "$1"; } ||
   done`;
 
 /**
- * Undoes what lasts for one command only, and prints the state on descriptor 3. Each builtin is pointed there by
- * itself, because the user's traps may print in between. Bash makes a system call for each line, so this prints no more
- * than it must. A shell is `done` only if it is fit for another command.
+ * Resets the options that last for one command only, and prints the shell's state on descriptor 3. Each builtin is
+ * redirected separately, because the user's traps may print in between. Bash makes a system call for each line, so this
+ * prints as little as it can. It reports `done` only if the shell is fit for another command.
  */
 const SAVE = String.raw`${RECLAIM_BUILTINS}
   builtin trap - DEBUG RETURN
@@ -135,12 +141,11 @@ export function setupScript({ marker, statusPath, env, snapshot, cwd }: ShellSet
 }
 
 /**
- * Lines that run a command and report on it.
- *
- * `&& ((1))` keeps what we call from `set -e` and the ERR trap. Both still work in the command, since bash suspends
- * them for a plain `source` but not for `builtin source`. If the end could not report, bash itself gives the exit code,
- * in its complaint about an unset variable: that needs no builtin, and no DEBUG trap can skip it. An interrupt or an
- * expansion error drops the rest of a line, so the end is called again on the next.
+ * The lines that run a command and report on it. `&& ((1))` shields our own calls from `set -e` and the ERR trap. Both
+ * still work in the command, since bash suspends them for a plain `source` but not for `builtin source`. If
+ * `__gaia_end` could not report, bash's own error about an unset variable carries the exit code: that needs no builtin,
+ * and no DEBUG trap can skip it. An interrupt or an expansion error drops the rest of a line, so `__gaia_end` is called
+ * again on the next.
  */
 export function runCommand({ id, marker, cwd, path, lastExitCode, redirections }: FramedCommand): string {
   const [code, done] = [`${own(marker)}_code`, `${own(marker)}_done`];

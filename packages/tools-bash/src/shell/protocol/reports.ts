@@ -7,7 +7,7 @@ const SECTIONS = 9;
 /** More than the heading of any report takes. */
 const HEADING_BYTES = 256;
 
-/** What a shell tells the host. It comes from where commands run, so it is never trusted with more than a result. */
+/** What a shell reports to us. A command could forge it, so it is trusted only for that command's result. */
 export type Report =
   | { kind: "began"; id: number; pid: number; cwd: ByteString }
   | { kind: "state"; cwd: ByteString; snapshot: BashSnapshot | undefined }
@@ -23,7 +23,7 @@ export const STATE_TOO_LARGE =
 /** Turns a shell's status stream into reports. The stream is NUL-separated, and a report may be cut off at any point. */
 export class ReportReader {
   readonly #heading: string;
-  /** This one report is a line of bash's own, which cannot hold a NUL. */
+  /** The `stuck` report is an error message from bash, which cannot hold a NUL, so it is matched separately. */
   readonly #stuck: RegExp;
   readonly #onReport: (report: Report) => void;
   #fields: ByteString[] = [];

@@ -1,7 +1,10 @@
 import type { Pipes } from "@gaia/core";
-import { type Member, type OlderProcesses, ProcessFamily, type ProcessInfo } from "../process-family.ts";
+import { type OlderProcesses, ProcessFamily, type ProcessInfo, type ShellProcess } from "../process-family.ts";
 
-/** A shell's processes on another machine. Without setsid they share a session with others, so groups stand in for it. */
+/**
+ * A shell's processes on another machine. Without setsid they share a session with unrelated ones, so they are tracked
+ * by process group.
+ */
 export class RemoteFamily extends ProcessFamily {
   readonly #pipes: () => Pipes;
   /** The supervisor, and on a terminal the program that relays it. */
@@ -12,21 +15,21 @@ export class RemoteFamily extends ProcessFamily {
     this.#pipes = pipes;
   }
 
-  /** Each supervisor starts once the last one's processes have gone. */
+  /** Replaces the supervisor. A new one starts only after the processes of the last have gone. */
   setSupervisor(pid: number, launcher: number): void {
     this.#launchers = [pid, launcher];
     this.sessions.clear();
     this.sessions.add(pid);
   }
 
-  signal(members: readonly Member[], signal: NodeJS.Signals): void {
+  signal(members: readonly ShellProcess[], signal: NodeJS.Signals): void {
     this.#pipes().signal(
       members.map(({ pid }) => pid),
       signal,
     );
   }
 
-  soFar(): OlderProcesses {
+  snapshotPids(): OlderProcesses {
     const list = this.#pipes().notePids();
     let pids: Promise<Set<number>> | undefined;
     return () => (pids ??= list().then((found) => new Set(found)));
@@ -49,7 +52,7 @@ export class RemoteFamily extends ProcessFamily {
     }));
   }
 
-  protected isLauncher({ pid }: Member): boolean {
+  protected isLauncher({ pid }: ShellProcess): boolean {
     return this.#launchers.includes(pid);
   }
 }

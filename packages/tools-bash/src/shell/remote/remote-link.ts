@@ -1,5 +1,5 @@
 import { type Pipes, untilAborted } from "@gaia/core";
-import { filePrefix, randomName, unname } from "../file-names.ts";
+import { filePrefix, hideScriptPaths, randomName } from "../file-names.ts";
 import type { OutputPipe, Script, ShellLink, SupervisorOptions, SupervisorProcess } from "../link.ts";
 import { RemoteFamily } from "./remote-family.ts";
 import { RemoteOutput } from "./remote-output.ts";
@@ -58,8 +58,8 @@ export class RemoteLink implements ShellLink {
     return startRemoteSupervisor(this.#pipes, this.family, { ...options, paths, terminalFifos, script });
   }
 
-  unname(text: string): string {
-    return unname(text, [...this.#scriptPrefixes]);
+  hideScriptPaths(text: string): string {
+    return hideScriptPaths(text, [...this.#scriptPrefixes]);
   }
 
   removeFiles(): Promise<void> {

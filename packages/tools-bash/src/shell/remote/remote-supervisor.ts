@@ -4,7 +4,7 @@ import type { Script, SupervisorOptions, SupervisorPaths, SupervisorProcess } fr
 import type { RemoteFamily } from "./remote-family.ts";
 import { type OnTerminal, RemoteTerminal } from "./remote-terminal.ts";
 
-interface Launch extends SupervisorOptions {
+interface RemoteSupervisorOptions extends SupervisorOptions {
   paths: SupervisorPaths;
   /** The file that will hold each command. */
   script: Script;
@@ -19,7 +19,7 @@ interface Launch extends SupervisorOptions {
 export async function startRemoteSupervisor(
   pipes: Pipes,
   family: RemoteFamily,
-  { args, env, onStatus, attended, paths, script, terminalFifos }: Launch,
+  { args, env, onStatus, attended, paths, script, terminalFifos }: RemoteSupervisorOptions,
 ): Promise<SupervisorProcess> {
   const { starts, status, control } = paths;
   const { marker } = family;
@@ -49,7 +49,7 @@ export async function startRemoteSupervisor(
     get usable(): boolean {
       return open;
     },
-    // Its end must not overtake the report that a command has begun.
+    // Flushed first, so that the exit is not seen before a report that a command has begun.
     exitCode: program.exitCode.finally(() => reader.flush()),
     find: (members) => members.find(({ pid }) => pid === supervisor),
     startShell: (line) => {

@@ -12,11 +12,14 @@ import { NEVER_WAIT, parseModes } from "../terminal-modes.ts";
 const UNDER_SCRIPT = `script=$(PATH=${SYSTEM_PATH}:$PATH type -P script) && SHELL=$BASH SHLVL=9 exec "$script" -qc "$1" /dev/null <>"$2" >"$3" 2>&1`;
 const GREETING = /terminal (\d+) (\/dev\/\S+)\r?\n/;
 const START_MS = 10_000;
-/** The record separator, which terminals ignore. It is sent through ours to tell how far that has been read. */
+/**
+ * The ASCII record separator, which terminals ignore. To flush the terminal, we write this to it and wait for it to
+ * come back.
+ */
 const FLUSH_MARK = 0x1e;
 const FLUSH_MS = 3000;
 
-interface Launch extends SpawnOptions {
+interface RemoteTerminalOptions extends SpawnOptions {
   argv: readonly string[];
   /** The FIFOs for what is typed, and for what is shown. */
   fifos: readonly string[];
@@ -39,7 +42,10 @@ export class RemoteTerminal implements ShellTerminal {
   #flushed: (() => void) | undefined;
 
   /** Starts a program on a new terminal. Undefined, with nothing started, if the machine cannot make one. */
-  static async start(pipes: Pipes, { argv, fifos, ...options }: Launch): Promise<OnTerminal | undefined> {
+  static async start(
+    pipes: Pipes,
+    { argv, fifos, ...options }: RemoteTerminalOptions,
+  ): Promise<OnTerminal | undefined> {
     const [keys = "", screen = ""] = fifos;
     const terminal = new RemoteTerminal(pipes, keys);
     let said = "";
@@ -52,7 +58,8 @@ export class RemoteTerminal implements ShellTerminal {
     const ignore = (): void => {};
     const data: Sink = (chunk) => terminal.#receive(chunk);
     terminal.#reader = await pipes.read(screen, { data, drained: ignore, closed: ignore });
-    // The bash that script starts takes in exported functions, so it only hands over to one that does not.
+    // The bash that `script` starts imports exported functions, so all it does is start a second one with -p, which
+    // does not.
     const line = [pipes.bash, "--norc", "-pc", greetAndRun(argv, options.env)].map(quote).join(" ");
     const program = await pipes.spawn([pipes.bash, "--norc", "-pc", UNDER_SCRIPT, "sh", line, keys, screen], options);
     await Promise.race([greeted, program.exitCode, sleep(START_MS, undefined, { ref: false })]);

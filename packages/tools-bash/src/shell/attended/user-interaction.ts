@@ -6,13 +6,13 @@ import { PromptWatch } from "./prompt-watch.ts";
 import { ScreenRelay } from "./screen-relay.ts";
 import type { TerminalUse } from "./terminal-use.ts";
 
-/** What a command's caller says about the user's part in it. */
+/** How the user may interact with one command. */
 export interface AttendOptions {
   /** The user typed the command, so it may ask them without printing a prompt. */
   typedByUser?: boolean;
   /** It runs as if nobody were there. */
   withoutTerminal?: boolean;
-  /** Where all of its input and output go, in place of the result. */
+  /** Gives the command the user's whole screen. Its output then goes there, and not into the result. */
   screen?: UserScreen;
 }
 
@@ -24,17 +24,17 @@ export interface CommandControls {
   stop(reason: "abort" | "refused"): void;
 }
 
-/** One command with a user in attendance. */
+/** A running command that the user can answer. */
 export interface AttendedCommand {
   terminalUse: TerminalUse;
   /** Takes its stdout and stderr. */
   output: CommandControls["output"];
-  /** Passes on the last of its output, and gives the user's part of its result. */
+  /** Flushes the remaining output, and returns how many prompts the user answered. */
   finish(snapshot: Snapshot | undefined): Promise<Pick<CommandResult, "answers">>;
 }
 
-/** The user of one shell. */
-export class Attendance {
+/** Connects the commands of one shell to the user: for answers to prompts, or with the whole screen. */
+export class UserInteraction {
   readonly #user: TerminalUser;
   readonly #workspace: Workspace;
   /** Answers that `read` has left in a variable, from where a later command could print them. */
@@ -61,7 +61,7 @@ export class Attendance {
       terminalUse: watch,
       output: (stream, chunk) => output.push(stream, chunk),
       finish: async (snapshot) => {
-        // A lost link ends the command without a word to the watch.
+        // After a lost connection the command ends without the watch being told, so it is ended here too.
         await watch.ended();
         output.end();
         this.#keep(watch.answers, snapshot);
@@ -70,7 +70,10 @@ export class Attendance {
     };
   }
 
-  /** A password that is also the user's name, as on many a test machine, would otherwise be hidden for good. */
+  /**
+   * Keeps hiding the answers that the shell still holds in a variable. Inherited variables do not count: a password
+   * that equals $USER would otherwise be hidden in all later output.
+   */
   #keep(answers: readonly string[], snapshot: Snapshot | undefined): void {
     if (answers.length === 0) return;
     const { env } = this.#workspace;
