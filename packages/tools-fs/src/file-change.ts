@@ -28,11 +28,13 @@ export interface ChangeRequest {
   decide(target: Target): Change | ToolResult;
 }
 
-/** Plans a change to a file, or refuses it. All that it needs to know is asked for in one round trip. */
+/**
+ * Plans a change to a file for file_write or file_edit, or refuses it. All that it needs is fetched in one round trip.
+ */
 export async function planChange(context: ToolContext, request: ChangeRequest): Promise<ToolPlan | ToolResult> {
   const { workspace, state, direct } = context;
   const typed = state.resolve(request.path);
-  // Copied first, so that a write that lands during the read cannot vouch for it.
+  // Copied before the read, so that a write that lands meanwhile cannot make a stale version look current.
   const seen = new Map(state.seen);
   const inspect = (path: string): Promise<Inspection | Error> =>
     workspace.inspect(path, MAX_HELD_BYTES).catch((error: Error) => error);
@@ -58,8 +60,8 @@ export async function planChange(context: ToolContext, request: ChangeRequest): 
 }
 
 /**
- * A refusal tells something of a file's content, and so does a success. For a file that the model may not read,
- * either therefore needs the approval that a read would.
+ * Both a refusal and a success reveal something of a file's content. So for a file that the model may not read, either
+ * needs the approval that a read would.
  */
 function restricted(restriction: ReadRestriction, outcome: ToolPlan | ToolResult): ToolPlan {
   if (!("run" in outcome)) return readPlan([restriction.path], [restriction], async () => outcome);
@@ -83,7 +85,7 @@ async function openTarget(
     if (found instanceof Error) throw found;
     const { realPath: real, stat } = found;
     const seen = allSeen.get(real);
-    // Whoever edits what they have read means that file. A write may be meant as a copy under a cleaner name.
+    // An edit of a file that was read surely means that file. A write might be meant as a copy under a cleaner name.
     if (lookAlike && !(seen && action === "edit")) {
       const message =
         `${shownPath(given)} only looks like a name that exists. Nothing was written. ` +

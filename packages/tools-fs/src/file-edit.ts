@@ -12,7 +12,7 @@ import { lineAt } from "./text/lines.ts";
 import { spliceFile } from "./text/new-bytes.ts";
 import { parseTextFile, withoutOwnBom } from "./text/text-file.ts";
 
-type Edit = { path: string; old_string: string; new_string: string; replace_all: boolean };
+type EditInput = { path: string; old_string: string; new_string: string; replace_all: boolean };
 
 export function fileEdit(): Tool {
   return defineTool({
@@ -58,12 +58,12 @@ export function fileEdit(): Tool {
   });
 }
 
-function decide(given: Edit, { path, before }: Target, direct: boolean): Change | ToolResult {
+function decide(given: EditInput, { path, before }: Target, direct: boolean): Change | ToolResult {
   const tooLarge = refuseSize(path, before?.size ?? 0);
   if (tooLarge) return tooLarge;
   const file = before && parseTextFile(before.bytes);
   if (!file) return refuse(path, "it holds binary data, not text.");
-  // Not the tool's `mend`, whose verdict would tell the model of the file's content before anyone is asked.
+  // This is not done in the tool's `mend`, because its result would reveal the file's content before approval.
   const mended = direct ? undefined : mendEdit(given, file.text);
   if (mended && "problem" in mended) {
     return toolFailure(`file_edit was not run: ${mended.problem}`, { status: "error", code: "invalid_arguments" });

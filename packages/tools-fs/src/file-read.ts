@@ -57,12 +57,12 @@ export function fileRead(): Tool {
   });
 }
 
-interface Reading extends Excerpt, Location {
+interface FileExcerpt extends Excerpt, Location {
   real: string;
   first: number;
 }
 
-/** As much of a reading as fits somewhere. */
+/** The part of an excerpt that fits a size limit. */
 interface Page {
   body: string;
   /** Which lines these are, and how to get the rest. Empty for a whole file. */
@@ -72,14 +72,14 @@ interface Page {
   shown: LineRange;
 }
 
-function present(reading: Reading, { textLimitFor, state }: ToolContext): ToolResult {
+function present(reading: FileExcerpt, { textLimitFor, state }: ToolContext): ToolResult {
   const { path, real, whole, cut, size } = reading;
   const record = (shown: LineRange): void => {
     if (whole) recordSeen(state, real, whole, shown);
     else state.seen.delete(real);
   };
   if (reading.binary) {
-    // Binary data is recorded too: reading is the only way out of a stale refusal.
+    // A binary file is recorded as seen too, because a read is the only way to clear a refusal for being stale.
     record(ALL_LINES);
     const advice = "Look at it with a command such as file or od.";
     return toolFailure(`${shownPath(path)} holds binary data (${size} bytes), not text. ${advice}`, { path });
@@ -90,7 +90,7 @@ function present(reading: Reading, { textLimitFor, state }: ToolContext): ToolRe
     [visible(body).replace(/\n$/, ""), note, ...remarks].filter(Boolean).join("\n");
   const textLimit = textLimitFor((room) => render(pageOf(reading, room)));
   let page = wire;
-  // The note depends on the page, so the room for it is found by trying.
+  // The length of the note depends on the page, so the page is shrunk until both fit.
   for (let room = textLimit; render(page).length > textLimit && room > 0; room -= render(page).length - textLimit) {
     page = pageOf(reading, room);
   }
@@ -112,7 +112,7 @@ function present(reading: Reading, { textLimitFor, state }: ToolContext): ToolRe
 }
 
 /** What the model cannot see in the text itself. */
-function remarksOn({ text, encoding, hasBom, valid, lookAlike }: Reading): string[] {
+function remarksOn({ text, encoding, hasBom, valid, lookAlike }: FileExcerpt): string[] {
   const remarks = [
     text.includes("\r\n") && "Lines end in CRLF: give file_edit a single line as old_string.",
     encoding === "UTF-8" ? hasBom && "The file starts with a byte order mark (BOM)." : `Encoding: ${encoding}.`,
@@ -123,7 +123,7 @@ function remarksOn({ text, encoding, hasBom, valid, lookAlike }: Reading): strin
   return remarks.filter(Boolean).map((remark) => `[${remark}]`);
 }
 
-function pageOf(reading: Reading, room: number): Page {
+function pageOf(reading: FileExcerpt, room: number): Page {
   const { text, first, whole } = reading;
   const total = whole?.lines ?? Infinity;
   const extent = whole ? `${total}` : `a file of ${reading.size} bytes`;
@@ -146,7 +146,7 @@ function pageOf(reading: Reading, room: number): Page {
 }
 
 /** A command that prints what follows `shown` in an overlong line. */
-function restOf({ real, first, encoding, hasBom, valid }: Reading, shown: string): string {
+function restOf({ real, first, encoding, hasBom, valid }: FileExcerpt, shown: string): string {
   const passed = (hasBom && first === 1 ? BOM : "") + (valid ? shown : shown.replaceAll(UNDECODED, "?"));
   const offset = Buffer.byteLength(passed) + 1;
   const source = encoding.startsWith("UTF-16")

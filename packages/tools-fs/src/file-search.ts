@@ -2,7 +2,7 @@ import { defineTool, planRead, type Tool, type ToolResult, toolFailure } from "@
 import * as z from "zod";
 import { locateReal } from "./locate.ts";
 import { cannotOpen } from "./paths.ts";
-import type { Findings, Query } from "./search/find.ts";
+import type { Query, SearchResult } from "./search/find.ts";
 import { leftOutData, leftOutNotes, REASONS } from "./search/left-out.ts";
 import { counted, shownPath, visible } from "./text/display.ts";
 import { differenceOf, spelledOut } from "./text/look-alike.ts";
@@ -48,7 +48,7 @@ export function fileSearch(): Tool {
     },
 
     async plan({ pattern, path, content_pattern, max_results }, context) {
-      const { glob, path: start } = placed(pattern || "*", path || ".");
+      const { glob, path: start } = splitGlob(pattern || "*", path || ".");
       const needle = content_pattern || undefined;
       const [{ find }, { globProblem }] = await Promise.all([import("./search/find.ts"), import("./search/glob.ts")]);
       const problem = /[\n\0]/.test(needle ?? "")
@@ -74,10 +74,10 @@ export function fileSearch(): Tool {
   });
 }
 
-/** A glob that starts outside the folder, as `/etc/*.conf` does, brings its own. */
-function placed(pattern: string, path: string): Pick<Query, "glob" | "path"> {
+/** Splits off the folder of a glob that starts outside the search path, as `/etc/*.conf` does. */
+function splitGlob(pattern: string, path: string): Pick<Query, "glob" | "path"> {
   const folder = /^(?:~|\.\.)?\/(?:[^*?[{\\/]*\/)*/.exec(pattern)?.[0];
-  // A folder's name with its slash asks for what it holds.
+  // A pattern that ends in a slash means everything in that folder.
   const glob = pattern.endsWith("/") ? `${pattern}**` : pattern;
   if (folder === undefined) return { glob, path };
   return {
@@ -86,7 +86,7 @@ function placed(pattern: string, path: string): Pick<Query, "glob" | "path"> {
   };
 }
 
-function present(query: Query, found: Findings, textLimit: number, realName: string | undefined): ToolResult {
+function present(query: Query, found: SearchResult, textLimit: number, realName: string | undefined): ToolResult {
   const { matches, total, leftOut, timedOut } = found;
   const passedOver = leftOutData(leftOut);
   const notes = [
@@ -123,7 +123,7 @@ function present(query: Query, found: Findings, textLimit: number, realName: str
 }
 
 /** Models mix up the two patterns, and take either for a regular expression. */
-function explainNothing({ glob, path, needle }: Query, { candidates, lookAlike, leftOut }: Findings): string {
+function explainNothing({ glob, path, needle }: Query, { candidates, lookAlike, leftOut }: SearchResult): string {
   if (lookAlike !== undefined) {
     const difference = `${spelledOut(lookAlike, glob)} only looks as if it did: it ${differenceOf(lookAlike, glob)}`;
     return `No file matches ${shownPath(glob)}. ${difference}.`;

@@ -100,7 +100,7 @@ function refuseUnread({ path, real, before }: Target, { state, textLimit }: Tool
   const which =
     last - first + 1 === before.lines ? "them" : first === last ? `line ${first}` : `lines ${first}-${last}`;
   const call = JSON.stringify({ path, ...(first > 1 && { start_line: first }) });
-  // A line that no read can show whole would have the model read and be refused for ever.
+  // If a line is too long for any read to show, the model would be refused for ever, so it is told a way out.
   const line = decodeText(before.bytes).split("\n", first)[first - 1] ?? "";
   const overlong = state.seen.has(real) && Buffer.byteLength(line) > Math.min(textLimit, MAX_OUTPUT_BYTES) / 2;
   const wayOut = overlong

@@ -13,7 +13,7 @@ export interface Location {
   lookAlike?: string;
 }
 
-/** Finds a path. A name in it that does not exist is taken for the one name beside it that looks the same. */
+/** Resolves a path. If a name in it does not exist, but exactly one in its folder looks the same, that one is used. */
 export async function locate({ workspace, state }: ToolContext, path: string): Promise<Location> {
   const typed = state.resolve(path);
   const absolute = await lookAlikeOf(workspace, typed).catch(fallBackTo(undefined));
@@ -25,7 +25,7 @@ export async function locate({ workspace, state }: ToolContext, path: string): P
   return { path: actual, absolute, lookAlike };
 }
 
-/** As `locate`, with the path that its links lead to. What is opened later is then what was judged now. */
+/** As `locate`, and also resolves links. Opening `real` later then opens the same file that was approved now. */
 export async function locateReal(context: ToolContext, path: string): Promise<Location & { real: string }> {
   const resolved = (absolute: string): Promise<string> =>
     context.workspace.realPath(absolute).catch(fallBackTo(absolute));
@@ -41,12 +41,13 @@ async function lookAlikeOf(workspace: Workspace, path: string): Promise<string |
   const wanted = basename(path);
   const folder = otherFolder ?? dirname(path);
   const appearance = nameAppearance(wanted);
-  // As a name that was saved in Latin-1 is listed.
+  // How the name would be listed if it had been saved in Latin-1.
   const undecoded = wanted.normalize().replace(/[^\0-\x7f]/gu, UNDECODED);
   const listed = otherFolder === undefined ? beside : await list(otherFolder);
   const entries = listed.map(({ name }) => ({ name: name.toWellFormed() }));
   const [alike, second] = entries.filter(({ name }) => name === undecoded || nameAppearance(name) === appearance);
-  // The very name is a file that has just been made, unless it only stands for a name that is not UTF-8.
+  // An exact match is a file that was created just now, not a look-alike, unless it stands for a name that is not
+  // UTF-8.
   if (alike && !second && (alike.name !== wanted || wanted.includes(UNDECODED))) return join(folder, alike.name);
   return otherFolder && join(otherFolder, wanted);
 }

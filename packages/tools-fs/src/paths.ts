@@ -64,7 +64,7 @@ async function hintFor(context: ToolContext, path: string, code: string | undefi
     return names.length === 0 ? " It is empty." : ` It holds: ${shown}${names.length > MAX_NAMES_SHOWN ? ", ..." : ""}`;
   }
   if (code !== "ENOENT") return "";
-  // Whoever approved this path did not approve the names beside it.
+  // Approval of this path does not cover listing the other names in its folder.
   const restriction = await (await ReadPolicy.open(workspace)).restriction(dirname(absolute));
   const listable = !restriction || (await context.permitted(restriction.scope));
   const neighbours = listable ? await workspace.list(dirname(absolute)).catch(fallBackTo([])) : [];

@@ -17,7 +17,7 @@ import {
 import { findPlaceholder } from "./edit/placeholder.ts";
 import type { Location } from "./locate.ts";
 import { ALL_LINES, isKnown, NO_LINES, recordSeen } from "./read-record.ts";
-import { MAX_HELD_BYTES, type Snapshot, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
+import { type FileSnapshot, MAX_HELD_BYTES, shortHash, takeSnapshot, versionOf } from "./snapshot.ts";
 import { changeDiff, firstHunks, type LineChanges, lineChanges } from "./text/change-diff.ts";
 import { codeOf, escaped, picturedCode, pictureOf, shownPath } from "./text/display.ts";
 import { countLines } from "./text/lines.ts";
@@ -28,7 +28,7 @@ import type { TextFile } from "./text/text-file.ts";
 export interface Target extends Location {
   real: string;
   stat: FileStat | undefined;
-  before: Snapshot | undefined;
+  before: FileSnapshot | undefined;
 }
 
 /** What a tool wants to do to its target. */
@@ -48,7 +48,7 @@ export interface Change {
 
 export type Report = Pick<ToolResult, "data" | "text" | "summary">;
 
-/** The change is made only if the file still holds the very bytes that the diff was made from. */
+/** Makes the plan for a change. It writes only if the file still holds the exact bytes that the diff was made from. */
 export function planWrite(context: ToolContext, target: Target, change: Change, scope: Scope): ToolPlan | ToolResult {
   const { state } = context;
   const { path, absolute, real, before } = target;
@@ -145,7 +145,10 @@ function writeIfUnchanged(
   return withWriteLock(real, write, { signal, remote });
 }
 
-/** Why new text would lose what its writer meant to keep, if it would. */
+/**
+ * An error if the new text would lose something by accident: through a placeholder, or a control code copied as its
+ * picture.
+ */
 function unmeantLoss(
   { direct }: ToolContext,
   path: string,
@@ -169,7 +172,7 @@ function unmeantLoss(
   );
 }
 
-function unseenLoss({ size }: Snapshot): string {
+function unseenLoss({ size }: FileSnapshot): string {
   return `Replaces ${size} bytes that the diff does not show: ${size > MAX_HELD_BYTES ? "too many" : "binary data"}.`;
 }
 

@@ -7,7 +7,7 @@ import { asUtf8 } from "./text/utf8-stream.ts";
 export const MAX_HELD_BYTES: number = 16 * 1024 * 1024;
 
 /** A file at one moment. */
-export interface Snapshot extends CountedVersion {
+export interface FileSnapshot extends CountedVersion {
   /** All of it, or just its start if `size` is more than `MAX_HELD_BYTES`. */
   bytes: Buffer;
 }
@@ -16,7 +16,7 @@ export interface Snapshot extends CountedVersion {
 export async function takeSnapshot(
   { workspace, signal }: ToolContext,
   found: Inspection,
-): Promise<Snapshot | undefined> {
+): Promise<FileSnapshot | undefined> {
   if (!found.stat) return undefined;
   const hash = createHash("sha256");
   const chunks: Uint8Array[] = [];

@@ -15,7 +15,7 @@ export interface Comparison {
 }
 
 /** One file of a comparison. Paths are raw and start at the top of the work tree. */
-export interface Change {
+export interface ComparedFile {
   path: string;
   /** Differs from `path` after a rename or a copy. */
   oldPath: string;
@@ -35,11 +35,11 @@ export function commandOf({ args, pathspecs = [] }: Comparison, flags: string[])
 export async function listChanges(
   comparison: Comparison,
   flags = ["--numstat"],
-): Promise<{ changes: Change[]; files: ChangedFile[] }> {
+): Promise<{ changes: ComparedFile[]; files: ChangedFile[] }> {
   const fields = await comparison.git.fields(
     commandOf(comparison, ["--raw", "--no-abbrev", ...flags, "-z", "--format="]),
   );
-  const changes: Change[] = [];
+  const changes: ComparedFile[] = [];
   const files = new Map<string, ChangedFile>();
   for (let index = 0; index < fields.length; index++) {
     const next = (): string => fields[++index] ?? "";

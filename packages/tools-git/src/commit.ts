@@ -1,5 +1,5 @@
 import { decodeText, plainText, type StreamName, type ToolContext } from "@gaia/core";
-import { type Draft, stage, WHOLE_INDEX } from "./draft.ts";
+import { type CommitDraft, stage, WHOLE_INDEX } from "./draft.ts";
 import { Git, GitError } from "./git.ts";
 import { nulTerminated } from "./names.ts";
 import type { Repository } from "./repository.ts";
@@ -14,13 +14,13 @@ const MAX_LINE_BYTES = 64 * 1024;
 export async function makeCommit(
   context: ToolContext,
   repository: Repository,
-  draft: Draft,
+  draft: CommitDraft,
   message: string,
 ): Promise<{ id: string; files: string[]; warning?: string }> {
   const { workspace, signal } = context;
   const env = { ...workspace.env, GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0" };
   const users = await Git.find(workspace, { cwd: repository.top, env, signal, timeoutMs: COMMIT_TIMEOUT_MS });
-  // Once the commit exists it must be reported and the index must follow, cancelled or not.
+  // This git ignores cancellation: once the commit exists, it must be reported and the index updated.
   const reader = repository.git.with({ cwd: repository.top, signal: undefined });
   const reflogAction = `commit (gaia-bash ${Math.random().toString(36).slice(2, 8)})`;
   let warning: string | undefined;
@@ -62,7 +62,7 @@ async function commit(context: ToolContext, git: Git, message: string): Promise<
   throw new GitError(`git commit exited with ${exitCode}:\n${plainText(stdout + stderr).trim() || "(no output)"}\n`);
 }
 
-/** Brings only the committed paths of the real index up to HEAD, so that whatever else it holds stays. */
+/** Resets only the committed paths of the real index to HEAD, so that whatever else is staged stays. */
 async function catchUp(git: Git, paths: string[]): Promise<string | undefined> {
   if (paths.length === 0) return undefined;
   const args = ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"];

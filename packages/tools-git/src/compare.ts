@@ -1,5 +1,5 @@
 import { deniedPaths, OutputCapture } from "@gaia/core";
-import { type Change, type Comparison, listChanges } from "./changes.ts";
+import { type ComparedFile, type Comparison, listChanges } from "./changes.ts";
 import { credentialsIn } from "./credentials.ts";
 import { driversWith, filteredFiles } from "./filters.ts";
 import { DIFF_FLAGS } from "./inert-git.ts";
@@ -19,8 +19,8 @@ interface Part {
 }
 
 /**
- * A comparison's patch, less what a model may not read and what is unknown without a filter. With `workTree`, its new
- * side is the work tree, and the edits inside submodules follow it.
+ * The patch of a comparison, without the files that a model may not read or whose diff would need a filter to run. With
+ * `workTree`, its new side is the work tree, and the edits inside submodules are appended.
  */
 export async function compare(
   repository: Repository,
@@ -101,7 +101,7 @@ async function addPatch(
 }
 
 /** The credential files that no consent or rule covers. */
-async function unreadable(repository: Repository, comparison: Comparison, changes: Change[]): Promise<string[]> {
+async function unreadable(repository: Repository, comparison: Comparison, changes: ComparedFile[]): Promise<string[]> {
   const { workspace, permitted } = repository.context;
   if (changes.length === 0 || ((await permitted([])) && (await deniedPaths(workspace)).length === 0)) return [];
   const access = await ReadAccess.open(workspace);

@@ -1,12 +1,12 @@
 import { deniedPaths, holdsCredentials, isCredentialFile, isInside, MAX_KEY_FILE_BYTES } from "@gaia/core";
-import { type Change, type Comparison, listChanges } from "./changes.ts";
+import { type ComparedFile, type Comparison, listChanges } from "./changes.ts";
 import type { Git } from "./git.ts";
 import { smallBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 
 /** A changed file that can hold credentials. */
 export interface CredentialFile {
-  /** The raw path that makes it one: its own, or the one that it had before a rename. */
+  /** The raw path by which it counts as a credential file: its own, or the one that it had before a rename. */
   knownAs: string;
   /** Whether it was one before the change too. */
   already: boolean;
@@ -16,7 +16,7 @@ export interface CredentialFile {
 export async function credentialsIn(
   repository: Repository,
   comparison: Comparison,
-  changes: readonly Change[],
+  changes: readonly ComparedFile[],
 ): Promise<Map<string, CredentialFile>> {
   // What a deny rule keeps from being read is treated as a credential file.
   const denied = await deniedPaths(repository.context.workspace);

@@ -19,22 +19,28 @@ const MAX_PREVIEW_BYTES = 256 * 1024;
 export const WHOLE_INDEX: readonly string[] = ["core.splitIndex=false"];
 
 /** What a commit would hold. Paths are raw and start at the top of the work tree. */
-export interface Draft {
+export interface CommitDraft {
   parent: string | undefined;
   tree: string;
   toStage: string[];
   /** Untracked credential files that the paths cover without naming them. */
   leftOut: { path: string }[];
-  /** Credential files that would be committed. A new one is not in the last commit, or was no such file there. */
+  /**
+   * Credential files that would be committed. `isNew` means that the last commit lacks the file, or it held no
+   * credentials there.
+   */
   credentials: { path: string; isNew: boolean }[];
   /** For whoever approves. */
   patch: Patch;
-  /** For the writer of the message: without credential files, or those that a filter may be there to encrypt. */
+  /**
+   * For the model that writes the message. It leaves out credential files, and filtered files, since a filter may be
+   * there to encrypt them.
+   */
   publicPatch: Patch;
 }
 
 /** Works out a commit without writing to the repository or running any of its programs. */
-export async function draftCommit(repository: Repository, pathspecs: string[]): Promise<Draft> {
+export async function draftCommit(repository: Repository, pathspecs: string[]): Promise<CommitDraft> {
   const [parent, { toStage, leftOut, notes }] = await Promise.all([
     repository.lookUp("HEAD"),
     choose(repository, pathspecs),
@@ -58,7 +64,8 @@ export async function draftCommit(repository: Repository, pathspecs: string[]): 
     const credentials = changes.flatMap(({ path, newId }) =>
       newId && found.has(path) ? { path, isNew: !found.get(path)?.already } : [],
     );
-    // A new file is shown as it lies on disk. The filter of one that was there would make every line seem changed.
+    // A new file is shown as it is on disk. An existing filtered file is hidden, because without its filter every line
+    // would seem changed.
     const added = new Set(changes.filter(({ status }) => status === "A").map(({ path }) => path));
     const patch = await without(notes.filter(({ path }) => !added.has(path)));
     const publicPatch = secret.length + notes.length > 0 ? await without([...notes, ...secret]) : patch;
@@ -75,7 +82,7 @@ export async function stage(git: Git, paths: string[]): Promise<void> {
 async function choose(
   repository: Repository,
   pathspecs: string[],
-): Promise<Pick<Draft, "toStage" | "leftOut"> & { notes: Note[] }> {
+): Promise<Pick<CommitDraft, "toStage" | "leftOut"> & { notes: Note[] }> {
   const listed = pathspecs.length > 0 ? await repository.status(pathspecs, ["-uall", "--no-renames"]) : [];
   // A name that ends in a slash is another repository, which a commit could only point to.
   const changed = listed.filter(({ code, path }) => code[1] !== " " && !path.endsWith("/"));

@@ -20,7 +20,10 @@ export interface FilteredFile {
   id?: string;
 }
 
-/** Judges those of `paths` that have a clean filter. Compared as they lie on disk, they would always seem changed. */
+/**
+ * Finds which of `paths` have a clean filter, and whether each has changed. Compared without the filter, they would
+ * always seem changed.
+ */
 export async function filteredFiles(
   repository: Repository,
   paths: readonly string[],

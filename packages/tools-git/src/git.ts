@@ -47,7 +47,10 @@ export class Git {
     this.#options = options;
   }
 
-  /** The installed git, never one of the project's files. `onlyOutside` also refuses one in a root that is no project. */
+  /**
+   * Finds the installed git, never one of the project's files. `onlyOutside` also refuses any git below the workspace's
+   * root, even if that is not a project.
+   */
   static async find(workspace: Workspace, options: GitOptions, { onlyOutside = false } = {}): Promise<Git> {
     const program = await (await installedPrograms(workspace)).find("git");
     if (program && (!onlyOutside || (await isOutsideRoot(workspace, program)))) {

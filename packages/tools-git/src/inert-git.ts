@@ -16,7 +16,7 @@ export const INERT_VARIABLES: Environment = {
   GIT_TRACE2_EVENT: "0",
   GIT_TRACE2_PERF: "0",
   GIT_NO_LAZY_FETCH: "1",
-  // For versions that do not know the variable above: the fetch finds every transport forbidden.
+  // For versions of git that ignore the variable above: this forbids every transport, so the fetch fails.
   GIT_ALLOW_PROTOCOL: "",
 };
 
@@ -46,7 +46,7 @@ export const DIFF_FLAGS: readonly string[] = [
 export const LOG_FLAGS: readonly string[] = ["--no-show-signature", "--no-color", "--no-decorate", "--encoding=UTF-8"];
 
 /** What git's configuration files say, by the names that `git config --list` gives. Names and values are raw. */
-export type Settings = ReadonlyMap<string, string>;
+export type GitSettings = ReadonlyMap<string, string>;
 
 /** A git that is safe to ask about its version and settings. Before it looks at files, it needs `withoutFilters`. */
 export async function inertGit(workspace: Workspace, cwd: string, signal: AbortSignal): Promise<Git> {
@@ -62,7 +62,7 @@ export async function checkVersion(git: Git): Promise<void> {
   }
 }
 
-export async function readSettings(git: Git, ...source: string[]): Promise<Settings> {
+export async function readSettings(git: Git, ...source: string[]): Promise<GitSettings> {
   const fields = await git.fields(["config", ...source, "-z", "--list"]);
   return new Map(
     fields.map((field) => {
@@ -73,7 +73,7 @@ export async function readSettings(git: Git, ...source: string[]): Promise<Setti
 }
 
 /** A git that, given the flags above, neither writes nor starts another program, whatever its settings say. */
-export function withoutFilters(git: Git, settings: Settings): Git {
+export function withoutFilters(git: Git, settings: GitSettings): Git {
   const filters = new Set([...settings.keys()].flatMap((key) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []));
   return git.with({ settings: [...filters].flatMap(turnOff) });
 }

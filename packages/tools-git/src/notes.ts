@@ -2,7 +2,7 @@ import { printable } from "@gaia/core";
 import { fromRaw } from "./names.ts";
 import type { Repository } from "./repository.ts";
 
-/** Something to say about a file, where a result is less than git's own would be. */
+/** A remark about a file, where our result shows less than git's own would. */
 export interface Note {
   /** From the top of the work tree; raw. */
   path: string;

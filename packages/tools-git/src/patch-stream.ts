@@ -1,8 +1,8 @@
 import { isCredentialFile, type OutputCapture } from "@gaia/core";
-import { type Change, type Comparison, commandOf } from "./changes.ts";
+import { type ComparedFile, type Comparison, commandOf } from "./changes.ts";
 import { fromRaw, rawBytes, unquote } from "./names.ts";
 
-/** Every line of a file's content has a sign before it, so none can pass for one of these. */
+/** The lines that start a section. Every line of a file's content has a prefix, so none can be mistaken for one. */
 const HEADING = /^(diff --(git|cc) |commit |\* Unmerged path )/;
 const BEFORE_HEADING = /(?<=\n)(?=diff --(?:git|cc) |commit |\* Unmerged path )/;
 /** More than any heading has. A longer line is passed on before its end has come. */
@@ -14,7 +14,7 @@ const MAX_HELD_BYTES = 64 * 1024;
  */
 export async function streamPatch(
   comparison: Comparison,
-  changes: readonly Change[],
+  changes: readonly ComparedFile[],
   { hidden, output, folder = "" }: { hidden: ReadonlySet<string>; output: OutputCapture; folder?: string },
 ): Promise<Set<string>> {
   const headings = new Map<string, string>();

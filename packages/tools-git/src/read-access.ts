@@ -10,7 +10,7 @@ import {
 } from "@gaia/core";
 import { blobsWithKeys } from "./credentials.ts";
 import { toRaw } from "./names.ts";
-import type { Target } from "./refs.ts";
+import type { RefTarget } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
 /** Core's reading policy, applied to a repository, whose history can hold any file that was ever in it. */
@@ -38,8 +38,11 @@ export class ReadAccess {
     return (await this.#policy.restriction(top)) ?? this.#policy.restriction(gitDir);
   }
 
-  /** Why what a ref names outright is not read unasked. A commit always is: its files are judged one by one. */
-  async ofTarget(repository: Repository, { ref, type, id, path }: Target): Promise<ReadRestriction | undefined> {
+  /**
+   * Why reading what a ref names needs approval, if it does. A commit never does, since its files are judged one by
+   * one.
+   */
+  async ofTarget(repository: Repository, { ref, type, id, path }: RefTarget): Promise<ReadRestriction | undefined> {
     if (type === "commit") return undefined;
     if (type === "tree" || path === undefined) {
       return { path: ref, reason: "without whole paths there is no telling whether it holds credentials", scope: [] };

@@ -7,7 +7,7 @@ import type { Repository } from "./repository.ts";
 const WITH_PATH = /^(?<commit>:[0-3](?=:)|(?:[^:{]|\{[^}]*\})*):(?<path>.*)$/s;
 
 /** One thing that a ref names, with any tags taken off. */
-export interface Target {
+export interface RefTarget {
   ref: string;
   id: string;
   /** A whole commit's tree, or an empty one, counts as a commit. */
@@ -17,7 +17,7 @@ export interface Target {
 }
 
 /** What a ref names: one thing, several for a range, or none if git does not know it. */
-export async function targetsOf(repository: Repository, ref: string): Promise<Target[]> {
+export async function targetsOf(repository: Repository, ref: string): Promise<RefTarget[]> {
   const { stdout } = await repository.git.attempt(["rev-parse", "--revs-only", ref, "--"]);
   const ids = stdout.match(/[\da-f]{40,64}/g) ?? [];
   const objects = await describeObjects(
@@ -25,7 +25,7 @@ export async function targetsOf(repository: Repository, ref: string): Promise<Ta
     ids.map((id) => `${id}^{}`),
   );
   const path = ids.length === 1 ? await pathIn(repository, ref) : undefined;
-  return objects.flatMap((object): Target | [] => {
+  return objects.flatMap((object): RefTarget | [] => {
     if (!object) return [];
     const { id, type, size } = object;
     if (type === "blob") return { ref, id, type, path };
@@ -41,7 +41,7 @@ export function checkedRef(ref: string): string {
   return ref;
 }
 
-/** Says in words that lead on why a ref names nothing. */
+/** An error that says why a ref names nothing, and what to try instead. */
 export async function unknownRef(repository: Repository, ref: string): Promise<GitError> {
   if (!(await repository.lookUp("HEAD"))) return new GitError(`There are no commits yet, so ${ref} does not exist.`);
   const [, commit, path] = /^([^:]+):(.+)$/s.exec(ref) ?? [];

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fallBackTo, isInside, type ToolContext } from "@gaia/core";
 import { type Git, GitError } from "./git.ts";
-import { checkVersion, inertGit, readSettings, type Settings, withoutFilters } from "./inert-git.ts";
+import { checkVersion, type GitSettings, inertGit, readSettings, withoutFilters } from "./inert-git.ts";
 import { fromRaw, toRaw } from "./names.ts";
 
 /** These speak of the outer repository, so git too unsets them when it enters a submodule. */
@@ -26,13 +26,13 @@ interface Location {
 export class Repository {
   readonly context: ToolContext;
   readonly git: Git;
-  readonly settings: Settings;
+  readonly settings: GitSettings;
   readonly top: string;
   readonly gitDir: string;
   readonly #commonDir: string;
   readonly #realCwd: string;
 
-  private constructor(context: ToolContext, git: Git, settings: Settings, realCwd: string, location: Location) {
+  private constructor(context: ToolContext, git: Git, settings: GitSettings, realCwd: string, location: Location) {
     this.context = context;
     this.git = withoutFilters(git, settings);
     this.settings = settings;
@@ -53,7 +53,7 @@ export class Repository {
     }
     const git = await inertGit(workspace, cwd, signal);
     const [version, answers] = [checkVersion(git), Promise.all([readSettings(git), locate(git, cwd)])];
-    // All are asked in one round trip, but an old version explains any other failure.
+    // All are asked in one round trip. The version is checked first, since an old git would explain any other failure.
     await Promise.allSettled([version, answers]);
     await version;
     const [settings, location] = await answers.catch((error: unknown) => {

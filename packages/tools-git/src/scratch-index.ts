@@ -21,7 +21,7 @@ export async function withScratchIndex<Value>(
   const [index, objects] = [join(folder, "index"), join(folder, "objects")];
   try {
     await system(workspace, "mkdir", ["-p", objects]);
-    // The copy keeps its time, by which git tells whether an edit in the same second can have escaped it.
+    // The copy keeps its modification time, which git uses to detect edits made in the same second as the index.
     if (hasIndex) await system(workspace, "cp", ["-p", realIndex, index]);
     const alternates = realObjects.includes(delimiter) ? JSON.stringify(realObjects) : realObjects;
     return await work(

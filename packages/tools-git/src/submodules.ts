@@ -1,5 +1,5 @@
 import { describeError, fallBackTo, isLinkFailure } from "@gaia/core";
-import { readSettings, type Settings } from "./inert-git.ts";
+import { type GitSettings, readSettings } from "./inert-git.ts";
 import { fromRaw } from "./names.ts";
 import type { Note } from "./notes.ts";
 import type { Repository } from "./repository.ts";
@@ -59,7 +59,7 @@ export async function submoduleHint(repository: Repository, pathspec: string): P
   return holder && `It is in the submodule ${repository.fromCwd(fromRaw(holder.path))}; cd there first.`;
 }
 
-async function gitmodules(repository: Repository): Promise<Settings> {
+async function gitmodules(repository: Repository): Promise<GitSettings> {
   const file = repository.absolute(".gitmodules");
   const found = await repository.context.workspace.stat(file, { followLinks: false });
   // It may hold conflict marks.

@@ -3,16 +3,18 @@ import { isNamed } from "./named-paths.ts";
 import type { OpenCall } from "./open-calls.ts";
 import { gitDataOf } from "./paths.ts";
 import type { Project } from "./project.ts";
-import type { Change, Turn } from "./turn.ts";
+import type { PathChange, StoredTurn } from "./turn.ts";
 
-/** A job that ends by itself within this time is taken for a task, like a call, and not for a server. */
+/** A job that ends by itself within this time counts as a short task, like a call, and not as a server. */
 const TASK_MS = 2 * 60 * 1000;
-/** A file that is made in the same tick as the call's record must not seem older for being rounded down. */
+/**
+ * File times are rounded down, which must not make a file that was created as the call began look older than the call.
+ */
 const ROUNDING_MS = 1;
 
 /** What is known of a call at the moment when its changes are collected. */
-export interface Outcome {
-  /** It goes on, so it stays open. */
+export interface CallOutcome {
+  /** It is still running, so the call stays open. */
   runsOn?: boolean;
   /** It is a job that has ended by itself. */
   finished?: boolean;
@@ -20,17 +22,20 @@ export interface Outcome {
   authored?: readonly string[];
 }
 
-/** Leaves out what belongs to another open call, and marks what an undo must not touch. */
+/**
+ * Decides which of the changes found are this call's. It drops those that belong to another open call, and sets `held`
+ * on those that may be someone else's, which an undo must not touch.
+ */
 export function attributed(
   project: Project,
   call: OpenCall,
-  { finished, authored = [] }: Outcome,
+  { finished, authored = [] }: CallOutcome,
   {
     found: { changes: found, saved },
     turn,
     others,
-  }: { found: { changes: Change[]; saved: Entries[] }; turn: Turn; others: readonly OpenCall[] },
-): Change[] {
+  }: { found: { changes: PathChange[]; saved: Entries[] }; turn: StoredTurn; others: readonly OpenCall[] },
+): PathChange[] {
   const offset = project.workspace.system.clockOffsetMs;
   const named = new Map(call.named);
   const namedByOthers = new Map(others.flatMap((other) => other.named));
@@ -40,17 +45,19 @@ export function attributed(
   let sources: Set<unknown> | undefined;
   const written = new Set(authored.map((path) => project.path(path)));
 
-  const heldAs = ({ path, before, after }: Change): Change["held"] => {
+  const heldAs = ({ path, before, after }: PathChange): PathChange["held"] => {
     // A folder's time also moves with its children, so it says nothing about the folder itself.
     const changedAt = after && after.kind !== "folder" ? after.ctime / 1000 - offset : 0;
     if (call.abandoned && changedAt > call.lastSeenAt) return "later";
     if (call.isJob && !wasTask) {
-      // A server runs for hours while the user works. Bringing back what was deleted takes nothing from them.
+      // A server runs for hours while the user works, so most changes may be theirs. Restoring a deleted file is safe
+      // either way.
       const deleted = before && !after && newInodes.get(before.ino)?.mtime !== before.mtime;
       if (!deleted && !(isNamed(named, path) && (finished || !onRecord.has(path)))) return "job";
     }
     if (call.base === undefined || !after || after.kind === "folder" || after.ino === before?.ino) return undefined;
-    // A file that is older than the call, yet was not saved before it, came from somewhere else.
+    // A file that is older than the call, yet was not saved before it, was moved in from a place that undo does not
+    // cover.
     const slack = after.born && project.workspace.target === undefined ? ROUNDING_MS : project.tickMs(after);
     const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
     if (!isOld || (after.links ?? 1) > 1 || (before && call.migrated)) return undefined;
@@ -64,10 +71,11 @@ export function attributed(
 }
 
 /**
- * Leaves out what git itself did in a `.git` that lies in a named tree, as `git checkout` does: that cannot be taken
- * back file by file. A `.git` that came, went, lost objects or only had files deleted or their modes set is kept.
+ * Drops the changes that git itself made in a `.git` folder, as `git checkout` does, since those cannot be undone file
+ * by file. They are kept if the `.git` was created or deleted, lost objects, or only had files deleted or their modes
+ * changed.
  */
-export function withoutGitsWork(changes: readonly Change[]): Change[] {
+export function withoutGitsWork(changes: readonly PathChange[]): PathChange[] {
   const [written, damaged] = [new Set<string>(), new Set<string>()];
   for (const { path, before, after } of changes) {
     const git = gitDataOf(path);

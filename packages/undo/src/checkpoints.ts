@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { describeError, type Footprint, type Workspace } from "@gaia/core";
 import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
 import type { CallToSave, Recorder } from "./recorder.ts";
+import type { FileChanges } from "./report.ts";
 import { GAPS, type PathNote, shortened, TurnUnderWay, type UndoReport } from "./report.ts";
 
 const MAX_LABEL_CHARS = 100;
@@ -22,20 +23,16 @@ export interface CheckpointsOptions {
   onNotice?: (message: string) => void;
 }
 
-/** Whether a turn can be undone. `skipped` names what cannot although it is not ignored; `reason` can follow "because". */
+/**
+ * Whether a turn can be undone. `skipped` lists paths that were not saved although they are not ignored. `reason` is
+ * worded to follow "because".
+ */
 export type Coverage = { covered: true; skipped: PathNote[] } | { covered: false; reason: string };
 
 /** What a turn changed. Paths are as in an `UndoReport`. */
 export interface TurnChanges {
   changed: string[];
   notCovered: PathNote[];
-}
-
-/** What some turns did to the files. Paths are as in an `UndoReport`. */
-export interface FileChanges {
-  files: { path: string; change: "created" | "modified" | "deleted" }[];
-  /** Why more may have changed than `files` tells. */
-  unknown: string[];
 }
 
 /** A call whose files have been saved. */
@@ -45,7 +42,7 @@ export interface SavedCall {
   notUndoable?: string;
   /** Records what the call changed. `runsOn` keeps watching until `endJob`; `authored` is what a file tool wrote. */
   finish(outcome?: { runsOn?: boolean; authored?: readonly string[] }): Promise<void>;
-  /** Records what was changed since `finish`. `finished` says that the job ended by itself. */
+  /** Records what a background job has changed since `finish`. `finished` says that the job ended by itself. */
   endJob(finished: boolean): Promise<void>;
 }
 
@@ -178,7 +175,7 @@ export class Checkpoints {
       } catch (error) {
         call.signal?.throwIfAborted();
         const reason = reasonOf(error);
-        // Whatever stopped the checkpoint may stop this too; the caller is told either way.
+        // Whatever made the checkpoint fail may make this fail too. The caller is told in either case.
         await this.#inOrder((recorder) => recorder.markUncovered(turn, reason)).catch(() => {});
         return { ...NOTHING_SAVED, coverage: { covered: false, reason }, notUndoable: nothingUndoable(reason) };
       }
@@ -210,7 +207,7 @@ export class Checkpoints {
   #inOrder<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value> {
     const result = this.#queue.then(async () => {
       const { workspace, project, store, exclude = [], limits, onNotice = () => {} } = this.#options;
-      // It brings hashing and compression, which a run that changes nothing never needs.
+      // Loaded lazily: it brings in hashing and compression, which a run that changes nothing never needs.
       const { Recorder } = await import("./recorder.ts");
       const options = { workspace, project, store, exclude, limits: { ...DEFAULT_LIMITS, ...limits } };
       this.#recorder ??= await Recorder.open(options, onNotice);

@@ -1,23 +1,23 @@
-import { attributed, type Outcome, withoutGitsWork } from "./attribute.ts";
+import { attributed, type CallOutcome, withoutGitsWork } from "./attribute.ts";
 import { closedAncestor, type Entries, sameState } from "./entry.ts";
 import { scanAfter } from "./folder-scan.ts";
 import { isNamed, namedAfter } from "./named-paths.ts";
 import type { OpenCall, OpenCalls, Recorded } from "./open-calls.ts";
 import { isWithin } from "./paths.ts";
 import type { Project } from "./project.ts";
-import { type Change, compare, isEventful, merged, type Turn } from "./turn.ts";
+import { compare, mayHaveChanges, merged, type PathChange, type StoredTurn } from "./turn.ts";
 
 /** Finds what an open call has changed so far, and adds that to its turn's record. */
-export async function collect(project: Project, calls: OpenCalls, call: OpenCall, outcome: Outcome): Promise<void> {
+export async function collect(project: Project, calls: OpenCalls, call: OpenCall, outcome: CallOutcome): Promise<void> {
   const { store } = project;
   const name = store.find("turns", call.turn.id);
-  const turn: Turn = name
+  const turn: StoredTurn = name
     ? store.read("turns", name)
     : { id: call.turn.id, label: call.turn.label, endedAt: 0, changes: [] };
   const found = await changesOf(project, calls, call);
   const others = calls.list().filter(({ id }) => id !== call.id);
   const all = found ? attributed(project, call, outcome, { found, turn, others }) : [];
-  // Once a job's turn has been undone, only what is surely the job's gives it a record again.
+  // If a job's turn has been undone already, only changes that are surely the job's start a new record.
   const changes = call.isJob && !name ? all.filter(isOwn) : all;
   const news = changes.length > 0 || (!call.isJob && (call.uncovered || call.beyond?.length)) || !found;
 
@@ -34,8 +34,8 @@ export async function collect(project: Project, calls: OpenCalls, call: OpenCall
       const window = { folders: found.closed, from: call.startedAt + offset, to: turn.endedAt + offset };
       turn.unwatched = [...(turn.unwatched ?? []), window];
     }
-    if (isEventful(turn)) turn.unwatched = undefined;
-    // A job's changes belong to the turn that started it, so that turn takes its place at once and keeps it.
+    if (mayHaveChanges(turn)) turn.unwatched = undefined;
+    // A job's changes belong to the turn that started it, so they do not move that turn to the top of the stack.
     store.save(turn, call.isJob ? undefined : store.nextNumber("turns"));
     if (changes.length > 0 && !call.isJob) for (const each of store.names("redo")) store.discard("redo", each);
   }
@@ -50,15 +50,15 @@ export async function collect(project: Project, calls: OpenCalls, call: OpenCall
   calls.markJob(call.id);
 }
 
-function isOwn({ held }: Change): boolean {
+function isOwn({ held }: PathChange): boolean {
   return held !== "job" && held !== "later";
 }
 
-interface Findings {
+interface FoundChanges {
   /** In the order in which they happened. */
-  changes: Change[];
-  /** Those that no other call's change to the same path came after. */
-  last: Map<string, Change>;
+  changes: PathChange[];
+  /** By path, the changes that no other call has changed again since. */
+  last: Map<string, PathChange>;
   /** What was there before the call. */
   saved: Entries[];
   partial: boolean;
@@ -67,13 +67,13 @@ interface Findings {
 }
 
 /** Undefined if what was saved before the call is damaged. */
-async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Promise<Findings | undefined> {
+async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Promise<FoundChanges | undefined> {
   const saved = calls.before(call);
   if (!saved) return undefined;
   const { base } = call;
   const paths = new Map(call.named);
   const recorded = calls.recorded(call.id);
-  const parts: { before: Entries; earlier: Change[]; last: Change[]; partial?: boolean }[] = [];
+  const parts: { before: Entries; earlier: PathChange[]; last: PathChange[]; partial?: boolean }[] = [];
   const closed: string[] = [];
   if (base !== undefined) {
     const inScan = (path: string): boolean =>
@@ -91,9 +91,10 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
     const after = await namedAfter(project, paths, start.before);
     parts.push({ ...start, last: compare(start.before, after.entries, (path) => paths.has(path)), ...after });
   }
-  // Where both saw a change, the named paths' record counts, unless only the scan has the content.
-  const join = (changes: Change[]): Map<string, Change> => {
-    const all = new Map<string, Change>();
+  // If the scan and the named paths both saw a change, the named paths' version wins, unless only the scan saved the
+  // content.
+  const join = (changes: PathChange[]): Map<string, PathChange> => {
+    const all = new Map<string, PathChange>();
     for (const change of changes) if (!change.before?.gap || !all.has(change.path)) all.set(change.path, change);
     return all;
   };
@@ -103,21 +104,24 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
   return { changes, last, saved: parts.map(({ before }) => before), partial, closed };
 }
 
-/** Brings a call's starting point up to date with what is on record already, and gives what it did before that. */
+/**
+ * Applies the changes that are recorded already to a call's starting state. `earlier` is what this call had changed
+ * before another call changed the same path.
+ */
 function rebased(
   saved: Entries,
   recorded: readonly Recorded[],
   covers: (path: string) => boolean,
-): { before: Entries; earlier: Change[] } {
+): { before: Entries; earlier: PathChange[] } {
   const before = recorded.length > 0 ? new Map(saved) : saved;
-  const earlier: Change[] = [];
+  const earlier: PathChange[] = [];
   for (const change of recorded) {
     const { path, after, later } = change;
     const old = before.get(path);
     if (!covers(path) || closedAncestor(before, path)) continue;
     if (later && !sameState(old, change.before)) earlier.push({ path, before: old, after: change.before });
     if (!after) before.delete(path);
-    // What a folder holds was either listed at the start or not, whatever another scan made of it.
+    // A folder keeps its own `gap`: whether it was entered at the start does not depend on another call's scan.
     else before.set(path, old?.kind === "folder" && after.kind === "folder" ? { ...after, gap: old.gap } : after);
   }
   return { before, earlier };

@@ -4,7 +4,9 @@ import { IGNORED_LIMITS } from "./limits.ts";
 import type { Project } from "./project.ts";
 import type { Unsaved } from "./scan.ts";
 
-/** The files that are to be read, smallest first. The others get the reason why not. */
+/**
+ * Picks the files to save within a budget of bytes, smallest first. The others get a `gap` that says why they were not.
+ */
 export function withinBudget(files: readonly Unsaved[], bytes: number, before?: Entries): Unsaved[] {
   let [left, leftForIgnored] = [bytes, IGNORED_LIMITS.bytes];
   return files
@@ -23,7 +25,7 @@ export function withinBudget(files: readonly Unsaved[], bytes: number, before?: 
 export interface CopyOptions {
   /** A file that has gone meanwhile is taken out of these. */
   entries?: Entries;
-  /** Contents that came with the look at their files. */
+  /** Contents that were already fetched along with the files' metadata. */
   fetched?: ReadonlyMap<string, Uint8Array>;
   /** When to stop, by our clock. */
   deadline?: number;

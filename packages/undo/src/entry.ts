@@ -1,7 +1,7 @@
 import type { FileStat } from "@gaia/core";
 import { ancestorsOf } from "./paths.ts";
 
-/** Why a file's content, or what a folder holds, is not saved. */
+/** Why a file's content, or a folder's, was not saved. Such a path is a gap in what undo covers. */
 export type Gap = "ignored" | "repository" | "special" | "mount" | "large" | "unreadable" | "overLimit";
 
 /** A path at one moment. This shape is stored. */
@@ -22,14 +22,16 @@ export interface Entry {
   /** The object that holds a file's bytes or a link's target. */
   id?: string | null;
   gap?: Gap | null;
-  /** Read so soon after a change that another could follow without moving its times. */
+  /**
+   * It was read so soon after a change that a second change might not have moved its times, so the times prove nothing.
+   */
   unsettled?: true | null;
 }
 
 /** Entries by path. */
 export type Entries = Map<string, Entry>;
 
-/** The inode of an entry that stands for a path which can no longer be looked at, so that it is not taken for deleted. */
+/** A placeholder inode for a path that can no longer be inspected, so that it is not mistaken for deleted. */
 export const UNSEEN = -2;
 
 const KINDS = { file: "file", directory: "folder", symlink: "link", other: "other" } as const;
@@ -57,7 +59,10 @@ export function sameStamp(a: Entry, b: Entry): boolean {
   return a.kind === b.kind && a.ino === b.ino && (a.kind === "other" || (a.size === b.size && a.mtime === b.mtime));
 }
 
-/** A folder has no content of its own, unless it was not entered. Git rewrites its index even when it only reads. */
+/**
+ * Whether two entries have the same content. Folders always do, unless the scans did not enter them; then their times
+ * are compared. For a `.git` or a mount only the inode is, since git rewrites its index even when it only reads.
+ */
 export function sameContent(a: Entry, b: Entry): boolean {
   if (a.kind !== b.kind) return false;
   if (a.kind !== "folder") return a.id && b.id ? a.id === b.id : sameStamp(a, b);
@@ -82,13 +87,13 @@ export function sameState(a: Entry | undefined, b: Entry | undefined): boolean {
   return a && b ? sameContent(a, b) && sameMode(a, b) && sameOwner(a, b) : a === b;
 }
 
-/** Whether the content that an entry holds is sure to be the file's still. */
+/** Whether the file is certainly unchanged since its content was saved in the entry. */
 export function isCurrent({ id, unsettled, ino, size, mode, mtime, ctime }: Entry, stat: FileStat): boolean {
   if (!id || unsettled || ino !== stat.inode || size !== stat.size || mode !== stat.mode) return false;
   return mtime === Math.floor(stat.mtimeMs * 1000) && ctime === Math.floor(stat.ctimeMs * 1000);
 }
 
-/** Why a scan did not look inside the folder that would hold `path`, if it did not. */
+/** If a scan did not enter the folder that would hold `path`, the reason why. */
 export function closedAncestor(entries: Entries, path: string): Entry["gap"] {
   for (const folder of ancestorsOf(path)) {
     const entry = entries.get(folder);

@@ -8,15 +8,15 @@ import { Scan } from "./scan.ts";
 const SLOW_MS = 1000;
 
 /** Paths at one moment, with their contents saved. */
-export interface Snapshot {
+export interface ScanResult {
   entries: Entries;
   /** Whether some new paths were passed over. */
   partial?: boolean;
 }
 
 /**
- * Records the project before a call whose changes are not known, or only the working folder if the project is too
- * large. Rejects rather than record a folder in part, with a message that can follow "because".
+ * Scans the project before a call whose changes cannot be predicted, or only the working folder if the project is too
+ * large. It rejects rather than save part of a folder, with a message worded to follow "because".
  */
 export async function scanBefore(project: Project, signal?: AbortSignal): Promise<{ base: string; entries: Entries }> {
   const { root, top, workspace } = project;
@@ -30,8 +30,11 @@ export async function scanBefore(project: Project, signal?: AbortSignal): Promis
   return { base: root, entries: await scanFolder(project, root, signal) };
 }
 
-/** Records a folder after a call. No limit makes this fail, since the call that went wild most needs undoing. */
-export async function scanAfter(project: Project, base: string, before: Entries): Promise<Snapshot> {
+/**
+ * Scans a folder after a call. It never fails for a limit, since a call that changed too much is the one that most
+ * needs undoing.
+ */
+export async function scanAfter(project: Project, base: string, before: Entries): Promise<ScanResult> {
   const { limits, store } = project;
   const scan = await walk(project, base, { known: before, before });
   const files = withinBudget(scan.unsaved, Math.min(limits.bytes, store.room()), before);

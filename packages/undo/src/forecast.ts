@@ -7,12 +7,12 @@ import type { Project } from "./project.ts";
 import { GAPS, listed, type PathNote, quoted } from "./report.ts";
 
 const PARTS_SHOWN = 3;
-/** Commands that are there to destroy. Where their paths are not known, it matters what the scan leaves out. */
+/** Commands that delete or move files. If their paths are unknown, the user is told what the scan does not cover. */
 const DESTROYS = /(?:^|[\s/;|&(])(?:rm|mv|shred|unlink|truncate|-delete|git\s+clean)(?:\s|$)/;
 const AS_ANOTHER_USER = /(?:^|\s)(?:sudo|doas|su|pkexec)\s/;
 
-/** All that is known of a call before it runs. */
-export interface Prospect {
+/** What undo has found out about a call before it runs. */
+export interface CallPreview {
   /** Undefined if the tool does not say. */
   footprint: Footprint | undefined;
   /** The folder that it runs in. */
@@ -24,8 +24,8 @@ export interface Prospect {
 }
 
 /** One line on what of a call could not be taken back. Undefined when there is nothing to say. */
-export async function forecast(project: Project, prospect: Prospect): Promise<string | undefined> {
-  const { footprint, named, scan, uncovered } = prospect;
+export async function forecast(project: Project, preview: CallPreview): Promise<string | undefined> {
+  const { footprint, named, scan, uncovered } = preview;
   const byGit = footprint?.paths.length === 1 && footprint.otherEffects.some((part) => part.startsWith("git "));
   const notes = [
     ...(named ? await namedGaps(project, named, byGit) : []),
@@ -37,7 +37,7 @@ export async function forecast(project: Project, prospect: Prospect): Promise<st
     paths.length > 0 && `changes to ${listed(paths, PARTS_SHOWN)}`,
     footprint?.otherEffects.length && listed(footprint.otherEffects.map(quoted), PARTS_SHOWN),
     uncovered && `what ${unknown} changes, because ${uncovered}`,
-    scan && beyondScan(project, prospect, scan),
+    scan && beyondScan(project, preview, scan),
     scan && footprint?.background && `edits that ${unknown} makes if it runs on for long`,
   ].filter(Boolean);
   return parts.length > 0 ? visible(`Undo cannot take back ${parts.join("; nor ")}.`) : undefined;
@@ -55,7 +55,7 @@ export function skippedIn(project: Project, entries: Entries): PathNote[] {
   return notes;
 }
 
-/** The named paths that cannot be saved, or that we could not put back, as after `sudo`. */
+/** The named paths that cannot be saved, or that we would lack the rights to restore, as after `sudo`. */
 async function namedGaps(
   project: Project,
   { paths, found, scan, refused }: Survey,
@@ -64,7 +64,7 @@ async function namedGaps(
   const notes = refused.map(([path, reason]) => ({ path: project.nameOf(path), reason }));
   const locked = "needs another user's rights to put back";
   for (const [path, entry] of scan.entries) {
-    // Git names the whole work tree for a checkout, and never harms its own packs in that.
+    // A checkout's footprint is the whole work tree, but it never harms git's own data, so that needs no warning.
     if (byGit && gitDataOf(path) !== undefined) continue;
     const note = (reason: string): number => notes.push({ path: project.nameOf(path, entry), reason });
     if (entry.gap) note(GAPS[entry.gap]);
@@ -81,11 +81,14 @@ async function namedGaps(
   return notes;
 }
 
-/** Any program could write anywhere, which is not worth saying of `make`. It is where there is reason to expect it. */
+/**
+ * Warns of changes outside the scanned folder. Any program could write anywhere, so it warns only where that is likely:
+ * for a command that deletes, uses sudo, or runs outside the folder.
+ */
 function beyondScan(
   project: Project,
-  { footprint, cwd }: Prospect,
-  { base, entries }: NonNullable<Prospect["scan"]>,
+  { footprint, cwd }: CallPreview,
+  { base, entries }: NonNullable<CallPreview["scan"]>,
 ): string | undefined {
   const unknown = footprint?.unknown ?? [];
   const destroying = unknown.find((part) => DESTROYS.test(part));
@@ -93,9 +96,9 @@ function beyondScan(
   if (part === undefined) return undefined;
   const closed = destroying ? [...entries].filter(([, { gap }]) => gap === "ignored" || gap === "repository") : [];
   const names = closed.map(([path, entry]) => printable(project.nameOf(path, entry)));
-  const places = [
+  const areas = [
     !project.workspace.confined && `outside ${printable(base)}`,
     names.length > 0 && `in ${listed(names, PARTS_SHOWN)}`,
   ].filter(Boolean);
-  return places.length > 0 ? `what ${quoted(part)} changes ${places.join(" or ")}` : undefined;
+  return areas.length > 0 ? `what ${quoted(part)} changes ${areas.join(" or ")}` : undefined;
 }

@@ -1,22 +1,22 @@
 import { existsSync, rmSync } from "node:fs";
 import { copy, withinBudget } from "./copy.ts";
 import { type Entries, type Entry, sameContent, sameStamp } from "./entry.ts";
-import { type Journal, keepCopy, lookNow, readJournal, relock, remainder, writeJournal } from "./journal.ts";
+import { inspectNow, type Journal, keepCopy, readJournal, relock, remainder, writeJournal } from "./journal.ts";
 import type { OpenCalls } from "./open-calls.ts";
 import { byPath } from "./paths.ts";
-import { losesContent, type Move, type Plan, planFor, type Refusal } from "./plan.ts";
+import { losesContent, type Move, type Plan, planFor, type SkippedPath } from "./plan.ts";
 import { uniqueName } from "./presence.ts";
 import type { Project } from "./project.ts";
 import type { PathNote, UndoReport } from "./report.ts";
 import { Restore } from "./restore.ts";
 import type { Unsaved } from "./scan.ts";
 import type { Stack } from "./store.ts";
-import { isEventful, type Turn } from "./turn.ts";
+import { mayHaveChanges, type StoredTurn } from "./turn.ts";
 import { turnDiff } from "./turn-diff.ts";
 import { changedUnwatched } from "./unwatched.ts";
 
 /** Moves a project back and forth through its turns. Everything here needs the store's lock. */
-export class History {
+export class UndoHistory {
   readonly #project: Project;
   readonly #calls: OpenCalls;
 
@@ -48,7 +48,7 @@ export class History {
     for (const { path, from, to } of plan.moves) {
       if (from && !(to && sameContent(from, to))) keepCopy(project, this.#kept(journal), "after", path, from);
     }
-    // A redo needs what could only be saved just now.
+    // Saves the turn again, since planning has just stored contents that a redo needs.
     if (!redo) project.store.save(turn);
     journal.plan = plan;
     writeJournal(project, journal);
@@ -75,7 +75,7 @@ export class History {
     await restore.run(due);
     const moves = plan.moves.filter(({ path }) => !restore.failed.has(path));
     await relock(project, journal, new Set(moves.map(({ path }) => path)));
-    const failures = plan.moves.flatMap(({ path, from, to }): Refusal[] => {
+    const failures = plan.moves.flatMap(({ path, from, to }): SkippedPath[] => {
       const reason = restore.failed.get(path);
       return reason === undefined ? [] : [{ path, reason, wanted: to, shown: to ?? from }];
     });
@@ -93,14 +93,17 @@ export class History {
     return { ...report, ...(existsSync(kept) && { keptIn: kept }) };
   }
 
-  /** The newest turn that changed anything. One that left no trace is first checked where the scans did not look. */
+  /**
+   * The newest turn that changed anything. A turn with no recorded change is first checked for changes in large ignored
+   * folders.
+   */
   async #newest(): Promise<string | undefined> {
     const { store } = this.#project;
     for (const name of store.names("turns")) {
       const turn = store.read("turns", name);
-      if (isEventful(turn)) return name;
+      if (mayHaveChanges(turn)) return name;
       turn.beyond = await changedUnwatched(this.#project, turn.unwatched ?? []);
-      if (isEventful(turn)) {
+      if (mayHaveChanges(turn)) {
         store.save(turn);
         return name;
       }
@@ -109,18 +112,21 @@ export class History {
     return undefined;
   }
 
-  async #plan(turn: Turn, redo: boolean, journal?: Journal): Promise<Plan> {
+  async #plan(turn: StoredTurn, redo: boolean, journal?: Journal): Promise<Plan> {
     const project = this.#project;
     const { store, workspace } = project;
     const paths = turn.changes.map(({ path }) => path);
-    const { found, now } = await lookNow(project, paths, journal);
+    const { found, now } = await inspectNow(project, paths, journal);
     await this.#identify(turn, now);
     const lostLater = !redo && store.names("redo").some((name) => losesContent(store.read("redo", name)));
     return planFor(turn, { redo, now, found, lostLater, endedAt: turn.endedAt + workspace.system.clockOffsetMs });
   }
 
-  /** Saves each file that may be as the turn left or found it. That gives its id, and a copy before it is replaced. */
-  async #identify(turn: Turn, now: Entries): Promise<void> {
+  /**
+   * Saves each file that may still match the turn's `before` or `after`. That gives its content id for comparing, and a
+   * copy before it is replaced.
+   */
+  async #identify(turn: StoredTurn, now: Entries): Promise<void> {
     const { limits, store } = this.#project;
     const files = turn.changes.flatMap(({ path, before, after, unsure }): Unsaved[] => {
       const entry = now.get(path);
@@ -139,9 +145,9 @@ export class History {
     }
   }
 
-  #report(turn: Turn, { moves, leftAlone, notCovered }: Plan, redo: boolean): UndoReport {
+  #report(turn: StoredTurn, { moves, leftAlone, notCovered }: Plan, redo: boolean): UndoReport {
     const project = this.#project;
-    const note = ({ path, reason, shown }: Refusal): PathNote => ({ path: project.nameOf(path, shown), reason });
+    const note = ({ path, reason, shown }: SkippedPath): PathNote => ({ path: project.nameOf(path, shown), reason });
     const foreign = moves.some(({ from, to }) => to && !from && !project.owns(to));
     const warnings = [
       turn.uncovered && `Some of it has no checkpoint, because ${turn.uncovered}.`,

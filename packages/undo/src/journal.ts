@@ -15,7 +15,7 @@ export interface Journal {
   /** The turn's record. */
   name: string;
   token: string;
-  /** The modes of the paths that had to be opened up, which they get back at the end. */
+  /** The original modes of the paths that had to be made accessible, to be restored at the end. */
   unlocked: [path: string, mode: number][];
   /** Absent until every file that it replaces or removes has been saved. */
   plan?: Plan;
@@ -30,8 +30,11 @@ export function writeJournal({ store }: Project, journal: Journal): void {
   writeWhole(store.journal, JSON.stringify(journal));
 }
 
-/** How paths are now. With a journal, what is ours yet closed to us is opened up on the way, and described as it was. */
-export async function lookNow(
+/**
+ * Describes paths as they are now. With a journal, paths that we own but may not read or enter are made accessible
+ * first, and are described with their original modes.
+ */
+export async function inspectNow(
   project: Project,
   paths: readonly string[],
   journal?: Journal,
@@ -68,22 +71,22 @@ export async function lookNow(
   }
 }
 
-/** Gives back their modes to the paths that were opened up, unless the restore gave them another or took them away. */
+/** Restores the modes of the paths that were made accessible, except those that the restore changed or removed. */
 export async function relock(project: Project, { unlocked }: Journal, changed: ReadonlySet<string>): Promise<void> {
   const due = unlocked.filter(([path]) => !changed.has(path)).sort(([a], [b]) => (a < b ? 1 : -1));
   if (due.length > 0) await project.files.apply(due.map(([path, mode]) => [setMode(path, mode)]));
 }
 
 /**
- * The moves of a restore that was cut off, set against how far it got. A file that is neither version, nor one of
- * them partly written over the other, has been changed by someone since, and goes into `failed`.
+ * The moves that are still to do after a restore was cut off. If a file is neither version, nor one partly written over
+ * the other, someone has changed it since, and it goes into `failed`.
  */
 export async function remainder(project: Project, journal: Journal, failed: Map<string, string>): Promise<Move[]> {
   const { objects } = project.store;
   const moves = journal.plan?.moves ?? [];
   const temporaries = moves.flatMap(({ path, to }) => (to?.id ? temporaryFor(path, journal.token) : []));
   const paths = [...moves.flatMap(({ path, source }) => [path, source ?? []].flat()), ...temporaries];
-  const { now } = await lookNow(project, paths, journal);
+  const { now } = await inspectNow(project, paths, journal);
   await project.files.apply(temporaries.filter((path) => now.has(path)).map((path) => [{ op: "remove", path }]));
 
   const files = moves.filter(({ path, source }) => !source && /file|link/.test(now.get(path)?.kind ?? ""));
@@ -111,7 +114,7 @@ export async function remainder(project: Project, journal: Journal, failed: Map<
       : !current || torn.has(path) || [from, to].some((side) => side && sameContent(current, side));
     const placed =
       now.get(parentOf(path))?.kind === "folder" || (folders.has(parentOf(path)) && !failed.has(parentOf(path)));
-    // It may have been left with the mode that it had while it was written, or without its owner.
+    // The move is repeated, since the path may still have its temporary mode, or lack its owner.
     if (ours && placed) return { ...move, from: current };
     failed.set(path, ours ? NO_PARENT : "changed since the undo was cut off");
     return [];
@@ -130,7 +133,7 @@ export function keepCopy(project: Project, folder: string, side: string, path: s
   fs.writeFileSync(pathToBytes(`${folder}/${name}`), content, { mode: 0o600 });
 }
 
-/** Whether a write of `wanted` over `old` could have stopped here. The file may first have been grown at its end. */
+/** Whether `content` could be an interrupted write of `wanted` over `old`. Such a write may extend the file first. */
 function isTorn(content: Uint8Array, old: Buffer | undefined, wanted: Buffer | undefined): boolean {
   if (!old || !wanted || content.length < old.length || content.length > Math.max(old.length, wanted.length)) {
     return false;

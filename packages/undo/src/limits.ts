@@ -1,4 +1,4 @@
-/** The bounds within which files are saved. Each holds for the folder's scan and for a call's named paths apart. */
+/** The limits on what is saved. They apply separately to the scan of the folder and to the paths that a call names. */
 export interface CheckpointLimits {
   /** Files, links and folders; a folder that is passed over counts as one. */
   files: number;
@@ -30,7 +30,7 @@ export const IGNORED_LIMITS: Readonly<Record<"fileBytes" | "bytes" | "folderFile
   files: 2000,
 };
 
-/** A limit that a folder is beyond. The message can follow "because". */
+/** A folder exceeds a limit. The message is worded to follow "because". */
 export class OverLimit extends Error {
   readonly limit: "files" | "bytes" | "timeMs" | "disk";
 

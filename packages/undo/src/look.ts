@@ -5,7 +5,7 @@ import type { Project } from "./project.ts";
 /** What is at each path: nothing, something, or an error if we may not look. */
 export type Found = Map<string, FileStat | Error | undefined>;
 
-/** Describes paths and all the folders above them in one batch. Nothing counts as being below a link or a file. */
+/** Stats paths and all the folders above them in one batch. A path below a link or a file counts as missing. */
 export async function look({ files }: Project, paths: Iterable<string>): Promise<Found> {
   const all = new Set<string>();
   for (const path of paths) {

@@ -8,11 +8,12 @@ import { isPresent, lock } from "./presence.ts";
 import type { Project } from "./project.ts";
 import { ScanLog } from "./scan-log.ts";
 import { keyOf } from "./store.ts";
-import type { Change, Turn } from "./turn.ts";
+import type { PathChange, StoredTurn } from "./turn.ts";
 
-// Version 1 had a store for each working folder on this machine. Its paths start at that folder, one byte a character.
+// Version 1 had a store for each working folder on this machine. Its paths are relative to that folder, with one
+// character for each byte.
 
-interface OldTurn extends Omit<Turn, "id"> {
+interface OldTurn extends Omit<StoredTurn, "id"> {
   misses: { path: string; what: "created" | "changed" | "deleted" | "touched"; gap: Gap | "movedIn" }[];
 }
 
@@ -39,8 +40,8 @@ export function oldStores({ store, workspace, root, top }: Project): OldStore[] 
 }
 
 /**
- * Takes version 1 stores over. Each step can be done twice, and the old files go last, so a kill loses nothing. A store
- * in which the older release has a turn running is left for later.
+ * Converts version 1 stores. Each step is safe to repeat, and the old files are removed last, so a kill loses nothing.
+ * A store in which the older release has a turn running is left for later.
  */
 export async function migrate(project: Project, stores: readonly OldStore[], signal?: AbortSignal): Promise<void> {
   const { store } = project;
@@ -76,7 +77,7 @@ export async function migrate(project: Project, stores: readonly OldStore[], sig
   }
 }
 
-function convertTurn({ base }: OldStore, file: string): Turn | undefined {
+function convertTurn({ base }: OldStore, file: string): StoredTurn | undefined {
   if (!file.endsWith(".json")) return undefined;
   const id = keyOf(`${file} ${fs.statSync(file).mtimeMs}`);
   const old = readJson<OldTurn>(file);
@@ -89,7 +90,7 @@ function convertTurn({ base }: OldStore, file: string): Turn | undefined {
 }
 
 /** Version 1 kept only the name of a path that it did not cover, so its entries are stand-ins that match no file. */
-function changeFor({ path, what, gap }: OldTurn["misses"][number]): Change[] {
+function changeFor({ path, what, gap }: OldTurn["misses"][number]): PathChange[] {
   const kind = what === "touched" || gap === "repository" ? "folder" : gap === "special" ? "other" : "file";
   const entry: Entry = { kind, mode: 0, uid: 0, gid: 0, ino: -1, size: -1, mtime: 0, ctime: 0 };
   if (gap === "movedIn") return [{ path, after: entry, held: "movedIn" }];

@@ -1,7 +1,7 @@
 import { type Footprint, fallBackTo } from "@gaia/core";
 import { copy, withinBudget } from "./copy.ts";
 import { type Entries, UNSEEN } from "./entry.ts";
-import type { Snapshot } from "./folder-scan.ts";
+import type { ScanResult } from "./folder-scan.ts";
 import { type Found, look, statAt } from "./look.ts";
 import { ancestorsOf, childOf, isWithin, parentOf } from "./paths.ts";
 import type { Project } from "./project.ts";
@@ -16,7 +16,10 @@ const FETCHED = { files: 8, bytes: 256 * 1024 };
 /** A record of more named paths than this is kept, so that the next call need not read them again. */
 const WORTH_CACHING = 100;
 
-/** The paths that a call names, and whether each stands for all that lies below it. No link leads up to any. */
+/**
+ * The paths that a call names, each with whether its whole tree is meant. Links in their parent folders are already
+ * resolved.
+ */
 export type NamedPaths = Map<string, boolean>;
 
 /** The named paths as they are now, before their contents are saved. */
@@ -31,7 +34,7 @@ export interface Survey {
   refused: [path: string, reason: string][];
 }
 
-/** The paths of a footprint that there is any point in saving. A fenced call cannot reach beyond its folder. */
+/** The paths of a footprint that are worth saving. A sandboxed call cannot reach beyond its folder. */
 export function pathsOf(project: Project, footprint: Footprint | undefined): Footprint["paths"] {
   return (footprint?.paths ?? []).flatMap(({ path: given, tree }) => {
     const path = project.path(given);
@@ -41,7 +44,10 @@ export function pathsOf(project: Project, footprint: Footprint | undefined): Foo
   });
 }
 
-/** Whether a file tool's change can be taken back, going by what the tool saw. Its own write shows that we may write. */
+/**
+ * Whether a call is a file tool's write that can surely be undone, judging by its footprint alone. Rights need no
+ * check: if the tool can write the file, so can undo.
+ */
 export function isPlainWrite(project: Project, footprint: Footprint | undefined): boolean {
   if (footprint?.replacedBytes === undefined) return false;
   const {
@@ -72,7 +78,7 @@ export async function survey(project: Project, given: Footprint["paths"], signal
     else if (store && isWithin(store, path)) refused.push([path, "undo's own copies"]);
     else if (found.get(path) instanceof Error) refused.push([path, "unreadable"]);
     else {
-      // Whatever comes to be where there was no folder is the call's, with all that it holds.
+      // If the path is not a folder now, any folder that appears there was made by the call, so its whole tree counts.
       paths.set(path, paths.get(path) || tree || statAt(found, path)?.kind !== "directory");
       for (const folder of ancestorsOf(path)) if (!found.get(folder) && !paths.has(folder)) paths.set(folder, false);
     }
@@ -92,7 +98,7 @@ export async function saveNamed(project: Project, found: Survey, signal?: AbortS
 }
 
 /** Records the named paths after their call. */
-export async function namedAfter(project: Project, paths: NamedPaths, before: Entries): Promise<Snapshot> {
+export async function namedAfter(project: Project, paths: NamedPaths, before: Entries): Promise<ScanResult> {
   const names = [...paths.keys()];
   const [found, fetched] = await Promise.all([look(project, names), fetchSmall(project, names)]);
   const scan = await walk(new Scan(project, { known: before, before }), paths, found);
@@ -116,7 +122,8 @@ export function isNamed(paths: NamedPaths, path: string): boolean {
 async function walk(scan: Scan, paths: NamedPaths, found: Found): Promise<Scan> {
   for (const [path, tree] of paths) {
     const stat = statAt(found, path);
-    // One inside a named tree is reached from above, unless it is a file, which must not be given up with its folder.
+    // A folder inside a named tree is reached by that tree's walk. A file is added by itself, so that it is saved even
+    // if its folder proves too large.
     const reached = stat?.kind === "directory" && ancestorsOf(path).some((folder) => paths.get(folder));
     if (stat && !reached) scan.start(path, stat, tree);
   }
@@ -149,7 +156,10 @@ async function fetchSmall(project: Project, paths: readonly string[]): Promise<M
   return fetched;
 }
 
-/** The two requests ran side by side, so a file that was being written may not match its description. */
+/**
+ * Keeps the fetched contents that have the size in their entry. The two were requested in parallel, so a file that was
+ * being written may differ.
+ */
 function matching(fetched: Map<string, Uint8Array>, entries: Entries): Map<string, Uint8Array> {
   return new Map([...fetched].filter(([path, bytes]) => entries.get(path)?.size === bytes.length));
 }

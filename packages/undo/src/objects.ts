@@ -62,7 +62,7 @@ export function idOf(content: Uint8Array): string {
   return createHash("sha1").update(header(content)).update(content).digest("hex");
 }
 
-/** Replaces a file of the store in one step. The store's lock makes the temporary name ours. */
+/** Replaces a file of the store atomically. A fixed temporary name is safe, because the store is locked. */
 export function writeWhole(path: string, content: string | Uint8Array): void {
   try {
     fs.writeFileSync(`${path}.tmp`, content, { mode: 0o600 });

@@ -3,10 +3,10 @@ import type { Entries, Entry } from "./entry.ts";
 import { readJson, writeWhole } from "./objects.ts";
 import { announce, HEARTBEAT_MS, isPresent, uniqueName } from "./presence.ts";
 import type { Store } from "./store.ts";
-import type { Change, Turn } from "./turn.ts";
+import type { PathChange, StoredTurn } from "./turn.ts";
 
 /** What is on record of a call from before it runs, so that any agent can close it. This shape is stored. */
-export interface CallRecord extends Pick<Turn, "uncovered" | "beyond"> {
+export interface CallRecord extends Pick<StoredTurn, "uncovered" | "beyond"> {
   turn: { id: string; label: string };
   /** The folder that was scanned, if any. */
   base?: string;
@@ -19,15 +19,15 @@ export interface CallRecord extends Pick<Turn, "uncovered" | "beyond"> {
 export interface OpenCall extends CallRecord {
   id: string;
   startedAt: number;
-  /** The latest that its agent can have been at work. */
+  /** The latest time at which its agent may still have been running. */
   lastSeenAt: number;
   abandoned: boolean;
-  /** Its call has returned, and what that started runs on. */
+  /** The call has returned, but what it started is still running. */
   isJob: boolean;
 }
 
-/** A change that is on record elsewhere. With `later`, what recorded it began after the open call did. */
-export type Recorded = Pick<Change, "path" | "before" | "after"> & { later?: boolean };
+/** A change that another call or an undo has recorded. `later` means that the other call began after this one. */
+export type Recorded = Pick<PathChange, "path" | "before" | "after"> & { later?: boolean };
 
 /** The store's `open/` folder. Everything but `abandon` needs the lock. */
 export class OpenCalls {
@@ -38,13 +38,13 @@ export class OpenCalls {
   }
 
   /** Opens a call that starts from the latest scan of its `base`. The caller stops its heartbeat. */
-  open(record: CallRecord, named: Entries): { id: string; stopBeat: () => void } {
+  open(record: CallRecord, named: Entries): { id: string; stopHeartbeat: () => void } {
     const id = uniqueName();
     fs.mkdirSync(this.#path(id), 0o700);
     if (record.base !== undefined) this.#store.scans(record.base).pin(this.#path(id));
     if (named.size > 0) writeWhole(this.#path(id, "named.json"), JSON.stringify([...named]));
     writeWhole(this.#path(id, "call.json"), JSON.stringify({ ...record, namedEntries: named.size }));
-    return { id, stopBeat: announce(this.#path(id, "owner")) };
+    return { id, stopHeartbeat: announce(this.#path(id, "owner")) };
   }
 
   /** Oldest first. One that was never fully opened is cleared away. */
@@ -57,7 +57,7 @@ export class OpenCalls {
       }
       const turn = { id, label: "" };
       const record = readJson<CallRecord>(file) ?? { turn, named: [], uncovered: "its checkpoint is damaged" };
-      // From a file's time, since it is compared with other files' times and their clock lags behind ours.
+      // Taken from file times, not `Date.now`, because they are compared with file times, whose clock lags behind ours.
       const times = { startedAt: fs.statSync(file).mtimeMs, lastSeenAt: fs.statSync(owner).mtimeMs + HEARTBEAT_MS };
       return { ...record, ...times, id, abandoned: !isPresent(owner), isJob: fs.existsSync(this.#path(id, "job")) };
     });
@@ -96,12 +96,12 @@ export class OpenCalls {
     fs.writeFileSync(this.#path(id, "job"), "", { mode: 0o600 });
   }
 
-  /** Leaves a call for whoever comes next, as if this process had died. Needs no disk space. */
+  /** Leaves a call for the next agent to close, as if this process had died. It needs no disk space. */
   abandon(id: string): void {
     if (fs.existsSync(this.#path(id, "owner"))) fs.truncateSync(this.#path(id, "owner"));
   }
 
-  /** The owner goes first, so that a kill in between leaves nothing that could pass for a damaged call. */
+  /** The owner file is removed first, so that a kill midway leaves nothing that looks like a damaged call. */
   discard(id: string): void {
     if (fs.existsSync(this.#path(id, "owner"))) fs.rmSync(this.#path(id, "owner"));
     fs.rmSync(this.#path(id), { recursive: true, force: true });

@@ -3,9 +3,12 @@ import { type Entries, type Entry, sameContent, sameMode, sameOwner, sameStamp, 
 import type { Found } from "./look.ts";
 import { ancestorsOf, gitDataOf, parentOf } from "./paths.ts";
 import { GAPS } from "./report.ts";
-import type { Change, Turn } from "./turn.ts";
+import type { PathChange, StoredTurn } from "./turn.ts";
 
-/** One path to be taken from the state that it is in to another. A missing side means nothing there. Stored. */
+/**
+ * One step of an undo: a path goes from its present state to another. A missing side means that nothing is there. This
+ * shape is stored.
+ */
 export interface Move {
   path: string;
   from?: Entry;
@@ -14,12 +17,15 @@ export interface Move {
   source?: string;
   /** The turn changed its owner. */
   chown?: boolean;
-  /** It is a removal that waits for the restores, as the file may be the copy of one that cannot come back. */
+  /**
+   * The file may be the only copy of one that cannot be restored, so it is removed only after the restores have
+   * succeeded.
+   */
   mayBeCopy?: boolean;
 }
 
 /** A path that an undo does not change, and why. `wanted` is the version that it would have had. */
-export interface Refusal {
+export interface SkippedPath {
   path: string;
   reason: string;
   wanted?: Entry;
@@ -30,8 +36,8 @@ export interface Refusal {
 export interface Plan {
   /** Parents come before their children. */
   moves: Move[];
-  leftAlone: Refusal[];
-  notCovered: Refusal[];
+  leftAlone: SkippedPath[];
+  notCovered: SkippedPath[];
 }
 
 export interface PlanOptions {
@@ -54,15 +60,15 @@ const HELD = {
   movedIn: "moved in from a place that is not covered",
 } as const;
 
-/** Sets a turn's changes against the files of today. It changes nothing. */
-export function planFor(turn: Turn, options: PlanOptions): Plan {
+/** Plans an undo or redo by comparing a turn's changes with the files as they are now. It changes nothing. */
+export function planFor(turn: StoredTurn, options: PlanOptions): Plan {
   const { redo, now, found, endedAt } = options;
   const plan: Plan = { moves: [], leftAlone: [], notCovered: [] };
-  const sides = ({ before, after }: Change): [left?: Entry, wanted?: Entry] =>
+  const sides = ({ before, after }: PathChange): [left?: Entry, wanted?: Entry] =>
     redo ? [before, after] : [after, before];
   const sources = renames(turn.changes, sides, now);
   const renamed = new Set(sources.values());
-  // Whether content is gone for good, and whether some stays out of its place though we have a copy.
+  // `lost`: some content is gone for good. `stranded`: some content is saved, but cannot be put back in its place.
   let [lost, stranded] = [false, options.lostLater];
 
   for (const change of turn.changes) {
@@ -81,7 +87,7 @@ export function planFor(turn: Turn, options: PlanOptions): Plan {
     if (renamed.has(path) || (redo && (held || unsure))) continue;
     if (source) plan.moves.push({ path, to: wanted, source });
     else if (error instanceof Error && !unsure) refuse(describeError(error));
-    else if (!(error instanceof Error) && isIn(current, wanted, left)) continue;
+    else if (!(error instanceof Error) && matchesSide(current, wanted, left)) continue;
     else if (wanted?.gap && !(left && sameStamp(left, wanted))) {
       const touched = wanted.kind === "folder" && left?.ino === wanted.ino;
       refuse(`${left ? "changed" : "deleted"}, but ${GAPS[wanted.gap]}`, plan.notCovered);
@@ -89,7 +95,7 @@ export function planFor(turn: Turn, options: PlanOptions): Plan {
       if (touched) stranded = true;
       else lost = true;
     } else if (held) refuse(HELD[held]);
-    else if (unsure ? current && current.ctime / 1000 > endedAt : !isIn(current, left, wanted)) {
+    else if (unsure ? current && current.ctime / 1000 > endedAt : !matchesSide(current, left, wanted)) {
       refuse("changed since the turn");
     } else if (left?.kind === "folder" && left.gap && left.gap !== "unreadable" && wanted?.kind !== "folder") {
       refuse(`created, but ${GAPS[left.gap]}`, plan.notCovered);
@@ -116,14 +122,14 @@ export function planFor(turn: Turn, options: PlanOptions): Plan {
 }
 
 /** Whether a turn destroyed content of which no copy was saved. */
-export function losesContent({ changes }: Turn): boolean {
+export function losesContent({ changes }: StoredTurn): boolean {
   return changes.some(({ before, after, held }) => before?.gap && before.kind !== "other" && !after && !held);
 }
 
-/** Whether a path is as one side of a change has it. Owner and time only count where they are what changed. */
-function isIn(now: Entry | undefined, side: Entry | undefined, other: Entry | undefined): boolean {
+/** Whether a path now matches one side of a change. Owner and time are compared only if they are what changed. */
+function matchesSide(now: Entry | undefined, side: Entry | undefined, other: Entry | undefined): boolean {
   if (!now || !side) return now === side;
-  // What a folder holds is not known for `now`, so for one that was not entered its times stand in.
+  // `now` has no listing of a folder, so one that the scan did not enter is compared by its times.
   const same = sameContent(side.kind === "folder" && other?.gap ? { ...now, gap: side.gap } : now, side);
   if (!same || !sameMode(now, side)) return false;
   if (!other) return true;
@@ -131,10 +137,10 @@ function isIn(now: Entry | undefined, side: Entry | undefined, other: Entry | un
   return side.kind !== "file" || !sameContent(side, other) || !sameMode(side, other) || sameTime(now, side);
 }
 
-/** For each unsaved path that was only moved and can be moved back: where it is now. */
+/** Maps each unsaved path that was only moved, and can be moved back, to where it is now. */
 function renames(
-  changes: readonly Change[],
-  sides: (change: Change) => [left?: Entry, wanted?: Entry],
+  changes: readonly PathChange[],
+  sides: (change: PathChange) => [left?: Entry, wanted?: Entry],
   now: Entries,
 ): Map<string, string> {
   const arrivals = new Map<number, { path: string; left: Entry }>();
@@ -155,10 +161,10 @@ function renames(
 }
 
 /**
- * Taking back half of a `.git` would corrupt it. One that the turn made or deleted goes or comes whole, unless it has
- * been used since. In any other, only what was deleted and the modes come back.
+ * Undoing part of a `.git` would corrupt it. One that the turn created or deleted is removed or restored whole, unless
+ * it has been used since. In any other, only deleted files and modes are restored.
  */
-function keepRepositoriesWhole(plan: Plan, turn: Turn, { now, redo }: PlanOptions): void {
+function keepRepositoriesWhole(plan: Plan, turn: StoredTurn, { now, redo }: PlanOptions): void {
   const used = new Set(plan.leftAlone.map(({ path }) => gitDataOf(path)));
   const whole = new Set<string | undefined>();
   for (const { path, before, after } of turn.changes) {
@@ -175,7 +181,7 @@ function keepRepositoriesWhole(plan: Plan, turn: Turn, { now, redo }: PlanOption
   });
 }
 
-/** A folder stays if anything in it does, and nothing is made where its folder will not be. */
+/** Keeps a folder if anything in it is kept, and creates nothing inside a folder that will not exist. */
 function keepFoldersConsistent(plan: Plan, { now }: PlanOptions): void {
   const staying = [...plan.leftAlone, ...plan.notCovered].filter(({ path }) => now.has(path));
   const occupied = new Set(staying.flatMap(({ path }) => ancestorsOf(path)));

@@ -5,17 +5,25 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "@gaia/core";
 
 export const HEARTBEAT_MS = 1000;
-/** A process on another machine cannot be asked after, so only its silence tells that it has gone. */
+/**
+ * A process on another machine cannot be checked directly, so it counts as gone after this long without a heartbeat.
+ */
 const SILENCE_MS = 60_000;
 const LOCK_WAIT_MS = 30_000;
-/** A waiter renews its ticket at least once a second; one that has not is dead or suspended, and is passed. */
+/**
+ * A waiter renews its ticket at least once a second. One that has not for this long is dead or suspended, and is
+ * skipped.
+ */
 const TICKET_MS = 5000;
 
-/** Creates a file that says who we are, and whose time says when we last ran. Gives the function that stops the beat. */
+/**
+ * Creates a file that identifies this process, and keeps touching it as a heartbeat. Returns a function that stops the
+ * heartbeat.
+ */
 export function announce(path: string, label?: string): () => void {
   // Written beside and renamed, so that nobody finds it empty and takes it for abandoned.
   const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
-  const owner = { host: host(), pid: process.pid, started: startOf(process.pid), label };
+  const owner = { host: host(), pid: process.pid, started: processStartTime(process.pid), label };
   fs.writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 });
   fs.renameSync(draft, path);
   const beat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
@@ -27,7 +35,7 @@ export function isPresent(path: string): boolean {
   try {
     const owner = JSON.parse(fs.readFileSync(path, "utf8")) as { host: string; pid: number; started?: string };
     if (owner.host !== host()) return Date.now() - fs.statSync(path).mtimeMs < SILENCE_MS;
-    if (owner.started !== undefined) return startOf(owner.pid) === owner.started;
+    if (owner.started !== undefined) return processStartTime(owner.pid) === owner.started;
     return process.kill(owner.pid, 0);
   } catch (error) {
     return errorCode(error) === "EPERM";
@@ -35,15 +43,15 @@ export function isPresent(path: string): boolean {
 }
 
 /**
- * Waits until nobody else is announced in `folder`, and gives the function that leaves it. Waiters line up in `queue`,
- * so that only the first one tries, and none gives up while the line moves.
+ * Takes the lock in `folder`, and returns a function that releases it. Waiters line up in `queue`, so that only the
+ * first one tries, and none times out while the line moves.
  */
 export async function lock(folder: string, queue: string, signal?: AbortSignal): Promise<() => void> {
   const ticket = `${Date.now()}-${uniqueName()}`;
   let place = Number.POSITIVE_INFINITY;
   try {
     for (let movedAt = Date.now(); Date.now() - movedAt < LOCK_WAIT_MS; ) {
-      // Not rewritten, which on ext4 waits for the disk.
+      // Appended to, not rewritten, because on ext4 a rewrite waits for the disk.
       fs.appendFileSync(join(queue, ticket), "", { mode: 0o600 });
       fs.utimesSync(join(queue, ticket), new Date(), new Date());
       const ahead = ticketsBefore(queue, ticket);
@@ -68,12 +76,12 @@ function ticketsBefore(queue: string, ticket: string): number {
   return 0;
 }
 
-/** As each attempt has a name of its own, clearing away a dead one can never remove a live one. */
+/** Each attempt has a file of its own, so removing a dead process's file can never remove a live one's. */
 function tryLock(folder: string): (() => void) | undefined {
   const own = uniqueName();
-  const stopBeat = announce(join(folder, own));
+  const stopHeartbeat = announce(join(folder, own));
   const leave = (): void => {
-    stopBeat();
+    stopHeartbeat();
     fs.rmSync(join(folder, own), { force: true });
   };
   const others = fs.readdirSync(folder).filter((name) => name !== own);
@@ -93,7 +101,7 @@ function host(): string {
 }
 
 /** When a live process started, which tells it from a later one with the same id. Only Linux says. */
-function startOf(pid: number): string | undefined {
+function processStartTime(pid: number): string | undefined {
   try {
     const stat = fs.readFileSync(`/proc/${pid}/stat`, "latin1");
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");

@@ -18,7 +18,7 @@ export interface ProjectOptions {
   limits: CheckpointLimits;
 }
 
-/** One project on one machine: its files over there, and its store here. */
+/** One project: its files, which may be on another machine, and its store of checkpoints on this one. */
 export class Project {
   readonly workspace: Workspace;
   readonly files: RestorableFiles;
@@ -59,8 +59,9 @@ export class Project {
   }
 
   /**
-   * The other folders that could have been the project, nearest first: without a repository those above, and in one
-   * those up to its top, as it may be newer than the history. The home folder holds many projects, so it is not one.
+   * The other folders whose history an undo from here could mean, nearest first. Outside a repository these are the
+   * parent folders. Inside one they are the folders up to its top, as the repository may be newer than the history. The
+   * home folder holds many projects, so it never counts.
    */
   async enclosing(): Promise<Project[]> {
     const [git] = await this.files.statMany([`${this.top}/.git`]);
@@ -92,8 +93,9 @@ export class Project {
   }
 
   /**
-   * Reads contents. A fenced program could swap a folder for a link between our look and our read, to have a hidden
-   * file copied and then restored where it can see it. So once one may be running, we read from inside the fence.
+   * Reads files' contents. A sandboxed program could replace a folder with a link between our stat and our read, so
+   * that a hidden file is saved and later restored where it can see it. So once one may be running, we read from inside
+   * the sandbox.
    */
   read(paths: readonly string[]): AsyncIterable<Uint8Array | Error> {
     const fenced = this.workspace.confined && this.programsStarted && paths.every((path) => isWithin(this.root, path));
@@ -106,7 +108,7 @@ export class Project {
     return own === undefined || own === 0 || own === uid;
   }
 
-  /** Whether an entry's mode lets us do something, going by its bits for everyone else (4 reads, 2 writes). */
+  /** Whether an entry's mode gives us a permission. `bits` is 4 for reading and 2 for writing. */
   async allows(entry: Entry, bits: number): Promise<boolean> {
     const own = this.workspace.system.uid;
     if (own === undefined || own === 0) return true;

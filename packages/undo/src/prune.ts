@@ -5,7 +5,7 @@ import { type CheckpointLimits, MIB } from "./limits.ts";
 import type { OpenCalls } from "./open-calls.ts";
 import { ScanLog } from "./scan-log.ts";
 import type { Store } from "./store.ts";
-import { isEventful } from "./turn.ts";
+import { mayHaveChanges } from "./turn.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEEP_MS = 30 * DAY_MS;
@@ -30,13 +30,16 @@ export function prune(store: Store, calls: OpenCalls, limits: CheckpointLimits):
   }
   store.objects.sweep(dropOldTurns(store, limits, inUse(store, calls)));
   for (const all of [join(store.home, "v1"), join(store.home, "v2")].filter((path) => fs.existsSync(path))) {
-    // Every use of a store takes its lock.
+    // Every use of a store takes its lock, so the time of `locks` tells when it was last used.
     for (const name of fs.readdirSync(all)) removeIfOld(join(all, name), "locks");
   }
   fs.writeFileSync(tally, `${Date.now()} 0`, { mode: 0o600 });
 }
 
-/** Turns that changed nothing do not push the others out. All below a dropped turn goes too, so that none is skipped. */
+/**
+ * Keeps the newest turns up to the limit, not counting those that changed nothing. All turns older than a dropped one
+ * go too, so that an undo never skips a turn.
+ */
 function dropBeyondCount(store: Store, limits: CheckpointLimits): void {
   const names = store.names("turns");
   if (names.length <= limits.turns) return;
@@ -44,7 +47,7 @@ function dropBeyondCount(store: Store, limits: CheckpointLimits): void {
   for (const name of names) {
     if (count >= limits.turns) store.discard("turns", name);
     else if (fs.statSync(store.path("turns", name)).size > SMALL_RECORD_BYTES) count++;
-    else if (isEventful(store.read("turns", name))) count++;
+    else if (mayHaveChanges(store.read("turns", name))) count++;
   }
 }
 
@@ -60,7 +63,9 @@ function inUse(store: Store, calls: OpenCalls): Set<Entry["id"]> {
   return wanted;
 }
 
-/** Adds the ids of the turns that stay. The history may take twice the room that the folder may. */
+/**
+ * Drops turns that are too old, or beyond twice the folder's size limit. Adds the object ids of the rest to `wanted`.
+ */
 function dropOldTurns(store: Store, limits: CheckpointLimits, wanted: Set<Entry["id"]>): Set<Entry["id"]> {
   for (const stack of ["turns", "redo"] as const) {
     let bytes = 0;

@@ -1,17 +1,17 @@
 import { describeError, type Footprint } from "@gaia/core";
-import type { Outcome } from "./attribute.ts";
-import type { FileChanges } from "./checkpoints.ts";
+import type { CallOutcome } from "./attribute.ts";
 import { collect } from "./collect.ts";
 import { scanBefore } from "./folder-scan.ts";
-import { forecast, type Prospect, skippedIn } from "./forecast.ts";
-import { History } from "./history.ts";
+import { type CallPreview, forecast, skippedIn } from "./forecast.ts";
+import { UndoHistory } from "./history.ts";
 import { migrate, oldStores } from "./migrate.ts";
 import { isPlainWrite, pathsOf, saveNamed, survey } from "./named-paths.ts";
 import { OpenCalls } from "./open-calls.ts";
 import { Project, type ProjectOptions } from "./project.ts";
 import { prune } from "./prune.ts";
+import type { FileChanges } from "./report.ts";
 import { describeUndo, type PathNote, shortened, TurnUnderWay, type UndoReport } from "./report.ts";
-import { type Change, merged, type Turn } from "./turn.ts";
+import { merged, type PathChange, type StoredTurn } from "./turn.ts";
 
 const MAX_EFFECT_CHARS = 60;
 
@@ -25,7 +25,7 @@ export interface CallToSave {
 }
 
 /** What was saved before a call. */
-export interface Opened {
+export interface OpenedCall {
   id: string;
   notUndoable: string | undefined;
   uncovered: string | undefined;
@@ -36,9 +36,9 @@ export interface Opened {
 export class Recorder {
   readonly project: Project;
   readonly #calls: OpenCalls;
-  readonly #history: History;
+  readonly #history: UndoHistory;
   readonly #notify: (message: string) => void;
-  readonly #beats = new Map<string, () => void>();
+  readonly #heartbeats = new Map<string, () => void>();
   readonly #running = new Map<string, () => void>();
   #migrated = false;
 
@@ -49,11 +49,11 @@ export class Recorder {
   constructor(project: Project, notify: (message: string) => void) {
     this.project = project;
     this.#calls = new OpenCalls(project.store);
-    this.#history = new History(project, this.#calls);
+    this.#history = new UndoHistory(project, this.#calls);
     this.#notify = notify;
   }
 
-  /** The recorder whose history an undo from here means. Merely asking about a folder does not give it a store. */
+  /** The recorder whose history an undo from this folder should use, if any. It creates no store. */
   async withHistory(): Promise<Recorder | undefined> {
     const hasStore = (project: Project): boolean => project.store.exists() || oldStores(project).length > 0;
     if (hasStore(this.project)) return this;
@@ -63,18 +63,18 @@ export class Recorder {
 
   forecast(call: CallToSave): Promise<string | undefined> {
     return this.#locked(call.signal, async () =>
-      isPlainWrite(this.project, call.footprint) ? undefined : forecast(this.project, await this.#prospect(call)),
+      isPlainWrite(this.project, call.footprint) ? undefined : forecast(this.project, await this.#preview(call)),
     );
   }
 
   /** Saves what a call may change, and keeps it open until `collect`. */
-  open(turn: { id: string; label: string }, call: CallToSave): Promise<Opened> {
+  open(turn: { id: string; label: string }, call: CallToSave): Promise<OpenedCall> {
     return this.#locked(call.signal, async () => {
       const { project } = this;
-      const prospect = await this.#prospect(call);
-      const { footprint, named, scan, uncovered } = prospect;
+      const preview = await this.#preview(call);
+      const { footprint, named, scan, uncovered } = preview;
       if (named) await saveNamed(project, named, call.signal);
-      const notUndoable = await forecast(project, prospect);
+      const notUndoable = await forecast(project, preview);
       const beyond = [
         ...(named?.refused ?? []).map(([path, reason]) => ({ path: project.nameOf(path), reason })),
         ...(footprint?.otherEffects ?? []).map((part) => ({
@@ -87,15 +87,15 @@ export class Recorder {
         if (entry.kind === "other" && path.startsWith("/dev/")) beyond.push({ path, reason: "a device" });
       }
       const record = { turn, base: scan?.base, named: [...(named?.paths ?? [])], uncovered, beyond };
-      const { id, stopBeat } = this.#calls.open(record, named?.scan.entries ?? new Map());
-      this.#beats.set(id, stopBeat);
+      const { id, stopHeartbeat } = this.#calls.open(record, named?.scan.entries ?? new Map());
+      this.#heartbeats.set(id, stopHeartbeat);
       if (!this.#running.has(turn.id)) this.#running.set(turn.id, project.store.markRunning(turn.id, turn.label));
       project.programsStarted ||= needsScan(footprint) || footprint?.background === true;
       return { id, notUndoable, uncovered, skipped: scan ? skippedIn(project, scan.entries) : [] };
     });
   }
 
-  /** Holds the place of a turn for which nothing could be saved, so that an undo does not take an earlier one for it. */
+  /** Records a turn for which nothing could be saved, so that an undo does not take back an earlier turn by mistake. */
   markUncovered({ id, label }: { id: string; label: string }, reason: string): Promise<void> {
     return this.#withLock(undefined, async () => {
       const { store } = this.project;
@@ -105,7 +105,7 @@ export class Recorder {
   }
 
   /** Records what a call has changed. If that fails, the call is left on disk for the next one to close. */
-  async collect(id: string, outcome: Outcome): Promise<void> {
+  async collect(id: string, outcome: CallOutcome): Promise<void> {
     let runsOn = false;
     try {
       await this.#locked(undefined, async () => {
@@ -117,8 +117,8 @@ export class Recorder {
       });
     } finally {
       if (!runsOn) {
-        this.#beats.get(id)?.();
-        this.#beats.delete(id);
+        this.#heartbeats.get(id)?.();
+        this.#heartbeats.delete(id);
         this.#calls.abandon(id);
       }
     }
@@ -129,14 +129,14 @@ export class Recorder {
     this.#running.delete(id);
   }
 
-  turnOf(id: string): Turn | undefined {
+  turnOf(id: string): StoredTurn | undefined {
     const name = this.project.store.find("turns", id);
     return name === undefined ? undefined : this.project.store.read("turns", name);
   }
 
   changesOf(ids: readonly string[]): FileChanges {
     const turns = ids.flatMap((id) => this.turnOf(id) ?? []);
-    const changes = turns.reduce<Change[]>((all, turn) => merged(all, turn.changes), []);
+    const changes = turns.reduce<PathChange[]>((all, turn) => merged(all, turn.changes), []);
     return {
       files: changes.map(({ path, before, after, unsure }) => ({
         path: this.project.nameOf(path, after ?? before),
@@ -159,7 +159,7 @@ export class Recorder {
     });
   }
 
-  /** Undoes or redoes one turn. If the last try was cut off, this is the rest of that one. */
+  /** Undoes or redoes one turn. If the last attempt was cut off, it finishes that one instead. */
   step(redo: boolean): Promise<UndoReport | undefined> {
     return this.#withLock(undefined, async () => {
       const finished = await this.#history.finish();
@@ -177,20 +177,20 @@ export class Recorder {
     return this.#locked(undefined, async () => {});
   }
 
-  async #prospect({ footprint, cwd, signal }: CallToSave): Promise<Prospect> {
+  async #preview({ footprint, cwd, signal }: CallToSave): Promise<CallPreview> {
     const { project } = this;
-    const prospect: Prospect = { footprint, cwd: cwd === undefined ? project.root : project.path(cwd) };
+    const preview: CallPreview = { footprint, cwd: cwd === undefined ? project.root : project.path(cwd) };
     if (needsScan(footprint)) {
       try {
-        prospect.scan = await scanBefore(project, signal);
+        preview.scan = await scanBefore(project, signal);
       } catch (error) {
         signal?.throwIfAborted();
-        prospect.uncovered = describeError(error).replace(/\.$/, "");
+        preview.uncovered = describeError(error).replace(/\.$/, "");
       }
     }
     const paths = pathsOf(project, footprint);
-    if (paths.length > 0) prospect.named = await survey(project, paths, signal);
-    return prospect;
+    if (paths.length > 0) preview.named = await survey(project, paths, signal);
+    return preview;
   }
 
   #underWay(): TurnUnderWay | undefined {

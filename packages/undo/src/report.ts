@@ -30,7 +30,17 @@ export interface UndoReport {
   redo?: true;
 }
 
-/** An undo now would take back an older turn than the user means, and count as a change of the running one. */
+/** What some turns did to the files. Paths are as in an `UndoReport`. */
+export interface FileChanges {
+  files: { path: string; change: "created" | "modified" | "deleted" }[];
+  /** Reasons why more may have changed than `files` shows. */
+  unknown: string[];
+}
+
+/**
+ * Refuses an undo while a turn runs. It would take back an older turn than the user means, and be recorded as a change
+ * of the running one.
+ */
 export class TurnUnderWay extends Error {
   constructor(label: string) {
     const turn = JSON.stringify(label);
@@ -97,7 +107,7 @@ export function shortened(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 3).toWellFormed()}...` : line;
 }
 
-/** A folder stands for what it holds. */
+/** Leaves out the names that lie inside a listed folder. */
 function topmost(names: readonly string[]): string[] {
   const all = new Set(names);
   const inListedFolder = (name: string): boolean =>

@@ -15,10 +15,7 @@ export function temporaryFor(path: string, token: string): string {
   return childOf(parentOf(path), `.gaia-undo-${token}-${keyOf(path).slice(0, 12)}.tmp`);
 }
 
-/**
- * Carries out moves whose `from` is how each path is now. What is only to be removed goes last, once it is known that
- * all else came back.
- */
+/** Carries out the moves of a plan. Removals come last, once it is known that everything else was restored. */
 export class Restore {
   /** Why a path could not be changed. */
   readonly failed: Map<string, string> = new Map();
@@ -49,7 +46,7 @@ export class Restore {
     const due = moves
       .filter(({ to }) => to)
       .map((move) => (replaced.has(move.path) ? { ...move, from: undefined } : move));
-    // A level at a time, as nothing may be made below a folder that could not be: a link may be there instead.
+    // One level at a time, since nothing may be created below a folder that failed: a link may be in its place.
     const newFolders = due.filter(({ to, from, source }) => isFolder(to) && !from && !source);
     for (const level of byDepth(newFolders)) {
       await this.#apply(level, ({ path, to }) => [{ op: "mkdir", path, attributes: { ...ownerOf(to), mode: 0o700 } }]);
@@ -91,7 +88,7 @@ export class Restore {
     if (!inPlace(move)) return this.#replace(move);
     const content = this.#content(to, path);
     if (!content) return undefined;
-    // While it is written it is no more open than either version, yet writable for us.
+    // While it is written, it is writable for us and gives others no more access than either version does.
     const mode = (from.mode & to.mode) | 0o600;
     const opened = this.#project.owns(from) && mode !== from.mode;
     return [
@@ -167,14 +164,14 @@ export class Restore {
 }
 
 /**
- * A file is written in place, which keeps its ACL, extended attributes and other names, and works on a bind mount or
- * in a folder that we may not change. Not so if it has become a name of some other file.
+ * Whether to write a file in place. That keeps its ACL, extended attributes and hard links, and works on a bind mount
+ * or in a folder that we may not change. It is wrong if the path has become a hard link to another file.
  */
 function inPlace({ from, to }: Move): boolean {
   return from?.kind === "file" && to?.kind === "file" && ((from.links ?? 1) === 1 || sameFile(from, to));
 }
 
-/** An inode's number is soon used again, so a file that had one name is not taken for one that has several. */
+/** Inode numbers are soon reused, so a file that had one name is never taken for one that now has several. */
 function sameFile(now: Entry, then: Entry): boolean {
   return now.ino === then.ino && then.links !== 1;
 }

@@ -56,7 +56,10 @@ export class ScanLog {
     this.#known = { version: contentVersion(this.#path), contents };
   }
 
-  /** Keeps the latest scan in `folder`, whatever is saved later. A log only grows, so a link and a length will do. */
+  /**
+   * Keeps the latest scan in `folder`, whatever is saved later. The log is only appended to, so a hard link and its
+   * length are enough.
+   */
   pin(folder: string): void {
     const copy = join(folder, "scans.jsonl");
     try {
@@ -75,7 +78,7 @@ export class ScanLog {
       const current = contentVersion(copy) === contentVersion(this.#path) ? this.#current() : undefined;
       if (current?.bytes === length) return current.entries;
       const contents = decode(fs.readFileSync(copy).subarray(0, length));
-      // An earlier scan would pass the user's own changes off as the turn's.
+      // A log that is too short holds an earlier scan, which would make the user's own changes look like the turn's.
       return contents.bytes === length ? contents.entries : undefined;
     } catch {
       return undefined;

@@ -25,7 +25,7 @@ export interface Unsaved {
   ignored: boolean;
 }
 
-/** A folder that is given up whole if it turns out to hold too much. */
+/** A folder that is skipped whole if it turns out to hold too much. */
 interface Subtree {
   path: string;
   below: string[];
@@ -40,7 +40,10 @@ interface Folder {
   subtree?: Subtree;
 }
 
-/** One walk, a level at a time so that another machine is asked once for each. It reads no content but ignore rules. */
+/**
+ * One walk of a tree. It goes level by level, so that a remote machine is asked once for each level. The only files
+ * that it reads are ignore rules.
+ */
 export class Scan {
   readonly entries: Entries = new Map();
   /** The size of the files that are not ignored, as far as is known. */
@@ -52,7 +55,7 @@ export class Scan {
   readonly #options: ScanOptions;
   readonly #unsaved: Unsaved[] = [];
   readonly #subtrees: Subtree[] = [];
-  /** The inodes of the folders that the scan before did not enter. A move does not open them. */
+  /** The inodes of the folders that the earlier scan did not enter. They are not entered after being moved either. */
   readonly #closedInodes = new Map<number, Entry>();
   #next: Folder[] = [];
   #inSubtrees = 0;
@@ -117,7 +120,8 @@ export class Scan {
       (this.entries.get(folder.path) as Entry).gap = "unreadable";
       return;
     }
-    // A named tree is given up by its largest child folders, or whole if its own entries are too many.
+    // When a named tree is too large, its largest child folders are skipped, or all of it if it has too many entries of
+    // its own.
     const owner = folder.subtree ?? { path: folder.path, below: [] };
     if (!before && !rules && listing.length > limits.files) {
       this.#close(owner);

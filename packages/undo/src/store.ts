@@ -6,7 +6,7 @@ import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
 import { Objects, readJson, writeWhole } from "./objects.ts";
 import { announce, isPresent, lock, uniqueName } from "./presence.ts";
 import { ScanLog } from "./scan-log.ts";
-import type { Turn } from "./turn.ts";
+import type { StoredTurn } from "./turn.ts";
 
 /** A later format takes a folder of its own, so versions never read each other's files. */
 const FORMAT = "v2";
@@ -14,7 +14,7 @@ const PARTS = ["objects", "scans", "locks", "queue", "open", "running", "turns",
 /** What is left free on the store's disk. */
 const RESERVE_BYTES = 32 * MIB;
 /** How long a folder that was slow to fail is not tried again, so that not every call waits for it. */
-const REST_MS = 10 * 60 * 1000;
+const RETRY_AFTER_MS = 10 * 60 * 1000;
 
 /** The turns that can be undone, or those that can be redone. */
 export type Stack = "turns" | "redo";
@@ -82,7 +82,10 @@ export class Store {
     writeWhole(this.path(`late-${keyOf(base)}`), JSON.stringify(failure));
   }
 
-  /** The limit that a folder has lately proved to be beyond. Time gets a second try, which finds what the first copied. */
+  /**
+   * The limit that a folder recently exceeded, if any. A timeout gets a second try, which can reuse what the first one
+   * copied.
+   */
   recentFailure(base: string, limits: CheckpointLimits): Failure["limit"] | undefined {
     const failure = this.#failure(base, limits);
     return failure && (failure.count > 1 || failure.limit !== "timeMs") ? failure.limit : undefined;
@@ -90,9 +93,9 @@ export class Store {
 
   /** Says that a turn is running, until the function that it gives is called. That one needs no lock. */
   markRunning(id: string, label: string): () => void {
-    const stopBeat = announce(this.path("running", id), label);
+    const stopHeartbeat = announce(this.path("running", id), label);
     return () => {
-      stopBeat();
+      stopHeartbeat();
       fs.rmSync(this.path("running", id), { force: true });
     };
   }
@@ -121,16 +124,16 @@ export class Store {
     return this.names(stack).find((name) => name.endsWith(`-${id}.json`));
   }
 
-  /** A record that cannot be read still holds its place, so that an undo does not silently reach past it. */
-  read(stack: Stack, name: string): Turn {
-    const turn = readJson<Turn>(this.path(stack, name));
+  /** An unreadable record is returned as an empty, uncovered turn, so that an undo does not silently skip it. */
+  read(stack: Stack, name: string): StoredTurn {
+    const turn = readJson<StoredTurn>(this.path(stack, name));
     if (Array.isArray(turn?.changes)) return { ...turn, id: idIn(name) };
     const endedAt = fs.statSync(this.path(stack, name)).mtimeMs;
     return { id: idIn(name), label: "", endedAt, changes: [], uncovered: "its record is damaged" };
   }
 
   /** Writes a turn's record. With a `number`, or if it is new, it moves to that place. */
-  save(turn: Turn, number?: number): void {
+  save(turn: StoredTurn, number?: number): void {
     const old = this.find("turns", turn.id);
     const name = number === undefined && old ? old : recordName(number ?? this.nextNumber("turns"), turn.id);
     writeWhole(this.path("turns", old ?? name), JSON.stringify(turn));
@@ -152,7 +155,7 @@ export class Store {
   #failure(base: string, limits: CheckpointLimits): Failure | undefined {
     const last = readJson<Failure>(this.path(`late-${keyOf(base)}`));
     const applies = last && JSON.stringify(last.limits) === JSON.stringify(limits);
-    return applies && Math.abs(Date.now() - last.at) < REST_MS ? last : undefined;
+    return applies && Math.abs(Date.now() - last.at) < RETRY_AFTER_MS ? last : undefined;
   }
 }
 

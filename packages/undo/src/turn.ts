@@ -2,13 +2,16 @@ import { closedAncestor, type Entries, type Entry, sameState, sameTime, UNSEEN }
 import { byPath } from "./paths.ts";
 
 /** What a turn did to one path. A missing side means that nothing was there; one with a `gap` is not saved. */
-export interface Change {
+export interface PathChange {
   path: string;
   before?: Entry;
   after?: Entry;
-  /** How the turn left it is not known, so only its time can show that nobody has touched it since. */
+  /** Its state after the turn is unknown, so only its change time can show that nobody has touched it since. */
   unsure?: true;
-  /** Why an undo leaves it: it may be someone else's work, or it came from a place that was not saved. */
+  /**
+   * Why an undo must leave it alone. It may be someone else's work, done while a `job` ran or `later` than a turn that
+   * was cut off; or it was `movedIn` from a place that was not saved.
+   */
   held?: "job" | "later" | "movedIn";
   /** A file tool wrote it, so it is not the copy of another file. */
   authored?: true;
@@ -16,7 +19,9 @@ export interface Change {
   earlier?: { entry?: Entry };
 }
 
-/** Folders that a scan did not enter, and when a call could have changed them, by their machine's clock. */
+/**
+ * Folders that a scan did not enter, and the period in which a call could have changed them, by their machine's clock.
+ */
 export interface Unwatched {
   folders: string[];
   from: number;
@@ -24,13 +29,13 @@ export interface Unwatched {
 }
 
 /** A turn that can be undone. This shape is stored. */
-export interface Turn {
+export interface StoredTurn {
   id: string;
   label: string;
   /** In milliseconds since 1970. */
   endedAt: number;
   /** Parents come before their children. */
-  changes: Change[];
+  changes: PathChange[];
   /** Why some of its changes are not known. */
   uncovered?: string;
   /** What it did that was not saved and is not among `changes`, such as a restart of a service. */
@@ -43,8 +48,8 @@ export interface Turn {
 }
 
 /** What changed between two scans. `timed` says of which paths a new time alone is a change. */
-export function compare(before: Entries, after: Entries, timed: (path: string) => boolean = () => false): Change[] {
-  const changes: Change[] = [];
+export function compare(before: Entries, after: Entries, timed: (path: string) => boolean = () => false): PathChange[] {
+  const changes: PathChange[] = [];
   let kept = 0;
   before.forEach((old, path) => {
     const now = after.get(path);
@@ -64,13 +69,14 @@ export function compare(before: Entries, after: Entries, timed: (path: string) =
 }
 
 /** A turn's changes with those of one more of its calls. */
-export function merged(changes: readonly Change[], more: readonly Change[]): Change[] {
+export function merged(changes: readonly PathChange[], more: readonly PathChange[]): PathChange[] {
   const all = new Map(changes.map((change) => [change.path, change]));
   for (const next of more) {
     const { path } = next;
     const first = all.get(path);
     if (!first || (first.held && first.held !== "movedIn" && !next.held)) all.set(path, next);
-    // A doubtful change shows as "changed since". One that is on record already was collected twice, after a kill.
+    // A doubtful change is left out, so an undo reports it as "changed since". One that is recorded already was
+    // collected twice, after a kill.
     else if (next.held === "job" || next.held === "later") continue;
     else if (sameState(first.after, next.after) && !sameState(next.before, next.after)) continue;
     else if (!first.unsure && !sameState(first.after, next.before)) {
@@ -85,7 +91,7 @@ export function merged(changes: readonly Change[], more: readonly Change[]): Cha
   return [...all.values()].sort(byPath);
 }
 
-/** Whether an undo has to stop at a turn. */
-export function isEventful({ changes, uncovered, beyond }: Turn): boolean {
+/** Whether a turn changed something, or may have, so that an undo must not skip it. */
+export function mayHaveChanges({ changes, uncovered, beyond }: StoredTurn): boolean {
   return changes.length > 0 || uncovered !== undefined || (beyond ?? []).length > 0;
 }

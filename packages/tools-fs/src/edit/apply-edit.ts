@@ -24,12 +24,12 @@ export function applyEdit(text: string, edit: Edit): EditOutcome {
   return { ok: true, text: pieces.join("") + text.slice(splices.at(-1)?.end), replacements: splices.length };
 }
 
-/** The changes that an edit comes to, in order, or the reason that it is refused. */
+/** Turns an edit into the splices that carry it out, in order, or returns the reason that it is refused. */
 export function findSplices(text: string, edit: Edit): Splice[] | string {
   const { oldString, newString, replaceAll = false } = edit;
   if (oldString === "") return "old_string is empty. Give the text to replace.";
   if (!oldString.isWellFormed()) return "old_string holds half of a character (a lone surrogate).";
-  // Overlapping matches are as ambiguous as any, but only separate ones can all be replaced.
+  // Overlapping matches make a single edit ambiguous too, but `replaceAll` can only replace separate ones.
   const starts = findAll(
     text,
     oldString,
@@ -45,7 +45,7 @@ export function findSplices(text: string, edit: Edit): Splice[] | string {
   const splices: Splice[] = [];
   for (const start of starts) {
     const splice = { start, end: start + oldString.length, text: newString };
-    splices.push(convertsToLf ? splice : fitted(text, splice, lineEndAt(start), splices.at(-1)?.end ?? 0));
+    splices.push(convertsToLf ? splice : fitLineEnds(text, splice, lineEndAt(start), splices.at(-1)?.end ?? 0));
   }
   if (splices.every((splice) => text.slice(splice.start, splice.end) === splice.text)) {
     return "new_string is the same as old_string, so there is nothing to change.";
@@ -62,17 +62,20 @@ function findAll(text: string, part: string, step: number, limit: number): numbe
   return starts;
 }
 
-/** Gives a splice the line ends of its place, and keeps it from parting a CR from its LF. */
-function fitted(text: string, splice: Splice, lineEnd: LineEnd | undefined, earliest: number): Splice {
+/** Gives a splice the line ends of the line that it is on, and keeps it from separating a CR from its LF. */
+function fitLineEnds(text: string, splice: Splice, lineEnd: LineEnd | undefined, earliest: number): Splice {
   const insideCrlf = (at: number): boolean => text[at - 1] === "\r" && text[at] === "\n";
   const start = insideCrlf(splice.start) && splice.start > earliest ? splice.start - 1 : splice.start;
-  // Asking for the CR alone is asking to remove it.
+  // An `old_string` of only the CR means that the CR is to be removed.
   const keepsCr = insideCrlf(splice.end) && splice.end - start > 1;
   const fresh = keepsCr ? splice.text.replace(/\r$/, "") : splice.text;
   return { start, end: keepsCr ? splice.end - 1 : splice.end, text: withLineEnds(fresh, lineEnd) };
 }
 
-/** For rising offsets, the end of the line that each is on; an unfinished last line takes that of the line before. */
+/**
+ * Returns a function that gives the line end at an offset. Offsets must be asked in rising order. An unfinished last
+ * line takes the line end of the one before.
+ */
 function lineEndFinder(text: string): (offset: number) => LineEnd | undefined {
   const last = text.lastIndexOf("\n");
   let newline = -1;

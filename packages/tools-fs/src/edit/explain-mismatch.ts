@@ -10,7 +10,7 @@ const MIN_LIKENESS = 0.4;
 const COMPARED_CHARACTERS = 300;
 const MAX_COMPARED_LINES = 100_000;
 
-/** Says why `wanted` is not in `text`, and quotes what comes nearest. A near match is only ever shown. */
+/** Says why `wanted` is not in `text`, and quotes the nearest text. A near match is only shown, never replaced. */
 export function explainMismatch(text: string, wanted: string, replacement: string): string {
   const plain = withLineEnds(text, "\n");
   const sought = withLineEnds(wanted, "\n");
@@ -57,7 +57,7 @@ function explainLineEnds(wanted: string, line: number): string {
   );
 }
 
-/** Text that a reader cannot tell from `sought`. Quoting it as it is would not help. */
+/** Explains a mismatch that cannot be seen, such as a no-break space. Quoting the text as it is would not help. */
 function explainLookAlike(text: string, sought: string): string | undefined {
   const [seen, wanted] = [appearanceOf(text), appearanceOf(sought)];
   const at = wanted.trim() === "" ? -1 : seen.indexOf(wanted);

@@ -2,7 +2,7 @@ import type { LineChanges } from "../text/change-diff.ts";
 
 /** A placeholder is a few words. This also bounds the work of the patterns. */
 const MAX_LINE_CHARACTERS = 200;
-/** Where an example may well leave something out. */
+/** Documentation, where an example may leave lines out on purpose. */
 const PROSE_FILE = /\.(md|mdx|markdown|rst|txt|adoc|org)$/i;
 
 /** A comment in the usual languages, or a remark in brackets, that is a line's whole text. */
@@ -30,8 +30,9 @@ const STANDS_FOR_LINES = new RegExp(
 );
 
 /**
- * A new line that stands for lines which the change leaves out, such as `# ... rest unchanged ...`. The less clearly
- * a line says so, the more must be missing. A `direct` caller's text is doubted only where both are plain.
+ * Finds a new line that stands for code which the change leaves out, such as `# ... rest unchanged ...`. The vaguer the
+ * line, the more lines must have been removed for it to count. In a `direct` call it counts only if the wording is
+ * clear and the file has shrunk.
  */
 export function findPlaceholder(path: string, { removed, added }: LineChanges, direct: boolean): string | undefined {
   const shrinkage = removed - added.length;

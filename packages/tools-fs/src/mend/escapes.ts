@@ -2,14 +2,14 @@ const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`/;
 const APOSTROPHE = /(?<=\w)'(?=(?:t|s|re|ll|ve|d|m)\b)/g;
 const ESCAPE_OR_QUOTED = new RegExp(`\\\\.|${QUOTED.source}`, "g");
 
-/** Whether a text has no line break between other characters, as is so when all of them were escaped twice. */
+/** Whether a text is a single line, as it is when all of its line breaks were escaped twice. */
 export function isOneLine(text: string): boolean {
   return !text.trim().includes("\n");
 }
 
 /**
- * How often a line in no known language has a `\n` that looks meant as a line break. One in quotes, in a pattern or
- * spoken of in a sentence does not, nor does any in a Windows path or among other backslashes, as in TeX.
+ * Counts the `\n` in a line of unknown language that look meant as line breaks. Those in quotes, in a pattern or
+ * mentioned in a sentence do not count. Nor do any in a Windows path, or among other backslashes as in TeX.
  */
 export function likelyLineBreaks(line: string): number {
   const escapes = [...line.replace(APOSTROPHE, "_").matchAll(ESCAPE_OR_QUOTED)].filter(([found]) => found[0] === "\\");
@@ -17,7 +17,7 @@ export function likelyLineBreaks(line: string): number {
   return escapes.filter(({ 0: found, index }) => found === "\\n" && /[^\s/[^]/.test(line.charAt(index - 1))).length;
 }
 
-/** A text with one layer of JSON escapes taken off, whether or not all of them were such. */
+/** Removes one layer of JSON escapes, without checking that each was meant as one. */
 export function unescaped(text: string): string {
   const meanings: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
   return text.replace(/\\([nrt"\\])/g, (_, letter: string) => meanings[letter] ?? letter);

@@ -29,7 +29,7 @@ function jsonText(value: object): string {
   try {
     if (JSON.parse(lines) instanceof Object) return lines;
   } catch {
-    // They are not.
+    // The lines are not JSON, so the list itself is the data.
   }
   return JSON.stringify(value, null, 2);
 }

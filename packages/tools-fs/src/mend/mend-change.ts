@@ -3,16 +3,16 @@ import { isOneLine, likelyLineBreaks, surelyUnescaped, unescaped } from "./escap
 
 const SHELL_NAME = /\.(sh|bash|bats|ksh|zsh)$|(^|\/)\.(bashrc|bash_\w+|profile|envrc|zshrc)$/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|k|z)?sh\b|^#!.*\bbats\b/;
-/** No interpreter's path holds these two characters, so here they prove that the text was escaped twice. */
+/** No interpreter's path contains `\n`, so in a shebang line it proves that the text was escaped twice. */
 const ESCAPED_SHEBANG = /^#![ \t]*\/[^\n\\'"]*(\\r)?\\n/;
 const MAY_BE_GARBLED = /\\[nt"]|&#?\w+;/;
 const MENDED = "Its text was escaped twice, which was undone. Send real line breaks, not the two characters \\n.";
 
-type Write = { path: string; content: string };
-type Edit = { path: string; old_string: string; new_string: string };
+type WriteInput = { path: string; content: string };
+type EditInput = { path: string; old_string: string; new_string: string };
 
 /** Undoes a second layer of escapes in a model's file_write where that is certain, and objects where it is likely. */
-export function mendWrite<Input extends Write>(input: Input): Mending<Input> {
+export function mendWrite<Input extends WriteInput>(input: Input): Mending<Input> {
   const { path, content } = input;
   if (ESCAPED_SHEBANG.test(content)) {
     const plain = isOneLine(content) ? surelyUnescaped(content) : undefined;
@@ -28,7 +28,7 @@ export function mendWrite<Input extends Write>(input: Input): Mending<Input> {
 }
 
 /** The same for file_edit. Its new text is judged in its place in the file's `text`, which may be inside quotes. */
-export function mendEdit<Input extends Edit>(input: Input, text: string): Mending<Input> {
+export function mendEdit<Input extends EditInput>(input: Input, text: string): Mending<Input> {
   const { path, old_string: old, new_string: fresh } = input;
   if (!MAY_BE_GARBLED.test(old) && !MAY_BE_GARBLED.test(fresh)) return undefined;
   const replaced = (from: string, to: string): string => text.replace(from, () => to);

@@ -22,7 +22,7 @@ export interface Query {
   maxResults: number;
 }
 
-export interface Findings {
+export interface SearchResult {
   /** Their paths begin with the query's. */
   matches: { path: string; line?: number; context?: string }[];
   total: number;
@@ -35,7 +35,7 @@ export interface Findings {
 }
 
 /** Lists the files that fit a glob or, given a needle, their lines that hold it. */
-export async function find(context: ToolContext, query: Query): Promise<Findings> {
+export async function find(context: ToolContext, query: Query): Promise<SearchResult> {
   const { workspace, signal } = context;
   const { glob, path, real, needle, maxResults } = query;
   const [stat, opened] = await Promise.all([workspace.stat(real), ReadGate.open(context, real)]);
@@ -55,7 +55,7 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
     return value;
   };
 
-  // A file that is named outright is searched whatever the glob and the rules say; like a link, without ripgrep.
+  // A file that is named directly is searched whatever the glob and the rules say. As for a link, ripgrep is not used.
   const gate = single ? undefined : opened;
   const fits = single ? () => true : globMatcher(glob);
   const listing: Listing = single
@@ -106,7 +106,10 @@ export async function find(context: ToolContext, query: Query): Promise<Findings
   };
 }
 
-/** Only the first few are named: files that fit the glob, then folders, which may hold some. */
+/**
+ * Only the first few paths are shown, so the likeliest come first: files that fit the glob, then folders that may hold
+ * some.
+ */
 function likeliestFirst(paths: readonly string[], fits: (path: string) => boolean): string[] {
   const rank = (path: string): number => (path.endsWith("/") ? 1 : fits(path) ? 0 : 2);
   const ranked = paths.toSorted().map((path) => ({ path, rank: rank(path) }));

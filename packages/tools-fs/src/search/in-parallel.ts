@@ -2,7 +2,7 @@ import type { Workspace } from "@gaia/core";
 
 const WIDTH = 16;
 
-/** Tasks that only add to a batch all run at once on another machine, so that they share a round trip. */
+/** How many tasks to run at once. On a remote machine all do, so that their requests share one round trip. */
 export function widthForBatches({ target }: Workspace): number {
   return target === undefined ? WIDTH : Infinity;
 }

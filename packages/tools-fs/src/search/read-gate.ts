@@ -11,7 +11,7 @@ import {
 export class ReadGate {
   readonly #context: ToolContext;
   readonly #policy: ReadPolicy;
-  /** Approving a root, once or always, covers what the rule for it would. */
+  /** The rules implied by approving the root. Even a one-time approval covers what the root's rule would. */
   readonly #granted = new Set<string>();
 
   /** To be opened once the search has been approved. A direct call needs none. */

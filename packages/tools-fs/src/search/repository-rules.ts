@@ -22,7 +22,10 @@ export interface Inherited {
   isTracked?: (path: string) => Promise<boolean>;
 }
 
-/** What a folder inherits from its repository and parents. One that is itself ignored was asked for, so starts afresh. */
+/**
+ * The ignore rules that a folder inherits from its repository and parents. If the folder is itself ignored, the caller
+ * has asked for it on purpose, so it inherits none.
+ */
 export async function inheritedRules(workspace: Workspace, folder: string): Promise<Inherited> {
   const [repository] = await repositoriesAmong(workspace, [folder, ...parentsOf(folder)]);
   const top = repository ?? (isInside(workspace.root, folder) ? workspace.root : folder);

@@ -15,7 +15,7 @@ export interface LineMatch {
 }
 
 /** How many lines of a file hold the text, and the first of them. */
-export interface Scan {
+export interface FileScan {
   count: number;
   matches: LineMatch[];
   /** Why it was not searched or, for `not_utf8`, may hold the text in another encoding. */
@@ -35,9 +35,9 @@ export interface ScanRequest {
 }
 
 /** Finds literal text in a file of any size. */
-export async function scanFile(workspace: Workspace, path: string, request: ScanRequest): Promise<Scan> {
+export async function scanFile(workspace: Workspace, path: string, request: ScanRequest): Promise<FileScan> {
   const { needle, keep, stopEarly, gate, signal, content } = request;
-  const scan: Scan = { count: 0, matches: [] };
+  const scan: FileScan = { count: 0, matches: [] };
   let line = 1;
   let lastMatched = 0;
   /** The end of the previous piece of an overlong line, for a match that spans two. */

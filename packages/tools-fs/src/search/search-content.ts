@@ -4,11 +4,14 @@ import { inParallel } from "./in-parallel.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";
 import { batchesOf, countLines, filesMatching, findRipgrep, literally, type Search } from "./ripgrep.ts";
-import { isAscii, type LineMatch, type Scan, scanFile } from "./scan-file.ts";
+import { type FileScan, isAscii, type LineMatch, scanFile } from "./scan-file.ts";
 import { countWithGrep, linesWithGrep } from "./target-grep.ts";
 
-/** Every file that `looksBinary` holds one of these control codes, or a NUL. Literals are quicker than a class. */
-const BINARY_CLUES = [..."\x01\x02\x03\x04\x05\x06\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1c\x1d\x1e\x1f"];
+/**
+ * Every file that `looksBinary` holds one of these control codes, or a NUL. ripgrep finds literals faster than a
+ * character class.
+ */
+const BINARY_SIGNS = [..."\x01\x02\x03\x04\x05\x06\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1c\x1d\x1e\x1f"];
 /** Every file that `holdsCredentials` holds one of these words, or is one of git's own. */
 const KEY_WORDS = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"];
 const GIT_FILE = /\.git([\\/]|\w+$)/i;
@@ -43,7 +46,7 @@ export interface ContentMatches {
 export async function searchContent(workspace: Workspace, query: ContentQuery): Promise<ContentMatches> {
   const { root, files, needle, maxResults, gate, leftOut, deadline, signal } = query;
   const remote = workspace.target !== undefined;
-  const scan = (file: string, keep: number, until: AbortSignal, content?: Uint8Array): Promise<Scan> => {
+  const scan = (file: string, keep: number, until: AbortSignal, content?: Uint8Array): Promise<FileScan> => {
     const request = { needle, keep, stopEarly: keep > 0, gate, signal: until, content };
     return scanFile(workspace, join(root, file), request).catch((error: unknown) => {
       if (isLinkFailure(error)) throw error;
@@ -52,9 +55,9 @@ export async function searchContent(workspace: Workspace, query: ContentQuery): 
     });
   };
 
-  const vouched = await (remote ? countOnTarget : countWithRipgrep)(workspace, query);
+  const reliableCounts = await (remote ? countOnTarget : countWithRipgrep)(workspace, query);
   const scanned = new Map<string, number>();
-  const unsettled = files.filter((file) => !vouched.has(file));
+  const unsettled = files.filter((file) => !reliableCounts.has(file));
   await forEachFile(workspace, query, unsettled, deadline, async (file, content) => {
     const { count, problem } = await scan(file, 0, deadline, content);
     scanned.set(file, count);
@@ -64,12 +67,12 @@ export async function searchContent(workspace: Workspace, query: ContentQuery): 
   const wanted = new Map<string, number>();
   let total = 0;
   for (const path of files) {
-    const count = vouched.get(path) ?? scanned.get(path) ?? 0;
+    const count = reliableCounts.get(path) ?? scanned.get(path) ?? 0;
     if (count > 0 && total < maxResults) wanted.set(path, Math.min(count, maxResults - total));
     total += count;
   }
   const shown = [...wanted.keys()];
-  const forGrep = remote ? shown.filter((file) => vouched.has(file)) : [];
+  const forGrep = remote ? shown.filter((file) => reliableCounts.has(file)) : [];
   const lines = await linesWithGrep({ workspace, root, signal }, forGrep, needle, Math.max(0, ...wanted.values()));
   const unread = shown.filter((file) => !lines.has(file));
   await forEachFile(workspace, query, unread, signal, async (file, content) => {
@@ -105,7 +108,10 @@ async function forEachFile(
   await inParallel(alone, signal, task);
 }
 
-/** The counts that another machine's grep can vouch for. A binary file counts for nothing, and is named as left out. */
+/**
+ * Counts matches with the remote machine's grep, for the files where its count is reliable. A binary file counts as 0,
+ * and is listed as left out.
+ */
 async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise<Map<string, number>> {
   const { root, passedOver, links, needle, gate, leftOut, deadline, signal } = query;
   const others = [...passedOver, ...Object.values(leftOut).flat()];
@@ -122,26 +128,30 @@ async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise
   return counts;
 }
 
-/** The counts that ripgrep can vouch for. A file that may be binary, a key or in another encoding is the scanner's. */
+/**
+ * Counts matches with ripgrep, for the files where its count is reliable. A file that may be binary, a key or in
+ * another encoding is left to `scanFile`.
+ */
 async function countWithRipgrep(
   workspace: Workspace,
   { root, files, links, needle, gate, deadline }: ContentQuery,
 ): Promise<Map<string, number>> {
   const ripgrep = await findRipgrep(workspace);
   if (ripgrep === undefined) return new Map();
-  const clues = [...BINARY_CLUES, ...(gate ? KEY_WORDS : [])].map(literally);
-  const doubts = [clues, ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
+  const signs = [...BINARY_SIGNS, ...(gate ? KEY_WORDS : [])].map(literally);
+  const doubts = [signs, ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
   const search: Search = { workspace, ripgrep, root, signal: deadline };
   // A name that is not UTF-8 would not be recognised in ripgrep's output.
   const plain = GIT_FILE.test(`${root}/`)
     ? []
     : files.filter((file) => !links.has(file) && !/[\p{Cs}\uFFFD]/u.test(file) && !GIT_FILE.test(file));
-  // One quick pass settles the many files that hold neither the needle nor a clue. Only the rest are counted.
+  // One quick pass rules out the many files that hold neither the needle nor a sign of binary data or a key. Only the
+  // rest are counted.
   const counts = new Map(plain.map((file) => [file, 0]));
   const hits: string[] = [];
   for (const batch of batchesOf(plain)) {
     for (const file of isAscii(needle)
-      ? await filesMatching(search, [literally(needle), ...clues], batch)
+      ? await filesMatching(search, [literally(needle), ...signs], batch)
       : batch.files) {
       hits.push(file);
     }

@@ -22,7 +22,7 @@ const CHARACTER = [
 ].join("|");
 /** As much as `looksBinary` looks at. */
 const START_BYTES = 8192;
-/** So few files are counted at once, without first picking those that can match. */
+/** Up to this many files are counted directly, without a first pass to pick those that can match. */
 const FEW_FILES = 50;
 /** grep uses one core, so a large search is shared among a few. */
 const FILES_PER_PROCESS = 5000;
@@ -54,7 +54,7 @@ export interface GrepCounts {
 export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promise<GrepCounts> {
   const { files, others, links, needle, keyWords, deadline } = query;
   const found: GrepCounts = { counts: new Map(), binary: [] };
-  // To grep, the mark at the start of a file is text.
+  // grep takes a byte order mark for text, so it would find matches that we do not.
   if (needle.includes(BOM)) return found;
   const literal = [asBytes(needle)];
   const ascii = isAscii(needle);
@@ -68,10 +68,10 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
   const groups = byWholeFolders(picked.length > 0 ? [] : files, others, links);
   const pick = async (batch: string[]): Promise<void> => {
     const passes = [filesWith(first, batch, [...literal, ...NOT_PLAIN_TEXT, ...keyWords]), undecoded(first, batch)];
-    const [clued, invalid] = await Promise.all(passes);
-    if (!clued || !invalid) return;
+    const [suspect, invalid] = await Promise.all(passes);
+    if (!suspect || !invalid) return;
     for (const file of batch.flatMap((name) => groups.get(name) ?? [])) {
-      if (!clued.complete || clued.names.has(file) || invalid.names.has(file)) picked.push(file);
+      if (!suspect.complete || suspect.names.has(file) || invalid.names.has(file)) picked.push(file);
       else found.counts.set(file, 0);
     }
   };
@@ -101,7 +101,7 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
   return found;
 }
 
-/** The first `keep` matching lines of each of the files that `countWithGrep` vouched for. */
+/** The first `keep` matching lines of each of the files that `countWithGrep` has counted. */
 export async function linesWithGrep(
   place: SearchPlace,
   files: readonly string[],

@@ -56,7 +56,7 @@ export async function walk(
       : targetListing({ workspace, root, signal }, onMode);
   const folders: Folder[] = [{ path: "", ...(await inheritedRules(workspace, root)) }];
   const follow = async (path: string, absolute: string): Promise<void> => {
-    // Judged first: whether anything is at a restricted place is not to be told either.
+    // Checked first, because even whether a restricted path exists must not be revealed.
     if (gate && !(await gate.admitsLink(absolute))) return void leftOut.restricted.push(path);
     const kind = (await workspace.stat(absolute).catch(fallBackTo(undefined)))?.kind;
     if (kind === "directory") leftOut.linked_folder.push(`${path}/`);

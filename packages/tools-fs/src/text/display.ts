@@ -13,7 +13,10 @@ export function pictureOf(code: string): string {
   return code < " " ? String.fromCharCode(0x2400 + code.charCodeAt(0)) : code === "\x7f" ? "␡" : "␦";
 }
 
-/** A control code in `before` whose picture is new in `after`, which was therefore copied from what `visible` gave. */
+/**
+ * Finds a control code in `before` whose picture (␛) is new in `after`. The model has then copied the picture instead
+ * of the code.
+ */
 export function picturedCode(before: string, after: string): string | undefined {
   const pictures = [...new Set(after.match(/[␀-␦]/g))].filter((picture) => !before.includes(picture));
   if (pictures.length === 0) return undefined;

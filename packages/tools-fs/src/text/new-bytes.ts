@@ -25,7 +25,8 @@ export function spliceFile(file: TextFile, splices: readonly Splice[]): Encoded 
   for (const asked of splices) {
     const splice = file.valid ? asked : narrowed(file.text, asked);
     const [from, to] = [byteAt(splice.start), byteAt(splice.end)];
-    // One U+FFFD looks like another, so nothing tells which of them is meant to stay, or that two matches are alike.
+    // Every invalid byte reads as U+FFFD, so it is unknown which of them should stay, or whether two matches have the
+    // same bytes.
     const removesUndecoded = !file.valid && file.text.slice(splice.start, splice.end).includes(UNDECODED);
     const unsure = removesUndecoded && (splices.length > 1 || asked.text.includes(UNDECODED));
     if (from === undefined || to === undefined || unsure) return losesBytes(file);
@@ -60,7 +61,7 @@ export function rewriteFile(file: TextFile, content: string): Encoded {
     pieces.push(old?.bytes ?? encode(words, file), encode(end, file));
     text += words + end;
   }
-  // Of lines that read alike and differ in their bytes, it is not known which were meant to stay.
+  // If lines read the same but differ in their bytes, it is unknown which of them were meant to stay.
   const unsure = used.some(({ words, bytes }) => known.get(words)?.some((gone) => !gone.bytes.equals(bytes)));
   return unsure ? losesBytes(file) : { bytes: Buffer.concat(pieces), text };
 }
@@ -72,7 +73,7 @@ interface OldLine {
   end: string;
 }
 
-/** A file's lines by their words, the last first. */
+/** A file's lines, indexed by their text. Each list is reversed, so that `pop` gives them in order. */
 function linesOf(file: TextFile): Map<string, OldLine[]> {
   const byteAt = byteFinder(file);
   const known = new Map<string, OldLine[]>();
@@ -88,7 +89,7 @@ function linesOf(file: TextFile): Map<string, OldLine[]> {
   return known;
 }
 
-/** A splice without the text at its two ends that it leaves as it is, which may stand for bytes that must stay. */
+/** Trims the unchanged text from both ends of a splice, since it may stand for invalid bytes that must be kept. */
 function narrowed(text: string, splice: Splice): Splice {
   const [old, fresh] = [[...text.slice(splice.start, splice.end)], [...splice.text]];
   const shorter = Math.min(old.length, fresh.length);

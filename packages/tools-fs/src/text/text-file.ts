@@ -54,7 +54,10 @@ export function withoutOwnBom(file: TextFile, text: string): string {
   return file.hasBom && text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-/** For rising offsets in a file's text, the offsets in its body. Undefined for one amid bytes that were not decoded. */
+/**
+ * Returns a function that maps offsets in a file's text, asked in rising order, to offsets in its bytes. It gives
+ * undefined inside a run of bytes that could not be decoded.
+ */
 export function byteFinder({ text, body, encoding, valid }: TextFile): (offset: number) => number | undefined {
   if (encoding !== "UTF-8") return (offset) => Math.min(2 * offset, body.length);
   // ASCII always decodes to itself, so whatever lies between two ASCII characters lies between the same two bytes.

@@ -13,7 +13,7 @@ import * as z from "zod";
 import { GitError } from "../git.ts";
 import { fromRaw } from "../names.ts";
 import { ReadAccess } from "../read-access.ts";
-import type { Target } from "../refs.ts";
+import type { RefTarget } from "../refs.ts";
 import { Repository } from "../repository.ts";
 
 /** What small models call the `path` parameter. */
@@ -44,7 +44,7 @@ export function inRepository<Outcome>(
 export async function planReading(
   repository: Repository,
   run: () => Promise<ToolResult>,
-  targets: readonly Target[] = [],
+  targets: readonly RefTarget[] = [],
 ): Promise<ToolPlan> {
   const { workspace, direct } = repository.context;
   const access = direct ? undefined : await ReadAccess.open(workspace);
@@ -67,7 +67,7 @@ export async function planReading(
   };
 }
 
-/** Text with its notes first, where no cut can take them. `text` is told how much room they leave. */
+/** Puts the notes before the text, so that clipping cannot remove them. `text` is told how much room is left. */
 export function withNotes(notes: readonly string[], limit: number, text: (room: number) => string): string {
   const head = visible(notes.map((note) => `[${note}]\n`).join(""));
   return head + text(Math.max(limit - head.length, Math.floor(limit / 2)));

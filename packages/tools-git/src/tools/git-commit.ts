@@ -15,7 +15,7 @@ import {
 import * as z from "zod";
 import { addedSecrets } from "../added-secrets.ts";
 import { makeCommit } from "../commit.ts";
-import { type Draft, draftCommit } from "../draft.ts";
+import { type CommitDraft, draftCommit } from "../draft.ts";
 import { Git, GitError } from "../git.ts";
 import { LOG_FLAGS } from "../inert-git.ts";
 import { fromRaw } from "../names.ts";
@@ -84,7 +84,7 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
   });
 }
 
-/** The pathspec for a path, unless it would stage nothing because of a slip or an ignore rule. */
+/** The pathspec for a path. Throws if it would stage nothing, because of a typo or an ignore rule. */
 async function existing(repository: Repository, path: string): Promise<string> {
   const pathspec = await repository.pathspec(path);
   const matches = async (...flags: string[]): Promise<boolean> =>
@@ -98,7 +98,7 @@ async function existing(repository: Repository, path: string): Promise<string> {
   throw new GitError(`${JSON.stringify(path)} ${cause}. Nothing was staged or committed. ${hint}`.trim());
 }
 
-async function nothingToCommit(repository: Repository, draft: Draft): Promise<GitError> {
+async function nothingToCommit(repository: Repository, draft: CommitDraft): Promise<GitError> {
   if (draft.leftOut.length > 0) return new GitError(`There is nothing to commit. ${leftOut(repository, draft)}`);
   const { entries, inside, notes } = await readWorkTree(repository);
   const own = entries.filter(({ path }) => !inside.some((each) => each.path.startsWith(`${path}/`)));
@@ -112,7 +112,7 @@ async function nothingToCommit(repository: Repository, draft: Draft): Promise<Gi
 }
 
 /** Refuses new credential files in a call that would be approved with nobody reading its warnings. */
-async function unseenCredentials(repository: Repository, draft: Draft): Promise<ToolResult | undefined> {
+async function unseenCredentials(repository: Repository, draft: CommitDraft): Promise<ToolResult | undefined> {
   const { direct, permitted } = repository.context;
   const added = draft.credentials.filter(({ isNew }) => isNew);
   if (added.length === 0 || direct || !(await permitted([]))) return undefined;
@@ -123,11 +123,11 @@ async function unseenCredentials(repository: Repository, draft: Draft): Promise<
   return { ...toolFailure(visible(message)), unapproved: `Commit ${names}, which can hold credentials` };
 }
 
-function leftOut(repository: Repository, draft: Draft): string {
+function leftOut(repository: Repository, draft: CommitDraft): string {
   return `Left out, as it is untracked and can hold credentials: ${someNames(repository, draft.leftOut)}`;
 }
 
-function credentialWarnings(repository: Repository, draft: Draft, verb: string): string[] {
+function credentialWarnings(repository: Repository, draft: CommitDraft, verb: string): string[] {
   const { credentials } = draft;
   const lines = addedSecrets(draft.publicPatch).map(
     ({ path, line, what }) => `${verb} what looks like ${what}: ${printable(repository.fromCwd(path))}, line ${line}`,
@@ -146,7 +146,7 @@ async function written(
   writeMessage: MessageWriter | undefined,
   context: ToolContext,
   repository: Repository,
-  draft: Draft,
+  draft: CommitDraft,
 ): Promise<string> {
   const advice = "Nothing was staged or committed. Call git_commit again with a message.";
   if (!writeMessage) throw new GitError(`A message is needed, as there is no model here to write one. ${advice}`);
@@ -166,7 +166,12 @@ async function written(
   return message;
 }
 
-async function intent(repository: Repository, draft: Draft, pathspecs: string[], message: string): Promise<Intent> {
+async function intent(
+  repository: Repository,
+  draft: CommitDraft,
+  pathspecs: string[],
+  message: string,
+): Promise<Intent> {
   const { files } = draft.patch;
   const named = pathspecs.length > 0 ? await repository.status(pathspecs, ["-uall", "--no-renames"]) : files;
   const asked = new Set(named.map(({ path }) => path));
@@ -181,13 +186,13 @@ async function intent(repository: Repository, draft: Draft, pathspecs: string[],
       ...(others.length > 0 ? [`Also commits what was already staged: ${someNames(repository, others)}`] : []),
       ...noteLines(repository, draft.patch.notes),
     ],
-    // Whoever agrees to this is not offered "always".
+    // An empty scope, so that "always allow" is not offered.
     ...(draft.credentials.length > 0 && { scopes: [[]] }),
   };
 }
 
 /** A line for each file, those with credentials first. */
-function fileList(repository: Repository, { patch: { files }, credentials, publicPatch }: Draft): string {
+function fileList(repository: Repository, { patch: { files }, credentials, publicPatch }: CommitDraft): string {
   const flagged = new Set([
     ...credentials.map(({ path }) => fromRaw(path)),
     ...addedSecrets(publicPatch).map(({ path }) => path),
@@ -217,7 +222,7 @@ async function footprint({ context: { workspace, signal }, top }: Repository): P
 async function run(
   context: ToolContext,
   repository: Repository,
-  { draft, pathspecs, message }: { draft: Draft; pathspecs: string[]; message: string },
+  { draft, pathspecs, message }: { draft: CommitDraft; pathspecs: string[]; message: string },
 ): Promise<ToolResult> {
   let made: Awaited<ReturnType<typeof makeCommit>>;
   try {

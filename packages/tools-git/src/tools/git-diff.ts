@@ -6,7 +6,7 @@ import { GitError } from "../git.ts";
 import { DIFF_FLAGS } from "../inert-git.ts";
 import { noteLines, someNames } from "../notes.ts";
 import { type Patch, patchText } from "../patch.ts";
-import { checkedRef, type Target, targetsOf, unknownRef } from "../refs.ts";
+import { checkedRef, type RefTarget, targetsOf, unknownRef } from "../refs.ts";
 import type { Repository } from "../repository.ts";
 import { submoduleHint } from "../submodules.ts";
 import { readWorkTree } from "../work-tree.ts";
@@ -25,7 +25,7 @@ interface Request {
   path: string | undefined;
   staged: boolean;
   refs: string[];
-  targets: Target[];
+  targets: RefTarget[];
 }
 
 export function gitDiff(): Tool {

@@ -4,7 +4,7 @@ import { compare } from "../compare.ts";
 import { DIFF_FLAGS, LOG_FLAGS } from "../inert-git.ts";
 import { noteLines } from "../notes.ts";
 import { patchText } from "../patch.ts";
-import { checkedRef, type Target, targetsOf, unknownRef } from "../refs.ts";
+import { checkedRef, type RefTarget, targetsOf, unknownRef } from "../refs.ts";
 import type { Repository } from "../repository.ts";
 import { filePaths, gitIsInstalled, inRepository, NOTES, planReading, REF_ALIASES, withNotes } from "./common.ts";
 
@@ -40,7 +40,7 @@ export function gitShow(): Tool {
   });
 }
 
-async function show(repository: Repository, ref: string, targets: Target[]): Promise<ToolResult> {
+async function show(repository: Repository, ref: string, targets: RefTarget[]): Promise<ToolResult> {
   const { git, context } = repository;
   const [first] = targets;
   if (!first) throw await unknownRef(repository, ref);
@@ -71,7 +71,7 @@ async function show(repository: Repository, ref: string, targets: Target[]): Pro
 }
 
 /** Git reads `commit:path` from the top of the work tree; failing that, it is read from the current directory. */
-async function locate(repository: Repository, ref: string): Promise<Target[]> {
+async function locate(repository: Repository, ref: string): Promise<RefTarget[]> {
   const targets = await targetsOf(repository, ref);
   return targets.length > 0 ? targets : targetsOf(repository, ref.replace(/^([^:]+):/, "$1:./"));
 }
