@@ -3,13 +3,13 @@ import { describeError, type Environment, fileError, HostWorkspace, type RunOpti
 import { findHostProgram } from "./host-programs.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
-/** These act on bubblewrap itself as it loads, outside the fence, so they are set only on the inside. */
+/** These act on bubblewrap itself as it loads, outside the sandbox, so they are set only on the inside. */
 const LOADER_VARIABLE = /^(LD_|GCONV_|GLIBC_|MALLOC_)/;
 export const PROBE_TIMEOUT_MS = 30_000;
 /** Linux's limit on one argument. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
-/** The host at `root`, which must be a folder that is worth fencing in. */
+/** Opens the host workspace at `root`, which must be a folder other than /. */
 export function hostAt(root: string, env: Environment): HostWorkspace {
   try {
     if (!statSync(root).isDirectory()) throw new Error("it is not a folder");
@@ -74,8 +74,11 @@ export async function runConfined(
   return { ...result, exitCode: 127, stderr: `${argv[0]}: not found\n` };
 }
 
-/** A dry run, so that bubblewrap's own failure is never taken for the command's. */
-export async function complaintOf(
+/**
+ * Starts bubblewrap with a no-op command, and returns its error if it fails. That keeps its own failure from being
+ * mistaken for the command's.
+ */
+export async function probeBubblewrap(
   host: HostWorkspace,
   prefix: string[],
   signal?: AbortSignal,

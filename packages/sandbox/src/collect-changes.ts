@@ -11,7 +11,7 @@ const MAX_CHANGES = 500;
 const MAX_COUNTED = 20_000;
 const MAX_TOTAL_DIFF_CHARACTERS = 256 * 1024;
 
-/** What the upper layers would do to the real folders, once nothing writes to them any more. */
+/** Lists what the overlays' upper layers would change in the real folders. Nothing may still be writing to them. */
 export async function collectChanges(
   bwrap: string,
   root: string,
@@ -31,7 +31,7 @@ export async function collectChanges(
     let merged: FileServer | undefined;
     const inView = (path: string): string => raw(view) + path.slice(Buffer.byteLength(lower));
     try {
-      // The top cannot be replaced, so most commands are answered without that second mount.
+      // The top folder cannot have been replaced, so most commands need no second mount.
       const mergedNames = (path: string): Promise<string[]> => {
         if (path === raw(lower)) return names(path);
         merged ??= new FileServer(prefix);

@@ -5,12 +5,12 @@ import type { FileServer } from "./file-server.ts";
 
 const asValue = (error: Error): Error => error;
 
-/** `Files.statMany` inside the fence. */
+/** `Files.statMany` inside the sandbox. */
 export function statMany(server: FileServer, paths: readonly string[]): Promise<(FileStat | undefined | Error)[]> {
   return Promise.all(paths.map((path) => inspect(server, path, false).catch(asValue)));
 }
 
-/** One folder of `Files.listMany` inside the fence. */
+/** One folder of `Files.listMany` inside the sandbox. */
 export function listEntries(server: FileServer, folder: string, withStats: boolean): Promise<DirEntry[] | Error> {
   const describe = async (entries: DirEntry[]): Promise<DirEntry[]> => {
     const stats = await Promise.all(entries.map(({ name }) => inspect(server, join(folder, name), false)));
@@ -23,7 +23,7 @@ export function listEntries(server: FileServer, folder: string, withStats: boole
   return (withStats ? listed.then(describe) : listed).catch(asValue).finally(release);
 }
 
-/** One path of `Files.readMany` inside the fence. */
+/** One path of `Files.readMany` inside the sandbox. */
 export async function readEntry(server: FileServer, path: string, maxBytes: number): Promise<Uint8Array | Error> {
   const release = server.hold();
   try {

@@ -6,7 +6,9 @@ import type { FileServer } from "./file-server.ts";
 
 const { O_CREAT, O_EXCL, O_NONBLOCK, O_RDWR, O_WRONLY } = constants;
 const MAX_LINKS = 40;
-/** A file may be writable although its folder, its owner or a mount on it keeps a new one from taking its place. */
+/**
+ * Errors that mean a writable file cannot be replaced by a rename: because of its folder, its owner, or a mount on it.
+ */
 const IRREPLACEABLE = /^E(ACCES|PERM|BUSY|ROFS|INVAL|NOENT|NOTSUP|NOSYS)$/;
 
 export function inspect(server: FileServer, path: string, followLinks: boolean): Promise<FileStat | undefined> {
@@ -108,7 +110,10 @@ async function replace(
   }
 }
 
-/** In place. The part that needs new space goes first, so that a full disk is met before an old byte is lost. */
+/**
+ * Writes in place. The part that needs new space goes first, so that a full disk fails the write before any old byte is
+ * lost.
+ */
 async function rewrite(server: FileServer, fd: number, content: Uint8Array): Promise<void> {
   const { bytes: old, size } = await server.call("head", fd, content.length);
   try {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { FileChange } from "./file-change.ts";
-import { type Difference, readPart, type Version } from "./overlay-changes.ts";
+import { type Difference, type FileVersion, readPart } from "./overlay-changes.ts";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 512 * 1024 * 1024;
@@ -16,7 +16,7 @@ export class ContentHashes {
     return { ...(before && { before }), ...(after && { after }) };
   }
 
-  async #hash(file: Version | undefined): Promise<string | undefined> {
+  async #hash(file: FileVersion | undefined): Promise<string | undefined> {
     if (file?.kind !== "file" || file.size > Math.min(MAX_FILE_BYTES, this.#room)) return undefined;
     this.#room -= file.size;
     const hash = createHash("sha256");

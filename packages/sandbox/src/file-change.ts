@@ -1,5 +1,5 @@
 import { decodeText, type EntryKind, looksBinary, unifiedDiff } from "@gaia/core";
-import { type Difference, readPart, type Version } from "./overlay-changes.ts";
+import { type Difference, type FileVersion, readPart } from "./overlay-changes.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_DIFF_CHARACTERS = 16 * 1024;
@@ -48,8 +48,8 @@ export async function describeChange(path: string, difference: Difference, room:
 
 async function compareContent(
   path: string,
-  before: Version | undefined,
-  after: Version | undefined,
+  before: FileVersion | undefined,
+  after: FileVersion | undefined,
   room: number,
 ): Promise<{ diff?: string; note?: string }> {
   const files = [before, after].filter((side) => side !== undefined);
@@ -71,6 +71,6 @@ async function compareContent(
   return { diff: diff.slice(0, diff.lastIndexOf("\n", MAX_DIFF_CHARACTERS - 1) + 1), note: `diff cut short, ${sizes}` };
 }
 
-function octal(side: Version | undefined): string {
+function octal(side: FileVersion | undefined): string {
   return (side?.mode ?? 0).toString(8).padStart(3, "0");
 }

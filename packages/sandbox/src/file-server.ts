@@ -32,7 +32,7 @@ interface Calls {
   unlink(path: string): void;
 }
 
-/** Text, because a bundled app has no file of ours for a second process to load. */
+/** The server's code, as a string, because a bundled app has no separate file for a second process to load. */
 const PROGRAM = `
 const fs = require("node:fs");
 const kind = (it) => (it.isFile() ? "file" : it.isDirectory() ? "directory" : it.isSymbolicLink() ? "symlink" : "other");
@@ -93,8 +93,8 @@ interface Waiter {
 }
 
 /**
- * A process inside the fence that makes file system calls for us. The kernel resolves each path in there, so there is
- * no check of ours for a swapped link to outrun. Its process namespace is its own: commands cannot see or signal it.
+ * A process inside the sandbox that makes file system calls for us. The kernel resolves each path in there, so swapping
+ * a link cannot race any check of ours. It has its own pid namespace, so commands cannot see or signal it.
  */
 export class FileServer {
   readonly #child: ChildProcess;
@@ -183,7 +183,10 @@ export class FileServer {
     await this.#exited;
   }
 
-  /** The whole group: early on, bubblewrap's child outlives its parent, and would hold our pipes open for good. */
+  /**
+   * Kills the whole group: during start-up, bubblewrap's child outlives its parent and would keep our pipes open for
+   * ever.
+   */
   #kill(): void {
     const { pid, exitCode, signalCode } = this.#child;
     try {

@@ -2,7 +2,7 @@ import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type S
 import { basename, dirname, join } from "node:path";
 import { decodeText } from "@gaia/core";
 
-// The fence is planned from whatever can be seen of the host, so here a failure only means "not there".
+// An `lstat` that treats any failure as "not there". The mounts are planned from whatever can be seen of the host.
 
 export function peek(path: string): Stats | undefined {
   try {
@@ -22,7 +22,7 @@ export function resolveLinks(path: string): string {
 }
 
 /** The text of a regular file. A pipe in its place is never opened. */
-export function textOf(path: string): string | undefined {
+export function readRegularFile(path: string): string | undefined {
   try {
     return peek(resolveLinks(path))?.isFile() ? decodeText(readFileSync(path)) : undefined;
   } catch {

@@ -4,7 +4,10 @@ import { peek, resolveLinks } from "./host-paths.ts";
 
 export const SYSTEM_SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 
-/** The real path of a program to run outside the fence. It is none that a project or a command could have put there. */
+/**
+ * The real path of a program to run outside the sandbox. It is never one that the project or a command could have put
+ * there.
+ */
 export async function findHostProgram(name: string, root: string, searchPath: string): Promise<string | undefined> {
   let env = { HOME: process.env.HOME, PATH: searchPath };
   // `root` may be a temporary copy, as for a test run. The project is then where this process works.
@@ -14,7 +17,7 @@ export async function findHostProgram(name: string, root: string, searchPath: st
   const isSystem = (folder: string): number => Number(SYSTEM_SEARCH_PATH.split(delimiter).includes(folder));
   const folders = env.PATH.split(delimiter).sort((a, b) => isSystem(b) - isSystem(a));
   const host = new HostWorkspace({ root: "/", env: { PATH: folders.join(delimiter) } });
-  // A home folder is no project to `installedPrograms`, but commands can write in it if it is the root.
+  // `installedPrograms` trusts a home folder, but commands can write in it if it is the sandbox's root.
   const found = await findProgram(
     host,
     name,

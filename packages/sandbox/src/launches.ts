@@ -1,7 +1,7 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { subfolders, textOf } from "./host-paths.ts";
+import { readRegularFile, subfolders } from "./host-paths.ts";
 import type { Mount } from "./mounts.ts";
 
 const POLL_MS = 5;
@@ -23,19 +23,24 @@ export class Launches {
     return this.#made > 0;
   }
 
-  /** For one launch. It has bubblewrap leave a mark as it starts, so that even the briefest is noticed. */
+  /**
+   * The mount for one launch. It makes bubblewrap create a folder as it starts, so that even the briefest launch is
+   * noticed.
+   */
   mount(): Mount {
     const path = this.#folder;
     return { kind: "system", path, args: ["--bind", path, path, "--dir", join(path, `${++this.#made}`), "--tmpfs"] };
   }
 
-  /** A text that stays the same only while none of them gets to run. Undefined if one is running, or may be. */
+  /**
+   * A fingerprint that changes whenever any of the launched processes has run. Undefined if one is running, or may be.
+   */
   activity(): string | undefined {
     const ahead = this.#running();
     const seen = new Map<string, string>();
     for (let pid = ahead.pop(); pid !== undefined; pid = ahead.pop()) {
       for (const task of subfolders(`/proc/${pid}/task`).filter((each) => !seen.has(each))) {
-        const [status = "", children] = [textOf(`${task}/status`), textOf(`${task}/children`)];
+        const [status = "", children] = [readRegularFile(`${task}/status`), readRegularFile(`${task}/children`)];
         const switches = status.match(/(?<=ctxt_switches:\s)\d+/g)?.join() ?? "0,0";
         // A kernel that lists no children or counts no switches tells us nothing.
         if (children === undefined || switches === "0,0" || /^State:\s+[RD]/m.test(status)) return undefined;
@@ -61,7 +66,7 @@ export class Launches {
         // It has just ended.
       }
     }
-    const lives = (pid: string): boolean => /^State:\s+[^ZX\s]/m.test(textOf(`/proc/${pid}/status`) ?? "");
+    const lives = (pid: string): boolean => /^State:\s+[^ZX\s]/m.test(readRegularFile(`/proc/${pid}/status`) ?? "");
     for (let tries = 0; tries < 400 && pids.some(lives); tries++) await sleep(POLL_MS);
     return pids.length > 0;
   }
@@ -72,7 +77,9 @@ export class Launches {
     for (const mark of marks) rmdirSync(mark);
     this.#started += marks.length;
     const candidates = marks.length > 0 ? subfolders("/proc").map((folder) => basename(folder)) : this.#pids;
-    this.#pids = candidates.filter((pid) => textOf(`/proc/${pid}/cmdline`)?.includes(`\0--dir\0${this.#folder}/`));
+    this.#pids = candidates.filter((pid) =>
+      readRegularFile(`/proc/${pid}/cmdline`)?.includes(`\0--dir\0${this.#folder}/`),
+    );
     return [...this.#pids];
   }
 }

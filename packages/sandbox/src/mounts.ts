@@ -27,7 +27,7 @@ export interface Covers {
 }
 
 /** What it takes to reach a path: its real place, and each link on the way there. */
-export function shown(path: string): Mount[] {
+export function mountsToShow(path: string): Mount[] {
   return [{ kind: "show", path: resolveLinks(resolve(path)) }, ...linksTo(path)];
 }
 
@@ -82,7 +82,7 @@ function matters(mount: Mount, outer: Mount | undefined): boolean {
     case "show":
       return outOfSight && isPlain(mount.path);
     case "link":
-      // Directly in a private folder, it would outlast the launch and be in the next one's way.
+      // A link directly in a private folder would outlast the launch, and block the next one.
       return outOfSight && !(isOwnFolder(outer) && outer?.path === dirname(mount.path));
     case "cache":
     case "copy":

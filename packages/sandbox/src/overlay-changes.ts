@@ -7,7 +7,7 @@ import type { EntryKind } from "@gaia/core";
 const COMPARE_CHUNK_BYTES = 256 * 1024;
 
 /** One side of a difference, and where on the host it can be read. */
-export interface Version {
+export interface FileVersion {
   location: Buffer;
   kind: EntryKind;
   mode: number;
@@ -18,8 +18,8 @@ export interface Version {
 export interface Difference {
   /** Where the path would be in the real folder. */
   path: string;
-  before?: Version;
-  after?: Version;
+  before?: FileVersion;
+  after?: FileVersion;
   /** For two regular files. */
   sameBytes?: boolean;
 }
@@ -33,7 +33,7 @@ export interface Layers {
 
 /** What the upper layer of an overlay would do to the lower one, in path order. */
 export function differences({ lower, upper, mergedNames }: Layers): AsyncIterable<Difference> {
-  async function* compare(real: string, copy: string, before: Version | undefined): AsyncIterable<Difference> {
+  async function* compare(real: string, copy: string, before: FileVersion | undefined): AsyncIterable<Difference> {
     const after = await version(copy);
     if (after === undefined) return yield* deleted(real, before);
     const sameBytes = before?.kind === "file" && after.kind === "file" ? await equalFiles(before, after) : undefined;
@@ -56,7 +56,7 @@ export function differences({ lower, upper, mergedNames }: Layers): AsyncIterabl
   })();
 }
 
-async function* deleted(path: string, before: Version | undefined): AsyncIterable<Difference> {
+async function* deleted(path: string, before: FileVersion | undefined): AsyncIterable<Difference> {
   if (before === undefined) return;
   yield { path: shown(path), before };
   if (before.kind !== "directory") return;
@@ -66,18 +66,18 @@ async function* deleted(path: string, before: Version | undefined): AsyncIterabl
 }
 
 /** Undefined for a whiteout too. What is `ours` is made readable, once its mode has been noted. */
-async function version(path: string, { ours } = { ours: true }): Promise<Version | undefined> {
+async function version(path: string, { ours } = { ours: true }): Promise<FileVersion | undefined> {
   const location = Buffer.from(path, "latin1");
   const stats = await lstat(location).catch(() => undefined);
   if (stats === undefined || (stats.isCharacterDevice() && stats.rdev === 0)) return undefined;
-  const found: Version = { location, kind: kindOf(stats), mode: stats.mode & 0o7777, size: stats.size };
+  const found: FileVersion = { location, kind: kindOf(stats), mode: stats.mode & 0o7777, size: stats.size };
   if (found.kind === "symlink") return { ...found, target: await readlink(location) };
   const needed = found.kind === "directory" ? 0o500 : 0o400;
   if (ours && (found.mode & needed) !== needed) await chmod(location, found.mode | needed);
   return found;
 }
 
-async function equalFiles(before: Version, after: Version): Promise<boolean> {
+async function equalFiles(before: FileVersion, after: FileVersion): Promise<boolean> {
   if (before.size !== after.size) return false;
   for (let position = 0; position < before.size; position += COMPARE_CHUNK_BYTES) {
     const [a, b] = await Promise.all([before, after].map((side) => readPart(side, position, COMPARE_CHUNK_BYTES)));
@@ -87,7 +87,7 @@ async function equalFiles(before: Version, after: Version): Promise<boolean> {
 }
 
 /** Undefined if the file cannot be read. */
-export async function readPart(file: Version, position: number, length: number): Promise<Buffer | undefined> {
+export async function readPart(file: FileVersion, position: number, length: number): Promise<Buffer | undefined> {
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const handle = await open(file.location, flags).catch(() => undefined);
   if (handle === undefined) return undefined;

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type HostWorkspace, isInside } from "@gaia/core";
-import { cannotRun, complaintOf, isolation } from "./bubblewrap.ts";
+import { cannotRun, isolation, probeBubblewrap } from "./bubblewrap.ts";
 import { peek, resolveLinks } from "./host-paths.ts";
 import type { Mount } from "./mounts.ts";
 import { SandboxError } from "./sandbox-error.ts";
@@ -33,7 +33,7 @@ export async function overlayFailure(
   complaint: string,
   signal?: AbortSignal,
 ): Promise<SandboxError> {
-  const basic = await complaintOf(host, [bwrap, ...isolation(false), "--ro-bind", "/", "/"], signal);
+  const basic = await probeBubblewrap(host, [bwrap, ...isolation(false), "--ro-bind", "/", "/"], signal);
   return basic === undefined ? noOverlay(complaint) : cannotRun(basic);
 }
 

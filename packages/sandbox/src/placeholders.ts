@@ -1,8 +1,8 @@
 import { mkdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { peek, resolveLinks, subfolders, textOf } from "./host-paths.ts";
+import { peek, readRegularFile, resolveLinks, subfolders } from "./host-paths.ts";
 
-/** A harmless stand-in that keeps a name from being taken. */
+/** A harmless empty file or folder, which keeps a command from creating its own under that name. */
 export interface Placeholder {
   path: string;
   /** Without it, the placeholder is a folder. */
@@ -25,7 +25,7 @@ export class Placeholders {
     for (const placeholder of this.#wanted) this.#make(placeholder, parents);
   }
 
-  /** Removing one would lift its mount in every sandbox, so those in use by any but `ownFolder`'s stay. */
+  /** Removes the placeholders, except those that another sandbox uses: removing one would undo its mount there too. */
   remove(ownFolder: string): void {
     if (this.#wanted.length === 0) return;
     const inUse = otherMountPoints(ownFolder);
@@ -35,7 +35,7 @@ export class Placeholders {
       if (inUse.has(path) || resolveLinks(path) !== path) continue;
       try {
         if (contents.get(path) === undefined) rmdirSync(path);
-        else if (textOf(path) === contents.get(path)) unlinkSync(path);
+        else if (readRegularFile(path) === contents.get(path)) unlinkSync(path);
       } catch {
         // The user has since put it to use.
       }
@@ -58,8 +58,8 @@ export class Placeholders {
 function otherMountPoints(ownFolder: string): Set<string> {
   const points = new Set<string>();
   for (const folder of subfolders("/proc")) {
-    if (textOf(join(folder, "comm")) !== "bwrap\n") continue;
-    const rows = textOf(join(folder, "mountinfo"))?.split("\n") ?? [];
+    if (readRegularFile(join(folder, "comm")) !== "bwrap\n") continue;
+    const rows = readRegularFile(join(folder, "mountinfo"))?.split("\n") ?? [];
     const paths = rows.map((row) =>
       (row.split(" ")[4] ?? "").replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8))),
     );

@@ -17,7 +17,10 @@ const MAX_COVERS_IN_FOLDER = 200;
 const MAX_CREDENTIALS = 1000;
 const MAX_NAMED = 5;
 
-/** What core's reading policy keeps from a command that nobody has approved, beside the home folder. */
+/**
+ * What a preview hides besides the home folder: all that core's `ReadPolicy` keeps from a command that nobody has
+ * approved.
+ */
 export interface PreviewCovers {
   /** The entries of / that are not the system's own, such as /mnt. */
   elsewhere: string[];
@@ -45,7 +48,9 @@ export async function previewCovers(
   return { elsewhere, system, credentials };
 }
 
-/** Lines on what the covers kept from a command. `rm -rf` of a hidden place says nothing, and would pass for harmless. */
+/**
+ * Warnings about what was hidden from a command. `rm -rf` of a hidden place prints nothing, and would look harmless.
+ */
 export function blindSpots(
   { elsewhere, credentials }: PreviewCovers,
   { command, top, cwd, env }: { command: string; top: string; cwd: string; env: Environment },

@@ -1,15 +1,15 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { describeError, type Environment, errorCode, isInside, type RunResult } from "@gaia/core";
-import { checkCommand, complaintOf, findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
+import { checkCommand, findBubblewrap, hostAt, isolation, probeBubblewrap, runConfined } from "./bubblewrap.ts";
 import { collectChanges } from "./collect-changes.ts";
-import { Fence, projectTop } from "./fence.ts";
 import type { FileChange } from "./file-change.ts";
 import { repositoryStore } from "./git/locks.ts";
 import { settingsFormat } from "./git/settings-format.ts";
 import { BIN_FOLDER } from "./home/toolchains.ts";
 import { resolveLinks } from "./host-paths.ts";
 import { findGit, findHostProgram } from "./host-programs.ts";
+import { MountTable, projectTop } from "./mount-table.ts";
 import { layerParents, NO_LAYER_PARENT, overlayFailure, overlayOn } from "./overlay.ts";
 import { blindSpots, previewCovers } from "./preview-covers.ts";
 import { coversOf } from "./project-credentials.ts";
@@ -19,7 +19,10 @@ import type { SandboxOptions } from "./sandbox-workspace.ts";
 import { withoutSecrets } from "./secret-variables.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-/** As process 1, this shell takes every background job with it before the upper layer is read. 1 GiB a file. */
+/**
+ * This shell is process 1, so its exit kills every background job before the upper layer is read. It limits each file
+ * to 1 GiB.
+ */
 const SUPERVISOR = 'ulimit -f 2097152 2>/dev/null; "$BASH" -c -- "$0" bash; exit';
 
 export interface PreviewOptions
@@ -62,7 +65,7 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
     const folder = realpathSync(mkdtempSync(join(parent, "gaia-preview-")));
     try {
       const overlays = lowers.map((lower, index) => overlayOn(lower, join(folder, `layer-${index}`)));
-      const fence = new Fence({
+      const mountTable = new MountTable({
         top,
         env,
         toolEnv: toolEnvironment(env),
@@ -74,8 +77,8 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
         closed: [...covers.system, ...covers.credentials, ...coversOf(options.closed ?? [], top)],
         openings: overlays,
       });
-      const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...fence.arguments()];
-      const refusal = await complaintOf(host, prefix, signal);
+      const prefix = [bwrap, ...isolation(false), "--as-pid-1", ...mountTable.arguments()];
+      const refusal = await probeBubblewrap(host, prefix, signal);
       if (refusal !== undefined) {
         complaint = refusal;
         continue;
@@ -98,7 +101,10 @@ export async function previewCommand(options: PreviewOptions): Promise<Preview> 
   throw await overlayFailure(host, bwrap, complaint, signal);
 }
 
-/** Of what a model's shell has added to the PATH, only folders of programs count, or it could open any folder. */
+/**
+ * Of what a model's shell has added to the PATH, only `bin` folders count. Otherwise it could have any folder made
+ * visible.
+ */
 function toolEnvironment(env: Environment): Environment {
   const added = (env.PATH ?? "").split(delimiter).filter((folder) => BIN_FOLDER.test(resolveLinks(folder)));
   return { ...process.env, PATH: [process.env.PATH, ...added].join(delimiter) };

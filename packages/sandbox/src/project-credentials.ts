@@ -6,7 +6,7 @@ import { type HostWorkspace, holdsCredentials, isInside, ReadPolicy, type Scope 
 import { repositoryStore } from "./git/locks.ts";
 import { settingsFormat } from "./git/settings-format.ts";
 import { ownHomes } from "./home/homes.ts";
-import { entriesIn, peek, textOf } from "./host-paths.ts";
+import { entriesIn, peek, readRegularFile } from "./host-paths.ts";
 import { coverFor } from "./preview-covers.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import { CredentialScan, GIT_CONFIG, SECRET_SETTING } from "./trial/credential-scan.ts";
@@ -55,7 +55,7 @@ export async function projectCredentials(
   };
 }
 
-/** Names the closed files, so that their "Permission denied" is no riddle. */
+/** Names the closed files, so that the user knows why they give "Permission denied". */
 export function describeClosed(closed: readonly string[], top: string): string {
   const names = closed.slice(0, MAX_NAMED).map((path) => JSON.stringify(relative(top, path)));
   const more = closed.length > MAX_NAMED ? ` and ${closed.length - MAX_NAMED} more` : "";
@@ -81,7 +81,10 @@ function isSecret(path: string): boolean {
   return content === undefined || holdsCredentials(path, content);
 }
 
-/** What git has stored can be read from there anyway, and closing the file would only break `git add` and `git stash`. */
+/**
+ * Drops the files that git has stored unchanged. They can be read from git anyway, and closing them would only break
+ * `git add` and `git stash`.
+ */
 function withoutCommitted(paths: readonly string[], git: string | undefined): string[] {
   if (git === undefined) return [...paths];
   const indexes = new Map<string, Map<string, string>>();
@@ -107,7 +110,7 @@ function storedIn(folder: string, git: string): Map<string, string> {
 }
 
 function withoutPasswords(gitConfig: string): string {
-  const lines = (textOf(gitConfig) ?? "").split("\n").filter((line) => !SECRET_SETTING.test(line));
+  const lines = (readRegularFile(gitConfig) ?? "").split("\n").filter((line) => !SECRET_SETTING.test(line));
   return lines.join("\n").replace(/(?<=https?:\/\/)[^\s/]+@|(?<=:\/\/[^\s/@:]*):[^\s/]+(?=@)/g, "");
 }
 

@@ -1,7 +1,7 @@
 export type SandboxErrorCode =
   /** bubblewrap is not installed, or this is not Linux. */
   | "not-installed"
-  /** bubblewrap is there, but could not build the fence. */
+  /** bubblewrap is there, but could not build the sandbox. */
   | "cannot-run"
   /** A preview needs an overlay, which this bubblewrap, kernel or file system lacks. */
   | "no-overlay"

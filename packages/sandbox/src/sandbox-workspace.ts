@@ -18,12 +18,12 @@ import {
 import { findBubblewrap, hostAt, isolation, runConfined } from "./bubblewrap.ts";
 import { listEntries, readEntry, statMany } from "./confined-batches.ts";
 import { destination, inspect, readFile, writeFile } from "./confined-files.ts";
-import { Enclosure, type EnclosurePlan } from "./enclosure.ts";
-import { projectTop } from "./fence.ts";
 import { FileServer } from "./file-server.ts";
 import { findGit } from "./host-programs.ts";
+import { projectTop } from "./mount-table.ts";
 import { coversOf, describeClosed, projectCredentials } from "./project-credentials.ts";
 import { removeTree } from "./remove-tree.ts";
+import { SandboxSupervisor, type SupervisorOptions } from "./sandbox-supervisor.ts";
 import { secretVariables, withoutSecrets } from "./secret-variables.ts";
 
 /** How long reads trust the file server's mounts. A search makes too many of them to check before each. */
@@ -50,7 +50,7 @@ export interface SandboxOptions {
   onWarning?: (message: string) => void;
 }
 
-/** Opens a workspace that is fenced in by bubblewrap, or rejects with a `SandboxError`. */
+/** Opens a workspace that is sandboxed by bubblewrap, or rejects with a `SandboxError`. */
 export async function openSandbox(options: SandboxOptions): Promise<Workspace> {
   const host = hostAt(options.root, options.env ?? process.env);
   const bwrap = options.bwrap ?? (await findBubblewrap(host.root, host.env.PATH));
@@ -84,11 +84,11 @@ class SandboxWorkspace implements Workspace {
   readonly #bwrap: string;
   readonly #network: boolean;
   readonly #folder: string;
-  readonly #enclosure: Enclosure;
+  readonly #supervisor: SandboxSupervisor;
   #files: { server: FileServer; fingerprint: string; checkedAt: number } | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(host: HostWorkspace, options: SandboxOptions & EnclosurePlan & { bwrap: string }) {
+  constructor(host: HostWorkspace, options: SandboxOptions & SupervisorOptions & { bwrap: string }) {
     this.id = host.id;
     this.system = host.system;
     this.unconfined = host;
@@ -98,7 +98,7 @@ class SandboxWorkspace implements Workspace {
     this.#bwrap = options.bwrap;
     this.#network = options.network ?? false;
     this.#folder = options.folder;
-    this.#enclosure = new Enclosure(host, options);
+    this.#supervisor = new SandboxSupervisor(host, options);
   }
 
   async stat(path: string, { followLinks = true }: { followLinks?: boolean } = {}): Promise<FileStat | undefined> {
@@ -120,7 +120,7 @@ class SandboxWorkspace implements Workspace {
   }
 
   async write(path: string, content: Uint8Array, options: WriteOptions = {}): Promise<void> {
-    await this.#enclosure.write(await this.realPath(path), async () => {
+    await this.#supervisor.write(await this.realPath(path), async () => {
       await checkExpected(this, path, options);
       await writeFile(this.#server(0), path, content, options.executable ? 0o777 : 0o666);
     });
@@ -149,7 +149,7 @@ class SandboxWorkspace implements Workspace {
   async run(argv: readonly string[], options: RunOptions = {}): Promise<RunResult> {
     const { cwd = this.root, env = this.env } = options;
     this.#checkOpen();
-    return this.#enclosure.around(() =>
+    return this.#supervisor.around(() =>
       runConfined(this.#host, this.#prefix(this.#network), argv, { ...options, cwd, env }),
     );
   }
@@ -159,7 +159,7 @@ class SandboxWorkspace implements Workspace {
     const secrets = new Set([...secretVariables(this.#host.env), ...secretVariables(process.env)]);
     const unset = [...secrets].filter((name) => !(name in this.env)).flatMap((name) => ["-u", name]);
     this.#checkOpen();
-    const mounts = await this.#enclosure.launchArguments();
+    const mounts = await this.#supervisor.launchArguments();
     return [
       "/usr/bin/env",
       ...unset,
@@ -173,20 +173,20 @@ class SandboxWorkspace implements Workspace {
     ];
   }
 
-  /** The repositories are in order when this ends. The notes say what was taken out of them since the last call. */
+  /** Runs `work`, then sweeps the repositories. The notes say what was removed from them since the last call. */
   async supervise<Value>(work: () => Promise<Value>, onNote: (note: string) => void): Promise<Value> {
-    const value = await (this.#closing ? work() : this.#enclosure.around(work));
-    for (const note of this.#enclosure.takeNotes()) onNote(note);
+    const value = await (this.#closing ? work() : this.#supervisor.around(work));
+    for (const note of this.#supervisor.takeNotes()) onNote(note);
     return value;
   }
 
   async scratch(): Promise<string> {
-    return this.#enclosure.scratch;
+    return this.#supervisor.scratch;
   }
 
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      await this.#enclosure.close(() => Promise.all([this.#host.close(), this.#files?.server.stop()]));
+      await this.#supervisor.close(() => Promise.all([this.#host.close(), this.#files?.server.stop()]));
       await removeTree(this.#folder);
     })();
     return this.#closing;
@@ -194,7 +194,7 @@ class SandboxWorkspace implements Workspace {
 
   #prefix(network: boolean): string[] {
     this.#checkOpen();
-    return [this.#bwrap, ...isolation(network), ...this.#enclosure.arguments()];
+    return [this.#bwrap, ...isolation(network), ...this.#supervisor.arguments()];
   }
 
   #checkOpen(): void {
@@ -206,7 +206,7 @@ class SandboxWorkspace implements Workspace {
     const current = this.#files?.server.alive ? this.#files : undefined;
     if (current && performance.now() - current.checkedAt < maxAgeMs) return current.server;
     this.#checkOpen();
-    const fingerprint = this.#enclosure.fingerprint();
+    const fingerprint = this.#supervisor.fingerprint();
     const server = current?.fingerprint === fingerprint ? current.server : new FileServer(this.#prefix(false));
     if (server !== current?.server) current?.server.retire();
     this.#files = { server, fingerprint, checkedAt: performance.now() };

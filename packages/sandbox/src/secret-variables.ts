@@ -6,7 +6,7 @@ export const LOCATIONS: readonly string[] = `GAIA_HOME GNUPGHOME KUBECONFIG DOCK
   PGPASSFILE SSH_AUTH_SOCK XAUTHORITY XDG_RUNTIME_DIR GIT_CONFIG_GLOBAL NPM_CONFIG_USERCONFIG CLAUDE_CONFIG_DIR
   CODEX_HOME`.split(/\s+/);
 
-/** Variables that point at what the fence takes away. */
+/** Variables that point at what the sandbox takes away. */
 const OUTSIDE_ONLY = new Set([
   ...LOCATIONS,
   ...`SSH_AGENT_PID SSH_ASKPASS GIT_ASKPASS SUDO_ASKPASS GPG_AGENT_INFO DBUS_SESSION_BUS_ADDRESS DISPLAY WAYLAND_DISPLAY

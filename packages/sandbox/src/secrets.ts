@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { type Environment, isInside } from "@gaia/core";
 import { ownHomes } from "./home/homes.ts";
-import { peek, resolveLinks, textOf } from "./host-paths.ts";
+import { peek, readRegularFile, resolveLinks } from "./host-paths.ts";
 import { LOCATIONS } from "./secret-variables.ts";
 
 const IN_HOME = `.gaia .ssh .gnupg .aws .azure .kube .docker .oci .password-store .pki .mozilla .thunderbird .1password
@@ -38,6 +38,6 @@ export function secretPaths(env: Environment): string[] {
 
 /** The host's named sockets. A read-only mount does not stop a connection, so each must be covered. */
 export function hostSockets(): string[] {
-  const rows = textOf("/proc/net/unix")?.matchAll(/^(?:\S+ +){7}(\/.*)$/gm) ?? [];
+  const rows = readRegularFile("/proc/net/unix")?.matchAll(/^(?:\S+ +){7}(\/.*)$/gm) ?? [];
   return [...new Set(Array.from(rows, (row) => row[1] as string))];
 }

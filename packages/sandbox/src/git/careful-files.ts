@@ -1,6 +1,9 @@
 import type { Dirent } from "node:fs";
 
-/** What lies at a path. For `opaque`, a pipe or a file too large or closed to read, `text` only tells versions apart. */
+/**
+ * What is at a path. `opaque` is a pipe, or a file too large or not permitted to read; its `text` then only identifies
+ * the version.
+ */
 export interface Content {
   kind: "file" | "link" | "opaque";
   text: string;
@@ -40,7 +43,10 @@ export function carefulFiles(): CarefulFiles {
     }
   };
 
-  /** Gives `use` a path that stays on this very folder, whose owner meanwhile has the `rights`. */
+  /**
+   * Calls `use` with a path that keeps pointing at this very folder, even if it is moved. The owner has `rights` to it
+   * meanwhile.
+   */
   const inFolder = <T>(folder: string, rights: number, use: (held: string) => T): T => {
     const fd = fs.openSync(bytes(folder), O_PATH | O_DIRECTORY);
     const held = `/proc/self/fd/${fd}`;

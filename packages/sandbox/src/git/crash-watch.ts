@@ -2,18 +2,22 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync, renameSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
-import { type Memory, SWEEP_PARTS, type SweepPlan, sweeper } from "./sweep.ts";
+import { SWEEP_PARTS, type SweepState, sweeper } from "./sweep.ts";
+import type { SweepPlan } from "./sweep-plan.ts";
 
 // A bundled app has no file of ours for a second process to load, so that process gets the source text of the sweep's
 // functions. Each must therefore be self-contained: it may use its arguments and globals, but nothing of its module.
 
-/** End of file means that we have gone. Descriptor 3 is our own Node, even if a command has replaced its file. */
+/**
+ * Waits for end of file, which means that the agent has gone. Descriptor 3 is our own Node binary, even if a command
+ * has replaced its file.
+ */
 const WAIT = `trap '' HUP INT TERM; read -r _; exec /proc/self/fd/3 -e "$PROGRAM"`;
 
 interface Handover {
   plan: SweepPlan;
   /** Left out while nothing in the sandbox could have written since the last sweep. */
-  memory?: Memory;
+  memory?: SweepState;
 }
 
 /** A host process that makes the last sweep for a program that was killed, or ended without closing its sandbox. */
@@ -73,7 +77,7 @@ function lastSweep(open: (plan: SweepPlan) => ReturnType<typeof sweeper>, folder
   };
   if (!fs.existsSync(file)) return;
   const { plan, memory }: Handover = JSON.parse(fs.readFileSync(file, "utf8"));
-  // Bubblewrap dies with its parent, and takes the jobs with it, but not in the same instant.
+  // Waits for bubblewrap and its jobs to end. They die with their parent, but not instantly.
   for (let tries = 0; tries < 100 && fs.readdirSync("/proc").some(isOurs); tries++) {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   }

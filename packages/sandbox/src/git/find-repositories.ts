@@ -7,8 +7,8 @@ export interface Repositories {
 }
 
 /**
- * Gives a search of `areas` for whatever git could take for a repository. A later search lists only the folders that
- * have changed. Self-contained: see crash-watch.ts.
+ * Returns a function that searches `areas` for anything git could take for a repository. Later searches list only the
+ * folders that have changed. Self-contained: see crash-watch.ts.
  */
 export function repositoryFinder(
   files: CarefulFiles,
@@ -16,7 +16,7 @@ export function repositoryFinder(
   skipped: readonly string[],
 ): () => Repositories {
   const { lstatSync } = process.getBuiltinModule("node:fs");
-  /** A folder that changed this lately could change again without getting a new time. */
+  /** A folder that changed this recently could change again without its time moving, so its listing is not cached. */
   const SETTLED_MS = 2000;
   type Listing = { stamp?: string; subfolders: string[]; marks: string[]; pointers: string[] };
   let listings = new Map<string, Listing>();

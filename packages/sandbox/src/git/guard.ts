@@ -4,25 +4,26 @@ import { carefulFiles } from "./careful-files.ts";
 import { CrashWatch } from "./crash-watch.ts";
 import type { Guarded } from "./inspect-repository.ts";
 import type { Removal } from "./ledger.ts";
-import { type Memory, SWEEP_PARTS, type Sweep, type SweepPlan, sweeper, type Writer } from "./sweep.ts";
+import { SWEEP_PARTS, type Sweep, type SweepState, sweeper, type Writer } from "./sweep.ts";
+import type { SweepPlan } from "./sweep-plan.ts";
 
-/** How many times a sweep's own duration passes before the next: with jobs at work, and with none. */
-const REST = { busy: 10, idle: 100 };
-const MIN_IDLE_REST_MS = 2000;
+/** The pause between sweeps, as a multiple of a sweep's own duration: while jobs are running, and while none is. */
+const PAUSE_FACTOR = { busy: 10, idle: 100 };
+const MIN_IDLE_PAUSE_MS = 2000;
 
 /**
- * Decides when to sweep, and whose the changes are. One that was made while nothing in the sandbox ran is the user's.
- * Any other may be a command's.
+ * Decides when to sweep (see sweep.ts), and who made the changes that a sweep finds. A change made while nothing ran in
+ * the sandbox is the user's. Any other may be a command's.
  */
 export class RepositoryGuard {
-  /** What decided the programs that git runs when the guard opened. */
+  /** The paths that decided which programs git runs, as of when the guard opened. */
   readonly guarded: Guarded[];
   readonly #plan: SweepPlan;
   readonly #sweep: Sweep;
   readonly #launches: Launches;
   readonly #report: (removals: Removal[]) => void;
   #crashWatch: CrashWatch | undefined;
-  #memory: Memory;
+  #memory: SweepState;
   /** The activity just before the last sweep. */
   #activity: string | undefined;
   #working = 0;
@@ -66,8 +67,10 @@ export class RepositoryGuard {
   tick(): void {
     if (this.#working === 0 && !this.#launches.any) return;
     const { endedAt, tookMs } = this.#last;
-    const rest = this.#isQuiet() ? Math.max(MIN_IDLE_REST_MS, REST.idle * tookMs) : REST.busy * tookMs;
-    if (performance.now() - endedAt < rest) return;
+    const pause = this.#isQuiet()
+      ? Math.max(MIN_IDLE_PAUSE_MS, PAUSE_FACTOR.idle * tookMs)
+      : PAUSE_FACTOR.busy * tookMs;
+    if (performance.now() - endedAt < pause) return;
     this.#sweepNow(this.#working > 0 ? "running command" : "sandbox");
     this.handOver();
   }

@@ -1,7 +1,10 @@
 /** One line of a git config. A key without `=` has no value. */
 export type Setting = readonly [key: string, value: string | undefined];
 
-/** `place` is harmless unless the path or URL that it holds leads to something unchecked. */
+/**
+ * Whether a setting can start a program. `place` means that it holds a path or URL, and is harmless unless that leads
+ * somewhere unchecked.
+ */
 export type Harm = "none" | "place" | "unknown";
 
 /** Judges a setting by a list of those known to start no program. Self-contained: see crash-watch.ts. */
@@ -33,7 +36,7 @@ export function harmOf([key, value = "true"]: Setting): Harm {
   };
   const places = `core.worktree remote.@.(push)?url submodule.@.url branch.@.(push)?remote remote.pushdefault`;
 
-  // In these lists a dot is a dot, and @ is the name of any branch, remote or submodule.
+  // In these lists a dot is literal, and @ stands for the name of any branch, remote or submodule.
   const among = (list: string): boolean =>
     new RegExp(`^(${list.replace(/\s+/g, "|").replaceAll(".", "\\.").replaceAll("@", ".+")})$`).test(key);
   if (among(anyValue) || Object.entries(someValues).some(([list, values]) => among(list) && values.test(value))) {

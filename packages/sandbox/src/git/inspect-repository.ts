@@ -1,6 +1,9 @@
-import type { Setting } from "./harmless-settings.ts";
+import type { CarefulFiles } from "./careful-files.ts";
+import type { harmOf, Setting } from "./harmless-settings.ts";
 import type { Check, Filter, Ledger } from "./ledger.ts";
-import type { SweepPlan, SweepTools } from "./sweep.ts";
+import type { namedPrograms } from "./named-programs.ts";
+import type { SettingsFormat } from "./settings-format.ts";
+import type { SweepPlan } from "./sweep-plan.ts";
 
 /** A path that decides what git runs, whether or not it exists. */
 export interface Guarded {
@@ -22,14 +25,22 @@ export interface Repository {
   midway: boolean;
 }
 
+/** What the inspector is given, since it may import nothing at run time: see crash-watch.ts. */
+export interface SweepTools {
+  files: CarefulFiles;
+  format: SettingsFormat;
+  harmOf: typeof harmOf;
+  namedPrograms: typeof namedPrograms;
+}
+
 export interface Inspector {
   repository(repository: Repository): void;
   readonly guarded: Guarded[];
 }
 
 /**
- * Checks all that git would run or obey in a repository. What a file names is looked up only after that file is in
- * order, so a planted setting cannot have the user's files taken for hooks. Self-contained: see crash-watch.ts.
+ * Checks everything that git would run or obey in a repository. A file is cleaned before the paths that it names are
+ * followed, so a planted setting cannot get the user's own files treated as hooks. Self-contained: see crash-watch.ts.
  */
 export function openInspector(tools: SweepTools, plan: SweepPlan, ledger: Ledger): Inspector {
   const { basename, dirname, isAbsolute } = process.getBuiltinModule("node:path");
@@ -97,13 +108,13 @@ export function openInspector(tools: SweepTools, plan: SweepPlan, ledger: Ledger
   };
 
   const shared = plan.sharedSettings.flatMap((file) =>
-    settingsIn(file, { shelf: dirname(file), filter: settingsFilter([plan.root]) }, undefined),
+    settingsIn(file, { quarantine: dirname(file), filter: settingsFilter([plan.root]) }, undefined),
   );
 
   const repository = ({ gitDir, store, workTree, siblings, midway }: Repository): void => {
     const twins = (path: string): string[] =>
       files.within(workTree, path) ? siblings.map((sibling) => sibling + path.slice(workTree.length)) : [];
-    const plain: Check = { shelf: gitDir, twins };
+    const plain: Check = { quarantine: gitDir, twins };
     const asSettings: Check = { ...plain, filter: settingsFilter([gitDir, workTree]) };
 
     const checkPrograms = (script: string, folder: string): void => {

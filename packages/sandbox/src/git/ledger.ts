@@ -1,6 +1,9 @@
 import type { CarefulFiles, Content } from "./careful-files.ts";
 
-/** What is remembered of a path: the user's own version, if there is one, and the version that was last let be. */
+/**
+ * What is remembered of each path: `owned` is the user's own version, if there is one, and `seen` the version that the
+ * last sweep left.
+ */
 export type Records = Record<string, { owned?: Content; seen: Content }>;
 
 /** Something that was taken out. */
@@ -10,21 +13,24 @@ export interface Removal {
   note: string;
 }
 
-/** What may stay of a text that is not the user's, and the names of the parts that may not. Undefined if none may. */
+/**
+ * Splits a text that the user did not write into what may stay, and the names of the parts that may not. Undefined if
+ * nothing may stay.
+ */
 export type Filter = (text: string, ownedText: string) => { kept: string; dropped: string[] } | undefined;
 
 export interface Check {
-  /** Where to keep what is taken out. */
-  shelf: string;
+  /** The folder into which a removed file is moved. */
+  quarantine: string;
   filter?: Filter;
   /** Whether this content does no harm, whoever wrote it. */
   harmless?: (content: Content) => boolean;
-  /** Other paths, whose owned version counts as this one's if it has none. */
+  /** The same path in other work trees. If this one has no version of the user's, theirs counts. */
   twins?: (path: string) => string[];
 }
 
 export interface Ledger {
-  /** Brings a path into order, and gives what lies there afterwards. */
+  /** Removes what is unsafe at a path, and returns what is there afterwards. */
   check(path: string, how: Check): Content | undefined;
   /** Resolves a path as the kernel would, checking each link on the way. */
   follow(path: string, how: Check): string;
@@ -52,7 +58,7 @@ export function openLedger(
       .replace(/[\p{Cc}\p{Cf}]/gu, "?");
   const nameOf = (path: string): string => readable(relative(root, path));
 
-  const takeOut = (path: string, found: Content, owned: Content | undefined, { shelf, filter }: Check): void => {
+  const takeOut = (path: string, found: Content, owned: Content | undefined, { quarantine, filter }: Check): void => {
     const ownedText = owned?.kind === "file" ? owned.text : "";
     const parts = found.kind === "file" ? filter?.(found.text, ownedText) : undefined;
     if (parts?.dropped.length === 0) return;
@@ -62,7 +68,7 @@ export function openLedger(
     let note = `The sandbox took out ${what}: ${why}.`;
     let aside: string | undefined;
     try {
-      aside = files.setAside(path, shelf);
+      aside = files.setAside(path, quarantine);
       note += ` The file as it was written is kept as ${nameOf(aside)}.`;
       if (replacement) files.create(path, replacement);
       if (!parts && owned && owned.kind !== "opaque") note += " The earlier version is back in its place.";
@@ -96,12 +102,12 @@ export function openLedger(
     return found;
   };
 
-  const follow: Ledger["follow"] = (path, { shelf, twins }) => {
+  const follow: Ledger["follow"] = (path, { quarantine, twins }) => {
     const ahead = path.split("/");
     let end = "/";
     for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
       const next = join(end, name);
-      const link = files.look(next)?.kind === "link" ? check(next, { shelf, twins }) : undefined;
+      const link = files.look(next)?.kind === "link" ? check(next, { quarantine, twins }) : undefined;
       if (link?.kind !== "link" || ++links > MAX_LINKS) end = next;
       else {
         if (isAbsolute(link.text)) end = "/";

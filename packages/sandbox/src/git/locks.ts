@@ -1,12 +1,15 @@
 import { dirname, join, resolve } from "node:path";
 import { isInside } from "@gaia/core";
-import { peek, resolveLinks, subfolders, textOf } from "../host-paths.ts";
+import { peek, readRegularFile, resolveLinks, subfolders } from "../host-paths.ts";
 import { raw, shown } from "../overlay-changes.ts";
 import type { Placeholder } from "../placeholders.ts";
 import type { Guarded } from "./inspect-repository.ts";
 import type { SettingsFormat } from "./settings-format.ts";
 
-/** What keeps the project's own repository from being changed at all. The sweep sees to every other. */
+/**
+ * The mounts that keep the settings and hooks of the project's own repository read-only. The sweep protects all other
+ * repositories.
+ */
 export interface GitLocks {
   /** Git's own folders, which a commit writes to. */
   writable: string[];
@@ -86,7 +89,10 @@ function ownGitDir(top: string, format: SettingsFormat): string | undefined {
   return pointsBack || gitDir.startsWith(`${top}/`) ? gitDir : undefined;
 }
 
-/** Goes by where the folder lies, for the same reason: `commondir` could name anything. */
+/**
+ * The main git folder of a linked work tree. It goes by the folder's location, because a command could have made
+ * `commondir` name anything.
+ */
 function commonDir(gitDir: string): string {
   const store = dirname(dirname(gitDir));
   const linked = dirname(gitDir) === join(store, "worktrees") && pathIn(join(gitDir, "commondir")) === store;
@@ -100,12 +106,12 @@ function gitDirsBelow(folder: string): string[] {
 }
 
 function configuredWorkTree(gitDir: string, format: SettingsFormat): string | undefined {
-  const settings = format.parse(raw(textOf(join(gitDir, "config")) ?? ""));
+  const settings = format.parse(raw(readRegularFile(join(gitDir, "config")) ?? ""));
   const value = settings?.findLast(([key]) => key === "core.worktree")?.[1];
   return value && resolveLinks(resolve(gitDir, shown(value)));
 }
 
 function pathIn(file: string, prefix = ""): string | undefined {
-  const line = textOf(file)?.trimEnd();
+  const line = readRegularFile(file)?.trimEnd();
   return line?.startsWith(prefix) ? resolveLinks(resolve(dirname(file), line.slice(prefix.length))) : undefined;
 }

@@ -1,43 +1,32 @@
-import { type CarefulFiles, type Content, carefulFiles } from "./careful-files.ts";
+import { type Content, carefulFiles } from "./careful-files.ts";
 import { repositoryFinder } from "./find-repositories.ts";
 import { harmOf } from "./harmless-settings.ts";
+import type { SweepTools } from "./inspect-repository.ts";
 import { type Guarded, openInspector } from "./inspect-repository.ts";
 import { openLedger, type Records, type Removal } from "./ledger.ts";
 import { namedPrograms } from "./named-programs.ts";
-import { type SettingsFormat, settingsFormat } from "./settings-format.ts";
-
-/** Paths hold one byte to a character, so that a name which is not UTF-8 hides nothing. */
-export interface SweepPlan {
-  root: string;
-  /** The top of the repository around the root, or the root itself. */
-  top: string;
-  home: string;
-  /** Where commands can write, and the hidden places within, where they cannot. */
-  areas: string[];
-  hidden: string[];
-  /** The sandbox's temporary folders, on the host. */
-  privateFolder: string;
-  /** The system's and the user's git config. */
-  sharedSettings: string[];
-  /** Other files that must stay as the user left them. */
-  startupFiles: string[];
-  /** An ordinary string. */
-  git: string | undefined;
-}
+import { settingsFormat } from "./settings-format.ts";
+import type { SweepPlan } from "./sweep-plan.ts";
 
 /** What one sweep hands to the next. It is plain JSON. */
-export interface Memory {
+export interface SweepState {
   records: Records;
-  /** The path of each git folder by its identity, so that a moved repository keeps what is the user's. */
+  /**
+   * The path of each git folder, by its identity, so that the user's own files are still recognised after a repository
+   * is moved.
+   */
   places: Record<string, string>;
   /** The identity of each read-only path. While that holds, only the user can have written there. */
   locks: Record<string, string | undefined>;
 }
 
-/** Who could have made the changes since the last sweep. A running command's half-done work is let be. */
+/** Who could have made the changes since the last sweep. The half-done work of a running command is left alone. */
 export type Writer = "user" | "sandbox" | "running command";
 
-export type Sweep = (memory: Memory, writer: Writer) => { memory: Memory; removals: Removal[]; guarded: Guarded[] };
+export type Sweep = (
+  memory: SweepState,
+  writer: Writer,
+) => { memory: SweepState; removals: Removal[]; guarded: Guarded[] };
 
 /** The functions that a sweep is made of. */
 export const SWEEP_PARTS = {
@@ -50,9 +39,11 @@ export const SWEEP_PARTS = {
   settingsFormat,
 };
 
-export type SweepTools = typeof SWEEP_PARTS & { files: CarefulFiles; format: SettingsFormat };
-
-/** Takes out of every repository in the plan's areas what is neither the user's nor harmless. Self-contained. */
+/**
+ * Makes the sweep: a pass over every repository in the plan's areas. It removes the hooks and settings that are neither
+ * the user's nor known to be harmless, since git would later run them outside the sandbox. Self-contained: see
+ * crash-watch.ts.
+ */
 export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
   const { basename, dirname, isAbsolute } = process.getBuiltinModule("node:path");
   const files = parts.carefulFiles();
@@ -71,7 +62,7 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
     return named ? files.realPath(isAbsolute(named) ? named : `${dirname(path)}/${named}`) : undefined;
   };
 
-  const withMoves = ({ records, places }: Memory, now: Memory["places"]): Records => {
+  const withMoves = ({ records, places }: SweepState, now: SweepState["places"]): Records => {
     const moved = { ...records };
     for (const [identity, gitDir] of Object.entries(now)) {
       const old = places[identity];
@@ -89,7 +80,7 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
     const { gitDirs, pointers } = find();
     const places = Object.fromEntries(gitDirs.map((gitDir) => [files.identity(gitDir), gitDir]));
     const earlier = withMoves(memory, places);
-    // An inode's number is soon used again, so without a time of birth a replaced file could pass for the old one.
+    // Inode numbers are soon reused, so without a birth time a replaced file could be mistaken for the old one.
     const locked = Object.keys(memory.locks).filter(
       (path) => memory.locks[path] === files.identity(path) && memory.locks[path]?.endsWith(" 0") === false,
     );
@@ -105,7 +96,10 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
       // Git writes the pointer before it has filled the folder.
       const isEarly = (content: Content): boolean =>
         midway && !isSwept(content) && (content.text === "" || inReach(targetOf(path, content) ?? ""));
-      const found = ledger.check(path, { shelf: dirname(path), harmless: (each) => isSwept(each) || isEarly(each) });
+      const found = ledger.check(path, {
+        quarantine: dirname(path),
+        harmless: (each) => isSwept(each) || isEarly(each),
+      });
       return found && !isEarly(found) ? targetOf(path, found) : undefined;
     };
     const checkouts = [
@@ -122,10 +116,11 @@ export function sweeper(parts: typeof SWEEP_PARTS, plan: SweepPlan): Sweep {
       inspector.repository({ ...checkout, siblings: siblings.map(({ workTree }) => workTree), midway });
     }
     for (const file of plan.startupFiles) {
-      const how = { shelf: dirname(file) };
+      const how = { quarantine: dirname(file) };
       ledger.check(ledger.follow(file, how), how);
     }
-    // What a command has deleted is still the user's if it comes back, as it does with a change of branch.
+    // Records of files that a command deleted are kept, so that they are still the user's if they come back with a
+    // change of branch.
     const records = writer === "user" ? ledger.records : { ...earlier, ...ledger.records };
     return { memory: { ...memory, records, places }, removals: ledger.removals, guarded: inspector.guarded };
   };

@@ -27,7 +27,10 @@ export function credentialsBelow(
   });
 }
 
-/** What the system keeps from other users below a folder. Root owns it, and so needs no capability to read it. */
+/**
+ * The paths below a folder that other users may not read. Root owns them, and so could read them even without
+ * capabilities.
+ */
 export function closedBelow(folder: string): string[] {
   return entriesIn(folder).flatMap((entry) => {
     const path = join(folder, entry.name);

@@ -6,7 +6,10 @@ import { settingsFormat } from "../git/settings-format.ts";
 import { shown } from "../overlay-changes.ts";
 import { looksSecret } from "../secret-variables.ts";
 
-/** Without what these name, a commit inside would take ignored files, or pass the user's checks unseen. */
+/**
+ * Settings that name a path which must be visible inside. Otherwise a commit there would include ignored files, or skip
+ * the user's hooks.
+ */
 const NAMES_A_PATH = /^core\.(excludesfile|attributesfile|hookspath)$/;
 
 /** The files in which git looks for the user's own settings. */

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { type Environment, homeFolder, isInside } from "@gaia/core";
-import { namesIn, peek, resolveLinks, textOf } from "../host-paths.ts";
-import { linksTo, type Mount, shown } from "../mounts.ts";
+import { namesIn, peek, readRegularFile, resolveLinks } from "../host-paths.ts";
+import { linksTo, type Mount, mountsToShow } from "../mounts.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { looksSecret } from "../secret-variables.ts";
 import { credentialsBelow, PACKAGES } from "./credentials-below.ts";
@@ -24,7 +24,7 @@ export interface HomePlan {
   /** The folder that shows whole. */
   top: string;
   env: Environment;
-  /** Says where the toolchains are. No command may have had a hand in it. */
+  /** The environment that tells where the toolchains are. It must be one that no command could have changed. */
   toolEnv: Environment;
   /** An empty folder on the host. */
   folder: string;
@@ -96,10 +96,10 @@ export function homeView({ top, env, toolEnv, folder, outOfSight, secrets, git }
     ),
     ...CACHES.flatMap(cache),
     ...linksTo(homeFolder({ env })),
-    ...visible.flatMap(shown),
+    ...visible.flatMap(mountsToShow),
     ...credentials.map((path): Mount => ({ kind: "hide", path, closed: true })),
     ...[...tools.settings].flatMap((path) => {
-      const text = textOf(path);
+      const text = readRegularFile(path);
       return text === undefined ? [] : copy(path, Buffer.from(withoutSecretLines(text)));
     }),
     ...(identity.text === "" ? [] : copy(join(home, ".gitconfig"), Buffer.from(identity.text, "latin1"))),

@@ -1,11 +1,13 @@
 import { userInfo } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { type Environment, homeFolder, isInside } from "@gaia/core";
-import { namesIn, peek, resolveLinks, textOf } from "../host-paths.ts";
+import { namesIn, peek, readRegularFile, resolveLinks } from "../host-paths.ts";
 
 const USUAL_PLACES = ["/root", "/home", "/var/home", "/usr/home", "/export/home", "/mnt/c/Users", "/var/mail"];
 const MOVED_PARTS = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"];
-/** Services and containers have such "homes", and nothing runs without them. */
+/**
+ * Services and containers have system folders as their "home". These are never hidden, since nothing runs without them.
+ */
 const SYSTEM_FOLDER = /^(\/usr(\/local)?)?(\/(s?bin|lib\w*|share|etc|var|opt|dev|proc|sys|tmp|run))?\/?$/;
 const FIRST_PERSON_ID = 1000;
 
@@ -17,7 +19,7 @@ export function ownHomes(env: Environment): string[] {
 
 /** Every folder that holds someone's personal files, with links resolved. */
 export function personalFolders(env: Environment): string[] {
-  const accounts = (textOf("/etc/passwd") ?? "").split("\n").map((line) => line.split(":"));
+  const accounts = (readRegularFile("/etc/passwd") ?? "").split("\n").map((line) => line.split(":"));
   const people = accounts.filter(([, , id]) => id === "0" || Number(id) >= FIRST_PERSON_ID);
   const homes = [...ownHomes(env), ...people.map((fields) => fields[5] ?? "")];
   // Accounts from a directory service are not in /etc/passwd, but their homes lie beside ours.

@@ -59,7 +59,9 @@ export class Toolchains {
     this.#addProgram(process.execPath);
   }
 
-  /** Shows a file or folder, unless that would lay a whole home folder open. Gives its real path if it is shown. */
+  /**
+   * Makes a file or folder visible, unless that would expose a whole home folder. Returns its real path if it is shown.
+   */
   add(path: string): string | undefined {
     const real = this.#follow(path);
     if (real === undefined || this.#isShared(real)) return undefined;
@@ -110,7 +112,7 @@ export class Toolchains {
 
   /** A virtualenv's Python is a link, and finds its packages from where the link lies. */
   #addInterpreter(script: string): void {
-    const interpreter = /^#! ?(\/\S+)/.exec(startOf(script))?.[1];
+    const interpreter = /^#! ?(\/\S+)/.exec(firstBytesOf(script))?.[1];
     if (interpreter === undefined || !this.#plan.isHidden(resolveLinks(dirname(interpreter)))) return;
     if (BIN_FOLDER.test(dirname(interpreter))) this.#addFolder(dirname(interpreter));
     else this.#addProgram(interpreter);
@@ -139,7 +141,7 @@ function isProgram(path: string): boolean {
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }
 
-function startOf(file: string): string {
+function firstBytesOf(file: string): string {
   try {
     const [fd, start] = [openSync(file, "r"), Buffer.alloc(256)];
     const size = readSync(fd, start);

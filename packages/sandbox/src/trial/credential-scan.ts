@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { errorCode, holdsCredentials, isCredentialFile } from "@gaia/core";
-import { textOf } from "../host-paths.ts";
+import { readRegularFile } from "../host-paths.ts";
 import { raw, shown } from "../overlay-changes.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { URL_WITH_PASSWORD } from "../secret-variables.ts";
@@ -19,7 +19,7 @@ import { URL_WITH_PASSWORD } from "../secret-variables.ts";
 
 const MAX_NAMES = 500_000;
 const NAMES_BETWEEN_PAUSES = 5000;
-/** A folder that changed this lately could change again without getting a new time. */
+/** A folder that changed this recently could change again without its time moving, so its listing is not cached. */
 const SETTLED_MS = 2000;
 /** As in core's reading policy: a private key of any usual size, with its certificates, fits in this. */
 const MAX_KEY_FILE_BYTES = 64 * 1024;
@@ -163,7 +163,7 @@ function inodeOf({ dev, ino }: Stats): string {
 }
 
 function holdsToken(gitConfig: string): boolean {
-  const text = textOf(shown(gitConfig));
+  const text = readRegularFile(shown(gitConfig));
   return text === undefined || [URL_WITH_PASSWORD, TOKEN_IN_URL, SECRET_SETTING].some((each) => each.test(text));
 }
 

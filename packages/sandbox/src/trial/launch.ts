@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HostWorkspace, RunResult } from "@gaia/core";
 import { isolation } from "../bubblewrap.ts";
-import { peek, textOf } from "../host-paths.ts";
+import { peek, readRegularFile } from "../host-paths.ts";
 import { SYSTEM_SEARCH_PATH } from "../host-programs.ts";
 import type { Overlay } from "../overlay.ts";
 import { raw } from "../overlay-changes.ts";
@@ -18,8 +18,8 @@ const FILE_TOO_LARGE = 128 + 25;
 const OPEN_FILES = 'exec "$@" </dev/null 3<"$0/options" 4>"$0/status"';
 
 /**
- * The owner of a device needs no capability to change its mode, and bubblewrap cannot make one read-only. The other
- * two flags are given because a user namespace may not drop them where /dev has them.
+ * Makes the devices read-only, which bubblewrap cannot do: their owner could change their mode without any capability.
+ * `nosuid` and `noexec` are repeated because a user namespace may not drop them where /dev has them.
  */
 const LOCK_DEVICES = `for device in ${DEVICES.join(" ")}; do mount --bind -o ro,nosuid,noexec $device $device || exit; done; `;
 
@@ -49,7 +49,7 @@ done
 wait $out $err
 exit $status`;
 
-export interface Launch {
+export interface TrialLaunch {
   host: HostWorkspace;
   bwrap: string;
   view: TrialView;
@@ -62,8 +62,8 @@ export interface Launch {
   signal?: AbortSignal;
 }
 
-/** Runs a command behind the trial's fence and limits. Gives bubblewrap's complaint instead, if it never started. */
-export async function launch(command: string, plan: Launch): Promise<RunResult | { complaint: string }> {
+/** Runs a command behind the trial's mounts and limits. Gives bubblewrap's complaint instead, if it never started. */
+export async function launch(command: string, plan: TrialLaunch): Promise<RunResult | { complaint: string }> {
   const { host, bwrap, view, env, overlay, folder, cwd, timeoutMs, signal } = plan;
   const closedFile = join(folder, "closed");
   writeFileSync(closedFile, "", { mode: 0 });
@@ -89,7 +89,7 @@ export async function launch(command: string, plan: Launch): Promise<RunResult |
     ? ["unshare", "--map-root-user", "--mount", "/bin/sh", "-c", LOCK_DEVICES + OPEN_FILES]
     : ["/bin/sh", "-c", OPEN_FILES];
   const argv = [...shell, folder, bwrap, "--args", "3", "--", "/bin/bash", "-c", SUPERVISOR, command];
-  const status = (): string => textOf(join(folder, "status")) ?? "";
+  const status = (): string => readRegularFile(join(folder, "status")) ?? "";
   const pid = (): number | undefined => {
     const report = status();
     return report.includes("exit-code") ? undefined : Number(/"child-pid": (\d+)/.exec(report)?.[1]) || undefined;

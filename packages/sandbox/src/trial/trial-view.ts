@@ -20,7 +20,7 @@ export interface ViewPlan {
   root: string;
   /** The root as the caller wrote it, perhaps through links. */
   givenRoot: string;
-  /** The host's environment, secrets and all: it says where they lie. */
+  /** The host's full environment, with its secrets. Its variables tell where credentials are kept. */
   env: Environment;
   hidden: readonly string[];
   readable: readonly string[];
@@ -28,7 +28,7 @@ export interface ViewPlan {
   permitted: readonly string[];
 }
 
-/** The file system as a trial sees it: nothing but what is listed, less what is covered. */
+/** The file system as a trial sees it: only the listed paths, with the secrets in them covered. */
 export class TrialView {
   /** The empty folders that a trial may write in. */
   readonly scratch: readonly string[];

@@ -13,8 +13,8 @@ export interface Watched {
 }
 
 /**
- * Ends a trial that uses too much in all: the kernel's limits count each file and process alone, and let root start
- * any number. Returns a function that ends the watch and tells which limit was passed, if any.
+ * Kills a trial whose total use passes a limit. The kernel's own limits apply to each file and process separately, and
+ * let root start any number. Returns a function that ends the watch and tells which limit was passed, if any.
  */
 export function watchUsage({ pid, upper, scratch }: Watched): () => string | undefined {
   const start = statfsSync(upper);

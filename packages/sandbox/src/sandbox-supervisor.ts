@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type HostWorkspace, homeFolder, isInside } from "@gaia/core";
-import { Fence, type FencePlan } from "./fence.ts";
 import { RepositoryGuard } from "./git/guard.ts";
 import type { Removal } from "./git/ledger.ts";
 import { lockGit, repositoryStore } from "./git/locks.ts";
@@ -10,11 +9,12 @@ import { userGitSettings } from "./home/git-identity.ts";
 import { personalEntries, personalFolders } from "./home/homes.ts";
 import { peek, resolveLinks } from "./host-paths.ts";
 import { Launches } from "./launches.ts";
+import { MountTable, type MountTableOptions } from "./mount-table.ts";
 import { raw } from "./overlay-changes.ts";
 import { type Placeholder, Placeholders } from "./placeholders.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
-/** How often running programs and their jobs are looked after. */
+/** How often the sandbox is checked while programs or their jobs may be running. */
 const TICK_MS = 500;
 const MAX_NOTES = 20;
 const RESTARTED =
@@ -24,24 +24,30 @@ const RESERVED_IN_HOME: readonly Placeholder[] = [
   ...[".ssh", ".gaia", ".config", ".local", ".cache"].map((path) => ({ path })),
   { path: ".gitconfig", content: "" },
 ];
-/** An empty stand-in for one of these would change what the user's shell reads, so they are swept instead. */
+/**
+ * An empty placeholder for one of these would change what the user's shell reads, so they are checked by the sweep
+ * instead.
+ */
 const STARTUP_FILES = `.profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshenv .zprofile .zshrc
   .zlogin .zlogout .xprofile .xsessionrc .pam_environment .ssh .gaia .config .local`.split(/\s+/);
 
-export interface EnclosurePlan
-  extends Pick<FencePlan, "top" | "folder" | "git" | "readable" | "hidden" | "closed" | "masked"> {
+export interface SupervisorOptions
+  extends Pick<MountTableOptions, "top" | "folder" | "git" | "readable" | "hidden" | "closed" | "masked"> {
   onWarning?: (message: string) => void;
 }
 
-/** Keeps an open sandbox's fence standing, and the repositories within it in order. */
-export class Enclosure {
+/**
+ * Maintains an open sandbox: it keeps the mounts up to date, and has its repositories swept of anything that git would
+ * run outside.
+ */
+export class SandboxSupervisor {
   readonly scratch: string;
   readonly #areas: string[];
   readonly #placeholders: Placeholders;
-  readonly #fence: Fence;
+  readonly #mountTable: MountTable;
   readonly #launches: Launches;
   readonly #guard: RepositoryGuard;
-  readonly #onWarning: EnclosurePlan["onWarning"];
+  readonly #onWarning: SupervisorOptions["onWarning"];
   readonly #timer: NodeJS.Timeout;
   readonly #removals: Removal[] = [];
   #told = 0;
@@ -49,7 +55,7 @@ export class Enclosure {
 
   constructor(
     { root, env }: HostWorkspace,
-    { top, folder, git, readable, hidden = [], closed, masked, onWarning }: EnclosurePlan,
+    { top, folder, git, readable, hidden = [], closed, masked, onWarning }: SupervisorOptions,
   ) {
     this.scratch = join(folder, "scratch");
     mkdirSync(this.scratch, { mode: 0o700 });
@@ -59,7 +65,7 @@ export class Enclosure {
     const home = resolveLinks(homeFolder({ env }));
     const holdsHome = isInside(root, home);
     const format = settingsFormat(git);
-    // A repository of dotfiles is hidden with them.
+    // If the root is the home folder, its repository holds the dotfiles, and is hidden with them.
     const store = root === home ? undefined : repositoryStore(top, format);
     this.#areas = store === undefined || isInside(root, store) ? [root] : [root, store];
     const others = personalFolders(env).filter(
@@ -76,7 +82,8 @@ export class Enclosure {
       top: raw(top),
       home: raw(home),
       areas: this.#areas.map(raw),
-      // A hidden file comes into reach if it is replaced from outside, and one above the root hides nothing of it.
+      // The sweep skips hidden folders only. A hidden file becomes writable if it is replaced from outside, and a
+      // hidden folder above the root hides nothing in it.
       hidden: unseen
         .filter((path) => peek(path)?.isDirectory() && !this.#areas.some((area) => isInside(path, area)))
         .map(raw),
@@ -93,7 +100,7 @@ export class Enclosure {
     this.#placeholders = new Placeholders(wanted.filter(({ path }) => this.#isWritable(path)));
     this.#placeholders.make({ parents: true });
     try {
-      this.#fence = new Fence({
+      this.#mountTable = new MountTable({
         ...{ top, env, folder, git, readable, hidden, closed, masked },
         openings: [root, ...locks.writable, this.scratch].map((path) => ({ kind: "write", path })),
         locked: locks.locked.map(resolveLinks).filter((path) => this.#isWritable(path)),
@@ -102,31 +109,31 @@ export class Enclosure {
       this.#placeholders.remove(this.scratch);
       throw error;
     }
-    this.#guard.start(this.#fence.locked);
+    this.#guard.start(this.#mountTable.locked);
     this.#timer = setInterval(() => {
       if (this.#launches.any) void this.#endExposedLaunches();
       this.#guard.tick();
     }, TICK_MS).unref();
   }
 
-  /** The mounts for a program that is run within `around`, or that writes only there. */
+  /** The mounts for a program that is run inside a call of `around`, or that writes only during one. */
   arguments(): string[] {
     this.#placeholders.make({ parents: false });
-    return this.#fence.arguments();
+    return this.#mountTable.arguments();
   }
 
   /** The mounts for a program that the caller starts, and that may write at any time. */
   async launchArguments(): Promise<string[]> {
     this.#placeholders.make({ parents: false });
     await this.#endExposedLaunches();
-    const mounts = this.#fence.arguments(this.#launches.mount());
+    const mounts = this.#mountTable.arguments(this.#launches.mount());
     this.#guard.handOver();
     return mounts;
   }
 
   fingerprint(): string {
     this.#placeholders.make({ parents: false });
-    return this.#fence.fingerprint();
+    return this.#mountTable.fingerprint();
   }
 
   async around<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -134,7 +141,7 @@ export class Enclosure {
     return this.#guard.around(work);
   }
 
-  /** Does a write to the real `path`, and rejects if what it wrote had to be taken out. */
+  /** Does a write to the real `path`, and rejects if the sweep then had to remove what it wrote. */
   async write(path: string, work: () => Promise<void>): Promise<void> {
     if (!this.#isWritable(path) || isInside(this.scratch, path)) return work();
     const count = this.#removals.length;
@@ -150,7 +157,7 @@ export class Enclosure {
     return notesOf(fresh);
   }
 
-  /** `stop` ends the programs that were not launched. */
+  /** `stop` ends the programs that were not started through `launch`. */
   async close(stop: () => Promise<unknown>): Promise<void> {
     clearInterval(this.#timer);
     await this.#guard.close(() => Promise.all([stop(), this.#launches.stop()]));
@@ -167,9 +174,9 @@ export class Enclosure {
     for (const note of notesOf(removals)) this.#onWarning?.(note);
   }
 
-  /** Mounts cannot be added to a running program, so one that has lost the cover of a secret must go. */
+  /** Mounts cannot be added to a running program, so one that could now read a secret has to be ended. */
   async #endExposedLaunches(): Promise<void> {
-    const [before, now] = [new Set(this.#covered), this.#fence.coveredSecrets()];
+    const [before, now] = [new Set(this.#covered), this.#mountTable.coveredSecrets()];
     this.#covered = now;
     if (now.some((secret) => !before.has(secret)) && (await this.#launches.stop())) {
       this.#report([{ path: "", note: RESTARTED }]);

@@ -5,19 +5,19 @@ import { closedBelow } from "./home/credentials-below.ts";
 import { homeView } from "./home/home-view.ts";
 import { ownHomes } from "./home/homes.ts";
 import { peek, resolveLinks } from "./host-paths.ts";
-import { arrange, type Covers, type Mount, mountArguments, shown } from "./mounts.ts";
+import { arrange, type Covers, type Mount, mountArguments, mountsToShow } from "./mounts.ts";
 import { hostSockets, secretPaths } from "./secrets.ts";
 
 const TEMPORARY_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm"];
 
-export interface FencePlan {
+export interface MountTableOptions {
   /** The top of the repository around the working folder, or that folder itself. */
   top: string;
-  /** The host's environment, secrets and all: it says where they lie. */
+  /** The host's full environment, with its secrets. Its variables tell where credentials are kept. */
   env: Environment;
-  /** Says where the toolchains are, if a command may have had a hand in `env`. */
+  /** The environment that tells where the toolchains are, for when a command may have changed `env`. */
   toolEnv?: Environment;
-  /** An empty folder on the host, for what is private to this fence. */
+  /** An empty folder on the host, for what is private to this sandbox. */
   folder: string;
   git: string | undefined;
   readable?: readonly string[];
@@ -28,9 +28,9 @@ export interface FencePlan {
   closed?: readonly string[];
   /** Real paths that show as a read-only file with another text. */
   masked?: readonly { path: string; text: string }[];
-  /** What may be changed. */
+  /** The mounts that are writable. */
   openings: readonly Mount[];
-  /** The exceptions, which lie within the openings. */
+  /** Paths within the openings that stay read-only. */
   locked?: readonly string[];
 }
 
@@ -41,15 +41,15 @@ export async function projectTop(host: HostWorkspace): Promise<string> {
 }
 
 /**
- * The file system as the inside sees it. What lies in writable folders is settled once, before any command has run:
- * looking again would let a command steer the next launch's mounts with links.
+ * The mounts that make up the file system inside the sandbox. Those in writable folders are worked out once, before any
+ * command has run: looking again would let a command steer the next launch's mounts with links.
  */
-export class Fence {
+export class MountTable {
   readonly #covers: Covers;
   readonly #secrets: string[];
   readonly #mounts: Mount[];
 
-  constructor(plan: FencePlan) {
+  constructor(plan: MountTableOptions) {
     const { top, env, toolEnv = env, folder, git, openings } = plan;
     const { readable = [], hidden = [], elsewhere = [], closed = [], masked = [], locked = [] } = plan;
     this.#covers = { empty: join(folder, "empty"), closed: join(folder, "closed") };
@@ -79,7 +79,7 @@ export class Fence {
         return { kind: "mask", path, source };
       }),
       ...home.filter(({ kind }) => kind !== "copy"),
-      ...[top, process.execPath, "/etc/resolv.conf", ...readable].flatMap(shown),
+      ...[top, process.execPath, "/etc/resolv.conf", ...readable].flatMap(mountsToShow),
       ...secrets,
       ...home.filter(({ kind }) => kind === "copy"),
       { kind: "hide", path: "/run" },
@@ -102,12 +102,17 @@ export class Fence {
     return mountArguments([...this.#current(), ...more], this.#covers);
   }
 
-  /** Changes when a running sandbox has lost a mount, or lacks one: replacing a file on the host lifts its mounts. */
+  /**
+   * Changes when a running sandbox has lost a mount or needs a new one. Replacing a file on the host removes the mounts
+   * on it.
+   */
   fingerprint(): string {
     return identify(this.#current().filter(({ kind }) => /^(lock|hide|copy|mask)$/.test(kind))).join();
   }
 
-  /** The secrets that would be in sight without a mount of their own. A new entry is one that older launches can read. */
+  /**
+   * The secrets that only their own mount hides. If a new one appears, programs that were launched earlier can read it.
+   */
   coveredSecrets(): string[] {
     const mounts = this.#current();
     const inSight = ({ path }: Mount): boolean => {
@@ -120,7 +125,7 @@ export class Fence {
     return identify(covers.filter(inSight));
   }
 
-  /** With the secrets that have appeared since. In a writable folder, no link is followed to one. */
+  /** The mounts, plus those for secrets that have appeared since. In a writable folder, no link is followed to one. */
   #current(): Mount[] {
     const fresh = new Map<string, Mount>();
     for (const secret of this.#hidden()) {
