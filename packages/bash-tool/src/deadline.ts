@@ -39,8 +39,8 @@ export async function withDeadline<Value>(
     abandon(Promise.reject(signal?.reason));
     stop.abort(signal?.reason);
   };
-  // A busy loop in just-bash starves every timer, but it polls `aborted`, so that reads the clock itself.
-  // It may do no more: while a script runs, just-bash forbids timers and `performance`.
+  // A busy loop in just-bash starves every timer, but it polls `aborted`, so this getter checks the clock itself. It
+  // can do no more: while a script runs, just-bash forbids timers and `performance`.
   Object.defineProperty(stop.signal, "aborted", {
     get(): boolean {
       timedOut ||= Date.now() >= end;

@@ -61,7 +61,7 @@ export function settingsFrom(options: CreateBashToolOptions): Settings {
   return {
     ...options,
     maxOutputLength: atLeast(0, "maxOutputLength", options.maxOutputLength ?? DEFAULT_MAX_OUTPUT_LENGTH),
-    // Two units hold any one character, so every page makes progress.
+    // Two UTF-16 units hold any one character, so every page makes progress.
     maxReadLength: atLeast(2, "maxReadLength", options.maxReadLength ?? DEFAULT_MAX_OUTPUT_LENGTH),
     maxFiles: atLeast(0, "maxFiles", options.maxFiles ?? DEFAULT_MAX_FILES),
     timeoutMs: atLeast(0, "timeoutMs", options.timeoutMs ?? DEFAULT_TIMEOUT_MS),

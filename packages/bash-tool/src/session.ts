@@ -3,7 +3,8 @@ import { inTime } from "./deadline.ts";
 import { type Adapted, type AnySandbox, adaptSandbox } from "./sandboxes/adapt.ts";
 import type { CommandResult, Sandbox } from "./sandboxes/sandbox.ts";
 import { enterFolder, quote } from "./shell-text.ts";
-import { placeIn, type Upload } from "./upload/collect.ts";
+import { placeIn } from "./upload/collect.ts";
+import type { Upload } from "./upload/host-file.ts";
 
 const UPLOAD_BATCH = 20;
 

@@ -31,7 +31,10 @@ export function toAiTools(tools: readonly Tool[], options: AiToolsOptions = {}):
   const { workspace, middleware, textLimit = DEFAULT_TEXT_LIMIT } = options;
   // The SDK has asked by the time that it runs a call.
   const registry = new ToolRegistry({ tools, workspace, middleware, approve: async () => ({ allow: true }) });
-  /** The SDK starts all the calls of a step together, so a link or the directory may change after this was decided. */
+  /**
+   * The calls that needed no approval, to be checked again when they run. The SDK starts all the calls of a step
+   * together, so a link or the directory may have changed by then.
+   */
   const unasked = new Set<string>();
   const convert = (tool: Tool): AiTools["tools"][string] => ({
     description: tool.description,
@@ -49,7 +52,8 @@ export function toAiTools(tools: readonly Tool[], options: AiToolsOptions = {}):
       if (unasked.delete(call?.toolCallId) && (await wouldAsk(registry, tool, input))) {
         throw new Error(`${tool.name} now needs approval, and was not run. Call it again.`);
       }
-      // Nobody has seen a call of an `allow` tool, so a search must still leave out what is private.
+      // A call of an `allow` tool is not marked as approved, since nobody has seen it. A search then still leaves out
+      // what is private.
       const result = await registry.call(tool.name, input, { approved: tool.policy === "confirm", signal, textLimit });
       signal?.throwIfAborted();
       const text = clipMiddle(result.text, textLimit);

@@ -15,7 +15,7 @@ import { requireEngine } from "./engine/installed.ts";
 import type { Engine, EngineSettings } from "./engine/load.ts";
 import { listModels, obtainModel } from "./files/model-files.ts";
 import { DEFAULT_EMBEDDED_MODEL } from "./files/model-name.ts";
-import { type Job, JobQueue } from "./job-queue.ts";
+import { JobQueue, type QueuedJob } from "./job-queue.ts";
 
 export interface EmbeddedModelOptions {
   /** `file.gguf`, `hf:user/repo:quant` or `hf:user/repo/file.gguf`. */
@@ -82,7 +82,7 @@ export class EmbeddedModel implements ChatModel {
   }
 
   async *stream(request: ChatRequest, signal?: AbortSignal): AsyncIterable<ModelEvent> {
-    // The engine runs ahead of the reader, so that a reader who stalls cannot hold up the queue.
+    // The engine runs ahead of the consumer, so that a slow consumer cannot hold up the queue.
     const events = eventStream<ModelEvent>(async (emit, stop) => {
       await this.#jobs
         .run(stop, (job) => this.#reply(request, job, emit))
@@ -111,7 +111,7 @@ export class EmbeddedModel implements ChatModel {
     });
   }
 
-  async #load({ signal, expect }: Job, options: PrepareOptions): Promise<Engine> {
+  async #load({ signal, expect }: QueuedJob, options: PrepareOptions): Promise<Engine> {
     if (this.#engine) return this.#engine;
     // Before any download, which would be of no use without the engine.
     requireEngine();
@@ -136,7 +136,7 @@ export class EmbeddedModel implements ChatModel {
     return this.#engine;
   }
 
-  async #reply(request: ChatRequest, job: Job, emit: (event: ModelEvent) => void): Promise<void> {
+  async #reply(request: ChatRequest, job: QueuedJob, emit: (event: ModelEvent) => void): Promise<void> {
     const engine = await this.#load(job, { onEvent: emit });
     const { generate } = await import("./engine/generate.ts");
     const reading = (): void => job.expect(SLOW_STEP * this.#stallTimeoutMs, `${this.id} did not begin its reply`);

@@ -2,22 +2,25 @@ import { ModelError, untilAborted } from "@gaia/core";
 
 const TICKS = 20;
 
-export interface Job {
+export interface QueuedJob {
   signal: AbortSignal;
-  /** Says that the job's next sign of life is due within `limitMs`. `silence` starts the error: "It wrote nothing". */
+  /**
+   * Says that the job must show progress again within `limitMs`. `silence` starts the error message: "It wrote
+   * nothing".
+   */
   expect(limitMs: number, silence: string): void;
 }
 
 /**
- * Runs jobs one at a time. An aborted job's caller is let go at once; the next job waits until it has really ended.
- * A call into the engine cannot be interrupted, so while a job is overdue, every other one fails instead of waiting.
+ * Runs jobs one at a time. An aborted job rejects at once, but the next job waits until it has really ended. A call
+ * into the engine cannot be interrupted, so while a job is overdue, every other one fails instead of waiting.
  */
 export class JobQueue {
   readonly #unfinished = new Set<AbortController>();
   #last: Promise<unknown> = Promise.resolve();
   #overdue = new AbortController();
 
-  async run<Result>(signal: AbortSignal | undefined, work: (job: Job) => Promise<Result>): Promise<Result> {
+  async run<Result>(signal: AbortSignal | undefined, work: (job: QueuedJob) => Promise<Result>): Promise<Result> {
     this.#overdue.signal.throwIfAborted();
     const job = new AbortController();
     const stop = signal ? AbortSignal.any([signal, job.signal]) : job.signal;
@@ -41,10 +44,10 @@ export class JobQueue {
     });
   }
 
-  async #watched<Result>(signal: AbortSignal, work: (job: Job) => Promise<Result>): Promise<Result> {
+  async #watched<Result>(signal: AbortSignal, work: (job: QueuedJob) => Promise<Result>): Promise<Result> {
     let timer: NodeJS.Timeout | undefined;
     let ended = false;
-    const expect: Job["expect"] = (limitMs, silence) => {
+    const expect: QueuedJob["expect"] = (limitMs, silence) => {
       // The engine reports from another thread, so a report can come after the end.
       if (ended) return;
       clearInterval(timer);

@@ -1,7 +1,7 @@
 import { ModelError } from "@gaia/core";
 import { DEFAULT_BASE_URL } from "./defaults.ts";
 
-/** Where a server is, and how to be let in. */
+/** A server's URL, and the credentials for it. */
 export interface Address {
   /** The URL without its API prefix or password, fit to be shown. */
   root: string;

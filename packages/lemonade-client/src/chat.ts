@@ -1,13 +1,12 @@
 import type { ChatRequest, ModelError, ModelEvent } from "@gaia/core";
-import type { ChatBody } from "./backends/backend.ts";
+import type { ChatBody, ServedModel } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { BACKENDS } from "./backends/table.ts";
 import { answerIn, Client, connectionErrorIn } from "./client.ts";
 import { hiddenError, overflowError, serverError, streamCut } from "./errors.ts";
-import { ReplyReader } from "./from-wire.ts";
+import { ChunkReader } from "./from-wire.ts";
 import type { PromptMeter } from "./prompt-meter.ts";
 import { ReplyLimits } from "./reply-limits.ts";
-import type { Served } from "./server.ts";
 import { StallWatch } from "./stall-watch.ts";
 import { toWire } from "./to-wire.ts";
 import type { Transport } from "./transport.ts";
@@ -15,7 +14,7 @@ import type { Transport } from "./transport.ts";
 /** Streams one reply from a model that is ready. Fails if the model goes silent, or did not see the whole prompt. */
 export async function* chat(
   transport: Transport,
-  served: Served,
+  served: ServedModel,
   meter: PromptMeter,
   request: ChatRequest,
 ): AsyncGenerator<ModelEvent> {
@@ -28,7 +27,7 @@ export async function* chat(
     const silence = limits.started ? "was silent in mid-reply" : "did not begin its reply";
     watch.expect(limits.timeouts, `${served.model} at ${address.root} ${silence}`);
   };
-  const reader = new ReplyReader(request, served);
+  const reader = new ChunkReader(request, served);
   try {
     wait();
     const watched = transport.until(watch.signal);
@@ -42,7 +41,7 @@ export async function* chat(
     for await (const chunk of chunks(watched, served, body)) {
       for (const event of reader.read(chunk)) {
         const advances = limits.advances(event);
-        // The time that our own reader takes is no silence of the model's.
+        // The watch is paused while our consumer handles the event, since that time is not the model's silence.
         if (advances) watch.stop();
         yield event;
         if (advances) wait();
@@ -63,14 +62,14 @@ export async function* chat(
   const { counts } = reader;
   const tokens = counts?.usage.promptTokens ?? 0;
   if (counts && backend.cutsPrompts && meter.wasCut(body, tokens, contextSize)) {
-    // A count that is within the window is of what was left, not of what was sent.
+    // A count within the window is of the truncated prompt, not of what was sent, so it is not reported.
     throw overflowError({ contextSize, promptTokens: tokens > contextSize ? tokens : undefined });
   }
   if (counts) meter.record(body, counts);
   yield* closing;
 }
 
-async function* chunks(transport: Transport, served: Served, body: ChatBody): AsyncGenerator<unknown> {
+async function* chunks(transport: Transport, served: ServedModel, body: ChatBody): AsyncGenerator<unknown> {
   const { address, signal } = transport;
   let started = false;
   try {
@@ -85,13 +84,18 @@ async function* chunks(transport: Transport, served: Served, body: ChatBody): As
     const refused = refusal(answer, served, transport);
     const mayBeTheCap = served.backend.capMustFit && body.max_tokens && !started;
     if (refused.code !== "context_overflow" || !mayBeTheCap) throw refused;
-    // If the prompt alone fits, the window ends the reply before the cap would have.
+    // Tries again without `max_tokens`. If the prompt alone fits, the window ends the reply before that limit would
+    // have.
     yield* chunks(transport, served, { ...body, max_tokens: undefined });
   }
 }
 
 /** Every backend's wording is tried, since a gateway or another backend may stand in front of it. */
-function refusal(answer: { status?: number; body: unknown }, { model }: Served, { address }: Transport): ModelError {
+function refusal(
+  answer: { status?: number; body: unknown },
+  { model }: ServedModel,
+  { address }: Transport,
+): ModelError {
   return serverError(
     answer,
     model,

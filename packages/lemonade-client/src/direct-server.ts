@@ -1,9 +1,9 @@
 import type { ModelListing } from "@gaia/core";
-import type { Backend } from "./backends/backend.ts";
+import type { Backend, RequestedModel, ServedModel, Steps } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "./defaults.ts";
 import { unchosenModel, unknownModel } from "./errors.ts";
-import type { Served, Server, Steps, Wanted } from "./server.ts";
+import type { Server } from "./server.ts";
 import type { Transport } from "./transport.ts";
 
 /** A backend without Lemonade in front of it. Its window is its own to choose, so it is read, not set. */
@@ -13,9 +13,9 @@ export class DirectServer implements Server {
   readonly #backend: Backend;
   readonly #api: string;
   readonly #entries: unknown[];
-  readonly #wanted: Wanted;
+  readonly #wanted: RequestedModel;
 
-  constructor(backend: Backend, api: string, entries: unknown[], wanted: Wanted) {
+  constructor(backend: Backend, api: string, entries: unknown[], wanted: RequestedModel) {
     this.name = backend.name;
     this.#backend = backend;
     this.#api = api;
@@ -23,7 +23,7 @@ export class DirectServer implements Server {
     this.#wanted = wanted;
   }
 
-  async *ready(transport: Transport, _confirmDownload?: unknown, earlier?: string): Steps<Served> {
+  async *ready(transport: Transport, _confirmDownload?: unknown, earlier?: string): Steps<ServedModel> {
     const { root } = transport.address;
     const [backend, api, wanted] = [this.#backend, this.#api, this.#wanted];
     const chosen = this.#choose(await this.list(transport), transport, earlier);

@@ -1,14 +1,15 @@
 import { ModelError } from "@gaia/core";
 import { type Address, parseAddress } from "./address.ts";
+import type { RequestedModel, Steps } from "./backends/backend.ts";
 import { findModel } from "./direct-server.ts";
 import { startLemonade } from "./errors.ts";
 import { identify } from "./identify.ts";
 import { at } from "./json.ts";
 import { LEMONADE } from "./lemonade/server.ts";
-import type { Server, Steps, Wanted } from "./server.ts";
+import type { Server } from "./server.ts";
 import { Transport } from "./transport.ts";
 
-/** How long a port that may belong to any program gets to show what it is. */
+/** How long to wait for an answer on a port that may belong to any program. */
 const GUESS_LIMIT_MS = 5000;
 const INSTALL_GUIDE = "https://lemonade-server.ai/docs/guide/install/";
 
@@ -41,7 +42,7 @@ export function defaultCandidates(env: Readonly<Record<string, string | undefine
 }
 
 interface Search {
-  wanted: Wanted;
+  wanted: RequestedModel;
   apiKey: string | undefined;
   stallTimeoutMs: number;
   signal: AbortSignal | undefined;

@@ -1,29 +1,28 @@
 import type { ChatRequest, ModelEvent, Usage } from "@gaia/core";
-import type { Counts } from "./backends/backend.ts";
+import type { Counts, ServedModel } from "./backends/backend.ts";
 import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
 import { at, listAt, parseJson, positiveAt, stringAt } from "./json.ts";
 import { PrefillEcho } from "./prefill-echo.ts";
-import type { Served } from "./server.ts";
 import { StopSequences } from "./stop-sequences.ts";
 
-interface Call {
+interface PartialCall {
   index: unknown;
   name: string;
   arguments: string;
 }
 
 /** Turns the chunks of one reply into events. */
-export class ReplyReader {
-  readonly #calls: Call[] = [];
+export class ChunkReader {
+  readonly #calls: PartialCall[] = [];
   readonly #echo: PrefillEcho | undefined;
   readonly #stop: StopSequences | undefined;
-  readonly #served: Served;
+  readonly #served: ServedModel;
   readonly #maxTokens: number;
   #finish: string | undefined;
   #usage: unknown;
   #timings: unknown;
 
-  constructor({ prefill, stop, maxTokens = DEFAULT_MAX_TOKENS }: ChatRequest, served: Served) {
+  constructor({ prefill, stop, maxTokens = DEFAULT_MAX_TOKENS }: ChatRequest, served: ServedModel) {
     this.#echo = prefill ? new PrefillEcho(prefill) : undefined;
     this.#stop = stop?.length && !served.backend.obeysStop ? new StopSequences(stop) : undefined;
     this.#served = served;

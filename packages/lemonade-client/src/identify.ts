@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { RequestedModel, Steps } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { BACKENDS } from "./backends/table.ts";
 import { DEFAULT_MODEL } from "./defaults.ts";
@@ -6,12 +7,12 @@ import { DirectServer } from "./direct-server.ts";
 import { noApi, serverError, serverWords } from "./errors.ts";
 import { at, listAt } from "./json.ts";
 import { LemonadeServer } from "./lemonade/server.ts";
-import type { Server, Steps, Wanted } from "./server.ts";
+import type { Server } from "./server.ts";
 import { StallWatch } from "./stall-watch.ts";
 import { type Answer, LOAD_TIMEOUTS, type Transport } from "./transport.ts";
 
 /** Finds out what kind of server is at the address, and under which prefix. */
-export async function* identify(transport: Transport, wanted: Wanted): Steps<Server> {
+export async function* identify(transport: Transport, wanted: RequestedModel): Steps<Server> {
   const { address } = transport;
   const direct = async (api: string, entries: unknown[]): Promise<Server> => {
     for (const backend of BACKENDS) {

@@ -10,13 +10,14 @@ import {
   withCallsAsText,
 } from "@gaia/core";
 import { type Address, parseAddress } from "./address.ts";
+import type { RequestedModel, ServedModel, Steps } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { DEFAULT_MODEL, DEFAULT_STALL_TIMEOUT_MS } from "./defaults.ts";
 import { type Candidate, defaultCandidates, discover } from "./discover.ts";
 import { toolsUnsupported } from "./errors.ts";
 import { identify } from "./identify.ts";
 import { PromptMeter } from "./prompt-meter.ts";
-import type { Served, Server, Steps, Wanted } from "./server.ts";
+import type { Server } from "./server.ts";
 import { Transport } from "./transport.ts";
 
 const MAX_STALL_TIMEOUT_MS = 86_400_000;
@@ -40,13 +41,13 @@ export class LemonadeModel implements ChatModel {
   readonly #baseUrl: string | undefined;
   readonly #candidates: readonly Candidate[] | undefined;
   readonly #apiKey: string | undefined;
-  readonly #wanted: Wanted;
+  readonly #wanted: RequestedModel;
   readonly #stallTimeoutMs: number;
   /** Kept once it is known, so that a conversation never moves to another server. */
   #address: Address | undefined;
   #server: Server | undefined;
   #meter = new PromptMeter();
-  #served: Served | undefined;
+  #served: ServedModel | undefined;
   #measured: ModelSupport | undefined;
 
   constructor(options: LemonadeModelOptions = {}) {
@@ -122,7 +123,7 @@ export class LemonadeModel implements ChatModel {
   async *#ready(
     signal: AbortSignal | undefined,
     confirmDownload?: PrepareOptions["confirmDownload"],
-  ): Steps<{ transport: Transport; served: Served }> {
+  ): Steps<{ transport: Transport; served: ServedModel }> {
     const { transport, server } = yield* this.#connect(signal);
     this.#server = server;
     const served = yield* server.ready(transport, confirmDownload, this.#served?.model);

@@ -1,14 +1,21 @@
 import { type ChatRequest, collectReply, type Message, ModelError, type ModelSupport } from "@gaia/core";
+import type { ServedModel } from "./backends/backend.ts";
 import { chat } from "./chat.ts";
 import type { PromptMeter } from "./prompt-meter.ts";
-import type { Served } from "./server.ts";
 import type { Transport } from "./transport.ts";
 
 const QUESTION: Message = { role: "user", content: "Hi" };
 const TOOL = { name: "wait", description: "Waits.", parameters: { type: "object", properties: {} } };
 
-/** Measures what the model's template keeps. The rest is dropped silently, and it then adds no tokens to a prompt. */
-export async function probeTemplate(transport: Transport, served: Served, meter: PromptMeter): Promise<ModelSupport> {
+/**
+ * Finds out whether the model's template keeps tools and past calls. What it drops adds no tokens, so the prompts'
+ * token counts are compared.
+ */
+export async function probeTemplate(
+  transport: Transport,
+  served: ServedModel,
+  meter: PromptMeter,
+): Promise<ModelSupport> {
   const promptTokens = async (request: ChatRequest): Promise<number | undefined> => {
     try {
       return (await collectReply(chat(transport, served, meter, { ...request, maxTokens: 1 }))).usage?.promptTokens;

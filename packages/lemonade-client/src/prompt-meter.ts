@@ -16,7 +16,10 @@ export class PromptMeter {
     return (last?.tokens ?? TEMPLATE_TOKENS) + Buffer.byteLength(text.slice(last?.text.length)) < window;
   }
 
-  /** Whether the count shows that the backend shortened the prompt: it fills the window, or has shrunk by growing. */
+  /**
+   * Whether the count shows that the backend truncated the prompt: it fills the window, or fell although the prompt
+   * grew.
+   */
   wasCut(body: ChatBody, tokens: number, window: number): boolean {
     if (tokens >= window) return true;
     const last = this.#continued(promptText(body));

@@ -1,23 +1,23 @@
 import type { ChatRequest, ModelEvent } from "@gaia/core";
-import type { Served } from "./server.ts";
+import type { ServedModel } from "./backends/backend.ts";
 
-// In stall timeouts, which are minutes by default.
+// How long to wait for the first token, in stall timeouts. One is a minute by default.
 const FIRST_TOKEN = 5;
 /** For a server that sends nothing while the model writes a tool call. */
 const HELD_CALL = { first: 15, midReply: 2 };
-/** A slow CPU reads about so much of a prompt in one timeout. */
+/** About how many tokens of a prompt a slow CPU reads in one stall timeout. */
 const PROMPT_TOKENS = 1000;
 const BYTES_PER_TOKEN = 4;
 
 /** How long one reply may stay silent, given what it has sent so far. */
 export class ReplyLimits {
   readonly #hasTools: boolean;
-  readonly #served: Served;
+  readonly #served: ServedModel;
   readonly #promptTokens: number;
   #promptRead = -1;
   #started = false;
 
-  constructor(request: ChatRequest, served: Served, requestBytes: number) {
+  constructor(request: ChatRequest, served: ServedModel, requestBytes: number) {
     this.#hasTools = Boolean(request.tools?.length);
     this.#served = served;
     this.#promptTokens = Math.min(requestBytes / BYTES_PER_TOKEN, served.contextSize);
@@ -27,7 +27,7 @@ export class ReplyLimits {
     return this.#started;
   }
 
-  /** Whether an event shows the model at work. Anything that a server could repeat for ever does not. */
+  /** Whether an event shows progress. Anything that a stuck server could repeat for ever does not count. */
   advances(event: ModelEvent): boolean {
     if (event.type === "progress") {
       const before = this.#promptRead;

@@ -1,9 +1,8 @@
 import { type ChatRequest, inTemplateOrder, type Message, type ToolMessage } from "@gaia/core";
 import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
-import type { Backend, ChatBody } from "./backends/backend.ts";
+import type { Backend, ChatBody, ServedModel } from "./backends/backend.ts";
 import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
 import { parseJson } from "./json.ts";
-import type { Served } from "./server.ts";
 
 /** Their templates reject, or leave out, every call of a message but the first. */
 const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
@@ -12,7 +11,7 @@ const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
 const SWITCHED_BY_WORD = /qwen-?3(?![.\d])(?!.*(2507|coder|vl|next))|smollm-?3/i;
 
 /** The body of a chat request. The same history always gives the same bytes, so the server's cache holds. */
-export function toWire(request: ChatRequest, served: Served): ChatBody {
+export function toWire(request: ChatRequest, served: ServedModel): ChatBody {
   const { tools = [], thinking, prefill } = request;
   const { model, backend } = served;
   const names = `${model} ${served.name ?? ""}`;

@@ -18,7 +18,10 @@ export interface Answer {
   body: unknown;
 }
 
-/** Requests to one server, which end when the signal aborts. Node's `fetch` would also end them after 5 silent minutes. */
+/**
+ * HTTP requests to one server, which end when the signal aborts. It avoids Node's `fetch`, which would also end them
+ * after 5 minutes of silence.
+ */
 export class Transport {
   readonly address: Address;
   readonly stallTimeoutMs: number;

@@ -74,7 +74,8 @@ export async function discoverSkills(
       }
     }
   }
-  // A project's link to one of the user's own skills costs nothing, as that is found in its own place.
+  // A refused link needs no warning if it leads to one of the user's own skills, which was found in its own folder
+  // anyway.
   for (const [real, warning] of refusedLinks) if (!seen.has(real)) warn(warning);
   return found;
 }

@@ -6,8 +6,8 @@ import { projectSkillFolders } from "./folders.ts";
 export type LinkCheck = (path: string) => Promise<string | undefined>;
 
 /**
- * The check for the files of the skill in `folder`. A project may be anybody's, so its skills must stay inside it. The
- * user's own may lead anywhere but to credentials.
+ * The check for the files of the skill in `folder`. A project is untrusted, so its skills' links must stay inside it.
+ * Those of the user's own skills may lead anywhere but to credentials.
  */
 export async function linkCheckFor(workspace: Workspace, folder: string): Promise<LinkCheck> {
   const [policy, ofProject] = await Promise.all([ReadPolicy.open(workspace), projectSkillFolders(workspace)]);

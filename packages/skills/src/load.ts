@@ -34,7 +34,7 @@ export async function loadSkill(workspace: Workspace, skill: Skill): Promise<Loa
   }
 }
 
-/** Breadth first, so that the limit costs the deepest files. */
+/** Breadth first, so that it is the deepest files that are left out at the limit. */
 async function listFiles(workspace: Workspace, root: string, check: LinkCheck): Promise<Omit<LoadedSkill, "body">> {
   const files: string[] = [];
   const warnings: string[] = [];

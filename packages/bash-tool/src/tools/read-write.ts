@@ -54,7 +54,8 @@ function page(text: string, offset: number, limit: number): Page {
   const start = characterStart(text, offset);
   if (text.length - start <= limit) return { content: text.slice(start) };
   const nextOffset = characterStart(text, start + limit);
-  // In the content too: a model that took a part for the whole would write the file back short.
+  // The notice is in the content too, because a model that took a part for the whole would write the file back
+  // truncated.
   const notice = `[file truncated: ${text.length - nextOffset} more characters; read on with offset ${nextOffset}]`;
   return { content: `${text.slice(start, nextOffset)}\n\n${notice}`, nextOffset };
 }

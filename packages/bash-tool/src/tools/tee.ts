@@ -27,7 +27,8 @@ export async function addTees(command: string): Promise<{ command: string; teeFi
   for (const { pos, end } of stages) {
     const file = { command: command.slice(pos, end), stdoutFile: `${TEE_FOLDER}/${id}-${teeFiles.length}.stdout.txt` };
     teeFiles.push(file);
-    // One subshell a stage keeps PIPESTATUS, pipefail and `&&` as they were; no newline, or a here-document would start.
+    // A subshell for each stage keeps PIPESTATUS, pipefail and `&&` working as before. It has no newline, which would
+    // start a pending here-document.
     text += `${command.slice(copied, pos)}( ${file.command} | tee ${file.stdoutFile}; exit "\${PIPESTATUS[0]}" )`;
     copied = end;
   }

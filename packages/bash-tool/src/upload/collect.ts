@@ -2,12 +2,7 @@ import { posix } from "node:path";
 import type { Settings } from "../options.ts";
 import { type DirectoryFiles, directoryFiles } from "./directory.ts";
 import { exactBytes, markedPrograms } from "./exact-files.ts";
-import type { FileSource } from "./host-file.ts";
-
-/** A file for the sandbox. `path` is normalised, and relative to the destination unless it was given as absolute. */
-export interface Upload extends FileSource {
-  path: string;
-}
+import type { Upload } from "./host-file.ts";
 
 /** Everything that `uploadDirectory` and `files` name. */
 export async function collectUploads({ files = {}, uploadDirectory, maxFiles }: Settings): Promise<DirectoryFiles> {

@@ -3,7 +3,7 @@ import { describeError, HostWorkspace, isInside, ReadPolicy, type Workspace } fr
 import { walkFiles } from "@gaia/tools-fs";
 import picomatch from "picomatch";
 import type { CreateBashToolOptions } from "../options.ts";
-import type { Upload } from "./collect.ts";
+import type { Upload } from "./host-file.ts";
 import { hostFile } from "./host-file.ts";
 
 const NEVER_UPLOADED = new Set(["node_modules", ".git"]);

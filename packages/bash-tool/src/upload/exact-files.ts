@@ -11,8 +11,8 @@ const TAG = "@gaia/bash-tool program";
 const ESCAPE = 0xdc00;
 
 /**
- * Adds a file to a record of strings. Bytes that are not UTF-8 are escaped, so that they outlast any copy of the record.
- * The executable bit rides along under a symbol, which a spread copies.
+ * Adds a file to a record of strings. Bytes that are not UTF-8 are escaped, so that they survive any copy of the
+ * record. The executable bit is stored under a symbol key, which a spread copies too.
  */
 export function addExactFile(files: Record<string, string>, path: string, bytes: Buffer, executable: boolean): void {
   const escaped = (byte: string): string => String.fromCharCode(ESCAPE + byte.charCodeAt(0));

@@ -8,6 +8,11 @@ export interface FileSource {
   read(): Promise<Buffer>;
 }
 
+/** A file for the sandbox. `path` is normalised, and relative to the destination unless it was given as absolute. */
+export interface Upload extends FileSource {
+  path: string;
+}
+
 export async function hostFile(workspace: Workspace, path: string): Promise<FileSource> {
   const { size = 0, mode = 0 } = (await workspace.stat(path)) ?? {};
   return {

@@ -29,7 +29,7 @@ function withFormat(node: Node): Node | undefined {
   return { ...node, callee: { type: "Identifier", value: FORMAT }, args: [callee.object, ...(node.args as Node[])] };
 }
 
-/** A constant table with numbers as keys is put in where it is looked into or sorted. */
+/** Inlines a constant table with numeric keys wherever it is indexed or sorted. */
 function withNumberKeys(node: Node, tables: Map<unknown, [Node, Node][]>): Node | undefined {
   const { assignee, value, object, property, operand, filter } = node as Record<string, Node | undefined>;
   if (node.type === "Set" && value?.type === "ObjectLiteral") {

@@ -9,7 +9,10 @@ import {
   type ToolSpec,
 } from "@gaia/core";
 
-/** What a template cannot do without. Each is only given where needed, since it changes other templates' prompts. */
+/**
+ * Extra variables that a template fails without. Each is given only where needed, since it changes other templates'
+ * prompts.
+ */
 export interface Needs {
   /** `tools`, even if there are none. */
   toolList?: boolean;
@@ -19,8 +22,8 @@ export interface Needs {
   functions?: boolean;
 }
 
-/** What a template was seen to do with a conversation. */
-export interface Habits {
+/** What probing has shown about how a template renders a conversation. */
+export interface TemplateTraits {
   needs: Needs;
   supports: ModelSupport;
   /** The form of calls that the model was trained on. Undefined if it has none that can be read. */
@@ -44,8 +47,10 @@ const TOOL: ToolSpec = {
 };
 const QUESTION: Message = { role: "user", content: "question" };
 
-/** Has a template write a tool and calls, to see what it keeps and which dialect can read a call back. */
-export function probe(render: Render): Habits {
+/**
+ * Renders a sample tool and sample calls with a template, to see what it keeps and which dialect can parse its calls.
+ */
+export function probe(render: Render): TemplateTraits {
   const attempt: Render = (...given) => {
     try {
       return render(...given);
@@ -81,7 +86,8 @@ function dialectOf(text: string, { callsInHistory }: ModelSupport): TaggedDialec
   if (text.includes(`<|end_header_id|>\n\n{"name": "${NAME}"`)) return BARE_LLAMA;
   const written = TAGGED_DIALECTS.find((each) => holdsCall(text, each));
   if (written || callsInHistory) return written;
-  // A template that drops calls shows the form only in its words about the tools: LFM2's by its heading, SmolLM3's by example.
+  // A template that drops calls reveals their form only in its text about tools: LFM2's by its heading, SmolLM3's by an
+  // example.
   if (text.includes("List of tools: ")) return TAGGED_DIALECTS.find(({ writeCalls }) => writeCalls);
   return /<tool_call>\s*\{"name"/.test(text) ? HERMES : undefined;
 }

@@ -8,7 +8,10 @@ export class ReplyReader {
   readonly #request: Pick<ChatRequest, "tools" | "stop">;
   readonly #emit: (event: ModelEvent) => void;
   #part: Part = "start";
-  /** What may yet turn out to be a mark, or the white space before one; in a call, all of the call. */
+  /**
+   * Text that is held back because it may be the start of a marker, or whitespace before one. In a call, the whole call
+   * so far.
+   */
   #held = "";
   /** How much of the current part has been reported, or given to the reader of a call. */
   #shown = 0;
@@ -66,7 +69,10 @@ export class ReplyReader {
     return this.#request.tools?.length && open !== "" ? marks.set(open, "call") : marks;
   }
 
-  /** Only a reply that begins with a thought has one; further on, the mark is something that the model talks about. */
+  /**
+   * Reasoning is recognised only at the start of a reply. Later on, its marker is just something that the model
+   * mentions.
+   */
   #readStart(): void {
     const { open } = this.#dialect.thought;
     const text = this.#held.trimStart();

@@ -12,8 +12,8 @@ import {
   withToolsAsText,
 } from "@gaia/core";
 import { compileJinja } from "./jinja.ts";
-import { type Habits, type Needs, probe } from "./probe.ts";
-import { oneCallAtATime, toTurn, withCallsWritten } from "./turns.ts";
+import { type Needs, probe, type TemplateTraits } from "./probe.ts";
+import { oneCallAtATime, toTemplateMessage, withCallsWritten } from "./template-messages.ts";
 
 export interface Prompt {
   text: string;
@@ -37,19 +37,21 @@ export class ChatTemplate {
   readonly #render: (variables: Record<string, unknown>) => string;
   readonly #tokens: { bos_token: string; eos_token: string };
   readonly #hasChannels: boolean;
-  readonly #habits: Habits;
+  readonly #traits: TemplateTraits;
 
   constructor(source: string | undefined, { bos, eos }: { bos: string; eos: string }) {
     this.#render = compileJinja(source || CHATML);
     this.#tokens = { bos_token: bos, eos_token: eos };
     this.#hasChannels = source?.includes("<|channel|>") ?? false;
-    this.#habits = probe((messages, tools, needs) => this.#apply(messages, tools, undefined, needs));
-    this.supports = this.#habits.supports;
-    this.dialect = this.#habits.dialect ?? HERMES;
+    this.#traits = probe((messages, tools, needs) => this.#apply(messages, tools, undefined, needs));
+    this.supports = this.#traits.supports;
+    this.dialect = this.#traits.dialect ?? HERMES;
     this.syntax = [...this.dialect.syntax, ...(this.#hasChannels ? CHANNEL_MARKS : [])];
   }
 
-  /** Every string of the request goes through `shield` before the template sees it. */
+  /**
+   * Renders a request as a prompt. Every string goes through `shield` first, so that it cannot spell a special token.
+   */
   render(request: ChatRequest, shield: (text: string) => string): Prompt {
     const tools = mapStrings(request.tools ?? [], shield);
     const messages = request.messages.map((message) => shieldMessage(message, shield));
@@ -57,7 +59,7 @@ export class ChatTemplate {
     const { prefill = "" } = request;
     const forced = request.requireTool === true && tools.length > 0 && prefill === "";
     const thinking = forced || prefill !== "" ? false : request.thinking;
-    const text = this.#renderSomehow(inTemplateOrder(fitted.messages), fitted.tools ?? [], thinking);
+    const text = this.#renderWithFallback(inTemplateOrder(fitted.messages), fitted.tools ?? [], thinking);
 
     const { thought, forcedCall } = this.dialect;
     const inThought = text.trimEnd().endsWith(thought.open);
@@ -72,7 +74,7 @@ export class ChatTemplate {
 
   /** Writes as text what the template would leave out, or would write in a form that no dialect reads. */
   #fitTools(request: ChatRequest): ChatRequest {
-    const { dialect, severalCalls, keepsSystem } = this.#habits;
+    const { dialect, severalCalls, keepsSystem } = this.#traits;
     if (!dialect) return withToolsAsText(request);
     const { callsInHistory } = this.supports;
     if (!callsInHistory && !dialect.writeCalls) return withCallsAsText(request);
@@ -82,7 +84,7 @@ export class ChatTemplate {
     return { ...request, messages: severalCalls ? messages : oneCallAtATime(inTemplateOrder(messages)) };
   }
 
-  #renderSomehow(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
+  #renderWithFallback(messages: Message[], tools: readonly ToolSpec[], thinking: boolean | undefined): string {
     try {
       return this.#apply(messages, tools, thinking);
     } catch (cause) {
@@ -99,14 +101,14 @@ export class ChatTemplate {
     messages: Message[],
     tools: readonly ToolSpec[],
     thinking: boolean | undefined,
-    needs: Needs = this.#habits.needs,
+    needs: Needs = this.#traits.needs,
   ): string {
     const shown = tools.map(({ exactName: _, ...tool }) => tool);
     const described = needs.descriptions ? shown.map(withDescriptions) : shown;
     const listed = described.map((tool) => ({ type: "function", function: tool }));
     return this.#render({
       ...this.#tokens,
-      messages: messages.map((message) => toTurn(message, this.#hasChannels)),
+      messages: messages.map((message) => toTemplateMessage(message, this.#hasChannels)),
       add_generation_prompt: true,
       ...((tools.length > 0 || needs.toolList) && { tools: listed }),
       // SmolLM3's first templates know the tools only by this name.

@@ -66,7 +66,7 @@ async function loadWith(
     const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
     const model = await llama.loadModel({
       modelPath: path,
-      // Left to itself, the library fills a small GPU with layers and leaves the window what remains.
+      // By default the library fills a small GPU with layers, and leaves the context window only what remains.
       ...(llama.gpu && { gpuLayers: { fitContext: { contextSize: await usableWindow(path, contextSize) } } }),
       defaultContextSwaFullCache: true,
       loadSignal: signal,
@@ -74,7 +74,7 @@ async function loadWith(
     });
     const context = await model.createContext({
       contextSize: { max: contextSize },
-      // Without it a sliding-window model such as Gemma forgets what the prompt cache has to go back to.
+      // Without this, a sliding-window model such as Gemma discards the state that the prompt cache needs to rewind.
       swaFullCache: true,
       createSignal: signal,
     });

@@ -17,7 +17,7 @@ export interface PromptTokens {
   shared: number;
 }
 
-interface Reading {
+interface PromptEvaluation {
   tokens: Token[];
   signal: AbortSignal;
   emit: (event: ProgressEvent | NoticeEvent) => void;
@@ -27,7 +27,7 @@ interface Reading {
 export class PromptCache {
   readonly sequence: LlamaContextSequence;
   readonly #saved: SavedPrompts | undefined;
-  /** The lengths that a recurrent model can go back to. The library keeps the states, but tells only of the last. */
+  /** The lengths that a recurrent model can rewind to. The library keeps the states, but reports only the last. */
   #checkpoints: number[] = [];
 
   constructor(context: LlamaContext, saved: SavedPrompts | undefined) {
@@ -35,11 +35,11 @@ export class PromptCache {
     this.#saved = saved;
   }
 
-  /** Reads all but the last few tokens of a prompt. Gives those, and the number that did not have to be read. */
+  /** Evaluates all but the last few tokens of a prompt. Returns that tail, and how many tokens came from the cache. */
   async prefill(
     { tokens, shared }: PromptTokens,
-    signal: Reading["signal"],
-    emit: Reading["emit"],
+    signal: PromptEvaluation["signal"],
+    emit: PromptEvaluation["emit"],
   ): Promise<{ tail: Token[]; cachedTokens: number }> {
     const { sequence } = this;
     const reading = { tokens, signal, emit };
@@ -48,12 +48,12 @@ export class PromptCache {
     await this.#reachShared(tokens.slice(0, Math.min(shared, tokens.length - 1)), reading);
     await this.#readTo(tokens.length - TAIL_TOKENS, reading);
     const end = sequence.nextTokenIndex;
-    // Where going back fails, the library reads the start again without saying so; its meter tells.
+    // If rewinding fails, the library silently evaluates the start again. Its token meter reveals that.
     return { tail: tokens.slice(end), cachedTokens: end - sequence.tokenMeter.diff(meter).usedInputTokens };
   }
 
   /** Loads the shared start from disk, or reads and saves it. A sequence that is already past it is never saved. */
-  async #reachShared(start: Token[], reading: Reading): Promise<void> {
+  async #reachShared(start: Token[], reading: PromptEvaluation): Promise<void> {
     const { sequence } = this;
     if (!this.#saved || start.length < MIN_SAVED_TOKENS || sequence.nextTokenIndex >= start.length) return;
     const file = await this.#saved.find(start);
@@ -66,7 +66,7 @@ export class PromptCache {
     if (!loaded) await this.#saved.save(sequence, reading.emit);
   }
 
-  async #readTo(end: number, { tokens, signal, emit }: Reading): Promise<void> {
+  async #readTo(end: number, { tokens, signal, emit }: PromptEvaluation): Promise<void> {
     const { sequence } = this;
     const batch = sequence.model.gpuLayers > 0 ? BATCH_TOKENS.gpu : BATCH_TOKENS.cpu;
     for (let done = sequence.nextTokenIndex; done < end; done += batch) {
@@ -87,7 +87,7 @@ export class PromptCache {
 
   #reusable(tokens: Token[]): number {
     const { sequence } = this;
-    // The last token is always read, since reading it gives the odds for the next.
+    // The last token is always evaluated, since that gives the probabilities for the next.
     const common = sequence.compareContextTokens(tokens.slice(0, -1)).firstDifferentIndex;
     if (!sequence.needsCheckpoints || common === sequence.nextTokenIndex) return common;
     return this.#checkpoints.findLast((checkpoint) => checkpoint <= common) ?? 0;

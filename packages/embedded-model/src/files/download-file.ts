@@ -6,10 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ModelError } from "@gaia/core";
 import { type HubFile, type HubRepository, networkReason } from "./hub.ts";
 
-const FRUITLESS_TRIES = 3;
+const MAX_TRIES_WITHOUT_PROGRESS = 3;
 const RETRY_PAUSE_MS = 500;
 
-interface Patience {
+interface DownloadLimits {
   signal: AbortSignal;
   stallTimeoutMs: number;
 }
@@ -29,7 +29,7 @@ export async function downloadFile(
   hub: HubRepository,
   file: HubFile,
   folder: string,
-  patience: Patience,
+  limits: DownloadLimits,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
   const target = join(folder, file.path);
@@ -39,9 +39,9 @@ export async function downloadFile(
   const handle = await open(draft, constants.O_RDWR | constants.O_CREAT);
   let sound: boolean;
   try {
-    await fill(handle, hub, file, patience, onProgress);
+    await fill(handle, hub, file, limits, onProgress);
     await handle.sync();
-    sound = await isSound(handle, file, patience.signal);
+    sound = await isIntact(handle, file, limits.signal);
   } finally {
     await handle.close();
   }
@@ -64,16 +64,16 @@ async function fill(
   handle: FileHandle,
   hub: HubRepository,
   file: HubFile,
-  patience: Patience,
+  limits: DownloadLimits,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
   let have = (await handle.stat()).size;
   onProgress(have);
   for (let fruitless = 0; have < file.size; ) {
-    await sleep(fruitless * RETRY_PAUSE_MS, undefined, { signal: patience.signal });
+    await sleep(fruitless * RETRY_PAUSE_MS, undefined, { signal: limits.signal });
     const before = have;
     let reason = "the file was cut short";
-    for await (const piece of receive(hub, file.path, have, patience)) {
+    for await (const piece of receive(hub, file.path, have, limits)) {
       if ("broken" in piece) reason = piece.broken;
       else {
         const { bytesWritten } = await handle.write(piece.bytes, 0, piece.bytes.length, piece.at);
@@ -83,7 +83,7 @@ async function fill(
       }
     }
     fruitless = have > before ? 0 : fruitless + 1;
-    if (fruitless < FRUITLESS_TRIES) continue;
+    if (fruitless < MAX_TRIES_WITHOUT_PROGRESS) continue;
     const percent = Math.floor((100 * have) / file.size);
     const message = `The download of ${file.path} broke off at ${percent}% (${reason}). Try again: it goes on from there.`;
     throw new ModelError("unreachable", message, { retryable: true });
@@ -95,10 +95,10 @@ async function* receive(
   hub: HubRepository,
   path: string,
   offset: number,
-  { signal, stallTimeoutMs }: Patience,
+  { signal, stallTimeoutMs }: DownloadLimits,
 ): AsyncIterable<{ bytes: Uint8Array; at: number } | { broken: string }> {
   const stalled = new AbortController();
-  // A dead line is waited for once and then tried three more times, which makes two timeouts in all.
+  // A dead connection gets four tries of half a timeout each, so two timeouts in all.
   const limitMs = stallTimeoutMs / 2;
   const watchdog = setTimeout(() => stalled.abort(new Error(`nothing came for ${limitMs / 1000} s`)), limitMs);
   try {
@@ -118,7 +118,7 @@ async function* receive(
   }
 }
 
-async function isSound(handle: FileHandle, { size, sha256 }: HubFile, signal: AbortSignal): Promise<boolean> {
+async function isIntact(handle: FileHandle, { size, sha256 }: HubFile, signal: AbortSignal): Promise<boolean> {
   if (sha256 === undefined) return (await handle.stat()).size === size;
   const hash = createHash("sha256");
   for await (const bytes of handle.createReadStream({ start: 0, autoClose: false, highWaterMark: 2 ** 20 })) {

@@ -80,7 +80,7 @@ function choose(model: string, name: HubName, files: HubFile[]): { first: string
   throw new ModelError("model_not_found", `${name.repo} has no file for ${model}. ${advice}`);
 }
 
-/** The folder is only made once the download has been agreed to, so the nearest one above it may have to tell. */
+/** The folder is created only after the download is approved, so the nearest one above it may have to be measured. */
 async function freeSpace(folder: string): Promise<number> {
   try {
     const { bavail, bsize } = await statfs(folder);

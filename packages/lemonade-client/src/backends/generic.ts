@@ -5,7 +5,7 @@ import type { Backend, Endpoint } from "./backend.ts";
 /** OpenAI's list has no field for a model's kind. */
 const NOT_FOR_CHAT = /embed|rerank/i;
 
-/** Any other OpenAI-compatible server. It is sent the usual fields, and trusted with none of them. */
+/** Any other OpenAI-compatible server. It is sent the usual fields, but is not assumed to support any feature. */
 export const GENERIC: Backend = {
   name: "the server",
   supports: {},

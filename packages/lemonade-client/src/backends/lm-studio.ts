@@ -1,8 +1,7 @@
 import { DEFAULT_CONTEXT_SIZE } from "../defaults.ts";
 import { at, booleanAt, listAt, positiveAt, stringAt } from "../json.ts";
-import type { Steps } from "../server.ts";
 import type { Transport } from "../transport.ts";
-import type { Backend, ModelDetails } from "./backend.ts";
+import type { Backend, ModelDetails, Steps } from "./backend.ts";
 import { fillsWindow } from "./generic.ts";
 
 /** LM Studio. Its own API tells each model's kind and window. Its settings decide whether a long prompt is cut. */

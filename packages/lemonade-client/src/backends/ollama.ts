@@ -1,9 +1,8 @@
 import type { Device, ModelListing, ModelSampling } from "@gaia/core";
 import { DEFAULT_CONTEXT_SIZE } from "../defaults.ts";
 import { at, listAt, parseJson, positiveAt, stringAt } from "../json.ts";
-import type { Steps } from "../server.ts";
 import type { Transport } from "../transport.ts";
-import type { Backend, ChatBody, ModelDetails } from "./backend.ts";
+import type { Backend, ChatBody, ModelDetails, Steps } from "./backend.ts";
 import { fillsWindow } from "./generic.ts";
 
 const PARAMETERS = { temperature: "temperature", topP: "top_p", topK: "top_k", minP: "min_p" } as const;
@@ -22,7 +21,7 @@ export const OLLAMA: Backend = {
   reasoningFields: ["reasoning"],
   // A model that can think does so by default, and asking one that cannot is an error.
   thinking: (on) => (on ? {} : { reasoning_effort: "none" }),
-  // Either would be 1 if it were left out, whatever the model's own value is.
+  // Ollama would use 1 for either if it were left out, whatever the model's own value is.
   fields: (request, { sampling }) => ({
     temperature: request.temperature ?? sampling?.temperature ?? USUAL.temperature,
     top_p: request.topP ?? sampling?.topP ?? USUAL.topP,

@@ -7,7 +7,7 @@ import type { Backend, ModelDetails } from "./backend.ts";
 
 /** Its limit for a model that states none. */
 const DEFAULT_PROMPT_LIMIT = 2048;
-/** It does not count a token that holds only part of a character. */
+/** It does not count tokens that hold only part of a character, so its count can fall just short of the limit. */
 const SHARE_OF_CAP_COUNTED = 0.98;
 const DEVICES: Readonly<Record<string, Device>> = { npu: "NPU", hybrid: "NPU and GPU", cpu: "CPU" };
 

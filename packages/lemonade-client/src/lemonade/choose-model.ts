@@ -14,7 +14,10 @@ export async function chatEntries(transport: Transport, api: string, model: stri
   return listAt(catalogue, "data").filter((entry) => stringAt(entry, "id") && isForChat(entry));
 }
 
-/** A model's catalogue entry, under the id to use. That is another if only the case differs, or there is no other choice. */
+/**
+ * A model's catalogue entry, under the id to use. That id can differ from the name: in case, or because no model was
+ * named and only one is on disk.
+ */
 export async function lookUp(transport: Transport, api: string, named: string | undefined): Promise<unknown> {
   const model = named ?? DEFAULT_MODEL;
   const answer = await transport.ask(entryUrl(api, model));
@@ -33,8 +36,8 @@ export async function lookUp(transport: Transport, api: string, named: string | 
 }
 
 /**
- * The entry of a model in memory that will do in place of the default, whose load would evict it. One without tool
- * calling will do only if it is pinned, or if the default would have to be downloaded.
+ * A loaded model to use in place of the default, since loading the default would evict it. One without tool calling is
+ * accepted only if it is pinned, or if the default would have to be downloaded.
  */
 export async function suitableLoaded(transport: Transport, api: string, loaded: unknown[]): Promise<unknown> {
   const names = loaded.map((each) => at(each, "model_name"));

@@ -1,9 +1,9 @@
 import { ModelError, type NoticeEvent, type PrepareOptions } from "@gaia/core";
 import { Stream } from "openai/core/streaming";
+import type { Steps } from "../backends/backend.ts";
 import { answerIn, Client, connectionErrorIn } from "../client.ts";
 import { serverError, serverWords } from "../errors.ts";
 import { at, positiveAt, stringAt } from "../json.ts";
-import type { Steps } from "../server.ts";
 import { StallWatch } from "../stall-watch.ts";
 import type { Transport } from "../transport.ts";
 import { buildOf, listing } from "./catalogue.ts";
@@ -13,7 +13,7 @@ import { freeSpace } from "./free-space.ts";
 const SILENCE = { midFile: 2, betweenFiles: 5 };
 
 /** A download, with the request that starts it and the command that does the same. */
-interface Job {
+interface Download {
   /** What the user is told is being fetched. */
   model: string;
   sizeBytes?: number;
@@ -34,7 +34,7 @@ export async function* downloadWhatIsMissing(
   const { id, downloaded, sizeBytes } = listing(entry);
   const recipe = stringAt(entry, "recipe") ?? "";
   const build = buildOf(recipe, options ?? at(entry, "recipe_options"), system) ?? "";
-  const jobs: Job[] = [];
+  const jobs: Download[] = [];
   if (at(system, "recipes", recipe, "backends", build, "state") === "installable") {
     const command = `lemonade backends install ${recipe}:${build}`;
     jobs.push({
@@ -49,11 +49,11 @@ export async function* downloadWhatIsMissing(
   for (const job of jobs) yield* download(transport, api, job, await freeSpace(system, api), confirmDownload);
 }
 
-/** Has Lemonade download something, once that is known to fit, has been agreed to, and has had its size shown. */
+/** Has Lemonade download something, after checking that it fits, asking the user and showing its size. */
 async function* download(
   transport: Transport,
   api: string,
-  job: Job,
+  job: Download,
   free: number | undefined,
   confirmDownload: PrepareOptions["confirmDownload"],
 ): Steps<void> {
@@ -82,7 +82,7 @@ async function* download(
 }
 
 /** The notice of a download's size. Throws if it does not fit. */
-function checkedSize({ model, sizeBytes, command }: Job, free: number | undefined): NoticeEvent {
+function checkedSize({ model, sizeBytes, command }: Download, free: number | undefined): NoticeEvent {
   const size = sizeBytes === undefined ? "a size that Lemonade has not told yet" : describeSize(sizeBytes);
   const room =
     free === undefined ? "the server's free space is unknown" : `the server's disk has ${describeSize(free)} free`;
@@ -101,7 +101,7 @@ function describeSize(bytes: number): string {
 async function* progressOf(
   transport: Transport,
   api: string,
-  { model, path, body, command }: Job,
+  { model, path, body, command }: Download,
 ): AsyncGenerator<{ done: number; total?: number }> {
   const failed = (why: string): ModelError =>
     new ModelError("load_failed", `Could not download ${model}: ${why} Retry with \`${command}\`.`);
@@ -118,7 +118,7 @@ async function* progressOf(
       const file = at(data, "file_index") ?? at(data, "file");
       const bytes = positiveAt(data, "bytes_downloaded") ?? positiveAt(data, "bytes_previously_downloaded") ?? 0;
       const before = files.get(file);
-      // A transfer that starts again is at work too, though its count is lower.
+      // Any change of the count is progress, even a drop: a transfer that restarts is still working.
       if (bytes === before?.latest) continue;
       files.set(file, { latest: bytes, most: Math.max(bytes, before?.most ?? 0) });
       watch.stop();
@@ -150,6 +150,6 @@ async function namedEvents(
 ): Promise<Stream<{ event: string | null; data: unknown }>> {
   const client = new Client(transport, api);
   const response = await client.post(path, { body: { ...body, stream: true } }).asResponse();
-  // The last argument keeps the names of the events, by which alone the end is known.
+  // The last argument keeps the names of the events, which are the only way to recognise the end.
   return Stream.fromSSEResponse(response, new AbortController(), client, true);
 }

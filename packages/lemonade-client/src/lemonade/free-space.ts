@@ -9,8 +9,8 @@ export async function freeSpace(system: unknown, api: string): Promise<number | 
   if (typeof told === "number" && !at(system, "model_storage", "error")) return told;
   if (!isOnThisMachine(api)) return undefined;
   // An older server on this machine does not say where it keeps them, so the roomiest of the usual places counts.
-  const places = [homedir(), `${homedir()}/.cache/huggingface`, "/var/lib", "/opt"];
-  const disks = await Promise.all(places.map((place) => statfs(place).catch(() => undefined)));
+  const folders = [homedir(), `${homedir()}/.cache/huggingface`, "/var/lib", "/opt"];
+  const disks = await Promise.all(folders.map((place) => statfs(place).catch(() => undefined)));
   const free = disks.flatMap((disk) => (disk ? disk.bavail * disk.bsize : []));
   return free.length > 0 ? Math.max(...free) : undefined;
 }

@@ -1,9 +1,9 @@
 import type { ModelListing, PrepareOptions } from "@gaia/core";
-import type { ModelDetails } from "../backends/backend.ts";
+import type { ModelDetails, RequestedModel, ServedModel, Steps } from "../backends/backend.ts";
 import { backendFor } from "../backends/table.ts";
 import { DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "../defaults.ts";
 import { at, positiveAt, stringAt } from "../json.ts";
-import type { Served, Server, Steps, Wanted } from "../server.ts";
+import type { Server } from "../server.ts";
 import type { Transport } from "../transport.ts";
 import { deviceOf, listing, loadedIn, takesTools } from "./catalogue.ts";
 import { aliasTarget, chatEntries, entryUrl, lookUp, suitableLoaded } from "./choose-model.ts";
@@ -19,16 +19,19 @@ export class LemonadeServer implements Server {
   readonly name: string = LEMONADE;
   readonly evicts: boolean = true;
   readonly #api: string;
-  readonly #wanted: Wanted;
+  readonly #wanted: RequestedModel;
   /** The model's catalogue entry when it was last read. */
   #entry: unknown;
   /** The model's name in `/health`, if ours is an alias. */
   #target: string | undefined;
-  /** The size that it was last accepted at. Asking for more again would empty the prompt cache and gain nothing. */
+  /**
+   * The context size that the model was last accepted with. Asking for more again would empty the prompt cache and gain
+   * nothing.
+   */
   #size: number | undefined;
   #described: { launch: string; details: ModelDetails } | undefined;
 
-  constructor(api: string, wanted: Wanted) {
+  constructor(api: string, wanted: RequestedModel) {
     this.#api = api;
     this.#wanted = wanted;
   }
@@ -37,7 +40,7 @@ export class LemonadeServer implements Server {
     return stringAt(this.#entry, "id") ?? this.#wanted.model ?? DEFAULT_MODEL;
   }
 
-  async *ready(transport: Transport, confirmDownload?: Confirm): Steps<Served> {
+  async *ready(transport: Transport, confirmDownload?: Confirm): Steps<ServedModel> {
     const inMemory = await this.#inMemory(transport);
     this.#entry ??= yield* this.#choose(transport, inMemory);
     let loaded = await this.#ours(transport, inMemory);
@@ -129,7 +132,7 @@ export class LemonadeServer implements Server {
       yield* downloadWhatIsMissing(transport, api, entry, at(options, "effective"), confirmDownload);
     }
 
-    // Where Lemonade's own choice is left to stand, no size is sent, unless it has to replace the one in memory.
+    // If Lemonade has a size of its own, none is sent, unless a loaded model has to be reloaded with that size.
     const own = configuredSize(entry, options) ?? measuredSize(options);
     const size = this.#wanted.contextSize ?? this.#size ?? (own ? (loaded ? own : undefined) : DEFAULT_CONTEXT_SIZE);
     yield { type: "progress", phase: "load", message: `Loading ${model}` };

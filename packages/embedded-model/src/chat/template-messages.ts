@@ -1,7 +1,7 @@
 import type { AssistantMessage, Message, ToolCall } from "@gaia/core";
 
 /** A message in the shape that chat templates expect. */
-export interface Turn {
+export interface TemplateMessage {
   role: Message["role"];
   content: string;
   reasoning_content?: string;
@@ -12,7 +12,7 @@ export interface Turn {
 }
 
 /** A template with `channels` has another name for thoughts, and refuses them beside the text of a call. */
-export function toTurn(message: Message, channels: boolean): Turn {
+export function toTemplateMessage(message: Message, channels: boolean): TemplateMessage {
   const { role, content } = message;
   if (role === "tool") return { role, content, tool_call_id: message.callId, name: message.name };
   if (role !== "assistant") return { role, content };
