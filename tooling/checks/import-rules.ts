@@ -31,7 +31,10 @@ interface Member {
   declared: string[];
 }
 
-/** Every import in the source under `root` that points up, sideways, out of its package, or at something undeclared. */
+/**
+ * Every import in the source under `root` that points up, sideways, out of its package, or at something undeclared,
+ * and every circle of imports between files.
+ */
 export function importFaults(root: string): string[] {
   const members = ["packages", "apps"].flatMap((group) =>
     readdirSync(join(root, group))
@@ -43,15 +46,36 @@ export function importFaults(root: string): string[] {
     const files = readdirSync(join(member.folder, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
       name.endsWith(".ts"),
     );
-    return files.flatMap((name) => {
+    const graph = new Map<string, string[]>();
+    const faults = files.flatMap((name) => {
       const file = join(member.folder, "src", name);
+      const imported: string[] = [];
+      graph.set(file, imported);
       return [...readFileSync(file, "utf8").matchAll(IMPORT)].flatMap(([, eager, lazy]) => {
         const specifier = eager ?? lazy ?? "";
+        if (specifier.startsWith(".")) imported.push(join(dirname(file), specifier));
         const fault = faultOf(member, members, file, specifier, lazy !== undefined);
         return fault ? `${relative(root, file)} imports ${specifier}, ${fault}` : [];
       });
     });
+    // The layers already rule out a circle between packages.
+    const circles = circlesIn(graph).map((circle) => circle.map((file) => relative(root, file)).join(" -> "));
+    return [...faults, ...circles.map((circle) => `These files import each other in a circle: ${circle}`)];
   });
+}
+
+/** Each circle as a path that ends where it began. Lazy and type-only imports count, since a reader follows them too. */
+function circlesIn(graph: ReadonlyMap<string, readonly string[]>): string[][] {
+  const circles: string[][] = [];
+  const visited = new Set<string>();
+  const visit = (file: string, path: readonly string[]): void => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file]);
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const next of new Set(graph.get(file))) visit(next, [...path, file]);
+  };
+  for (const file of graph.keys()) visit(file, []);
+  return circles;
 }
 
 function faultOf(

@@ -29,3 +29,20 @@ it.for([
   ]);
   expect(importFaults(tempFolder(Object.fromEntries(files)))).toEqual(fault ? [expect.stringContaining(fault)] : []);
 });
+
+it.for([
+  ['import "./a.ts";', 1],
+  ['import type { A } from "./a.ts";', 1],
+  ['await import("./a.ts");', 1],
+  ["", 0],
+] as const)("finds a circle of files that closes with %j: %i", ([source, count]) => {
+  const root = tempFolder({
+    "apps/cli/package.json": JSON.stringify({ name: "gaia-bash" }),
+    "apps/cli/src/a.ts": "",
+    "packages/core/package.json": JSON.stringify({ name: "@gaia/core" }),
+    "packages/core/src/a.ts": 'import "./inner/b.ts";\nimport "./c.ts";',
+    "packages/core/src/inner/b.ts": 'import "../c.ts";',
+    "packages/core/src/c.ts": source,
+  });
+  expect(importFaults(root)).toEqual(Array(count).fill(expect.stringMatching(/circle: .*c\.ts/)));
+});

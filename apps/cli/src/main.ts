@@ -26,7 +26,7 @@ async function run(argv: readonly string[]): Promise<number> {
     if (args.completion) return print((await import("./completion.ts")).completionScript(args.completion));
     if (args["shell-init"]) return print((await import("./shell-init/init-script.ts")).initScript(args["shell-init"]));
   } catch (error) {
-    const exitCode = (await import("./run-mode.ts")).reportFailure(error);
+    const exitCode = (await import("./report-failure.ts")).reportFailure(error);
     // The flags could not be parsed, but a program that asked for JSON still expects it.
     if (argv.find((word) => word === "--json" || word === "--") === "--json") {
       const { message } = error as Error;

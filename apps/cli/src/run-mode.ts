@@ -1,20 +1,10 @@
-import { visible } from "@gaia/core";
 import { type Args, UsageError } from "./args.ts";
 import { userAtTerminal } from "./descriptors.ts";
-import { EXIT, Interrupted } from "./exit-codes.ts";
+import { reportFailure } from "./report-failure.ts";
 
 /** Runs the mode that the flags ask for, and gives its exit code. */
 export function runMode(args: Args): Promise<number> {
   return dispatch(args).catch((error: unknown) => reportFailure(error, args.debug));
-}
-
-/** Tells the user of the error that ended the run, and gives the exit code for it. */
-export function reportFailure(error: unknown, debug = false): number {
-  if (error instanceof Interrupted) return error.exitCode;
-  const wrongUsage = error instanceof UsageError || (error instanceof Error && error.name === "ConfigError");
-  const detail = error instanceof Error ? (debug && error.stack) || error.message : String(error);
-  process.stderr.write(`gaia-bash: ${visible(detail)}${error instanceof UsageError ? " See gaia-bash --help." : ""}\n`);
-  return wrongUsage ? EXIT.usage : EXIT.failed;
 }
 
 /** Each mode is loaded only when it is wanted. */

@@ -9,8 +9,16 @@ import {
   type ToolSpec,
 } from "@gaia/core";
 import type { Config } from "./config.ts";
-import type { Check } from "./doctor.ts";
 import { profileOf } from "./profiles/profile.ts";
+
+/** One part of the set-up. `failed` stops the agent from working; `warning` costs a feature. */
+export interface Check {
+  name: string;
+  status: "ok" | "warning" | "failed";
+  detail: string;
+  /** What to do about it. */
+  fix?: string;
+}
 
 /** Below this, the instructions and tools leave a task next to no room. */
 const LEAST_WINDOW = 2048;

@@ -1,17 +1,9 @@
 import { describeError, installedPrograms, isLinkFailure, type Workspace } from "@gaia/core";
+import type { Check } from "./check-model.ts";
 import { checkModel } from "./check-model.ts";
 import type { Config } from "./config.ts";
 import { createModel } from "./model.ts";
 import { createToolbelt, openWorkspace, type WorkspaceOptions } from "./toolbelt.ts";
-
-/** One part of the set-up. `failed` stops the agent from working; `warning` costs a feature. */
-export interface Check {
-  name: string;
-  status: "ok" | "warning" | "failed";
-  detail: string;
-  /** What to do about it. */
-  fix?: string;
-}
 
 const PROBE_TIMEOUT_MS = 10_000;
 

@@ -3,6 +3,7 @@ export { clipboardCopyTool, type Job, jobData, jobState } from "@gaia/tools-bash
 export type { McpServerConfig } from "@gaia/tools-mcp";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
+export type { Check } from "./check-model.ts";
 export { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./commands/command.ts";
 export { commandsLike, completeLine } from "./commands/complete.ts";
 export { describeRule } from "./commands/describe-rule.ts";
@@ -11,12 +12,12 @@ export { fixScripts } from "./commands/fix-commands.ts";
 export type { Frontend, TextKind } from "./commands/frontend.ts";
 export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
 export { modelCommands } from "./commands/model-commands.ts";
-export { scriptArgument, unquotePath } from "./commands/path-argument.ts";
+export { scriptArgument } from "./commands/path-argument.ts";
 export { previewable, showPreview } from "./commands/preview.ts";
 export { reviewScripts, testScripts } from "./commands/review-commands.ts";
 export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-commands.ts";
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
-export { type Check, checkSetup } from "./doctor.ts";
+export { checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";
 export { closedAtStart, type Guard, openGuard } from "./guard.ts";
 export { listModels, type ModelChoice } from "./list-models.ts";
@@ -24,6 +25,7 @@ export { createModel, namesEmbeddedModel, serverModel } from "./model.ts";
 export { profileOf } from "./profiles/profile.ts";
 export { codeSpan, fenced, type PromptName, type PromptTemplate, promptTemplates } from "./prompts/templates.ts";
 export { changesFiles } from "./read-only.ts";
+export { unquotePath } from "./requests/named-paths.ts";
 export { withSessionModel } from "./session-model.ts";
 export { noteResumed, openSession, sessionStore, targetFlag } from "./sessions.ts";
 export { withRuleSource } from "./settings/config-error.ts";
@@ -31,7 +33,8 @@ export { describeSettings, settingsSchema } from "./settings/describe.ts";
 export { type TargetOption, targetId } from "./target.ts";
 export { createToolbelt, openWorkspace, type ToolbeltOptions, type WorkspaceOptions } from "./toolbelt.ts";
 export { Undo, type Undone, type UndoOptions } from "./undo.ts";
-export { explainCommand, type ShellQuestion, suggestCommand, type UserShell } from "./user-shell/question.ts";
+export { explainCommand, suggestCommand } from "./user-shell/question.ts";
+export type { ShellQuestion, UserShell } from "./user-shell/shell-question.ts";
 export {
   callSubject,
   describeDownload,

@@ -1,3 +1,4 @@
+import type { CallGuard } from "@gaia/core";
 import {
   type Approver,
   type ChatModel,
@@ -15,7 +16,6 @@ import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { gitTools } from "@gaia/tools-git";
 import { ConfigError } from "./config.ts";
-import type { Guard } from "./guard.ts";
 import { writeCommitMessage } from "./prompts/commit-message.ts";
 import { type ConnectOptions, openTarget } from "./target.ts";
 import type { Undo } from "./undo.ts";
@@ -45,7 +45,7 @@ export interface ToolbeltOptions {
   approve?: Approver;
   permitted?: ToolRegistryOptions["permitted"];
   /** Applies deny rules and `--read-only`. */
-  guard?: Guard;
+  guard?: CallGuard & { describe(tool: Tool): Tool };
   extraTools?: readonly Tool[];
   middleware?: readonly ToolMiddleware[];
   /** Saves files before each call. It runs inside the check of scripts, so that the two share round trips. */

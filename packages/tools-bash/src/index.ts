@@ -33,14 +33,8 @@ export {
   scriptFrom,
 } from "./lint/script-file.ts";
 export { loadLinter } from "./loaders.ts";
-export {
-  type ShellState,
-  type ShellToolOptions,
-  shellState,
-  withFullScreen,
-  withTypedCommands,
-} from "./shell/conversation-shell.ts";
-export type { CommandOptions, CommandResult, ShellOptions } from "./shell/options.ts";
+export { type ShellState, shellState, withFullScreen, withTypedCommands } from "./shell/conversation-shell.ts";
+export type { CommandOptions, CommandResult, ShellOptions, ShellToolOptions } from "./shell/options.ts";
 export { Shell } from "./shell/shell.ts";
 export { clipboardCopyTool } from "./tools/clipboard-copy.ts";
 export { type ScriptToolsOptions, scriptTools } from "./tools/script-tools.ts";

@@ -1,8 +1,8 @@
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BashAgent, Config } from "@gaia/bash-agent";
+import type { SessionStore } from "@gaia/core";
 import { describeError, ReadPolicy } from "@gaia/core";
-import type { Started } from "../start-agent.ts";
 
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
@@ -16,7 +16,11 @@ interface Keeper {
  * it; in a sandbox or on another machine, which cannot see our data, under `--no-session`, or where that cannot be
  * written, for this run.
  */
-export async function saveInput(input: Buffer, keeper: Started, warn: (message: string) => void): Promise<string> {
+export async function saveInput(
+  input: Buffer,
+  keeper: Keeper & { store: SessionStore },
+  warn: (message: string) => void,
+): Promise<string> {
   const { agent } = keeper;
   const { workspace } = agent.tools;
   const name = `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`;

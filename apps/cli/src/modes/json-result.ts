@@ -2,7 +2,7 @@ import { type AgentEvent, describeError, ModelError, mainCode, visible } from "@
 import type { Args } from "../args.ts";
 import { exitCodeOf, handleInput } from "../commands/dispatch.ts";
 import { EXIT } from "../exit-codes.ts";
-import { reportFailure } from "../run-mode.ts";
+import { reportFailure } from "../report-failure.ts";
 import { watchForShutdown } from "../signals.ts";
 import { type Hooks, type Started, startAgent } from "../start-agent.ts";
 import { describeFailure } from "../text/describe.ts";

@@ -1,6 +1,6 @@
 import type { BashAgent } from "../agent.ts";
+import { unquotePath } from "../requests/named-paths.ts";
 import type { CommandInfo } from "./command.ts";
-import { unquotePath } from "./path-argument.ts";
 
 const MAX_CANDIDATES = 200;
 /** A name in quotes after an `@`, or else a word whose spaces have backslashes. */

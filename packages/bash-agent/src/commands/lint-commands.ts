@@ -1,11 +1,6 @@
+import type { LintJobOptions } from "../scripts/lint-job.ts";
 import type { Command, CommandContext, Outcome } from "./command.ts";
 import { scriptArguments } from "./path-argument.ts";
-
-export interface LintJobOptions {
-  format?: "text" | "json" | "sarif";
-  /** Whether a warning or an error among the findings makes the job fail. */
-  strict?: boolean;
-}
 
 /** `--lint` and /lint. `names` are files, globs and folders. */
 export async function lintScripts(

@@ -1,14 +1,9 @@
 import { fallBackTo } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
+import { unquotePath } from "../requests/named-paths.ts";
 
 /** Up to the next space that is neither in quotes nor after a backslash. */
 const WORD = /(?:"[^"]*"|'[^']*'|\\.|\S)+/gs;
-
-/** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
-export function unquotePath(text: string): string {
-  const quoted = /^(["'])(.*)\1$/s.exec(text)?.[2];
-  return quoted ?? (process.platform === "win32" ? text : text.replace(/\\(.)/gs, "$1"));
-}
 
 /** The script that a command is about: the one named, which is then remembered, or the one last touched. */
 export async function scriptArgument(argument: string, agent: BashAgent): Promise<string> {

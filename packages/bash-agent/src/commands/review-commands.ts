@@ -1,17 +1,6 @@
+import type { ReviewScriptsOptions, TestScriptsOptions } from "../scripts/test-and-review.ts";
 import type { Command, CommandContext, Outcome } from "./command.ts";
 import { scriptArguments } from "./path-argument.ts";
-
-export interface TestScriptsOptions {
-  /** Whether the model is asked to add to saved tests. Defaults to true. */
-  extend?: boolean;
-}
-
-export interface ReviewScriptsOptions {
-  /** Looks for bashisms only. */
-  posix?: boolean;
-  /** Fails if a tool found an error or a warning, or with `posix` a bashism. */
-  strict?: boolean;
-}
 
 /** Tests the scripts and runs the BATS files that files, globs and folders stand for. */
 export async function testScripts(

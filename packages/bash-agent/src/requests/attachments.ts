@@ -1,9 +1,9 @@
 import { roomBesideTask, type Turn } from "@gaia/core";
 import { listFolder, shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
+import type { Reading } from "../reading.ts";
 import { inform, warn } from "../workflows/steps.ts";
 import { type FileMention, findFileMentions, withPlainNames } from "./file-mentions.ts";
-import type { Setup } from "./task.ts";
 
 const MAX_FILES = 10;
 /** The files of one message share a quarter of the window at most, and half of what the message leaves free. */
@@ -20,10 +20,16 @@ export interface Attachment {
   text: string;
 }
 
+/** The parts of the agent's `Setup` that attaching files needs. */
+interface AttachOptions {
+  reading: Reading;
+  maxAttachedLength?: number;
+}
+
 /** Adds the files that a message names with `@` to the history. Gives them, and the message with plain names. */
 export async function attachFiles(
   turn: Turn,
-  setup: Setup,
+  setup: AttachOptions,
   message: string,
 ): Promise<{ words: string; attached: Attachment[] }> {
   const { found, missing } = await findFileMentions(turn.tools.state, message);
@@ -67,7 +73,7 @@ async function read(turn: Turn, { name }: FileMention, tokens: number, length: n
   return `${file} ${part ? "starts" : "holds"}:\n${fenced(text)}`;
 }
 
-async function list(turn: Turn, { reading }: Setup, { name, path }: FileMention): Promise<string> {
+async function list(turn: Turn, { reading }: AttachOptions, { name, path }: FileMention): Promise<string> {
   const obstacle = await reading.obstacle(path);
   if (obstacle) warn(turn, `${shellWord(name)} is not listed, as ${obstacle.reason}.`);
   else inform(turn, `Attached the names in ${shellWord(name)}.`);

@@ -1,5 +1,5 @@
 import { statAll, type ToolState } from "@gaia/core";
-import { unquotePath } from "../commands/path-argument.ts";
+import { unquotePath } from "./named-paths.ts";
 
 const MAX_MENTIONS = 50;
 const MAX_NAME_LENGTH = 1000;

@@ -88,3 +88,9 @@ async function nearbyPaths(reading: Reading, cwd: string): Promise<NamedPath[]> 
   const folders = top.filter(({ kind }) => kind === "directory").slice(0, MAX_SUBFOLDERS);
   return [top, ...(await Promise.all(folders.map(({ name }) => within(name))))].flat();
 }
+
+/** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
+export function unquotePath(text: string): string {
+  const quoted = /^(["'])(.*)\1$/s.exec(text)?.[2];
+  return quoted ?? (process.platform === "win32" ? text : text.replace(/\\(.)/gs, "$1"));
+}

@@ -1,8 +1,13 @@
 import { clipMiddle, counted, printable, showStep, type Turn } from "@gaia/core";
 import { loadLinter } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
-import type { LintJobOptions } from "../commands/lint-commands.ts";
 import { findScripts } from "./find-scripts.ts";
+
+export interface LintJobOptions {
+  format?: "text" | "json" | "sarif";
+  /** Whether a warning or an error among the findings makes the job fail. */
+  strict?: boolean;
+}
 
 const MAX_NOTE_LENGTH = 2500;
 const MAX_FILES_IN_NOTE = 5;

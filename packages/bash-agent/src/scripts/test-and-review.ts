@@ -2,11 +2,22 @@ import { basename, dirname, relative } from "node:path";
 import { type Answer, counted, printable, type Turn } from "@gaia/core";
 import { isShellScript } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
-import type { ReviewScriptsOptions, TestScriptsOptions } from "../commands/review-commands.ts";
 import { testScript } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
 import { type FoundScript, findScripts } from "./find-scripts.ts";
 import { showProgress } from "./progress.ts";
+
+export interface ReviewScriptsOptions {
+  /** Looks for bashisms only. */
+  posix?: boolean;
+  /** Fails if a tool found an error or a warning, or with `posix` a bashism. */
+  strict?: boolean;
+}
+
+export interface TestScriptsOptions {
+  /** Whether the model is asked to add to saved tests. Defaults to true. */
+  extend?: boolean;
+}
 
 const BATS_ITSELF =
   /(^|[\\/])(bats-(core|assert|support|file|mock)|test_helper|bats[\\/](bin|libexec|lib|test|docs|contrib|docker))[\\/]/;

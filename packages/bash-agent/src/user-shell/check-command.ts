@@ -4,7 +4,7 @@ import { notInstalled } from "../checks/command.ts";
 import { isMadeUp } from "../checks/trial.ts";
 import { asksFor } from "../requests/intent.ts";
 import { asBash, ownCommands, syntaxError } from "./dialects.ts";
-import type { UserShell } from "./question.ts";
+import type { UserShell } from "./shell-question.ts";
 
 /** sudo has these on its PATH, even where the user does not. */
 const ADMIN_FOLDERS = ["/usr/local/sbin", "/usr/sbin", "/sbin"];

@@ -7,7 +7,7 @@ import { machineFacts } from "../prompts/machine-facts.ts";
 import { Reading } from "../reading.ts";
 import { asksForChanges } from "../requests/intent.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
-import type { UserShell } from "./question.ts";
+import type { UserShell } from "./shell-question.ts";
 
 /** The promise is 300 with the chat template. The estimate errs high, except for a sentence of made-up words. */
 const MAX_PROMPT_TOKENS = 290;

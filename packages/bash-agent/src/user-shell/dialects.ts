@@ -1,5 +1,5 @@
 import { installedPrograms, plainText, type RunResult, type Turn, TurnError } from "@gaia/core";
-import type { UserShell } from "./question.ts";
+import type { UserShell } from "./shell-question.ts";
 
 const TIMEOUT_MS = 10_000;
 const NO_RC_FILES: Readonly<Record<UserShell, string[]>> = {

@@ -4,7 +4,7 @@ import { showsKey } from "../checks/command.ts";
 import { machineFacts } from "../prompts/machine-facts.ts";
 import { fenced } from "../prompts/templates.ts";
 import { wordsOf } from "../requests/named-paths.ts";
-import type { FailedCommand, UserShell } from "./question.ts";
+import type { FailedCommand, UserShell } from "./shell-question.ts";
 
 /** Reading the prompt is most of the wait, and the cause is nearly always at the start or the end of the output. */
 const TOKENS = { command: 200, output: 700, reply: 300 };

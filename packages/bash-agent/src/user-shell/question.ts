@@ -1,25 +1,6 @@
-import { type AgentEvent, type ChatModel, Conversation, runLoop, type Workflow, type Workspace } from "@gaia/core";
-import type { Config } from "../config.ts";
+import { type AgentEvent, Conversation, runLoop, type Workflow } from "@gaia/core";
 import { profileOf } from "../profiles/profile.ts";
-
-export type UserShell = "bash" | "zsh" | "fish";
-
-/** Who is asked, and about which shell on which machine. The caller closes the model and the workspace. */
-export interface ShellQuestion {
-  model: ChatModel;
-  config: Config;
-  workspace: Workspace;
-  shell: UserShell;
-  mayDownload?: boolean;
-  signal?: AbortSignal;
-}
-
-export interface FailedCommand {
-  command: string;
-  status: number;
-  /** Empty if it is not known. */
-  output: string;
-}
+import type { FailedCommand, ShellQuestion } from "./shell-question.ts";
 
 /** A turn whose answer is one checked command, on one line. What the user should know first comes as warnings. */
 export function suggestCommand(sentence: string, question: ShellQuestion): AsyncIterable<AgentEvent> {

@@ -4,7 +4,7 @@ import { type CheckedCommand, checkCommand } from "./check-command.ts";
 import { commandPrompt, gatherHints } from "./command-prompt.ts";
 import { withNamedPaths } from "./mend-paths.ts";
 import { onOneLine } from "./one-line.ts";
-import type { ShellQuestion } from "./question.ts";
+import type { ShellQuestion } from "./shell-question.ts";
 
 /** One for each try. The first is the model's best guess, and the others must differ from it to be of use. */
 const TEMPERATURES = [0, 0.5, 0.8];

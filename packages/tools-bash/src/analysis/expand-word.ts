@@ -1,7 +1,6 @@
 import { fallBackTo } from "@gaia/core";
 import type { CommandExpansionPart, WordPart } from "unbash";
-import type { KnownVariable } from "./known-variables.ts";
-import type { ShellView } from "./shell-view.ts";
+import type { KnownVariable, ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
 
 /** Stands for text that is only known when the command runs. No real argument can hold it. */

@@ -3,14 +3,8 @@ import type { Folders } from "./command-parts.ts";
 import { expandWords, soleSubstitution, UNKNOWN } from "./expand-word.ts";
 import { steersCommands } from "./hidden-effects.ts";
 import { substitutedFact } from "./name-lists.ts";
-import type { ShellView } from "./shell-view.ts";
+import type { KnownVariable, ShellView } from "./shell-view.ts";
 import { pathOf, shellWord } from "./shell-word.ts";
-
-/** All that a variable can hold. A loop's has several values, one at a time. */
-export interface KnownVariable {
-  values: string[];
-  loops: boolean;
-}
 
 /**
  * The variables that a command sets just once, to plain text or in a loop over files, as in `log=a.log; wc "$log"`.

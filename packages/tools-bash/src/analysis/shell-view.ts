@@ -12,7 +12,12 @@ import { ConversationShell, shellState } from "../shell/conversation-shell.ts";
 import { shellEnvironment } from "../shell/environment.ts";
 import { BashSnapshot } from "../shell/protocol/snapshot.ts";
 import type { ShellPlace } from "./command-parts.ts";
-import type { KnownVariable } from "./known-variables.ts";
+
+/** All that a variable can hold. A loop's has several values, one at a time. */
+export interface KnownVariable {
+  values: string[];
+  loops: boolean;
+}
 
 /** The shell that a command would run in, and the project around it. */
 export interface ShellView extends ShellPlace {

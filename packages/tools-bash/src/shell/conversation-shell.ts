@@ -61,5 +61,3 @@ async function whileTyped<Value>(state: ToolState, fullScreen: boolean, work: ()
     shell.typed = undefined;
   }
 }
-
-export type { ShellToolOptions };

@@ -3,7 +3,7 @@ import type { Engine, EngineOptions } from "./engine.ts";
 import { windowsProgram } from "./environment.ts";
 import { findBash } from "./find-bash.ts";
 import type { ShellLink } from "./link.ts";
-import { bashInterpreter, cmdDialect } from "./local/dialects.ts";
+import { bashInterpreter, cmdInterpreter } from "./local/interpreters.ts";
 import { LocalLink } from "./local/local-link.ts";
 import { PrivateFiles } from "./local/private-files.ts";
 import { SpawnEngine } from "./local/spawn-engine.ts";
@@ -30,7 +30,7 @@ export async function startEngine(
   if (!bash) {
     return {
       link,
-      engine: new SpawnEngine(link, options, cmdDialect(workspace.env.ComSpec ?? windowsProgram("cmd"))),
+      engine: new SpawnEngine(link, options, cmdInterpreter(workspace.env.ComSpec ?? windowsProgram("cmd"))),
     };
   }
   // A sandbox needs the persistent engine: each spawn would be a separate sandbox, in which no job could be reached or

@@ -3,7 +3,8 @@ import { defineTool, type Tool, type ToolContext, type ToolResult, toolFailure }
 import * as z from "zod";
 import { jobData, jobSchema, jobState, latestOutput, stopCommand } from "../jobs/describe-job.ts";
 import { type Job, Jobs, MAX_RUNNING_JOBS } from "../jobs/jobs.ts";
-import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
+import { ConversationShell } from "../shell/conversation-shell.ts";
+import type { ShellToolOptions } from "../shell/options.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";
 import { wantedPassword } from "./unanswered.ts";

@@ -1,7 +1,7 @@
 import { clipMiddle, defineTool, plainText, type Tool, type ToolContext, type ToolResult } from "@gaia/core";
 import * as z from "zod";
-import { ConversationShell, type ShellToolOptions } from "../shell/conversation-shell.ts";
-import type { CommandResult } from "../shell/options.ts";
+import { ConversationShell } from "../shell/conversation-shell.ts";
+import type { CommandResult, ShellToolOptions } from "../shell/options.ts";
 import { commandText, mendCommand } from "./mend-command.ts";
 import { needsScreen } from "./screen-programs.ts";
 import { COMMAND_ALIASES, commandParameter, shellFootprint, shellIntent } from "./shell-command.ts";

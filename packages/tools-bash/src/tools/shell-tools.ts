@@ -1,5 +1,5 @@
 import type { Tool } from "@gaia/core";
-import type { ShellToolOptions } from "../shell/conversation-shell.ts";
+import type { ShellToolOptions } from "../shell/options.ts";
 import { bashBackground } from "./bash-background.ts";
 import { bashExecute } from "./bash-execute.ts";
 import { envInspect } from "./env-inspect.ts";

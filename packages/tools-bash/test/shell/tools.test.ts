@@ -4,7 +4,7 @@ import { HostWorkspace } from "@gaia/core";
 import { cleanEnvironment, hostOnly, tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Shell, shellTools } from "../../src/index.ts";
-import { cmdDialect } from "../../src/shell/local/dialects.ts";
+import { cmdInterpreter } from "../../src/shell/local/interpreters.ts";
 import { needsInShell } from "./implementations.ts";
 
 test("bash_execute takes what small models send, and names what is wrong with the rest", async () => {
@@ -102,6 +102,6 @@ test("without node-pty, each command gets a bash of its own", async (context) =>
 
 test("the directory and variables are read from what cmd.exe prints", () => {
   const printed = "C:\\a b\r\nPath=C:\\x;D:\\y\r\nEQ=a=b\r\n__gaia_code=0\r\nGAIA_SHELL_ab=1\r\n";
-  const { cwd, snapshot } = cmdDialect("cmd.exe").read(Buffer.from(printed), "");
+  const { cwd, snapshot } = cmdInterpreter("cmd.exe").read(Buffer.from(printed), "");
   expect([cwd, snapshot.env()]).toEqual(["C:\\a b", { Path: "C:\\x;D:\\y", EQ: "a=b" }]);
 });

@@ -1,6 +1,7 @@
 import { type Case, type Command, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { Changes } from "./changes.ts";
 import { conditionResult, fits } from "./conditions.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { runLoop } from "./loops.ts";
 import { UNKNOWN } from "./markers.ts";
 import { absolute, distinct, eitherWay, ending, merge, print, type ShellState } from "./shell-state.ts";
@@ -12,7 +13,7 @@ const MAX_DEPTH = 12;
 const MAX_PART_LENGTH = 60;
 
 /** Follows shell text along every way that it may go, without running anything. */
-export class Interpreter {
+export class Interpreter implements Evaluator {
   readonly changes: Changes;
   /** The aliases and functions of the shell that will run the command. */
   readonly redefined: ReadonlySet<string>;

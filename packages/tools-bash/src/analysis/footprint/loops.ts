@@ -1,5 +1,5 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
-import type { Interpreter } from "./interpreter.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { SOME_LINES, UNKNOWN } from "./markers.ts";
 import { readOptions } from "./options.ts";
 import { assign, distinct, ending, merge, type ShellState, valuesOf } from "./shell-state.ts";
@@ -10,11 +10,7 @@ const MAX_ROUNDS = 32;
 type Round = (state: ShellState) => ShellState[];
 
 /** Follows a loop. */
-export function runLoop(
-  node: For | Select | ArithmeticFor | While,
-  state: ShellState,
-  shell: Interpreter,
-): ShellState[] {
+export function runLoop(node: For | Select | ArithmeticFor | While, state: ShellState, shell: Evaluator): ShellState[] {
   const body: Round = (inner) => shell.run(node.body, inner);
   if (node.type === "While") return whileLoop(node, state, shell);
   const words = shell.words(state);
@@ -37,7 +33,7 @@ export function runLoop(
   return ends.map(past("break"));
 }
 
-function whileLoop(node: While, state: ShellState, shell: Interpreter): ShellState[] {
+function whileLoop(node: While, state: ShellState, shell: Evaluator): ShellState[] {
   const reading = linesRead(node, state, shell);
   if (reading) {
     const { name, lines } = reading;
@@ -67,7 +63,7 @@ function whileLoop(node: While, state: ShellState, shell: Interpreter): ShellSta
 }
 
 /** For `while read name`, the values that the name may get. */
-function linesRead(node: While, state: ShellState, shell: Interpreter): { name: string; lines: string[] } | undefined {
+function linesRead(node: While, state: ShellState, shell: Evaluator): { name: string; lines: string[] } | undefined {
   const [statement, ...more] = node.clause.commands;
   const command = statement?.command;
   if (node.kind !== "while" || more.length > 0 || command?.type !== "Command" || command.name?.text !== "read")

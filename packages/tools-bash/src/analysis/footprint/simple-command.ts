@@ -1,6 +1,6 @@
 import type { Assignment, Command, SyntaxNode } from "unbash";
 import { BUILTINS } from "./builtins.ts";
-import type { Interpreter } from "./interpreter.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
 import type { Call } from "./programs/call.ts";
 import { runProgram } from "./programs/run-program.ts";
@@ -10,7 +10,7 @@ import type { Words } from "./words.ts";
 const DECLARES = /^(declare|typeset|local|export|readonly)$/;
 
 /** Follows assignments, and a call of a function, a builtin or a program. */
-export function runCommand(node: Command, state: ShellState, shell: Interpreter): ShellState[] {
+export function runCommand(node: Command, state: ShellState, shell: Evaluator): ShellState[] {
   const words = shell.words(state);
   const argv = node.name ? words.fields(node.name) : [];
   const declared: [string, readonly string[]][] = [];

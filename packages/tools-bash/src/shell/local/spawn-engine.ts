@@ -10,8 +10,8 @@ import type { ShellProcess } from "../process-family.ts";
 import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "../protocol/reports.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { ChildOutput } from "./child-output.ts";
-import type { Interpreter } from "./dialects.ts";
 import { openFifo } from "./fifo.ts";
+import type { Interpreter } from "./interpreters.ts";
 import type { LocalLink } from "./local-link.ts";
 import type { PrivateFiles } from "./private-files.ts";
 

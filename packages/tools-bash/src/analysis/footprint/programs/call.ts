@@ -1,5 +1,5 @@
 import type { Change } from "../changes.ts";
-import type { Interpreter } from "../interpreter.ts";
+import type { Evaluator } from "../evaluator.ts";
 import { absolute, type ShellState } from "../shell-state.ts";
 
 /** A command with its words expanded. */
@@ -7,7 +7,7 @@ export interface Call {
   name: string;
   args: readonly string[];
   state: ShellState;
-  shell: Interpreter;
+  shell: Evaluator;
   /** The arguments that may be missing or stand elsewhere. */
   uncertain: ReadonlySet<string>;
   /** Whether there may be arguments, and so options, that are not known. */

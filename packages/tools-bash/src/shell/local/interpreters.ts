@@ -69,7 +69,7 @@ export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
 }
 
 /** cmd.exe keeps `cd` and `set` only within one script, so the command is a script that ours calls. */
-export function cmdDialect(cmd: string): Interpreter<Snapshot> {
+export function cmdInterpreter(cmd: string): Interpreter<Snapshot> {
   const literal = (path: string): string => `"${path.replaceAll("%", "%%")}"`;
   return {
     extension: ".cmd",
