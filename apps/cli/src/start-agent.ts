@@ -27,7 +27,7 @@ import { connect } from "./connect.ts";
 import { withDebugLog } from "./debug-log.ts";
 import { afterResume } from "./resumed.ts";
 
-/** What a mode contributes to the agent. */
+/** The callbacks that a mode gives the agent, to ask and to warn the user. */
 export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal" | "user"> {
   onWarning(message: string): void;
   /** Where `--debug` writes. Defaults to stderr. */

@@ -178,12 +178,12 @@ export class BashAgent {
     return this.#strategy.setup.skills.invokedBy(message) !== undefined;
   }
 
-  /** As `Conversation.send`, with the turn's file changes made undoable. */
+  /** Runs a turn for the user's message, as `Conversation.send` does, and records its file changes for undo. */
   send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
     return this.undo.record(typeof input === "string" ? input : input.content, this.conversation.send(input, options));
   }
 
-  /** Runs a tool on the user's own word, and tells the model of it with the next message. */
+  /** Runs a tool at the user's own request, with no approval, and tells the model of it with the next message. */
   runTool(name: string, args: Record<string, unknown>, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     // A bare number, such as a time limit, would read as the last word of a command.
     const words = Object.values(args).filter((value) => typeof value === "string" || Array.isArray(value));
@@ -259,7 +259,7 @@ export class BashAgent {
     await Promise.all([this.#surroundings.close(), this.#closeModel(), this.mcp?.close()]);
   }
 
-  /** Changes the current directory, and tells the model, which takes it to be where it last was. */
+  /** Changes the current directory, and tells the model, which would otherwise assume the old one. */
   #moveTo(cwd: string): void {
     if (cwd !== this.tools.state.cwd) this.conversation.note(`[The current directory is now ${JSON.stringify(cwd)}.]`);
     this.tools.state.cwd = cwd;
@@ -298,7 +298,7 @@ export class BashAgent {
     return this.#options.yes || this.tools.workspace.confined || this.rules.covers(scope, tool);
   }
 
-  /** Runs work of the user's own as a turn, and tells the model of it with the next message. */
+  /** Runs work that the user asked for, such as /review, as a turn, and tells the model of it with the next message. */
   job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
     const events = this.conversation.run(
       async (turn) => {

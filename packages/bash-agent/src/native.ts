@@ -49,7 +49,7 @@ export async function respondWithCheckedCode(task: Task, kind: RequestKind | und
     if (truncated) return undefined;
     const file = setup.written.slice(firstScript).at(-1);
     if (file !== undefined && setup.delivery !== "code") {
-      // Leave to add a line to a script is no leave to read the rest.
+      // Permission to edit a script is not permission to read all of it.
       const obstacle = await setup.reading.obstacle(file);
       if (obstacle) return void warn(turn, `${shellWord(file)} was not tried, as ${obstacle.reason}.`);
       // The model may have removed it again.

@@ -38,11 +38,14 @@ export interface StrategyOptions {
   /** The project's AGENTS.md files, and the caller's own instructions. */
   notes: string;
   instructions: string | undefined;
-  /** What the user has been told of cuts for a small window. */
+  /** The warnings about a small window that the user has already seen. */
   told: Set<string>;
 }
 
-/** How gaia-bash drives a model: by its profile, either letting it call the tools or leading it step by step. */
+/**
+ * Chooses how to drive a model, by its profile. A native model calls the tools itself, in core's `runLoop`. A guided
+ * one is led step by step, by the code in guided/.
+ */
 export function strategyFor(model: ChatModel, info: ModelInfo, load: Load, options: StrategyOptions): Strategy {
   const { acting, sampling } = profileOf(model.id, info);
   options.onModel?.(model.id, info);
@@ -117,7 +120,7 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
     shared: !instructions,
     introduction: files,
     context: joined([place, options.notes, skills.listing(), piped]),
-    // A link that is down must not cost the result. Notes that were not given come with the next one.
+    // A lost connection must not lose the result. Notes that could not be read come with the next one.
     notesFor: async (turn, call) => {
       try {
         return await folderNotes.forResult(turn, call);

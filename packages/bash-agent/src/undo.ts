@@ -11,7 +11,7 @@ import {
 } from "@gaia/core";
 import { Checkpoints, describeUndo, isWhole, type SavedCall, type TurnRecord, type UndoReport } from "@gaia/undo";
 
-/** Each job that is watched costs a look at its files before an undo, and the end of `cmd &` is never reported. */
+/** Each watched job's files are scanned before an undo, and the end of `cmd &` is never reported, so few are kept. */
 const MAX_WATCHED_JOBS = 32;
 
 export interface UndoOptions {
@@ -25,16 +25,16 @@ export interface UndoOptions {
   onWarning?: (message: string) => void;
 }
 
-/** What one or more undos or redos came to. */
+/** The result of one or more undos or redos. */
 export interface Undone {
   text: string;
-  /** Of the last turn. */
+  /** The report of the last turn that was undone or redone. */
   report: UndoReport;
   /** Whether some of each turn that was asked for was taken back, or redone. */
   ok: boolean;
 }
 
-interface Turn {
+interface OpenTurn {
   record: TurnRecord;
   warnings: string[];
 }
@@ -45,10 +45,10 @@ export class Undo {
   readonly #options: UndoOptions;
   readonly #checkpoints: Checkpoints;
   /** The lines on what cannot be undone that the user has seen. */
-  readonly #said = new Set<string>();
+  readonly #warningsShown = new Set<string>();
   readonly #jobs = new Set<SavedCall>();
   readonly #ending = new Set<Promise<void>>();
-  #turn: Turn | undefined;
+  #turn: OpenTurn | undefined;
 
   constructor(options: UndoOptions) {
     const { workspace, project, dataFolder } = options;
@@ -66,10 +66,10 @@ export class Undo {
   readonly middleware: ToolMiddleware = async (call, next) => {
     // The clipboard is a change that no checkpoint holds.
     if (effectsOf(call.tool).changes === "none" || call.tool.name === "clipboard_copy") return next();
-    if (this.#turn) return this.#saved(this.#turn.record, call, next);
+    if (this.#turn) return this.#saveAndRun(this.#turn.record, call, next);
     const subject = Object.values(call.input).find((value) => typeof value === "string");
     const record = this.#checkpoints.turn(`${call.tool.name} ${subject ?? ""}`);
-    return this.#saved(record, call, next).finally(() => record.end());
+    return this.#saveAndRun(record, call, next).finally(() => record.end());
   };
 
   /** An approver whose requests say what could not be undone. `cwd` gives the folder that a call would run in. */
@@ -79,7 +79,7 @@ export class Undo {
       const footprint = await request.footprint().catch(() => undefined);
       const notUndoable = await this.#checkpoints.forecast({ footprint, cwd: cwd(), signal });
       const decision = await ask({ ...request, intent: { ...request.intent, notUndoable } }, signal);
-      if (notUndoable && decision.allow) this.#said.add(notUndoable);
+      if (notUndoable && decision.allow) this.#warningsShown.add(notUndoable);
       return decision;
     };
   }
@@ -139,14 +139,14 @@ export class Undo {
     await Promise.all(this.#ending);
   }
 
-  async #saved(record: TurnRecord, call: ToolInvocation, next: () => Promise<ToolResult>): Promise<ToolResult> {
+  async #saveAndRun(record: TurnRecord, call: ToolInvocation, next: () => Promise<ToolResult>): Promise<ToolResult> {
     const { plan, context } = call;
     // A footprint that cannot be worked out is no reason to save less: without one, the whole folder is scanned.
     const footprint = await plan.footprint?.().catch(() => undefined);
     const saved = await record.save({ footprint, cwd: context.state.cwd, signal: context.signal });
     const { notUndoable } = saved;
-    if (notUndoable && !this.#said.has(notUndoable)) this.#warn(notUndoable);
-    if (notUndoable) this.#said.add(notUndoable);
+    if (notUndoable && !this.#warningsShown.has(notUndoable)) this.#warn(notUndoable);
+    if (notUndoable) this.#warningsShown.add(notUndoable);
     let result: ToolResult | undefined;
     try {
       result = await next();
@@ -200,8 +200,8 @@ export class Undo {
     return { text, report, ok: reports.length === count && report.restored.length + report.removed.length > 0 };
   }
 
-  async #begin(label: string): Promise<Turn> {
-    const turn: Turn = { record: this.#checkpoints.turn(label), warnings: [] };
+  async #begin(label: string): Promise<OpenTurn> {
+    const turn: OpenTurn = { record: this.#checkpoints.turn(label), warnings: [] };
     this.#turn = turn;
     await this.#checkpoints.recover().catch((error: unknown) => {
       turn.warnings.push(`An undo that was cut off could not be finished: ${describeError(error)}`);
@@ -209,7 +209,7 @@ export class Undo {
     return turn;
   }
 
-  async #end(turn: Turn): Promise<void> {
+  async #end(turn: OpenTurn): Promise<void> {
     await turn.record.end();
     if (this.#turn === turn) this.#turn = undefined;
   }

@@ -61,7 +61,7 @@ export function isMessage(input: string, agent: BashAgent): boolean {
   );
 }
 
-/** Acts on what the user entered: a command, or a message for the model. Gives the exit code. */
+/** Runs a slash command, or has `SlashCommands` pass a message to `BashAgent.send`. Gives the exit code. */
 export async function handleInput(input: string, context: CommandContext): Promise<number> {
   const text = input.trim();
   // A line of a piped log or document may well start with "!".

@@ -14,9 +14,12 @@ import { keyHelp } from "./welcome.ts";
 const QUIT_WINDOW_MS = 3000;
 const WHEEL_ROWS = 3;
 
-/** Decides what each key means, and runs what the user enters, one input at a time. */
+/**
+ * Decides what each key means, and runs what the user enters, one input at a time. Each input goes to `handleInput`,
+ * and the events of its turn come back to the screen through `TuiFrontend.follow`.
+ */
 export class Controller {
-  /** Why piped input was given up on. */
+  /** Why piped input was rejected. */
   refusal: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
@@ -57,7 +60,10 @@ export class Controller {
     return this.#exitCode ?? (process.stdin.isTTY ? EXIT.ok : this.#worst);
   }
 
-  /** Ends at once, cancelling the turn. The terminal is given back first, so that nothing can keep it. */
+  /**
+   * Ends at once, cancelling the turn. The terminal is restored first, so that a slow shutdown cannot leave it in raw
+   * mode.
+   */
   quit(exitCode: number): void {
     this.#exitCode ??= exitCode;
     this.#frontend.terminal?.close();
@@ -100,7 +106,7 @@ export class Controller {
     }
   }
 
-  /** Input has passed the limit. In a pipe its end may never come, so no more is read. */
+  /** Rejects input that is over the size limit. A pipe may never end, so there the program quits. */
   refuse(): void {
     if (process.stdin.isTTY) this.#frontend.show(tooLong("The paste"), "error");
     else {
@@ -218,7 +224,7 @@ export class Controller {
 
     this.#turn = frontend.signal = view.status.wait = undefined;
     view.busy = false;
-    // What was queued counted on the turn going through, so it goes back to the user.
+    // Queued input assumed that the turn would finish, so after a cancel it goes back into the editor.
     if (turn.signal.aborted && view.queue.all.length > 0)
       view.prompt.editor.set([...view.queue.clear(), view.prompt.editor.text].join("\n").trimEnd());
   }

@@ -69,7 +69,7 @@ export async function runTui(args: Args): Promise<number> {
   }
 }
 
-/** What stays on the normal screen. */
+/** The text that is printed on the normal screen after the full screen has closed. */
 function farewell(
   { lastAnswer, denied }: TuiFrontend,
   agent: BashAgent,

@@ -13,7 +13,7 @@ import { findNamedPaths, type NamedPath } from "./named-paths.ts";
 /** Where a new script goes: into a `file`; into the `answer`, and a file too if that needs no approval; or, as `code`, only there. */
 export type Delivery = "file" | "answer" | "code";
 
-/** What the agent knows beside the request. */
+/** What the agent knows and can do, apart from the request itself. It is the same for every task. */
 export interface Setup {
   facts: MachineFacts;
   /** This machine, where trials run. It is the tools' workspace unless that is another machine. */
@@ -58,7 +58,7 @@ export interface Task {
   attached: readonly Attachment[];
   /** The skill that the request starts with, and its instructions. */
   skill?: { name: string; text: string };
-  /** The named paths of which the user has been told that they are left out. */
+  /** The named paths that the user has already been told are hidden from the model. */
   leftOut: Set<string>;
 }
 
@@ -98,7 +98,7 @@ export async function withFiles(turn: Turn, setup: Setup, words: string): Promis
     : { words, attached: [] };
 }
 
-/** Whether what a named path holds may be given to the model in passing. If not, the user is told. */
+/** Whether the content of a named path may be shown to the model without approval. If not, the user is told. */
 export function mayShow(
   { turn, leftOut }: Pick<Task, "turn" | "leftOut">,
   { name, path, obstacle }: NamedPath,

@@ -11,9 +11,9 @@ export class Recorder {
   readonly #calls = new Map<string, ToolCall>();
   /** What the model is writing now. */
   #writing: Markdown | Reasoning | undefined;
-  /** What a retry would void. */
+  /** The entries of the current step, which a retry removes. */
   #streamed: Entry[] = [];
-  /** White space starts no entry, but may be the indent of what does. */
+  /** Whitespace that is held back. It starts no entry itself, but may be the indent of the next. */
   #space = "";
   #modelTurn = false;
 
