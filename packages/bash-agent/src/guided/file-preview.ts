@@ -7,6 +7,8 @@ const MAX_BYTES = 32 * 1024;
 const MAX_LINE_LENGTH = 160;
 const MAX_FIELDS = 14;
 const ABOUT_TIME = /\d:\d|\b(when|time|hour|minute|day|date|before|after|between|since|first|last|[ap]m)s?\b/i;
+const IP_ADDRESS = /^\d+(\.\d+){3}$/;
+const ASKS_FOR_ADDRESS = /\b(which|what|top|distinct|unique|different) (\w+ )?(ips?|address(es)?|clients?)\b/i;
 const SHORT_FILE_LENGTH = 240;
 
 /** The start of a text file. Undefined for one that is binary or unreadable. The caller has checked that it may be read. */
@@ -20,6 +22,8 @@ export interface FilePreview {
   text: string;
   /** A value that some of its rows have, and that the request speaks of. */
   value?: string | undefined;
+  /** The number of the field that the request asks about, where its content shows that. */
+  field?: number | undefined;
 }
 
 /** The shape of a file, with its fields numbered as awk does: a weak model cannot count them. */
@@ -61,12 +65,14 @@ export async function previewFile(
     const varies = rows.some((other) => other[index] !== field);
     return varies ? `$${index + 1}=${describeField(field, words)}` : field;
   });
-  return { text: `A line of ${file}, with its fields: ${fields.join(" ")}${endings}`, value };
+  const addresses = row.flatMap((field, index) => (IP_ADDRESS.test(field) ? index + 1 : []));
+  const field = ASKS_FOR_ADDRESS.test(words) && addresses.length === 1 ? addresses[0] : undefined;
+  return { text: `A line of ${file}, with its fields: ${fields.join(" ")}${endings}`, value, field };
 }
 
 /** What a field is, where that tells the model more than its value does. */
 function describeField(field: string, request: string): string {
-  if (/^\d+(\.\d+){3}$/.test(field)) return "<IP address>";
+  if (IP_ADDRESS.test(field)) return "<IP address>";
   return /\d\d:\d\d/.test(field) && !ABOUT_TIME.test(request) ? "<time>" : field;
 }
 

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { type Answer, askAside, clipMiddle, clipToTokens, isInside, ReadPolicy, TurnError } from "@gaia/core";
 import { trialsOf } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
+import { separateQuestions } from "../requests/kind.ts";
+import { findNamedPaths } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { inform, isUnusableReply, say, warn } from "../workflows/steps.ts";
 import { chooseDraft } from "./drafts.ts";
@@ -16,6 +18,14 @@ import { judgeLook, type Look } from "./judge-look.ts";
 const MAX_DRAFTS = 6;
 const MAX_EVIDENCE_LENGTH = 1500;
 const WANTS_WORDS = /^(why|is|are|was|were|does|do|did|has|have|am|can|should|check)\b|\b(wrong|healthy|ok|okay)\b/i;
+const AMOUNT_QUESTIONS: readonly (readonly [yesOrNo: RegExp, amount: string])[] = [
+  [
+    /^(is|are) (\w+ ){1,2}disks? (\w+ )?full\W*$|^(is|are|am) .{1,30} (out of|low on) (disk )?space\W*$/i,
+    "how full is each disk?",
+  ],
+  [/^(is|are|am) .{1,30} (out of|low on) (memory|ram)\W*$/i, "how much memory is free?"],
+];
+const ABOUT_MACHINE = /\b(?:disks?|memory|swap|load|cpu|kernel|uptime|logged in|running|listening)\b/i;
 
 /** Where the commands for a question run, and what the model is told of it. */
 interface Place {
@@ -25,8 +35,35 @@ interface Place {
   facts: Part[];
 }
 
-/** Answers a question with the output of a command that changed nothing. */
-export async function look(given: Task): Promise<Answer> {
+/** The answer to one question. `remembered` is what the history keeps of it. */
+interface Finding {
+  text: string;
+  source: string;
+  remembered: string;
+}
+
+/** Answers each question of a request with the output of a command that changed nothing. */
+export async function look(task: Task): Promise<Answer> {
+  const { turn, setup } = task;
+  const questions = task.piped === undefined ? separateQuestions(task.words) : [task.words];
+  const findings: Finding[] = [];
+  for (const words of questions) {
+    const several = questions.length > 1;
+    const own = several ? await findNamedPaths(setup.reading, turn.tools.state, words) : [];
+    // "How many lines has a.log, and how many are errors?" names its file once.
+    const named = own.length > 0 || (several && ABOUT_MACHINE.test(words)) ? own : task.named;
+    const found = await lookFor({ ...task, words, named });
+    const heading = several ? `${findings.length + 1}. ${words}\n\n` : "";
+    say(turn, `${findings.length > 0 ? "\n\n" : ""}${heading}${found.text}`);
+    findings.push({ ...found, text: heading + found.text, remembered: heading + found.remembered });
+  }
+  const joined = (part: keyof Finding): string => findings.map((each) => each[part]).join("\n\n");
+  turn.history.addAside(joined("source"));
+  turn.history.add({ role: "assistant", content: joined("remembered") });
+  return { text: joined("text") };
+}
+
+async function lookFor(given: Task): Promise<Finding> {
   const { turn, setup, words, piped } = given;
   const namesFile = given.named.some(({ kind, guessed }) => kind === "file" && !guessed);
   const { task, root, cwd, facts } =
@@ -36,9 +73,9 @@ export async function look(given: Task): Promise<Answer> {
   const readable = files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path);
   // A copy could be stale or incomplete, and this machine's tools may differ, so the target itself answers.
   const trials = turn.tools.workspace.target ?? (await trialsOf(task, root, { readable }));
-  const value = files[0] && (await previewFile(task, files[0])).value;
-  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value });
-  const request = [...facts, idiomsHint(idioms), `${ASK_TO_LOOK} ${words}`];
+  const { value, field } = files[0] ? await previewFile(task, files[0]) : {};
+  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value, field });
+  const request = [...facts, idiomsHint(idioms), `${ASK_TO_LOOK} ${asAmount(words)}`];
 
   const prompt = { what: "a command", examples: LOOK_EXAMPLES, request, maxTokens: 100 };
   let answered = false;
@@ -70,13 +107,16 @@ export async function look(given: Task): Promise<Answer> {
 
   const comment = WANTS_WORDS.test(words) && !best.secret && best.output !== "" ? await interpret(task, best) : "";
   const text = [comment, present(best.output)].filter(Boolean).join("\n\n");
-  say(turn, text);
-  turn.history.addAside(`[${source}.]`);
   const remembered = best.secret
     ? "[Shown to the user only, as it may hold credentials.]"
     : clipMiddle(text, 4 * MAX_EVIDENCE_LENGTH);
-  turn.history.add({ role: "assistant", content: remembered });
-  return { text };
+  return { text, source: `[${source}.]`, remembered };
+}
+
+/** Asked for a yes or a no, a small model tests against a limit of its own, and prints nothing. The amount tells more. */
+function asAmount(question: string): string {
+  if (/\d/.test(question)) return question;
+  return AMOUNT_QUESTIONS.find(([pattern]) => pattern.test(question))?.[1] ?? question;
 }
 
 async function inFolder(task: Task): Promise<Place> {
@@ -118,7 +158,8 @@ async function interpret({ turn, words }: Task, { code, output }: Look): Promise
       { messages, temperature: 0.2, maxTokens: 100 },
       { draft: "an answer" },
     );
-    const known = new Set(content.match(/\d+/g));
+    // A number in the command, such as a threshold, is not a finding.
+    const known = new Set(`${shown} ${words}`.match(/\d+/g));
     return finish === "stop" && (text.match(/\d+/g) ?? []).every((number) => known.has(number)) ? text.trim() : "";
   } catch (error) {
     if (!isUnusableReply(error)) throw error;

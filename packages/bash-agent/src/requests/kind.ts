@@ -28,6 +28,12 @@ const NOT_ITS_TEXT = /\b(?:executable|permissions?|read-only|a (?:copy|backup)|g
 const OTHER_LANGUAGE =
   /\b(?:python|perl|ruby|javascript|node|powershell|awk|sql) (?:script|program|function|query)\b|\bbats\b|\b(?:an?|new) (?:(?!of |the |script )\w+ )?(?:dockerfile|makefile|readme|crontab|systemd|unit file)\b/;
 
+const MAX_QUESTIONS = 3;
+/** Without the comma, "and is" more often joins two conditions: "which file is empty and is a log?". */
+const BETWEEN_QUESTIONS = /(?:, and|(?<=\?)(?: and| also,?)?) +(?=(?:what|which|who|how|is|are)\b)/i;
+const ABOUT_EARLIER_PART =
+  /\b(?:it|its|they|them|their|those|these|that|each|ones?|there\?|the (?:rest|others?|same))(?!\w)/i;
+
 /** The kind of a request, where its English wording leaves no doubt. */
 export function kindFromWording(task: Task): RequestKind | undefined {
   const text = task.words.toLowerCase().replaceAll("’", "'");
@@ -59,6 +65,20 @@ export function isQuestion(words: string): boolean {
     const polite = /\b(?:can|could|would|will) you\b/.test(sentence.slice(0, sentence.length - bare.length));
     return QUESTION.test(bare) || (/[?？]$/.test(bare.trim()) && !polite);
   });
+}
+
+/**
+ * The questions in a request such as "who is logged in, and is the disk full?". A small model that is asked two things
+ * writes one muddled command. The request stays whole unless each part is a question that can stand alone.
+ */
+export function separateQuestions(words: string): string[] {
+  const parts = words.split(BETWEEN_QUESTIONS).map((part) => part.trim());
+  const standsAlone = (part: string, index: number): boolean =>
+    (QUESTION.test(part.toLowerCase()) || LOOKING.test(part.toLowerCase())) &&
+    part.split(/\s+/).length >= 3 &&
+    !(index > 0 && ABOUT_EARLIER_PART.test(part));
+  const quoted = /(?<!\w)["'`]/.test(words);
+  return parts.length <= MAX_QUESTIONS && !quoted && parts.every(standsAlone) ? parts : [words];
 }
 
 /** Whether a request needs what was said before it. */

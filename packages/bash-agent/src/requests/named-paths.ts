@@ -7,6 +7,8 @@ const MAX_NAMED = 6;
 const MAX_WORDS = 200;
 const MAX_PATH_LENGTH = 300;
 const MAX_SUBFOLDERS = 20;
+const HTTP_ERRORS = /\b[45][0-2x][\dx](?:'?s| errors?| responses?)\b/i;
+const SYSTEM_ACCESS_LOGS = ["/var/log/nginx/access.log", "/var/log/apache2/access.log", "/var/log/httpd/access_log"];
 
 /** A file or folder that exists, and that a request is about. */
 export interface NamedPath {
@@ -42,7 +44,21 @@ async function matchingPaths(nearby: readonly NamedPath[], state: ToolState, wor
     const stem = [...keywords(basename(item.name).replace(/\.\w+$/, ""))];
     return stem.some((word) => asked.has(word)) && (shared > 1 || stem.length === 1);
   });
-  return best && best.score !== next?.score ? [...named, { ...best.item, guessed: true }] : named;
+  const guess = best && best.score !== next?.score ? best.item : await accessLogFor(words, files, state);
+  return guess ? [...named, { ...guess, guessed: true }] : named;
+}
+
+/** "Who caused the 502s?" is about the web server's log: the one here, or else the system's, if there is just one. */
+async function accessLogFor(
+  words: string,
+  files: readonly NamedPath[],
+  state: ToolState,
+): Promise<NamedPath | undefined> {
+  if (!HTTP_ERRORS.test(words)) return undefined;
+  const here = files.filter(({ name }) => /access[._]log$/.test(name));
+  const logs = here.length > 0 ? here : await Promise.all(SYSTEM_ACCESS_LOGS.map((path) => lookUp(state, path)));
+  const [only, other] = logs.filter((log) => log !== undefined);
+  return other ? undefined : only;
 }
 
 /** Whether a text holds a name as a whole. */

@@ -47,10 +47,12 @@ export interface IdiomSearch {
   named?: readonly NamedPath[];
   /** A value in the named file that the request selects rows by. */
   value?: string | undefined;
+  /** The field of that file that the request asks about. */
+  field?: number | undefined;
 }
 
 /** The idioms that together best cover a request, as commented shell code. Empty if none fits. */
-export function findIdioms(request: string, { userland, count, readOnly, named, value }: IdiomSearch): string {
+export function findIdioms(request: string, { userland, count, readOnly, named, value, field }: IdiomSearch): string {
   // A file's name says nothing about the job.
   const unnamed = (named ?? []).reduce(
     (text, { name }) => text.replaceAll(name, ""),
@@ -68,6 +70,8 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
   const candidates = IDIOMS.filter(
     ([purpose, code]) =>
       !(file && !/\$(file|dir|dest|archive|a|list)\b|^(sort|git)/.test(code)) &&
+      // Given no limit, a model makes one up, and then takes the empty result for an answer.
+      !(named && code.includes('"$limit"') && !/\d/.test(request)) &&
       // The fields of a file that is named are shown as they are.
       !(file && purpose.startsWith("fields of")) &&
       !(readOnly && (CHANGES_FILES.test(code) || (named && /\b(for|while) .*; do/.test(code)))) &&
@@ -108,7 +112,10 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
   }
   // In the order of a pipeline: what reads its input comes after what makes it.
   chosen.sort((a, b) => Number(a.code.startsWith("sort |")) - Number(b.code.startsWith("sort |")));
-  return chosen.map(({ purpose, code }) => `# ${purpose}\n${named ? filledIn(code, named, value) : code}`).join("\n");
+  const text = chosen
+    .map(({ purpose, code }) => `# ${purpose}\n${named ? filledIn(code, named, value) : code}`)
+    .join("\n");
+  return field === undefined ? text : text.replaceAll("print $N", () => `print $${field}`);
 }
 
 /** An idiom with the request's own file or folder, and split as that file is. */
