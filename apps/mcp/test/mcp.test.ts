@@ -192,7 +192,7 @@ describe("through a plain pipe", () => {
       1: { protocolVersion: "2024-11-05" },
       2: expect.not.objectContaining({ code: expect.anything() }),
       3: { isError: false },
-      4: { code: -32602, message: expect.stringMatching(/"name".*expected string/s) },
+      4: { code: -32602, message: expect.stringContaining("params.name: expected string") },
       5: { code: -32602, message: expect.stringMatching(/^There is no prompt/) },
       null: { message: expect.stringContaining("batch") },
     });

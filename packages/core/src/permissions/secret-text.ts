@@ -8,7 +8,7 @@ const SECRETS: readonly (readonly [what: string, pattern: RegExp])[] = [
   ["a password in a URL", /(?<=:\/\/[^\s/:@]{0,100}:)(?![$<{%*])[^\s/@]{3,200}(?=@)/g],
   ["a bearer token", /(?<=\bBearer )[\w.~+/=-]{16,}/g],
 ];
-const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|secret(?:[_-]?(?:access[_-]?)?key)?|token|api[_-]?key)`;
+const SECRET_NAME = "(?:pass(?:word|wd|phrase)|secret(?:[_-]?(?:access[_-]?)?key)?|token|api[_-]?key)";
 /** In a log, whatever follows such a name is hidden. */
 const LOGGED_VALUE = new RegExp(String.raw`(${SECRET_NAME}(?:=|["']: ?))("[^"\n]*"|'[^'\n]*'|[^\s&;,]+)`, "gi");
 /** In code, only a literal with a digit in it counts: the rest are mostly variables and placeholders. */
