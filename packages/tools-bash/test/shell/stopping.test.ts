@@ -73,6 +73,13 @@ describe.for(implementations)("stopping, $name", (kind) => {
     }
   });
 
+  test("a timeout that comes while a large state is being restored loses none of it", async (context) => {
+    const { run, stdout } = await startShell(context, kind);
+    await run("for i in {1..1500}; do declare A$i=1; done; K=7");
+    for (const timeout of [3, 5, 7, 10, 15, 25]) await run("sleep 5", timeout);
+    expect(await stdout("echo $K")).toBe("7\n");
+  });
+
   test("background processes outlive an exit of the shell, but not the conversation", async (context) => {
     needsPrograms(context, "setsid");
     const { run, registry, workspace } = await startShell(context, kind);

@@ -58,8 +58,11 @@ export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
     },
     read: (status, marker) => {
       const outcome: SavedState<BashSnapshot> = {};
+      let began = false;
       new ReportReader(marker, (report) => {
-        if (outcome.exitCode !== undefined) return;
+        began ||= report.kind === "began";
+        // A bash that is stopped while it restores the last state saves only the part that it has got to.
+        if (!began || outcome.exitCode !== undefined) return;
         if (report.kind === "state") Object.assign(outcome, { cwd: toText(report.cwd), snapshot: report.snapshot });
         if ("exitCode" in report) outcome.exitCode = report.exitCode;
       }).push(status);
