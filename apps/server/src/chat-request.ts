@@ -1,3 +1,4 @@
+import { fenced } from "@gaia/bash-agent";
 import { decodeText, type JsonSchema, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
 import * as z from "zod";
 import { ApiError } from "./errors.ts";
@@ -194,8 +195,7 @@ function fileText({ filename, file_data: data }: z.infer<typeof fileSchema>): st
     throw new ApiError(400, "invalid_request", `The file ${name} is not text. Send its text, or an image as one.`);
   }
   const text = decodeText(bytes).replaceAll("\r\n", "\n").trimEnd();
-  const fence = "`".repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `The attached file ${name}:\n${fence}\n${text}\n${fence}`;
+  return `The attached file ${name}:\n${fenced(text)}`;
 }
 
 /** The model's server refuses a history with anything else. */

@@ -1,9 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { HostWorkspace } from "@gaia/core";
 import { needsPrograms, tempFolder } from "@gaia/test-kit";
-import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { openRepair } from "../src/index.ts";
+import { beforeEach, describe, expect, it } from "vitest";
+import { fix } from "./fix-kit.ts";
 
 const FILES = {
   "a.txt": "one\n",
@@ -15,15 +13,6 @@ const FILES = {
 const ENVIRONMENT = { PATH: process.env.PATH, FILES: "a.txt b.txt", WHAT: "a.txt b.txt", MATCH: "*.txt" };
 
 beforeEach((context) => needsPrograms(context, "shellcheck", "dash"));
-
-async function fix(text: string, port = false) {
-  const workspace = new HostWorkspace({ root: tempFolder() });
-  onTestFinished(() => workspace.close());
-  const options = { port, signal: new AbortController().signal, test: async () => undefined };
-  const repair = await openRepair(workspace, join(workspace.root, "s.sh"), Buffer.from(text), options);
-  await repair.useTools();
-  return repair;
-}
 
 function run(shell: string, text: string, command = ". ./s.sh") {
   const cwd = tempFolder({ ...FILES, "s.sh": text });

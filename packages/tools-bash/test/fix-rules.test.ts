@@ -1,23 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { HostWorkspace } from "@gaia/core";
 import { needsPrograms, tempFolder } from "@gaia/test-kit";
-import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { openRepair } from "../src/index.ts";
+import { beforeEach, describe, expect, it } from "vitest";
+import { fix } from "./fix-kit.ts";
 
 const FILES = { "a.txt": "one\ntwo\n", "b.txt": "three\n", "d/c.txt": "four\n" };
 const ARGUMENTS = [["a.txt", "d"], ["b.txt", "3"], []];
 
 beforeEach((context) => needsPrograms(context, "shellcheck", "dash"));
-
-async function open(text: string, port = false) {
-  const workspace = new HostWorkspace({ root: tempFolder() });
-  onTestFinished(() => workspace.close());
-  const options = { port, signal: new AbortController().signal, test: async () => undefined };
-  const repair = await openRepair(workspace, join(workspace.root, "s.sh"), Buffer.from(text), options);
-  await repair.useTools();
-  return repair;
-}
 
 function behaviour(shell: string, script: string) {
   return ARGUMENTS.map((args) => {
@@ -32,7 +21,7 @@ async function expectFixes(shebang: string, pairs: string[][], { port = false } 
   const [before, after] = [0, 1].map(
     (side) => `${shebang}\n${pairs.map((pair) => pair[side] ?? pair[0]).join("\n")}\n`,
   );
-  const repair = await open(before, port);
+  const repair = await fix(before, port);
   expect(repair.text).toBe(after);
   const shell = shebang.includes("bash") ? "bash" : "dash";
   expect(behaviour(port ? "dash" : shell, after)).toEqual(behaviour(shell, before));
@@ -75,7 +64,7 @@ describe("quoting", () => {
     ["timeout 5 $1", "code"],
   ])("leaves %j, and says why", async ([body, reason]) => {
     const text = `#!/bin/bash\n${body}\n`;
-    const repair = await open(text);
+    const repair = await fix(text);
     expect(repair.text).toBe(text);
     expect(repair.result().left.map((left) => left.reason)).toContainEqual(expect.stringContaining(reason));
   });
@@ -127,7 +116,7 @@ describe("the rules", () => {
     ['#!/bin/sh\nt=$(mktemp)\ntrap "rm $t" 0\nt=$1\necho "$t"', "another value"],
     ["#!/bin/sh\nunused=1\necho on", "only you"],
   ])("leave %j, and say why", async ([text, reason]) => {
-    const repair = await open(text);
+    const repair = await fix(text);
     expect(repair.text).toBe(text);
     expect(repair.result().left.map((left) => left.reason)).toContainEqual(expect.stringContaining(reason));
   });
@@ -153,7 +142,7 @@ describe("the rules", () => {
   });
 
   it("make a test of an unquoted value work, and say so", async () => {
-    const repair = await open("#!/bin/sh\nx=${1:-}\n[ -n $x ] && echo set\n");
+    const repair = await fix("#!/bin/sh\nx=${1:-}\n[ -n $x ] && echo set\n");
     expect(repair.text).toContain('[ -n "$x" ]');
     expect(repair.result().effects).toEqual([{ line: 3, text: expect.stringContaining("now false") }]);
   });
@@ -161,17 +150,17 @@ describe("the rules", () => {
   it("finish on variables that are all made from one another", async () => {
     const names = [..."abcdefghijklmn"];
     const lines = names.map((name) => `set_${name}() { ${name}="${names.map((other) => `$${other}`).join("")}"; }`);
-    const repair = await open(`#!/bin/bash\n${lines.join("\n")}\nwc -l $a\n`);
+    const repair = await fix(`#!/bin/bash\n${lines.join("\n")}\nwc -l $a\n`);
     expect(repair.result().left).toMatchObject([{ code: "SC2086" }]);
   });
 
   it("mend a BATS file too", async () => {
     const tests = (file: string) => `#!/usr/bin/env bats\n@test "it reads" {\n  f=$(mktemp)\n  wc -l ${file}\n}\n`;
-    expect((await open(tests("$f"))).text).toBe(tests('"$f"'));
+    expect((await fix(tests("$f"))).text).toBe(tests('"$f"'));
   });
 
   it("see a bashism that a directive hides", async () => {
-    const repair = await open("#!/bin/bash\n# shellcheck disable=SC3030,SC3054\nx=(a b)\n", true);
+    const repair = await fix("#!/bin/bash\n# shellcheck disable=SC3030,SC3054\nx=(a b)\n", true);
     expect(repair.bashOnly()).toBe("line 3 still needs bash");
   });
 });
@@ -182,7 +171,7 @@ describe("the model's reply", () => {
   const RIGHT = `result=${VALUE}`;
 
   async function afterReply(reply: string) {
-    const repair = await open(TEXT, true);
+    const repair = await fix(TEXT, true);
     await repair.useModel({
       ask: async () => `\`\`\`sh\n${reply}\n\`\`\``,
       run: async (program) => spawnSync("bash", ["-c", program], { cwd: tempFolder(), encoding: "utf8" }).stdout,
