@@ -36,12 +36,23 @@ export type * from "./sessions/entries.ts";
 export { SessionError, type SessionErrorCode } from "./sessions/session-error.ts";
 export type { Session } from "./sessions/session-file.ts";
 export { SessionStore, type SessionStoreOptions, type SessionSummary } from "./sessions/store.ts";
+export { TaskQueue } from "./task-queue.ts";
 export { type CodeBlock, codeBlocks, mainCode } from "./text/code-blocks.ts";
-export { decodeEnd, decoderFor, decodeStart, decodeText, hasBom, looksBinary } from "./text/decode.ts";
+export {
+  decodeEnd,
+  decoderFor,
+  decodeStart,
+  decodeText,
+  fromByteString,
+  hasBom,
+  looksBinary,
+  toByteString,
+  unfinishedBytes,
+} from "./text/decode.ts";
 export { counted, printable } from "./text/display.ts";
 export { keywords, rank } from "./text/keywords.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
-export { clipMiddle, plainText } from "./text/plain-text.ts";
+export { clipMiddle, endOf, plainText, startOf } from "./text/plain-text.ts";
 export { diffHunks, type Hunk, printDiff, unifiedDiff } from "./text/unified-diff.ts";
 export { fullyVisible, oneLine, visible } from "./text/visible.ts";
 export { strayEntities, strayLineBreaks } from "./tools/garbled-shell.ts";

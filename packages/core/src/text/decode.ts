@@ -45,3 +45,19 @@ export function looksBinary(bytes: Uint8Array): boolean {
   const tolerated = sample.includes("\uFFFD") ? 0.03 : sample.length < 24 ? 0.6 : 0.4;
   return controls > sample.length * tolerated;
 }
+
+/** How many of the last bytes are the start of a UTF-8 character whose other bytes have not arrived yet. */
+export function unfinishedBytes(bytes: Uint8Array): number {
+  const end = String.fromCharCode(...bytes.subarray(-3));
+  return /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/.exec(end)?.[0].length ?? 0;
+}
+
+/** A text's UTF-8 bytes as a string with one character for each byte, which can be searched like any other string. */
+export function toByteString(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+/** The reverse of `toByteString`. Bytes that are not valid UTF-8 become U+FFFD. */
+export function fromByteString(bytes: string): string {
+  return Buffer.from(bytes, "latin1").toString();
+}

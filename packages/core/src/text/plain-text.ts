@@ -17,6 +17,16 @@ function lastDrawing(line: string): string {
   return line.split("\r").findLast((drawing) => drawing.trim() !== "") ?? "";
 }
 
+/** At most `limit` UTF-16 units from the start of a text, never half a character. */
+export function startOf(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** At most `limit` UTF-16 units from the end of a text, never half a character. */
+export function endOf(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(text.length - limit).replace(/^[\udc00-\udfff]/, "");
+}
+
 /**
  * Keeps the start and end of a text within about `limit` characters, cutting at line ends where it can. With
  * `cutBefore` the text was already clipped once, so the marker gives no count, which would be too low.
@@ -24,12 +34,10 @@ function lastDrawing(line: string): string {
 export function clipMiddle(text: string, limit: number, advice = "", cutBefore = false): string {
   if (text.length <= limit) return text;
   const half = Math.max(0, Math.floor((limit - advice.length - 48) / 2));
-  let head = text.slice(0, half);
-  let tail = text.slice(text.length - half);
+  let head = startOf(text, half);
+  let tail = endOf(text, half);
   if (head.lastIndexOf("\n") > half / 2) head = head.slice(0, head.lastIndexOf("\n"));
   if (tail.includes("\n") && tail.indexOf("\n") < half / 2) tail = tail.slice(tail.indexOf("\n") + 1);
-  head = head.replace(/[\ud800-\udbff]$/, "");
-  tail = tail.replace(/^[\udc00-\udfff]/, "");
   const omitted = text.length - head.length - tail.length;
   return `${head}\n[... ${cutBefore ? "more" : `${omitted} characters`} left out${advice && `; ${advice}`} ...]\n${tail}`;
 }
