@@ -70,6 +70,11 @@ export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.t
 export { batched } from "./workspace/batched.ts";
 export { describeError, errorCode, fallBackTo, fileError, isLinkFailure } from "./workspace/file-errors.ts";
 export type * from "./workspace/files.ts";
+export { hostSystem, isAlive } from "./workspace/host/index.ts";
+export { readProcessStat } from "./workspace/host/linux.ts";
+export { SYSTEM_PATH, systemEnvironment } from "./workspace/host/posix.ts";
+export type * from "./workspace/host/system.ts";
+export { windowsProgram } from "./workspace/host/windows.ts";
 export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-workspace.ts";
 export { IgnoreRules } from "./workspace/ignore-rules.ts";
 export { checkExpected, inspectFile } from "./workspace/inspect-file.ts";

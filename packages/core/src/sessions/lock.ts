@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "../workspace/file-errors.ts";
+import { hostSystem, isAlive } from "../workspace/host/index.ts";
 
 export type Release = () => void;
 
@@ -11,7 +11,12 @@ export type Release = () => void;
  */
 export async function acquireLock(folder: string, name: string, attempts = 4): Promise<Release | number> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const claim = [name, process.pid, startTime(process.pid) ?? "", Math.random().toString(36).slice(2)].join(".");
+  const claim = [
+    name,
+    process.pid,
+    hostSystem.startTime?.(process.pid) ?? "",
+    Math.random().toString(36).slice(2),
+  ].join(".");
   const release = (): void => rmSync(join(folder, claim), { force: true });
   for (let attempt = 1; ; attempt++) {
     writeFileSync(join(folder, claim), "", { mode: 0o600 });
@@ -32,27 +37,4 @@ function otherHolder(folder: string, name: string, ours: string): number | undef
     rmSync(join(folder, claim), { force: true });
   }
   return undefined;
-}
-
-/** Whether a process exists and, if `started` is given, is the one that started then. */
-export function isAlive(pid: number, started?: string): boolean {
-  if (started) return startTime(pid) === started;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
-
-/**
- * The start time, which tells a process from a later one with the same pid. Undefined for a zombie, or without /proc.
- */
-function startTime(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import { constants } from "node:fs";
 import { access, type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isAlive } from "../sessions/lock.ts";
 import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
+import { hostSystem, isAlive } from "./host/index.ts";
 import { onDisk } from "./path-bytes.ts";
 import { runProcess } from "./run-process.ts";
 
@@ -13,11 +13,6 @@ import { runProcess } from "./run-process.ts";
 const CANNOT_SWAP = new Set(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "ENOENT", "ENOTSUP", "ENOSYS"]);
 
 const DRAFT_NAME = /^\.gaia-(\d+)-[a-z\d]+\.tmp$/;
-/** Node cannot see ACLs or extended attributes, but GNU's cp and Apple's can. BusyBox's refuses these options. */
-const COPY_ATTRIBUTES: Partial<Record<NodeJS.Platform, string[]>> = {
-  linux: ["--attributes-only", "--preserve=mode,xattr"],
-  darwin: ["-p"],
-};
 
 /**
  * Gives `path`, which holds no links, new content. Its owner, mode, ACL and extended attributes stay. Whatever fails,
@@ -45,9 +40,8 @@ export async function replaceFile(
   const fill = async (draft: FileHandle, draftPath: string): Promise<void> => {
     // The owner first, so that the copied permissions never apply to the wrong group.
     await draft.chown(old.uid, old.gid);
-    // By descriptor where that works, since in a shared folder someone could put a link in the draft's place.
-    const target = process.platform === "linux" ? `/proc/${process.pid}/fd/${draft.fd}` : draftPath;
-    if (!(await copyAttributes(await findCp(), path, target))) throw fileError("ENOTSUP", path);
+    const copied = await copyAttributes(await findCp(), path, { path: draftPath, fd: draft.fd });
+    if (!copied) throw fileError("ENOTSUP", path);
     await draft.truncate(0);
     await draft.writeFile(content);
     // Last, because writing clears the set-id bits.
@@ -83,10 +77,14 @@ async function swapIn(
 }
 
 /** Returns whether it succeeded. The content may be copied too. */
-async function copyAttributes(cp: string | undefined, from: string, to: string): Promise<boolean> {
-  const options = COPY_ATTRIBUTES[process.platform];
-  if (!cp || !options) return false;
-  return runProcess([cp, ...options, "--", from, to], { cwd: "/", env: {}, timeoutMs: 10_000 }).then(
+async function copyAttributes(
+  cp: string | undefined,
+  from: string,
+  to: { path: string; fd: number },
+): Promise<boolean> {
+  const args = hostSystem.copyAttributesArguments?.(from, to);
+  if (!cp || !args) return false;
+  return runProcess([cp, ...args], { cwd: "/", env: {}, timeoutMs: 10_000 }).then(
     ({ exitCode, stderr }) => exitCode === 0 && stderr === "",
     () => false,
   );

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { join } from "node:path";
 import { OutputCapture } from "../text/output-capture.ts";
 import { errorCode, fileError } from "./file-errors.ts";
+import { hostSystem } from "./host/index.ts";
 import type { RunOptions, RunResult } from "./workspace.ts";
 
 /** How long a finished program's pipes stay open for children that it left behind. */
@@ -16,11 +16,13 @@ export function runProcess(argv: readonly string[], options: RunOptions & { cwd:
   const { cwd, env, stdin, timeoutMs, signal, maxOutputBytes, onOutput } = options;
   const [program = "", ...args] = argv;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+    const child = spawn(program, args, { cwd, env, detached: hostSystem.posix, windowsHide: true });
     const captured = { stdout: new OutputCapture(maxOutputBytes), stderr: new OutputCapture(maxOutputBytes) };
     let timedOut = false;
     let linger: NodeJS.Timeout | undefined;
-    const kill = (): void => killGroup(child);
+    const kill = (): void => {
+      if (child.pid !== undefined) hostSystem.killTree(child.pid);
+    };
     const expire = (): void => {
       timedOut = true;
       kill();
@@ -68,19 +70,4 @@ export function runProcess(argv: readonly string[], options: RunOptions & { cwd:
 function closePipes(child: ChildProcess): void {
   child.stdout?.destroy();
   child.stderr?.destroy();
-}
-
-function killGroup({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  if (process.platform === "win32") {
-    // Given a bare name, Windows would look in the current folder first.
-    const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-    spawn(taskkill, ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on("error", () => {});
-    return;
-  }
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // The group has already gone.
-  }
 }

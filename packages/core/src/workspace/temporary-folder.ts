@@ -2,16 +2,15 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describeError } from "./file-errors.ts";
+import { hostSystem } from "./host/index.ts";
 
-/** /dev/shm is last because it is small and often lets no program run, but it has room when the only disk has none. */
-const OTHER_PLACES = process.platform === "win32" ? [] : ["/tmp", "/var/tmp", "/dev/shm"];
 const WANTED_BYTES = 64 * 1024;
 
 /** A new private folder: in TMPDIR unless that is full, read-only or missing. If all places are full, one without room. */
 export function makeTemporaryFolder(): string {
   let firstError: unknown;
   for (const bytes of [WANTED_BYTES, 0]) {
-    for (const parent of new Set([tmpdir(), ...OTHER_PLACES])) {
+    for (const parent of new Set([tmpdir(), ...hostSystem.spareTemporaryFolders])) {
       try {
         return folderWithRoom(parent, bytes);
       } catch (error) {

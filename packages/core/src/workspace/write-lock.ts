@@ -7,13 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { acquireLock, type Release } from "../sessions/lock.ts";
 import { errorCode } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
+import { hostSystem } from "./host/index.ts";
 
 const PATIENCE_MS = 30_000;
-/**
- * The full length of a socket address. Node 20 pads a shorter name and later versions do not, so they would take
- * different locks.
- */
-const SOCKET_NAME_LENGTH = 108;
 
 export interface WriteLockOptions {
   /** Ends the wait, not the task. */
@@ -63,11 +59,11 @@ async function lockName(path: string, remote: WriteLockOptions["remote"]): Promi
   return `gaia-write-${createHash("sha256").update(identity).digest("hex").slice(0, 32)}`;
 }
 
-/** On Linux the lock is a socket's abstract name, which needs no disk and is the same whatever HOME and TMPDIR are. */
+/** The lock is a socket address where the system frees those by itself, and a claim file elsewhere. */
 async function tryLock(name: string): Promise<Release | undefined> {
-  if (process.platform === "linux") {
+  if (hostSystem.lockAddress) {
     try {
-      return await holdName(`\0${name}`.padEnd(SOCKET_NAME_LENGTH, "-"));
+      return await holdName(hostSystem.lockAddress(name));
     } catch (error) {
       if (errorCode(error) === "EADDRINUSE") return undefined;
     }

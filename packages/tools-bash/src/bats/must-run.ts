@@ -1,5 +1,4 @@
-import type { RunOptions, RunResult, Workspace } from "@gaia/core";
-import { systemEnvironment } from "../shell/environment.ts";
+import { type RunOptions, type RunResult, systemEnvironment, type Workspace } from "@gaia/core";
 
 /** Runs one of the system's own programs, whatever the user's PATH has under that name. */
 export function runSystem(workspace: Workspace, argv: readonly string[], options: RunOptions): Promise<RunResult> {

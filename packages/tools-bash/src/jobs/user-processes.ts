@@ -1,6 +1,5 @@
-import type { ToolState } from "@gaia/core";
+import { hostSystem, type ToolState } from "@gaia/core";
 import { ConversationShell } from "../shell/conversation-shell.ts";
-import { processTable } from "../shell/local/process-table.ts";
 import { safeCommandLine } from "./safe-command-line.ts";
 import { targetProcesses } from "./target-processes.ts";
 
@@ -32,6 +31,6 @@ async function commandLines(state: ToolState, signal: AbortSignal): Promise<{ pi
     const members = (await state.use(ConversationShell).session?.family?.members()) ?? [];
     return members.map((member) => ({ pid: member.innerPid, argv: member.argv() }));
   }
-  const own = processTable().filter(({ uid }) => uid === (process.getuid?.() ?? 0));
+  const own = hostSystem.processes().filter(({ uid }) => uid === (process.getuid?.() ?? 0));
   return own.map((info) => ({ pid: info.pid, argv: info.argv() }));
 }

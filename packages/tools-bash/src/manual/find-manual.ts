@@ -1,6 +1,12 @@
 import { delimiter, dirname, join } from "node:path";
-import { type InstalledPrograms, installedPrograms, plainText, type RunResult, type Workspace } from "@gaia/core";
-import { SYSTEM_PATH } from "../shell/environment.ts";
+import {
+  type InstalledPrograms,
+  installedPrograms,
+  plainText,
+  type RunResult,
+  SYSTEM_PATH,
+  type Workspace,
+} from "@gaia/core";
 import { findSystemProgram, helpArguments } from "./system-programs.ts";
 
 const MAX_PAGE_BYTES = 4 * 1024 * 1024;

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Environment } from "@gaia/core";
 import { quote } from "./quoting.ts";
 
@@ -45,19 +44,6 @@ export function restoreUserSettings(base: Environment): string {
 /** The environment of the bash process itself, which must neither run BASH_ENV nor trim the user's history file. */
 export function bootEnvironment({ BASH_ENV: _, ...env }: Record<string, string>): Record<string, string> {
   return { ...env, HISTFILE: "/dev/null" };
-}
-
-/** Where the system keeps its own programs, on NixOS and Guix too. */
-export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin:/run/current-system/profile/bin";
-
-/** One of Windows's own programs. Given a bare name, Windows would look in the current folder first. */
-export function windowsProgram(name: string): string {
-  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", `${name}.exe`);
-}
-
-/** For the system programs that the shell's own machinery runs on the host, whatever the user's PATH is. */
-export function systemEnvironment(): Record<string, string> {
-  return { PATH: SYSTEM_PATH, LC_ALL: "C" };
 }
 
 /** The names of the bash functions that an environment exports. */

@@ -1,31 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ProcessInfo } from "@gaia/core";
 
 /** The time that processes get to remove their lock files and the like. */
 const GRACE_MS = 250;
 const POLL_MS = 50;
 /** A process that survives SIGKILL this long is stuck in the kernel, or is not ours to kill. */
 const GIVE_UP_MS = 2000;
-
-/** A live process. */
-export interface ProcessInfo {
-  pid: number;
-  parent: number;
-  /**
-   * Its session id. Its process group instead, where the shell has no session of its own or `ps` does not report
-   * sessions.
-   */
-  session: number;
-  /** Orders processes by age, in clock ticks since boot. It is 0 for all where the system does not tell. */
-  started: number;
-  /** Its pid and process group as it sees them itself, which differ from the host's inside a sandbox. */
-  innerPid: number;
-  innerGroup: number;
-  /** The program and its arguments. Where only `ps` tells them, they are split at every space. None on another machine. */
-  argv(): string[];
-  /** Its environment at its start, as `NAME=value` entries with some separator. */
-  environment(): string;
-}
 
 /** A process that a shell started. */
 export interface ShellProcess extends ProcessInfo {

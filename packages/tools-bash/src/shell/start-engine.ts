@@ -1,6 +1,5 @@
-import type { Workspace } from "@gaia/core";
+import { hostSystem, type Workspace, windowsProgram } from "@gaia/core";
 import type { Engine, EngineOptions } from "./engine.ts";
-import { windowsProgram } from "./environment.ts";
 import { findBash } from "./find-bash.ts";
 import type { ShellLink } from "./link.ts";
 import { bashInterpreter, cmdInterpreter } from "./local/interpreters.ts";
@@ -22,7 +21,7 @@ export async function startEngine(
     return { link, engine: new PersistentEngine(link, options) };
   }
   if (!workspace.launch) throw new Error("this workspace cannot run a shell: it has neither `launch` nor `pipes`.");
-  const windows = process.platform === "win32";
+  const windows = !hostSystem.posix;
   const bash = await findBash(workspace);
   if (!bash && !windows) throw new Error("bash is not installed, or is not on the PATH.");
   const pty = wantPty && !windows ? await loadPty() : undefined;

@@ -1,8 +1,15 @@
 import { delimiter, isAbsolute } from "node:path";
-import { defineTool, type Environment, findProgram, installedPrograms, type Tool, type ToolContext } from "@gaia/core";
+import {
+  defineTool,
+  type Environment,
+  findProgram,
+  installedPrograms,
+  systemEnvironment,
+  type Tool,
+  type ToolContext,
+} from "@gaia/core";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
-import { systemEnvironment } from "../shell/environment.ts";
 
 const PROBED = ["bats", "curl", "docker", "git", "jq", "shellcheck", "yq"];
 

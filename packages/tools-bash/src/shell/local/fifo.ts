@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
+import { hostSystem } from "@gaia/core";
 import type { OutputPipe, Sink } from "../link.ts";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -7,6 +8,8 @@ const CHUNK_BYTES = 64 * 1024;
 const MAX_DRAIN_BYTES = 2 * 1024 * 1024;
 /** The pause after each chunk from a background process, so that a background `yes` does not use a whole core. */
 const THROTTLE_MS = 10;
+/** How often to look for the end of a FIFO, on a system that does not report it. */
+const END_POLL_MS = 100;
 
 /** After a plain stat of a FIFO, Node's module loader stops following symlinks; a bigint stat leaves it alone. */
 export const FIFO_STAT = { bigint: true, throwIfNoEntry: false } as const;
@@ -30,6 +33,7 @@ export class Fifo implements OutputPipe {
   /** Our own writing end, which keeps the socket from seeing end of file between commands. */
   #keeper: number | undefined;
   #retired = false;
+  #endPoll: NodeJS.Timeout | undefined;
 
   constructor(path: string) {
     this.path = path;
@@ -72,10 +76,15 @@ export class Fifo implements OutputPipe {
   async retire(sink: Sink): Promise<void> {
     this.#sink = sink;
     this.#retired = true;
-    if (this.drain()) this.close();
+    const closeAtEnd = (): void => {
+      if (this.drain()) this.close();
+    };
+    if (!hostSystem.reportsFifoEnd) this.#endPoll ??= setInterval(closeAtEnd, END_POLL_MS).unref();
+    closeAtEnd();
   }
 
   close(): void {
+    clearInterval(this.#endPoll);
     this.#dropKeeper();
     this.#socket.destroy();
     try {

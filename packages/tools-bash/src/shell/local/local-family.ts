@@ -1,8 +1,8 @@
-import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { constants } from "node:os";
-import { windowsProgram } from "../environment.ts";
-import { type OlderProcesses, ProcessFamily, type ProcessInfo, type ShellProcess } from "../process-family.ts";
-import { nextProcessTable, snapshotLocalPids, startTime } from "./process-table.ts";
+import { hostSystem, type ProcessInfo } from "@gaia/core";
+import { type OlderProcesses, ProcessFamily, type ShellProcess } from "../process-family.ts";
+import { nextProcessTable } from "./process-table.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const PRUNE_MS = 1000;
@@ -28,7 +28,7 @@ export class LocalFamily extends ProcessFamily {
   /** Starts a program in a session of its own. It does not keep Node alive. */
   spawn([program = "", ...args]: readonly string[], commandId: number, options: SpawnOptions): Spawned {
     const env = { ...options.env, [this.marker]: String(commandId) };
-    const child = spawn(program, args, { ...options, env, detached: process.platform !== "win32", windowsHide: true });
+    const child = spawn(program, args, { ...options, env, detached: hostSystem.posix, windowsHide: true });
     const exitCode = new Promise<number>((resolve, reject) => {
       child.on("error", reject).on("exit", (code, signal) => {
         this.#children.delete(child);
@@ -38,7 +38,7 @@ export class LocalFamily extends ProcessFamily {
     });
     child.unref();
     if (child.pid !== undefined) {
-      this.firstStartTime ??= startTime(child.pid);
+      this.firstStartTime ??= hostSystem.startTime?.(child.pid) ?? 0;
       this.#children.add(child);
       this.#watchdog.watch(this.sessions.add(child.pid));
     }
@@ -51,11 +51,12 @@ export class LocalFamily extends ProcessFamily {
   }
 
   signal(members: readonly ShellProcess[], signal: NodeJS.Signals): void {
-    for (const { pid } of members) send(pid, signal);
+    for (const { pid } of members) hostSystem.signal(pid, signal);
   }
 
   snapshotPids(): OlderProcesses {
-    return snapshotLocalPids();
+    const older = hostSystem.snapshotPids();
+    return async () => older();
   }
 
   /** Nothing to do here: the session already covers every group in it. */
@@ -81,21 +82,8 @@ export class LocalFamily extends ProcessFamily {
     const led = new Set([...this.#children].map(({ pid }) => pid));
     const leaderless = [...this.sessions].filter((session) => !led.has(session));
     if (leaderless.length === 0) return;
-    for (const session of leaderless) if (!send(-session, 0)) this.sessions.delete(session);
+    for (const session of leaderless) if (!hostSystem.signal(-session, 0)) this.sessions.delete(session);
     this.#watchdog.watch(this.sessions);
     this.#pruning = setTimeout(() => this.#prune(), PRUNE_MS).unref();
-  }
-}
-
-/** Signals a host process, and says whether it was there. Windows has no signals, so there its tree is ended. */
-function send(pid: number, signal: NodeJS.Signals | 0): boolean {
-  if (process.platform === "win32") {
-    const args = ["/pid", String(pid), "/t", "/f"];
-    return pid > 0 && spawnSync(windowsProgram("taskkill"), args, { windowsHide: true }).status === 0;
-  }
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
   }
 }

@@ -2,14 +2,12 @@ import { execFile } from "node:child_process";
 import { lstatSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { systemEnvironment } from "../environment.ts";
+import { hostSystem, systemEnvironment } from "@gaia/core";
 import { filePrefix, randomName } from "../file-names.ts";
 import { FIFO_STAT, Fifo } from "./fifo.ts";
 import { type LocalScript, PipedScript, PrivateFile, remove } from "./script-files.ts";
 
 const FIFO_BATCH = 6;
-/** Where files go once the scratch folder's disk takes no more. */
-const OTHER_DISKS = ["/dev/shm", "/var/tmp", "/tmp"];
 
 /**
  * A shell's files in the workspace's scratch folder. Sandboxed code can replace anything there with a symbolic link. So
@@ -24,7 +22,8 @@ export class PrivateFiles {
 
   /** A confined shell sees no folder of ours but the scratch folder. */
   constructor(scratch: string, confined: boolean) {
-    const others = confined || process.platform === "win32" ? [] : OTHER_DISKS;
+    // Last first: once the scratch folder is full, the place that is least like it is the likeliest to have room.
+    const others = confined ? [] : hostSystem.spareTemporaryFolders.toReversed();
     const folders = [scratch, ...others.map((parent) => join(parent, `gaia-${randomName()}`))];
     const name = filePrefix();
     this.prefixes = folders.map((folder) => join(folder, name));

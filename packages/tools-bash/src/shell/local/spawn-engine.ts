@@ -2,7 +2,7 @@ import type { StdioOptions } from "node:child_process";
 import { closeSync, constants } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
-import type { Workspace } from "@gaia/core";
+import { hostSystem, type Workspace } from "@gaia/core";
 import { drainAll } from "../drain.ts";
 import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
 import type { OutputStream } from "../link.ts";
@@ -102,7 +102,7 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     const argv = (await workspace.launch?.(interpreter.argv(script.path), existing)) ?? [];
 
     // Node's own pipes are sockets, on which `>/dev/stderr` fails.
-    const fifos = process.platform === "win32" ? undefined : [await files.fifo(), await files.fifo()];
+    const fifos = hostSystem.posix ? [await files.fifo(), await files.fifo()] : undefined;
     const ends = fifos?.map(({ path }) => openFifo(path, constants.O_WRONLY));
     const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
     const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: interpreter.env(spawn), stdio });
@@ -134,7 +134,7 @@ async function nearestFolder(workspace: Workspace, path: string): Promise<string
 
 /** Where an interpreter writes its state. A FIFO is bound by neither a full disk nor `ulimit -f`; Windows has none. */
 async function openStatus(files: PrivateFiles): Promise<{ path: string; content(): Buffer; close(): void }> {
-  if (process.platform === "win32") {
+  if (!hostSystem.posix) {
     const file = await files.file("");
     return { path: file.path, content: () => file.read(MAX_STATUS_BYTES), close: () => file.discard() };
   }

@@ -1,8 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, constants, openSync, readSync, readvSync, writeSync } from "node:fs";
+import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { ReadStream } from "node:tty";
-import { errorCode } from "@gaia/core";
-import { systemEnvironment } from "../environment.ts";
+import { errorCode, hostSystem, systemEnvironment } from "@gaia/core";
 import type { ShellTerminal, Sink, TerminalState } from "../link.ts";
 import { NEVER_WAIT, parseModes } from "../terminal-modes.ts";
 
@@ -53,7 +52,7 @@ export class Terminal implements ShellTerminal {
   }
 
   async state(): Promise<TerminalState> {
-    const reading = this.#hasReader();
+    const reading = !this.#master.destroyed && (hostSystem.terminalHasReader?.(this.#slave) ?? false);
     return { modes: parseModes(this.#stty(["-a"])), reading };
   }
 
@@ -84,21 +83,6 @@ export class Terminal implements ShellTerminal {
   close(): void {
     this.#master.destroy();
     closeSync(this.#slave);
-  }
-
-  /**
-   * Whether a process is blocked reading the terminal. Linux lets one process read at a time, and answers another's
-   * non-blocking read with EAGAIN, even a read of no bytes. That detects a reader under any user, sudo included. It
-   * needs `readv`, because Node's plain read skips the system call for no bytes.
-   */
-  #hasReader(): boolean {
-    if (process.platform !== "linux" || this.#master.destroyed) return false;
-    try {
-      readvSync(this.#slave, [Buffer.alloc(0)]);
-      return false;
-    } catch (error) {
-      return errorCode(error) === "EAGAIN";
-    }
   }
 
   #typeOn(): void {

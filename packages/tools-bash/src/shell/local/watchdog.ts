@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { systemEnvironment } from "../environment.ts";
+import { hostSystem, systemEnvironment } from "@gaia/core";
 
 /** Reads the sessions to watch, a line at a time. End of file means that the agent has gone, however that came about. */
 const SCRIPT = `
@@ -58,7 +58,7 @@ export class Watchdog {
 
   /** Sets the sessions whose processes must go, besides those that carry the marker. */
   watch(sessions: Iterable<number>): void {
-    if (process.platform === "win32") return;
+    if (!hostSystem.posix) return;
     this.#child ??= this.#start();
     this.#child.stdin?.write(`${[...sessions].join(" ")}\n`);
   }

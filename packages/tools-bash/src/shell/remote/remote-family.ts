@@ -1,5 +1,5 @@
-import type { Pipes } from "@gaia/core";
-import { type OlderProcesses, ProcessFamily, type ProcessInfo, type ShellProcess } from "../process-family.ts";
+import type { Pipes, ProcessInfo } from "@gaia/core";
+import { type OlderProcesses, ProcessFamily, type ShellProcess } from "../process-family.ts";
 
 /**
  * A shell's processes on another machine. Without setsid they share a session with unrelated ones, so they are tracked

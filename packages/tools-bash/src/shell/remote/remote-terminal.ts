@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { PipeReader, Pipes, SpawnedProgram, SpawnOptions } from "@gaia/core";
-import { SYSTEM_PATH } from "../environment.ts";
+import { type PipeReader, type Pipes, type SpawnedProgram, type SpawnOptions, SYSTEM_PATH } from "@gaia/core";
 import type { ShellTerminal, Sink, TerminalState } from "../link.ts";
 import { quote } from "../quoting.ts";
 import { NEVER_WAIT, parseModes } from "../terminal-modes.ts";

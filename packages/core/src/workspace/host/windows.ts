@@ -1,0 +1,38 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { join } from "node:path";
+import type { HostProcess, HostSystem } from "./system.ts";
+
+export const windows: HostSystem = {
+  posix: false,
+  spareTemporaryFolders: [],
+  maxArgumentCharacters: 20_000,
+  reportsFifoEnd: true,
+  lockAddress: (name) => `\\\\.\\pipe\\${name}`,
+  processes,
+  snapshotPids: () => () => new Set(),
+  // Windows has no signals and no process groups, so every signal ends the process and its descendants.
+  signal: (pid) =>
+    pid > 0 && spawnSync(windowsProgram("taskkill"), killOptions(pid), { windowsHide: true }).status === 0,
+  killTree: (pid) => {
+    spawn(windowsProgram("taskkill"), killOptions(pid), { stdio: "ignore", windowsHide: true }).on("error", () => {});
+  },
+};
+
+/** One of Windows's own programs. Given a bare name, Windows would look in the current folder first. */
+export function windowsProgram(name: string): string {
+  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", `${name}.exe`);
+}
+
+function killOptions(pid: number): string[] {
+  return ["/pid", String(pid), "/t", "/f"];
+}
+
+function processes(): HostProcess[] {
+  const options = { encoding: "utf8", windowsHide: true } as const;
+  const listing = execFileSync(windowsProgram("tasklist"), ["/fo", "csv", "/nh"], options);
+  return [...listing.matchAll(/^"([^"]*)","(\d+)"/gm)].map(([, name = "", digits]) => {
+    const pid = Number(digits);
+    const details = { argv: () => [name], environment: () => "" };
+    return { pid, parent: 0, session: pid, started: 0, uid: 0, innerPid: pid, innerGroup: pid, ...details };
+  });
+}
