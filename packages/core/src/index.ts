@@ -67,6 +67,7 @@ export { inputSchema, outputSchema, toolSpec } from "./tools/schemas.ts";
 export { structuredText } from "./tools/structured-text.ts";
 export * from "./tools/tool.ts";
 export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.ts";
+export { writeAtomically } from "./workspace/atomic-write.ts";
 export { batched } from "./workspace/batched.ts";
 export { describeError, errorCode, fallBackTo, fileError, isLinkFailure } from "./workspace/file-errors.ts";
 export type * from "./workspace/files.ts";

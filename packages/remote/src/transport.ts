@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { decodeText, type Environment, plainText } from "@gaia/core";
+import { decodeText, type Environment, hostSystem, plainText } from "@gaia/core";
 import { launchLine } from "./helper/main.ts";
 import { Splitter } from "./splitter.ts";
 
@@ -36,11 +36,11 @@ export class Transport {
   #stderr: Buffer = Buffer.alloc(0);
 
   constructor(argv: readonly string[], { env, terminal }: TransportOptions) {
-    const shares = terminal && process.platform !== "win32";
+    const shares = terminal && hostSystem.posix;
     // To prompt, ssh must share our process group, where it would get the user's ctrl-c. So it starts with SIGINT
     // ignored.
     const [program = "", ...args] = shares ? ["/bin/sh", "-c", `trap '' INT; exec "$@"`, "sh", ...argv] : argv;
-    const detached = !terminal && process.platform !== "win32";
+    const detached = !terminal && hostSystem.posix;
     const child = spawn(program, [...args, ...BASH], { env, detached, windowsHide: true });
     this.#child = child;
     child.stdin.on("error", () => {});

@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { writeAtomically } from "@gaia/core";
 import { SWEEP_PARTS, type SweepState, sweeper } from "./sweep.ts";
 import type { SweepPlan } from "./sweep-plan.ts";
 
@@ -49,8 +50,7 @@ export class CrashWatch {
     const text = JSON.stringify(handover);
     if (text === this.#written) return;
     try {
-      writeFileSync(`${this.#file}.new`, text);
-      renameSync(`${this.#file}.new`, this.#file);
+      writeAtomically(this.#file, text);
       this.#written = text;
     } catch {
       // A full disk must not stop commands. The sweeps of this process go on.
