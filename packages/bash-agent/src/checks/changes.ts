@@ -11,28 +11,28 @@ const COMPRESSED = /\.(gz|bz2|xz|zst|lz4)$/;
 const HASH_OF_NOTHING = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
 export interface Scope {
-  /** The request. */
+  /** The request's text. */
   words: string;
-  /** The files and folders that it is about, relative to the root of the changes. */
+  /** The files and folders that the request names, relative to the same root as the changes. */
   named: readonly string[];
-  /** Those of them that are folders. */
+  /** The named paths that are folders. */
   folders: readonly string[];
   /** Whether a file was written in the last day. */
   isFresh(path: string): Promise<boolean>;
 }
 
-/** Says what a trial did that the request did not ask for. Undefined if there is nothing. */
+/** Describes the first change in a trial that the request did not ask for, or returns undefined if there is none. */
 export async function unrequestedChange(changes: readonly FileChange[], scope: Scope): Promise<string | undefined> {
   const text = scope.words.toLowerCase().replaceAll("’", "'");
   const spared = sparedIn(text);
   const wanted = wantedIn(text);
-  // The cues are English. Of a request in another language, all that is held against a draft is a loss.
+  // The keywords are English. For a request in another language, only deletions count against a draft.
   const foreign = !asksForChanges(text) && !/\b(the|a|all|to|that|of|and|it|my|here|from|with|for)\b/.test(text);
   const effects = effectsOf(changes).filter(({ effect }) => !foreign || effect === "deleted");
-  // In "replace .com with .org", neither is a kind of file.
+  // In "replace .com with .org", neither word is a file extension.
   const extensions = extensionsIn(wanted.replace(/\breplace \S+ (with|by) \S+/g, ""), scope.named);
   const { folders } = scope;
-  // A word with a slash is a whole path, whose parts are not spared on their own.
+  // A word with a slash excludes that whole path. Its parts are not excluded on their own.
   const sparedPaths = pathsIn(spared)
     .filter((name) => name.includes("/"))
     .map((name) => name.replace(/^\.\/|\/$/g, ""));
@@ -62,7 +62,7 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
     const name = basename(lower);
     if (effect === "deleted" && isNamesake(lower, wanted)) return `${did}, which the request is not about`;
     if (scope.named.includes(path) || mentions(wanted, name)) {
-      // "Remove the blank lines from notes.txt" is about what the file holds.
+      // "Remove the blank lines from notes.txt" is about the file's content, and does not allow deleting the file.
       const within = [name, lower].some((each) =>
         /\b(from|in|of) ['"`]?$/.test(wanted.slice(0, Math.max(0, wanted.indexOf(each)))),
       );
@@ -93,14 +93,14 @@ export async function unrequestedChange(changes: readonly FileChange[], scope: S
   return undefined;
 }
 
-/** The named paths, less a folder that only says where a named file is: "delete old/a.txt", "delete a.txt in old". */
+/** The named paths, without any folder that only says where a named file is, as in "delete a.txt in old". */
 function subjectsOf({ named, folders }: Scope, wanted: string, spared: string): readonly string[] {
   if (/\b(all|every\w*|each|others?|rest|files|than|duplicates|copies)\b|\*/.test(wanted)) return named;
   const files = named.filter((path) => !folders.includes(path) && !mentions(spared, basename(path).toLowerCase()));
   return named.filter((path) => !files.some((file) => file !== path && isInside(`/${path}`, `/${file}`)));
 }
 
-/** Whether the request gives a file's name only as that of another folder's file. */
+/** Whether the request has this file's name only as part of a path to a different file. */
 function isNamesake(path: string, wanted: string): boolean {
   const name = basename(path);
   const typed = pathsIn(wanted).filter((each) => each.endsWith(`/${name}`));
@@ -112,7 +112,7 @@ function isNamesake(path: string, wanted: string): boolean {
   );
 }
 
-/** What was done, in a sentence's worth: "moved a.pdf, b.pdf; created invoices". Empty if nothing was. */
+/** Summarises changes, as in "moved a.pdf, b.pdf; created invoices". The result is empty if there are none. */
 export function describeChanges(changes: readonly FileChange[]): string {
   const effects = effectsOf(changes);
   return [...new Set(effects.map(({ effect }) => effect))]
@@ -126,7 +126,7 @@ export function describeChanges(changes: readonly FileChange[]): string {
     .join("; ");
 }
 
-/** Tells a move or a compression from a loss, by what became of a deleted file's content. */
+/** Tells a move or a compression from a deletion, by looking for the deleted file's content among the new files. */
 function effectsOf(changes: readonly FileChange[]): { path: string; effect: Effect; to?: string; emptied?: boolean }[] {
   const arrivals = new Set(changes.filter(({ change }) => change === "created"));
   const parents = new Set(changes.map(({ path }) => dirname(path)));

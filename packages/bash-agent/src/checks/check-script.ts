@@ -11,7 +11,7 @@ import { parametersOf } from "./usage.ts";
 const ALWAYS_THERE =
   /^\/(dev\/(null|stdin|stdout|stderr|u?random|zero|fd)|tmp|usr\/bin|bin|proc|etc\/(passwd|group|os-release))(\/|$)/;
 
-/** A trial has these too, but as this machine has them. */
+/** These exist in a trial too, but they describe this machine and not a remote one. */
 const OF_THIS_MACHINE = /^\/(proc|etc)(\/|$)/;
 
 const MENTIONS_AMOUNT =
@@ -20,10 +20,10 @@ const MENTIONS_AMOUNT =
 /** A script, and how it did in the linter and on sample input. */
 export interface CheckedScript extends ScriptTrial {
   code: string;
-  /** Whether ShellCheck saw it, and not only a syntax check. */
+  /** Whether ShellCheck ran. If not, only the syntax was checked. */
   linted: boolean;
   findings: readonly Diagnostic[];
-  /** The machine that it is for, if that is not the one on which it was tried. */
+  /** The remote machine that the script is for, if any. It is always tried on this one. */
   target?: string;
 }
 
@@ -34,7 +34,7 @@ export interface ScriptCheck {
   fix?: boolean;
 }
 
-/** Lints a script and tries it, where a trial can show anything. Nothing of the user's is touched. */
+/** Lints a script, and runs it on sample files if that can show anything. None of the user's files is touched. */
 export async function checkScript(
   task: Task,
   script: string,
@@ -62,7 +62,7 @@ export async function checkScript(
   const madeUp = outside.find(isMadeUp);
   if (madeUp) return verdict("failed", `it uses the made-up path ${madeUp} in place of an argument`);
 
-  // A trial runs on this machine, which may well have what the target lacks.
+  // A trial runs on this machine, which may have programs that the target lacks.
   const [absent] = workspace.target ? await notInstalled(workspace, programs) : [];
   if (absent) return verdict("doubtful", `it runs ${absent}, which is not installed on ${workspace.target}`);
 

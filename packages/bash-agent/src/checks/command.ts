@@ -10,26 +10,29 @@ import { complaintOf, isMadeUp, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from ".
 
 /** ShellCheck's codes for a variable that nothing sets, and for parsing the output of ls in a loop. */
 const FATAL_WARNINGS = ["SC2154", "SC2045"];
-/** In a trial, other users' files belong to nobody, inodes are new, and links that lead out of the folder are broken. */
+/**
+ * Matches commands that give other results in a trial. There, other users' files belong to `nobody`, inode numbers are
+ * new, and links that lead out of the folder are broken.
+ */
 const DIFFERS_IN_TRIAL =
   /\s-(user|group|uid|gid|nouser|nogroup|xtype|readable|writable|links|inum|samefile|follow|type l)\b|\bfind -L|\b(stat|-printf)\b[^|]*%[UuGgi]|\b(readlink|realpath)\b/;
 const DEVICE = /^\/dev\/(null|std)/;
 const NOBODY = 65534;
 const READS_DEEPLY = /\bgrep\b[^|]*\s-\w*[rR]|\s-(exec|size|printf)\b|\b(xargs|du|tar|rg)\b/;
 
-/** What can be told of a command without running it. */
+/** What is known about a command without running it. */
 export interface Inspection {
   code: string;
-  /** Why it cannot be right. */
+  /** Why the command is certainly wrong, if it is. */
   flaw?: string;
   syntaxError?: string;
   /** A program that it runs and that is not installed. */
   missing?: string;
   programs: readonly string[];
   warnings: readonly string[];
-  /** It runs something that cannot be told from its text. */
+  /** Whether it runs something that cannot be determined from its text, as with `eval`. */
   opaque: boolean;
-  /** Whether it would do in a trial just what it does for real. */
+  /** Whether it would behave in a trial exactly as it does for real. */
   triable: boolean;
   /** Whether it names nothing outside the working folder, the only place where a trial sees changes. */
   staysInside: boolean;
@@ -37,7 +40,7 @@ export interface Inspection {
   secret: boolean;
 }
 
-/** Looks a drafted command over, and quotes what it left unquoted. */
+/** Inspects a drafted command without running it, and adds the quotes that it lacks. */
 export async function inspectDraft(task: Task, draft: string, trials: Trials | string = ""): Promise<Inspection> {
   const { turn, setup, words, named } = task;
   const { workspace, state } = turn.tools;
@@ -56,7 +59,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
 
   const error = lint.diagnostics.find(({ severity, code }) => severity === "error" || FATAL_WARNINGS.includes(code));
   const others = programs.filter((program) => !WORKS_ON_FILES.has(program));
-  // A trial finds out whether a file tool is installed, but only on this machine.
+  // A trial shows whether a file tool is installed here, so those are only looked up on a remote machine.
   const absent = await notInstalled(workspace, workspace.target ? programs : others);
   const missing = absent.find((name) => !words.includes(name));
   const madeUp = paths.find(isMadeUp);
@@ -66,13 +69,13 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
     (madeUp && `${madeUp} is a made-up path`) ??
     (programs.length === 0 && !opaque && !code.includes(">") ? "it runs nothing" : undefined);
 
-  // A link may lead out of the folder, to where a trial sees nothing.
+  // Links are resolved, because one may lead out of the folder, where a trial sees no changes.
   const touched = [...paths.filter((path) => !DEVICE.test(path)), ...named.map(({ path }) => path)];
   const real = await Promise.all(
     [state.cwd, ...touched].map((path) => workspace.realPath(path).catch(fallBackTo(path))),
   );
   const outside = real.filter((path) => !isInside(workspace.root, path));
-  // A trial has another home, host and environment than the user's shell.
+  // A trial has a different home folder, host name and environment than the user's shell.
   const usesEnvironment = /\$\{?[A-Z][A-Z_]{2,}/.test(
     code.replace(/'[^']*'/g, "").replace(/\$\{?(PWD|IFS|RANDOM)\b/g, ""),
   );
@@ -84,7 +87,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
     !usesEnvironment &&
     !DIFFERS_IN_TRIAL.test(code) &&
     absent.length === 0 &&
-    // The copy of another machine's folder lies elsewhere, so only relative paths lead into it.
+    // A remote folder is copied to a different path, so only relative paths lead into the copy.
     !(workspace.target && paths.some((path) => !DEVICE.test(path))) &&
     outside.every((path) => trials.shows(path)) &&
     obstacles.every(({ path }) => !trials.shows(path));
@@ -93,7 +96,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
   return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside, secret };
 }
 
-/** Those of the programs that the workspace's PATH lacks. */
+/** The programs that are not on the workspace's PATH. */
 export async function notInstalled(workspace: Workspace, programs: readonly string[]): Promise<string[]> {
   const found = await Promise.all(
     programs.map(async (name) => name.includes("/") || BUILTINS.has(name) || findProgram(workspace, name)),
@@ -101,7 +104,7 @@ export async function notInstalled(workspace: Workspace, programs: readonly stri
   return programs.filter((_, index) => !found[index]);
 }
 
-/** What the reading policy has against the files that a command names. */
+/** The read restrictions on the files that a command names. */
 async function obstaclesTo({ turn, setup }: Task, code: string, paths: readonly string[]): Promise<ReadRestriction[]> {
   const { workspace, state } = turn.tools;
   const candidates = new Set([...paths, ...wordsOf(code).map((word) => state.resolve(word))]);
@@ -111,7 +114,7 @@ async function obstaclesTo({ turn, setup }: Task, code: string, paths: readonly 
   return (await Promise.all(obstacles)).flat();
 }
 
-/** Quotes the names of existing files that a command has left to be split at their spaces. */
+/** Quotes the names of existing files that hold spaces, where the command left them unquoted. */
 function withNamesQuoted(command: string, names: readonly string[]): string {
   const spaced = [...new Set(names)]
     .filter((name) => /^[\w./-]+( [\w./-]+)+$/.test(name))
@@ -125,18 +128,18 @@ function withNamesQuoted(command: string, names: readonly string[]): string {
 export interface CommandTrial extends Preview {
   /** The credential files that it would have read, as shell words. */
   withheld: string[];
-  /** It was seen to fail on one of them. */
+  /** Whether the command named a hidden credential file, or failed on one. */
   deniedAccess: boolean;
-  /** It printed something that is only so in a trial. */
+  /** Whether its output is only true in a trial, such as the size of a hidden file. */
   misleading: boolean;
 }
 
-/** Runs a command in a trial. Complaints about the credential files that a trial hides are not the command's fault. */
+/** Runs a command in a trial. Errors about the credential files that a trial hides are removed from its output. */
 export async function tryCommand({ turn }: Task, trials: Trials, code: string, cwd: string): Promise<CommandTrial> {
   const run = await trials.run(code, { cwd, timeoutMs: TRIAL_TIMEOUT_MS, signal: turn.signal });
   const names = trials.withheld.filter((path) => isInside(cwd, path)).map((path) => relative(cwd, path));
   const denied = (name: string): boolean => run.stderr.includes(name) || code.includes(name);
-  // With its complaints sent to /dev/null, a search would leave them out without a word.
+  // A search that sends its errors to /dev/null skips hidden files silently, so they are found from its text.
   const searches = (name: string): boolean =>
     READS_DEEPLY.test(code) &&
     !/-i?name\b/.test(code) &&
@@ -149,7 +152,7 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
   const showsCover =
     /\s-(empty|size|perm|printf|ls|mtime|mmin|newer)\b|\bls\b.*\s-\w*[lSt]|\b(stat|du|wc)\b/.test(code) &&
     names.some((name) => run.stdout.includes(name));
-  // A key under an ordinary name, which a glob or a search has reached.
+  // A glob or a search has reached a private key that is stored under an ordinary name.
   if (showsKey(run.stdout + run.stderr))
     return { ...run, stdout: "", stderr: "", withheld: [], deniedAccess: true, misleading: true };
   const misleading =
@@ -160,12 +163,12 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
   return { ...run, stderr, withheld: withheld.map(shellWord), deniedAccess: names.some(denied), misleading };
 }
 
-/** Whether output holds the heading of a private key, whatever a search has put before each line. */
+/** Whether output holds the header of a private key, even after a prefix such as grep's file name. */
 export function showsKey(output: string): boolean {
   return /-----BEGIN [A-Z ]*PRIVATE KEY/.test(output);
 }
 
-/** What a command complained of, with the names that do exist if it missed one. Undefined if it did not. */
+/** Describes a command's error, if it had one. For a missing file, it adds the names that do exist. */
 export async function errorOf({ turn, setup }: Task, stderr: string): Promise<string | undefined> {
   const complaint = complaintOf(withoutHarmlessLines(stderr));
   if (complaint === "") return undefined;

@@ -15,21 +15,24 @@ export interface FolderCopy {
   from: Files;
   root: string;
   to: RestorableFiles;
-  /** The copy, which must not exist yet. */
+  /** The path of the copy, which must not exist yet. */
   copy: string;
-  /** Whether a path is to be copied empty. It is asked by name first, and of a file again with its content. */
+  /**
+   * Whether to copy a path without its content. It is called with the path alone, and for a file again with the
+   * content.
+   */
   withholds?: (path: string, content?: Uint8Array) => Promise<boolean>;
   signal: AbortSignal;
 }
 
 interface Entry {
-  /** From the root. */
+  /** The path relative to the root. */
   name: string;
   stat: FileStat;
   empty: boolean;
 }
 
-/** Copies a small folder from one machine to another, with its modes and times. Gives why not, as a clause. */
+/** Copies a small folder between machines, with its modes and times. On failure it returns the reason, as a clause. */
 export async function copyFolder(options: FolderCopy): Promise<string | undefined> {
   const { from, root, to, copy, withholds, signal } = options;
   const entries = await entriesBelow(options);
@@ -52,7 +55,7 @@ export async function copyFolder(options: FolderCopy): Promise<string | undefine
     const [path, content = new Uint8Array()] = [join(copy, entry.name), contents.get(entry)];
     if (kind === "directory") {
       operations.push({ op: "mkdir", path });
-      // Filling a folder changes its time. It stays writable, so that the copy can be removed.
+      // Filling a folder changes its time, so that is set last. It stays writable, so that the copy can be removed.
       last.push({ op: "attributes", path, attributes: { mode: mode | 0o700, mtimeMs } });
     } else if (kind === "symlink") operations.push({ op: "symlink", path, target: linkTarget(root, entry, content) });
     else operations.push({ op: "create", path, content, attributes: { mode: mode & 0o777, mtimeMs } });
@@ -62,7 +65,7 @@ export async function copyFolder(options: FolderCopy): Promise<string | undefine
   return error && `it cannot be copied (${error.message})`;
 }
 
-/** Parents come before what they hold. Each level takes one round trip. */
+/** Lists everything below the root, parents before their children. Each level takes one round trip. */
 async function entriesBelow({ from, root, withholds, signal }: FolderCopy): Promise<Entry[] | string> {
   const entries: Entry[] = [];
   let bytes = 0;
@@ -92,7 +95,7 @@ async function entriesBelow({ from, root, withholds, signal }: FolderCopy): Prom
   return entries;
 }
 
-/** A link that leaves the folder would reach the other machine's files, so it is made to lead nowhere. */
+/** A link that leaves the folder would reach files of the machine that it is copied to, so it becomes a broken link. */
 function linkTarget(root: string, { name }: Entry, content: Uint8Array): string {
   const target = Buffer.from(content).toString();
   const stays = target !== "" && !isAbsolute(target) && isInside(root, join(root, dirname(name), target));

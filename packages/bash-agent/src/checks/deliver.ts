@@ -7,7 +7,7 @@ import { answerWith, inform, say, warn } from "../workflows/steps.ts";
 import type { CheckedScript } from "./check-script.ts";
 import { describeChecks, describeOutput } from "./report.ts";
 
-/** Saves a checked script or makes it the answer, and reports on it. A script that failed fails the turn. */
+/** Saves a checked script or makes it the answer, and reports on its checks. If it failed them, the turn fails. */
 export async function deliverScript(task: Task, path: string, script: CheckedScript): Promise<Answer> {
   const { turn, setup } = task;
   const { grade, code } = script;
@@ -15,7 +15,7 @@ export async function deliverScript(task: Task, path: string, script: CheckedScr
   const block = fenced(code, "bash");
   const failed = grade === "failed" || grade === "harmful";
   if (failed) {
-    // It is shown, since it may be a word away from right; but what is piped on or saved gets run.
+    // The draft is shown because it may be nearly right. It is not saved or piped on, since it would then be run.
     if (setup.delivery === "file") say(turn, `The best draft:\n\n${block}\n`);
     turn.history.add({ role: "assistant", content: `${block}\n\n${checks} It was not saved.` });
     throw new TurnError(
@@ -36,17 +36,17 @@ export async function deliverScript(task: Task, path: string, script: CheckedScr
   );
 }
 
-/** Whether files can be written at all, which they cannot in a read-only run. */
+/** Whether files can be written at all. They cannot in a read-only run. */
 export function canSave({ tools }: Turn): boolean {
   return tools.tools.some(({ name }) => name === "file_write");
 }
 
-/** Writes a file where the delivery calls for one. If that fails, the user still gets to see `block`. */
+/** Writes a file if `setup.delivery` calls for one. If the write fails, `block` is shown to the user instead. */
 export async function save({ turn, setup }: Task, path: string, content: string, block?: string): Promise<boolean> {
   if (setup.delivery === "code" || !canSave(turn)) return false;
   if (setup.delivery === "answer" && !(await setup.mayWrite(turn.tools.state.resolve(path)))) return false;
   const { ok, data, forbidden } = await callAsModel(turn, "file_write", { path, content });
-  // A file that exists keeps its line ends and encoding, so what is saved can differ from what was checked.
+  // An existing file keeps its line ends and encoding, so what is saved can differ from what was checked.
   const error = (data.diagnostics as Diagnostic[] | undefined)?.find(({ severity }) => severity === "error");
   if (error)
     throw new TurnError(
@@ -62,7 +62,7 @@ export async function save({ turn, setup }: Task, path: string, content: string,
   );
 }
 
-/** `name`, or the first name like it that no file has. */
+/** Returns `name` if no file has it, or else the first free name with a number added. */
 export async function freeName({ turn }: Task, name: string): Promise<string> {
   const { workspace, state } = turn.tools;
   for (let number = 1; ; number++) {

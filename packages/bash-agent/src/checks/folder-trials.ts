@@ -9,8 +9,8 @@ import { copyFolder } from "./copy-folder.ts";
 import { trialsOf } from "./trial.ts";
 
 /**
- * Does `work` with trials in the working folder, or with the reason why there are none. Another machine's folder is
- * fetched, less its private files, so that no trial runs there.
+ * Calls `work` with trials of the working folder, or with the reason why there can be none. A remote folder is first
+ * copied to this machine without its private files, so that no trial runs on the remote one.
  */
 export async function withFolderTrials<Value>(
   task: Task,
@@ -45,12 +45,12 @@ async function trialsOnCopy(task: Task, copy: string): Promise<Trials | string> 
   if (problem) return `Nothing is tried on a copy of ${root} first, as ${problem}.`;
 
   const inCopy = (path: string): string => join(copy, relative(root, path));
-  // Hidden as well as empty, so that a command which needs one is seen to fail.
+  // The private files are hidden as well as empty, so that a command which needs one fails visibly.
   const trials = await trialsOf(task, copy, { hidden: withheld.map(inCopy) });
   if (typeof trials === "string") return trials;
   return {
     run: (command, { cwd = root, ...options }) => trials.run(command, { ...options, cwd: inCopy(cwd) }),
-    // An absolute path means another file here.
+    // An absolute path in the command would refer to this machine and not to the remote one.
     shows: () => false,
     get withheld(): readonly string[] {
       return [...new Set([...withheld, ...trials.withheld.map((path) => join(root, relative(copy, path)))])];

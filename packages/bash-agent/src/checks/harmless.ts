@@ -1,11 +1,11 @@
 import { isCredentialFile, type Scope, type ToolContext } from "@gaia/core";
 import type { Task } from "../requests/task.ts";
 
-/** What the approval rules make of a command. */
+/** How the approval rules judge a command. */
 export interface RuleVerdict {
-  /** The table of harmless uses covers all of it, and the reading policy all that it reads. */
+  /** Whether every part is in the table of harmless uses, and every file that it reads may be read. */
   harmless: boolean;
-  /** It reads a file that can hold credentials, perhaps by way of a glob or a search. */
+  /** Whether it reads a file that can hold credentials, perhaps through a glob or a search. */
   secret: boolean;
 }
 
@@ -14,7 +14,7 @@ export async function judgeByRules({ turn, setup }: Task, command: string): Prom
   const { workspace, state } = turn.tools;
   const reads = (scope: Scope): string[] => scope.flatMap((rule) => /^read:(.*)$/s.exec(rule)?.[1] ?? []);
   const isSecret = (scope: Scope): boolean => reads(scope).some(isCredentialFile);
-  // Only the table puts a `run:` rule into a scope; one that a user must type has another form.
+  // A scope only has a `run:` rule if the table of harmless uses put it there. Rules that must be typed look different.
   const permitted = async (scope: Scope): Promise<boolean> =>
     scope.some((rule) => rule.startsWith("run:")) ||
     (reads(scope).length > 0 && !isSecret(scope) && setup.reading.permitted(scope));

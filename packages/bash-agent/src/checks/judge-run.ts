@@ -7,13 +7,13 @@ import { unrequestedChange } from "./changes.ts";
 import type { Sample } from "./sample.ts";
 import { complaintOf, TRIAL_TIMEOUT_MS, type Verdict, withoutHarmlessLines } from "./trial.ts";
 
-/** How bash and the usual tools begin a message of their own. */
+/** Matches the start of an error message from bash or a common tool. */
 const TOOL_ERROR =
   /^(\S+: line \d+|\S*(awk|basename|cat|cd|chmod|cmp|cp|cut|date|diff|dirname|du|find|grep|gzip|head|jq|ln|ls|\w+sum|mkdir|mv|rm|rmdir|sed|sort|stat|tail|tar|tr|uniq|wc|xargs)|\(standard_in\) \d+): /m;
 const LISTS_FILES =
   /\b(find|list|show|print|report)(s|ing)?\b(?: (?!how many|number|count|total|lines?\b|words?\b)[\w.*-]+){0,5} files\b(?! (there|of each|per))/i;
 
-/** Whether what a script did on a sample fits the request, as far as its wording tells. */
+/** Grades a script's run on sample files by whether it fits the wording of the request. */
 export async function judgeRun(task: Task, run: Preview, sample: Sample, args: readonly string[]): Promise<Verdict> {
   const { words, named, turn } = task;
   const { stdout, stderr, exitCode, changes } = run;
@@ -85,7 +85,7 @@ export async function judgeRun(task: Task, run: Preview, sample: Sample, args: r
   return verdict("passed", "");
 }
 
-/** The first complaint of bash or a tool. A script's own messages do not count. */
+/** The first error message from bash or a tool. The script's own messages do not count. */
 export function toolError(stderr: string): string | undefined {
   const found = TOOL_ERROR.exec(withoutHarmlessLines(stderr));
   return found ? complaintOf(found.input.slice(found.index)) : undefined;
@@ -98,7 +98,7 @@ function mustChangeFiles(words: string): boolean {
   );
 }
 
-/** The changes, without what differs by chance: the date in a new file's name, or an archive's bytes. */
+/** Lists a run's changes without the details that differ by chance, such as a date in a name or an archive's bytes. */
 function changed({ changes }: Preview): string[] {
   return changes.map(
     ({ path, change, diff }) =>
@@ -106,7 +106,7 @@ function changed({ changes }: Preview): string[] {
   );
 }
 
-/** What a run did, in a form that is the same whether its sample's names hold spaces or underscores. */
+/** Summarises a run in a form that is the same whether the sample's file names hold spaces or underscores. */
 export function behaviour(run: Preview): string {
   const lines = [...run.stdout.split(/[\n\0]/), ...changed(run), `${run.exitCode}`];
   return lines

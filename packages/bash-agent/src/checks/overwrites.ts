@@ -12,7 +12,7 @@ const HERE_DOCUMENT = /(<<-? *['"]?(\w+)['"]?.*\n)[\s\S]*?^\s*\2$/gm;
 const ASKS_TO_REPLACE =
   /\b(overwrit|empty|clear|truncat|reset|wipe|regenerat|replace (the |its )?(whole|contents?)\b|(write|save|store|export|output|dump|merge|combine|concatenate)\b.*\b(to|into|as|in)\b)/;
 
-/** Why a command would lose a file by writing it anew. The model has seen a few of its lines at most. */
+/** Says why a command would lose a file's content by overwriting it. The model has seen only a few of its lines. */
 export async function blindOverwrite({ turn }: Task, code: string, words: string): Promise<string | undefined> {
   if (ASKS_TO_REPLACE.test(wantedIn(words))) return undefined;
   const { workspace, state } = turn.tools;
@@ -23,7 +23,7 @@ export async function blindOverwrite({ turn }: Task, code: string, words: string
   for (const word of [...written, ...moves.map(([, , target = ""]) => target)]) {
     const name = word.replace(/^(["'])(.*)\1$/s, "$2");
     const found = await workspace.stat(state.resolve(name)).catch(fallBackTo(undefined));
-    // A command that also reads the file makes the new content from the old.
+    // A command that also reads the file is assumed to make the new content from the old.
     if (found?.kind === "file" && found.size > 0 && !mentions(rest, basename(name))) {
       return `it replaces all of ${shellWord(name)} without reading it; change only the lines concerned`;
     }

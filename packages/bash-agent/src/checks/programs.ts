@@ -8,13 +8,13 @@ export const WORKS_ON_FILES: ReadonlySet<string> = names(`
   realpath rename return rev rg rm rmdir sed seq set sh sha1sum sha256sum sha512sum shift shopt sort split stat strings tac
   tail tar tee test touch tr tree true truncate uniq unxz unzip wc xargs xxd xz xzcat zcat zgrep zip zstd`);
 
-/** What bash itself provides. */
+/** Bash's builtins and keywords. */
 export const BUILTINS: ReadonlySet<string> = names(`
   . : [ [[ alias bg bind break builtin caller cd command compgen complete continue declare dirs disown echo enable eval exec
   exit export false fg getopts hash help history jobs kill let local mapfile popd printf pushd pwd read readarray readonly
   return set shift shopt source test time times trap true type typeset ulimit umask unalias unset wait`);
 
-/** Programs that need a network, a service, a repository or rights, none of which a trial has. */
+/** Programs that need a network, a service, a repository or privileges. A trial has none of these. */
 export const NEEDS_THE_MACHINE: ReadonlySet<string> = names(`
   apk apt apt-get aws brew chown crontab curl dig dnf doas docker gcloud git helm host inotifywait ip iptables journalctl
   kill killall kubectl logger mail mount mysql mysqldump nc netstat nmap notify-send npm nslookup pacman passwd pg_dump
@@ -30,7 +30,7 @@ const ONLY_READS = names(`
   strings sw_vers tac tail test timeout top tr tree true tty type ulimit uname uniq uptime vm_stat vmstat w wc whatis
   whereis which who whoami xargs xxd xzcat zcat zgrep`);
 
-/** Programs that can change things, with the arguments after which they do not. */
+/** Programs that can change things, each with a pattern for the arguments with which it only reads. */
 const READING_USES: Readonly<Record<string, RegExp>> = {
   git: /^(--no-pager )?(log|show|diff|status|blame|shortlog|rev-list|rev-parse|describe|ls-files|ls-tree|grep|for-each-ref|count-objects|config --(get|list)|stash list|(branch|tag|remote)( (-[arvl]+|--(list|all|merged|no-merged|show-current|sort=\S+)( \w+)?))*$)/,
   systemctl: /^(--\S+ )*(status|is-|list-|show|cat)|^--(failed|type\S*)$/,
@@ -55,11 +55,11 @@ const READING_USES: Readonly<Record<string, RegExp>> = {
   gunzip: /^-c /,
   curl: /^(-[sSILf]+ |-o \/dev\/null |(-w|--max-time) \S+ )*\S+$/,
 };
-/** The ways in which a program that mostly reads can write. */
+/** Matches the options that make a program write although it usually only reads. */
 const WRITING_OPTION =
   /\s-(delete|fprint\w*|fls)\b|\b(sed|perl)\b[^|]*\s(-\w*i|--in-place)|\bsort\b[^|]*\s-o|\bdate\b[^|]*\s(-s|--set)|\bdmesg\b[^|]*\s-[cC]|\bhostname +\w|\bss\b[^|]*\s-K|--(vacuum|rotate|output=)|\bsystem ?\(|\bprintf?\b[^'|;]*> *"/;
 
-/** Why a command that no trial has watched may change something. Undefined if all that it runs is known only to read. */
+/** Says why a command that was not tried may change something. Returns undefined if it is known only to read. */
 export function mayChangeSomething(command: string, programs: readonly string[]): string | undefined {
   const unquoted = command.replace(/'[^']*'|"[^"]*"/g, "x");
   if (/>>?\s*(?!\/dev\/null|&|\s|>)/.test(unquoted) || WRITING_OPTION.test(command)) return "it writes to a file";

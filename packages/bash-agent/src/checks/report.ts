@@ -5,7 +5,7 @@ import type { CheckedScript } from "./check-script.ts";
 
 const MAX_OUTPUT_LINES = 8;
 
-/** What was checked and what came of it, in sentences. It claims no more than was seen. */
+/** Tells the user which checks a script had and how it did. It claims no more than was seen. */
 export function describeChecks({ grade, problem, linted, findings, call, run, target }: CheckedScript): string {
   const lint = !linted
     ? "ShellCheck is not installed, so only its syntax was checked."
@@ -21,7 +21,7 @@ export function describeChecks({ grade, problem, linted, findings, call, run, ta
   return `${lint} It ran without errors in a sandbox${here}, ${where}, and ${changes || "changed no file"}.`;
 }
 
-/** The start of what a script printed in its trial, for the user to judge. Empty if there is nothing. */
+/** The start of what a script printed in its trial, for the user to judge. It is empty if nothing was printed. */
 export function describeOutput({ run }: CheckedScript): string {
   const lines = plainText(run?.stdout.replaceAll("\0", "\n") ?? "")
     .trimEnd()

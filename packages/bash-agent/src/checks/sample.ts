@@ -14,7 +14,7 @@ interface SampleFile {
   path: string;
   text: string | Uint8Array;
   daysOld?: number;
-  /** It is padded to this size. */
+  /** The size to which the file is padded. */
   bytes?: number;
   mode?: number;
 }
@@ -24,7 +24,7 @@ export interface Sample {
   root: string;
   /** The folder that stands for the user's data. */
   folder: string;
-  /** The paths of the files in it, from the root. */
+  /** The files in `folder`, relative to the root. */
   files: readonly string[];
   /** The paths of the files that were written today. */
   fresh: ReadonlySet<string>;
@@ -32,7 +32,10 @@ export interface Sample {
   argumentsFor(parameters: readonly Parameter[]): string[];
 }
 
-/** Writes a sample that suits a request into `root`. Its names hold `space`, so that two samples can be compared. */
+/**
+ * Writes sample files that suit a request into `root`. Their names hold `space` between words, so that a run on names
+ * with spaces can be compared with one without.
+ */
 export async function writeSample(task: Task, root: string, space: " " | "_"): Promise<Sample> {
   const { words } = task;
   const spell = (path: string): string => path.replaceAll(" ", space);
@@ -45,7 +48,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
     ...own,
     ...named.flatMap(({ name, kind }) => (kind === "directory" ? under(name, tree) : [])),
     ...(await Promise.all(named.filter(({ kind }) => kind === "file").map((file) => startOf(task, file)))),
-    // A script that looks or works outside the folder that it was given finds this.
+    // This file reveals a script that reads or writes outside the folder that it was given.
     ...under("", [{ path: `not this one.${extensionsIn(words)[0] ?? "log"}`, text: "apple\n", daysOld: 500 }]),
     ...(/\b(two|both|between|compar|differ|sync|missing)/i.test(words)
       ? under(spell("other data"), otherTree(tree))
@@ -58,7 +61,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
     await writeFile(file, text);
     if (bytes) await truncate(file, bytes);
     if (mode) await chmod(file, mode);
-    // Minutes apart, so that no two files tie for the newest.
+    // The times are minutes apart, so that no two files tie for the newest.
     const time = new Date(now - daysOld * DAY_MS - files.findIndex((each) => each.path === path) * 60_000);
     await utimes(file, time, time);
   }
@@ -113,7 +116,7 @@ function valuesFor({ name, role }: Parameter, words: string, hasOther: boolean):
 }
 
 function sampleTree(words: string): SampleFile[] {
-  // What the request puts in quotes or capitals is likely what the script is to look for.
+  // A word that the request has in quotes or capitals is probably one that the script must search for.
   const marks = words.match(/(?<=\s["'`])[\w -]{2,30}(?=["'`])|\b[A-Z]{4,10}\b/g) ?? [];
   const lines = marks.slice(0, 5).map((mark) => `${mark} goes here\n`);
   const report = `The apple and the pear\n\n# a comment\nan apple a day  \nred\nred\n${lines.join("")}mail ann@example.com\n`;
@@ -142,7 +145,7 @@ function sampleTree(words: string): SampleFile[] {
   );
 }
 
-/** Partly the same as the first tree. */
+/** A second folder that is partly the same as the first, for scripts that compare two. */
 function otherTree(tree: readonly SampleFile[]): SampleFile[] {
   return [
     ...tree.slice(0, 1),

@@ -14,7 +14,7 @@ const MAX_SENT_BYTES = 256 * 1024;
 
 /** How a script did on sample input. */
 export interface ScriptTrial extends Verdict {
-  /** The command line that was tried, and what came of it. */
+  /** The command line that was tried. */
   call?: string;
   run?: Preview;
 }
@@ -24,7 +24,7 @@ interface SampleTrials {
   trials: Trials | string;
 }
 
-/** Tries scripts for one request on made-up files. It must be closed. */
+/** Tries the scripts of one request on sample files. Call `close` to remove the files. */
 export class ScriptTrials {
   readonly #task: Task;
   readonly #opened = new Map<string, Promise<SampleTrials>>();
@@ -55,7 +55,7 @@ export class ScriptTrials {
 
       const twin = await this.#open("_");
       const plain = await this.#run(twin.trials as Trials, name, script, twin.sample.argumentsFor(parameters));
-      // A script that names no file may well print something new each time, as a password is.
+      // A script that reads no file names may print something new each time, such as a password, so it is not compared.
       const readsNames = args.some((arg) => arg.includes(" ")) || /\b(find|ls)\b|\*/.test(script);
       if (!readsNames || behaviour(plain) === behaviour(run)) return { ...verdict, call, run };
       return {
@@ -78,14 +78,17 @@ export class ScriptTrials {
     return writeSample(this.#task, await mkdtemp(join(await this.#folder, "s")), space);
   }
 
-  /** The sample where the agent's shell can reach it, or why that failed. */
+  /**
+   * Makes the sample reachable from the agent's shell by copying it to a remote machine. On failure, returns the
+   * reason.
+   */
   async #inWorkspace(sample: Sample): Promise<Sample | string> {
     const { turn, setup } = this.#task;
     const { workspace } = turn.tools;
     if (!workspace.target) return sample;
     const copy = join(await workspace.scratch(), `samples-${basename(sample.root)}`);
     const copying = { from: setup.host, root: sample.root, to: workspace.unconfined, copy, signal: turn.signal };
-    // Such a run is only checked for errors, so the sample's padded file is not worth the time that sending it takes.
+    // This run is only checked for errors, so the sample's large padded file is not worth sending.
     const withholds = async (_: string, content?: Uint8Array): Promise<boolean> =>
       (content?.length ?? 0) > MAX_SENT_BYTES;
     return (await copyFolder({ ...copying, withholds })) ?? { ...sample, root: copy };
@@ -106,7 +109,7 @@ export class ScriptTrials {
     });
   }
 
-  /** With no sandbox, a trial is a command like any other, and needs approval. What it changes is not seen. */
+  /** Without a sandbox, the script runs as an ordinary command and needs approval. What it changes is not seen. */
   async #ask(name: string, script: string, parameters: readonly Parameter[], why: string): Promise<ScriptTrial> {
     const untried = {
       grade: "untried",
@@ -143,14 +146,14 @@ export class ScriptTrials {
   }
 }
 
-/** The start of a pipeline that feeds a script which is to read its standard input. */
+/** The start of a pipeline that feeds a script, if the request says that it reads standard input. */
 function inputFor(words: string): string {
   if (!/\b(stdin|standard input|piped?)\b/i.test(words)) return "";
   const lines = /\b(numbers?|integers?)\b/i.test(words) ? "3 14 -5 200" : "'red apple' pear 'red apple' Plum";
   return `printf '%s\\n' ${lines} | `;
 }
 
-/** Runs a script that is saved nowhere, under its name and with the shell of its first line. */
+/** A command that runs an unsaved script under its own name, with the shell that its shebang names. */
 function commandFor(name: string, script: string, args: readonly string[]): string {
   const shell = /^#!.*\b(?:da)?sh\b/.test(script) && !/^#!.*bash/.test(script) ? "sh" : "bash";
   return `${shell} -c '${script.replaceAll("'", "'\\''")}' ${[name, ...args].map(shellWord).join(" ")}`;

@@ -2,7 +2,7 @@ import { checkScriptText } from "@gaia/tools-bash";
 import type { Task } from "../requests/task.ts";
 import { parseTests } from "../workflows/bats-file.ts";
 
-/** Why a text is no BATS file. Undefined if it is one. */
+/** Says why a text is not a valid BATS file, or returns undefined if it is one. */
 export async function flawOfTests({ turn }: Task, code: string): Promise<string | undefined> {
   if (parseTests(code).length === 0) return "it holds no @test block";
   const text = code.replace(/^(#!.*\n)?/, "#!/usr/bin/env bats\n");

@@ -6,17 +6,20 @@ import type { Task } from "../requests/task.ts";
 export const TRIAL_TIMEOUT_MS = 10_000;
 const MAX_COMPLAINT_LENGTH = 240;
 
-/** Why a draft will not do, or is in doubt. */
+/** How a draft did in its checks. */
 export interface Verdict {
-  /** `harmful` is a failure that changed what it should not have. */
+  /** `harmful` means that the draft changed, or would change, something that it should not. */
   grade: "passed" | "doubtful" | "untried" | "failed" | "harmful";
-  /** A clause such as "it printed nothing", for the model and the user alike. Empty if nothing is amiss. */
+  /** A clause such as "it printed nothing", for both the model and the user. It is empty if nothing is wrong. */
   problem: string;
-  /** Equal for drafts that did the same. */
+  /** A summary of what the draft did. Drafts with the same outcome count as agreeing. */
   outcome: string;
 }
 
-/** Throw-away copies of a folder on this machine, with no network and no secrets, or the reason why there are none. */
+/**
+ * Opens trials of a folder on this machine: runs on throw-away copies, with no network and no secrets. Returns the
+ * reason instead if that is not possible.
+ */
 export async function trialsOf(
   { turn, setup }: Task,
   root: string,
@@ -68,12 +71,12 @@ export function complaintOf(stderr: string): string {
   return clipMiddle([...new Set(lines)].slice(0, 2).join(" / "), MAX_COMPLAINT_LENGTH).replaceAll("\n", " ");
 }
 
-/** Without the remarks that tools make when nothing is wrong, as when `head` closes a pipe. */
+/** Removes the messages that tools print when nothing is wrong, as when `head` closes a pipe. */
 export function withoutHarmlessLines(stderr: string): string {
   return stderr.replace(/^.*(Broken pipe|signal 13|Removing leading|binary file matches).*$/gm, "");
 }
 
-/** Whether a path is a stand-in that the model copied from a manual. */
+/** Whether a path is a placeholder, such as /path/to/file, that the model copied from a manual. */
 export function isMadeUp(path: string): boolean {
   return /\/path\/to\b|\/your[_/-]/.test(path);
 }

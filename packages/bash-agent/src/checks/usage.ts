@@ -9,7 +9,7 @@ export interface Parameter {
   required: boolean;
 }
 
-/** The first that matches a parameter's name counts. */
+/** Patterns for a parameter's name. The first that matches gives its role. */
 const ROLES: readonly (readonly [RegExp, Role])[] = [
   [
     /^n$|^k$|num|count|days|size|limit|^col|lines|^max|^min|^top|len|age$|keep|thresh|percent|width|second|minute|hours|times|tries|depth|bytes|^[kmg]b$|index|port$/,
@@ -23,7 +23,7 @@ const ROLES: readonly (readonly [RegExp, Role])[] = [
   [/cmd|command|program/, "command"],
 ];
 
-/** A name for an argument that has none, from how it is used. `@` stands for the argument. */
+/** Patterns that guess a name for an unnamed argument from how it is used. `@` stands for the argument. */
 const USES: readonly (readonly [pattern: string, name: string])[] = [
   ["mkdir (-p )?@", "destination"],
   ["@/|(find|cd|-d) @", "folder"],
@@ -34,7 +34,7 @@ const USES: readonly (readonly [pattern: string, name: string])[] = [
 const PLACEHOLDER = /<[^>]*>|\[[^\]]*\]|\S+/g;
 const OPTIONS = /\[(-|options?\b|flags?\b)[^\]]*\](\.\.\.)?/gi;
 const HAS_OPTIONS = /(^|\s)-|[|{]/;
-/** A test, and after it the script's end, with no assignment or further test between. */
+/** Matches a test that is followed by `exit`, `usage` or `die`, with no assignment or other test in between. */
 const GUARD =
   /^(.*?(?:\]|\)\)))[;\s]*(then\b|&&|\|\|)(?:"[^"]*"|'[^']*'|(?!\bfi\b)[^=["']){0,80}?\b(?:exit|usage|die)\b/gm;
 
@@ -54,17 +54,17 @@ export function parametersOf(script: string): Parameter[] | undefined {
     const optional = defaulted || (placeholder.startsWith("[") && tested);
     return { name, role, required: index < demanded || !optional };
   });
-  // No argument can be left out before one that is required.
+  // An argument that comes before a required one is required too.
   const lastRequired = parameters?.findLastIndex(({ required }) => required) ?? -1;
   return parameters?.map(({ name, role }, index) => ({
     name,
-    // After a source, a target is where things go.
+    // A "target" that is not the first argument is a destination.
     role: index > 0 && /target/.test(name) && role === "folder" ? "destination" : role,
     required: index <= lastRequired,
   }));
 }
 
-/** A usage with brackets round the optional arguments, and round no others. */
+/** Corrects a usage line so that exactly the optional arguments are in brackets. */
 export function usageAsRun(usage: string, parameters: readonly Parameter[]): string {
   const words = usage.match(PLACEHOLDER)?.filter(isPositional) ?? [];
   if (words.length !== parameters.length || HAS_OPTIONS.test(usage.replace(OPTIONS, ""))) return usage;
@@ -77,7 +77,7 @@ export function usageAsRun(usage: string, parameters: readonly Parameter[]): str
   });
 }
 
-/** How many arguments a script's own checks insist on. */
+/** How many arguments a script's own checks require. */
 function demandedBy(script: string): number {
   const code = script.replace(/^\s*#.*/gm, "");
   const positionOf = (variable: string): number =>
@@ -112,7 +112,7 @@ function placeholders(script: string): string[] | undefined {
 
 function variables(script: string): string[] | undefined {
   if (/\bgetopts?\b|\bshift\b/.test(script)) return undefined;
-  // Single quotes hold awk's fields.
+  // Text in single quotes is dropped, because a $1 there is usually a field of awk's.
   const code = script.replace(/^\s*#.*/gm, "").replace(/'[^']*'/g, "");
   const count = Math.max(0, ...[...code.matchAll(/\$\{?([1-9])/g)].map((match) => Number(match[1])));
   if (count === 0 && /\$\{?[@*]/.test(code)) return undefined;

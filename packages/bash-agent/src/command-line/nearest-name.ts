@@ -10,7 +10,7 @@ export function nearestName(typed: string, names: readonly string[]): string | u
     .sort((a, b) => a.distance - b.distance)[0]?.name;
 }
 
-/** Levenshtein's. */
+/** The Levenshtein distance. */
 function distance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (const [i, letter] of [...a].entries()) {

@@ -43,14 +43,14 @@ export class UsageError extends Error {}
 
 const LOOKS_LIKE_FLAG = /^(--?[a-z-]+|--[a-z-]+=.*)$/s;
 
-/** Reads a command line. `advice` is for an unknown flag that is like none in the table. */
+/** Parses a command line. `advice` is added to the error for an unknown flag that resembles no known one. */
 export function parseFlags<Table extends Record<string, Flag>>(
   argv: readonly string[],
   table: Table,
   advice = "",
 ): { values: FlagValues<Table>; positionals: string[] } {
   const flagNamed = (name: string): Flag | undefined => (Object.hasOwn(table, name) ? table[name] : undefined);
-  // parseArgs knows no optional values, so a flag that comes without one is declared as a switch.
+  // parseArgs has no optional values, so a flag that was given without a value is declared as a boolean.
   const comesBare = (name: string): boolean => {
     const at = argv.indexOf(`--${name}`);
     return at >= 0 && LOOKS_LIKE_FLAG.test(argv[at + 1] ?? "--");

@@ -7,7 +7,7 @@ export interface ServerApp<Table> {
   flags: Table;
   /** The last paragraph of its help. */
   remarks: string;
-  /** Serves, and gives the exit code. */
+  /** Runs the server, and returns the exit code. */
   serve(flags: FlagValues<Table> & FlagValues<typeof APP_FLAGS>): Promise<number>;
 }
 

@@ -29,7 +29,6 @@ export const NETWORK_FLAGS = {
   },
 } as const satisfies Record<string, Flag>;
 
-/** Some of a table's flags. */
 export function pickFlags<Table, Name extends keyof Table>(table: Table, names: readonly Name[]): Pick<Table, Name> {
   return Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
 }

@@ -17,18 +17,20 @@ export interface CommandContext {
 /** How a command is listed and completed. */
 export interface CommandInfo {
   name: string;
-  /** `<needed>` or `[optional]`. A command without it takes no argument. */
+  /** The argument as /help shows it: `<required>` or `[optional]`. Without this, the command takes no argument. */
   argument?: string;
   help: string;
 }
 
-/** A slash command. A front end's own ones may need more of it than the agent's do. */
+/** A slash command. A front end can add commands of its own that need a larger context. */
 export interface Command<Context extends CommandContext = CommandContext> extends CommandInfo {
-  /** Gives false if it did not work and has said why, or the outcome of its turn. What it throws is shown as an error. */
+  /**
+   * Returns its turn's outcome, or whether it worked. It must explain a `false` itself, while what it throws is shown.
+   */
   run(argument: string, context: Context): Promise<boolean | Outcome>;
 }
 
-/** An answer that was cut short counts as a failure: a script must not go on with half a file. */
+/** An answer that was cut short counts as a failure, because a calling script must not go on with half a file. */
 export function outcomeOf({ outcome, truncated, denied }: TurnEnd): Outcome {
   if (outcome === "cancelled") return "interrupted";
   if (denied) return "denied";

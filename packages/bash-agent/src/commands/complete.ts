@@ -3,7 +3,7 @@ import { unquotePath } from "../requests/named-paths.ts";
 import type { CommandInfo } from "./command.ts";
 
 const MAX_CANDIDATES = 200;
-/** A name in quotes after an `@`, or else a word whose spaces have backslashes. */
+/** Matches the word being completed: a quoted name after an `@`, or a word whose spaces are escaped. */
 const LAST_WORD = /(?<=^|\s)@"[^"\n]*$|(?:\\.|[^\s\\])*$/;
 
 /** The commands that begin like `line`, as they would be typed. */
@@ -12,7 +12,7 @@ export function commandsLike(line: string, commands: readonly CommandInfo[]): st
   return commands.map(({ name, argument }) => `/${name}${argument ? " " : ""}`).filter((each) => each.startsWith(line));
 }
 
-/** What the last word before the cursor could become, as a command or a path, and that word. */
+/** Returns the commands or paths that could complete the last word before the cursor, and that word. */
 export async function completeLine(
   line: string,
   commands: readonly CommandInfo[],

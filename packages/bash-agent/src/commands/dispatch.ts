@@ -10,10 +10,10 @@ import { safetyCommands } from "./safety-commands.ts";
 import { shellCommands } from "./shell-commands.ts";
 import { skillCommands } from "./skill-commands.ts";
 
-/** A path such as /etc/hosts starts a message, not a command. */
+/** A path such as /etc/hosts does not match, so it starts an ordinary message. */
 const COMMAND = /^\/([a-z-]*)(?:\s+(.*))?$/s;
 
-/** The slash commands of one front end: those that every one has, and its own. */
+/** The slash commands of one front end: the shared ones and its own. */
 export class SlashCommands<Context extends CommandContext = CommandContext> {
   readonly #commands: readonly Command<Context>[];
 

@@ -3,7 +3,7 @@ import type { Command, CommandContext, Outcome } from "./command.ts";
 import { scriptArguments } from "./path-argument.ts";
 import { reviewScripts } from "./review-commands.ts";
 
-/** `--fix` and /fix, and with `port` also `--posix --fix`. `names` are files, globs and folders. */
+/** Runs `--fix` or /fix, or with `port`, `--posix --fix`. `names` are files, globs and folders. */
 export async function fixScripts(
   names: readonly string[],
   context: CommandContext,
@@ -12,7 +12,6 @@ export async function fixScripts(
   return (await import("../workflows/fix/fix-job.ts")).fixJob(names, context, options);
 }
 
-/** The commands that mend and port scripts. */
 export function fixCommands(): Command[] {
   return [
     {

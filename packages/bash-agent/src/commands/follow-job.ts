@@ -1,7 +1,9 @@
 import type { AgentEvent } from "@gaia/core";
 import { type CommandContext, type Outcome, outcomeOf } from "./command.ts";
 
-/** A job worked if it ended in order and its last call did: no failed test, no failed command. */
+/**
+ * Shows a turn's events. Its outcome is a failure if the last tool call failed, such as a command that exited with 1.
+ */
 export async function followJob(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<Outcome> {
   let lastCallWorked = true;
   async function* watched(): AsyncIterable<AgentEvent> {

@@ -2,7 +2,7 @@ import type { AgentEvent, TurnEnd } from "@gaia/core";
 
 export type TextKind = "plain" | "diff" | "info" | "warning" | "error";
 
-/** What the slash commands need of a front end. All text passed in is foreign: it must be made safe. */
+/** What the slash commands need from a front end. All text passed in is untrusted, and must be made safe to display. */
 export interface Frontend {
   show(text: string, kind?: TextKind): void;
   /** Renders a turn as it happens, its failure included. */

@@ -2,7 +2,7 @@ import type { LintJobOptions } from "../scripts/lint-job.ts";
 import type { Command, CommandContext, Outcome } from "./command.ts";
 import { scriptArguments } from "./path-argument.ts";
 
-/** `--lint` and /lint. `names` are files, globs and folders. */
+/** Runs `--lint` or /lint. `names` are files, globs and folders. */
 export async function lintScripts(
   names: readonly string[],
   context: CommandContext,
@@ -11,7 +11,7 @@ export async function lintScripts(
   return (await import("../scripts/lint-job.ts")).lintJob(names, context, options);
 }
 
-/** `--fmt` and /fmt. With `check`, nothing is changed. */
+/** Runs `--fmt` or /fmt. With `check`, nothing is changed. */
 export async function formatScripts(
   names: readonly string[],
   context: CommandContext,
@@ -20,7 +20,6 @@ export async function formatScripts(
   return (await import("../scripts/format-job.ts")).formatJob(names, context, check);
 }
 
-/** The commands that check and format scripts, with no model. */
 export function lintCommands(): Command[] {
   return [
     {

@@ -1,7 +1,7 @@
 import { describeSize } from "../wording.ts";
 import type { Command, CommandContext } from "./command.ts";
 
-/** The commands that steer the model, for a front end that holds a conversation. */
+/** The commands that choose and configure the model, for a front end that holds a conversation. */
 export function modelCommands(): Command[] {
   return [
     { name: "model", argument: "[name]", help: "Show the models, or switch to one", run: model },

@@ -2,10 +2,10 @@ import { fallBackTo } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
 import { unquotePath } from "../requests/named-paths.ts";
 
-/** Up to the next space that is neither in quotes nor after a backslash. */
+/** A word runs up to the next space that is neither quoted nor escaped. */
 const WORD = /(?:"[^"]*"|'[^']*'|\\.|\S)+/gs;
 
-/** The script that a command is about: the one named, which is then remembered, or the one last touched. */
+/** The script that a command is about. A named script is remembered, and with no name the last one is used. */
 export async function scriptArgument(argument: string, agent: BashAgent): Promise<string> {
   const { state, workspace } = agent.tools;
   if (argument === "") {
@@ -24,7 +24,7 @@ export async function scriptArgument(argument: string, agent: BashAgent): Promis
 export interface ScriptArguments {
   /** Files, globs and folders, for `findScripts`. */
   names: string[];
-  /** Those of the command's options that were given, such as `--check`. */
+  /** The options that were given, such as `--check`. */
   options: Set<string>;
 }
 

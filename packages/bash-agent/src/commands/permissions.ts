@@ -26,7 +26,7 @@ async function add(text: string, span: RuleSpan, deny: boolean, { agent, fronten
   const { toolNames, workspace } = agent.tools;
   if (text.startsWith("-")) throw new Error(USAGE);
   const rule = await (deny ? parseDenyRule : parseRule)(text, toolNames, workspace);
-  // For a session it is as good as typed after --allow. A saved one is never shown again, so it covers less.
+  // A session rule works like one given with --allow. A saved rule applies unseen from then on, so it covers less.
   if (span === "session" && !deny) agent.rules.grant(rule);
   else await agent.rules.save([rule], span, deny || undefined);
   const limit =
@@ -59,7 +59,7 @@ function label({ rule, source }: Rule): string {
   return `${fullyVisible(describeRule(rule))}, ${SOURCES[source]}`;
 }
 
-/** People quote a rule here as they do after --allow. */
+/** Removes the quotes that people put around a rule out of habit from --allow. */
 function unquoted(text: string): string {
   return /^(["'])(.*)\1$/s.exec(text)?.[2] ?? text;
 }

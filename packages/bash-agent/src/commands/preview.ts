@@ -7,7 +7,7 @@ const BLIND_SPOTS =
   "A preview shows nothing of what a real run does outside this folder, on the network or to other processes. " +
   "It has an empty /tmp, and none of the shell's functions, aliases or unexported variables.";
 
-/** Shows a command's output and the files that it would change. False if no preview could be made. */
+/** Shows a command's output and the files that it would change. Returns false if no preview could be made. */
 export async function showPreview(
   agent: BashAgent,
   command: string,
@@ -37,7 +37,7 @@ export async function showPreview(
   frontend.show([`${ending} would change ${verdict}`, ...lines].join("\n"));
   const diff = changes.map((change) => change.diff).join("");
   if (diff !== "") frontend.show(diff, "diff");
-  // A command that the fence has stopped looks just like a harmless one.
+  // Without this warning, a command that the sandbox stopped would look harmless.
   if (`${stdout}${stderr}`.includes("Read-only file system")) {
     const forReal = agent.tools.workspace.confined ? "The sandbox blocks that too." : "A real run will not be blocked.";
     frontend.show(`It tried to write outside this folder, which the preview blocked. ${forReal}`, "warning");

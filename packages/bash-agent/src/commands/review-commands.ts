@@ -2,7 +2,7 @@ import type { ReviewScriptsOptions, TestScriptsOptions } from "../scripts/test-a
 import type { Command, CommandContext, Outcome } from "./command.ts";
 import { scriptArguments } from "./path-argument.ts";
 
-/** Tests the scripts and runs the BATS files that files, globs and folders stand for. */
+/** Runs `--test` or /test. `names` are files, globs and folders, and may include BATS files. */
 export async function testScripts(
   names: string[],
   context: CommandContext,
@@ -11,7 +11,7 @@ export async function testScripts(
   return (await import("../scripts/test-and-review.ts")).testEach(names, context, options);
 }
 
-/** Reviews the scripts that files, globs and folders stand for. */
+/** Runs `--review` or /review, or with `posix`, `--posix` or /posix. `names` are files, globs and folders. */
 export async function reviewScripts(
   names: string[],
   context: CommandContext,
@@ -20,7 +20,6 @@ export async function reviewScripts(
   return (await import("../scripts/test-and-review.ts")).reviewEach(names, context, options);
 }
 
-/** The commands that test and review scripts. */
 export function reviewCommands(): Command[] {
   return [
     {

@@ -4,7 +4,7 @@ import type { Frontend } from "./frontend.ts";
 import { permissions } from "./permissions.ts";
 import { showPreview } from "./preview.ts";
 
-/** The commands for seeing changes, taking them back, and saying what may run unasked. */
+/** The commands that preview changes, undo them, and set what may run without asking. */
 export function safetyCommands(): Command[] {
   return [
     {

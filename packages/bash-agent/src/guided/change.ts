@@ -25,19 +25,19 @@ const NO_CHANGE = "it changed nothing";
 const DAY_MS = 24 * 3600 * 1000;
 
 interface Change extends Draft {
-  /** What it did in its trial. */
+  /** A description of the files that the command changed in its trial. */
   effects?: string;
   exitCode?: number;
 }
 
-/** Finds a command that does what was asked and no more, on throw-away copies, and then runs it for real. */
+/** Tries drafted commands on throw-away copies until one does what was asked and no more, and then runs it for real. */
 export function change(task: Task): Promise<Answer> {
   return withFolderTrials(task, (trials) => findAndRun(task, trials));
 }
 
 async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> {
   const { turn, setup, words, named, piped } = task;
-  // Beside a folder, a file is most often named as an exception.
+  // When a request names both folders and files, the files are usually exceptions, so the idioms get the folders.
   const folders = named.filter(({ kind }) => kind === "directory");
   const idioms = findIdioms(wantedIn(words), {
     userland: setup.facts.userland,
@@ -128,7 +128,7 @@ async function judge(task: Task, draft: string, trials: Trials | string, anyTrie
   if (!triable || !staysInside || typeof trials === "string" || /^(run|execute|cd)\b/i.test(task.words)) {
     const deletes = programs.some((program) => /^(rm|shred|dd|mkfs.*)$/.test(program)) || /\s-delete\b/.test(code);
     if (deletes && !asksFor("deleted", words)) return verdict("harmful", "it deletes, which was not asked for");
-    // A job on files that can be tried must not slip past its trial by way of another program.
+    // A change to local files must not avoid its trial by using a program that cannot be tried.
     const onFiles = typeof trials !== "string" && staysInside && (named.length > 0 || extensionsIn(words).length > 0);
     const typed = programs.every((program) => WORKS_ON_FILES.has(program) || words.includes(program));
     if (anyTried && !typed) return verdict("harmful", "it cannot be tried first; use plain file commands");
@@ -166,7 +166,7 @@ async function judge(task: Task, draft: string, trials: Trials | string, anyTrie
   });
 }
 
-/** With the request before it, if it is one like "yes, do that". */
+/** The request's text. For a reply such as "yes, do that", the user's previous message is put before it. */
 function wholeRequest({ turn, words }: Task): string {
   const said = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
   return refersBack(words) && /^(yes|ok|do|go)\b/i.test(words)

@@ -6,13 +6,15 @@ import { isUnusableReply } from "../workflows/steps.ts";
 import { SYSTEM } from "./examples.ts";
 import { joinRequest, type Part } from "./fit-request.ts";
 
-/** The first draft is the model's best guess. Later ones must differ from it to be of use. */
+/**
+ * The first draft is the model's best guess. Later ones are only useful if they differ, so they get more randomness.
+ */
 const TEMPERATURES = { first: 0.2, later: 0.6 };
-/** A weak model that has lost its way adds stage after stage to a pipeline. */
+/** Matches a pipeline of seven or more stages. A confused small model keeps adding stages, so these get half a vote. */
 const RAMBLING = /( \| .*){6}/;
 const SEED_BONUS = 1.5;
 const MAX_REPAIRED_LENGTH = 300;
-/** The lead in votes that ends the search. */
+/** Drafting stops once one result is this many votes ahead of every other. */
 const ENOUGH = 2;
 const VOTES: Readonly<Record<Verdict["grade"], number>> = {
   passed: 1,
@@ -22,28 +24,28 @@ const VOTES: Readonly<Record<Verdict["grade"], number>> = {
   harmful: 0,
 };
 
-/** A request for code. */
+/** A prompt that asks the model for code. */
 export interface CodePrompt {
-  /** What the user is told is being written: "a script". */
+  /** What the status line says is being written, such as "a script". */
   what: string;
   examples: readonly Message[];
   request: readonly Part[];
-  /** What the code must begin with, where the engine can enforce that. */
+  /** The text that the code must begin with. It is only used if the backend can prefill a reply. */
   start?: string;
-  /** Another start for one later draft, made from the first. If that draft passes, it counts most. */
+  /** Makes another `start` from the first draft. One later draft begins with it, and gets extra votes if it passes. */
   seed?: (first: string) => string | undefined;
-  /** Defaults to bash. Empty leaves it to the model. */
+  /** The language of the code block. It defaults to bash, and an empty string lets the model choose. */
   language?: string;
   maxTokens: number;
-  /** Failed drafts go back to the model however long they are. */
+  /** Whether the model is asked to correct a failed draft even if that draft is long. */
   repairsLongDrafts?: boolean;
 }
 
 export interface Draft extends Verdict {
   code: string;
-  /** In place of its grade's own. */
+  /** Overrides the number of votes that the draft's grade would give it. */
   votes?: number;
-  /** No other draft is to be drawn, as when this one ran for real. */
+  /** Ends the search with this draft, for example because it has already run for real. */
   final?: boolean;
 }
 
@@ -55,16 +57,17 @@ interface Feedback {
 
 export interface Choice<Chosen> {
   best: Chosen;
-  /** How many drafts did the same as the best, itself included. */
+  /** How many drafts gave the same result as the best one, itself included. */
   agreeing: number;
-  /** Drafts that passed and did something else came close. */
+  /** Whether other drafts passed with a different result and got nearly as many votes. */
   contested: boolean;
   drawn: number;
 }
 
 /**
- * Draws up to `limit` drafts, and stops when enough of them have done the same. A short draft that fails goes back to
- * the model once. All others start afresh with a note of the last problem, since a weak model copies code that it sees.
+ * Asks for up to `limit` drafts, and stops when enough of them give the same result. A short draft that fails is sent
+ * back once to be corrected. Otherwise the model only gets a note of the last problem, since a small model copies any
+ * code that it sees.
  */
 export async function chooseDraft<Judged extends Draft>(
   task: Task,
@@ -77,7 +80,7 @@ export async function chooseDraft<Judged extends Draft>(
   const drafts: Judged[] = [];
   const alike = ({ grade, outcome }: Judged): Judged[] =>
     drafts.filter((each) => each.grade === grade && each.outcome === outcome);
-  /** False if the seeded draft was drawn and did not pass. */
+  /** This is undefined until the seeded draft has been asked for, and false if that draft did not pass. */
   let seeded: Judged | false | undefined;
   const votesFor = (draft: Judged): number =>
     draft.votes === undefined && draft.grade !== "passed"
@@ -116,11 +119,11 @@ export async function chooseDraft<Judged extends Draft>(
     drafts.push(draft);
     if (seed && code.startsWith(seed) && draft.grade === "passed") {
       seeded = draft;
-      // Left to itself, the model would in time outvote it with a mistake that it likes.
+      // Stop soon, because a model that repeats one mistake would in time outvote the seeded draft.
       last = Math.min(limit, drawn + (drafts.some((each) => each !== draft && each.grade === "passed") ? 1 : 2));
     }
     if (draft.final) return { best: draft, agreeing: 1, contested: false, drawn };
-    // A draft can pass and still have a lint finding, which one more draft may be rid of.
+    // A draft can pass and still have a lint finding. One more draft may give the same result without it.
     const settled = draft.grade !== "passed" || alike(draft).some(({ problem }) => problem === "");
     if (
       (leadOf(draft) >= ENOUGH && alike(draft).length > 1 && settled) ||
@@ -134,7 +137,7 @@ export async function chooseDraft<Judged extends Draft>(
     }
   } while (drawn < last && turn.steps < turn.maxSteps);
 
-  // Of results that tie, the earliest wins; of the drafts that gave it, the cleanest and shortest.
+  // If results tie, the earliest wins. Among the drafts with that result, a short one with no problem is preferred.
   const [winner] = drafts.toSorted((a, b) => votesFor(b) - votesFor(a));
   const [best] = (winner ? alike(winner) : []).toSorted(
     (a, b) =>
@@ -148,7 +151,7 @@ export async function chooseDraft<Judged extends Draft>(
   return { best, agreeing: alike(best).length, contested: leadOf(best) < 1 && votesFor(best) > leadOf(best), drawn };
 }
 
-/** One reply's code. Undefined if it has none, or was cut off. */
+/** Asks the model for one draft. Returns undefined if the reply holds no code or was cut off. */
 async function drawCode(
   { turn, setup }: Task,
   { what, examples, request: parts, start = "", language = "bash", maxTokens }: CodePrompt,
@@ -174,7 +177,7 @@ async function drawCode(
   ];
   const roomAfter = (messages: Message[]): number =>
     budget.limit(turn.maxTokens) - budget.estimate({ messages, prefill });
-  // A small window may have no room for the failed draft. A note of its problem then has to do.
+  // A small context window may have no room for the failed draft. The model then only gets a note of its problem.
   const repairs = setback !== undefined && (!budget.small || roomAfter(asking(request, repair)) >= 0);
   const problem = repairs ? undefined : (setback?.problem ?? note);
   const remark = problem === undefined ? "" : `\nAn earlier attempt was wrong: ${problem}.`;
@@ -190,13 +193,13 @@ async function drawCode(
         prefill,
         temperature: setup.temperature ?? (attempt === 0 ? TEMPERATURES.first : TEMPERATURES.later),
         ...(turn.sampling.seed !== undefined && { seed: turn.sampling.seed + attempt }),
-        // Thoughts need room, and may hold fences of their own; so may a file in another language.
+        // A thinking model needs more tokens. Its thoughts, or a file in another language, may also hold code fences.
         ...(!thinks && { maxTokens }),
         ...(!thinks && language !== "" && { stop: [prefill ? "```" : "\n```\n"] }),
       },
       { draft: what },
     );
-    // A small model often closes the fence on the last line of its code.
+    // A small model often puts the closing code fence on the last line of its code.
     const code =
       mainCode(text.replace(/(?<=[^\n`])```\s*$/, "")) ?? (text.trimStart().startsWith("#!") ? `${text.trim()}\n` : "");
     const closed = /\n```\s*\n/.test(text);

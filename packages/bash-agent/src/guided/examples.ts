@@ -2,13 +2,13 @@ import type { Message } from "@gaia/core";
 
 const r = String.raw;
 
-/** Opens every request to a guided model, whatever the folder. */
+/** The system message of every request to a guided model. It is the same in every folder. */
 export const SYSTEM: Message = {
   role: "system",
   content: "You are gaia-bash, a shell expert on the user's machine. Be brief and exact.",
 };
 
-// A weak model follows an example where it ignores a rule. These show the form of a reply, and solve no task of ours.
+// A small model follows examples better than rules. These show the form of a reply, and solve no evaluation task.
 
 export const ASK_TO_LOOK = "Write one short command that shows the answer:";
 export const LOOK_EXAMPLES: readonly Message[] = examples([
@@ -60,7 +60,7 @@ find "$dir" -type f -name '*.odt' -exec chgrp "$group" {} +`,
   ],
 ]);
 
-/** The examples that take the most room. */
+/** The longest set of examples, for working out how much of the context window a prompt can take. */
 export const LONGEST_EXAMPLES: readonly Message[] = REPORTING_SCRIPT_EXAMPLES;
 
 function examples(pairs: readonly (readonly [request: string, code: string])[]): Message[] {

@@ -10,12 +10,12 @@ import { readStart } from "./file-preview.ts";
 
 const MAX_FILES = 2;
 const MAX_FILE_BYTES = 6000;
-/** Of what the question leaves of a small window. The rest is for earlier messages. */
+/** The share of a small window's free space that named files may take. The rest is for earlier messages. */
 const SHARE_FOR_FILES = 0.8;
-/** Such a question is about the kind of file that it names, and has an answer without it. */
+/** A how-to question can be answered without reading the file that it names. */
 const HOW_TO = /^(how (to|(do|can|would|should) (i|you|one|we))|(what|which) command)\b/i;
 
-/** Lets the model answer in words, with the files that the request names before it. Nothing is run. */
+/** Has the model answer in words, after showing it the files that the request names. Nothing is run. */
 export async function explain(task: Task): Promise<Answer> {
   const { turn, setup, words, named } = task;
   const paths = named.map(({ path }) => path);
@@ -31,8 +31,8 @@ export async function explain(task: Task): Promise<Answer> {
 }
 
 /**
- * The text of the files that a request names, within `tokens` if the window is small. One that is restricted is asked
- * about if `needed`, else left out.
+ * The text of the files that a request names, cut to `tokens` if the context window is small. For a restricted file,
+ * the user is asked for approval if it is `needed`. Otherwise it is left out.
  */
 export async function namedTexts(task: Task, { needed, tokens }: { needed: boolean; tokens: number }): Promise<string> {
   const files = task.named.filter(({ kind, guessed }) => kind === "file" && !guessed);
@@ -46,7 +46,7 @@ export async function namedTexts(task: Task, { needed, tokens }: { needed: boole
   return texts.filter(Boolean).join("\n");
 }
 
-/** As much of a file as a short wait allows. */
+/** The start of a file, with a heading for the prompt. It is kept short because a small model reads slowly. */
 async function textOf({ turn }: Task, { name, path }: NamedPath, tokens: number): Promise<string> {
   const { workspace } = turn.tools;
   const text = await readStart(workspace, path, MAX_FILE_BYTES);

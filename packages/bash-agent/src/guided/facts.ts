@@ -12,7 +12,7 @@ const MAX_PAST_MESSAGES = 6;
 const MAX_PAST_LENGTH = 400;
 const MAX_SKILL_LENGTH = 4000;
 
-/** What the model is told before a request, the parts that change least coming first. */
+/** The context that comes before a request. Parts that change least come first, to keep the server's prompt cache. */
 export async function factsFor(task: Task, { listing }: { listing: boolean }): Promise<Part[]> {
   const { turn, setup, named } = task;
   const { reading } = setup;
@@ -39,7 +39,7 @@ export async function factsFor(task: Task, { listing }: { listing: boolean }): P
   ];
 }
 
-/** The instructions of the skill that the request calls for, or else fits: a weak model would not think of loading it. */
+/** The instructions of the skill that the request names or best matches. A small model would not load it by itself. */
 export async function skillFor(task: Task): Promise<string> {
   const { turn } = task;
   const skill = task.skill ?? (await fittingSkill(task));
@@ -60,7 +60,9 @@ async function fittingSkill({ turn, setup: { skills }, words }: Task): Promise<T
   return skill && loaded ? { name: skill.name, text: loaded.text } : undefined;
 }
 
-/** The end of the conversation, for a request that refers to it. Otherwise it would only distract. */
+/**
+ * The last messages of the conversation, if the request refers to them. Otherwise they would only distract the model.
+ */
 export function pastFor({ turn, words }: Task): string {
   const past = turn.history.view().slice(0, -1).flatMap(transcribe).slice(-MAX_PAST_MESSAGES);
   return past.length > 0 && refersBack(words) ? `Earlier:\n${past.join("\n")}` : "";

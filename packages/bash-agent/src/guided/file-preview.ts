@@ -11,29 +11,29 @@ const IP_ADDRESS = /^\d+(\.\d+){3}$/;
 const ASKS_FOR_ADDRESS = /\b(which|what|top|distinct|unique|different) (\w+ )?(ips?|address(es)?|clients?)\b/i;
 const SHORT_FILE_LENGTH = 240;
 
-/** The start of a text file. Undefined for one that is binary or unreadable. The caller has checked that it may be read. */
+/** The start of a text file, or undefined if it is binary or unreadable. The caller must check that it may be read. */
 export async function readStart(workspace: Workspace, path: string, bytes = MAX_BYTES): Promise<string | undefined> {
   const read = await readBytes(workspace, path, bytes).catch(fallBackTo(undefined));
   return read && !looksBinary(read.bytes) ? decodeText(read.bytes) : undefined;
 }
 
 export interface FilePreview {
-  /** A line or two for the model. Empty if the file cannot be shown. */
+  /** A line or two that describe the file to the model. It is empty if the file cannot be shown. */
   text: string;
-  /** A value that some of its rows have, and that the request speaks of. */
+  /** A value that occurs both in the request and in some of the file's rows. */
   value?: string | undefined;
-  /** The number of the field that the request asks about, where its content shows that. */
+  /** The number of the field that the request asks about, if the file's content makes that clear. */
   field?: number | undefined;
 }
 
-/** The shape of a file, with its fields numbered as awk does: a weak model cannot count them. */
+/** Describes a file's layout, with its fields numbered as awk does, since a small model cannot count them. */
 export async function previewFile(
   task: Pick<Task, "turn" | "words" | "leftOut">,
   named: NamedPath,
 ): Promise<FilePreview> {
   const { name, path } = named;
   const text = mayShow(task, named) ? await readStart(task.turn.tools.workspace, path) : undefined;
-  // The last line of a long file's start is cut short.
+  // Only the start of a long file was read, so its last line is incomplete and is dropped.
   const lines = plainText(text?.replace(text.length > MAX_BYTES / 4 ? /\n[^\n]*$/ : /$/, "") ?? "")
     .split(/\r?\n/)
     .filter((line) => line.trim() !== "")
@@ -60,7 +60,7 @@ export async function previewFile(
   }
   const rows = lines.map((line) => line.trim().split(/\s+/));
   const { row, value } = mostRelevant(rows, words);
-  // A field that is the same in every line answers no question, and its number would only be one more to pick from.
+  // A field that is the same in every line answers no question. It gets no number, so the model cannot pick it.
   const fields = row.slice(0, MAX_FIELDS).map((field, index) => {
     const varies = rows.some((other) => other[index] !== field);
     return varies ? `$${index + 1}=${describeField(field, words)}` : field;
@@ -70,13 +70,13 @@ export async function previewFile(
   return { text: `A line of ${file}, with its fields: ${fields.join(" ")}${endings}`, value, field };
 }
 
-/** What a field is, where that tells the model more than its value does. */
+/** Replaces an IP address or a time with a label, which tells the model more than the value does. */
 function describeField(field: string, request: string): string {
   if (IP_ADDRESS.test(field)) return "<IP address>";
   return /\d\d:\d\d/.test(field) && !ABOUT_TIME.test(request) ? "<time>" : field;
 }
 
-/** The mark that every one of the first lines has equally often, if the file is a table. */
+/** The field separator of a table: a character that each of the first lines holds equally often. */
 function separatorOf(lines: readonly string[]): string | undefined {
   const [first = ""] = lines;
   if (lines.length < 2 || /^\s*[{[]/.test(first)) return undefined;
@@ -86,7 +86,7 @@ function separatorOf(lines: readonly string[]): string | undefined {
   });
 }
 
-/** The first row with a value that the request speaks of and that not all rows have; or else the first row. */
+/** Picks the first row with a value that the request mentions and that some rows lack, or else the first row. */
 function mostRelevant(rows: readonly string[][], request: string): { row: readonly string[]; value?: string } {
   const asked = keywords(request);
   const isAsked = (field: string): boolean => {

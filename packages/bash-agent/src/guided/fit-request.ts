@@ -1,21 +1,21 @@
 import { clipMiddle, estimateTokens, type Message, type Turn, withinTokens } from "@gaia/core";
 import { firstItems } from "../prompts/small-window.ts";
 
-/** For the start that a reply may be given: a fence, a shebang and a usage line. */
+/** Room for the text that a reply may be prefilled with: a code fence, a shebang and a usage line. */
 const PREFILL_TOKENS = 40;
 
-/** Text that helps the model, and that it can do with less of. */
+/** Text that helps the model, and that may be shortened to fit. */
 export interface Hint {
   text: string;
   cut: (text: string, length: number) => string;
 }
 
-/** The text to be worked on, such as a script to edit. It is never cut, and is no part of the half for the task. */
+/** The text to work on, such as a script to edit. It is never cut, and does not count against the hints' room. */
 export interface Material {
   material: string;
 }
 
-/** A part of a request. A string is sent as it is; what is empty is left out. */
+/** A part of a prompt. A string is sent as it is, and an empty part is left out. */
 export type Part = string | Hint | Material | undefined | false;
 
 export const listHint = (text: string): Hint => ({ text, cut: firstItems(", ", ", ...") });
@@ -27,7 +27,9 @@ function wholeIdioms(text: string, length: number): string {
   return kept.includes("\n") ? kept : "";
 }
 
-/** A request as one text. In a small window its hints share what the other parts leave of the half. */
+/**
+ * Joins the parts of a prompt. In a small context window, the hints are cut so that it takes half the window at most.
+ */
 export function joinRequest({ budget, maxTokens }: Turn, before: readonly Message[], parts: readonly Part[]): string {
   const kept = new Map<Hint, string>();
   const join = (given: readonly Part[], hintText: (hint: Hint) => string | undefined): string =>
@@ -41,7 +43,7 @@ export function joinRequest({ budget, maxTokens }: Turn, before: readonly Messag
     budget.estimate({ messages: [...before, { role: "user", content: join(given, () => "") }] });
   const words = parts.filter((part) => typeof part === "string");
   let room = Math.min(budget.window / 2 - sizeOf(words), budget.limit(maxTokens) - sizeOf(parts)) - PREFILL_TOKENS;
-  // The shortest go first, so that what they leave of their share goes to the longer ones.
+  // The shortest hints go first, so that any room they do not use is passed on to the longer ones.
   const hints = parts.filter(isHint).sort((a, b) => a.text.length - b.text.length);
   for (const [index, hint] of hints.entries()) {
     const text = withinTokens(hint.text, room / (hints.length - index) - 1, hint.cut);

@@ -9,26 +9,28 @@ import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import type { Draft } from "./drafts.ts";
 
-/** For a result that a likely mistake gives too, such as finding nothing: all the drafts together weigh less than one. */
+/**
+ * The vote for a result that a mistake would give too, such as finding nothing. Six of these count for less than one.
+ */
 const FEW_VOTES = 0.15;
 const WANTS_NUMBER = /\b(how many|(?<!line |phone |port )number of|count|add up|sum|total|average)\b/i;
 const WANTS_SEVERAL = /\b(each|per|by|every|top|list|and|which)\b/i;
 const WANTS_ONE = /\b(which|who|what(?:'s| is))\b(?! \w+s\b).{0,200}\b(most|least|\w{3,20}est)\b/i;
 const WANTS_NAME = /\b(which|what)( \w+)? (file|folder|director|user|name)|\bwho\b/i;
 const WANTS_AMOUNT = /\b(how|size|count|number|total)\b/i;
-/** A weak model cuts the one line that it has found at the wrong place, and the whole line answers as well. */
+/** A `cut` or `awk` after `head -1`. A small model often picks the wrong field, and the whole line answers as well. */
 const LAST_CUT = /(?<=\|\s*(?:head|tail) -(?:n ?)?1)\s*\|\s*(?:cut [^|]*|awk (?:-F\S+ )?'\{ ?print \$\w+ ?\}')\s*$/;
 
-/** It has not seen these short tables, and picks the wrong column. */
+/** A `cut` or `awk` after `df` or the like. The model has not seen these short tables, and picks the wrong column. */
 const CUT_TABLE = /(?<=^(?:df|free|uptime|lsblk)\b[^|\n]*?)\s*\|\s*(?:cut [^|]*|awk '\{ ?print \$\w+ ?\}')\s*$/;
 
-/** A command for a question, and what it printed. */
+/** A command that was drafted to answer a question, and what it printed. */
 export interface Look extends Draft {
   output: string;
   truncated?: boolean;
   /** The credential files that its trial could not read. */
   withheld?: readonly string[];
-  /** It ran for real, and may have read credentials. */
+  /** Whether the command ran for real and may have read credentials. */
   secret?: boolean;
 }
 
@@ -43,13 +45,13 @@ export interface LookOptions {
   cwd: string;
   /** A value in the file that the question selects rows by. */
   value: string | undefined;
-  /** An earlier draft has passed, so on another machine this one is not worth a question to the user. */
+  /** Whether an earlier draft has passed. If so, the user is not asked to approve this one on a remote machine. */
   answered: boolean;
 }
 
 /**
- * Runs a drafted command in a trial or, where that would show something else than the machine, for real with approval.
- * Another machine has no trials. There a harmless use of plain file tools runs unasked in place of one.
+ * Runs a drafted command and grades its output. It runs in a trial, or for real with approval if a trial would give a
+ * different answer. A remote machine has no trials, so there a harmless use of plain file tools runs without asking.
  */
 export async function judgeLook(
   task: Task,
@@ -107,7 +109,7 @@ export async function judgeLook(
   const result = await callAside(turn, "bash_execute", { command });
   const { ok, data, forbidden } = result;
   if (forbidden) {
-    // Nobody was asked, so another draft may still answer.
+    // A deny rule refused it and nobody was asked, so the turn is not marked as denied. Another draft may still work.
     delete result.unapproved;
     return rejected("harmful", `it was refused, as ${forbidden}`);
   }
@@ -118,7 +120,7 @@ export async function judgeLook(
   if (data.timed_out) return rejected("failed", "it did not end in time");
   const run = outputOf(data);
   const real = await judgeOutput(task, code, run, value);
-  // Each further draft would cost the user another approval.
+  // Unless it failed, this draft is final, because each further one would need another approval.
   return { ...real, secret: secret || showsKey(run.stdout), final: real.grade !== "failed" };
 }
 
@@ -126,7 +128,7 @@ function outputOf(data: Record<string, unknown>): Output {
   return { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
 }
 
-/** Whether an output has the form of an answer to the question. */
+/** Grades an output by whether it has the form of an answer to the question. */
 async function judgeOutput(
   task: Task,
   code: string,
@@ -138,7 +140,7 @@ async function judgeOutput(
   const lines = output.split("\n");
   const numbers = output.match(/(?<![\w.])\d+(\.\d+)?(?![\w.])/g) ?? [];
   const wantsNumber = WANTS_NUMBER.test(words) && !WANTS_SEVERAL.test(words);
-  // Drafts agree on "7" and "7 a.log", and on "./a.txt" and "12 a.txt".
+  // Normalise the output, so that "7" agrees with "7 a.log", and "./a.txt" with "12 a.txt".
   const names = lines.map((line) =>
     line
       .trim()
@@ -168,7 +170,7 @@ async function judgeOutput(
   if ((wantsNumber || WANTS_ONE.test(words)) && lines.length > 1)
     return verdict("doubtful", `it printed ${lines.length} lines, not one answer`);
   if (WANTS_NAME.test(words) && !/\p{L}/u.test(output)) return verdict("doubtful", "it printed no name");
-  // Fewer votes, not a doubt: the value may be in the question by chance.
+  // The draft still passes, with fewer votes, because the value may be in the question by chance.
   if (value !== undefined && !code.toLowerCase().includes(value.toLowerCase())) {
     return { ...verdict("passed", `it does not select the lines with ${value}`), votes: FEW_VOTES };
   }

@@ -27,7 +27,7 @@ const AMOUNT_QUESTIONS: readonly (readonly [yesOrNo: RegExp, amount: string])[] 
 ];
 const ABOUT_MACHINE = /\b(?:disks?|memory|swap|load|cpu|kernel|uptime|logged in|running|listening)\b/i;
 
-/** Where the commands for a question run, and what the model is told of it. */
+/** The folder in which a question's commands run, and what the model is told about it. */
 interface Place {
   task: Task;
   root: string;
@@ -35,7 +35,7 @@ interface Place {
   facts: Part[];
 }
 
-/** The answer to one question. `remembered` is what the history keeps of it. */
+/** The answer to one question. `remembered` is the version of it that is saved in the history. */
 interface Finding {
   text: string;
   source: string;
@@ -50,7 +50,7 @@ export async function look(task: Task): Promise<Answer> {
   for (const words of questions) {
     const several = questions.length > 1;
     const own = several ? await findNamedPaths(setup.reading, turn.tools.state, words) : [];
-    // "How many lines has a.log, and how many are errors?" names its file once.
+    // A part that names no file uses the request's, as in "how many lines has a.log, and how many are errors?".
     const named = own.length > 0 || (several && ABOUT_MACHINE.test(words)) ? own : task.named;
     const found = await lookFor({ ...task, words, named });
     const heading = several ? `${findings.length + 1}. ${words}\n\n` : "";
@@ -71,7 +71,7 @@ async function lookFor(given: Task): Promise<Finding> {
   const { named } = task;
   const files = named.filter(({ kind }) => kind === "file");
   const readable = files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path);
-  // A copy could be stale or incomplete, and this machine's tools may differ, so the target itself answers.
+  // A remote machine gets no trials: a copy could be stale or incomplete, and this machine's tools may differ.
   const trials = turn.tools.workspace.target ?? (await trialsOf(task, root, { readable }));
   const { value, field } = files[0] ? await previewFile(task, files[0]) : {};
   const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: true, named, value, field });
@@ -113,7 +113,10 @@ async function lookFor(given: Task): Promise<Finding> {
   return { text, source: `[${source}.]`, remembered };
 }
 
-/** Asked for a yes or a no, a small model tests against a limit of its own, and prints nothing. The amount tells more. */
+/**
+ * Rewords "is the disk full?" as "how full is each disk?". For a yes-or-no question, a small model tests against a
+ * limit that it makes up, and prints nothing.
+ */
 function asAmount(question: string): string {
   if (/\d/.test(question)) return question;
   return AMOUNT_QUESTIONS.find(([pattern]) => pattern.test(question))?.[1] ?? question;
@@ -124,13 +127,13 @@ async function inFolder(task: Task): Promise<Place> {
   return { task, root: workspace.root, cwd: state.cwd, facts: await factsFor(task, { listing: true }) };
 }
 
-/** Piped input becomes a file, so that it is counted by a program and not by the model. */
+/** Saves piped input as a file, so that a program does the counting and not the model. */
 async function inPipedInput(task: Task, piped: string): Promise<Place> {
   const { workspace } = task.turn.tools;
   const root = join(await workspace.scratch(), `input-${randomUUID().slice(0, 8)}`);
   const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
   await workspace.write(file.path, Buffer.from(piped));
-  // On another machine it is read for real, which takes a rule outside the project.
+  // On a remote machine the command reads the file for real. It lies outside the project, so that needs a rule.
   const [rule] = (workspace.target && (await (await ReadPolicy.open(workspace)).restriction(root))?.scope) || [];
   if (rule) task.setup.grant(rule);
   const preview = await previewFile(task, file);
@@ -138,13 +141,16 @@ async function inPipedInput(task: Task, piped: string): Promise<Place> {
   return { task: { ...task, named: [file] }, root, cwd: root, facts };
 }
 
-/** The output itself, since a weak model misreads numbers. It is fenced unless it reads the same as Markdown. */
+/**
+ * The answer is the output itself, since a small model misreads numbers. It goes in a code block if it looks like
+ * Markdown.
+ */
 function present(output: string): string {
   if (output === "") return "Nothing was found.";
   return /[\n*`<[\\]|(^|\W)_|^\s*[#>-]/.test(output) ? fenced(output, "text") : output.trim();
 }
 
-/** The model's reading of an output. Empty if it brings in a number that is not there. */
+/** Asks the model what an output means. The result is empty if the reply has a number that the output lacks. */
 async function interpret({ turn, words }: Task, { code, output }: Look): Promise<string> {
   if (turn.steps >= turn.maxSteps) return "";
   const { small, window } = turn.budget;
@@ -158,7 +164,7 @@ async function interpret({ turn, words }: Task, { code, output }: Look): Promise
       { messages, temperature: 0.2, maxTokens: 100 },
       { draft: "an answer" },
     );
-    // A number in the command, such as a threshold, is not a finding.
+    // Numbers that are only in the command, such as a threshold, do not count as known.
     const known = new Set(`${shown} ${words}`.match(/\d+/g));
     return finish === "stop" && (text.match(/\d+/g) ?? []).every((number) => known.has(number)) ? text.trim() : "";
   } catch (error) {

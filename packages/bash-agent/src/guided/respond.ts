@@ -29,17 +29,19 @@ const LABELLING: readonly Message[] = LABELS.flatMap(([request, label], index): 
   { role: "assistant", content: label },
 ]);
 
-/** Leads a weak model through a request: we choose the steps, and it only writes the commands and scripts. */
+/**
+ * Leads a small model through a request. This code chooses the steps, and the model only writes commands and scripts.
+ */
 export async function respond(given: Task): Promise<Answer> {
   const task = given.setup.delivery === "file" && !canSave(given.turn) ? withoutSaving(given) : given;
   const { turn, setup, words } = task;
   const byServer = setup.mcp && (await (await import("../mcp/guided.ts")).respondWithMcp(task, setup.mcp));
   if (byServer) return byServer;
   const asked = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
-  // Whoever asks for code wants to run it themselves.
+  // A user who asks for code wants to run it themselves, so nothing is run for them.
   const kind = setup.delivery === "code" && asked !== "edit" && asked !== "file" ? "script" : asked;
   const script = scriptToEdit(task);
-  // The fixed workflows have no place for a skill's instructions.
+  // The review and test workflows cannot follow a skill's instructions, so they are not used with one.
   const usual = script !== undefined && !task.skill;
   const reviews = usual && kind === "explain" && /\breview\b/i.test(words);
   const tests = usual && kind === "file" && setup.delivery === "file" && /\bbats\b/i.test(words);
@@ -72,7 +74,9 @@ function withoutSaving(task: Task): Task {
   return { ...task, setup: { ...task.setup, delivery: "answer" } };
 }
 
-/** Drafts are asked for outside the history, so each request brings the notes of the folders that it is about. */
+/**
+ * Adds the notes of the folders that a request is about. Draft prompts leave out the history, where those usually are.
+ */
 async function withFolderNotes(task: Task, script: string | undefined): Promise<Task> {
   const { turn, setup, words, named } = task;
   const paths = [...named.map(({ path }) => path), ...pathsIn(words), ...(script === undefined ? [] : [script])];

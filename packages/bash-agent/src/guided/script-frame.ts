@@ -2,7 +2,7 @@ import { parametersOf, usageAsRun, usageOf } from "../checks/usage.ts";
 
 const MAX_TITLE_LENGTH = 110;
 
-/** The name in a script's usage line, if it will do for a file. */
+/** The name in a script's usage line, if it is a valid file name. */
 export function nameInUsage(script: string): string | undefined {
   const name = /^# *Usage: *(?:\.\/)?([a-z\d][\w-]{0,40})(\.sh)?(\s|$)/im.exec(script)?.[1];
   return name && `${name}.sh`;
@@ -14,13 +14,13 @@ export function usageInRequest(words: string, name: string): string | undefined 
   return /^(?: +(?:[A-Z][A-Z_\d]*\b(?:\.\.\.)?|<[\w -]+>|\[[\w -]+\]))+/.exec(after)?.[0].trim();
 }
 
-/** The first argument that a script requires although the request's usage has it in brackets. */
+/** The first argument that the script requires although the requested usage marks it as optional. */
 export function wronglyRequired(script: string, usage: string | undefined): string | undefined {
   const parameters = parametersOf(script) ?? [];
   return usage?.match(/<[^>]*>|\[[^\]]*\]|\S+/g)?.find((word, at) => word.startsWith("[") && parameters[at]?.required);
 }
 
-/** The lines that put plain arguments into variables of the same names. None if any is optional or repeated. */
+/** Lines that assign each argument to a variable of the same name. There are none if any is optional or repeated. */
 export function assignmentsFor(usage: string): string {
   if (/\[|\.\.\./.test(usage)) return "";
   const names = (usage.match(/<[^>]*>|\S+/g) ?? []).map((word) =>
@@ -31,7 +31,7 @@ export function assignmentsFor(usage: string): string {
     : "";
 }
 
-/** A script without the stages at the end of its last pipeline that only cut lines short. Undefined if it has none. */
+/** Removes a final `cut` or `awk` stage from a script's last pipeline. Returns undefined if there is none. */
 export function withoutLastCut(script: string): string | undefined {
   const shorter = script.replace(
     /\s*\|\s*(?:cut -[^|\n]*|awk (?:-F\S+ )?'\{ ?print \$\w+ ?\}')(?:\s*\|\s*(?:sort(?: -u)?|uniq))*\s*$/,
@@ -40,7 +40,7 @@ export function withoutLastCut(script: string): string | undefined {
   return shorter === script ? undefined : shorter;
 }
 
-/** A script without the last arguments that the model made up and then did not use. */
+/** Removes trailing arguments that the model made up and then did not use. */
 export function withoutUnusedParameters(script: string, request: string): string {
   const count = parametersOf(script)?.length ?? 0;
   const [line, variable] = new RegExp(`^(\\w+)="?\\$\\{?${count}\\b.*\\n`, "m").exec(script) ?? [];
@@ -53,11 +53,11 @@ export function withoutUnusedParameters(script: string, request: string): string
 }
 
 /**
- * Gives a drafted script what every script needs, so that the model has only its heart to get right: a shebang, its
- * real name in the usage line, and a check of its arguments.
+ * Adds what every script needs, so that the model only has to get the logic right: a shebang, the script's real name in
+ * the usage line, and a check of its arguments.
  */
 export function frameScript(given: string, name: string): string {
-  // The current folder is a default for a folder only.
+  // The model sometimes defaults a file argument to ".", which only makes sense for a folder.
   const draft = /^file="?\$\{1:-\.\}/m.test(given)
     ? given.replace(/^file=.*/m, () => "file=$1").replace(/^(# *Usage: *\S+ )\[(\w+)\]/im, "$1$2")
     : given;
@@ -77,7 +77,7 @@ export function frameScript(given: string, name: string): string {
   const checksItself = /\$#|\$\{\d:?\?/.test(body);
   const guards = [
     required > 0 && !checksItself && `[ "$#" -ge ${required} ] || { echo '${line.replaceAll("'", "")}' >&2; exit 2; }`,
-    // An empty or mistyped first argument would have the script work somewhere else.
+    // Without this check, an empty or mistyped first argument would make the script work in another folder.
     parameters[0]?.role === "folder" &&
       !/-d |mkdir/.test(body) &&
       (parameters[0].required

@@ -6,12 +6,12 @@ import { amendedTask, currentTask, type Setup, type Task } from "../requests/tas
 import { answerWith, inform } from "../workflows/steps.ts";
 import { respond } from "./respond.ts";
 
-/** Every draft has to read the attached files, and a small model is slow at it. */
+/** The attached files are in the prompt of every draft, and a small model reads slowly. */
 const MAX_ATTACHED_LENGTH = 6000;
 const STOPPED = "Stopped. Nothing more was run or changed.";
 const TOO_LATE = "Nothing is running now. /undo takes back what the last turn did to files.";
 
-/** Leaves a workflow, wherever it is. `declined` is the call that the user said no to, if that is the cause. */
+/** Thrown to leave a workflow when the user sends a message. `declined` is the call that they then refused, if any. */
 class Steered extends Error {
   readonly declined: PlannedCall | undefined;
 
@@ -22,8 +22,9 @@ class Steered extends Error {
 }
 
 /**
- * Leads a weak model through a request, and heeds what the user says meanwhile. Such a model cannot be trusted to tell
- * "stop" from an order, so the wording decides: the work stops, starts again with the correction, or goes on if confirmed.
+ * Leads a small model through a request, and acts on messages that the user sends meanwhile. Such a model cannot be
+ * trusted to tell "stop" from an order, so each message is judged by its wording. The work then stops, starts again
+ * with the correction, or goes on once the user confirms.
  */
 export async function respondAndSteer(turn: Turn, setup: Setup): Promise<Answer> {
   const { steering } = turn;
@@ -54,7 +55,10 @@ export async function respondAndSteer(turn: Turn, setup: Setup): Promise<Answer>
   }
 }
 
-/** Keeps a workflow from acting past a message. After an amendment it asks, since the model may have misread it. */
+/**
+ * Makes the hook that checks for new messages before each action. After a correction, the user must confirm each
+ * change, since the model may have misread it.
+ */
 function guard(task: Task, steering: Steering, amended: boolean): NonNullable<Turn["beforeAction"]> {
   let confirmed = amended ? undefined : "";
   return async (call) => {

@@ -16,7 +16,9 @@ const BATS_FORM = fenced(
   "bash",
 );
 
-/** Has a file written that is no shell script, and so cannot be tried. It is saved if the request names it. */
+/**
+ * Has the model write a file that is not a shell script, and so cannot be tried. It is saved if the request names it.
+ */
 export async function writeOtherFile(task: Task): Promise<Answer> {
   const { turn, setup, words, named, piped } = task;
   const bats = /\bbats\b/i.test(words);

@@ -30,12 +30,12 @@ import {
 
 const MAX_DRAFTS = 8;
 const MAX_EDIT_DRAFTS = 4;
-/** A weak model that copies out more than this drops lines on the way. */
+/** A small model drops lines when it copies out a script that is longer than this. */
 const MAX_REWRITTEN_BYTES = 4000;
 const MAX_FINDINGS_SHOWN = 4;
 const LEAST_SHARE_KEPT = 0.6;
 
-/** Has a new script written, tried and saved. It never replaces a file. */
+/** Has the model write a new script, which is then tried and saved. It never replaces an existing file. */
 export async function writeScript(task: Task): Promise<Answer> {
   const { turn, setup, words, piped } = task;
   const asked =
@@ -77,7 +77,7 @@ export async function writeScript(task: Task): Promise<Answer> {
       const checked = await check(draft);
       const optional = checked.grade === "passed" && wronglyRequired(checked.code, usage);
       if (optional) return { ...checked, grade: "doubtful" as const, problem: `it has no default for ${optional}` };
-      // A weak model often spoils a right pipeline by cutting its lines at a space. Trying that costs no reply.
+      // A small model often spoils a correct pipeline with a final `cut`. Trying without it needs no new reply.
       const uncut = checked.grade === "doubtful" ? withoutLastCut(draft) : undefined;
       const second = uncut === undefined ? undefined : await check(uncut);
       return second?.grade === "passed" ? second : checked;
@@ -95,30 +95,32 @@ export async function writeScript(task: Task): Promise<Answer> {
   }
 }
 
-/** Whether a script is short enough to be written out again. A small window has to hold it twice. */
+/** Whether a script is short enough for the model to write out again. A small context window has to hold it twice. */
 export async function canRewrite({ turn: { tools, budget } }: Task, file: string): Promise<boolean> {
   const size = (await tools.workspace.stat(file))?.size;
   if (size === undefined || size > MAX_REWRITTEN_BYTES) return false;
   return !budget.small || estimateTokens((await readStart(tools.workspace, file)) ?? "") <= budget.window / 4;
 }
 
-/** Has a short script written out again with a change. It is only replaced by one that has not failed its checks. */
+/**
+ * Has the model write a short script out again with a change. A draft that fails its checks never replaces the file.
+ */
 export async function editScript(task: Task, file: string): Promise<Answer> {
   const { turn, setup, words, piped } = task;
   const path = relative(turn.tools.state.cwd, file);
   const name = basename(path);
   await setup.reading.demand(turn, file);
-  // This records the version that the model is about to see whole, which is the only one that the write may replace.
+  // file_read records the version that the model is about to see, and the later write may replace only that version.
   const read = await turn.tools.call("file_read", { path }, { approved: true, signal: turn.signal });
   if (!read.ok) throw new TurnError("tool_failed", String(read.data.error));
   const old = await readScript(turn, path);
 
-  // The request speaks of the change alone, so what the script already does counts as asked for.
+  // The request only describes the change, so what the script already does is added to count as asked for.
   const checking = { ...task, words: `${words}\n${old.replace(/^\s*#.*/gm, "")}`, named: [] };
   const fixing = /\b(fix|repair|shellcheck|spaces|breaks?|fails?)\b/i.test(words);
   const trials = new ScriptTrials(checking);
   try {
-    // A write keeps a file's line ends, and with these no script runs.
+    // CRLF line ends break a script, and file_write would keep them, so they are removed first.
     if (fixing && (await readStart(turn.tools.workspace, file))?.includes("\r\n"))
       return await removeCarriageReturns(task, path);
     const lint = fixing ? await checkScriptText(turn.tools.workspace, old, { name, signal: turn.signal }) : undefined;
@@ -187,7 +189,7 @@ async function removeCarriageReturns({ turn }: Task, path: string): Promise<Answ
   );
 }
 
-/** Why a rewritten script cannot be the old one with a change. */
+/** Says why a rewritten script is not the old one plus a change, or returns undefined if it may be. */
 function lossIn(old: string, fresh: string, words: string): string | undefined {
   if (fresh.trim() === old.trim()) return "it is the same as before";
   if (

@@ -6,15 +6,15 @@ import { inform, warn } from "../workflows/steps.ts";
 import { type FileMention, findFileMentions, withPlainNames } from "./file-mentions.ts";
 
 const MAX_FILES = 10;
-/** The files of one message share a quarter of the window at most, and half of what the message leaves free. */
+/** A message's attachments may take a quarter of the context window, and half of the room that the message leaves. */
 const SHARE_OF_WINDOW = 1 / 4;
 const SHARE_OF_ROOM = 1 / 2;
-/** With less, a file's name and the note that it was cut would fill its share. */
+/** With fewer tokens than this, a file's name and the note that it was cut would fill its whole share. */
 const LEAST_TOKENS = 60;
-/** How file_read says that it gave only the start. */
+/** Matches the note with which file_read says that it returned only the start of a file. */
 const CUT_NOTE = /^\[(Lines 1-\d+|Line 1) of /m;
 
-/** What the model is given of a file or folder that a message names with `@`. */
+/** What the model is shown of a file or folder that a message names with `@`. */
 export interface Attachment {
   path: string;
   text: string;
@@ -26,7 +26,7 @@ interface AttachOptions {
   maxAttachedLength?: number;
 }
 
-/** Adds the files that a message names with `@` to the history. Gives them, and the message with plain names. */
+/** Adds the files that a message names with `@` to the history. Returns them, and the message without the `@` signs. */
 export async function attachFiles(
   turn: Turn,
   setup: AttachOptions,
@@ -53,7 +53,7 @@ export async function attachFiles(
   return { words: withPlainNames(message, found), attached };
 }
 
-/** Reads as the model would, so the same rules say what may be read, and the model can go on to edit the file. */
+/** Reads through file_read, so that the same rules apply and the model may then edit the file. */
 async function read(turn: Turn, { name }: FileMention, tokens: number, length: number): Promise<string> {
   const { tools, budget, signal } = turn;
   const limits = budget.small

@@ -4,23 +4,25 @@ import { unquotePath } from "./named-paths.ts";
 const MAX_MENTIONS = 50;
 const MAX_NAME_LENGTH = 1000;
 const MAX_WORDS_IN_NAME = 6;
-/** Fenced code is matched so that it can be passed over. An `@` inside a word, as in user@host, starts no mention. */
+/** Code blocks are matched so that they can be skipped. An `@` inside a word, as in user@host, starts no mention. */
 const MENTION = /(?<!`)(`{3,})(?!`).*?\1|(?<=^|[\s(])@(?=\S)/gs;
 const CRON_SCHEDULE = /^(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)(?![\w./-]*\w)/;
 const LOOKS_LIKE_PATH = /^(["'/]|[.~]+\/)|\.[a-z]\w{0,4}$/i;
 
 /** A file or folder that a message names after an `@`. */
 export interface FileMention {
-  /** Where it stands in the message, with its `@`. */
+  /** The position of the mention in the message, including its `@`. */
   start: number;
   end: number;
-  /** As it was typed, less quotes and backslashes. */
+  /** The name as it was typed, without quotes and backslashes. */
   name: string;
   path: string;
   kind: "file" | "directory";
 }
 
-/** The mentions that name something, and the names that look like a path and name nothing. All else is plain text. */
+/**
+ * Finds the mentions of existing files, and those that look like a path but do not exist. Any other `@` is plain text.
+ */
 export async function findFileMentions(
   state: ToolState,
   text: string,
@@ -55,7 +57,9 @@ export function withPlainNames(text: string, mentions: readonly FileMention[]): 
   );
 }
 
-/** What the text after an `@` may be naming, the longest first: a name can hold spaces, or end a sentence. */
+/**
+ * The names that the text after an `@` could mean, longest first. A name can hold spaces or be followed by punctuation.
+ */
 function spellingsOf(text: string): string[] {
   const quoted = /^(["'])[^\n\0]+?\1/.exec(text)?.[0];
   if (quoted) return [quoted];

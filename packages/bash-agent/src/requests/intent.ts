@@ -15,7 +15,7 @@ const ASKED_BY: Readonly<Record<Effect, RegExp>> = {
   created:
     /\b(creat|mak|mkdir|touch|generat|writ|sav|stor|cop(y|ie)|cp\b|back(s|ing)? (\S+ )?up|backup|pack(s|ing)?\b|tar\b|(sym)?link \S+ (to|as)\b|split|merg|combin|concat|join|export|new\b|into\b|to (an? )?(\w+ )?file|outputs? .*\bto\b|records? (it|them|the)\b|download|init|set(s|ting)? up|scaffold|snapshot|manifest|log(s|ging)? .*\bto\b)/,
 };
-/** From one of these words to the end of its clause, a request says what to leave as it is. */
+/** Matches a clause that says what to leave alone, from a word such as "except" to the next punctuation mark. */
 const SPARING =
   /\b(?:don't|do not|never|without|except|apart from|other than|but not|leave|leaving|keep(?:ing)?|skip(?:ping)?|ignor(?:e|ing))\b.*?(?=[,;!?]|\.(?:\s|$)|$)/g;
 const ASKS_FOR_SCRIPT =
@@ -25,14 +25,14 @@ export function asksFor(effect: Effect, words: string): boolean {
   return ASKED_BY[effect].test(wantedIn(words));
 }
 
-/** The clauses of a request that say what to leave as it is, in lower case. */
+/** The clauses of a request that say what to leave alone, in lower case. */
 export function sparedIn(words: string): string {
   return (words.toLowerCase().replaceAll("’", "'").match(SPARING) ?? []).join("\n");
 }
 
 const COMMON_EXTENSIONS = /\b(pdf|jpe?g|png|gif|mp[34]|txt|csv|tmp|bak|json|html|xml|ya?ml|pyc)s?\b(?![./])/g;
 
-/** The kinds of file that a request speaks of: ".log files", "*.tmp", "the pdfs". */
+/** The file extensions that a request mentions, as in ".log files", "*.tmp" or "the pdfs". */
 export function extensionsIn(words: string, named: readonly string[] = []): string[] {
   const text = words.toLowerCase();
   const dotted = [...text.matchAll(/(?<![\w./-])\*?\.([a-z]\w{0,7})\b/g)].map((match) => match[1] ?? "");
@@ -47,7 +47,7 @@ export function asksForChanges(words: string): boolean {
   return Object.values(ASKED_BY).some((pattern) => pattern.test(wantedIn(words)));
 }
 
-/** A request without what it forbids, and without its asking for a script. */
+/** A request in lower case, without the clauses that forbid something and without phrases such as "write a script". */
 export function wantedIn(words: string): string {
   const text = words.toLowerCase().replaceAll("’", "'").replace(ASKS_FOR_SCRIPT, "");
   return text.replace(SPARING, (clause) => (clause.startsWith("keep") ? clause : ""));

@@ -1,7 +1,7 @@
 import { isQuestion, kindFromWording, refersBack } from "./kind.ts";
 import type { Task } from "./task.ts";
 
-/** What a message that comes during a turn asks for: to `stop` the work, to `amend` it, or something `separate`. */
+/** What a message that arrives during a turn asks for: to `stop` the work, to `amend` it, or something `separate`. */
 export type Interjection = "stop" | "amend" | "separate";
 
 const HALT = String.raw`(?:(?:please|no+|oh|oops)[\s,.!]+)*(?:stop|wait|cancel|abort|halt|hold on|hang on|never ?mind)`;
@@ -9,11 +9,15 @@ const STOPS = new RegExp(
   String.raw`^(?:${HALT}\b|don['’]?t\b|do not\b|no+[.!]*$)|\bwrong (?:host|machine|server|box)\b`,
   "i",
 );
-/** "Stop, wrong host" is no order to stop a service, as "stop nginx" is. */
+/**
+ * The word must be followed by punctuation or nothing: "stop, wrong host" stops the agent, but "stop nginx" is a task.
+ */
 const ONLY_STOPS = new RegExp(String.raw`^${HALT}(?:\s*[,.!:;]+\s*|$)`, "i");
 const CORRECTS = /\b(?:instead|only|rather|except|keep|use|i meant?)\b/i;
 
-/** Judges a message by its English wording. What is in doubt amends, and an amended change is confirmed first. */
+/**
+ * Classifies a message by its English wording. An unclear one counts as `amend`, which makes the user confirm changes.
+ */
 export function interjectionOf(text: string, task: Task): Interjection {
   const words = text.trim();
   if (CORRECTS.test(words) && !isQuestion(words)) return "amend";
@@ -22,13 +26,13 @@ export function interjectionOf(text: string, task: Task): Interjection {
   return standsAlone || isQuestion(words) ? "separate" : "amend";
 }
 
-/** Whether a request of its own only calls a halt, as one that came just after the end of a turn may. */
+/** Whether a request only tells the agent to stop. Such a message may arrive just after the turn has ended. */
 export function onlyStops(words: string): boolean {
   const rest = withoutHalt(words);
   return rest !== words && (rest === "" || (/\bwrong\b/i.test(rest) && !CORRECTS.test(rest) && !isQuestion(rest)));
 }
 
-/** "Use /srv" of "Stop! Use /srv". */
+/** Removes a leading word such as "stop", so that "Stop! Use /srv" becomes "Use /srv". */
 export function withoutHalt(words: string): string {
   return words.replace(ONLY_STOPS, "");
 }

@@ -18,7 +18,7 @@ const LOOKING =
 const QUESTION = /^(?:what|why|how|which|is|are|was|were|does|do (?:i|we|you)|did|has|have (?:i|we)|can i)\b/;
 const CHANGING =
   /^(?:move|rename|delete|remove|erase|get rid|clean|clear|purge|empty|wipe|copy|back ?up|compress|gzip|gunzip|zip|unzip|tar|pack|unpack|archive|extract|create|make|mkdir|touch|chmod|chown|set|change|replace|update|append|add(?! up)|insert|strip|sort|untar|fix|convert|put|save|link|symlink|organi[sz]e|merge|split|truncate|comment|uncomment|run|execute|install|uninstall|start|stop|restart|kill|enable|disable|commit|stage|cd|mv|cp|rm)\b/;
-/** A second verb, as in "find the old logs and delete them". */
+/** Matches the place before a second verb, as in "find the old logs and delete them". */
 const AND_THEN = /\b(?:and|then)(?: then)? (?=\w+ (?:up )?(?:them|it|those|these|the|all|each|every)\b)/;
 const WRITING = /^(?:write|create|make|generate|build|draft|code|give me|i(?:'d| would)? (?:need|want|like)|an? )\b/;
 const SCRIPT_WORD =
@@ -29,12 +29,12 @@ const OTHER_LANGUAGE =
   /\b(?:python|perl|ruby|javascript|node|powershell|awk|sql) (?:script|program|function|query)\b|\bbats\b|\b(?:an?|new) (?:(?!of |the |script )\w+ )?(?:dockerfile|makefile|readme|crontab|systemd|unit file)\b/;
 
 const MAX_QUESTIONS = 3;
-/** Without the comma, "and is" more often joins two conditions: "which file is empty and is a log?". */
+/** The comma is required because a plain "and is" usually joins two conditions: "which file is empty and is a log?". */
 const BETWEEN_QUESTIONS = /(?:, and|(?<=\?)(?: and| also,?)?) +(?=(?:what|which|who|how|is|are)\b)/i;
 const ABOUT_EARLIER_PART =
   /\b(?:it|its|they|them|their|those|these|that|each|ones?|there\?|the (?:rest|others?|same))(?!\w)/i;
 
-/** The kind of a request, where its English wording leaves no doubt. */
+/** The kind of a request, if its English wording leaves no doubt. */
 export function kindFromWording(task: Task): RequestKind | undefined {
   const text = task.words.toLowerCase().replaceAll("’", "'");
   if (SMALL_TALK.test(text)) return "explain";
@@ -57,7 +57,7 @@ export function kindFromWording(task: Task): RequestKind | undefined {
   return some(/^what\b/) && task.piped === undefined && aboutHere ? "look" : undefined;
 }
 
-/** Whether a request asks something, which is never leave to change anything. "Can you do it?" is an order. */
+/** Whether a request is a question, which never allows a change. A polite order such as "can you do it?" is not one. */
 export function isQuestion(words: string): boolean {
   const sentences = words.toLowerCase().split(/(?<=[.?!])\s+|\n+/);
   return sentences.some((sentence) => {

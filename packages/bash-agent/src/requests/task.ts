@@ -10,15 +10,18 @@ import { warn } from "../workflows/steps.ts";
 import type { Attachment } from "./attachments.ts";
 import { findNamedPaths, type NamedPath } from "./named-paths.ts";
 
-/** Where a new script goes: into a `file`; into the `answer`, and a file too if that needs no approval; or, as `code`, only there. */
+/**
+ * Where a new script goes. `file` saves it. `answer` shows it, and also saves it if that needs no approval. `code` only
+ * shows it.
+ */
 export type Delivery = "file" | "answer" | "code";
 
 /** What the agent knows and can do, apart from the request itself. It is the same for every task. */
 export interface Setup {
   facts: MachineFacts;
-  /** This machine, where trials run. It is the tools' workspace unless that is another machine. */
+  /** This machine, where trials run. It differs from the tools' workspace only when that is a remote machine. */
   host: Workspace;
-  /** Adds a rule for this run. */
+  /** Adds an approval rule for this run. */
   grant(rule: string): void;
   /** The project's AGENTS.md files, and the caller's instructions. */
   notes: string;
@@ -26,17 +29,17 @@ export interface Setup {
   skills: Skills;
   /** The tools of MCP servers, if there are any. */
   mcp?: McpCatalog | undefined;
-  /** In a small window, the room for a skill's instructions. */
+  /** The tokens that a skill's instructions may take. It is only set for a small context window. */
   skillTokens?: number | undefined;
-  /** The characters that the files named with `@` may take together, if that is to be less than the window allows. */
+  /** A limit in characters for all the files named with `@`, on top of the limit that the context window sets. */
   maxAttachedLength?: number;
-  /** Lets the model read the files of skills that the user has called for. */
+  /** Lets the model read the files of the skills that the user has invoked. */
   openSkills(skills: readonly Skill[]): Promise<void>;
   reading: Reading;
   delivery: Delivery;
-  /** The user's own, which then holds for every draft. */
+  /** The temperature that the user set, if any. It then applies to every draft. */
   temperature: number | undefined;
-  /** What the user has hidden from sandboxes, or shown to them. */
+  /** The paths that the user has hidden from sandboxes, or made readable in them. */
   fence: { hidden?: readonly string[]; readable?: readonly string[] };
   /** Whether a file may be written without asking. */
   mayWrite(path: string): Promise<boolean>;
@@ -46,11 +49,11 @@ export interface Setup {
   lastScript(): string | undefined;
 }
 
-/** One request of the user's, and all that it takes to work on it. */
+/** One request from the user, with everything that is needed to work on it. */
 export interface Task {
   turn: Turn;
   setup: Setup;
-  /** The request, without piped input or the name of a skill before it. */
+  /** The request's text, without piped input or a leading skill name. */
   words: string;
   piped: string | undefined;
   named: readonly NamedPath[];
@@ -58,11 +61,11 @@ export interface Task {
   attached: readonly Attachment[];
   /** The skill that the request starts with, and its instructions. */
   skill?: { name: string; text: string };
-  /** The named paths that the user has already been told are hidden from the model. */
+  /** The named paths for which the user has already been warned that the model cannot see them. */
   leftOut: Set<string>;
 }
 
-/** The task in the message that ends the history. */
+/** Makes a task from the last message in the history. */
 export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
   const message = turn.history.entries.at(-1)?.message.content ?? "";
   const start = message.endsWith("\n</stdin>") ? message.indexOf("\n<stdin>\n") : -1;
@@ -70,7 +73,7 @@ export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
   const piped = start < 0 ? undefined : message.slice(start + "\n<stdin>\n".length, -"</stdin>".length);
   const invoked = setup.skills.invokedBy(request);
   const skill = invoked && { name: invoked.skill.name, text: await instructionsOf(turn, setup, invoked.skill) };
-  // Not only this message's: a resumed conversation still follows the skills that it was given.
+  // Skills from earlier messages are opened too, because a resumed conversation still follows them.
   const requests = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
   await setup.openSkills(requests.flatMap(({ message }) => setup.skills.invokedBy(message.content)?.skill ?? []));
   const { words, attached } = await withFiles(
@@ -82,7 +85,7 @@ export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
   return { turn, setup, words, piped, named, attached, skill, leftOut: new Set() };
 }
 
-/** A task with more words from the user, which came while it was being worked on. */
+/** Adds to a task what the user wrote while it was being worked on. */
 export async function amendedTask(task: Task, addition: string): Promise<Task> {
   const { turn, setup } = task;
   const added = await withFiles(turn, setup, addition);
@@ -91,7 +94,7 @@ export async function amendedTask(task: Task, addition: string): Promise<Task> {
   return { ...task, words, named, attached: [...task.attached, ...added.attached] };
 }
 
-/** Attaches the files that a message names with `@`. Only such a message pays for loading that code. */
+/** Attaches the files that a message names with `@`. That code is loaded only when needed, to keep start-up quick. */
 export async function withFiles(turn: Turn, setup: Setup, words: string): Promise<Pick<Task, "words" | "attached">> {
   return words.includes("@")
     ? (await import("./attachments.ts")).attachFiles(turn, setup, words)
@@ -109,7 +112,7 @@ export function mayShow(
   return false;
 }
 
-/** A skill's text, or as much of it as a small window has room for. The user is told of a cut. */
+/** A skill's text, cut to fit if the context window is small. The user is told if it was cut. */
 export function skillWithin(turn: Turn, { skillTokens }: Setup, name: string, text: string): string {
   const kept = skillTokens === undefined ? text : clipToTokens(text, skillTokens);
   const part = kept === "" ? "none" : "only the start and end";

@@ -18,14 +18,14 @@ const MAX_SCRIPTS = 5000;
 const MAX_FILES = 200_000;
 const START_BYTES = 8192;
 const GLOB = /[*?]|\[.+\]|\{.*,.*\}/s;
-/** Files with these endings are not opened to look for a shebang, unless they are executable. */
+/** Files with these extensions are not opened to look for a shebang, unless they are executable. */
 const NEVER_SCRIPTS =
   /\.(c|cc|cpp|h|hpp|cs|go|rs|java|class|kt|swift|py|pyc|rb|php|[cm]?[jt]sx?|map|json|ya?ml|toml|xml|lock|html?|s?css|md|rst|csv|po|mo|png|jpe?g|gif|svg|ico|webp|pdf|woff2?|ttf|mp[34]|gz|xz|zst|zip|jar|o|a|so|wasm)$/i;
 
 export interface FoundScript {
-  /** Absolute. */
+  /** The absolute path. */
   path: string;
-  /** For people and for tools: relative to the current directory if it lies below that, else absolute. */
+  /** The path to show and to pass to tools. It is relative if the script is below the current directory. */
   name: string;
 }
 
@@ -34,7 +34,7 @@ export interface FindOptions {
   accept?: (path: string, start: Uint8Array) => boolean;
 }
 
-/** The names lead to no script, or to too many. Nothing has been done yet. */
+/** Thrown when the names lead to no script or to too many, before anything has been done. */
 export class ScriptNameError extends Error {
   override readonly name: string = "ScriptNameError";
 }
@@ -46,8 +46,8 @@ interface Search extends Required<FindOptions> {
 }
 
 /**
- * The scripts that files, globs and folders stand for, each once and in the order given. A file that is named is taken
- * whatever it holds. A folder or glob leaves out links and files of credentials, and a folder also what git ignores.
+ * Expands files, globs and folders into scripts, each once and in the order given. A file that is named directly is
+ * always included. Folders and globs leave out links and credential files, and folders also leave out what git ignores.
  */
 export async function findScripts(
   names: readonly string[],
@@ -65,7 +65,7 @@ export async function findScripts(
   }
   const realPaths = await Promise.all(paths.map((path) => workspace.realPath(path).catch(fallBackTo(path))));
   const stats = await workspace.statMany(realPaths);
-  // Hard links are one script too: once it is saved under one name, it would seem changed under the other.
+  // Hard links count as one script. After it was saved under one name, it would seem to have changed under the other.
   const identities = stats.map((stat, index) =>
     stat && !(stat instanceof Error) && stat.links > 1
       ? `${stat.device} ${stat.inode} ${stat.ctimeMs}`
@@ -156,7 +156,7 @@ async function scriptsAmong(files: readonly string[], { workspace, signal, accep
   for await (const content of workspace.readMany(candidates, MAX_SCRIPT_BYTES)) {
     signal.throwIfAborted();
     const path = candidates[index++] as string;
-    // A script that is too large or unreadable is kept, so that the job reports it and does not pass in silence.
+    // A script that is too large or unreadable is kept, so that the command reports it and does not pass silently.
     const start =
       content instanceof Error
         ? await readBytes(workspace, path, START_BYTES).then(({ bytes }) => bytes, fallBackTo(undefined))

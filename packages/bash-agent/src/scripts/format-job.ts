@@ -27,11 +27,11 @@ interface Change extends FoundScript {
   after: Buffer;
 }
 
-/** What has come of the scripts so far. */
+/** The results so far. */
 interface Tally {
   changes: Change[];
   unchanged: number;
-  /** A sentence for each script that is not one to format, and for each that could not be formatted. */
+  /** A sentence for each script that was skipped, and for each that could not be formatted. */
   skipped: string[];
   failed: string[];
 }
@@ -80,11 +80,11 @@ async function formatAll(turn: Turn, scripts: readonly FoundScript[], tally: Tal
   }
 }
 
-/** The writes are one call of a tool, so that undo saves the files first. The user's command is the approval. */
+/** All writes are one tool call, so that undo saves the files first. The user's command counts as the approval. */
 async function saveAll({ tools, signal, emit }: Turn, { agent }: CommandContext, tally: Tally): Promise<void> {
   const { workspace } = tools;
   const planned: Change[] = [];
-  // Asked file by file, since a deny rule against one of them would refuse the whole call.
+  // Each file is checked on its own, since a deny rule against one of them would refuse the whole call.
   for (const change of tally.changes.splice(0)) {
     await agent.guard.demandWrite(change.realPath).then(
       () => planned.push(change),

@@ -5,7 +5,7 @@ import { findScripts } from "./find-scripts.ts";
 
 export interface LintJobOptions {
   format?: "text" | "json" | "sarif";
-  /** Whether a warning or an error among the findings makes the job fail. */
+  /** Whether a warning or an error among the findings makes the command fail. */
   strict?: boolean;
 }
 
@@ -34,7 +34,7 @@ export async function lintJob(
     const fails = ({ severity }: { severity: string }): boolean => strict && /^(error|warning)$/.test(severity);
     passed = reports.every((report) => !("problem" in report || report.diagnostics.some(fails)));
 
-    // The model has little room, so it hears of the worst findings, and not of the first.
+    // The model's context is small, so it is told about the worst findings rather than the first ones.
     const summary = linter.summaryOf(reports);
     const faulty = reports.flatMap((report) => ("problem" in report || report.diagnostics.length === 0 ? [] : report));
     const room = MAX_NOTE_LENGTH / Math.min(faulty.length, MAX_FILES_IN_NOTE) - 200;

@@ -23,10 +23,10 @@ const BATS_ITSELF =
   /(^|[\\/])(bats-(core|assert|support|file|mock)|test_helper|bats[\\/](bin|libexec|lib|test|docs|contrib|docker))[\\/]/;
 const TEST_FOLDER = /(^|[\\/])(tests?|specs?)([\\/]|$)/;
 
-/** The work on one script. Undefined if there is none left to do. */
+/** The work to do on one script, or undefined if there is none. */
 type Work = ((turn: Turn) => Promise<Answer & { passed: boolean }>) | undefined;
 
-/** Scripts come first, so that a BATS file which ran for one of them does not run again. */
+/** Tests each script and runs each BATS file. Scripts come first, so that their BATS files do not run twice. */
 export async function testEach(
   names: string[],
   context: CommandContext,
@@ -55,13 +55,13 @@ export async function testEach(
   });
 }
 
-/** Each script gets a list of its own. */
+/** Reviews each script, with a separate list of findings for each. */
 export async function reviewEach(
   names: string[],
   context: CommandContext,
   { posix, strict }: ReviewScriptsOptions,
 ): Promise<Outcome> {
-  // BATS files are bash by nature.
+  // BATS files always need bash, so a POSIX check skips them.
   const accept = (path: string, start: Uint8Array): boolean =>
     !(posix && path.endsWith(".bats")) && isShellScript(path, start);
   return forEach(
@@ -76,7 +76,7 @@ export async function reviewEach(
   );
 }
 
-/** Runs a job for each script, whatever became of those before, and gives the worst outcome. */
+/** Runs a turn for each script, even after an earlier one failed, and returns the worst outcome. */
 async function forEach(
   scripts: readonly FoundScript[],
   { agent, frontend, signal }: CommandContext,

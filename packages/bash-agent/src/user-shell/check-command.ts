@@ -9,12 +9,12 @@ import type { UserShell } from "./shell-question.ts";
 /** sudo has these on its PATH, even where the user does not. */
 const ADMIN_FOLDERS = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
 const DELETES = /^(rm|unlink|shred|g?find) /;
-/** The stand-ins of the idioms, which a small model may copy. */
+/** Matches the placeholders in the idioms, which a small model may copy. */
 const PLACEHOLDER = /(?<![\w$])(DEST|SRC|WORD|FILE|OTHER|ARCHIVE|DAYS|MINUTES)\b|\*\.ext\b|'word'|\$[NM]\b/g;
 /** A `!` that an interactive shell would replace with a line of its history. */
 const HISTORY_EXPANSION = /'[^']*'|\\.|[$[{]!|(![^\s=("])|"(?:\\.|[^"\\!]|![\s="])*"/g;
 
-/** What can be told of a suggested command without running it. */
+/** What is known about a suggested command without running it. */
 export interface CheckedCommand {
   code: string;
   /** Why it cannot be offered. */
@@ -74,7 +74,7 @@ async function firstMissing(turn: Turn, programs: readonly string[], shell: User
   return undefined;
 }
 
-/** ShellCheck's first error, or a variable that nothing sets and that the user did not speak of. */
+/** ShellCheck's first error, or its warning about an unset variable that the user did not mention. */
 async function lintError({ tools, signal }: Turn, code: string, sentence: string): Promise<string | undefined> {
   const script = `#!/usr/bin/env bash\n${code}\n`;
   const { diagnostics } = await checkScriptText(tools.workspace, script, { name: "command", signal });

@@ -9,9 +9,9 @@ import { asksForChanges } from "../requests/intent.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
 import type { UserShell } from "./shell-question.ts";
 
-/** The promise is 300 with the chat template. The estimate errs high, except for a sentence of made-up words. */
+/** The docs promise a prompt of 300 tokens with the chat template. The estimate errs high, except for made-up words. */
 const MAX_PROMPT_TOKENS = 290;
-/** Kept free of the sentence, for the fence that starts the reply and for the fault of an earlier try. */
+/** The sentence must leave this much room for the code fence that starts the reply and for an earlier try's fault. */
 const RESERVED_TOKENS = 40;
 const PREFILL = "```bash\n";
 const LISTED_NAMES = 8;
@@ -19,10 +19,10 @@ const LISTED_NAMES = 8;
 const BASH_ONLY = /; do\b|\$\{|\$\(\(|\[\[ |(^|; )\w+=|\{ echo/m;
 const FISH_SYNTAX = " Fish syntax: set x 1; (cmd); for f in *; ...; end.";
 
-/** What helps the model with one sentence. */
+/** The context that the model gets with one sentence. */
 export interface Hints {
   system: Message;
-  /** The most useful first. Those that do not fit are left out. */
+  /** Notes for the prompt, the most useful first. Those that do not fit are left out. */
   notes: readonly string[];
   /** The files and folders that the sentence names, as they would be typed. */
   paths: readonly string[];
@@ -59,7 +59,7 @@ export async function gatherHints(turn: Turn, sentence: string, shell: UserShell
   };
 }
 
-/** The messages for one try, within the limit. The `fault` of the try before comes ahead of any note. */
+/** The messages for one try, within the token limit. The previous try's `fault` gets room before any note does. */
 export function commandPrompt(sentence: string, { system, notes }: Hints, fault?: string): Message[] {
   const withFault = (length: number): string =>
     `${asking(sentence)}\nLast try was wrong: ${oneLine(fault ?? "", length)}`;
@@ -69,7 +69,10 @@ export function commandPrompt(sentence: string, { system, notes }: Hints, fault?
   return [system, { role: "user", content: [...kept, request].join("\n") }];
 }
 
-/** A small model copies an idiom whether or not it fits, and no trial shows that here. So one shared word is too few. */
+/**
+ * Whether an idiom fits a sentence. One shared word is too few: a small model copies any idiom, and nothing is tried
+ * here.
+ */
 function isAbout(idiom: string, sentence: string): boolean {
   const purpose = [
     ...keywords(
@@ -79,7 +82,7 @@ function isAbout(idiom: string, sentence: string): boolean {
         .replace(/\(.*\)/, ""),
     ),
   ];
-  // A word in capitals or quotes is most often one to search for.
+  // A word in capitals or quotes is usually one to search for.
   const sought = /\b[A-Z]{4,}\b|\s["'`]\w/.test(sentence) ? " contain word" : "";
   const asked = keywords(
     sentence.replace(/\bhow many\b|\bnumber of\b|\btally\b/gi, "count").replace(/\btotal\b/gi, "$& sum") + sought,

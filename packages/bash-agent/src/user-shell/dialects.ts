@@ -18,13 +18,13 @@ const FISH_KEYWORDS = /(?<=^|[;|&(])(\s*(?:and|or|not|if|else|while|begin)(?=[\s
 const FISH_HEADINGS = /(?<=^|[;|&(])\s*(?:for|switch|case|function|end)(?=[\s;|&)]|$)/g;
 const ZSH_GLOB_QUALIFIER = /'[^']*'|"[^"]*"|(?<=[^\s$<>=(])(\([^()\s|]+\))(?=[\s;|]|$)/g;
 
-/** The shell's own complaint about a command's syntax, if it has one. With `-n` it runs nothing. */
+/** The shell's own message about a syntax error in a command, if there is one. With `-n`, nothing is run. */
 export async function syntaxError(turn: Turn, shell: UserShell, code: string): Promise<string | undefined> {
   // The space keeps a leading dash from being read as an option.
   const { stderr } = await runShell(turn, shell, ["-n", "-c", ` ${code}`]);
-  // The status tells little: fish 3 exits with 0 after any error, as does bash after a broken [[ ]].
+  // The exit status is ignored, because fish 3 exits with 0 after any error, as does bash after a broken [[ ]].
   const lines = plainText(stderr).split("\n");
-  // fish also warns when it cannot make its own folders.
+  // Only fish's syntax errors count. It also prints warnings when it cannot create its own folders.
   const complaint = lines.find((line) => (shell === "fish" ? /^fish: |\(line \d+\): /.test(line) : line !== ""));
   return complaint?.replace(/^.*?(line \d+\)?|zsh(:\d+)?|fish): /, "").replace(/\.$/, "");
 }
@@ -34,7 +34,10 @@ export async function ownCommands(turn: Turn, shell: UserShell): Promise<string[
   return (await runShell(turn, shell, ["-c", LIST_OWN_COMMANDS[shell]])).stdout.split("\n");
 }
 
-/** A command that calls the same programs in bash's syntax, which is the only one that we can analyse. Not for running. */
+/**
+ * Rewrites a command in bash's syntax, the only one that can be analysed. It names the same programs, but must not be
+ * run.
+ */
 export function asBash(shell: UserShell, code: string): string {
   if (shell === "bash") return code;
   if (shell === "zsh") return code.replace(ZSH_GLOB_QUALIFIER, (whole, qualifier?: string) => (qualifier ? "" : whole));

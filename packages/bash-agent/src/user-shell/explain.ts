@@ -6,7 +6,7 @@ import { fenced } from "../prompts/templates.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import type { FailedCommand, UserShell } from "./shell-question.ts";
 
-/** Reading the prompt is most of the wait, and the cause is nearly always at the start or the end of the output. */
+/** Token limits. Reading the prompt is most of the wait, and the cause is usually at the start or end of the output. */
 const TOKENS = { command: 200, output: 700, reply: 300 };
 const SHELL_STATUSES: Readonly<Record<number, string>> = {
   126: "the file was found, but cannot be executed",
@@ -56,7 +56,7 @@ function shareableOutput(turn: Turn, { command, output }: FailedCommand): string
     .map((line) => line.trimEnd())
     .join("\n")
     .trim();
-  // A key that is only used, as by `ssh -i`, is not printed.
+  // A key file that the command only uses, as with `ssh -i`, does not appear in its output.
   const words = wordsOf(command).filter(
     (_, index, all) => !/^(-i|--key|--identity|--cert)$/.test(all[index - 1] ?? ""),
   );

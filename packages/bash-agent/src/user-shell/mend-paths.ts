@@ -4,8 +4,8 @@ import { basename } from "node:path";
 const ABSOLUTE_PATH = /(?<=^|\s)\/[\w./-]+(?=$|[\s;|)])/g;
 
 /**
- * A small model often moves the file that the user named to a place that it knows: conf/app.conf becomes /etc/app.conf.
- * Where a command has such a path and not the named one, this puts the named one back.
+ * A small model often replaces the path that the user named with one that it knows, so that conf/app.conf becomes
+ * /etc/app.conf. If a command has such a path and not the named one, this puts the named one back.
  */
 export function withNamedPaths(code: string, sentence: string, named: readonly string[]): string {
   const unused = named.filter(

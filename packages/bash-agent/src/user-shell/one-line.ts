@@ -25,7 +25,7 @@ export function onOneLine(code: string): string {
   for (const line of text.split("\n").flatMap((each) => each.trim() || [])) {
     const bare = line.replace(QUOTED_OR_COMMENT, "x");
     const opened = bare.match(OPENS_BLOCK)?.length ?? 0;
-    // After `&&`, this line's `||` or `;` would act on the lines before it too.
+    // After `&&`, a `||` or `;` in this line would apply to the earlier lines too.
     if (separator === " && " && opened === 0 && /\|\||;/.test(bare)) return text;
     joined += separator + line;
     depth += opened - (bare.match(CLOSES_BLOCK)?.length ?? 0);

@@ -3,7 +3,9 @@ import type { Config } from "../config.ts";
 
 export type UserShell = "bash" | "zsh" | "fish";
 
-/** Who is asked, and about which shell on which machine. The caller closes the model and the workspace. */
+/**
+ * The model to ask, and the shell and machine that the question is about. The caller closes the model and workspace.
+ */
 export interface ShellQuestion {
   model: ChatModel;
   config: Config;
@@ -16,6 +18,6 @@ export interface ShellQuestion {
 export interface FailedCommand {
   command: string;
   status: number;
-  /** Empty if it is not known. */
+  /** What the command printed. It is empty if that is not known. */
   output: string;
 }

@@ -6,7 +6,7 @@ import { withNamedPaths } from "./mend-paths.ts";
 import { onOneLine } from "./one-line.ts";
 import type { ShellQuestion } from "./shell-question.ts";
 
-/** One for each try. The first is the model's best guess, and the others must differ from it to be of use. */
+/** The temperature of each try. The first is the model's best guess, and later ones are only useful if they differ. */
 const TEMPERATURES = [0, 0.5, 0.8];
 const MAX_REPLY_TOKENS = 200;
 
@@ -20,7 +20,7 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
 
   for (const temperature of TEMPERATURES) {
     const last = drafts.at(-1);
-    // A model that closed the block at once may do better if it opens its own.
+    // After an empty reply the prefill is dropped, since the model may do better if it opens the code block itself.
     const prefill = supports?.prefill && !thinks && last?.code !== "" ? `\`\`\`${shell}\n` : undefined;
     const reply = await askAside(
       turn,
@@ -28,14 +28,14 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
         messages: commandPrompt(request, hints, last?.fault ?? last?.doubt),
         prefill,
         temperature: config.temperature ?? temperature,
-        // Thoughts need room, and may hold fences of their own.
+        // A thinking model needs more tokens, and its thoughts may hold code fences.
         ...(!thinks && { maxTokens: MAX_REPLY_TOKENS, stop: [prefill ? "```" : "\n```\n"] }),
       },
       { draft: "a command" },
     ).catch((error: unknown) => {
       if (!isUnusableReply(error)) throw error;
     });
-    // A command that was cut off can parse, and do something else.
+    // A command that was cut off can still parse and do something else, so it is refused.
     const whole = reply && (reply.finish === "stop" || /\n```\s*\n/.test(reply.text));
     const draft = whole
       ? await checkCommand(
@@ -59,13 +59,13 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
   return { text: code };
 }
 
-/** The fenced block, or else the whole reply. Prose then fails the checks, as its first word is no program. */
+/** The reply's code block, or else the whole reply. Prose then fails the checks, as its first word is not a program. */
 function codeIn(reply: string, prefill = ""): string {
   const own = reply.startsWith(prefill) ? reply.slice(prefill.length) : reply;
-  // A model may open a block of its own, though the reply began inside one.
+  // A model may open a code block of its own, although the prefill has already opened one.
   const text = (/^```\w/m.test(own) ? own : reply).trim();
   const inline = /^(`{1,3})([^`\n]+)\1$/.exec(text)?.[2];
-  // A small model often closes the fence on the last line of its code.
+  // A small model often puts the closing code fence on the last line of its code.
   return inline ?? mainCode(text.replace(/(?<=[^\n`])```$/, "")) ?? text;
 }
 

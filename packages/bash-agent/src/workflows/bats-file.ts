@@ -6,9 +6,9 @@ export interface BatsTest {
 }
 
 const CHECK = /^(?:!\s+)?(?:\[\[?|\(\(|test|grep|diff|cmp|assert\w*|refute\w*)\s|^(?:assert|refute)\w*$|\|\s*grep\s/;
-/** Checks that bats-assert does not have; these have to be rewritten. */
+/** Matches assertions that bats-assert does not have. A repair is allowed to rewrite these. */
 const MISSING_HELPER = /^(?:assert|refute)(?!(?:_(?:success|failure|output|line|regex|equal|not_equal))?(?:\s|$))/;
-/** Ways to make checks pass or go unreached without mending anything. */
+/** Matches the tricks that make a check pass, or skip it, without fixing anything. */
 const EVASION =
   /\|\|\s*(?:true|:)|(?:^|[;&|{]\s*|then\s+)(?:skip|return|set \+e)\b|^exit\b|(?:^|[\s;])(?:status|output|lines|SCRIPT)=|^(?:function\s+)?(?:run|test|grep|diff|bash|sh)\s*\(\)|>>?\s*"?\$\{?SCRIPT/;
 
@@ -26,18 +26,18 @@ export function splitTests(source: string): { head: string; blocks: string[] } {
   return { head: head.slice(1), blocks };
 }
 
-/** The line by which tests find their script from anywhere. */
+/** The line that lets tests find their script from any folder. */
 export function scriptLine(scriptName: string): string {
   return `SCRIPT="$BATS_TEST_DIRNAME/${scriptName.replace(/["$`\\]/g, "\\$&")}"`;
 }
 
-/** A file with tests added at its end, after whatever they need that it lacks. An empty `file` is a new one. */
+/** Appends tests to a BATS file, after any set-up that they need and the file lacks. An empty `file` is a new one. */
 export function withTests(file: string, tests: string, scriptName: string): string {
   const asserts = /^\s*(assert|refute|fail\b)/m.test(tests) && !file.includes("bats-assert");
   const parts = [
     file.trimEnd() || "#!/usr/bin/env bats",
     asserts && "bats_load_library bats-support\nbats_load_library bats-assert",
-    // Exported, it reaches `bash -c`, and ShellCheck does not take it for unused.
+    // The variable is exported so that it reaches `bash -c`, and so that ShellCheck does not report it as unused.
     !file.includes(scriptLine(scriptName)) && `export ${scriptLine(scriptName)}`,
     !/^\s*(function\s+)?setup\b/m.test(`${file}\n${tests}`) && 'setup() {\n  cd "$BATS_TEST_TMPDIR" || return\n}',
     tests.trim(),
@@ -45,7 +45,7 @@ export function withTests(file: string, tests: string, scriptName: string): stri
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** A model's tests without the lines that are ours to write, and calling the script in a way that finds it. */
+/** Removes from the model's tests the lines that `withTests` adds, and makes them call the script through $SCRIPT. */
 export function tidyTests(tests: string, scriptName: string, shell: string): string {
   const name = scriptName.replace(/[^\w\s-]/g, "\\$&");
   const script = String.raw`(?:(?:\./|/path/to/)?${name}|\$SCRIPT|\$\{SCRIPT\})`;
@@ -64,8 +64,8 @@ export function isMeaningful(test: BatsTest, scriptName: string): boolean {
 }
 
 /**
- * Whether a test failed through a fault of its own, going by what BATS printed: in its set-up, or on a command that does
- * not exist. Any other failure is a verdict on the script.
+ * Whether BATS's output shows that the test itself is at fault: it failed in its set-up, or on a command that does not
+ * exist. Any other failure counts against the script.
  */
 export function isBroken(test: BatsTest, output: string, scriptName: string): boolean {
   const [, command, status] = /^\s*`(.*)' failed(?: with status (\d+))?$/m.exec(output) ?? [];
@@ -77,8 +77,8 @@ export function isBroken(test: BatsTest, output: string, scriptName: string): bo
 }
 
 /**
- * Why a mended file proves less than the one before, or undefined if it does not. A test's set-up may change, but
- * not what it expects. `rewritable` frees the checks' wording, for a file that did not even parse.
+ * Says why a repaired test file proves less than the old one, or returns undefined if it does not. A test's set-up may
+ * change, but not what it expects. With `rewritable`, which is for a file that did not parse, checks may be reworded.
  */
 export function weakening(before: string, after: string, scriptName: string, rewritable: boolean): string | undefined {
   const old = new Set(codeLines(before));

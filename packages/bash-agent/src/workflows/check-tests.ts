@@ -4,10 +4,10 @@ import { type BatsRun, type Mutant, presentRun, type ScriptCoverage, type TestRu
 import type { TestBench, Tests } from "./test-bench.ts";
 
 const MUTANTS = 5;
-/** A mutant gets this many times as long as the tests took, and at least the least. */
+/** The timeout for a mutant is `factor` times as long as the tests took, and at least `leastMs`. */
 const MUTANT_TIME = { factor: 5, leastMs: 20_000 };
 
-/** One file's run, on the scripts as they are. */
+/** The result of running one BATS file on the unchanged scripts. */
 export interface FileResult {
   tests: Tests;
   run: BatsRun;
@@ -15,22 +15,22 @@ export interface FileResult {
   durationMs: number;
 }
 
-/** What a suite's run showed. */
+/** The results of running a set of BATS files. */
 export interface Checked {
   files: FileResult[];
   /** The script that was asked about comes first. */
   coverage: ScriptCoverage[];
-  /** What the reader must know of the figures. */
+  /** Warnings about the coverage figures, for the report. */
   notes: string[];
 }
 
 export interface Verdict {
   mutant: Mutant;
-  /** The test that failed on it. */
+  /** The name of the test that failed on the mutant, if one did. */
   caughtBy: string | undefined;
 }
 
-/** Runs one file, with nothing in the copy changed. */
+/** Runs one BATS file on an unchanged copy of the project. */
 export function runTests(bench: TestBench, tests: Tests): Promise<FileResult> {
   return bench.step([tests], async (runner, { textLimit }) => {
     const value = await timedRun(runner, tests, textLimit);
@@ -38,7 +38,9 @@ export function runTests(bench: TestBench, tests: Tests): Promise<FileResult> {
   });
 }
 
-/** Runs each file as it is, unless that is `known`, and once more to count lines, which so cannot affect a result. */
+/**
+ * Runs each file whose result is not `known`. Coverage is measured in a second run, so that it cannot affect a result.
+ */
 export async function checkSuite(
   bench: TestBench,
   suite: readonly Tests[],
@@ -69,7 +71,7 @@ export async function checkSuite(
   });
 }
 
-/** Puts faults into the copy, one at a time, and sees whether a test that passed now fails. */
+/** Mutation testing: puts faults into the copy one at a time, and sees whether a test that passed now fails. */
 export async function tryMutants(
   bench: TestBench,
   files: readonly FileResult[],
@@ -95,7 +97,7 @@ export async function tryMutants(
   });
 }
 
-/** A command counts as run if it did in either. */
+/** Merges the coverage of two runs. A command is covered if it ran in either. */
 export function mergeCoverage(some: readonly ScriptCoverage[], more: readonly ScriptCoverage[]): ScriptCoverage[] {
   const merged = new Map(some.map((script) => [script.path, script]));
   for (const script of more) {
@@ -110,14 +112,14 @@ export function mergeCoverage(some: readonly ScriptCoverage[], more: readonly Sc
   return [...merged.values()];
 }
 
-/** The lines on which a command starts, and those of them on which none ran. */
+/** Counts the lines on which a command starts, and lists those on which none ran. */
 export function linesOf({ commands }: Pick<ScriptCoverage, "commands">): { total: number; missed: number[] } {
   const reached = new Set(commands.filter(({ ran }) => ran).map(({ line }) => line));
   const all = [...new Set(commands.map(({ line }) => line))].sort((a, b) => a - b);
   return { total: all.length, missed: all.filter((line) => !reached.has(line)) };
 }
 
-/** The path by which the tests' copy knows a script: a link that leads out of the project is copied as a file. */
+/** The path under which coverage knows a script. A link that leads out of the project is copied as a file. */
 export async function subjectPath({ tools: { workspace, state } }: Turn, path: string): Promise<string> {
   const given = state.resolve(path);
   const [real, folder, project] = await Promise.all([

@@ -18,14 +18,14 @@ const MAX_MENDS = 2;
 
 /** The script that tests are written for. */
 export interface Subject {
-  /** As the user wrote it. */
+  /** The path as the user wrote it. */
   path: string;
-  /** As coverage names it. */
+  /** The path as it appears in coverage results. */
   realPath: string;
   text: string;
 }
 
-/** Has the model write a script's first tests and mend those that are broken. Nothing is saved. */
+/** Has the model write a script's first tests and repair those that are broken. Nothing is saved. */
 export async function draftTests(
   turn: Turn,
   bench: TestBench,
@@ -72,7 +72,7 @@ export async function draftTests(
     let fault = weakening(tests, mended, name, !parses(result));
     if (!fault) {
       const rerun = await run(mended);
-      // The script is the same, so only easier input or a faked result could change a verdict on it.
+      // The script has not changed, so a test that now passes must have been weakened.
       const lost = verdicts.find((test) => !verdictsOf(rerun.result, mended, name).includes(test));
       fault = worsening(result, rerun.result) ?? (lost && `it hides what "${lost}" found in the script`);
       if (!fault) [tests, best] = [mended, rerun];
@@ -87,13 +87,16 @@ export async function draftTests(
   return best;
 }
 
-/** How the model is to write tests, with an example. */
+/** The part of a prompt that tells the model how to write tests, with an example. */
 export function replyForm({ text }: Subject): string {
   const example = `@test "what it shows" {\n  printf 'text\\n' > "a file.txt"\n  run ${shellOf(text)} "$SCRIPT" "a file.txt"\n  [ "$status" -eq 0 ]\n  [[ "$output" == *"expected"* ]]\n}`;
   return `Reply with the @test blocks in one fenced block. $SCRIPT is the script's path, and each test starts in an empty folder:\n${fenced(example, "bash")}`;
 }
 
-/** The tests in the model's reply, if it holds any. Of a reply that was cut off, those that are whole. */
+/**
+ * Asks the model for tests, and returns undefined if it writes none. If the reply was cut off, the complete ones are
+ * kept.
+ */
 export async function askForTests(turn: Turn, request: string, subject: Subject): Promise<string | undefined> {
   const { text, truncated } = await askOnce(turn, request, "tests");
   const blocks = codeBlocks(text).map(({ code }) => code);
@@ -115,7 +118,10 @@ function mendRequest(script: string, tests: string, output: string, objection: s
 If a test is broken (bad syntax, a missing helper, a set-up command that fails), mend it and reply with all the tests in one fenced block. Keep every test, its name and its checks, and leave a test that fails on a check as it is. If the tests are right and the script is wrong, reply with no code.${objection}`;
 }
 
-/** The tests are needed whole, in the request and again in the reply. The script and the output share the rest. */
+/**
+ * The repair prompt for a small context window. The tests must fit twice, in the prompt and in the reply, so the script
+ * and the output are cut to fit what is left.
+ */
 function smallMendRequest(
   { budget, maxTokens }: Turn,
   script: string,
@@ -152,12 +158,12 @@ function verdictsOf(result: ToolResult, source: string, scriptName: string): str
   });
 }
 
-/** Whether the test file itself is sound shell. A syntax error of the script under test does not count. */
+/** Whether the test file itself parses. A syntax error in the script under test does not count. */
 function parses(result: ToolResult): boolean {
   return result.ok && !/\.(bats|src): line \d+: syntax error/.test(result.text);
 }
 
-/** Why a mended file's run is a step back, or undefined if it is not. */
+/** Says why a repaired file did worse than the old one, or returns undefined if it did not. */
 function worsening(before: ToolResult, after: ToolResult): string | undefined {
   if (parses(before) && !parses(after)) return "it does not load";
   return (runOf(after)?.passed ?? 0) < (runOf(before)?.passed ?? 0) ? "fewer tests pass with it" : undefined;

@@ -12,7 +12,7 @@ export async function savedTests({ tools }: Turn, bench: TestBench, script: stri
   return found;
 }
 
-/** `test_<name>.bats` beside the script; if that is taken, the first free name like it. */
+/** A name for a new test file beside the script: `test_<name>.bats`, with a number added if that is taken. */
 export async function freeTestName({ tools }: Turn, path: string): Promise<string> {
   const stem = basename(path).replace(/\.(ba)?sh$/, "");
   for (let number = 1; ; number++) {

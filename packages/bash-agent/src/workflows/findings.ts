@@ -6,9 +6,9 @@ export const SEVERITIES = ["high", "medium", "low"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 const OF_DIAGNOSTIC = { error: "high", warning: "medium", info: "low", style: "low" } as const;
-/** ShellCheck rates these below what they can do: remove the wrong files, or run in the wrong folder. */
+/** These are always rated high, because they can remove the wrong files or run in the wrong folder. */
 const DESTRUCTIVE = /^SC(2114|2115|2164)$/;
-/** Subjects on which a model and a tool say the same thing in different words. */
+/** Topics by which a finding of the model's is recognised as a repeat of a tool's in other words. */
 const TOPICS = [
   /quot|word.?split|globb|spaces/i,
   /\bcd\b.*(fail|exit|check)|(fail|check).*\bcd\b/i,
@@ -30,11 +30,10 @@ export interface Finding {
   lines: number[];
   severity: Severity;
   text: string;
-  /** The tool that confirmed it, such as "ShellCheck SC2086". Undefined if only the model says so. */
+  /** The tool that confirmed it, such as "ShellCheck SC2086". It is undefined if only the model reports it. */
   confirmedBy?: string;
 }
 
-/** What script_lint reported, as a finding. */
 export function fromDiagnostic({ line, severity, code, message }: Diagnostic): Finding {
   const confirmedBy = code.startsWith("SC")
     ? `ShellCheck ${code}`
@@ -50,8 +49,8 @@ export function fromDiagnostic({ line, severity, code, message }: Diagnostic): F
 }
 
 /**
- * One list, worst first, in which a problem stands once. Where the model repeats a tool on the same line, the tool's
- * words and rating stay.
+ * Merges findings into one list without repeats. Those that a tool confirmed come first, because the model's may be
+ * wrong, and each group is ordered worst first. Where the model repeats a tool, the tool's words and rating are kept.
  */
 export function mergeFindings(confirmed: readonly Finding[], suggested: readonly Finding[]): Finding[] {
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
@@ -99,12 +98,12 @@ export function describeFindings(findings: readonly Finding[], source: readonly 
 function hasSameTopic(one: Finding, other: Finding): boolean {
   const code = /SC\d{4}/.exec(one.text)?.[0];
   if (code && other.confirmedBy?.endsWith(code)) return true;
-  // The first sentence is the problem. A fix may well say "and quote it" of a problem that is another.
+  // Only the first sentence states the problem. The advice after it may say "and quote it" about any other problem.
   const [problem = ""] = one.text.split(/\.\s/, 1);
   return TOPICS.some((topic) => topic.test(problem) && topic.test(other.text));
 }
 
-/** The share of two texts' words that both have, by the Dice coefficient. */
+/** How similar the words of two texts are, from 0 to 1 (the Dice coefficient). */
 function overlap(one: string, other: string): number {
   const [some, more] = [wordsOf(one), wordsOf(other)];
   if (some.size === 0 || more.size === 0) return Number(one === other);

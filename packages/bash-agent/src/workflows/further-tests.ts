@@ -12,7 +12,7 @@ const MAX_ROUNDS = 2;
 const LINES_AIMED_AT = 8;
 const MAX_TESTS_TRIED = 5;
 const MAX_SCRIPT_SHOWN = 6000;
-/** Of a long script the model sees its start, and this many lines before each that it is to reach. */
+/** The model sees only the start of a long script, and this many lines before each line that it is to cover. */
 const LINES_BEFORE = 12;
 
 /** The BATS file that further tests go to. `text` is empty if it is a new one. */
@@ -22,8 +22,8 @@ export interface Destination {
 }
 
 /**
- * Asks the model for tests of the lines that were not reached, and keeps each that passes and reaches one more. Gives
- * the file's new text, or undefined if none was kept. Nothing is saved.
+ * Asks the model for tests of uncovered lines, and keeps each one that passes and covers a new line. Returns the file's
+ * new text, or undefined if no test was kept. Nothing is saved.
  */
 export async function furtherTests(
   turn: Turn,
@@ -76,13 +76,13 @@ export async function furtherTests(
     );
     for (const name of dropped)
       warn(turn, `"${name}" reached new lines but failed, so it was left out. It or the script is wrong.`);
-    // Asked the same again, a small model writes the same again.
+    // A small model gives the same reply to the same prompt, so the next round aims at other lines.
     if (text === before) for (const line of targets) aimedAt.add(line);
   }
   return text === destination.text ? undefined : text;
 }
 
-/** The reply's tests that could prove something, under names that the file does not have: BATS refuses a repeat. */
+/** The reply's tests that could prove something. They are renamed where needed, since BATS refuses duplicate names. */
 function candidatesIn(reply: string, file: string, scriptName: string): string[] {
   const names = new Set(parseTests(file).map(({ name }) => name));
   return splitTests(reply)

@@ -13,7 +13,7 @@ import { TestBench, type Tests } from "./test-bench.ts";
 import { describeCoverage, describeMutants, describeResults } from "./test-report.ts";
 
 export interface TestOptions {
-  /** The user asked for saved tests to be run, so that needs no approval. */
+  /** Whether the user asked for saved tests to be run, in which case that needs no approval. */
   onUsersWord?: boolean;
   /** Whether the model is asked to add to saved tests. Defaults to true. */
   extend?: boolean;
@@ -21,7 +21,7 @@ export interface TestOptions {
 
 export interface TestReport {
   text: string;
-  /** Every test ran, none failed and at least one in each file passed. */
+  /** Whether every test ran, none failed and at least one in each file passed. */
   passed: boolean;
   /** The real paths of the BATS files that ran. */
   files: string[];
@@ -108,7 +108,7 @@ async function firstTests(job: Job, subject: Subject): Promise<Checked> {
   return checked;
 }
 
-/** Adds to the file that an earlier run wrote. Tests that the user wrote have a set-up of their own, and stay as they are. */
+/** Adds tests to the file that an earlier run wrote, or to a new one. The user's own test files are never changed. */
 async function addToSaved(job: Job, subject: Subject, checked: Checked): Promise<Checked | undefined> {
   const { turn } = job;
   const isOurs = ({ name, file: { script } }: Tests): boolean =>
@@ -133,7 +133,7 @@ async function addToSaved(job: Job, subject: Subject, checked: Checked): Promise
   return failure ? undefined : more.checked;
 }
 
-/** The suite with further tests in the file `name`, which so far is `earlier` or does not exist. It comes last. */
+/** Adds further tests to the file `name`, whose current version is `earlier`, and returns the suite's new results. */
 async function withFurtherTests(
   { turn, bench }: Job,
   subject: Subject,
@@ -153,7 +153,7 @@ async function withFurtherTests(
   return { tests, checked: { files, coverage: mergeCoverage(before.coverage, after.coverage), notes } };
 }
 
-/** Gives why the tests were not saved. They then go into the report, so as not to be lost. */
+/** Saves tests, and returns the error if that fails. They then go into the report, so that they are not lost. */
 async function save(
   { bench, report }: Job,
   tests: Tests,

@@ -2,7 +2,7 @@ import { decodeText, describeError, isLinkFailure, looksBinary, readBytes, type 
 
 const MAX_SCRIPT_BYTES = 512 * 1024;
 
-/** A script's text with LF line ends. The caller has leave to read it: the user's own word, or the policy's. */
+/** A script's text with LF line ends. The caller must check that it may be read. */
 export async function readScript({ tools }: Turn, path: string): Promise<string> {
   const { bytes, whole } = await readBytes(tools.workspace, tools.state.resolve(path), MAX_SCRIPT_BYTES).catch(
     (error: unknown) => {

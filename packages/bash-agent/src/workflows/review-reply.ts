@@ -14,15 +14,15 @@ const NAMED_LINES = new RegExp(String.raw`\blines?:?\s*${NUMBERS}`, "i");
 const LEADING_RATING = new RegExp(String.raw`^[[(]?(?:severity:?\s*)?(${RATING})(?:[\])]|\s*(?=[|:,\`–]|-\s|$))`, "i");
 const NOTHING = /^(?:none|n\/a|ok|fine|no (?:other |further |new )?(?:findings?|problems?|issues?|bugs?|bashisms?))\b/i;
 
-/** The findings in a reply, and how many more it gave that fit no line of the part. */
+/** The findings in a reply, and the number of others that match no line of the part. */
 export interface ReadReply {
   findings: Finding[];
   misplaced: number;
 }
 
 /**
- * Reads a review in the form that was asked for, or in what a small model makes of it: bullets, bold, tables, "Line 4:".
- * Each line number is checked against the script, by the code that the finding quotes.
+ * Parses a review in the requested format or in a small model's variant of it: bullets, bold, tables or "Line 4:". Each
+ * line number is checked against the code that the finding quotes.
  */
 export function readReview(reply: string, part: Part, source: readonly string[]): ReadReply {
   const findings: Finding[] = [];
@@ -37,7 +37,7 @@ export function readReview(reply: string, part: Part, source: readonly string[])
   return { findings, misplaced };
 }
 
-/** One text for each finding. What follows its first line, indented or labelled, belongs to it. */
+/** Splits a reply into one text for each finding. Indented or labelled lines belong to the finding above them. */
 function entriesOf(reply: string): string[] {
   const entries: string[] = [];
   let open = false;
@@ -61,14 +61,16 @@ interface Claim {
   lines: number[];
   severity: Severity;
   text: string;
-  /** The code that it says is on those lines. `exact` is code in the place for it; the others stand in its text. */
+  /**
+   * The code that the finding quotes. `exact` is from the field meant for it, and `others` are from its description.
+   */
   quotes: { exact: string | undefined; others: string[] };
 }
 
 function readEntry(entry: string, source: readonly string[]): Claim | undefined {
   const leading = LEADING_LINES.exec(entry);
   const numbers = (leading ?? NAMED_LINES.exec(entry))?.[1] ?? "";
-  // Of a range, its first line stands for it.
+  // A range of lines is reduced to its first line.
   const lines =
     numbers
       .replace(/\s*(?:-|–|to)\s*\d+/g, "")
@@ -106,7 +108,9 @@ function severityOf(rating = "medium"): Severity {
   return /low|minor|info|style/i.test(rating) ? "low" : "medium";
 }
 
-/** The line that a finding is really about: the nearest that holds the code it quotes, else its own if that is code. */
+/**
+ * The line that a finding is really about: the nearest one with the quoted code, or else the claimed one if it is code.
+ */
 function locate(
   claimed: number,
   { exact, others }: Claim["quotes"],
@@ -121,13 +125,13 @@ function locate(
   const holds = (line: number, code: string): boolean =>
     squeeze(code) !== "" && squeeze(source[line - 1] ?? "").includes(squeeze(code));
   if (exact !== undefined) {
-    // A quote that runs over several lines starts with the first of them.
+    // A quote of several lines matches the line that it starts with.
     const starts = (line: number): boolean =>
       squeeze(source[line - 1] ?? "").length > 5 && squeeze(exact).startsWith(squeeze(source[line - 1] ?? ""));
     return nearestFirst.find((line) => holds(line, exact) || starts(line));
   }
   const own = nearestFirst[0] === claimed ? claimed : undefined;
   if (own !== undefined && others.some((code) => holds(own, code))) return own;
-  // Later quotes are mostly the fix, which another line may happen to have.
+  // Only the first quote is used. Later ones usually show the fix, which another line may happen to contain.
   return nearestFirst.find((line) => others[0] !== undefined && holds(line, others[0])) ?? own;
 }

@@ -18,22 +18,22 @@ import { readReview } from "./review-reply.ts";
 import { type Part, split } from "./script-parts.ts";
 import { askOnce, inform, isModelFailure, isUnusableReply, say, warn } from "./steps.ts";
 
-/** In characters. A small model reads a longer part with less care, and each part gets only so many findings. */
+/** In characters. A small model is less careful with a longer part, and it reports only five findings for each. */
 const MAX_PART_LENGTH = 6000;
-/** Room for five findings, and an end to a model that would comment on every line. */
+/** This is enough for five findings, and it stops a model that would comment on every line. */
 const MAX_REPLY_TOKENS = 500;
 const MAX_KNOWN_PER_PART = 12;
-/** Of a small window. */
+/** The shares of a small context window that the whole prompt, and the tools' findings within it, may take. */
 const SHARE_FOR_PROMPT = 0.7;
 const SHARE_FOR_FINDINGS = 0.1;
-/** What keeps a script from running under sh, among all that script_lint reports. */
+/** The ShellCheck codes for things that keep a script from running under sh. */
 const NOT_POSIX = /^SC(3\d{3}|2039|2112|2113|2169)$/;
 
 type Template = "review-script" | "posix-check";
 
 /** A review, and what a caller needs for an exit code. */
 export interface Review extends Answer {
-  /** A tool found an error or a warning; in a POSIX check, an error or a bashism. */
+  /** Whether a tool found an error or a warning. In a POSIX check, it means an error or a bashism. */
   faulty: boolean;
 }
 
@@ -46,8 +46,8 @@ interface Subject {
 }
 
 /**
- * Lists what ShellCheck, the installed shells and the model find in a script, as one list. The model reads it in parts.
- * If a part goes unreviewed, the list is shown all the same, and the turn then fails.
+ * Lists what ShellCheck, the installed shells and the model find in a script. The model reads it in parts. If it fails
+ * on a part, the list is still shown, and the turn then fails.
  */
 export async function review(turn: Turn, path: string, template: Template): Promise<Review> {
   const posix = template === "posix-check";
@@ -83,7 +83,7 @@ export async function review(turn: Turn, path: string, template: Template): Prom
   const gaps = await askModel(turn, subject, suggested);
   const list = `${describeFindings(mergeFindings(subject.confirmed, suggested), subject.lines)}\n`;
   say(turn, list);
-  // Tools alone can tell whether a script is POSIX, but a review without the model is only a lint.
+  // The tools alone can tell whether a script is POSIX, but a review fails without the model.
   if (gaps !== undefined && !(posix && lint.data.checker === "shellcheck")) throw new TurnError("tool_failed", gaps);
   if (gaps !== undefined) warn(turn, gaps);
   const faulty =
@@ -92,7 +92,7 @@ export async function review(turn: Turn, path: string, template: Template): Prom
   return { text: heading + list, faulty };
 }
 
-/** Adds the model's findings to `found`. Says which lines it gave no review of, if any. */
+/** Adds the model's findings to `found`. If some lines were not reviewed, returns a message that names them. */
 async function askModel(turn: Turn, subject: Subject, found: Finding[]): Promise<string | undefined> {
   const unreviewed: string[] = [];
   let from = 1;
@@ -102,13 +102,13 @@ async function askModel(turn: Turn, subject: Subject, found: Finding[]): Promise
     for (const [index, part] of parts.entries()) {
       from = part.first;
       const range = `lines ${part.first} to ${part.last}`;
-      // The script's length bounds this loop, so the limit of steps is for each part.
+      // The script's length bounds this loop, so the step limit applies to each part separately.
       turn.steps = 0;
       showProgress(turn, "Reviewing", subject.path, index, parts.length);
       const limits = turn.sampling.thinking ? {} : { maxTokens: MAX_REPLY_TOKENS };
       const what = parts.length > 1 ? `the review of ${range} (${index + 1} of ${parts.length})` : "the review";
       const reply = await askOnce(turn, requestFor(turn, subject, part), what, limits).catch((error: unknown) => {
-        // One part that defeats the model is no reason to go without the others.
+        // If the model fails on one part, the other parts are still reviewed.
         if (!isUnusableReply(error)) throw error;
         warn(turn, `The review of ${range} failed. ${error.message}`);
         unreviewed.push(range);
@@ -158,7 +158,7 @@ function requestFor({ budget }: Turn, { path, template, confirmed, lines }: Subj
   return promptTemplates[template].render(path, [code, fitted].filter(Boolean).join("\n\n"));
 }
 
-/** A shell's complaint as a finding, unless script_lint has one that explains it. */
+/** Turns a shell's syntax error into a finding, unless script_lint already has one that explains it. */
 function syntaxFinding({ shell, status, output }: SyntaxCheck, diagnostics: readonly Diagnostic[]): Finding[] {
   const [, line = "1", text = output.split("\n", 1)[0] ?? ""] = /line (\d+): *(.*)/.exec(output) ?? [];
   const explains = ({ severity, code, line: at }: Diagnostic): boolean =>

@@ -2,7 +2,7 @@ import { withinTokens } from "@gaia/core";
 
 const MAX_LINE_LENGTH = 400;
 
-/** Some lines of a script, each after its number. */
+/** A range of a script's lines, each with its number in front. */
 export interface Part {
   first: number;
   last: number;
@@ -10,8 +10,8 @@ export interface Part {
 }
 
 /**
- * Cuts a script into numbered parts of about `room` characters, at a blank line where one is near. With `tokensOf`, the
- * room is in tokens and is never passed.
+ * Splits a script into parts of about `room` characters, at a blank line if one is near. With `tokensOf`, `room` is a
+ * strict limit in tokens.
  */
 export function split(script: string, room: number, tokensOf?: (text: string) => number): Part[] {
   const lines = script.replace(/\n$/, "").split("\n");

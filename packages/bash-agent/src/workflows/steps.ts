@@ -1,8 +1,8 @@
 import { type Answer, askAside, ModelError, type Sampling, type Turn, TurnError } from "@gaia/core";
 
 /**
- * Asks the model one thing, with no tools and no history. An empty or endless reply is asked for once more, without
- * thinking. `draft` names a reply that is not to be shown as the answer.
+ * Sends the model one prompt, with no tools and no history. If the reply is empty or repeats itself, it is asked once
+ * more without thinking. With `draft`, the status line shows that name and the reply is not shown as the answer.
  */
 export async function askOnce(turn: Turn, prompt: string, draft?: string, limits: Sampling = {}): Promise<Answer> {
   const ask = async (sampling: Sampling): Promise<Answer> => {
@@ -21,18 +21,18 @@ export async function askOnce(turn: Turn, prompt: string, draft?: string, limits
   });
 }
 
-/** Whether the model is to blame for a failure, so that another reply may do better. */
+/** Whether a failure was caused by the model's reply, so that asking again may help. */
 export function isUnusableReply(error: unknown): error is TurnError {
   return error instanceof TurnError && (error.code === "repetition" || error.code === "empty_answer");
 }
 
-/** Whether a request failed through the model or its server, so that a job can go on with what needs neither. */
+/** Whether a request failed because of the model or its server. A workflow can then go on with its other steps. */
 export function isModelFailure(error: unknown): error is Error {
   const ranOut = error instanceof TurnError && (error.code === "context_overflow" || error.code === "step_limit");
   return error instanceof ModelError || isUnusableReply(error) || ranOut;
 }
 
-/** Adds Markdown of our own to the answer. */
+/** Adds Markdown that the model did not write to the answer. */
 export function say(turn: Turn, text: string): void {
   turn.emit({ type: "text", text });
 }
@@ -45,7 +45,7 @@ export function warn(turn: Turn, message: string): void {
   turn.emit({ type: "notice", level: "warning", message });
 }
 
-/** Ends a turn on words of our own, which the history keeps as the model's. */
+/** Ends a turn with a text that the model did not write. The history records it as the model's reply. */
 export function answerWith(turn: Turn, text: string): Answer {
   say(turn, text);
   turn.history.add({ role: "assistant", content: text });

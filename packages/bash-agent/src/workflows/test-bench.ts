@@ -22,31 +22,32 @@ const SAVED_TIMEOUT_MS = 300_000;
 
 /** A BATS file, saved or not. */
 export interface Tests {
-  /** As the user would write it. */
+  /** The file's path as the user would write it. */
   name: string;
   file: TestFile;
 }
 
-/** What one step on the bench found, with the result that front ends show for it. */
+/** What one step returns, with the tool result that front ends show for it. */
 export interface Step<Value> {
   value: Value;
   result: ToolResult;
 }
 
 /**
- * Runs and saves tests with one approval at most. In a sandbox the model's drafts run unasked, and saving them is asked
- * about. Without one, the approval comes first, and covers running and saving the very text that it shows.
+ * Runs and saves tests with one approval at most. In a sandbox, the model's drafts run without asking, and only saving
+ * them needs approval. Without a sandbox, the approval comes first, and covers running and saving the text that it
+ * shows.
  */
 export class TestBench {
   readonly sandboxed: boolean;
   readonly #turn: Turn;
-  /** Any tests may run: there is a sandbox, or --yes, or a rule. */
+  /** Whether any tests may run without asking, because of a sandbox, --yes or a rule. */
   #free: boolean;
   #draftApproved = false;
-  /** The user asked for the tests to be run, or has approved a run. */
+  /** Whether the user asked for the tests to be run, or has approved a run. */
   #runApproved: boolean;
 
-  /** `onUsersWord` means that the user asked for saved tests to be run, as /test does. */
+  /** `userAsked` means that the user asked for saved tests to be run, as with /test. */
   static async open(turn: Turn, onUsersWord: boolean): Promise<TestBench> {
     const { workspace } = turn.tools;
     const sandbox = await isolate(await workspace.scratch(), workspace);
@@ -77,7 +78,7 @@ export class TestBench {
     return { name, file: { ...file, timeoutMs: DRAFT_TIMEOUT_MS, unsaved: true } };
   }
 
-  /** Does work on `suite` as one call of script_test. `optional` is for a draft that the job can do without. */
+  /** Runs `work` on `suite` as one call of script_test. With `optional`, a denial does not mark the turn as denied. */
   async step<Value>(
     suite: readonly Tests[],
     work: (runner: TestRunner, context: ToolContext) => Promise<Step<Value>>,
@@ -91,7 +92,7 @@ export class TestBench {
     let done: Step<Value> | undefined;
     const plan: Tool["plan"] = async (_, context) => {
       if (!context.direct) this.#free ||= await context.permitted([typedOnly("run:bats")]);
-      // The tests get a copy of their folder, which outside the project is private.
+      // The tests run on a copy of their folder. Outside the project, reading that folder needs approval.
       const reading = await planRead(
         context,
         suite.map(({ file }) => dirname(file.testFile)),
@@ -135,7 +136,7 @@ export class TestBench {
     return done.value;
   }
 
-  /** Writes a draft. `replaces` is the text that its file had, or undefined if there was none. */
+  /** Saves a draft. `replaces` is the text that its file is expected to have, or undefined for a new file. */
   async save({ name, file }: Tests, replaces: string | undefined, optional = false): Promise<ToolResult> {
     const turn = this.#turn;
     const { workspace, state } = turn.tools;
@@ -143,7 +144,7 @@ export class TestBench {
     if (stat && Buffer.from(bytes ?? []).toString() !== replaces) {
       return toolFailure(`${name} has changed meanwhile, and was left as it is.`);
     }
-    // file_write replaces only what has been read, and the conversation's model has read neither version.
+    // file_write only replaces a file that has been read, so this version is marked as read for the one call.
     if (stat && bytes)
       state.seen.set(file.testFile, { hash: createHash("sha256").update(bytes).digest("hex"), size: stat.size });
     const options = { approved: this.#draftApproved, optional };

@@ -36,7 +36,7 @@ export function describeResults(files: readonly FileResult[]): string {
   return sections.join("\n\n");
 }
 
-/** The coverage of `subject`, with its lines that were not reached, and of the other scripts that the tests ran. */
+/** Reports the coverage of `subject` with its uncovered lines, and that of the other scripts that the tests ran. */
 export function describeCoverage({ coverage, notes }: Checked, subject: string | undefined, cwd: string): string {
   const shown = coverage.filter(
     ({ path, commands, unmeasured }) => path === subject || unmeasured || commands.some(({ ran }) => ran),
@@ -66,7 +66,7 @@ function describeScript(script: ScriptCoverage, cwd: string, withCode: boolean):
   return `${heading} Not reached: ${ranges(script, missed)}.${withCode ? `\n\n${fenced(code.join("\n"))}` : ""}`;
 }
 
-/** "4, 9-15". A range goes on over lines that cannot run, such as comments. */
+/** Formats lines as ranges, such as "4, 9-15". A range continues over lines that cannot run, such as comments. */
 function ranges({ commands }: ScriptCoverage, missed: readonly number[]): string {
   const isMissed = new Set(missed);
   const groups: number[][] = [[]];
@@ -77,7 +77,7 @@ function ranges({ commands }: ScriptCoverage, missed: readonly number[]): string
   return groups.flatMap((group) => (group.length > 1 ? `${group[0]}-${group.at(-1)}` : group.map(String))).join(", ");
 }
 
-/** Which faults the tests caught, those that survived first. */
+/** Reports which faults the tests caught, starting with those that they missed. */
 export function describeMutants(verdicts: readonly Verdict[], sandboxed: boolean, cwd: string): string {
   const limit = sandboxed ? "" : " With no sandbox, only messages and exit codes outside functions are changed.";
   if (verdicts.length === 0) return `No fault could be put into the lines that were reached.${limit}`;

@@ -9,7 +9,7 @@ export interface Edit {
   text: string;
 }
 
-/** A finding, with its place as an offset in the text. */
+/** A ShellCheck finding, with its position as an offset in the text. */
 export interface Finding extends Comment {
   offset: number;
 }
@@ -17,7 +17,7 @@ export interface Finding extends Comment {
 /** What to do about one finding. */
 export interface Fix {
   edits: Edit[];
-  /** How the script acts differently afterwards, where that is the point of the fix. */
+  /** How the script behaves differently afterwards, if that is the purpose of the fix. */
   effect?: string;
 }
 
@@ -27,11 +27,11 @@ export interface RuleInput {
   values: Values;
   /** ShellCheck's own fix, if it has one. */
   suggested: Edit[];
-  /** The script runs under bash today, and is being ported to sh. */
+  /** Whether the script runs under bash now and is being ported to sh. */
   porting: boolean;
 }
 
-/** Gives a fix, or the reason why the finding must be left. Undefined passes the finding on to the model. */
+/** Returns a fix, or the reason why the finding must be left. If it returns undefined, the model gets the finding. */
 export type Rule = (input: RuleInput) => Fix | string | undefined;
 
 export function replace({ pos, end }: { pos: number; end: number }, text: string): Edit {
@@ -60,7 +60,7 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return result + text.slice(done);
 }
 
-/** Where an offset of the edited text was before. One inside new text maps to the start of what that replaced. */
+/** Maps an offset in the edited text back to the old text. An offset inside new text maps to the start of its edit. */
 export function offsetBefore(edits: readonly Edit[], offset: number): number {
   let shift = 0;
   for (const { pos, end, text } of inOrder(edits)) {
@@ -79,7 +79,7 @@ function inOrder(edits: readonly Edit[]): Edit[] {
   return edits.toSorted((a, b) => a.pos - b.pos || a.end - b.end);
 }
 
-/** Where an offset is after the edits. One inside replaced text maps to the start of what replaces it. */
+/** Maps an offset in the old text to the edited text. An offset inside replaced text maps to the start of its edit. */
 export function offsetAfter(edits: readonly Edit[], offset: number): number {
   const start = edits.find(({ pos, end }) => pos <= offset && offset < end)?.pos ?? offset;
   const earlier = edits.filter(({ end }) => end <= start);

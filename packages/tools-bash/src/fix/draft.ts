@@ -11,7 +11,7 @@ export interface Change extends Fix {
   by: Author;
 }
 
-/** The checks that a new text must pass, from the cheapest to the dearest. */
+/** The checks that a new text must pass, from the quickest to the slowest. */
 export interface Checks {
   /** Why a shell rejects the text, if it does. */
   syntax(text: string): Promise<string | undefined>;
@@ -33,14 +33,14 @@ export function versionOf(text: string, findings: Finding[]): Version {
   return { script, values: new Values(script), lines: new Lines(text), findings };
 }
 
-/** What trying some changes together came to. A refusal names the changes at fault where it can. */
+/** The result of checking several changes together. A refusal names the changes at fault if it can. */
 type Trial = { version: Version; gone: Finding[] } | { reason: string; blamed: Map<Change, string> };
 
-/** A script that is being mended. It takes only changes that pass the checks. */
+/** A script that is being fixed in memory. It accepts only changes that pass the checks. */
 export class Draft {
   version: Version;
   readonly cleared: { finding: Finding; by: Author }[] = [];
-  /** With offsets in the present text. */
+  /** How the script now behaves differently, with offsets in the current text. */
   effects: { offset: number; text: string }[] = [];
   readonly #checks: Checks;
   readonly #refusals = new Map<string, string>();
@@ -60,8 +60,8 @@ export class Draft {
   }
 
   /**
-   * Keeps those of the changes that pass, and records why the others do not. They must not overlap. ShellCheck is slow,
-   * so all are tried at once, and they are only taken apart when that fails.
+   * Keeps the changes that pass the checks, and records why the others do not. They must not overlap. ShellCheck is
+   * slow, so all are checked at once, and only split into groups if that fails.
    */
   async offer(changes: readonly Change[]): Promise<void> {
     const passed: Change[] = [];
@@ -75,7 +75,7 @@ export class Draft {
         return;
       }
       const suspects = group.filter((change) => group.length === 1 || trial.blamed.has(change));
-      // Of several changes on the line of a new finding, only one may be at fault.
+      // If several changes share the line of a new finding, perhaps only one is at fault, so they are tried separately.
       const shareLine = (a: Change, b: Change): boolean => b.edits.some(({ pos }) => this.#covers(a, pos));
       const later = suspects.filter((change, at) => suspects.slice(0, at).some((other) => shareLine(other, change)));
       if (later.length > 0) {
@@ -93,7 +93,7 @@ export class Draft {
     if (best) this.#accept(passed, best.version, best.gone);
   }
 
-  /** Takes edits that are about no finding, if they add none and the tests pass. Gives the reason if not. */
+  /** Applies edits that belong to no finding, if they add none and the tests pass. Otherwise it returns the reason. */
   async edit(edits: Edit[]): Promise<string | undefined> {
     const change: Change = { edits, findings: [], by: "rule" };
     const trial = await this.#try([change]);
@@ -146,7 +146,9 @@ export class Draft {
     return edits.some(({ pos, end }) => lines.lineAt(pos) <= line && line <= lines.lineAt(end));
   }
 
-  /** The line's number may change as others are fixed. The count of equal lines before it does not, until they do. */
+  /**
+   * Identifies a finding by its line's text and the number of equal lines before it, since fixes change line numbers.
+   */
   #key({ code, line, column }: Finding): string {
     const { lines } = this.version;
     const text = lines.text(line);

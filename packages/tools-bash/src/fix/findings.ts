@@ -1,7 +1,7 @@
 import type { Comment, Place } from "../lint/shellcheck-report.ts";
 import { type Edit, type Finding, offsetBefore } from "./change.ts";
 
-/** Converts between ShellCheck's places and offsets in one text. */
+/** Converts between ShellCheck's lines and columns and offsets in one text. */
 export class Lines {
   readonly #lines: string[];
   readonly #starts = [0];
@@ -34,9 +34,9 @@ export class Lines {
 }
 
 export interface Difference {
-  /** Of the old findings. */
+  /** The old findings that are no longer there. */
   gone: Finding[];
-  /** Of the new ones, each with its offset in the old text. */
+  /** The new findings, each with its offset in the old text. */
   added: Finding[];
 }
 

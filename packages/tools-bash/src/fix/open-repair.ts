@@ -6,7 +6,7 @@ export type { LeftFinding, RepairResult } from "./repair.ts";
 export { runTestsWith } from "./script-tests.ts";
 export type { Repair };
 
-/** Starts to mend a script in memory. Throws, with the cause, for a file that cannot be mended at all. */
+/** Starts fixing a script in memory. Throws, with the cause, for a file that cannot be fixed at all. */
 export async function openRepair(
   workspace: Workspace,
   path: string,

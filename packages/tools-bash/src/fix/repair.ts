@@ -13,17 +13,19 @@ import { isBashism, ruleFor } from "./rules/table.ts";
 import { type SavedText, savedText } from "./saved-text.ts";
 
 const LINT_TIMEOUT_MS = 120_000;
-/** A round mends all that does not overlap, so this is how deeply fixes may nest. */
+/** Each round applies all fixes that do not overlap, so this limits how deeply fixes may nest. */
 const MAX_ROUNDS = 12;
-/** ShellCheck could not parse the script, and has checked nothing else. */
+/** The codes with which ShellCheck says that it could not parse the script, and has checked nothing else. */
 const GAVE_UP = [1072, 1073, 1088, 1089];
-/** ShellCheck's fixes for these only spell the same thing in another way. */
+/** ShellCheck's fixes for these codes do not change what the script does. */
 const RESPELLINGS = [2243, 2244, 2250, 2267, 2321, 2322, 2323];
-/** What ShellCheck's own fixes write. A rule that writes no more than this has only vetted such a fix. */
+/**
+ * The text that ShellCheck's own fixes insert. A rule that inserts only this is credited to ShellCheck in the report.
+ */
 const OWN_TEXT = /^("|\$\( ?|\)| \|\| exit|)$/;
 
 export interface RepairOptions {
-  /** Mend only what keeps the script from running under sh. */
+  /** Fixes only what keeps the script from running under sh. */
   port: boolean;
   signal: AbortSignal;
   /** Runs the script's tests on new content, and says why they reject it. */
@@ -39,27 +41,27 @@ export interface RepairResult {
   content: Buffer;
   cleared: { severity: Diagnostic["severity"]; by: Author }[];
   left: LeftFinding[];
-  /** Where the script now acts differently, because that is what the fix is for. */
+  /** The places where a fix deliberately changes what the script does. */
   effects: { line: number; text: string }[];
 }
 
-/** A script that is not at fault, but is not of a kind that can be mended. */
+/** Thrown for a kind of script that the fixer does not handle. It does not count as a failure. */
 class UnsupportedScript extends Error {
   override readonly name: string = "UnsupportedScript";
 }
 
-/** Mends one script in memory, step by step. Nothing is written. */
+/** Fixes one script in memory, step by step. Nothing is written. */
 export class Repair {
   readonly #draft: Draft;
   readonly #saved: SavedText;
   readonly #faults: Diagnostic[];
   readonly #port: boolean;
-  /** A script that names sh already runs under dash on many systems, and must go on doing the same there. */
+  /** A script with an sh shebang already runs under dash on many systems, so its behaviour there must not change. */
   readonly #isBash: boolean;
-  /** What the model has had its turn at. */
+  /** The requests for which the model found no fix. */
   readonly #asked = new Set<string>();
 
-  /** Throws, with the cause, for a file that cannot be mended at all. */
+  /** Throws, with the cause, for a file that cannot be fixed at all. */
   static async open(workspace: Workspace, path: string, bytes: Buffer, options: RepairOptions): Promise<Repair> {
     const { port, signal } = options;
     const saved = savedText(bytes);
@@ -80,7 +82,7 @@ export class Repair {
     if (checker !== "shellcheck")
       throw new TurnError("tool_failed", `Nothing can be fixed: ${gaps.join(" ").replace(/^[^:]*: /, "")}`);
     const version = versionOf(saved.text, port && shell !== "sh" ? await lint(saved.text) : placed(saved.text, first));
-    // Bash reads what is half ported, and what an sh script holds of bashisms.
+    // Bash checks the syntax even of an sh script, since that may still hold bashisms.
     const syntax: Checks["syntax"] = async (text) => {
       const parser = { workspace, programs: setup.programs, signal };
       const { status, output } = await parseText(shell === "bats" ? shell : "bash", { path, text }, parser);
@@ -111,7 +113,7 @@ export class Repair {
     return this.#draft.version.script.text;
   }
 
-  /** How many findings the model could take next. */
+  /** How many findings are waiting for the model. */
   get openForModel(): number {
     return this.#forModel().length;
   }
@@ -133,14 +135,14 @@ export class Repair {
     }
   }
 
-  /** Gives the model the next finding that the tools have left to it. */
+  /** Has the model fix the next finding that ShellCheck and the rules have left. */
   async useModel(repairer: Repairer): Promise<void> {
     const [finding] = this.#forModel();
     if (!finding) return;
     const key = this.#requestKey(finding);
     const before = this.text;
     await mendWithModel(this.#draft, finding, repairer, this.#port);
-    // The same command elsewhere would get the same reply.
+    // The same command elsewhere would get the same reply, so it is not sent again.
     if (this.text === before) this.#asked.add(key);
   }
 
@@ -151,13 +153,13 @@ export class Repair {
     return bashOnlyRemains(this.#draft.version.script);
   }
 
-  /** Prints values in the way that is the same in every shell, unless that fails the checks. */
+  /** Replaces `echo` with `printf`, which is the same in every shell, unless that fails the checks. */
   async usePrintf(): Promise<void> {
     const edits = printfForEcho(this.#draft.version.script);
     if (edits.length > 0) await this.#draft.edit(edits);
   }
 
-  /** Names sh in the shebang. Gives the reason if that fails the checks. */
+  /** Changes the shebang to sh. Returns the reason if that fails the checks. */
   async useSh(): Promise<string | undefined> {
     const edits = shebangForSh(this.text);
     return typeof edits === "string" ? edits : edits.length > 0 ? this.#draft.edit(edits) : undefined;

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { decoderFor, hasBom } from "@gaia/core";
 import { scriptFrom } from "../lint/script-file.ts";
 
-/** A script's text with LF line ends, and the way back to bytes that differ only where the text does. */
+/** A script's text with LF line ends. `encode` restores the file's own encoding, byte order mark and line ends. */
 export interface SavedText {
   text: string;
   encode(text: string): Buffer;

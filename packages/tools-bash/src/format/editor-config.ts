@@ -11,9 +11,9 @@ const VARIANTS: Readonly<Record<string, Style["variant"]>> = { mksh: "mksh", ksh
 
 export interface FormatSettings {
   style: Style;
-  /** `ignore = true`. */
+  /** Whether the file is to be skipped, by `ignore = true`. */
   ignored: boolean;
-  /** `end_of_line = lf`. */
+  /** Whether CRLF is to be converted, by `end_of_line = lf`. */
   wantsLf: boolean;
 }
 
@@ -57,7 +57,7 @@ export class EditorConfig {
   }
 }
 
-/** One that cannot be read is an error, since formatting without it would rewrite every line in another style. */
+/** An unreadable file is an error, since formatting without it would rewrite every line in another style. */
 async function readSettings(workspace: Workspace, path: string): Promise<string | undefined> {
   try {
     const { bytes, whole } = await readBytes(workspace, path, MAX_BYTES);

@@ -9,13 +9,16 @@ import { movesOwnLines } from "./own-lines.ts";
 import { meaningChange } from "./same-meaning.ts";
 import { Shfmt, type Style } from "./shfmt.ts";
 
-/** shfmt's output for some scripts changes again when it is formatted, and then settles. */
+/** For some scripts, shfmt's output changes when it is formatted again, so it runs until the text is stable. */
 const MAX_PASSES = 4;
 const BOM_LENGTH = 3;
-/** shfmt reads only UTF-8. In another encoding, each byte from 0x80 up travels as this private character plus the byte. */
+/**
+ * shfmt reads only UTF-8. In any other encoding, a byte from 0x80 up is passed as this private-use code point plus the
+ * byte.
+ */
 const PRIVATE_USE = 0xf700;
 
-/** A script's new bytes, which may be the old ones; or the clause that says why it is not one to format. */
+/** A script's formatted bytes, which may be unchanged, or the reason why it was skipped. */
 export type Formatted = { bytes: Buffer } | { skipped: string };
 
 /** Formats scripts as their .editorconfig asks. It writes nothing. */
@@ -76,7 +79,7 @@ export class Formatter {
   }
 }
 
-/** A text that gives the same bytes back, whatever their encoding. */
+/** Decodes bytes of any encoding in such a way that `encode` restores them exactly. */
 function decode(bytes: Buffer): { text: string; encode(text: string): Buffer } {
   if (isUtf8(bytes)) return { text: bytes.toString(), encode: (text) => Buffer.from(text) };
   const text = bytes

@@ -3,7 +3,9 @@ import { parse } from "unbash";
 /** A character for private use, which stands for a tab while shfmt runs. */
 const TAB_STAND_IN = "\uf709";
 
-/** shfmt turns the tabs inside the lines of a `<<-` here-document into spaces, so `format` does not get to see them. */
+/**
+ * Hides the tabs inside the lines of a `<<-` here-document from `format`, because shfmt would turn them into spaces.
+ */
 export function withTabsHidden(text: string, format: (text: string) => string): string {
   if (!text.includes("<<-") || text.includes(TAB_STAND_IN)) return format(text);
   let hidden = text;

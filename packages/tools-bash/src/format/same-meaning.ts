@@ -1,10 +1,10 @@
 import { type ParsedScript, parse } from "unbash";
 
-/** Where a node is and how it was spelled, which formatting may change. */
+/** The fields that hold a node's position and spelling, which formatting may change. */
 const LAYOUT = /^(pos|end|\w+(Pos|End)|source|closing|errors)$/;
 const BATS_TEST = /^([ \t]*)@test\s+(.*?)\s+\{(?=\s|$)/gm;
 
-/** One fact about a script, and the index in its text of the statement that holds it. */
+/** One item of a flattened syntax tree, with the offset of the statement that holds it. */
 interface Fact {
   value: string;
   at: number;
@@ -12,18 +12,18 @@ interface Fact {
 
 type Node = Record<string, unknown>;
 
-/** Where a node is. */
+/** The context in which a node is visited. */
 interface Place {
   at: number;
-  /** It was parsed from a text of its own, as within backticks, so its position is not one in the script. */
+  /** Whether it was parsed from a separate text, as within backticks, so that its position is not one in the script. */
   isNested: boolean;
   /** The operator of the here-document whose text it is. */
   hereDoc: string | undefined;
 }
 
 /**
- * Why a formatted script might not do what the original does, as a clause; undefined if it does the same. The two are
- * compared by a parser other than shfmt's, so that a mistake of that one shows.
+ * Says why a formatted script might behave differently from the original, or returns undefined if it does not. The two
+ * are compared with a parser other than shfmt's, so that mistakes in shfmt's parser are caught.
  */
 export function meaningChange(original: string, formatted: string, isPosix = false): string | undefined {
   const [before, after] = [original, formatted].map((text) => text.replace(BATS_TEST, "$1t() { : $2\n")) as [
@@ -54,7 +54,9 @@ export function meaningChange(original: string, formatted: string, isPosix = fal
   return `shfmt would change what line ${lineAt(changed.at)} does${advice}`;
 }
 
-/** A self-extracting script finds its data by a line number or a marker, and the data may happen to parse. */
+/**
+ * The offset of an `exit` that may be followed by data, as in a self-extracting script. Such data may happen to parse.
+ */
 export function dataAfterExit({ commands }: ParsedScript, text: string): number | undefined {
   const exit = commands.slice(0, -1).find(({ command }) => {
     if (command.type !== "Command") return false;
@@ -63,11 +65,15 @@ export function dataAfterExit({ commands }: ParsedScript, text: string): number 
   return exit && /\$\{?(0|BASH_SOURCE)/.test(text.slice(0, exit.end)) ? exit.pos : undefined;
 }
 
-/** shfmt takes every subscript for arithmetic, and turns `a[x-y]` into `a[x - y]`: another key, if the array has keys. */
+/**
+ * Makes a test for whether a subscript is an associative array's key. shfmt treats every subscript as arithmetic, and
+ * turns `a[x-y]` into `a[x - y]`, which is a different key.
+ */
 function keyTest(text: string): (array: string, subscript: string) => boolean {
   const declarations = [...text.matchAll(/\b(?:declare|typeset|local|readonly)\s+(?:-\w+\s+)*-\w*A.*/g)];
   const keyed = new Set(declarations.flatMap(([line]) => line.match(/\w+/g) ?? []));
-  // The array may be declared in another file. Words that are joined by - or / are seldom a sum.
+  // The array may be declared in another file, so words joined by - or / also count as a key. They are seldom
+  // arithmetic.
   return (array, subscript) => keyed.has(array) || /^[a-z_]\w+([-/+:][a-z_]\w+)+$/i.test(subscript.replace(/\s/g, ""));
 }
 
@@ -84,7 +90,7 @@ function factsOf(script: ParsedScript, isKey: (array: string, subscript: string)
     else if (key === "offset" || key === "length") addSubscript("", String(text), place);
     else if (key === "shebang") add(String(child).trimEnd(), place);
     else if (key === "suffix") {
-      // The order among the arguments counts, and that among the redirections, but not how the two are mixed.
+      // The order of the arguments matters, as does that of the redirections, but not how the two are interleaved.
       const isArgument = (item: Node): number => Number(item.operator === undefined);
       visit(
         (child as Node[]).toSorted((a, b) => isArgument(a) - isArgument(b)),
@@ -118,12 +124,12 @@ function factsOf(script: ParsedScript, isKey: (array: string, subscript: string)
     if (type === "Literal" || (isText && !parts)) {
       const text = String(node.text);
       if (place.hereDoc !== "<<-") return void add(place.hereDoc ? text : joined(text), place);
-      // A tab after an expansion is text, though it starts this part.
+      // Leading tabs are dropped only at the start of a line. A tab that follows an expansion is part of the text.
       const startsBody = type === "HereDocBody" || facts.at(-1)?.value === "HereDocBody";
       return void add(text.replace(startsBody ? /^\t+/gm : /(?<=\n)\t+/g, ""), place);
     }
     add(String(type), place);
-    // To dash, `((cd /tmp))` is a command in two subshells, which the spaces of a sum would break.
+    // To dash, `((cd /tmp))` is a command in two subshells, which would break if it were formatted as arithmetic.
     if (isPosix && type === "ArithmeticCommand") add(String(node.body).trim(), place);
     // With `<<-`, a body that starts with an expansion has a part for its tabs only if it is indented.
     const isIndent = (part: Node, index: number): boolean =>

@@ -26,11 +26,13 @@ export interface Style extends FormatOptions {
   variant: "bash" | "mksh" | "bats";
 }
 
-/** Runs shfmt. The package's own entry keeps one instance for good, which a crash on one script would spoil for all. */
+/**
+ * Runs shfmt in a new instance each time. The package's own API shares one, which a crash on one script would break.
+ */
 export class Shfmt {
   readonly #module = new WebAssembly.Module(shfmtBinary());
 
-  /** Throws a clause that says why, if the script cannot be formatted. */
+  /** Throws, with the cause, if the script cannot be formatted. */
   format(text: string, { variant, ...options }: Style): string {
     const { exports: wasm } = new WebAssembly.Instance(this.#module);
     const hand = (value: string): void => {

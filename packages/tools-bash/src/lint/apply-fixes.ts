@@ -44,7 +44,7 @@ function editsFor(comment: Comment, text: string, offsetOf: (place: Place) => nu
   return edits.sort((a, b) => a.start - b.start || a.end - b.end);
 }
 
-/** Quotes would break a variable that the script fills with options or a glob. */
+/** Whether the script fills a variable with options or a glob, which quotes would break. */
 function isMeantToSplit(text: string, at: number): boolean {
   const name = /^\$\{?([a-z_]\w*)/i.exec(text.slice(at))?.[1];
   if (name === undefined) return false;

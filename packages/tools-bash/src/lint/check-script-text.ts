@@ -11,7 +11,7 @@ export interface CheckScriptTextOptions {
   /** The script's file name or path, which tells the dialect if no shebang does. */
   name: string;
   signal?: AbortSignal;
-  /** First apply ShellCheck's own fixes, add `-r` to `read`, and mend line endings. */
+  /** First applies ShellCheck's own fixes, adds `-r` to `read`, and converts line endings. */
   fix?: boolean;
 }
 

@@ -27,17 +27,17 @@ const MAX_TEXT = 1200;
 const MAX_WHOLE_LINES = 1500;
 /** A script of up to this size is read only once. */
 const FIRST_READ_BYTES = 128 * 1024;
-/** A command without any of this is not even parsed. */
+/** A command that does not match this writes no file that can be checked, so it is not even parsed. */
 const MAY_WRITE = />(?!&\d|\s*\/dev\/null)|\b(tee|g?sed|perl)\b/;
 
 export interface CheckWrittenScriptsOptions {
-  /** Told the absolute path of each script that was written. */
+  /** Called with the absolute path of each script that was written. */
   onScript?: (path: string) => void;
 }
 
 interface WrittenScript {
   path: string;
-  /** Undefined for a large one. */
+  /** The content, or undefined for a large script, which is read again later. */
   bytes: Buffer | undefined;
   setup: LintSetup | undefined;
   /** What the call changed in it, where its tool knows that. */
@@ -54,7 +54,8 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
     if (call.plan.writes) {
       const { path, content } = call.plan.writes;
       if (!isShellScript(path, content)) return next();
-      // Prepared while the file is saved for undo and written. If that fails, the check asks again and reports the cause.
+      // The check is prepared during the write, to save time. If that fails, it is prepared again and reports the
+      // cause.
       const [result, setup] = await Promise.all([next(), prepareLint(workspace, path).catch(() => undefined)]);
       if (!result.ok) return result;
       onScript?.(path);
@@ -73,7 +74,7 @@ export function checkWrittenScripts({ onScript }: CheckWrittenScriptsOptions = {
       ]);
       scripts = (await Promise.all([...written].map((path) => scriptAt(workspace, path)))).flat();
     } catch (error) {
-      // The call itself is done, and the caller must learn that.
+      // The call itself has succeeded, so its result must still be returned.
       return { ...result, text: `${result.text.trimEnd()}\nWhat it wrote was not checked: ${describeError(error)}` };
     }
     const created = candidates.filter((_, at) => before[at] === undefined);
@@ -131,7 +132,7 @@ async function withFindings(
   };
 }
 
-/** Never rejects: the file is written, and the caller must learn that even if the check fails or is cancelled. */
+/** Never rejects, because the file is already written and the caller must learn that even if the check fails. */
 async function check(
   { path, bytes, setup, hunks }: WrittenScript,
   isNew: boolean,
@@ -150,7 +151,7 @@ async function check(
       : (await lintText(workspace, path, script, options)).report;
     const { checker, diagnostics: all, gaps } = report;
     const diagnostics = all.map((each) => ({ ...each, path: name }));
-    // A small model tries to mend all that it is shown. Style and "sourced file not followed" are not worth a step.
+    // A small model tries to fix all that it is shown, and style or "sourced file not followed" is not worth a step.
     const shown = all.filter(({ severity, code }) => severity !== "style" && code !== "SC1091");
     const by = checker === "shellcheck" ? "ShellCheck" : "The syntax check";
     if (shown.length > 0) {
@@ -164,7 +165,7 @@ async function check(
   }
 }
 
-/** Findings quote the script, and leave to append to ~/.bashrc is no leave to read it. */
+/** Findings quote the script, and permission to append to ~/.bashrc is not permission to read it. */
 async function refuseIfPrivate(path: string, { workspace, state, permitted }: ToolContext): Promise<void> {
   if (state.seen.has(path)) return;
   const restriction = await (await ReadPolicy.open(workspace)).restriction(path);

@@ -6,7 +6,7 @@ const MAX_LINES_NAMED = 12;
 const MAX_MESSAGE_LENGTH = 300;
 const MAX_QUOTE_LENGTH = 120;
 
-/** "2 errors, 1 info". */
+/** Counts findings by severity, as in "2 errors, 1 info". */
 export function countFindings(diagnostics: readonly Diagnostic[]): string {
   return SEVERITIES.flatMap((severity) => {
     const count = diagnostics.filter((each) => each.severity === severity).length;
@@ -16,9 +16,9 @@ export function countFindings(diagnostics: readonly Diagnostic[]): string {
 }
 
 /**
- * One line for each kind of finding, worst first, within about `limit` characters. Given the script's text, each is
- * followed by the lines that it is about, as a model cannot count its way to line 212: always the first, and the
- * others as far as there is room.
+ * Lists each kind of finding on one line, worst first, within about `limit` characters. With the script's text, it also
+ * quotes the lines concerned, since a model cannot count to line 212. The first is always quoted, and others if they
+ * fit.
  */
 export function listFindings(diagnostics: readonly Diagnostic[], limit: number, text?: string): string[] {
   const worstFirst = diagnostics.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
@@ -61,7 +61,7 @@ export function listFindings(diagnostics: readonly Diagnostic[], limit: number, 
   return [...groups.flatMap(({ rows }) => rows), ...rest];
 }
 
-/** At most `width` characters of a line, around a column, and where in them that column is. */
+/** Cuts a line to `width` characters around a column, and returns that column's new position. */
 export function clipLine(line: string, column: number, width: number): { text: string; column: number } {
   if (line.length <= width) return { text: line, column };
   // A character is one or two code units, so this much of even a huge line is enough.

@@ -5,7 +5,10 @@ import type { ScriptFile } from "./script-file.ts";
 
 const MAX_PART_LENGTH = 6000;
 const MAX_EXCERPT_LENGTH = 30_000;
-/** These judge by code elsewhere: unused or unset variables, unreachable code, `local` and `break` out of place. */
+/**
+ * These findings depend on the rest of the script: unused or unset variables, unreachable code, a stray `local` or
+ * `break`.
+ */
 const NEEDS_WHOLE_SCRIPT = /^SC(2034|2104|2105|2119|2120|2153|2154|2164|2168|2218|2317|2329)$/;
 const REASON = "the script is too long for ShellCheck to check at each change";
 
@@ -30,7 +33,7 @@ export async function lintChanges(
   const text = excerpt(script.text, changed);
   if (text === undefined) return syntax;
   const { report } = await lintText(workspace, path, { text, faults: [] }, { ...options, shell: syntax.shell });
-  // The shell has parsed the whole, so a parse error is the excerpt's own.
+  // The shell has parsed the whole script, so a parse error here was caused by making the excerpt.
   if (report.diagnostics.some(({ code }) => code === "SC1072")) return syntax;
   const found = report.diagnostics.filter(({ line, code }) => changed.has(line) && !NEEDS_WHOLE_SCRIPT.test(code));
   return {
@@ -48,7 +51,7 @@ function addedLines(hunks: readonly Hunk[]): Set<number> {
   return new Set(added);
 }
 
-/** The commands around some lines, each still on its own line. Undefined if there are none, or too many. */
+/** The commands around some lines, with their line numbers kept. Returns undefined if there are none, or too many. */
 function excerpt(text: string, lines: ReadonlySet<number>): string | undefined {
   const changed: Range[] = [];
   let start = 0;
@@ -59,7 +62,7 @@ function excerpt(text: string, lines: ReadonlySet<number>): string | undefined {
   const parts = commandsAt(parse(text), changed).sort((a, b) => a.start - b.start);
   const size = parts.reduce((sum, part) => sum + part.end - part.start, 0);
   if (size === 0 || size > MAX_EXCERPT_LENGTH) return undefined;
-  // Comments stay, since they hold ShellCheck's directives; those below the header only next to a command that is kept.
+  // Comments may hold ShellCheck directives, so the header is kept, and so are comments right above a kept command.
   const header = /^(?:[ \t]*(?:#.*)?\n)*/.exec(text)?.[0] ?? "";
   let result = header;
   let done = header.length;
@@ -85,7 +88,7 @@ function commandsAt(node: unknown, changed: readonly Range[]): Range[] {
   return Object.values(node).flatMap((child) => commandsAt(child, changed));
 }
 
-/** A here-document lies after the end of its command. */
+/** The end of a node and all its children. A here-document's text lies after the end of its command. */
 function endOf(node: object): number {
   const own = "end" in node ? Number(node.end) : 0;
   return Object.values(node).reduce(

@@ -28,13 +28,15 @@ export type FileReport = CheckedFile | { problem: string };
 
 export interface LintFilesOptions {
   signal: AbortSignal;
-  /** Told how many files are done, each time that one is. */
+  /** Called with the number of finished files, each time that one finishes. */
   onProgress?(done: number): void;
 }
 
 type Limiter = <Value>(task: () => Promise<Value>) => Promise<Value>;
 
-/** Whether a file that nobody named is one to check: a shell script, a crontab or a systemd unit. */
+/**
+ * Whether a file that was found in a folder or by a glob should be checked: a shell script, crontab or systemd unit.
+ */
 export function isLintable(path: string, start: Uint8Array): boolean {
   if (isShellScript(path, start)) return true;
   const text = decodeText(start);
@@ -95,7 +97,7 @@ function checkBuiltin(path: string, { text, faults }: ScriptFile): CheckedFile |
     const diagnostics = found.sort((a, b) => a.line - b.line || a.column - b.column);
     return { language, checker: "builtin", diagnostics, notes: [], text };
   };
-  // systemd reads CRLF and a byte order mark well, and cron does not.
+  // systemd accepts CRLF and a byte order mark, so those faults are only reported for a crontab.
   const unreadable = faults.filter(({ code }) => code === "encoding");
   if (unitKind(path, text)) return report("systemd", [...unreadable, ...checkUnit(path, text)]);
   return crontabKind(path, text) && report("crontab", [...faults, ...checkCrontab(path, text)]);

@@ -11,7 +11,7 @@ export { SEVERITIES } from "./shellcheck-report.ts";
 
 const INSTALL = "(apt install shellcheck, dnf install ShellCheck, brew install shellcheck)";
 const NAME_THE_SHELL = "Add a shebang, or name the shell, to have it checked";
-/** "Fix any mentioned problems and try again": ShellCheck could not parse the script. */
+/** ShellCheck's code for a script that it could not parse. */
 const GAVE_UP = "SC1072";
 const USUAL_SHELLS = ["bash", "dash", "sh"];
 
@@ -19,7 +19,7 @@ export interface LintReport {
   shell: Dialect;
   /** `syntax` means that only the shell's `-n` ran. */
   checker: "shellcheck" | "syntax";
-  /** In the order of the file. */
+  /** The findings, in the order of the file. */
   diagnostics: Diagnostic[];
   /** What was assumed about the dialect. */
   assumption: string | undefined;
@@ -31,7 +31,7 @@ export interface LintReport {
 
 export interface LintOptions {
   shell?: Dialect;
-  /** The caller knows that it is meant as a script, even if nothing in it says so. */
+  /** Whether the caller knows that it is a script, even if nothing in the text says so. */
   isScript?: boolean;
   /** From `prepareLint`, if the caller asked for it while reading the script. */
   setup?: LintSetup;
@@ -46,7 +46,10 @@ export interface LintSetup extends Pick<LintJob, "programs" | "settings"> {
   shellCheck: ShellCheck | undefined;
 }
 
-/** Needs nothing of the script but its path, so that it can share a round trip with reading it. */
+/**
+ * Finds the checkers and settings. It needs only the script's path, so it can share a round trip with reading the
+ * script.
+ */
 export async function prepareLint(workspace: Workspace, path: string): Promise<LintSetup> {
   const host = workspace.host ?? workspace;
   const findCheckers = async (): Promise<Omit<LintSetup, "settings">> => {
@@ -103,7 +106,7 @@ export async function lintText(
   return { report: { shell, checker: run ? "shellcheck" : "syntax", diagnostics, assumption, gaps, text }, comments };
 }
 
-/** Findings on a file in another language are no faults of it. */
+/** A note for a file that was checked as another language than its own, since the findings may then be wrong. */
 function mismatch(kind: ScriptKind, shell: Dialect): string | undefined {
   const isZsh = kind.basis === "stated" && kind.dialect === "zsh" && shell !== "zsh";
   const reason = kind.basis === "other" ? kind.reason : isZsh && "it is a zsh script";

@@ -61,7 +61,7 @@ const BY_CODE: Readonly<Record<number, string>> = {
   3061: "read -r line",
 };
 
-/** Three codes stand for many variables (3028), builtins (3044) and options (3045), which the message names. */
+/** Codes 3028, 3044 and 3045 each cover many variables, builtins or options, so these go by the message. */
 const BY_MESSAGE: readonly (readonly [RegExp, string])[] = [
   [/\bS?RANDOM\b/, "awk 'BEGIN { srand(); print int(rand() * 32768) }'"],
   [/\bBASH_SOURCE\b/, '"$0"'],

@@ -12,7 +12,7 @@ const MAX_REFUSALS = 3;
 /** A script to check, as if it were saved at `path`. */
 export interface LintJob {
   workspace: Workspace;
-  /** Those of the machine that the script is on. */
+  /** The programs of the machine that the script is on. */
   programs: InstalledPrograms;
   settings: Settings;
   path: string;
@@ -26,12 +26,14 @@ export interface ShellCheck {
   host: Workspace;
   program: string;
   env: Environment;
-  /** When many scripts are checked: takes one that needs no other file, to share a process with others. */
+  /**
+   * Checks a script that needs no other file in a process shared with others. It is set when many scripts are checked.
+   */
   inBatch?(text: string, flags: readonly string[]): Promise<Comment[]>;
 }
 
 export interface ShellCheckRun {
-  /** As given, else as the settings have it. */
+  /** The dialect that was given, or else the one in the settings. */
   dialect: Dialect | undefined;
   comments: Comment[];
   /** Sentences on the files that were not read. */
@@ -39,8 +41,8 @@ export interface ShellCheckRun {
 }
 
 /**
- * ShellCheck gets the script on stdin, decoded, and finds no file by itself: it follows `source` only into files that
- * are named as its input. It runs outside the project, where a version manager's shim could be told what to start.
+ * Runs ShellCheck with the decoded script on stdin. It follows `source` only into the files that are passed to it. It
+ * runs outside the project, because there a version manager's shim could be configured to start another program.
  */
 export async function runShellCheck(
   shellCheck: ShellCheck,
@@ -87,7 +89,10 @@ export async function callShellCheck(
   return comments;
 }
 
-/** Lays another machine's files out below a folder here. ShellCheck looks for an absolute name in each source path. */
+/**
+ * Copies a remote machine's sourced files below a local folder. ShellCheck looks for absolute names in each source path
+ * too.
+ */
 async function copySourced(sourced: SourcedFiles, host: Workspace, root: string): Promise<Partial<SourcedFiles>> {
   const copies = [...sourced.texts].map(([path, text]) => ({ path: join(root, path), text }));
   const folders = sourced.folders.map((folder) => join(root, folder));

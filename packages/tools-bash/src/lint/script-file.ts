@@ -15,7 +15,7 @@ export const MAX_SCRIPT_BYTES: number = 1024 * 1024;
 /** Enough for a shebang, and for a first impression of a file without one. */
 const START_BYTES = 8192;
 
-/** A script as it was meant, with LF line ends, and the ways in which its bytes differ from that. */
+/** A script's text with LF line ends, and the faults in how it was saved, such as CRLF or a byte order mark. */
 export interface ScriptFile {
   text: string;
   faults: Diagnostic[];
@@ -26,7 +26,7 @@ export async function readScript(workspace: Workspace, path: string): Promise<Sc
   return scriptFrom((await readBytes(workspace, path, MAX_SCRIPT_BYTES + 1)).bytes);
 }
 
-/** The same for bytes that are at hand. */
+/** Decodes a script's bytes. Throws, with the cause, for what is too large or is not text. */
 export function scriptFrom(bytes: Buffer): ScriptFile {
   if (bytes.length > MAX_SCRIPT_BYTES) throw new Error("it is larger than the limit of 1 MiB");
   if (looksBinary(bytes)) throw new Error("it is a binary file, or UTF-16 without a byte order mark");

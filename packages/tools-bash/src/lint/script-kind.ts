@@ -7,14 +7,17 @@ export type Dialect = (typeof DIALECTS)[number];
 export type ScriptKind =
   /** The file or its name says so. */
   | { basis: "stated"; dialect: Dialect }
-  /** Its name ends in .sh, which says only that it is some shell's. Most are bash's. */
+  /** Its name ends in .sh, which does not say which shell it is for. Most such scripts are for bash. */
   | { basis: "extension"; dialect: "bash" }
   /** Nothing says what it is. */
   | { basis: "unknown"; readsLikeShell: boolean }
   /** `reason` is a clause, such as "it is a crontab". */
   | { basis: "other"; reason: string };
 
-/** Start-up files, also as dotfile managers and users rename them: `dot_zshrc`, `.zshrc.local`. */
+/**
+ * Matches a start-up file's name, also in the forms that dotfile managers and users give it: `dot_zshrc`,
+ * `.zshrc.local`.
+ */
 const startup = (names: string): RegExp =>
   new RegExp(`^(?:\\.|dot[_-])?(?:${names})(?:[._-](?:local|private|work|mine|symlink|bak|old|sh))?$`);
 
@@ -56,7 +59,7 @@ const BY_CONTENT: readonly (readonly [RegExp, string])[] = [
 const SHELL_WORDS =
   /\$[\w{(@?#]|; *(?:then|do)\b|^[ \t]*(?:\w+=\S|[\w-]+ *\(\) *\{|(?:export|alias|source|set|echo|printf|cd|ls|rm|cp|mv|mkdir|cat|grep|find|exec|exit|sudo|git|curl)(?:\s|$))/m;
 
-/** Tells a file's language from what it says of itself, then from its name and folder, then from its lines. */
+/** Finds a file's language from its shebang or directives, then from its name and folder, then from its lines. */
 export function scriptKind(path: string, text: string): ScriptKind {
   const name = basename(path).toLowerCase();
   const extension = extname(name).slice(1);
@@ -104,7 +107,7 @@ function declaredLanguage(text: string): string | undefined {
   if (/^#(?:compdef|autoload)\b/.test(text)) return "zsh";
   const ends = `${text.slice(0, 1000)}\n${text.slice(-1000)}`;
   const modeline = /^#.*(?:\b(?:vim?|ex):.*\b(?:ft|filetype)=|-\*-.*?)\b(zsh|fish|t?csh|crontab)\b/m;
-  // Such a file is a shell script only for the lines that hand it to its real interpreter.
+  // Some files have a shell's shebang only to `exec` their real interpreter.
   const handover = /^exec +(?:\S*\/)?(tclsh|wish|expect|guile|racket|scala|perl|python|ruby|node)[\d.]* [^\n]*"?\$0/m;
   return handover.exec(text.slice(0, 500))?.[1] ?? interpreterOf(text) ?? modeline.exec(ends)?.[1];
 }

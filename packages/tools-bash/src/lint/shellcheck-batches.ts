@@ -5,7 +5,7 @@ import { batched, type Workspace } from "@gaia/core";
 import { callShellCheck, type LintJob, type ShellCheck } from "./run-shellcheck.ts";
 import type { Comment } from "./shellcheck-report.ts";
 
-/** About a second's work. Small batches keep the cores evenly busy, and the progress line moving. */
+/** This is about a second's work. Small batches keep the cores evenly busy and the progress line moving. */
 const MAX_BATCH_LENGTH = 48 * 1024;
 /** Windows limits the length of a command line. */
 const MAX_BATCH_FILES = 100;
@@ -38,7 +38,10 @@ export function withBatches(shellCheck: ShellCheck, options: BatchOptions): Shel
   };
 }
 
-/** A process takes one set of flags. A long script is a batch of its own, and starts first so that it is not last to end. */
+/**
+ * Groups scripts that have the same flags. A long script gets its own batch, and starts first so that it does not end
+ * last.
+ */
 function intoBatches(requests: readonly Request[], cores: number): Request[][] {
   const total = requests.reduce((sum, { text }) => sum + text.length, 0);
   const limit = Math.min(MAX_BATCH_LENGTH, total / cores / BATCHES_PER_CORE);
@@ -65,7 +68,7 @@ async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], optio
     onCore(() => callShellCheck(shellCheck, [...flags, "-"], { stdin: text, signal, timeoutMs })).then(resolve, reject);
   const [first] = batch;
   if (first && batch.length === 1) return alone(first);
-  // ShellCheck follows `source` into any file that it was given, and judges by extensions. These names allow neither.
+  // ShellCheck follows `source` into any file that it is given, and guesses from extensions. Random names prevent both.
   const copies = batch.map((request) => ({ ...request, path: join(folder, randomUUID()) }));
   try {
     const comments = await onCore(async () => {
@@ -81,7 +84,7 @@ async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], optio
   }
 }
 
-/** A workspace's writes are safe against a crash, at a cost that throwaway copies need not pay outside a sandbox. */
+/** Outside a sandbox the copies are written directly, since a workspace's crash-safe writes are slower. */
 async function saveCopies(
   host: Workspace,
   folder: string,

@@ -17,7 +17,7 @@ export interface Replacement extends Place {
 
 /** One finding, as ShellCheck reports it. */
 export interface Comment extends Place {
-  /** `-` is stdin. */
+  /** The file's name, or `-` for stdin. */
   file: string;
   level: Diagnostic["severity"];
   code: number;

@@ -4,7 +4,9 @@ import { type Dialect, dialectNamed } from "./script-kind.ts";
 
 const MAX_BYTES = 64 * 1024;
 
-/** What a .shellcheckrc asks for. ShellCheck would read it to its end, whatever it is, so it gets these instead. */
+/**
+ * The settings of a .shellcheckrc. They are read here, because ShellCheck would read the file even if it were endless.
+ */
 export interface Settings {
   disabled(code: number): boolean;
   /** The names of optional checks. */
@@ -55,7 +57,7 @@ function parse(text: string): Settings {
   const list = (key: string): string[] => valuesOf(key, text).flatMap((value) => value.split(","));
   const ranges = list("disable").map((item) => {
     const [, from, to] = /^(?:SC)?(\d+)(?:-(?:SC)?(\d+))?$/.exec(item) ?? [];
-    // ShellCheck leaves out the end of a range.
+    // ShellCheck excludes the last code of a range.
     return item === "all" ? { from: 0, to: Infinity } : { from: Number(from), to: Number(to ?? Number(from) + 1) };
   });
   return {

@@ -11,15 +11,18 @@ const SOURCE = /(?:^|[\s;&|({])(?:source|\.)[ \t]+(?:[^\n;&|]{0,200}?(?:[)}]|\$\
 export interface SourcedFiles {
   /** The only files that ShellCheck may read, with links resolved. */
   files: string[];
-  /** Their text, under each path by which they were found. */
+  /** The files' text, under each path by which they were found. */
   texts: Map<string, string>;
-  /** Where it is to look for them. */
+  /** The folders in which ShellCheck looks for them. */
   folders: string[];
-  /** Sentences on those that it may not. */
+  /** A sentence for each file that may not be read. */
   refusals: string[];
 }
 
-/** Finds what a script sources, and what that sources. Only regular files that a model may read unasked are kept. */
+/**
+ * Finds the files that a script sources, directly or not. Only regular files that may be read without approval are
+ * kept.
+ */
 export async function sourcedFiles(
   workspace: Workspace,
   script: { path: string; text: string },
@@ -41,7 +44,7 @@ export async function sourcedFiles(
   };
   scan(script.text, sourcePaths);
 
-  /** By real path; undefined for one that was refused. */
+  /** Each file's text by its real path, or undefined if it was refused. */
   const seen = new Map<string, string | undefined>();
   const found: SourcedFiles = { files: [], texts: new Map(), folders: [], refusals: [] };
   let room = MAX_SCRIPT_BYTES;

@@ -1,9 +1,9 @@
-/** What an idiom does, its code, and other words that people use for that. What is in brackets is not searched. */
+/** What an idiom does, its code, and other words that people use for it. Text in parentheses is not searched. */
 export type Idiom = readonly [purpose: string, code: string, synonyms?: string];
 
 const r = String.raw;
 
-// Each is a building block of general use, with placeholder names. None may be a recipe for a task of the evaluation.
+// Each idiom is a general building block with placeholder names. None may be the solution to an evaluation task.
 
 const FINDING: readonly Idiom[] = [
   ["count the files below a folder", r`find "$dir" -type f | wc -l`, "recursive"],

@@ -8,18 +8,20 @@ const GNU_ONLY =
   /-printf|sed -i|uniq -D|stat -c|mv -n -t|cp -t|date -r|--sort=|,,\}|md5sum|^(free|ss|ip|systemctl|journalctl) /;
 const IN_BUSYBOX_TOO = /sed -i|stat -c|,,\}|md5sum|^(free|ip) /;
 const CHANGES_FILES = /\b(mv|cp|gzip|chmod|mkdir|sed -i|tar -[cx]|git add)|-delete|>> /;
-/** An idiom that fits much worse than the best one would only mislead. */
+/** An idiom that scores less than this share of the best one's score would only mislead the model. */
 const LEAST_SHARE_OF_BEST = 0.25;
-/** About the score of one rare word. */
+/** An idiom with this score is kept whatever the best one scores. It is about the score of one rare word. */
 const ALWAYS_ENOUGH = 2;
-/** What is left of a word's weight once a chosen idiom covers it, so that the next is for another part of the job. */
+/**
+ * Once a chosen idiom has a word, its weight is multiplied by this, so the next idiom covers another part of the task.
+ */
 const COVERED = 0.4;
-/** For an idiom on one file where the request is about a folder, and the like. */
+/** The score is multiplied by this for an idiom about one file when the request is about a folder, or the reverse. */
 const OFF_SUBJECT = 0.3;
 
 const PLACEHOLDERS = /\b(DIR|FILE|OLD|NEW|SRC|DEST|COL)\b|<\w+>/g;
 
-/** Ways of saying what the library has one word for. */
+/** Rewrites common phrases into the words that the idiom library uses. */
 const PARAPHRASES: readonly (readonly [RegExp, string])[] = [
   [
     /\b(counting|including|with|in) sub-?(folder|director)\w*|sub-?(folder|director)\w* (included|too)|recursively|\btree\b/g,
@@ -41,9 +43,9 @@ const PARAPHRASES: readonly (readonly [RegExp, string])[] = [
 export interface IdiomSearch {
   userland: Userland;
   count: number;
-  /** Leaves out those that change files, which a weak model would copy whatever it was asked. */
+  /** Leaves out idioms that change files, which a small model would copy whatever it was asked. */
   readOnly: boolean;
-  /** For a command: what takes the place of the idioms' variables, which the model would copy unset. */
+  /** The paths to put in place of the idioms' variables. In a command, the model would otherwise copy them unset. */
   named?: readonly NamedPath[];
   /** A value in the named file that the request selects rows by. */
   value?: string | undefined;
@@ -51,14 +53,14 @@ export interface IdiomSearch {
   field?: number | undefined;
 }
 
-/** The idioms that together best cover a request, as commented shell code. Empty if none fits. */
+/** The idioms that together best cover a request, as commented shell code. The result is empty if none fits. */
 export function findIdioms(request: string, { userland, count, readOnly, named, value, field }: IdiomSearch): string {
-  // A file's name says nothing about the job.
+  // File names are removed, because they say nothing about the task.
   const unnamed = (named ?? []).reduce(
     (text, { name }) => text.replaceAll(name, ""),
     request.replace(PLACEHOLDERS, " "),
   );
-  // A word in capitals or quotes is most often one to search for.
+  // A word in capitals or quotes is usually one to search for.
   const marked = named && /\b[A-Z]{4,}s?\b|\s["'`]\w/.test(unnamed) ? " contain word" : "";
   const query = PARAPHRASES.reduce(
     (text, [pattern, word]) => text.replace(pattern, word),
@@ -70,9 +72,9 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
   const candidates = IDIOMS.filter(
     ([purpose, code]) =>
       !(file && !/\$(file|dir|dest|archive|a|list)\b|^(sort|git)/.test(code)) &&
-      // Given no limit, a model makes one up, and then takes the empty result for an answer.
+      // If the request gives no limit, the model makes one up and then takes the empty result for an answer.
       !(named && code.includes('"$limit"') && !/\d/.test(request)) &&
-      // The fields of a file that is named are shown as they are.
+      // The model is shown the real fields of a named file, so it needs no idiom for them.
       !(file && purpose.startsWith("fields of")) &&
       !(readOnly && (CHANGES_FILES.test(code) || (named && /\b(for|while) .*; do/.test(code)))) &&
       (userland === "GNU" || !GNU_ONLY.test(code) || (userland === "BusyBox" && IN_BUSYBOX_TOO.test(code))),
@@ -96,7 +98,7 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
   const weights = new Map([...asked].map((word) => [word, rarity(word)]));
   const score = ({ core, words, fit }: (typeof candidates)[number]): number => {
     const shared = sum(words, (word) => weights.get(word) ?? 0);
-    // An idiom for something more special than was asked loses to a plainer one.
+    // An idiom with words that the request lacks is too specific, and loses to a plainer one.
     return shared === 0 ? 0 : (fit * shared) / (1 + sum(core, (word) => (asked.has(word) ? 0 : rarity(word))) / 12);
   };
 
@@ -110,7 +112,7 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
     chosen.push(best.each);
     for (const word of best.each.words) if (weights.has(word)) weights.set(word, rarity(word) * COVERED);
   }
-  // In the order of a pipeline: what reads its input comes after what makes it.
+  // An idiom that reads from a pipe goes last, so that the idioms stand in the order of a pipeline.
   chosen.sort((a, b) => Number(a.code.startsWith("sort |")) - Number(b.code.startsWith("sort |")));
   const text = chosen
     .map(({ purpose, code }) => `# ${purpose}\n${named ? filledIn(code, named, value) : code}`)
@@ -118,7 +120,7 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
   return field === undefined ? text : text.replaceAll("print $N", () => `print $${field}`);
 }
 
-/** An idiom with the request's own file or folder, and split as that file is. */
+/** Puts the request's own file or folder into an idiom, and adapts the field separator to that file. */
 function filledIn(code: string, named: readonly NamedPath[], value: string | undefined): string {
   const [file, folder] = (["file", "directory"] as const).map((kind) => named.find((each) => each.kind === kind)?.name);
   const values: Readonly<Record<string, string>> = {

@@ -2,7 +2,7 @@ import { parametersOf, type Role } from "../../checks/usage.ts";
 import { extensionsIn } from "../../requests/intent.ts";
 
 const HEADER_LINE = /^(#!|# *Usage:|\w+="?\$\{?\d|$)/i;
-/** What the variables of the idioms stand for. */
+/** The kind of argument that each of the idioms' variables stands for. */
 const ROLES: Readonly<Record<string, Role>> = {
   dir: "folder",
   src: "folder",
@@ -15,12 +15,13 @@ const ROLES: Readonly<Record<string, Role>> = {
   size: "number",
   word: "word",
 };
-/** What an idiom leaves for its user to fill in, besides variables. */
+/** Matches the parts of an idiom, other than variables, that the model has to fill in. */
 const PLACEHOLDER = /'word'|"value"|\$[MN]\b|\bN\b|-kN|old\/new|\bkey\b|pattern|phrase|echo "\$\w+"|\becho same/;
 
 /**
- * The start of a script: the head of an earlier draft, then an idiom with that draft's variables, as far as the first
- * thing that the model has to choose. Undefined if the idiom does not fit the head.
+ * Makes the start of a script for the model to continue. It is the header of an earlier draft, followed by an idiom
+ * that uses that draft's variables and stops before the first thing that the model has to choose. Returns undefined if
+ * the idiom does not fit the header.
  */
 export function seedFrom(draft: string, idiom: string, request: string): string | undefined {
   const lines = draft.split("\n");
@@ -52,7 +53,7 @@ export function seedFrom(draft: string, idiom: string, request: string): string 
     })
     .replace(/\$\(\(\$(?=[a-z])/, () => "$((");
   const end = Math.min(...[code.indexOf("PLACEHOLDER"), code.search(PLACEHOLDER), code.length].filter((at) => at >= 0));
-  // Up to a whole word, so that the model does not have to go on from the middle of one.
+  // Cut at the end of a word, so that the model does not have to continue from the middle of one.
   const start = end === code.length ? code : code.slice(0, end).replace(/\s*\S*$/, "");
   return usesParameter && /"\$/.test(start) ? `${head}\n${start}` : undefined;
 }

@@ -5,7 +5,7 @@ import { shellWord } from "../../prompts/listing.ts";
 import { RUN_TIMEOUT_MS, type Scratch } from "./scratch.ts";
 
 const SHELLS: Readonly<Record<string, string>> = { dash: "dash", BusyBox: "busybox sh" };
-/** For each kind of argument, a plain value and one with a space or a backslash. The files are those of `Scratch`. */
+/** For each kind of argument, a plain value and one with a space or a backslash. `SampleFolder` provides the files. */
 const VALUES: Readonly<Record<Role, readonly [string, string]>> = {
   folder: ["data", "my data"],
   destination: ["out", "out dir"],
@@ -22,7 +22,7 @@ export type ScriptFiles = ReadonlyMap<string, string | Buffer>;
 
 export interface Comparison {
   differs: boolean;
-  /** Sentences on what was compared, and what came of it. */
+  /** Sentences for the report on what was compared, and with what result. */
   notes: string[];
 }
 
@@ -98,7 +98,9 @@ function argumentLists(script: string): string[] {
   return [...new Set(["", ...(script.includes("--help") ? ["--help"] : []), ...lists])];
 }
 
-/** The first way in which a run differs. Shells word their errors differently, so of stderr only its presence counts. */
+/**
+ * Describes the first difference between two runs. Shells word errors differently, so stderr's text is not compared.
+ */
 function difference(old: Preview, made: Preview): string | undefined {
   const quote = (text: string | undefined): string =>
     text === undefined ? "missing" : JSON.stringify(oneLine(text, 100));

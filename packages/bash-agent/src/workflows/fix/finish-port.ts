@@ -7,12 +7,12 @@ import type { Mended } from "./report.ts";
 import type { Scratch } from "./scratch.ts";
 
 const MAX_SOURCED = 20;
-/** The end of a sourced path, after any expansion that stands for the script's folder. */
+/** Captures the end of a sourced path, after any expansion that stands for the script's folder. */
 const SOURCED = /(?:^|[\s;&|])(?:source|\.)[ \t]+[^\n;&|]*?((?:[\w-][\w.-]*\/)*[\w-][\w.-]*)["']?[ \t]*(?=$|[;&|#])/gm;
 
 /**
- * Compares the shells, and gives the script sh's shebang if nothing speaks against that. Gives sentences on what was
- * done. `pending` has the new content of the run's other scripts.
+ * Compares the script under bash and sh, and changes its shebang to sh if it behaves the same. Returns sentences for
+ * the report. `pending` holds the unsaved content of the run's other scripts.
  */
 export async function finishPort(
   turn: Turn,

@@ -20,11 +20,11 @@ import { Scratch } from "./scratch.ts";
 import { TestGate } from "./test-gate.ts";
 
 export interface FixOptions {
-  /** Port to sh, and mend nothing else. */
+  /** Ports the scripts to sh, and fixes nothing else. */
   port?: boolean;
-  /** Show what the tools would change, with no model, and write nothing. */
+  /** Only shows what ShellCheck and the rules would change. No model is used and nothing is written. */
   check?: boolean;
-  /** Save without asking, because the command line is all the consent that there can be. */
+  /** Saves without asking. This is for the command line, where nobody can be asked and the flag is the consent. */
   approved?: boolean;
 }
 
@@ -32,7 +32,7 @@ interface Work extends Omit<Mended, "result"> {
   repair: Repair;
 }
 
-/** Mends scripts in memory, and then saves them all with one approval, as one step for undo. */
+/** Fixes scripts in memory, and then saves them all with one approval, as one step for undo. */
 export async function fixJob(names: readonly string[], context: CommandContext, options: FixOptions): Promise<Outcome> {
   const { agent, frontend, signal } = context;
   const scripts = await findScripts(names, context);
@@ -67,7 +67,7 @@ interface Job {
   options: FixOptions;
 }
 
-/** The tools go through every script first, so that the model is loaded only if something is left for it. */
+/** ShellCheck and the rules go through every script first, so that the model is loaded only if something is left. */
 async function mendAll(turn: Turn, job: Job): Promise<void> {
   const { scripts, run, scratch, options } = job;
   const gate = new TestGate(turn, run);
@@ -108,7 +108,7 @@ async function mendAll(turn: Turn, job: Job): Promise<void> {
     const { repair, name } = work;
     const total = repair.openForModel;
     await attempt(work, async () => {
-      // A fix can uncover another finding, so there is a limit.
+      // A fix can uncover another finding, so the number of requests is limited.
       for (let done = 0; typeof repairer === "object" && repair.openForModel > 0 && done < 3 * total; done++) {
         showProgress(turn, "The model is fixing", name, done, done + repair.openForModel);
         repairer = (await repairer.mendNext(repair)) ?? repairer;

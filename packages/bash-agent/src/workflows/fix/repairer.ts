@@ -2,12 +2,12 @@ import { type AgentEvent, askAside, ModelError, type Turn, TurnError } from "@ga
 import type { Repair, Repairer } from "@gaia/tools-bash";
 import type { Scratch } from "./scratch.ts";
 
-/** The first reply is the model's best guess, and the second must differ from it to be of use. */
+/** The first reply is the model's best guess. The second is only useful if it differs, so it gets more randomness. */
 const TEMPERATURES = [0, 0.7];
 const FENCE = "```";
 
 export interface ModelRepairer {
-  /** Gives the model one finding. If the model has failed for good, this gives the reason. */
+  /** Has the model fix one finding. Returns the reason if the model can no longer be used. */
   mendNext(repair: Repair): Promise<string | undefined>;
 }
 
@@ -27,11 +27,12 @@ export async function openRepairer(turn: Turn, scratch: Scratch): Promise<ModelR
     const prefill = prefills ? `${FENCE}sh\n` : undefined;
     const limits = { maxTokens, thinking: false, stop: [prefill ? FENCE : `\n${FENCE}\n`] };
     const request = { messages, sharedMessages: 1, prefill, temperature: TEMPERATURES[attempt], ...limits };
-    // Each request is a job of its own, outside the limit on steps. The status line goes on naming the script.
+    // These requests do not count towards the step limit. Only usage is emitted, so the status line keeps naming the
+    // script.
     const emit = (event: AgentEvent): void => void (event.type === "usage" && turn.emit(event));
     try {
       const { text, finish } = await askAside({ ...turn, steps: 0, emit }, request, { draft: "a fix" });
-      // A small model may open the fence a second time, or close it on the line of its code.
+      // A small model may open the code block a second time, or close it on the line of its code.
       return finish === "length" ? "" : text.replace(/^```sh\s*(?=```)|(?<=[^\n`])```\s*$/g, "");
     } catch (error) {
       if (error instanceof TurnError) return "";

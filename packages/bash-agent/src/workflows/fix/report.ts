@@ -4,27 +4,27 @@ import type { FoundScript } from "../../scripts/find-scripts.ts";
 
 const MAX_LISTED_LINES = 12;
 
-/** One script, and what has been made of it in memory. */
+/** One script, with its fixed but unsaved content. */
 export interface Mended extends FoundScript {
   realPath: string;
   before: Buffer;
   result: RepairResult;
-  /** Sentences on its tests, its shebang and what was compared. */
+  /** Sentences for the report about its tests, its shebang and what was compared. */
   notes: string[];
-  /** It was to be ported, and still needs bash. */
+  /** Whether the script was to be ported, and still needs bash. */
   needsBash?: boolean;
 }
 
-/** What has come of one run so far. */
+/** The results so far of one run of the fixer. */
 export interface Run {
   port: boolean;
   mended: Mended[];
-  /** A file that is of no concern to the fixer has not `failed`. */
+  /** The files that were left as they are. `failed` is false for a kind of file that the fixer does not handle. */
   untouched: { name: string; reason: string; failed: boolean }[];
   state: "unsaved" | "checked" | "saved";
   /** Why the model was needed and could not be used. */
   noModel?: string;
-  /** Something needed approval, and nobody could be asked. */
+  /** Whether something needed approval when nobody could be asked. */
   unapproved?: boolean;
 }
 
@@ -39,7 +39,7 @@ export function passes({ mended, untouched, state }: Run): boolean {
   return mended.every(isDone) && !untouched.some(({ failed }) => failed);
 }
 
-/** What someone should know of the changes before they agree to them. */
+/** What the user should know about a script's changes before approving them. */
 export function cautionsOf(script: Mended): string[] {
   const name = printable(script.name);
   const effects = grouped(script.result.effects, ({ text }) => text).map(
@@ -98,7 +98,7 @@ function totalsOf({ mended, untouched, state }: Run): string[] {
   ];
 }
 
-/** The first of each group, with words for the lines of the others. */
+/** Groups items by `key`. Returns the first of each group, with a text such as " (also lines 4, 9)" for the others. */
 function grouped<Item extends { line: number }>(items: readonly Item[], key: (item: Item) => string): [Item, string][] {
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {

@@ -24,8 +24,8 @@ export function diffOf(script: Mended): string {
 }
 
 /**
- * Writes every changed script in one call of a tool, so that there is one approval and undo saves them all first. Gives
- * whether the user was shown the diff on the way.
+ * Writes all changed scripts in one tool call, so that there is one approval and undo saves them all first. Returns
+ * whether the approval showed the diff to the user.
  */
 export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<boolean> {
   const { tools, signal } = turn;
@@ -74,7 +74,7 @@ export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<
           unknown: [],
           otherEffects: [],
         }),
-        // Once the first file is written, a cancel does not stop the rest: half a run is harder to judge than a whole.
+        // A cancel does not stop the writes once they have begun, since a half-saved run would be confusing.
         async run(): Promise<ToolResult> {
           for (const script of scripts) await write(script);
           run.state = "saved";

@@ -20,7 +20,7 @@ const FILES: Readonly<Record<string, string>> = {
 };
 const LONG_AGO = new Date("2020-01-02T03:04:05Z");
 
-/** A folder of made-up files on this machine, where commands run on a throw-away overlay. It must be closed. */
+/** A folder of sample files on this machine, where commands run on a throw-away overlay. Call `close` to remove it. */
 export class Scratch {
   readonly #turn: Turn;
   #root: Promise<string> | undefined;
@@ -30,7 +30,7 @@ export class Scratch {
     this.#turn = turn;
   }
 
-  /** Runs a command among the files, with no network. Gives the reason instead if there is no sandbox. */
+  /** Runs a command in the folder, with no network. Returns the reason instead if there is no sandbox. */
   async run(command: string): Promise<Preview | string> {
     this.#trials ??= this.#openTrials();
     const trials = await this.#trials;

@@ -7,13 +7,13 @@ import type { Run } from "./report.ts";
 
 type TestRun = Awaited<ReturnType<typeof runTestsWith>>;
 
-/** Holds each change to the script's own BATS tests: one that passed before must pass after. */
+/** Checks each change against the script's own BATS tests: a test that passed before must still pass. */
 export class TestGate {
-  /** The scripts of this run as they now stand, by real path. Tests see these, so changes are tried together. */
+  /** The current content of this run's scripts, by real path. Tests see all of it, so changes are tested together. */
   readonly contents: Map<string, Buffer> = new Map();
   readonly #turn: Turn;
   readonly #run: Run;
-  /** What came of asking to run tests with no sandbox, which is asked once in a run. */
+  /** Whether tests may run. Without a sandbox the user is asked, once in a run, and until then this is undefined. */
   #allowed: boolean | undefined;
 
   constructor(turn: Turn, run: Run) {
@@ -21,7 +21,7 @@ export class TestGate {
     this.#run = run;
   }
 
-  /** The check for one script. Nothing is looked for or run until there is a change. It adds to `notes` what it relies on. */
+  /** Makes the check for one script. Its tests are not looked for until it changes, and are then named in `notes`. */
   checkFor(script: string, notes: string[]): (content: Buffer) => Promise<string | undefined> {
     let baseline: Promise<Map<string, string[]>> | undefined;
     return async (content) => {
@@ -53,7 +53,7 @@ export class TestGate {
     return found;
   }
 
-  /** Throws if the tests may not run, so that a script is never changed behind their back. */
+  /** Throws if the tests may not run, so that a script which has tests is never changed without them. */
   async #runFile(file: string, contents: ReadonlyMap<string, Buffer>): Promise<TestRun> {
     const { tools, signal } = this.#turn;
     const { workspace } = tools;

@@ -2,7 +2,9 @@ import { Script } from "../script/script.ts";
 import { isExpansion, nameOf } from "../script/tree.ts";
 import type { Lesson } from "./lessons.ts";
 
-/** Why the model's command is more than a fix of the old one, judged by its text. Undefined if it is not. */
+/**
+ * Says why the model's rewrite changes more than the fix needs, judged by its text. Returns undefined if it does not.
+ */
 export function overreach(before: string, after: string, { allows }: Lesson): string | undefined {
   if (after === before) return "it changed nothing";
   if ("spacing" in allows) {
@@ -30,7 +32,7 @@ export function overreach(before: string, after: string, { allows }: Lesson): st
   return String(splitting(old)) === String(splitting(made)) ? undefined : "it changed which values are split";
 }
 
-/** All that could hide a failure, send output elsewhere or end in another order. */
+/** Lists the parts of a command that could hide a failure, redirect output or change the order in which things run. */
 function structure(script: Script): string[] {
   const redirections = script.all("Redirect").map((redirect) => script.source(redirect).replace(/\s/g, ""));
   const joins = [...script.all("AndOr").flatMap(({ operators }) => operators)];
@@ -40,7 +42,9 @@ function structure(script: Script): string[] {
   return [...redirections, ...joins.sort(), ...assigned.map(({ name }) => name), `${background.length}`];
 }
 
-/** The commands that get an unquoted expansion, once for each. Whether to quote one is never the model's decision. */
+/**
+ * The commands that get an unquoted expansion, once for each. The model is never allowed to add or remove those quotes.
+ */
 function splitting(script: Script): string[] {
   return script.nodes.filter(isExpansion).flatMap((part) => {
     const word = script.parent(part);

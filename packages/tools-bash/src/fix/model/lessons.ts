@@ -1,14 +1,14 @@
-/** What the model is told of one kind of finding, and how far its rewrite may go. */
+/** What the model is told about one kind of finding, and what its rewrite may change. */
 export interface Lesson {
   hint: string;
   example: readonly [before: string, after: string];
-  /** The model gets only the expansion. In a longer command, a small model tends to leave it as it is. */
+  /** Whether the model gets only the expansion. Given a whole command, a small model tends to leave it unchanged. */
   expansion?: true;
-  /** How a right rewrite still differs from the original. */
+  /** How even a correct rewrite behaves differently from the original. */
   effect?: string;
   /**
-   * `spacing` may only add or remove these characters, and mends a line that fails today. `rewrite` may bring in the
-   * commands of `adds` and lose the words of `drops`, and must then do the same when it is run.
+   * With `spacing`, only these characters may be added or removed, which fixes a line that fails today. Otherwise the
+   * rewrite may add the commands in `adds` and drop the words in `drops`, and must behave the same when it is run.
    */
   allows: { spacing: RegExp } | { adds: readonly string[]; drops?: readonly string[] };
 }
@@ -122,7 +122,7 @@ const QUOTING_ONLY: Lesson = {
   allows: { adds: [] },
 };
 
-/** Undefined for a bashism that has no lesson: no change of quotes could port it. */
+/** Returns undefined for a bashism that has no recipe, since no change of quotes could port it. */
 export function lessonFor(code: number): Lesson | undefined {
   return LESSONS.find(([codes]) => codes.includes(code))?.[1] ?? (code < 3000 ? QUOTING_ONLY : undefined);
 }

@@ -11,33 +11,33 @@ import { probeProgram, SAME } from "./probe.ts";
 const MAX_REGION_LENGTH = 400;
 const ATTEMPTS = 2;
 const COMMANDS = ["Command", "TestCommand", "ArithmeticCommand"] as const;
-/** An expansion is shown to the model as the value of this assignment, which is the form of its example. */
+/** An expansion is shown to the model as the value of this assignment, to match the form of its example. */
 const ASSIGNMENT = "result=";
-/** The same for every request, so that the server reads it once. */
+/** This is the same in every request, so that the server can cache it. */
 const SYSTEM =
   "You fix one shell command. Change as little as you can. Reply with only the fixed command, in a code block.";
 
-/** What mending needs of the model and the sandbox. */
+/** What the fixer needs from the model and the sandbox. */
 export interface Repairer {
-  /** Gives the reply's text. `attempt` counts from 0. */
+  /** Returns the reply's text. `attempt` counts from 0. */
   ask(request: { messages: Message[]; maxTokens: number; attempt: number }): Promise<string>;
-  /** Runs a bash program where it can do no harm, and gives its output. Undefined if there is no such place. */
+  /** Runs a bash program in the sandbox and returns its output, or undefined if there is no sandbox. */
   run(program: string): Promise<string | undefined>;
 }
 
-/** The command or expansion that a finding is in, if it is one that the model can take. */
+/** The command or expansion around a finding, if it is one that the model can rewrite on its own. */
 export function regionFor(script: Script, { code, offset }: Finding): SyntaxNode | undefined {
   const types = lessonFor(code)?.expansion ? (["ParameterExpansion"] as const) : COMMANDS;
   const command = script.at(offset, ...types);
   if (!command || !lessonFor(code) || command.end - command.pos > MAX_REGION_LENGTH) return undefined;
-  // The groups of a match are used by later commands, and a here-document's text is on later lines.
+  // These cannot be rewritten alone: later commands use a match's groups, and a here-document goes on over later lines.
   const reachesFurther =
     (command.type === "TestCommand" && script.text.includes("BASH_REMATCH")) ||
     script.all("HereDoc", command).length > 0;
   return reachesFurther ? undefined : command;
 }
 
-/** Has the model rewrite one command, and offers the draft each rewrite that passes the guard and the probe. */
+/** Has the model rewrite one command. A rewrite is kept if it changes no more than allowed and behaves the same. */
 export async function mendWithModel(
   draft: Draft,
   finding: Finding,

@@ -3,13 +3,13 @@ import { nameOf, singleQuoted } from "../script/tree.ts";
 
 const VALUES = ["", "7", "120", "Hello big World", "a/b.c/D-e_f.tar.gz", "-n", "x*\\y & z"];
 const MAX_OWN_VALUES = 6;
-/** These run for real. Any other command only reports what it was given. */
+/** These commands run for real. Any other is replaced by a stub that prints its arguments. */
 const REAL = /^(\[|test|printf|echo|read|let|local|export|readonly|declare|true|false|:|eval|set|shift|cd)$|[^\w.-]|^$/;
 export const SAME = "same";
 
 /**
- * A bash program that runs two commands with the same values in their variables, and prints `same` if they always give
- * the same output, status and variables. A value on which the old command reports an error is passed over.
+ * Makes a bash program that runs two commands with the same values in their variables. It prints `same` if they always
+ * give the same output, status and variables. A value on which the old command reports an error is skipped.
  */
 export function probeProgram(before: string, after: string, real: readonly string[]): string {
   const scripts = [new Script(before), new Script(after)];
@@ -20,7 +20,7 @@ export function probeProgram(before: string, after: string, real: readonly strin
   );
   const called = scripts.flatMap((script) => script.all("Command").map(nameOf));
   const stubs = [...new Set(called)].filter((name) => !REAL.test(name) && !real.includes(name));
-  // The command's own words make its patterns match, once and twice.
+  // Words from the command itself are used as values too, so that its patterns match once and twice.
   const words = [...new Set(before.match(/[A-Za-z\d]+/g))]
     .filter((word) => !names.includes(word))
     .slice(0, MAX_OWN_VALUES);

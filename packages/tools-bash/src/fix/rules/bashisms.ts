@@ -222,7 +222,7 @@ export const replaceNegatedSet: Rule = ({ finding, script }) => {
   return at === finding.offset ? fixWith({ pos: at + 1, end: at + 2, text: "!" }) : undefined;
 };
 
-/** `pipefail` can go only from a script that has no pipeline. */
+/** `pipefail` can be removed only from a script that has no pipeline. */
 export const dropPipefail: Rule = ({ finding, script }) => {
   const command = script.at(finding.offset, "Command");
   const kept =

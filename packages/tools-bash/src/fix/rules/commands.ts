@@ -4,7 +4,7 @@ import type { Script } from "../script/script.ts";
 import { isConstant, nameOf, parameterOf, partsOf, wordsOf } from "../script/tree.ts";
 import { filledBy, type Mention } from "../script/variables.ts";
 
-/** The signals beyond POSIX's own numbers that have the same number on Linux, macOS and the BSDs. */
+/** Signals whose numbers POSIX does not fix, but which are the same on Linux, macOS and the BSDs. */
 const SIGNAL_NAMES: Readonly<Record<string, string>> = { 4: "ILL", 5: "TRAP", 8: "FPE", 11: "SEGV", 13: "PIPE" };
 
 /** Adds `|| exit` to `cd`, or `|| return` where `exit` would end more than the script's author may want. */
@@ -42,7 +42,7 @@ export const readRaw: Rule = ({ finding, script }) => {
   return "its input may use backslashes to escape characters or continue lines, which -r would stop";
 };
 
-/** A trap in double quotes gets single ones, if its variables keep their values until it runs. */
+/** Changes a trap's double quotes to single ones, if its variables keep their values until it runs. */
 export const deferTrap: Rule = ({ finding, script, values }) => {
   const quoted = script.at(finding.offset, "DoubleQuoted");
   const word = quoted && script.parent(quoted);
@@ -110,7 +110,7 @@ export const loopOverGlob: Rule = ({ finding, script }) => {
   const [ls, ...more] = word ? script.all("Command", word) : [];
   const [glob, extra] = ls ? wordsOf(ls) : [];
   const first = loop?.body.commands[0];
-  // Of a folder, `ls` lists the contents. A pattern with an extension is taken to name files.
+  // For a folder, `ls` lists the contents and a glob does not. A pattern with an extension is assumed to match files.
   const namesFiles = !glob || (/\*[^/]*\.\w+$/.test(glob.text) && partsOf(glob).some(({ type }) => type === "Glob"));
   if (!loop || !word || !ls || other || more.length > 0 || extra || !namesFiles || !first || partsOf(word).length > 1) {
     return "a glob would give other names, or another order, than this ls";
@@ -119,7 +119,7 @@ export const loopOverGlob: Rule = ({ finding, script }) => {
   return fixWith(replace(word, glob?.text ?? "*"), insert(first.pos, skip));
 };
 
-/** A redirection on its own gets `true`. With `:`, its failure would end a POSIX shell. */
+/** Puts `true` before a redirection that has no command. With `:`, a failed redirection would end a POSIX shell. */
 export const addEmptyCommand: Rule = ({ finding, script }) => {
   const command = script.at(finding.offset, "Command");
   if (!command || command.name || script.parent(command)?.type === "Pipeline") return "a command may be missing here";
@@ -134,7 +134,7 @@ export const markArguments: Rule = ({ finding, script }) => {
   return isPlaceholder ? fixWith(insert(first.pos, "-- ")) : undefined;
 };
 
-/** `rm -r "$dir/"` must not become `rm -r /`. */
+/** Adds `:?` to a variable, so that `rm -r "$dir/"` cannot become `rm -r /`. */
 export const demandValue: Rule = ({ finding, script }) => {
   const word = script.at(finding.offset, "Word");
   const [part] = word ? expansionsIn(script, word) : [];
@@ -156,7 +156,7 @@ export const replaceOldGrep: Rule = ({ finding, script }) => {
   return name && flag && !isRedefined ? fixWith(replace(name, `grep ${flag}`)) : "it is not called in the usual way";
 };
 
-/** In arithmetic, `$x` pastes its text in, and `x` takes its value. These agree for a single number. */
+/** In arithmetic, `$x` inserts the variable's text and `x` uses its value. The two agree only for a single number. */
 export const dropDollar: Rule = ({ finding, script, suggested }) => {
   const [text = "", ...names] =
     /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})(?![\w$#])/.exec(script.text.slice(finding.offset)) ?? [];

@@ -71,7 +71,7 @@ export const replaceDoubleBrackets: Rule = ({ finding, script, values }) => {
   let effect: string | undefined;
   const number = (word: Word): string | undefined => {
     if (isConstant(word)) return /^-?(0|[1-9]\d*)$/.test(word.value) ? word.text : undefined;
-    // `[[ ]]` works out a sum such as `$a+1`, and `[ ]` does not.
+    // `[[ ]]` evaluates arithmetic such as `$a+1`, and `[ ]` does not.
     const parts = partsOf(word).flatMap((part): readonly SyntaxNode[] =>
       part.type === "DoubleQuoted" ? part.parts : [part],
     );
@@ -116,11 +116,11 @@ export const replaceDoubleBrackets: Rule = ({ finding, script, values }) => {
 
 export const replaceDoubleEquals: Rule = ({ finding, script }) => {
   const word = script.at(finding.offset, "Word");
-  // Inside `[[ ]]` it goes with the brackets.
+  // Inside `[[ ]]` the operator is not a word, and is replaced together with the brackets.
   return word?.text === "==" ? fixWith(replace(word, "=")) : undefined;
 };
 
-/** ShellCheck's fix drops the `x` of `[ x$a = xb ]`, which an unquoted empty value still needs. */
+/** ShellCheck's fix drops the `x` from `[ x$a = xb ]`. That is refused where an unquoted value may be empty. */
 export const dropComparisonPrefix: Rule = ({ finding, script, suggested }) => {
   const command = script.at(finding.offset, "Command", "TestCommand");
   if (command?.type !== "Command") return { edits: suggested };
@@ -170,7 +170,7 @@ function placeCondition(script: Script, node: SyntaxNode, { text, operator }: Co
   return fixWith(...edits, ...(needsBraces || parent?.type === "Function" ? surround(node, "{ ", "; }") : []));
 }
 
-/** The last command of a function gives its status to the call, where `set -e` sees it all the same. */
+/** Whether a command is the last in its function. Its status then becomes the call's, where `set -e` still sees it. */
 function endsTestedFunction(script: Script, node: SyntaxNode): boolean {
   const body = script.above(node, "Function")?.body;
   return body?.type === "BraceGroup" && body.body.commands.at(-1)?.command === node;

@@ -21,7 +21,7 @@ export const splitDeclaration: Rule = ({ finding, script }) => {
   if (!isPlain || assignments.some(({ index, append }) => index || append)) return "it is part of a larger command";
   const keyword = nameOf(command);
   const isGlobal = keyword === "export" || keyword === "readonly";
-  // `export` and `readonly` come last, so a value may still read its own variable.
+  // `export` and `readonly` are put after the assignment, so with those a value may read its own variable.
   if (readsEarlierValue(script, command, !isGlobal)) return "its value reads a variable that the same line declares";
   if ((!isGlobal || assignments.length > 1) && readsStatus(script, command)) return READS_STATUS;
   const hidden = isGlobal ? undefined : assignments.find(({ name }) => isSeenByValue(script, command, name));
@@ -38,7 +38,7 @@ export const splitDeclaration: Rule = ({ finding, script }) => {
   return fixWith(replace(command, lines.join(script.separator(command))));
 };
 
-/** Drops `local`, and gives a variable a name of the function's own if anything else uses its present one. */
+/** Drops `local`. If anything else uses the variable's name, the function's name is put in front of it. */
 export const dropLocal: Rule = ({ finding, script }) => {
   const command = script.at(finding.offset, "Command");
   const definition = command && script.above(command, "Function");
@@ -118,7 +118,10 @@ function startsByDeclaring(script: Script, definition: NodeOf<"Function">, name:
   return command?.type === "Command" && nameOf(command) === "local" && !readsEarlierValue(script, command, true);
 }
 
-/** A declaration always succeeds, and a plain assignment has the status of its command substitution. */
+/**
+ * Whether splitting a declaration would expose a failure. A declaration always succeeds, while a plain assignment has
+ * the status of its command substitution.
+ */
 function unmasksFailure(script: Script, command: Command): boolean {
   return script.mayFail(command) && (script.stopsOnError || script.sharesShell || script.statusIsRead(command));
 }
@@ -136,7 +139,7 @@ function isSeenByValue(script: Script, command: Command, name: string): boolean 
   return SPECIAL.test(name) || functions.flatMap((each) => [each, ...script.reachedFrom(each)]).some(reads);
 }
 
-/** All the values of a declaration are expanded before any is assigned. */
+/** Whether a value reads a variable that the same declaration sets. Bash expands all values before it assigns any. */
 function readsEarlierValue(script: Script, command: Command, ownToo: boolean): boolean {
   return command.args.some((arg) => {
     const name = arg.type === "Assignment" ? arg.name : arg.text;
@@ -160,7 +163,7 @@ export const replaceDeclare: Rule = ({ finding, script }) => {
   return unmasksFailure(script, command) ? UNMASKS : fixWith(replace({ pos: command.pos, end: first.pos }, keyword));
 };
 
-/** A field of `read` or a loop counter that nothing uses is named `_`, as is the custom. */
+/** Renames an unused field of `read`, or an unused loop counter, to the customary `_`. */
 export const nameUnused: Rule = ({ finding, script }) => {
   const name = /^\w+/.exec(finding.message)?.[0] ?? "";
   const mentions = script.mentions(name);
@@ -179,7 +182,7 @@ export const nameUnused: Rule = ({ finding, script }) => {
   return fixWith(...mentions.map(({ pos }) => replace({ pos, end: pos + name.length }, "_")));
 };
 
-/** `a= b=` becomes `a='' b=''`. In `a= text` the space is more likely a slip, which only the author can confirm. */
+/** `a= b=` becomes `a='' b=''`. In `a= text` the space is probably a typo, which only the author can confirm. */
 export const showEmptyValue: Rule = ({ finding, script }) => {
   const assignment = script
     .all("Assignment")

@@ -5,20 +5,20 @@ import type { Script } from "../script/script.ts";
 import type { Shape } from "../script/shape.ts";
 import { asOneWord, isExpansion, nameOf, partsOf, wordsOf } from "../script/tree.ts";
 
-/** These fail without their one or two operands, so an empty one cannot have been meant to vanish. */
+/** These commands fail without their one or two operands, so an empty operand was not meant to disappear. */
 const NEEDS_ONE = /^(rm|rmdir|mkdir|touch|readlink|realpath)$/;
 const NEEDS_TWO = /^(cp|mv|chmod|chown|chgrp|diff)$/;
-/** A value that stands where these take a command may be a whole command line. */
+/** These programs take a command, so a value in that position may be a whole command line. */
 const RUNS_COMMAND = /^(sudo|doas|exec|env|nohup|nice|timeout|xargs|command|setsid)$/;
 const COMPARISON = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 
 /**
- * What the place of a word says of its value. A `single` place takes exactly one word. `test` is the operand of a test
- * such as `-f`, which is true when the operand vanishes. A `list` place is there to split.
+ * How a word is used, which says something about its value. `single` takes exactly one word. `test` is the operand of a
+ * test such as `-f`, which is true if the operand disappears. `list` is a position that is meant to split.
  */
 type Place = "single" | "number" | "test" | "path" | "folder" | "operand" | "echo" | "code" | "list" | "argument";
 
-/** Quotes an expansion if that can only keep one value together, and otherwise says why not. */
+/** Quotes an expansion if it is certain to hold a single value, and otherwise says why not. */
 export const quoteExpansion: Rule = (input) => {
   const { finding, script } = input;
   const part = script.at(finding.offset, "SimpleExpansion", "ParameterExpansion", "CommandExpansion");
@@ -40,7 +40,7 @@ export const quoteExpansion: Rule = (input) => {
   return { ...verdict, edits: surround(whole ? word : part, '"', '"') };
 };
 
-/** A fix without edits means that plain quotes are right. */
+/** Decides how to quote one expansion, or says why not. A fix without edits means that plain quotes are right. */
 function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
   const { script, values } = input;
   const shown = part.text.length > 30 || part.text.includes("\n") ? "the command's output" : part.text;
@@ -64,7 +64,7 @@ function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
     return turnsTrue ? { edits: [], effect: `the test may now be true when ${shown} is empty; it was not` } : quotes;
   }
   if (place === "path" && kind !== "list") {
-    // Without its operand the command fails, and with an empty one it does not.
+    // These commands fail without an operand but not with an empty one, so an empty value must still disappear.
     return (values.ofWord(word).empty !== "never" && unlessEmpty(script, word)) || quotes;
   }
   if (part.type !== "CommandExpansion" && changesSeparators(script))
@@ -72,7 +72,7 @@ function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
   if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(place))) {
     return `${shown} may hold several words that are meant to split`;
   }
-  // The last part of a path may well be a glob.
+  // Only a folder part of a path counts as one word, because the last part may be a glob.
   const isPathPart = partsOf(word).some(
     (other) => other.type === "Literal" && other.pos > part.pos && other.text.includes("/"),
   );
@@ -97,7 +97,7 @@ function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
   return fix ?? `${shown} may be empty, and quotes would turn no argument into an empty one`;
 }
 
-/** A comparison that lacks an operand fails. With an empty one, it is carried out. */
+/** Whether quotes could make a test true for an empty value. Unquoted, the operand disappears and the test fails. */
 function mayPassWhenEmpty({ script, values }: RuleInput, word: Word): boolean {
   const test = script.parent(word);
   const words = test?.type === "Command" ? wordsOf(test) : [];
@@ -108,7 +108,7 @@ function mayPassWhenEmpty({ script, values }: RuleInput, word: Word): boolean {
   return words.some(({ text }) => /^(!=?|-o)$/.test(text)) || values.ofWord(other).empty !== "never";
 }
 
-/** Quotes a plain variable in the way that lets an empty value vanish, as it did without quotes. */
+/** Quotes a plain variable as `${x:+"$x"}`, so that an empty value still disappears. */
 function unlessEmpty(script: Script, word: Word): Fix | undefined {
   // `set -u` would no longer stop the script when the variable is unset.
   if (script.hasOption("u", "nounset")) return undefined;
@@ -141,13 +141,13 @@ function placeOf(script: Script, word: Word): Place {
   return operands <= (NEEDS_ONE.test(name) ? 1 : NEEDS_TWO.test(name) ? 2 : 0) ? "operand" : "argument";
 }
 
-/** `echo ""` prints the same as `echo`. */
+/** Whether a word is the only argument of `echo`. Quotes are then safe, since `echo ""` prints the same as `echo`. */
 function isEchoedAlone(script: Script, word: Word, kind: Shape["kind"]): boolean {
   const command = script.parent(word);
   return kind !== "padded" && command?.type === "Command" && nameOf(command) === "echo" && command.args.length === 1;
 }
 
-/** `IFS=$'\n\t'` is there to split less. */
+/** Whether the script sets IFS in order to split values. The common `IFS=$'\n\t'` is meant to split less. */
 function changesSeparators(script: Script): boolean {
   return script.separatorSettings().some(({ text }) => !/=\$'\\n\\t'$/.test(text));
 }
@@ -182,7 +182,7 @@ export const quoteArguments: Rule = ({ finding, script, values }) => {
     return `${array ? "an element" : "an argument"} may hold several words or none, which quotes would change`;
   }
   if (place === "list" && !array) {
-    // dpkg passes a package's script all its triggers in one argument.
+    // A package script gets all of dpkg's triggers in one argument, and splits it on purpose.
     if (script.parent(word)?.type !== "For" || /\btriggered\b/.test(script.text))
       return "the arguments are split into a list here";
     return { edits: [replace(word, '"$@"')], effect: "an argument with spaces is now one item of the loop" };

@@ -6,7 +6,7 @@ import * as declarations from "./declarations.ts";
 import * as quoting from "./quoting.ts";
 import * as words from "./words.ts";
 
-/** By ShellCheck code. A rule takes the place of ShellCheck's own fix. */
+/** The rules by ShellCheck code. A rule replaces ShellCheck's own fix. */
 const RULES: readonly (readonly [codes: readonly number[], rule: Rule])[] = [
   [[2046, 2086, 2231, 2248], quoting.quoteExpansion],
   [[2070], quoting.quoteTestedValue],
@@ -57,7 +57,7 @@ const RULES: readonly (readonly [codes: readonly number[], rule: Rule])[] = [
   [[3040], bashisms.dropPipefail],
 ];
 
-/** Findings that no rewrite can mend without knowing what the author meant. They cost the model no time. */
+/** Findings that cannot be fixed without knowing what the author meant. They are never sent to the model. */
 const FOR_THE_AUTHOR: readonly (readonly [codes: readonly number[], reason: string])[] = [
   [[1090, 1091], "only a `# shellcheck source=` directive can say which file is meant"],
   [[2153, 2154], "only you can tell whether it is a typo, or set by another script or the environment"],

@@ -20,7 +20,7 @@ export const quoteInPattern: Rule = ({ finding, script, values }) => {
   return isPlain ? fixWith(...surround(part, '"', '"')) : `${part.text} may be meant to match as a pattern`;
 };
 
-/** Quotes a pattern that is assigned, or meant for a program. The shell passed it on as it is, unless a file matched. */
+/** Quotes a pattern that is assigned or meant for a program. Unquoted, it only got through if no file matched it. */
 export const quoteForProgram: Rule = ({ finding, script }) => {
   const word = script.at(finding.offset, "Word");
   return word && /^[^\s'"\\$`~{]+$/.test(word.text) ? fixWith(...surround(word, "'", "'")) : undefined;
@@ -32,7 +32,7 @@ export const quoteDefault: Rule = ({ finding, script }) => {
   return part && !/['\\~]/.test(part.text) ? fixWith(...surround(part, '"', '"')) : "quotes would change its default";
 };
 
-/** Where the arguments end up in one string, `$*` says so. */
+/** Replaces `$@` with `$*` where the arguments are joined into one string anyway. */
 export const joinArguments: Rule = ({ finding, script }) => {
   const holder = finding.code === 2124 ? script.at(finding.offset, "Assignment") : script.at(finding.offset, "Word");
   const command = holder && script.parent(holder);
@@ -51,7 +51,7 @@ export const joinArguments: Rule = ({ finding, script }) => {
   return script.sharesShell ? { edits, effect } : { edits };
 };
 
-/** Braces that are plain text get quotes, which say so. */
+/** Quotes braces that are meant as plain text. */
 export const quoteBraces: Rule = ({ finding, script }) => {
   const word = script.at(finding.offset, "Word");
   const isText =

@@ -6,7 +6,9 @@ export function isMaker({ role }: Mention): boolean {
   return role === "assigned" || role === "loop" || role === "input";
 }
 
-/** The places that may have given a variable the value that a use sees. `isCertain` means that one of them has. */
+/**
+ * The assignments that may have given a variable its value at `use`. `isCertain` means that one of them always runs.
+ */
 export function makersFor(script: Script, name: string, use: SyntaxNode): { makers: Mention[]; isCertain: boolean } {
   const all = script.mentions(name).filter(isMaker);
   const scope = script.above(use, "Function");

@@ -1,6 +1,6 @@
 import { LIST, ONE, ONE_OR_NONE, type Shape, UNKNOWN } from "./shape.ts";
 
-/** One argument, as `outputOf` writes it. */
+/** A pattern for one argument that is not an option, in the form that `outputOf` receives. */
 const ARG = "[^ -]\\S*";
 
 /** What well-known commands print, by a pattern for the whole command. The first that matches counts. */
@@ -18,18 +18,18 @@ const OUTPUTS: readonly (readonly [pattern: string, shape: Shape])[] = [
   ["git (write-tree|rev-parse --(show-toplevel|git-dir))|gpgconf --list-dirs \\S+", ONE_OR_NONE],
   [`systemctl show (-p|--property) MainPID --value ${ARG}`, ONE],
   ["wc -[lcwm]", { kind: "padded", empty: "never" }],
-  // A field that is cut out of `key: value` keeps its space, which scripts leave unquoted to drop.
+  // A field that is cut out of `key: value` starts with a space, and scripts leave it unquoted to drop that.
   ["cut(?!.* -d ?_( |$)) .*|[gm]?awk -F.*|sed .*", { kind: "padded", empty: "maybe" }],
   ["(ls|find|seq|getopt|pgrep|pidof|pkg-config|wc|ps|od|uniq|xargs)( .*)?|git ls-files.*", LIST],
 ];
 
-/** What a command prints. Each word is given as its text, with `_` for white space and expansions. */
+/** The shape of what a command prints. In `words`, `_` stands for white space and expansions. */
 export function outputOf(words: readonly string[]): Shape {
   const line = words.join(" ").replace(/^(\/usr)?\/bin\//, "");
   return OUTPUTS.find(([pattern]) => new RegExp(`^(${pattern})$`).test(line))?.[1] ?? UNKNOWN;
 }
 
-/** Whether a command is made to print assignments for `eval`, which mean the same on one line as on several. */
+/** Whether a command is designed to print assignments for `eval`. These mean the same with or without quotes. */
 export function printsShellCode(command: string): boolean {
   return /^(\S*\/)?(apt-config shell|ssh-agent|dircolors|brew shellenv|resize|lesspipe|git for-each-ref --shell)\b/.test(
     command,

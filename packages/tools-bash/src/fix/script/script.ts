@@ -13,7 +13,9 @@ export class Script extends Tree {
   readonly maybeSourced: boolean;
   /** Whether it sources other files, which may set and read its variables. */
   readonly sourcesFiles: boolean;
-  /** Whether either holds, so that its options, `IFS` and variables may be set where they cannot be seen. */
+  /**
+   * Whether it is sourced or sources others. Its options, `IFS` and variables may then be set by code that is not seen.
+   */
   readonly sharesShell: boolean;
   readonly #mentions: Map<string, Mention[]>;
 
@@ -45,7 +47,7 @@ export class Script extends Tree {
     return lines.some((line) => flag.test(line.replace(/\s--\s.*/s, "")));
   }
 
-  /** The assignments to `IFS`, less those such as `IFS=, read`, which hold for one builtin or program only. */
+  /** The assignments to `IFS`, except those such as `IFS=, read`, which apply to one builtin or program only. */
   separatorSettings(): NodeOf<"Assignment">[] {
     const isFunction = (command: Command): boolean =>
       this.all("Function").some(({ name }) => name.value === nameOf(command));

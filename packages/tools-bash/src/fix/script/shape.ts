@@ -1,9 +1,9 @@
 /**
- * What word splitting and globbing would do to a value, from the least to the most. `one` is a single thing, such as a
- * path. `words` is text with single spaces, and `padded` a number or field that may have spaces around it.
+ * The kinds of value, from the least to the most affected by word splitting and globbing. `one` is a single thing, such
+ * as a path. `words` is text with single spaces. `padded` is a number or field that may have spaces around it.
  */
 const KINDS = ["one", "words", "padded", "unknown", "list", "pattern"] as const;
-/** `maybe` is by accident, as with a missing argument. `meant` is by the script's own choice. */
+/** Whether a value can be empty. `maybe` is by accident, as with a missing argument, and `meant` is on purpose. */
 const EMPTINESS = ["never", "maybe", "meant"] as const;
 
 export interface Shape {

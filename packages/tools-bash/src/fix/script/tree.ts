@@ -13,7 +13,7 @@ export class Tree {
   readonly root: ParsedScript;
   /** Parents come before their children, and siblings in the order of the text. */
   readonly nodes: SyntaxNode[] = [];
-  /** False if the parser reported an error anywhere. */
+  /** Whether the parser read the whole script without an error. */
   readonly parses: boolean;
   readonly #parents = new Map<SyntaxNode, SyntaxNode>();
   readonly #calls = new Map<string, Command[]>();
@@ -43,7 +43,7 @@ export class Tree {
     return covering.sort((a, b) => a.end - a.pos - (b.end - b.pos))[0];
   }
 
-  /** Whether an offset is inside backticks with escapes, of which the tree holds no nodes. */
+  /** Whether an offset is inside backticks with escapes. The tree has no nodes for such text. */
   isOpaque(offset: number): boolean {
     return this.all("CommandExpansion").some(
       ({ pos, end, script }) => script?.source !== undefined && pos < offset && offset < end,
@@ -61,7 +61,7 @@ export class Tree {
     return parent as NodeOf<Type> | undefined;
   }
 
-  /** A node contains itself. */
+  /** Whether `inner` is `outer` or one of its descendants. */
   contains(outer: SyntaxNode, inner: SyntaxNode): boolean {
     let node: SyntaxNode | undefined = inner;
     if (inner.end < outer.pos) return false;
@@ -73,7 +73,10 @@ export class Tree {
     return this.text.slice(pos, end);
   }
 
-  /** What continues a list of statements after `node`: a new line with its indentation, if it starts one, or `; `. */
+  /**
+   * The separator for adding a statement beside `node`: a new line with its indentation if it starts a line, or else `;
+   * `.
+   */
   separator(node: SyntaxNode): string {
     const before = this.text.slice(this.text.lastIndexOf("\n", node.pos - 1) + 1, node.pos);
     const startsHereDoc = /<<(?!<)/.test(this.text.slice(node.pos).split("\n", 1)[0] ?? "");
@@ -133,7 +136,7 @@ export function parameterOf(node: SyntaxNode): string | undefined {
   return node.type === "ParameterExpansion" ? node.parameter : undefined;
 }
 
-/** A word as it must be written to stay one word, with no glob in it expanded. Undefined if that takes more than quotes. */
+/** Quotes a word so that it is neither split nor globbed. Returns undefined if quotes are not enough. */
 export function asOneWord(word: Word): string | undefined {
   const parts = partsOf(word);
   if (parts.some(({ type }) => /Glob|Brace|Process/.test(type)) || /\$\{?@|\[@\]/.test(word.text)) return undefined;

@@ -8,16 +8,16 @@ import { isExpansion, type NodeOf, nameOf, parameterOf, partsOf, wordsOf } from 
 import { filledBy, type Mention } from "./variables.ts";
 
 const MAX_STEPS = 200;
-/** Set by the shell or at login, to one word. */
+/** Variables that the shell or the login always sets to one word. */
 const ALWAYS_SET = /^([0#?$!]|HOME|PWD|USER|LOGNAME|E?UID|PPID|RANDOM|SECONDS|LINENO|OPTIND|HOSTNAME|BASH_SOURCE)$/;
 
-/** Works out the shape of a value from the places where the script may have made it. */
+/** Works out the shape of a value from the places where the script may have assigned it. */
 export class Values {
   readonly #script: Script;
   readonly #known = new Map<string, Shape>();
   readonly #open = new Set<string>();
   #steps = 0;
-  /** A result that rests on a shortcut holds only for the question that is being answered. */
+  /** Counts the times that tracing was cut short. A result that depends on that is not cached for other questions. */
   #shortcuts = 0;
 
   constructor(script: Script) {
@@ -81,7 +81,7 @@ export class Values {
   /** The shape of each argument that a word expands to. */
   ofEach(word: Word): Shape {
     if (/^"\$\{?(@|\w+\[@\])\}?"$/.test(word.text)) return word.text.includes("[") ? UNKNOWN : this.ofArguments(word);
-    // What has been split or globbed already comes as single words.
+    // An unquoted expansion or a glob has already been split, so each argument from it is a single word.
     const isSplit = (part: WordPart): boolean => isExpansion(part) || /Glob|Brace/.test(part.type);
     return joined(partsOf(word).map((part) => (isSplit(part) ? ONE : this.of(part))));
   }
@@ -158,7 +158,7 @@ export class Values {
       return node.wordlist ? either(node.wordlist.map((word) => this.ofEach(word))) : this.ofArguments(node);
     }
     const command = this.#script.above(node, "Command") as Command;
-    // The last variable of `read` gets the rest of the line.
+    // Each variable of `read` gets one field, except the last, which gets the rest of the line.
     const isField = nameOf(command) === "read" && command.prefix.length === 0 && filledBy(command).at(-1) !== node;
     return isField || nameOf(command) === "getopts" ? ONE_OR_NONE : UNKNOWN;
   }
@@ -184,7 +184,7 @@ export class Values {
     return this.#script.mentions(name).some(isMaker);
   }
 
-  /** Whether an expansion stands bare where only a list makes sense, as in `for x in $list`. */
+  /** Whether an unquoted expansion is used where only a list makes sense, as in `for x in $list`. */
   #isListed(node: SyntaxNode): boolean {
     const word = this.#script.parent(node);
     if (word?.type !== "Word" || parameterOf(node) === undefined || partsOf(word).length > 1) return false;
@@ -193,7 +193,10 @@ export class Values {
     return owner?.type === "For" || owner?.type === "Select" || owner?.type === "ArrayValue";
   }
 
-  /** A value that is made from itself adds nothing to its own shape. One that takes too long to trace counts as a list. */
+  /**
+   * Caches `work`. A value that depends on itself adds nothing to its shape, and one too deep to trace counts as a
+   * list.
+   */
   #once(key: string, work: () => Shape): Shape {
     const known = this.#known.get(key);
     if (known) return known;

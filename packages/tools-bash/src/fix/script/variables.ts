@@ -6,7 +6,7 @@ const NAME = /^[A-Za-z_]\w*$/;
 
 /** One place where a script names a variable. */
 export interface Mention {
-  /** `input` is filled by `read` or a like command. `named` is only named, as by `local x` or `unset x`. */
+  /** `input` means that `read` or a similar command sets it. `named` means that it gets no value, as in `local x`. */
   role: "used" | "assigned" | "loop" | "input" | "named";
   node: SyntaxNode;
   /** The offset of the name itself. */

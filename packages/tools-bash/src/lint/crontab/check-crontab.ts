@@ -7,7 +7,7 @@ import { checkSchedule, type Field } from "./schedule.ts";
 const NICKNAMES = "@reboot @yearly @annually @monthly @weekly @daily @midnight @hourly".split(" ");
 const SETTING = /^\s*["']?(\w+)["']?\s*=\s*(.*)$/;
 const USER_NAME = /^[a-z_][\w.@-]*\$?(:[\w.-]+)?$/i;
-/** Programs that start many jobs, and that no user is named after. */
+/** Programs that often start a cron job's command, and that are unlikely to be a user's name. */
 const COMMAND =
   /^(cd|test|echo|command|exec|env|sudo|nice|ionice|flock|timeout|sleep|find|rm|cp|mv|tar|rsync|curl|wget|date|systemctl|run-parts|(ba|da|z)?sh|perl|php[\d.]*|python[\d.]*|ruby|certbot|mysqldump|pg_dump)$|\.(sh|py|pl|php)$/;
 const BASHISM = /&>|\[\[ |<<<|<\(|\|&|(?<=^|[;&|]\s*)source\s/;
@@ -38,7 +38,9 @@ export function checkCrontab(path: string, text: string): Diagnostic[] {
   return found;
 }
 
-/** The system's crontabs name a user in each job. A file in a project may be either kind, and shows it by naming root. */
+/**
+ * Whether a crontab is the system's, with a user in each job. A file in a project counts as such if a job names root.
+ */
 function ownerOf(path: string, text: string): "system" | "user" {
   if (/[\\/]etc[\\/]crontab$|[\\/]cron\.d[\\/][^\\/]+$|\.cron\.d$/.test(path)) return "system";
   if (/[\\/](crontabs|spool[\\/]cron)[\\/][^\\/]+$/.test(path)) return "user";

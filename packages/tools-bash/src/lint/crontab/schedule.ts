@@ -23,7 +23,7 @@ const UNITS: readonly Unit[] = [
 ];
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
-/** Checks the five time fields of a job. False if they are so wrong that it is unclear where the command starts. */
+/** Checks the five time fields of a job. Returns false if they are so wrong that the command's start is unclear. */
 export function checkSchedule(fields: readonly Field[], flag: Flag): boolean {
   const values: number[][] = [];
   for (const [index, unit] of UNITS.entries()) {
@@ -53,13 +53,15 @@ export function checkSchedule(fields: readonly Field[], flag: Flag): boolean {
   return true;
 }
 
-/** What one item of a list stands for: nothing after an error, and undefined if it is no item at all. */
+/**
+ * The values that one item of a list stands for. It is empty after an error, and undefined if the item does not parse.
+ */
 function valuesOf(
   item: string,
   { name, min, max, names = "" }: Unit,
   flag: (severity: "error" | "warning", code: string, message: string) => void,
 ): number[] | undefined {
-  // `~` is cronie's and OpenBSD's: a random value of the range.
+  // In cronie and OpenBSD, `~` picks a random value from the range.
   const [, range, step] = /^(\*|\w+(?:-\w+)?|\w*~\w*)(?:\/(\d+))?$/.exec(item) ?? [];
   if (range === undefined) return undefined;
   const numberOf = (word: string | undefined, usual: number): number => {

@@ -67,7 +67,7 @@ export function sarifReport(reports: readonly NamedReport[], folder: string): Re
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
 }
 
-/** JSON in which whatever could act on a terminal is escaped, so that it reaches a terminal and a program the same. */
+/** Prints JSON with the characters that could control a terminal escaped, so that it is safe to show. */
 export function printJson(value: unknown): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped);

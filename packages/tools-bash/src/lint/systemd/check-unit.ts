@@ -51,7 +51,8 @@ export function checkUnit(path: string, text: string): Diagnostic[] {
       entries.push({ section, key, value, flag });
     }
   }
-  // A wrong section or key is the cause of whatever is missing, and an empty file masks a unit.
+  // Missing keys are not reported after a wrong section or key, which is the real cause, or for an empty file, which
+  // masks a unit.
   const isWhole = !dropIn && entries.length > 0 && !found.some(({ code }) => /^unit-(section|\w+-key)$/.test(code));
   const settings = entries.filter((entry) => entry.section === own || entry.key === "SuccessAction");
   const flagFile = flagInto(found, 1, "");

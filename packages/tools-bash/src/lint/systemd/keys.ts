@@ -1,16 +1,16 @@
-/** How a process is run, limited and ended. Every kind of unit that starts processes takes these. */
+/** The keys for how a process is run, limited and ended. Every kind of unit that starts processes takes these. */
 const PROCESS = `User Group SupplementaryGroups DynamicUser WorkingDirectory RootDirectory UMask Nice OOMScoreAdjust
   Environment EnvironmentFile PassEnvironment StandardInput StandardOutput StandardError SyslogIdentifier
   RuntimeDirectory StateDirectory CacheDirectory LogsDirectory ConfigurationDirectory LoadCredential
   AmbientCapabilities CapabilityBoundingSet NoNewPrivileges PrivateTmp PrivateDevices PrivateNetwork ProtectSystem
   ProtectHome ReadWritePaths ReadOnlyPaths LimitNOFILE LimitNPROC LimitMEMLOCK KillMode KillSignal TimeoutSec`;
 const RESOURCES = "CPUQuota CPUWeight MemoryHigh MemoryMax TasksMax Slice";
-/** Their place is [Unit], and systemd still reads them in [Service]. */
+/** These keys belong in [Unit], but systemd still reads them in [Service]. */
 const MOVED = "StartLimitInterval StartLimitBurst StartLimitAction FailureAction RebootArgument";
 
 /**
- * The keys in common use, by the sections that take them. Each release of systemd adds keys, so one that is missing here
- * is no fault; but a key that is here must be listed for every section that takes it.
+ * The keys in common use, by section. Each release of systemd adds keys, so a key that is not listed is not reported. A
+ * key that is listed must appear under every section that takes it, or it would be reported as misplaced.
  */
 const KEYS: Readonly<Record<string, string>> = {
   Unit: `Description Documentation Requires Requisite Wants BindsTo PartOf Conflicts Before After OnFailure OnSuccess
@@ -50,7 +50,7 @@ function keysOf(section: string): string[] {
 
 /** Whether two words are the same but for one letter that is added, lost, wrong or swapped with the next. */
 function isSlipFor(word: string, known: string): boolean {
-  // An old spelling that systemd still reads.
+  // This is an old spelling that systemd still reads.
   if (word === "bindto") return false;
   let at = 0;
   while (at < word.length && word[at] === known[at]) at += 1;
