@@ -235,6 +235,21 @@ importers:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
 
+  evals:
+    dependencies:
+      '@gaia/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@gaia/lemonade-client':
+        specifier: workspace:^
+        version: link:../packages/lemonade-client
+      '@gaia/sandbox':
+        specifier: workspace:^
+        version: link:../packages/sandbox
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/bash-agent:
     dependencies:
       '@gaia/core':

@@ -1,6 +1,7 @@
 packages:
   - apps/*
   - packages/*
+  - evals
   - tooling
 
 # A plain `pnpm add` would take releases that need Node 22.

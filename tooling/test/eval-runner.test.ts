@@ -11,12 +11,12 @@ import {
   tempFolder,
 } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { evalCommand } from "../eval/command.ts";
-import { Meter, requestSeed } from "../eval/meter.ts";
-import { report, wilsonInterval } from "../eval/report.ts";
-import { type Result, readResults, transcriptFile } from "../eval/results.ts";
-import { allTasks } from "../eval/tasks/index.ts";
-import { readReply } from "../eval/wire.ts";
+import { evalCommand } from "../../evals/command.ts";
+import { Meter, requestSeed } from "../../evals/meter.ts";
+import { report, wilsonInterval } from "../../evals/report.ts";
+import { type Result, readResults, transcriptFile } from "../../evals/results.ts";
+import { allTasks } from "../../evals/tasks/index.ts";
+import { readReply } from "../../evals/wire.ts";
 import { writeScriptedGguf } from "../live/gguf/scripted-gguf.ts";
 
 const settings = { contextSize: 8192, maxTokens: 100, maxSteps: 5, cold: false, seed: 1, timeLimit: 60 };
@@ -145,7 +145,7 @@ describe("a run", () => {
   });
 
   it("shows the model bats, and neither the graders nor the results", async () => {
-    const graders = fileURLToPath(new URL("../eval/tasks/grade.ts", import.meta.url));
+    const graders = fileURLToPath(new URL("../../evals/tasks/grade.ts", import.meta.url));
     const { evaluate, steps, out } = await bench((chat) => once(run(`ls ${quoted(graders, out)}/*; bats -v`))(chat));
     await evaluate("--repeats 2");
     const seen = resultIn(steps().at(-1) as RecordedChat);

@@ -32,7 +32,7 @@ async function main(scratch: string): Promise<void> {
       url: { type: "string" },
       model: { type: "string" },
       set: { type: "string", default: "tuning" },
-      out: { type: "string", default: join(CHECKOUT, "tooling/eval/results/commands.jsonl") },
+      out: { type: "string", default: join(CHECKOUT, "evals/results/commands.jsonl") },
     },
   });
   const { url, out } = values;

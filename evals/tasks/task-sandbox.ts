@@ -17,7 +17,7 @@ export const TASK_VARIABLES: Readonly<Record<string, string>> = {
 };
 
 /** The top of the checkout that holds the tasks. */
-export const CHECKOUT: string = fileURLToPath(new URL("../../..", import.meta.url));
+export const CHECKOUT: string = fileURLToPath(new URL("../..", import.meta.url));
 
 /** The folder of the `bats` program. */
 export function batsFolder(): string {

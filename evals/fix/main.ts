@@ -47,7 +47,7 @@ async function main(scratch: string): Promise<void> {
       model: { type: "string" },
       count: { type: "string", default: "60" },
       seed: { type: "string", default: "1" },
-      out: { type: "string", default: join(CHECKOUT, "tooling/eval/results/fix.jsonl") },
+      out: { type: "string", default: join(CHECKOUT, "evals/results/fix.jsonl") },
     },
   });
   const { url, model, out, seed } = values;

@@ -33,7 +33,7 @@ Runs shell tasks in the sandbox with a model, and prints a table. The same comma
   --cold             start each attempt with nothing in the cache of llama-server or the embedded engine
   --seed N           (1)
   --context-size N   the window to run with; a server that has another is refused (the server's, else 16384)
-  --out FOLDER       for results and transcripts (tooling/eval/results)
+  --out FOLDER       for results and transcripts (evals/results)
   --list             show the tasks
   --report           print the tables of all that is in --out; needs no server`;
 
