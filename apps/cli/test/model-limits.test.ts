@@ -37,3 +37,37 @@ describe("a download under --yes", () => {
     expect(lemonade.downloads).toEqual([]);
   });
 });
+
+describe("a download, when the input is piped", () => {
+  const absent = { models: [{ id: "Large-GGUF", downloaded: false, size: 6 }], replies: () => "Hello." };
+  const args = ["--model", "Large-GGUF"];
+
+  it.for(["y", "yes", "1", "a"])("does not start on the %s that was meant for an approval", async (answer) => {
+    const { run, lemonade } = await machine(absent);
+    const { code, stderr } = await run(args, { stdin: `make a file\n${answer}\n` });
+    expect([code, lemonade.downloads, stderr.match(/only the answer `download`/g).length]).toEqual([1, [], 1]);
+    expect(stderr).toContain("--yes agrees");
+  });
+
+  it("starts on the answer `download`", async () => {
+    const { run, lemonade } = await machine(absent);
+    const { code, stdout } = await run(args, { stdin: "hi\ndownload\n" });
+    expect([code, stdout, lemonade.downloads.length]).toEqual([0, "Hello.\n", 1]);
+  });
+
+  it("leaves a line that is not an answer to be run next", async () => {
+    const { run, lemonade } = await machine(absent);
+    const { stdout } = await run(args, { stdin: "hi\n/run echo next\n" });
+    expect([stdout, lemonade.downloads]).toEqual(["next\n", []]);
+  });
+
+  it("is not offered by the full screen, where a later line could accept it", async () => {
+    const { child, output } = (await machine(absent)).start([...args, "--tui"], {
+      stdin: null,
+      env: { COLUMNS: "300" },
+    });
+    child.stdin.write("make a file\n");
+    await expect.poll(() => output.stdout, { timeout: 30_000 }).toMatch(/agrees|Confirm/);
+    expect(output.stdout).not.toContain("Confirm");
+  });
+});

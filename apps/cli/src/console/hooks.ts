@@ -20,7 +20,7 @@ export function consoleHooks(frontend: ConsoleFrontend, started: () => Started, 
           questions.approve(request, signal, (command) => showPreview(started().agent, command, frontend, signal));
         return passwords?.approving(request, approve) ?? approve();
       },
-      confirmDownload: (download) => frontend.confirm(describeDownload(download)),
+      confirmDownload: (download) => questions.confirmDownload(describeDownload(download), frontend.signal),
     }),
   };
 }

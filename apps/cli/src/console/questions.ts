@@ -10,6 +10,8 @@ const NOBODY: Decision = { allow: false, unattended: true, reason: "Nobody is he
 
 /** After a longer command or diff the warnings are repeated, as they may have scrolled away. */
 const LINES_IN_SIGHT = 15;
+const YES = /^(y|yes|o|1)$/i;
+const NO = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is;
 const SPANS: readonly (readonly [answer: RegExp, span: RuleSpan])[] = [
   [/^(s|session)$/i, "session"],
   [/^(a|always|2)$/i, "project"],
@@ -54,7 +56,7 @@ export class Questions {
       const line = await this.#ask(`Allow? ${choices.join(", ")}: `, signal);
       if (line === undefined && !interactive) return NOBODY;
       const answer = line?.trim() ?? "";
-      if (/^(y|yes|o|1)$/i.test(answer)) return { allow: true, ...edited };
+      if (YES.test(answer)) return { allow: true, ...edited };
       const span = SPANS.find(([pattern]) => pattern.test(answer))?.[1];
       if (span && (savable || !interactive)) return { allow: true, always: savable, span, ...edited };
       if (editable && /^(m|message)(\s|$)/i.test(answer)) {
@@ -63,7 +65,7 @@ export class Questions {
         if (message) this.#screen.line(`The message is now: ${fullyVisible(message)}`);
         continue;
       }
-      const [denial, why = ""] = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is.exec(answer) ?? [];
+      const [denial, why = ""] = NO.exec(answer) ?? [];
       const reason = [...said, why].join(" ").trim();
       if (denial !== undefined) return { allow: false, ...(reason && { reason: `The user says: ${reason}` }) };
       if (command && /^(p|preview)$/i.test(answer)) await preview(command);
@@ -78,6 +80,20 @@ export class Questions {
       if (/^(y|yes|n|no|)$/i.test(line.trim())) return /y/i.test(line);
       if (!this.#keep(line)) return false;
     }
+  }
+
+  /**
+   * Asks whether to download a model. A script cannot know whether this question will come, so its next `y` may be
+   * meant for an approval. There, only the word `download` agrees.
+   */
+  async confirmDownload(question: string, signal?: AbortSignal): Promise<boolean> {
+    if (this.#input.interactive) return this.confirm(question, signal);
+    const line = await this.#ask(`${visible(question)} In piped input, only the answer \`download\` agrees: `, signal);
+    if (line === undefined) return false;
+    if (line.trim() === "download") return true;
+    // An answer to an approval is dropped, because the turn that it was meant for fails without the model.
+    if (!isApprovalAnswer(line.trim())) this.#keep(line);
+    return false;
   }
 
   /** Lists the choices; only a person is asked to pick one. */
@@ -96,7 +112,7 @@ export class Questions {
 
   /** A script's next `y` may be meant for another question, so it is left for that. */
   async #trustFromScript(signal: AbortSignal): Promise<Decision> {
-    const line = await this.#ask("From a script, only the answer `trust` agrees: ", signal);
+    const line = await this.#ask("In piped input, only the answer `trust` agrees: ", signal);
     if (line?.trim() === "trust") return { allow: true };
     if (line !== undefined) this.#keep(line);
     return NOBODY;
@@ -142,4 +158,8 @@ export class Questions {
     if (input.interactive) this.#screen.line(`That is no answer${kept ? ", so it waits as your next message" : ""}.`);
     return input.interactive;
   }
+}
+
+function isApprovalAnswer(answer: string): boolean {
+  return YES.test(answer) || NO.test(answer) || SPANS.some(([pattern]) => pattern.test(answer));
 }

@@ -93,7 +93,8 @@ function hooks(frontend: TuiFrontend, started: () => Started, debugFile: string 
     onWarning: (message) => frontend.show(message, "warning"),
     terminal: (sequence) => void process.stdout.write(sequence),
     user: tuiUser(frontend),
-    confirmDownload: (download) => frontend.confirm(describeDownload(download)),
+    // A `y` in piped input may be meant for an approval, so only a person at the keyboard is asked.
+    confirmDownload: process.stdin.isTTY ? (download) => frontend.confirm(describeDownload(download)) : undefined,
     ask: (request, signal) => {
       const command = previewable(request);
       if (command === undefined) return frontend.approve(request, signal);

@@ -63,7 +63,8 @@ export class WarmUp {
       status.trouble = true;
       if (code === "unreachable") this.#retryLater(conversation);
       if (again && code === "unreachable") return;
-      const offer = code === "download_declined" ? " Your first message will offer the download." : "";
+      const willAsk = code === "download_declined" && process.stdin.isTTY;
+      const offer = willAsk ? " Your first message will offer the download." : "";
       transcript.add(notice(describeError(error) + offer, "warning"));
       transcript.add(notice("Meanwhile /run, /lint and /env work without a model.", "info"));
     } finally {

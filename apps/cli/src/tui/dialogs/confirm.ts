@@ -24,8 +24,8 @@ export function confirmDialog(question: string, answer: (yes: boolean) => void):
       return true;
     },
     choice: (letter) => {
-      const action = { y: "yes", n: "no" }[letter];
-      return action === undefined ? undefined : { action, choose: () => answer(letter === "y") };
+      if (letter !== "y" && letter !== "n") return undefined;
+      return { action: letter === "y" ? "yes" : "no", choose: () => answer(letter === "y") };
     },
   };
 }
