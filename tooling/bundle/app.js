@@ -8,7 +8,7 @@ import { withoutBlessedEntry } from "./blessed.js";
 import { lazyImportFaults, reachableChunks } from "./lazy-imports.js";
 import { thirdPartyNotices } from "./notices.js";
 import { withoutUnusedParts } from "./unused.js";
-import { withWebAssembly } from "./webassembly.js";
+import { copyEditorConfigParser, withShfmt } from "./webassembly.js";
 
 const { name, dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // The engine is named too for the app that has no model: imports are resolved before unused code is dropped.
@@ -39,7 +39,7 @@ const { outputFiles, metafile } = await build({
   conditions: ["@gaia/source"],
   external,
   define: { "import.meta.url": "__filename" },
-  plugins: [withoutUnusedParts, withoutBlessedEntry, jsoncAsModules, withWebAssembly],
+  plugins: [withoutUnusedParts, withoutBlessedEntry, jsoncAsModules, withShfmt],
   metafile: true,
   write: false,
 });
@@ -59,6 +59,7 @@ for (const { path, text } of outputFiles) {
   digest.update(script);
   writeFileSync(file, script);
 }
+copyEditorConfigParser(outputs, "dist/chunks");
 
 const app = `{ folder: __dirname, name: ${JSON.stringify(name)}, build: "${digest.digest("hex").slice(0, 16)}" }`;
 await build({
@@ -83,5 +84,5 @@ async function asScript(chunk) {
   // Some of these are ES modules, and a cached script cannot use import() itself.
   const handedOver = external.reduce((text, id) => text.replaceAll(`import("${id}")`, `__import("${id}")`), chunk);
   const { code } = await transform(handedOver, { ...common, format: "cjs", supported: { "dynamic-import": false } });
-  return `(function(module,require,__filename,__import){"use strict";${code}\n})`;
+  return `(function(module,require,__filename,__dirname,__import){"use strict";${code}\n})`;
 }

@@ -38,7 +38,8 @@ export function launch({ folder, name, build }) {
     if (file) compiled.push({ file, script, cachedBytes: script.cachedDataRejected ? 0 : (cachedData?.length ?? 0) });
     const module = { exports: {} };
     modules.set(id, module);
-    script.runInThisContext()(module, load, filename, (/** @type {string} */ external) => import(external));
+    const importExternal = (/** @type {string} */ external) => import(external);
+    script.runInThisContext()(module, load, filename, dirname(filename), importExternal);
     return module.exports;
   };
 

@@ -1,27 +1,34 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 const SHFMT_BINARY = /[\\/]tools-bash[\\/]src[\\/]format[\\/]shfmt-binary\.ts$/;
-/** The parser inside the `editorconfig` package. */
-const ONE_INI = /[\\/]@one-ini[\\/]wasm[\\/]one_ini\.js$/;
-const ONE_INI_READ = /^const wasmPath = .*\nconst wasmBytes = .*$/m;
+const EDITORCONFIG_PARSER = { script: "@one-ini/wasm/one_ini.js", binary: "one_ini_bg.wasm" };
 
 /**
- * Puts the WebAssembly that is otherwise read from `node_modules` into the chunk that uses it.
+ * Puts shfmt's WebAssembly, which is otherwise read from `node_modules`, into the chunk that uses it.
  * @type {import("esbuild").Plugin}
  */
-export const withWebAssembly = {
-  name: "with-webassembly",
+export const withShfmt = {
+  name: "with-shfmt",
   setup(build) {
     build.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "base64" }));
     build.onLoad({ filter: SHFMT_BINARY }, () => ({
       contents:
         'import text from "@wasm-fmt/shfmt/wasm"; export const shfmtBinary = () => Buffer.from(text, "base64");',
     }));
-    build.onLoad({ filter: ONE_INI }, ({ path }) => {
-      const source = readFileSync(path, "utf8");
-      if (!ONE_INI_READ.test(source)) throw new Error(`${path} no longer reads its WebAssembly in the known way.`);
-      const inlined = 'const wasmBytes = Buffer.from(require("./one_ini_bg.wasm"), "base64");';
-      return { contents: source.replace(ONE_INI_READ, inlined) };
-    });
   },
 };
+
+/**
+ * The parser inside the `editorconfig` package reads its WebAssembly from its own folder, which in a bundle is the
+ * folder of the chunks.
+ * @param {import("esbuild").Metafile["outputs"]} chunks
+ * @param {string} folder
+ * @returns {void}
+ */
+export function copyEditorConfigParser(chunks, folder) {
+  const { script, binary } = EDITORCONFIG_PARSER;
+  const inputs = Object.values(chunks).flatMap((chunk) => Object.keys(chunk.inputs));
+  const bundled = inputs.find((path) => path.endsWith(script));
+  if (bundled) copyFileSync(join(dirname(bundled), binary), join(folder, binary));
+}

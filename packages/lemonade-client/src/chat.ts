@@ -1,9 +1,9 @@
-import type { ChatRequest, ModelError, ModelEvent } from "@gaia/core";
+import { type ChatRequest, ModelError, type ModelEvent } from "@gaia/core";
 import type { ChatBody, ServedModel } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { BACKENDS } from "./backends/table.ts";
-import { answerIn, Client, connectionErrorIn } from "./client.ts";
 import { hiddenError, overflowError, serverError, streamCut } from "./errors.ts";
+import { postForEvents, Refusal } from "./event-stream.ts";
 import { ChunkReader } from "./from-wire.ts";
 import type { PromptMeter } from "./prompt-meter.ts";
 import { ReplyLimits } from "./reply-limits.ts";
@@ -34,7 +34,7 @@ export async function* chat(
     if (backend.tryWhole && !meter.surelyFits(body, contextSize)) {
       const answer = await backend.tryWhole(watched, body);
       // Any other refusal is left to the real request.
-      const error = answer.status >= 400 ? refusal(answer, served, transport) : undefined;
+      const error = answer.status >= 400 ? explainRefusal(answer, served, transport) : undefined;
       if (error?.code === "context_overflow") throw error;
       wait();
     }
@@ -73,15 +73,14 @@ async function* chunks(transport: Transport, served: ServedModel, body: ChatBody
   const { address, signal } = transport;
   let started = false;
   try {
-    for await (const chunk of await new Client(transport, served.api).chat.completions.create(body)) {
+    for await (const { data } of postForEvents(transport, `${served.api}/chat/completions`, body)) {
       signal?.throwIfAborted();
       started = true;
-      yield chunk;
+      yield data;
     }
   } catch (error) {
-    const answer = answerIn(error);
-    if (!answer) throw connectionErrorIn(error, address) ?? streamCut(address, error);
-    const refused = refusal(answer, served, transport);
+    if (!(error instanceof Refusal)) throw error instanceof ModelError ? error : streamCut(address, error);
+    const refused = explainRefusal(error.answer, served, transport);
     const mayBeTheCap = served.backend.capMustFit && body.max_tokens && !started;
     if (refused.code !== "context_overflow" || !mayBeTheCap) throw refused;
     // Tries again without `max_tokens`. If the prompt alone fits, the window ends the reply before that limit would
@@ -91,11 +90,7 @@ async function* chunks(transport: Transport, served: ServedModel, body: ChatBody
 }
 
 /** Every backend's wording is tried, since a gateway or another backend may stand in front of it. */
-function refusal(
-  answer: { status?: number; body: unknown },
-  { model }: ServedModel,
-  { address }: Transport,
-): ModelError {
+function explainRefusal(answer: Refusal["answer"], { model }: ServedModel, { address }: Transport): ModelError {
   return serverError(
     answer,
     model,
