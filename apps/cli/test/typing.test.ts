@@ -103,7 +103,7 @@ describe("a sentence typed at a question of the console", () => {
     const screen = await lineConsole({ args: ["go"], replies: [WRITE, "Denied."] });
     await screen.shows("Allow?");
     screen.send("you should not");
-    await screen.shows(/no answer\.\nAllow\?/);
+    await screen.shows(/not one of the choices\.\nAllow\?/);
     screen.send("n");
     expect([await screen.ended, turns(screen.host)[1].messages.at(-1).content]).toEqual([
       0,

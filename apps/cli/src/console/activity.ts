@@ -1,6 +1,7 @@
+import { describeProgress, describeRetry } from "@gaia/bash-agent";
 import type { AgentEvent } from "@gaia/core";
 import { visible } from "@gaia/core";
-import { describeDenial, describeProblem, describeProgress, describeRetry } from "../text/describe.ts";
+import { describeDenial, describeProblem } from "../text/describe.ts";
 import type { Screen } from "./screen.ts";
 
 /** What every line-based mode shows of a turn, on stderr: waits, notices and failures. */

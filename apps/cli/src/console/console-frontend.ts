@@ -9,7 +9,7 @@ import { Activity } from "./activity.ts";
 import type { LineInput } from "./line-input.ts";
 import { Questions } from "./questions.ts";
 import { Screen } from "./screen.ts";
-import { Transcript } from "./transcript.ts";
+import { TranscriptPrinter } from "./transcript-printer.ts";
 
 /** The plain front end: text scrolls by, and questions are answered with a line. */
 export class ConsoleFrontend implements Frontend {
@@ -23,7 +23,7 @@ export class ConsoleFrontend implements Frontend {
   lastAnswer: string | undefined;
   /** Another program has the terminal, so ctrl-c is meant for that. */
   suspended = false;
-  readonly #transcript = new Transcript(this.screen);
+  readonly #transcript = new TranscriptPrinter(this.screen);
   #input: LineInput | undefined;
 
   listenTo(input: LineInput): void {

@@ -9,10 +9,10 @@ const HISTORY_SIZE = 1000;
 export interface EditorListener {
   line(text: string): void;
   /** Whether the line that is being ended belongs in the history. */
-  remembers(): boolean;
+  addsToHistory(): boolean;
   complete(line: string): Promise<[string[], string]>;
   interrupt(): void;
-  stopJob(): void;
+  stopProcess(): void;
   /** Ctrl-x ctrl-e. */
   openEditor(): void;
   /** Ctrl-d on an empty line. Gives whether it is to end the input. */
@@ -55,10 +55,10 @@ export function readlineEditor(listener: EditorListener, history: readonly strin
       lines.setPrompt("");
       listener.line(line.replaceAll(LINE_END, "\n"));
     })
-    .on("history", (entries) => listener.remembers() || entries.shift())
+    .on("history", (entries) => listener.addsToHistory() || entries.shift())
     .on("SIGINT", listener.interrupt)
     .on("SIGTSTP", () => {
-      listener.stopJob();
+      listener.stopProcess();
       lines.prompt(true);
     })
     .on("close", listener.closed);

@@ -1,7 +1,7 @@
 import { PipedLines } from "../input/piped-lines.ts";
 
 /** Where the answers to questions come from. */
-export interface Answers {
+export interface AnswerSource {
   /** Whether a person is typing. */
   readonly interactive: boolean;
   /** Undefined if the input has ended, or on abort. */
@@ -11,7 +11,7 @@ export interface Answers {
 }
 
 /** The console's messages and answers. */
-export interface LineInput extends Answers {
+export interface LineInput extends AnswerSource {
   /** The next line; undefined at the end of input, or on abort. */
   next(prompt: string, signal?: AbortSignal): Promise<string | undefined>;
   /** Leaves the terminal to another program for the time of `work`. */

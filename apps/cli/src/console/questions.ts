@@ -1,12 +1,16 @@
 import { previewable } from "@gaia/bash-agent";
 import type { ApprovalRequest, Decision, RuleSpan } from "@gaia/core";
 import { fullyVisible, oneLine, visible } from "@gaia/core";
-import { ruleNote } from "../text/rule-note.ts";
+import { describeSavableRules } from "../text/describe.ts";
 import { paintDiff } from "../text/style.ts";
-import type { Answers } from "./line-input.ts";
+import type { AnswerSource } from "./line-input.ts";
 import type { Screen } from "./screen.ts";
 
-const NOBODY: Decision = { allow: false, unattended: true, reason: "Nobody is here to approve it. Do not try again." };
+const UNATTENDED: Decision = {
+  allow: false,
+  unattended: true,
+  reason: "Nobody is here to approve it. Do not try again.",
+};
 
 /** After a longer command or diff the warnings are repeated, as they may have scrolled away. */
 const LINES_IN_SIGHT = 15;
@@ -21,9 +25,9 @@ const SPANS: readonly (readonly [answer: RegExp, span: RuleSpan])[] = [
 /** Asks the user things, a line at a time. */
 export class Questions {
   readonly #screen: Screen;
-  readonly #input: Answers;
+  readonly #input: AnswerSource;
 
-  constructor(screen: Screen, input: Answers) {
+  constructor(screen: Screen, input: AnswerSource) {
     this.#screen = screen;
     this.#input = input;
   }
@@ -38,7 +42,7 @@ export class Questions {
     const command = previewable(request);
     const savable = savableRules.length > 0;
     this.#showIntent(request);
-    if (request.unforeseen && !this.#input.interactive) return this.#trustFromScript(signal);
+    if (request.unforeseen && !this.#input.interactive) return this.#trustFromPipe(signal);
     const editable = request.intent.message !== undefined;
     const choices = [
       "[y]es",
@@ -51,10 +55,10 @@ export class Questions {
     let edited: { message: string } | undefined;
     const { interactive, putBack } = this.#input;
     /** Sentences that were no answer, where no later message can carry them. */
-    const said: string[] = [];
+    const remarks: string[] = [];
     for (;;) {
       const line = await this.#ask(`Allow? ${choices.join(", ")}: `, signal);
-      if (line === undefined && !interactive) return NOBODY;
+      if (line === undefined && !interactive) return UNATTENDED;
       const answer = line?.trim() ?? "";
       if (YES.test(answer)) return { allow: true, ...edited };
       const span = SPANS.find(([pattern]) => pattern.test(answer))?.[1];
@@ -66,11 +70,11 @@ export class Questions {
         continue;
       }
       const [denial, why = ""] = NO.exec(answer) ?? [];
-      const reason = [...said, why].join(" ").trim();
+      const reason = [...remarks, why].join(" ").trim();
       if (denial !== undefined) return { allow: false, ...(reason && { reason: `The user says: ${reason}` }) };
       if (command && /^(p|preview)$/i.test(answer)) await preview(command);
-      else if (!this.#keep(line ?? "")) return NOBODY;
-      else if (!putBack) said.push(answer);
+      else if (!this.#keepAsMessage(line ?? "")) return UNATTENDED;
+      else if (!putBack) remarks.push(answer);
     }
   }
 
@@ -78,7 +82,7 @@ export class Questions {
     for (;;) {
       const line = (await this.#ask(`${visible(question)} [y/N] `, signal)) ?? "";
       if (/^(y|yes|n|no|)$/i.test(line.trim())) return /y/i.test(line);
-      if (!this.#keep(line)) return false;
+      if (!this.#keepAsMessage(line)) return false;
     }
   }
 
@@ -92,7 +96,7 @@ export class Questions {
     if (line === undefined) return false;
     if (line.trim() === "download") return true;
     // An answer to an approval is dropped, because the turn that it was meant for fails without the model.
-    if (!isApprovalAnswer(line.trim())) this.#keep(line);
+    if (!isApprovalAnswer(line.trim())) this.#keepAsMessage(line);
     return false;
   }
 
@@ -105,17 +109,17 @@ export class Questions {
       const answer = (await this.#ask("Number, or enter for none: ", signal))?.trim();
       if (!answer) break;
       if (choices[Number(answer) - 1] !== undefined) return Number(answer) - 1;
-      if (!/^\d+$/.test(answer)) this.#keep(answer);
+      if (!/^\d+$/.test(answer)) this.#keepAsMessage(answer);
     }
     return undefined;
   }
 
   /** A script's next `y` may be meant for another question, so it is left for that. */
-  async #trustFromScript(signal: AbortSignal): Promise<Decision> {
+  async #trustFromPipe(signal: AbortSignal): Promise<Decision> {
     const line = await this.#ask("In piped input, only the answer `trust` agrees: ", signal);
     if (line?.trim() === "trust") return { allow: true };
-    if (line !== undefined) this.#keep(line);
-    return NOBODY;
+    if (line !== undefined) this.#keepAsMessage(line);
+    return UNATTENDED;
   }
 
   #showIntent(request: ApprovalRequest): void {
@@ -133,7 +137,7 @@ export class Questions {
     const shown = body
       .flatMap((text) => text.replace(/\n$/, "").split("\n"))
       .map((line) => `${style.dim("│")} ${line}`);
-    const note = ruleNote(request, 200);
+    const note = describeSavableRules(request, 200);
     const lines = [
       style.bold(fullyVisible(intent.summary).replaceAll("\n", " ⏎ ")),
       ...warnings,
@@ -151,11 +155,12 @@ export class Questions {
   }
 
   /** A line that is no answer is the next message. Gives whether there is someone to ask again. */
-  #keep(line: string): boolean {
+  #keepAsMessage(line: string): boolean {
     const input = this.#input;
     // A lone letter is a slip, or a choice that was not offered.
     const kept = (!input.interactive || line.trim().length > 1) && input.putBack?.(line);
-    if (input.interactive) this.#screen.line(`That is no answer${kept ? ", so it waits as your next message" : ""}.`);
+    if (input.interactive)
+      this.#screen.line(`That is not one of the choices${kept ? ", so it will be your next message" : ""}.`);
     return input.interactive;
   }
 }

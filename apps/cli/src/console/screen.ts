@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
 import { oneLine, visible } from "@gaia/core";
 import { describeDuration } from "../text/describe.ts";
-import { type Style, styleFor } from "../text/style.ts";
+import { stylesFor, type TextStyles } from "../text/style.ts";
 
 const TICK_MS = 500;
 /** Left free on the status line for the prompt, and for what is typed before it is drawn again. */
@@ -11,21 +11,21 @@ const LOG_EVERY_MS = 15_000;
 
 /** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
 export class Screen {
-  readonly style: Style = styleFor(process.stderr);
-  readonly outStyle: Style = styleFor(process.stdout);
+  readonly style: TextStyles = stylesFor(process.stderr);
+  readonly outStyle: TextStyles = stylesFor(process.stdout);
   /** What the user is typing. It shares the status line, which would otherwise wipe it out. */
   draft: () => string = () => "";
-  readonly #terminal = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  readonly #canRedraw = process.stderr.isTTY === true && process.env.TERM !== "dumb";
   readonly #piped = isPipe(process.stdout.fd);
   /** A pipe's reader, such as `tee`, may put its text on the terminal at any time. From then on we write whole lines. */
-  #relayed = false;
+  #wroteToPipe = false;
   /** The stream whose last line is unfinished. */
-  #open: NodeJS.WriteStream | undefined;
+  #openLine: NodeJS.WriteStream | undefined;
   #status: { text: string; since: number; loggedAt: number; timer: NodeJS.Timeout } | undefined;
   #statusDrawn = false;
 
   get atLineStart(): boolean {
-    return this.#open === undefined;
+    return this.#openLine === undefined;
   }
 
   /** Part of an answer. */
@@ -45,12 +45,12 @@ export class Screen {
   }
 
   endLine(): void {
-    if (this.#open) this.#write(this.#open, "\n");
+    if (this.#openLine) this.#write(this.#openLine, "\n");
   }
 
   /** A prompt in the form in which it is to be shown. */
   prompt(text: string): string {
-    return this.#relayed && process.stderr.isTTY ? `${text}\n` : text;
+    return this.#wroteToPipe && process.stderr.isTTY ? `${text}\n` : text;
   }
 
   /** Says what we are waiting for, with the time that it has taken. Undefined ends the wait. */
@@ -68,9 +68,9 @@ export class Screen {
 
   #drawStatus(): void {
     const status = this.#status;
-    const live = this.#terminal && !this.#relayed;
+    const live = this.#canRedraw && !this.#wroteToPipe;
     // An open line is safe only if it is in a file and the status is on a terminal. Else the two may share a place.
-    if (!status || (this.#open && (this.#open.isTTY || !live))) return;
+    if (!status || (this.#openLine && (this.#openLine.isTTY || !live))) return;
     const elapsed = describeDuration(Date.now() - status.since);
     if (live) {
       // Wrapping is off meanwhile, so that the line can be erased whatever its width.
@@ -94,12 +94,12 @@ export class Screen {
 
   #write(stream: NodeJS.WriteStream, text: string): void {
     if (text === "") return;
-    if (this.#open && this.#open !== stream) this.endLine();
+    if (this.#openLine && this.#openLine !== stream) this.endLine();
     this.#erase();
     stream.write(text);
-    this.#relayed ||= this.#piped && stream === process.stdout;
+    this.#wroteToPipe ||= this.#piped && stream === process.stdout;
     if (this.#status) this.#status.loggedAt = Date.now();
-    this.#open = text.endsWith("\n") ? undefined : stream;
+    this.#openLine = text.endsWith("\n") ? undefined : stream;
   }
 
   #erase(): void {

@@ -5,11 +5,10 @@ import { FoldedPastes } from "../input/folded-pastes.ts";
 import { InputQueue } from "../input/input-queue.ts";
 import { tooLong } from "../input/limit.ts";
 import { PasteReader } from "../input/paste-reader.ts";
+import { TYPING_PAUSE_MS } from "../input/timing.ts";
 import { type EditorListener, type LineEditor, plainEditor, readlineEditor } from "./line-editor.ts";
 import type { LineInput } from "./line-input.ts";
 
-/** Someone who is in the middle of a line must pause this long before a question takes the keyboard. */
-const TYPING_PAUSE_MS = 1000;
 /** A terminal that edits lines itself drops, without a word, what a line holds beyond this. */
 const TERMINAL_LINE_BYTES = 4095;
 
@@ -51,11 +50,11 @@ export class TypedLines implements LineInput {
   constructor(keyboard: ReadStream, { complete, onInterrupt, history, edit, commandForEnd }: TypedLinesOptions = {}) {
     this.#keyboard = keyboard;
     const listener: EditorListener = {
-      line: (line) => this.#take(line),
-      remembers: () => !this.#answering && !this.#pasting,
+      line: (line) => this.#onLine(line),
+      addsToHistory: () => !this.#answering && !this.#pasting,
       complete: async (line) => complete?.(line) ?? [[], line],
       interrupt: onInterrupt ?? (() => process.emit("SIGINT", "SIGINT")),
-      stopJob: () => this.#stopJob(),
+      stopProcess: () => this.#stopProcess(),
       openEditor: () => void (edit && this.#editLine(edit)),
       mayEnd: () => {
         const command = this.#answering ? undefined : commandForEnd?.();
@@ -99,15 +98,15 @@ export class TypedLines implements LineInput {
 
   /** What was typed before the question was asked never answers it, and is kept for later. */
   async answer(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
-    await this.#pauseInTyping(signal);
+    await this.#waitForTypingPause(signal);
     if (signal?.aborted) return undefined;
     const unfinished = this.clearLine();
     this.#answering = true;
     const answer = await this.next(prompt, signal);
     this.#answering = false;
-    const typedOn = this.clearLine();
+    const typedAfter = this.clearLine();
     for (const line of this.#answers.splice(0)) this.queue.push(line);
-    if (!signal?.aborted) this.#deliver(unfinished + typedOn, true);
+    if (!signal?.aborted) this.#deliver(unfinished + typedAfter, true);
     return answer;
   }
 
@@ -140,7 +139,7 @@ export class TypedLines implements LineInput {
   }
 
   async suspend<Value>(work: () => Promise<Value>): Promise<Value> {
-    await this.#pauseInTyping();
+    await this.#waitForTypingPause();
     if (this.#closed) return work();
     this.#keyboard.pause();
     this.#holdTerminal(false);
@@ -193,7 +192,7 @@ export class TypedLines implements LineInput {
     if (!this.#editing && !this.#awaitingPause) this.#keyboard.setRawMode(false);
   }
 
-  #take(line: string): void {
+  #onLine(line: string): void {
     this.#pasted.push(line.replace(/^\uFEFF/, ""));
     if (this.#pasting) return;
     const text = this.#folded.unfold(this.#pasted.splice(0).join("\n"));
@@ -219,7 +218,7 @@ export class TypedLines implements LineInput {
   }
 
   /** Takes in what the terminal already holds, and lets a line be finished: its last letter could pass for an answer. */
-  async #pauseInTyping(signal?: AbortSignal): Promise<void> {
+  async #waitForTypingPause(signal?: AbortSignal): Promise<void> {
     if (this.#closed) return;
     this.#awaitingPause = true;
     this.#keyboard.setRawMode(true);
@@ -236,7 +235,7 @@ export class TypedLines implements LineInput {
   }
 
   /** Ctrl-z. Readline's own way stops this process but not a launcher such as npm, and never reads again. */
-  #stopJob(): void {
+  #stopProcess(): void {
     this.#holdTerminal(false);
     process.kill(0, "SIGTSTP");
     this.#holdTerminal(true);

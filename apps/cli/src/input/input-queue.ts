@@ -3,7 +3,7 @@ import type { Steering } from "@gaia/core";
 /** What the user has entered and nothing has acted on yet, oldest first. */
 export class InputQueue {
   /** Decides whether an input is queued at all. */
-  admits: (input: string) => boolean = () => true;
+  accepts: (input: string) => boolean = () => true;
   /** Is told of each input as it is acted on. Until then it may still be taken back, and must not be stored. */
   onUse: (input: string) => void = () => {};
   #inputs: string[] = [];
@@ -15,7 +15,7 @@ export class InputQueue {
 
   /** Gives whether the input was admitted. */
   push(input: string): boolean {
-    if (!this.admits(input)) return false;
+    if (!this.accepts(input)) return false;
     this.#inputs.push(input);
     for (const listener of this.#listeners) listener(input);
     return true;

@@ -8,7 +8,7 @@ const EXCERPT_LENGTH = 700;
 const SHARE_FOR_QUERY = 1 / 8;
 const SHARE_FOR_EXCERPT = 1 / 80;
 
-interface Room {
+interface JoinOptions {
   /** The model's window, in tokens. */
   window(): Promise<number>;
   /** Puts the input where the model can read it, and gives the path. */
@@ -16,7 +16,11 @@ interface Room {
 }
 
 /** The query with its input: whole if that takes about a third of the window at most, else as a file to look into. */
-export async function joinInput(query: string | undefined, input: Buffer, { window, save }: Room): Promise<string> {
+export async function joinInput(
+  query: string | undefined,
+  input: Buffer,
+  { window, save }: JoinOptions,
+): Promise<string> {
   const request = query ?? "My request is in the piped input.";
   if (looksBinary(input))
     return `${request}\n\nThe piped input is ${input.length} bytes of binary data, saved in ${await save(input)}.`;
@@ -24,10 +28,10 @@ export async function joinInput(query: string | undefined, input: Buffer, { wind
   const text = decodeText(input);
   const newlines = count(text, "\n");
   const returns = count(text, "\r");
-  const windows = returns > 0 && returns === newlines && count(text, "\r\n") === newlines;
-  const facts = [describeEncoding(input), returns > 0 && describeReturns(returns, windows)].filter(Boolean);
+  const crlf = returns > 0 && returns === newlines && count(text, "\r\n") === newlines;
+  const facts = [describeEncoding(input), returns > 0 && describeReturns(returns, crlf)].filter(Boolean);
   const note = facts.length > 0 ? `(The piped input has ${facts.join("; and ")}.)\n` : "";
-  const shown = (part: string): string => (windows ? part.replace(/\r(?=\n|$)/g, "") : part).replace(/\n$/, "");
+  const shown = (part: string): string => (crlf ? part.replace(/\r(?=\n|$)/g, "") : part).replace(/\n$/, "");
 
   const size = input.length <= ALWAYS_FITS_BYTES ? Infinity : await window();
   const small = isSmallWindow(size);
@@ -61,8 +65,8 @@ function describeEncoding(input: Buffer): string {
   return facts.filter(Boolean).join("; and ");
 }
 
-function describeReturns(returns: number, windows: boolean): string {
-  if (windows) return "Windows newlines: a carriage return (\\r) before each \\n, not shown here";
+function describeReturns(returns: number, crlf: boolean): string {
+  if (crlf) return "Windows newlines: a carriage return (\\r) before each \\n, not shown here";
   return `${returns} carriage ${returns === 1 ? "return" : "returns"} (\\r)`;
 }
 

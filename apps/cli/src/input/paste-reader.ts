@@ -1,13 +1,16 @@
 import { MAX_MESSAGE_BYTES } from "./limit.ts";
+import { setTimeoutAfterInput } from "./timing.ts";
 
 const START = "\x1b[200~";
 const END = "\x1b[201~";
 /** Nobody types the next key this soon after Enter. */
-const ENTER_MS = 25;
-/** The longest gap between the parts of a paste that the terminal does not mark, and of one that it does. */
-const BURST_MS = 150;
-const MARKED_MS = 3000;
-const HALF_MARK_MS = 500;
+const AFTER_ENTER_MS = 25;
+/** The longest gap between two parts of a paste that the terminal does not mark. */
+const UNMARKED_GAP_MS = 150;
+/** The longest gap between two parts of a bracketed paste. */
+const MARKED_GAP_MS = 3000;
+/** How long to wait for the rest of a start mark that was cut between two reads. */
+const PARTIAL_MARK_MS = 500;
 /** A read of this length was not typed, and may be the start of a paste whose first line is still coming. */
 const LONG_READ = 256;
 const KEY_CODES = /\x1b(?:\[M.{3}|\[[0-?]*[ -/]*[@-~]|O.|.)|\p{Cc}/gsu;
@@ -30,7 +33,7 @@ export class PasteReader {
   #held = "";
   #marked = false;
   #dropping = false;
-  #timer: NodeJS.Timeout | undefined;
+  #cancelTimer: (() => void) | undefined;
 
   constructor(listener: PasteListener) {
     this.#listener = listener;
@@ -38,7 +41,7 @@ export class PasteReader {
 
   /** Whether input has come that is not passed on yet. */
   get holding(): boolean {
-    return this.#timer !== undefined;
+    return this.#cancelTimer !== undefined;
   }
 
   feed(input: string): void {
@@ -50,38 +53,36 @@ export class PasteReader {
       if (at < 0) break;
       const before = this.#held.slice(0, at);
       this.#held = this.#held.slice(at + mark.length);
-      this.#pass(before);
+      this.#emit(before);
       this.#marked = !this.#marked;
     }
     if (this.#overLimit(this.#held)) this.#held = this.#held.slice(-END.length);
 
-    const wait = this.#patience();
+    const wait = this.#waitMs();
     if (wait === 0) {
       this.#flush();
       return;
     }
-    // The extra turn lets the rest be read first, if it came while the process was busy.
-    const timer = setTimeout(() => setImmediate(() => this.#timer === timer && this.#flush()), wait);
-    this.#timer = timer;
+    this.#cancelTimer = setTimeoutAfterInput(() => this.#flush(), wait);
   }
 
-  #patience(): number {
+  #waitMs(): number {
     const held = this.#held;
-    if (this.#marked) return MARKED_MS;
-    if (/\x1b\[(20{0,2})?$/.test(held.slice(-START.length))) return HALF_MARK_MS;
-    if (this.#dropping || hasSeveralLines(held)) return BURST_MS;
-    return held.length >= LONG_READ || /[\r\n]|\x1b$/.test(held) ? ENTER_MS : 0;
+    if (this.#marked) return MARKED_GAP_MS;
+    if (/\x1b\[(20{0,2})?$/.test(held.slice(-START.length))) return PARTIAL_MARK_MS;
+    if (this.#dropping || hasSeveralLines(held)) return UNMARKED_GAP_MS;
+    return held.length >= LONG_READ || /[\r\n]|\x1b$/.test(held) ? AFTER_ENTER_MS : 0;
   }
 
   #flush(): void {
     this.#stopTimer();
     const held = this.#held;
     this.#held = "";
-    this.#pass(held);
+    this.#emit(held);
     this.#marked = false;
   }
 
-  #pass(text: string): void {
+  #emit(text: string): void {
     if (this.#overLimit(text)) this.#dropping = false;
     else if (this.#marked || hasSeveralLines(text)) this.#listener.paste(text.replace(/\r\n?/g, "\n"));
     else if (text !== "") this.#listener.keys(text.replace("\r\n", "\r"));
@@ -95,8 +96,8 @@ export class PasteReader {
   }
 
   #stopTimer(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#cancelTimer?.();
+    this.#cancelTimer = undefined;
   }
 }
 

@@ -1,15 +1,16 @@
 import { fstatSync } from "node:fs";
 import { describeError } from "@gaia/core";
 import { stdinIsPipeline } from "../descriptors.ts";
+import { setTimeoutAfterInput } from "./timing.ts";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
-const PATIENCE_MS = 2000;
+const WAIT_MS = 2000;
 /** Programs that read events mostly leave stdin open, and should not pay for it with every query. */
-const SHORT_PATIENCE_MS = 250;
+const SHORT_WAIT_MS = 250;
 const MAX_SILENCE_S = 30;
-const TO_WAIT = "To have input waited for however slow it is, pass it through `cat |`.";
+const HOW_TO_WAIT = "To make gaia-bash wait for slow input, pass it through `cat |`.";
 
-export const LATE_INPUT = `Input came on stdin after the work had begun without it, so the run has failed. ${TO_WAIT}`;
+export const LATE_INPUT = `Input arrived on stdin after the work had started without it, so the run has failed. ${HOW_TO_WAIT}`;
 
 export interface PipedInput {
   bytes: Buffer;
@@ -39,14 +40,13 @@ export async function readPipedInput({ signal, expected, inform }: ReadOptions):
   const chunks: Buffer[] = [];
   let size = 0;
   let reading = true;
-  let timer: NodeJS.Timeout | undefined;
-  /** Timers run before input is read: the extra turn takes in what came while the process was busy. */
+  let cancelTimer = (): void => {};
   const after = (milliseconds: number, act: () => void): void => {
-    timer = setTimeout(() => setImmediate(() => reading && act()), milliseconds);
+    cancelTimer = setTimeoutAfterInput(act, milliseconds);
   };
   try {
     await new Promise<void>((resolve, reject) => {
-      after(expected === "unlikely" ? SHORT_PATIENCE_MS : PATIENCE_MS, () => {
+      after(expected === "unlikely" ? SHORT_WAIT_MS : WAIT_MS, () => {
         const waits = size > 0 || expected === "needed" || kind.isFile() || (kind.isFIFO() && stdinIsPipeline());
         if (!waits && expected === "unlikely") return resolve();
         if (!waits && kind.isSocket()) {
@@ -55,8 +55,8 @@ export async function readPipedInput({ signal, expected, inform }: ReadOptions):
         }
         inform("Reading piped input until it ends. If there is none, add </dev/null.");
         if (waits !== false) return;
-        const silent = `stdin is an open pipe that sent nothing for ${MAX_SILENCE_S} seconds. If there is no input, add </dev/null. ${TO_WAIT}`;
-        after(MAX_SILENCE_S * 1000 - PATIENCE_MS, () => size === 0 && reject(new Error(silent)));
+        const silent = `stdin is an open pipe that sent nothing for ${MAX_SILENCE_S} seconds. If there is no input, add </dev/null. ${HOW_TO_WAIT}`;
+        after(MAX_SILENCE_S * 1000 - WAIT_MS, () => size === 0 && reject(new Error(silent)));
       });
       signal.addEventListener("abort", () => resolve(), { once: true });
       process.stdin
@@ -74,7 +74,7 @@ export async function readPipedInput({ signal, expected, inform }: ReadOptions):
     });
   } finally {
     reading = false;
-    clearTimeout(timer);
+    cancelTimer();
     if (size > 0) process.stdin.destroy();
   }
   return { bytes: Buffer.concat(chunks.splice(0)), late: late.signal };

@@ -57,7 +57,7 @@ async function* splitLines(input: AsyncIterable<Buffer>): AsyncGenerator<string>
       throw new Error("A line of stdin is not valid UTF-8, and was not used. Convert the input with `iconv -t UTF-8`.");
     return decodeText(line);
   };
-  for await (const chunk of withCause(input)) {
+  for await (const chunk of describingErrors(input)) {
     if (previous === undefined && decoderFor(chunk).encoding !== "utf-8")
       throw new Error("stdin is UTF-16, and lines are read as UTF-8. Pass it through `iconv -f UTF-16 -t UTF-8`.");
     let start = 0;
@@ -72,7 +72,7 @@ async function* splitLines(input: AsyncIterable<Buffer>): AsyncGenerator<string>
   if (size > 0) yield take();
 }
 
-async function* withCause(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* describingErrors(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
     yield* input;
   } catch (error) {

@@ -4,9 +4,9 @@ import type { BashAgent, Config } from "@gaia/bash-agent";
 import type { SessionStore } from "@gaia/core";
 import { describeError, ReadPolicy } from "@gaia/core";
 
-const KEPT_MS = 7 * 24 * 3600 * 1000;
+const RETENTION_MS = 7 * 24 * 3600 * 1000;
 
-interface Keeper {
+interface AgentAndConfig {
   agent: BashAgent;
   config: Config;
 }
@@ -18,10 +18,10 @@ interface Keeper {
  */
 export async function saveInput(
   input: Buffer,
-  keeper: Keeper & { store: SessionStore },
+  started: AgentAndConfig & { store: SessionStore },
   warn: (message: string) => void,
 ): Promise<string> {
-  const { agent } = keeper;
+  const { agent } = started;
   const { workspace } = agent.tools;
   const name = `${namePrefix(agent)}${Date.now()}-${process.pid}.txt`;
   const saveIn = async (folder: string): Promise<string> => {
@@ -35,8 +35,8 @@ export async function saveInput(
     await allowReading(agent, path);
     return path;
   };
-  if (!workspace.confined && !workspace.target && !keeper.store.readOnly) {
-    const folder = inputsFolder(keeper);
+  if (!workspace.confined && !workspace.target && !started.store.readOnly) {
+    const folder = inputsFolder(started);
     try {
       return await saveIn(folder);
     } catch (error) {
@@ -57,15 +57,15 @@ export async function saveInput(
 }
 
 /** Lets the model of a resumed session read the input that was piped into that session, and no other. */
-export async function allowEarlierInputs(keeper: Keeper): Promise<void> {
-  if (keeper.agent.tools.workspace.target) return;
-  const folder = inputsFolder(keeper);
+export async function allowEarlierInputs(started: AgentAndConfig): Promise<void> {
+  if (started.agent.tools.workspace.target) return;
+  const folder = inputsFolder(started);
   for (const name of await readdir(folder).catch(() => [])) {
-    if (name.startsWith(namePrefix(keeper.agent))) await allowReading(keeper.agent, join(folder, name));
+    if (name.startsWith(namePrefix(started.agent))) await allowReading(started.agent, join(folder, name));
   }
 }
 
-function inputsFolder({ config }: Keeper): string {
+function inputsFolder({ config }: AgentAndConfig): string {
   return join(config.dataFolder, "inputs");
 }
 
@@ -83,7 +83,7 @@ async function allowReading({ tools, rules }: BashAgent, path: string): Promise<
 async function removeOld(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     const found = await stat(join(folder, name)).catch(() => undefined);
-    if (name.startsWith("stdin-") && found && Date.now() - found.mtimeMs > KEPT_MS)
+    if (name.startsWith("stdin-") && found && Date.now() - found.mtimeMs > RETENTION_MS)
       await rm(join(folder, name), { force: true });
   }
 }

@@ -28,7 +28,7 @@ export async function readRequest(
 export async function* askWithInput(
   args: Args,
   { bytes, late }: PipedInput,
-  { started, hooks, signal, onEvent }: Asking,
+  { started, hooks, signal, onEvent }: AskOptions,
 ): AsyncIterable<AgentEvent> {
   const { agent } = started;
   const confirmDownload = args.yes ? async (): Promise<boolean> => true : hooks.confirmDownload;
@@ -50,7 +50,7 @@ export async function* askWithInput(
   }
 }
 
-interface Asking {
+interface AskOptions {
   started: Started;
   hooks: Hooks;
   signal: AbortSignal;

@@ -18,22 +18,22 @@ import { latestSessionId } from "../start-agent.ts";
 /** `--preview`, `--diff`, `--undo` and `--redo`, which need no model. */
 export async function fileJob(args: Args): Promise<number> {
   const remote = await connect(args);
-  return runJob(args, remote).finally(() => remote?.close());
+  return runInWorkspace(args, remote).finally(() => remote?.close());
 }
 
-async function runJob(args: Args, workspace: Workspace | undefined): Promise<number> {
+async function runInWorkspace(args: Args, workspace: Workspace | undefined): Promise<number> {
   const shutdown = watchForShutdown();
   const frontend = new ConsoleFrontend();
   const { config, deny, readOnly, ruleSources } = optionsFromFlags(args);
-  const job = args.undo ? undoTurns : args.redo ? redoTurns : undefined;
-  const session = job && (await latestSession(sessionStore(config, workspace?.id), workspace));
+  const undoOrRedo = args.undo ? undoTurns : args.redo ? redoTurns : undefined;
+  const session = undoOrRedo && (await latestSession(sessionStore(config, workspace?.id), workspace));
   // Of all that an agent can warn of, only undo's own news bears on these.
   const agent = await BashAgent.open({ config, deny, readOnly, ruleSources, session, workspace });
   agent.undo.onWarning = (message) => frontend.show(message, "warning");
   try {
     const worked = await (args.preview
       ? showPreview(agent, args.preview, frontend, shutdown.signal)
-      : (job ?? showPendingUndo)(agent, frontend));
+      : (undoOrRedo ?? showPendingUndo)(agent, frontend));
     return shutdown.exitCode ?? (worked ? EXIT.ok : EXIT.failed);
   } finally {
     await agent.close();

@@ -35,7 +35,7 @@ export async function jsonEvents(args: Args): Promise<number> {
     if (isCommand(query)) return finish(await handleInput(query, { ...started, frontend, signal }));
     const inform = (message: string): void => void process.stderr.write(`${message}\n`);
     const input = await readPipedInput({ signal, expected: "unlikely", inform });
-    const onEvent = (event: AgentEvent): void => frontend.wire.see(event);
+    const onEvent = (event: AgentEvent): void => frontend.events.see(event);
     return finish(exitCodeOf(await frontend.follow(askWithInput(args, input, { started, hooks, signal, onEvent }))));
   };
   const answerLines = async (): Promise<number> => {
@@ -54,7 +54,7 @@ export async function jsonEvents(args: Args): Promise<number> {
     const exitCode = await (args.query ? answerQuery(args.query) : answerLines());
     return shutdown.exitCode ?? exitCode;
   } catch (error) {
-    const message = error instanceof ModelError ? describeFailure(error) : describeError(error);
+    const message = describeFailure(error);
     frontend.fail(message, signal.aborted ? "cancelled" : error instanceof ModelError ? error.code : "bad_input");
     process.stderr.write(`gaia-bash: ${visible(message)}\n`);
     const exitCode = finish(EXIT.failed);

@@ -7,11 +7,11 @@ import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
 import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
 import { describeDenial, describeProblem } from "../text/describe.ts";
+import { JsonEventWriter, type WriteEvent } from "./json-event-writer.ts";
 import type { JsonReport } from "./json-report.ts";
-import { WireEvents, type WriteEvent } from "./wire-events.ts";
 
 /** What one query or command has come to so far. */
-interface Outcome {
+interface RequestResult {
   text: string[];
   end?: TurnEnd;
   error?: { content: string; code: string };
@@ -25,27 +25,27 @@ export class JsonFrontend implements Frontend {
   /** The model that last got ready. */
   model: string | undefined;
   readonly write: WriteEvent;
-  readonly wire: WireEvents;
-  #outcome: Outcome = { text: [] };
+  readonly events: JsonEventWriter;
+  #result: RequestResult = { text: [] };
 
   constructor(write: WriteEvent = (event) => void process.stdout.write(`${JSON.stringify(event)}\n`)) {
     this.write = write;
-    this.wire = new WireEvents(write);
+    this.events = new JsonEventWriter(write);
   }
 
-  get outcome(): Readonly<Outcome> {
-    return this.#outcome;
+  get result(): Readonly<RequestResult> {
+    return this.#result;
   }
 
   show(text: string, kind: TextKind = "plain"): void {
     if (kind === "error") this.fail(text, "command_failed");
     else if (kind === "info" || kind === "warning") this.write({ type: "status", status: kind, message: text });
-    else this.#outcome.text.push(text);
+    else this.#result.text.push(text);
     if (kind === "warning") process.stderr.write(`Warning: ${visible(text)}\n`);
   }
 
   fail(content: string, code: string): void {
-    this.#outcome.error = { content, code };
+    this.#result.error = { content, code };
   }
 
   async follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
@@ -53,15 +53,15 @@ export class JsonFrontend implements Frontend {
     const settled = new SettledText();
     let said = "";
     const end = await followTurn(events, (event) => {
-      this.wire.see(event);
+      this.events.see(event);
       if (event.type === "model") this.model = event.id;
       said = settled.see(event);
       const content = stream.see(event);
       if (content !== "") this.write({ type: "chunk", content });
     });
-    this.#outcome.end = end;
+    this.#result.end = end;
     const answer = end.error?.code === "denied" ? said : end.answer;
-    if (answer !== "") this.#outcome.text.push(answer);
+    if (answer !== "") this.#result.text.push(answer);
     const problem = describeProblem(end);
     if (end.outcome !== "answered") this.fail(problem ?? "Cancelled.", end.error?.code ?? "cancelled");
     else if (stream.spoilt) this.fail(STREAM_SPOILT, "stream_spoilt");
@@ -72,8 +72,8 @@ export class JsonFrontend implements Frontend {
 
   /** Sends the events that end a query or command, and gives its exit code. */
   finish(exitCode: number, status: { total: number; session: string | undefined; target?: string }): number {
-    const { text, end, error } = this.#outcome;
-    this.#outcome = { text: [] };
+    const { text, end, error } = this.#result;
+    this.#result = { text: [] };
     const { steps = 0, toolsUsed = [], denied } = end ?? {};
     const answer = text.join("\n");
     if (error) this.write({ type: "agent_error", ...error, answer: answer || undefined, denied });

@@ -22,7 +22,7 @@ export async function jsonResult(args: Args): Promise<number> {
 
   const write = (code: number): number => {
     process.off("exit", writeCutShort);
-    const { text, end, error } = frontend.outcome;
+    const { text, end, error } = frontend.result;
     const timedOut = args.deadline?.aborted ? describeError(args.deadline.reason) : undefined;
     const exitCode = timedOut ? EXIT.timedOut : (shutdown.exitCode ?? (error && code === EXIT.ok ? EXIT.failed : code));
     if (timedOut) report.error = { code: "timeout", message: timedOut };
@@ -54,10 +54,10 @@ export async function jsonResult(args: Args): Promise<number> {
     exitCode = await answer(args, frontend, shutdown.signal, (opened) => {
       started = opened;
     });
-    const { error } = frontend.outcome;
+    const { error } = frontend.result;
     if (error && !shutdown.signal.aborted) process.stderr.write(`gaia-bash: ${visible(error.content)}\n`);
   } catch (error) {
-    const message = error instanceof ModelError ? describeFailure(error) : describeError(error);
+    const message = describeFailure(error);
     exitCode = reportFailure(error, args.debug);
     const otherwise = exitCode === EXIT.usage ? "usage" : started ? "bad_input" : "not_started";
     frontend.fail(message, error instanceof ModelError ? error.code : otherwise);
@@ -89,7 +89,7 @@ async function answer(
   const started = await startAgent(args, hooks);
   onStart(started);
   if (typeof request === "string") return handleInput(request, { ...started, frontend, signal });
-  const onEvent = (event: AgentEvent): void => frontend.wire.see(event);
+  const onEvent = (event: AgentEvent): void => frontend.events.see(event);
   return exitCodeOf(await frontend.follow(askWithInput(args, request, { started, hooks, signal, onEvent })));
 }
 

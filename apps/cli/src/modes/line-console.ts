@@ -1,21 +1,21 @@
 import { optionsFromFlags } from "@gaia/bash-agent";
 import { oneLine, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { PasswordGuard } from "../asking/password-guard.ts";
+import { PasswordGuard } from "../command-prompts/password-guard.ts";
 import { completeInput, handleInput, isMessage } from "../commands/dispatch.ts";
 import { editDraft } from "../commands/edit.ts";
 import { describeRunningJobs } from "../commands/job-commands.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
-import { consoleHooks } from "../console/hooks.ts";
 import { pipedInput } from "../console/line-input.ts";
+import { consoleHooks } from "../console/setup.ts";
 import { TypedLines } from "../console/typed-lines.ts";
 import { EXIT, Interrupted } from "../exit-codes.ts";
 import { openInputHistory } from "../input/history-file.ts";
 import { pickSession } from "../pick-session.ts";
 import { watchForShutdown } from "../signals.ts";
 import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
-import { describeModes } from "../text/describe-modes.ts";
+import { describeModes } from "../text/describe.ts";
 
 /** A list that scrolls by must fit on the screen. */
 const MAX_SESSIONS_OFFERED = 20;
@@ -46,7 +46,7 @@ export async function lineConsole(args: Args): Promise<number> {
   frontend.screen.draft = () => keyboard?.draft ?? "";
   const passwords = keyboard && guardPasswords(keyboard, frontend);
   let turn: AbortController | undefined;
-  let armed = false;
+  let quitPending = false;
   let picking = keyboard !== undefined && args.resume === true;
   const shutdown = watchForShutdown(() => {
     if (frontend.suspended) return true;
@@ -56,15 +56,14 @@ export async function lineConsole(args: Args): Promise<number> {
       // What was typed ahead counted on the turn going through. The up arrow still finds it.
       const dropped = keyboard.queue.clear().filter((line) => line.trim() !== "");
       for (const line of dropped) frontend.show(`Not sent: ${oneLine(line, 200)}`, "info");
-    } else if (keyboard.clearLine() !== "") armed = false;
-    else if (armed) return false;
+    } else if (keyboard.clearLine() !== "") quitPending = false;
+    else if (quitPending) return false;
     else {
-      armed = true;
+      quitPending = true;
       keyboard.interject(`Press ctrl-c again, or ctrl-d, to quit${jobs() ? ` and stop ${jobs()}` : ""}.`);
     }
     return true;
   });
-  shutdown.signal.addEventListener("abort", () => turn?.abort());
 
   const hooks = consoleHooks(frontend, () => started, passwords);
   const start = async (): Promise<Started> => {
@@ -96,10 +95,11 @@ export async function lineConsole(args: Args): Promise<number> {
     while (!frontend.exited) {
       const line = await input.next(frontend.screen.prompt(prompt), shutdown.signal);
       if (line === undefined) break;
-      armed = false;
+      quitPending = false;
       turn = new AbortController();
-      frontend.signal = turn.signal;
-      const context = { ...started, frontend, signal: turn.signal, typed: input.interactive, steering };
+      const signal = AbortSignal.any([turn.signal, shutdown.signal]);
+      frontend.signal = signal;
+      const context = { ...started, frontend, signal, typed: input.interactive, steering };
       exitCode = Math.max(exitCode, await handleInput(line, context));
       turn = undefined;
     }

@@ -8,7 +8,7 @@ import { type Hooks, type Started, startAgent } from "../start-agent.ts";
 import { describeFailure } from "../text/describe.ts";
 import { askWithInput, readRequest } from "./ask-with-input.ts";
 
-export interface OneTurn {
+export interface OneTurnOptions {
   frontend: ConsoleFrontend;
   hooks(started: () => Started): Hooks;
   /** Shows the turn, and gives its exit code. */
@@ -16,7 +16,7 @@ export interface OneTurn {
 }
 
 /** What the single query and `--print` share: a slash command, or one turn on the query joined with stdin. */
-export async function oneTurn(args: Args, { frontend, hooks: makeHooks, follow }: OneTurn): Promise<number> {
+export async function oneTurn(args: Args, { frontend, hooks: makeHooks, follow }: OneTurnOptions): Promise<number> {
   const shutdown = watchForShutdown();
   const { signal } = shutdown;
   const { activity } = frontend;

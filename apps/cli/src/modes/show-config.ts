@@ -2,9 +2,10 @@ import { describeSettings, optionsFromFlags, settingsSchema } from "@gaia/bash-a
 import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
+import { formatTable } from "../text/style.ts";
 
 /** A longer value does not widen its column. */
-const MAX_COLUMN = 36;
+const MAX_COLUMN_WIDTH = 36;
 
 /** `--show-config`: each setting with its value and source, as a table or as JSON. */
 export function showConfig(args: Args): number {
@@ -20,9 +21,7 @@ export function showConfig(args: Args): number {
     ["SETTING", "VALUE", "SOURCE"],
     ...described.map(({ key, value, source }) => [key, value === null ? "-" : JSON.stringify(value), source]),
   ];
-  const widths = [0, 1].map((column) => Math.min(MAX_COLUMN, Math.max(...rows.map((row) => row[column]?.length ?? 0))));
-  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
-  process.stdout.write(lines.map((line) => `${visible(line)}\n`).join(""));
+  process.stdout.write(visible(formatTable(rows, MAX_COLUMN_WIDTH)));
   return EXIT.ok;
 }
 

@@ -1,14 +1,16 @@
-// Wording that the CLI's front ends share. What comes out may still hold foreign text.
-import type { Denial, SessionSummary, TurnEnd } from "@gaia/core";
-
-export {
-  callSubject,
-  describeDownload,
-  describeProgress,
-  describeRetry,
-  describeRules,
-  describeSize,
-} from "@gaia/bash-agent";
+// The wording that the CLI's front ends share. Pass a result through `visible` before it goes to a terminal.
+import { describeRules, optionsFromFlags } from "@gaia/bash-agent";
+import {
+  type ApprovalRequest,
+  type Denial,
+  describeError,
+  fullyVisible,
+  ModelError,
+  oneLine,
+  type SessionSummary,
+  type TurnEnd,
+} from "@gaia/core";
+import type { Args } from "../args.ts";
 
 export function describeDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
@@ -19,15 +21,19 @@ export function describeDuration(milliseconds: number): string {
 /** What went wrong with a turn, and what this program offers against it. Undefined if nothing did. */
 export function describeProblem({ error, truncated }: TurnEnd): string | undefined {
   if (truncated) return "The answer was cut off by the token limit. Raise GAIA_MAX_TOKENS, or ask for less at once.";
-  return error && describeFailure(error);
+  return error && withAdvice(error);
 }
 
 export function describeDenial({ tool, action, reason = "there was nobody to approve it" }: Denial): string {
   return `Not done, as ${reason}: ${action} (${tool})`;
 }
 
-/** A failure's message, with the flag or variable that bears on it. */
-export function describeFailure({ code, message }: { code: string; message: string }): string {
+/** The message of anything that was thrown. A model's error also names the flag or variable that can help. */
+export function describeFailure(error: unknown): string {
+  return error instanceof ModelError ? withAdvice(error) : describeError(error);
+}
+
+function withAdvice({ code, message }: { code: string; message: string }): string {
   const advice: Partial<Record<string, string>> = {
     step_limit: ' Say "continue" (gaia-bash -c continue), or raise GAIA_MAX_STEPS.',
     cut_off: " GAIA_MAX_TOKENS sets the limit.",
@@ -45,4 +51,23 @@ export function describeSession(session: SessionSummary): string {
 export function offerSession({ timestamp, messageCount, preview, problem }: SessionSummary): string {
   const when = timestamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
   return `${when}  ${problem ? `damaged: ${problem}` : `${String(messageCount).padStart(3)} messages  ${preview}`}`;
+}
+
+/** The flags and settings that change what can happen unasked, a word for each. */
+export function describeModes(args: Args): string[] {
+  const { yes, readOnly, sandbox } = optionsFromFlags(args);
+  const modes = [
+    yes && "--yes",
+    readOnly && "--read-only",
+    sandbox && (sandbox.network ? "sandbox+network" : "sandbox"),
+  ];
+  return modes.filter((mode) => typeof mode === "string");
+}
+
+/** The last line of an approval, made safe: what "always" would save, or why it is not offered. */
+export function describeSavableRules({ savableRules, intent }: ApprovalRequest, length: number): string | undefined {
+  const rules = describeRules(savableRules, length);
+  if (rules) return `"always" allows, in this project: ${rules}`;
+  const [why] = intent.whyNoRule?.split("\n") ?? [];
+  return why && `No rule can be saved. ${oneLine(fullyVisible(why), 200)}`;
 }

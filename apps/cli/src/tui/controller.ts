@@ -3,10 +3,10 @@ import { editDraft } from "../commands/edit.ts";
 import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";
 import { EXIT } from "../exit-codes.ts";
 import { openInputHistory } from "../input/history-file.ts";
+import type { Key } from "../input/keys.ts";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { Started } from "../start-agent.ts";
 import type { TuiFrontend } from "./frontend.ts";
-import type { Key } from "./input/keys.ts";
 import { userMessage } from "./transcript/entries.ts";
 import { keyHelp } from "./welcome.ts";
 
@@ -20,7 +20,7 @@ const WHEEL_ROWS = 3;
  */
 export class Controller {
   /** Why piped input was rejected. */
-  refusal: string | undefined;
+  inputError: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
   #lastKey = "";
@@ -28,7 +28,7 @@ export class Controller {
   #quitWindow: NodeJS.Timeout | undefined;
   #exitCode: number | undefined;
   /** The highest exit code of the inputs so far. */
-  #worst: number = EXIT.ok;
+  #highestExitCode: number = EXIT.ok;
   readonly #inputEnded = new AbortController();
   #wake = (): void => {};
 
@@ -57,7 +57,7 @@ export class Controller {
       }
     }
     frontend.warmUp.stop();
-    return this.#exitCode ?? (process.stdin.isTTY ? EXIT.ok : this.#worst);
+    return this.#exitCode ?? (process.stdin.isTTY ? EXIT.ok : this.#highestExitCode);
   }
 
   /**
@@ -110,7 +110,7 @@ export class Controller {
   refuse(): void {
     if (process.stdin.isTTY) this.#frontend.show(tooLong("The paste"), "error");
     else {
-      this.refusal = tooLong("A line of stdin");
+      this.inputError = tooLong("A line of stdin");
       this.quit(EXIT.failed);
     }
   }
@@ -219,7 +219,7 @@ export class Controller {
       (question) => frontend.confirm(question),
     );
     const context = { ...this.#started, frontend, signal: turn.signal, typed, steering: typed ? steering : undefined };
-    this.#worst = Math.max(this.#worst, await handleInput(input, context));
+    this.#highestExitCode = Math.max(this.#highestExitCode, await handleInput(input, context));
     if (input.trim() === "/help") frontend.show(keyHelp());
 
     this.#turn = frontend.signal = view.status.wait = undefined;

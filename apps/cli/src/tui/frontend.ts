@@ -1,6 +1,6 @@
 import type { TextKind } from "@gaia/bash-agent";
 import type { AgentEvent, ApprovalRequest, Decision, Denial, MessageEntry, TurnEnd } from "@gaia/core";
-import { PasswordGuard } from "../asking/password-guard.ts";
+import { PasswordGuard } from "../command-prompts/password-guard.ts";
 import type { Frontend } from "../commands/frontend.ts";
 import { followTurn } from "../follow-turn.ts";
 import { answerOf } from "../last-answer.ts";
@@ -57,7 +57,7 @@ export class TuiFrontend implements Frontend {
   /** Brings the view up to date with what no event reports. */
   beforeDraw = (): void => {};
   #drawnAt = 0;
-  #due: { at: number; timer: NodeJS.Timeout } | undefined;
+  #nextDraw: { at: number; timer: NodeJS.Timeout } | undefined;
 
   show(text: string, kind: TextKind = "plain"): void {
     this.view.transcript.add(notice(text, kind));
@@ -123,13 +123,13 @@ export class TuiFrontend implements Frontend {
   /** Asks for a redraw: at once after a quiet spell, else with the next frame. */
   changed(afterMs = FRAME_MS): void {
     const at = this.#drawnAt + afterMs;
-    if (this.#due && this.#due.at <= at) return;
-    clearTimeout(this.#due?.timer);
-    this.#due = { at, timer: setTimeout(() => this.#draw(), Math.max(0, at - performance.now())) };
+    if (this.#nextDraw && this.#nextDraw.at <= at) return;
+    clearTimeout(this.#nextDraw?.timer);
+    this.#nextDraw = { at, timer: setTimeout(() => this.#draw(), Math.max(0, at - performance.now())) };
   }
 
   #draw(): void {
-    this.#due = undefined;
+    this.#nextDraw = undefined;
     const { terminal, dialogs, view } = this;
     if (!terminal?.active) return;
     this.beforeDraw();

@@ -1,21 +1,20 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type BashAgent, previewable, showPreview } from "@gaia/bash-agent";
+import { type BashAgent, describeDownload, previewable, showPreview } from "@gaia/bash-agent";
 import { homeFolder, isInside, visible } from "@gaia/core";
 import type { Args } from "../args.ts";
-import { tuiUser } from "../asking/tui-user.ts";
+import { tuiUser } from "../command-prompts/tui-user.ts";
 import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";
 import { connect } from "../connect.ts";
 import { Interrupted } from "../exit-codes.ts";
 import { lastAnswerIn } from "../last-answer.ts";
 import { pickSession } from "../pick-session.ts";
 import { type Hooks, resumeCommand, type Started, startAgent } from "../start-agent.ts";
-import { describeDenial, describeDownload } from "../text/describe.ts";
-import { describeModes } from "../text/describe-modes.ts";
+import { describeDenial, describeModes } from "../text/describe.ts";
 import { Controller } from "./controller.ts";
 import { TuiFrontend } from "./frontend.ts";
-import { Screen } from "./screen.ts";
+import { InputRouter } from "./input-router.ts";
 import { tuiSettings } from "./settings.ts";
 import { openSurface } from "./terminal/blessed-screen.ts";
 import { welcome } from "./welcome.ts";
@@ -30,13 +29,16 @@ export async function runTui(args: Args): Promise<number> {
   view.status.modes = describeModes(args);
   const remote = await connect(args);
   view.status.target = remote?.target;
-  const screen = new Screen(frontend, await openSurface({ ...settings, write: (text) => process.stdout.write(text) }));
+  const router = new InputRouter(
+    frontend,
+    await openSurface({ ...settings, write: (text) => process.stdout.write(text) }),
+  );
   let started: Started;
   try {
-    const picks = args.resume === true && process.stdin.isTTY;
-    if (picks) screen.open();
-    const chosen = picks ? await pickSession(args, remote, frontend) : args;
-    if (screen.exitCode !== undefined) throw new Interrupted(screen.exitCode);
+    const picking = args.resume === true && process.stdin.isTTY;
+    if (picking) router.open();
+    const chosen = picking ? await pickSession(args, remote, frontend) : args;
+    if (router.exitCode !== undefined) throw new Interrupted(router.exitCode);
     started = await startAgent(
       chosen,
       hooks(frontend, () => started, debugFile),
@@ -57,20 +59,20 @@ export async function runTui(args: Args): Promise<number> {
       view.status.folder = shortFolder(agent.tools.state.cwd, homeFolder(agent.tools.workspace));
       view.status.jobs = runningJobs(agent).length;
     };
-    screen.handTo(controller);
+    router.attach(controller);
     if (args.query) controller.submit(args.query);
     const exitCode = await controller.run();
-    if (controller.refusal) throw new Error(controller.refusal);
-    return screen.exitCode ?? exitCode;
+    if (controller.inputError) throw new Error(controller.inputError);
+    return router.exitCode ?? exitCode;
   } finally {
     frontend.terminal?.close();
-    process.stderr.write(visible(farewell(frontend, agent, args, debugFile)));
+    process.stderr.write(visible(exitSummary(frontend, agent, args, debugFile)));
     await started.close();
   }
 }
 
 /** The text that is printed on the normal screen after the full screen has closed. */
-function farewell(
+function exitSummary(
   { lastAnswer, denied }: TuiFrontend,
   agent: BashAgent,
   args: Args,

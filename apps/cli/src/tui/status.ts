@@ -1,11 +1,11 @@
+import { describeProgress, describeSize } from "@gaia/bash-agent";
 import type { AgentEvent } from "@gaia/core";
 import { counted, oneLine } from "@gaia/core";
-import { describeProgress, describeSize } from "../text/describe.ts";
 import { ACCENT, BAD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, repeat, widthOf } from "./paint/cells.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const BAR_COLUMNS = 12;
-const LEAST_TARGET_COLUMNS = 8;
+const MIN_TARGET_COLUMNS = 8;
 
 /** What is being waited for. */
 export interface Wait {
@@ -26,14 +26,14 @@ export class Status {
   /** How many background jobs are running. */
   jobs = 0;
   /** The last turn failed, or the model cannot be reached. */
-  trouble = false;
+  failing = false;
   wait: Wait | undefined;
   #step: string | undefined;
   #tokens: number | undefined;
   #window: number | undefined;
   #speed: number | undefined;
   /** The reply under way. Servers send a token in each piece, which will do until the real counts come. */
-  #reply: { since: number; pieces: number; callLength: number } | undefined;
+  #reply: { since: number; chunks: number; callLength: number } | undefined;
 
   /** Forgets the figures of a conversation that has been left. */
   reset(): void {
@@ -48,7 +48,7 @@ export class Status {
     switch (event.type) {
       case "model":
         this.#window = event.contextSize;
-        this.trouble = false;
+        this.failing = false;
         break;
       case "progress":
         this.waitFor(describeProgress(event), now, event.total ? (event.done ?? 0) / event.total : undefined);
@@ -64,17 +64,15 @@ export class Status {
       case "text":
       case "draft":
       case "call_delta": {
-        this.#reply ??= { since: now, pieces: 0, callLength: 0 };
+        this.#reply ??= { since: now, chunks: 0, callLength: 0 };
         const reply = this.#reply;
-        if (now - reply.since > 500) this.#speed = (1000 * reply.pieces) / (now - reply.since);
-        reply.pieces++;
+        if (now - reply.since > 500) this.#speed = (1000 * reply.chunks) / (now - reply.since);
+        reply.chunks++;
         if (this.#tokens !== undefined) this.#tokens++;
-        if (event.type === "call_delta") {
+        if (event.type === "call_delta" || event.type === "draft") {
           reply.callLength += event.text.length;
-          this.waitFor(`Writing a call to ${event.name} (${describeSize(reply.callLength)})`, now);
-        } else if (event.type === "draft") {
-          reply.callLength += event.text.length;
-          this.waitFor(`Writing ${event.what} (${describeSize(reply.callLength)})`, now);
+          const what = event.type === "draft" ? event.what : `a call to ${event.name}`;
+          this.waitFor(`Writing ${what} (${describeSize(reply.callLength)})`, now);
         } else this.waitFor(event.type === "text" ? "Answering" : "Thinking", now);
         break;
       }
@@ -88,8 +86,8 @@ export class Status {
         break;
       case "turn_end":
         this.#reply = undefined;
-        if (event.outcome === "failed") this.trouble = true;
-        else if (event.steps > 0) this.trouble = false;
+        if (event.outcome === "failed") this.failing = true;
+        else if (event.steps > 0) this.failing = false;
         break;
     }
   }
@@ -111,13 +109,13 @@ export class Status {
   }
 
   bar(width: number): Row {
-    const [mark, style] = this.wait ? ["[..]", CAUTION] : this.trouble ? ["[!]", BAD] : ["[ok]", GOOD];
+    const [mark, style] = this.wait ? ["[..]", CAUTION] : this.failing ? ["[!]", BAD] : ["[ok]", GOOD];
     const [tokens, window, speed] = [this.#tokens, this.#window, this.#speed];
     const nearlyFull = tokens !== undefined && window !== undefined && tokens > 0.8 * window;
     const figures = [
       cells(this.#step ? ` · ${this.#step}` : "", MUTED),
       cells(
-        window ? ` · ${tokens === undefined ? "–" : count(tokens)}/${count(window)} tokens` : "",
+        window ? ` · ${tokens === undefined ? "–" : formatTokens(tokens)}/${formatTokens(window)} tokens` : "",
         nearlyFull ? CAUTION : MUTED,
       ),
       cells(speed ? ` · ${speed.toFixed(speed < 10 ? 1 : 0)} tok/s` : "", MUTED),
@@ -146,12 +144,12 @@ export class Status {
     const rest = cells(words.map((word) => ` ${word}`).join(""), style);
     const tight =
       target.length > 0
-        ? [...clip(target, Math.max(LEAST_TARGET_COLUMNS, room - widthOf(rest) - 1)), ...rest]
+        ? [...clip(target, Math.max(MIN_TARGET_COLUMNS, room - widthOf(rest) - 1)), ...rest]
         : rest.slice(1);
     return [...tight, ...cells("   ")];
   }
 }
 
-function count(tokens: number): string {
+function formatTokens(tokens: number): string {
   return tokens < 1000 ? String(tokens) : `${(tokens / 1000).toFixed(1)}k`;
 }

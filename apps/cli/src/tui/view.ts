@@ -61,8 +61,8 @@ export class View {
   #input(width: number, height: number, now: number): Row[] {
     const { editor } = this.prompt;
     const typed = editor.view(cells("› ", { ...ACCENT, bold: true }), width, Math.max(1, Math.floor(height / 3)));
-    const invitation = this.busy ? "Type your next message" : "Ask for something, or / for commands";
-    const rows = editor.text === "" ? [placeholder(typed[0] ?? [], invitation, width)] : typed;
+    const suggestion = this.busy ? "Type your next message" : "Ask for something, or / for commands";
+    const rows = editor.text === "" ? [placeholder(typed[0] ?? [], suggestion, width)] : typed;
     if (height < 5) return rows;
 
     const lines = editor.text.split("\n").length;
@@ -72,9 +72,13 @@ export class View {
     return [
       ...(height > 12 ? queued.map((text) => clip(cells(text, MUTED), width)) : []),
       ...this.prompt.suggestions(width, Math.min(MAX_SUGGESTIONS, height - rows.length - 7)),
-      rule(this.status.activity(now), note, width),
+      divider(this.status.activity(now), note, width),
       ...rows,
-      rule([], lines > rows.length ? `${lines} lines` : isShellEscape(editor.text) ? "runs in the shell" : "", width),
+      divider(
+        [],
+        lines > rows.length ? `${lines} lines` : isShellEscape(editor.text) ? "runs in the shell" : "",
+        width,
+      ),
     ];
   }
 }
@@ -86,7 +90,7 @@ function placeholder(empty: Row, text: string, width: number): Row {
 }
 
 /** A line across the screen, with a label at its start and, room permitting, a note at its end. */
-function rule(label: Row, note: string, width: number): Row {
+function divider(label: Row, note: string, width: number): Row {
   const left = label.length > 0 ? [...cells("─ ", MUTED), ...clip(label, width - 4), ...cells(" ")] : [];
   const room = width - widthOf(left);
   const right = note !== "" && note.length + 4 <= room ? ` ${note} ─` : "";

@@ -11,7 +11,7 @@ export class WarmUp {
   readonly #changed: () => void;
   #running: AbortController | undefined;
   #retry: NodeJS.Timeout | undefined;
-  #warmed: readonly unknown[] = [];
+  #warmedKey: readonly unknown[] = [];
 
   constructor(view: View, changed: () => void) {
     this.#view = view;
@@ -20,9 +20,9 @@ export class WarmUp {
 
   /** Starts, unless the prompt is the one that was last warmed: the same conversation, model and settings. */
   ensure(conversation: Conversation): void {
-    const subject = [conversation, conversation.model, conversation.sampling];
-    if (subject.every((part, index) => part === this.#warmed[index])) return;
-    this.#warmed = subject;
+    const cacheKey = [conversation, conversation.model, conversation.sampling];
+    if (cacheKey.every((part, index) => part === this.#warmedKey[index])) return;
+    this.#warmedKey = cacheKey;
     void this.#run(conversation, false);
   }
 
@@ -35,34 +35,38 @@ export class WarmUp {
     this.#retry = setTimeout(() => void this.#run(conversation, true), RETRY_MS).unref();
   }
 
-  async #run(conversation: Conversation, again: boolean): Promise<void> {
+  async #run(conversation: Conversation, isRetry: boolean): Promise<void> {
     this.stop();
     const running = new AbortController();
     this.#running = running;
     const view = this.#view;
     const { status, transcript } = view;
     // A command such as /run may be at work meanwhile, and then the wait on show is its own.
-    if (!again && !view.busy) status.waitFor("Getting the model ready", Date.now());
+    if (!isRetry && !view.busy) status.waitFor("Getting the model ready", Date.now());
     try {
       await conversation.warmUp({
         signal: running.signal,
         onEvent: (event) => {
-          if (running.signal.aborted || (view.busy && event.type === "progress") || (again && event.type === "notice"))
+          if (
+            running.signal.aborted ||
+            (view.busy && event.type === "progress") ||
+            (isRetry && event.type === "notice")
+          )
             return;
           view.see(event, Date.now());
           this.#changed();
         },
       });
-      if (!again || running.signal.aborted) return;
+      if (!isRetry || running.signal.aborted) return;
       // Giving way to a turn says nothing about the server.
       if (view.busy) return this.#retryLater(conversation);
-      status.trouble = false;
+      status.failing = false;
       transcript.add(notice("The model is ready now.", "info"));
     } catch (error) {
       const code = error instanceof ModelError ? error.code : undefined;
-      status.trouble = true;
+      status.failing = true;
       if (code === "unreachable") this.#retryLater(conversation);
-      if (again && code === "unreachable") return;
+      if (isRetry && code === "unreachable") return;
       const willAsk = code === "download_declined" && process.stdin.isTTY;
       const offer = willAsk ? " Your first message will offer the download." : "";
       transcript.add(notice(describeError(error) + offer, "warning"));

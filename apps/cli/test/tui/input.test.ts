@@ -4,8 +4,8 @@ import { tempFolder } from "@gaia/test-kit";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { HistoryFile } from "../../src/input/history-file.ts";
+import { KeyDecoder } from "../../src/input/keys.ts";
 import { PasteReader } from "../../src/input/paste-reader.ts";
-import { KeyDecoder } from "../../src/tui/input/keys.ts";
 import { Prompt } from "../../src/tui/input/prompt.ts";
 
 function typed(input: string, history: string[] = []): string {

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ApprovalDialog } from "../../src/tui/dialogs/approval.ts";
-import { PLAIN, textOf } from "../../src/tui/paint/cells.ts";
+import { PLAIN } from "../../src/tui/paint/cells.ts";
 import { scanShell } from "../../src/tui/paint/shell.ts";
-import { Output } from "../../src/tui/transcript/output.ts";
+import { OutputBuffer } from "../../src/tui/transcript/output-buffer.ts";
 import { View } from "../../src/tui/view.ts";
+
+const rowText = (row) => row.map((cell) => cell.text).join("");
 
 const STEP = { type: "step", step: 1, maxSteps: 20 } as const;
 const pieces = [
@@ -41,7 +43,7 @@ function answered(chunks: string[], width = 60): string {
   view.see(STEP, 0);
   return view.transcript
     .view(width, 500, 0)
-    .map((row) => textOf(row).trimEnd())
+    .map((row) => rowText(row).trimEnd())
     .join("\n");
 }
 
@@ -118,14 +120,14 @@ test("at any size and with any text, a frame has the screen's height and no cont
     const dialog = new ApprovalDialog({ tool: "t", input: {}, intent, savableRules: [`exact:${text}`] }, () => {});
     const frame = view.frame({ width, height }, 0, asking ? { dialog, ready: true } : undefined);
     expect(frame).toHaveLength(height);
-    expect(frame.map(textOf).join("")).not.toMatch(/[\p{Cc}\p{Cs}]/u);
+    expect(frame.map(rowText).join("")).not.toMatch(/[\p{Cc}\p{Cs}]/u);
   });
   fc.assert(property, { seed: 4, numRuns: 300 });
 });
 
 test("the rows in sight stay put while an answer goes on below them", () => {
   const view = new View();
-  const top = () => textOf(view.transcript.view(40, 10, 0)[0]);
+  const top = () => rowText(view.transcript.view(40, 10, 0)[0]);
   view.see({ type: "text", text: Array.from({ length: 50 }, (_, index) => `line ${index}\n`).join("") }, 0);
   expect(top()).toBe("  line 40");
   view.transcript.scroll(-15);
@@ -134,10 +136,10 @@ test("the rows in sight stay put while an answer goes on below them", () => {
 });
 
 test("of endless output the start and the end are kept, and a progress bar is one line", () => {
-  const output = new Output(2);
+  const output = new OutputBuffer(2);
   for (let line = 0; line < 1000; line++) output.append(`${line}\n`);
   for (let done = 0; done <= 5000; done++) output.append(`\rdone ${done}`);
   const blocks = output.blocks(PLAIN, []);
-  const lines = Array.from({ length: blocks.length }, (_, index) => textOf(blocks.at(index)(80)[0]));
+  const lines = Array.from({ length: blocks.length }, (_, index) => rowText(blocks.at(index)(80)[0]));
   expect(lines).toEqual(["0", "1", "… 996 lines left out …", "998", "999", "done 5000"]);
 });

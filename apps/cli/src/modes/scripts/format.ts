@@ -1,8 +1,8 @@
 import { formatScripts } from "@gaia/bash-agent";
 import type { Args } from "../../args.ts";
-import { runScriptJob } from "./script-job.ts";
+import { runOnScripts } from "./run-on-scripts.ts";
 
 /** `--fmt`. */
 export function formatMode(args: Args): Promise<number> {
-  return runScriptJob(args, (names, context) => formatScripts(names, context, args.check));
+  return runOnScripts(args, (names, context) => formatScripts(names, context, args.check));
 }

@@ -1,6 +1,6 @@
 import { lintScripts } from "@gaia/bash-agent";
 import { type Args, UsageError } from "../../args.ts";
-import { runScriptJob } from "./script-job.ts";
+import { runOnScripts } from "./run-on-scripts.ts";
 
 const FORMATS = ["text", "json", "sarif"] as const;
 
@@ -8,5 +8,5 @@ const FORMATS = ["text", "json", "sarif"] as const;
 export async function lintMode(args: Args): Promise<number> {
   const format = FORMATS.find((name) => name === (args.format ?? "text"));
   if (!format) throw new UsageError(`--format takes text, json or sarif, not ${JSON.stringify(args.format)}.`);
-  return runScriptJob(args, (names, context) => lintScripts(names, context, { format, strict: true }));
+  return runOnScripts(args, (names, context) => lintScripts(names, context, { format, strict: true }));
 }

@@ -1,10 +1,10 @@
 import { testScripts } from "@gaia/bash-agent";
 import type { Args } from "../../args.ts";
 import { userAtTerminal } from "../../descriptors.ts";
-import { runScriptJob } from "./script-job.ts";
+import { runOnScripts } from "./run-on-scripts.ts";
 
 /** `--test`. Where nobody could agree to more tests, as in CI, saved ones run with no model. */
 export function testMode(args: Args): Promise<number> {
   const extend = Boolean(args.yes || args.sandbox || args["sandbox-network"] || args.allow || userAtTerminal());
-  return runScriptJob(args, (names, context) => testScripts(names, context, { extend }));
+  return runOnScripts(args, (names, context) => testScripts(names, context, { extend }));
 }

@@ -1,9 +1,9 @@
 import type { TextKind } from "@gaia/bash-agent";
 import type { ApprovalRequest, Decision, RuleSpan } from "@gaia/core";
 import { fullyVisible, oneLine } from "@gaia/core";
-import { ruleNote } from "../../text/rule-note.ts";
+import type { Key } from "../../input/keys.ts";
+import { describeSavableRules } from "../../text/describe.ts";
 import { Editor } from "../input/editor.ts";
-import type { Key } from "../input/keys.ts";
 import { BLANK, type Block, changeBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
@@ -48,10 +48,10 @@ export class ApprovalDialog implements Dialog {
   /** What is being typed: why the call is denied, or a commit's message. */
   #typing: { what: "reason" | "message"; editor: Editor } | undefined;
   #edited: string | undefined;
-  #laid: { width: number; rows: Row[]; previewAt: number } | undefined;
+  #layout: { width: number; rows: Row[]; previewAt: number } | undefined;
   #top: number | "preview" = 0;
   /** The rows of the body that were last in sight. With none, the call cannot be allowed. */
-  #page = 0;
+  #visibleRows = 0;
   #overflows = false;
 
   /** `preview` is given for a command, and reports through `show`. */
@@ -82,7 +82,7 @@ export class ApprovalDialog implements Dialog {
   show(text: string, kind: TextKind = "plain"): void {
     const blocks = notice(text, kind).blocks(true, 0);
     for (let index = 0; index < blocks.length; index++) this.#previewBlocks.push(blocks.at(index) ?? BLANK);
-    this.#laid = undefined;
+    this.#layout = undefined;
     this.#top = "preview";
   }
 
@@ -93,27 +93,28 @@ export class ApprovalDialog implements Dialog {
       wrap(cells(fullyVisible(warning), { ...BAD, bold: true }), inner, { first: cells("! ", BAD) }),
     );
     if (intent.notUndoable) warnings.push(...wrap(cells(fullyVisible(intent.notUndoable), CAUTION), inner));
-    const note = this.#typing ? undefined : ruleNote(this.#request, 60);
-    const saves = note ? wrap(cells(note, MUTED), inner) : [];
+    const note = this.#typing ? undefined : describeSavableRules(this.#request, 60);
+    const ruleNote = note ? wrap(cells(note, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);
     // Where room is short, the notes scroll with the body instead of crowding it out.
-    const pinned = warnings.length + saves.length + keys.length + 3 <= height * 0.7;
-    const [head, foot] = pinned ? [warnings, [[], ...keys, ...saves]] : [[], keys];
+    const pinned = warnings.length + ruleNote.length + keys.length + 3 <= height * 0.7;
+    const [head, foot] = pinned ? [warnings, [[], ...keys, ...ruleNote]] : [[], keys];
     const { rows, previewAt } = this.#layOut(inner);
     const title = oneLine(fullyVisible(intent.summary), Infinity);
     // The end of a long path matters most, and the border would cut it off.
-    const whole = widthOf(cells(title)) + 2 > inner ? wrap(cells(title), inner) : [];
-    const body = pinned ? [...whole, ...rows] : [...warnings, ...whole, ...rows, ...saves];
+    const longTitle = widthOf(cells(title)) + 2 > inner ? wrap(cells(title), inner) : [];
+    const body = pinned ? [...longTitle, ...rows] : [...warnings, ...longTitle, ...rows, ...ruleNote];
 
-    this.#page =
+    this.#visibleRows =
       inner < 8 ? 0 : Math.max(0, Math.min(Math.max(1, body.length), height - 2 - head.length - foot.length));
-    if (this.#page === 0) return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
-    const top = Math.max(0, Math.min(this.#top === "preview" ? previewAt : this.#top, body.length - this.#page));
+    if (this.#visibleRows === 0)
+      return wrap(cells("Enlarge the window, or n to deny", CAUTION), width).slice(0, height);
+    const top = Math.max(0, Math.min(this.#top === "preview" ? previewAt : this.#top, body.length - this.#visibleRows));
     this.#top = top;
-    this.#overflows = body.length > this.#page;
-    const below = body.length - top - this.#page;
+    this.#overflows = body.length > this.#visibleRows;
+    const below = body.length - top - this.#visibleRows;
     const hidden = [top > 0 && `↑ ${top} above`, below > 0 && `↓ ${below} more below`].filter(Boolean).join(" · ");
-    const shown = [...head, ...body.slice(top, top + this.#page), ...foot];
+    const shown = [...head, ...body.slice(top, top + this.#visibleRows), ...foot];
     return box(title, shown, width, warnings.length > 0 ? BAD : CAUTION, hidden);
   }
 
@@ -121,16 +122,16 @@ export class ApprovalDialog implements Dialog {
     if (this.#type(key)) return true;
     // With nothing to scroll here, the paging keys and the wheel are left to the transcript.
     if (!this.#overflows && /^(pg|wheel)/.test(key.name)) return false;
-    const step = scrollStep(key, Math.max(1, this.#page - 1));
+    const step = scrollStep(key, Math.max(1, this.#visibleRows - 1));
     if (step !== undefined) this.#top = Math.min(1e9, Math.max(0, (this.#top === "preview" ? 0 : this.#top) + step));
     if (step !== undefined || !ready) return step !== undefined;
     if (key.name === "esc") this.#decide({ allow: false });
-    return key.name === "esc" || (this.#typing !== undefined && this.#page > 0);
+    return key.name === "esc" || (this.#typing !== undefined && this.#visibleRows > 0);
   }
 
   choice(letter: string): Choice | undefined {
     // A call that cannot be seen can only be denied.
-    return this.#typing || (this.#page === 0 && letter !== "n") ? undefined : this.#choices().get(letter);
+    return this.#typing || (this.#visibleRows === 0 && letter !== "n") ? undefined : this.#choices().get(letter);
   }
 
   #choices(): Map<string, Choice> {
@@ -168,7 +169,7 @@ export class ApprovalDialog implements Dialog {
     if (key.name === "esc") return true;
     if (what === "reason") this.#decide({ allow: false, ...(text && { reason: `The user says: ${text}` }) });
     else this.#edited = text || this.#edited;
-    this.#laid = undefined;
+    this.#layout = undefined;
     return true;
   }
 
@@ -191,15 +192,15 @@ export class ApprovalDialog implements Dialog {
   }
 
   #layOut(width: number): { rows: Row[]; previewAt: number } {
-    if (this.#laid?.width !== width) {
+    if (this.#layout?.width !== width) {
       const message = this.#edited ?? this.#request.intent.message;
       const lines = message ? fullyVisible(message).split("\n") : [];
       const top = lines.length > 0 ? [...lines.map((line) => textBlock(line, BOLD)), BLANK] : [];
       const [body = [], preview = []] = [[...top, ...this.#body], this.#previewBlocks].map((blocks) =>
         blocks.flatMap((block) => block(width)),
       );
-      this.#laid = { width, rows: [...body, ...preview], previewAt: Math.max(0, body.length - 1) };
+      this.#layout = { width, rows: [...body, ...preview], previewAt: Math.max(0, body.length - 1) };
     }
-    return this.#laid;
+    return this.#layout;
   }
 }

@@ -1,14 +1,13 @@
-import type { Key } from "../input/keys.ts";
+import type { Key } from "../../input/keys.ts";
+import { setTimeoutAfterInput, TYPING_PAUSE_MS } from "../../input/timing.ts";
 import type { Choice, Dialog } from "./dialog.ts";
 
-/** Someone who is in the middle of a sentence must pause this long before a key can be an answer. */
-const TYPING_PAUSE_MS = 1000;
 /** A letter that nothing follows for this long is an answer, and not the start of a sentence. */
 const LONE_LETTER_MS = 800;
 const RECHECK_MS = 20;
 
 /** What the dialogs need of the screen around them. */
-export interface Surroundings {
+export interface DialogScreen {
   changed(): void;
   /** Whether input has come that is still on its way to `press`. */
   reading(): boolean;
@@ -23,14 +22,14 @@ export class DialogHost {
   /** Whether keys answer the dialog. Until then they go on into the input line. */
   ready = false;
   readonly #open: { dialog: Dialog; dismiss(): void }[] = [];
-  readonly #around: Surroundings;
+  readonly #screen: DialogScreen;
   /** A letter that may be an answer, and whether a pause has followed it. */
   #held: { key: Key; choice: Choice; alone: boolean } | undefined;
   #typedAt = Number.NEGATIVE_INFINITY;
   #guard: object | undefined;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
+  constructor(screen: DialogScreen) {
+    this.#screen = screen;
   }
 
   get current(): Dialog | undefined {
@@ -56,13 +55,13 @@ export class DialogHost {
         signal?.removeEventListener("abort", opened.dismiss);
         this.#open.splice(this.#open.indexOf(opened), 1);
         this.#held = undefined;
-        this.holdOff();
+        this.restartGuard();
         resolve(value);
       };
       const opened = { dialog: make(answer), dismiss: (): void => answer(unanswered) };
       signal?.addEventListener("abort", opened.dismiss);
       this.#open.push(opened);
-      this.holdOff();
+      this.restartGuard();
     });
   }
 
@@ -75,7 +74,7 @@ export class DialogHost {
     const held = this.#held;
     if (held) {
       // Enter right after the letter may as well end the word that the input line breaks off in.
-      const confirms = key.name === "enter" && (held.alone || this.#around.draft() === "");
+      const confirms = key.name === "enter" && (held.alone || this.#screen.draft() === "");
       if (confirms || key.name === "backspace" || key.name === "esc") this.#held = undefined;
       if (confirms) held.choice.choose();
       if (confirms || key.name === "backspace") return true;
@@ -90,15 +89,15 @@ export class DialogHost {
   /** A key went into the input line, which is now empty or not. */
   typed(midSentence: boolean): void {
     this.#typedAt = midSentence ? performance.now() : Number.NEGATIVE_INFINITY;
-    this.holdOff();
+    this.restartGuard();
   }
 
   /** Starts the wait anew, from the next time that the screen is drawn. */
-  holdOff(): void {
+  restartGuard(): void {
     this.#release();
     this.#guard = undefined;
     this.ready = false;
-    this.#around.changed();
+    this.#screen.changed();
   }
 
   /** The screen has been drawn. */
@@ -110,7 +109,7 @@ export class DialogHost {
     this.#afterQuiet(Math.max(dialog.guardMs, this.#typedAt + TYPING_PAUSE_MS - performance.now()), () => {
       if (this.#guard !== guard) return;
       this.ready = true;
-      this.#around.changed();
+      this.#screen.changed();
     });
   }
 
@@ -122,21 +121,18 @@ export class DialogHost {
       if (this.#held !== held || choice.needsEnter) return;
       this.#held = undefined;
       choice.choose();
-      this.#around.changed();
+      this.#screen.changed();
     });
   }
 
   #release(): void {
     const key = this.#held?.key;
     this.#held = undefined;
-    if (key) this.#around.type(key);
+    if (key) this.#screen.type(key);
   }
 
-  /** Timers run before input is read: the extra turn takes in what was typed while the process was busy. */
+  /** Calls `act` after the given time, or later if input is still on its way to `press`. */
   #afterQuiet(milliseconds: number, act: () => void): void {
-    setTimeout(
-      () => setImmediate(() => (this.#around.reading() ? this.#afterQuiet(RECHECK_MS, act) : act())),
-      milliseconds,
-    );
+    setTimeoutAfterInput(() => (this.#screen.reading() ? this.#afterQuiet(RECHECK_MS, act) : act()), milliseconds);
   }
 }

@@ -1,4 +1,4 @@
-import type { Key } from "../input/keys.ts";
+import type { Key } from "../../input/keys.ts";
 import { BOLD, cells, clip, fit, MUTED, PLAIN, type Row, repeat, type Style, widthOf } from "../paint/cells.ts";
 
 /** What a letter does in a dialog. */

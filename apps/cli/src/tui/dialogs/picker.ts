@@ -1,6 +1,6 @@
 import { oneLine } from "@gaia/core";
+import type { Key } from "../../input/keys.ts";
 import { Editor } from "../input/editor.ts";
-import type { Key } from "../input/keys.ts";
 import { ACCENT, cells, fit, MUTED, type Row } from "../paint/cells.ts";
 import { BOX_COLUMNS, box, type Dialog, scrollStep } from "./dialog.ts";
 

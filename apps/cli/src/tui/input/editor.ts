@@ -1,11 +1,11 @@
 import type { FoldedPastes } from "../../input/folded-pastes.ts";
-import { cells, characters, PLAIN, type Row } from "../paint/cells.ts";
+import type { Key } from "../../input/keys.ts";
+import { cells, graphemes, PLAIN, type Row } from "../paint/cells.ts";
 import { wrap } from "../paint/wrap.ts";
-import type { Key } from "./keys.ts";
 
 const MAX_UNDO = 100;
 /** How far from the cursor text is looked at, so that a huge paste does not slow each key. */
-const REACH = 4000;
+const SCAN_LIMIT = 4000;
 
 /** Text being typed, with readline's keys. */
 export class Editor {
@@ -70,8 +70,8 @@ export class Editor {
   /** At most `height` rows, around the cursor. */
   view(prompt: Row, width: number, height: number, focused = true): Row[] {
     const at = this.#cursor;
-    const above = this.#text.slice(Math.max(0, at - REACH), at).split("\n");
-    const [after = "", ...below] = this.#text.slice(at, at + REACH).split("\n");
+    const above = this.#text.slice(Math.max(0, at - SCAN_LIMIT), at).split("\n");
+    const [after = "", ...below] = this.#text.slice(at, at + SCAN_LIMIT).split("\n");
     const before = cells(above.pop() ?? "");
     const [under = cells(" ")[0], ...rest] = cells(after);
     const marked = under ? [{ ...under, style: { cursor: true } }] : [];
@@ -95,14 +95,14 @@ export class Editor {
     const start = this.#lineStart(at);
     const end = this.#lineEnd(at);
     const back = (word: RegExp): number => {
-      const reversed = [...text.slice(Math.max(0, at - REACH), at)].reverse().join("");
+      const reversed = [...text.slice(Math.max(0, at - SCAN_LIMIT), at)].reverse().join("");
       return at - (word.exec(reversed)?.[0].length ?? 0);
     };
     const column = (lineStart: number): number => {
-      const wanted = characters(text.slice(start, at)).length;
+      const wanted = graphemes(text.slice(start, at)).length;
       return (
         lineStart +
-        characters(text.slice(lineStart, this.#lineEnd(lineStart)))
+        graphemes(text.slice(lineStart, this.#lineEnd(lineStart)))
           .slice(0, wanted)
           .join("").length
       );
@@ -121,7 +121,7 @@ export class Editor {
       case "alt-b":
         return back(WORD);
       case "alt-f":
-        return at + (WORD.exec(text.slice(at, at + REACH))?.[0].length ?? 0);
+        return at + (WORD.exec(text.slice(at, at + SCAN_LIMIT))?.[0].length ?? 0);
       case "to-space":
         return back(/^\s*\S*/);
       case "up":
@@ -149,12 +149,12 @@ export class Editor {
 
   #left(at: number): number {
     const label = this.#pastes?.labelAround(this.#text, at - 1);
-    return label?.[0] ?? at - (characters(this.#text.slice(Math.max(0, at - 64), at)).at(-1)?.length ?? 0);
+    return label?.[0] ?? at - (graphemes(this.#text.slice(Math.max(0, at - 64), at)).at(-1)?.length ?? 0);
   }
 
   #right(at: number): number {
     const label = this.#pastes?.labelAround(this.#text, at + 1);
-    return label?.[1] ?? at + (characters(this.#text.slice(at, at + 64))[0]?.length ?? 0);
+    return label?.[1] ?? at + (graphemes(this.#text.slice(at, at + 64))[0]?.length ?? 0);
   }
 
   #transpose(): void {

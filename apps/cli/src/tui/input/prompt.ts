@@ -1,9 +1,9 @@
 import { type CommandInfo, commandsLike } from "@gaia/bash-agent";
 import { offeredCommands } from "../../commands/dispatch.ts";
 import { FoldedPastes } from "../../input/folded-pastes.ts";
+import type { Key } from "../../input/keys.ts";
 import { ACCENT, cells, clip, MUTED, type Row } from "../paint/cells.ts";
 import { Editor } from "./editor.ts";
-import type { Key } from "./keys.ts";
 
 /** The input line: an editor, with history and completion. */
 export class Prompt {
@@ -16,7 +16,7 @@ export class Prompt {
   /** While going through the history: where, and what had been typed before. */
   #recall: { index: number; draft: string } | undefined;
   /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */
-  #choice: { candidates: string[]; index: number; word: string } | undefined;
+  #completion: { candidates: string[]; index: number; word: string } | undefined;
 
   /** The input as it would be sent, with its pastes whole. */
   get text(): string {
@@ -37,7 +37,7 @@ export class Prompt {
   take(): string {
     const { text } = this;
     this.editor.set("");
-    this.#recall = this.#choice = undefined;
+    this.#recall = this.#completion = undefined;
     return text;
   }
 
@@ -45,13 +45,13 @@ export class Prompt {
   press(key: Key): boolean {
     if (key.name === "tab" || key.name === "shift-tab") return this.#cycle(key.name === "tab" ? 1 : -1);
     const step = { up: -1, "ctrl-p": -1, down: 1, "ctrl-n": 1 }[key.name];
-    if (step && !this.#choice && this.#commandsLike().length > 1)
-      this.#choice = { candidates: this.#commandsLike(), index: -1, word: this.editor.text };
+    if (step && !this.#completion && this.#commandsLike().length > 1)
+      this.#completion = { candidates: this.#commandsLike(), index: -1, word: this.editor.text };
     if (step && this.#cycle(step)) return true;
-    this.#choice = undefined;
+    this.#completion = undefined;
     // An entry of many lines is passed in one step, unless the user has begun to work on it.
-    const passing = this.#recall && this.editor.beforeCursor === this.history[this.#recall.index];
-    if (!(step && passing) && this.editor.press(key)) return true;
+    const untouched = this.#recall && this.editor.beforeCursor === this.history[this.#recall.index];
+    if (!(step && untouched) && this.editor.press(key)) return true;
     if (step) this.#goThroughHistory(step);
     return step !== undefined;
   }
@@ -65,12 +65,12 @@ export class Prompt {
     const common = shared.join("").replace(/(?<!\\)\\$/, "");
     const completed = candidates.length === 1 || common.length > word.length ? common : word;
     this.editor.replaceBefore(word.length, completed);
-    if (candidates.length > 1) this.#choice = { candidates, index: -1, word: completed };
+    if (candidates.length > 1) this.#completion = { candidates, index: -1, word: completed };
   }
 
   /** What could be typed next: the candidates of a Tab, or the commands that begin like the input. */
   suggestions(width: number, height: number): Row[] {
-    const { candidates, index } = this.#choice ?? { candidates: this.#commandsLike(), index: -1 };
+    const { candidates, index } = this.#completion ?? { candidates: this.#commandsLike(), index: -1 };
     const commands = /^\/\S* ?$/.test(this.editor.text) ? this.commands : [];
     const room = candidates.length > height ? height - 1 : height;
     const top = Math.max(0, index - room + 1);
@@ -90,13 +90,13 @@ export class Prompt {
   }
 
   #cycle(step: number): boolean {
-    const choice = this.#choice;
-    if (!choice) return false;
-    const { length } = choice.candidates;
-    choice.index = choice.index < 0 && step < 0 ? length - 1 : (choice.index + step + length) % length;
-    const word = choice.candidates[choice.index] ?? "";
-    this.editor.replaceBefore(choice.word.length, word);
-    choice.word = word;
+    const completion = this.#completion;
+    if (!completion) return false;
+    const { length } = completion.candidates;
+    completion.index = completion.index < 0 && step < 0 ? length - 1 : (completion.index + step + length) % length;
+    const word = completion.candidates[completion.index] ?? "";
+    this.editor.replaceBefore(completion.word.length, word);
+    completion.word = word;
     return true;
   }
 

@@ -18,7 +18,7 @@ export function textBlock(text: string, style: Style, options?: WrapOptions): Bl
 }
 
 /** Keeps the last layout of a block that is costly and does not change. */
-export function remembered(block: Block): Block {
+export function cached(block: Block): Block {
   let last: { width: number; rows: readonly Row[] } | undefined;
   return (width) => {
     if (last?.width !== width) last = { width, rows: block(width) };
@@ -27,7 +27,7 @@ export function remembered(block: Block): Block {
 }
 
 /** Lists end to end, at no cost for their length. */
-export function joined(...lists: readonly Blocks[]): Blocks {
+export function concatBlocks(...lists: readonly Blocks[]): Blocks {
   return {
     length: lists.reduce((sum, list) => sum + list.length, 0),
     at: (index) => {
@@ -45,12 +45,12 @@ export function joined(...lists: readonly Blocks[]): Blocks {
 export function changeBlocks(changes: readonly FileChange[], margin: Row, shown: (text: string) => string): Block[] {
   const remark = (text: string, style: Style = MUTED): Block => textBlock(text, style, { first: margin });
   const hunkBlocks = ({ oldStart, newStart, lines }: Hunk): Block[] => {
-    let [old, fresh] = [oldStart, newStart];
+    let [oldLine, newLine] = [oldStart, newStart];
     return lines.map((line): Block => {
       if (line.startsWith("\\")) return remark(line);
-      const number = line.startsWith("-") ? old : fresh;
-      if (!line.startsWith("+")) old++;
-      if (!line.startsWith("-")) fresh++;
+      const number = line.startsWith("-") ? oldLine : newLine;
+      if (!line.startsWith("+")) oldLine++;
+      if (!line.startsWith("-")) newLine++;
       return (width) => diffLine(number, shown(line), margin, width);
     });
   };
@@ -59,28 +59,28 @@ export function changeBlocks(changes: readonly FileChange[], margin: Row, shown:
     ...hunks.flatMap((hunk, index) => [...(index > 0 ? [remark("   ⋮")] : []), ...hunkBlocks(hunk)]),
     ...(truncated ? [remark("… the rest of the change is not shown")] : []),
   ]);
-  return blocks.map(remembered);
+  return blocks.map(cached);
 }
 
 /** A unified diff that comes as text, as git's does: each line with its number in place of the hunk headers. */
 export function diffBlocks(diff: string, margin: Row): Block[] {
   const lines = diff.replace(/\n$/, "").split("\n");
   const blocks: Block[] = [];
-  const hunk = { old: 0, fresh: 0, oldLeft: 0, freshLeft: 0 };
+  const hunk = { oldLine: 0, newLine: 0, oldLeft: 0, newLeft: 0 };
   let hunks = 0;
   for (const [index, line] of lines.entries()) {
     const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
-    // By the counts, since a removed line that starts with "-- " looks like a file's header.
-    const inHunk = hunk.oldLeft > 0 || hunk.freshLeft > 0;
+    // The header's counts say where a hunk ends, because a removed line that starts with "-- " looks like a file header.
+    const inHunk = hunk.oldLeft > 0 || hunk.newLeft > 0;
     if (header) {
-      const [, old, oldLeft = 1, fresh, freshLeft = 1] = header;
-      Object.assign(hunk, { old: Number(old), fresh: Number(fresh), oldLeft: +oldLeft, freshLeft: +freshLeft });
+      const [, oldLine = 0, oldLeft = 1, newLine = 0, newLeft = 1] = header;
+      Object.assign(hunk, { oldLine: +oldLine, newLine: +newLine, oldLeft: +oldLeft, newLeft: +newLeft });
       if (hunks++ > 0) blocks.push(textBlock("   ⋮", MUTED, { first: margin }));
     } else if (inHunk && /^[-+ ]/.test(line)) {
       const sign = line.charAt(0);
-      const number = sign === "-" ? hunk.old : hunk.fresh;
-      if (sign !== "+") Object.assign(hunk, { old: hunk.old + 1, oldLeft: hunk.oldLeft - 1 });
-      if (sign !== "-") Object.assign(hunk, { fresh: hunk.fresh + 1, freshLeft: hunk.freshLeft - 1 });
+      const number = sign === "-" ? hunk.oldLine : hunk.newLine;
+      if (sign !== "+") Object.assign(hunk, { oldLine: hunk.oldLine + 1, oldLeft: hunk.oldLeft - 1 });
+      if (sign !== "-") Object.assign(hunk, { newLine: hunk.newLine + 1, newLeft: hunk.newLeft - 1 });
       blocks.push((width) => diffLine(number, line, margin, width));
     } else if (line.startsWith("+++ ") && lines[index - 1]?.startsWith("--- ")) {
       hunks = 0;
@@ -90,7 +90,7 @@ export function diffBlocks(diff: string, margin: Row): Block[] {
       blocks.push(textBlock(line, MUTED, { first: margin }));
     }
   }
-  return blocks.map(remembered);
+  return blocks.map(cached);
 }
 
 function diffLine(number: number, line: string, margin: Row, width: number): Row[] {

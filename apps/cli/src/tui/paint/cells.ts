@@ -38,7 +38,7 @@ export function cells(text: string, style: Style = PLAIN): Cell[] {
   const safe = visible(text.toWellFormed()).replace(/[\n\u2028\u2029]/g, "⏎");
   const row: Cell[] = [];
   let column = 0;
-  for (const character of characters(safe)) {
+  for (const character of graphemes(safe)) {
     if (character === "\t") {
       do row.push({ text: " ", width: 1, style });
       while (++column % TAB_STOP !== 0);
@@ -54,14 +54,14 @@ export function cells(text: string, style: Style = PLAIN): Cell[] {
 }
 
 /** Splits text as terminals do: an emoji is one character however it is built, as is a letter with its accents. */
-export function characters(text: string): string[] {
+export function graphemes(text: string): string[] {
   if (SIMPLE.test(text)) return text.split("");
-  return text.match(CHARACTER) ?? [];
+  return text.match(GRAPHEME) ?? [];
 }
 
-const PICTURE = String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f\p{Emoji_Modifier}\u{e0020}-\u{e007f}]{0,8}`;
-const CHARACTER = new RegExp(
-  String.raw`\p{RI}{2}|${PICTURE}(?:\u200d${PICTURE}){0,6}|.[\p{Mn}\p{Me}\u1160-\u11ff]{0,8}`,
+const EMOJI = String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f\p{Emoji_Modifier}\u{e0020}-\u{e007f}]{0,8}`;
+const GRAPHEME = new RegExp(
+  String.raw`\p{RI}{2}|${EMOJI}(?:\u200d${EMOJI}){0,6}|.[\p{Mn}\p{Me}\u1160-\u11ff]{0,8}`,
   "gsu",
 );
 
@@ -90,8 +90,4 @@ export function clip(row: Row, width: number): Row {
 export function fit(row: Row, width: number): Row {
   const clipped = clip(row, width);
   return [...clipped, ...repeat(" ", width - widthOf(clipped))];
-}
-
-export function textOf(row: Row): string {
-  return row.map((cell) => cell.text).join("");
 }

@@ -9,7 +9,7 @@ export interface ShellState {
 }
 
 /** A stretch of a line in one style. */
-export type Token = readonly [text: string, style: Style];
+export type ShellToken = readonly [text: string, style: Style];
 
 const KEYWORD: Style = { colour: "magenta" };
 const BEFORE_COMMAND = /^(if|then|else|elif|while|until|do|time|!|\{)$/;
@@ -21,12 +21,12 @@ const IN_DOUBLE_QUOTES = new RegExp(String.raw`${VARIABLE}|(?:\\.?|[^"$\\])+|.`,
 const IN_SINGLE_QUOTES = /[^']+|./sy;
 
 /** Colours one line of shell. It works on half-written scripts, and the tokens always add up to the line. */
-export function scanShell(line: string, before: ShellState = {}): { tokens: Token[]; after: ShellState } {
+export function scanShell(line: string, before: ShellState = {}): { tokens: ShellToken[]; after: ShellState } {
   if (before.heredoc !== undefined)
     return line.trim() === before.heredoc
       ? { tokens: [[line, KEYWORD]], after: {} }
       : { tokens: [[line, GOOD]], after: before };
-  const tokens: Token[] = [];
+  const tokens: ShellToken[] = [];
   let { quote } = before;
   let heredoc: string | undefined;
   let atCommand = !before.continued && !quote;
@@ -60,7 +60,7 @@ export function scanShell(line: string, before: ShellState = {}): { tokens: Toke
   return { tokens, after: { quote, heredoc, continued: line.endsWith("\\") } };
 }
 
-export function paintTokens(tokens: readonly Token[]): Cell[] {
+export function paintTokens(tokens: readonly ShellToken[]): Cell[] {
   return tokens.flatMap(([text, style]) => cells(text, style));
 }
 

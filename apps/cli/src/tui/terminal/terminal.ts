@@ -1,6 +1,5 @@
 import { constants } from "node:os";
-import { PasteReader } from "../../input/paste-reader.ts";
-import { type Key, KeyDecoder } from "../input/keys.ts";
+import { type Key, KeyReader } from "../../input/keys.ts";
 import type { Row } from "../paint/cells.ts";
 import type { Size, Surface } from "./blessed-screen.ts";
 
@@ -13,7 +12,7 @@ export interface TerminalListener {
   /** A paste was over the limit. */
   refused(): void;
   /** The screen is blank or has a new size. */
-  exposed(): void;
+  needsRedraw(): void;
   /** No more keys will come. */
   ended(): void;
 }
@@ -24,14 +23,13 @@ export class Terminal {
   intercept: ((key: Key) => boolean) | undefined;
   readonly #surface: Surface;
   readonly #listener: TerminalListener;
-  readonly #decoder = new KeyDecoder();
-  readonly #pastes = new PasteReader({
-    keys: (input) => this.#read(input),
-    paste: (text) => this.#deliver([...this.#decoder.flush(), { name: "paste", text }]),
-    refused: () => this.#listener.refused(),
-  });
-  #patience: NodeJS.Timeout | undefined;
-  #state: "ours" | "lent" | "closed" = "lent";
+  readonly #keys = new KeyReader(
+    (key) => {
+      if (!this.intercept?.(key)) this.#listener.key(key);
+    },
+    () => this.#listener.refused(),
+  );
+  #state: "active" | "lent" | "closed" = "lent";
 
   constructor(surface: Surface, listener: TerminalListener) {
     this.#surface = surface;
@@ -40,7 +38,7 @@ export class Terminal {
 
   /** Whether we hold the screen. */
   get active(): boolean {
-    return this.#state === "ours";
+    return this.#state === "active";
   }
 
   /** Whether another program has it for now. */
@@ -50,7 +48,7 @@ export class Terminal {
 
   /** Whether input has come that has not been given to the listener yet. */
   get reading(): boolean {
-    return this.#pastes.holding;
+    return this.#keys.holding;
   }
 
   get size(): Size {
@@ -65,7 +63,7 @@ export class Terminal {
     stdin.setEncoding("utf8").on("end", ended).on("error", ended);
     // The lines of a pipe are a script, however many come at once.
     stdin.on("data", (text: string) =>
-      stdin.isTTY ? this.#pastes.feed(text) : this.#read(text.replace(/\r?\n/g, "\r")),
+      stdin.isTTY ? this.#keys.feed(text) : this.#keys.feedTyped(text.replace(/\r?\n/g, "\r")),
     );
     stdout.on("resize", () => this.refresh());
     process.prependListener("exit", () => this.close());
@@ -73,8 +71,8 @@ export class Terminal {
     for (const name of HAS_JOB_CONTROL ? FATAL_SIGNALS : [])
       process.on(name, () => process.exit(128 + constants.signals[name]));
     // After a SIGSTOP, the shell has reset the terminal behind our back.
-    if (HAS_JOB_CONTROL) process.on("SIGCONT", () => this.active && this.#lendFor(() => {}));
-    this.#take();
+    if (HAS_JOB_CONTROL) process.on("SIGCONT", () => this.active && this.#lendSync(() => {}));
+    this.#acquire();
   }
 
   draw(rows: readonly Row[]): void {
@@ -83,7 +81,7 @@ export class Terminal {
 
   refresh(): void {
     this.#surface.invalidate();
-    this.#listener.exposed();
+    this.#listener.needsRedraw();
   }
 
   /** Leaves the terminal to another program for the time of `work`. */
@@ -92,13 +90,13 @@ export class Terminal {
     try {
       return await work();
     } finally {
-      this.#take();
+      this.#acquire();
     }
   }
 
   /** Stops the whole job, as ctrl-z does outside raw mode. Returns once it is continued. */
   stop(): void {
-    if (HAS_JOB_CONTROL && process.stdin.isTTY) this.#lendFor(() => process.kill(0, "SIGTSTP"));
+    if (HAS_JOB_CONTROL && process.stdin.isTTY) this.#lendSync(() => process.kill(0, "SIGTSTP"));
   }
 
   close(): void {
@@ -106,17 +104,17 @@ export class Terminal {
     this.#state = "closed";
   }
 
-  readonly #onStopSignal = (): void => this.#lendFor(() => process.kill(process.pid, "SIGTSTP"));
+  readonly #onStopSignal = (): void => this.#lendSync(() => process.kill(process.pid, "SIGTSTP"));
 
-  #lendFor(work: () => void): void {
+  #lendSync(work: () => void): void {
     this.#release();
     work();
-    this.#take();
+    this.#acquire();
   }
 
-  #take(): void {
+  #acquire(): void {
     if (this.#state !== "lent") return;
-    this.#state = "ours";
+    this.#state = "active";
     process.stdin.setRawMode?.(true);
     process.stdin.resume();
     this.#surface.enter();
@@ -125,7 +123,7 @@ export class Terminal {
       // A resize in the meantime was told to whoever had the terminal.
       process.kill(process.pid, "SIGWINCH");
     }
-    this.#listener.exposed();
+    this.#listener.needsRedraw();
   }
 
   #release(): void {
@@ -135,23 +133,5 @@ export class Terminal {
     this.#surface.leave();
     process.stdin.pause();
     process.stdin.setRawMode?.(false);
-  }
-
-  #deliver(keys: Key[]): void {
-    for (const key of keys) if (!this.intercept?.(key)) this.#listener.key(key);
-  }
-
-  #read(text: string): void {
-    clearTimeout(this.#patience);
-    this.#patience = undefined;
-    this.#deliver(this.#decoder.feed(text));
-    const wait = this.#decoder.patienceMs;
-    if (wait === undefined) return;
-    // The extra turn lets the rest be read first, if it came while the process was busy.
-    const timer = setTimeout(
-      () => setImmediate(() => this.#patience === timer && !this.reading && this.#deliver(this.#decoder.flush())),
-      wait,
-    );
-    this.#patience = timer;
   }
 }

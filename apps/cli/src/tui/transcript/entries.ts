@@ -1,10 +1,10 @@
 import type { TextKind } from "@gaia/bash-agent";
 import { counted } from "@gaia/core";
 import { describeDuration } from "../../text/describe.ts";
-import { type Block, type Blocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
+import { type Block, type Blocks, concatBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, MUTED, PLAIN } from "../paint/cells.ts";
 import { linesOf } from "./lines.ts";
-import { Output } from "./output.ts";
+import { OutputBuffer } from "./output-buffer.ts";
 import type { Entry } from "./transcript.ts";
 
 const REASONING_LINES_KEPT = 2000;
@@ -67,7 +67,7 @@ export function notice(text: string, kind: TextKind): Entry {
 /** The model's thinking: its last words while it lasts, and one line after. */
 export class Reasoning implements Entry {
   readonly group = "work";
-  readonly #text = new Output(REASONING_LINES_KEPT);
+  readonly #text = new OutputBuffer(REASONING_LINES_KEPT);
   readonly #since: number;
   #latest = "";
   #took: number | undefined;
@@ -92,7 +92,7 @@ export class Reasoning implements Entry {
     const title = took === undefined ? "Thinking" : took < 1000 ? "Thought" : `Thought for ${describeDuration(took)}`;
     const head = [textBlock(`${unfolded ? "▾" : "▸"} ${title}`, MUTED)];
     const margin = cells("  ");
-    if (unfolded) return joined(head, this.#text.blocks(MUTED, margin, false));
+    if (unfolded) return concatBlocks(head, this.#text.blocks(MUTED, margin, false));
     const latest = textBlock(this.#latest.replace(/\s+/g, " "), MUTED, { first: margin });
     const live: Block = (width) => latest(width).slice(-REASONING_ROWS_LIVE);
     return took === undefined ? [...head, live] : head;

@@ -1,3 +1,5 @@
+import { startOf } from "@gaia/core";
+
 /** A longer line is kept in pieces, so that no single block is costly to lay out. */
 const MAX_LINE_LENGTH = 2000;
 
@@ -25,9 +27,9 @@ export function linesOf(text: string): string[] {
 function cutLong(line: string, pieces: string[]): string {
   let rest = line;
   while (rest.length > MAX_LINE_LENGTH) {
-    const piece = rest.slice(0, MAX_LINE_LENGTH);
+    const piece = startOf(rest, MAX_LINE_LENGTH);
     const space = piece.lastIndexOf(" ") + 1;
-    const end = space > MAX_LINE_LENGTH / 2 ? space : piece.replace(/[\ud800-\udbff]$/, "").length;
+    const end = space > MAX_LINE_LENGTH / 2 ? space : piece.length;
     pieces.push(rest.slice(0, end));
     rest = rest.slice(end);
   }

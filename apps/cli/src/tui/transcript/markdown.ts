@@ -1,7 +1,7 @@
-import { BLANK, type Block, type Blocks, joined, remembered } from "../paint/blocks.ts";
+import { BLANK, type Block, type Blocks, cached, concatBlocks } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, cells, GOOD, MUTED, PLAIN, type Row, repeat } from "../paint/cells.ts";
 import { paintInline } from "../paint/inline.ts";
-import { paintTokens, type ShellState, scanShell, type Token } from "../paint/shell.ts";
+import { paintTokens, type ShellState, type ShellToken, scanShell } from "../paint/shell.ts";
 import { isTableRule, paintTable } from "../paint/table.ts";
 import { wrap } from "../paint/wrap.ts";
 import { LineSplitter } from "./lines.ts";
@@ -42,9 +42,11 @@ export class Markdown {
     const open = this.#splitter.open.replace(/\r$/, "");
     // Half a fence or half a table row would only flicker.
     const hidden = /^\s*(`{1,2}|`{3,}\w*)?$/.test(open) || (this.#table.length > 1 && open.includes("|"));
-    if (hidden) return joined(this.#done, this.#tableBlocks);
+    if (hidden) return concatBlocks(this.#done, this.#tableBlocks);
     const gap = this.#gapDue && this.#done.length > 0 ? [BLANK] : [];
-    return joined(this.#done, this.#tableBlocks, gap, [this.#fence ? code(open, { ...this.#fence }) : prose(open)]);
+    return concatBlocks(this.#done, this.#tableBlocks, gap, [
+      this.#fence ? code(open, { ...this.#fence }) : prose(open),
+    ]);
   }
 
   #read(line: string): void {
@@ -78,7 +80,7 @@ export class Markdown {
     const lines = [...this.#table, line];
     const table: Block = (width) => paintTable(lines, width - MARGIN).map((row) => [...repeat(" ", MARGIN), ...row]);
     this.#table = lines;
-    this.#tableBlocks = [lines.length === 1 ? prose(line) : remembered(table)];
+    this.#tableBlocks = [lines.length === 1 ? prose(line) : cached(table)];
   }
 
   #endTable(): void {
@@ -97,7 +99,7 @@ export class Markdown {
 /** A line of code, with no border beside it that would be copied along. Advances the fence's state. */
 function code(line: string, fence: Fence): Block {
   const text = line.slice(Math.min(fence.indent, line.length - line.trimStart().length));
-  let tokens: readonly Token[] = [[text, PLAIN]];
+  let tokens: readonly ShellToken[] = [[text, PLAIN]];
   if (SHELLS.test(fence.language)) ({ tokens, after: fence.shell } = scanShell(text, fence.shell));
   else if (fence.language === "diff") tokens = [[text, text[0] === "+" ? GOOD : text[0] === "-" ? BAD : PLAIN]];
   const indent = MARGIN + Math.min(fence.indent, 8);

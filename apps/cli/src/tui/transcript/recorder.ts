@@ -1,20 +1,21 @@
+import { describeRetry } from "@gaia/bash-agent";
 import type { AgentEvent, MessageEntry } from "@gaia/core";
-import { describeProblem, describeRetry } from "../../text/describe.ts";
+import { describeProblem } from "../../text/describe.ts";
 import { notice, Reasoning, userMessage } from "./entries.ts";
 import { Markdown } from "./markdown.ts";
-import { ToolCall } from "./tool-call.ts";
+import { ToolCallEntry } from "./tool-call.ts";
 import type { Entry, Transcript } from "./transcript.ts";
 
 /** Turns the events of turns into entries of a transcript. */
 export class Recorder {
   readonly #transcript: Transcript;
-  readonly #calls = new Map<string, ToolCall>();
+  readonly #calls = new Map<string, ToolCallEntry>();
   /** What the model is writing now. */
   #writing: Markdown | Reasoning | undefined;
   /** The entries of the current step, which a retry removes. */
   #streamed: Entry[] = [];
   /** Whitespace that is held back. It starts no entry itself, but may be the indent of the next. */
-  #space = "";
+  #leadingSpace = "";
   #modelTurn = false;
 
   constructor(transcript: Transcript) {
@@ -24,11 +25,11 @@ export class Recorder {
   see(event: AgentEvent, now: number): void {
     switch (event.type) {
       case "step":
-        this.#settle(now);
+        this.#endReply(now);
         this.#modelTurn = true;
         break;
       case "user_message":
-        this.#settle(now);
+        this.#endReply(now);
         this.#transcript.add(userMessage(event.text));
         break;
       case "reasoning":
@@ -36,7 +37,7 @@ export class Recorder {
         break;
       case "text":
         // A job such as /review reports on its calls itself.
-        for (const call of this.#calls.values()) call.own = false;
+        for (const call of this.#calls.values()) call.byUser = false;
         this.#write(Markdown, event.text, now);
         break;
       case "draft":
@@ -45,15 +46,15 @@ export class Recorder {
         break;
       case "retry":
         for (const entry of this.#streamed) this.#transcript.remove(entry);
-        this.#settle(now);
+        this.#endReply(now);
         if (!event.sameReply) this.#transcript.add(notice(describeRetry(event), "warning"));
         break;
       case "notice":
         this.#transcript.add(notice(event.message, event.level));
         break;
       case "tool_start":
-        this.#settle(now);
-        this.#calls.set(event.id, this.#transcript.add(new ToolCall(event.name, event.args, !this.#modelTurn)));
+        this.#endReply(now);
+        this.#calls.set(event.id, this.#transcript.add(new ToolCallEntry(event.name, event.args, !this.#modelTurn)));
         break;
       case "tool_run":
         this.#calls.get(event.id)?.run(now);
@@ -65,7 +66,7 @@ export class Recorder {
         this.#calls.get(event.id)?.end(event.result, event.durationMs);
         break;
       case "turn_end": {
-        this.#settle(now);
+        this.#endReply(now);
         this.#modelTurn = false;
         this.#calls.clear();
         const problem = describeProblem(event);
@@ -85,9 +86,9 @@ export class Recorder {
       else if (message.role === "assistant") {
         this.#write(Reasoning, message.reasoning ?? "", 0);
         this.#write(Markdown, message.content, 0);
-        this.#settle(0);
+        this.#endReply(0);
         for (const { id, name, arguments: args } of message.toolCalls ?? [])
-          this.#calls.set(id, this.#transcript.add(new ToolCall(name, JSON.parse(args), false)));
+          this.#calls.set(id, this.#transcript.add(new ToolCallEntry(name, JSON.parse(args), false)));
       }
     }
     this.#calls.clear();
@@ -96,15 +97,15 @@ export class Recorder {
   #write(Kind: new (now: number) => Markdown | Reasoning, text: string, now: number): void {
     if (!(this.#writing instanceof Kind)) {
       if (text.trim() === "") {
-        this.#space = (this.#space + text).slice(-100);
+        this.#leadingSpace = (this.#leadingSpace + text).slice(-100);
         return;
       }
       this.#endWriting(now);
       this.#writing = this.#transcript.add(new Kind(now));
       this.#streamed.push(this.#writing);
     }
-    this.#writing.append(this.#space + text);
-    this.#space = "";
+    this.#writing.append(this.#leadingSpace + text);
+    this.#leadingSpace = "";
   }
 
   #endWriting(now: number): void {
@@ -112,9 +113,9 @@ export class Recorder {
     this.#writing = undefined;
   }
 
-  #settle(now: number): void {
+  #endReply(now: number): void {
     this.#endWriting(now);
     this.#streamed = [];
-    this.#space = "";
+    this.#leadingSpace = "";
   }
 }

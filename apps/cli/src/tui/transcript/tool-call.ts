@@ -1,44 +1,45 @@
+import { callSubject } from "@gaia/bash-agent";
 import { oneLine, statusOf, type ToolResult } from "@gaia/core";
-import { callSubject, describeDuration } from "../../text/describe.ts";
-import { type Block, type Blocks, changeBlocks, diffBlocks, joined, textBlock } from "../paint/blocks.ts";
+import { describeDuration } from "../../text/describe.ts";
+import { type Block, type Blocks, changeBlocks, concatBlocks, diffBlocks, textBlock } from "../paint/blocks.ts";
 import { ACCENT, BAD, BOLD, CAUTION, cells, clip, GOOD, MUTED, PLAIN, type Row, widthOf } from "../paint/cells.ts";
 import { paintShell } from "../paint/shell.ts";
 import { wrap } from "../paint/wrap.ts";
 import { foldMark } from "./entries.ts";
 import { linesOf } from "./lines.ts";
-import { Output } from "./output.ts";
+import { OutputBuffer } from "./output-buffer.ts";
 import type { Entry } from "./transcript.ts";
 
 /** At each end: the answer of `sort -rn | head` is at the start, and an error at the end. */
 const OUTPUT_LINES_FOLDED = 5;
 const DIFF_LINES_FOLDED = 14;
 const FINDINGS_FOLDED = 3;
-const LINES_KEPT = { own: 25_000, model: 1000 };
+const LINES_KEPT = { user: 25_000, model: 1000 };
 
-type Outcome = Pick<ToolResult, "ok" | "status" | "summary" | "text" | "diff" | "changes"> &
+type ShownResult = Pick<ToolResult, "ok" | "status" | "summary" | "text" | "diff" | "changes"> &
   Partial<Pick<ToolResult, "data">>;
 
 /** A call of a tool: one line for the call and how it went, then a little of its output or its diff. */
-export class ToolCall implements Entry {
+export class ToolCallEntry implements Entry {
   readonly group = "work";
   /** The user asked for it, so it is never folded. */
-  own: boolean;
+  byUser: boolean;
   readonly #name: string;
   readonly #subject: string;
   readonly #isShell: boolean;
-  readonly #output: Output;
+  readonly #output: OutputBuffer;
   #streamed = false;
   #runningSince: number | undefined;
-  #ended: { outcome: Outcome; durationMs: number | undefined } | undefined;
+  #ended: { outcome: ShownResult; durationMs: number | undefined } | undefined;
   #diff: Block[] = [];
   #findings: Block[] = [];
 
-  constructor(name: string, args: Record<string, unknown>, own: boolean) {
-    this.own = own;
+  constructor(name: string, args: Record<string, unknown>, byUser: boolean) {
+    this.byUser = byUser;
     this.#name = name;
     this.#subject = callSubject(args);
     this.#isShell = typeof args.command === "string";
-    this.#output = new Output(own ? LINES_KEPT.own : LINES_KEPT.model);
+    this.#output = new OutputBuffer(byUser ? LINES_KEPT.user : LINES_KEPT.model);
   }
 
   run(now: number): void {
@@ -50,13 +51,14 @@ export class ToolCall implements Entry {
     this.#output.append(text);
   }
 
-  end(outcome: Outcome, durationMs?: number): void {
+  end(outcome: ShownResult, durationMs?: number): void {
     this.#ended = { outcome, durationMs: this.#runningSince === undefined ? undefined : durationMs };
     const { diff, changes, text, data = {} } = outcome;
     if (changes?.some(({ hunks, truncated }) => hunks.length > 0 || truncated))
       this.#diff = changeBlocks(changes, cells("  "), (line) => line.replace(/\r$/, ""));
     else if (diff) this.#diff = diffBlocks(diff.replaceAll("\r\n", "\n"), cells("  "));
-    else if (!this.#streamed && data.exit_code === undefined && !this.#turnedDown) this.#output.append(text.trimEnd());
+    else if (!this.#streamed && data.exit_code === undefined && !this.#deniedOrCancelled)
+      this.#output.append(text.trimEnd());
     const written = diff !== undefined || data.exit_code !== undefined;
     const findings = written && Array.isArray(data.diagnostics) ? data.diagnostics : [];
     const notes = data.exit_code !== undefined && Array.isArray(data.notes) ? data.notes : [];
@@ -68,18 +70,18 @@ export class ToolCall implements Entry {
   blocks(unfolded: boolean, now: number): Blocks {
     const head: Block = (width) => this.#head(width, now);
     const output = this.#output.blocks(
-      this.own ? PLAIN : MUTED,
-      cells(this.own ? "  " : "  │ ", MUTED),
+      this.byUser ? PLAIN : MUTED,
+      cells(this.byUser ? "  " : "  │ ", MUTED),
       this.#streamed,
     );
     // Under its output, how it went is in sight however long that is.
-    if (this.own) return joined(output, this.#diff, this.#findings, [head]);
+    if (this.byUser) return concatBlocks(output, this.#diff, this.#findings, [head]);
     if (unfolded) {
       const long = this.#subject.includes("\n") || this.#subject.length > 40;
       const subject = long
         ? linesOf(this.#subject).map((line) => textBlock(line, PLAIN, { first: cells("    ") }))
         : [];
-      return joined([head], subject, output, this.#diff, this.#findings);
+      return concatBlocks([head], subject, output, this.#diff, this.#findings);
     }
     const worthSeeing = this.#streamed || this.#ended?.outcome.ok === false;
     return [
@@ -112,7 +114,7 @@ export class ToolCall implements Entry {
     ];
   }
 
-  get #turnedDown(): boolean {
+  get #deniedOrCancelled(): boolean {
     const status = this.#ended?.outcome.status;
     return status === "denied" || status === "cancelled";
   }
@@ -120,11 +122,14 @@ export class ToolCall implements Entry {
   #head(width: number, now: number): Row[] {
     const { outcome, durationMs } = this.#ended ?? {};
     const failed = outcome && statusOf(outcome) === "failed";
-    const style = !outcome ? ACCENT : this.#turnedDown ? CAUTION : failed ? BAD : GOOD;
+    const style = !outcome ? ACCENT : this.#deniedOrCancelled ? CAUTION : failed ? BAD : GOOD;
     const elapsed = outcome || this.#runningSince === undefined ? durationMs : now - this.#runningSince;
-    const summary = this.#turnedDown ? outcome?.status : outcome?.ok === false ? "failed" : outcome?.summary;
+    const summary = this.#deniedOrCancelled ? outcome?.status : outcome?.ok === false ? "failed" : outcome?.summary;
     const facts = [summary && oneLine(summary, 60), elapsed !== undefined && describeDuration(elapsed)].filter(Boolean);
-    const verdict = cells(facts.length > 0 ? `  ${facts.join(" · ")}` : "", style === GOOD || !outcome ? MUTED : style);
+    const statusText = cells(
+      facts.length > 0 ? `  ${facts.join(" · ")}` : "",
+      style === GOOD || !outcome ? MUTED : style,
+    );
 
     const subject = oneLine(this.#subject, 300);
     const call = [
@@ -132,8 +137,8 @@ export class ToolCall implements Entry {
       ...(this.#name === "bash_execute" ? cells("$ ", MUTED) : cells(`${oneLine(this.#name, 40)} `, BOLD)),
       ...(this.#isShell ? paintShell(subject).flat() : cells(subject)),
     ];
-    const room = width - widthOf(verdict);
-    if (widthOf(call) <= room || room >= 40) return [[...clip(call, room), ...verdict]];
-    return [clip(call, width), ...(verdict.length > 0 ? wrap(verdict, width) : [])];
+    const room = width - widthOf(statusText);
+    if (widthOf(call) <= room || room >= 40) return [[...clip(call, room), ...statusText]];
+    return [clip(call, width), ...(statusText.length > 0 ? wrap(statusText, width) : [])];
   }
 }

@@ -1,4 +1,4 @@
-import { BLANK, type Blocks, joined } from "../paint/blocks.ts";
+import { BLANK, type Blocks, concatBlocks } from "../paint/blocks.ts";
 import type { Row } from "../paint/cells.ts";
 
 /** One thing in the transcript: a message, a call, a notice. */
@@ -14,7 +14,7 @@ interface Position {
   row: number;
 }
 
-type Placed = Position & { cells: Row };
+type PositionedRow = Position & { cells: Row };
 
 /** All that was said, and the part of it that is in sight. No operation touches more than the rows that it gives. */
 export class Transcript {
@@ -68,7 +68,7 @@ export class Transcript {
     return this.#window().map(({ cells }) => cells);
   }
 
-  #window(): Placed[] {
+  #window(): PositionedRow[] {
     const { height } = this.#last;
     const rows = this.#anchor ? take(this.#from(this.#anchor), height + 1) : [];
     if (rows.length > height) return rows.slice(0, height);
@@ -80,14 +80,14 @@ export class Transcript {
     const entry = this.#entries[index];
     const blocks = entry?.blocks(this.unfolded, this.#last.now) ?? [];
     const close = index === 0 || (entry?.group !== undefined && entry.group === this.#entries[index - 1]?.group);
-    return close || blocks.length === 0 ? blocks : joined([BLANK], blocks);
+    return close || blocks.length === 0 ? blocks : concatBlocks([BLANK], blocks);
   }
 
-  #rows(blocks: Blocks, entry: number, block: number): Placed[] {
+  #rows(blocks: Blocks, entry: number, block: number): PositionedRow[] {
     return (blocks.at(block)?.(this.#last.width) ?? []).map((cells, row) => ({ entry, block, row, cells }));
   }
 
-  *#from(start: Position): Generator<Placed> {
+  *#from(start: Position): Generator<PositionedRow> {
     for (let entry = start.entry; entry < this.#entries.length; entry++) {
       const blocks = this.#blocks(entry);
       for (let block = entry === start.entry ? start.block : 0; block < blocks.length; block++) {
@@ -97,7 +97,7 @@ export class Transcript {
     }
   }
 
-  *#before(end: Position): Generator<Placed> {
+  *#before(end: Position): Generator<PositionedRow> {
     for (let entry = end.entry; entry >= 0; entry--) {
       const blocks = this.#blocks(entry);
       for (let block = Math.min(blocks.length - 1, entry === end.entry ? end.block : Infinity); block >= 0; block--) {

@@ -1,11 +1,11 @@
 import { hostname } from "node:os";
 import { oneLine, type TerminalAnswer, type TerminalQuestion } from "@gaia/core";
-import type { Key } from "../tui/input/keys.ts";
+import type { Key } from "../input/keys.ts";
 
 /** A terminal drops what a line holds beyond 4095 bytes. */
 const MAX_ANSWER_BYTES = 4000;
 /** After a question is withdrawn, someone who was typing keeps the keyboard until they pause this long. */
-const LINGER_MS = 5000;
+const GRACE_MS = 5000;
 
 export const WITHDRAWN = "The command no longer waits, so this is not sent.";
 
@@ -15,7 +15,7 @@ export function describeAsker({ target }: TerminalQuestion): string {
 }
 
 /** What can end a question before it is answered. */
-export interface QuestionEnds {
+export interface QuestionSignals {
   /** The command no longer waits. */
   withdrawn: AbortSignal;
   /** The turn is over, as when the program is to quit, so a half-typed answer is not waited for. */
@@ -29,33 +29,38 @@ export class AnswerLine {
   readonly #masked: boolean;
   readonly #withdrawn: AbortSignal;
   readonly #cancelled: AbortSignal | undefined;
-  readonly #settle: (answer: TerminalAnswer | undefined) => void;
+  readonly #onEnd: (answer: TerminalAnswer | undefined) => void;
   #text = "";
-  #linger: NodeJS.Timeout | undefined;
-  #settled = false;
+  #graceTimer: NodeJS.Timeout | undefined;
+  #ended = false;
 
   /** `withdrawn` must not have aborted yet. */
   constructor(
     masked: boolean,
-    { withdrawn, cancelled }: QuestionEnds,
-    settle: (answer: TerminalAnswer | undefined) => void,
+    { withdrawn, cancelled }: QuestionSignals,
+    onEnd: (answer: TerminalAnswer | undefined) => void,
   ) {
     this.#masked = masked;
     this.#withdrawn = withdrawn;
     this.#cancelled = cancelled;
-    this.#settle = settle;
+    this.#onEnd = onEnd;
     cancelled?.addEventListener("abort", this.#giveUp);
     withdrawn.addEventListener("abort", this.#onWithdrawn);
   }
 
+  get ended(): boolean {
+    return this.#ended;
+  }
+
+  /** The answer as it appears on the screen. */
   get shown(): string {
     return this.#masked ? "*".repeat([...this.#text].length) : this.#text;
   }
 
   press({ name, text }: Key): void {
-    if (this.#settled) return;
+    if (this.#ended) return;
     this.problem = undefined;
-    this.#linger?.refresh();
+    this.#graceTimer?.refresh();
     if (name === "enter" || name === "ctrl-j") this.end({ kind: "line", text: this.#text });
     else if (name === "esc" || name === "ctrl-c") this.end({ kind: "refused" });
     else if (name === "ctrl-d" && this.#text === "") this.end({ kind: "end" });
@@ -66,12 +71,12 @@ export class AnswerLine {
   }
 
   end(answer: TerminalAnswer | undefined): void {
-    if (this.#settled) return;
-    this.#settled = true;
-    clearTimeout(this.#linger);
+    if (this.#ended) return;
+    this.#ended = true;
+    clearTimeout(this.#graceTimer);
     this.#withdrawn.removeEventListener("abort", this.#onWithdrawn);
     this.#cancelled?.removeEventListener("abort", this.#giveUp);
-    this.#settle(this.#withdrawn.aborted ? undefined : answer);
+    this.#onEnd(this.#withdrawn.aborted ? undefined : answer);
   }
 
   #insert(text: string): void {
@@ -86,6 +91,6 @@ export class AnswerLine {
   /** The rest of a half-typed password must not land in the input line, and from there go to the model. */
   readonly #onWithdrawn = (): void => {
     if (this.#text === "") this.end(undefined);
-    else this.#linger = setTimeout(this.#giveUp, LINGER_MS);
+    else this.#graceTimer = setTimeout(this.#giveUp, GRACE_MS);
   };
 }

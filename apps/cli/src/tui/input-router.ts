@@ -1,20 +1,20 @@
 import { EXIT } from "../exit-codes.ts";
+import type { Key } from "../input/keys.ts";
 import { watchForShutdown } from "../signals.ts";
 import type { Controller } from "./controller.ts";
 import type { TuiFrontend } from "./frontend.ts";
-import type { Key } from "./input/keys.ts";
 import type { Surface } from "./terminal/blessed-screen.ts";
 import { Terminal } from "./terminal/terminal.ts";
 
 /** Connects the terminal and the signals to the controller. It can open before there is one, to show a dialog. */
-export class Screen {
+export class InputRouter {
   /** Set once a signal has ended the run, or the user has left before it began. */
   exitCode: number | undefined;
   readonly #frontend: TuiFrontend;
   readonly #surface: Surface;
   #controller: Controller | undefined;
   /** What was typed while the agent was starting. */
-  readonly #early: Key[] = [];
+  readonly #earlyKeys: Key[] = [];
   readonly #leaving = new AbortController();
 
   constructor(frontend: TuiFrontend, surface: Surface) {
@@ -28,7 +28,7 @@ export class Screen {
     const terminal = new Terminal(this.#surface, {
       key: (key) => this.#press(key),
       refused: () => this.#controller?.refuse(),
-      exposed: () => frontend.dialogs.holdOff(),
+      needsRedraw: () => frontend.dialogs.restartGuard(),
       ended: () => (process.stdin.isTTY ? this.#quit(EXIT.failed) : this.#controller?.endInput()),
     });
     frontend.terminal = terminal;
@@ -43,10 +43,10 @@ export class Screen {
   }
 
   /** Opens the screen, if it is not open yet, and leaves all keys to the controller. */
-  handTo(controller: Controller): void {
+  attach(controller: Controller): void {
     this.#controller = controller;
     this.open();
-    for (const key of this.#early.splice(0)) controller.press(key);
+    for (const key of this.#earlyKeys.splice(0)) controller.press(key);
     if (this.exitCode !== undefined) controller.quit(this.exitCode);
   }
 
@@ -55,7 +55,7 @@ export class Screen {
     if (this.#controller) this.#controller.press(key);
     else if (key.name === "ctrl-c") this.#quit(EXIT.interrupted);
     else if (dialogs.current) dialogs.press(key);
-    else this.#early.push(key);
+    else this.#earlyKeys.push(key);
     this.#frontend.changed();
   }
 

@@ -1,6 +1,6 @@
 import type { TerminalAnswer, TerminalQuestion, TerminalUser } from "@gaia/core";
 import type { TuiFrontend } from "../tui/frontend.ts";
-import { AnswerDialog, type Message } from "./answer-dialog.ts";
+import { AnswerDialog, type MessageDraft } from "./answer-dialog.ts";
 import { AnswerLine } from "./answer-line.ts";
 import { withRawScreen } from "./raw-terminal.ts";
 
@@ -20,7 +20,7 @@ async function ask(
 ): Promise<TerminalAnswer | undefined> {
   const { dialogs, terminal, view } = frontend;
   if (!terminal || withdrawn.aborted) return undefined;
-  const message: Message = {
+  const draft: MessageDraft = {
     typing: () => view.prompt.editor.text !== "" || terminal.reading,
     entered: () => frontend.passwords.draftEntered(),
   };
@@ -28,7 +28,7 @@ async function ask(
   try {
     return await dialogs.ask<TerminalAnswer | undefined>((settle) => {
       const line = new AnswerLine(question.masked, { withdrawn, cancelled: frontend.signal }, settle);
-      const dialog = new AnswerDialog(question, line, withdrawn, message);
+      const dialog = new AnswerDialog(question, line, withdrawn, draft);
       // Ahead of all other handling of keys, so that ctrl-c refuses and no part of an answer goes anywhere else.
       terminal.intercept = (key) => {
         frontend.changed();

@@ -1,6 +1,6 @@
 import { oneLine, type TerminalQuestion } from "@gaia/core";
+import type { Key } from "../input/keys.ts";
 import { BOX_COLUMNS, box, type Dialog, keyHints } from "../tui/dialogs/dialog.ts";
-import type { Key } from "../tui/input/keys.ts";
 import { ACCENT, CAUTION, cells, clip, MUTED, type Row } from "../tui/paint/cells.ts";
 import { wrap } from "../tui/paint/wrap.ts";
 import { type AnswerLine, describeAsker, WITHDRAWN } from "./answer-line.ts";
@@ -15,7 +15,7 @@ const SCREEN_KEYS = /^(?:pgup|pgdn|wheel-\w+|shift-(?:up|down)|ctrl-(?:home|end|
 const MAX_COMMAND_ROWS = 3;
 
 /** The input line behind the dialog. */
-export interface Message {
+export interface MessageDraft {
   /** Whether the user has one under way. */
   typing(): boolean;
   /** Enter was pressed while the keys still went there. */
@@ -28,18 +28,18 @@ export class AnswerDialog implements Dialog {
   readonly #question: TerminalQuestion;
   readonly #line: AnswerLine;
   readonly #withdrawn: AbortSignal;
-  readonly #message: Message;
+  readonly #draft: MessageDraft;
   #focused = false;
 
-  constructor(question: TerminalQuestion, line: AnswerLine, withdrawn: AbortSignal, message: Message) {
+  constructor(question: TerminalQuestion, line: AnswerLine, withdrawn: AbortSignal, draft: MessageDraft) {
     this.#question = question;
     this.#line = line;
     this.#withdrawn = withdrawn;
-    this.#message = message;
+    this.#draft = draft;
   }
 
   view(width: number, height: number, ready: boolean): Row[] {
-    this.#focused ||= !this.#message.typing();
+    this.#focused ||= !this.#draft.typing();
     const focused = ready || this.#focused;
     const inner = width - BOX_COLUMNS;
     const { command, prompt } = this.#question;
@@ -52,11 +52,13 @@ export class AnswerDialog implements Dialog {
       ...(remark ? wrap(cells(remark, CAUTION), inner) : [[]]),
       ...keyHints(KEYS, inner, focused),
     ];
-    const asker = wrap(cells(`$ ${oneLine(command, MAX_COMMAND_ROWS * inner - 12)}`, MUTED), inner);
-    const asked = (prompt.trimEnd() || "It waits for input.").split("\n").flatMap((row) => wrap(cells(row), inner));
+    const commandRows = wrap(cells(`$ ${oneLine(command, MAX_COMMAND_ROWS * inner - 12)}`, MUTED), inner);
+    const promptRows = (prompt.trimEnd() || "It waits for input.")
+      .split("\n")
+      .flatMap((row) => wrap(cells(row), inner));
     const room = Math.max(1, height - 2 - foot.length);
-    const head = asker.slice(0, Math.min(MAX_COMMAND_ROWS, room - 1));
-    const rows = [...head, ...asked.slice(head.length - room), ...foot];
+    const head = commandRows.slice(0, Math.min(MAX_COMMAND_ROWS, room - 1));
+    const rows = [...head, ...promptRows.slice(head.length - room), ...foot];
     const note = "The model does not see what you type";
     return box(describeAsker(this.#question), rows, width, CAUTION, note).slice(0, height);
   }
@@ -69,7 +71,7 @@ export class AnswerDialog implements Dialog {
     if (SCREEN_KEYS.test(key.name)) return false;
     this.#focused ||= ready;
     if (this.#focused || key.name === "esc" || key.name === "ctrl-c") this.#line.press(key);
-    else if (key.name === "enter") this.#message.entered();
+    else if (key.name === "enter") this.#draft.entered();
     else return false;
     return true;
   }

@@ -4,7 +4,7 @@ import { MUTED, type Row, type Style } from "../paint/cells.ts";
 import { LineSplitter } from "./lines.ts";
 
 /** A command's output as it arrives. Of too much, the start and the end are kept. */
-export class Output {
+export class OutputBuffer {
   readonly #keep: number;
   readonly #splitter = new LineSplitter();
   readonly #head: string[] = [];

@@ -1,6 +1,7 @@
+import { callSubject } from "@gaia/bash-agent";
 import { type AgentEvent, type MessageEntry, oneLine, plainText, type ToolResult, visible } from "@gaia/core";
 import { SettledText } from "../settled-text.ts";
-import { callSubject, describeDuration } from "../text/describe.ts";
+import { describeDuration } from "../text/describe.ts";
 import type { Screen } from "./screen.ts";
 
 /** How much of the output of a model's command is shown; the user's own commands are shown whole. */
@@ -12,7 +13,7 @@ const LAST_LENGTH = 1000;
 const MESSAGES_REPLAYED = 6;
 
 /** Prints answers and tool calls as they come. */
-export class Transcript {
+export class TranscriptPrinter {
   readonly #screen: Screen;
   /** On a terminal, the user sees that a reply is asked for again. A file or a program would get both. */
   readonly #settled = process.stdout.isTTY ? undefined : new SettledText();
@@ -21,9 +22,9 @@ export class Transcript {
   #answering = false;
   #shown = { lines: 0, length: 0, cut: false };
   /** The end of the output that was not shown. */
-  #held = "";
+  #hiddenTail = "";
   /** The result of the user's own call. It waits, as a job such as /review goes on to report on it. */
-  #unreported: { result: ToolResult; durationMs: number } | undefined;
+  #pendingResult: { result: ToolResult; durationMs: number } | undefined;
 
   constructor(screen: Screen) {
     this.#screen = screen;
@@ -32,13 +33,13 @@ export class Transcript {
   see(event: AgentEvent): void {
     const screen = this.#screen;
     const { dim, cyan } = screen.style;
-    const unreported = this.#unreported;
-    this.#unreported = undefined;
+    const pending = this.#pendingResult;
+    this.#pendingResult = undefined;
     const reported = event.type === "text" || (event.type === "turn_end" && event.outcome === "failed");
-    if (unreported && !reported) this.#result(unreported.result, unreported.durationMs);
+    if (pending && !reported) this.#printResult(pending.result, pending.durationMs);
 
     const text = this.#settled?.see(event) ?? (event.type === "text" ? event.text : "");
-    if (text !== "") this.#answer(text);
+    if (text !== "") this.#printAnswer(text);
     if (event.type === "model") {
       screen.line(dim(visible(`${event.id} on ${event.engine}, ${event.contextSize} tokens of context`)));
     } else if (event.type === "step" || event.type === "retry") {
@@ -46,13 +47,13 @@ export class Transcript {
       this.#answering = false;
     } else if (event.type === "user_message") screen.line(screen.style.bold(`> ${oneLine(event.text, 200)}`));
     else if (event.type === "tool_start") {
-      this.#held = "";
+      this.#hiddenTail = "";
       this.#shown = { lines: 0, length: 0, cut: false };
       if (this.#modelTurn)
         screen.line(`${cyan(`● ${oneLine(event.name, 40)}`)} ${oneLine(callSubject(event.args), 200)}`);
-    } else if (event.type === "tool_output") this.#output(event.stream, plainText(event.text));
-    else if (event.type === "tool_end" && this.#modelTurn) this.#result(event.result, event.durationMs);
-    else if (event.type === "tool_end") this.#unreported = event;
+    } else if (event.type === "tool_output") this.#printOutput(event.stream, plainText(event.text));
+    else if (event.type === "tool_end" && this.#modelTurn) this.#printResult(event.result, event.durationMs);
+    else if (event.type === "tool_end") this.#pendingResult = event;
     else if (event.type === "turn_end") this.#modelTurn = false;
   }
 
@@ -68,13 +69,13 @@ export class Transcript {
     }
   }
 
-  #answer(part: string): void {
+  #printAnswer(part: string): void {
     const text = this.#answering ? part : part.replace(/^\s*\n/, "");
     this.#answering ||= text !== "";
     this.#screen.out(visible(text.replace(/\r$/, "")));
   }
 
-  #output(stream: "stdout" | "stderr", text: string): void {
+  #printOutput(stream: "stdout" | "stderr", text: string): void {
     const screen = this.#screen;
     const shown = this.#shown;
     if (!this.#modelTurn) {
@@ -88,7 +89,7 @@ export class Transcript {
       if (!fits && !shown.cut) screen.line(screen.style.dim("  …"));
       shown.cut ||= !fits;
       if (shown.cut) {
-        this.#held = (this.#held + line).slice(-LAST_LENGTH);
+        this.#hiddenTail = (this.#hiddenTail + line).slice(-LAST_LENGTH);
         continue;
       }
       screen.err(`${screen.atLineStart ? "  " : ""}${visible(line)}`);
@@ -97,15 +98,15 @@ export class Transcript {
     }
   }
 
-  #result(result: ToolResult, durationMs: number): void {
+  #printResult(result: ToolResult, durationMs: number): void {
     const screen = this.#screen;
     const { dim, red } = screen.style;
     if (!this.#modelTurn && this.#shown.length === 0 && result.ok && result.data.exit_code === undefined) {
       screen.out(`${visible(result.text).trimEnd()}\n`);
       return;
     }
-    if (this.#modelTurn && this.#held !== "") {
-      const last = this.#held.toWellFormed().replace(/\n$/, "").split("\n").slice(-LAST_LINES);
+    if (this.#modelTurn && this.#hiddenTail !== "") {
+      const last = this.#hiddenTail.toWellFormed().replace(/\n$/, "").split("\n").slice(-LAST_LINES);
       screen.line(last.map((line) => `  ${visible(line)}`).join("\n"));
     }
     const brief = this.#modelTurn || result.ok || result.status === "cancelled";

@@ -1,17 +1,16 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import { oneLine, type TerminalAnswer, type TerminalQuestion, type TerminalUser, visible } from "@gaia/core";
 import type { ConsoleFrontend } from "../console/console-frontend.ts";
 import type { Screen } from "../console/screen.ts";
 import { userAtTerminal } from "../descriptors.ts";
-import { PasteReader } from "../input/paste-reader.ts";
-import { type Key, KeyDecoder } from "../tui/input/keys.ts";
-import { AnswerLine, describeAsker, type QuestionEnds, WITHDRAWN } from "./answer-line.ts";
+import { type Key, KeyReader } from "../input/keys.ts";
+import { TYPING_PAUSE_MS } from "../input/timing.ts";
+import { AnswerLine, describeAsker, type QuestionSignals, WITHDRAWN } from "./answer-line.ts";
 import { withRawKeyboard, withRawScreen } from "./raw-terminal.ts";
 
 /** Long enough to read what the terminal already holds. */
 const TYPED_AHEAD_MS = 30;
-const TYPING_PAUSE_MS = 1000;
 
 /** The person at the line console or at a single query. Undefined if nobody would see a question. */
 export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined {
@@ -32,7 +31,7 @@ export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined
     lendScreen: (work) =>
       frontend.suspend(async () => {
         // The event that starts the status line is still on its way.
-        await nextTurn();
+        await nextTick();
         activity.stop();
         return withRawScreen(work);
       }),
@@ -49,14 +48,14 @@ async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Pro
   do {
     await sleep(TYPED_AHEAD_MS);
     // Timers run before input is read.
-    await nextTurn();
+    await nextTick();
   } while (performance.now() < until && !withdrawn.aborted);
   keyboard.off("data", typed);
 }
 
 function ask(
   question: TerminalQuestion,
-  ends: QuestionEnds,
+  signals: QuestionSignals,
   keyboard: ReadStream,
   screen: Screen,
 ): Promise<TerminalAnswer | undefined> {
@@ -70,10 +69,9 @@ function ask(
   write([heading, keys, ...rows.map((row) => margin + row)].join("\n"));
 
   return new Promise((resolve) => {
-    const line = new AnswerLine(question.masked, ends, (answer) => {
+    const line = new AnswerLine(question.masked, signals, (answer) => {
       process.stderr.off("resize", redraw);
       keyboard.removeAllListeners("data");
-      clearTimeout(patience);
       write(answer ? "\n" : `\n${style.dim(WITHDRAWN)}\n`);
       resolve(answer);
     });
@@ -82,23 +80,14 @@ function ask(
     const redraw = (): void => write(`\r\x1b[K${lastRow()}`);
     if (process.env.TERM !== "dumb") process.stderr.on("resize", redraw);
     const press = (key: Key): void => {
+      if (line.ended) return;
       const before = [...line.shown];
       line.press(key);
       const after = [...line.shown];
       write(after.slice(before.length).join("") + "\b \b".repeat(Math.max(0, before.length - after.length)));
       if (line.problem) write(`\n${style.yellow(line.problem)}\n${lastRow()}`);
     };
-    const decoder = new KeyDecoder();
-    let patience: NodeJS.Timeout | undefined;
-    const pastes = new PasteReader({
-      keys: (input) => {
-        clearTimeout(patience);
-        decoder.feed(input).forEach(press);
-        if (decoder.patienceMs) patience = setTimeout(() => decoder.flush().forEach(press), decoder.patienceMs);
-      },
-      paste: (text) => press({ name: "paste", text }),
-      refused: () => {},
-    });
-    keyboard.on("data", (input: string) => pastes.feed(input)).once("close", () => line.end({ kind: "refused" }));
+    const reader = new KeyReader(press);
+    keyboard.on("data", (input: string) => reader.feed(input)).once("close", () => line.end({ kind: "refused" }));
   });
 }

@@ -1,3 +1,6 @@
+import { PasteReader } from "./paste-reader.ts";
+import { setTimeoutAfterInput } from "./timing.ts";
+
 /** A key such as `enter`, `ctrl-a` or `alt-left`; or `text` or `paste`, which carry text. */
 export interface Key {
   name: string;
@@ -24,12 +27,53 @@ const CONTROLS: Partial<Record<string, string>> = {
   "\x1b": "esc",
 };
 
+/** Reads keys and pastes from a terminal's input. A paste arrives as one key, named `paste`. */
+export class KeyReader {
+  readonly #onKey: (key: Key) => void;
+  readonly #decoder = new KeyDecoder();
+  readonly #pastes: PasteReader;
+  #cancelFlush = (): void => {};
+
+  constructor(onKey: (key: Key) => void, onPasteTooLong: () => void = () => {}) {
+    this.#onKey = onKey;
+    this.#pastes = new PasteReader({
+      keys: (input) => this.feedTyped(input),
+      paste: (text) => this.#emit([...this.#decoder.flush(), { name: "paste", text }]),
+      refused: onPasteTooLong,
+    });
+  }
+
+  /** Whether input has arrived that has not been passed on yet. */
+  get holding(): boolean {
+    return this.#pastes.holding;
+  }
+
+  feed(input: string): void {
+    this.#pastes.feed(input);
+  }
+
+  /** Takes input that is known not to be a paste. */
+  feedTyped(input: string): void {
+    this.#cancelFlush();
+    this.#emit(this.#decoder.feed(input));
+    const wait = this.#decoder.timeoutMs;
+    if (wait === undefined) return;
+    this.#cancelFlush = setTimeoutAfterInput(() => {
+      if (!this.holding) this.#emit(this.#decoder.flush());
+    }, wait);
+  }
+
+  #emit(keys: readonly Key[]): void {
+    for (const key of keys) this.#onKey(key);
+  }
+}
+
 /** Turns a terminal's input into keys, however it is cut into reads. blessed's own decoder loses emoji. */
 export class KeyDecoder {
   #held = "";
 
   /** How long to wait for the rest of what is held, before `flush`. */
-  get patienceMs(): number | undefined {
+  get timeoutMs(): number | undefined {
     if (this.#held === "") return undefined;
     return this.#held.endsWith("\x1b") ? 40 : 500;
   }

@@ -1,10 +1,10 @@
+import { describeProgress } from "@gaia/bash-agent";
 import type { AgentEvent, ToolResult } from "@gaia/core";
-import { describeProgress } from "../text/describe.ts";
 
 export type WriteEvent = (event: Record<string, unknown>) => void;
 
 /** Turns the steps and calls of a turn into the events of the C++ agent's `--json-events`. */
-export class WireEvents {
+export class JsonEventWriter {
   readonly #write: WriteEvent;
   #thinking = "";
 

@@ -2,28 +2,23 @@ import type { Outcome } from "@gaia/bash-agent";
 import { ModelError } from "@gaia/core";
 import type { Args } from "../../args.ts";
 import type { CommandContext } from "../../commands/command.ts";
-import { ConsoleFrontend } from "../../console/console-frontend.ts";
-import { consoleHooks } from "../../console/hooks.ts";
-import { borrowKeyboard } from "../../console/keyboard.ts";
-import { Questions } from "../../console/questions.ts";
+import { consoleHooks, singleRunFrontend } from "../../console/setup.ts";
 import { EXIT } from "../../exit-codes.ts";
 import { watchForShutdown } from "../../signals.ts";
 import { type Started, startAgent } from "../../start-agent.ts";
 import { describeFailure } from "../../text/describe.ts";
 
 /** The work behind a flag and its slash command. `names` are files, globs and folders. */
-export type ScriptJob = (names: string[], context: CommandContext) => Promise<boolean | Outcome>;
+type ScriptAction = (names: string[], context: CommandContext) => Promise<boolean | Outcome>;
 
 /**
  * Runs a job on the scripts of the command line, or of the current folder, and gives its exit code. Questions are asked
  * if there is a terminal. No model is contacted until the job asks one something.
  */
-export async function runScriptJob(args: Args, job: ScriptJob): Promise<number> {
+export async function runOnScripts(args: Args, action: ScriptAction): Promise<number> {
   const shutdown = watchForShutdown();
   const { signal } = shutdown;
-  const frontend = new ConsoleFrontend();
-  const keyboard = borrowKeyboard();
-  frontend.questions = keyboard && new Questions(frontend.screen, keyboard);
+  const frontend = singleRunFrontend();
   frontend.signal = signal;
   const started: Started = await startAgent(
     args,
@@ -31,13 +26,13 @@ export async function runScriptJob(args: Args, job: ScriptJob): Promise<number> 
   );
   try {
     frontend.screen.status("Looking for scripts");
-    const result = await job(args.paths?.length ? args.paths : ["."], { ...started, frontend, signal });
+    const result = await action(args.paths?.length ? args.paths : ["."], { ...started, frontend, signal });
     return shutdown.exitCode ?? EXIT[typeof result === "string" ? result : result ? "ok" : "failed"];
   } catch (error) {
     if (shutdown.exitCode !== undefined) return shutdown.exitCode;
     const wrongName = error instanceof Error && error.name === "ScriptNameError";
     if (!wrongName && !(error instanceof ModelError)) throw error;
-    frontend.show(error instanceof ModelError ? describeFailure(error) : error.message, "error");
+    frontend.show(describeFailure(error), "error");
     return wrongName ? EXIT.usage : EXIT.failed;
   } finally {
     frontend.activity.stop();

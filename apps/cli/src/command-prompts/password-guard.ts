@@ -4,15 +4,16 @@ import { isCommand, isShellEscape } from "../commands/dispatch.ts";
 import type { InputQueue } from "../input/input-queue.ts";
 
 /** A line that is entered this close to a password prompt may have been meant for it. */
-const NEAR_MS = 10_000;
+const NEAR_PROMPT_MS = 10_000;
 const MIN_PASSWORD_LENGTH = 4;
 const MAX_PASSWORD_LENGTH = 128;
 const ASKS_FOR_PASSWORDS = /(?:^|[\s!;&|(])(?:sudo|doas|su|ssh|scp|sftp|passwd)\s/;
 /** An order to stop must get through at once, whenever it comes. */
 const STOP = /^(?:stop|wait|cancel|abort|don'?t|no|wrong)\b[a-z ]*[.!]*$/i;
 
-const MAY_BE = "What you typed may be a password, so it was not sent or saved. If it was a message, enter it again.";
-const IS = "You typed your password outside its question, so it was not sent or saved.";
+const POSSIBLE_PASSWORD =
+  "What you typed may be a password, so it was not sent or saved. If it was a message, enter it again.";
+const KNOWN_PASSWORD = "You typed your password outside its question, so it was not sent or saved.";
 
 /** The place where the user types messages. */
 export interface MessageInput {
@@ -30,7 +31,7 @@ export class PasswordGuard {
   readonly #input: MessageInput;
   readonly #salt = randomBytes(16);
   /** The hashes of the passwords that commands have been given. */
-  readonly #known = new Set<string>();
+  readonly #passwordHashes = new Set<string>();
   #recent: { line: string; at: number }[] = [];
   #asking = false;
   /** Until when the user may still be answering a password prompt that has gone. */
@@ -40,7 +41,7 @@ export class PasswordGuard {
 
   constructor(input: MessageInput) {
     this.#input = input;
-    input.queue.admits = (line) => this.#admits(line);
+    input.queue.accepts = (line) => this.#accepts(line);
   }
 
   /** Gives the same user, with their messages checked around each password prompt. */
@@ -49,15 +50,15 @@ export class PasswordGuard {
       ...user,
       answer: async (question, withdrawn) => {
         if (!asksForPassword(question)) return user.answer(question, withdrawn);
-        const since = performance.now() - NEAR_MS;
+        const since = performance.now() - NEAR_PROMPT_MS;
         const early = this.#recent.filter(({ line, at }) => at > since && couldBePassword(line));
-        this.#dropQueued((queued) => early.some(({ line }) => line === queued), MAY_BE);
+        this.#dropQueued((queued) => early.some(({ line }) => line === queued), POSSIBLE_PASSWORD);
         this.#asking = true;
         const answer = await user.answer(question, withdrawn).finally(() => {
           this.#asking = false;
         });
-        this.#lateUntil = answer ? 0 : performance.now() + NEAR_MS;
-        if (answer?.kind === "line") this.#learn(answer.text);
+        this.#lateUntil = answer ? 0 : performance.now() + NEAR_PROMPT_MS;
+        if (answer?.kind === "line") this.#rememberPassword(answer.text);
         return answer;
       },
     };
@@ -70,7 +71,7 @@ export class PasswordGuard {
     try {
       return await approve();
     } finally {
-      this.#expectedUntil = performance.now() + NEAR_MS;
+      this.#expectedUntil = performance.now() + NEAR_PROMPT_MS;
     }
   }
 
@@ -78,10 +79,10 @@ export class PasswordGuard {
   draftEntered(): void {
     if (!this.#asking || !couldBePassword(this.#input.draft())) return;
     this.#input.clearDraft();
-    this.#input.warn(MAY_BE);
+    this.#input.warn(POSSIBLE_PASSWORD);
   }
 
-  #admits(line: string): boolean {
+  #accepts(line: string): boolean {
     const now = performance.now();
     const refusal = this.#refusal(line, now);
     if (refusal) {
@@ -90,29 +91,29 @@ export class PasswordGuard {
       this.#input.warn(refusal);
       return false;
     }
-    this.#recent = [...this.#recent.filter(({ at }) => at > now - NEAR_MS), { line, at: now }];
-    if (runsCommand(line) && ASKS_FOR_PASSWORDS.test(line)) this.#expectedUntil = now + NEAR_MS;
+    this.#recent = [...this.#recent.filter(({ at }) => at > now - NEAR_PROMPT_MS), { line, at: now }];
+    if (runsCommand(line) && ASKS_FOR_PASSWORDS.test(line)) this.#expectedUntil = now + NEAR_PROMPT_MS;
     return true;
   }
 
   #refusal(line: string, now: number): string | undefined {
-    if (this.#known.has(this.#hash(line))) return IS;
+    if (this.#passwordHashes.has(this.#hash(line))) return KNOWN_PASSWORD;
     if (!couldBePassword(line)) return undefined;
-    if (this.#asking || now < this.#lateUntil) return MAY_BE;
-    if (now >= this.#expectedUntil || isShellEscape(line) || !isUnlikeAWord(line)) return undefined;
+    if (this.#asking || now < this.#lateUntil) return POSSIBLE_PASSWORD;
+    if (now >= this.#expectedUntil || isShellEscape(line) || !hasMixedCharacters(line)) return undefined;
     this.#expectedUntil = 0;
-    return MAY_BE;
+    return POSSIBLE_PASSWORD;
   }
 
   /** Now that the password is known, an early try at it can be told from a message, however long it has waited. */
-  #learn(password: string): void {
+  #rememberPassword(password: string): void {
     if (password.length < MIN_PASSWORD_LENGTH) return;
-    this.#known.add(this.#hash(password));
-    this.#dropQueued((line) => line.endsWith(password), IS);
+    this.#passwordHashes.add(this.#hash(password));
+    this.#dropQueued((line) => line.endsWith(password), KNOWN_PASSWORD);
     const draft = this.#input.draft();
     if (draft === "" || !(password.startsWith(draft) || draft.endsWith(password))) return;
     this.#input.clearDraft();
-    this.#input.warn(IS);
+    this.#input.warn(KNOWN_PASSWORD);
   }
 
   #dropQueued(unwanted: (line: string) => boolean, warning: string): void {
@@ -139,7 +140,7 @@ function couldBePassword(line: string): boolean {
 }
 
 /** One word that has letters, and after its start a digit, a sign or a capital. */
-function isUnlikeAWord(line: string): boolean {
+function hasMixedCharacters(line: string): boolean {
   return /^\S*\p{L}\S*$/u.test(line) && /\P{Ll}/u.test(line.slice(1).replace(/[.?!]$/, ""));
 }
 
