@@ -10,15 +10,15 @@ const KEYS = [
   ["esc", "refuse"],
   ["ctrl-d", "end of input"],
 ] as const;
-/** Keys that move or redraw the screen, and so keep their meaning. */
+/** Keys that scroll or redraw the screen. They work as usual while the dialog is open. */
 const SCREEN_KEYS = /^(?:pgup|pgdn|wheel-\w+|shift-(?:up|down)|ctrl-(?:home|end|[loz]))$/;
 const MAX_COMMAND_ROWS = 3;
 
-/** The input line behind the dialog. */
+/** The message in the input line behind the dialog. */
 export interface MessageDraft {
-  /** Whether the user has one under way. */
+  /** Whether the user is in the middle of a message. */
   typing(): boolean;
-  /** Enter was pressed while the keys still went there. */
+  /** Called if Enter is pressed while keys still go to the message. */
   entered(): void;
 }
 
@@ -46,14 +46,14 @@ export class AnswerDialog implements Dialog {
     const typed = [...cells(this.#line.shown), ...cells(" ", { cursor: focused })].slice(-Math.max(1, inner - 3));
     const remark = this.#withdrawn.aborted
       ? WITHDRAWN
-      : (this.#line.problem ?? (focused ? undefined : "Keys still go to your message. Pause to answer here."));
+      : (this.#line.problem ?? (focused ? undefined : "You are still typing your message. Pause, then answer here."));
     const foot = [
       clip([...cells("› ", ACCENT), ...typed], inner),
       ...(remark ? wrap(cells(remark, CAUTION), inner) : [[]]),
       ...keyHints(KEYS, inner, focused),
     ];
     const commandRows = wrap(cells(`$ ${oneLine(command, MAX_COMMAND_ROWS * inner - 12)}`, MUTED), inner);
-    const promptRows = (prompt.trimEnd() || "It waits for input.")
+    const promptRows = (prompt.trimEnd() || "It is waiting for input.")
       .split("\n")
       .flatMap((row) => wrap(cells(row), inner));
     const room = Math.max(1, height - 2 - foot.length);
@@ -64,8 +64,9 @@ export class AnswerDialog implements Dialog {
   }
 
   /**
-   * With no message under way, keys count as soon as the dialog is in sight, since people type a password at once.
-   * Otherwise they go on into the message, which Enter does not send: it may end in a password that came too soon.
+   * If no message is being typed, keys go to the answer as soon as the dialog is shown, because people type a password
+   * at once. Otherwise they go to the message until the user pauses. Enter does not send that message, because it may
+   * end in a password that was typed too soon.
    */
   press(key: Key, ready: boolean): boolean {
     if (SCREEN_KEYS.test(key.name)) return false;

@@ -2,29 +2,29 @@ import { hostname } from "node:os";
 import { oneLine, type TerminalAnswer, type TerminalQuestion } from "@gaia/core";
 import type { Key } from "../input/keys.ts";
 
-/** A terminal drops what a line holds beyond 4095 bytes. */
+/** A terminal drops the part of a line that is beyond 4095 bytes. */
 const MAX_ANSWER_BYTES = 4000;
-/** After a question is withdrawn, someone who was typing keeps the keyboard until they pause this long. */
+/** When a command stops waiting, a user who is still typing keeps the keyboard until they pause for this long. */
 const GRACE_MS = 5000;
 
-export const WITHDRAWN = "The command no longer waits, so this is not sent.";
+export const WITHDRAWN = "The command has stopped waiting, so your answer is not sent.";
 
 /** Says who is asking, and where. */
 export function describeAsker({ target }: TerminalQuestion): string {
   return `A command on ${oneLine(target ?? `this machine (${hostname()})`, 100)} asks`;
 }
 
-/** What can end a question before it is answered. */
+/** The signals that can end a question before it is answered. */
 export interface QuestionSignals {
-  /** The command no longer waits. */
+  /** Aborted when the command stops waiting for input. */
   withdrawn: AbortSignal;
-  /** The turn is over, as when the program is to quit, so a half-typed answer is not waited for. */
+  /** Aborted when the turn ends, as on quitting. A half-typed answer is then not waited for. */
   cancelled: AbortSignal | undefined;
 }
 
-/** An answer to a command, as it is being typed. It has no history and no completion, so it is kept nowhere. */
+/** The answer that is being typed for a command. It has no history or completion, so a password is never stored. */
 export class AnswerLine {
-  /** Why the last key was not taken, if the user should know. */
+  /** Why the last key was rejected, if the user should be told. */
   problem: string | undefined;
   readonly #masked: boolean;
   readonly #withdrawn: AbortSignal;
@@ -80,9 +80,9 @@ export class AnswerLine {
   }
 
   #insert(text: string): void {
-    if (/\p{Cc}/u.test(text)) this.problem = "An answer is one line of plain text, so that paste was not used.";
+    if (/\p{Cc}/u.test(text)) this.problem = "An answer must be one line of plain text, so the paste was not used.";
     else if (Buffer.byteLength(this.#text + text) > MAX_ANSWER_BYTES)
-      this.problem = `An answer holds at most ${MAX_ANSWER_BYTES} bytes, so that was not added.`;
+      this.problem = `An answer can have at most ${MAX_ANSWER_BYTES} bytes, so the text was not added.`;
     else this.#text += text;
   }
 

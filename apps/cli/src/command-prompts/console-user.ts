@@ -9,10 +9,10 @@ import { TYPING_PAUSE_MS } from "../input/timing.ts";
 import { AnswerLine, describeAsker, type QuestionSignals, WITHDRAWN } from "./answer-line.ts";
 import { withRawKeyboard, withRawScreen } from "./raw-terminal.ts";
 
-/** Long enough to read what the terminal already holds. */
+/** The time that it takes to read the keys that are already in the terminal's buffer. */
 const TYPED_AHEAD_MS = 30;
 
-/** The person at the line console or at a single query. Undefined if nobody would see a question. */
+/** Lets commands ask the user of the console for input. Returns undefined if nobody would see a question. */
 export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined {
   if (!userAtTerminal()) return undefined;
   const { screen, activity } = frontend;
@@ -30,7 +30,7 @@ export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined
       ),
     lendScreen: (work) =>
       frontend.suspend(async () => {
-        // The event that starts the status line is still on its way.
+        // Wait for the event that starts the status line, so that the line is not drawn again after we clear it.
         await nextTick();
         activity.stop();
         return withRawScreen(work);
@@ -38,7 +38,7 @@ export function consoleUser(frontend: ConsoleFrontend): TerminalUser | undefined
   };
 }
 
-/** What was typed before the question was shown is no answer to it, and neither is the rest of that sentence. */
+/** Discards what was typed before the question appeared, up to the next pause. None of it was meant as the answer. */
 async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Promise<void> {
   let until = performance.now() + TYPED_AHEAD_MS;
   const typed = (): void => {
@@ -47,7 +47,7 @@ async function dropTypedAhead(keyboard: ReadStream, withdrawn: AbortSignal): Pro
   keyboard.setEncoding("utf8").on("data", typed);
   do {
     await sleep(TYPED_AHEAD_MS);
-    // Timers run before input is read.
+    // Node runs timers before it reads input, so let it read first.
     await nextTick();
   } while (performance.now() < until && !withdrawn.aborted);
   keyboard.off("data", typed);
@@ -61,7 +61,7 @@ function ask(
 ): Promise<TerminalAnswer | undefined> {
   const { style } = screen;
   const write = (text: string): void => screen.err(text);
-  // The margin keeps the command's text from passing for ours.
+  // The margin marks the command's text, so that it cannot be mistaken for a message of ours.
   const margin = `${style.dim("│")} `;
   const rows = visible(question.prompt).split("\n");
   const heading = `${style.bold(`${describeAsker(question)}:`)} ${oneLine(question.command, 200)}`;

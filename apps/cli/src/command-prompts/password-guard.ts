@@ -3,25 +3,25 @@ import type { ApprovalRequest, TerminalQuestion, TerminalUser } from "@gaia/core
 import { isCommand, isShellEscape } from "../commands/dispatch.ts";
 import type { InputQueue } from "../input/input-queue.ts";
 
-/** A line that is entered this close to a password prompt may have been meant for it. */
+/** A line that is entered within this time of a password prompt may have been meant for that prompt. */
 const NEAR_PROMPT_MS = 10_000;
 const MIN_PASSWORD_LENGTH = 4;
 const MAX_PASSWORD_LENGTH = 128;
 const ASKS_FOR_PASSWORDS = /(?:^|[\s!;&|(])(?:sudo|doas|su|ssh|scp|sftp|passwd)\s/;
-/** An order to stop must get through at once, whenever it comes. */
+/** A request to stop is never treated as a password, because it must reach the model at once. */
 const STOP = /^(?:stop|wait|cancel|abort|don'?t|no|wrong)\b[a-z ]*[.!]*$/i;
 
 const POSSIBLE_PASSWORD =
   "What you typed may be a password, so it was not sent or saved. If it was a message, enter it again.";
-const KNOWN_PASSWORD = "You typed your password outside its question, so it was not sent or saved.";
+const KNOWN_PASSWORD = "You typed your password outside the password prompt, so it was not sent or saved.";
 
 /** The place where the user types messages. */
 export interface MessageInput {
   queue: InputQueue;
-  /** The line that has not been entered yet. */
+  /** The text that has been typed but not yet entered. */
   draft(): string;
   clearDraft(): void;
-  /** Takes a line out of what the up key recalls. */
+  /** Removes a line from the input history. */
   forget(line: string): void;
   warn(text: string): void;
 }
@@ -34,9 +34,9 @@ export class PasswordGuard {
   readonly #passwordHashes = new Set<string>();
   #recent: { line: string; at: number }[] = [];
   #asking = false;
-  /** Until when the user may still be answering a password prompt that has gone. */
+  /** Until this time, the user may still be answering a password prompt that has closed. */
   #lateUntil = 0;
-  /** Until when they may be expecting one, as a command such as sudo is about to run. */
+  /** Until this time, the user may expect a password prompt, because a command such as sudo is about to run. */
   #expectedUntil = 0;
 
   constructor(input: MessageInput) {
@@ -44,7 +44,7 @@ export class PasswordGuard {
     input.queue.accepts = (line) => this.#accepts(line);
   }
 
-  /** Gives the same user, with their messages checked around each password prompt. */
+  /** Wraps `user`, so that the messages that are entered just before or after a password prompt are checked. */
   watch(user: TerminalUser): TerminalUser {
     return {
       ...user,
@@ -64,7 +64,7 @@ export class PasswordGuard {
     };
   }
 
-  /** Runs `approve`. People who see sudo in an approval type its password there, or right after their yes. */
+  /** Runs `approve`. People who see sudo in an approval often type their password there, or right after they agree. */
   async approving<Value>({ intent }: ApprovalRequest, approve: () => Promise<Value>): Promise<Value> {
     if (!ASKS_FOR_PASSWORDS.test(intent.command ?? "")) return approve();
     this.#expectedUntil = Number.POSITIVE_INFINITY;
@@ -75,7 +75,9 @@ export class PasswordGuard {
     }
   }
 
-  /** Enter was pressed at a question whose keys still went to the message. */
+  /**
+   * Called if Enter is pressed at a prompt while keys still go to the message. Drops a draft that may be a password.
+   */
   draftEntered(): void {
     if (!this.#asking || !couldBePassword(this.#input.draft())) return;
     this.#input.clearDraft();
@@ -105,7 +107,7 @@ export class PasswordGuard {
     return POSSIBLE_PASSWORD;
   }
 
-  /** Now that the password is known, an early try at it can be told from a message, however long it has waited. */
+  /** Remembers the password's hash, and removes the password from the queue and the draft if it was typed too early. */
   #rememberPassword(password: string): void {
     if (password.length < MIN_PASSWORD_LENGTH) return;
     this.#passwordHashes.add(this.#hash(password));
@@ -127,19 +129,22 @@ export class PasswordGuard {
   }
 }
 
-/** The prompt of an interpreter behind sudo is masked too. A password's ends in a colon, in any language. */
+/**
+ * Masked input is not proof, because an interpreter that runs under sudo masks its input too. A password prompt also
+ * ends in a colon, in any language, or has "pass" in its last line.
+ */
 function asksForPassword({ masked, prompt }: TerminalQuestion): boolean {
   return masked && /[:：]$|pass[^\n]*$/i.test(prompt.trimEnd());
 }
 
-/** Three words or more are taken for a message. A shorter one is quickly typed again. */
+/** A line of three words or more counts as a message. A shorter one is quick to type again if we are wrong. */
 function couldBePassword(line: string): boolean {
   const text = line.trim();
   if (text.length < MIN_PASSWORD_LENGTH || text.length > MAX_PASSWORD_LENGTH) return false;
   return /^\S+(?: \S+)?$/.test(text) && !STOP.test(text) && !isCommand(text);
 }
 
-/** One word that has letters, and after its start a digit, a sign or a capital. */
+/** Whether the line is a single word with letters, and with a digit, symbol or capital after its first character. */
 function hasMixedCharacters(line: string): boolean {
   return /^\S*\p{L}\S*$/u.test(line) && /\P{Ll}/u.test(line.slice(1).replace(/[.?!]$/, ""));
 }

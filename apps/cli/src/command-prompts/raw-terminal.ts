@@ -4,17 +4,17 @@ import { ReadStream } from "node:tty";
 import type { UserScreen } from "@gaia/core";
 
 const ALTERNATE_SCREEN = /\x1b\[\?(?:1049|1047|47)([hl])/g;
-/** Plain text, a visible cursor, ordinary keys, no mouse or paste reports, and the whole screen to scroll in. */
+/** Resets the text style, cursor, wrapping, key modes and scrolling region, and turns mouse and paste reports off. */
 const USUAL_MODES = "\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1l\x1b>\x1b[?1000;1002;1003;1004;1006;2004l\x1b7\x1b[r\x1b8";
 
 /**
- * Reads the terminal in raw mode through a stream of its own, so that no listener on stdin sees the keys. Whoever
- * reads stdin must have paused.
+ * Reads the terminal in raw mode through a separate stream, so that no listener on stdin sees the keys. The caller must
+ * pause stdin first.
  */
 export async function withRawKeyboard<Value>(work: (keyboard: ReadStream) => Promise<Value>): Promise<Value> {
   const descriptor = openTerminal();
   const keyboard = new ReadStream(descriptor);
-  // Where it can, libuv opens the terminal anew, and then never closes the descriptor that it was given.
+  // libuv reopens the terminal where it can, and then never closes the descriptor that it was given.
   if ((keyboard as unknown as { _handle: { fd: number } })._handle.fd !== descriptor) closeSync(descriptor);
   keyboard.on("error", () => {}).setRawMode(true);
   try {
@@ -24,7 +24,7 @@ export async function withRawKeyboard<Value>(work: (keyboard: ReadStream) => Pro
   }
 }
 
-/** Lets `work` draw on the terminal and read its keys, and then undoes the modes that a killed program leaves. */
+/** Lets `work` draw on the terminal and read its keys. Then resets the modes that a killed program may have left on. */
 export function withRawScreen<Value>(work: (screen: UserScreen) => Promise<Value>): Promise<Value> {
   const output = process.stdout.isTTY ? process.stdout : process.stderr;
   return withRawKeyboard(async (keyboard) => {
@@ -57,7 +57,10 @@ export function withRawScreen<Value>(work: (screen: UserScreen) => Promise<Value
   });
 }
 
-/** Node's raw mode still turns a line feed into a new line, but programs use it to move the cursor straight down. */
+/**
+ * Turns output processing off. In Node's raw mode a line feed still returns the cursor to the first column, but
+ * full-screen programs use it to move straight down.
+ */
 function keepLineFeeds(): void {
   const terminal = openTerminal();
   spawnSync("stty", ["-opost"], { stdio: [terminal, "ignore", "ignore"], timeout: 2000 });

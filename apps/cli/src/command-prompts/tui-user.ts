@@ -4,7 +4,7 @@ import { AnswerDialog, type MessageDraft } from "./answer-dialog.ts";
 import { AnswerLine } from "./answer-line.ts";
 import { withRawScreen } from "./raw-terminal.ts";
 
-/** The person at the full screen. Undefined if its input is a script. */
+/** Lets commands ask the user of the full screen for input. Returns undefined if stdin is not a terminal. */
 export function tuiUser(frontend: TuiFrontend): TerminalUser | undefined {
   if (!process.stdin.isTTY) return undefined;
   return frontend.passwords.watch({
@@ -29,7 +29,7 @@ async function ask(
     return await dialogs.ask<TerminalAnswer | undefined>((settle) => {
       const line = new AnswerLine(question.masked, { withdrawn, cancelled: frontend.signal }, settle);
       const dialog = new AnswerDialog(question, line, withdrawn, draft);
-      // Ahead of all other handling of keys, so that ctrl-c refuses and no part of an answer goes anywhere else.
+      // The dialog gets each key first, so that ctrl-c refuses the question and no part of an answer goes elsewhere.
       terminal.intercept = (key) => {
         frontend.changed();
         return dialogs.current === dialog && dialog.press(key, dialogs.ready);

@@ -7,7 +7,7 @@ import { describeRunningJobs } from "./job-commands.ts";
 
 const MAX_SESSIONS_OFFERED = 50;
 
-/** The commands that steer the conversation and its model. */
+/** The commands that choose the model, switch conversations and quit. */
 export function conversationCommands(): Command[] {
   return [
     ...modelCommands(),

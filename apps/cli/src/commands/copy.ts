@@ -16,7 +16,7 @@ export async function copy(argument: string, { agent, frontend, signal }: Comman
     text = blocks[blocks.length === 1 ? 0 : ((await frontend.choose("Code to copy", labels)) ?? -1)]?.code;
   }
   if (text === undefined) return true;
-  // With its last newline, a command would run as soon as it is pasted into a shell.
+  // The final newline is removed, or a command would run as soon as it is pasted into a shell.
   const result = await toClipboard(text.trimEnd(), signal);
   if (!result.ok)
     throw new Error(String(result.data.error).replace("Show the text in your answer instead", "Try /export"));
@@ -24,7 +24,9 @@ export async function copy(argument: string, { agent, frontend, signal }: Comman
   return true;
 }
 
-/** Not through the agent's tools: a sandbox and --read-only keep the clipboard from the model, but not from the user. */
+/**
+ * Uses a registry of its own, because a sandbox and --read-only deny the clipboard to the model but not to the user.
+ */
 function toClipboard(text: string, signal: AbortSignal): Promise<ToolResult> {
   const terminal = process.stderr.isTTY ? (sequence: string): void => void process.stderr.write(sequence) : undefined;
   const tool = clipboardCopyTool(terminal);

@@ -7,7 +7,10 @@ import { edit } from "./edit.ts";
 import { jobCommands, noticeNewJobs } from "./job-commands.ts";
 
 const EXIT_WORD = /^(exit|quit|\/quit)$/;
-/** Not the `!` that starts a Markdown image, or the comment at the top of a router's pasted configuration. */
+/**
+ * Matches `!command`, but not a Markdown image (`![`) or the `!` comment line that starts a pasted router
+ * configuration.
+ */
 const SHELL_ESCAPE = /^!(?:[^\s[!]|\[\s|[ \t].*$|$)/;
 
 function commands(): SlashCommands<CommandContext> {
@@ -32,7 +35,7 @@ export function offeredCommands(skills: BashAgent["skills"]): CommandInfo[] {
   return commands().offered(skills);
 }
 
-/** What the last word before the cursor could become, and that word. */
+/** Returns the completions of the word before the cursor, and that word. */
 export function completeInput(line: string, agent: BashAgent): Promise<[string[], string]> {
   return completeLine(line, offeredCommands(agent.skills), agent);
 }
@@ -47,7 +50,7 @@ export function isShellEscape(input: string): boolean {
   return SHELL_ESCAPE.test(input.trim());
 }
 
-/** Whether typed input is words for the model, and not a command or a skill, which need a turn of their own. */
+/** Whether the input is a message for the model. Commands and skills are not, and wait until the running turn ends. */
 export function isMessage(input: string, agent: BashAgent): boolean {
   const text = input.trim();
   const mistyped = /^\/[a-z-]*$/.test(text);
@@ -61,10 +64,10 @@ export function isMessage(input: string, agent: BashAgent): boolean {
   );
 }
 
-/** Runs a slash command, or has `SlashCommands` pass a message to `BashAgent.send`. Gives the exit code. */
+/** Runs a slash command, or sends a message through `SlashCommands` to `BashAgent.send`. Returns the exit code. */
 export async function handleInput(input: string, context: CommandContext): Promise<number> {
   const text = input.trim();
-  // A line of a piped log or document may well start with "!".
+  // Only typed input can be `!command`, because a line of a piped log or document may also start with "!".
   if (context.typed && isShellEscape(text)) return handleInput(`/run ${text.slice(1)}`, context);
   const { agent } = context;
   const before = agent.conversation.entries.length;

@@ -5,16 +5,16 @@ import { type BashAgent, fenced, unquotePath } from "@gaia/bash-agent";
 import { describeError, errorCode, isContext, type MessageEntry, plainText, type ToolCall } from "@gaia/core";
 import type { CommandContext } from "./command.ts";
 
-/** How the conversation records a command of the user's own. */
+/** Matches the note that the conversation holds for a command that the user ran, as with `/run`. */
 const OWN_COMMAND = /^\[For your information, I ran (?:bash_execute )?(.*?)\. The result:\n(.*)\]$/s;
 
 /** `/export`: saves the conversation as Markdown on this machine. A file that exists is replaced only if the user agrees. */
 export async function exportConversation(argument: string, { agent, frontend }: CommandContext): Promise<boolean> {
   if (agent.conversation.entries.every(isContext)) throw new Error("There is no conversation to export yet.");
   const path = await destination(unquotePath(argument), agent);
-  // The rules for paths are about the workspace's machine.
+  // Deny rules apply to the workspace's machine, and the export is always written on this one.
   if (!agent.tools.workspace.target) await agent.guard.demandWrite(path);
-  // It can hold whatever a command printed, so it is as private as the session.
+  // The file can hold anything that a command printed, so only its owner may read it.
   const write = (flag: string): Promise<void> => writeFile(path, markdownOf(agent), { flag, mode: 0o600 });
   try {
     const existing = await stat(path).catch(() => undefined);
@@ -32,7 +32,7 @@ export async function exportConversation(argument: string, { agent, frontend }: 
   return true;
 }
 
-/** A name is relative to the shell's folder, or on a target to the folder in which gaia-bash was started. */
+/** Resolves a name against the shell's folder. If the shell is on another machine, our own folder is used instead. */
 async function destination(name: string, { session, tools }: BashAgent): Promise<string> {
   const path = resolve(tools.workspace.target ? "." : tools.state.cwd, name.replace(/^~(?=\/|$)/, homedir));
   const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();

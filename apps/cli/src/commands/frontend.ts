@@ -3,11 +3,11 @@ import type { MessageEntry } from "@gaia/core";
 
 /** What the CLI's own slash commands need of the console or the TUI. */
 export interface Frontend extends AgentFrontend {
-  /** The last answer that it showed in this conversation. The history does not hold all of them, such as a review. */
+  /** The last answer that was shown. Some answers, such as a review, are not in the conversation's entries. */
   readonly lastAnswer?: string | undefined;
-  /** Hands the terminal to another program for the time of `work`. */
+  /** Hands the terminal to another program while `work` runs. */
   suspend<Value>(work: () => Promise<Value>): Promise<Value>;
-  /** Starts over with another conversation, which may be empty. */
+  /** Clears what is shown and shows another conversation, which may be empty. */
   showConversation(entries: readonly MessageEntry[]): void;
   exit(): void;
 }

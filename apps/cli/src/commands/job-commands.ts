@@ -4,18 +4,18 @@ import type { Command, CommandContext } from "./command.ts";
 
 const USAGE = "Usage: /jobs, /jobs <pid> for a job's output, or /jobs stop <pid|all>";
 const MAX_JOBS_NAMED = 3;
-/** An `&` that is no part of `&&`, `|&` or a redirection. */
+/** Matches an `&` that is not part of `&&`, `|&` or a redirection. */
 const AMPERSAND = /(?<![&|<>])&(?![&>])/;
 const NO_LOG = "It was started with &, so what it prints comes with the output of the next command.";
 
 type AnyJob = Job | BashAgent["jobs"]["inShell"][number];
 
-/** The command for what runs in the background. */
+/** The `/jobs` command. */
 export function jobCommands(): Command[] {
   return [{ name: "jobs", argument: "[stop] [pid]", help: "List background jobs, show one's output, or stop it", run }];
 }
 
-/** All that runs in the background: the model's jobs, and those that `&` has started. */
+/** The running background jobs: those that the model started as jobs, and those that were started with `&`. */
 export function runningJobs({ jobs }: BashAgent): AnyJob[] {
   return [...jobs.running, ...jobs.inShell];
 }

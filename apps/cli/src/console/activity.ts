@@ -4,7 +4,7 @@ import { visible } from "@gaia/core";
 import { describeDenial, describeProblem } from "../text/describe.ts";
 import type { Screen } from "./screen.ts";
 
-/** What every line-based mode shows of a turn, on stderr: waits, notices and failures. */
+/** Shows a turn's progress, notices and failures on stderr. Every mode but the full screen and JSON uses it. */
 export class Activity {
   readonly #screen: Screen;
   #phase: string | undefined;

@@ -21,7 +21,7 @@ export class ConsoleFrontend implements Frontend {
   signal: AbortSignal | undefined;
   exited = false;
   lastAnswer: string | undefined;
-  /** Another program has the terminal, so ctrl-c is meant for that. */
+  /** Whether another program has the terminal. Ctrl-c is then meant for that program. */
   suspended = false;
   readonly #transcript = new TranscriptPrinter(this.screen);
   #input: LineInput | undefined;

@@ -8,36 +8,36 @@ const HISTORY_SIZE = 1000;
 
 export interface EditorListener {
   line(text: string): void;
-  /** Whether the line that is being ended belongs in the history. */
+  /** Whether the line that is being entered should be added to the history. */
   addsToHistory(): boolean;
   complete(line: string): Promise<[string[], string]>;
   interrupt(): void;
   stopProcess(): void;
-  /** Ctrl-x ctrl-e. */
+  /** Called for ctrl-x ctrl-e. */
   openEditor(): void;
-  /** Ctrl-d on an empty line. Gives whether it is to end the input. */
+  /** Called for ctrl-d on an empty line. Returns whether the input should end. */
   mayEnd(): boolean;
   closed(): void;
 }
 
-/** The line that is being typed. */
+/** Edits the line that is being typed. */
 export interface LineEditor {
   readonly line: string;
   keys(input: string): void;
-  /** Adds text in which nothing is a key, though a newline ends the line. */
+  /** Inserts text without treating any of it as a key. A newline still enters the line. */
   insert(text: string): void;
   prompt(text: string): void;
   clear(): void;
-  /** Takes a line out of what the up key recalls. */
+  /** Removes a line from the history. */
   forget(text: string): void;
   close(): void;
 }
 
-/** Editing by readline, for a terminal that can move its cursor. `history` is earlier input, oldest first. */
+/** An editor that uses readline, for a terminal that can move its cursor. `history` is earlier input, oldest first. */
 export function readlineEditor(listener: EditorListener, history: readonly string[] = []): LineEditor {
   let lastKey = "";
   const input = new PassThrough();
-  // Readline keeps this very array as its history, with the newest line first.
+  // Readline uses this array itself, newest line first, so `forget` can change it in place.
   const recalled = history.map((entry) => visible(entry).replaceAll("\n", LINE_END)).reverse();
   const lines: Interface = createInterface({
     input,
@@ -88,7 +88,10 @@ export function readlineEditor(listener: EditorListener, history: readonly strin
   };
 }
 
-/** For a terminal that edits and shows lines itself. The keys that it would act on get here only in raw mode. */
+/**
+ * An editor for a dumb terminal, whose driver edits and echoes each line. Control keys such as backspace arrive here
+ * only while the terminal is in raw mode.
+ */
 export function plainEditor(listener: EditorListener): LineEditor {
   let line = "";
   const insert = (text: string): void => {
@@ -103,7 +106,7 @@ export function plainEditor(listener: EditorListener): LineEditor {
     keys: (keys) => {
       for (const part of keys.split(/([\0\x03\x04\x7f])/)) {
         if (part === "\x03") listener.interrupt();
-        // Linux hands over a waiting ctrl-d as a NUL.
+        // Linux delivers a buffered ctrl-d as NUL after a switch to raw mode.
         else if (part === "\x04" || part === "\0") line === "" && listener.closed();
         else if (part === "\x7f") line = line.replace(/.$/u, "");
         else insert(part);

@@ -4,21 +4,24 @@ import { PipedLines } from "../input/piped-lines.ts";
 export interface AnswerSource {
   /** Whether a person is typing. */
   readonly interactive: boolean;
-  /** Undefined if the input has ended, or on abort. */
+  /** Shows the prompt and reads one line. Returns undefined at the end of input, or on abort. */
   answer(prompt: string, signal?: AbortSignal): Promise<string | undefined>;
-  /** Takes back a line that was no answer, as a later message, and gives whether it was kept. Absent where there is no later message. */
+  /**
+   * Queues a line that did not answer the question as the next message, and returns whether it was accepted. A single
+   * query has no next message, so there this method is absent.
+   */
   putBack?(line: string): boolean;
 }
 
-/** The console's messages and answers. */
+/** Where the console reads both messages and answers from. */
 export interface LineInput extends AnswerSource {
   /** The next line; undefined at the end of input, or on abort. */
   next(prompt: string, signal?: AbortSignal): Promise<string | undefined>;
-  /** Leaves the terminal to another program for the time of `work`. */
+  /** Hands the terminal to another program while `work` runs. */
   suspend<Value>(work: () => Promise<Value>): Promise<Value>;
 }
 
-/** A script on stdin, in which the line after a question answers it. */
+/** Reads lines from a pipe or file on stdin. A question is answered by the next line. */
 export function pipedInput(): LineInput {
   const lines = new PipedLines(process.stdin);
   return {
@@ -26,7 +29,7 @@ export function pipedInput(): LineInput {
     next: (_, signal) => lines.next(signal),
     answer: (prompt, signal) => {
       process.stderr.write(`${prompt}\n`);
-      // Input that is refused answers nothing. The console reports it when it reads on.
+      // A line that cannot be read is not an answer. The console reports the error when it asks for its next message.
       return lines.next(signal).catch(() => undefined);
     },
     putBack: (line) => {

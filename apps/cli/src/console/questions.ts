@@ -12,7 +12,7 @@ const UNATTENDED: Decision = {
   reason: "Nobody is here to approve it. Do not try again.",
 };
 
-/** After a longer command or diff the warnings are repeated, as they may have scrolled away. */
+/** After a command or diff of more lines than this, the warnings are repeated, because they may have scrolled away. */
 const LINES_IN_SIGHT = 15;
 const YES = /^(y|yes|o|1)$/i;
 const NO = /^(?:no?|3|)$|^no?[\s,:]+(.+)$/is;
@@ -54,7 +54,9 @@ export class Questions {
     ];
     let edited: { message: string } | undefined;
     const { interactive, putBack } = this.#input;
-    /** Sentences that were no answer, where no later message can carry them. */
+    /**
+     * What the user typed instead of an answer. With no next message to carry it, it becomes the reason for a denial.
+     */
     const remarks: string[] = [];
     for (;;) {
       const line = await this.#ask(`Allow? ${choices.join(", ")}: `, signal);
@@ -114,7 +116,10 @@ export class Questions {
     return undefined;
   }
 
-  /** A script's next `y` may be meant for another question, so it is left for that. */
+  /**
+   * Handles a question that a script cannot foresee, such as whether to trust an MCP server. Only `trust` agrees, and
+   * any other line is kept, because a `y` may be meant for a later approval.
+   */
   async #trustFromPipe(signal: AbortSignal): Promise<Decision> {
     const line = await this.#ask("In piped input, only the answer `trust` agrees: ", signal);
     if (line?.trim() === "trust") return { allow: true };
@@ -133,7 +138,7 @@ export class Questions {
     ].filter((text): text is string => Boolean(text));
     const warnings = (intent.warnings ?? []).map((warning) => style.red(`! ${oneLine(warning, 300)}`));
     if (intent.notUndoable) warnings.push(style.yellow(oneLine(intent.notUndoable, 600)));
-    // The margin keeps the model's text from passing for ours.
+    // The margin marks the model's text, so that it cannot be mistaken for a message of ours.
     const shown = body
       .flatMap((text) => text.replace(/\n$/, "").split("\n"))
       .map((line) => `${style.dim("│")} ${line}`);
@@ -154,10 +159,10 @@ export class Questions {
     return this.#input.answer(this.#screen.prompt(prompt), signal);
   }
 
-  /** A line that is no answer is the next message. Gives whether there is someone to ask again. */
+  /** Keeps a line that did not answer the question as the next message. Returns whether a person can be asked again. */
   #keepAsMessage(line: string): boolean {
     const input = this.#input;
-    // A lone letter is a slip, or a choice that was not offered.
+    // A single typed letter is a typo or a choice that was not offered, so it is not kept.
     const kept = (!input.interactive || line.trim().length > 1) && input.putBack?.(line);
     if (input.interactive)
       this.#screen.line(`That is not one of the choices${kept ? ", so it will be your next message" : ""}.`);

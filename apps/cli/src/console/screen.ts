@@ -4,20 +4,26 @@ import { describeDuration } from "../text/describe.ts";
 import { stylesFor, type TextStyles } from "../text/style.ts";
 
 const TICK_MS = 500;
-/** Left free on the status line for the prompt, and for what is typed before it is drawn again. */
+/** The columns of the status line that stay free for the prompt, and for keys typed before the next redraw. */
 const TYPING_COLUMNS = 16;
-/** Without a terminal, a silence is reported on a line of its own this often. */
+/** Without a terminal, the status is printed on a new line after each silence of this length. */
 const LOG_EVERY_MS = 15_000;
 
-/** Answers on stdout, and all else on stderr, with one line of status that gives way to both. Takes safe text only. */
+/**
+ * Writes answers to stdout and everything else to stderr, and erases the status line before each write. Text from the
+ * model or a command must go through `visible` first.
+ */
 export class Screen {
   readonly style: TextStyles = stylesFor(process.stderr);
   readonly outStyle: TextStyles = stylesFor(process.stdout);
-  /** What the user is typing. It shares the status line, which would otherwise wipe it out. */
+  /** Returns what the user is typing. It is drawn in the status line, which would otherwise overwrite it. */
   draft: () => string = () => "";
   readonly #canRedraw = process.stderr.isTTY === true && process.env.TERM !== "dumb";
   readonly #piped = isPipe(process.stdout.fd);
-  /** A pipe's reader, such as `tee`, may put its text on the terminal at any time. From then on we write whole lines. */
+  /**
+   * Whether we have written to a piped stdout. A reader such as `tee` may copy that text to the terminal at any moment,
+   * so from then on only whole lines go to stderr.
+   */
   #wroteToPipe = false;
   /** The stream whose last line is unfinished. */
   #openLine: NodeJS.WriteStream | undefined;
@@ -28,17 +34,17 @@ export class Screen {
     return this.#openLine === undefined;
   }
 
-  /** Part of an answer. */
+  /** Writes to stdout. */
   out(text: string): void {
     this.#write(process.stdout, text);
   }
 
-  /** Part of a remark. */
+  /** Writes to stderr. */
   err(text: string): void {
     this.#write(process.stderr, text);
   }
 
-  /** A remark on lines of its own. */
+  /** Writes to stderr, on a line of its own. */
   line(text: string): void {
     this.endLine();
     this.err(`${text}\n`);
@@ -48,12 +54,12 @@ export class Screen {
     if (this.#openLine) this.#write(this.#openLine, "\n");
   }
 
-  /** A prompt in the form in which it is to be shown. */
+  /** Ends a prompt with a newline if a pipe's reader could otherwise print into the middle of its line. */
   prompt(text: string): string {
     return this.#wroteToPipe && process.stderr.isTTY ? `${text}\n` : text;
   }
 
-  /** Says what we are waiting for, with the time that it has taken. Undefined ends the wait. */
+  /** Shows what we are waiting for, and for how long. Undefined removes the status. */
   status(text: string | undefined): void {
     if (text === undefined) {
       clearInterval(this.#status?.timer);
@@ -69,11 +75,11 @@ export class Screen {
   #drawStatus(): void {
     const status = this.#status;
     const live = this.#canRedraw && !this.#wroteToPipe;
-    // An open line is safe only if it is in a file and the status is on a terminal. Else the two may share a place.
+    // The status must not land in an unfinished line. It cannot if that line is in a file and the status on a terminal.
     if (!status || (this.#openLine && (this.#openLine.isTTY || !live))) return;
     const elapsed = describeDuration(Date.now() - status.since);
     if (live) {
-      // Wrapping is off meanwhile, so that the line can be erased whatever its width.
+      // Wrapping is turned off for this write, so that the status stays on one row and can be erased.
       const text = `${oneLine(status.text, 200)} · ${elapsed}`;
       process.stderr.write(`\r\x1b[K\x1b[?7l${this.#withDraft(text)}\x1b[?7h`);
       this.#statusDrawn = true;
@@ -83,7 +89,7 @@ export class Screen {
     }
   }
 
-  /** The end of the draft matters more than the status, if only one of them fits. */
+  /** Appends the draft to the status. If both do not fit, only the end of the draft is shown. */
   #withDraft(status: string): string {
     const draft = [...visible(this.draft())];
     if (draft.length === 0) return this.style.dim(status);

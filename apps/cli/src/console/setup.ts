@@ -17,7 +17,7 @@ export function singleRunFrontend(): ConsoleFrontend {
   return frontend;
 }
 
-/** Connects the agent to the plain console. If that has nobody to ask, the agent is left unattended. */
+/** The agent's callbacks for the console. If there is nobody to ask, they leave the agent unattended. */
 export function consoleHooks(frontend: ConsoleFrontend, started: () => Started, passwords?: PasswordGuard): Hooks {
   const { questions } = frontend;
   const user = questions && consoleUser(frontend);

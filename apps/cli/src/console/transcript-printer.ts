@@ -7,7 +7,7 @@ import type { Screen } from "./screen.ts";
 /** How much of the output of a model's command is shown; the user's own commands are shown whole. */
 const MAX_OUTPUT_LINES = 20;
 const MAX_OUTPUT_LENGTH = 4000;
-/** Of the rest, this much of the end is shown once the command has ended. */
+/** When longer output has ended, this much of its end is shown too. */
 const LAST_LINES = 5;
 const LAST_LENGTH = 1000;
 const MESSAGES_REPLAYED = 6;
@@ -15,15 +15,20 @@ const MESSAGES_REPLAYED = 6;
 /** Prints answers and tool calls as they come. */
 export class TranscriptPrinter {
   readonly #screen: Screen;
-  /** On a terminal, the user sees that a reply is asked for again. A file or a program would get both. */
+  /**
+   * Without a terminal, a reply is held until it is final. A file or program would otherwise get a retried reply twice.
+   */
   readonly #settled = process.stdout.isTTY ? undefined : new SettledText();
-  /** Whether a model is at work, rather than the user's own command. */
+  /** Whether the events come from a model's turn, and not from a command that the user ran. */
   #modelTurn = false;
   #answering = false;
   #shown = { lines: 0, length: 0, cut: false };
   /** The end of the output that was not shown. */
   #hiddenTail = "";
-  /** The result of the user's own call. It waits, as a job such as /review goes on to report on it. */
+  /**
+   * The result of a call that the user made. It is printed at the next event, unless that event reports on the call, as
+   * the text of /review does.
+   */
   #pendingResult: { result: ToolResult; durationMs: number } | undefined;
 
   constructor(screen: Screen) {
@@ -57,7 +62,7 @@ export class TranscriptPrinter {
     else if (event.type === "turn_end") this.#modelTurn = false;
   }
 
-  /** The end of a resumed conversation, to remind the user where they were. */
+  /** Prints the last messages of a resumed conversation, to remind the user where they were. */
   replay(entries: readonly MessageEntry[]): void {
     const said = entries.filter(
       ({ message, aside }) => !aside && message.role !== "tool" && message.content.trim() !== "",

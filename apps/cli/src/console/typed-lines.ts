@@ -9,29 +9,29 @@ import { TYPING_PAUSE_MS } from "../input/timing.ts";
 import { type EditorListener, type LineEditor, plainEditor, readlineEditor } from "./line-editor.ts";
 import type { LineInput } from "./line-input.ts";
 
-/** A terminal that edits lines itself drops, without a word, what a line holds beyond this. */
+/** In line mode, a terminal silently drops the part of a line that is beyond this. */
 const TERMINAL_LINE_BYTES = 4095;
 
 export interface TypedLinesOptions {
   complete?: (line: string) => Promise<[string[], string]>;
-  /** Called for ctrl-c, which raw mode takes away from the terminal. Defaults to doing what the terminal would. */
+  /** Called for ctrl-c, which sends no signal in raw mode. The default raises SIGINT. */
   onInterrupt?: () => void;
   /** Earlier input, oldest first. */
   history?: readonly string[];
-  /** Lets the user work on the line in their editor, and gives what they saved. */
+  /** Lets the user work on the line in their editor, and returns what they saved. */
   edit?: (draft: string) => Promise<string>;
-  /** The command that ctrl-d is to enter, if it is not to end the input at once. */
+  /** Returns a command for ctrl-d to enter instead of ending the input, or undefined to end it. */
   commandForEnd?: () => string | undefined;
 }
 
-/** Lines from a terminal. None is lost: what comes in early waits its turn. A paste counts as one line. */
+/** Reads lines from a terminal. Lines that are typed ahead are queued, and a paste counts as one line. */
 export class TypedLines implements LineInput {
   readonly interactive = true;
   /** The lines that were entered while none was being asked for. */
   readonly queue: InputQueue = new InputQueue();
   readonly #folded = new FoldedPastes();
   readonly #keyboard: ReadStream;
-  /** Whether we edit the line, rather than the terminal. */
+  /** Whether readline edits the line. If not, the terminal stays in line mode and edits it. */
   readonly #editing = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #editor: LineEditor;
   readonly #pastes: PasteReader;
@@ -96,7 +96,7 @@ export class TypedLines implements LineInput {
     return undefined;
   }
 
-  /** What was typed before the question was asked never answers it, and is kept for later. */
+  /** Reads the answer to a question. Text that was typed before the question appeared is kept as a later message. */
   async answer(prompt: string, signal?: AbortSignal): Promise<string | undefined> {
     await this.#waitForTypingPause(signal);
     if (signal?.aborted) return undefined;
@@ -110,7 +110,9 @@ export class TypedLines implements LineInput {
     return answer;
   }
 
-  /** The line may be the rest of one that the question broke into. */
+  /**
+   * The question may have interrupted a message, so the unfinished start of that message is put in front of the line.
+   */
   putBack(line: string): boolean {
     return this.queue.push(this.#folded.unfold(this.clearLine()) + line);
   }
@@ -124,13 +126,13 @@ export class TypedLines implements LineInput {
     this.#editor.forget(line);
   }
 
-  /** Says something while the prompt is showing. */
+  /** Prints a message, and then shows the prompt again. */
   interject(text: string): void {
     process.stderr.write(`\n${text}\n`);
     if (!this.#closed) this.#editor.prompt(this.#prompt);
   }
 
-  /** Empties the line being typed, and gives what it held. */
+  /** Empties the line being typed, and returns what it held. */
   clearLine(): string {
     if (this.#closed) return "";
     const { line } = this.#editor;
@@ -159,15 +161,15 @@ export class TypedLines implements LineInput {
     this.#typedAt = performance.now();
     const cut = !this.#keyboard.isRaw && Buffer.byteLength(input) > TERMINAL_LINE_BYTES && !/\n./s.test(input);
     if (cut) {
-      this.interject(`Error: This terminal cuts lines at ${TERMINAL_LINE_BYTES} bytes, so that one was not used.`);
+      this.interject(`Error: This terminal cuts lines at ${TERMINAL_LINE_BYTES} bytes, so your line was not used.`);
       return;
     }
-    // A terminal that edits lines itself gives up an unfinished one, such as the end of a paste, only in raw mode.
+    // In line mode a terminal holds back an unfinished line, such as the end of a paste. Raw mode releases it.
     this.#keyboard.setRawMode(true);
     this.#pastes.feed(input);
   };
 
-  /** The last line may still be held, in case it begins a paste. */
+  /** Closes at the end of input, once the paste reader has passed on the line that it may still hold. */
   readonly #ended = async (): Promise<void> => {
     while (this.#pastes.holding) await sleep(10);
     this.close();
@@ -202,12 +204,12 @@ export class TypedLines implements LineInput {
     this.#wake();
   }
 
-  /** A terminal that edits lines itself has shown the paste already. */
+  /** Inserts a paste. In line mode it is not folded, because the terminal has already echoed all of it. */
   #paste(text: string): void {
     this.#deliver(this.#editing ? this.#folded.fold(text) : text, true);
   }
 
-  /** Only at the prompt: a turn would write over the editor. */
+  /** Opens the user's editor on the line. It does nothing during a turn, whose output would overwrite the editor. */
   async #editLine(edit: (draft: string) => Promise<string>): Promise<void> {
     if (this.#prompt === "" || this.#answering) return;
     const draft = this.#folded.unfold(this.clearLine());
@@ -217,7 +219,10 @@ export class TypedLines implements LineInput {
     this.#paste(edited);
   }
 
-  /** Takes in what the terminal already holds, and lets a line be finished: its last letter could pass for an answer. */
+  /**
+   * Reads what the terminal has buffered, and waits until the user pauses. Otherwise the last letter of a message could
+   * be taken for an answer.
+   */
   async #waitForTypingPause(signal?: AbortSignal): Promise<void> {
     if (this.#closed) return;
     this.#awaitingPause = true;
@@ -226,7 +231,7 @@ export class TypedLines implements LineInput {
       this.#pastes.holding || (this.#editor.line !== "" && performance.now() - this.#typedAt < TYPING_PAUSE_MS);
     do {
       if (typing()) await sleep(20);
-      // Reading it needs two turns of the event loop.
+      // Buffered input takes two rounds of the event loop to arrive.
       await nextTick();
       await nextTick();
     } while (typing() && !this.#closed && !signal?.aborted);
@@ -234,7 +239,10 @@ export class TypedLines implements LineInput {
     if (!this.#editing) this.#keyboard.setRawMode(false);
   }
 
-  /** Ctrl-z. Readline's own way stops this process but not a launcher such as npm, and never reads again. */
+  /**
+   * Handles ctrl-z by stopping the whole process group. Readline would stop this process but not a launcher such as
+   * npm, and would not read input afterwards.
+   */
   #stopProcess(): void {
     this.#holdTerminal(false);
     process.kill(0, "SIGTSTP");

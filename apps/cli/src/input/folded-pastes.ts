@@ -3,10 +3,10 @@ import { counted } from "@gaia/core";
 const MAX_LINES = 10;
 const MAX_LENGTH = 1000;
 const LABEL = /\[Pasted text #\d+, \d+ (?:line|character)s?\]/g;
-/** A paste that would run as a command must not hide that behind its label. */
+/** If a paste would run as a command, its start stays visible in front of the label. */
 const COMMAND_START = /^\s*[/!].{0,40}/u;
 
-/** Long pastes, each of which a short label stands for while the message is being typed. */
+/** Replaces long pastes with short labels while a message is being typed. */
 export class FoldedPastes {
   readonly #pastes = new Map<string, string>();
 
@@ -26,7 +26,7 @@ export class FoldedPastes {
     return input.replace(LABEL, (label) => this.#pastes.get(label) ?? label);
   }
 
-  /** The start and end of the label that a position lies inside, if it does. */
+  /** The start and end of the label that contains the position `at`, if there is one. */
   labelAround(input: string, at: number): [start: number, end: number] | undefined {
     const start = input.lastIndexOf("[", at - 1);
     const end = start < 0 || start >= at ? 0 : input.indexOf("]", start) + 1;

@@ -19,7 +19,7 @@ export class HistoryFile {
     this.#path = path;
   }
 
-  /** Oldest first. Lines that are torn, or of another version, are passed over. */
+  /** Returns the entries, oldest first. Lines that are incomplete or of another version are skipped. */
   read(): string[] {
     const lines = [`${this.#path}.1`, this.#path].flatMap((path) => readOrEmpty(path).split("\n"));
     return lines.flatMap(parseEntry).slice(-MAX_ENTRIES);
@@ -27,7 +27,7 @@ export class HistoryFile {
 
   /** Throws if the file cannot be written. */
   append(text: string): void {
-    // The newline comes first, so that a line torn by a crash cannot spoil the next.
+    // The newline comes first, so that a line that a crash cut short cannot corrupt the next entry.
     const line = `\n${JSON.stringify({ version: VERSION, text })}`;
     if (Buffer.byteLength(line) > MAX_ENTRY_BYTES) return;
     mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
@@ -39,7 +39,9 @@ export class HistoryFile {
     return (statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES;
   }
 
-  /** Under a lock: a second run that also found it full would move the new, empty file over the old. */
+  /**
+   * Rotates the file. Without the lock, a second run that found it full would move the new, empty file over the old.
+   */
   #moveAside(): void {
     const lock = `${this.#path}.lock`;
     try {

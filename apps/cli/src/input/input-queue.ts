@@ -4,7 +4,9 @@ import type { Steering } from "@gaia/core";
 export class InputQueue {
   /** Decides whether an input is queued at all. */
   accepts: (input: string) => boolean = () => true;
-  /** Is told of each input as it is acted on. Until then it may still be taken back, and must not be stored. */
+  /**
+   * Called when an input is acted on. Before that it may still be withdrawn, so it must not be saved to the history.
+   */
   onUse: (input: string) => void = () => {};
   #inputs: string[] = [];
   readonly #listeners = new Set<(input: string) => void>();
@@ -13,7 +15,7 @@ export class InputQueue {
     return this.#inputs;
   }
 
-  /** Gives whether the input was admitted. */
+  /** Returns whether the input was accepted. */
   push(input: string): boolean {
     if (!this.accepts(input)) return false;
     this.#inputs.push(input);
@@ -31,12 +33,12 @@ export class InputQueue {
     return this.#inputs.pop();
   }
 
-  /** Empties the queue, and gives what it held. */
+  /** Empties the queue, and returns what it held. */
   clear(): string[] {
     return this.#inputs.splice(0);
   }
 
-  /** Takes out the inputs that match, and gives them. */
+  /** Takes out the inputs that match, and returns them. */
   remove(matches: (input: string) => boolean): string[] {
     const removed = this.#inputs.filter(matches);
     this.#inputs = this.#inputs.filter((input) => !matches(input));

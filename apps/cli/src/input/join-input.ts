@@ -4,18 +4,21 @@ import { decoderFor, decodeText, estimateTokens, hasBom, isSmallWindow, looksBin
 /** Input up to this size fits any window, so the model need not be loaded to decide. */
 const ALWAYS_FITS_BYTES = 100;
 const EXCERPT_LENGTH = 700;
-/** Of a small window: for the query with its input, and for each end of an input that does not fit. */
+/** The shares of a small context window for the query with its input, and for each end of an input that is too long. */
 const SHARE_FOR_QUERY = 1 / 8;
 const SHARE_FOR_EXCERPT = 1 / 80;
 
 interface JoinOptions {
   /** The model's window, in tokens. */
   window(): Promise<number>;
-  /** Puts the input where the model can read it, and gives the path. */
+  /** Puts the input where the model can read it, and returns the path. */
   save(input: Buffer): Promise<string>;
 }
 
-/** The query with its input: whole if that takes about a third of the window at most, else as a file to look into. */
+/**
+ * Builds the message from a query and its piped input. Input that takes up to about a third of the context window is
+ * included whole. Longer input is saved to a file, which the message names.
+ */
 export async function joinInput(
   query: string | undefined,
   input: Buffer,
@@ -35,12 +38,12 @@ export async function joinInput(
 
   const size = input.length <= ALWAYS_FITS_BYTES ? Infinity : await window();
   const small = isSmallWindow(size);
-  // A request that is too long is for the agent to refuse; only the input to one can be looked into piece by piece.
+  // Without a query, the input is the request itself and cannot be read in parts. The agent refuses it if too long.
   const fits = (): boolean =>
     !small || query === undefined || estimateTokens(query + note + text) <= size * SHARE_FOR_QUERY;
   if (input.length <= size && fits()) {
     if (query !== undefined) return text.trim() === "" ? query : `${query}\n\n${note}<stdin>\n${shown(text)}\n</stdin>`;
-    // How a request of one line was saved is of no interest, unless part of it could not be decoded.
+    // The encoding of a one-line request is not mentioned, unless part of it could not be decoded.
     return /[\r\n\uFFFD]/.test(text.trim()) ? `${shown(text)}\n\n${note}`.trimEnd() : text.trimEnd();
   }
 
@@ -55,7 +58,7 @@ export async function joinInput(
   return `${request}\n\n${note}The piped input is too large to show (${input.length} bytes, ${lines} lines). It is saved in ${await save(input)}: search or read that file. Its start and end:\n<stdin>\n${excerpt}\n</stdin>`;
 }
 
-/** What decoding hides, which may be the very thing that the user asks about. */
+/** Describes the encoding. Decoding hides it from the model, and it may be the very thing that the user asks about. */
 function describeEncoding(input: Buffer): string {
   if (decoderFor(input).encoding !== "utf-8") return "the encoding UTF-16, with a byte order mark (BOM)";
   const facts = [

@@ -72,7 +72,9 @@ export class KeyReader {
 export class KeyDecoder {
   #held = "";
 
-  /** How long to wait for the rest of what is held, before `flush`. */
+  /**
+   * How long to wait for the rest of an incomplete escape sequence before calling `flush`. Undefined if there is none.
+   */
   get timeoutMs(): number | undefined {
     if (this.#held === "") return undefined;
     return this.#held.endsWith("\x1b") ? 40 : 500;
@@ -90,7 +92,7 @@ export class KeyDecoder {
     return keys;
   }
 
-  /** Nothing more has come: a lone escape was the esc key. */
+  /** Gives up on an incomplete sequence. A lone escape character was the esc key. */
   flush(): Key[] {
     const held = this.#held;
     this.#held = "";
@@ -102,7 +104,7 @@ function firstKey(input: string): [Key, number] {
   const text = /^[^\x00-\x1f\x7f]+/.exec(input)?.[0];
   if (text) return [{ name: "text", text }, text.length];
   const named = (name: string, length: number): [Key, number] => [{ name, text: "" }, length];
-  // The mouse report of terminals that lack the newer form: three bytes follow.
+  // This is the X10 mouse report of older terminals, in which three more bytes follow.
   if (input.startsWith("\x1b[M")) return named({ "`": "wheel-up", a: "wheel-down" }[input.charAt(3)] ?? "", 6);
   const sequence = SEQUENCE.exec(input);
   if (sequence) {

@@ -11,7 +11,7 @@ const UNMARKED_GAP_MS = 150;
 const MARKED_GAP_MS = 3000;
 /** How long to wait for the rest of a start mark that was cut between two reads. */
 const PARTIAL_MARK_MS = 500;
-/** A read of this length was not typed, and may be the start of a paste whose first line is still coming. */
+/** Nobody types this much in one read, so it may be the start of a paste whose first line has not ended yet. */
 const LONG_READ = 256;
 const KEY_CODES = /\x1b(?:\[M.{3}|\[[0-?]*[ -/]*[@-~]|O.|.)|\p{Cc}/gsu;
 
@@ -20,13 +20,13 @@ export interface PasteListener {
   keys(input: string): void;
   /** A whole paste, with LF line ends. */
   paste(text: string): void;
-  /** A paste has passed the limit. All of it is dropped. */
+  /** Called when a paste exceeds the size limit. All of it is dropped. */
   refused(): void;
 }
 
 /**
- * Tells pastes from typing. A terminal may mark them; if it does not, text that follows a line end in one burst gives
- * them away. One line with its Enter counts as typed.
+ * Tells pastes from typing. Most terminals mark the start and end of a paste (bracketed paste). In the others, text
+ * that follows a line end without a pause counts as a paste. One line with its Enter counts as typed.
  */
 export class PasteReader {
   readonly #listener: PasteListener;
@@ -101,7 +101,7 @@ export class PasteReader {
   }
 }
 
-/** Whether there is text, and more than one line of it. Alt-enter is no line end, and a key such as ctrl-c no text. */
+/** Whether the input has several lines of text. Alt-enter does not end a line, and a key such as ctrl-c is not text. */
 function hasSeveralLines(input: string): boolean {
   const end = /(?<!\x1b)(\r\n?|\n)/.exec(input);
   if (!end) return false;

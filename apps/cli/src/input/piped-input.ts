@@ -5,7 +5,7 @@ import { setTimeoutAfterInput } from "./timing.ts";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 const WAIT_MS = 2000;
-/** Programs that read events mostly leave stdin open, and should not pay for it with every query. */
+/** Programs that use --json-events usually leave stdin open, and should not wait two seconds for every query. */
 const SHORT_WAIT_MS = 250;
 const MAX_SILENCE_S = 30;
 const HOW_TO_WAIT = "To make gaia-bash wait for slow input, pass it through `cat |`.";
@@ -14,20 +14,20 @@ export const LATE_INPUT = `Input arrived on stdin after the work had started wit
 
 export interface PipedInput {
   bytes: Buffer;
-  /** Aborted if stdin speaks after it was given up on. */
+  /** Aborted if data arrives on stdin after we have stopped waiting for it. */
   late: AbortSignal;
 }
 
 interface ReadOptions {
   signal: AbortSignal;
-  /** `needed` where stdin is the query, and `unlikely` where it is mostly left open with nothing to say. */
+  /** Input is `needed` if it is the query, and `unlikely` in modes whose callers usually leave stdin open and empty. */
   expected: "needed" | "possible" | "unlikely";
   inform(message: string): void;
 }
 
 /**
- * All of stdin, unless it is a terminal. A shell's pipeline is waited for, however slow. What a parent process has
- * left open may never speak, so beside a query its silence is not waited out.
+ * Reads all of stdin, unless it is a terminal. A shell pipeline is waited for however slow it is. A pipe or socket that
+ * a parent process left open may never send anything, so if there is a query, that wait is limited.
  */
 export async function readPipedInput({ signal, expected, inform }: ReadOptions): Promise<PipedInput> {
   const late = new AbortController();

@@ -7,14 +7,16 @@ const [LF, CR] = [10, 13];
 /** Lines from a pipe or file, read only as they are wanted, so that no input can fill the memory. */
 export class PipedLines {
   readonly #lines: AsyncIterator<string>;
-  /** The next line, if a wait for it was given up or it was put back. */
+  /** The next line, if it was put back or an earlier wait for it was aborted. */
   #ahead: Promise<string | undefined> | undefined;
 
   constructor(input: AsyncIterable<Buffer>) {
     this.#lines = splitLines(input);
   }
 
-  /** The next line; undefined at the end of input, or on abort. Once the input is refused, every call rejects. */
+  /**
+   * Returns the next line, or undefined at the end of input or on abort. After an error, every later call rejects too.
+   */
   async next(signal?: AbortSignal): Promise<string | undefined> {
     if (signal?.aborted) return undefined;
     const line = this.#ahead ?? this.#lines.next().then(({ value }) => value);
@@ -52,7 +54,7 @@ async function* splitLines(input: AsyncIterable<Buffer>): AsyncGenerator<string>
   const take = (): string => {
     const line = Buffer.concat(parts);
     [parts, size] = [[], 0];
-    // Decoding would change the line, and `/run` would then act on another name.
+    // Lossy decoding would change the line, and `/run` could then act on a different file name.
     if (!isUtf8(line))
       throw new Error("A line of stdin is not valid UTF-8, and was not used. Convert the input with `iconv -t UTF-8`.");
     return decodeText(line);

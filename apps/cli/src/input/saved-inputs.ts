@@ -12,9 +12,9 @@ interface AgentAndConfig {
 }
 
 /**
- * Saves piped input where the model may read it unasked. It is kept for a week, so that a resumed session still finds
- * it; in a sandbox or on another machine, which cannot see our data, under `--no-session`, or where that cannot be
- * written, for this run.
+ * Saves piped input where the model may read it without approval. It is kept in the data folder for a week, so that a
+ * resumed session still finds it. It is kept for this run only under `--no-session`, if the data folder cannot be
+ * written, or if the workspace is a sandbox or another machine, which cannot see that folder.
  */
 export async function saveInput(
   input: Buffer,
@@ -51,7 +51,7 @@ export async function saveInput(
     return `${folder}/${name}`;
   } catch (error) {
     throw new Error(
-      `The piped input cannot be shown to the model, nor saved in the temporary folder: ${describeError(error)}.`,
+      `The piped input is binary or too large for a message, and could not be saved in the temporary folder: ${describeError(error)}.`,
     );
   }
 }
@@ -69,7 +69,7 @@ function inputsFolder({ config }: AgentAndConfig): string {
   return join(config.dataFolder, "inputs");
 }
 
-/** No session id holds a dot. */
+/** A session id never contains a dot, so one session's prefix cannot match the files of another. */
 function namePrefix({ session }: BashAgent): string {
   return `stdin-${session?.id ?? ""}.`;
 }

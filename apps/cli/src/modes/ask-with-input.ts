@@ -7,15 +7,15 @@ import { saveInput } from "../input/saved-inputs.ts";
 import type { Hooks, Started } from "../start-agent.ts";
 
 const TOO_LARGE_WITHOUT_TOOLS =
-  "The piped input is binary or too large for the window, and without tools the model cannot look into it. Nothing was sent. Pipe in less, or leave out --no-tools.";
+  "The piped input is binary or too large for the context window, and without tools the model cannot read it from a file. Nothing was sent. Pipe in less, or leave out --no-tools.";
 
-/** What a run of one query is to work on: a slash command, or else the piped input that goes with any query. */
+/** Returns the query if it is a slash command. Otherwise reads the piped input, which may be empty. */
 export async function readRequest(
   { query }: Args,
   signal: AbortSignal,
   inform: (message: string) => void,
 ): Promise<string | PipedInput> {
-  // Only from the command line: piped text is data, and must not be able to say /run.
+  // A slash command can come only from the command line. Piped text is data, and must not be able to call /run.
   if (query !== undefined && isCommand(query)) return query;
   const input = await readPipedInput({ signal, expected: query === undefined ? "needed" : "possible", inform });
   if (query === undefined && !signal.aborted && !/\S/.test(decodeText(input.bytes))) {
@@ -24,7 +24,7 @@ export async function readRequest(
   return input;
 }
 
-/** The turn for a query with its piped input. It fails if input comes that it has begun without. */
+/** Runs the turn for a query and its piped input. The turn fails if input arrives after it has started without any. */
 export async function* askWithInput(
   args: Args,
   { bytes, late }: PipedInput,
@@ -42,7 +42,7 @@ export async function* askWithInput(
     if (!signal.aborted && !(error instanceof ModelError)) throw error;
     return { error };
   });
-  // A model that cannot be prepared ends the turn in the same way with input as without.
+  // If the model could not be loaded, report that as a failed turn, as it would be without piped input.
   if (typeof query !== "string") return yield* agent.conversation.run(() => Promise.reject(query.error), { signal });
   for await (const event of agent.send(query, { signal: AbortSignal.any([signal, late]) })) {
     if (event.type !== "turn_end" || !late.aborted) yield event;
@@ -54,6 +54,6 @@ interface AskOptions {
   started: Started;
   hooks: Hooks;
   signal: AbortSignal;
-  /** Gets the progress of loading the model, where its window must be known first. */
+  /** Receives the progress of loading the model, which happens before the turn if the window's size is needed. */
   onEvent(event: AgentEvent): void;
 }

@@ -6,7 +6,7 @@ import { Screen } from "../console/screen.ts";
 import { userAtTerminal } from "../descriptors.ts";
 import { EXIT } from "../exit-codes.ts";
 
-/** `--doctor`: a line for each check, with the fix for each gap. Fails only if the agent cannot work. */
+/** `--doctor`: prints a line for each check, and how to fix each problem. It fails only if the agent cannot work. */
 export async function doctor(args: Args): Promise<number> {
   const screen = new Screen();
   const { green, yellow, red } = screen.outStyle;
@@ -14,7 +14,7 @@ export async function doctor(args: Args): Promise<number> {
   let exitCode: number = EXIT.ok;
   const { config, target, warnings } = optionsFromFlags(args);
   for (const warning of warnings) screen.out(`${marks.warning} ${"Settings".padEnd(11)} ${visible(warning)}\n`);
-  // The target is checked first, and until then the terminal is ssh's.
+  // The target is checked first. ssh may ask for a password then, so no status is drawn until that is done.
   const connecting = target && abortOnSignal();
   if (!target) screen.status("Checking");
   try {

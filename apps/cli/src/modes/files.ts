@@ -27,7 +27,7 @@ async function runInWorkspace(args: Args, workspace: Workspace | undefined): Pro
   const { config, deny, readOnly, ruleSources } = optionsFromFlags(args);
   const undoOrRedo = args.undo ? undoTurns : args.redo ? redoTurns : undefined;
   const session = undoOrRedo && (await latestSession(sessionStore(config, workspace?.id), workspace));
-  // Of all that an agent can warn of, only undo's own news bears on these.
+  // Only undo's warnings matter for these flags, so the agent's other warnings are not shown.
   const agent = await BashAgent.open({ config, deny, readOnly, ruleSources, session, workspace });
   agent.undo.onWarning = (message) => frontend.show(message, "warning");
   try {
@@ -40,7 +40,7 @@ async function runInWorkspace(args: Args, workspace: Workspace | undefined): Pro
   }
 }
 
-/** The session that `--continue` would resume, so that its model hears of the undo. The undo does not depend on it. */
+/** The session that `--continue` would resume, so that its model is told of the undo. The undo works without it too. */
 async function latestSession(store: SessionStore, workspace?: Workspace): Promise<Session | undefined> {
   try {
     const id = await latestSessionId(store, workspace ?? new HostWorkspace());

@@ -10,7 +10,7 @@ import { describeDenial, describeProblem } from "../text/describe.ts";
 import { JsonEventWriter, type WriteEvent } from "./json-event-writer.ts";
 import type { JsonReport } from "./json-report.ts";
 
-/** What one query or command has come to so far. */
+/** The result so far of one query or command. */
 interface RequestResult {
   text: string[];
   end?: TurnEnd;
@@ -22,7 +22,7 @@ export class JsonFrontend implements Frontend {
   exited = false;
   /** Whether to send the answer's tokens too. */
   streaming = false;
-  /** The model that last got ready. */
+  /** The model that was last loaded. */
   model: string | undefined;
   readonly write: WriteEvent;
   readonly events: JsonEventWriter;
@@ -70,7 +70,7 @@ export class JsonFrontend implements Frontend {
     return end;
   }
 
-  /** Sends the events that end a query or command, and gives its exit code. */
+  /** Sends the events that end a query or command, and returns its exit code. */
   finish(exitCode: number, status: { total: number; session: string | undefined; target?: string }): number {
     const { text, end, error } = this.#result;
     this.#result = { text: [] };

@@ -6,7 +6,7 @@ export interface JsonReport {
   answer: string;
   error: { code: string; message: string } | null;
   files_changed: Awaited<ReturnType<Undo["changes"]>>["files"];
-  /** Why more may have changed than `files_changed` tells. */
+  /** The reasons why `files_changed` may be incomplete. */
   unknown_changes: string[];
   denied: Denial[];
   warnings: string[];

@@ -42,7 +42,7 @@ export async function jsonResult(args: Args): Promise<number> {
     });
     return exitCode;
   };
-  // A second signal, or clean-up that hangs, ends the process before the code below is through.
+  // A second signal, or clean-up that hangs, ends the process early. The report is then written at exit.
   const writeCutShort = (code: number): void => {
     report.unknown_changes ??= ["the run was ended before its changes were recorded"];
     write(code);
@@ -73,7 +73,7 @@ export async function jsonResult(args: Args): Promise<number> {
   return write(exitCode);
 }
 
-/** Runs the slash command or the turn, and gives its exit code. `onStart` gets the agent, which it must close. */
+/** Runs the slash command or the turn, and returns its exit code. `onStart` gets the agent, which it must close. */
 async function answer(
   args: Args,
   frontend: JsonFrontend,

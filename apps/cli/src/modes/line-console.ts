@@ -17,10 +17,10 @@ import { watchForShutdown } from "../signals.ts";
 import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
 import { describeModes } from "../text/describe.ts";
 
-/** A list that scrolls by must fit on the screen. */
+/** The console's list cannot be scrolled, so it must fit on the screen. */
 const MAX_SESSIONS_OFFERED = 20;
 
-/** A conversation a line at a time, typed or piped. Piped, the exit code tells whether every line worked. */
+/** Runs a conversation with typed or piped lines. With piped lines, the exit code is the highest of any line. */
 export async function lineConsole(args: Args): Promise<number> {
   const { dataFolder } = optionsFromFlags(args).config;
   const remote = await connect(args);
@@ -36,7 +36,7 @@ export async function lineConsole(args: Args): Promise<number> {
         onInterrupt: () => shutdown.interrupt(),
         history: history.earlier,
         edit: (draft) => editDraft(draft, frontend),
-        // The command asks before it stops jobs.
+        // With jobs running, ctrl-d enters /exit, which asks before it stops them.
         commandForEnd: () => jobs() && "/exit",
       })
     : undefined;
@@ -53,7 +53,7 @@ export async function lineConsole(args: Args): Promise<number> {
     if (!keyboard || picking || turn?.signal.aborted) return false;
     if (turn) {
       turn.abort();
-      // What was typed ahead counted on the turn going through. The up arrow still finds it.
+      // Queued lines assumed that the turn would finish, so they are dropped. They stay in the history.
       const dropped = keyboard.queue.clear().filter((line) => line.trim() !== "");
       for (const line of dropped) frontend.show(`Not sent: ${oneLine(line, 200)}`, "info");
     } else if (keyboard.clearLine() !== "") quitPending = false;

@@ -7,7 +7,7 @@ import { formatTable } from "../text/style.ts";
 const MODEL_HEADINGS = ["MODEL", "SIZE", "DEVICE", "TOOLS", "STATE"];
 const TOOL_USE = { native: "yes", described: "as text", guided: "no (guided)", unknown: "?" } as const;
 
-/** A table of the chat models, those that are ready first. Nothing is loaded or downloaded. */
+/** `--list-models`: prints the chat models, with those that are ready first. Nothing is loaded or downloaded. */
 export async function printModels(args: Args): Promise<number> {
   const inform = (message: string): void => void process.stderr.write(`${visible(message)}\n`);
   const models = await listModels(optionsFromFlags(args).config, ({ message }) => inform(message));

@@ -4,7 +4,7 @@ import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
 import { describeSession } from "../text/describe.ts";
 
-/** One line for each of a machine's sessions, starting with its id, newest first. */
+/** `--list-sessions`: prints one line for each of a machine's sessions, newest first. Each line starts with the id. */
 export async function listSessions(args: Args): Promise<number> {
   const { config, target } = optionsFromFlags(args);
   const machine = await targetId(target);

@@ -25,8 +25,8 @@ export function oneCommand(args: Args): Promise<number> {
 }
 
 /**
- * Takes the terminal's keys until we exit. An Enter that was pressed during the wait would run the command before the
- * user has seen it, and a ctrl-c that reached the shell as a signal would make it drop the sentence.
+ * Reads and discards the terminal's keys until we exit. An Enter that was pressed during the wait would otherwise run
+ * the command before the user has seen it, and a ctrl-c would reach the shell and clear the user's line.
  */
 function swallowKeys(interrupt: () => void): void {
   let keyboard: ReadStream;

@@ -11,7 +11,7 @@ import { askWithInput, readRequest } from "./ask-with-input.ts";
 export interface OneTurnOptions {
   frontend: ConsoleFrontend;
   hooks(started: () => Started): Hooks;
-  /** Shows the turn, and gives its exit code. */
+  /** Shows the turn, and returns its exit code. */
   follow(events: AsyncIterable<AgentEvent>, config: Started["config"]): Promise<number>;
 }
 

@@ -8,7 +8,7 @@ import { SettledText } from "../settled-text.ts";
 import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
 import { oneTurn } from "./one-turn.ts";
 
-/** A reply that opens with a fence, or still may. It is held back, since it may lose the fence. */
+/** Matches a reply that starts with a code fence, or still might. It is not streamed, as the fence may be removed. */
 const FENCE_FIRST = /^\s*(`{3}|~{3}|[`~]{0,2}$)/;
 
 /** `--print` and `--code`: stdout gets the answer and nothing else. */
@@ -27,7 +27,7 @@ export function printAnswer(args: Args): Promise<number> {
       if (wasFlowing && !stream.flowing) screen.endLine();
       const said = settled.see(event);
       if (event.type === "turn_end" && !stream.flowing && !stream.spoilt) write(printed(event, said, args.code));
-      // A remark ends the line on stdout, so it waits while the answer may go on there.
+      // Printing a notice would end the line on stdout, so notices wait until the streamed answer is complete.
       if (stream.flowing && (event.type === "retry" || event.type === "notice")) remarks.push(event);
       else if (stream.flowing && event.type !== "turn_end") activity.see(event);
       else for (const each of [...remarks.splice(0), event]) activity.see(each);
@@ -43,7 +43,7 @@ export function printAnswer(args: Args): Promise<number> {
   });
 }
 
-/** A guided turn that was denied has no answer, but has `said` which command it would have run. */
+/** The text to print. A guided turn that was denied has no answer, so `said`, the command that it proposed, is used. */
 function printed({ answer, error }: TurnEnd, said: string, codeOnly: boolean | undefined): string {
   const text = error?.code === "denied" ? said : answer;
   if (codeOnly) return mainCode(text) ?? text;

@@ -4,7 +4,6 @@ import type { Args } from "../args.ts";
 import { EXIT } from "../exit-codes.ts";
 import { formatTable } from "../text/style.ts";
 
-/** A longer value does not widen its column. */
 const MAX_COLUMN_WIDTH = 36;
 
 /** `--show-config`: each setting with its value and source, as a table or as JSON. */

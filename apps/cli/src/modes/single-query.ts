@@ -3,7 +3,7 @@ import { exitCodeOf } from "../commands/dispatch.ts";
 import { consoleHooks, singleRunFrontend } from "../console/setup.ts";
 import { oneTurn } from "./one-turn.ts";
 
-/** One query with its work shown, and with questions if there is a terminal to ask at. */
+/** Runs one query and shows its tool calls. It asks for approval if the user is at a terminal. */
 export function singleQuery(args: Args): Promise<number> {
   const frontend = singleRunFrontend();
   return oneTurn(args, {

@@ -21,18 +21,20 @@ export function calledByIntegration(): boolean {
   return process.env.GAIA_SHELL_INTEGRATION === "1";
 }
 
-/** What `--command` and `--why` share: a model and a machine, with no tools and no session. Gives the exit code. */
+/**
+ * Opens a model and a workspace for `--command` or `--why`, with no tools or session. Returns the exit code of `ask`.
+ */
 export async function askOnce(
   args: Args,
   ask: (question: ShellQuestion, interrupt: () => void) => Promise<number>,
 ): Promise<number> {
   const { config, sandbox, target, yes, deny, warnings } = optionsFromFlags(args);
   for (const warning of warnings) process.stderr.write(`Warning: ${visible(warning)}\n`);
-  // The user's own command line runs on this machine, unfenced, whatever the settings say.
+  // The user's shell runs on this machine and outside any sandbox, whatever the settings say.
   const here = calledByIntegration();
   // The login shell of this machine says nothing of a target's.
   const shell = userShell(target ? undefined : process.env.SHELL);
-  // Node is running anyway, so this is when the saved script catches up with an upgrade.
+  // The saved script is refreshed here after an upgrade, because an rc file that sources it never starts Node.
   if (here) initScript(shell);
   const workspace = here ? await openWorkspace() : ((await connect(args)) ?? (await openWorkspace({ sandbox })));
   const shutdown = watchForShutdown();

@@ -17,7 +17,7 @@ __gaia_bash_rows_since() {
   command tmux capture-pane -p -J -t "$TMUX_PANE" -S "$((cursor - (rows > 200 ? 200 : rows)))" -E "$cursor"
 }
 
-# Keeps a command's status and text if it failed, and says whether it did. Ctrl-c and ctrl-z are no failures.
+# Records a command's status and text if it failed, and returns 0 if so. Ctrl-c and ctrl-z are not failures.
 __gaia_bash_record() {
   case $1 in 0 | 130 | 146 | 148) return 1 ;; esac
   case ${2#"${2%%[! ]*}"} in '' | gaia-why | 'gaia-why '*) return 1 ;; esac

@@ -21,7 +21,7 @@ export function initScript(shell: string): string {
   return script;
 }
 
-/** An rc file that sources the copy starts no Node. */
+/** Saves a copy that an rc file can source, so that opening a shell does not have to start Node. */
 function saveCopy(name: string, script: string): void {
   const { HOME: home } = process.env;
   if (!home) return;
@@ -31,7 +31,7 @@ function saveCopy(name: string, script: string): void {
     if (process.geteuid && statSync(home).uid !== process.geteuid()) return;
     if (existsSync(file) && readFileSync(file, "utf8") === script) return;
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    // Another shell may be reading it.
+    // The file is replaced in one step, because another shell may be reading it.
     writeFileSync(`${file}.${process.pid}`, script, { mode: 0o600 });
     renameSync(`${file}.${process.pid}`, file);
   } catch {

@@ -17,7 +17,7 @@ __gaia_bash_after_command() {
   IFS= read -r -d '' -u 9 last || :
   last=${last%$'\n'}
   entry=$(HISTTIMEFORMAT='' builtin history 1)
-  # The same line ends in the same way, which is how a repeat that the history ignores is known.
+  # The history may leave out a repeated line. A repeat is recognised by its number of stages and its last command.
   local ending="${#__gaia_bash_stages[@]} $last" recorded=''
   [[ $entry == "${__gaia_bash_entry-}" ]] || recorded=1
   # Where terminals share a history, a new entry can be another terminal's.
@@ -44,7 +44,7 @@ __gaia_bash_after_command() {
   if [[ ${__gaia_bash_tty-} && ${PS0-} != *"$mark"* ]] && shopt -q promptvars; then PS0=${PS0-}$mark; fi
 }
 
-# Gives the status of one stage of the user's pipeline, or of the whole.
+# Returns the status of one stage of the user's pipeline, or of the whole pipeline.
 __gaia_bash_status_of() {
   if [[ $1 == all ]]; then return "$__gaia_bash_status"; fi
   return "${__gaia_bash_stages[$1]}"

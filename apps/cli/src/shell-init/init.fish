@@ -32,7 +32,7 @@ function __gaia_bash_after_command --on-event fish_postexec
     # A line such as `set x 1` or `sleep 9 &` leaves the status of the line before it.
     test "$status_generation" != "$__gaia_bash_generation"; or return 0
     set -g __gaia_bash_generation $status_generation
-    # Ctrl-c and ctrl-z are no failures.
+    # Ctrl-c and ctrl-z are not failures.
     contains -- $exit_status 0 130 146 148; and return 0
     string match -qr '^\s*(gaia-why(\s|$)|$)' -- $argv[1]; and return 0
     set -g __gaia_bash_failed_status $exit_status

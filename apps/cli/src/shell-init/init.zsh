@@ -33,7 +33,7 @@ gaia-why() {
 () {
   emulate -L zsh
   [[ -o interactive ]] || return 0
-  # Ours are the hooks nearest to the command, so that what the others print is not taken for its output.
+  # Our hooks run right before and after the command, so that what other hooks print is not taken for its output.
   typeset -ga preexec_functions precmd_functions
   preexec_functions=(${preexec_functions:#__gaia_bash_before_command} __gaia_bash_before_command)
   precmd_functions=(__gaia_bash_after_command ${precmd_functions:#__gaia_bash_after_command})

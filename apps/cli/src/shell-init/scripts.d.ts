@@ -1,4 +1,4 @@
-// The bundler gives the text of these files.
+// The bundler imports these files as text.
 declare module "*.bash" {
   const text: string;
   export default text;

@@ -18,7 +18,7 @@ export function describeDuration(milliseconds: number): string {
   return seconds < 60 ? `${(milliseconds / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-/** What went wrong with a turn, and what this program offers against it. Undefined if nothing did. */
+/** Says what went wrong in a turn and what to try. Returns undefined if nothing went wrong. */
 export function describeProblem({ error, truncated }: TurnEnd): string | undefined {
   if (truncated) return "The answer was cut off by the token limit. Raise GAIA_MAX_TOKENS, or ask for less at once.";
   return error && withAdvice(error);
@@ -47,13 +47,13 @@ export function describeSession(session: SessionSummary): string {
   return `${session.id.padEnd(25)} ${offerSession(session)}`;
 }
 
-/** For a list to pick from. The id is left out, as at 80 columns it would leave no room for the subject. */
+/** Describes a session for a list to pick from. The id is left out, so that the preview fits in 80 columns. */
 export function offerSession({ timestamp, messageCount, preview, problem }: SessionSummary): string {
   const when = timestamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
   return `${when}  ${problem ? `damaged: ${problem}` : `${String(messageCount).padStart(3)} messages  ${preview}`}`;
 }
 
-/** The flags and settings that change what can happen unasked, a word for each. */
+/** One word for each active flag or setting that changes what can run without approval. */
 export function describeModes(args: Args): string[] {
   const { yes, readOnly, sandbox } = optionsFromFlags(args);
   const modes = [
@@ -64,7 +64,7 @@ export function describeModes(args: Args): string[] {
   return modes.filter((mode) => typeof mode === "string");
 }
 
-/** The last line of an approval, made safe: what "always" would save, or why it is not offered. */
+/** The last line of an approval: what "always" would save, or why it is not offered. It is safe for a terminal. */
 export function describeSavableRules({ savableRules, intent }: ApprovalRequest, length: number): string | undefined {
   const rules = describeRules(savableRules, length);
   if (rules) return `"always" allows, in this project: ${rules}`;

@@ -16,7 +16,7 @@ export function stylesFor(stream: { isTTY?: boolean }): TextStyles {
   return Object.fromEntries(styles);
 }
 
-/** Colours a unified diff that has already been made safe. */
+/** Colours a unified diff. Control characters must have been escaped already. */
 export function paintDiff(diff: string, style: TextStyles): string {
   const paint = (line: string): string => {
     if (/^(\+\+\+ |--- |diff )/.test(line)) return style.bold(line);

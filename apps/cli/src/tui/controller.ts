@@ -19,7 +19,7 @@ const WHEEL_ROWS = 3;
  * and the events of its turn come back to the screen through `TuiFrontend.follow`.
  */
 export class Controller {
-  /** Why piped input was rejected. */
+  /** The error to report if piped input was rejected. */
   inputError: string | undefined;
   readonly #frontend: TuiFrontend;
   readonly #started: Started;
@@ -27,7 +27,6 @@ export class Controller {
   #turn: AbortController | undefined;
   #quitWindow: NodeJS.Timeout | undefined;
   #exitCode: number | undefined;
-  /** The highest exit code of the inputs so far. */
   #highestExitCode: number = EXIT.ok;
   readonly #inputEnded = new AbortController();
   #wake = (): void => {};
@@ -41,7 +40,7 @@ export class Controller {
     frontend.view.prompt.commands = offeredCommands(started.agent.skills);
   }
 
-  /** Works through the input until the user leaves, and gives the exit code. */
+  /** Works through the input until the user leaves, and returns the exit code. */
   async run(): Promise<number> {
     const frontend = this.#frontend;
     while (this.#exitCode === undefined && !frontend.exited) {
@@ -61,8 +60,7 @@ export class Controller {
   }
 
   /**
-   * Ends at once, cancelling the turn. The terminal is restored first, so that a slow shutdown cannot leave it in raw
-   * mode.
+   * Cancels the turn and quits. The terminal is restored first, so that a slow shutdown cannot leave it in raw mode.
    */
   quit(exitCode: number): void {
     this.#exitCode ??= exitCode;
@@ -71,7 +69,7 @@ export class Controller {
     this.#wake();
   }
 
-  /** Ends when what has been entered is done. Nobody is left to answer a question. */
+  /** Called when piped input ends. The queued input still runs, but nobody is left to answer a question. */
   endInput(): void {
     this.#frontend.unattended = true;
     this.#inputEnded.abort();
@@ -148,7 +146,7 @@ export class Controller {
     const empty = editor.text === "";
     if (key.name === "esc") this.#escape();
     else if (key.name === "enter" && /(?<!\\)\\$/.test(editor.beforeCursor)) {
-      // In a command the backslash is the shell's own.
+      // A backslash before Enter starts a new line. In a shell command it is kept, as the shell needs it too.
       editor.replaceBefore(/^(!|\/(run|preview)\s)/.test(editor.text) ? 0 : 1, "\n");
     } else if (key.name === "enter") this.submit(prompt.take());
     else if (key.name === "ctrl-d" && empty && !this.#turn) this.#leave();
@@ -163,7 +161,7 @@ export class Controller {
       this.#turn.abort();
       status.waitFor("Cancelling", Date.now());
     } else {
-      // For this run only: the up key brings it back, but it was never sent.
+      // The up key brings the cleared text back. It was never sent, so it is not saved to the history file.
       prompt.remember(prompt.take());
       transcript.toEnd();
     }
@@ -195,7 +193,7 @@ export class Controller {
   }
 
   #leave(): void {
-    // The command asks before it stops jobs.
+    // With jobs running, /exit is used, because it asks before it stops them.
     if (runningJobs(this.#started.agent).length === 0) this.quit(EXIT.ok);
     else this.#frontend.view.queue.push("/exit");
     this.#wake();
@@ -212,7 +210,7 @@ export class Controller {
     view.status.wait = { text: "Working", since: Date.now() };
     frontend.changed();
 
-    // The lines of a pipe are a script, in which each waits for the one before it.
+    // Only typed messages can steer a running turn. Each piped line waits until the one before it is done.
     const typed = process.stdin.isTTY;
     const steering = view.queue.steering(
       (text) => isMessage(text, this.#started.agent),

@@ -15,11 +15,11 @@ import { WarmUp } from "./warm-up.ts";
 import { welcome } from "./welcome.ts";
 
 const FRAME_MS = 25;
-/** The pace of the spinner. */
+/** The time between two frames of the spinner. */
 const TICK_MS = 100;
-/** No event tells that a background job has ended. */
+/** How often running jobs are counted, because no event reports that one has ended. */
 const JOBS_TICK_MS = 500;
-/** Other progress, such as that of /lint, needs no model, so the search for a server goes on meanwhile. */
+/** The phases of progress that stop the warm-up. Others, such as that of /lint, need no model, so it carries on. */
 const MODEL_PHASES: readonly string[] = ["download", "load", "prompt"];
 
 type Previewer = (into: Pick<Frontend, "show">, signal: AbortSignal) => Promise<unknown>;
@@ -52,9 +52,9 @@ export class TuiFrontend implements Frontend {
   lastAnswer: string | undefined;
   /** Whether piped input has ended, so that nobody is left to ask. */
   unattended = false;
-  /** The calls that were denied for that reason. */
+  /** The calls that were denied without the user being asked. They are listed after the screen closes. */
   readonly denied: Denial[] = [];
-  /** Brings the view up to date with what no event reports. */
+  /** Called before each redraw, to update what no event reports, such as the current folder. */
   beforeDraw = (): void => {};
   #drawnAt = 0;
   #nextDraw: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -66,7 +66,7 @@ export class TuiFrontend implements Frontend {
 
   follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
     return followTurn(events, (event) => {
-      // A job such as /review has a conversation of its own, to which the warm-up would not give way.
+      // The warm-up must be stopped here, because a workflow such as /review runs in a separate conversation.
       if (event.type === "step" || (event.type === "progress" && MODEL_PHASES.includes(event.phase)))
         this.warmUp.stop();
       if (event.type === "turn_end") this.denied.push(...(event.denied ?? []));
@@ -120,7 +120,7 @@ export class TuiFrontend implements Frontend {
     this.exited = true;
   }
 
-  /** Asks for a redraw: at once after a quiet spell, else with the next frame. */
+  /** Schedules a redraw, no sooner than `afterMs` after the last one. */
   changed(afterMs = FRAME_MS): void {
     const at = this.#drawnAt + afterMs;
     if (this.#nextDraw && this.#nextDraw.at <= at) return;

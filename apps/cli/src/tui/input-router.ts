@@ -6,7 +6,10 @@ import type { TuiFrontend } from "./frontend.ts";
 import type { Surface } from "./terminal/blessed-screen.ts";
 import { Terminal } from "./terminal/terminal.ts";
 
-/** Connects the terminal and the signals to the controller. It can open before there is one, to show a dialog. */
+/**
+ * Opens the terminal, and routes its keys and the process's signals to the controller. The session picker needs the
+ * screen before the controller exists, so until then keys go to the open dialog or are buffered.
+ */
 export class InputRouter {
   /** Set once a signal has ended the run, or the user has left before it began. */
   exitCode: number | undefined;
@@ -33,7 +36,7 @@ export class InputRouter {
     });
     frontend.terminal = terminal;
     frontend.signal = this.#leaving.signal;
-    // While an editor has the terminal, its ctrl-c reaches us too.
+    // While an editor has the terminal, a ctrl-c that is meant for it reaches us too, and is ignored.
     const shutdown = watchForShutdown(() => terminal.lent);
     shutdown.signal.addEventListener("abort", () => {
       this.exitCode = shutdown.exitCode;

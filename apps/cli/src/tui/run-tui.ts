@@ -19,7 +19,7 @@ import { tuiSettings } from "./settings.ts";
 import { openSurface } from "./terminal/blessed-screen.ts";
 import { welcome } from "./welcome.ts";
 
-/** The full-screen mode. What can fail at the start does so before the screen is taken. */
+/** Runs the full-screen mode. Start-up comes before the screen opens, so that its errors stay readable. */
 export async function runTui(args: Args): Promise<number> {
   const settings = tuiSettings(process.env);
   const frontend = new TuiFrontend();
@@ -106,7 +106,7 @@ function hooks(frontend: TuiFrontend, started: () => Started, debugFile: string 
       try {
         if (debugFile) appendFileSync(debugFile, `${line}\n`, { mode: 0o600 });
       } catch {
-        // A full disk must not end the turn that is being looked into.
+        // A failure to log, as on a full disk, must not end the turn that is being debugged.
       }
     },
   };

@@ -11,7 +11,7 @@ const MIN_TARGET_COLUMNS = 8;
 export interface Wait {
   text: string;
   since: number;
-  /** From 0 to 1, where that is known. */
+  /** The progress from 0 to 1, if it is known. */
   done?: number;
 }
 
@@ -21,21 +21,21 @@ export class Status {
   folder = "";
   /** Names the machine, if it is not this one. */
   target: string | undefined;
-  /** What changes the rules for approval, such as --yes. */
+  /** The flags that change the rules for approval, such as --yes. */
   modes: readonly string[] = [];
   /** How many background jobs are running. */
   jobs = 0;
-  /** The last turn failed, or the model cannot be reached. */
+  /** Whether the last turn failed, or the model cannot be reached. */
   failing = false;
   wait: Wait | undefined;
   #step: string | undefined;
   #tokens: number | undefined;
   #window: number | undefined;
   #speed: number | undefined;
-  /** The reply under way. Servers send a token in each piece, which will do until the real counts come. */
+  /** The reply that is streaming. Each chunk counts as one token until the server reports the real counts. */
   #reply: { since: number; chunks: number; callLength: number } | undefined;
 
-  /** Forgets the figures of a conversation that has been left. */
+  /** Clears the figures, for a switch to another conversation. */
   reset(): void {
     this.#step = this.#tokens = this.#speed = undefined;
   }
@@ -132,7 +132,9 @@ export class Status {
     return gap >= 2 ? [...left, ...repeat(" ", gap), ...folder] : clip(left, width);
   }
 
-  /** The target, the modes and the jobs. In too little room they close up, and then the target's name is cut. */
+  /**
+   * The target, the modes and the job count. If they do not fit, the separators go, and then the target's name is cut.
+   */
   #alerts(room: number): Row {
     const style = { ...CAUTION, bold: true };
     const words = [...this.modes, ...(this.jobs > 0 ? [counted(this.jobs, "job")] : [])];

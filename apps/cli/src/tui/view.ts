@@ -13,7 +13,7 @@ import { Transcript } from "./transcript/transcript.ts";
 const MAX_SUGGESTIONS = 8;
 const MAX_QUEUED_SHOWN = 3;
 
-/** All that is on the screen, as state that knows no terminal and no clock. */
+/** The state of everything on the screen. It uses no terminal and no clock, so it can be drawn in a test. */
 export class View {
   readonly transcript: Transcript = new Transcript();
   readonly recorder: Recorder = new Recorder(this.transcript);
@@ -23,7 +23,7 @@ export class View {
   readonly queue: InputQueue = new InputQueue();
   /** Whether there is a turn to cancel. */
   busy = false;
-  /** A word about the last key, in place of the status bar. */
+  /** A hint about the last key, which is shown instead of the status bar. */
   hint: string | undefined;
 
   see(event: AgentEvent, now: number): void {
@@ -31,7 +31,7 @@ export class View {
     this.status.see(event, now);
   }
 
-  /** Exactly `height` rows. */
+  /** Draws the whole screen, in exactly `height` rows. */
   frame({ width, height }: Size, now: number, open?: { dialog: Dialog; ready: boolean; hint?: string }): Row[] {
     const hint = open?.hint ?? this.hint;
     const bar = hint ? cells(hint, CAUTION) : this.status.bar(width);
@@ -44,9 +44,9 @@ export class View {
     const { scrolled } = this.transcript;
     let bottom = foot();
     const room = height - bottom.length;
-    // The last row stays blank, to set the transcript off.
+    // One row stays blank, to separate the transcript from the input.
     const above = this.transcript.view(width, room > 3 ? room - 1 : room, now);
-    // Only laying it out tells that the transcript is back at its end.
+    // The layout may have found that the transcript is back at its end, which changes the note above the input.
     if (this.transcript.scrolled !== scrolled) bottom = foot();
     return [...above, ...Array.from({ length: room - above.length }, () => []), ...bottom];
   }

@@ -18,7 +18,7 @@ export class WarmUp {
     this.#changed = changed;
   }
 
-  /** Starts, unless the prompt is the one that was last warmed: the same conversation, model and settings. */
+  /** Starts a warm-up, unless the conversation, model and settings are the same as at the last one. */
   ensure(conversation: Conversation): void {
     const cacheKey = [conversation, conversation.model, conversation.sampling];
     if (cacheKey.every((part, index) => part === this.#warmedKey[index])) return;
@@ -41,7 +41,7 @@ export class WarmUp {
     this.#running = running;
     const view = this.#view;
     const { status, transcript } = view;
-    // A command such as /run may be at work meanwhile, and then the wait on show is its own.
+    // If a command such as /run is running, the status line belongs to that command.
     if (!isRetry && !view.busy) status.waitFor("Getting the model ready", Date.now());
     try {
       await conversation.warmUp({
@@ -58,7 +58,7 @@ export class WarmUp {
         },
       });
       if (!isRetry || running.signal.aborted) return;
-      // Giving way to a turn says nothing about the server.
+      // A warm-up also returns without an error when a turn replaces it, so the server may still be down.
       if (view.busy) return this.#retryLater(conversation);
       status.failing = false;
       transcript.add(notice("The model is ready now.", "info"));

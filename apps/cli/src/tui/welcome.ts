@@ -23,7 +23,7 @@ export function keyHelp(): string {
   return KEYS.map(([key, action]) => `${key.padEnd(23)} ${action}`).join("\n");
 }
 
-/** The head of a conversation. */
+/** The greeting at the top of the transcript. */
 export function welcome(): Entry {
   const lines = [
     [...cells("gaia-bash", { ...ACCENT, bold: true }), ...cells(` ${manifest.version}`, MUTED)],

@@ -30,7 +30,7 @@ describe.for(FRONT_ENDS)("a mistimed password in %s", ([_, open]) => {
     expect(said(screen.host)).toEqual(["go", "then check the disk"]);
 
     screen.send("correct horse battery staple");
-    await screen.shows(/outside its question.*Over\..*outside its question/s);
+    await screen.shows(/outside the password prompt.*Over\..*outside the password prompt/s);
     screen.type(KEY.up);
     await screen.shows(/Over\..*^[›>] then check the disk$/ms);
     expect([placesWith("mistyped", screen.host), placesWith("horse", screen.host)]).toEqual([[], []]);

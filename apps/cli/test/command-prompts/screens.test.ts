@@ -34,7 +34,7 @@ describe("a question from a command", () => {
     screen.type("first");
     await screen.shows("› *****");
     screen.host.sh("touch go");
-    await screen.shows("no longer waits");
+    await screen.shows("has stopped waiting");
     screen.send("half");
     await screen.idle();
     expect([screen.text().includes("half"), turns(screen.host), placesWith("half", screen.host)]).toEqual([
@@ -67,7 +67,7 @@ describe("a question from a command", () => {
   it("is asked without a prompt if the user typed the command", async () => {
     const screen = await tui();
     screen.send("/run wc -c");
-    await screen.asks("It waits for input.", "enter send");
+    await screen.asks("It is waiting for input.", "enter send");
     screen.type(KEY.ctrl("d"));
     await screen.shows("exit 0");
   });

@@ -8,12 +8,12 @@ import { watchForShutdown } from "../../signals.ts";
 import { type Started, startAgent } from "../../start-agent.ts";
 import { describeFailure } from "../../text/describe.ts";
 
-/** The work behind a flag and its slash command. `names` are files, globs and folders. */
+/** What a flag such as `--lint` does. `names` are files, globs and folders. */
 type ScriptAction = (names: string[], context: CommandContext) => Promise<boolean | Outcome>;
 
 /**
- * Runs a job on the scripts of the command line, or of the current folder, and gives its exit code. Questions are asked
- * if there is a terminal. No model is contacted until the job asks one something.
+ * Runs an action on the scripts that the command line names, or on the current folder, and returns the exit code.
+ * Questions are asked if there is a terminal. The model is not contacted unless the action needs it.
  */
 export async function runOnScripts(args: Args, action: ScriptAction): Promise<number> {
   const shutdown = watchForShutdown();

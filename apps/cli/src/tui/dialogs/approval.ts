@@ -50,11 +50,11 @@ export class ApprovalDialog implements Dialog {
   #edited: string | undefined;
   #layout: { width: number; rows: Row[]; previewAt: number } | undefined;
   #top: number | "preview" = 0;
-  /** The rows of the body that were last in sight. With none, the call cannot be allowed. */
+  /** How many rows of the body were visible at the last redraw. If none were, the call cannot be allowed. */
   #visibleRows = 0;
   #overflows = false;
 
-  /** `preview` is given for a command, and reports through `show`. */
+  /** `preview` is passed if the call is a command. It reports its result through `show`. */
   constructor(request: ApprovalRequest, decide: (decision: Decision) => void, preview?: () => Promise<unknown>) {
     this.#request = request;
     this.#decide = decide;
@@ -96,12 +96,12 @@ export class ApprovalDialog implements Dialog {
     const note = this.#typing ? undefined : describeSavableRules(this.#request, 60);
     const ruleNote = note ? wrap(cells(note, MUTED), inner) : [];
     const keys = this.#keys(inner, ready);
-    // Where room is short, the notes scroll with the body instead of crowding it out.
+    // In a low window, the warnings and the rule note scroll with the body, so that the body still has room.
     const pinned = warnings.length + ruleNote.length + keys.length + 3 <= height * 0.7;
     const [head, foot] = pinned ? [warnings, [[], ...keys, ...ruleNote]] : [[], keys];
     const { rows, previewAt } = this.#layOut(inner);
     const title = oneLine(fullyVisible(intent.summary), Infinity);
-    // The end of a long path matters most, and the border would cut it off.
+    // The border would cut off the end of a long path, so a long title is repeated in full in the body.
     const longTitle = widthOf(cells(title)) + 2 > inner ? wrap(cells(title), inner) : [];
     const body = pinned ? [...longTitle, ...rows] : [...warnings, ...longTitle, ...rows, ...ruleNote];
 
@@ -159,7 +159,7 @@ export class ApprovalDialog implements Dialog {
     this.#typing.editor.set(fullyVisible(text));
   }
 
-  /** Whether the key was for the text that is being typed. */
+  /** Passes a key to the reason or message that is being typed. Returns whether the key was used. */
   #type(key: Key): boolean {
     if (!this.#typing) return false;
     const { what, editor } = this.#typing;

@@ -2,7 +2,7 @@ import type { Key } from "../../input/keys.ts";
 import { setTimeoutAfterInput, TYPING_PAUSE_MS } from "../../input/timing.ts";
 import type { Choice, Dialog } from "./dialog.ts";
 
-/** A letter that nothing follows for this long is an answer, and not the start of a sentence. */
+/** A letter counts as an answer if no key follows it for this long. Otherwise it was the start of a message. */
 const LONE_LETTER_MS = 800;
 const RECHECK_MS = 20;
 
@@ -13,11 +13,11 @@ export interface DialogScreen {
   reading(): boolean;
   /** The input line, up to the cursor. */
   draft(): string;
-  /** Adds a letter that was no answer after all to the input line. */
+  /** Adds a letter to the input line, once it has turned out not to be an answer. */
   type(key: Key): void;
 }
 
-/** Holds the open dialog, and decides from when on keys are meant for it. */
+/** Holds the open dialog, and decides when keys start to go to it. That keeps typing from answering it by accident. */
 export class DialogHost {
   /** Whether keys answer the dialog. Until then they go on into the input line. */
   ready = false;
@@ -40,10 +40,10 @@ export class DialogHost {
   get hint(): string | undefined {
     if (!this.#held) return undefined;
     const { action, needsEnter } = this.#held.choice;
-    return `${needsEnter ? `Press enter for "${action}"` : `"${action}" in a moment`}. Backspace takes it back.`;
+    return `${needsEnter ? `Press enter for "${action}"` : `Choosing "${action}" in a moment`}. Backspace cancels.`;
   }
 
-  /** Opens a dialog and gives its answer, or `unanswered` if it is dismissed or the signal aborts. */
+  /** Opens a dialog and returns its answer, or `unanswered` if it is dismissed or the signal aborts. */
   ask<Answer>(
     make: (answer: (value: Answer) => void) => Dialog,
     unanswered: Answer,
@@ -69,11 +69,11 @@ export class DialogHost {
     this.#open.at(-1)?.dismiss();
   }
 
-  /** Whether the open dialog had a use for the key. */
+  /** Returns whether the open dialog used the key. */
   press(key: Key): boolean {
     const held = this.#held;
     if (held) {
-      // Enter right after the letter may as well end the word that the input line breaks off in.
+      // With text in the input line, a letter and a quick Enter may be the end of a message, so they do not answer.
       const confirms = key.name === "enter" && (held.alone || this.#screen.draft() === "");
       if (confirms || key.name === "backspace" || key.name === "esc") this.#held = undefined;
       if (confirms) held.choice.choose();
@@ -86,13 +86,13 @@ export class DialogHost {
     return true;
   }
 
-  /** A key went into the input line, which is now empty or not. */
+  /** Called when a key has changed the input line. `midSentence` is true if the line now has text. */
   typed(midSentence: boolean): void {
     this.#typedAt = midSentence ? performance.now() : Number.NEGATIVE_INFINITY;
     this.restartGuard();
   }
 
-  /** Starts the wait anew, from the next time that the screen is drawn. */
+  /** Makes the dialog ignore answers again. Its guard time restarts at the next redraw. */
   restartGuard(): void {
     this.#release();
     this.#guard = undefined;
@@ -100,7 +100,7 @@ export class DialogHost {
     this.#screen.changed();
   }
 
-  /** The screen has been drawn. */
+  /** Called after each redraw. Starts the guard time of a dialog that has just become visible. */
   drawn(): void {
     const dialog = this.current;
     if (!dialog || this.#guard) return;

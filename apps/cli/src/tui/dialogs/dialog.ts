@@ -4,24 +4,24 @@ import { BOLD, cells, clip, fit, MUTED, PLAIN, type Row, repeat, type Style, wid
 /** What a letter does in a dialog. */
 export interface Choice {
   action: string;
-  /** Enter must follow the letter. For other choices, a pause does too. */
+  /** Whether Enter must follow the letter. Otherwise a pause after the letter is enough. */
   needsEnter?: boolean;
   choose(): void;
 }
 
 /** A question in a box, which takes the place of the input line. */
 export interface Dialog {
-  /** How long it must have been in sight before a key can answer it. */
+  /** How long the dialog must have been visible before a key can answer it. */
   readonly guardMs: number;
-  /** At most `height` rows. `ready` says whether keys answer it yet. */
+  /** Draws at most `height` rows. `ready` says whether keys can answer the dialog yet. */
   view(width: number, height: number, ready: boolean): Row[];
-  /** Whether it had a use for the key. Until it is `ready`, it only scrolls. */
+  /** Returns whether the key was used. Until the dialog is `ready`, keys can only scroll it. */
   press(key: Key, ready: boolean): boolean;
-  /** The choice that a letter stands for just now. The host makes it, once it is clear that no sentence has begun. */
+  /** The choice for a letter. `DialogHost` makes it once it is clear that the letter does not start a message. */
   choice?(letter: string): Choice | undefined;
 }
 
-/** The columns that a box takes from its content. */
+/** The columns that a box's border and padding take up. */
 export const BOX_COLUMNS = 4;
 
 export function box(title: string, rows: readonly Row[], width: number, style: Style, note = ""): Row[] {
@@ -37,7 +37,7 @@ export function box(title: string, rows: readonly Row[], width: number, style: S
   ];
 }
 
-/** Keys and what they do, on as many rows as they need. They are grey while they would not answer. */
+/** Lays out keys with their actions, on as many rows as they need. They are grey until the dialog is `ready`. */
 export function keyHints(hints: readonly (readonly [string, string])[], width: number, ready: boolean): Row[] {
   const rows: Row[] = [];
   for (const [key, action] of hints) {
@@ -51,7 +51,7 @@ export function keyHints(hints: readonly (readonly [string, string])[], width: n
   return rows;
 }
 
-/** How far a key moves in a list of which `page` rows are in sight. */
+/** How many rows a key scrolls a list of which `page` rows are visible. Undefined for other keys. */
 export function scrollStep({ name }: Key, page: number): number | undefined {
   const steps = { up: -1, down: 1, "ctrl-p": -1, "ctrl-n": 1, "wheel-up": -3, "wheel-down": 3 };
   return { ...steps, pgup: -page, pgdn: page, home: -Infinity, end: Infinity }[name];

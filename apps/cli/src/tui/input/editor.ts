@@ -4,7 +4,7 @@ import { cells, graphemes, PLAIN, type Row } from "../paint/cells.ts";
 import { wrap } from "../paint/wrap.ts";
 
 const MAX_UNDO = 100;
-/** How far from the cursor text is looked at, so that a huge paste does not slow each key. */
+/** Only text within this distance of the cursor is scanned, so that a huge paste does not slow every key. */
 const SCAN_LIMIT = 4000;
 
 /** Text being typed, with readline's keys. */
@@ -39,7 +39,7 @@ export class Editor {
     this.#replace(this.#cursor - length, this.#cursor, text);
   }
 
-  /** Acts on a key, and says whether it meant anything here. `up` and `down` mean nothing on the first and last line. */
+  /** Handles a key, and returns whether it was used. `up` is not used on the first line, nor `down` on the last. */
   press({ name, text }: Key): boolean {
     const last = this.#last;
     this.#last = undefined;
@@ -67,7 +67,7 @@ export class Editor {
     return true;
   }
 
-  /** At most `height` rows, around the cursor. */
+  /** Draws at most `height` rows, around the cursor. */
   view(prompt: Row, width: number, height: number, focused = true): Row[] {
     const at = this.#cursor;
     const above = this.#text.slice(Math.max(0, at - SCAN_LIMIT), at).split("\n");
@@ -142,7 +142,7 @@ export class Editor {
     return end < 0 ? this.#text.length : end;
   }
 
-  /** Carries a move from the cursor on to the far side of the label that it would end in. */
+  /** If a move would end inside a paste's label, extends it to the far side of that label. */
   #outsideLabel(to: number | undefined): number | undefined {
     return to === undefined ? to : (this.#pastes?.labelAround(this.#text, to)?.[to < this.#cursor ? 0 : 1] ?? to);
   }
@@ -189,7 +189,7 @@ const ALIASES: Partial<Record<string, string>> = {
   "ctrl-right": "alt-f",
   "alt-right": "alt-f",
 };
-/** Each kills the text up to where a motion leads. */
+/** Each of these keys cuts the text between the cursor and where the named motion would move it. */
 const KILLS: Partial<Record<string, string>> = {
   "ctrl-u": "home",
   "ctrl-k": "to-end",

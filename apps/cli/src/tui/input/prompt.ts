@@ -13,9 +13,9 @@ export class Prompt {
   history: string[] = [];
   /** What is suggested after a `/`. */
   commands: readonly CommandInfo[] = offeredCommands([]);
-  /** While going through the history: where, and what had been typed before. */
+  /** Set while the user browses the history: the entry that is shown, and the text that it replaced. */
   #recall: { index: number; draft: string } | undefined;
-  /** After a Tab that left a choice: the candidates, and which of them stands in the editor. */
+  /** Set after a Tab with several completions: the candidates, and which of them is in the editor. */
   #completion: { candidates: string[]; index: number; word: string } | undefined;
 
   /** The input as it would be sent, with its pastes whole. */
@@ -33,7 +33,7 @@ export class Prompt {
     this.history = this.history.filter((entry) => entry !== text);
   }
 
-  /** Empties the editor, and gives what it held. */
+  /** Empties the editor, and returns what it held. */
   take(): string {
     const { text } = this;
     this.editor.set("");
@@ -41,7 +41,7 @@ export class Prompt {
     return text;
   }
 
-  /** False for a Tab that needs `offer`, and for keys that mean nothing here. */
+  /** Returns whether the key was used. After an unused Tab, the caller looks up completions and calls `offer`. */
   press(key: Key): boolean {
     if (key.name === "tab" || key.name === "shift-tab") return this.#cycle(key.name === "tab" ? 1 : -1);
     const step = { up: -1, "ctrl-p": -1, down: 1, "ctrl-n": 1 }[key.name];
@@ -49,7 +49,7 @@ export class Prompt {
       this.#completion = { candidates: this.#commandsLike(), index: -1, word: this.editor.text };
     if (step && this.#cycle(step)) return true;
     this.#completion = undefined;
-    // An entry of many lines is passed in one step, unless the user has begun to work on it.
+    // Up and down skip a recalled entry of several lines in one step, unless the user has moved in it or edited it.
     const untouched = this.#recall && this.editor.beforeCursor === this.history[this.#recall.index];
     if (!(step && untouched) && this.editor.press(key)) return true;
     if (step) this.#goThroughHistory(step);

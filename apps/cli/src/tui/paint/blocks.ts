@@ -2,7 +2,7 @@ import type { FileChange, Hunk } from "@gaia/core";
 import { BAD, BOLD, cells, GOOD, MUTED, PLAIN, type Row, type Style } from "./cells.ts";
 import { type WrapOptions, wrap } from "./wrap.ts";
 
-/** A short piece of text, usually one line, that is laid out only when it is in sight. */
+/** A short piece of text, usually one line, that is laid out only when it is visible. */
 export type Block = (width: number) => readonly Row[];
 
 /** A list of blocks, which need not exist until they are asked for. */
@@ -17,7 +17,7 @@ export function textBlock(text: string, style: Style, options?: WrapOptions): Bl
   return (width) => wrap(cells(text, style), width, options);
 }
 
-/** Keeps the last layout of a block that is costly and does not change. */
+/** Caches the last layout of a block that is slow to lay out and never changes. */
 export function cached(block: Block): Block {
   let last: { width: number; rows: readonly Row[] } | undefined;
   return (width) => {
@@ -26,7 +26,7 @@ export function cached(block: Block): Block {
   };
 }
 
-/** Lists end to end, at no cost for their length. */
+/** Joins lists of blocks without copying them. */
 export function concatBlocks(...lists: readonly Blocks[]): Blocks {
   return {
     length: lists.reduce((sum, list) => sum + list.length, 0),
@@ -41,7 +41,7 @@ export function concatBlocks(...lists: readonly Blocks[]): Blocks {
   };
 }
 
-/** Changes to files, each line with its number. One file's name is left to the heading above. */
+/** Shows changes to files with line numbers. A single file's name is left out, because the heading above has it. */
 export function changeBlocks(changes: readonly FileChange[], margin: Row, shown: (text: string) => string): Block[] {
   const remark = (text: string, style: Style = MUTED): Block => textBlock(text, style, { first: margin });
   const hunkBlocks = ({ oldStart, newStart, lines }: Hunk): Block[] => {
@@ -62,7 +62,10 @@ export function changeBlocks(changes: readonly FileChange[], margin: Row, shown:
   return blocks.map(cached);
 }
 
-/** A unified diff that comes as text, as git's does: each line with its number in place of the hunk headers. */
+/**
+ * Shows a unified diff with line numbers instead of hunk headers. The diff may be clipped or mixed with other text,
+ * which the `diff` package's parser would reject or drop.
+ */
 export function diffBlocks(diff: string, margin: Row): Block[] {
   const lines = diff.replace(/\n$/, "").split("\n");
   const blocks: Block[] = [];

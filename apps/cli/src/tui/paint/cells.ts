@@ -8,11 +8,11 @@ export interface Style {
   bold?: boolean;
   underline?: boolean;
   inverse?: boolean;
-  /** The terminal's cursor stands on this cell. */
+  /** Whether the terminal's cursor is placed on this cell. */
   cursor?: boolean;
 }
 
-/** One character as the user sees it. Only `cells` makes them, so none holds anything that acts on a terminal. */
+/** One character as the user sees it. Only `cells` creates them, so none contains a control character. */
 export interface Cell {
   readonly text: string;
   readonly width: number;
@@ -30,10 +30,10 @@ export const CAUTION: Style = { colour: "amber" };
 export const BAD: Style = { colour: "red" };
 
 const TAB_STOP = 8;
-/** Latin letters and our own marks: one column each, and never part of a longer character. */
+/** Matches text of Latin letters and our own symbols, in which every code unit is one character of one column. */
 const SIMPLE = /^[\t\x20-\x7e\xa0-\xac\xaf-\u02ff\u2500-\u259f\u2800-\u28ff•…–›●▸▾↑↓↳✓✗]*$/;
 
-/** Any text as cells of one line: controls are spelled out, and tabs expanded. */
+/** Turns any text into one line of cells. Control characters are spelled out, and tabs are expanded. */
 export function cells(text: string, style: Style = PLAIN): Cell[] {
   const safe = visible(text.toWellFormed()).replace(/[\n\u2028\u2029]/g, "⏎");
   const row: Cell[] = [];
@@ -45,7 +45,7 @@ export function cells(text: string, style: Style = PLAIN): Cell[] {
       continue;
     }
     const width = SIMPLE.test(character) ? 1 : Math.min(2, stringWidth(character));
-    // A mark with nothing to sit on gets a space, or it would join the cell before.
+    // A combining mark with no base character gets a space, or it would combine with the cell before it.
     if (/^[\p{Mn}\p{Me}]/u.test(character)) row.push({ text: ` ${character}`, width: 1, style });
     else if (width > 0) row.push({ text: character, width, style });
     column += width;
@@ -53,7 +53,11 @@ export function cells(text: string, style: Style = PLAIN): Cell[] {
   return row;
 }
 
-/** Splits text as terminals do: an emoji is one character however it is built, as is a letter with its accents. */
+/**
+ * Splits text into characters as terminals do: an emoji sequence is one, and so is a letter with its accents.
+ * `Intl.Segmenter` is not used, because it also joins the spacing vowels of Hindi and Thai, which get a cell of their
+ * own in a terminal, and because on Node 20 it is many times slower on long lines.
+ */
 export function graphemes(text: string): string[] {
   if (SIMPLE.test(text)) return text.split("");
   return text.match(GRAPHEME) ?? [];
@@ -86,7 +90,7 @@ export function clip(row: Row, width: number): Row {
   return width < 1 ? [] : [...row.slice(0, end), ...cells("…", MUTED)];
 }
 
-/** A row of exactly this width. */
+/** Cuts or pads a row to exactly this width. */
 export function fit(row: Row, width: number): Row {
   const clipped = clip(row, width);
   return [...clipped, ...repeat(" ", width - widthOf(clipped))];

@@ -1,7 +1,7 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 import { ACCENT, type Cell, cells, MUTED, PLAIN, type Style } from "./cells.ts";
 
-/** A line of Markdown prose. What could as well be shell text (globs, tildes, backslashes, tags) stays as written. */
+/** Styles a line of Markdown. Markup that could be shell text (globs, tildes, backslashes, tags) stays as written. */
 export function paintInline(text: string, style: Style = PLAIN): Cell[] {
   return /[*_`[]/.test(text) ? paintAll(Lexer.lexInline(text), style) : cells(text, style);
 }

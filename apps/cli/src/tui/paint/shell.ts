@@ -4,11 +4,11 @@ import { ACCENT, BOLD, CAUTION, type Cell, cells, GOOD, MUTED, PLAIN, type Row, 
 export interface ShellState {
   quote?: string;
   heredoc?: string;
-  /** The line ended in a backslash, so the next word is no command. */
+  /** Whether the line ended in a backslash, so that the next word is not a command's name. */
   continued?: boolean;
 }
 
-/** A stretch of a line in one style. */
+/** A part of a line that has one style. */
 export type ShellToken = readonly [text: string, style: Style];
 
 const KEYWORD: Style = { colour: "magenta" };

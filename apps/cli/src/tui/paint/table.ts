@@ -5,12 +5,12 @@ import { wrap } from "./wrap.ts";
 const GAP = " │ ";
 const MIN_COLUMN = 6;
 
-/** Whether a line is the one under a table's head. */
+/** Whether a line is the row of dashes under a table's header. */
 export function isTableRule(line: string): boolean {
   return line.includes("|") && fields(line).every((field) => /^:?-+:?$/.test(field));
 }
 
-/** A Markdown table, from its head, rule and body. Where columns cannot fit, each row becomes a list of fields. */
+/** Draws a Markdown table from its lines. If the columns cannot fit, each row becomes a list of fields. */
 export function paintTable([head = "", rule = "", ...body]: readonly string[], width: number): Row[] {
   const grid = [head, ...body].map((line, y) => fields(line).map((text) => paintInline(text, y === 0 ? BOLD : PLAIN)));
   const count = Math.max(...grid.map((row) => row.length));
@@ -43,7 +43,7 @@ function asRecords([head = [], ...body]: Row[][], width: number): Row[] {
   ]);
 }
 
-/** A pipe inside backticks belongs to a command, whether or not the model escaped it. */
+/** Splits a row into fields. A pipe inside backticks belongs to a command, whether or not the model escaped it. */
 function fields(line: string): string[] {
   const inner = line.trim().replace(/^\||(?<!\\)\|$/g, "");
   const found = [""];

@@ -1,9 +1,9 @@
 import { type Row, repeat, widthOf } from "./cells.ts";
 
 export interface WrapOptions {
-  /** What starts the first row. */
+  /** The prefix of the first row. */
   first?: Row;
-  /** What starts the others; by default, as much space. */
+  /** The prefix of the other rows. The default is spaces, as wide as `first`. */
   rest?: Row;
   /** Fills each row to its end instead of breaking between words. */
   anywhere?: boolean;
@@ -25,7 +25,7 @@ export function wrap(line: Row, width: number, options: WrapOptions = {}): Row[]
       end++;
       if (cell.text === " ") afterSpace = end;
     }
-    // Moving a long word down would leave the row nearly empty.
+    // Break at the last space, unless that would leave the row nearly empty.
     if (!anywhere && end < line.length && afterSpace > start + (end - start) / 3) end = afterSpace;
     rows.push([...margin, ...line.slice(start, end)]);
     start = end;

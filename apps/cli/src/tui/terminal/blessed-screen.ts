@@ -23,7 +23,7 @@ export interface SurfaceOptions {
   library: Library;
   write(text: string): void;
   colour: boolean;
-  /** Whether to take the wheel, at the price of shift being needed to select text. */
+  /** Whether to receive mouse wheel events. The user must then hold shift to select text. */
   mouse: boolean;
 }
 
@@ -45,14 +45,14 @@ interface BlessedScreen {
   draw(from: number, to: number): void;
 }
 
-/** The terminal's own palette where it has a colour that reads on dark and light; else a mid-tone that does. */
+/** The terminal's own colours, except for two mid-tones that stay readable on both dark and light backgrounds. */
 const PALETTE: Record<Colour, number> = { red: 1, green: 2, magenta: 5, cyan: 6, amber: 172, muted: 244 };
 const DEFAULT_COLOUR = 0x1ff;
 const BLANK_ATTRIBUTES = (DEFAULT_COLOUR << 9) | DEFAULT_COLOUR;
 
 /**
- * The one place that knows blessed. Rows go straight into its cell buffer: its boxes parse tags, measure emoji
- * wrongly and slow down with the length of their content.
+ * Opens the screen. This is the only code that uses blessed. Rows go straight into its cell buffer, because its boxes
+ * parse tags, measure emoji wrongly and get slower as their content grows.
  */
 export async function openSurface({ library, write, colour, mouse }: SurfaceOptions): Promise<Surface> {
   const [{ default: Screen }, { default: Tput }] = await (library === "blessed"
@@ -73,7 +73,7 @@ export async function openSurface({ library, write, colour, mouse }: SurfaceOpti
     pending = "";
     return text;
   };
-  // It enters when it is made; we enter later.
+  // blessed switches to the alternate screen in its constructor. That output is discarded, because we switch later.
   screen.leave();
   flushed();
 
@@ -108,13 +108,13 @@ export async function openSurface({ library, write, colour, mouse }: SurfaceOpti
         program.cup(...cursor);
         program.showCursor();
       }
-      // Terminals that know this mode show the frame at once, and the others pass over it.
+      // Synchronized output: terminals that support it show the whole frame at once, and the others ignore it.
       write(`\x1b[?2026h${flushed()}\x1b[?2026l`);
     },
   };
 }
 
-/** Gives the cursor's column, if it is in this row. */
+/** Copies a row into blessed's buffer. Returns the cursor's column, if the cursor is in this row. */
 function fillLine(screen: BlessedScreen, y: number, row: Row, colour: boolean): number | undefined {
   const [line, shown] = [screen.lines[y], screen.olines[y]];
   if (!line || !shown) return undefined;
@@ -136,8 +136,8 @@ function fillLine(screen: BlessedScreen, y: number, row: Row, colour: boolean): 
   }
   while (x < line.length) put(BLANK_ATTRIBUTES, " ");
 
-  // Terminals disagree on the width of emoji. Such a row is erased first, and the second half of each wide character
-  // is marked as unchanged, which makes blessed place the next one by its column.
+  // Terminals disagree on the width of emoji, so a row with wide characters is erased first. The second half of each
+  // wide character is marked as unchanged, which makes blessed position the next character by its column.
   const isWide = ([, text]: [number, string]): boolean => text === "";
   if (line.dirty && (line.some(isWide) || shown.some(isWide))) {
     screen.program.cup(y, 0);
@@ -152,7 +152,7 @@ function attributesOf({ colour, bold, underline, inverse }: Style, coloured: boo
   return (flags << 18) | ((coloured && colour ? PALETTE[colour] : DEFAULT_COLOUR) << 9) | DEFAULT_COLOUR;
 }
 
-/** What every terminal of the xterm family understands. With no relative moves, blessed can only use absolute ones. */
+/** The capabilities that every xterm-like terminal has. Relative moves are left out, so blessed uses absolute ones. */
 function terminfo(mouse: boolean): object {
   const modes = [1049, 2004, ...(mouse ? [1000, 1006] : [])];
   return {

@@ -11,15 +11,15 @@ export interface TerminalListener {
   key(key: Key): void;
   /** A paste was over the limit. */
   refused(): void;
-  /** The screen is blank or has a new size. */
+  /** Called when the screen has been cleared or resized. */
   needsRedraw(): void;
   /** No more keys will come. */
   ended(): void;
 }
 
-/** The user's terminal: its keys, its size, and giving it back as it was on every way out. */
+/** The user's terminal. It reads the keys, and restores the terminal's modes however the process ends. */
 export class Terminal {
-  /** Sees each key first. One that it claims does not reach the listener. */
+  /** Gets each key first. If it returns true, the key does not reach the listener. */
   intercept: ((key: Key) => boolean) | undefined;
   readonly #surface: Surface;
   readonly #listener: TerminalListener;
@@ -36,12 +36,12 @@ export class Terminal {
     this.#listener = listener;
   }
 
-  /** Whether we hold the screen. */
+  /** Whether the full screen is showing. */
   get active(): boolean {
     return this.#state === "active";
   }
 
-  /** Whether another program has it for now. */
+  /** Whether another program has the terminal for now. */
   get lent(): boolean {
     return this.#state === "lent";
   }
@@ -61,7 +61,7 @@ export class Terminal {
     const { stdin, stdout } = process;
     const ended = (): void => this.#listener.ended();
     stdin.setEncoding("utf8").on("end", ended).on("error", ended);
-    // The lines of a pipe are a script, however many come at once.
+    // Piped lines are entered one by one, and are never treated as a paste.
     stdin.on("data", (text: string) =>
       stdin.isTTY ? this.#keys.feed(text) : this.#keys.feedTyped(text.replace(/\r?\n/g, "\r")),
     );
@@ -70,7 +70,7 @@ export class Terminal {
     process.on("uncaughtExceptionMonitor", () => this.close());
     for (const name of HAS_JOB_CONTROL ? FATAL_SIGNALS : [])
       process.on(name, () => process.exit(128 + constants.signals[name]));
-    // After a SIGSTOP, the shell has reset the terminal behind our back.
+    // While we were stopped, the shell may have reset the terminal, so it is set up again.
     if (HAS_JOB_CONTROL) process.on("SIGCONT", () => this.active && this.#lendSync(() => {}));
     this.#acquire();
   }
@@ -84,7 +84,7 @@ export class Terminal {
     this.#listener.needsRedraw();
   }
 
-  /** Leaves the terminal to another program for the time of `work`. */
+  /** Hands the terminal to another program while `work` runs. */
   async lend<Value>(work: () => Promise<Value>): Promise<Value> {
     this.#release();
     try {
@@ -94,7 +94,7 @@ export class Terminal {
     }
   }
 
-  /** Stops the whole job, as ctrl-z does outside raw mode. Returns once it is continued. */
+  /** Stops the whole process group, as ctrl-z does outside raw mode. Returns once the process is continued. */
   stop(): void {
     if (HAS_JOB_CONTROL && process.stdin.isTTY) this.#lendSync(() => process.kill(0, "SIGTSTP"));
   }
@@ -120,7 +120,7 @@ export class Terminal {
     this.#surface.enter();
     if (HAS_JOB_CONTROL) {
       process.on("SIGTSTP", this.#onStopSignal);
-      // A resize in the meantime was told to whoever had the terminal.
+      // Make Node read the size again, because the signal for a resize went to the program that had the terminal.
       process.kill(process.pid, "SIGWINCH");
     }
     this.#listener.needsRedraw();

@@ -11,7 +11,7 @@ const REASONING_LINES_KEPT = 2000;
 const REASONING_ROWS_LIVE = 2;
 const MESSAGE_LINES_WHOLE = 10;
 const MESSAGE_LENGTH_WHOLE = 1000;
-/** At each end. */
+/** The lines that a folded message shows at each end. */
 const MESSAGE_LINES_FOLDED = 3;
 
 const NOTICES = {
@@ -21,7 +21,7 @@ const NOTICES = {
   error: { mark: "✗ ", style: BAD },
 } as const;
 
-/** What the user sent. Of a long message, which is most often a paste, the start and the end are shown. */
+/** A message from the user. A long one, which is usually a paste, is folded to its start and end. */
 export function userMessage(text: string): Entry {
   const lines = linesOf(text);
   const blocks = lines.map((line, index) =>
@@ -64,7 +64,7 @@ export function notice(text: string, kind: TextKind): Entry {
   return { group: kind === "plain" ? undefined : "notice", blocks: () => blocks };
 }
 
-/** The model's thinking: its last words while it lasts, and one line after. */
+/** The model's reasoning. Folded, it shows its latest words while it streams, and a single line afterwards. */
 export class Reasoning implements Entry {
   readonly group = "work";
   readonly #text = new OutputBuffer(REASONING_LINES_KEPT);
@@ -79,7 +79,7 @@ export class Reasoning implements Entry {
   append(text: string): void {
     this.#text.append(this.#latest === "" ? text.trimStart() : text);
     this.#latest = (this.#latest + text).trimStart();
-    // Cut seldom, so that the rows in sight do not shift with every word.
+    // The text is cut only now and then, so that the visible rows do not shift with every word.
     if (this.#latest.length > 3000) this.#latest = this.#latest.slice(-1000);
   }
 

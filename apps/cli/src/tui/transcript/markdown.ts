@@ -7,7 +7,7 @@ import { wrap } from "../paint/wrap.ts";
 import { LineSplitter } from "./lines.ts";
 
 const MARGIN = 2;
-/** A longer table goes on as a new one with the same head. */
+/** A longer table is continued as a new one with the same header, which limits the cost of its layout. */
 const MAX_TABLE_LINES = 60;
 const SHELLS = /^(|bash|sh|shell|zsh|ksh|dash|bats|console)$/i;
 
@@ -23,10 +23,10 @@ export class Markdown {
   readonly #splitter = new LineSplitter();
   readonly #done: Block[] = [];
   #fence: Fence | undefined;
-  /** A table that may go on, or one line that may turn out to be its head. */
+  /** The lines of an unfinished table, or a single line that may turn out to be a table's header. */
   #table: string[] = [];
   #tableBlocks: Block[] = [];
-  /** Blank lines count as one, and only once something follows. */
+  /** Whether a blank line is pending. Several count as one, which is added only when more text follows. */
   #gapDue = false;
 
   append(text: string): void {
@@ -40,7 +40,7 @@ export class Markdown {
 
   blocks(): Blocks {
     const open = this.#splitter.open.replace(/\r$/, "");
-    // Half a fence or half a table row would only flicker.
+    // An incomplete fence or table row is hidden, because it would only flicker.
     const hidden = /^\s*(`{1,2}|`{3,}\w*)?$/.test(open) || (this.#table.length > 1 && open.includes("|"));
     if (hidden) return concatBlocks(this.#done, this.#tableBlocks);
     const gap = this.#gapDue && this.#done.length > 0 ? [BLANK] : [];
@@ -96,7 +96,7 @@ export class Markdown {
   }
 }
 
-/** A line of code, with no border beside it that would be copied along. Advances the fence's state. */
+/** Draws a line of code, with no border that would be copied with it. Updates the fence's shell state. */
 function code(line: string, fence: Fence): Block {
   const text = line.slice(Math.min(fence.indent, line.length - line.trimStart().length));
   let tokens: readonly ShellToken[] = [[text, PLAIN]];
@@ -116,7 +116,7 @@ function prose(line: string): Block {
     const lay = (body: Row, mark: Row = [], rest?: Row): Row[] =>
       wrap(body, width, { first: [...margin, ...mark], rest: rest && [...margin, ...rest] });
     if (/^\s*([-*_])( ?\1){2,}\s*$/.test(line)) return lay(repeat("─", Math.min(40, width - MARGIN), MUTED));
-    // A single # keeps its mark: outside a fence it is as often a comment as a title.
+    // A single # stays visible, because outside a fence it starts a shell comment as often as a title.
     const heading = /^#{2,6} +(.*)|^(# .*)/.exec(line);
     if (heading) return lay(paintInline(heading[1] ?? heading[2] ?? "", { ...BOLD, colour: "magenta" }));
     const quote = /^ {0,3}> ?(.*)/s.exec(line);

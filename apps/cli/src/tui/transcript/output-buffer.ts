@@ -3,7 +3,7 @@ import { type Block, type Blocks, textBlock } from "../paint/blocks.ts";
 import { MUTED, type Row, type Style } from "../paint/cells.ts";
 import { LineSplitter } from "./lines.ts";
 
-/** A command's output as it arrives. Of too much, the start and the end are kept. */
+/** Collects a command's output as it arrives. If there is too much, only the start and the end are kept. */
 export class OutputBuffer {
   readonly #keep: number;
   readonly #splitter = new LineSplitter();
@@ -16,13 +16,13 @@ export class OutputBuffer {
     this.#keep = keep;
   }
 
-  /** All lines so far, kept or not. */
+  /** The number of lines so far, including those that were dropped. */
   get count(): number {
     return this.#head.length + this.#omitted + this.#tail.length + (this.#splitter.open === "" ? 0 : 1);
   }
 
   append(text: string): void {
-    // A progress bar redraws one line for ever; only its last two states can matter.
+    // A progress bar redraws one line without ever ending it, so only its last two states are kept.
     const redrawn = this.#splitter.open.split("\r");
     if (redrawn.length > 2) this.#splitter.open = redrawn.slice(-2).join("\r");
     for (const line of this.#splitter.take(text)) (this.#head.length < this.#keep ? this.#head : this.#tail).push(line);

@@ -14,7 +14,7 @@ export class Recorder {
   #writing: Markdown | Reasoning | undefined;
   /** The entries of the current step, which a retry removes. */
   #streamed: Entry[] = [];
-  /** Whitespace that is held back. It starts no entry itself, but may be the indent of the next. */
+  /** Whitespace that is held back. It must not start an entry, but it may be the indent of the next one. */
   #leadingSpace = "";
   #modelTurn = false;
 
@@ -36,7 +36,7 @@ export class Recorder {
         this.#write(Reasoning, event.text, now);
         break;
       case "text":
-        // A job such as /review reports on its calls itself.
+        // A workflow such as /review reports on its calls in this text, so they are folded like the model's calls.
         for (const call of this.#calls.values()) call.byUser = false;
         this.#write(Markdown, event.text, now);
         break;

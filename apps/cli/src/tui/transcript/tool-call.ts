@@ -10,7 +10,10 @@ import { linesOf } from "./lines.ts";
 import { OutputBuffer } from "./output-buffer.ts";
 import type { Entry } from "./transcript.ts";
 
-/** At each end: the answer of `sort -rn | head` is at the start, and an error at the end. */
+/**
+ * The lines shown at each end of folded output. A result such as that of `sort -rn` is at the start, an error at the
+ * end.
+ */
 const OUTPUT_LINES_FOLDED = 5;
 const DIFF_LINES_FOLDED = 14;
 const FINDINGS_FOLDED = 3;
@@ -22,7 +25,7 @@ type ShownResult = Pick<ToolResult, "ok" | "status" | "summary" | "text" | "diff
 /** A call of a tool: one line for the call and how it went, then a little of its output or its diff. */
 export class ToolCallEntry implements Entry {
   readonly group = "work";
-  /** The user asked for it, so it is never folded. */
+  /** Whether the user made the call, as with /run. Such a call is never folded. */
   byUser: boolean;
   readonly #name: string;
   readonly #subject: string;
@@ -74,7 +77,7 @@ export class ToolCallEntry implements Entry {
       cells(this.byUser ? "  " : "  │ ", MUTED),
       this.#streamed,
     );
-    // Under its output, how it went is in sight however long that is.
+    // The status goes below the output, so that it is visible however long the output is.
     if (this.byUser) return concatBlocks(output, this.#diff, this.#findings, [head]);
     if (unfolded) {
       const long = this.#subject.includes("\n") || this.#subject.length > 40;
@@ -102,7 +105,7 @@ export class ToolCallEntry implements Entry {
       });
     const hidden = this.#output.count - 2 * OUTPUT_LINES_FOLDED;
     if (hidden <= 1) return lines(0, output.length);
-    // The shell thins out a flood, so past a point our count is not the command's.
+    // The shell drops part of very long output, so beyond this point our line count would be wrong.
     const mark =
       this.#output.count > LINES_KEPT.model
         ? [textBlock("  … much more (ctrl-o)", MUTED)]

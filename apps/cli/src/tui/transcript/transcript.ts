@@ -3,7 +3,7 @@ import type { Row } from "../paint/cells.ts";
 
 /** One thing in the transcript: a message, a call, a notice. */
 export interface Entry {
-  /** Stands right under an entry of the same group, with no blank line between. */
+  /** Consecutive entries of the same group have no blank line between them. */
   readonly group?: "work" | "notice";
   blocks(unfolded: boolean, now: number): Blocks;
 }
@@ -16,7 +16,7 @@ interface Position {
 
 type PositionedRow = Position & { cells: Row };
 
-/** All that was said, and the part of it that is in sight. No operation touches more than the rows that it gives. */
+/** The entries of the conversation, and the scroll position. Only the visible rows are ever laid out. */
 export class Transcript {
   /** Whether reasoning and the model's calls are shown whole. */
   unfolded = false;
@@ -62,7 +62,7 @@ export class Transcript {
     this.scroll(pages * Math.max(1, this.#last.height - 2));
   }
 
-  /** At most `height` rows. */
+  /** Draws the visible part, in at most `height` rows. */
   view(width: number, height: number, now: number): Row[] {
     this.#last = { width, height, now };
     return this.#window().map(({ cells }) => cells);
