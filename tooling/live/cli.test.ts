@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { cleanEnvironment, type Files, needs, needsPrograms, tempFolder } from "@gaia/test-kit";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
-import { liveModel } from "./live-model.ts";
 import { type LlamaServer, startLlamaServer } from "./llama-server.ts";
 import { runCli, type WireEvent } from "./run-cli.ts";
 import { type Example, homeWithSession, SESSION_ID } from "./worked-examples.ts";
@@ -15,8 +14,12 @@ const ofType = (events: WireEvent[], type: string) => events.filter((event) => e
 const answerIn = (events: WireEvent[]) => String(ofType(events, "answer").at(-1)?.content);
 
 let modelFile: string;
-beforeAll(async () => {
-  modelFile = await liveModel();
+beforeAll(() => {
+  // npm runs scripts in the repository's root, and names the folder that it was called from in INIT_CWD.
+  const { GAIA_LIVE_MODEL: chosen, INIT_CWD: calledFrom = "" } = process.env;
+  if (!chosen) throw new Error("Set GAIA_LIVE_MODEL to a GGUF file; tooling/live/README.md says how to get one.");
+  modelFile = resolve(calledFrom, chosen);
+  if (!existsSync(modelFile)) throw new Error(`GAIA_LIVE_MODEL names ${modelFile}, which does not exist.`);
 });
 
 describe.for(["llama-server", "the embedded engine"])("gaia-bash on %s", (engine) => {
@@ -70,7 +73,7 @@ describe.for(["llama-server", "the embedded engine"])("gaia-bash on %s", (engine
     expect(last.cachedTokens).toBeGreaterThan(first.promptTokens - 8);
   });
 
-  // A 135M model calls no tool of its own accord, so the next two tests resume a session of worked examples.
+  // A very small model calls no tool of its own accord, so the next two tests resume a session of worked examples.
   // The call is still the model's own: nothing forces it, and no example has its argument or its result.
   it("reads a file with a tool, and answers from the result", async () => {
     const examples = Object.entries({ "fruit.txt": "pear", "colour.txt": "green", "pet.txt": "rabbit" }).map(

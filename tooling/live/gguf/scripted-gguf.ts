@@ -1,4 +1,3 @@
-import { type LlamaConfig, llamaMetadata } from "./llama-metadata.ts";
 import { TOOL_TEMPLATE } from "./tool-template.ts";
 import { type Field, type Tensor, writeGguf } from "./write-gguf.ts";
 
@@ -17,7 +16,9 @@ export interface ScriptOptions {
 }
 
 const CHATML_TOKENS = ["<|im_start|>", "<|im_end|>"];
+/** Tokens that plain text also turns into, as Qwen's `<tool_call>` does. */
 const USER_DEFINED = ["<tool_call>", "</tool_call>", "<tool_response>", "</tool_response>"];
+const TOKEN_TYPE = { normal: 1, control: 3, userDefined: 4 };
 const WIDTH = 64;
 const CERTAIN = 40;
 const MATRICES = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
@@ -66,21 +67,31 @@ export function writeScriptedGguf(path: string, script: Step[], options: ScriptO
     }
   }
 
-  const config: LlamaConfig = {
-    hidden_size: WIDTH,
-    intermediate_size: WIDTH,
-    max_position_embeddings: 16_384,
-    num_attention_heads: 1,
-    num_key_value_heads: 1,
-    num_hidden_layers: 1,
-    rms_norm_eps: 1e-6,
-    rope_theta: 10_000,
-    bos_token_id: 0,
-    eos_token_id: 1,
+  const typeOf = (token: string): number =>
+    TOKEN_TYPE[control.includes(token) ? "control" : USER_DEFINED.includes(token) ? "userDefined" : "normal"];
+  const llama: Record<string, Field> = {
+    "general.architecture": "llama",
+    "general.name": "Scripted",
+    "llama.context_length": 16_384,
+    "llama.embedding_length": WIDTH,
+    "llama.feed_forward_length": WIDTH,
+    "llama.block_count": 1,
+    "llama.vocab_size": tokens.length,
+    "llama.attention.head_count": 1,
+    "llama.attention.head_count_kv": 1,
+    "llama.attention.layer_norm_rms_epsilon": { float: 1e-6 },
+    "llama.rope.dimension_count": WIDTH,
+    "llama.rope.freq_base": { float: 10_000 },
+    "tokenizer.ggml.model": "gpt2",
+    "tokenizer.ggml.pre": "smollm",
+    "tokenizer.ggml.tokens": { strings: tokens },
+    "tokenizer.ggml.token_type": { integers: tokens.map(typeOf) },
+    "tokenizer.ggml.merges": { strings: [[...unused].join(" ")] },
+    "tokenizer.ggml.bos_token_id": 0,
+    "tokenizer.ggml.eos_token_id": 1,
+    "tokenizer.ggml.add_bos_token": false,
+    "tokenizer.chat_template": options.template ?? TOOL_TEMPLATE,
   };
-  const merges = [[...unused].join(" ")];
-  const vocabulary = { tokens, merges, control: new Set(control), userDefined: new Set(USER_DEFINED) };
-  const llama = llamaMetadata("Scripted", config, vocabulary, options.template ?? TOOL_TEMPLATE);
   const layer = Object.entries(options.recurrent ? MAMBA_LAYER : LLAMA_LAYER);
   writeGguf(path, { ...(options.recurrent ? asMamba(llama) : llama), ...options.metadata }, [
     tensor("token_embd.weight", [tokens.length, WIDTH], embeddings),
@@ -104,7 +115,7 @@ function asMamba(llama: Record<string, Field>): Record<string, Field> {
 }
 
 function tensor(name: string, shape: number[], values: Float32Array): Tensor {
-  return { name, shape, type: "F32", values: () => values };
+  return { name, shape, values };
 }
 
 /** Byte-level BPE writes a printable Latin-1 byte as itself, and the others, in order, as U+0100 and up. */
