@@ -355,6 +355,9 @@ importers:
       '@huggingface/jinja':
         specifier: 0.5.13
         version: 0.5.13
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
     devDependencies:
       node-llama-cpp:
         specifier: 3.21.1

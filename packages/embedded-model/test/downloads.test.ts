@@ -165,6 +165,16 @@ describe("a download", () => {
     expect([isEmbeddedModelName(name), readFileSync(await obtain(name))]).toEqual([true, CONTENT]);
   });
 
+  it.for([
+    ["<html>Sign in</html>", "not JSON"],
+    ['{"error":"Sign in"}', "not a list of files"],
+    ['[{"type":"file","size":1}]', "not a list of files"],
+  ])("says so when the hub's listing is %s", async ([listing, reason]) => {
+    const { hub, obtain } = await setUp();
+    hub.listing = listing;
+    await expect(obtain()).rejects.toThrow(`Cannot list acme/tiny at ${hub.url}: its answer is ${reason}.`);
+  });
+
   it("names an endpoint or a folder that cannot be used", async () => {
     const { env, obtain } = await setUp();
     const blocked = join(tempFolder({ file: "" }), "file");

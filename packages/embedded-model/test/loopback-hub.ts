@@ -20,6 +20,8 @@ export async function loopbackHub(files: Record<string, Buffer>) {
     url: "",
     token: undefined as string | undefined,
     honoursRanges: true,
+    /** Sent in place of the list of files. */
+    listing: undefined as string | undefined,
     /** How the next transfers go; once these are used up, they go well. */
     mishaps: [] as Send[],
     requests: [] as IncomingMessage[],
@@ -40,6 +42,7 @@ export async function loopbackHub(files: Record<string, Buffer>) {
     if (hub.token && request.headers.authorization !== `Bearer ${hub.token}`) return response.writeHead(401).end();
     if (file) return response.writeHead(302, { location: `${storage}/${file}` }).end();
     if (pathname !== "/api/models/acme/tiny/tree/main") return response.writeHead(404).end();
+    if (hub.listing) return response.end(hub.listing);
     const entries = Object.entries(files).map(([path, content]) => {
       const oid = createHash("sha256").update(content).digest("hex");
       return { type: "file", path, size: content.length, lfs: { oid } };

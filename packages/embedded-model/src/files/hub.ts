@@ -1,4 +1,5 @@
 import { describeError, ModelError } from "@gaia/core";
+import * as z from "zod";
 import { hubToken } from "./hub-token.ts";
 
 export interface HubFile {
@@ -7,12 +8,15 @@ export interface HubFile {
   sha256?: string;
 }
 
-interface TreeEntry {
-  type: string;
-  path: string;
-  size: number;
-  lfs?: { oid: string };
-}
+const treeSchema = z.array(
+  z.object({
+    type: z.string(),
+    path: z.string(),
+    // A mirror may leave out the size of a folder.
+    size: z.number().optional(),
+    lfs: z.object({ oid: z.string() }).nullish(),
+  }),
+);
 
 const LISTING_TIMEOUT_MS = 30_000;
 
@@ -42,8 +46,9 @@ export class HubRepository {
       let query: string | undefined = "?recursive=true";
       while (query !== undefined) {
         const response = await this.#get(tree + query, {}, AbortSignal.any([signal, timeout]));
-        for (const { type, path, size, lfs } of (await response.json()) as TreeEntry[]) {
-          if (type === "file") files.push({ path, size, ...(lfs && /^\w{64}$/.test(lfs.oid) && { sha256: lfs.oid }) });
+        for (const { type, path, size, lfs } of treeSchema.parse(await response.json())) {
+          if (type !== "file" || size === undefined) continue;
+          files.push({ path, size, ...(lfs && /^\w{64}$/.test(lfs.oid) && { sha256: lfs.oid }) });
         }
         // Only the query is taken: a mirror's link may point at the main hub, which the token is not meant for.
         query = /<[^>?]*(\?[^>]*)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
@@ -84,5 +89,6 @@ export class HubRepository {
 /** fetch says only "fetch failed" or "terminated", and keeps the reason in `cause`. */
 export function networkReason(error: unknown): string {
   if (error instanceof SyntaxError) return "its answer is not JSON";
+  if (error instanceof z.ZodError) return "its answer is not a list of files";
   return (error instanceof Error && error.cause instanceof Error && error.cause.message) || describeError(error);
 }
