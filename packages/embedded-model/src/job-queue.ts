@@ -1,4 +1,4 @@
-import { ModelError, untilAborted } from "@gaia/core";
+import { ModelError, TaskQueue, untilAborted } from "@gaia/core";
 
 const TICKS = 20;
 
@@ -17,7 +17,7 @@ export interface QueuedJob {
  */
 export class JobQueue {
   readonly #unfinished = new Set<AbortController>();
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new TaskQueue();
   #overdue = new AbortController();
 
   async run<Result>(signal: AbortSignal | undefined, work: (job: QueuedJob) => Promise<Result>): Promise<Result> {
@@ -25,19 +25,14 @@ export class JobQueue {
     const job = new AbortController();
     const stop = signal ? AbortSignal.any([signal, job.signal]) : job.signal;
     this.#unfinished.add(job);
-    const done = this.#last.then(() => {
-      stop.throwIfAborted();
-      return this.#watched(stop, work);
-    });
-    this.#last = Promise.allSettled([done]).then(() => this.#unfinished.delete(job));
+    const done = this.#queue.add(() => this.#watched(stop, work), stop).finally(() => this.#unfinished.delete(job));
     return untilAborted(done, stop);
   }
 
   /** Runs `work` once every other job has been aborted and has ended, but does not wait for an overdue one. */
   async drain(reason: Error, work: () => Promise<void>): Promise<void> {
     this.#abortAll(reason);
-    const done = this.#last.then(work);
-    this.#last = Promise.allSettled([done]);
+    const done = this.#queue.add(work);
     const { signal } = this.#overdue;
     await untilAborted(done, signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;

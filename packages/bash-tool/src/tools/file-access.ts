@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { TaskQueue, untilAborted } from "@gaia/core";
 import { inTime, unlessAborted } from "../deadline.ts";
 import type { Session } from "../session.ts";
 
@@ -14,7 +15,7 @@ export class FileAccess {
   readonly #session: () => Promise<Session>;
   readonly #timeoutMs: number;
   readonly #seen = new Map<string, string>();
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new TaskQueue();
 
   constructor(session: () => Promise<Session>, timeoutMs: number) {
     this.#session = session;
@@ -23,14 +24,13 @@ export class FileAccess {
 
   /** The AI SDK starts all the calls of a step at once; two edits of one file would lose one of them. */
   use<Value>(path: string, signal: AbortSignal | undefined, work: (call: FileCall) => Promise<Value>): Promise<Value> {
-    const turn = this.#last.then(async () => {
+    const result = this.#queue.add(async () => {
       const session = await unlessAborted(signal, this.#session);
       return inTime({ signal, timeoutMs: this.#timeoutMs }, `The work on ${path}`, async (stop) =>
         work({ session, path: await session.resolve(path), signal: stop }),
       );
-    });
-    this.#last = turn.catch(() => undefined);
-    return unlessAborted(signal, () => turn);
+    }, signal);
+    return signal ? untilAborted(result, signal) : result;
   }
 
   hasSeen(path: string): boolean {
