@@ -8,7 +8,10 @@ export function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal
   });
 }
 
-/** Aborts `controller` when `signal` aborts, until the returned function is called. */
+/**
+ * Aborts `controller` when `signal` aborts, until the returned function is called. `AbortSignal.any` cannot be undone
+ * like that: on Node 20, each signal that it makes leaves memory behind for as long as a long-lived source exists.
+ */
 export function forwardAbort(signal: AbortSignal | undefined, controller: AbortController): () => void {
   const abort = (): void => controller.abort(signal?.reason);
   if (signal?.aborted) abort();

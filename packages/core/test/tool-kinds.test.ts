@@ -2,7 +2,8 @@ import { tempFolder, testToolbelt, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, it, onTestFinished } from "vitest";
 import * as z from "zod";
 import { Conversation, defineTool, inputSchema, splitRule, statusOf, ToolRegistry, toolSpec } from "../src/index.ts";
-import { entryLine, headerLine, parseSession } from "../src/sessions/format.ts";
+import { entryLine, headerLine } from "../src/sessions/format.ts";
+import { parseSession } from "../src/sessions/parse-session.ts";
 import { ScriptedModel } from "../src/testing/scripted-model.ts";
 import { resolveName } from "../src/tools/resolve-name.ts";
 

@@ -3,9 +3,8 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isContext } from "../context/surroundings.ts";
 import { describeError, errorCode } from "../workspace/file-errors.ts";
-import { parseCppSession } from "./cpp-format.ts";
 import type { MessageEntry, SessionEntry } from "./entries.ts";
-import { entryLine, headerLine, parseSession, type StoredSession } from "./format.ts";
+import { entryLine, headerLine, type StoredSession } from "./format.ts";
 import { acquireLock, type Release } from "./lock.ts";
 import { SessionError } from "./session-error.ts";
 import { type Session, SessionFile } from "./session-file.ts";
@@ -81,6 +80,7 @@ export class SessionStore {
         writeWhole(path, headerLine(id, undefined) + entries.map(entryLine).join(""));
       }
       const bytes = await readRegularFile(path);
+      const { parseSession } = await import("./parse-session.ts");
       const { soundBytes, ...stored } = this.#own(id, parseSession(path, bytes));
       if (soundBytes < bytes.length) truncateSync(path, soundBytes);
       else if (bytes.at(-1) !== 10) appendFileSync(path, "\n");
@@ -167,7 +167,12 @@ export class SessionStore {
     const path = this.#newestPath(id);
     const bytes = await readRegularFile(path);
     const { mtimeMs } = await stat(path);
-    if (path.endsWith(".jsonl")) return { ...parseSession(path, bytes), modified: mtimeMs };
+    // The parsers are loaded lazily, because a run that starts a new session reads none.
+    if (path.endsWith(".jsonl")) {
+      const { parseSession } = await import("./parse-session.ts");
+      return { ...parseSession(path, bytes), modified: mtimeMs };
+    }
+    const { parseCppSession } = await import("./cpp-format.ts");
     const { timestamp, ...stored } = parseCppSession(path, bytes);
     return { ...stored, modified: timestamp === undefined ? mtimeMs : Date.parse(timestamp) };
   }

@@ -28,7 +28,10 @@ export function diffHunks(before: string, after: string): Hunk[] {
   return structuredPatch("", "", before, after, "", "", options)?.hunks ?? [wholeFileHunk(before, after)];
 }
 
-/** Hunks as a unified diff. A file that does not exist has no name. */
+/**
+ * Hunks as a unified diff. A file that does not exist has no name. The library's `formatPatch` is not used because it
+ * writes every letter of a name that is not ASCII as octal escapes.
+ */
 export function printDiff(oldName: string | undefined, newName: string | undefined, hunks: readonly Hunk[]): string {
   const rendered = hunks.map(
     (hunk) =>
