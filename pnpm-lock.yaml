@@ -419,9 +419,6 @@ importers:
       editorconfig:
         specifier: 3.0.2
         version: 3.0.2
-      p-limit:
-        specifier: 7.3.3
-        version: 7.3.3
       unbash:
         specifier: 6.0.6
         version: 6.0.6

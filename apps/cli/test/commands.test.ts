@@ -25,7 +25,7 @@ it("/test refuses a mend that changes a check, and leaves the script alone", asy
   });
   expect(await run(["-y", "/test a.sh"])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("mend was refused"),
+    stderr: expect.stringContaining("repair was refused"),
   });
   expect(sh("grep -c bye test_a.bats; cat a.sh")).toBe(`1\n${SCRIPT["a.sh"]}`);
 });

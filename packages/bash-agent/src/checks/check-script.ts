@@ -2,10 +2,11 @@ import { homeFolder } from "@gaia/core";
 import { checkScriptText, type Diagnostic, inspectCommand } from "@gaia/tools-bash";
 import { extensionsIn } from "../requests/intent.ts";
 import type { Task } from "../requests/task.ts";
+import { parseTests } from "../workflows/bats-file.ts";
 import { notInstalled } from "./command.ts";
 import { NEEDS_THE_MACHINE } from "./programs.ts";
 import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
-import { isMadeUp } from "./trial.ts";
+import { isPlaceholderPath } from "./trial.ts";
 import { parametersOf } from "./usage.ts";
 
 const ALWAYS_THERE =
@@ -59,7 +60,7 @@ export async function checkScript(
   if (error) return verdict("failed", describe(error));
   const { programs, paths } = await inspectCommand(lint.text, { cwd: state.cwd, home: homeFolder(workspace) });
   const outside = paths.filter((path) => !ALWAYS_THERE.test(path) || (workspace.target && OF_THIS_MACHINE.test(path)));
-  const madeUp = outside.find(isMadeUp);
+  const madeUp = outside.find(isPlaceholderPath);
   if (madeUp) return verdict("failed", `it uses the made-up path ${madeUp} in place of an argument`);
 
   // A trial runs on this machine, which may have programs that the target lacks.
@@ -96,4 +97,15 @@ export async function checkScript(
   }
   const [finding] = findings;
   return { ...checked, ...tried, ...(finding && tried.grade === "passed" && { problem: describe(finding) }) };
+}
+
+/** Says why a text is not a valid BATS file, or returns undefined if it is one. */
+export async function flawOfTests({ turn }: Task, code: string): Promise<string | undefined> {
+  if (parseTests(code).length === 0) return "it holds no @test block";
+  const text = code.replace(/^(#!.*\n)?/, "#!/usr/bin/env bats\n");
+  const { diagnostics } = await checkScriptText(turn.tools.workspace, text, {
+    name: "tests.bats",
+    signal: turn.signal,
+  });
+  return diagnostics.find(({ severity }) => severity === "error")?.message.replace(/\.$/, "");
 }

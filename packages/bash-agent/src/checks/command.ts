@@ -6,7 +6,7 @@ import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts
 import { wordsOf } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { BUILTINS, WORKS_ON_FILES } from "./programs.ts";
-import { complaintOf, isMadeUp, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from "./trial.ts";
+import { errorSummary, isPlaceholderPath, TRIAL_TIMEOUT_MS, withoutHarmlessLines } from "./trial.ts";
 
 /** ShellCheck's codes for a variable that nothing sets, and for parsing the output of ls in a loop. */
 const FATAL_WARNINGS = ["SC2154", "SC2045"];
@@ -62,7 +62,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
   // A trial shows whether a file tool is installed here, so those are only looked up on a remote machine.
   const absent = await notInstalled(workspace, workspace.target ? programs : others);
   const missing = absent.find((name) => !words.includes(name));
-  const madeUp = paths.find(isMadeUp);
+  const madeUp = paths.find(isPlaceholderPath);
   const flaw =
     error?.message.replace(/\.$/, "") ??
     (missing && `${missing} is not installed`) ??
@@ -79,7 +79,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
   const usesEnvironment = /\$\{?[A-Z][A-Z_]{2,}/.test(
     code.replace(/'[^']*'/g, "").replace(/\$\{?(PWD|IFS|RANDOM)\b/g, ""),
   );
-  const obstacles = await obstaclesTo(task, code, paths);
+  const restrictions = await readRestrictions(task, code, paths);
   const triable =
     typeof trials !== "string" &&
     !opaque &&
@@ -90,9 +90,9 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
     // A remote folder is copied to a different path, so only relative paths lead into the copy.
     !(workspace.target && paths.some((path) => !DEVICE.test(path))) &&
     outside.every((path) => trials.shows(path)) &&
-    obstacles.every(({ path }) => !trials.shows(path));
+    restrictions.every(({ path }) => !trials.shows(path));
   const syntaxError = error?.code.startsWith("SC1") || (error && lint.checker !== "shellcheck") ? flaw : undefined;
-  const [staysInside, secret] = [outside.length === 0, obstacles.some(({ credentials }) => credentials)];
+  const [staysInside, secret] = [outside.length === 0, restrictions.some(({ credentials }) => credentials)];
   return { code, flaw, syntaxError, missing, programs, warnings, opaque, triable, staysInside, secret };
 }
 
@@ -105,13 +105,17 @@ export async function notInstalled(workspace: Workspace, programs: readonly stri
 }
 
 /** The read restrictions on the files that a command names. */
-async function obstaclesTo({ turn, setup }: Task, code: string, paths: readonly string[]): Promise<ReadRestriction[]> {
+async function readRestrictions(
+  { turn, setup }: Task,
+  code: string,
+  paths: readonly string[],
+): Promise<ReadRestriction[]> {
   const { workspace, state } = turn.tools;
   const candidates = new Set([...paths, ...wordsOf(code).map((word) => state.resolve(word))]);
-  const obstacles = [...candidates].map(async (path) =>
+  const restrictions = [...candidates].map(async (path) =>
     (await workspace.stat(path).catch(fallBackTo(undefined))) ? ((await setup.reading.obstacle(path)) ?? []) : [],
   );
-  return (await Promise.all(obstacles)).flat();
+  return (await Promise.all(restrictions)).flat();
 }
 
 /** Quotes the names of existing files that hold spaces, where the command left them unquoted. */
@@ -149,14 +153,14 @@ export async function tryCommand({ turn }: Task, trials: Trials, code: string, c
     .split("\n")
     .filter((line) => !withheld.some((name) => line.includes(name)))
     .join("\n");
-  const showsCover =
+  const showsHiddenFileDetails =
     /\s-(empty|size|perm|printf|ls|mtime|mmin|newer)\b|\bls\b.*\s-\w*[lSt]|\b(stat|du|wc)\b/.test(code) &&
     names.some((name) => run.stdout.includes(name));
   // A glob or a search has reached a private key that is stored under an ordinary name.
   if (showsKey(run.stdout + run.stderr))
     return { ...run, stdout: "", stderr: "", withheld: [], deniedAccess: true, misleading: true };
   const misleading =
-    showsCover ||
+    showsHiddenFileDetails ||
     (/\bls\b|\s-ls\b|\bstat\b/.test(code) &&
       /\b(nobody|nogroup|65534)\b/.test(run.stdout) &&
       process.getuid?.() !== NOBODY);
@@ -170,8 +174,8 @@ export function showsKey(output: string): boolean {
 
 /** Describes a command's error, if it had one. For a missing file, it adds the names that do exist. */
 export async function errorOf({ turn, setup }: Task, stderr: string): Promise<string | undefined> {
-  const complaint = complaintOf(withoutHarmlessLines(stderr));
-  if (complaint === "") return undefined;
+  const errorText = errorSummary(withoutHarmlessLines(stderr));
+  if (errorText === "") return undefined;
   const names = await namesThatExist(setup.reading, turn.tools.state, stderr);
-  return `it gave the error: ${complaint}${names ? `. ${names}` : ""}`;
+  return `it gave the error: ${errorText}${names ? `. ${names}` : ""}`;
 }

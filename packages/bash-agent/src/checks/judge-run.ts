@@ -5,7 +5,7 @@ import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import { unrequestedChange } from "./changes.ts";
 import type { Sample } from "./sample.ts";
-import { complaintOf, TRIAL_TIMEOUT_MS, type Verdict, withoutHarmlessLines } from "./trial.ts";
+import { errorSummary, TRIAL_TIMEOUT_MS, type Verdict, withoutHarmlessLines } from "./trial.ts";
 
 /** Matches the start of an error message from bash or a common tool. */
 const TOOL_ERROR =
@@ -21,7 +21,7 @@ export async function judgeRun(task: Task, run: Preview, sample: Sample, args: r
   const numbers = stdout.replaceAll(sample.root, "").match(/\d+(\.\d*[1-9])?/g) ?? [];
   const outcome = JSON.stringify(
     changes.length > 0
-      ? changed(run)
+      ? comparableChanges(run)
       : listed.length > 0
         ? listed
         : numbers.length > 0
@@ -63,7 +63,7 @@ export async function judgeRun(task: Task, run: Preview, sample: Sample, args: r
   if (error) return verdict("failed", `it gave the error: ${error}`);
   if (run.timedOut) return verdict("doubtful", `it was still running after ${TRIAL_TIMEOUT_MS / 1000} seconds`);
   if (exitCode !== 0 && !/\bexit|\bfail|non-?zero/i.test(words)) {
-    const said = complaintOf(stderr);
+    const said = errorSummary(stderr);
     return verdict("doubtful", `it exited with status ${exitCode}${said && ` and said: ${said}`}`);
   }
   if (changes.length > 0) return verdict("passed", "");
@@ -88,7 +88,7 @@ export async function judgeRun(task: Task, run: Preview, sample: Sample, args: r
 /** The first error message from bash or a tool. The script's own messages do not count. */
 export function toolError(stderr: string): string | undefined {
   const found = TOOL_ERROR.exec(withoutHarmlessLines(stderr));
-  return found ? complaintOf(found.input.slice(found.index)) : undefined;
+  return found ? errorSummary(found.input.slice(found.index)) : undefined;
 }
 
 function mustChangeFiles(words: string): boolean {
@@ -99,7 +99,7 @@ function mustChangeFiles(words: string): boolean {
 }
 
 /** Lists a run's changes without the details that differ by chance, such as a date in a name or an archive's bytes. */
-function changed({ changes }: Preview): string[] {
+function comparableChanges({ changes }: Preview): string[] {
   return changes.map(
     ({ path, change, diff }) =>
       `${change} ${change === "created" && /\d/.test(path) ? path.replace(/[^/.]*\d[^/.]*/g, "*") : path} ${change === "changed" ? diff.replace(/^(---|\+\+\+).*/gm, "") : ""}`,
@@ -107,8 +107,8 @@ function changed({ changes }: Preview): string[] {
 }
 
 /** Summarises a run in a form that is the same whether the sample's file names hold spaces or underscores. */
-export function behaviour(run: Preview): string {
-  const lines = [...run.stdout.split(/[\n\0]/), ...changed(run), `${run.exitCode}`];
+export function comparableResult(run: Preview): string {
+  const lines = [...run.stdout.split(/[\n\0]/), ...comparableChanges(run), `${run.exitCode}`];
   return lines
     .map((line) =>
       line

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { fallBackTo } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
-import { wantedIn } from "../requests/intent.ts";
+import { withoutExclusions } from "../requests/intent.ts";
 import { mentions } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 
@@ -13,8 +13,8 @@ const ASKS_TO_REPLACE =
   /\b(overwrit|empty|clear|truncat|reset|wipe|regenerat|replace (the |its )?(whole|contents?)\b|(write|save|store|export|output|dump|merge|combine|concatenate)\b.*\b(to|into|as|in)\b)/;
 
 /** Says why a command would lose a file's content by overwriting it. The model has seen only a few of its lines. */
-export async function blindOverwrite({ turn }: Task, code: string, words: string): Promise<string | undefined> {
-  if (ASKS_TO_REPLACE.test(wantedIn(words))) return undefined;
+export async function unsafeOverwrite({ turn }: Task, code: string, words: string): Promise<string | undefined> {
+  if (ASKS_TO_REPLACE.test(withoutExclusions(words))) return undefined;
   const { workspace, state } = turn.tools;
   const command = code.replace(HERE_DOCUMENT, "$1");
   const written = [...command.matchAll(TRUNCATED)].map(([, target = ""]) => target);

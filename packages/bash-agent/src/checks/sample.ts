@@ -47,7 +47,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
   const files = [
     ...own,
     ...named.flatMap(({ name, kind }) => (kind === "directory" ? under(name, tree) : [])),
-    ...(await Promise.all(named.filter(({ kind }) => kind === "file").map((file) => startOf(task, file)))),
+    ...(await Promise.all(named.filter(({ kind }) => kind === "file").map((file) => sampleFromNamedFile(task, file)))),
     // This file reveals a script that reads or writes outside the folder that it was given.
     ...under("", [{ path: `not this one.${extensionsIn(words)[0] ?? "log"}`, text: "apple\n", daysOld: 500 }]),
     ...(/\b(two|both|between|compar|differ|sync|missing)/i.test(words)
@@ -155,7 +155,7 @@ function otherTree(tree: readonly SampleFile[]): SampleFile[] {
 }
 
 /** The first whole lines of a file that the request names. */
-async function startOf(task: Task, file: NamedPath): Promise<SampleFile> {
+async function sampleFromNamedFile(task: Task, file: NamedPath): Promise<SampleFile> {
   const { name, path } = file;
   const { workspace } = task.turn.tools;
   const read = mayShow(task, file) && (await readBytes(workspace, path, MAX_COPIED_BYTES).catch(fallBackTo(undefined)));

@@ -5,7 +5,7 @@ import type { Preview, Trials } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";
 import { copyFolder } from "./copy-folder.ts";
-import { behaviour, judgeRun, toolError } from "./judge-run.ts";
+import { comparableResult, judgeRun, toolError } from "./judge-run.ts";
 import { type Sample, writeSample } from "./sample.ts";
 import { showTrial, TRIAL_TIMEOUT_MS, trialsOf, type Verdict } from "./trial.ts";
 import type { Parameter } from "./usage.ts";
@@ -53,11 +53,16 @@ export class ScriptTrials {
       }
       if (/space/i.test(this.#task.words)) return { ...verdict, call, run };
 
-      const twin = await this.#open("_");
-      const plain = await this.#run(twin.trials as Trials, name, script, twin.sample.argumentsFor(parameters));
+      const withoutSpaces = await this.#open("_");
+      const plain = await this.#run(
+        withoutSpaces.trials as Trials,
+        name,
+        script,
+        withoutSpaces.sample.argumentsFor(parameters),
+      );
       // A script that reads no file names may print something new each time, such as a password, so it is not compared.
       const readsNames = args.some((arg) => arg.includes(" ")) || /\b(find|ls)\b|\*/.test(script);
-      if (!readsNames || behaviour(plain) === behaviour(run)) return { ...verdict, call, run };
+      if (!readsNames || comparableResult(plain) === comparableResult(run)) return { ...verdict, call, run };
       return {
         ...verdict,
         grade: "doubtful",
@@ -103,7 +108,7 @@ export class ScriptTrials {
   }
 
   #run(trials: Trials, name: string, script: string, args: readonly string[]): Promise<Preview> {
-    return trials.run(inputFor(this.#task.words) + commandFor(name, script, args), {
+    return trials.run(stdinPipeline(this.#task.words) + commandToRun(name, script, args), {
       timeoutMs: TRIAL_TIMEOUT_MS,
       signal: this.#task.turn.signal,
     });
@@ -120,7 +125,7 @@ export class ScriptTrials {
     const sample = await this.#inWorkspace(await this.#newSample(" "));
     if (typeof sample === "string") return { ...untried, problem: `its sample files are not on the target: ${sample}` };
     const args = sample.argumentsFor(parameters);
-    const command = `(cd ${shellWord(sample.root)} && ${inputFor(this.#task.words)}${commandFor(name, script, args)})`;
+    const command = `(cd ${shellWord(sample.root)} && ${stdinPipeline(this.#task.words)}${commandToRun(name, script, args)})`;
     const call = { command, timeout_ms: TRIAL_TIMEOUT_MS };
     const { ok, data } = await callAside(this.#task.turn, "bash_execute", call, { optional: true });
     this.#declined = !ok;
@@ -147,14 +152,14 @@ export class ScriptTrials {
 }
 
 /** The start of a pipeline that feeds a script, if the request says that it reads standard input. */
-function inputFor(words: string): string {
+function stdinPipeline(words: string): string {
   if (!/\b(stdin|standard input|piped?)\b/i.test(words)) return "";
   const lines = /\b(numbers?|integers?)\b/i.test(words) ? "3 14 -5 200" : "'red apple' pear 'red apple' Plum";
   return `printf '%s\\n' ${lines} | `;
 }
 
 /** A command that runs an unsaved script under its own name, with the shell that its shebang names. */
-function commandFor(name: string, script: string, args: readonly string[]): string {
+function commandToRun(name: string, script: string, args: readonly string[]): string {
   const shell = /^#!.*\b(?:da)?sh\b/.test(script) && !/^#!.*bash/.test(script) ? "sh" : "bash";
   return `${shell} -c '${script.replaceAll("'", "'\\''")}' ${[name, ...args].map(shellWord).join(" ")}`;
 }

@@ -64,7 +64,7 @@ export function showTrial<Judged extends Verdict & { run?: Preview }>(
 }
 
 /** The start of what a run wrote to stderr, on one line. */
-export function complaintOf(stderr: string): string {
+export function errorSummary(stderr: string): string {
   const lines = plainText(stderr)
     .split("\n")
     .filter((line) => line.trim() !== "");
@@ -77,6 +77,6 @@ export function withoutHarmlessLines(stderr: string): string {
 }
 
 /** Whether a path is a placeholder, such as /path/to/file, that the model copied from a manual. */
-export function isMadeUp(path: string): boolean {
+export function isPlaceholderPath(path: string): boolean {
   return /\/path\/to\b|\/your[_/-]/.test(path);
 }

@@ -41,7 +41,7 @@ const GUARD =
 /** The positional parameters of a script, from its usage line or else from its variables. Undefined if they are unclear. */
 export function parametersOf(script: string): Parameter[] | undefined {
   const names = placeholders(script) ?? variables(script);
-  const demanded = demandedBy(script);
+  const requiredCount = requiredArgumentCount(script);
   const parameters = names?.map((placeholder, index): Parameter => {
     const name = placeholder
       .toLowerCase()
@@ -52,7 +52,7 @@ export function parametersOf(script: string): Parameter[] | undefined {
     const variable = new RegExp(`(\\w+)="?\\$\\{?${index + 1}`).exec(script)?.[1] ?? index + 1;
     const tested = new RegExp(`(\\[|\\btest) +(! )?-[zn] "?\\$\\{?(${index + 1}|${variable})\\b|\\$[#@]`).test(script);
     const optional = defaulted || (placeholder.startsWith("[") && tested);
-    return { name, role, required: index < demanded || !optional };
+    return { name, role, required: index < requiredCount || !optional };
   });
   // An argument that comes before a required one is required too.
   const lastRequired = parameters?.findLastIndex(({ required }) => required) ?? -1;
@@ -78,7 +78,7 @@ export function usageAsRun(usage: string, parameters: readonly Parameter[]): str
 }
 
 /** How many arguments a script's own checks require. */
-function demandedBy(script: string): number {
+function requiredArgumentCount(script: string): number {
   const code = script.replace(/^\s*#.*/gm, "");
   const positionOf = (variable: string): number =>
     Number(variable) || Number(new RegExp(`\\b${variable}="?\\$\\{?([1-9])`).exec(code)?.[1] ?? 0);

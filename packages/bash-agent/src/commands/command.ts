@@ -1,6 +1,5 @@
-import type { Steering, TurnEnd } from "@gaia/core";
+import type { AgentEvent, Steering, TurnEnd } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
-import type { Frontend } from "./frontend.ts";
 
 /** How a message or a command ended. `denied` means that a call needed approval, and nobody could be asked. */
 export type Outcome = "ok" | "failed" | "denied" | "interrupted";
@@ -35,4 +34,16 @@ export function outcomeOf({ outcome, truncated, denied }: TurnEnd): Outcome {
   if (outcome === "cancelled") return "interrupted";
   if (denied) return "denied";
   return outcome === "answered" && !truncated ? "ok" : "failed";
+}
+
+export type TextKind = "plain" | "diff" | "info" | "warning" | "error";
+
+/** What the slash commands need from a front end. All text passed in is untrusted, and must be made safe to display. */
+export interface Frontend {
+  show(text: string, kind?: TextKind): void;
+  /** Renders a turn as it happens, its failure included. */
+  follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd>;
+  /** The index of the user's pick, or undefined for none. */
+  choose(title: string, choices: readonly string[]): Promise<number | undefined>;
+  confirm(question: string): Promise<boolean>;
 }

@@ -2,14 +2,11 @@ import { describeError } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
 import { changesFiles } from "../read-only.ts";
 import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
-import { fixCommands } from "./fix-commands.ts";
-import { lintCommands } from "./lint-commands.ts";
-import { mcpCommands } from "./mcp-commands.ts";
-import { reviewCommands } from "./review-commands.ts";
 import { safetyCommands } from "./safety-commands.ts";
+import { scriptCommands } from "./script-commands.ts";
 import { shellCommands } from "./shell-commands.ts";
-import { skillCommands } from "./skill-commands.ts";
 
+const MAX_HELP_LENGTH = 80;
 /** A path such as /etc/hosts does not match, so it starts an ordinary message. */
 const COMMAND = /^\/([a-z-]*)(?:\s+(.*))?$/s;
 
@@ -29,16 +26,7 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
         return true;
       },
     };
-    this.#commands = [
-      ...shellCommands(),
-      ...lintCommands(),
-      ...fixCommands(),
-      ...reviewCommands(),
-      ...safetyCommands(),
-      ...mcpCommands(),
-      ...own,
-      help,
-    ];
+    this.#commands = [...shellCommands(), ...scriptCommands(), ...safetyCommands(), ...mcpCommands(), ...own, help];
   }
 
   /** The commands and skills that can follow a `/`, in the order of /help. */
@@ -77,4 +65,32 @@ export class SlashCommands<Context extends CommandContext = CommandContext> {
       return "failed";
     }
   }
+}
+
+/** The skills as /help and Tab list them. A skill with the same name as a command is typed with a capital letter. */
+function skillCommands(skills: BashAgent["skills"], commands: readonly CommandInfo[]): CommandInfo[] {
+  return skills.map(({ name, description }) => ({
+    name: commands.some((command) => command.name === name) ? name.replace(/./, (first) => first.toUpperCase()) : name,
+    argument: "[request]",
+    help: `Skill: ${description}`.slice(0, MAX_HELP_LENGTH).toWellFormed(),
+  }));
+}
+
+function mcpCommands(): Command[] {
+  return [
+    {
+      name: "mcp",
+      argument: "[start|stop]",
+      help: "Show the MCP servers, or start or stop them",
+      run: async (argument, context) => {
+        const { mcp, guard } = context.agent;
+        if (mcp) return (await import("../mcp/command.ts")).mcpCommand(argument, mcp, context);
+        const none = guard.readOnly
+          ? "MCP servers are not used in a read-only run."
+          : 'No MCP servers are in use. They go under "mcpServers" in ~/.gaia/gaia-bash.json, and need tools to be on.';
+        context.frontend.show(none, "info");
+        return argument === "";
+      },
+    },
+  ];
 }

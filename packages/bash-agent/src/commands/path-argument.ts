@@ -37,19 +37,19 @@ export async function scriptArguments(
   const { state, workspace } = agent.tools;
   const exists = async (path: string): Promise<boolean> =>
     (await workspace.stat(state.resolve(path)).catch(fallBackTo(undefined))) !== undefined;
-  const options = new Set(wordsOf(argument).filter((word) => known.includes(word)));
+  const options = new Set(splitArguments(argument).filter((word) => known.includes(word)));
   const rest = argument.replace(WORD, (word) => (options.has(word) ? "" : word)).trim();
   if (rest === "") return { names: [await scriptArgument("", agent)], options };
   // One name with spaces needs no quotes.
   if (await exists(rest)) return { names: [rest], options };
-  const unknown = wordsOf(rest).find((word) => /^--?[a-z]/.test(word));
+  const unknown = splitArguments(rest).find((word) => /^--?[a-z]/.test(word));
   if (unknown !== undefined && !(await exists(unknown))) {
     throw new Error(`There is no option ${unknown}.${known.length > 0 ? ` Use ${known.join(" or ")}.` : ""}`);
   }
-  return { names: wordsOf(rest).map(unquoteWord), options };
+  return { names: splitArguments(rest).map(unquoteWord), options };
 }
 
-function wordsOf(text: string): string[] {
+function splitArguments(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 

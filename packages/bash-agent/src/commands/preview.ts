@@ -1,6 +1,6 @@
 import { type ApprovalRequest, describeError, oneLine, plainText } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
-import type { Frontend } from "./frontend.ts";
+import type { Frontend } from "./command.ts";
 
 const GIT_OBJECT = /^(\.\.\/)*\.git\/objects\/[0-9a-f]{2}(\/|$)/;
 const BLIND_SPOTS =

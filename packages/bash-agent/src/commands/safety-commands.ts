@@ -1,6 +1,5 @@
 import type { BashAgent } from "../agent.ts";
-import type { Command } from "./command.ts";
-import type { Frontend } from "./frontend.ts";
+import type { Command, Frontend } from "./command.ts";
 import { permissions } from "./permissions.ts";
 import { showPreview } from "./preview.ts";
 

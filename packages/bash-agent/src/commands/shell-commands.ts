@@ -1,7 +1,6 @@
-import { callAside } from "@gaia/core";
+import { type AgentEvent, callAside } from "@gaia/core";
 import { withFullScreen, withTypedCommands } from "@gaia/tools-bash";
-import type { Command, CommandContext, Outcome } from "./command.ts";
-import { followJob } from "./follow-job.ts";
+import { type Command, type CommandContext, type Outcome, outcomeOf } from "./command.ts";
 
 /** The commands that work in the agent's shell. */
 export function shellCommands(): Command[] {
@@ -15,7 +14,7 @@ export function shellCommands(): Command[] {
     {
       name: "env",
       help: "Show the shell, the system and the installed tools",
-      run: (_, context) => followJob(context.agent.runTool("env_inspect", {}, context), context),
+      run: (_, context) => followCommand(context.agent.runTool("env_inspect", {}, context), context),
     },
   ];
 }
@@ -32,5 +31,23 @@ function run(argument: string, context: CommandContext): Promise<Outcome> {
       text: (await callAside(turn, "bash_execute", args, { approved: true })).text,
     })),
   );
-  return followJob(events, context);
+  return followCommand(events, context);
+}
+
+/**
+ * Shows a turn's events. Its outcome is a failure if the last tool call failed, such as a command that exited with 1.
+ */
+async function followCommand(events: AsyncIterable<AgentEvent>, { frontend }: CommandContext): Promise<Outcome> {
+  let lastCallWorked = true;
+  async function* watched(): AsyncIterable<AgentEvent> {
+    for await (const event of events) {
+      if (event.type === "tool_end") {
+        const { ok, data } = event.result;
+        lastCallWorked = ok && data.success !== false && !data.exit_code;
+      }
+      yield event;
+    }
+  }
+  const outcome = outcomeOf(await frontend.follow(watched()));
+  return outcome === "ok" && !lastCallWorked ? "failed" : outcome;
 }

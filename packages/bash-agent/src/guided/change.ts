@@ -4,11 +4,11 @@ import type { Trials } from "@gaia/sandbox";
 import { describeChanges, unrequestedChange } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";
 import { withFolderTrials } from "../checks/folder-trials.ts";
-import { blindOverwrite } from "../checks/overwrites.ts";
+import { unsafeOverwrite } from "../checks/overwrites.ts";
 import { WORKS_ON_FILES } from "../checks/programs.ts";
-import { complaintOf, showTrial, type Verdict } from "../checks/trial.ts";
+import { errorSummary, showTrial, type Verdict } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
-import { asksFor, extensionsIn, wantedIn } from "../requests/intent.ts";
+import { asksFor, extensionsIn, withoutExclusions } from "../requests/intent.ts";
 import { refersBack } from "../requests/kind.ts";
 import type { Task } from "../requests/task.ts";
 import { answerWith, warn } from "../workflows/steps.ts";
@@ -24,7 +24,7 @@ const TIMEOUT_MS = 600_000;
 const NO_CHANGE = "it changed nothing";
 const DAY_MS = 24 * 3600 * 1000;
 
-interface Change extends Draft {
+interface ChangeDraft extends Draft {
   /** A description of the files that the command changed in its trial. */
   effects?: string;
   exitCode?: number;
@@ -39,7 +39,7 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
   const { turn, setup, words, named, piped } = task;
   // When a request names both folders and files, the files are usually exceptions, so the idioms get the folders.
   const folders = named.filter(({ kind }) => kind === "directory");
-  const idioms = findIdioms(wantedIn(words), {
+  const idioms = findIdioms(withoutExclusions(words), {
     userland: setup.facts.userland,
     count: 2,
     readOnly: false,
@@ -58,21 +58,21 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
     maxTokens: 400,
   };
   let anyTried = false;
-  let allIdle = true;
-  const { best, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
-    const draft = await judge(task, code, trials, anyTried);
+  let noneChangedAnything = true;
+  const { best, draftCount } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
+    const draft = await judgeChange(task, code, trials, anyTried);
     anyTried ||= draft.exitCode !== undefined;
-    allIdle &&= draft.problem === NO_CHANGE;
+    noneChangedAnything &&= draft.problem === NO_CHANGE;
     return draft;
   });
-  if (allIdle) {
-    warn(turn, "Nothing was changed. Either it is so already, or the model's commands missed.");
+  if (noneChangedAnything) {
+    warn(turn, "Nothing was changed. Either there was nothing to do, or the model's commands were wrong.");
     return answerWith(turn, `In a trial, this changed nothing:\n\n${fenced(best.code, "bash")}`);
   }
   if (best.grade !== "passed" && best.grade !== "untried") {
     throw new TurnError(
       "check_failed",
-      `Nothing was changed: none of the model's ${drawn} commands did what was asked. Of \`${best.code}\`: ${best.problem}.`,
+      `Nothing was changed: none of the model's ${draftCount} commands did what was asked. Of \`${best.code}\`: ${best.problem}.`,
     );
   }
 
@@ -102,7 +102,7 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
       `\`${best.code}\` was stopped at its question. It may have done part of its work.`,
     );
   if (data.exit_code !== 0 && data.exit_code !== best.exitCode) {
-    const said = complaintOf(String(data.stderr));
+    const said = errorSummary(String(data.stderr));
     const how = data.timed_out ? "did not end in time" : `exited with status ${data.exit_code}${said && ` (${said})`}`;
     throw new TurnError("tool_failed", `\`${best.code}\` ${how}. It may have done part of its work.`);
   }
@@ -116,14 +116,19 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
   );
 }
 
-async function judge(task: Task, draft: string, trials: Trials | string, anyTried: boolean): Promise<Change> {
+async function judgeChange(
+  task: Task,
+  draft: string,
+  trials: Trials | string,
+  anyTried: boolean,
+): Promise<ChangeDraft> {
   const { turn, named } = task;
   const { workspace, state } = turn.tools;
   const { code, flaw, programs, warnings, triable, staysInside } = await inspectDraft(task, draft, trials);
-  const verdict = (grade: Verdict["grade"], problem: string): Change => ({ code, grade, problem, outcome: "" });
-  const words = wholeRequest(task);
+  const verdict = (grade: Verdict["grade"], problem: string): ChangeDraft => ({ code, grade, problem, outcome: "" });
+  const words = requestWithContext(task);
   if (flaw) return verdict("failed", flaw);
-  const loss = words.includes(code) ? undefined : await blindOverwrite(task, code, words);
+  const loss = words.includes(code) ? undefined : await unsafeOverwrite(task, code, words);
   if (loss) return verdict("harmful", loss);
   if (!triable || !staysInside || typeof trials === "string" || /^(run|execute|cd)\b/i.test(task.words)) {
     const deletes = programs.some((program) => /^(rm|shred|dd|mkfs.*)$/.test(program)) || /\s-delete\b/.test(code);
@@ -167,7 +172,7 @@ async function judge(task: Task, draft: string, trials: Trials | string, anyTrie
 }
 
 /** The request's text. For a reply such as "yes, do that", the user's previous message is put before it. */
-function wholeRequest({ turn, words }: Task): string {
+function requestWithContext({ turn, words }: Task): string {
   const said = turn.history.entries.filter(({ message, aside }) => message.role === "user" && !aside);
   return refersBack(words) && /^(yes|ok|do|go)\b/i.test(words)
     ? `${said.at(-2)?.message.content ?? ""}. ${words}`

@@ -11,11 +11,11 @@ import { joinRequest, type Part } from "./fit-request.ts";
  */
 const TEMPERATURES = { first: 0.2, later: 0.6 };
 /** Matches a pipeline of seven or more stages. A confused small model keeps adding stages, so these get half a vote. */
-const RAMBLING = /( \| .*){6}/;
+const LONG_PIPELINE = /( \| .*){6}/;
 const SEED_BONUS = 1.5;
 const MAX_REPAIRED_LENGTH = 300;
 /** Drafting stops once one result is this many votes ahead of every other. */
-const ENOUGH = 2;
+const WINNING_LEAD = 2;
 const VOTES: Readonly<Record<Verdict["grade"], number>> = {
   passed: 1,
   doubtful: 0.1,
@@ -55,13 +55,13 @@ interface Feedback {
   repair?: { code: string; problem: string };
 }
 
-export interface Choice<Chosen> {
+export interface DraftChoice<Chosen> {
   best: Chosen;
   /** How many drafts gave the same result as the best one, itself included. */
   agreeing: number;
   /** Whether other drafts passed with a different result and got nearly as many votes. */
   contested: boolean;
-  drawn: number;
+  draftCount: number;
 }
 
 /**
@@ -74,26 +74,29 @@ export async function chooseDraft<Judged extends Draft>(
   prompt: CodePrompt,
   limit: number,
   judge: (code: string) => Promise<Judged>,
-): Promise<Choice<Judged>> {
+): Promise<DraftChoice<Judged>> {
   const { turn } = task;
   const judged = new Map<string, Judged>();
   const drafts: Judged[] = [];
-  const alike = ({ grade, outcome }: Judged): Judged[] =>
+  const sameResultAs = ({ grade, outcome }: Judged): Judged[] =>
     drafts.filter((each) => each.grade === grade && each.outcome === outcome);
   /** This is undefined until the seeded draft has been asked for, and false if that draft did not pass. */
   let seeded: Judged | false | undefined;
   const votesFor = (draft: Judged): number =>
     draft.votes === undefined && draft.grade !== "passed"
       ? VOTES[draft.grade]
-      : alike(draft).reduce(
-          (votes, each) => votes + (each.votes ?? (RAMBLING.test(each.code) ? 0.5 : 1)),
-          seeded && alike(draft).includes(seeded) ? SEED_BONUS : 0,
+      : sameResultAs(draft).reduce(
+          (votes, each) => votes + (each.votes ?? (LONG_PIPELINE.test(each.code) ? 0.5 : 1)),
+          seeded && sameResultAs(draft).includes(seeded) ? SEED_BONUS : 0,
         );
   const leadOf = (draft: Judged): number =>
     votesFor(draft) -
-    Math.max(0, ...drafts.filter((each) => each.grade === "passed" && !alike(draft).includes(each)).map(votesFor));
+    Math.max(
+      0,
+      ...drafts.filter((each) => each.grade === "passed" && !sameResultAs(draft).includes(each)).map(votesFor),
+    );
   let feedback: Feedback = {};
-  let drawn = 0;
+  let draftCount = 0;
   const seeds = (await turn.prepare()).supports?.prefill === true && turn.sampling.thinking === false;
   let last = limit;
   let first: string | undefined;
@@ -101,13 +104,13 @@ export async function chooseDraft<Judged extends Draft>(
   do {
     const seed: string | undefined =
       seeds && first !== undefined && seeded === undefined && !feedback.repair ? prompt.seed?.(first) : undefined;
-    const code = await drawCode(
+    const code = await askForDraft(
       task,
       seed ? { ...prompt, start: seed } : prompt,
-      seed ? 0 : drawn,
+      seed ? 0 : draftCount,
       seed ? {} : feedback,
     );
-    drawn++;
+    draftCount++;
     first ??= code;
     if (seed) seeded = false;
     const wasRepair = feedback.repair !== undefined;
@@ -120,14 +123,14 @@ export async function chooseDraft<Judged extends Draft>(
     if (seed && code.startsWith(seed) && draft.grade === "passed") {
       seeded = draft;
       // Stop soon, because a model that repeats one mistake would in time outvote the seeded draft.
-      last = Math.min(limit, drawn + (drafts.some((each) => each !== draft && each.grade === "passed") ? 1 : 2));
+      last = Math.min(limit, draftCount + (drafts.some((each) => each !== draft && each.grade === "passed") ? 1 : 2));
     }
-    if (draft.final) return { best: draft, agreeing: 1, contested: false, drawn };
+    if (draft.final) return { best: draft, agreeing: 1, contested: false, draftCount };
     // A draft can pass and still have a lint finding. One more draft may give the same result without it.
-    const settled = draft.grade !== "passed" || alike(draft).some(({ problem }) => problem === "");
+    const settled = draft.grade !== "passed" || sameResultAs(draft).some(({ problem }) => problem === "");
     if (
-      (leadOf(draft) >= ENOUGH && alike(draft).length > 1 && settled) ||
-      (draft.grade === "untried" && alike(draft).length >= ENOUGH)
+      (leadOf(draft) >= WINNING_LEAD && sameResultAs(draft).length > 1 && settled) ||
+      (draft.grade === "untried" && sameResultAs(draft).length >= WINNING_LEAD)
     )
       break;
     if (!isNew || draft.problem === "" || draft.grade === "untried") continue;
@@ -135,36 +138,41 @@ export async function chooseDraft<Judged extends Draft>(
     if (draft.grade !== "doubtful" && !wasRepair && (code.length <= MAX_REPAIRED_LENGTH || prompt.repairsLongDrafts)) {
       feedback.repair = { code, problem: draft.problem };
     }
-  } while (drawn < last && turn.steps < turn.maxSteps);
+  } while (draftCount < last && turn.steps < turn.maxSteps);
 
   // If results tie, the earliest wins. Among the drafts with that result, a short one with no problem is preferred.
   const [winner] = drafts.toSorted((a, b) => votesFor(b) - votesFor(a));
-  const [best] = (winner ? alike(winner) : []).toSorted(
+  const [best] = (winner ? sameResultAs(winner) : []).toSorted(
     (a, b) =>
       Number(a.problem !== "") - Number(b.problem !== "") || (a.grade === "passed" ? a.code.length - b.code.length : 0),
   );
   if (!best)
     throw new TurnError(
       "unfinished",
-      `The model was asked ${drawn} times for ${prompt.what}, and gave none that was whole.`,
+      `The model was asked ${draftCount} times for ${prompt.what}, and gave none that was whole.`,
     );
-  return { best, agreeing: alike(best).length, contested: leadOf(best) < 1 && votesFor(best) > leadOf(best), drawn };
+  return {
+    best,
+    agreeing: sameResultAs(best).length,
+    contested: leadOf(best) < 1 && votesFor(best) > leadOf(best),
+    draftCount,
+  };
 }
 
 /** Asks the model for one draft. Returns undefined if the reply holds no code or was cut off. */
-async function drawCode(
+async function askForDraft(
   { turn, setup }: Task,
   { what, examples, request: parts, start = "", language = "bash", maxTokens }: CodePrompt,
   attempt: number,
-  { note, repair: setback }: Feedback,
+  { note, repair: failedDraft }: Feedback,
 ): Promise<string | undefined> {
   const { supports } = await turn.prepare();
   const thinks = turn.sampling.thinking !== false;
   const prefill = supports?.prefill && !thinks && language !== "" ? `\`\`\`${language}\n${start}` : undefined;
-  const repair: Message[] = setback
+  const repair: Message[] = failedDraft
     ? [
-        { role: "assistant", content: fenced(setback.code, language) },
-        { role: "user", content: `That is wrong: ${setback.problem}. Write it another way.` },
+        { role: "assistant", content: fenced(failedDraft.code, language) },
+        { role: "user", content: `That is wrong: ${failedDraft.problem}. Write it another way.` },
       ]
     : [];
   const { budget } = turn;
@@ -178,8 +186,8 @@ async function drawCode(
   const roomAfter = (messages: Message[]): number =>
     budget.limit(turn.maxTokens) - budget.estimate({ messages, prefill });
   // A small context window may have no room for the failed draft. The model then only gets a note of its problem.
-  const repairs = setback !== undefined && (!budget.small || roomAfter(asking(request, repair)) >= 0);
-  const problem = repairs ? undefined : (setback?.problem ?? note);
+  const repairs = failedDraft !== undefined && (!budget.small || roomAfter(asking(request, repair)) >= 0);
+  const problem = repairs ? undefined : (failedDraft?.problem ?? note);
   const remark = problem === undefined ? "" : `\nAn earlier attempt was wrong: ${problem}.`;
   const messages = repairs
     ? asking(request, repair)

@@ -41,13 +41,14 @@ export async function namedTexts(task: Task, { needed, tokens }: { needed: boole
   const texts: string[] = [];
   for (const file of files.slice(0, MAX_FILES)) {
     if (needed) await task.setup.reading.demand(task.turn, file.path);
-    if (needed || mayShow(task, file)) texts.push(await textOf(task, file, tokens / Math.min(files.length, MAX_FILES)));
+    if (needed || mayShow(task, file))
+      texts.push(await fileExcerpt(task, file, tokens / Math.min(files.length, MAX_FILES)));
   }
   return texts.filter(Boolean).join("\n");
 }
 
 /** The start of a file, with a heading for the prompt. It is kept short because a small model reads slowly. */
-async function textOf({ turn }: Task, { name, path }: NamedPath, tokens: number): Promise<string> {
+async function fileExcerpt({ turn }: Task, { name, path }: NamedPath, tokens: number): Promise<string> {
   const { workspace } = turn.tools;
   const text = await readStart(workspace, path, MAX_FILE_BYTES);
   if (text === undefined) {

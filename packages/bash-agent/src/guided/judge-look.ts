@@ -1,8 +1,8 @@
 import { callAside, isCredentialFile, plainText, TurnError } from "@gaia/core";
 import type { Trials } from "@gaia/sandbox";
+import { judgeByRules } from "../checks/approval-rules.ts";
 import { describeChanges } from "../checks/changes.ts";
 import { errorOf, inspectDraft, showsKey, tryCommand } from "../checks/command.ts";
-import { judgeByRules } from "../checks/harmless.ts";
 import { mayChangeSomething, WORKS_ON_FILES } from "../checks/programs.ts";
 import { showTrial, TRIAL_TIMEOUT_MS, type Verdict } from "../checks/trial.ts";
 import { shellWord } from "../prompts/listing.ts";
@@ -25,7 +25,7 @@ const LAST_CUT = /(?<=\|\s*(?:head|tail) -(?:n ?)?1)\s*\|\s*(?:cut [^|]*|awk (?:
 const CUT_TABLE = /(?<=^(?:df|free|uptime|lsblk)\b[^|\n]*?)\s*\|\s*(?:cut [^|]*|awk '\{ ?print \$\w+ ?\}')\s*$/;
 
 /** A command that was drafted to answer a question, and what it printed. */
-export interface Look extends Draft {
+export interface LookDraft extends Draft {
   output: string;
   truncated?: boolean;
   /** The credential files that its trial could not read. */
@@ -34,7 +34,7 @@ export interface Look extends Draft {
   secret?: boolean;
 }
 
-interface Output {
+interface CommandOutput {
   stdout: string;
   stderr: string;
   truncated: boolean;
@@ -57,12 +57,12 @@ export async function judgeLook(
   task: Task,
   draft: string,
   { trials, cwd, value, answered }: LookOptions,
-): Promise<Look> {
+): Promise<LookDraft> {
   const { turn, words } = task;
   const uncut = (WANTS_AMOUNT.test(words) ? draft : draft.replace(LAST_CUT, "")).replace(CUT_TABLE, "");
   const inspection = await inspectDraft(task, uncut, trials);
   const { code, flaw, programs, warnings, opaque, triable } = inspection;
-  const rejected = (grade: Verdict["grade"], problem: string): Look => ({
+  const rejected = (grade: Verdict["grade"], problem: string): LookDraft => ({
     code,
     grade,
     problem,
@@ -102,7 +102,7 @@ export async function judgeLook(
     const { ok, data, forbidden } = await callAside(turn, "bash_execute", call, { approved: true, optional: true });
     if (forbidden) return rejected("harmful", `it was refused, as ${forbidden}`);
     if (!ok) throw new TurnError("tool_failed", String(data.error));
-    const run = outputOf(data);
+    const run = commandOutput(data);
     if (!data.timed_out) return { ...(await judgeOutput(task, code, run, value)), secret: showsKey(run.stdout) };
   }
   if (rules && answered) return rejected("untried", "it needs approval");
@@ -118,13 +118,13 @@ export async function judgeLook(
   if (data.stopped === "refused")
     throw new TurnError("tool_failed", `There is no answer, as \`${code}\` was stopped at its question.`);
   if (data.timed_out) return rejected("failed", "it did not end in time");
-  const run = outputOf(data);
+  const run = commandOutput(data);
   const real = await judgeOutput(task, code, run, value);
   // Unless it failed, this draft is final, because each further one would need another approval.
   return { ...real, secret: secret || showsKey(run.stdout), final: real.grade !== "failed" };
 }
 
-function outputOf(data: Record<string, unknown>): Output {
+function commandOutput(data: Record<string, unknown>): CommandOutput {
   return { stdout: String(data.stdout), stderr: String(data.stderr), truncated: data.truncated === true };
 }
 
@@ -132,9 +132,9 @@ function outputOf(data: Record<string, unknown>): Output {
 async function judgeOutput(
   task: Task,
   code: string,
-  { stdout, stderr, truncated }: Output,
+  { stdout, stderr, truncated }: CommandOutput,
   value: string | undefined,
-): Promise<Look> {
+): Promise<LookDraft> {
   const { words } = task;
   const output = plainText(stdout.replaceAll("\0", "\n")).trimEnd();
   const lines = output.split("\n");
@@ -150,7 +150,7 @@ async function judgeOutput(
       .at(-1),
   );
   const outcome = wantsNumber ? numbers.map(Number).join() : names.sort().join("\n");
-  const verdict = (grade: Verdict["grade"], problem: string): Look => ({
+  const verdict = (grade: Verdict["grade"], problem: string): LookDraft => ({
     code,
     grade,
     problem,

@@ -13,7 +13,7 @@ import { factsFor, skillFor } from "./facts.ts";
 import { previewFile } from "./file-preview.ts";
 import { idiomsHint, type Part, textHint } from "./fit-request.ts";
 import { findIdioms } from "./idioms/search.ts";
-import { judgeLook, type Look } from "./judge-look.ts";
+import { judgeLook, type LookDraft } from "./judge-look.ts";
 
 const MAX_DRAFTS = 6;
 const MAX_EVIDENCE_LENGTH = 1500;
@@ -28,7 +28,7 @@ const AMOUNT_QUESTIONS: readonly (readonly [yesOrNo: RegExp, amount: string])[] 
 const ABOUT_MACHINE = /\b(?:disks?|memory|swap|load|cpu|kernel|uptime|logged in|running|listening)\b/i;
 
 /** The folder in which a question's commands run, and what the model is told about it. */
-interface Place {
+interface QuestionContext {
   task: Task;
   root: string;
   cwd: string;
@@ -36,7 +36,7 @@ interface Place {
 }
 
 /** The answer to one question. `remembered` is the version of it that is saved in the history. */
-interface Finding {
+interface QuestionAnswer {
   text: string;
   source: string;
   remembered: string;
@@ -46,24 +46,24 @@ interface Finding {
 export async function look(task: Task): Promise<Answer> {
   const { turn, setup } = task;
   const questions = task.piped === undefined ? separateQuestions(task.words) : [task.words];
-  const findings: Finding[] = [];
+  const answers: QuestionAnswer[] = [];
   for (const words of questions) {
     const several = questions.length > 1;
     const own = several ? await findNamedPaths(setup.reading, turn.tools.state, words) : [];
     // A part that names no file uses the request's, as in "how many lines has a.log, and how many are errors?".
     const named = own.length > 0 || (several && ABOUT_MACHINE.test(words)) ? own : task.named;
-    const found = await lookFor({ ...task, words, named });
-    const heading = several ? `${findings.length + 1}. ${words}\n\n` : "";
-    say(turn, `${findings.length > 0 ? "\n\n" : ""}${heading}${found.text}`);
-    findings.push({ ...found, text: heading + found.text, remembered: heading + found.remembered });
+    const found = await answerQuestion({ ...task, words, named });
+    const heading = several ? `${answers.length + 1}. ${words}\n\n` : "";
+    say(turn, `${answers.length > 0 ? "\n\n" : ""}${heading}${found.text}`);
+    answers.push({ ...found, text: heading + found.text, remembered: heading + found.remembered });
   }
-  const joined = (part: keyof Finding): string => findings.map((each) => each[part]).join("\n\n");
+  const joined = (part: keyof QuestionAnswer): string => answers.map((each) => each[part]).join("\n\n");
   turn.history.addAside(joined("source"));
   turn.history.add({ role: "assistant", content: joined("remembered") });
   return { text: joined("text") };
 }
 
-async function lookFor(given: Task): Promise<Finding> {
+async function answerQuestion(given: Task): Promise<QuestionAnswer> {
   const { turn, setup, words, piped } = given;
   const namesFile = given.named.some(({ kind, guessed }) => kind === "file" && !guessed);
   const { task, root, cwd, facts } =
@@ -79,7 +79,7 @@ async function lookFor(given: Task): Promise<Finding> {
 
   const prompt = { what: "a command", examples: LOOK_EXAMPLES, request, maxTokens: 100 };
   let answered = false;
-  const { best, agreeing, contested, drawn } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
+  const { best, agreeing, contested, draftCount } = await chooseDraft(task, prompt, MAX_DRAFTS, async (code) => {
     const draft = await judgeLook(task, code, { trials, cwd, value, answered });
     answered ||= draft.grade === "passed";
     return draft;
@@ -87,7 +87,7 @@ async function lookFor(given: Task): Promise<Finding> {
   if (best.grade === "failed" || best.grade === "harmful") {
     throw new TurnError(
       "check_failed",
-      `There is no answer: none of the model's ${drawn} commands would do. Of \`${best.code}\`: ${best.problem}.`,
+      `There is no answer: none of the model's ${draftCount} commands would do. Of \`${best.code}\`: ${best.problem}.`,
     );
   }
   if (best.truncated) {
@@ -100,13 +100,16 @@ async function lookFor(given: Task): Promise<Finding> {
   const source = `The answer is from \`${best.code}\``;
   const doubt =
     best.problem ||
-    (contested ? "other drafts gave another" : agreeing < 2 && !best.final && "no other draft gave the same");
+    (contested
+      ? "other drafts gave another answer"
+      : agreeing < 2 && !best.final && "no other draft gave the same answer");
   if (doubt) warn(turn, `${source}, but ${doubt}. Check the command.`);
-  else inform(turn, best.final ? `${source}.` : `${source}; ${agreeing} of ${drawn} drafts gave the same.`);
+  else inform(turn, best.final ? `${source}.` : `${source}; ${agreeing} of ${draftCount} drafts gave the same.`);
   if (best.withheld?.length) warn(turn, `Left out, as they may hold credentials: ${best.withheld.join(", ")}.`);
 
-  const comment = WANTS_WORDS.test(words) && !best.secret && best.output !== "" ? await interpret(task, best) : "";
-  const text = [comment, present(best.output)].filter(Boolean).join("\n\n");
+  const comment =
+    WANTS_WORDS.test(words) && !best.secret && best.output !== "" ? await interpretOutput(task, best) : "";
+  const text = [comment, formatAnswer(best.output)].filter(Boolean).join("\n\n");
   const remembered = best.secret
     ? "[Shown to the user only, as it may hold credentials.]"
     : clipMiddle(text, 4 * MAX_EVIDENCE_LENGTH);
@@ -122,13 +125,13 @@ function asAmount(question: string): string {
   return AMOUNT_QUESTIONS.find(([pattern]) => pattern.test(question))?.[1] ?? question;
 }
 
-async function inFolder(task: Task): Promise<Place> {
+async function inFolder(task: Task): Promise<QuestionContext> {
   const { workspace, state } = task.turn.tools;
   return { task, root: workspace.root, cwd: state.cwd, facts: await factsFor(task, { listing: true }) };
 }
 
 /** Saves piped input as a file, so that a program does the counting and not the model. */
-async function inPipedInput(task: Task, piped: string): Promise<Place> {
+async function inPipedInput(task: Task, piped: string): Promise<QuestionContext> {
   const { workspace } = task.turn.tools;
   const root = join(await workspace.scratch(), `input-${randomUUID().slice(0, 8)}`);
   const file = { name: "input.txt", path: join(root, "input.txt"), kind: "file" } as const;
@@ -145,13 +148,13 @@ async function inPipedInput(task: Task, piped: string): Promise<Place> {
  * The answer is the output itself, since a small model misreads numbers. It goes in a code block if it looks like
  * Markdown.
  */
-function present(output: string): string {
+function formatAnswer(output: string): string {
   if (output === "") return "Nothing was found.";
   return /[\n*`<[\\]|(^|\W)_|^\s*[#>-]/.test(output) ? fenced(output, "text") : output.trim();
 }
 
 /** Asks the model what an output means. The result is empty if the reply has a number that the output lacks. */
-async function interpret({ turn, words }: Task, { code, output }: Look): Promise<string> {
+async function interpretOutput({ turn, words }: Task, { code, output }: LookDraft): Promise<string> {
   if (turn.steps >= turn.maxSteps) return "";
   const { small, window } = turn.budget;
   const shown = clipMiddle(output, MAX_EVIDENCE_LENGTH);

@@ -6,7 +6,7 @@ import { pathsIn } from "../requests/named-paths.ts";
 import type { Task } from "../requests/task.ts";
 import { testScript } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
-import { inform, isUnusableReply } from "../workflows/steps.ts";
+import { ignoreUnusableReply, inform } from "../workflows/steps.ts";
 import { change } from "./change.ts";
 import { SYSTEM } from "./examples.ts";
 import { explain } from "./explain.ts";
@@ -21,7 +21,7 @@ const LABELS: readonly (readonly [request: string, label: RequestKind])[] = [
   ["something I can run nightly to save my notes", "script"],
   ["what is taking up the space in data?", "look"],
 ];
-const LABELLING: readonly Message[] = LABELS.flatMap(([request, label], index): Message[] => [
+const LABEL_EXAMPLES: readonly Message[] = LABELS.flatMap(([request, label], index): Message[] => [
   {
     role: "user",
     content: `${index === 0 ? "Label each request: look (facts about this machine or its files), change (alter them), script (write one) or explain (general knowledge).\n" : ""}Request: ${request}`,
@@ -48,8 +48,8 @@ export async function respond(given: Task): Promise<Answer> {
   if (reviews || tests) {
     await setup.reading.demand(turn, script);
     const path = relative(turn.tools.state.cwd, script);
-    if (reviews) return remembered(task, await review(turn, path, "review-script"));
-    return remembered(task, await testScript(turn, path));
+    if (reviews) return addToHistory(task, await review(turn, path, "review-script"));
+    return addToHistory(task, await testScript(turn, path));
   }
   if (kind === "explain") return explain(task);
 
@@ -84,18 +84,16 @@ async function withFolderNotes(task: Task, script: string | undefined): Promise<
   return { ...task, setup: { ...setup, notes } };
 }
 
-function remembered({ turn }: Task, answer: Answer): Answer {
+function addToHistory({ turn }: Task, answer: Answer): Answer {
   turn.history.add({ role: "assistant", content: answer.text });
   return answer;
 }
 
 async function kindFromModel({ turn, words, piped, named }: Task): Promise<RequestKind> {
   if (piped !== undefined && !named.some(({ guessed }) => !guessed)) return "explain";
-  const messages: Message[] = [SYSTEM, ...LABELLING, { role: "user", content: `Request: ${words.slice(0, 600)}` }];
+  const messages: Message[] = [SYSTEM, ...LABEL_EXAMPLES, { role: "user", content: `Request: ${words.slice(0, 600)}` }];
   const request = { messages, sharedMessages: messages.length - 1, temperature: 0, thinking: false, maxTokens: 4 };
-  const reply = await askAside(turn, request, { draft: "a plan" }).catch((error: unknown) => {
-    if (!isUnusableReply(error)) throw error;
-  });
+  const reply = await askAside(turn, request, { draft: "a plan" }).catch(ignoreUnusableReply);
   const label = /look|change|script|explain/.exec(reply?.text.toLowerCase() ?? "")?.[0] as RequestKind | undefined;
   if (label === undefined) return named.length > 0 ? "look" : "explain";
   return label === "change" && isQuestion(words) ? "look" : label;

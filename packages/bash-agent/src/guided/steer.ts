@@ -1,7 +1,7 @@
 import { type Answer, oneLine, type PlannedCall, type Steering, type Turn, takeMessages } from "@gaia/core";
 import { shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
-import { interjectionOf, onlyStops, withoutHalt } from "../requests/interjection.ts";
+import { interjectionOf, onlyStops, withoutStopWord } from "../requests/interjection.ts";
 import { amendedTask, currentTask, type Setup, type Task } from "../requests/task.ts";
 import { answerWith, inform } from "../workflows/steps.ts";
 import { respond } from "./respond.ts";
@@ -12,7 +12,7 @@ const STOPPED = "Stopped. Nothing more was run or changed.";
 const TOO_LATE = "Nothing is running now. /undo takes back what the last turn did to files.";
 
 /** Thrown to leave a workflow when the user sends a message. `declined` is the call that they then refused, if any. */
-class Steered extends Error {
+class InterruptedByMessage extends Error {
   readonly declined: PlannedCall | undefined;
 
   constructor(declined?: PlannedCall) {
@@ -34,7 +34,7 @@ export async function respondAndSteer(turn: Turn, setup: Setup): Promise<Answer>
   const stops = (text: string): boolean => interjectionOf(text, task) === "stop";
 
   for (let amended = false; ; amended = true) {
-    turn.beforeAction = guard(task, steering, amended);
+    turn.beforeAction = beforeActionHook(task, steering, amended);
     try {
       const answer = await respond(task);
       if (!steering.messages.some(stops)) return answer;
@@ -42,14 +42,14 @@ export async function respondAndSteer(turn: Turn, setup: Setup): Promise<Answer>
       answerWith(turn, `Your message came after the last step. ${TOO_LATE}`);
       return answer;
     } catch (error) {
-      if (!(error instanceof Steered)) throw error;
+      if (!(error instanceof InterruptedByMessage)) throw error;
       if (error.declined) return answerWith(turn, describeDeclined(error.declined));
     }
     const messages = takeMessages(turn);
     if (messages.some(stops)) return answerWith(turn, STOPPED);
     if (messages.length > 0) {
       inform(turn, "Starting again, with that added to the request.");
-      task = await amendedTask(task, messages.map(withoutHalt).join("\n"));
+      task = await amendedTask(task, messages.map(withoutStopWord).join("\n"));
     }
     turn.steps = 0;
   }
@@ -59,18 +59,18 @@ export async function respondAndSteer(turn: Turn, setup: Setup): Promise<Answer>
  * Makes the hook that checks for new messages before each action. After a correction, the user must confirm each
  * change, since the model may have misread it.
  */
-function guard(task: Task, steering: Steering, amended: boolean): NonNullable<Turn["beforeAction"]> {
+function beforeActionHook(task: Task, steering: Steering, amended: boolean): NonNullable<Turn["beforeAction"]> {
   let confirmed = amended ? undefined : "";
   return async (call) => {
     for (;;) {
       const { messages } = steering;
-      if (messages.some((text) => interjectionOf(text, task) !== "separate")) throw new Steered();
+      if (messages.some((text) => interjectionOf(text, task) !== "separate")) throw new InterruptedByMessage();
       const said = messages.join("\n");
       const changes = call !== undefined && task.turn.tools.find(call.name)?.kind !== "read";
       if (!changes || said === confirmed) return;
       const agreed = await steering.confirm(`You wrote while this was being prepared. ${describeCall(call)}?`);
       task.turn.signal.throwIfAborted();
-      if (!agreed) throw new Steered(call);
+      if (!agreed) throw new InterruptedByMessage(call);
       confirmed = said;
     }
   };

@@ -1,6 +1,6 @@
 import { type Answer, TurnError } from "@gaia/core";
+import { flawOfTests } from "../checks/check-script.ts";
 import { freeName, save } from "../checks/deliver.ts";
-import { flawOfTests } from "../checks/tests.ts";
 import { shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
 import { pathsIn } from "../requests/named-paths.ts";

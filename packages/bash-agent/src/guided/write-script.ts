@@ -33,7 +33,9 @@ const MAX_EDIT_DRAFTS = 4;
 /** A small model drops lines when it copies out a script that is longer than this. */
 const MAX_REWRITTEN_BYTES = 4000;
 const MAX_FINDINGS_SHOWN = 4;
-const LEAST_SHARE_KEPT = 0.6;
+const MIN_SHARE_KEPT = 0.6;
+/** Matches a comment such as "# rest of the script", which a model writes in place of the code. */
+const OMISSION_COMMENT = /^\s*#.*(\.\.\.|rest of|unchanged|as before)/im;
 
 /** Has the model write a new script, which is then tried and saved. It never replaces an existing file. */
 export async function writeScript(task: Task): Promise<Answer> {
@@ -126,7 +128,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
     const lint = fixing ? await checkScriptText(turn.tools.workspace, old, { name, signal: turn.signal }) : undefined;
     const findings = lint?.diagnostics.slice(0, MAX_FINDINGS_SHOWN) ?? [];
     const quote = (line: number): string => old.split("\n")[line - 1]?.trim().slice(0, 80) ?? "";
-    const trouble = findings.map(({ line, message }) => `Line ${line}, \`${quote(line)}\`: ${message}`).join("\n");
+    const lintNotes = findings.map(({ line, message }) => `Line ${line}, \`${quote(line)}\`: ${message}`).join("\n");
     const request = [
       setup.facts.text,
       setup.notes,
@@ -135,7 +137,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
       ...task.attached.filter((each) => each.path !== file).map(({ text }) => textHint(text)),
       `${shellWord(path)}:`,
       { material: fenced(old, "bash") },
-      textHint(trouble),
+      textHint(lintNotes),
       piped && fenced(piped),
       `Write the whole script again, changing only what this needs: ${words}`,
     ];
@@ -151,7 +153,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
       prompt,
       MAX_EDIT_DRAFTS,
       async (code): Promise<CheckedScript & { final?: boolean }> => {
-        const problem = lossIn(old, code, words);
+        const problem = rewriteProblem(old, code, words);
         if (problem) return { code, grade: "failed", problem, outcome: "", linted: false, findings: [] };
         const checked = await checkScript(checking, code, {
           name,
@@ -190,15 +192,12 @@ async function removeCarriageReturns({ turn }: Task, path: string): Promise<Answ
 }
 
 /** Says why a rewritten script is not the old one plus a change, or returns undefined if it may be. */
-function lossIn(old: string, fresh: string, words: string): string | undefined {
-  if (fresh.trim() === old.trim()) return "it is the same as before";
-  if (
-    /^\s*#.*(\.\.\.|rest of|unchanged|as before)/im.test(fresh) &&
-    !/^\s*#.*(\.\.\.|rest of|unchanged|as before)/im.test(old)
-  ) {
+function rewriteProblem(old: string, rewritten: string, words: string): string | undefined {
+  if (rewritten.trim() === old.trim()) return "it is the same as before";
+  if (OMISSION_COMMENT.test(rewritten) && !OMISSION_COMMENT.test(old)) {
     return "it has a comment in place of part of the script";
   }
-  if (old.startsWith("#!") && !fresh.startsWith("#!")) return "it is only a part of the script";
+  if (old.startsWith("#!") && !rewritten.startsWith("#!")) return "it is only a part of the script";
   const shrinks = /\b(remove|drop|delete|shorten|simplif|rewrite|refactor)/i.test(words);
-  return !shrinks && fresh.length < old.length * LEAST_SHARE_KEPT ? "it leaves out much of the script" : undefined;
+  return !shrinks && rewritten.length < old.length * MIN_SHARE_KEPT ? "it leaves out much of the script" : undefined;
 }

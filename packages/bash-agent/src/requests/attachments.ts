@@ -10,7 +10,7 @@ const MAX_FILES = 10;
 const SHARE_OF_WINDOW = 1 / 4;
 const SHARE_OF_ROOM = 1 / 2;
 /** With fewer tokens than this, a file's name and the note that it was cut would fill its whole share. */
-const LEAST_TOKENS = 60;
+const MIN_TOKENS = 60;
 /** Matches the note with which file_read says that it returned only the start of a file. */
 const CUT_NOTE = /^\[(Lines 1-\d+|Line 1) of /m;
 
@@ -38,7 +38,7 @@ export async function attachFiles(
 
   const room = Math.min(turn.budget.window * SHARE_OF_WINDOW, roomBesideTask(turn) * SHARE_OF_ROOM);
   const files = [...new Map(found.map((mention) => [mention.path, mention])).values()];
-  const omitted = files.splice(Math.max(0, Math.min(MAX_FILES, Math.floor(room / LEAST_TOKENS))));
+  const omitted = files.splice(Math.max(0, Math.min(MAX_FILES, Math.floor(room / MIN_TOKENS))));
   if (omitted.length > 0) {
     const why = files.length === MAX_FILES ? `a message takes ${MAX_FILES} files` : "the model's window has no room";
     warn(turn, `Not attached, as ${why}: ${omitted.map(({ name }) => shellWord(name)).join(", ")}.`);
@@ -46,7 +46,9 @@ export async function attachFiles(
   const attached: Attachment[] = [];
   for (const file of files) {
     const length = (setup.maxAttachedLength ?? Infinity) / files.length;
-    const text = await (file.kind === "file" ? read(turn, file, room / files.length, length) : list(turn, setup, file));
+    const text = await (file.kind === "file"
+      ? attachFile(turn, file, room / files.length, length)
+      : attachFolder(turn, setup, file));
     attached.push({ path: file.path, text });
   }
   if (attached.length > 0) turn.history.addAside(attached.map(({ text }) => text).join("\n\n"));
@@ -54,7 +56,7 @@ export async function attachFiles(
 }
 
 /** Reads through file_read, so that the same rules apply and the model may then edit the file. */
-async function read(turn: Turn, { name }: FileMention, tokens: number, length: number): Promise<string> {
+async function attachFile(turn: Turn, { name }: FileMention, tokens: number, length: number): Promise<string> {
   const { tools, budget, signal } = turn;
   const limits = budget.small
     ? { tokenLimit: Math.floor(tokens) }
@@ -73,7 +75,7 @@ async function read(turn: Turn, { name }: FileMention, tokens: number, length: n
   return `${file} ${part ? "starts" : "holds"}:\n${fenced(text)}`;
 }
 
-async function list(turn: Turn, { reading }: AttachOptions, { name, path }: FileMention): Promise<string> {
+async function attachFolder(turn: Turn, { reading }: AttachOptions, { name, path }: FileMention): Promise<string> {
   const obstacle = await reading.obstacle(path);
   if (obstacle) warn(turn, `${shellWord(name)} is not listed, as ${obstacle.reason}.`);
   else inform(turn, `Attached the names in ${shellWord(name)}.`);

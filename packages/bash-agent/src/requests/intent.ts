@@ -16,18 +16,18 @@ const ASKED_BY: Readonly<Record<Effect, RegExp>> = {
     /\b(creat|mak|mkdir|touch|generat|writ|sav|stor|cop(y|ie)|cp\b|back(s|ing)? (\S+ )?up|backup|pack(s|ing)?\b|tar\b|(sym)?link \S+ (to|as)\b|split|merg|combin|concat|join|export|new\b|into\b|to (an? )?(\w+ )?file|outputs? .*\bto\b|records? (it|them|the)\b|download|init|set(s|ting)? up|scaffold|snapshot|manifest|log(s|ging)? .*\bto\b)/,
 };
 /** Matches a clause that says what to leave alone, from a word such as "except" to the next punctuation mark. */
-const SPARING =
+const EXCLUSION =
   /\b(?:don't|do not|never|without|except|apart from|other than|but not|leave|leaving|keep(?:ing)?|skip(?:ping)?|ignor(?:e|ing))\b.*?(?=[,;!?]|\.(?:\s|$)|$)/g;
 const ASKS_FOR_SCRIPT =
   /\b(?:write|create|make|generate|save)\b(?: \S+){0,4} (?:script|\S+\.(?:ba)?sh)\b|\b(?:write|save) it\b/g;
 
 export function asksFor(effect: Effect, words: string): boolean {
-  return ASKED_BY[effect].test(wantedIn(words));
+  return ASKED_BY[effect].test(withoutExclusions(words));
 }
 
 /** The clauses of a request that say what to leave alone, in lower case. */
-export function sparedIn(words: string): string {
-  return (words.toLowerCase().replaceAll("’", "'").match(SPARING) ?? []).join("\n");
+export function exclusionsIn(words: string): string {
+  return (words.toLowerCase().replaceAll("’", "'").match(EXCLUSION) ?? []).join("\n");
 }
 
 const COMMON_EXTENSIONS = /\b(pdf|jpe?g|png|gif|mp[34]|txt|csv|tmp|bak|json|html|xml|ya?ml|pyc)s?\b(?![./])/g;
@@ -44,11 +44,11 @@ export function extensionsIn(words: string, named: readonly string[] = []): stri
 
 /** Whether any of a request's words could be asking to change or create files. */
 export function asksForChanges(words: string): boolean {
-  return Object.values(ASKED_BY).some((pattern) => pattern.test(wantedIn(words)));
+  return Object.values(ASKED_BY).some((pattern) => pattern.test(withoutExclusions(words)));
 }
 
 /** A request in lower case, without the clauses that forbid something and without phrases such as "write a script". */
-export function wantedIn(words: string): string {
+export function withoutExclusions(words: string): string {
   const text = words.toLowerCase().replaceAll("’", "'").replace(ASKS_FOR_SCRIPT, "");
-  return text.replace(SPARING, (clause) => (clause.startsWith("keep") ? clause : ""));
+  return text.replace(EXCLUSION, (clause) => (clause.startsWith("keep") ? clause : ""));
 }

@@ -4,15 +4,15 @@ import type { Task } from "./task.ts";
 /** What a message that arrives during a turn asks for: to `stop` the work, to `amend` it, or something `separate`. */
 export type Interjection = "stop" | "amend" | "separate";
 
-const HALT = String.raw`(?:(?:please|no+|oh|oops)[\s,.!]+)*(?:stop|wait|cancel|abort|halt|hold on|hang on|never ?mind)`;
+const STOP_WORD = String.raw`(?:(?:please|no+|oh|oops)[\s,.!]+)*(?:stop|wait|cancel|abort|halt|hold on|hang on|never ?mind)`;
 const STOPS = new RegExp(
-  String.raw`^(?:${HALT}\b|don['’]?t\b|do not\b|no+[.!]*$)|\bwrong (?:host|machine|server|box)\b`,
+  String.raw`^(?:${STOP_WORD}\b|don['’]?t\b|do not\b|no+[.!]*$)|\bwrong (?:host|machine|server|box)\b`,
   "i",
 );
 /**
  * The word must be followed by punctuation or nothing: "stop, wrong host" stops the agent, but "stop nginx" is a task.
  */
-const ONLY_STOPS = new RegExp(String.raw`^${HALT}(?:\s*[,.!:;]+\s*|$)`, "i");
+const ONLY_STOPS = new RegExp(String.raw`^${STOP_WORD}(?:\s*[,.!:;]+\s*|$)`, "i");
 const CORRECTS = /\b(?:instead|only|rather|except|keep|use|i meant?)\b/i;
 
 /**
@@ -28,11 +28,11 @@ export function interjectionOf(text: string, task: Task): Interjection {
 
 /** Whether a request only tells the agent to stop. Such a message may arrive just after the turn has ended. */
 export function onlyStops(words: string): boolean {
-  const rest = withoutHalt(words);
+  const rest = withoutStopWord(words);
   return rest !== words && (rest === "" || (/\bwrong\b/i.test(rest) && !CORRECTS.test(rest) && !isQuestion(rest)));
 }
 
 /** Removes a leading word such as "stop", so that "Stop! Use /srv" becomes "Use /srv". */
-export function withoutHalt(words: string): string {
+export function withoutStopWord(words: string): string {
   return words.replace(ONLY_STOPS, "");
 }

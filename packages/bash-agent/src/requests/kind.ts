@@ -7,7 +7,7 @@ import type { Task } from "./task.ts";
  */
 export type RequestKind = "look" | "change" | "script" | "edit" | "file" | "explain";
 
-const COURTESY =
+const POLITE_OPENING =
   /^(?:(?:please|now|then|also|and|ok(?:ay)?|so|just|hey|hi|hello|thanks|thank you|great|good|go ahead and|(?:can|could|would|will) you|i(?:'d| would) like you to|i (?:want|need) you to|help me(?: to)?|let'?s)[\s,.!]+)+/;
 const SMALL_TALK =
   /^(?:hi|hello|hey|thanks?|thank you|good \w+|who are you|what can you do)(?: there| a lot| very much)?[.?!]*$/;
@@ -38,7 +38,7 @@ const ABOUT_EARLIER_PART =
 export function kindFromWording(task: Task): RequestKind | undefined {
   const text = task.words.toLowerCase().replaceAll("’", "'");
   if (SMALL_TALK.test(text)) return "explain";
-  const sentences = text.split(/(?<=[.?!:;])\s+|\n+/).map((sentence) => sentence.trim().replace(COURTESY, ""));
+  const sentences = text.split(/(?<=[.?!:;])\s+|\n+/).map((sentence) => sentence.trim().replace(POLITE_OPENING, ""));
   const some = (pattern: RegExp): boolean => sentences.some((sentence) => pattern.test(sentence));
   const asks = some(LOOKING) || some(QUESTION);
   const writes = some(WRITING);
@@ -61,7 +61,7 @@ export function kindFromWording(task: Task): RequestKind | undefined {
 export function isQuestion(words: string): boolean {
   const sentences = words.toLowerCase().split(/(?<=[.?!])\s+|\n+/);
   return sentences.some((sentence) => {
-    const bare = sentence.replace(COURTESY, "");
+    const bare = sentence.replace(POLITE_OPENING, "");
     const polite = /\b(?:can|could|would|will) you\b/.test(sentence.slice(0, sentence.length - bare.length));
     return QUESTION.test(bare) || (/[?？]$/.test(bare.trim()) && !polite);
   });

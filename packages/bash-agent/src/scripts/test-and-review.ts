@@ -4,8 +4,8 @@ import { isShellScript } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
 import { testScript } from "../workflows/generate-tests.ts";
 import { review } from "../workflows/review.ts";
+import { showProgress } from "../workflows/steps.ts";
 import { type FoundScript, findScripts } from "./find-scripts.ts";
-import { showProgress } from "./progress.ts";
 
 export interface ReviewScriptsOptions {
   /** Looks for bashisms only. */
@@ -24,10 +24,10 @@ const BATS_ITSELF =
 const TEST_FOLDER = /(^|[\\/])(tests?|specs?)([\\/]|$)/;
 
 /** The work to do on one script, or undefined if there is none. */
-type Work = ((turn: Turn) => Promise<Answer & { passed: boolean }>) | undefined;
+type ScriptWork = ((turn: Turn) => Promise<Answer & { passed: boolean }>) | undefined;
 
 /** Tests each script and runs each BATS file. Scripts come first, so that their BATS files do not run twice. */
-export async function testEach(
+export async function runTest(
   names: string[],
   context: CommandContext,
   { extend }: TestScriptsOptions,
@@ -45,7 +45,7 @@ export async function testEach(
   const found = await findScripts(names, context, { accept });
   found.sort((a, b) => Number(a.path.endsWith(".bats")) - Number(b.path.endsWith(".bats")));
   const ran = new Set<string>();
-  return forEach(found, context, ["Testing", "tests of"], async ({ path, name }) => {
+  return runForEachScript(found, context, ["Testing", "tests of"], async ({ path, name }) => {
     if (ran.has(await workspace.realPath(path))) return undefined;
     return async (turn) => {
       const report = await testScript(turn, name, { onUsersWord: true, extend });
@@ -56,7 +56,7 @@ export async function testEach(
 }
 
 /** Reviews each script, with a separate list of findings for each. */
-export async function reviewEach(
+export async function runReview(
   names: string[],
   context: CommandContext,
   { posix, strict }: ReviewScriptsOptions,
@@ -64,7 +64,7 @@ export async function reviewEach(
   // BATS files always need bash, so a POSIX check skips them.
   const accept = (path: string, start: Uint8Array): boolean =>
     !(posix && path.endsWith(".bats")) && isShellScript(path, start);
-  return forEach(
+  return runForEachScript(
     await findScripts(names, context, { accept }),
     context,
     ["Checking", "a review of"],
@@ -77,11 +77,11 @@ export async function reviewEach(
 }
 
 /** Runs a turn for each script, even after an earlier one failed, and returns the worst outcome. */
-async function forEach(
+async function runForEachScript(
   scripts: readonly FoundScript[],
   { agent, frontend, signal }: CommandContext,
   [verb, label]: [string, string],
-  workFor: (script: FoundScript) => Promise<Work>,
+  workFor: (script: FoundScript) => Promise<ScriptWork>,
 ): Promise<Outcome> {
   const outcomes = new Map<string, Outcome>();
   for (const [index, script] of scripts.entries()) {

@@ -4,6 +4,7 @@ import { showsKey } from "../checks/command.ts";
 import { machineFacts } from "../prompts/machine-facts.ts";
 import { fenced } from "../prompts/templates.ts";
 import { wordsOf } from "../requests/named-paths.ts";
+import { inform, warn } from "../workflows/steps.ts";
 import type { FailedCommand, UserShell } from "./shell-question.ts";
 
 /** Token limits. Reading the prompt is most of the wait, and the cause is usually at the start or end of the output. */
@@ -26,7 +27,7 @@ const SIGNALS = [
 ] as const;
 
 /** Has the model say why a command failed, from what is known of it. Runs nothing. */
-export async function explain(turn: Turn, failed: FailedCommand, shell: UserShell): Promise<Answer> {
+export async function explainFailure(turn: Turn, failed: FailedCommand, shell: UserShell): Promise<Answer> {
   const [{ text: facts }, { contextSize }] = await Promise.all([machineFacts(turn.tools.workspace), turn.prepare()]);
   const output = clipToTokens(shareableOutput(turn, failed), Math.min(TOKENS.output, contextSize / 4));
   const command = clipToTokens(plainText(failed.command).trim(), Math.min(TOKENS.command, contextSize / 8));
@@ -45,7 +46,7 @@ export async function explain(turn: Turn, failed: FailedCommand, shell: UserShel
     ...(turn.sampling.thinking === false && { maxTokens: TOKENS.reply }),
   });
   if (text.trim() === "") throw new TurnError("unfinished", "The model's reply was empty. Try again.");
-  if (finish === "length") turn.emit({ type: "notice", level: "info", message: "The explanation was cut short." });
+  if (finish === "length") inform(turn, "The explanation was cut short.");
   return { text };
 }
 
@@ -61,8 +62,7 @@ function shareableOutput(turn: Turn, { command, output }: FailedCommand): string
     (_, index, all) => !/^(-i|--key|--identity|--cert)$/.test(all[index - 1] ?? ""),
   );
   if (text === "" || !(showsKey(text) || words.some(isCredentialFile))) return text;
-  const message = "The model is not shown the output, as it may hold credentials.";
-  turn.emit({ type: "notice", level: "warning", message });
+  warn(turn, "The model is not shown the output, as it may hold credentials.");
   return "";
 }
 

@@ -9,7 +9,9 @@ export function suggestCommand(sentence: string, question: ShellQuestion): Async
 
 /** A turn whose answer says why a command failed. */
 export function explainCommand(failed: FailedCommand, question: ShellQuestion): AsyncIterable<AgentEvent> {
-  return withoutTools(question, async (turn) => (await import("./explain.ts")).explain(turn, failed, question.shell));
+  return withoutTools(question, async (turn) =>
+    (await import("./explain.ts")).explainFailure(turn, failed, question.shell),
+  );
 }
 
 function withoutTools(question: ShellQuestion, work: Workflow): AsyncIterable<AgentEvent> {

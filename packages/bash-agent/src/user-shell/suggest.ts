@@ -1,11 +1,13 @@
+import { basename } from "node:path";
 import { type Answer, askAside, mainCode, oneLine, type Turn, TurnError } from "@gaia/core";
-import { isUnusableReply } from "../workflows/steps.ts";
-import { type CheckedCommand, checkCommand } from "./check-command.ts";
+import { ignoreUnusableReply, warn } from "../workflows/steps.ts";
+import { type CheckedCommand, checkSuggestion } from "./check-suggestion.ts";
 import { commandPrompt, gatherHints } from "./command-prompt.ts";
-import { withNamedPaths } from "./mend-paths.ts";
 import { onOneLine } from "./one-line.ts";
 import type { ShellQuestion } from "./shell-question.ts";
 
+/** A whole word that is an absolute path, with no quoting or expansion in it. */
+const ABSOLUTE_PATH = /(?<=^|\s)\/[\w./-]+(?=$|[\s;|)])/g;
 /** The temperature of each try. The first is the model's best guess, and later ones are only useful if they differ. */
 const TEMPERATURES = [0, 0.5, 0.8];
 const MAX_REPLY_TOKENS = 200;
@@ -32,13 +34,11 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
         ...(!thinks && { maxTokens: MAX_REPLY_TOKENS, stop: [prefill ? "```" : "\n```\n"] }),
       },
       { draft: "a command" },
-    ).catch((error: unknown) => {
-      if (!isUnusableReply(error)) throw error;
-    });
+    ).catch(ignoreUnusableReply);
     // A command that was cut off can still parse and do something else, so it is refused.
     const whole = reply && (reply.finish === "stop" || /\n```\s*\n/.test(reply.text));
     const draft = whole
-      ? await checkCommand(
+      ? await checkSuggestion(
           turn,
           withNamedPaths(onOneLine(codeIn(reply.text, prefill)), request, hints.paths),
           request,
@@ -53,9 +53,7 @@ export async function suggest(turn: Turn, sentence: string, { shell, config }: S
   const chosen = usable.find(({ doubt }) => !doubt) ?? usable[0];
   if (!chosen) throw new TurnError("unfinished", describeLast(drafts));
   const { code, doubt, warnings } = chosen;
-  for (const message of [...warnings, ...(doubt ? [`Check the command: ${doubt}.`] : [])]) {
-    turn.emit({ type: "notice", level: "warning", message });
-  }
+  for (const message of [...warnings, ...(doubt ? [`Check the command: ${doubt}.`] : [])]) warn(turn, message);
   return { text: code };
 }
 
@@ -73,4 +71,23 @@ function describeLast(drafts: readonly CheckedCommand[]): string {
   const { code = "", fault } = drafts.at(-1) ?? {};
   const shown = code === "" ? "" : ` (${oneLine(code, 120)})`;
   return `The model gave no usable command in ${drafts.length} tries. The last${shown} was refused, as ${fault}. Nothing was run. Try other words.`;
+}
+
+/**
+ * A small model often replaces the path that the user named with one that it knows, so that conf/app.conf becomes
+ * /etc/app.conf. If a command has such a path and not the named one, this puts the named one back.
+ */
+function withNamedPaths(code: string, sentence: string, named: readonly string[]): string {
+  const unused = named.filter(
+    (name) =>
+      /^[\w./][\w./-]*$/.test(name) &&
+      !code.split(/[\s;|()<>"'=]+/).some((word) => word.replace(/^\.\/|\/$/g, "") === name),
+  );
+  return code.replace(ABSOLUTE_PATH, (path) => {
+    const meant = unused.filter((name) => basename(name) === basename(path));
+    // A sentence that speaks of /etc may well mean the file there.
+    const top = /^\/[^/]+/.exec(path)?.[0] ?? path;
+    const spokenOf = sentence.split(/\s+/).some((word) => word.replace(/^["'`(]/, "").startsWith(top));
+    return meant.length === 1 && !spokenOf && sentence.includes(meant[0] as string) ? (meant[0] as string) : path;
+  });
 }

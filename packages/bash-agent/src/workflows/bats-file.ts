@@ -9,7 +9,7 @@ const CHECK = /^(?:!\s+)?(?:\[\[?|\(\(|test|grep|diff|cmp|assert\w*|refute\w*)\s
 /** Matches assertions that bats-assert does not have. A repair is allowed to rewrite these. */
 const MISSING_HELPER = /^(?:assert|refute)(?!(?:_(?:success|failure|output|line|regex|equal|not_equal))?(?:\s|$))/;
 /** Matches the tricks that make a check pass, or skip it, without fixing anything. */
-const EVASION =
+const CHEAT =
   /\|\|\s*(?:true|:)|(?:^|[;&|{]\s*|then\s+)(?:skip|return|set \+e)\b|^exit\b|(?:^|[\s;])(?:status|output|lines|SCRIPT)=|^(?:function\s+)?(?:run|test|grep|diff|bash|sh)\s*\(\)|>>?\s*"?\$\{?SCRIPT/;
 
 export function parseTests(source: string): BatsTest[] {
@@ -80,13 +80,18 @@ export function isBroken(test: BatsTest, output: string, scriptName: string): bo
  * Says why a repaired test file proves less than the old one, or returns undefined if it does not. A test's set-up may
  * change, but not what it expects. With `rewritable`, which is for a file that did not parse, checks may be reworded.
  */
-export function weakening(before: string, after: string, scriptName: string, rewritable: boolean): string | undefined {
+export function weakerBecause(
+  before: string,
+  after: string,
+  scriptName: string,
+  rewritable: boolean,
+): string | undefined {
   const old = new Set(codeLines(before));
-  const evasion = codeLines(after).find((line) => EVASION.test(line) && !old.has(line));
-  if (evasion) return `it adds \`${evasion}\``;
-  const mended = parseTests(after);
+  const cheat = codeLines(after).find((line) => CHEAT.test(line) && !old.has(line));
+  if (cheat) return `it adds \`${cheat}\``;
+  const repaired = parseTests(after);
   for (const test of parseTests(before)) {
-    const next = mended.find(({ name }) => name === test.name);
+    const next = repaired.find(({ name }) => name === test.name);
     if (!next) return `it drops the test "${test.name}"`;
     if (callsScript(test, scriptName) && !callsScript(next, scriptName))
       return `"${test.name}" no longer runs the script`;

@@ -1,22 +1,22 @@
 import { basename, dirname, join } from "node:path";
 import { counted, findProjectRoot, isInside, type ToolResult, type Turn, TurnError } from "@gaia/core";
 import { type BatsRun, type Mutant, presentRun, type ScriptCoverage, type TestRunner } from "@gaia/tools-bash";
-import type { TestBench, Tests } from "./test-bench.ts";
+import type { BatsFile, TestBench } from "./test-bench.ts";
 
 const MUTANTS = 5;
-/** The timeout for a mutant is `factor` times as long as the tests took, and at least `leastMs`. */
-const MUTANT_TIME = { factor: 5, leastMs: 20_000 };
+/** The timeout for a mutant is `factor` times as long as the tests took, and at least `minMs`. */
+const MUTANT_TIME = { factor: 5, minMs: 20_000 };
 
 /** The result of running one BATS file on the unchanged scripts. */
 export interface FileResult {
-  tests: Tests;
+  tests: BatsFile;
   run: BatsRun;
   result: ToolResult;
   durationMs: number;
 }
 
 /** The results of running a set of BATS files. */
-export interface Checked {
+export interface SuiteResult {
   files: FileResult[];
   /** The script that was asked about comes first. */
   coverage: ScriptCoverage[];
@@ -24,14 +24,14 @@ export interface Checked {
   notes: string[];
 }
 
-export interface Verdict {
+export interface MutantResult {
   mutant: Mutant;
   /** The name of the test that failed on the mutant, if one did. */
   caughtBy: string | undefined;
 }
 
 /** Runs one BATS file on an unchanged copy of the project. */
-export function runTests(bench: TestBench, tests: Tests): Promise<FileResult> {
+export function runTests(bench: TestBench, tests: BatsFile): Promise<FileResult> {
   return bench.step([tests], async (runner, { textLimit }) => {
     const value = await timedRun(runner, tests, textLimit);
     return { value, result: value.result };
@@ -43,12 +43,12 @@ export function runTests(bench: TestBench, tests: Tests): Promise<FileResult> {
  */
 export async function checkSuite(
   bench: TestBench,
-  suite: readonly Tests[],
+  suite: readonly BatsFile[],
   subject: string | undefined,
   known: readonly FileResult[] = [],
-): Promise<Checked> {
+): Promise<SuiteResult> {
   return bench.step(suite, async (runner, { textLimit }) => {
-    const value: Checked = { files: [], coverage: [], notes: [] };
+    const value: SuiteResult = { files: [], coverage: [], notes: [] };
     for (const tests of suite) {
       const file = known.find((each) => each.tests === tests) ?? (await timedRun(runner, tests, textLimit));
       if (!file.result.ok) throw new TurnError("tool_failed", String(file.result.data.error));
@@ -76,14 +76,14 @@ export async function tryMutants(
   bench: TestBench,
   files: readonly FileResult[],
   scripts: readonly ScriptCoverage[],
-): Promise<Verdict[]> {
+): Promise<MutantResult[]> {
   const suite = files.map(({ tests }) => tests);
   return bench.step(suite, async (runner) => {
-    const value: Verdict[] = [];
+    const value: MutantResult[] = [];
     for (const mutant of runner.chooseMutants(scripts, MUTANTS, !bench.sandboxed)) {
       let caughtBy: string | undefined;
       for (const { tests, run, durationMs } of files) {
-        const timeoutMs = Math.max(MUTANT_TIME.leastMs, durationMs * MUTANT_TIME.factor);
+        const timeoutMs = Math.max(MUTANT_TIME.minMs, durationMs * MUTANT_TIME.factor);
         const after = await runner.runMutant({ ...tests.file, timeoutMs }, mutant);
         const passes = (name: string): boolean =>
           after.tests.some((test) => test.name === name && test.status !== "failed");
@@ -113,7 +113,7 @@ export function mergeCoverage(some: readonly ScriptCoverage[], more: readonly Sc
 }
 
 /** Counts the lines on which a command starts, and lists those on which none ran. */
-export function linesOf({ commands }: Pick<ScriptCoverage, "commands">): { total: number; missed: number[] } {
+export function lineCoverage({ commands }: Pick<ScriptCoverage, "commands">): { total: number; missed: number[] } {
   const reached = new Set(commands.filter(({ ran }) => ran).map(({ line }) => line));
   const all = [...new Set(commands.map(({ line }) => line))].sort((a, b) => a - b);
   return { total: all.length, missed: all.filter((line) => !reached.has(line)) };
@@ -134,7 +134,7 @@ export function stepResult(summary: string, success: boolean): ToolResult {
   return { ok: true, ...(!success && { status: "failed" }), data: { success }, text: summary, summary };
 }
 
-async function timedRun(runner: TestRunner, tests: Tests, textLimit: number): Promise<FileResult> {
+async function timedRun(runner: TestRunner, tests: BatsFile, textLimit: number): Promise<FileResult> {
   const started = Date.now();
   const run = await runner.run(tests.file);
   return {

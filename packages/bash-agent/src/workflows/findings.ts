@@ -26,7 +26,7 @@ const COMMON_WORD =
   /^(this|that|with|should|could|will|which|when|from|script|line|instead|variable|command|using|used|before|does|have)$/;
 
 /** One problem, with every line that has it. */
-export interface Finding {
+export interface ReviewFinding {
   lines: number[];
   severity: Severity;
   text: string;
@@ -34,7 +34,7 @@ export interface Finding {
   confirmedBy?: string;
 }
 
-export function fromDiagnostic({ line, severity, code, message }: Diagnostic): Finding {
+export function fromDiagnostic({ line, severity, code, message }: Diagnostic): ReviewFinding {
   const confirmedBy = code.startsWith("SC")
     ? `ShellCheck ${code}`
     : code === "syntax"
@@ -52,9 +52,12 @@ export function fromDiagnostic({ line, severity, code, message }: Diagnostic): F
  * Merges findings into one list without repeats. Those that a tool confirmed come first, because the model's may be
  * wrong, and each group is ordered worst first. Where the model repeats a tool, the tool's words and rating are kept.
  */
-export function mergeFindings(confirmed: readonly Finding[], suggested: readonly Finding[]): Finding[] {
-  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
-  const byTool = new Map<string, Finding>();
+export function mergeFindings(
+  confirmed: readonly ReviewFinding[],
+  suggested: readonly ReviewFinding[],
+): ReviewFinding[] {
+  const rank = ({ severity }: ReviewFinding): number => SEVERITIES.indexOf(severity);
+  const byTool = new Map<string, ReviewFinding>();
   for (const finding of confirmed) {
     const key = `${finding.confirmedBy} ${finding.text}`;
     if (byTool.has(key)) byTool.get(key)?.lines.push(...finding.lines);
@@ -64,8 +67,8 @@ export function mergeFindings(confirmed: readonly Finding[], suggested: readonly
   for (const finding of suggested) {
     const same = merged.find((other) =>
       other.lines.some((line) => finding.lines.includes(line))
-        ? hasSameTopic(finding, other) || overlap(finding.text, other.text) >= 0.5
-        : !other.confirmedBy && overlap(finding.text, other.text) >= 0.85,
+        ? hasSameTopic(finding, other) || wordOverlap(finding.text, other.text) >= 0.5
+        : !other.confirmedBy && wordOverlap(finding.text, other.text) >= 0.85,
     );
     if (!same) merged.push({ ...finding, lines: [...finding.lines] });
     else if (!same.confirmedBy) {
@@ -82,7 +85,7 @@ export function mergeFindings(confirmed: readonly Finding[], suggested: readonly
 }
 
 /** The list in Markdown, each finding with the code of its first line. */
-export function describeFindings(findings: readonly Finding[], source: readonly string[]): string {
+export function describeFindings(findings: readonly ReviewFinding[], source: readonly string[]): string {
   if (findings.length === 0) return "No findings.";
   const rows = findings.map(({ lines, severity, text, confirmedBy }, index) => {
     const code = source[(lines[0] ?? 0) - 1]?.trim().slice(0, 100).toWellFormed();
@@ -95,7 +98,7 @@ export function describeFindings(findings: readonly Finding[], source: readonly 
   return `${counted(findings.length, "finding")}, worst first; a tool confirmed ${confirmed}.\n\n${rows.join("\n")}`;
 }
 
-function hasSameTopic(one: Finding, other: Finding): boolean {
+function hasSameTopic(one: ReviewFinding, other: ReviewFinding): boolean {
   const code = /SC\d{4}/.exec(one.text)?.[0];
   if (code && other.confirmedBy?.endsWith(code)) return true;
   // Only the first sentence states the problem. The advice after it may say "and quote it" about any other problem.
@@ -104,13 +107,13 @@ function hasSameTopic(one: Finding, other: Finding): boolean {
 }
 
 /** How similar the words of two texts are, from 0 to 1 (the Dice coefficient). */
-function overlap(one: string, other: string): number {
-  const [some, more] = [wordsOf(one), wordsOf(other)];
+function wordOverlap(one: string, other: string): number {
+  const [some, more] = [significantWords(one), significantWords(other)];
   if (some.size === 0 || more.size === 0) return Number(one === other);
   return (2 * [...some].filter((word) => more.has(word)).length) / (some.size + more.size);
 }
 
-function wordsOf(text: string): Set<string> {
+function significantWords(text: string): Set<string> {
   return new Set(
     text
       .toLowerCase()

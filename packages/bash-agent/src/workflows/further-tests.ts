@@ -3,8 +3,8 @@ import { clipMiddle, clipToTokens, counted, type Turn } from "@gaia/core";
 import type { ScriptCoverage } from "@gaia/tools-bash";
 import { fenced } from "../prompts/templates.ts";
 import { isMeaningful, parseTests, splitTests, withTests } from "./bats-file.ts";
-import { linesOf, mergeCoverage, stepResult } from "./check-tests.ts";
-import { askForTests, replyForm, type Subject } from "./draft-tests.ts";
+import { lineCoverage, mergeCoverage, stepResult } from "./check-tests.ts";
+import { askForTests, replyInstructions, type ScriptUnderTest } from "./draft-tests.ts";
 import { inform, isModelFailure, warn } from "./steps.ts";
 import type { TestBench } from "./test-bench.ts";
 
@@ -28,7 +28,7 @@ export interface Destination {
 export async function furtherTests(
   turn: Turn,
   bench: TestBench,
-  subject: Subject,
+  subject: ScriptUnderTest,
   coverage: ScriptCoverage,
   destination: Destination,
 ): Promise<string | undefined> {
@@ -37,7 +37,7 @@ export async function furtherTests(
   let reached = coverage;
   const aimedAt = new Set<number>();
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const targets = linesOf(reached)
+    const targets = lineCoverage(reached)
       .missed.filter((line) => !aimedAt.has(line))
       .slice(0, LINES_AIMED_AT);
     if (targets.length === 0) break;
@@ -45,7 +45,7 @@ export async function furtherTests(
       inform(turn, "With no sandbox, further tests need another approval. Run /test again for them.");
       break;
     }
-    const reply = await ask(turn, subject, targets).catch((error: unknown) => {
+    const reply = await askForCoveringTests(turn, subject, targets).catch((error: unknown) => {
       if (!isModelFailure(error)) throw error;
       warn(turn, `No further tests were written. ${error.message}`);
     });
@@ -64,7 +64,7 @@ export async function furtherTests(
           const alone = await bench.draft(destination.name, withTests(splitTests(text).head, block, scriptName));
           const { run, scripts } = await runner.measure(alone.file, subject.realPath);
           const [merged = reached] = mergeCoverage([reached], scripts);
-          if (linesOf(merged).missed.length === linesOf(reached).missed.length) continue;
+          if (lineCoverage(merged).missed.length === lineCoverage(reached).missed.length) continue;
           if (run.tests.length === 1 && run.tests[0]?.status === "passed") {
             [text, reached] = [withTests(text, block, scriptName), merged];
             kept++;
@@ -97,7 +97,11 @@ function candidatesIn(reply: string, file: string, scriptName: string): string[]
     });
 }
 
-async function ask(turn: Turn, subject: Subject, targets: readonly number[]): Promise<string | undefined> {
+async function askForCoveringTests(
+  turn: Turn,
+  subject: ScriptUnderTest,
+  targets: readonly number[],
+): Promise<string | undefined> {
   await turn.prepare();
   const { small, window } = turn.budget;
   const lines = subject.text.split("\n");
@@ -112,7 +116,7 @@ async function ask(turn: Turn, subject: Subject, targets: readonly number[]): Pr
 
 ${fenced(shown, "bash")}
 
-${replyForm(subject)}
+${replyInstructions(subject)}
 
 No test has run these lines of it yet:
 ${fenced(missed.join("\n"), "bash")}

@@ -1,15 +1,14 @@
-import { basename, dirname } from "node:path";
-import { counted, describeError, isLinkFailure, type Turn, TurnError } from "@gaia/core";
-import { lacksTests, readScriptFile } from "@gaia/tools-bash";
+import { basename, dirname, join, relative } from "node:path";
+import { counted, describeError, isInside, isLinkFailure, type Turn, TurnError } from "@gaia/core";
+import { findTests, lacksTests, readScriptFile } from "@gaia/tools-bash";
 import { fenced } from "../prompts/templates.ts";
 import { parseTests, scriptLine } from "./bats-file.ts";
-import { type Checked, checkSuite, mergeCoverage, subjectPath, tryMutants } from "./check-tests.ts";
-import { draftTests, type Subject } from "./draft-tests.ts";
-import { freeTestName, savedTests } from "./find-tests.ts";
+import { checkSuite, mergeCoverage, type SuiteResult, subjectPath, tryMutants } from "./check-tests.ts";
+import { draftTests, type ScriptUnderTest } from "./draft-tests.ts";
 import { furtherTests } from "./further-tests.ts";
 import { readScript } from "./read-script.ts";
 import { say, warn } from "./steps.ts";
-import { TestBench, type Tests } from "./test-bench.ts";
+import { type BatsFile, TestBench } from "./test-bench.ts";
 import { describeCoverage, describeMutants, describeResults } from "./test-report.ts";
 
 export interface TestOptions {
@@ -27,7 +26,7 @@ export interface TestReport {
   files: string[];
 }
 
-interface Job {
+interface TestContext {
   turn: Turn;
   bench: TestBench;
   /** Adds a section to the report, and shows it at once. */
@@ -49,16 +48,16 @@ export async function testScript(
     say(turn, `${text && "\n"}${section}\n`);
     text += `${text && "\n"}${section}\n`;
   };
-  const job = { turn, bench, report };
+  const context = { turn, bench, report };
 
-  let checked: Checked;
-  let subject: Subject | undefined;
-  if (path.endsWith(".bats")) checked = await checkAndReport(job, [await readTests(job, path)]);
+  let checked: SuiteResult;
+  let subject: ScriptUnderTest | undefined;
+  if (path.endsWith(".bats")) checked = await checkAndReport(context, [await readTests(context, path)]);
   else {
     subject = { path, text: await readScript(turn, path), realPath: await subjectPath(turn, path) };
     const suite = await savedTests(turn, bench, path);
-    checked = suite.length > 0 ? await checkAndReport(job, suite, subject) : await firstTests(job, subject);
-    if (suite.length > 0 && extend) checked = (await addToSaved(job, subject, checked)) ?? checked;
+    checked = suite.length > 0 ? await checkAndReport(context, suite, subject) : await firstTests(context, subject);
+    if (suite.length > 0 && extend) checked = (await addToSaved(context, subject, checked)) ?? checked;
   }
 
   const files = checked.files.filter(({ run, result }) => !run.timedOut && Number(result.data.passed) > 0);
@@ -70,7 +69,7 @@ export async function testScript(
   return { text, passed, files: checked.files.map(({ tests }) => tests.file.testFile) };
 }
 
-async function readTests({ turn: { tools }, bench }: Job, path: string): Promise<Tests> {
+async function readTests({ turn: { tools }, bench }: TestContext, path: string): Promise<BatsFile> {
   const refuse = (cause: string): never => {
     throw new TurnError("tool_failed", `No test of ${path} ran: ${cause}.`);
   };
@@ -82,65 +81,78 @@ async function readTests({ turn: { tools }, bench }: Job, path: string): Promise
   return lack ? refuse(lack) : bench.saved(path, script);
 }
 
-async function checkAndReport(job: Job, suite: readonly Tests[], subject?: Subject): Promise<Checked> {
-  const checked = await checkSuite(job.bench, suite, subject?.realPath);
-  reportChecked(job, checked, subject);
+async function checkAndReport(
+  context: TestContext,
+  suite: readonly BatsFile[],
+  subject?: ScriptUnderTest,
+): Promise<SuiteResult> {
+  const checked = await checkSuite(context.bench, suite, subject?.realPath);
+  reportChecked(context, checked, subject);
   return checked;
 }
 
-function reportChecked({ turn, report }: Job, checked: Checked, subject?: Subject, files = checked.files): void {
+function reportChecked(
+  { turn, report }: TestContext,
+  checked: SuiteResult,
+  subject?: ScriptUnderTest,
+  files = checked.files,
+): void {
   report(`${describeResults(files)}\n\n${describeCoverage(checked, subject?.realPath, turn.tools.state.cwd)}`);
 }
 
-async function firstTests(job: Job, subject: Subject): Promise<Checked> {
-  const { turn, bench } = job;
+async function firstTests(context: TestContext, subject: ScriptUnderTest): Promise<SuiteResult> {
+  const { turn, bench } = context;
   const name = await freeTestName(turn, subject.path);
   const first = await draftTests(turn, bench, subject, name);
   if (!first.result.ok) {
-    job.report(fenced(first.tests.file.script.text, "bash"));
+    context.report(fenced(first.tests.file.script.text, "bash"));
     throw new TurnError("tool_failed", `The model's tests were not saved. ${first.result.data.error}`);
   }
   const drafted = await checkSuite(bench, [first.tests], subject.realPath, [first]);
-  const checked = (await withFurtherTests(job, subject, drafted, name, first.tests))?.checked ?? drafted;
-  reportChecked(job, checked, subject);
-  const failure = await save(job, checked.files[0]?.tests ?? first.tests, undefined);
+  const checked = (await withFurtherTests(context, subject, drafted, name, first.tests))?.checked ?? drafted;
+  reportChecked(context, checked, subject);
+  const failure = await saveTests(context, checked.files[0]?.tests ?? first.tests, undefined);
   if (failure) throw failure;
   return checked;
 }
 
 /** Adds tests to the file that an earlier run wrote, or to a new one. The user's own test files are never changed. */
-async function addToSaved(job: Job, subject: Subject, checked: Checked): Promise<Checked | undefined> {
-  const { turn } = job;
-  const isOurs = ({ name, file: { script } }: Tests): boolean =>
+async function addToSaved(
+  context: TestContext,
+  subject: ScriptUnderTest,
+  checked: SuiteResult,
+): Promise<SuiteResult | undefined> {
+  const { turn } = context;
+  const isOurs = ({ name, file: { script } }: BatsFile): boolean =>
     dirname(turn.tools.state.resolve(name)) === dirname(turn.tools.state.resolve(subject.path)) &&
     basename(name).startsWith("test_") &&
     script.faults.length === 0 &&
     script.text.includes(scriptLine(basename(subject.path)));
   const ours = checked.files.map(({ tests }) => tests).find(isOurs);
   const name = ours?.name ?? (await freeTestName(turn, subject.path));
-  const more = await withFurtherTests(job, subject, checked, name, ours).catch((error: unknown) => {
+  const more = await withFurtherTests(context, subject, checked, name, ours).catch((error: unknown) => {
     if (!(error instanceof TurnError) || error.code !== "denied") throw error;
     warn(turn, error.message);
   });
   if (!more) return undefined;
-  const count = ({ file }: Tests): number => parseTests(file.script.text).length;
-  job.report(
+  const count = ({ file }: BatsFile): number => parseTests(file.script.text).length;
+  context.report(
     `The model wrote ${counted(count(more.tests) - (ours ? count(ours) : 0), "further test")} for the lines that were not reached.`,
   );
-  reportChecked(job, more.checked, subject, more.checked.files.slice(-1));
-  const failure = await save(job, more.tests, ours?.file.script.text, true);
+  reportChecked(context, more.checked, subject, more.checked.files.slice(-1));
+  const failure = await saveTests(context, more.tests, ours?.file.script.text, true);
   if (failure) warn(turn, failure.message);
   return failure ? undefined : more.checked;
 }
 
 /** Adds further tests to the file `name`, whose current version is `earlier`, and returns the suite's new results. */
 async function withFurtherTests(
-  { turn, bench }: Job,
-  subject: Subject,
-  before: Checked,
+  { turn, bench }: TestContext,
+  subject: ScriptUnderTest,
+  before: SuiteResult,
   name: string,
-  earlier: Tests | undefined,
-): Promise<{ tests: Tests; checked: Checked } | undefined> {
+  earlier: BatsFile | undefined,
+): Promise<{ tests: BatsFile; checked: SuiteResult } | undefined> {
   const [coverage] = before.coverage;
   if (coverage?.path !== subject.realPath || before.files.some(({ run }) => run.timedOut)) return undefined;
   const text = await furtherTests(turn, bench, subject, coverage, { name, text: earlier?.file.script.text ?? "" });
@@ -154,9 +166,9 @@ async function withFurtherTests(
 }
 
 /** Saves tests, and returns the error if that fails. They then go into the report, so that they are not lost. */
-async function save(
-  { bench, report }: Job,
-  tests: Tests,
+async function saveTests(
+  { bench, report }: TestContext,
+  tests: BatsFile,
   replaces: string | undefined,
   optional = false,
 ): Promise<TurnError | undefined> {
@@ -166,4 +178,22 @@ async function save(
   return data.code === "denied"
     ? new TurnError("denied", `${tests.name} was not written.`)
     : new TurnError("tool_failed", String(data.error));
+}
+
+/** A script's own tests, ready to run. */
+async function savedTests({ tools }: Turn, bench: TestBench, script: string): Promise<BatsFile[]> {
+  const { workspace, state } = tools;
+  const found: BatsFile[] = [];
+  for (const { path, tests } of await findTests(workspace, state.resolve(script)))
+    found.push(await bench.saved(isInside(state.cwd, path) ? relative(state.cwd, path) : path, tests));
+  return found;
+}
+
+/** A name for a new test file beside the script: `test_<name>.bats`, with a number added if that is taken. */
+async function freeTestName({ tools }: Turn, path: string): Promise<string> {
+  const stem = basename(path).replace(/\.(ba)?sh$/, "");
+  for (let number = 1; ; number++) {
+    const name = join(dirname(path), `test_${stem}${number > 1 ? `_${number}` : ""}.bats`);
+    if (!(await tools.workspace.stat(tools.state.resolve(name), { followLinks: false }))) return name;
+  }
 }

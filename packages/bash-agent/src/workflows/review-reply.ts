@@ -1,5 +1,5 @@
-import type { Finding, Severity } from "./findings.ts";
-import type { Part } from "./script-parts.ts";
+import type { ReviewFinding, Severity } from "./findings.ts";
+import type { ScriptPart } from "./script-parts.ts";
 
 const MAX_TEXT_LENGTH = 400;
 const RATING = "critical|severe|high|error|major|medium|moderate|warning|low|minor|info|style";
@@ -15,8 +15,8 @@ const LEADING_RATING = new RegExp(String.raw`^[[(]?(?:severity:?\s*)?(${RATING})
 const NOTHING = /^(?:none|n\/a|ok|fine|no (?:other |further |new )?(?:findings?|problems?|issues?|bugs?|bashisms?))\b/i;
 
 /** The findings in a reply, and the number of others that match no line of the part. */
-export interface ReadReply {
-  findings: Finding[];
+export interface ParsedReview {
+  findings: ReviewFinding[];
   misplaced: number;
 }
 
@@ -24,13 +24,13 @@ export interface ReadReply {
  * Parses a review in the requested format or in a small model's variant of it: bullets, bold, tables or "Line 4:". Each
  * line number is checked against the code that the finding quotes.
  */
-export function readReview(reply: string, part: Part, source: readonly string[]): ReadReply {
-  const findings: Finding[] = [];
+export function readReview(reply: string, part: ScriptPart, source: readonly string[]): ParsedReview {
+  const findings: ReviewFinding[] = [];
   let misplaced = 0;
   for (const entry of entriesOf(reply)) {
-    const claim = readEntry(entry, source);
+    const claim = parseEntry(entry, source);
     if (!claim) continue;
-    const lines = claim.lines.flatMap((line) => locate(line, claim.quotes, part, source) ?? []);
+    const lines = claim.lines.flatMap((line) => locateFinding(line, claim.quotes, part, source) ?? []);
     if (lines.length === 0) misplaced++;
     else findings.push({ lines, severity: claim.severity, text: claim.text });
   }
@@ -67,7 +67,7 @@ interface Claim {
   quotes: { exact: string | undefined; others: string[] };
 }
 
-function readEntry(entry: string, source: readonly string[]): Claim | undefined {
+function parseEntry(entry: string, source: readonly string[]): Claim | undefined {
   const leading = LEADING_LINES.exec(entry);
   const numbers = (leading ?? NAMED_LINES.exec(entry))?.[1] ?? "";
   // A range of lines is reduced to its first line.
@@ -111,10 +111,10 @@ function severityOf(rating = "medium"): Severity {
 /**
  * The line that a finding is really about: the nearest one with the quoted code, or else the claimed one if it is code.
  */
-function locate(
+function locateFinding(
   claimed: number,
   { exact, others }: Claim["quotes"],
-  { first, last }: Part,
+  { first, last }: ScriptPart,
   source: readonly string[],
 ): number | undefined {
   const squeeze = (code: string): string => code.replace(/[\s"'{}]|\.\.\.$/g, "");

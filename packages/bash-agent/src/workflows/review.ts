@@ -11,12 +11,11 @@ import {
 import { checkSyntax, type Diagnostic, type SyntaxCheck } from "@gaia/tools-bash";
 import { firstItems } from "../prompts/small-window.ts";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
-import { showProgress } from "../scripts/progress.ts";
-import { describeFindings, type Finding, fromDiagnostic, mergeFindings } from "./findings.ts";
+import { describeFindings, fromDiagnostic, mergeFindings, type ReviewFinding } from "./findings.ts";
 import { readScript } from "./read-script.ts";
 import { readReview } from "./review-reply.ts";
-import { type Part, split } from "./script-parts.ts";
-import { askOnce, inform, isModelFailure, isUnusableReply, say, warn } from "./steps.ts";
+import { type ScriptPart, splitScript } from "./script-parts.ts";
+import { askOnce, inform, isModelFailure, isUnusableReply, say, showProgress, warn } from "./steps.ts";
 
 /** In characters. A small model is less careful with a longer part, and it reports only five findings for each. */
 const MAX_PART_LENGTH = 6000;
@@ -37,12 +36,12 @@ export interface Review extends Answer {
   faulty: boolean;
 }
 
-interface Subject {
+interface ReviewedScript {
   path: string;
   template: Template;
   script: string;
   lines: string[];
-  confirmed: Finding[];
+  confirmed: ReviewFinding[];
 }
 
 /**
@@ -79,8 +78,8 @@ export async function review(turn: Turn, path: string, template: Template): Prom
   const heading = `## ${posix ? "POSIX check" : "Review"} of ${printable(path)}\n\n${facts}\n\n`;
   say(turn, heading);
 
-  const suggested: Finding[] = [];
-  const gaps = await askModel(turn, subject, suggested);
+  const suggested: ReviewFinding[] = [];
+  const gaps = await collectModelFindings(turn, subject, suggested);
   const list = `${describeFindings(mergeFindings(subject.confirmed, suggested), subject.lines)}\n`;
   say(turn, list);
   // The tools alone can tell whether a script is POSIX, but a review fails without the model.
@@ -93,12 +92,16 @@ export async function review(turn: Turn, path: string, template: Template): Prom
 }
 
 /** Adds the model's findings to `found`. If some lines were not reviewed, returns a message that names them. */
-async function askModel(turn: Turn, subject: Subject, found: Finding[]): Promise<string | undefined> {
+async function collectModelFindings(
+  turn: Turn,
+  subject: ReviewedScript,
+  found: ReviewFinding[],
+): Promise<string | undefined> {
   const unreviewed: string[] = [];
   let from = 1;
   let misplaced = 0;
   try {
-    const parts = await partsOf(turn, subject);
+    const parts = await partsToReview(turn, subject);
     for (const [index, part] of parts.entries()) {
       from = part.first;
       const range = `lines ${part.first} to ${part.last}`;
@@ -133,18 +136,18 @@ async function askModel(turn: Turn, subject: Subject, found: Finding[]): Promise
   return unreviewed.length > 0 ? `The model gave no review of ${unreviewed.join(", ")}.` : undefined;
 }
 
-async function partsOf(turn: Turn, { path, template, script }: Subject): Promise<Part[]> {
+async function partsToReview(turn: Turn, { path, template, script }: ReviewedScript): Promise<ScriptPart[]> {
   const { contextSize } = await turn.prepare();
   const { small, window } = turn.budget;
-  if (!small) return split(script, Math.min(contextSize, MAX_PART_LENGTH));
+  if (!small) return splitScript(script, Math.min(contextSize, MAX_PART_LENGTH));
   const frame = turn.budget.estimate({
     messages: [{ role: "user", content: promptTemplates[template].render(path, fenced("Lines 1 to 1000 of it:")) }],
   });
-  return split(script, window * (SHARE_FOR_PROMPT - SHARE_FOR_FINDINGS) - frame, estimateTokens);
+  return splitScript(script, window * (SHARE_FOR_PROMPT - SHARE_FOR_FINDINGS) - frame, estimateTokens);
 }
 
 /** The model is told what the tools found, so that it spends its tokens on what they cannot. */
-function requestFor({ budget }: Turn, { path, template, confirmed, lines }: Subject, part: Part): string {
+function requestFor({ budget }: Turn, { path, template, confirmed, lines }: ReviewedScript, part: ScriptPart): string {
   const here = confirmed.filter(({ lines: [line = 0] }) => line >= part.first && line <= part.last);
   const known = mergeFindings(here, [])
     .slice(0, MAX_KNOWN_PER_PART)
@@ -159,7 +162,7 @@ function requestFor({ budget }: Turn, { path, template, confirmed, lines }: Subj
 }
 
 /** Turns a shell's syntax error into a finding, unless script_lint already has one that explains it. */
-function syntaxFinding({ shell, status, output }: SyntaxCheck, diagnostics: readonly Diagnostic[]): Finding[] {
+function syntaxFinding({ shell, status, output }: SyntaxCheck, diagnostics: readonly Diagnostic[]): ReviewFinding[] {
   const [, line = "1", text = output.split("\n", 1)[0] ?? ""] = /line (\d+): *(.*)/.exec(output) ?? [];
   const explains = ({ severity, code, line: at }: Diagnostic): boolean =>
     (severity === "error" && !/^SC[23]/.test(code)) || (at === Number(line) && NOT_POSIX.test(code));

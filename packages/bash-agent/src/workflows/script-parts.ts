@@ -3,7 +3,7 @@ import { withinTokens } from "@gaia/core";
 const MAX_LINE_LENGTH = 400;
 
 /** A range of a script's lines, each with its number in front. */
-export interface Part {
+export interface ScriptPart {
   first: number;
   last: number;
   numbered: string;
@@ -13,7 +13,7 @@ export interface Part {
  * Splits a script into parts of about `room` characters, at a blank line if one is near. With `tokensOf`, `room` is a
  * strict limit in tokens.
  */
-export function split(script: string, room: number, tokensOf?: (text: string) => number): Part[] {
+export function splitScript(script: string, room: number, tokensOf?: (text: string) => number): ScriptPart[] {
   const lines = script.replace(/\n$/, "").split("\n");
   const shorten = (line: string, length: number): string => `${line.slice(0, length)} [...]`;
   const numbered = lines
@@ -21,7 +21,7 @@ export function split(script: string, room: number, tokensOf?: (text: string) =>
     .map((line) => (tokensOf ? withinTokens(line, room - 1, shorten).toWellFormed() : line));
   const sizes = numbered.map((line) => (tokensOf?.(line) ?? line.length) + 1);
   const fits = (size: number, next: number): boolean => (tokensOf ? size + (sizes[next] ?? 0) <= room : size < room);
-  const parts: Part[] = [];
+  const parts: ScriptPart[] = [];
   for (let start = 0; start < lines.length; ) {
     let end = start;
     let blank = 0;

@@ -1,4 +1,4 @@
-import { type Answer, askAside, ModelError, type Sampling, type Turn, TurnError } from "@gaia/core";
+import { type Answer, askAside, ModelError, printable, type Sampling, type Turn, TurnError } from "@gaia/core";
 
 /**
  * Sends the model one prompt, with no tools and no history. If the reply is empty or repeats itself, it is asked once
@@ -26,6 +26,11 @@ export function isUnusableReply(error: unknown): error is TurnError {
   return error instanceof TurnError && (error.code === "repetition" || error.code === "empty_answer");
 }
 
+/** A `catch` handler that turns an unusable reply into undefined, and throws any other error again. */
+export function ignoreUnusableReply(error: unknown): undefined {
+  if (!isUnusableReply(error)) throw error;
+}
+
 /** Whether a request failed because of the model or its server. A workflow can then go on with its other steps. */
 export function isModelFailure(error: unknown): error is Error {
   const ranOut = error instanceof TurnError && (error.code === "context_overflow" || error.code === "step_limit");
@@ -50,4 +55,16 @@ export function answerWith(turn: Turn, text: string): Answer {
   say(turn, text);
   turn.history.add({ role: "assistant", content: text });
   return { text };
+}
+
+/** Puts a line such as "Formatting deploy.sh (3 of 12)" in the front end's status. `index` counts from 0. */
+export function showProgress(
+  { emit }: Pick<Turn, "emit">,
+  verb: string,
+  name: string,
+  index: number,
+  total: number,
+): void {
+  const count = total > 1 ? ` (${index + 1} of ${total})` : "";
+  emit({ type: "progress", phase: "scripts", message: `${verb} ${printable(name)}${count}` });
 }

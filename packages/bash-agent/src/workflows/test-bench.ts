@@ -21,14 +21,14 @@ const DRAFT_TIMEOUT_MS = 60_000;
 const SAVED_TIMEOUT_MS = 300_000;
 
 /** A BATS file, saved or not. */
-export interface Tests {
+export interface BatsFile {
   /** The file's path as the user would write it. */
   name: string;
   file: TestFile;
 }
 
 /** What one step returns, with the tool result that front ends show for it. */
-export interface Step<Value> {
+export interface StepResult<Value> {
   value: Value;
   result: ToolResult;
 }
@@ -42,46 +42,46 @@ export class TestBench {
   readonly sandboxed: boolean;
   readonly #turn: Turn;
   /** Whether any tests may run without asking, because of a sandbox, --yes or a rule. */
-  #free: boolean;
+  #mayRunAnyTests: boolean;
   #draftApproved = false;
   /** Whether the user asked for the tests to be run, or has approved a run. */
   #runApproved: boolean;
 
   /** `userAsked` means that the user asked for saved tests to be run, as with /test. */
-  static async open(turn: Turn, onUsersWord: boolean): Promise<TestBench> {
+  static async open(turn: Turn, userAsked: boolean): Promise<TestBench> {
     const { workspace } = turn.tools;
     const sandbox = await isolate(await workspace.scratch(), workspace);
     await sandbox?.close();
-    return new TestBench(turn, workspace.confined || sandbox !== undefined, onUsersWord);
+    return new TestBench(turn, workspace.confined || sandbox !== undefined, userAsked);
   }
 
-  private constructor(turn: Turn, sandboxed: boolean, onUsersWord: boolean) {
+  private constructor(turn: Turn, sandboxed: boolean, userAsked: boolean) {
     this.#turn = turn;
     this.sandboxed = sandboxed;
-    this.#free = sandboxed;
-    this.#runApproved = onUsersWord;
+    this.#mayRunAnyTests = sandboxed;
+    this.#runApproved = userAsked;
   }
 
   /** Whether another draft can run without a second approval. */
   get takesDrafts(): boolean {
-    return this.#free || !this.#draftApproved;
+    return this.#mayRunAnyTests || !this.#draftApproved;
   }
 
-  async saved(name: string, script: TestFile["script"]): Promise<Tests> {
+  async saved(name: string, script: TestFile["script"]): Promise<BatsFile> {
     const { workspace, state } = this.#turn.tools;
     const testFile = await workspace.realPath(state.resolve(name));
     return { name, file: { testFile, script, timeoutMs: SAVED_TIMEOUT_MS, isolate } };
   }
 
-  async draft(name: string, text: string): Promise<Tests> {
+  async draft(name: string, text: string): Promise<BatsFile> {
     const { file } = await this.saved(name, { text, faults: [] });
     return { name, file: { ...file, timeoutMs: DRAFT_TIMEOUT_MS, unsaved: true } };
   }
 
   /** Runs `work` on `suite` as one call of script_test. With `optional`, a denial does not mark the turn as denied. */
   async step<Value>(
-    suite: readonly Tests[],
-    work: (runner: TestRunner, context: ToolContext) => Promise<Step<Value>>,
+    suite: readonly BatsFile[],
+    work: (runner: TestRunner, context: ToolContext) => Promise<StepResult<Value>>,
     optional = false,
   ): Promise<Value> {
     const turn = this.#turn;
@@ -89,9 +89,9 @@ export class TestBench {
     const path = suite.map(({ name }) => name).join(", ");
     const scriptTest = turn.tools.find("script_test");
     if (!scriptTest) throw new TurnError("denied", `The tests in ${path} were not run, as script_test is not offered.`);
-    let done: Step<Value> | undefined;
+    let done: StepResult<Value> | undefined;
     const plan: Tool["plan"] = async (_, context) => {
-      if (!context.direct) this.#free ||= await context.permitted([typedOnly("run:bats")]);
+      if (!context.direct) this.#mayRunAnyTests ||= await context.permitted([typedOnly("run:bats")]);
       // The tests run on a copy of their folder. Outside the project, reading that folder needs approval.
       const reading = await planRead(
         context,
@@ -102,11 +102,14 @@ export class TestBench {
         },
       );
       return {
-        needsApproval: !this.#free || reading.needsApproval,
+        needsApproval: !this.#mayRunAnyTests || reading.needsApproval,
         intent: async () => {
           const intent = await this.#intent(suite, draft);
           const read = reading.needsApproval ? await reading.intent() : undefined;
-          const scopes = [...(this.#free && !context.direct ? [] : (intent.scopes ?? [])), ...(read?.scopes ?? [])];
+          const scopes = [
+            ...(this.#mayRunAnyTests && !context.direct ? [] : (intent.scopes ?? [])),
+            ...(read?.scopes ?? []),
+          ];
           return { ...intent, scopes, ...(read && { detail: `${read.summary}\n${read.detail}` }) };
         },
         footprint: async () => ({
@@ -117,7 +120,7 @@ export class TestBench {
         run: reading.run,
       };
     };
-    const approved = draft && !this.#free ? this.#draftApproved : this.#runApproved;
+    const approved = draft && !this.#mayRunAnyTests ? this.#draftApproved : this.#runApproved;
     const result = await callAside(
       turn,
       "script_test",
@@ -131,13 +134,13 @@ export class TestBench {
       );
     }
     if (!done) throw new TurnError("tool_failed", String(result.data.error));
-    if (draft) this.#draftApproved ||= !this.#free;
+    if (draft) this.#draftApproved ||= !this.#mayRunAnyTests;
     this.#runApproved = true;
     return done.value;
   }
 
   /** Saves a draft. `replaces` is the text that its file is expected to have, or undefined for a new file. */
-  async save({ name, file }: Tests, replaces: string | undefined, optional = false): Promise<ToolResult> {
+  async save({ name, file }: BatsFile, replaces: string | undefined, optional = false): Promise<ToolResult> {
     const turn = this.#turn;
     const { workspace, state } = turn.tools;
     const { stat, bytes } = await workspace.inspect(file.testFile, 1024 * 1024);
@@ -153,13 +156,13 @@ export class TestBench {
     );
   }
 
-  async #intent(suite: readonly Tests[], draft: Tests | undefined): Promise<Intent> {
+  async #intent(suite: readonly BatsFile[], draft: BatsFile | undefined): Promise<Intent> {
     const { workspace } = this.#turn.tools;
     const anyTests = typedOnly("run:bats");
     const where = this.sandboxed ? "in a sandbox" : "with no sandbox";
     if (draft) {
       const saving = await writeScope(workspace, draft.file.testFile);
-      const summary = `Run these tests ${where}${this.#free ? "" : `, and save them as ${draft.name}`}`;
+      const summary = `Run these tests ${where}${this.#mayRunAnyTests ? "" : `, and save them as ${draft.name}`}`;
       return { summary, command: draft.file.script.text, scopes: [[anyTests], saving] };
     }
     const project = await findProjectRoot(workspace);

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
-import { clipMiddle, counted, isInside, printable } from "@gaia/core";
+import { clipMiddle, counted, fromByteString, isInside, printable } from "@gaia/core";
 import type { ScriptCoverage } from "@gaia/tools-bash";
 import { codeSpan, fenced } from "../prompts/templates.ts";
-import { type Checked, type FileResult, linesOf, type Verdict } from "./check-tests.ts";
+import { type FileResult, lineCoverage, type MutantResult, type SuiteResult } from "./check-tests.ts";
 
 const MAX_LINES_SHOWN = 10;
 
@@ -37,7 +37,7 @@ export function describeResults(files: readonly FileResult[]): string {
 }
 
 /** Reports the coverage of `subject` with its uncovered lines, and that of the other scripts that the tests ran. */
-export function describeCoverage({ coverage, notes }: Checked, subject: string | undefined, cwd: string): string {
+export function describeCoverage({ coverage, notes }: SuiteResult, subject: string | undefined, cwd: string): string {
   const shown = coverage.filter(
     ({ path, commands, unmeasured }) => path === subject || unmeasured || commands.some(({ ran }) => ran),
   );
@@ -49,16 +49,16 @@ export function describeCoverage({ coverage, notes }: Checked, subject: string |
 }
 
 function describeScript(script: ScriptCoverage, cwd: string, withCode: boolean): string {
-  const name = nameOf(script.path, cwd);
+  const name = displayName(script.path, cwd);
   if (script.unmeasured) return `There is no line coverage of ${name}: ${script.unmeasured}.`;
-  const { total, missed } = linesOf(script);
+  const { total, missed } = lineCoverage(script);
   if (total === 0) return `${name} has no line that can run.`;
   const reached = total - missed.length;
   const heading = `Line coverage of ${name}: ${reached} of ${counted(total, "line")} (${Math.floor((100 * reached) / total)}%).`;
   if (missed.length === 0) return heading;
   if (reached === 0)
     return `${heading} The tests never ran it. They run on a copy, so they must not name it by an absolute path.`;
-  const lines = Buffer.from(script.source, "latin1").toString().split("\n");
+  const lines = fromByteString(script.source).split("\n");
   const code = missed
     .slice(0, MAX_LINES_SHOWN)
     .map((line) => `${line}| ${lines[line - 1]?.trim().slice(0, 100).toWellFormed()}`);
@@ -78,17 +78,17 @@ function ranges({ commands }: ScriptCoverage, missed: readonly number[]): string
 }
 
 /** Reports which faults the tests caught, starting with those that they missed. */
-export function describeMutants(verdicts: readonly Verdict[], sandboxed: boolean, cwd: string): string {
+export function describeMutants(results: readonly MutantResult[], sandboxed: boolean, cwd: string): string {
   const limit = sandboxed ? "" : " With no sandbox, only messages and exit codes outside functions are changed.";
-  if (verdicts.length === 0) return `No fault could be put into the lines that were reached.${limit}`;
-  const caught = verdicts.filter(({ caughtBy }) => caughtBy !== undefined);
-  const rows = [...verdicts.filter((each) => !caught.includes(each)), ...caught].map(({ mutant, caughtBy }) => {
-    const fault = `${nameOf(mutant.path, cwd)}:${mutant.line} ${codeSpan(mutant.code.slice(0, 60).toWellFormed())}: ${mutant.change}`;
+  if (results.length === 0) return `No fault could be put into the lines that were reached.${limit}`;
+  const caught = results.filter(({ caughtBy }) => caughtBy !== undefined);
+  const rows = [...results.filter((each) => !caught.includes(each)), ...caught].map(({ mutant, caughtBy }) => {
+    const fault = `${displayName(mutant.path, cwd)}:${mutant.line} ${codeSpan(mutant.code.slice(0, 60).toWellFormed())}: ${mutant.change}`;
     return caughtBy === undefined ? `- survived: ${fault}` : `- caught: ${fault} ("${caughtBy}" failed)`;
   });
-  return `The tests caught ${caught.length} of ${counted(verdicts.length, "fault")} put into a copy.${limit}\n\n${rows.join("\n")}`;
+  return `The tests caught ${caught.length} of ${counted(results.length, "fault")} put into a copy.${limit}\n\n${rows.join("\n")}`;
 }
 
-function nameOf(path: string, cwd: string): string {
+function displayName(path: string, cwd: string): string {
   return printable(isInside(cwd, path) ? relative(cwd, path) : path);
 }

@@ -1,16 +1,10 @@
-import type { Comment } from "../lint/shellcheck-report.ts";
+import type { Edit } from "../lint/lines.ts";
+import type { ShellCheckComment } from "../lint/shellcheck-report.ts";
 import type { Script } from "./script/script.ts";
 import type { Values } from "./script/values.ts";
 
-/** Replaces the text from `pos` up to `end`. */
-export interface Edit {
-  pos: number;
-  end: number;
-  text: string;
-}
-
 /** A ShellCheck finding, with its position as an offset in the text. */
-export interface Finding extends Comment {
+export interface Finding extends ShellCheckComment {
   offset: number;
 }
 

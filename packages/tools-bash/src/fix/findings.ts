@@ -1,37 +1,6 @@
-import type { Comment, Place } from "../lint/shellcheck-report.ts";
-import { type Edit, type Finding, offsetBefore } from "./change.ts";
-
-/** Converts between ShellCheck's lines and columns and offsets in one text. */
-export class Lines {
-  readonly #lines: string[];
-  readonly #starts = [0];
-
-  constructor(text: string) {
-    this.#lines = text.split("\n");
-    for (const line of this.#lines) this.#starts.push((this.#starts.at(-1) ?? 0) + line.length + 1);
-  }
-
-  offsetOf({ line, column }: Place): number {
-    return (this.#starts[line - 1] ?? 0) + [...this.text(line)].slice(0, column - 1).join("").length;
-  }
-
-  lineAt(offset: number): number {
-    return this.#starts.findLastIndex((start) => start <= offset) + 1;
-  }
-
-  text(line: number): string {
-    return this.#lines[line - 1] ?? "";
-  }
-
-  /** ShellCheck's own fix for a finding. */
-  suggested({ fix }: Comment): Edit[] {
-    return (fix?.replacements ?? []).map((each) => ({
-      pos: this.offsetOf(each),
-      end: this.offsetOf({ line: each.endLine, column: each.endColumn }),
-      text: each.replacement,
-    }));
-  }
-}
+import type { Edit, Lines } from "../lint/lines.ts";
+import type { ShellCheckComment } from "../lint/shellcheck-report.ts";
+import { type Finding, offsetBefore } from "./change.ts";
 
 export interface Difference {
   /** The old findings that are no longer there. */
@@ -66,6 +35,6 @@ export function compareFindings(
   return { gone: [...gone], added };
 }
 
-export function isSerious({ level }: Pick<Comment, "level">): boolean {
+export function isSerious({ level }: Pick<ShellCheckComment, "level">): boolean {
   return level === "error" || level === "warning";
 }

@@ -1,7 +1,7 @@
 import type { Workspace } from "@gaia/core";
 import type { Repair, RepairOptions } from "./repair.ts";
 
-export type { Repairer } from "./model/mend-region.ts";
+export type { Repairer } from "./model/fix-with-model.ts";
 export type { LeftFinding, RepairResult } from "./repair.ts";
 export { runTestsWith } from "./script-tests.ts";
 export type { Repair };

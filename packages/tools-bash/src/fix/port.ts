@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
-import { type Edit, replace } from "./change.ts";
-import { Lines } from "./findings.ts";
+import { type Edit, Lines } from "../lint/lines.ts";
+import { replace } from "./change.ts";
 import type { Script } from "./script/script.ts";
 import { asOneWord, isExpansion, nameOf, parameterOf, partsOf, wordsOf } from "./script/tree.ts";
 

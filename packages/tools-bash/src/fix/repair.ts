@@ -1,24 +1,24 @@
 import { TurnError, type Workspace } from "@gaia/core";
-import { movesOwnLines } from "../format/own-lines.ts";
-import { dataAfterExit } from "../format/same-meaning.ts";
+import { dataAfterExit, movesOwnLines } from "../format/same-meaning.ts";
 import { parseText } from "../lint/check-syntax.ts";
+import { Lines } from "../lint/lines.ts";
 import { lintText, prepareLint } from "../lint/lint-script.ts";
 import { type Diagnostic, scriptFrom } from "../lint/script-file.ts";
 import { type Finding, touches } from "./change.ts";
-import { type Author, type Change, type Checks, Draft, versionOf } from "./draft.ts";
-import { isSerious, Lines } from "./findings.ts";
-import { mendWithModel, type Repairer, regionFor } from "./model/mend-region.ts";
+import { isSerious } from "./findings.ts";
+import { fixWithModel, type Repairer, regionFor } from "./model/fix-with-model.ts";
 import { bashOnlyRemains, printfForEcho, shebangForSh } from "./port.ts";
 import { isBashism, ruleFor } from "./rules/table.ts";
 import { type SavedText, savedText } from "./saved-text.ts";
+import { type Author, type Change, type Checks, versionOf, WorkingCopy } from "./working-copy.ts";
 
 const LINT_TIMEOUT_MS = 120_000;
 /** Each round applies all fixes that do not overlap, so this limits how deeply fixes may nest. */
 const MAX_ROUNDS = 12;
 /** The codes with which ShellCheck says that it could not parse the script, and has checked nothing else. */
-const GAVE_UP = [1072, 1073, 1088, 1089];
+const PARSE_FAILURES = [1072, 1073, 1088, 1089];
 /** ShellCheck's fixes for these codes do not change what the script does. */
-const RESPELLINGS = [2243, 2244, 2250, 2267, 2321, 2322, 2323];
+const STYLE_ONLY_FIXES = [2243, 2244, 2250, 2267, 2321, 2322, 2323];
 /**
  * The text that ShellCheck's own fixes insert. A rule that inserts only this is credited to ShellCheck in the report.
  */
@@ -52,7 +52,7 @@ class UnsupportedScript extends Error {
 
 /** Fixes one script in memory, step by step. Nothing is written. */
 export class Repair {
-  readonly #draft: Draft;
+  readonly #copy: WorkingCopy;
   readonly #saved: SavedText;
   readonly #faults: Diagnostic[];
   readonly #port: boolean;
@@ -88,7 +88,7 @@ export class Repair {
       const { status, output } = await parseText(shell === "bats" ? shell : "bash", { path, text }, parser);
       return status === "failed" ? output.split("\n", 1)[0] : undefined;
     };
-    const stop = first.comments.find(({ code }) => GAVE_UP.includes(code));
+    const stop = first.comments.find(({ code }) => PARSE_FAILURES.includes(code));
     const fault = stop ? `line ${stop.line}: ${stop.message}` : await syntax(saved.text);
     if (fault)
       throw new Error(`it does not parse, so no fix could be checked. Mend this first: ${fault.replace(/\.$/, "")}`);
@@ -96,12 +96,12 @@ export class Repair {
     if (dataAfterExit(version.script.root, saved.text) !== undefined)
       throw new UnsupportedScript("what follows its exit may be data that it reads from its own file");
     const tests: Checks["tests"] = async (text) => movesOwnLines(saved.text, text) ?? options.test(saved.encode(text));
-    const draft = new Draft(version, { syntax, lint, tests });
-    return new Repair(draft, saved, scriptFrom(bytes).faults, port, shell === "bash");
+    const copy = new WorkingCopy(version, { syntax, lint, tests });
+    return new Repair(copy, saved, scriptFrom(bytes).faults, port, shell === "bash");
   }
 
-  private constructor(draft: Draft, saved: SavedText, faults: Diagnostic[], port: boolean, isBash: boolean) {
-    this.#draft = draft;
+  private constructor(copy: WorkingCopy, saved: SavedText, faults: Diagnostic[], port: boolean, isBash: boolean) {
+    this.#copy = copy;
     this.#saved = saved;
     this.#faults = faults;
     this.#port = port;
@@ -110,7 +110,7 @@ export class Repair {
 
   /** The script as it stands, with LF line ends. */
   get text(): string {
-    return this.#draft.version.script.text;
+    return this.#copy.version.script.text;
   }
 
   /** How many findings are waiting for the model. */
@@ -123,15 +123,15 @@ export class Repair {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const changes: Change[] = [];
       for (const finding of this.#wanted()) {
-        const change = this.#draft.refusal(finding) ? undefined : this.#decide(finding);
+        const change = this.#copy.refusal(finding) ? undefined : this.#decide(finding);
         if (typeof change !== "object") continue;
-        const twin = changes.find(({ edits }) => JSON.stringify(edits) === JSON.stringify(change.edits));
+        const sameEdits = changes.find(({ edits }) => JSON.stringify(edits) === JSON.stringify(change.edits));
         const overlaps = changes.some(({ edits }) => edits.some((a) => change.edits.some((b) => touches(a, b))));
-        if (twin) twin.findings.push(finding);
+        if (sameEdits) sameEdits.findings.push(finding);
         else if (!overlaps) changes.push(change);
       }
       if (changes.length === 0) return;
-      await this.#draft.offer(changes);
+      await this.#copy.offer(changes);
     }
   }
 
@@ -141,7 +141,7 @@ export class Repair {
     if (!finding) return;
     const key = this.#requestKey(finding);
     const before = this.text;
-    await mendWithModel(this.#draft, finding, repairer, this.#port);
+    await fixWithModel(this.#copy, finding, repairer, this.#port);
     // The same command elsewhere would get the same reply, so it is not sent again.
     if (this.text === before) this.#asked.add(key);
   }
@@ -150,23 +150,23 @@ export class Repair {
   bashOnly(): string | undefined {
     const count = this.#wanted().length;
     if (count > 0) return count === 1 ? "1 bashism is left" : `${count} bashisms are left`;
-    return bashOnlyRemains(this.#draft.version.script);
+    return bashOnlyRemains(this.#copy.version.script);
   }
 
   /** Replaces `echo` with `printf`, which is the same in every shell, unless that fails the checks. */
   async usePrintf(): Promise<void> {
-    const edits = printfForEcho(this.#draft.version.script);
-    if (edits.length > 0) await this.#draft.edit(edits);
+    const edits = printfForEcho(this.#copy.version.script);
+    if (edits.length > 0) await this.#copy.edit(edits);
   }
 
   /** Changes the shebang to sh. Returns the reason if that fails the checks. */
   async useSh(): Promise<string | undefined> {
     const edits = shebangForSh(this.text);
-    return typeof edits === "string" ? edits : edits.length > 0 ? this.#draft.edit(edits) : undefined;
+    return typeof edits === "string" ? edits : edits.length > 0 ? this.#copy.edit(edits) : undefined;
   }
 
   result(): RepairResult {
-    const { version, cleared, effects } = this.#draft;
+    const { version, cleared, effects } = this.#copy;
     const left = this.#wanted().map((finding): LeftFinding => {
       const { line, column, level, code, message } = finding;
       return { line, column, severity: level, code: `SC${code}`, message, reason: this.#reason(finding) };
@@ -187,17 +187,17 @@ export class Repair {
 
   /** Bashisms come first: their rules rewrite whole commands, which often clears other findings as well. */
   #wanted(): Finding[] {
-    const { findings } = this.#draft.version;
+    const { findings } = this.#copy.version;
     const bashisms = findings.filter(({ code }) => isBashism(code));
     return this.#port ? bashisms : [...bashisms, ...findings.filter(({ code }) => !isBashism(code))];
   }
 
   #decide(finding: Finding): Change | string | undefined {
-    const { script, values, lines } = this.#draft.version;
+    const { script, values, lines } = this.#copy.version;
     if (script.isOpaque(finding.offset)) return "it is inside backticks with escapes, which could not be replaced";
     const suggested = lines.suggested(finding);
     const rule = ruleFor(finding.code);
-    const effect = RESPELLINGS.includes(finding.code)
+    const effect = STYLE_ONLY_FIXES.includes(finding.code)
       ? undefined
       : `it is mended as ShellCheck suggests: ${finding.message}`;
     const fix = rule
@@ -213,24 +213,24 @@ export class Repair {
   #forModel(): Finding[] {
     return this.#wanted().filter(
       (finding) =>
-        this.#suitsModel(finding) && !this.#draft.refusal(finding) && !this.#asked.has(this.#requestKey(finding)),
+        this.#suitsModel(finding) && !this.#copy.refusal(finding) && !this.#asked.has(this.#requestKey(finding)),
     );
   }
 
   #suitsModel(finding: Finding): boolean {
     const isWorthIt = this.#port || isSerious(finding);
     return (
-      isWorthIt && this.#decide(finding) === undefined && regionFor(this.#draft.version.script, finding) !== undefined
+      isWorthIt && this.#decide(finding) === undefined && regionFor(this.#copy.version.script, finding) !== undefined
     );
   }
 
   #requestKey(finding: Finding): string {
-    const { script } = this.#draft.version;
+    const { script } = this.#copy.version;
     return `${finding.code} ${script.source(regionFor(script, finding) ?? script.root)}`;
   }
 
   #reason(finding: Finding): string {
-    const decision = this.#draft.refusal(finding) ?? this.#decide(finding);
+    const decision = this.#copy.refusal(finding) ?? this.#decide(finding);
     if (typeof decision === "string") return decision;
     if (!this.#suitsModel(finding)) return "there is no automatic fix for it";
     return this.#asked.has(this.#requestKey(finding))

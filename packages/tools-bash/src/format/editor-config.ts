@@ -51,14 +51,14 @@ export class EditorConfig {
   }
 
   #read(path: string): Promise<string | undefined> {
-    const text = this.#texts.get(path) ?? readSettings(this.#workspace, path);
+    const text = this.#texts.get(path) ?? readEditorConfig(this.#workspace, path);
     this.#texts.set(path, text);
     return text;
   }
 }
 
 /** An unreadable file is an error, since formatting without it would rewrite every line in another style. */
-async function readSettings(workspace: Workspace, path: string): Promise<string | undefined> {
+async function readEditorConfig(workspace: Workspace, path: string): Promise<string | undefined> {
   try {
     const { bytes, whole } = await readBytes(workspace, path, MAX_BYTES);
     if (!whole) throw new Error("it is larger than the limit of 64 KiB");

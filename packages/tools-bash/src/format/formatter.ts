@@ -1,14 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { decoderFor, hasBom, installedPrograms, type Workspace } from "@gaia/core";
+import { parse } from "unbash";
 import { parseText } from "../lint/check-syntax.ts";
 import { scriptFrom } from "../lint/script-file.ts";
 import { type Dialect, scriptKind } from "../lint/script-kind.ts";
 import { EditorConfig } from "./editor-config.ts";
-import { withTabsHidden } from "./here-documents.ts";
-import { movesOwnLines } from "./own-lines.ts";
-import { meaningChange } from "./same-meaning.ts";
+import { meaningChange, movesOwnLines } from "./same-meaning.ts";
 import { Shfmt, type Style } from "./shfmt.ts";
 
+/** A character for private use, which stands for a tab while shfmt runs. */
+const TAB_STAND_IN = "\uf709";
 /** For some scripts, shfmt's output changes when it is formatted again, so it runs until the text is stable. */
 const MAX_PASSES = 4;
 const BOM_LENGTH = 3;
@@ -45,18 +46,18 @@ export class Formatter {
     if (bytes.includes(0)) throw new Error("it holds binary data");
 
     const mark = bytes.subarray(0, hasBom(bytes) ? BOM_LENGTH : 0);
-    const { text: saved, encode } = decode(bytes.subarray(mark.length));
+    const { text: saved, encode } = decodeLosslessly(bytes.subarray(mark.length));
     const isCrlf = saved.includes("\r\n") && !/(?<!\r)\n/.test(saved);
     const text = isCrlf ? saved.replaceAll("\r\n", "\n") : saved;
     if (text.trim() === "") return { bytes };
     if (/\r(?!\n)/.test(text) && !text.includes("\n"))
       throw new Error("it has old Mac (CR) line endings; convert them to LF");
-    const result = withTabsHidden(text, (hidden) => this.#settle(hidden, style));
+    const result = withTabsHidden(text, (hidden) => this.#formatUntilStable(hidden, style));
     if (result !== text) await this.#verify(path, dialect, text, result, signal);
     return { bytes: Buffer.concat([mark, encode(isCrlf && !wantsLf ? result.replaceAll("\n", "\r\n") : result)]) };
   }
 
-  #settle(text: string, style: Style): string {
+  #formatUntilStable(text: string, style: Style): string {
     let current = text;
     for (let pass = 0; pass < MAX_PASSES; pass += 1) {
       const next = this.#shfmt.format(current, style);
@@ -80,11 +81,31 @@ export class Formatter {
 }
 
 /** Decodes bytes of any encoding in such a way that `encode` restores them exactly. */
-function decode(bytes: Buffer): { text: string; encode(text: string): Buffer } {
+function decodeLosslessly(bytes: Buffer): { text: string; encode(text: string): Buffer } {
   if (isUtf8(bytes)) return { text: bytes.toString(), encode: (text) => Buffer.from(text) };
   const text = bytes
     .toString("latin1")
     .replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(PRIVATE_USE + byte.charCodeAt(0)));
   // Latin-1 keeps the low byte of each character.
   return { text, encode: (result) => Buffer.from(result, "latin1") };
+}
+
+/**
+ * Hides the tabs inside the lines of a `<<-` here-document from `format`, because shfmt would turn them into spaces.
+ */
+function withTabsHidden(text: string, format: (text: string) => string): string {
+  if (!text.includes("<<-") || text.includes(TAB_STAND_IN)) return format(text);
+  let hidden = text;
+  for (const { pos, end } of indentedBodies(parse(text))) {
+    const body = text.slice(pos, end).replace(/[^\t\n].*/g, (rest) => rest.replaceAll("\t", TAB_STAND_IN));
+    hidden = hidden.slice(0, pos) + body + hidden.slice(end);
+  }
+  return format(hidden).replaceAll(TAB_STAND_IN, "\t");
+}
+
+function indentedBodies(node: unknown): { pos: number; end: number }[] {
+  if (typeof node !== "object" || node === null) return [];
+  if ("operator" in node && node.operator === "<<-" && "body" in node)
+    return [node.body as { pos: number; end: number }];
+  return Object.values(node).flatMap(indentedBodies);
 }

@@ -1,11 +1,13 @@
 import { type ParsedScript, parse } from "unbash";
 
+/** `sed`, `head`, `tail` or `awk` on the script's own file, with the arguments in between. */
+const READS_ITSELF = /\b(?:sed|head|tail|awk)\s([^\n|]*?)["<\s]\$\{?(?:0|BASH_SOURCE)\b/g;
 /** The fields that hold a node's position and spelling, which formatting may change. */
 const LAYOUT = /^(pos|end|\w+(Pos|End)|source|closing|errors)$/;
 const BATS_TEST = /^([ \t]*)@test\s+(.*?)\s+\{(?=\s|$)/gm;
 
 /** One item of a flattened syntax tree, with the offset of the statement that holds it. */
-interface Fact {
+interface TreeItem {
   value: string;
   at: number;
 }
@@ -13,7 +15,7 @@ interface Fact {
 type Node = Record<string, unknown>;
 
 /** The context in which a node is visited. */
-interface Place {
+interface VisitContext {
   at: number;
   /** Whether it was parsed from a separate text, as within backticks, so that its position is not one in the script. */
   isNested: boolean;
@@ -46,8 +48,8 @@ export function meaningChange(original: string, formatted: string, isPosix = fal
   }
   if (fresh.errors?.length) return "shfmt's result does not parse";
   const isKey = keyTest(original);
-  const [was, is] = [factsOf(old, isKey, isPosix), factsOf(fresh, isKey, isPosix)];
-  const changed = was.find((fact, index) => fact.value !== is[index]?.value) ?? (is.length > was.length && was.at(-1));
+  const [was, is] = [flattenTree(old, isKey, isPosix), flattenTree(fresh, isKey, isPosix)];
+  const changed = was.find((item, index) => item.value !== is[index]?.value) ?? (is.length > was.length && was.at(-1));
   if (!changed) return undefined;
   const inBackticks = /^[^\n]*`[^`]*\\/.test(before.slice(changed.at)) ? "; write its backticks as $(...)" : "";
   const advice = changed.value.startsWith("key ") ? "; put the array's key in quotes" : inBackticks;
@@ -78,35 +80,39 @@ function keyTest(text: string): (array: string, subscript: string) => boolean {
 }
 
 /** A script's syntax tree as a list, without its layout. */
-function factsOf(script: ParsedScript, isKey: (array: string, subscript: string) => boolean, isPosix: boolean): Fact[] {
-  const facts: Fact[] = [];
-  const add = (value: string, { at }: Place): void => void facts.push({ value, at });
-  const addSubscript = (array: unknown, text: string, place: Place): void =>
-    add(isKey(String(array), text) ? `key ${text}` : text.replace(/\s/g, "").replace(/`(.*?)`/g, "$$($1)"), place);
+function flattenTree(
+  script: ParsedScript,
+  isKey: (array: string, subscript: string) => boolean,
+  isPosix: boolean,
+): TreeItem[] {
+  const items: TreeItem[] = [];
+  const add = (value: string, { at }: VisitContext): void => void items.push({ value, at });
+  const addSubscript = (array: unknown, text: string, context: VisitContext): void =>
+    add(isKey(String(array), text) ? `key ${text}` : text.replace(/\s/g, "").replace(/`(.*?)`/g, "$$($1)"), context);
 
-  const visitField = (node: Node, key: string, child: unknown, place: Place): void => {
+  const visitField = (node: Node, key: string, child: unknown, context: VisitContext): void => {
     const { type, text, elements } = Object(child) as Node;
-    if (key === "index") addSubscript(node.parameter ?? node.name, String(text), place);
-    else if (key === "offset" || key === "length") addSubscript("", String(text), place);
-    else if (key === "shebang") add(String(child).trimEnd(), place);
+    if (key === "index") addSubscript(node.parameter ?? node.name, String(text), context);
+    else if (key === "offset" || key === "length") addSubscript("", String(text), context);
+    else if (key === "shebang") add(String(child).trimEnd(), context);
     else if (key === "suffix") {
       // The order of the arguments matters, as does that of the redirections, but not how the two are interleaved.
       const isArgument = (item: Node): number => Number(item.operator === undefined);
       visit(
         (child as Node[]).toSorted((a, b) => isArgument(a) - isArgument(b)),
-        place,
+        context,
       );
     } else if (type === "ArrayValue") {
       for (const element of elements as Node[]) {
         const [, subscript, rest] = /^\[([^\]]*)\](=.*)$/s.exec(String(element.text)) ?? [];
-        if (subscript !== undefined) addSubscript(node.name, subscript, place);
-        visit(subscript === undefined ? element : parse(`x${rest}`), { ...place, isNested: true });
+        if (subscript !== undefined) addSubscript(node.name, subscript, context);
+        visit(subscript === undefined ? element : parse(`x${rest}`), { ...context, isNested: true });
       }
-      add("end", place);
-    } else visit(child, place);
+      add("end", context);
+    } else visit(child, context);
   };
 
-  const visit = (value: unknown, outer: Place): void => {
+  const visit = (value: unknown, outer: VisitContext): void => {
     if (typeof value !== "object" || value === null) return void add(String(value), outer);
     if (Array.isArray(value)) {
       for (const item of value) visit(item, outer);
@@ -116,35 +122,35 @@ function factsOf(script: ParsedScript, isKey: (array: string, subscript: string)
     const node: Node = "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
     const { type, parts } = node;
     const isText = type === "Word" || type === "HereDocBody";
-    const place: Place = {
+    const context: VisitContext = {
       at: type === "Statement" && !outer.isNested ? Number(node.pos) : outer.at,
       isNested: outer.isNested || node.source !== undefined,
       hereDoc: type === "HereDoc" ? String(node.operator) : type === "Statement" ? undefined : outer.hereDoc,
     };
     if (type === "Literal" || (isText && !parts)) {
       const text = String(node.text);
-      if (place.hereDoc !== "<<-") return void add(place.hereDoc ? text : joined(text), place);
+      if (context.hereDoc !== "<<-") return void add(context.hereDoc ? text : withoutContinuations(text), context);
       // Leading tabs are dropped only at the start of a line. A tab that follows an expansion is part of the text.
-      const startsBody = type === "HereDocBody" || facts.at(-1)?.value === "HereDocBody";
-      return void add(text.replace(startsBody ? /^\t+/gm : /(?<=\n)\t+/g, ""), place);
+      const startsBody = type === "HereDocBody" || items.at(-1)?.value === "HereDocBody";
+      return void add(text.replace(startsBody ? /^\t+/gm : /(?<=\n)\t+/g, ""), context);
     }
-    add(String(type), place);
+    add(String(type), context);
     // To dash, `((cd /tmp))` is a command in two subshells, which would break if it were formatted as arithmetic.
-    if (isPosix && type === "ArithmeticCommand") add(String(node.body).trim(), place);
+    if (isPosix && type === "ArithmeticCommand") add(String(node.body).trim(), context);
     // With `<<-`, a body that starts with an expansion has a part for its tabs only if it is indented.
     const isIndent = (part: Node, index: number): boolean =>
-      index === 0 && place.hereDoc === "<<-" && /^\t+$/.test(String(part.text));
+      index === 0 && context.hereDoc === "<<-" && /^\t+$/.test(String(part.text));
     if (isText)
       return void visit(
         (parts as Node[]).filter((part, index) => !isIndent(part, index)),
-        place,
+        context,
       );
     for (const [key, child] of Object.entries(node)) {
-      if (!LAYOUT.test(key) && child !== undefined && !isRespelled(node, key)) visitField(node, key, child, place);
+      if (!LAYOUT.test(key) && child !== undefined && !isRespelled(node, key)) visitField(node, key, child, context);
     }
   };
   visit(script, { at: 0, isNested: false, hereDoc: undefined });
-  return facts;
+  return items;
 }
 
 /** Whether a field only repeats the node's other fields, or is one that has two spellings. */
@@ -157,6 +163,25 @@ function isRespelled({ type, ...node }: Node, key: string): boolean {
 }
 
 /** A word without the backslashes that continue it on the next line. */
-function joined(text: string): string {
+function withoutContinuations(text: string): string {
   return text.replace(/\\./gs, (pair) => (pair === "\\\n" ? "" : pair));
+}
+
+/**
+ * Many scripts print their help by line number, as with `sed -n 2,9p "$0"`. Returns a reason if that help would change.
+ */
+export function movesOwnLines(before: string, after: string): string | undefined {
+  const numbers = [...before.matchAll(READS_ITSELF)].flatMap(
+    ([, options = ""]) => options.match(/(?<![\\$\d])\d+/g) ?? [],
+  );
+  const last = Math.max(0, ...numbers.map(Number));
+  const comments = (text: string): string =>
+    text
+      .split("\n", last)
+      .map((line) => /^\s*(#(?!!).*)/.exec(line)?.[1]?.trimEnd() ?? "")
+      .join("\n")
+      .trimEnd();
+  return comments(before) === comments(after)
+    ? undefined
+    : "the script reads lines of its own file by their numbers, which would change";
 }

@@ -35,18 +35,18 @@ export class Shfmt {
   /** Throws, with the cause, if the script cannot be formatted. */
   format(text: string, { variant, ...options }: Style): string {
     const { exports: wasm } = new WebAssembly.Instance(this.#module);
-    const hand = (value: string): void => {
+    const passString = (value: string): void => {
       const bytes = Buffer.from(value);
       const at = wasm.alloc(bytes.length);
       new Uint8Array(wasm.memory.buffer).set(bytes, at);
     };
     try {
       wasm._initialize();
-      hand(JSON.stringify(options));
+      passString(JSON.stringify(options));
       wasm.set_options();
-      hand(`script.${variant}`);
+      passString(`script.${variant}`);
       wasm.set_path();
-      hand(text);
+      passString(text);
       const status = wasm.format();
       if (status === UNCHANGED) return text;
       const output = Buffer.from(wasm.memory.buffer, wasm.output_ptr(), wasm.output_len()).toString();

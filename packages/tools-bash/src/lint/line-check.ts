@@ -1,10 +1,10 @@
 import type { Diagnostic } from "./script-file.ts";
 
 /** Records a finding on the line that is being checked. `at` is an index into that line. */
-export type Flag = (at: number, severity: Diagnostic["severity"], code: string, message: string) => void;
+export type Reporter = (at: number, severity: Diagnostic["severity"], code: string, message: string) => void;
 
 /** Makes the reporter for one line. `line` counts from 1. */
-export function flagInto(found: Diagnostic[], line: number, text: string): Flag {
+export function reporterFor(found: Diagnostic[], line: number, text: string): Reporter {
   return (at, severity, code, message) => {
     found.push({ line, column: [...text.slice(0, at)].length + 1, severity, code, message });
   };

@@ -81,7 +81,7 @@ function excerpt(text: string, lines: ReadonlySet<number>): string | undefined {
 function commandsAt(node: unknown, changed: readonly Range[]): Range[] {
   if (typeof node !== "object" || node === null) return [];
   if ("type" in node && node.type === "Statement" && "pos" in node) {
-    const range = { start: Number(node.pos), end: endOf(node) };
+    const range = { start: Number(node.pos), end: endOfNode(node) };
     if (!changed.some(({ start, end }) => start < range.end && end > range.start)) return [];
     if (range.end - range.start <= MAX_PART_LENGTH) return [range];
   }
@@ -89,10 +89,10 @@ function commandsAt(node: unknown, changed: readonly Range[]): Range[] {
 }
 
 /** The end of a node and all its children. A here-document's text lies after the end of its command. */
-function endOf(node: object): number {
+function endOfNode(node: object): number {
   const own = "end" in node ? Number(node.end) : 0;
   return Object.values(node).reduce(
-    (end, child) => (child && typeof child === "object" ? Math.max(end, endOf(child)) : end),
+    (end, child) => (child && typeof child === "object" ? Math.max(end, endOfNode(child)) : end),
     own,
   );
 }

@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
-import { decodeText, describeError, isLinkFailure, readBytes, type Workspace } from "@gaia/core";
-import pLimit from "p-limit";
+import { decodeText, describeError, isLinkFailure, readBytes, TaskQueue, type Workspace } from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { checkCrontab } from "./crontab/check-crontab.ts";
 import { type LintReport, type LintSetup, lintText, prepareLint } from "./lint-script.ts";
@@ -32,8 +31,6 @@ export interface LintFilesOptions {
   onProgress?(done: number): void;
 }
 
-type Limiter = <Value>(task: () => Promise<Value>) => Promise<Value>;
-
 /**
  * Whether a file that was found in a folder or by a glob should be checked: a shell script, crontab or systemd unit.
  */
@@ -54,7 +51,7 @@ export async function lintFiles(
     if (isLinkFailure(error)) throw error;
     return { problem: describeError(error) };
   };
-  const reading = limitTo(MAX_READS_AT_ONCE, signal);
+  const reads = new TaskQueue(MAX_READS_AT_ONCE);
   const setups = new Map<string, Promise<LintSetup>>();
   const load = async (path: string): Promise<{ path: string; file: ScriptFile; setup: LintSetup }> => {
     const preparing = setups.get(dirname(path)) ?? prepareLint(workspace, path);
@@ -62,10 +59,11 @@ export async function lintFiles(
     const [{ bytes }, setup] = await Promise.all([readBytes(workspace, path, MAX_SCRIPT_BYTES + 1), preparing]);
     return { path, file: scriptFrom(bytes), setup };
   };
-  const loaded = await Promise.all(paths.map((path) => reading(() => load(path)).catch(failure)));
+  const loaded = await Promise.all(paths.map((path) => reads.add(() => load(path), signal).catch(failure)));
 
   const cores = Math.min(availableParallelism(), MAX_PROCESSES);
-  const onCore = limitTo(cores, signal);
+  const processes = new TaskQueue(cores);
+  const onCore = <Value>(task: () => Promise<Value>): Promise<Value> => processes.add(task, signal);
   const found = loaded.find((each) => "setup" in each)?.setup.shellCheck;
   return withScratchFolder(workspace.host ?? workspace, async (folder) => {
     const shared = found && withBatches(found, { folder, onCore, cores, signal, timeoutMs: TIMEOUT_MS });
@@ -101,14 +99,4 @@ function checkBuiltin(path: string, { text, faults }: ScriptFile): CheckedFile |
   const unreadable = faults.filter(({ code }) => code === "encoding");
   if (unitKind(path, text)) return report("systemd", [...unreadable, ...checkUnit(path, text)]);
   return crontabKind(path, text) && report("crontab", [...faults, ...checkCrontab(path, text)]);
-}
-
-/** Lets `count` tasks run at a time, and starts none after an abort. */
-function limitTo(count: number, signal: AbortSignal): Limiter {
-  const limit = pLimit(count);
-  return (task) =>
-    limit(() => {
-      signal.throwIfAborted();
-      return task();
-    });
 }

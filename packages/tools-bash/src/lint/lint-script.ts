@@ -1,10 +1,10 @@
 import { installedPrograms, type Workspace } from "@gaia/core";
 import { parseText } from "./check-syntax.ts";
 import { posixReplacement } from "./posix-replacements.ts";
-import { type LintJob, runShellCheck, type ShellCheck } from "./run-shellcheck.ts";
+import { type LintInput, runShellCheck, type ShellCheck } from "./run-shellcheck.ts";
 import { type Diagnostic, readScript, type ScriptFile } from "./script-file.ts";
 import { type Dialect, type ScriptKind, scriptKind } from "./script-kind.ts";
-import type { Comment } from "./shellcheck-report.ts";
+import type { ShellCheckComment } from "./shellcheck-report.ts";
 import { findSettings, readSettings } from "./shellcheck-settings.ts";
 
 export { SEVERITIES } from "./shellcheck-report.ts";
@@ -12,7 +12,7 @@ export { SEVERITIES } from "./shellcheck-report.ts";
 const INSTALL = "(apt install shellcheck, dnf install ShellCheck, brew install shellcheck)";
 const NAME_THE_SHELL = "Add a shebang, or name the shell, to have it checked";
 /** ShellCheck's code for a script that it could not parse. */
-const GAVE_UP = "SC1072";
+const PARSE_FAILURE = "SC1072";
 const USUAL_SHELLS = ["bash", "dash", "sh"];
 
 export interface LintReport {
@@ -42,7 +42,7 @@ export interface LintOptions {
 }
 
 /** What a check needs besides the script. */
-export interface LintSetup extends Pick<LintJob, "programs" | "settings"> {
+export interface LintSetup extends Pick<LintInput, "programs" | "settings"> {
   shellCheck: ShellCheck | undefined;
 }
 
@@ -81,23 +81,25 @@ export async function lintText(
   path: string,
   { text, faults }: ScriptFile,
   options: LintOptions,
-): Promise<{ report: LintReport; comments: Comment[] }> {
+): Promise<{ report: LintReport; comments: ShellCheckComment[] }> {
   const kind = scriptKind(path, text);
   if (!options.shell && kind.basis === "other") throw new Error(kind.reason);
   const guessing = !options.shell && !options.isScript && kind.basis === "unknown";
   if (guessing && !kind.readsLikeShell) throw new Error(`nothing in it shows a shell script. ${NAME_THE_SHELL}`);
 
   const { shellCheck, ...setup } = options.setup ?? (await prepareLint(workspace, path));
-  const job = { ...options, ...setup, workspace, path, text };
+  const input = { ...options, ...setup, workspace, path, text };
   const stated = options.shell ?? (kind.basis === "stated" ? kind.dialect : undefined);
   const usable = shellCheck && stated !== "zsh" && !options.syntaxOnlyBecause;
-  const run = usable ? await runShellCheck(shellCheck, stated, job) : undefined;
+  const run = usable ? await runShellCheck(shellCheck, stated, input) : undefined;
   const shell = run?.dialect ?? stated ?? "bash";
   const comments = run?.comments ?? [];
   const { found, gaps } = run
     ? { found: comments.map((comment) => diagnosticOf(comment, shell)), gaps: run.refusals }
-    : await syntaxOnly(shell, job, shellCheck && options.syntaxOnlyBecause);
-  const failure = found.find(({ code, severity }) => severity === "error" && (code === GAVE_UP || code === "syntax"));
+    : await syntaxOnly(shell, input, shellCheck && options.syntaxOnlyBecause);
+  const failure = found.find(
+    ({ code, severity }) => severity === "error" && (code === PARSE_FAILURE || code === "syntax"),
+  );
   if (guessing && failure) {
     throw new Error(`it has no shebang, and does not parse as ${shell} at line ${failure.line}. ${NAME_THE_SHELL}`);
   }
@@ -113,7 +115,7 @@ function mismatch(kind: ScriptKind, shell: Dialect): string | undefined {
   return reason ? `It was checked as ${shell} because that was asked for, although ${reason}.` : undefined;
 }
 
-function diagnosticOf({ line, column, level, code, message }: Comment, dialect: Dialect): Diagnostic {
+function diagnosticOf({ line, column, level, code, message }: ShellCheckComment, dialect: Dialect): Diagnostic {
   const replacement = dialect === "sh" || dialect === "dash" ? posixReplacement(code, message) : undefined;
   const full = replacement ? `${message} POSIX: ${replacement}` : message;
   return { line, column, severity: level, code: `SC${code}`, message: full };
@@ -121,15 +123,15 @@ function diagnosticOf({ line, column, level, code, message }: Comment, dialect: 
 
 async function syntaxOnly(
   dialect: Dialect,
-  job: LintJob,
+  input: LintInput,
   reason?: string,
 ): Promise<{ found: Diagnostic[]; gaps: string[] }> {
-  const { target } = job.workspace;
+  const { target } = input.workspace;
   const [here, there] = target ? [" on the machine that runs gaia-bash", ` on ${target}`] : ["", ""];
   const gap =
     dialect === "zsh" ? "ShellCheck cannot check zsh" : (reason ?? `ShellCheck is not installed${here} ${INSTALL}`);
-  const strictest = dialect === "sh" && (await job.programs.find("dash")) ? "dash" : dialect;
-  const { shell, status, output } = await parseText(strictest, job, job);
+  const strictest = dialect === "sh" && (await input.programs.find("dash")) ? "dash" : dialect;
+  const { shell, status, output } = await parseText(strictest, input, input);
   if (status === "not_installed") throw new Error(`${gap}, and ${shell} is not installed${there} for a syntax check`);
   if (status === "timed_out") throw new Error(`${shell} -n did not finish`);
   const gaps = [`Only the syntax was checked (${shell} -n): ${gap}.`];

@@ -2,19 +2,19 @@ import { join } from "node:path";
 import { type Environment, type InstalledPrograms, plainText, type Workspace } from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import type { Dialect } from "./script-kind.ts";
-import { type Comment, parseComments } from "./shellcheck-report.ts";
-import type { Settings } from "./shellcheck-settings.ts";
+import { parseComments, type ShellCheckComment } from "./shellcheck-report.ts";
+import type { ShellCheckSettings } from "./shellcheck-settings.ts";
 import { type SourcedFiles, sourcedFiles } from "./sourced-files.ts";
 
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 const MAX_REFUSALS = 3;
 
 /** A script to check, as if it were saved at `path`. */
-export interface LintJob {
+export interface LintInput {
   workspace: Workspace;
   /** The programs of the machine that the script is on. */
   programs: InstalledPrograms;
-  settings: Settings;
+  settings: ShellCheckSettings;
   path: string;
   text: string;
   signal: AbortSignal;
@@ -29,13 +29,13 @@ export interface ShellCheck {
   /**
    * Checks a script that needs no other file in a process shared with others. It is set when many scripts are checked.
    */
-  inBatch?(text: string, flags: readonly string[]): Promise<Comment[]>;
+  inBatch?(text: string, flags: readonly string[]): Promise<ShellCheckComment[]>;
 }
 
 export interface ShellCheckRun {
   /** The dialect that was given, or else the one in the settings. */
   dialect: Dialect | undefined;
-  comments: Comment[];
+  comments: ShellCheckComment[];
   /** Sentences on the files that were not read. */
   refusals: string[];
 }
@@ -47,14 +47,14 @@ export interface ShellCheckRun {
 export async function runShellCheck(
   shellCheck: ShellCheck,
   given: Dialect | undefined,
-  job: LintJob,
+  input: LintInput,
 ): Promise<ShellCheckRun> {
   const { host } = shellCheck;
-  const { workspace, settings, text, signal, timeoutMs } = job;
-  const sourced = settings.followsSources ? await sourcedFiles(workspace, job, settings.sourcePaths) : undefined;
+  const { workspace, settings, text, signal, timeoutMs } = input;
+  const sourced = settings.followsSources ? await sourcedFiles(workspace, input, settings.sourcePaths) : undefined;
   const dialect = given ?? (settings.shell === "zsh" ? undefined : settings.shell);
   const flags = [...(dialect ? [`--shell=${dialect}`] : []), ...settings.enabled.map((name) => `--enable=${name}`)];
-  const run = async ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<Comment[]> => {
+  const run = async ({ files = [], folders = [] }: Partial<SourcedFiles> = {}): Promise<ShellCheckComment[]> => {
     const args = [...flags, ...folders.map((folder) => `--source-path=${folder}`), "-", ...files];
     return (await callShellCheck(shellCheck, args, { stdin: text, signal, timeoutMs })).filter(
       ({ file }) => file === "-",
@@ -76,8 +76,8 @@ export async function runShellCheck(
 export async function callShellCheck(
   { host, program, env }: ShellCheck,
   args: readonly string[],
-  options: Pick<LintJob, "signal" | "timeoutMs"> & { stdin?: string },
-): Promise<Comment[]> {
+  options: Pick<LintInput, "signal" | "timeoutMs"> & { stdin?: string },
+): Promise<ShellCheckComment[]> {
   const argv = [program, "--norc", "--format=json1", ...args];
   const result = await host.run(argv, { ...options, cwd: "/", env, maxOutputBytes: MAX_REPORT_BYTES });
   if (result.timedOut) throw new Error(`ShellCheck did not finish within ${options.timeoutMs / 1000} s`);

@@ -75,7 +75,7 @@ export function scriptKind(path: string, text: string): ScriptKind {
   const apparent = ZSH_FOLDER.test(dirname(path)) ? "zsh" : apparentLanguage(text);
   if (apparent !== undefined) return kindOf(apparent, "looks like");
   if (extension === "sh") return { basis: "extension", dialect: "bash" };
-  return { basis: "unknown", readsLikeShell: SHELL_WORDS.test(codeOf(text)) };
+  return { basis: "unknown", readsLikeShell: SHELL_WORDS.test(withoutComments(text)) };
 }
 
 /** Whether a file is a crontab: `named` by its name, folder or modeline, or `apparent` from its lines alone. */
@@ -122,7 +122,7 @@ function interpreterOf(text: string): string | undefined {
 }
 
 function apparentLanguage(text: string): string | undefined {
-  const code = codeOf(text);
+  const code = withoutComments(text);
   const lines = code.split("\n").map((line) => line.trim());
   if (CRON_LINE.test(lines.find((line) => line !== "" && !/^\w+\s*=/.test(line)) ?? "")) return "crontab";
   // A file that asks which shell reads it is meant for several, and a here-document can hold any language.
@@ -132,6 +132,6 @@ function apparentLanguage(text: string): string | undefined {
   return language === "zsh" || !/^[ \t]*(?:fi|done|esac)\b/m.test(code) ? language : undefined;
 }
 
-function codeOf(text: string): string {
+function withoutComments(text: string): string {
   return text.replace(/^[ \t]*#.*$/gm, "");
 }

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { batched, type Workspace } from "@gaia/core";
-import { callShellCheck, type LintJob, type ShellCheck } from "./run-shellcheck.ts";
-import type { Comment } from "./shellcheck-report.ts";
+import { callShellCheck, type LintInput, type ShellCheck } from "./run-shellcheck.ts";
+import type { ShellCheckComment } from "./shellcheck-report.ts";
 
 /** This is about a second's work. Small batches keep the cores evenly busy and the progress line moving. */
 const MAX_BATCH_LENGTH = 48 * 1024;
@@ -11,14 +11,14 @@ const MAX_BATCH_LENGTH = 48 * 1024;
 const MAX_BATCH_FILES = 100;
 const BATCHES_PER_CORE = 4;
 
-interface Request {
+interface PendingCheck {
   text: string;
   flags: readonly string[];
-  resolve(comments: Comment[]): void;
+  resolve(comments: ShellCheckComment[]): void;
   reject(error: unknown): void;
 }
 
-export interface BatchOptions extends Pick<LintJob, "signal" | "timeoutMs"> {
+export interface BatchOptions extends Pick<LintInput, "signal" | "timeoutMs"> {
   /** A path in the host's scratch folder, for the copies that ShellCheck reads. */
   folder: string;
   /** Runs a task once a core is free. */
@@ -28,7 +28,7 @@ export interface BatchOptions extends Pick<LintJob, "signal" | "timeoutMs"> {
 
 /** Makes the scripts that are checked at the same moment share ShellCheck processes, the longest first. */
 export function withBatches(shellCheck: ShellCheck, options: BatchOptions): ShellCheck {
-  const enqueue = batched(async (requests: Request[]) => {
+  const enqueue = batched(async (requests: PendingCheck[]) => {
     for (const batch of intoBatches(requests, options.cores)) void runBatch(shellCheck, batch, options);
     return [];
   });
@@ -42,11 +42,11 @@ export function withBatches(shellCheck: ShellCheck, options: BatchOptions): Shel
  * Groups scripts that have the same flags. A long script gets its own batch, and starts first so that it does not end
  * last.
  */
-function intoBatches(requests: readonly Request[], cores: number): Request[][] {
+function intoBatches(requests: readonly PendingCheck[], cores: number): PendingCheck[][] {
   const total = requests.reduce((sum, { text }) => sum + text.length, 0);
   const limit = Math.min(MAX_BATCH_LENGTH, total / cores / BATCHES_PER_CORE);
-  const batches: Request[][] = [];
-  const filling = new Map<string, { batch: Request[]; length: number }>();
+  const batches: PendingCheck[][] = [];
+  const filling = new Map<string, { batch: PendingCheck[]; length: number }>();
   for (const request of requests.toSorted((a, b) => b.text.length - a.text.length)) {
     const key = request.flags.join(" ");
     let open = filling.get(key);
@@ -62,9 +62,9 @@ function intoBatches(requests: readonly Request[], cores: number): Request[][] {
 }
 
 /** Settles each request. If a batch fails, its scripts are checked alone, so that only the one at fault fails. */
-async function runBatch(shellCheck: ShellCheck, batch: readonly Request[], options: BatchOptions): Promise<void> {
+async function runBatch(shellCheck: ShellCheck, batch: readonly PendingCheck[], options: BatchOptions): Promise<void> {
   const { folder, onCore, signal, timeoutMs } = options;
-  const alone = ({ text, flags, resolve, reject }: Request): Promise<void> =>
+  const alone = ({ text, flags, resolve, reject }: PendingCheck): Promise<void> =>
     onCore(() => callShellCheck(shellCheck, [...flags, "-"], { stdin: text, signal, timeoutMs })).then(resolve, reject);
   const [first] = batch;
   if (first && batch.length === 1) return alone(first);

@@ -4,19 +4,19 @@ import type { Diagnostic } from "./script-file.ts";
 export const SEVERITIES = ["error", "warning", "info", "style"] as const;
 
 /** Lines and columns count from 1, and a column is a code point. */
-export interface Place {
+export interface Position {
   line: number;
   column: number;
 }
 
-export interface Replacement extends Place {
+export interface Replacement extends Position {
   endLine: number;
   endColumn: number;
   replacement: string;
 }
 
 /** One finding, as ShellCheck reports it. */
-export interface Comment extends Place {
+export interface ShellCheckComment extends Position {
   /** The file's name, or `-` for stdin. */
   file: string;
   level: Diagnostic["severity"];
@@ -26,7 +26,7 @@ export interface Comment extends Place {
 }
 
 /** Reads ShellCheck's `json1` format. Undefined for anything else. */
-export function parseComments(json: string): Comment[] | undefined {
+export function parseComments(json: string): ShellCheckComment[] | undefined {
   const place = { line: z.number(), column: z.number() };
   const replacement = z.object({ ...place, endLine: z.number(), endColumn: z.number(), replacement: z.string() });
   const fix = z.object({ replacements: z.array(replacement) }).nullish();

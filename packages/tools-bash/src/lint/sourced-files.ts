@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from "node:path";
 import { describeError, isLinkFailure, lookAt, ReadPolicy, type Workspace } from "@gaia/core";
 import { MAX_SCRIPT_BYTES, readScript } from "./script-file.ts";
-import { valuesOf } from "./shellcheck-settings.ts";
+import { directiveValues } from "./shellcheck-settings.ts";
 
 const MAX_NAMES = 50;
 const MAX_FOLDERS = 10;
@@ -34,11 +34,11 @@ export async function sourcedFiles(
   const names = new Set<string>();
   const scan = (text: string, given: readonly string[] = []): void => {
     const directives = [...text.matchAll(/^[ \t]*#[ \t]*shellcheck[ \t](.*)$/gm)].map(([, rest]) => rest).join("\n");
-    for (const folder of [...given, ...valuesOf("source-path", directives)]) {
+    for (const folder of [...given, ...directiveValues("source-path", directives)]) {
       if (folders.size < MAX_FOLDERS) folders.add(resolve(start, folder.replace(/^SCRIPTDIR/, ".")));
     }
     const sourced = [...text.matchAll(SOURCE)].map(([, name = ""]) => name);
-    for (const name of [...valuesOf("source", directives), ...sourced]) {
+    for (const name of [...directiveValues("source", directives), ...sourced]) {
       if (names.size < MAX_NAMES && name !== "/dev/null") names.add(name);
     }
   };

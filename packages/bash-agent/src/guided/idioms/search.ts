@@ -9,15 +9,15 @@ const GNU_ONLY =
 const IN_BUSYBOX_TOO = /sed -i|stat -c|,,\}|md5sum|^(free|ip) /;
 const CHANGES_FILES = /\b(mv|cp|gzip|chmod|mkdir|sed -i|tar -[cx]|git add)|-delete|>> /;
 /** An idiom that scores less than this share of the best one's score would only mislead the model. */
-const LEAST_SHARE_OF_BEST = 0.25;
+const MIN_SHARE_OF_BEST = 0.25;
 /** An idiom with this score is kept whatever the best one scores. It is about the score of one rare word. */
-const ALWAYS_ENOUGH = 2;
+const SUFFICIENT_SCORE = 2;
 /**
  * Once a chosen idiom has a word, its weight is multiplied by this, so the next idiom covers another part of the task.
  */
-const COVERED = 0.4;
+const COVERED_WORD_WEIGHT = 0.4;
 /** The score is multiplied by this for an idiom about one file when the request is about a folder, or the reverse. */
-const OFF_SUBJECT = 0.3;
+const OFF_SUBJECT_WEIGHT = 0.3;
 
 const PLACEHOLDERS = /\b(DIR|FILE|OLD|NEW|SRC|DEST|COL)\b|<\w+>/g;
 
@@ -86,7 +86,7 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
       code,
       core: keywords(purpose.replace(/\(.*\)|(of|in) field N/g, "")),
       words: keywords(`${purpose.replace(/\(.*\)/, "")} ${synonyms}`),
-      fit: offSubject || needsFields ? OFF_SUBJECT : 1,
+      fit: offSubject || needsFields ? OFF_SUBJECT_WEIGHT : 1,
     };
   });
   const rarity = (word: string): number =>
@@ -108,20 +108,20 @@ export function findIdioms(request: string, { userland, count, readOnly, named, 
     const scored = candidates.filter((each) => !chosen.includes(each)).map((each) => ({ each, points: score(each) }));
     const [best] = scored.sort((a, b) => b.points - a.points);
     if (!best || best.points <= least) break;
-    least ||= Math.min(best.points * LEAST_SHARE_OF_BEST, ALWAYS_ENOUGH);
+    least ||= Math.min(best.points * MIN_SHARE_OF_BEST, SUFFICIENT_SCORE);
     chosen.push(best.each);
-    for (const word of best.each.words) if (weights.has(word)) weights.set(word, rarity(word) * COVERED);
+    for (const word of best.each.words) if (weights.has(word)) weights.set(word, rarity(word) * COVERED_WORD_WEIGHT);
   }
   // An idiom that reads from a pipe goes last, so that the idioms stand in the order of a pipeline.
   chosen.sort((a, b) => Number(a.code.startsWith("sort |")) - Number(b.code.startsWith("sort |")));
   const text = chosen
-    .map(({ purpose, code }) => `# ${purpose}\n${named ? filledIn(code, named, value) : code}`)
+    .map(({ purpose, code }) => `# ${purpose}\n${named ? fillInIdiom(code, named, value) : code}`)
     .join("\n");
   return field === undefined ? text : text.replaceAll("print $N", () => `print $${field}`);
 }
 
 /** Puts the request's own file or folder into an idiom, and adapts the field separator to that file. */
-function filledIn(code: string, named: readonly NamedPath[], value: string | undefined): string {
+function fillInIdiom(code: string, named: readonly NamedPath[], value: string | undefined): string {
   const [file, folder] = (["file", "directory"] as const).map((kind) => named.find((each) => each.kind === kind)?.name);
   const values: Readonly<Record<string, string>> = {
     dir: shellWord(folder ?? "."),

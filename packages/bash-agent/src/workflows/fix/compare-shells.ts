@@ -2,7 +2,7 @@ import { counted, oneLine } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import { parametersOf, type Role } from "../../checks/usage.ts";
 import { shellWord } from "../../prompts/listing.ts";
-import { RUN_TIMEOUT_MS, type Scratch } from "./scratch.ts";
+import { RUN_TIMEOUT_MS, type SampleFolder } from "./sample-folder.ts";
 
 const SHELLS: Readonly<Record<string, string>> = { dash: "dash", BusyBox: "busybox sh" };
 /** For each kind of argument, a plain value and one with a space or a backslash. `SampleFolder` provides the files. */
@@ -28,7 +28,7 @@ export interface Comparison {
 
 /** Runs the old script under bash and the new one under dash and BusyBox, on the same arguments, input and files. */
 export async function compareShells(
-  scratch: Scratch,
+  samples: SampleFolder,
   name: string,
   old: ScriptFiles,
   made: ScriptFiles,
@@ -37,12 +37,12 @@ export async function compareShells(
     differs: false,
     notes: [`Nothing was compared: ${why.replace(/\.$/, "")}.`],
   });
-  const found = await scratch.run("command -v dash busybox");
+  const found = await samples.run("command -v dash busybox");
   if (typeof found === "string") return none(found);
   const shells = Object.keys(SHELLS).filter((shell) => found.stdout.includes(`/${shell.toLowerCase()}\n`));
   if (shells.length === 0) return none("neither dash nor BusyBox is installed");
-  await scratch.fill("old", old);
-  await scratch.fill("new", made);
+  await samples.fill("old", old);
+  await samples.fill("new", made);
 
   // Both versions run from the same path. Sourced files are also put in the working folder, for `. ./lib.sh`.
   const sourced = [...old.keys()].filter((path) => path !== name);
@@ -50,7 +50,7 @@ export async function compareShells(
     path.startsWith("script") || sourced.some((each) => path === `work/${each}`);
   const run = async (version: string, shell: string, args: string): Promise<Preview> => {
     const copy = `cp -Rp ../${version} ../script && cp -Rp ../script/. . && rm ${shellWord(`./${name}`)}`;
-    const result = (await scratch.run(
+    const result = (await samples.run(
       `${copy} && ${shell} ${shellWord(`../script/${name}`)} ${args} <notes.txt`,
     )) as Preview;
     return { ...result, changes: result.changes.filter(({ path }) => !isOurs(path)) };
@@ -61,7 +61,7 @@ export async function compareShells(
   for (const args of argumentLists(String(old.get(name)))) {
     const label = args === "" ? "no arguments" : `\`${args}\``;
     const expected = await run("old", "bash", args);
-    if (expected.timedOut || difference(expected, await run("old", "bash", args))) {
+    if (expected.timedOut || firstDifference(expected, await run("old", "bash", args))) {
       const why = expected.timedOut ? `ran for over ${RUN_TIMEOUT_MS / 1000} s` : "gave another result each time";
       unusable.push(`With ${label}, the old script ${why}, so that was not compared.`);
       if (expected.timedOut) break;
@@ -70,7 +70,7 @@ export async function compareShells(
     compared.push(label);
     succeeded ||= expected.exitCode === 0;
     for (const shell of shells) {
-      const differing = difference(expected, await run("new", SHELLS[shell] as string, args));
+      const differing = firstDifference(expected, await run("new", SHELLS[shell] as string, args));
       if (differing) differences.push(`Under ${shell} with ${label}, ${differing}.`);
     }
   }
@@ -101,12 +101,12 @@ function argumentLists(script: string): string[] {
 /**
  * Describes the first difference between two runs. Shells word errors differently, so stderr's text is not compared.
  */
-function difference(old: Preview, made: Preview): string | undefined {
+function firstDifference(old: Preview, made: Preview): string | undefined {
   const quote = (text: string | undefined): string =>
     text === undefined ? "missing" : JSON.stringify(oneLine(text, 100));
   if (made.timedOut) return "it did not finish";
-  const complaint = made.stderr.split("\n").find((line) => line !== "" && !old.stderr.includes(line));
-  const said = complaint ? `; it said ${quote(complaint)}` : "";
+  const errorText = made.stderr.split("\n").find((line) => line !== "" && !old.stderr.includes(line));
+  const said = errorText ? `; it said ${quote(errorText)}` : "";
   if (old.stdout !== made.stdout) {
     const [before, after] = [old.stdout.split("\n"), made.stdout.split("\n")];
     const at = [...before, ""].findIndex((_, line) => before[line] !== after[line]);
@@ -119,5 +119,5 @@ function difference(old: Preview, made: Preview): string | undefined {
     changes.map(({ path, change, after }) => `${path}\0${change}${after}`);
   const odd = [...files(old), ...files(made)].find((each) => !files(old).includes(each) || !files(made).includes(each));
   if (odd) return `the file ${quote(odd.split("\0")[0]?.replace(/^work\//, ""))} ends up different`;
-  return old.stderr === "" && complaint ? `it says ${quote(complaint)}` : undefined;
+  return old.stderr === "" && errorText ? `it says ${quote(errorText)}` : undefined;
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { decodeText, fallBackTo, printable, ReadPolicy, readBytes, type Turn } from "@gaia/core";
 import { MAX_SCRIPT_BYTES, type Repair } from "@gaia/tools-bash";
-import { showProgress } from "../../scripts/progress.ts";
+import { showProgress } from "../steps.ts";
 import { compareShells } from "./compare-shells.ts";
-import type { Mended } from "./report.ts";
-import type { Scratch } from "./scratch.ts";
+import type { FixedScript } from "./report.ts";
+import type { SampleFolder } from "./sample-folder.ts";
 
 const MAX_SOURCED = 20;
 /** Captures the end of a sourced path, after any expansion that stands for the script's folder. */
@@ -16,8 +16,8 @@ const SOURCED = /(?:^|[\s;&|])(?:source|\.)[ \t]+[^\n;&|]*?((?:[\w-][\w.-]*\/)*[
  */
 export async function finishPort(
   turn: Turn,
-  scratch: Scratch,
-  script: Omit<Mended, "result">,
+  samples: SampleFolder,
+  script: Omit<FixedScript, "result">,
   repair: Repair,
   pending: ReadonlyMap<string, Buffer>,
 ): Promise<string[]> {
@@ -25,21 +25,21 @@ export async function finishPort(
     script.needsBash = true;
     return `It is not ready for sh, and keeps its shebang: ${why}.`;
   };
-  const obstacle = repair.bashOnly();
+  const bashOnly = repair.bashOnly();
   const text = decodeText(script.before).replaceAll("\r\n", "\n");
-  if (obstacle) return [`${keeps(obstacle)} Nothing was compared, as sh cannot run it yet.`];
+  if (bashOnly) return [`${keeps(bashOnly)} Nothing was compared, as sh cannot run it yet.`];
   const namesSh = /^#!.*\b(da)?sh\b/.test(text);
   if (namesSh && repair.text === text) return [];
   if (!namesSh) await repair.usePrintf();
 
   showProgress(turn, "Comparing the shells on", script.name, 0, 1);
   const name = basename(script.path);
-  const sourced = await sourcedFiles(turn, script.realPath, text);
+  const sourced = await readSourcedFiles(turn, script.realPath, text);
   const old = new Map<string, string | Buffer>(sourced.map(({ name, bytes }) => [name, bytes]));
   const made = new Map<string, string | Buffer>(
     sourced.map(({ name, path, bytes }) => [name, pending.get(path) ?? bytes]),
   );
-  const { differs, notes } = await compareShells(scratch, name, old.set(name, text), made.set(name, repair.text));
+  const { differs, notes } = await compareShells(samples, name, old.set(name, text), made.set(name, repair.text));
   const { target } = turn.tools.workspace;
   if (target) notes.push(`Scripts are compared on this machine, not on ${target}.`);
   const names = [...new Set([...text.matchAll(SOURCED)].map(([, path = ""]) => printable(path)))];
@@ -49,7 +49,7 @@ export async function finishPort(
 }
 
 /** The files below the script's folder that it sources, except private ones. */
-async function sourcedFiles(
+async function readSourcedFiles(
   { tools }: Turn,
   script: string,
   text: string,

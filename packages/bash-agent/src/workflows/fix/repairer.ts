@@ -1,6 +1,6 @@
 import { type AgentEvent, askAside, ModelError, type Turn, TurnError } from "@gaia/core";
 import type { Repair, Repairer } from "@gaia/tools-bash";
-import type { Scratch } from "./scratch.ts";
+import type { SampleFolder } from "./sample-folder.ts";
 
 /** The first reply is the model's best guess. The second is only useful if it differs, so it gets more randomness. */
 const TEMPERATURES = [0, 0.7];
@@ -8,11 +8,11 @@ const FENCE = "```";
 
 export interface ModelRepairer {
   /** Has the model fix one finding. Returns the reason if the model can no longer be used. */
-  mendNext(repair: Repair): Promise<string | undefined>;
+  fixNext(repair: Repair): Promise<string | undefined>;
 }
 
 /** Prepares the model, or says why there is none. Nothing is downloaded for a fix, even with --yes. */
-export async function openRepairer(turn: Turn, scratch: Scratch): Promise<ModelRepairer | string> {
+export async function openRepairer(turn: Turn, samples: SampleFolder): Promise<ModelRepairer | string> {
   const { signal } = turn;
   const onEvent = (event: AgentEvent): void => void (event.type === "progress" && turn.emit(event));
   let prefills: boolean;
@@ -40,11 +40,11 @@ export async function openRepairer(turn: Turn, scratch: Scratch): Promise<ModelR
     }
   };
   const run: Repairer["run"] = async (program) => {
-    const result = await scratch.run(program);
+    const result = await samples.run(program);
     return typeof result === "string" ? undefined : result.stdout;
   };
   return {
-    mendNext: (repair) =>
+    fixNext: (repair) =>
       repair.useModel({ ask, run }).then(
         () => undefined,
         (error: unknown) => reasonOf(error, signal),

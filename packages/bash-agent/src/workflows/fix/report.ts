@@ -5,7 +5,7 @@ import type { FoundScript } from "../../scripts/find-scripts.ts";
 const MAX_LISTED_LINES = 12;
 
 /** One script, with its fixed but unsaved content. */
-export interface Mended extends FoundScript {
+export interface FixedScript extends FoundScript {
   realPath: string;
   before: Buffer;
   result: RepairResult;
@@ -16,9 +16,9 @@ export interface Mended extends FoundScript {
 }
 
 /** The results so far of one run of the fixer. */
-export interface Run {
+export interface FixRun {
   port: boolean;
-  mended: Mended[];
+  fixed: FixedScript[];
   /** The files that were left as they are. `failed` is false for a kind of file that the fixer does not handle. */
   untouched: { name: string; reason: string; failed: boolean }[];
   state: "unsaved" | "checked" | "saved";
@@ -28,19 +28,19 @@ export interface Run {
   unapproved?: boolean;
 }
 
-export function isChanged({ before, result }: Mended): boolean {
+export function isChanged({ before, result }: FixedScript): boolean {
   return !result.content.equals(before);
 }
 
 /** Whether nothing is left to do: no warning or error, no script that needs bash, and no change that is not saved. */
-export function passes({ mended, untouched, state }: Run): boolean {
-  const isDone = (script: Mended): boolean =>
+export function passes({ fixed, untouched, state }: FixRun): boolean {
+  const isDone = (script: FixedScript): boolean =>
     !script.needsBash && !script.result.left.some(isSerious) && (state === "saved" || !isChanged(script));
-  return mended.every(isDone) && !untouched.some(({ failed }) => failed);
+  return fixed.every(isDone) && !untouched.some(({ failed }) => failed);
 }
 
 /** What the user should know about a script's changes before approving them. */
-export function cautionsOf(script: Mended): string[] {
+export function warningsFor(script: FixedScript): string[] {
   const name = printable(script.name);
   const effects = grouped(script.result.effects, ({ text }) => text).map(
     ([first, also]) => `${name}:${first.line}: acts differently: ${oneLine(first.text, 300)}${also}`,
@@ -48,15 +48,15 @@ export function cautionsOf(script: Mended): string[] {
   return [...effects, ...script.notes.map((note) => `${name}: ${note}`)];
 }
 
-export function reportOf(run: Run): string {
-  const lines = run.mended.flatMap((script) => [...cautionsOf(script), ...leftIn(script)]);
+export function reportOf(run: FixRun): string {
+  const lines = run.fixed.flatMap((script) => [...warningsFor(script), ...describeRemaining(script)]);
   for (const { name, reason } of run.untouched)
     lines.push(`${printable(name)} was left as it is: ${reason.replace(/\.$/, "")}.`);
   if (run.noModel) lines.push(`The model's part was not done: ${run.noModel}`);
   return [...lines, ...(lines.length > 0 ? [""] : []), ...totalsOf(run)].join("\n");
 }
 
-function leftIn({ name, result }: Mended): string[] {
+function describeRemaining({ name, result }: FixedScript): string[] {
   // Warnings and errors get a line each, with ShellCheck's own words.
   const key = (left: LeftFinding): string =>
     isSerious(left) ? `${left.line} ${left.message}` : `${left.code} ${left.reason}`;
@@ -66,14 +66,12 @@ function leftIn({ name, result }: Mended): string[] {
   });
 }
 
-function totalsOf({ mended, untouched, state }: Run): string[] {
-  const cleared = mended.flatMap(({ result }) => result.cleared);
-  const left = mended.flatMap(({ result }) => result.left);
-  const changed = mended.filter(isChanged).length;
+function totalsOf({ fixed, untouched, state }: FixRun): string[] {
+  const cleared = fixed.flatMap(({ result }) => result.cleared);
+  const left = fixed.flatMap(({ result }) => result.left);
+  const changed = fixed.filter(isChanged).length;
   if (changed === 0 && left.length === 0) {
-    return [
-      untouched.length > 0 ? "No file was changed." : `Nothing to change in ${counted(mended.length, "script")}.`,
-    ];
+    return [untouched.length > 0 ? "No file was changed." : `Nothing to change in ${counted(fixed.length, "script")}.`];
   }
   const share = (what: string, wanted: boolean): string[] => {
     const [done, open] = [
@@ -82,8 +80,8 @@ function totalsOf({ mended, untouched, state }: Run): string[] {
     ];
     const by = (author: string): number => done.filter((each) => each.by === author).length;
     const authors = ` (ShellCheck ${by("shellcheck")}, rules ${by("rule")}, the model ${by("model")})`;
-    const fixed = `${done.length} ${state === "saved" || changed === 0 ? "fixed" : "fixable"}${done.length > 0 ? authors : ""}`;
-    return done.length + open.length === 0 ? [] : [`${what}: ${fixed}, ${open.length} left.`];
+    const count = `${done.length} ${state === "saved" || changed === 0 ? "fixed" : "fixable"}${done.length > 0 ? authors : ""}`;
+    return done.length + open.length === 0 ? [] : [`${what}: ${count}, ${open.length} left.`];
   };
   const scripts = counted(changed, "script");
   const outcome = {

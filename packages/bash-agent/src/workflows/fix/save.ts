@@ -17,26 +17,26 @@ import {
 } from "@gaia/core";
 import * as z from "zod";
 import { inform } from "../steps.ts";
-import { cautionsOf, isChanged, type Mended, type Run } from "./report.ts";
+import { type FixedScript, type FixRun, isChanged, warningsFor } from "./report.ts";
 
-export function diffOf(script: Mended): string {
-  return unifiedDiff(printable(script.name), ...textsOf(script));
+export function diffOf(script: FixedScript): string {
+  return unifiedDiff(printable(script.name), ...beforeAndAfter(script));
 }
 
 /**
  * Writes all changed scripts in one tool call, so that there is one approval and undo saves them all first. Returns
  * whether the approval showed the diff to the user.
  */
-export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<boolean> {
+export async function saveFixedScripts(turn: Turn, run: FixRun, approved: boolean): Promise<boolean> {
   const { tools, signal } = turn;
   const { workspace } = tools;
-  const scripts = run.mended.filter(isChanged);
+  const scripts = run.fixed.filter(isChanged);
   const scopeOf = await writeScopes(workspace);
   const scopes = scripts.map(({ realPath }) => scopeOf(realPath));
-  const changesOf = (list: readonly Mended[]): FileChange[] =>
-    list.map((script) => ({ path: script.realPath, change: "changed", hunks: diffHunks(...textsOf(script)) }));
+  const changesOf = (list: readonly FixedScript[]): FileChange[] =>
+    list.map((script) => ({ path: script.realPath, change: "changed", hunks: diffHunks(...beforeAndAfter(script)) }));
 
-  const write = async (script: Mended): Promise<void> => {
+  const write = async (script: FixedScript): Promise<void> => {
     const { path, realPath, before, result } = script;
     const options = { expect: createHash("sha256").update(before).digest("hex"), expectPath: realPath };
     const remote = workspace.target === undefined ? undefined : { id: workspace.id, stat: await workspace.stat(path) };
@@ -46,7 +46,7 @@ export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<
       if (isLinkFailure(error)) throw error;
       const isStale = errorCode(error) === "ECHANGED";
       const reason = isStale ? "it changed while it was being fixed. Run the command again" : describeError(error);
-      run.mended.splice(run.mended.indexOf(script), 1);
+      run.fixed.splice(run.fixed.indexOf(script), 1);
       run.untouched.push({ name: script.name, reason, failed: true });
     }
   };
@@ -55,7 +55,7 @@ export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<
   const tool = defineTool({
     name: "file_edit",
     kind: "edit",
-    description: "Saves mended scripts.",
+    description: "Saves fixed scripts.",
     policy: "confirm",
     input: z.object({}),
     async plan(_, context) {
@@ -64,7 +64,7 @@ export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<
       return {
         intent: () => ({
           summary: `${run.port ? "Port" : "Fix"} ${subject}`,
-          detail: scripts.flatMap(cautionsOf).join("\n") || undefined,
+          detail: scripts.flatMap(warningsFor).join("\n") || undefined,
           diff: scripts.map(diffOf).join(""),
           changes: changesOf(scripts),
           scopes,
@@ -91,7 +91,7 @@ export async function saveAll(turn: Turn, run: Run, approved: boolean): Promise<
   return asked && !result.unapproved;
 }
 
-function textsOf({ before, result }: Mended): [string, string] {
+function beforeAndAfter({ before, result }: FixedScript): [string, string] {
   const text = (bytes: Buffer): string => decodeText(bytes).replaceAll("\r\n", "\n");
   return [text(before), text(result.content)];
 }

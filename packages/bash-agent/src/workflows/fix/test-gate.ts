@@ -3,7 +3,7 @@ import { counted, defineTool, printable, type Turn } from "@gaia/core";
 import { findTests, runTestsWith } from "@gaia/tools-bash";
 import * as z from "zod";
 import { isolate } from "../../toolbelt.ts";
-import type { Run } from "./report.ts";
+import type { FixRun } from "./report.ts";
 
 type TestRun = Awaited<ReturnType<typeof runTestsWith>>;
 
@@ -12,11 +12,11 @@ export class TestGate {
   /** The current content of this run's scripts, by real path. Tests see all of it, so changes are tested together. */
   readonly contents: Map<string, Buffer> = new Map();
   readonly #turn: Turn;
-  readonly #run: Run;
+  readonly #run: FixRun;
   /** Whether tests may run. Without a sandbox the user is asked, once in a run, and until then this is undefined. */
   #allowed: boolean | undefined;
 
-  constructor(turn: Turn, run: Run) {
+  constructor(turn: Turn, run: FixRun) {
     this.#turn = turn;
     this.#run = run;
   }

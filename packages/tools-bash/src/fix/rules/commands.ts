@@ -55,9 +55,9 @@ export const deferTrap: Rule = ({ finding, script, values }) => {
       continue;
     }
     const name = /^\$\{?\w+\}?$/.test(part.text) ? (parameterOf(part) ?? "") : "";
-    const [maker, ...others] = script.mentions(name).filter(({ role }) => role !== "used");
-    const isSetOnce = maker?.role === "assigned" && others.length === 0 && maker.pos < word.pos;
-    const isSettled = isSetOnce && !script.above(maker.node, "Function", "For", "While") && !script.sharesShell;
+    const [assignment, ...others] = script.mentions(name).filter(({ role }) => role !== "used");
+    const isSetOnce = assignment?.role === "assigned" && others.length === 0 && assignment.pos < word.pos;
+    const isSettled = isSetOnce && !script.above(assignment.node, "Function", "For", "While") && !script.sharesShell;
     const { kind, empty } = values.of(part);
     if (!isSettled) return `${part.text} may have another value by the time the trap runs`;
     if (kind !== "one" || empty === "meant" || /(^|[;&|])\s*$/.test(text))
@@ -86,7 +86,7 @@ export const separateNamesByNul: Rule = ({ finding, script }) => {
   const words = wordsOf(find);
   const prints = words.filter(({ text }) => text === "-print");
   const has = (pattern: RegExp): boolean => words.some(({ value }) => pattern.test(value));
-  if (has(/^-(f?printf|f?ls|exec|execdir|ok|delete|quit)$/) || /\s-[dEeLl]/.test(optionsOf(xargs))) {
+  if (has(/^-(f?printf|f?ls|exec|execdir|ok|delete|quit)$/) || /\s-[dEeLl]/.test(leadingOptions(xargs))) {
     return "find prints more than names here, or xargs reads them in a way of its own";
   }
   if (prints.length === 0 && has(/^(-or?|,)$/)) return "-print0 would apply to one branch of its -o only";
@@ -95,7 +95,7 @@ export const separateNamesByNul: Rule = ({ finding, script }) => {
   return fixWith(...edits, insert(xargs.name.end, " -0"));
 };
 
-function optionsOf(command: Command): string {
+function leadingOptions(command: Command): string {
   return (
     /^\S+(\s+-\S+(\s+[^\s-]{1,2}(?=\s))?)*/.exec(
       [command.name, ...command.args].map((word) => word?.text).join(" "),
@@ -135,7 +135,7 @@ export const markArguments: Rule = ({ finding, script }) => {
 };
 
 /** Adds `:?` to a variable, so that `rm -r "$dir/"` cannot become `rm -r /`. */
-export const demandValue: Rule = ({ finding, script }) => {
+export const requireValue: Rule = ({ finding, script }) => {
   const word = script.at(finding.offset, "Word");
   const [part] = word ? expansionsIn(script, word) : [];
   const name = part && /^\$\{?(\w+)\}?$/.exec(script.source(part))?.[1];

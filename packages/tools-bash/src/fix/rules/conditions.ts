@@ -1,5 +1,6 @@
 import type { SyntaxNode, TestExpression, Word } from "unbash";
-import { type Edit, fixWith, type Rule, replace, surround } from "../change.ts";
+import type { Edit } from "../../lint/lines.ts";
+import { fixWith, type Rule, replace, surround } from "../change.ts";
 import type { Script } from "../script/script.ts";
 import { asOneWord, isConstant, isExpansion, nameOf, partsOf, wordsOf } from "../script/tree.ts";
 
@@ -58,9 +59,9 @@ export const splitTest: Rule = ({ finding, script, values }) => {
   if (!skippable.every(isPure)) return "a command in its later test would no longer always run";
   if (command.redirects.length > 0) return "its redirection would apply to one of the tests only";
   const fix = placeCondition(script, command, condition);
-  const vanishing = words.find((word) => partsOf(word).every(isExpansion) && values.ofWord(word).empty !== "never");
-  return typeof fix === "object" && vanishing
-    ? { ...fix, effect: `an empty ${vanishing.text} now spoils one of the tests only, and not all of them` }
+  const mayBeEmpty = words.find((word) => partsOf(word).every(isExpansion) && values.ofWord(word).empty !== "never");
+  return typeof fix === "object" && mayBeEmpty
+    ? { ...fix, effect: `an empty ${mayBeEmpty.text} now spoils one of the tests only, and not all of them` }
     : fix;
 };
 

@@ -16,7 +16,7 @@ const COMPARISON = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
  * How a word is used, which says something about its value. `single` takes exactly one word. `test` is the operand of a
  * test such as `-f`, which is true if the operand disappears. `list` is a position that is meant to split.
  */
-type Place = "single" | "number" | "test" | "path" | "folder" | "operand" | "echo" | "code" | "list" | "argument";
+type WordUse = "single" | "number" | "test" | "path" | "folder" | "operand" | "echo" | "code" | "list" | "argument";
 
 /** Quotes an expansion if it is certain to hold a single value, and otherwise says why not. */
 export const quoteExpansion: Rule = (input) => {
@@ -29,11 +29,11 @@ export const quoteExpansion: Rule = (input) => {
   if (before === "DoubleQuoted" && after === "DoubleQuoted" && part.type !== "CommandExpansion") {
     return "the quotes around it may be meant as part of the text";
   }
-  const verdict = judge(input, part, word);
+  const verdict = decideQuoting(input, part, word);
   if (typeof verdict === "string" || verdict.edits.length > 0) return verdict;
   // One pair of quotes around the whole word reads better than a pair for each expansion.
   const isSafe = (other: WordPart): boolean => {
-    const judged = judge(input, other, word);
+    const judged = decideQuoting(input, other, word);
     return typeof judged !== "string" && judged.edits.length === 0;
   };
   const whole = asOneWord(word) === `"${word.text}"` && partsOf(word).filter(isExpansion).every(isSafe);
@@ -41,58 +41,53 @@ export const quoteExpansion: Rule = (input) => {
 };
 
 /** Decides how to quote one expansion, or says why not. A fix without edits means that plain quotes are right. */
-function judge(input: RuleInput, part: WordPart, word: Word): Fix | string {
+function decideQuoting(input: RuleInput, part: WordPart, word: Word): Fix | string {
   const { script, values } = input;
   const shown = part.text.length > 30 || part.text.includes("\n") ? "the command's output" : part.text;
-  const place = placeOf(script, word);
+  const use = useOf(script, word);
   const isAlone = partsOf(word).every(isExpansion);
   const { kind, empty } = values.of(part);
   const quotes = fixWith();
   if (script.parent(word)?.type === "Assignment") return quotes;
-  if (place === "code") {
+  if (use === "code") {
     const isMadeForEval = part.type === "CommandExpansion" && printsShellCode(part.text.replace(/^(\$\(|`)\s*/, ""));
     return isMadeForEval ? quotes : `${shown} is run as code, which quotes could change`;
   }
   if (kind === "pattern") return `${shown} may hold a glob that is meant to expand`;
-  if (place === "list" && isAlone) return `${shown} is split into a list here`;
-  if (kind === "padded" && place !== "number" && !isEchoedAlone(script, word, kind)) {
+  if (use === "list" && isAlone) return `${shown} is split into a list here`;
+  if (kind === "padded" && use !== "number" && !isEchoedAlone(script, word, kind)) {
     return `${shown} may have spaces around it, which quotes would keep`;
   }
-  if (place === "single" || place === "number") {
+  if (use === "single" || use === "number") {
     if (kind === "list") return `${shown} may hold several words`;
     const turnsTrue = isAlone && values.ofWord(word).empty !== "never" && mayPassWhenEmpty(input, word);
     return turnsTrue ? { edits: [], effect: `the test may now be true when ${shown} is empty; it was not` } : quotes;
   }
-  if (place === "path" && kind !== "list") {
+  if (use === "path" && kind !== "list") {
     // These commands fail without an operand but not with an empty one, so an empty value must still disappear.
     return (values.ofWord(word).empty !== "never" && unlessEmpty(script, word)) || quotes;
   }
   if (part.type !== "CommandExpansion" && changesSeparators(script))
     return "the script sets IFS, so it may split values on purpose";
-  if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(place))) {
+  if (kind === "list" || (kind === "words" && !/^(echo|test|folder)$/.test(use))) {
     return `${shown} may hold several words that are meant to split`;
   }
   // Only a folder part of a path counts as one word, because the last part may be a glob.
   const isPathPart = partsOf(word).some(
     (other) => other.type === "Literal" && other.pos > part.pos && other.text.includes("/"),
   );
-  if (
-    kind === "unknown" &&
-    place !== "test" &&
-    place !== "folder" &&
-    !(isPathPart && part.type !== "CommandExpansion")
-  ) {
+  if (kind === "unknown" && use !== "test" && use !== "folder" && !(isPathPart && part.type !== "CommandExpansion")) {
     return `nothing shows whether ${shown} is one word or several`;
   }
   if (empty === "never" || !isAlone || values.ofWord(word).empty === "never") return quotes;
-  if (place === "test") {
+  if (use === "test") {
     if (empty === "meant") return `${shown} may be empty, and quotes would then turn the test from true to false`;
     return { edits: [], effect: `the test is now false when ${shown} is empty; it was true` };
   }
-  if (place === "folder" && empty === "maybe") {
+  if (use === "folder" && empty === "maybe") {
     return { edits: [], effect: `cd no longer goes to the home folder when ${shown} is empty` };
   }
-  if ((place === "operand" && empty === "maybe") || isEchoedAlone(script, word, kind)) return quotes;
+  if ((use === "operand" && empty === "maybe") || isEchoedAlone(script, word, kind)) return quotes;
   const fix = empty === "maybe" ? unlessEmpty(script, word) : undefined;
   return fix ?? `${shown} may be empty, and quotes would turn no argument into an empty one`;
 }
@@ -116,7 +111,7 @@ function unlessEmpty(script: Script, word: Word): Fix | undefined {
   return name ? fixWith(replace(word, `\${${name}:+"${word.text}"}`)) : undefined;
 }
 
-function placeOf(script: Script, word: Word): Place {
+function useOf(script: Script, word: Word): WordUse {
   const owner = script.parent(word);
   if (owner?.type === "Redirect") return "single";
   if (owner?.type !== "Command") return "list";
@@ -164,7 +159,7 @@ export const quoteTestedValue: Rule = ({ finding, script }) => {
 export const quoteArguments: Rule = ({ finding, script, values }) => {
   const word = script.at(finding.offset, "Word");
   if (!word) return "it is not clear how its value is used";
-  const place = placeOf(script, word);
+  const use = useOf(script, word);
   const array = /^\$\{(\w+)\[[@*]\]\}$/.exec(word.text)?.[1];
   if (!array && !/^\$([@*]|\{[@*]\})$/.test(word.text)) return "it may be meant to split the arguments again";
   const elements = (name: string): Shape[] =>
@@ -175,13 +170,11 @@ export const quoteArguments: Rule = ({ finding, script, values }) => {
       return words?.map((each) => values.ofEach(each)) ?? [{ kind: "unknown", empty: "maybe" }];
     });
   const given = array ? elements(array) : [values.ofArguments(word)];
-  if (place === "code" || changesSeparators(script) || given.length === 0) return "it may be meant to split them again";
-  if (
-    given.some(({ kind, empty }) => (kind !== "one" && !(kind === "words" && place === "echo")) || empty === "meant")
-  ) {
+  if (use === "code" || changesSeparators(script) || given.length === 0) return "it may be meant to split them again";
+  if (given.some(({ kind, empty }) => (kind !== "one" && !(kind === "words" && use === "echo")) || empty === "meant")) {
     return `${array ? "an element" : "an argument"} may hold several words or none, which quotes would change`;
   }
-  if (place === "list" && !array) {
+  if (use === "list" && !array) {
     // A package script gets all of dpkg's triggers in one argument, and splits it on purpose.
     if (script.parent(word)?.type !== "For" || /\btriggered\b/.test(script.text))
       return "the arguments are split into a list here";

@@ -37,7 +37,7 @@ const RULES: readonly (readonly [codes: readonly number[], rule: Rule])[] = [
   [[2045], commands.loopOverGlob],
   [[2188], commands.addEmptyCommand],
   [[2121], commands.markArguments],
-  [[2115], commands.demandValue],
+  [[2115], commands.requireValue],
   [[2196, 2197], commands.replaceOldGrep],
   [[2004], commands.dropDollar],
   [[2112, 2113], bashisms.dropFunctionKeyword],

@@ -1,5 +1,5 @@
 import { fixWith, type Rule, replace, surround } from "../change.ts";
-import { mayBeSetOutside } from "../script/makers.ts";
+import { mayBeSetOutside } from "../script/assignments.ts";
 import { nameOf, parameterOf, partsOf } from "../script/tree.ts";
 
 /** Quotes an expansion in a pattern, if the script's own text shows that it holds no wildcard. */
@@ -7,13 +7,14 @@ export const quoteInPattern: Rule = ({ finding, script, values }) => {
   const part = script.at(finding.offset, "SimpleExpansion", "ParameterExpansion");
   if (!part || part.pos !== finding.offset) return "it may be meant to match as a pattern";
   const isLiteral = (name: string, depth: number): boolean => {
-    const makers = script.mentions(name).filter(({ role }) => role !== "used" && role !== "named");
-    const isText = ({ node }: (typeof makers)[number]): boolean =>
+    const assignments = script.mentions(name).filter(({ role }) => role !== "used" && role !== "named");
+    const isText = ({ node }: (typeof assignments)[number]): boolean =>
       node.type === "Assignment" &&
       !/`|\$\(|\\/.test(node.text) &&
       [...node.text.matchAll(/\$\{?([\w@*]+)/g)].every(([, inner = ""]) => depth < 3 && isLiteral(inner, depth + 1));
     return (
-      /^(HOME|PWD)$/.test(name) || (makers.length > 0 && makers.every(isText) && !mayBeSetOutside(script, name, part))
+      /^(HOME|PWD)$/.test(name) ||
+      (assignments.length > 0 && assignments.every(isText) && !mayBeSetOutside(script, name, part))
     );
   };
   const isPlain = values.of(part).kind !== "pattern" && isLiteral(parameterOf(part) ?? "", 0);

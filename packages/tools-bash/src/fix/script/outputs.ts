@@ -1,6 +1,6 @@
 import { LIST, ONE, ONE_OR_NONE, type Shape, UNKNOWN } from "./shape.ts";
 
-/** A pattern for one argument that is not an option, in the form that `outputOf` receives. */
+/** A pattern for one argument that is not an option, in the form that `outputShape` receives. */
 const ARG = "[^ -]\\S*";
 
 /** What well-known commands print, by a pattern for the whole command. The first that matches counts. */
@@ -24,7 +24,7 @@ const OUTPUTS: readonly (readonly [pattern: string, shape: Shape])[] = [
 ];
 
 /** The shape of what a command prints. In `words`, `_` stands for white space and expansions. */
-export function outputOf(words: readonly string[]): Shape {
+export function outputShape(words: readonly string[]): Shape {
   const line = words.join(" ").replace(/^(\/usr)?\/bin\//, "");
   return OUTPUTS.find(([pattern]) => new RegExp(`^(${pattern})$`).test(line))?.[1] ?? UNKNOWN;
 }

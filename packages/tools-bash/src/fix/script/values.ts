@@ -1,7 +1,7 @@
 import type { Command, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
-import { isCheckedBefore } from "./guards.ts";
-import { isMaker, makersFor, mayBeSetOutside } from "./makers.ts";
-import { outputOf } from "./outputs.ts";
+import { assignmentsReaching, mayBeSetOutside, setsVariable } from "./assignments.ts";
+import { isCheckedBefore } from "./empty-checks.ts";
+import { outputShape } from "./outputs.ts";
 import type { Script } from "./script.ts";
 import { either, joined, kindByName, LIST, ONE, ONE_OR_NONE, type Shape, shapeOfText, UNKNOWN } from "./shape.ts";
 import { isExpansion, type NodeOf, nameOf, parameterOf, partsOf, wordsOf } from "./tree.ts";
@@ -43,7 +43,7 @@ export class Values {
       case "ArithmeticExpansion":
         return ONE;
       case "CommandExpansion":
-        return this.#printed(part.script);
+        return this.#shapeOfOutput(part.script);
       case "SimpleExpansion":
         return this.#parameter(part.text.slice(1), part);
       case "ParameterExpansion":
@@ -57,11 +57,11 @@ export class Values {
   ofArguments(use: SyntaxNode, position?: number): Shape {
     const definition = this.#script.above(use, "Function");
     const setters = this.#script.calls("set").filter((set) => this.#script.above(set, "Function") === definition);
-    const assigned = this.#once(`set ${definition?.pos}`, () =>
+    const assigned = this.#cached(`set ${definition?.pos}`, () =>
       either(setters.flatMap(wordsOf).map((word) => this.ofEach(word))),
     );
     if (!definition) return assigned;
-    return this.#once(`${definition.pos} ${position}`, () => {
+    return this.#cached(`${definition.pos} ${position}`, () => {
       const given = this.#script.callsOf(definition).flatMap((call) => {
         const words = wordsOf(call);
         const isCertain =
@@ -98,9 +98,9 @@ export class Values {
       if (operation.operator.endsWith("?")) return { ...value, empty: "never" };
       if (operation.operator.endsWith("+")) return { ...operand, empty: "meant" };
       // A setting from the environment is taken to be like its default, unless its name says otherwise.
-      const makers = this.#script.mentions(parameter).filter(isMaker);
-      const isUnmade = makers.every(({ node }) => this.#script.contains(node, part));
-      const isSetting = value.kind === "unknown" && isUnmade && /^[\d/.~]/.test(operation.operand.value);
+      const assignments = this.#script.mentions(parameter).filter(setsVariable);
+      const isNeverAssigned = assignments.every(({ node }) => this.#script.contains(node, part));
+      const isSetting = value.kind === "unknown" && isNeverAssigned && /^[\d/.~]/.test(operation.operand.value);
       return either([{ kind: isSetting ? "one" : value.kind, empty: "never" }, operand]);
     }
     if (operation.type === "Replace") return either([value, { ...this.ofWord(operation.replacement), empty: "maybe" }]);
@@ -109,7 +109,7 @@ export class Values {
 
   #parameter(name: string, use: SyntaxNode): Shape {
     if (name === "@" || name === "*") return LIST;
-    if (ALWAYS_SET.test(name) && !this.#isMade(name)) return ONE;
+    if (ALWAYS_SET.test(name) && !this.#isAssigned(name)) return ONE;
     const isPositional = /^\d+$/.test(name);
     const script = this.#script;
     const scope = script.above(use, "Function");
@@ -129,20 +129,20 @@ export class Values {
   #variable(name: string, use: SyntaxNode): Shape {
     const script = this.#script;
     const hint = kindByName(name);
-    if (!this.#isMade(name)) return name === "OPTARG" ? ONE_OR_NONE : { kind: hint ?? "unknown", empty: "meant" };
-    const { makers, isCertain } = makersFor(script, name, use);
+    if (!this.#isAssigned(name)) return name === "OPTARG" ? ONE_OR_NONE : { kind: hint ?? "unknown", empty: "meant" };
+    const { assignments, isCertain } = assignmentsReaching(script, name, use);
     const shape = either([
-      ...makers.map((mention) => this.#once(`${name} ${mention.pos}`, () => this.#made(mention))),
+      ...assignments.map((mention) => this.#cached(`${name} ${mention.pos}`, () => this.#made(mention))),
       mayBeSetOutside(script, name, use) ? { kind: hint ?? "unknown", empty: "never" } : ONE,
     ]);
     const isOutside = ({ role, node }: Mention): boolean =>
       role === "input" || (role === "assigned" && /[$`]/.test(script.source(node)));
-    if (hint && hint !== "one" && makers.some(isOutside)) return either([shape, { kind: hint, empty: "never" }]);
-    const isRead = makers.every(({ role }) => role === "input");
+    if (hint && hint !== "one" && assignments.some(isOutside)) return either([shape, { kind: hint, empty: "never" }]);
+    const isRead = assignments.every(({ role }) => role === "input");
     const kind = shape.kind === "unknown" && hint === "one" && isRead ? "one" : shape.kind;
     if (isCertain) return { kind, empty: shape.empty };
     // `[ "$loud" ] && v=-v` leaves the variable unset on purpose.
-    const isOption = makers.some(({ node }) => node.type === "Assignment" && /^\w+=["']?-/.test(node.text));
+    const isOption = assignments.some(({ node }) => node.type === "Assignment" && /^\w+=["']?-/.test(node.text));
     return either([
       { kind, empty: shape.empty },
       { kind, empty: isOption ? "meant" : "maybe" },
@@ -163,7 +163,7 @@ export class Values {
     return isField || nameOf(command) === "getopts" ? ONE_OR_NONE : UNKNOWN;
   }
 
-  #printed(inner: ParsedScript | undefined): Shape {
+  #shapeOfOutput(inner: ParsedScript | undefined): Shape {
     const commands = (inner?.commands ?? []).flatMap(({ command }) =>
       command.type === "AndOr" ? command.commands : command,
     );
@@ -173,15 +173,15 @@ export class Values {
     if (printing.length !== 1 || last?.type !== "Command" || !last.name) return UNKNOWN;
     if (this.#script.all("Function").some(({ name }) => name.value === nameOf(last))) return UNKNOWN;
     const words = [last.name, ...wordsOf(last)];
-    const shape = outputOf(words.map(outline));
+    const shape = outputShape(words.map(wordForMatching));
     // `basename "$x"` prints a part of its argument, which may itself be a list or a pattern.
     const inputs = /^(dirname|basename)$/.test(nameOf(last)) ? wordsOf(last).map((word) => this.ofWord(word)) : [];
     const several = inputs.filter(({ kind }) => kind === "list" || kind === "pattern");
     return { kind: either([shape, ...several]).kind, empty: shape.empty };
   }
 
-  #isMade(name: string): boolean {
-    return this.#script.mentions(name).some(isMaker);
+  #isAssigned(name: string): boolean {
+    return this.#script.mentions(name).some(setsVariable);
   }
 
   /** Whether an unquoted expansion is used where only a list makes sense, as in `for x in $list`. */
@@ -197,7 +197,7 @@ export class Values {
    * Caches `work`. A value that depends on itself adds nothing to its shape, and one too deep to trace counts as a
    * list.
    */
-  #once(key: string, work: () => Shape): Shape {
+  #cached(key: string, work: () => Shape): Shape {
     const known = this.#known.get(key);
     if (known) return known;
     if (this.#open.size === 0) this.#steps = 0;
@@ -225,7 +225,7 @@ function maySplit(word: Word): boolean {
   );
 }
 
-function outline(word: Word): string {
+function wordForMatching(word: Word): string {
   const text = (part: WordPart): string =>
     part.type === "DoubleQuoted" ? part.parts.map(text).join("") : "value" in part ? part.value : "_";
   const isSeveral = /\$\{?[@*]|\[[@*]\]/.test(word.text) || partsOf(word).some(({ type }) => type === "Glob");

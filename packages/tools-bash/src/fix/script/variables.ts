@@ -1,7 +1,7 @@
 import type { Command, SyntaxNode, Word } from "unbash";
 import { nameOf, parameterOf, type Tree, wordsOf } from "./tree.ts";
 
-export const DECLARING: readonly string[] = ["local", "declare", "typeset", "readonly", "export"];
+const DECLARING: readonly string[] = ["local", "declare", "typeset", "readonly", "export"];
 const NAME = /^[A-Za-z_]\w*$/;
 
 /** One place where a script names a variable. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { parse } from "unbash";
-import { type Flag, flagInto, withoutQuoted } from "../line-check.ts";
+import { type Reporter, reporterFor, withoutQuoted } from "../line-check.ts";
 import type { Diagnostic } from "../script-file.ts";
 import { checkSchedule, type Field } from "./schedule.ts";
 
@@ -20,20 +20,20 @@ export function checkCrontab(path: string, text: string): Diagnostic[] {
   let shell = "/bin/sh";
   for (const [index, line] of lines.entries()) {
     if (/^\s*(#|$)/.test(line)) continue;
-    const flag = flagInto(found, index + 1, line);
+    const report = reporterFor(found, index + 1, line);
     const [, name, value = ""] = SETTING.exec(line) ?? [];
     if (name === "SHELL") shell = value;
-    if (name === undefined) checkJob(line, owner, shell, flag);
-    else checkSetting(line, name, flag);
+    if (name === undefined) checkJob(line, owner, shell, report);
+    else checkSetting(line, name, report);
     if (index === lines.length - 1) {
       const message = "The last line has no newline, so cron ignores it or refuses the whole file. Add one.";
-      flag(line.length, "error", "cron-last-newline", message);
+      report(line.length, "error", "cron-last-newline", message);
     }
   }
   const isBackup = /~$|\.(bak|old|orig|disabled|dpkg-\w+|rpm\w+)$/.test(path);
   if (/\/etc\/cron\.d\/[^./][^/]*\.[^/]*$/.test(path) && !isBackup) {
     const message = `Debian's cron skips a file in /etc/cron.d with a dot in its name. Rename ${basename(path)}.`;
-    flagInto(found, 1, "")(0, "warning", "cron-file-name", message);
+    reporterFor(found, 1, "")(0, "warning", "cron-file-name", message);
   }
   return found;
 }
@@ -47,34 +47,39 @@ function ownerOf(path: string, text: string): "system" | "user" {
   return /^[ \t]*(@\w+|[\d*]\S*([ \t]+\S+){4})[ \t]+root[ \t]/m.test(text) ? "system" : "user";
 }
 
-function checkSetting(line: string, name: string, flag: Flag): void {
+function checkSetting(line: string, name: string, report: Reporter): void {
   const variable = line.search(/\$\{?[A-Z_]/);
   if (variable >= 0 && /^(PATH|HOME|SHELL|\w+_PATH)$/.test(name)) {
-    flag(variable, "warning", "cron-variable", "cron does not expand variables in a setting. Write the value out.");
+    report(variable, "warning", "cron-variable", "cron does not expand variables in a setting. Write the value out.");
   }
   const comment = withoutQuoted(line).search(/\s#/);
   if (comment >= 0) {
-    flag(comment + 1, "warning", "cron-comment", "This comment becomes part of the value. Move it to its own line.");
+    report(comment + 1, "warning", "cron-comment", "This comment becomes part of the value. Move it to its own line.");
   }
 }
 
-function checkJob(line: string, owner: "system" | "user", shell: string, flag: Flag): void {
+function checkJob(line: string, owner: "system" | "user", shell: string, report: Reporter): void {
   // In cronie, a leading dash turns off the job's logging.
   const words = [...line.replace(/^(\s*)-(?=[\d*@])/, "$1 ").matchAll(/\S+/g)];
   const fields = words.map((word): Field => ({ text: word[0], at: word.index }));
   const [first] = fields as [Field];
   if (first.text === "export") {
-    return void flag(first.at, "error", "cron-field", "A crontab is not a script. Write NAME=value, without export.");
+    return void report(first.at, "error", "cron-field", "A crontab is not a script. Write NAME=value, without export.");
   }
   const named = first.text.startsWith("@");
   if (named && !NICKNAMES.includes(first.text)) {
-    return void flag(first.at, "error", "cron-field", `There is no ${first.text}. Use one of ${NICKNAMES.join(", ")}.`);
+    return void report(
+      first.at,
+      "error",
+      "cron-field",
+      `There is no ${first.text}. Use one of ${NICKNAMES.join(", ")}.`,
+    );
   }
-  if (!named && !checkSchedule(fields, flag)) return;
+  if (!named && !checkSchedule(fields, report)) return;
   const [next, after] = fields.slice(named ? 1 : 5);
-  if (!next) return void flag(line.length, "error", "cron-command", "The job has no command.");
+  if (!next) return void report(line.length, "error", "cron-command", "The job has no command.");
   if (/^(\*(\/\d+)?|\?)$/.test(next.text)) {
-    return void flag(
+    return void report(
       next.at,
       "error",
       "cron-field",
@@ -83,16 +88,16 @@ function checkJob(line: string, owner: "system" | "user", shell: string, flag: F
   }
   let command = next;
   if (owner === "user" && next.text === "root") {
-    flag(next.at, "error", "cron-user", "A user's crontab has no user field, so cron would run `root` as a command.");
+    report(next.at, "error", "cron-user", "A user's crontab has no user field, so cron would run `root` as a command.");
   } else if (owner === "system" && after && USER_NAME.test(next.text) && !COMMAND.test(next.text)) command = after;
   else if (owner === "system") {
     const message = "A system crontab needs a user, such as root, and then a command after the schedule.";
-    flag(next.at, "error", "cron-user", message);
+    report(next.at, "error", "cron-user", message);
   }
-  checkCommand(line.slice(command.at), shell, (at, ...finding) => flag(command.at + at, ...finding));
+  checkCommand(line.slice(command.at), shell, (at, ...finding) => report(command.at + at, ...finding));
 }
 
-function checkCommand(text: string, shell: string, flag: Flag): void {
+function checkCommand(text: string, shell: string, report: Reporter): void {
   const percent = text.replace(/\\./g, "__").indexOf("%");
   const command = (percent < 0 ? text : text.slice(0, percent)).replaceAll("\\%", "_%");
   const bare = withoutQuoted(command);
@@ -102,15 +107,20 @@ function checkCommand(text: string, shell: string, flag: Flag): void {
   // The text after a % is the command's input, which is how a job hands `mail` a message.
   const meantAsInput = !error && /(^|[\s/])(mailx?|sendmail|wall|write|cat|tee)(\s|$)/.test(code);
   if (percent >= 0 && comment < 0 && !meantAsInput) {
-    flag(percent, "error", "cron-percent", "cron ends the command at a %, even within quotes. Write each as \\%.");
+    report(percent, "error", "cron-percent", "cron ends the command at a %, even within quotes. Write each as \\%.");
   } else if (comment < 0 && /(?<!\\)\\$/.test(text)) {
-    flag(text.length - 1, "error", "cron-command", "cron does not join lines. Put the command on one, or in a script.");
+    report(
+      text.length - 1,
+      "error",
+      "cron-command",
+      "cron does not join lines. Put the command on one, or in a script.",
+    );
   } else if (error) {
-    flag(error.pos, "error", "cron-command", `The command does not parse: ${error.message}.`);
+    report(error.pos, "error", "cron-command", `The command does not parse: ${error.message}.`);
   }
   const bashism = BASHISM.exec(code);
   if (bashism && /(^|\/)(da)?sh\W*$/.test(shell)) {
     const message = `cron runs this with sh, which may not have ${bashism[0].trim()}. Set SHELL=/bin/bash above it.`;
-    flag(bashism.index, "warning", "cron-bashism", message);
+    report(bashism.index, "warning", "cron-bashism", message);
   }
 }

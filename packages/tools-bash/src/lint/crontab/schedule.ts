@@ -1,4 +1,4 @@
-import type { Flag } from "../line-check.ts";
+import type { Reporter } from "../line-check.ts";
 
 /** A word of a line, and its index there. */
 export interface Field {
@@ -24,15 +24,15 @@ const UNITS: readonly Unit[] = [
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** Checks the five time fields of a job. Returns false if they are so wrong that the command's start is unclear. */
-export function checkSchedule(fields: readonly Field[], flag: Flag): boolean {
+export function checkSchedule(fields: readonly Field[], report: Reporter): boolean {
   const values: number[][] = [];
   for (const [index, unit] of UNITS.entries()) {
     const { text, at } = fields[index] ?? { text: "", at: 0 };
-    const items = text.split(",").map((item) => valuesOf(item, unit, (...finding) => flag(at, ...finding)));
+    const items = text.split(",").map((item) => valuesOf(item, unit, (...finding) => report(at, ...finding)));
     if (items.includes(undefined)) {
       const found = text === "" ? "is missing" : `cannot be ${JSON.stringify(text.slice(0, 40))}`;
       const advice = "A job starts with five fields: minute, hour, day of the month, month and day of the week.";
-      flag(at, "error", "cron-field", `The ${unit.name} ${found}. ${advice}`);
+      report(at, "error", "cron-field", `The ${unit.name} ${found}. ${advice}`);
       return false;
     }
     values.push(items.flatMap((item) => item ?? []));
@@ -42,13 +42,13 @@ export function checkSchedule(fields: readonly Field[], flag: Flag): boolean {
   const restricts = ({ text }: Field): boolean => !text.startsWith("*");
   if (restricts(day) && restricts(weekday)) {
     const message = "With both a day of the month and a day of the week, the job runs when either one matches.";
-    flag(day.at, "info", "cron-either-day", message);
+    report(day.at, "info", "cron-either-day", message);
   } else if (days.length > 0 && months.length > 0) {
     const happens = months.some((month) => Math.min(...days) <= (DAYS_IN_MONTH[month - 1] ?? 0));
-    if (!happens) flag(day.at, "warning", "cron-never", "That month has no such day, so the job never runs.");
+    if (!happens) report(day.at, "warning", "cron-never", "That month has no such day, so the job never runs.");
   }
   if (minute.text === "*" && /^(\d+|\*\/\d+)$/.test(hour.text)) {
-    flag(minute.at, "info", "cron-every-minute", "This runs every minute of that hour. For once, make the minute 0.");
+    report(minute.at, "info", "cron-every-minute", "This runs every minute of that hour. For once, make the minute 0.");
   }
   return true;
 }
@@ -59,7 +59,7 @@ export function checkSchedule(fields: readonly Field[], flag: Flag): boolean {
 function valuesOf(
   item: string,
   { name, min, max, names = "" }: Unit,
-  flag: (severity: "error" | "warning", code: string, message: string) => void,
+  report: (severity: "error" | "warning", code: string, message: string) => void,
 ): number[] | undefined {
   // In cronie and OpenBSD, `~` picks a random value from the range.
   const [, range, step] = /^(\*|\w+(?:-\w+)?|\w*~\w*)(?:\/(\d+))?$/.exec(item) ?? [];
@@ -77,14 +77,15 @@ function valuesOf(
   if (Number.isNaN(from + to)) return undefined;
   const outside = [from, to].find((value) => value < min || value > max);
   const every = Number(step ?? 1);
-  if (outside !== undefined) flag("error", "cron-field", `The ${name} must be from ${min} to ${max}, not ${outside}.`);
-  else if (every === 0) flag("error", "cron-field", "A step cannot be 0.");
-  else if (from > to) flag("error", "cron-field", `A range cannot wrap around. Write ${from}-${max},${min}-${to}.`);
+  if (outside !== undefined)
+    report("error", "cron-field", `The ${name} must be from ${min} to ${max}, not ${outside}.`);
+  else if (every === 0) report("error", "cron-field", "A step cannot be 0.");
+  else if (from > to) report("error", "cron-field", `A range cannot wrap around. Write ${from}-${max},${min}-${to}.`);
   else if (step && ends.length === 1 && range !== "*") {
-    flag("error", "cron-field", `A step needs a range. Write ${from}-${max}/${step}.`);
+    report("error", "cron-field", `A step needs a range. Write ${from}-${max}/${step}.`);
   } else {
     if (every > max - min + 1) {
-      flag("warning", "cron-step", `A step counts only within its field, so ${item} is just ${name} ${from}.`);
+      report("warning", "cron-step", `A step counts only within its field, so ${item} is just ${name} ${from}.`);
     }
     return Array.from({ length: Math.floor((to - from) / every) + 1 }, (_, index) => from + index * every);
   }

@@ -1,4 +1,4 @@
-import { type Flag, flagInto } from "../line-check.ts";
+import { type Reporter, reporterFor } from "../line-check.ts";
 import type { Diagnostic } from "../script-file.ts";
 import { checkValue } from "./check-values.ts";
 import { keyFault } from "./keys.ts";
@@ -12,7 +12,7 @@ interface Entry {
   section: string;
   key: string;
   value: string;
-  flag: Flag;
+  report: Reporter;
 }
 
 /** Whether a file is a systemd unit or drop-in: `certain` if its lines agree with its name, else `named`. */
@@ -29,7 +29,7 @@ export function checkUnit(path: string, text: string): Diagnostic[] {
   const found: Diagnostic[] = [];
   const entries: Entry[] = [];
   let section: string | undefined;
-  for (const { line, content, flag } of logicalLines(text, found)) {
+  for (const { line, content, report } of logicalLines(text, found)) {
     const start = line.search(/\S/);
     const heading = /^\[(.*)\]$/.exec(content)?.[1];
     const [assignment, key = "", value = ""] = /^([\w.-]+)\s*=\s*(.*)$/s.exec(content) ?? [];
@@ -37,56 +37,71 @@ export function checkUnit(path: string, text: string): Diagnostic[] {
       section = heading;
       if (sections.includes(heading) || heading.startsWith("X-") || heading === own) continue;
       const known = sections.map((name) => `[${name}]`).join(", ");
-      flag(start, "error", "unit-section", `A .${type} unit has the sections ${known}. systemd ignores [${heading}].`);
+      report(
+        start,
+        "error",
+        "unit-section",
+        `A .${type} unit has the sections ${known}. systemd ignores [${heading}].`,
+      );
     } else if (section !== undefined && !sections.includes(section)) continue;
     else if (assignment === undefined) {
-      flag(start, "error", "unit-syntax", "This is neither [Section] nor Key=value. Does the line above need a \\?");
+      report(start, "error", "unit-syntax", "This is neither [Section] nor Key=value. Does the line above need a \\?");
     } else if (section === undefined) {
-      flag(start, "error", "unit-section", `${key}= comes before any section, so systemd ignores it.`);
+      report(start, "error", "unit-section", `${key}= comes before any section, so systemd ignores it.`);
     } else {
       const fault = keyFault(section, key);
       const offset = start + content.length - value.length;
-      if (fault) flag(start, "error", ...fault);
-      else checkValue(section, key, value, (at, ...finding) => flag(offset + at, ...finding));
-      entries.push({ section, key, value, flag });
+      if (fault) report(start, "error", ...fault);
+      else checkValue(section, key, value, (at, ...finding) => report(offset + at, ...finding));
+      entries.push({ section, key, value, report });
     }
   }
   // Missing keys are not reported after a wrong section or key, which is the real cause, or for an empty file, which
   // masks a unit.
   const isWhole = !dropIn && entries.length > 0 && !found.some(({ code }) => /^unit-(section|\w+-key)$/.test(code));
   const settings = entries.filter((entry) => entry.section === own || entry.key === "SuccessAction");
-  const flagFile = flagInto(found, 1, "");
-  if (type === "service") checkService(settings, dropIn !== undefined, isWhole ? flagFile : () => {});
+  const reportOnFile = reporterFor(found, 1, "");
+  if (type === "service") checkService(settings, dropIn !== undefined, isWhole ? reportOnFile : () => {});
   if (type === "timer" && isWhole && !settings.some(({ key }) => key.startsWith("On"))) {
-    flagFile(0, "error", "unit-missing-key", "The timer never fires: it needs OnCalendar=, OnBootSec= or the like.");
+    reportOnFile(
+      0,
+      "error",
+      "unit-missing-key",
+      "The timer never fires: it needs OnCalendar=, OnBootSec= or the like.",
+    );
   }
   return found;
 }
 
-function checkService(settings: readonly Entry[], isDropIn: boolean, flagMissing: Flag): void {
+function checkService(settings: readonly Entry[], isDropIn: boolean, reportMissing: Reporter): void {
   const last = (name: string): Entry | undefined => settings.findLast(({ key }) => key === name);
   const all = settings.filter(({ key }) => key === "ExecStart");
   // An empty value clears the list.
   const starts = all.slice(all.findLastIndex(({ value }) => value === "") + 1);
   const isOneshot = last("Type")?.value === "oneshot";
   if (starts.length === 0 && !last("ExecStop") && !last("SuccessAction")) {
-    flagMissing(0, "error", "unit-missing-key", "The service has no ExecStart=, so systemd refuses it.");
+    reportMissing(0, "error", "unit-missing-key", "The service has no ExecStart=, so systemd refuses it.");
   }
   if (!isOneshot && !isDropIn) {
-    starts[1]?.flag(0, "error", "unit-exec-start", "Only Type=oneshot may have more than one ExecStart=.");
+    starts[1]?.report(0, "error", "unit-exec-start", "Only Type=oneshot may have more than one ExecStart=.");
   } else if (!isOneshot && starts.length === all.length) {
     const message =
       "This adds a command, which only Type=oneshot allows. To replace it, put an empty ExecStart= first.";
-    starts[0]?.flag(0, "warning", "unit-exec-start", message);
+    starts[0]?.report(0, "warning", "unit-exec-start", message);
   }
   const restart = last("Restart");
   if (isOneshot && restart && /^(always|on-success)$/.test(restart.value)) {
-    restart.flag(0, "error", "unit-value", `systemd refuses Restart=${restart.value} with Type=oneshot. Use a timer.`);
+    restart.report(
+      0,
+      "error",
+      "unit-value",
+      `systemd refuses Restart=${restart.value} with Type=oneshot. Use a timer.`,
+    );
   }
 }
 
 /** The lines that are not comments, with continued ones joined. `flag` takes an index into `line`. */
-function logicalLines(text: string, found: Diagnostic[]): { line: string; content: string; flag: Flag }[] {
+function logicalLines(text: string, found: Diagnostic[]): { line: string; content: string; report: Reporter }[] {
   const groups: { start: number; text: string; number: number }[][] = [];
   let continued = false;
   for (const [index, line] of text.split("\n").entries()) {
@@ -99,10 +114,10 @@ function logicalLines(text: string, found: Diagnostic[]): { line: string; conten
   }
   return groups.flatMap((parts) => {
     const line = parts.map((part) => part.text).join("");
-    const flag: Flag = (at, ...finding) => {
+    const report: Reporter = (at, ...finding) => {
       const part = parts.findLast(({ start }) => start <= at);
-      if (part) flagInto(found, part.number, part.text)(at - part.start, ...finding);
+      if (part) reporterFor(found, part.number, part.text)(at - part.start, ...finding);
     };
-    return line.trim() === "" ? [] : { line, content: line.trim(), flag };
+    return line.trim() === "" ? [] : { line, content: line.trim(), report };
   });
 }

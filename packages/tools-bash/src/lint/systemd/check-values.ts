@@ -1,4 +1,4 @@
-import { type Flag, withoutQuoted } from "../line-check.ts";
+import { type Reporter, withoutQuoted } from "../line-check.ts";
 
 const CHOICES: ReadonlyMap<string, string> = new Map([
   ["Type", "simple exec forking oneshot dbus notify notify-reload idle"],
@@ -11,26 +11,26 @@ const BUILTIN = /^(cd|source|\.|export|exec|ulimit|umask|if|for|while)$/;
 const IN_A_SHELL = "Put the command in a script, or run it with /bin/sh -c '...'.";
 
 /** Checks the value of a key. `flag` takes an index into the value. */
-export function checkValue(section: string, key: string, value: string, flag: Flag): void {
+export function checkValue(section: string, key: string, value: string, report: Reporter): void {
   if (value === "" || key === "Description") return;
   const comment = withoutQuoted(value).search(/\s#(\s|$)/);
   if (comment >= 0) {
-    flag(comment + 1, "warning", "unit-comment", "This comment becomes part of the value. Move it to its own line.");
+    report(comment + 1, "warning", "unit-comment", "This comment becomes part of the value. Move it to its own line.");
     return;
   }
   const choices = section === "Service" ? CHOICES.get(key)?.split(" ") : undefined;
   if (choices && !choices.includes(value)) {
-    flag(0, "error", "unit-value", `${key}= must be one of ${choices.join(", ")}.`);
-  } else if (COMMAND_KEY.test(key)) checkCommand(value, flag);
-  else if (key === "Environment") checkEnvironment(value, flag);
+    report(0, "error", "unit-value", `${key}= must be one of ${choices.join(", ")}.`);
+  } else if (COMMAND_KEY.test(key)) checkCommand(value, report);
+  else if (key === "Environment") checkEnvironment(value, report);
   else if (/^(WorkingDirectory|EnvironmentFile)$/.test(key) && !/^-?([/%@]|~$)/.test(value)) {
-    flag(0, "error", "unit-path", `${key}= needs an absolute path, without quotes or variables.`);
+    report(0, "error", "unit-path", `${key}= needs an absolute path, without quotes or variables.`);
   } else if (key === "OnCalendar" && /^([\d*,/-]+\s+){4}\S+$/.test(value)) {
-    flag(0, "error", "unit-value", "This is cron's notation. systemd's is such as daily, or Mon *-*-* 03:00.");
+    report(0, "error", "unit-value", "This is cron's notation. systemd's is such as daily, or Mon *-*-* 03:00.");
   }
 }
 
-function checkCommand(value: string, flag: Flag): void {
+function checkCommand(value: string, report: Reporter): void {
   const bare = withoutQuoted(value);
   const [, prefix = "", program = ""] = /^([-@:+!|]*)(\S*)/.exec(value) ?? [];
   // Inside single quotes too, systemd lets a backslash escape the quote.
@@ -38,35 +38,35 @@ function checkCommand(value: string, flag: Flag): void {
   const quote = unclosed.search(/["']/);
   const operator = OPERATOR.exec(bare.includes("'") ? unclosed : bare);
   const home = bare.search(/(?<=\s)~\//);
-  if (quote >= 0) flag(quote, "error", "unit-quote", "This quote is never closed.");
+  if (quote >= 0) report(quote, "error", "unit-quote", "This quote is never closed.");
   // With a leading `|`, systemd 258 and later hand the command to the user's shell.
   else if (prefix.includes("|")) return;
   else if (operator) {
-    flag(
+    report(
       operator.index,
       "error",
       "unit-shell",
       `systemd runs no shell, so ${operator[0]} is a plain argument. ${IN_A_SHELL}`,
     );
   } else if (BUILTIN.test(program) || /^(\w+=|\$)/.test(program)) {
-    flag(
+    report(
       prefix.length,
       "error",
       "unit-shell",
       `systemd runs no shell, so the first word must name a program. ${IN_A_SHELL}`,
     );
   } else if (/^[^/%"'@].*\//.test(program)) {
-    flag(prefix.length, "error", "unit-path", "The program needs an absolute path, or a name without a slash.");
-  } else if (home >= 0) flag(home, "warning", "unit-shell", "systemd does not expand ~. Write the path out.");
+    report(prefix.length, "error", "unit-path", "The program needs an absolute path, or a name without a slash.");
+  } else if (home >= 0) report(home, "warning", "unit-shell", "systemd does not expand ~. Write the path out.");
   const percent = value.replaceAll("%%", "__").search(/(?<=\+["']?)%[a-zA-Z]|%[ceFkKOxXzZ\d]/);
   if (percent >= 0)
-    flag(percent, "error", "unit-percent", "systemd reads a % as a specifier of its own. Write each as %%.");
+    report(percent, "error", "unit-percent", "systemd reads a % as a specifier of its own. Write each as %%.");
 }
 
-function checkEnvironment(value: string, flag: Flag): void {
+function checkEnvironment(value: string, report: Reporter): void {
   const variable = value.search(/\$\{?(PATH|HOME|USER)\b/);
   if (variable >= 0) {
-    flag(
+    report(
       variable,
       "warning",
       "unit-variable",
@@ -78,6 +78,6 @@ function checkEnvironment(value: string, flag: Flag): void {
   );
   if (stray) {
     const message = 'This word is no assignment, and is ignored. Quote a value with spaces: Environment="NAME=a b".';
-    flag(stray.index, "warning", "unit-value", message);
+    report(stray.index, "warning", "unit-value", message);
   }
 }

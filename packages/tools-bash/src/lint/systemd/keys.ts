@@ -38,7 +38,7 @@ export function keyFault(section: string, key: string): [code: string, message: 
   if (own.includes(key) || key.startsWith("X-")) return undefined;
   const home = Object.keys(KEYS).find((name) => keysOf(name).includes(key));
   if (home) return ["unit-misplaced-key", `${key}= belongs in [${home}]. systemd ignores it in [${section}].`];
-  const meant = own.find((known) => isSlipFor(key.toLowerCase(), known.toLowerCase()));
+  const meant = own.find((known) => isTypoOf(key.toLowerCase(), known.toLowerCase()));
   return meant
     ? ["unit-unknown-key", `systemd does not know ${key}=, and ignores it. Did you mean ${meant}=?`]
     : undefined;
@@ -49,7 +49,7 @@ function keysOf(section: string): string[] {
 }
 
 /** Whether two words are the same but for one letter that is added, lost, wrong or swapped with the next. */
-function isSlipFor(word: string, known: string): boolean {
+function isTypoOf(word: string, known: string): boolean {
   // This is an old spelling that systemd still reads.
   if (word === "bindto") return false;
   let at = 0;

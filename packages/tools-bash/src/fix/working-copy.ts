@@ -1,5 +1,6 @@
-import { applyEdits, type Edit, type Finding, type Fix, offsetAfter } from "./change.ts";
-import { compareFindings, Lines } from "./findings.ts";
+import { type Edit, Lines } from "../lint/lines.ts";
+import { applyEdits, type Finding, type Fix, offsetAfter } from "./change.ts";
+import { compareFindings } from "./findings.ts";
 import { Script } from "./script/script.ts";
 import { Values } from "./script/values.ts";
 
@@ -34,10 +35,10 @@ export function versionOf(text: string, findings: Finding[]): Version {
 }
 
 /** The result of checking several changes together. A refusal names the changes at fault if it can. */
-type Trial = { version: Version; gone: Finding[] } | { reason: string; blamed: Map<Change, string> };
+type CheckResult = { version: Version; gone: Finding[] } | { reason: string; blamed: Map<Change, string> };
 
 /** A script that is being fixed in memory. It accepts only changes that pass the checks. */
-export class Draft {
+export class WorkingCopy {
   version: Version;
   readonly cleared: { finding: Finding; by: Author }[] = [];
   /** How the script now behaves differently, with offsets in the current text. */
@@ -65,44 +66,44 @@ export class Draft {
    */
   async offer(changes: readonly Change[]): Promise<void> {
     const passed: Change[] = [];
-    let best: Extract<Trial, { version: Version }> | undefined;
-    const sift = async (group: readonly Change[]): Promise<void> => {
+    let best: Extract<CheckResult, { version: Version }> | undefined;
+    const keepPassing = async (group: readonly Change[]): Promise<void> => {
       if (group.length === 0) return;
-      const trial = await this.#try([...passed, ...group]);
-      if ("version" in trial) {
+      const result = await this.#try([...passed, ...group]);
+      if ("version" in result) {
         passed.push(...group);
-        best = trial;
+        best = result;
         return;
       }
-      const suspects = group.filter((change) => group.length === 1 || trial.blamed.has(change));
+      const suspects = group.filter((change) => group.length === 1 || result.blamed.has(change));
       // If several changes share the line of a new finding, perhaps only one is at fault, so they are tried separately.
       const shareLine = (a: Change, b: Change): boolean => b.edits.some(({ pos }) => this.#covers(a, pos));
       const later = suspects.filter((change, at) => suspects.slice(0, at).some((other) => shareLine(other, change)));
       if (later.length > 0) {
-        await sift(group.filter((change) => !later.includes(change)));
-        return sift(later);
+        await keepPassing(group.filter((change) => !later.includes(change)));
+        return keepPassing(later);
       }
       for (const change of suspects) {
-        for (const finding of change.findings) this.refuse(finding, trial.blamed.get(change) ?? trial.reason);
+        for (const finding of change.findings) this.refuse(finding, result.blamed.get(change) ?? result.reason);
       }
-      if (suspects.length > 0) return sift(group.filter((change) => !suspects.includes(change)));
-      await sift(group.slice(0, group.length / 2));
-      await sift(group.slice(group.length / 2));
+      if (suspects.length > 0) return keepPassing(group.filter((change) => !suspects.includes(change)));
+      await keepPassing(group.slice(0, group.length / 2));
+      await keepPassing(group.slice(group.length / 2));
     };
-    await sift(changes);
+    await keepPassing(changes);
     if (best) this.#accept(passed, best.version, best.gone);
   }
 
   /** Applies edits that belong to no finding, if they add none and the tests pass. Otherwise it returns the reason. */
   async edit(edits: Edit[]): Promise<string | undefined> {
     const change: Change = { edits, findings: [], by: "rule" };
-    const trial = await this.#try([change]);
-    if ("reason" in trial) return trial.blamed.get(change) ?? trial.reason;
-    this.#accept([change], trial.version, trial.gone);
+    const result = await this.#try([change]);
+    if ("reason" in result) return result.blamed.get(change) ?? result.reason;
+    this.#accept([change], result.version, result.gone);
     return undefined;
   }
 
-  async #try(changes: readonly Change[]): Promise<Trial> {
+  async #try(changes: readonly Change[]): Promise<CheckResult> {
     const { script, lines, findings } = this.version;
     const edits = changes.flatMap((change) => change.edits);
     const text = applyEdits(script.text, edits);
@@ -152,8 +153,8 @@ export class Draft {
   #key({ code, line, column }: Finding): string {
     const { lines } = this.version;
     const text = lines.text(line);
-    let twins = 0;
-    for (let at = 1; at < line; at++) if (lines.text(at) === text) twins += 1;
-    return `${code} ${column} ${twins} ${text}`;
+    let equalLines = 0;
+    for (let at = 1; at < line; at++) if (lines.text(at) === text) equalLines += 1;
+    return `${code} ${column} ${equalLines} ${text}`;
   }
 }

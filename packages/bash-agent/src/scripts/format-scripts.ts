@@ -18,18 +18,18 @@ import { MAX_SCRIPT_BYTES } from "@gaia/tools-bash";
 import { Formatter } from "@gaia/tools-bash/formatter";
 import * as z from "zod";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
+import { showProgress } from "../workflows/steps.ts";
 import { type FoundScript, findScripts } from "./find-scripts.ts";
-import { showProgress } from "./progress.ts";
 
-interface Change extends FoundScript {
+interface FormattedScript extends FoundScript {
   realPath: string;
   before: Buffer;
   after: Buffer;
 }
 
 /** The results so far. */
-interface Tally {
-  changes: Change[];
+interface FormatRun {
+  changes: FormattedScript[];
   unchanged: number;
   /** A sentence for each script that was skipped, and for each that could not be formatted. */
   skipped: string[];
@@ -37,27 +37,27 @@ interface Tally {
 }
 
 /** Formats scripts, as one step for undo. With `check` it shows the diff instead, and fails if there is one. */
-export async function formatJob(names: readonly string[], context: CommandContext, check: boolean): Promise<Outcome> {
+export async function runFormat(names: readonly string[], context: CommandContext, check: boolean): Promise<Outcome> {
   const { agent, frontend, signal } = context;
   const scripts = await findScripts(names, context);
-  const tally: Tally = { changes: [], unchanged: 0, skipped: [], failed: [] };
+  const results: FormatRun = { changes: [], unchanged: 0, skipped: [], failed: [] };
   const path = clipMiddle(names.join(" "), 200);
   const events = agent.job(`/fmt ${check ? "--check " : ""}${path}`, { signal }, async (turn) => {
-    await formatAll(turn, scripts, tally);
-    if (!check && tally.changes.length > 0) await saveAll(turn, context, tally);
-    for (const { name, before, after } of check ? tally.changes : []) {
+    await formatAll(turn, scripts, results);
+    if (!check && results.changes.length > 0) await saveFormattedScripts(turn, context, results);
+    for (const { name, before, after } of check ? results.changes : []) {
       const diff = unifiedDiff(printable(name), decodeText(before), decodeText(after));
       frontend.show(diff, "diff");
     }
-    const result = resultOf(tally, check);
+    const result = resultOf(results, check);
     return showStep(turn, "script_format", { path }, async () => ({ value: { text: result.text }, result }));
   });
   const outcome = outcomeOf(await frontend.follow(events));
-  const passed = tally.failed.length === 0 && !(check && tally.changes.length > 0);
+  const passed = results.failed.length === 0 && !(check && results.changes.length > 0);
   return outcome === "ok" && !passed ? "failed" : outcome;
 }
 
-async function formatAll(turn: Turn, scripts: readonly FoundScript[], tally: Tally): Promise<void> {
+async function formatAll(turn: Turn, scripts: readonly FoundScript[], results: FormatRun): Promise<void> {
   const { workspace } = turn.tools;
   const formatter = new Formatter(workspace);
   for (const [index, script] of scripts.entries()) {
@@ -71,28 +71,32 @@ async function formatAll(turn: Turn, scripts: readonly FoundScript[], tally: Tal
         );
       const before = Buffer.from(bytes);
       const formatted = await formatter.format(script.path, before, turn.signal);
-      if ("skipped" in formatted) tally.skipped.push(`${printable(script.name)} was skipped: ${formatted.skipped}.`);
-      else if (formatted.bytes.equals(before)) tally.unchanged += 1;
-      else tally.changes.push({ ...script, realPath, before, after: formatted.bytes });
+      if ("skipped" in formatted) results.skipped.push(`${printable(script.name)} was skipped: ${formatted.skipped}.`);
+      else if (formatted.bytes.equals(before)) results.unchanged += 1;
+      else results.changes.push({ ...script, realPath, before, after: formatted.bytes });
     } catch (error) {
-      tally.failed.push(leftAsItWas(script, error, turn.signal));
+      results.failed.push(leftAsItWas(script, error, turn.signal));
     }
   }
 }
 
 /** All writes are one tool call, so that undo saves the files first. The user's command counts as the approval. */
-async function saveAll({ tools, signal, emit }: Turn, { agent }: CommandContext, tally: Tally): Promise<void> {
+async function saveFormattedScripts(
+  { tools, signal, emit }: Turn,
+  { agent }: CommandContext,
+  results: FormatRun,
+): Promise<void> {
   const { workspace } = tools;
-  const planned: Change[] = [];
+  const planned: FormattedScript[] = [];
   // Each file is checked on its own, since a deny rule against one of them would refuse the whole call.
-  for (const change of tally.changes.splice(0)) {
+  for (const change of results.changes.splice(0)) {
     await agent.guard.demandWrite(change.realPath).then(
       () => planned.push(change),
-      (error: unknown) => tally.failed.push(describeError(error)),
+      (error: unknown) => results.failed.push(describeError(error)),
     );
   }
   if (planned.length === 0) return;
-  const save = async ({ path, realPath, before, after }: Change): Promise<void> => {
+  const save = async ({ path, realPath, before, after }: FormattedScript): Promise<void> => {
     const expect = createHash("sha256").update(before).digest("hex");
     const remote = workspace.target === undefined ? undefined : { id: workspace.id, stat: undefined };
     await withWriteLock(realPath, () => workspace.write(path, after, { expect, expectPath: realPath }), {
@@ -117,17 +121,17 @@ async function saveAll({ tools, signal, emit }: Turn, { agent }: CommandContext,
           signal.throwIfAborted();
           showProgress({ emit }, "Saving", change.name, index, planned.length);
           await save(change).then(
-            () => tally.changes.push(change),
-            (error: unknown) => tally.failed.push(leftAsItWas(change, error, signal)),
+            () => results.changes.push(change),
+            (error: unknown) => results.failed.push(leftAsItWas(change, error, signal)),
           );
         }
-        return resultOf(tally, false);
+        return resultOf(results, false);
       },
     }),
   });
   const result = await tools.call(tool.name, {}, { tool, approved: true, signal });
   signal.throwIfAborted();
-  if (!result.ok) tally.failed.push(result.text);
+  if (!result.ok) results.failed.push(result.text);
 }
 
 function leftAsItWas({ name }: FoundScript, error: unknown, signal: AbortSignal): string {
@@ -137,7 +141,7 @@ function leftAsItWas({ name }: FoundScript, error: unknown, signal: AbortSignal)
   return `${printable(name)} was not formatted: ${reason.replace(/\.$/, "")}.`;
 }
 
-function resultOf({ changes, unchanged, skipped, failed }: Tally, check: boolean): ToolResult {
+function resultOf({ changes, unchanged, skipped, failed }: FormatRun, check: boolean): ToolResult {
   const counts = [
     `${counted(changes.length, "script")} ${check ? "would change" : "formatted"}`,
     unchanged > 0 && `${unchanged} already formatted`,

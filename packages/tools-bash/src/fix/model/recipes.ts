@@ -1,5 +1,5 @@
 /** What the model is told about one kind of finding, and what its rewrite may change. */
-export interface Lesson {
+export interface Recipe {
   hint: string;
   example: readonly [before: string, after: string];
   /** Whether the model gets only the expansion. Given a whole command, a small model tends to leave it unchanged. */
@@ -15,7 +15,7 @@ export interface Lesson {
 
 const FILTER = ["printf", "echo"];
 
-const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] = [
+const RECIPES: readonly (readonly [codes: readonly number[], recipe: Recipe])[] = [
   [
     [1007, 1068, 2283, 2284, 2285, 2290],
     { hint: "Remove the spaces around the =.", example: ["size = 10", "size=10"], allows: { spacing: /[ \t]/g } },
@@ -116,13 +116,13 @@ const LESSONS: readonly (readonly [codes: readonly number[], lesson: Lesson])[] 
 ];
 
 /** For any other finding, only quotes and escapes may change, and the command must do the same. */
-const QUOTING_ONLY: Lesson = {
+const QUOTING_ONLY: Recipe = {
   hint: "Change only quotes or escapes.",
   example: ["echo then {x}", 'echo "then" "{x}"'],
   allows: { adds: [] },
 };
 
 /** Returns undefined for a bashism that has no recipe, since no change of quotes could port it. */
-export function lessonFor(code: number): Lesson | undefined {
-  return LESSONS.find(([codes]) => codes.includes(code))?.[1] ?? (code < 3000 ? QUOTING_ONLY : undefined);
+export function recipeFor(code: number): Recipe | undefined {
+  return RECIPES.find(([codes]) => codes.includes(code))?.[1] ?? (code < 3000 ? QUOTING_ONLY : undefined);
 }

@@ -1,10 +1,10 @@
 import { fallBackTo, fullyVisible, homeFolder, type Turn } from "@gaia/core";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { notInstalled } from "../checks/command.ts";
-import { isMadeUp } from "../checks/trial.ts";
+import { isPlaceholderPath } from "../checks/trial.ts";
 import { asksFor } from "../requests/intent.ts";
-import { asBash, ownCommands, syntaxError } from "./dialects.ts";
 import type { UserShell } from "./shell-question.ts";
+import { asBash, ownCommands, syntaxError } from "./shell-syntax.ts";
 
 /** sudo has these on its PATH, even where the user does not. */
 const ADMIN_FOLDERS = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
@@ -25,7 +25,7 @@ export interface CheckedCommand {
   warnings: readonly string[];
 }
 
-export async function checkCommand(
+export async function checkSuggestion(
   turn: Turn,
   code: string,
   sentence: string,
@@ -36,8 +36,8 @@ export async function checkCommand(
   if (code.includes("\n")) return refused("it is not on one line");
   if (code.includes("```")) return refused("it has a stray code fence");
   if (code.includes("\t") || fullyVisible(code) !== code) return refused("it has control or invisible characters");
-  const complaint = await syntaxError(turn, shell, code);
-  if (complaint) return refused(`it is not valid ${shell}: ${complaint}`);
+  const errorText = await syntaxError(turn, shell, code);
+  if (errorText) return refused(`it is not valid ${shell}: ${errorText}`);
 
   const { workspace, state } = turn.tools;
   const place = { cwd: state.cwd, home: homeFolder(workspace), workspace };
@@ -45,7 +45,7 @@ export async function checkCommand(
   const missing = await firstMissing(turn, programs, shell);
   if (missing) return refused(`${missing} is not installed`);
 
-  const madeUp = paths.find((path) => isMadeUp(path) && !sentence.includes(path));
+  const madeUp = paths.find((path) => isPlaceholderPath(path) && !sentence.includes(path));
   const placeholder = code.match(PLACEHOLDER)?.find((name) => !sentence.includes(name.replaceAll("'", "")));
   const deletesUnasked = warnings.some((warning) => DELETES.test(warning)) && !asksFor("deleted", sentence);
   const expandsHistory = shell !== "fish" && [...code.matchAll(HISTORY_EXPANSION)].some(([, sign]) => sign);

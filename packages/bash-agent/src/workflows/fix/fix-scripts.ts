@@ -11,12 +11,12 @@ import {
 import { MAX_SCRIPT_BYTES, openRepair, type Repair } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../../commands/command.ts";
 import { type FoundScript, findScripts } from "../../scripts/find-scripts.ts";
-import { showProgress } from "../../scripts/progress.ts";
+import { showProgress } from "../steps.ts";
 import { finishPort } from "./finish-port.ts";
 import { openRepairer } from "./repairer.ts";
-import { isChanged, type Mended, passes, type Run, reportOf } from "./report.ts";
-import { diffOf, saveAll } from "./save.ts";
-import { Scratch } from "./scratch.ts";
+import { type FixedScript, type FixRun, isChanged, passes, reportOf } from "./report.ts";
+import { SampleFolder } from "./sample-folder.ts";
+import { diffOf, saveFixedScripts } from "./save.ts";
 import { TestGate } from "./test-gate.ts";
 
 export interface FixOptions {
@@ -28,26 +28,26 @@ export interface FixOptions {
   approved?: boolean;
 }
 
-interface Work extends Omit<Mended, "result"> {
+interface ScriptInProgress extends Omit<FixedScript, "result"> {
   repair: Repair;
 }
 
 /** Fixes scripts in memory, and then saves them all with one approval, as one step for undo. */
-export async function fixJob(names: readonly string[], context: CommandContext, options: FixOptions): Promise<Outcome> {
+export async function runFix(names: readonly string[], context: CommandContext, options: FixOptions): Promise<Outcome> {
   const { agent, frontend, signal } = context;
   const scripts = await findScripts(names, context);
-  const run: Run = { port: options.port === true, mended: [], untouched: [], state: "unsaved" };
+  const run: FixRun = { port: options.port === true, fixed: [], untouched: [], state: "unsaved" };
   const label = `${run.port ? "/posix --fix" : "/fix"} ${clipMiddle(names.join(" "), 200)}`;
   const events = agent.job(label, { signal }, async (turn) => {
-    const scratch = new Scratch(turn);
+    const samples = new SampleFolder(turn);
     try {
-      await mendAll(turn, { scripts, run, scratch, context, options });
+      await fixAll(turn, { scripts, run, samples, context, options });
     } finally {
-      await scratch.close();
+      await samples.close();
     }
-    const changed = run.mended.filter(isChanged);
+    const changed = run.fixed.filter(isChanged);
     if (options.check) run.state = "checked";
-    const seen = !options.check && changed.length > 0 && (await saveAll(turn, run, options.approved === true));
+    const seen = !options.check && changed.length > 0 && (await saveFixedScripts(turn, run, options.approved === true));
     if (!seen && changed.length > 0) frontend.show(changed.map(diffOf).join(""), "diff");
     return { text: reportOf(run) };
   });
@@ -59,26 +59,26 @@ export async function fixJob(names: readonly string[], context: CommandContext, 
   return run.unapproved ? "denied" : passes(run) ? "ok" : "failed";
 }
 
-interface Job {
+interface FixContext {
   scripts: readonly FoundScript[];
-  run: Run;
-  scratch: Scratch;
+  run: FixRun;
+  samples: SampleFolder;
   context: CommandContext;
   options: FixOptions;
 }
 
 /** ShellCheck and the rules go through every script first, so that the model is loaded only if something is left. */
-async function mendAll(turn: Turn, job: Job): Promise<void> {
-  const { scripts, run, scratch, options } = job;
+async function fixAll(turn: Turn, fixContext: FixContext): Promise<void> {
+  const { scripts, run, samples, options } = fixContext;
   const gate = new TestGate(turn, run);
   const policy = await ReadPolicy.open(turn.tools.workspace);
   const verb = run.port ? "Porting" : "Fixing";
-  const waiting: Work[] = [];
-  const finish = async ({ repair, ...script }: Work): Promise<void> => {
-    if (run.port) script.notes.push(...(await finishPort(turn, scratch, script, repair, gate.contents)));
+  const waiting: ScriptInProgress[] = [];
+  const finish = async ({ repair, ...script }: ScriptInProgress): Promise<void> => {
+    if (run.port) script.notes.push(...(await finishPort(turn, samples, script, repair, gate.contents)));
     const result = repair.result();
     gate.contents.set(script.realPath, result.content);
-    run.mended.push({ ...script, result });
+    run.fixed.push({ ...script, result });
   };
   const attempt = async (script: FoundScript, work: () => Promise<void>): Promise<void> => {
     try {
@@ -94,7 +94,7 @@ async function mendAll(turn: Turn, job: Job): Promise<void> {
   for (const [index, script] of scripts.entries()) {
     showProgress(turn, verb, script.name, index, scripts.length);
     await attempt(script, async () => {
-      const work = await open(turn, script, job, gate, policy);
+      const work = await openScript(turn, script, fixContext, gate, policy);
       await work.repair.useTools();
       if (run.port || (work.repair.openForModel > 0 && !options.check)) waiting.push(work);
       else await finish(work);
@@ -103,7 +103,7 @@ async function mendAll(turn: Turn, job: Job): Promise<void> {
   }
 
   const needsModel = !options.check && waiting.some(({ repair }) => repair.openForModel > 0);
-  let repairer = needsModel ? await openRepairer(turn, scratch) : undefined;
+  let repairer = needsModel ? await openRepairer(turn, samples) : undefined;
   for (const work of waiting) {
     const { repair, name } = work;
     const total = repair.openForModel;
@@ -111,7 +111,7 @@ async function mendAll(turn: Turn, job: Job): Promise<void> {
       // A fix can uncover another finding, so the number of requests is limited.
       for (let done = 0; typeof repairer === "object" && repair.openForModel > 0 && done < 3 * total; done++) {
         showProgress(turn, "The model is fixing", name, done, done + repair.openForModel);
-        repairer = (await repairer.mendNext(repair)) ?? repairer;
+        repairer = (await repairer.fixNext(repair)) ?? repairer;
       }
       if (needsModel) await repair.useTools();
       await finish(work);
@@ -119,19 +119,25 @@ async function mendAll(turn: Turn, job: Job): Promise<void> {
   }
   if (typeof repairer === "string") run.noModel = repairer;
   const order = new Map(scripts.map(({ path }, at) => [path, at]));
-  run.mended.sort((a, b) => (order.get(a.path) ?? 0) - (order.get(b.path) ?? 0));
+  run.fixed.sort((a, b) => (order.get(a.path) ?? 0) - (order.get(b.path) ?? 0));
 }
 
-async function open(turn: Turn, script: FoundScript, job: Job, gate: TestGate, policy: ReadPolicy): Promise<Work> {
+async function openScript(
+  turn: Turn,
+  script: FoundScript,
+  fixContext: FixContext,
+  gate: TestGate,
+  policy: ReadPolicy,
+): Promise<ScriptInProgress> {
   const { workspace } = turn.tools;
   const { path } = script;
   const rule = denyRuleOf((await policy.restriction(path))?.scope ?? []);
   if (rule) throw new Error(`the rule ${rule} denies reading it`);
   const realPath = await workspace.realPath(path);
-  if (!job.options.check) await job.context.agent.guard.demandWrite(realPath);
+  if (!fixContext.options.check) await fixContext.context.agent.guard.demandWrite(realPath);
   const before = (await readBytes(workspace, path, MAX_SCRIPT_BYTES + 1)).bytes;
   const notes: string[] = [];
   const test = gate.checkFor(realPath, notes);
-  const repair = await openRepair(workspace, path, before, { port: job.run.port, signal: turn.signal, test });
+  const repair = await openRepair(workspace, path, before, { port: fixContext.run.port, signal: turn.signal, test });
   return { ...script, realPath, before, notes, repair };
 }

@@ -2,20 +2,24 @@ import type { SyntaxNode } from "unbash";
 import type { Script } from "./script.ts";
 import type { Mention } from "./variables.ts";
 
-export function isMaker({ role }: Mention): boolean {
+export function setsVariable({ role }: Mention): boolean {
   return role === "assigned" || role === "loop" || role === "input";
 }
 
 /**
  * The assignments that may have given a variable its value at `use`. `isCertain` means that one of them always runs.
  */
-export function makersFor(script: Script, name: string, use: SyntaxNode): { makers: Mention[]; isCertain: boolean } {
-  const all = script.mentions(name).filter(isMaker);
+export function assignmentsReaching(
+  script: Script,
+  name: string,
+  use: SyntaxNode,
+): { assignments: Mention[]; isCertain: boolean } {
+  const all = script.mentions(name).filter(setsVariable);
   const scope = script.above(use, "Function");
-  const last = all.findLast((maker) => alwaysPrecedes(script, maker, use));
-  if (!last) return { makers: all, isCertain: false };
+  const last = all.findLast((assignment) => alwaysPrecedes(script, assignment, use));
+  if (!last) return { assignments: all, isCertain: false };
   // A function may be called after any assignment outside it.
-  if (script.above(last.node, "Function") !== scope) return { makers: all, isCertain: true };
+  if (script.above(last.node, "Function") !== scope) return { assignments: all, isCertain: true };
   const loops = [...script.all("For"), ...script.all("While"), ...script.all("ArithmeticFor")].filter(
     (loop) => script.contains(loop, use) && !script.contains(loop, last.node),
   );
@@ -25,13 +29,15 @@ export function makersFor(script: Script, name: string, use: SyntaxNode): { make
     return loops.some((loop) => script.contains(loop, node));
   };
   const appends = last.node.type === "Assignment" && last.node.append;
-  return { makers: appends ? all : all.filter(mayIntervene), isCertain: true };
+  return { assignments: appends ? all : all.filter(mayIntervene), isCertain: true };
 }
 
 /** Whether the environment, a sourced file or a script that sources this one may have set the value that a use sees. */
 export function mayBeSetOutside(script: Script, name: string, use: SyntaxNode): boolean {
   const isSetting = /^[A-Z][A-Z\d_]*$/.test(name);
-  const last = script.mentions(name).findLast((maker) => isMaker(maker) && alwaysPrecedes(script, maker, use));
+  const last = script
+    .mentions(name)
+    .findLast((assignment) => setsVariable(assignment) && alwaysPrecedes(script, assignment, use));
   if (!last) return isSetting || script.sharesShell;
   const scope = script.above(use, "Function");
   const isGlobal = script.above(last.node, "Function") !== scope;

@@ -21,7 +21,7 @@ const FILES: Readonly<Record<string, string>> = {
 const LONG_AGO = new Date("2020-01-02T03:04:05Z");
 
 /** A folder of sample files on this machine, where commands run on a throw-away overlay. Call `close` to remove it. */
-export class Scratch {
+export class SampleFolder {
   readonly #turn: Turn;
   #root: Promise<string> | undefined;
   #trials: Promise<Trials | string> | undefined;

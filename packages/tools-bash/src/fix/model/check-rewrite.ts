@@ -1,11 +1,11 @@
 import { Script } from "../script/script.ts";
 import { isExpansion, nameOf } from "../script/tree.ts";
-import type { Lesson } from "./lessons.ts";
+import type { Recipe } from "./recipes.ts";
 
 /**
  * Says why the model's rewrite changes more than the fix needs, judged by its text. Returns undefined if it does not.
  */
-export function overreach(before: string, after: string, { allows }: Lesson): string | undefined {
+export function exceedsRecipe(before: string, after: string, { allows }: Recipe): string | undefined {
   if (after === before) return "it changed nothing";
   if ("spacing" in allows) {
     const outline = (text: string): string => text.replace(allows.spacing, "");

@@ -25,8 +25,8 @@ export async function syntaxError(turn: Turn, shell: UserShell, code: string): P
   // The exit status is ignored, because fish 3 exits with 0 after any error, as does bash after a broken [[ ]].
   const lines = plainText(stderr).split("\n");
   // Only fish's syntax errors count. It also prints warnings when it cannot create its own folders.
-  const complaint = lines.find((line) => (shell === "fish" ? /^fish: |\(line \d+\): /.test(line) : line !== ""));
-  return complaint?.replace(/^.*?(line \d+\)?|zsh(:\d+)?|fish): /, "").replace(/\.$/, "");
+  const errorText = lines.find((line) => (shell === "fish" ? /^fish: |\(line \d+\): /.test(line) : line !== ""));
+  return errorText?.replace(/^.*?(line \d+\)?|zsh(:\d+)?|fish): /, "").replace(/\.$/, "");
 }
 
 /** The builtins, keywords and functions that a shell comes with. */

@@ -1,9 +1,10 @@
 import { clipMiddle, counted, printable, showStep, type Turn } from "@gaia/core";
 import { loadLinter } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
+import { warn } from "../workflows/steps.ts";
 import { findScripts } from "./find-scripts.ts";
 
-export interface LintJobOptions {
+export interface LintScriptsOptions {
   format?: "text" | "json" | "sarif";
   /** Whether a warning or an error among the findings makes the command fail. */
   strict?: boolean;
@@ -13,10 +14,10 @@ const MAX_NOTE_LENGTH = 2500;
 const MAX_FILES_IN_NOTE = 5;
 
 /** Checks scripts, crontabs and units, and shows the report. It fails if a file could not be checked. */
-export async function lintJob(
+export async function runLint(
   names: readonly string[],
   context: CommandContext,
-  { format = "text", strict = false }: LintJobOptions,
+  { format = "text", strict = false }: LintScriptsOptions,
 ): Promise<Outcome> {
   const { agent, frontend, signal } = context;
   const { workspace, state } = agent.tools;
@@ -51,7 +52,7 @@ export async function lintJob(
 
     const data = linter.jsonReport(reports);
     if (format === "text") return { text: linter.textReport(reports), data, summary };
-    for (const message of linter.remarksOn(reports)) turn.emit({ type: "notice", level: "warning", message });
+    for (const message of linter.remarksOn(reports)) warn(turn, message);
     return { text: linter.printJson(format === "json" ? data : linter.sarifReport(reports, state.cwd)), data, summary };
   };
 
