@@ -34,7 +34,7 @@ describe("a reply", () => {
 });
 
 describe("a review", () => {
-  it("of a long script is one list, worst first, with each problem once", async (context) => {
+  it("of a long script is one list, confirmed findings first and then the worst, with each problem once", async (context) => {
     needsPrograms(context, "shellcheck");
     const filler = "# a note that takes up some room in the part, and some more room as well\n".repeat(100);
     const script = `#!/bin/sh\necho $1\nsleep 9\n${filler}echo $2\nsleep 9\neval "$3"\n`;
@@ -47,9 +47,9 @@ describe("a review", () => {
     });
     const { text } = await follow(agent.review("a.sh"));
     expect(text.match(/^\d\. .*/gm)).toEqual([
-      "1. high, line 106: Runs its input. Drop it. [the model's, unconfirmed]",
-      "2. medium, lines 3, 105: Waits blindly. Poll. [the model's, unconfirmed]",
-      expect.stringMatching(/^3\. low, lines 2, 104: Double quote .* \[confirmed by ShellCheck SC2086\]$/),
+      expect.stringMatching(/^1\. low, lines 2, 104: Double quote .* \[confirmed by ShellCheck SC2086\]$/),
+      "2. high, line 106: Runs its input. Drop it. [the model's, unconfirmed]",
+      "3. medium, lines 3, 105: Waits blindly. Poll. [the model's, unconfirmed]",
     ]);
     expect(lastText(model.requests[0])).toMatch(/2\| echo \$1.*Known already.*Double quote.*\(line 2\)/s);
     await follow(agent.send("fix that"));

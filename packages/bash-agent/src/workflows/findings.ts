@@ -80,7 +80,7 @@ export function mergeFindings(
     .map((finding) => ({ ...finding, lines: [...new Set(finding.lines)].sort((a, b) => a - b) }))
     .sort(
       (a, b) =>
-        rank(a) - rank(b) || Number(!a.confirmedBy) - Number(!b.confirmedBy) || (a.lines[0] ?? 0) - (b.lines[0] ?? 0),
+        Number(!a.confirmedBy) - Number(!b.confirmedBy) || rank(a) - rank(b) || (a.lines[0] ?? 0) - (b.lines[0] ?? 0),
     );
 }
 
@@ -95,7 +95,7 @@ export function describeFindings(findings: readonly ReviewFinding[], source: rea
     return code ? `${row}\n${" ".repeat(number.length)}${codeSpan(code)}` : row;
   });
   const confirmed = findings.filter(({ confirmedBy }) => confirmedBy).length;
-  return `${counted(findings.length, "finding")}, worst first; a tool confirmed ${confirmed}.\n\n${rows.join("\n")}`;
+  return `${counted(findings.length, "finding")}, confirmed ones first; a tool confirmed ${confirmed}.\n\n${rows.join("\n")}`;
 }
 
 function hasSameTopic(one: ReviewFinding, other: ReviewFinding): boolean {
