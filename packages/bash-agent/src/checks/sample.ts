@@ -44,15 +44,14 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
     files.map((file) => ({ ...file, path: join(folder, spell(file.path)) }));
   const named = task.named.filter(({ name, guessed }) => !guessed && !isAbsolute(name) && !/\.(ba)?sh$/.test(name));
   const own = under(spell(FOLDER), tree);
+  const comparesFolders = /\b(two|both|between|compar|differ|sync|missing)/i.test(words);
   const files = [
     ...own,
     ...named.flatMap(({ name, kind }) => (kind === "directory" ? under(name, tree) : [])),
     ...(await Promise.all(named.filter(({ kind }) => kind === "file").map((file) => sampleFromNamedFile(task, file)))),
     // This file reveals a script that reads or writes outside the folder that it was given.
     ...under("", [{ path: `not this one.${extensionsIn(words)[0] ?? "log"}`, text: "apple\n", daysOld: 500 }]),
-    ...(/\b(two|both|between|compar|differ|sync|missing)/i.test(words)
-      ? under(spell("other data"), otherTree(tree))
-      : []),
+    ...(comparesFolders ? under(spell("other data"), otherTree(tree)) : []),
   ];
   const now = Date.now();
   for (const { path, text, daysOld = 0, bytes, mode } of files) {
@@ -65,7 +64,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
     const time = new Date(now - daysOld * DAY_MS - files.findIndex((each) => each.path === path) * 60_000);
     await utimes(file, time, time);
   }
-  for (const empty of ["out dir", `${FOLDER}/empty folder`]) await mkdir(join(root, spell(empty)));
+  for (const empty of ["out dir", `${FOLDER}/empty folder`]) await mkdir(join(root, spell(empty)), { recursive: true });
   if (/link/i.test(words)) {
     await symlink("notes.txt", join(root, spell(`${FOLDER}/good link`)));
     await symlink("gone.txt", join(root, spell(`${FOLDER}/broken link`)));
@@ -78,11 +77,7 @@ export async function writeSample(task: Task, root: string, space: " " | "_"): P
     argumentsFor: (parameters) =>
       parameters.map((parameter, index) => {
         const earlier = parameters.slice(0, index).filter(({ role }) => role === parameter.role).length;
-        const choices = valuesFor(
-          parameter,
-          words,
-          files.some(({ path }) => path.startsWith("other")),
-        );
+        const choices = valuesFor(parameter, words, comparesFolders);
         return spell(choices[earlier % choices.length] ?? "");
       }),
   };
