@@ -132,7 +132,7 @@ describe("generated tests", () => {
       expect.stringContaining("prove nothing"),
     ]);
     sh(root, "rm *.bats");
-    expect((await follow(agent.test("compress_old_logs.sh"))).error.message).toContain("no whole @test");
+    expect((await follow(agent.test("compress_old_logs.sh"))).error.message).toContain("no complete @test");
   });
 
   it("find a script with an odd name", async () => {

@@ -20,7 +20,7 @@ export async function deliverScript(task: Task, path: string, script: CheckedScr
     turn.history.add({ role: "assistant", content: `${block}\n\n${checks} It was not saved.` });
     throw new TurnError(
       "check_failed",
-      `The model wrote no script that works, so none was saved. Of the best draft: ${checks}`,
+      `The model wrote no script that works, so none was saved. The best draft was checked. ${checks}`,
     );
   }
 

@@ -72,7 +72,7 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
   if (best.grade !== "passed" && best.grade !== "untried") {
     throw new TurnError(
       "check_failed",
-      `Nothing was changed: none of the model's ${draftCount} commands did what was asked. Of \`${best.code}\`: ${best.problem}.`,
+      `Nothing was changed: none of the model's ${draftCount} commands did what was asked. The best was \`${best.code}\`, but ${best.problem}.`,
     );
   }
 
@@ -99,7 +99,7 @@ async function findAndRun(task: Task, trials: Trials | string): Promise<Answer> 
   if (data.stopped === "refused")
     throw new TurnError(
       "tool_failed",
-      `\`${best.code}\` was stopped at its question. It may have done part of its work.`,
+      `\`${best.code}\` was stopped when it asked for input. It may have done part of its work.`,
     );
   if (data.exit_code !== 0 && data.exit_code !== best.exitCode) {
     const said = errorSummary(String(data.stderr));

@@ -149,7 +149,7 @@ export async function chooseDraft<Judged extends Draft>(
   if (!best)
     throw new TurnError(
       "unfinished",
-      `The model was asked ${draftCount} times for ${prompt.what}, and gave none that was whole.`,
+      `The model was asked ${draftCount} times for ${prompt.what}, but no reply held complete code.`,
     );
   return {
     best,

@@ -37,7 +37,8 @@ export async function explain(task: Task): Promise<Answer> {
 export async function namedTexts(task: Task, { needed, tokens }: { needed: boolean; tokens: number }): Promise<string> {
   const files = task.named.filter(({ kind, guessed }) => kind === "file" && !guessed);
   const omitted = files.slice(MAX_FILES).map(({ name }) => shellWord(name));
-  if (omitted.length > 0) warn(task.turn, `The model sees ${MAX_FILES} files at most, so not ${omitted.join(", ")}.`);
+  if (omitted.length > 0)
+    warn(task.turn, `The model is shown ${MAX_FILES} files at most, so it does not see ${omitted.join(", ")}.`);
   const texts: string[] = [];
   for (const file of files.slice(0, MAX_FILES)) {
     if (needed) await task.setup.reading.demand(task.turn, file.path);

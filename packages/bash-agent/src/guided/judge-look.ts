@@ -116,7 +116,7 @@ export async function judgeLook(
   if (data.code === "denied") throw new TurnError("denied", `There is no answer, as \`${code}\` was not approved.`);
   if (!ok) throw new TurnError("tool_failed", String(data.error));
   if (data.stopped === "refused")
-    throw new TurnError("tool_failed", `There is no answer, as \`${code}\` was stopped at its question.`);
+    throw new TurnError("tool_failed", `There is no answer, as \`${code}\` was stopped when it asked for input.`);
   if (data.timed_out) return rejected("failed", "it did not end in time");
   const run = commandOutput(data);
   const real = await judgeOutput(task, code, run, value);

@@ -87,7 +87,7 @@ async function answerQuestion(given: Task): Promise<QuestionAnswer> {
   if (best.grade === "failed" || best.grade === "harmful") {
     throw new TurnError(
       "check_failed",
-      `There is no answer: none of the model's ${draftCount} commands would do. Of \`${best.code}\`: ${best.problem}.`,
+      `There is no answer: none of the model's ${draftCount} commands worked. The best was \`${best.code}\`, but ${best.problem}.`,
     );
   }
   if (best.truncated) {

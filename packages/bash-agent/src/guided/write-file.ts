@@ -43,7 +43,7 @@ export async function writeOtherFile(task: Task): Promise<Answer> {
     return { code, grade: problem ? "failed" : "untried", problem: problem ?? "", outcome: "", final: !problem };
   });
   if (best.grade === "failed")
-    throw new TurnError("check_failed", `The model wrote no valid tests. Of the best draft: ${best.problem}.`);
+    throw new TurnError("check_failed", `The model wrote no valid tests. The best draft failed: ${best.problem}.`);
 
   const block = fenced(best.code);
   const asked =

@@ -44,7 +44,7 @@ export async function draftTests(
   const request = promptTemplates["generate-bats-test"].render(path, `${shown}\n\n${replyInstructions(subject)}`);
   let tests = (await askForTests(turn, request, subject)) ?? (await askForTests(turn, request, subject));
   if (tests === undefined)
-    throw new TurnError("tool_failed", "The model wrote no whole @test block, in two tries. No file was written.");
+    throw new TurnError("tool_failed", "The model wrote no complete @test block in two tries. No file was written.");
   let best = await run(tests);
 
   let refusalNote = "";
@@ -102,7 +102,7 @@ export async function askForTests(turn: Turn, request: string, subject: ScriptUn
   const blocks = codeBlocks(text).map(({ code }) => code);
   let tests = (blocks.length > 0 ? blocks : [text]).filter((code) => parseTests(code).length > 0).join("\n");
   if (truncated) {
-    warn(turn, "The model's reply was cut off by the token limit; only its whole tests are used.");
+    warn(turn, "The model's reply was cut off by the token limit; only its complete tests are used.");
     tests = /^.*^\}$/ms.exec(tests)?.[0] ?? "";
   }
   return parseTests(tests).length === 0 ? undefined : tidyTests(tests, basename(subject.path), shellOf(subject.text));

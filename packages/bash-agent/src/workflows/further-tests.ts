@@ -75,7 +75,7 @@ export async function furtherTests(
       true,
     );
     for (const name of dropped)
-      warn(turn, `"${name}" reached new lines but failed, so it was left out. It or the script is wrong.`);
+      warn(turn, `"${name}" reached new lines but failed, so it was left out. Either the test or the script is wrong.`);
     // A small model gives the same reply to the same prompt, so the next round aims at other lines.
     if (text === before) for (const line of targets) aimedAt.add(line);
   }

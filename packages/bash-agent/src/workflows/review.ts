@@ -117,7 +117,7 @@ async function collectModelFindings(
         unreviewed.push(range);
       });
       if (!reply) continue;
-      if (reply.truncated) warn(turn, `The review of ${range} was cut off; its whole findings are listed.`);
+      if (reply.truncated) warn(turn, `The review of ${range} was cut off; only its complete findings are listed.`);
       const read = readReview(reply.truncated ? reply.text.replace(/[^\n]*$/, "") : reply.text, part, subject.lines);
       found.push(...read.findings);
       misplaced += read.misplaced;
@@ -131,7 +131,7 @@ async function collectModelFindings(
     return `The model gave no review of ${lines}; what the tools found is listed. ${error.message}`;
   } finally {
     if (misplaced > 0)
-      inform(turn, `Left out ${counted(misplaced, "finding")} of the model's, about code that is not in the script.`);
+      inform(turn, `Left out ${counted(misplaced, "finding")} from the model about code that is not in the script.`);
   }
   return unreviewed.length > 0 ? `The model gave no review of ${unreviewed.join(", ")}.` : undefined;
 }
