@@ -11,7 +11,7 @@ import {
 } from "./personalities/personality.ts";
 import type { ReplyParts } from "./script.ts";
 
-type Call = { name: string; arguments: string };
+type WireCall = { name: string; arguments: string };
 
 const BACKEND_KILLED = {
   details: { backend: "llama-server", code: "backend_watchdog_reset", retryable: true },
@@ -119,7 +119,7 @@ export function chunks(text: string | readonly string[] = ""): readonly string[]
   return typeof text === "string" ? (text.match(/\s*\S+|\s+/g) ?? []) : text;
 }
 
-function callDeltas(call: Call, index: number): Fields[] {
+function callDeltas(call: WireCall, index: number): Fields[] {
   const [first = "", ...rest] = chunks(call.arguments);
   return [
     { tool_calls: [{ index, id: randomId(), type: "function", function: { name: call.name, arguments: first } }] },
@@ -127,16 +127,16 @@ function callDeltas(call: Call, index: number): Fields[] {
   ];
 }
 
-function wholeDeltas(call: Call, index: number): Fields[] {
+function wholeDeltas(call: WireCall, index: number): Fields[] {
   return [{ tool_calls: [{ index, id: randomId(), type: "function", function: call }] }];
 }
 
-function leakedDeltas(call: Call): Fields[] {
+function leakedDeltas(call: WireCall): Fields[] {
   const markup = `<tool_call>\n{"name": "${call.name}", "arguments": ${call.arguments}}\n</tool_call>`;
   return chunks(markup).map((content) => ({ content }));
 }
 
-function wholeMessage({ text, reasoning }: ReplyParts, calls: Call[]): Fields {
+function wholeMessage({ text, reasoning }: ReplyParts, calls: WireCall[]): Fields {
   return {
     role: "assistant",
     content: chunks(text).join(""),
