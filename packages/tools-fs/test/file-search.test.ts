@@ -57,10 +57,9 @@ describe("file_search by name", () => {
       { "a.sh": "", "slow/b.sh": "", "slow/unreached/c.sh": "" },
       { env: { PATH: "/nowhere" } },
     );
-    const method = belt.workspace.target ? "listMany" : "list";
-    const list = belt.workspace[method].bind(belt.workspace);
+    const list = belt.workspace.listMany.bind(belt.workspace);
     const whileListing = (event) =>
-      vi.spyOn(belt.workspace, method).mockImplementation(async (path) => {
+      vi.spyOn(belt.workspace, "listMany").mockImplementation(async (path) => {
         const entries = await list(path);
         if (String(path).endsWith("slow/")) event();
         return entries;
@@ -174,21 +173,36 @@ describe.each([remote ? "grep" : "ripgrep", "the scanner"])("file_search by cont
     expect(paths(await belt.search("hit", { path: "app/lib/" }))).toEqual(["app/lib/b"]);
   });
 
-  it("leaves a model's search without keys under ordinary names, whatever it looks for", async () => {
-    const material = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
-    const pem = `-----BEGIN PRIVATE KEY-----\n${material}\n`;
-    const keys = {
-      "a.txt": pem,
-      "b.txt": utf16le(pem),
-      "c.txt": `PuTTY-User-Key-File-3: ssh-rsa\n${material}`,
-      "d.txt": `AGE-SECRET-KEY-1${"Q".repeat(58)}\n${material}`,
-    };
-    const belt = await searchBelt({ ...keys, "doc.md": "A PRIVATE KEY starts with MIIE" }, { approve: vi.fn() });
-    const left_out = [{ reason: "restricted", count: 4, paths: Object.keys(keys).map((name) => `./${name}`) }];
-    const [right, wrong] = [await belt.search("MIIEv"), await belt.search("MIIEw")];
-    expect(right).toEqual(wrong);
-    expect(right.data).toMatchObject({ total: 0, left_out });
-    expect((await belt.search("MIIE")).data).toMatchObject({ matches: [{ path: "./doc.md" }], total: 1, left_out });
+  // With many files that hold the text, ripgrep counts their lines. With few, the scanner does.
+  it.each([0, 70])(
+    "leaves keys under ordinary names out of a model's search, beside %i other matches",
+    async (more) => {
+      const material = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
+      const pem = `-----BEGIN PRIVATE KEY-----\n${material}\n`;
+      const keys = {
+        "a.txt": pem,
+        "b.txt": utf16le(pem),
+        "c.txt": `PuTTY-User-Key-File-3: ssh-rsa\n${material}`,
+        "d.txt": `AGE-SECRET-KEY-1${"Q".repeat(58)}\n${material}`,
+      };
+      const others = Object.fromEntries(
+        Array.from({ length: more }, (_, index) => [`z${index}`, "A PRIVATE KEY: MIIE"]),
+      );
+      const plain = Object.fromEntries(Array.from({ length: more }, (_, index) => [`y${index}`, "MIIE"]));
+      const files = { ...keys, ...others, ...plain, "doc.md": "A PRIVATE KEY starts with MIIE" };
+      const belt = await searchBelt(files, { approve: vi.fn() });
+      const left_out = [{ reason: "restricted", count: 4, paths: Object.keys(keys).map((name) => `./${name}`) }];
+      const [right, wrong] = [await belt.search("MIIEv"), await belt.search("MIIEw")];
+      expect(right).toEqual(wrong);
+      expect(right.data).toMatchObject({ total: 0, left_out });
+      const { data } = await belt.search("MIIE", { max_results: 1 });
+      expect(data).toMatchObject({ matches: [{ path: "./doc.md" }], total: 1 + 2 * more, left_out });
+    },
+  );
+
+  it("does not count a line that holds only the end of the text, or has a byte within it", async () => {
+    const belt = await searchBelt({ a: "rotate_logs", b: "state_logs", c: latin1("rotate_\xe9logs") });
+    expect(paths(await belt.search("rotate_logs"))).toEqual(["./a"]);
   });
 
   it("does not pass over a file whose name is not UTF-8 in silence", async () => {

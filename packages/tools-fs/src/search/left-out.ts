@@ -1,4 +1,5 @@
-import { shownPath, startOf } from "../text/display.ts";
+import { startOf } from "@gaia/core";
+import { shownPath } from "../text/display.ts";
 
 const NAMED_IN_TEXT = 5;
 const NAMED_IN_DATA = 50;

@@ -3,8 +3,8 @@ import { isLinkFailure, type Workspace } from "@gaia/core";
 import { inParallel } from "./in-parallel.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";
-import { batchesOf, countLines, filesMatching, findRipgrep, literally, type Search } from "./ripgrep.ts";
-import { type FileScan, isAscii, type LineMatch, scanFile } from "./scan-file.ts";
+import { batchesOf, countLines, filesMatching, findRipgrep, literally, roughly, type Search } from "./ripgrep.ts";
+import { type FileScan, isAscii, type LineMatch, type ScanRequest, scanFile } from "./scan-file.ts";
 import { countWithGrep, linesWithGrep } from "./target-grep.ts";
 
 /**
@@ -15,13 +15,17 @@ const BINARY_SIGNS = [..."\x01\x02\x03\x04\x05\x06\x10\x11\x12\x13\x14\x15\x16\x
 /** Every file that `holdsCredentials` holds one of these words, or is one of git's own. */
 const KEY_WORDS = ["PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"];
 const GIT_FILE = /\.git([\\/]|\w+$)/i;
+/** Git's own files, and names that are not UTF-8, which would not be recognised in ripgrep's output. */
+const NOT_FOR_RIPGREP = new RegExp(`${GIT_FILE.source}|[\\p{Cs}\\uFFFD]`, "iu");
 const UNDECODED_LINES = ["--invert-match", "--regexp=^[^\\x{FFFD}]*$"];
 /** Small files on another machine are fetched this many at a time. A larger one is streamed by itself. */
 const FETCH = { files: 500, maxBytes: 256 * 1024 };
+/** Reading this little here is quicker than starting ripgrep again to count the lines. */
+const FEW = { files: 64, bytes: 1024 * 1024 };
 
 export interface ContentQuery {
   root: string;
-  /** Relative to `root`, in the order that matches are wanted. */
+  /** Relative to `root` and sorted. */
   files: readonly string[];
   /** The files below `root` that are not among them. */
   passedOver: readonly string[];
@@ -42,41 +46,50 @@ export interface ContentMatches {
   total: number;
 }
 
+/** What ripgrep or grep found out. A file that is in neither part does not hold the needle. */
+interface Counted {
+  counts: Map<string, number>;
+  /** The files that `scanFile` must read. */
+  uncounted: readonly string[];
+}
+
 /** Counts every matching line, then reads the first few. The results are the same with or without ripgrep and grep. */
 export async function searchContent(workspace: Workspace, query: ContentQuery): Promise<ContentMatches> {
-  const { root, files, needle, maxResults, gate, leftOut, deadline, signal } = query;
+  const { root, needle, maxResults, gate, leftOut, deadline, signal } = query;
   const remote = workspace.target !== undefined;
-  const scan = (file: string, keep: number, until: AbortSignal, content?: Uint8Array): Promise<FileScan> => {
-    const request = { needle, keep, stopEarly: keep > 0, gate, signal: until, content };
+  const scan = (file: string, options: Omit<ScanRequest, "needle" | "gate">): Promise<FileScan> => {
+    const request = { needle, gate, ...options };
     return scanFile(workspace, join(root, file), request).catch((error: unknown) => {
       if (isLinkFailure(error)) throw error;
-      if (!until.aborted) leftOut.unreadable.push(file);
+      if (!options.signal.aborted) leftOut.unreadable.push(file);
       return { count: 0, matches: [] };
     });
   };
 
-  const reliableCounts = await (remote ? countOnTarget : countWithRipgrep)(workspace, query);
-  const scanned = new Map<string, number>();
-  const unsettled = files.filter((file) => !reliableCounts.has(file));
-  await forEachFile(workspace, query, unsettled, deadline, async (file, content) => {
-    const { count, problem } = await scan(file, 0, deadline, content);
-    scanned.set(file, count);
-    if (problem) leftOut[problem].push(file);
+  const { counts, uncounted } = await (remote ? countOnTarget : countWithRipgrep)(workspace, query);
+  const scanned = new Map<string, FileScan>();
+  // With few files to scan, their lines are kept at once, which saves reading them again.
+  const keep = uncounted.length <= FEW.files ? maxResults : 0;
+  await forEachFile(workspace, query, uncounted, deadline, async (file, content) => {
+    const found = await scan(file, { keep, signal: deadline, content });
+    if (found.count > 0) scanned.set(file, found);
+    if (found.problem) leftOut[found.problem].push(file);
   });
 
   const wanted = new Map<string, number>();
   let total = 0;
-  for (const path of files) {
-    const count = reliableCounts.get(path) ?? scanned.get(path) ?? 0;
+  for (const path of [...counts.keys(), ...scanned.keys()].sort()) {
+    const count = counts.get(path) ?? scanned.get(path)?.count ?? 0;
     if (count > 0 && total < maxResults) wanted.set(path, Math.min(count, maxResults - total));
     total += count;
   }
   const shown = [...wanted.keys()];
-  const forGrep = remote ? shown.filter((file) => reliableCounts.has(file)) : [];
+  const forGrep = remote ? shown.filter((file) => counts.has(file)) : [];
   const lines = await linesWithGrep({ workspace, root, signal }, forGrep, needle, Math.max(0, ...wanted.values()));
+  if (keep > 0) for (const [file, { matches }] of scanned) lines.set(file, matches);
   const unread = shown.filter((file) => !lines.has(file));
   await forEachFile(workspace, query, unread, signal, async (file, content) => {
-    lines.set(file, (await scan(file, wanted.get(file) ?? 0, signal, content)).matches);
+    lines.set(file, (await scan(file, { keep: wanted.get(file) ?? 0, stopEarly: true, signal, content })).matches);
   });
   const matches = shown.flatMap((path) =>
     (lines.get(path) ?? []).slice(0, wanted.get(path)).map((line) => ({ path, ...line })),
@@ -112,7 +125,7 @@ async function forEachFile(
  * Counts matches with the remote machine's grep, for the files where its count is reliable. A binary file counts as 0,
  * and is listed as left out.
  */
-async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise<Map<string, number>> {
+async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise<Counted> {
   const { root, passedOver, links, needle, gate, leftOut, deadline, signal } = query;
   const others = [...passedOver, ...Object.values(leftOut).flat()];
   const files = query.files.filter((file) => !GIT_FILE.test(`${root}/${file}`));
@@ -125,7 +138,7 @@ async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise
     counts.set(file, 0);
     leftOut.binary.push(file);
   }
-  return counts;
+  return { counts, uncounted: query.files.filter((file) => !counts.has(file)) };
 }
 
 /**
@@ -135,36 +148,35 @@ async function countOnTarget(workspace: Workspace, query: ContentQuery): Promise
 async function countWithRipgrep(
   workspace: Workspace,
   { root, files, links, needle, gate, deadline }: ContentQuery,
-): Promise<Map<string, number>> {
+): Promise<Counted> {
+  const counts = new Map<string, number>();
   const ripgrep = await findRipgrep(workspace);
-  if (ripgrep === undefined) return new Map();
-  const signs = [...BINARY_SIGNS, ...(gate ? KEY_WORDS : [])].map(literally);
-  const doubts = [signs, ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
+  if (ripgrep === undefined || GIT_FILE.test(`${root}/`)) return { counts, uncounted: files };
   const search: Search = { workspace, ripgrep, root, signal: deadline };
-  // A name that is not UTF-8 would not be recognised in ripgrep's output.
-  const plain = GIT_FILE.test(`${root}/`)
-    ? []
-    : files.filter((file) => !links.has(file) && !/[\p{Cs}\uFFFD]/u.test(file) && !GIT_FILE.test(file));
-  // One quick pass rules out the many files that hold neither the needle nor a sign of binary data or a key. Only the
-  // rest are counted.
-  const counts = new Map(plain.map((file) => [file, 0]));
-  const hits: string[] = [];
-  for (const batch of batchesOf(plain)) {
-    for (const file of isAscii(needle)
-      ? await filesMatching(search, [literally(needle), ...signs], batch)
-      : batch.files) {
-      hits.push(file);
-    }
-  }
+  const signs = [...BINARY_SIGNS, ...(gate ? KEY_WORDS : [])];
+  const [plain, uncounted]: [string[], string[]] = [[], []];
+  for (const file of files) (links.has(file) || NOT_FOR_RIPGREP.test(file) ? uncounted : plain).push(file);
+
+  // One quick pass rules out the many files that hold neither the needle nor a sign of binary data or a key.
+  const hits = isAscii(needle) ? await filesMatching(search, [needle, ...signs].map(roughly), plain) : plain;
+  if (await areFew(workspace, root, hits)) return { counts, uncounted: [...uncounted, ...hits] };
+
+  const doubts = [signs.map(roughly), ...(isAscii(needle) ? [] : [UNDECODED_LINES])];
   for (const batch of batchesOf(hits)) {
     const [found, ...doubted] = await Promise.all(
       [[literally(needle)], ...doubts].map((patterns) => countLines(search, patterns, batch)),
     );
     for (const file of batch.files) {
       const count = found?.get(file);
-      if (count !== undefined && doubted.every((lines) => lines.get(file) === 0)) counts.set(file, count);
-      else counts.delete(file);
+      if (count === undefined || doubted.some((lines) => lines.get(file) !== 0)) uncounted.push(file);
+      else if (count > 0) counts.set(file, count);
     }
   }
-  return counts;
+  return { counts, uncounted };
+}
+
+async function areFew(workspace: Workspace, root: string, files: readonly string[]): Promise<boolean> {
+  if (files.length > FEW.files) return false;
+  const stats = await workspace.statMany(files.map((file) => join(root, file)));
+  return stats.reduce((bytes, stat) => bytes + (stat instanceof Error ? 0 : (stat?.size ?? 0)), 0) <= FEW.bytes;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { decoderFor, looksBinary, pathFromBytes } from "@gaia/core";
+import { decoderFor, looksBinary, pathFromBytes, toByteString } from "@gaia/core";
 import { BOM } from "../text/text-file.ts";
 import { utf8Decoder } from "../text/utf8-stream.ts";
 import { contextOf, isAscii, type LineMatch } from "./scan-file.ts";
@@ -56,7 +56,7 @@ export async function countWithGrep(place: SearchPlace, query: GrepQuery): Promi
   const found: GrepCounts = { counts: new Map(), binary: [] };
   // grep takes a byte order mark for text, so it would find matches that we do not.
   if (needle.includes(BOM)) return found;
-  const literal = [asBytes(needle)];
+  const literal = [toByteString(needle)];
   const ascii = isAscii(needle);
   const later = { ...place, timeoutMs: LATER_PASS_MS };
   const undecoded = (at: SearchPlace, batch: string[]): Promise<Names | undefined> =>
@@ -110,7 +110,7 @@ export async function linesWithGrep(
 ): Promise<Map<string, LineMatch[]>> {
   const lines = new Map<string, LineMatch[]>();
   await inBatches(files, place.signal, async (batch) => {
-    const found = await grep(place, batch, [asBytes(needle)], ["-Fn", `--max-count=${keep}`]);
+    const found = await grep(place, batch, [toByteString(needle)], ["-Fn", `--max-count=${keep}`]);
     for (const [, raw = "", number, bytes = ""] of found?.text.matchAll(/\.\/([^\0]+)\0(\d+):([^\n]*)\n/g) ?? []) {
       const [file, line] = [nameFrom(raw), Number(number)];
       const decoded = utf8Decoder().decode(Buffer.from(bytes, "latin1"));
@@ -191,10 +191,6 @@ async function startsOf(place: SearchPlace, files: readonly string[]): Promise<M
   };
   await inBatches(files, place.signal, read, { extraBytes: scratch.length + 50 });
   return starts;
-}
-
-function asBytes(text: string): string {
-  return Buffer.from(text).toString("latin1");
 }
 
 function nameFrom(raw: string): string {

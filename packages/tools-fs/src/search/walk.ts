@@ -2,9 +2,9 @@ import { type DirEntry, fallBackTo, isInside, isLinkFailure, type Workspace } fr
 import { trackedIn } from "./ask-git.ts";
 import { inParallel, widthForBatches } from "./in-parallel.ts";
 import { type LeftOut, nothingLeftOut } from "./left-out.ts";
+import { batchListing, targetListing } from "./listing.ts";
 import type { ReadGate } from "./read-gate.ts";
 import { type Inherited, inheritedRules, readText, repositoryRules } from "./repository-rules.ts";
-import { type ListFolder, targetListing } from "./target-listing.ts";
 
 /** What a walk found. Paths are relative to its folder, with `/` between their parts, and sorted. */
 export interface Walk {
@@ -50,10 +50,8 @@ export async function walk(
 ): Promise<Listing> {
   const { files, links, leftOut }: Listing = { files: [], links: new Set(), leftOut: nothingLeftOut() };
   const onMode = gate && !isInside(workspace.root, root) ? gate.learnMode.bind(gate) : undefined;
-  const list: ListFolder =
-    workspace.target === undefined
-      ? (folder) => workspace.list(folder)
-      : targetListing({ workspace, root, signal }, onMode);
+  const list =
+    workspace.target === undefined ? batchListing(workspace) : targetListing({ workspace, root, signal }, onMode);
   const folders: Folder[] = [{ path: "", ...(await inheritedRules(workspace, root)) }];
   const follow = async (path: string, absolute: string): Promise<void> => {
     // Checked first, because even whether a restricted path exists must not be revealed.

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { batched, type DirEntry, type EntryKind, pathFromBytes } from "@gaia/core";
+import { batched, type DirEntry, type EntryKind, pathFromBytes, type Workspace } from "@gaia/core";
 import { runInstalled, type SearchPlace } from "./target-programs.ts";
 
 /** find knows no ignore rules. A tree that takes it longer may be mostly ignored, so it is listed level by level. */
@@ -11,6 +11,16 @@ const NOT_ENTERED = "-type d ( -name .git -o -name node_modules -o ! -readable -
 /** Lists a folder, given as an absolute path that ends with a slash. */
 export type ListFolder = (folder: string) => Promise<DirEntry[]>;
 
+/** Lists the folders that are asked for together in one call, which is quicker on this machine too. */
+export function batchListing(workspace: Workspace): ListFolder {
+  const list = batched((folders: string[]) => workspace.listMany(folders));
+  return async (folder) => {
+    const entries = await list(folder);
+    if (entries instanceof Error) throw entries;
+    return entries;
+  };
+}
+
 /**
  * Lists the folders below a root on another machine: all in one round trip where it has GNU's find, and otherwise
  * those that are asked for together. `onMode` is told the modes that find can give along the way.
@@ -19,12 +29,8 @@ export function targetListing(place: SearchPlace, onMode?: (path: string, mode: 
   const listed = listWithFind(place, onMode);
   // A failure reaches whoever lists a folder, if anyone gets that far.
   listed.catch(() => {});
-  const list = batched((folders: string[]) => place.workspace.listMany(folders));
-  return async (folder) => {
-    const entries = (await listed).get(folder) ?? (await list(folder));
-    if (entries instanceof Error) throw entries;
-    return entries;
-  };
+  const list = batchListing(place.workspace);
+  return async (folder) => (await listed).get(folder) ?? list(folder);
 }
 
 async function listWithFind(
