@@ -1,4 +1,4 @@
-import { defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core";
+import { counted, defineTool, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
 import { findSplices } from "./edit/apply-edit.ts";
 import { planChange } from "./file-change.ts";
@@ -7,7 +7,7 @@ import { mendEdit } from "./mend/mend-change.ts";
 import { linesRemoved, PATH_ALIASES, pathParameter } from "./paths.ts";
 import type { Change, Report, Target } from "./plan-write.ts";
 import { MAX_HELD_BYTES } from "./snapshot.ts";
-import { counted, shownPath } from "./text/display.ts";
+import { shownPath } from "./text/display.ts";
 import { lineAt } from "./text/lines.ts";
 import { spliceFile } from "./text/new-bytes.ts";
 import { parseTextFile, withoutOwnBom } from "./text/text-file.ts";

@@ -1,11 +1,20 @@
-import { defineTool, planRead, type Tool, type ToolContext, type ToolResult, toolFailure } from "@gaia/core";
+import {
+  counted,
+  defineTool,
+  planRead,
+  startOf,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+  toolFailure,
+} from "@gaia/core";
 import * as z from "zod";
 import { type Location, locateReal } from "./locate.ts";
 import { cannotOpen, PATH_ALIASES, pathParameter } from "./paths.ts";
 import { type Excerpt, readLines } from "./read-lines.ts";
 import { ALL_LINES, type LineRange, NO_LINES, recordSeen } from "./read-record.ts";
 import { shortHash } from "./snapshot.ts";
-import { counted, shellWord, shownPath, startOf, visible } from "./text/display.ts";
+import { shellWord, shownPath, visible } from "./text/display.ts";
 import { occurrences } from "./text/lines.ts";
 import { BOM, UNDECODED } from "./text/text-file.ts";
 

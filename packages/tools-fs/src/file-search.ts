@@ -1,10 +1,10 @@
-import { defineTool, planRead, type Tool, type ToolResult, toolFailure } from "@gaia/core";
+import { counted, defineTool, planRead, type Tool, type ToolResult, toolFailure } from "@gaia/core";
 import * as z from "zod";
 import { locateReal } from "./locate.ts";
 import { cannotOpen } from "./paths.ts";
 import type { Query, SearchResult } from "./search/find.ts";
 import { leftOutData, leftOutNotes, REASONS } from "./search/left-out.ts";
-import { counted, shownPath, visible } from "./text/display.ts";
+import { shownPath, visible } from "./text/display.ts";
 import { differenceOf, spelledOut } from "./text/look-alike.ts";
 
 const DEFAULT_RESULTS = 50;

@@ -1,4 +1,5 @@
 import {
+  counted,
   decodeText,
   defineTool,
   MAX_OUTPUT_BYTES,
@@ -15,7 +16,7 @@ import { mendWrite } from "./mend/mend-change.ts";
 import { linesRemoved, PATH_ALIASES, pathParameter } from "./paths.ts";
 import type { Change, Report, Target } from "./plan-write.ts";
 import { unreadLines } from "./read-record.ts";
-import { counted, shownPath } from "./text/display.ts";
+import { shownPath } from "./text/display.ts";
 import { countLines, usualLineEnd } from "./text/lines.ts";
 import { rewriteFile } from "./text/new-bytes.ts";
 import { blankFile, parseTextFile, type TextFile } from "./text/text-file.ts";

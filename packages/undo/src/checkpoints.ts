@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { describeError, type Footprint, type Workspace } from "@gaia/core";
+import { describeError, type Footprint, TaskQueue, type Workspace } from "@gaia/core";
 import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
 import type { CallToSave, Recorder } from "./recorder.ts";
 import type { FileChanges } from "./report.ts";
@@ -59,7 +59,7 @@ const NOTHING_SAVED = { finish: async (): Promise<void> => {}, endJob: async ():
 export class Checkpoints {
   readonly #options: CheckpointsOptions;
   #recorder: Recorder | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new TaskQueue();
   /** The ids of its turns that may have changed something. */
   readonly #used = new Set<string>();
   /** Set from `begin` to `end`. */
@@ -77,7 +77,7 @@ export class Checkpoints {
   /** One line on what of a call could not be taken back, for whoever approves it. Rejects only on abort. */
   async forecast(call: CallToSave): Promise<string | undefined> {
     if (changesNothing(call.footprint)) return undefined;
-    return this.#inOrder((recorder) => recorder.forecast(call)).catch((error: unknown) => {
+    return this.#withRecorder((recorder) => recorder.forecast(call)).catch((error: unknown) => {
       call.signal?.throwIfAborted();
       return nothingUndoable(reasonOf(error));
     });
@@ -107,7 +107,7 @@ export class Checkpoints {
     if (!begun || !call) return undefined;
     await call.finish().finally(() => begun.turn.end());
     if (!call.coverage.covered) return undefined;
-    return this.#inOrder(async (recorder) => {
+    return this.#withRecorder(async (recorder) => {
       const changes: TurnChanges = { changed: [], notCovered: [] };
       for (const { path, before, after } of recorder.turnOf(begun.id)?.changes ?? []) {
         const name = recorder.project.nameOf(path, before ?? after);
@@ -122,7 +122,7 @@ export class Checkpoints {
   /** What the turns that were recorded through this object have changed, all told. */
   async changes(): Promise<FileChanges> {
     if (this.#used.size === 0) return { files: [], unknown: [] };
-    return this.#inOrder(async (recorder) => recorder.changesOf([...this.#used])).catch((error: unknown) => ({
+    return this.#withRecorder(async (recorder) => recorder.changesOf([...this.#used])).catch((error: unknown) => ({
       files: [],
       unknown: [reasonOf(error)],
     }));
@@ -164,7 +164,7 @@ export class Checkpoints {
       used = true;
       this.#used.add(id);
       try {
-        const opened = await this.#inOrder((recorder) => recorder.open(turn, call));
+        const opened = await this.#withRecorder((recorder) => recorder.open(turn, call));
         const { uncovered: reason, skipped, notUndoable } = opened;
         return {
           coverage: reason === undefined ? { covered: true, skipped } : { covered: false, reason },
@@ -176,15 +176,15 @@ export class Checkpoints {
         call.signal?.throwIfAborted();
         const reason = reasonOf(error);
         // Whatever made the checkpoint fail may make this fail too. The caller is told in either case.
-        await this.#inOrder((recorder) => recorder.markUncovered(turn, reason)).catch(() => {});
+        await this.#withRecorder((recorder) => recorder.markUncovered(turn, reason)).catch(() => {});
         return { ...NOTHING_SAVED, coverage: { covered: false, reason }, notUndoable: nothingUndoable(reason) };
       }
     };
-    return { save, end: async () => void (used && (await this.#queue.then(() => this.#recorder?.endTurn(id)))) };
+    return { save, end: async () => void (used && (await this.#queue.add(() => this.#recorder?.endTurn(id)))) };
   }
 
   #collect(work: (recorder: Recorder) => Promise<void>): Promise<void> {
-    return this.#inOrder(work).catch((cause: unknown) => {
+    return this.#withRecorder(work).catch((cause: unknown) => {
       throw new Error(`The changes could not be recorded for undo, because ${reasonOf(cause)}.`, { cause });
     });
   }
@@ -198,14 +198,14 @@ export class Checkpoints {
   }
 
   #withHistory<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value | undefined> {
-    return this.#inOrder(async (own) => {
+    return this.#withRecorder(async (own) => {
       const recorder = await own.withHistory();
       return recorder && work(recorder);
     });
   }
 
-  #inOrder<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value> {
-    const result = this.#queue.then(async () => {
+  #withRecorder<Value>(work: (recorder: Recorder) => Promise<Value>): Promise<Value> {
+    return this.#queue.add(async () => {
       const { workspace, project, store, exclude = [], limits, onNotice = () => {} } = this.#options;
       // Loaded lazily: it brings in hashing and compression, which a run that changes nothing never needs.
       const { Recorder } = await import("./recorder.ts");
@@ -213,8 +213,6 @@ export class Checkpoints {
       this.#recorder ??= await Recorder.open(options, onNotice);
       return work(this.#recorder);
     });
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }
 

@@ -1,4 +1,4 @@
-import { decodeEnd, decodeText, looksBinary, type StreamName } from "@gaia/core";
+import { decodeEnd, decodeText, looksBinary, type StreamName, unfinishedBytes } from "@gaia/core";
 
 const FLUSH_MS = 50;
 /** Of what a stream prints between two flushes, only this much is passed on: the latest. */
@@ -93,9 +93,4 @@ export class LiveOutput {
       }
     }
   }
-}
-
-function unfinishedBytes(bytes: Buffer): number {
-  const end = bytes.subarray(-3).toString("latin1");
-  return /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/.exec(end)?.[0].length ?? 0;
 }

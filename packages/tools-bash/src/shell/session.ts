@@ -1,5 +1,5 @@
 import { posix, win32 } from "node:path";
-import { errorCode, isInside, OutputCapture, type Workspace } from "@gaia/core";
+import { errorCode, isInside, OutputCapture, TaskQueue, type Workspace } from "@gaia/core";
 import type { AttendOptions, UserInteraction } from "./attended/user-interaction.ts";
 import type { Engine, Execution, StartedJob } from "./engine.ts";
 import { shellEnvironment } from "./environment.ts";
@@ -8,7 +8,6 @@ import { LiveOutput, Tail } from "./live-output.ts";
 import type { CommandOptions, CommandResult, ShellToolOptions } from "./options.ts";
 import type { ProcessFamily, ShellProcess } from "./process-family.ts";
 import type { Snapshot } from "./protocol/snapshot.ts";
-import { TaskQueue } from "./task-queue.ts";
 import { MAX_TIMER_MS, TimeLimit } from "./time-limit.ts";
 
 const LATE_OUTPUT_BYTES = 1024;

@@ -1,4 +1,5 @@
-import { startOf, visible } from "../text/display.ts";
+import { startOf } from "@gaia/core";
+import { visible } from "../text/display.ts";
 import { lineAt, occurrences, withLineEnds } from "../text/lines.ts";
 import { appearanceOf, differenceOf, spelledOut } from "../text/look-alike.ts";
 

@@ -1,5 +1,4 @@
-import { diffHunks, type Hunk, printDiff } from "@gaia/core";
-import { startOf } from "./display.ts";
+import { diffHunks, type Hunk, printDiff, startOf } from "@gaia/core";
 import { occurrences, splitLines } from "./lines.ts";
 
 const CONTEXT_LINES = 3;

@@ -45,13 +45,3 @@ export function shownPath(path: string): string {
 export function shellWord(path: string): string {
   return /^\/[\w./-]*$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
-
-/** At most `limit` UTF-16 units from the start of a text, never half a character. */
-export function startOf(text: string, limit: number): string {
-  return text.length <= limit ? text : text.slice(0, limit).replace(/[\ud800-\udbff]$/, "");
-}
-
-/** "1 line", "2 lines". */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
