@@ -4,10 +4,10 @@ import http, { type IncomingMessage, type RequestListener, type Server, type Ser
 import https from "node:https";
 import type { AddressInfo, ListenOptions } from "node:net";
 import { text } from "node:stream/consumers";
-import { describeError } from "@gaia/core";
+import { describeError, tryJson } from "@gaia/core";
 import * as z from "zod";
 import type { Settings } from "./settings.ts";
-import { parseJson, readReply, type WireReply } from "./wire.ts";
+import { readReply, type WireReply } from "./wire.ts";
 
 const CHAT_PATH = /\/chat\/completions$/;
 /** Posted, but they only ask about the model. */
@@ -104,7 +104,7 @@ export class Meter {
     const tape = isChat(request) ? this.#tape : undefined;
     if (isChat(request)) this.#chatPath = path;
     const send = (body: string): void => {
-      const chat = chatBody.safeParse(parseJson(body)).data;
+      const chat = chatBody.safeParse(tryJson(body)).data;
       if (!tape) this.#forward(request.method, path, body, response);
       else if (!chat) refuse(response, 400, "This is not a chat request.");
       else this.#step(tape, imposed(chat, tape), path, response);

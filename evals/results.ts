@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { tryJson } from "@gaia/core";
 import * as z from "zod";
 import type { Exchange } from "./meter.ts";
 import { settingsSchema } from "./settings.ts";
 import type { Task } from "./tasks/index.ts";
-import { parseJson } from "./wire.ts";
 
 const VERSION = 2;
 
@@ -69,7 +69,7 @@ export function readResults(folder: string): Result[] {
   const file = resultsFile(folder);
   const results = new Map<string, Result>();
   for (const [index, line] of (existsSync(file) ? readFileSync(file, "utf8") : "").split("\n").entries()) {
-    const value = parseJson(line);
+    const value = tryJson(line);
     // A run that was killed may have left half a line, whose attempt is simply made again.
     if (value === undefined) continue;
     const result = resultSchema.extend({ version: z.literal(VERSION) }).safeParse(value).data;

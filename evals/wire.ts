@@ -1,3 +1,4 @@
+import { tryJson } from "@gaia/core";
 import * as z from "zod";
 
 const count = z.number().nullish();
@@ -42,7 +43,7 @@ export function readReply(body: string): WireReply {
   const reply: WireReply = { text: "", reasoning: "", calls: [] };
   const pieces = body.trimStart().startsWith("{") ? [body] : (body.match(/(?<=^data:).*/gm) ?? []);
   for (const piece of pieces) {
-    const { choices, usage, timings, error } = chunk.safeParse(parseJson(piece)).data ?? {};
+    const { choices, usage, timings, error } = chunk.safeParse(tryJson(piece)).data ?? {};
     const [choice] = choices ?? [];
     const delta = choice?.delta ?? choice?.message;
     reply.text += delta?.content ?? "";
@@ -60,13 +61,4 @@ export function readReply(body: string): WireReply {
     reply.replyTokens = usage?.completion_tokens ?? timings?.predicted_n ?? reply.replyTokens;
   }
   return reply;
-}
-
-/** Undefined for what is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

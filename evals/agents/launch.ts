@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { parseJson } from "../wire.ts";
+import { tryJson } from "@gaia/core";
 import type { Assignment, Outcome, Shown } from "./agent.ts";
 import { lendFiles, type Readable, SOCKET, sandboxCommand, sandboxVariables } from "./agent-sandbox.ts";
 
@@ -52,7 +52,7 @@ export async function launch(program: Program, assignment: Assignment): Promise<
     // An agent that cannot start does not read its input, and says why on stderr.
     child.stdin.on("error", () => {}).end(program.stdin);
     const shown: Shown = { notices: [], events: [] };
-    createInterface({ input: child.stdout }).on("line", (line) => program.see(parseJson(line), shown));
+    createInterface({ input: child.stdout }).on("line", (line) => program.see(tryJson(line), shown));
     const [stderr] = await Promise.all([text(child.stderr), once(child, "close")]);
     return { ...shown, exitCode: child.exitCode ?? undefined, stderr };
   } finally {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { clipMiddle } from "@gaia/core";
+import { clipMiddle, singleQuoted } from "@gaia/core";
 import { CHECK_HELPERS } from "./check-helpers.ts";
 import { type Change, changesSince, type FolderState } from "./folder-state.ts";
 import { valuesGiven } from "./reply-values.ts";
@@ -67,8 +67,8 @@ function faultInExplanation({ keywords }: ExplainTask, reply: string): string | 
 }
 
 function faultInScript(task: ScriptTask, folder: string, changes: Change[]): Promise<string | undefined> {
-  const added = changes.map(({ path }) => quote(path)).join(" ");
-  const find = task.script === undefined ? `take_only_script ${added}` : `take_script ${quote(task.script)}`;
+  const added = changes.map(({ path }) => singleQuoted(path)).join(" ");
+  const find = task.script === undefined ? `take_only_script ${added}` : `take_script ${singleQuoted(task.script)}`;
   return faultInCopy(folder, [SCRIPT_HELPERS, find, task.check]);
 }
 
@@ -83,7 +83,7 @@ function faultInWork(task: WorkTask, folder: string): Promise<string | undefined
 async function faultInCopy(folder: string, checks: string[]): Promise<string | undefined> {
   const real = await realpath(folder);
   // The copy lies in the sandbox's own /tmp, which goes with it.
-  const copy = `cp -a ${quote(real)} /tmp/graded; cd /tmp/graded`;
+  const copy = `cp -a ${singleQuoted(real)} /tmp/graded; cd /tmp/graded`;
   const empty = await mkdtemp(join(tmpdir(), "gaia-grade-"));
   try {
     const { ok, complaint } = await runInTask(empty, [CHECK_HELPERS, copy, ...checks].join("\n"), [real]);
@@ -91,8 +91,4 @@ async function faultInCopy(folder: string, checks: string[]): Promise<string | u
   } finally {
     await rm(empty, { recursive: true, force: true });
   }
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

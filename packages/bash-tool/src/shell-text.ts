@@ -1,6 +1,8 @@
+import { singleQuoted } from "@gaia/core";
+
 /** One shell word that means exactly `text`. */
 export function quote(text: string): string {
-  return /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w/.-]+$/.test(text) ? text : singleQuoted(text);
 }
 
 /** A statement that enters an absolute folder, making it if need be. */

@@ -11,6 +11,7 @@ export { isSmallWindow } from "./context/budget.ts";
 export { roomBesideTask } from "./context/compact.ts";
 export { isContext } from "./context/surroundings.ts";
 export { clipToTokens, estimatePrompt, estimateTokens, withinTokens } from "./context/tokens.ts";
+export { isRecord, tryJson } from "./json.ts";
 export type * from "./model/chat-model.ts";
 export { collectReply, type Reply } from "./model/collect.ts";
 export { CallReader } from "./model/dialects/call-reader.ts";
@@ -49,7 +50,7 @@ export {
   toByteString,
   unfinishedBytes,
 } from "./text/decode.ts";
-export { counted, printable } from "./text/display.ts";
+export { counted, describeDiskSize, printable, singleQuoted } from "./text/display.ts";
 export { keywords, rank } from "./text/keywords.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
 export { clipMiddle, endOf, plainText, startOf } from "./text/plain-text.ts";

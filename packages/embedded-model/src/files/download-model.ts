@@ -1,6 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { describeError, ModelError, type PrepareOptions, untilAborted } from "@gaia/core";
+import { describeDiskSize, describeError, ModelError, type PrepareOptions, untilAborted } from "@gaia/core";
 import { bytesOnDisk, downloadFile } from "./download-file.ts";
 import { type HubFile, HubRepository } from "./hub.ts";
 import { chooseFile, type HubName, isModelFile, wholeName } from "./model-name.ts";
@@ -32,17 +32,17 @@ export async function downloadModel(
   const present = await Promise.all(parts.map((file) => bytesOnDisk(file, folder)));
   const missing = total - sum(present);
   const free = await freeSpace(folder);
-  const room = `the disk of ${folder} has ${describeSize(free)} free`;
+  const room = `the disk of ${folder} has ${describeDiskSize(free)} free`;
   if (missing > free) {
-    const message = `${model} was not downloaded: it needs ${describeSize(missing)}, and ${room}.`;
+    const message = `${model} was not downloaded: it needs ${describeDiskSize(missing)}, and ${room}.`;
     throw new ModelError("load_failed", `${message} Make room, or choose a smaller model.`);
   }
   if (!(await untilAborted(confirmDownload({ model, sizeBytes: missing }), signal))) throw declined;
-  const rest = missing < total ? `, of which ${describeSize(missing)} is still to come` : "";
+  const rest = missing < total ? `, of which ${describeDiskSize(missing)} is still to come` : "";
   onEvent?.({
     type: "notice",
     level: "info",
-    message: `${model} is a download of ${describeSize(total)}${rest}; ${room}.`,
+    message: `${model} is a download of ${describeDiskSize(total)}${rest}; ${room}.`,
   });
 
   let reportedAt = -Infinity;
@@ -89,10 +89,6 @@ async function freeSpace(folder: string): Promise<number> {
     if (dirname(folder) !== folder) return freeSpace(dirname(folder));
     throw new ModelError("load_failed", `Cannot save a model on ${folder}: ${describeError(cause)}.`, { cause });
   }
-}
-
-function describeSize(bytes: number): string {
-  return bytes < 1e8 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
 function sum(numbers: number[]): number {
