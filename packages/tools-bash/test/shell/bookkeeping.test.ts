@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { implementations, startShell } from "./implementations.ts";
+import { implementations, isBash3, startShell } from "./implementations.ts";
 
 const BUILTINS =
   "alias cd compgen declare dirs echo eval export kill printf pwd return set shopt source trap umask wait";
@@ -77,6 +77,7 @@ describe.for(implementations)("bookkeeping, $name", (kind) => {
     [functions("builtin command unset exit"), false],
     ["builtin() { :; }; readonly -f builtin", false],
   ] as const)("the exit code is right and the next command runs once, after: %s", async ([setting, saved], context) => {
+    context.skip(isBash3 && setting.startsWith("ulimit"), "bash 3.2 cannot redirect with so few descriptors");
     const { run, root } = await startShell(context, kind, { files: { "d/f": "" } });
     await run("K=7");
     const { data } = await run(`cd d; K=8; ${setting}; IFS=0123456789; ((0))`);
@@ -95,9 +96,24 @@ describe.for(implementations)("bookkeeping, $name", (kind) => {
   test("set -e and an ERR trap act on the command's own failures, and on nothing of ours", async (context) => {
     const { run } = await startShell(context, kind);
     expect((await run("set -e; (exit 3); echo on")).data).toMatchObject({ stdout: "", exit_code: 3 });
-    expect((await run("trap 'echo failed' ERR; (exit 3)")).data).toMatchObject({ stdout: "failed\n", exit_code: 3 });
+    expect((await run("trap 'echo failed' ERR; sh -c 'exit 3'")).data).toMatchObject({
+      stdout: "failed\n",
+      exit_code: 3,
+    });
     expect((await run("set -E; trap 'exit 9' ERR; (exit 3) && true")).data.exit_code).toBe(3);
     expect((await run("echo $?")).data).toMatchObject({ stdout: "3\n", exit_code: 0 });
+  });
+
+  test("an error that ends the shell under set -e is a failure, and an exit is not", async (context) => {
+    const { run, call } = await startShell(context, kind);
+    for (const command of ["set -eu; echo $NOPE", "set -e; : ${NOPE:?}", "set -eu; f() { exit_code=$NOPE; }; f"]) {
+      expect((await run(command)).data.exit_code, command).toBeGreaterThan(0);
+    }
+    for (const command of ["set -eu; exit", "set -e; f() { \\builtin exit 0; }; f", "set -eu; true"]) {
+      expect((await run(command)).data.exit_code, command).toBe(0);
+    }
+    await call("bash_background", { command: "set -eu; echo $NOPE" });
+    await expect.poll(async () => (await call("process_list")).data.jobs[0].exit_code).toBeGreaterThan(0);
   });
 
   test("an EXIT trap changes no exit code, and a signal's code is reported", async (context) => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { ToolRegistry } from "@gaia/core";
 import { cleanEnvironment, needsPrograms, processesMatching, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { inject, onTestFinished } from "vitest";
@@ -18,6 +19,9 @@ export const implementations = {
   ssh: remote,
   container: remote,
 }[inject("workspace") ?? "host"];
+
+/** macOS has bash 3.2. To run these suites with another bash, put it first on the PATH. */
+export const isBash3 = execFileSync("bash", ["-c", "echo $BASH_VERSINFO"], { encoding: "utf8" }).trim() === "3";
 
 export const isRemote = implementations === remote;
 

@@ -7,9 +7,11 @@ import { quote } from "../quoting.ts";
 /**
  * Starts a bash whenever it is told to, and reports its end. It outlives each one, and so do the sandbox and the
  * background processes. Job control hands each bash the terminal, and keeps `kill 0` away from the supervisor. Without a
- * terminal, bash takes no notice of the `-m` that it is started with.
+ * terminal, bash takes no notice of the `-m` that it is started with. Bash 3.2 hands the terminal on only if it is
+ * interactive itself.
  */
-const SUPERVISE = `trap : INT TERM QUIT
+const SUPERVISE = `[[ $BASH_VERSION != 3.* || $- == *i* || ! -t 2 ]] || exec "$BASH" --norc -pic "$BASH_EXECUTION_STRING" "$0" "$@"
+trap : INT TERM QUIT
 set -m
 exec 2>/dev/null 4<"$1" 5>"$2"
 while read -r _ <&4; do

@@ -45,6 +45,19 @@ const ENTER = `until [[ . -ef $1 ]] || { [[ -d $1 ]] && builtin cd -- "$1"; } ||
     builtin set -- "@{1:-/}" "$2"
   done`;
 
+/** The names of all variables. Without them, bash 3.2's `declare -p` prints values but no attributes. */
+const ALL_NAMES = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_".replace(/./g, '"@{!$&@}" ');
+
+/**
+ * When an unset variable or a syntax error ends bash 3.2 under `set -e`, any EXIT trap turns the exit code into 0. So
+ * there, our trap makes it 1 again, unless the last command was an `exit`.
+ */
+const KEEP_FAILURE = String.raw`__gaia_keep_failure() {
+  builtin local asked='^(\\?(builtin|command) )*\\?(exit|logout)( |$)'
+  [[ $- != *e* || $BASH_COMMAND =~ $asked ]] || builtin exit 1
+}
+((BASH_VERSINFO > 3)) || builtin trap -- "$OWN_on_exit && \\__gaia_keep_failure" EXIT`;
+
 /**
  * Resets the options that last for one command only, and prints the shell's state on descriptor 3. Each builtin is
  * redirected separately, because the user's traps may print in between. Bash makes a system call for each line, so this
@@ -59,9 +72,7 @@ const SAVE = String.raw`${RECLAIM_BUILTINS}
   builtin printf '\0MARKER open\0' >&3 &&
     { [[ @{MSYSTEM-} ]] && builtin pwd -W >&3 || builtin pwd >&3; } &&
     builtin printf '\0' >&3 &&
-    if ((BASH_VERSINFO > 3)); then builtin declare -p >&3; else
-      builtin eval 'builtin declare -p' '"@{!'{{a..z},{A..Z},_}'@}"' '>&3'; ((1))
-    fi &&
+    if ((BASH_VERSINFO > 3)); then builtin declare -p >&3; else builtin declare -p ${ALL_NAMES} >&3; ((1)); fi &&
     builtin printf '\0' >&3 &&
     if builtin compgen -A function -X '__gaia_*' >&3; (($? == 1)); then builtin printf '\0' >&3; else
       builtin declare -F >&3 && builtin printf '\0' >&3 && builtin declare -f >&3
@@ -118,6 +129,7 @@ builtin readonly OWN_on_exit='( \__gaia_end exit "$?" ) >/dev/null 2>&1 && ((1))
 builtin declare -ft __gaia_end __gaia_end_job
 builtin readonly -f __gaia_enter __gaia_begin __gaia_return __gaia_end __gaia_end_job __gaia_save_on_exit
 builtin trap -- "$OWN_on_exit" EXIT
+${KEEP_FAILURE}
 `;
 
 /** Puts the saving of the state in front of an EXIT trap that a command has set. It forks, so it is sent only then. */

@@ -26,6 +26,9 @@ const DECLARATION =
 /** Variables that belong to one bash process, or to our machinery. */
 const NOT_CARRIED =
   /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PROMPT_COMMAND|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|TMOUT|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
+/** Bash 3.2 prints its internal escape byte in front of these two, and takes it for data when it reads them back. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes in question.
+const BASH_3_ESCAPE = /\x01([\x01\x7f])/g;
 const CARRIED_OPTIONS = ["allexport", "errtrace", "functrace", "noclobber", "noglob", "physical", "posix"];
 const CARRIED_SHOPT = /^(?!expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat)\w+$/;
 
@@ -90,6 +93,7 @@ export class BashSnapshot implements Snapshot {
       unquote(variables.find((each) => each.name === name)?.value ?? "").split(":");
     const options = list("SHELLOPTS");
     // Bash has had BASHOPTS since 4.1; before that, the options are printed.
+    const shoptsOff = shopts.match(/(?<=^shopt -u )\w+/gm) ?? [];
     const shoptsOn = [...list("BASHOPTS"), ...(shopts.match(/(?<=^shopt -s )\w+/gm) ?? [])];
     const inherited = Object.keys(env).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !NOT_CARRIED.test(name));
     // A function may be named after any builtin, so nothing that follows their definitions relies on a bare name.
@@ -101,7 +105,7 @@ export class BashSnapshot implements Snapshot {
     return [
       `\\builtin unset -f -- ${exportedFunctions(env).map(quote).join(" ")}`,
       `unset -v ${inherited.join(" ")}`,
-      "shopt -u ${BASHOPTS//:/ }",
+      `shopt -u \${BASHOPTS//:/ } ${shoptsOff.filter((name) => CARRIED_SHOPT.test(name)).join(" ")}`,
       ...carried.filter((each) => !posix.includes(each)).map(({ declaration }) => declaration),
       ...folders.map((folder) => `pushd -n -- ${quoteBytes(folder)}`),
       aliases,
@@ -117,7 +121,11 @@ export class BashSnapshot implements Snapshot {
   }
 
   #variables(): Variable[] {
-    return [...(this.#sections[1] ?? "").matchAll(DECLARATION)].map(([declaration, flags = "", name = "", value]) => ({
+    const printed = this.#sections[1] ?? "";
+    const declarations = /^declare -\S+ BASH_VERSION="3\./m.test(printed)
+      ? printed.replace(BASH_3_ESCAPE, "$1")
+      : printed;
+    return [...declarations.matchAll(DECLARATION)].map(([declaration, flags = "", name = "", value]) => ({
       flags,
       name,
       value,
