@@ -104,7 +104,7 @@ describe.runIf(hasTerminal)("with a user there", () => {
     };
     const shell = await attended([late, line("in time")]);
     const command =
-      "printf 'Sure? '; until [ -e go ]; do read -t 0.2 x; done; echo; read -sp 'PIN: ' y; echo ${#x} ${#y}";
+      "printf 'Sure? '; until [ -e go ]; do read -t 1 x; done; echo; read -sp 'PIN: ' y; echo ${#x} ${#y}";
     expect((await shell.run(command)).data.stdout).toBe("Sure? \n0 7\n");
   });
 

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { needsPrograms } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
-import { implementations, needsInShell, startShell, uniqueSleep } from "./implementations.ts";
+import { implementations, isBash3, needsInShell, startShell, uniqueSleep } from "./implementations.ts";
 
 describe.for(implementations)("jobs, $name", (kind) => {
   const start = async (context) => {
@@ -86,7 +86,7 @@ describe.for(implementations)("jobs, $name", (kind) => {
     const pid = await background('echo "open');
     await expect
       .poll(() => job(pid))
-      .toMatchObject({ exit_code: 2, output: expect.stringContaining("unexpected EOF") });
+      .toMatchObject({ exit_code: isBash3 ? 1 : 2, output: expect.stringContaining("unexpected EOF") });
   });
 
   test("the shell can reach a server that a job runs", async (context) => {

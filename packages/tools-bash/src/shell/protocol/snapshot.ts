@@ -27,7 +27,6 @@ const DECLARATION =
 const NOT_CARRIED =
   /^(?:BASH(?:OPTS|PID|_(?!ENV$)\w+)?|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|PROMPT_COMMAND|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|TMOUT|_|__gaia_\w+|GAIA_SHELL_\w+)$/;
 /** Bash 3.2 prints its internal escape byte in front of these two, and takes it for data when it reads them back. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes in question.
 const BASH_3_ESCAPE = /\x01([\x01\x7f])/g;
 const CARRIED_OPTIONS = ["allexport", "errtrace", "functrace", "noclobber", "noglob", "physical", "posix"];
 const CARRIED_SHOPT = /^(?!expand_aliases|extdebug|login_shell|promptvars|restricted_shell|compat)\w+$/;
