@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { type FileOperation, pathToBytes } from "@gaia/core";
 import { type Entries, type Entry, entryOf, sameContent, sameStamp } from "./entry.ts";
 import { type Found, look } from "./look.ts";
-import { idOf, readJson, writeWhole } from "./objects.ts";
+import { idOf, readJson, writeStoreFile } from "./objects.ts";
 import { childOf, isWithin, parentOf } from "./paths.ts";
 import { type Move, NO_PARENT, type Plan } from "./plan.ts";
 import type { Project } from "./project.ts";
@@ -27,7 +27,7 @@ export function readJournal({ store }: Project): Journal | undefined {
 
 export function writeJournal({ store }: Project, journal: Journal): void {
   fs.mkdirSync(dirname(store.journal), { recursive: true, mode: 0o700 });
-  writeWhole(store.journal, JSON.stringify(journal));
+  writeStoreFile(store.journal, JSON.stringify(journal));
 }
 
 /**

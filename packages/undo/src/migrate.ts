@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { pathFromBytes } from "@gaia/core";
 import type { Entry, Gap } from "./entry.ts";
-import { readJson, writeWhole } from "./objects.ts";
+import { readJson, writeStoreFile } from "./objects.ts";
 import { ancestorsOf, byPath, childOf, isWithin, storedPath } from "./paths.ts";
 import { isPresent, lock } from "./presence.ts";
 import type { Project } from "./project.ts";
@@ -116,7 +116,7 @@ function convertOpen({ store }: Project, { base }: OldStore, open: string): void
     ["call.json", JSON.stringify({ turn, base, named: [], namedEntries: 0, migrated: true }), label],
     ["owner", "", owner],
   ] as const) {
-    writeWhole(join(folder, name), text);
+    writeStoreFile(join(folder, name), text);
     fs.utimesSync(join(folder, name), new Date(), fs.statSync(timed).mtimeMs / 1000);
   }
 }

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { deflate, deflateSync, inflateSync } from "node:zlib";
+import { writeAtomically } from "@gaia/core";
 import type { Entry } from "./entry.ts";
 
 /** Larger contents are compressed off the main thread, so that a screen stays alive. */
@@ -28,7 +29,7 @@ export class Objects {
     const packed =
       whole.length > BLOCKING_BYTES ? await promisify(deflate)(whole, options) : deflateSync(whole, options);
     fs.mkdirSync(join(path, ".."), { recursive: true, mode: 0o700 });
-    writeWhole(path, packed);
+    writeStoreFile(path, packed);
     this.added += packed.length;
     return id;
   }
@@ -63,14 +64,8 @@ export function idOf(content: Uint8Array): string {
 }
 
 /** Replaces a file of the store atomically. A fixed temporary name is safe, because the store is locked. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
-  try {
-    fs.writeFileSync(`${path}.tmp`, content, { mode: 0o600 });
-    fs.renameSync(`${path}.tmp`, path);
-  } catch (error) {
-    fs.rmSync(`${path}.tmp`, { force: true });
-    throw error;
-  }
+export function writeStoreFile(path: string, content: string | Uint8Array): void {
+  writeAtomically(path, content, { draft: `${path}.tmp` });
 }
 
 /** Undefined for a file that is missing or damaged. */

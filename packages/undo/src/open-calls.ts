@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import type { Entries, Entry } from "./entry.ts";
-import { readJson, writeWhole } from "./objects.ts";
+import { readJson, writeStoreFile } from "./objects.ts";
 import { announce, HEARTBEAT_MS, isPresent, uniqueName } from "./presence.ts";
 import type { Store } from "./store.ts";
 import type { PathChange, StoredTurn } from "./turn.ts";
@@ -42,8 +42,8 @@ export class OpenCalls {
     const id = uniqueName();
     fs.mkdirSync(this.#path(id), 0o700);
     if (record.base !== undefined) this.#store.scans(record.base).pin(this.#path(id));
-    if (named.size > 0) writeWhole(this.#path(id, "named.json"), JSON.stringify([...named]));
-    writeWhole(this.#path(id, "call.json"), JSON.stringify({ ...record, namedEntries: named.size }));
+    if (named.size > 0) writeStoreFile(this.#path(id, "named.json"), JSON.stringify([...named]));
+    writeStoreFile(this.#path(id, "call.json"), JSON.stringify({ ...record, namedEntries: named.size }));
     return { id, stopHeartbeat: announce(this.#path(id, "owner")) };
   }
 
@@ -78,7 +78,7 @@ export class OpenCalls {
   }
 
   setRecorded(id: string, changes: readonly Recorded[]): void {
-    writeWhole(this.#path(id, "recorded.json"), JSON.stringify(changes));
+    writeStoreFile(this.#path(id, "recorded.json"), JSON.stringify(changes));
   }
 
   /** Tells the other open calls of changes, so that they do not take them for their own. */

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "@gaia/core";
+import { errorCode, writeAtomically } from "@gaia/core";
 
 export const HEARTBEAT_MS = 1000;
 /**
@@ -21,11 +21,10 @@ const TICKET_MS = 5000;
  * heartbeat.
  */
 export function announce(path: string, label?: string): () => void {
-  // Written beside and renamed, so that nobody finds it empty and takes it for abandoned.
+  // It is written atomically, because another process would take an empty file for an abandoned one.
   const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
   const owner = { host: host(), pid: process.pid, started: processStartTime(process.pid), label };
-  fs.writeFileSync(draft, JSON.stringify(owner), { mode: 0o600 });
-  fs.renameSync(draft, path);
+  writeAtomically(path, JSON.stringify(owner), { draft });
   const beat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   return () => clearInterval(beat);
 }

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Entries, Entry } from "./entry.ts";
-import { writeWhole } from "./objects.ts";
+import { writeStoreFile } from "./objects.ts";
 
 /** The log starts afresh once its later lines outweigh both this and a quarter of its first. */
 const SLACK_BYTES = 64 * 1024;
@@ -50,7 +50,7 @@ export class ScanLog {
       contents = { ...saved, entries, bytes };
     } else {
       const whole = saved ? encode(difference(undefined, entries)) : text;
-      writeWhole(this.#path, whole);
+      writeStoreFile(this.#path, whole);
       contents = { entries, bytes: whole.length, firstLineBytes: whole.length };
     }
     this.#known = { version: contentVersion(this.#path), contents };

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { pathToBytes } from "@gaia/core";
 import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
-import { Objects, readJson, writeWhole } from "./objects.ts";
+import { Objects, readJson, writeStoreFile } from "./objects.ts";
 import { announce, isPresent, lock, uniqueName } from "./presence.ts";
 import { ScanLog } from "./scan-log.ts";
 import type { StoredTurn } from "./turn.ts";
@@ -79,7 +79,7 @@ export class Store {
   /** Tells all agents that a scan has just been slow to fail. */
   noteFailure(base: string, limits: CheckpointLimits, limit: Failure["limit"]): void {
     const failure: Failure = { at: Date.now(), count: (this.#failure(base, limits)?.count ?? 0) + 1, limit, limits };
-    writeWhole(this.path(`late-${keyOf(base)}`), JSON.stringify(failure));
+    writeStoreFile(this.path(`late-${keyOf(base)}`), JSON.stringify(failure));
   }
 
   /**
@@ -136,7 +136,7 @@ export class Store {
   save(turn: StoredTurn, number?: number): void {
     const old = this.find("turns", turn.id);
     const name = number === undefined && old ? old : recordName(number ?? this.nextNumber("turns"), turn.id);
-    writeWhole(this.path("turns", old ?? name), JSON.stringify(turn));
+    writeStoreFile(this.path("turns", old ?? name), JSON.stringify(turn));
     if (old && old !== name) fs.renameSync(this.path("turns", old), this.path("turns", name));
   }
 
