@@ -73,21 +73,24 @@ function unwrap(tool: ToolInfo, given: unknown): unknown {
 /** Maps each key to the parameter that it means. The proper name wins; nulls are dropped. */
 function rename(tool: ToolInfo, fields: Arguments): { named: Arguments; ignored: Arguments } {
   const names = Object.keys(shapeOf(tool));
-  const meanings = new Map([
-    ...Object.entries(tool.aliases ?? {}).map(([alias, name]) => [looseName(alias), name] as const),
-    ...names.map((name) => [looseName(name), name] as const),
-  ]);
   const named: Arguments = {};
   const unknown: [string, unknown][] = [];
   for (const [key, value] of Object.entries(fields)) {
     const isLimit = names.includes(TIME_LIMIT) && namesTimeLimit(key);
-    const name = names.includes(key) ? key : isLimit ? TIME_LIMIT : meanings.get(looseName(key));
+    const name = names.includes(key) ? key : isLimit ? TIME_LIMIT : parameterFor(tool, key);
     if (name === undefined) unknown.push([key, value]);
     else if (value !== null && (key === name || !Object.hasOwn(named, name))) {
       named[name] = isLimit && name === TIME_LIMIT ? inMilliseconds(key, value) : value;
     }
   }
   return { named, ignored: Object.fromEntries(unknown) };
+}
+
+/** The parameter that a misspelt name or an alias stands for. */
+function parameterFor(tool: ToolInfo, key: string): string | undefined {
+  const fits = (name: string): boolean => looseName(name) === looseName(key);
+  const aliases = Object.entries(tool.aliases ?? {});
+  return Object.keys(shapeOf(tool)).findLast(fits) ?? aliases.findLast(([alias]) => fits(alias))?.[1];
 }
 
 /** The text for a parameter that was given an object or a list in its place. */

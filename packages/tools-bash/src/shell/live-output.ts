@@ -37,6 +37,7 @@ export class Tail {
 
   /** Gives the text and forgets it. Unless the stream has ended, a character that is not whole yet stays. */
   take(ended: boolean): string {
+    if (this.#bytes.length === 0 && this.#dropped === 0) return "";
     const end = this.#bytes.length - (ended ? 0 : unfinishedBytes(this.#bytes));
     const text = this.#decode(this.#bytes.subarray(0, end));
     this.#bytes = this.#bytes.subarray(end);

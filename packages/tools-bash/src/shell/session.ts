@@ -172,7 +172,7 @@ export class ShellSession {
       cwd,
       stop: stopper.signal,
       began: (actual) => {
-        if (relative(actual, cwd) !== "" && isInside(actual, cwd))
+        if (actual !== cwd && relative(actual, cwd) !== "" && isInside(actual, cwd))
           notes.push(`${cwd} no longer exists, so the command ran in ${actual}.`);
         cwd = actual;
         limit.start();

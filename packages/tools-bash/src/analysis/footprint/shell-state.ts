@@ -70,6 +70,7 @@ export function print(state: ShellState, text: string): ShellState {
 
 /** One state that stands for them all: what they disagree on is unknown. */
 export function merge(first: ShellState, others: readonly ShellState[]): ShellState {
+  if (others.length === 0) return first;
   const all = [first, ...others];
   const agreed = <Value>(read: (state: ShellState) => Value, otherwise: Value): Value => {
     const text = JSON.stringify(read(first));
