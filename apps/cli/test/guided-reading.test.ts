@@ -144,7 +144,9 @@ describe("a file that a small model has seen only in part", () => {
 
 it("names the files that an explanation has no room for", async () => {
   const { run, sent } = await small(["Three files."], { "a.md": "ONE", "b.md": "TWO", "c.md": "THREE" });
-  expect((await run(["-p", "explain a.md, b.md and c.md"])).stderr).toContain("2 files at most, so it does not see c.md");
+  expect((await run(["-p", "explain a.md, b.md and c.md"])).stderr).toContain(
+    "2 files at most, so it does not see c.md",
+  );
   expect(sent().match(/ONE|TWO|THREE/g)).toEqual(["ONE", "TWO"]);
 });
 

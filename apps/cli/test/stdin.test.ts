@@ -16,7 +16,7 @@ describe("input that is late", () => {
     await expect.poll(() => lemonade.chats.length).toBe(1);
     child.stdin.end("the log");
     const { code, stdout, stderr } = await ended;
-    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("Input came on stdin after")]);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("Input arrived on stdin after")]);
   });
 
   it("is no fault if stdin merely closes", async () => {

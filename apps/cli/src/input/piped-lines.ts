@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decoderFor, decodeText, describeError } from "@gaia/core";
+import { decoderFor, decodeText, describeError, untilAborted } from "@gaia/core";
 import { MAX_MESSAGE_BYTES, tooLong } from "./limit.ts";
 
 const [LF, CR] = [10, 13];
@@ -21,16 +21,9 @@ export class PipedLines {
     if (signal?.aborted) return undefined;
     const line = this.#ahead ?? this.#lines.next().then(({ value }) => value);
     this.#ahead = line;
-    let stop = (): void => {};
-    const stopped = new Promise<undefined>((resolve) => {
-      stop = () => resolve(undefined);
+    await (signal ? untilAborted(line, signal) : line).catch((error: unknown) => {
+      if (!signal?.aborted) throw error;
     });
-    signal?.addEventListener("abort", stop);
-    try {
-      await Promise.race([line, stopped]);
-    } finally {
-      signal?.removeEventListener("abort", stop);
-    }
     if (signal?.aborted) return undefined;
     this.#ahead = undefined;
     return line;

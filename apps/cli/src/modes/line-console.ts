@@ -64,6 +64,8 @@ export async function lineConsole(args: Args): Promise<number> {
     }
     return true;
   });
+  // One listener serves every turn. On Node 20, an `AbortSignal.any` for each line of an endless pipe would leak memory.
+  shutdown.signal.addEventListener("abort", () => turn?.abort());
 
   const hooks = consoleHooks(frontend, () => started, passwords);
   const start = async (): Promise<Started> => {
@@ -97,9 +99,8 @@ export async function lineConsole(args: Args): Promise<number> {
       if (line === undefined) break;
       quitPending = false;
       turn = new AbortController();
-      const signal = AbortSignal.any([turn.signal, shutdown.signal]);
-      frontend.signal = signal;
-      const context = { ...started, frontend, signal, typed: input.interactive, steering };
+      frontend.signal = turn.signal;
+      const context = { ...started, frontend, signal: turn.signal, typed: input.interactive, steering };
       exitCode = Math.max(exitCode, await handleInput(line, context));
       turn = undefined;
     }
