@@ -83,6 +83,23 @@ writeFileSync("dist/THIRD-PARTY-NOTICES.md", thirdPartyNotices({ ...metafile, ou
 async function asScript(chunk) {
   // Some of these are ES modules, and a cached script cannot use import() itself.
   const handedOver = external.reduce((text, id) => text.replaceAll(`import("${id}")`, `__import("${id}")`), chunk);
-  const { code } = await transform(handedOver, { ...common, format: "cjs", supported: { "dynamic-import": false } });
+  const options = /** @type {const} */ ({ ...common, format: "cjs", supported: { "dynamic-import": false } });
+  const { code } = await transform(withPlainExports(handedOver), options);
   return `(function(module,require,__filename,__dirname,__import){"use strict";${code}\n})`;
+}
+
+/**
+ * Turns the export statement that esbuild puts at the end of a chunk into one object of getters. Its own conversion
+ * defines each export twice, in a loop, which is a thirtieth of the work of a query.
+ * @param {string} chunk
+ * @returns {string}
+ */
+function withPlainExports(chunk) {
+  return chunk.replace(/export\{([\w$, ]+)\};(?=\n(\/\*! Bundled license.*)?$)/s, (_, /** @type {string} */ list) => {
+    const getters = list.split(",").map((each) => {
+      const [local, exported = local] = each.split(" as ");
+      return `get ${exported}(){return ${local}}`;
+    });
+    return `module.exports={__esModule:true,${getters.join(",")}};`;
+  });
 }

@@ -26,7 +26,7 @@ export async function* identify(transport: Transport, wanted: RequestedModel): S
   for (const api of address.apis) {
     const health = yield* askOnceUp(transport, `${api}/health`);
     if (at(health.body, "all_models_loaded") !== undefined || at(health.body, "model_loaded") !== undefined) {
-      return new LemonadeServer(api, wanted);
+      return new LemonadeServer(api, wanted, health.body);
     }
     const models = await transport.ask(`${api}/models`);
     // Ollama lists `null` while it has no models.

@@ -42,7 +42,8 @@ function parseObject(path: string, text: string): Member[] | undefined {
 
 function readText(path: string): string | undefined {
   try {
-    const found = statSync(path);
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found) return undefined;
     // Reading a FIFO or a device might never end.
     if (!found.isFile()) throw new Error("it is not a regular file");
     if (found.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024} KiB`);

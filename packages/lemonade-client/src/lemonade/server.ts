@@ -30,8 +30,11 @@ export class LemonadeServer implements Server {
    */
   #size: number | undefined;
   #described: { launch: string; details: ModelDetails } | undefined;
+  /** The answer of `/health` that has just identified the server. It stands in for the first request for it. */
+  #firstHealth: unknown;
 
-  constructor(api: string, wanted: RequestedModel) {
+  constructor(api: string, wanted: RequestedModel, health: unknown) {
+    this.#firstHealth = health;
     this.#api = api;
     this.#wanted = wanted;
   }
@@ -98,7 +101,9 @@ export class LemonadeServer implements Server {
   }
 
   async #inMemory(transport: Transport): Promise<unknown[]> {
-    return loadedIn(await transport.json(this.#model, `${this.#api}/health`));
+    const known = this.#firstHealth;
+    this.#firstHealth = undefined;
+    return loadedIn(known ?? (await transport.json(this.#model, `${this.#api}/health`)));
   }
 
   async #ours(transport: Transport, inMemory: unknown[]): Promise<unknown> {
