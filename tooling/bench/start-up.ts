@@ -43,8 +43,8 @@ export function benchStartUp(): Promise<Row[]> {
       const [request] = site.lemonade.chats;
       assert.equal(request?.tools?.length, TOOLS, "Not every tool was offered: is bash or git missing?");
       return [
-        ratio("`--help` / bare Node", times.help, times.bare, 1.5),
-        ratio("One `--print` query / bare Node", times.query, times.bare, 5),
+        ratio("`--help` / bare Node", times.help, times.bare, 1.36),
+        ratio("One `--print` query / bare Node", times.query, times.bare, 3.5),
         ratio("The same with no compile cache / bare Node", times.uncached, times.bare),
         { measure: "Peak memory of that query", value: peak, target: 90, unit: "MB" },
         { measure: "First request, all tools offered", value: request.bytes, target: 6500, unit: "bytes" },

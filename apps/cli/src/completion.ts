@@ -1,7 +1,7 @@
 import { UsageError } from "./args.ts";
 import { type FlagName, flagList } from "./flags.ts";
 
-/** Those of the target that the line names, which each script puts into `target`. */
+/** Lists the session ids. Each script sets `target` to the --ssh, --container or --pod flag on the command line. */
 const SESSION_IDS = "$(gaia-bash --list-sessions ${target:+\"$target\"} 2>/dev/null | cut -d' ' -f1)";
 const TARGET_FLAG = "'(--(ssh|container|pod))[ =]+([^ ]+)'";
 

@@ -7,7 +7,7 @@ import { Interrupted } from "./exit-codes.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** The target that the command line names, if any. ssh may ask things, so the terminal must not have been taken yet. */
+/** Connects to the target that the flags name, if any. Call it before taking over the terminal, since ssh may prompt. */
 export async function connect(args: Args): Promise<Workspace | undefined> {
   const { target } = workspaceFromFlags(args);
   if (!target) return undefined;
@@ -15,7 +15,7 @@ export async function connect(args: Args): Promise<Workspace | undefined> {
   return openWorkspace({ target, prompt: userAtTerminal(), signal }).finally(release);
 }
 
-/** An ssh that asks for a password does not end with us, so a signal must make us end it. */
+/** Aborts on SIGINT, SIGTERM or SIGHUP. An ssh that is asking for a password would otherwise outlive this process. */
 export function abortOnSignal(): { signal: AbortSignal; release(): void } {
   const stop = new AbortController();
   const abort = (name: NodeJS.Signals): void => stop.abort(new Interrupted(128 + constants.signals[name]));

@@ -4,7 +4,7 @@ import { EXIT } from "./exit-codes.ts";
 const SECONDS_IN: Readonly<Record<string, number>> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
 /** Node's timers overflow a little above this. */
 const MAX_DAYS = 24;
-/** Longer than the time that an orderly end allows itself. */
+/** When to exit by force. It is longer than the time that signals.ts allows for clean-up. */
 const LAST_RESORT_MS = 8000;
 
 /**

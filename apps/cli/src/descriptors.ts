@@ -4,13 +4,15 @@ import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync
 const SHELL = /^(ba|da|a|k|mk|z|fi)?sh$/;
 
 /**
- * Whether we were started with `>&-`. Node then opens /dev/null for reading and writing, as launchers do to discard
- * output. A shell opens it for writing only, so under a shell that did not inherit it, stdout was closed.
+ * Whether we were started with `>&-`. Node then opens /dev/null for reading and writing in its place. Programs that
+ * discard our output may do the same, but a shell's `>/dev/null` opens it for writing only. So stdout was closed if it is
+ * such a /dev/null, and our parent is a shell that did not pass on its own.
  */
 export function stdoutWasClosed(): boolean {
-  const isStandIn = (pid: number, descriptor: number): boolean =>
+  const isReadWriteNull = (pid: number, descriptor: number): boolean =>
     target(pid, descriptor) === "/dev/null" && accessMode(pid, descriptor) === constants.O_RDWR;
-  if (!isStandIn(process.pid, 1) || isStandIn(process.pid, 0) || isStandIn(process.ppid, 1)) return false;
+  if (!isReadWriteNull(process.pid, 1) || isReadWriteNull(process.pid, 0) || isReadWriteNull(process.ppid, 1))
+    return false;
   return SHELL.test(attempt(() => readlinkSync(`/proc/${process.ppid}/exe`).split("/").at(-1)) ?? "");
 }
 
@@ -29,7 +31,7 @@ export function stdinIsPipeline(): boolean | undefined {
     .filter((pid) => pid > 0 && !ancestors.has(pid));
   return others.some((pid) => {
     const descriptors = attempt(() => readdirSync(`/proc/${pid}/fd`));
-    // We may not look into `sudo make`, but it is part of our job.
+    // The descriptors of `sudo make` cannot be read, so it counts if it is in our process group.
     if (!descriptors) return status(pid)?.group === group;
     return descriptors.some((each) => target(pid, +each) === pipe && accessMode(pid, +each) !== constants.O_RDONLY);
   });

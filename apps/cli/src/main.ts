@@ -10,11 +10,11 @@ export async function main(argv: readonly string[]): Promise<number> {
   const written = watchOutput();
   const exitCode = await run(argv);
   const unwritten = await written();
-  // A hang-up breaks the output too, but is the cause.
+  // A signal such as SIGHUP can break the output too. It is then the cause, so its exit code wins.
   return exitCode > 128 ? exitCode : (unwritten ?? exitCode);
 }
 
-/** The modes load the core library, which the answers given here do without. */
+/** Answers `--help` and the like here, because every mode loads the core library, which takes a while. */
 async function run(argv: readonly string[]): Promise<number> {
   let args: Args;
   try {

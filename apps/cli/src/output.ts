@@ -16,7 +16,7 @@ export function exitCodeOfWrite({ code }: NodeJS.ErrnoException): number {
 }
 
 /**
- * Makes stdout report all that it cannot write, and tells the user the cause. The function that it returns waits for
+ * Makes stdout report every failed write, and tells the user the cause. The function that it returns waits for
  * the output, and gives an exit code if some was lost.
  */
 export function watchOutput(): () => Promise<number | undefined> {

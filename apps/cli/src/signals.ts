@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { exitCodeOfWrite } from "./output.ts";
 
-/** How long clean-up may take once we have been told to go. */
+/** How long clean-up may take after a signal. */
 const GRACE_MS = 5000;
 
 export interface Shutdown {

@@ -3,29 +3,17 @@ import {
   BashAgent,
   type BashAgentOptions,
   type Config,
-  openSession,
   optionsFromFlags,
   sessionStore,
-  targetFlag,
   withSessionModel,
 } from "@gaia/bash-agent";
-import {
-  type ChatModel,
-  describeError,
-  findProjectRoot,
-  HostWorkspace,
-  isInside,
-  parentsOf,
-  repositoriesAmong,
-  type Session,
-  SessionError,
-  type SessionStore,
-  type Workspace,
-} from "@gaia/core";
-import { type Args, UsageError } from "./args.ts";
+import { type ChatModel, describeError, HostWorkspace, type SessionStore, type Workspace } from "@gaia/core";
+import type { Args } from "./args.ts";
 import { connect } from "./connect.ts";
 import { withDebugLog } from "./debug-log.ts";
-import { afterResume } from "./resumed.ts";
+import { afterResume, newSession, resumeSession } from "./sessions.ts";
+
+export { latestSessionId, newSession, resumeCommand } from "./sessions.ts";
 
 /** The callbacks that a mode gives the agent, to ask and to warn the user. */
 export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal" | "user"> {
@@ -54,21 +42,6 @@ export async function startAgent(args: Args, hooks: Hooks, connected?: Workspace
   }
 }
 
-/** The command that resumes an agent's session. Undefined if nothing was saved. */
-export function resumeCommand(agent: BashAgent, { profile }: Args = {}): string | undefined {
-  const {
-    conversation,
-    session,
-    tools: { workspace },
-  } = agent;
-  if (!session || session.unsaved || conversation.entries.length === 0) return undefined;
-  // The profile may hold the server, or limits that the user counts on.
-  const named = profile && `--profile ${/^[\w.-]+$/.test(profile) ? profile : `'${profile.replaceAll("'", "'\\''")}'`}`;
-  return ["gaia-bash", named, targetFlag(workspace.id, workspace.root), "--resume", session.id]
-    .filter(Boolean)
-    .join(" ");
-}
-
 async function openAgent(
   args: Args,
   { debug, ...hooks }: Hooks,
@@ -80,7 +53,7 @@ async function openAgent(
   const folder = workspace?.root ?? currentFolder();
   const session =
     args.resume || args.continue
-      ? await resume(store, args.resume, workspace ?? new HostWorkspace({ root: folder }))
+      ? await resumeSession(store, args.resume, workspace ?? new HostWorkspace({ root: folder }))
       : await newSession(store, folder, hooks.onWarning);
   for (const warning of session?.warnings ?? []) hooks.onWarning(warning);
   if (session?.folder !== undefined && session.folder !== folder) {
@@ -92,57 +65,6 @@ async function openAgent(
   const agent = await BashAgent.open({ ...hooks, ...options, config, workspace, session, wrapModel });
   if (args.resume || args.continue) await afterResume({ agent, config });
   return { agent, config, store };
-}
-
-/** A new session; none under `--no-session`; or none with a warning, as a full disk is no reason to refuse an answer. */
-export async function newSession(
-  store: SessionStore,
-  folder: string,
-  warn: (message: string) => void,
-): Promise<Session | undefined> {
-  if (store.readOnly) return undefined;
-  try {
-    return await store.create({ folder });
-  } catch (error) {
-    if (!(error instanceof SessionError)) throw error;
-    warn(`${error.message} This conversation will not be saved.`);
-    return undefined;
-  }
-}
-
-/** The session that `--continue` means: the latest in which something was said, of this folder or else its repository. */
-export async function latestSessionId(store: SessionStore, workspace: Workspace): Promise<string | undefined> {
-  const sessions = (await store.list()).filter(({ messageCount }) => messageCount > 0);
-  const own = sessions.find(({ folder }) => folder === workspace.root);
-  if (own) return own.id;
-  const project = await findProjectRoot(workspace);
-  for (const { id, folder } of sessions) {
-    if (folder === undefined || !isInside(project, folder)) continue;
-    // A repository inside this one is a project of its own.
-    if ((await repositoriesAmong(workspace, [folder, ...parentsOf(folder)]))[0] === project) return id;
-  }
-  return undefined;
-}
-
-async function resume(store: SessionStore, id: Args["resume"], workspace: Workspace): Promise<Session> {
-  if (id === true) {
-    throw new UsageError(
-      "--resume needs a session's id here: one can be picked only in a conversation at a terminal. --list-sessions shows the ids, and --continue takes the latest.",
-    );
-  }
-  const { root: folder, target } = workspace;
-  const chosen = id ?? (await latestSessionId(store, workspace));
-  if (chosen === undefined)
-    throw new Error(
-      `No session was started in ${folder}${target ? ` on ${target}` : ""}. --list-sessions shows the others.`,
-    );
-  return openSession(store, chosen).catch((error: unknown) => {
-    if (!(error instanceof SessionError)) throw error;
-    if (error.code === "bad_id") throw new UsageError(error.message);
-    throw error.code === "not_found"
-      ? new Error(`${error.message} gaia-bash --list-sessions shows those there are.`)
-      : error;
-  });
 }
 
 function currentFolder(): string {

@@ -4,17 +4,17 @@ export const STREAM_SPOILT =
   "Text was streamed that the model then took back, so the output is not the answer. Without GAIA_STREAMING, only the answer is written.";
 
 /**
- * Passes a turn's text on as it comes, to a reader from whom nothing can be taken back. After a retry it carries on
- * if the new reply begins as the old one did. If not, it falls silent, and the turn must be reported as failed.
+ * Passes a turn's text on as it comes, to output that cannot be erased, such as a pipe. After a retry it carries on
+ * if the new reply begins as the old one did. If not, it sends no more, and the turn must be reported as failed.
  */
 export class StreamedText {
   /** Whether the reader has text that was taken back. */
   spoilt = false;
   readonly #isReady: (reply: string) => boolean;
   #reply = "";
-  /** What the reader has of this reply, or of those that it replaces. */
+  /** The text already sent, of this reply or of the replies that it replaces. */
   #sent = "";
-  /** Whether `#sent` only announces a step. Once that is taken, it is just something said before a call. */
+  /** Whether `#sent` only announced a tool call. If the retry then makes the call, that text was not wrong. */
   #announced = false;
 
   /** `isReady` can hold back the start of a reply. */

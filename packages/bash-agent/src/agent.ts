@@ -1,45 +1,33 @@
 import {
   type AgentEvent,
   type Answer,
-  type Approver,
   type ChatModel,
   Conversation,
   type ConversationOptions,
   callAside,
   clipMiddle,
   fallBackTo,
-  RuleBook,
-  type Scope,
+  type RuleBook,
   type SendOptions,
   type Session,
-  type SessionModel,
   type ToolRegistry,
   type Turn,
   type UserMessage,
-  writeScope,
 } from "@gaia/core";
 import type { Preview } from "@gaia/sandbox";
 import type { Skill } from "@gaia/skills";
 import { Jobs, shellState } from "@gaia/tools-bash";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { parseDenyRule, parseRule, rulesFile, unattended } from "./approvals.ts";
+import { type AgentParts, assembleParts } from "./assemble.ts";
 import type { Config } from "./config.ts";
-import { closedPaths, Guard } from "./guard.ts";
+import { closedPaths, type Guard } from "./guard.ts";
 import type { McpAccess } from "./mcp/access.ts";
 import { createModel } from "./model.ts";
-import { skillRules } from "./personal-skills.ts";
-import { FolderNotes } from "./prompts/folder-notes.ts";
-import { explainMissingFiles } from "./prompts/listing.ts";
-import { Reading } from "./reading.ts";
-import { notingModel, sessionModelOf } from "./session-model.ts";
-import { checkSession } from "./sessions.ts";
+import { checkSession, withModelRecorded } from "./sessions.ts";
 import { withRuleSource } from "./settings/config-error.ts";
-import { type StrategyOptions, strategyFor } from "./strategy.ts";
-import { openSurroundings, type Surroundings } from "./surroundings.ts";
-import { createToolbelt } from "./toolbelt.ts";
-import { Undo } from "./undo.ts";
+import type { Undo } from "./undo.ts";
 
-/** How much of what the user did outside the dialogue is passed on to the model. */
+/** How much of what the user did outside the conversation is passed on to the model. */
 const MAX_NOTE_LENGTH = 2500;
 
 type Cancellable = Pick<SendOptions, "signal">;
@@ -55,100 +43,39 @@ export class BashAgent {
   /** The script that was last written, checked or reviewed. */
   lastScript: string | undefined;
   readonly #options: BashAgentOptions;
-  readonly #surroundings: Surroundings;
-  readonly #strategy: StrategyOptions;
+  readonly #parts: AgentParts;
   #session: Session | undefined;
   #conversation: Conversation;
-  #modelInUse: SessionModel | undefined;
 
   /** Reads the project's knowledge and opens the workspace. No model is contacted, and no shell started. */
   static async open(options: BashAgentOptions): Promise<BashAgent> {
-    let surroundings: Surroundings | undefined;
+    let parts: AgentParts | undefined;
     try {
-      surroundings = await openSurroundings(options);
-      const { workspace, skills } = surroundings;
-      const agent = new BashAgent(options, surroundings);
-      const names = agent.tools.toolNames;
-      for (const rule of options.allow ?? []) agent.rules.grant(await parseRule(rule, names, workspace));
-      for (const rule of options.deny ?? []) agent.rules.forbid(await parseDenyRule(rule, names, workspace));
-      await agent.#openSkills(skills.forModel);
+      parts = await assembleParts(options, () => agent);
+      const agent: BashAgent = new BashAgent(options, parts);
       // A resumed session goes on where its shell was, unless that folder has gone since.
-      const { cwd } = agent.tools.state;
-      if ((await workspace.stat(cwd).catch(fallBackTo(undefined)))?.kind !== "directory") agent.#moveTo(workspace.root);
+      const { workspace, state } = agent.tools;
+      const folder = await workspace.stat(state.cwd).catch(fallBackTo(undefined));
+      if (folder?.kind !== "directory") agent.#moveTo(workspace.root);
       return agent;
     } catch (error) {
       options.session?.close();
-      await surroundings?.close();
+      await parts?.closeWorkspace();
       throw withRuleSource(error, options.ruleSources);
     }
   }
 
-  private constructor(options: BashAgentOptions, surroundings: Surroundings) {
-    const { workspace, host, project, notes, skills, facts } = surroundings;
-    this.#surroundings = surroundings;
-    const { config, onWarning = () => {} } = options;
+  private constructor(options: BashAgentOptions, parts: AgentParts) {
+    this.tools = parts.tools;
+    this.rules = parts.rules;
+    this.guard = parts.guard;
+    this.undo = parts.undo;
+    this.mcp = parts.mcp;
+    this.#parts = parts;
     this.#options = options;
-    const tellModel = (text: string): void => this.conversation.note(text);
-    this.undo = new Undo({ workspace, project, dataFolder: config.dataFolder, tellModel, onWarning });
-    const ask = options.ask ? this.undo.explaining(options.ask, () => this.tools.state.cwd) : unattended(onWarning);
-    const written: string[] = [];
-    const approve: Approver = async (request, signal) =>
-      options.yes || (workspace.confined && !request.outside)
-        ? { allow: true }
-        : this.rules.approver(ask)(request, signal);
-    const reading = new Reading(workspace, { approve, permitted: (scope, tool) => this.#permitted(scope, tool) });
-    this.rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
-    this.guard = new Guard(workspace, this.rules, options);
-    this.mcp = surroundings.mcp?.(this.rules);
-    this.tools = createToolbelt({
-      workspace,
-      guard: this.guard,
-      model: () => this.conversation.model,
-      terminal: options.terminal,
-      user: options.user,
-      approve,
-      permitted: (scope, tool) => this.#permitted(scope, tool),
-      extraTools: [...skills.tools(), ...(this.mcp?.tools() ?? [])],
-      middleware: [...(options.middleware ?? []), explainMissingFiles(reading)],
-      undo: this.undo,
-      onScript: (path) => {
-        if (path.endsWith(".bats")) return;
-        this.lastScript = path;
-        written.push(path);
-      },
-    });
-    const instructions = [config.systemPrompt, options.instructions].filter(Boolean).join("\n\n") || undefined;
-    this.#strategy = {
-      acting: config.acting,
-      tools: config.tools,
-      onModel: (id, info) => {
-        this.#modelInUse = sessionModelOf(id, info);
-      },
-      workspace,
-      notes,
-      instructions,
-      told: new Set(),
-      setup: {
-        facts,
-        host,
-        grant: (rule) => this.rules.grant(rule),
-        notes: [notes, instructions].filter(Boolean).join("\n\n"),
-        folderNotes: new FolderNotes(reading, project),
-        skills,
-        mcp: this.mcp?.catalog,
-        openSkills: (invoked) => this.#openSkills(invoked),
-        reading,
-        delivery: options.delivery ?? "file",
-        temperature: config.temperature,
-        fence: options.sandbox ?? {},
-        mayWrite: async (path) => this.#permitted(await writeScope(workspace, path), "file_write"),
-        written,
-        lastScript: () => this.lastScript,
-      },
-    };
     this.#session = options.session;
-    const { maxTokens, temperature, thinking } = config;
-    this.#conversation = this.#converse({
+    const { maxTokens, temperature, thinking } = options.config;
+    this.#conversation = this.#newConversation({
       model: options.model ?? this.#newModel(),
       sampling: { maxTokens, temperature, thinking },
       history: options.history,
@@ -170,12 +97,12 @@ export class BashAgent {
 
   /** The skills that a message can call for by starting with `/name`. */
   get skills(): readonly Skill[] {
-    return this.#strategy.setup.skills.all;
+    return this.#parts.skills.all;
   }
 
   /** Whether a message starts with the name of one of them. */
   invokesSkill(message: string): boolean {
-    return this.#strategy.setup.skills.invokedBy(message) !== undefined;
+    return this.#parts.skills.invokedBy(message) !== undefined;
   }
 
   /** Runs a turn for the user's message, as `Conversation.send` does, and records its file changes for undo. */
@@ -192,6 +119,21 @@ export class BashAgent {
     }));
   }
 
+  /** Runs work that the user asked for, such as /review, as a turn, and tells the model of it with the next message. */
+  job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
+    const events = this.conversation.run(
+      async (turn) => {
+        const answer = await work(turn);
+        this.conversation.note(
+          `[For your information, I ran ${clipMiddle(label, 500)}. The result:\n${clipMiddle(answer.text, MAX_NOTE_LENGTH)}]`,
+        );
+        return answer;
+      },
+      { signal: options.signal },
+    );
+    return this.undo.record(label, events);
+  }
+
   /** Lists what tools and the model find in a script, or only its bashisms, worst first. */
   review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
     return this.job(`a review of ${path}`, options, async (turn) =>
@@ -199,14 +141,14 @@ export class BashAgent {
     );
   }
 
-  /** Runs a .bats file or a script's tests, with line coverage. The model writes those that are lacking. */
+  /** Runs a .bats file or a script's tests, with line coverage. The model writes the tests that are missing. */
   test(path: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     return this.job(`tests of ${path}`, options, async (turn) =>
       (await import("./workflows/generate-tests.ts")).testScript(turn, path, { onUsersWord: true }),
     );
   }
 
-  /** Shows what a command would do, from the shell's directory and environment. Rejects if it cannot be made. */
+  /** Shows what a command would do, from the shell's directory and environment. Rejects if no preview is possible. */
   async preview(command: string, { signal }: Cancellable = {}): Promise<Preview> {
     const { target } = this.tools.workspace;
     if (target)
@@ -246,7 +188,7 @@ export class BashAgent {
     const { cwd } = state;
     state.seen.clear();
     state.cwd = workspace.root;
-    this.#conversation = this.#converse({ model, sampling });
+    this.#conversation = this.#newConversation({ model, sampling });
     this.#moveTo(cwd);
   }
 
@@ -256,7 +198,7 @@ export class BashAgent {
     await this.tools.close();
     await this.undo.close();
     this.#session?.close();
-    await Promise.all([this.#surroundings.close(), this.#closeModel(), this.mcp?.close()]);
+    await Promise.all([this.#parts.closeWorkspace(), this.#closeModel(), this.mcp?.close()]);
   }
 
   /** Changes the current directory, and tells the model, which would otherwise assume the old one. */
@@ -278,38 +220,15 @@ export class BashAgent {
     return this.#options.yes ? async () => true : this.#options.confirmDownload;
   }
 
-  #converse(options: Pick<ConversationOptions, "model" | "sampling" | "history">): Conversation {
+  #newConversation(options: Pick<ConversationOptions, "model" | "sampling" | "history">): Conversation {
     const { maxSteps } = this.#options.config;
     return new Conversation({
       ...options,
       tools: this.tools,
-      strategy: (model, info, load) => strategyFor(model, info, load, this.#strategy),
-      log: this.#session && notingModel(this.#session, () => this.#modelInUse),
+      strategy: this.#parts.strategy,
+      log: this.#session && withModelRecorded(this.#session, this.#parts.modelInUse),
       maxSteps,
       confirmDownload: this.#confirmDownload,
     });
-  }
-
-  async #openSkills(skills: readonly Skill[]): Promise<void> {
-    for (const rule of await skillRules(this.tools.workspace, skills)) this.rules.grant(rule);
-  }
-
-  async #permitted(scope: Scope, tool: string): Promise<boolean> {
-    return this.#options.yes || this.tools.workspace.confined || this.rules.covers(scope, tool);
-  }
-
-  /** Runs work that the user asked for, such as /review, as a turn, and tells the model of it with the next message. */
-  job(label: string, options: Cancellable, work: (turn: Turn) => Promise<Answer>): AsyncIterable<AgentEvent> {
-    const events = this.conversation.run(
-      async (turn) => {
-        const answer = await work(turn);
-        this.conversation.note(
-          `[For your information, I ran ${clipMiddle(label, 500)}. The result:\n${clipMiddle(answer.text, MAX_NOTE_LENGTH)}]`,
-        );
-        return answer;
-      },
-      { signal: options.signal },
-    );
-    return this.undo.record(label, events);
   }
 }

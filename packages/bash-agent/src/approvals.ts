@@ -19,8 +19,8 @@ export function rulesFile({ config }: { config: Pick<Config, "dataFolder"> }): s
   return join(config.dataFolder, "security", "allowed_tools.json");
 }
 
-/** Whether a `read:` rule, saved or typed, covers a scope. A sandbox must know that before it opens. */
-export async function readingRules(
+/** Gives a test of whether a saved or typed `read:` rule covers a scope. A sandbox needs it before it opens. */
+export async function readRuleMatcher(
   host: Workspace,
   file: string,
   typed: readonly string[] = [],
@@ -33,9 +33,7 @@ export async function readingRules(
 
 /** A rule as a user types it after `--allow`: a full rule, a tool's name, or a program with its subcommand. */
 export async function parseRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
-  const typed = withoutMcpWildcard(text.trim());
-  const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
-  const value = rest.trim();
+  const { kind, value } = splitTypedRule(text, toolNames);
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a rule: ${why}.`);
   };
@@ -48,7 +46,7 @@ export async function parseRule(text: string, toolNames: readonly string[], work
     const rule = await ruleForPath(value, workspace);
     return rule ?? refuse("give one file or folder, such as read:.env or read:~/notes");
   }
-  if (kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
+  if (kind !== "write") return plainRule(kind, value);
   const parts = value.split("/").filter((part) => part !== "" && part !== ".");
   if (/^[/~]|\*/.test(value) || parts.includes(".."))
     refuse('give a file or folder from the project\'s root, or "write:." for all of it');
@@ -57,9 +55,7 @@ export async function parseRule(text: string, toolNames: readonly string[], work
 
 /** A rule as a user types it after `--deny`. It may name options too, and a `write:` rule any path. */
 export async function parseDenyRule(text: string, toolNames: readonly string[], workspace: Workspace): Promise<string> {
-  const typed = withoutMcpWildcard(text.trim());
-  const { kind = namesTool(typed, toolNames) ? "tool" : "run", value: rest } = splitRule(typed);
-  const value = rest.trim();
+  const { kind, value } = splitTypedRule(text, toolNames);
   const refuse = (why: string): never => {
     throw new ConfigError(`${JSON.stringify(text)} is not a deny rule: ${why}.`);
   };
@@ -67,17 +63,24 @@ export async function parseDenyRule(text: string, toolNames: readonly string[], 
   if (kind === "tool" && !namesTool(value, toolNames)) refuse(`the tools are ${toolNames.join(", ")}`);
   if (kind === "run" && !/^[\w./+@-]+( +[\w./+@:=,-]+)*$/.test(value))
     refuse(`give a program and plain words, such as 'git push --force', or a whole command as "exact:${value}"`);
-  if (kind !== "read" && kind !== "write") return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
+  if (kind !== "read" && kind !== "write") return plainRule(kind, value);
   const rule = await ruleForPath(value, workspace);
   return rule?.replace(/^read/, kind) ?? refuse(`give one file or folder, such as ${kind}:.env or ${kind}:/etc`);
 }
 
-/** Other agents write the rule for a whole server as `mcp__memory__*`. */
-function withoutMcpWildcard(rule: string): string {
-  return rule.replace(/^((?:tool:)?mcp__\S+)__\*$/, "$1");
+/** A rule without a kind is for a tool if it names one, and else for a program. */
+function splitTypedRule(text: string, toolNames: readonly string[]): { kind: string; value: string } {
+  // Other agents write the rule for a whole server as `mcp__memory__*`.
+  const typed = text.trim().replace(/^((?:tool:)?mcp__\S+)__\*$/, "$1");
+  const { kind = namesTool(typed, toolNames) ? "tool" : "run", value } = splitRule(typed);
+  return { kind, value: value.trim() };
 }
 
-/** An MCP server's tools are not known before it has started, so the form of the name has to do. */
+function plainRule(kind: string, value: string): string {
+  return `${kind}:${kind === "run" ? value.replace(/ +/g, " ") : value}`;
+}
+
+/** An MCP server's tools are not known before it has started, so any name of the right form is accepted. */
 function namesTool(name: string, toolNames: readonly string[]): boolean {
   return toolNames.includes(name) || /^mcp__[^\s*]+$/.test(name);
 }
@@ -88,7 +91,7 @@ async function ruleForPath(written: string, workspace: Workspace): Promise<strin
   const project = await findProjectRoot(workspace);
   const home = (await real(homeFolder(workspace))) ?? homeFolder(workspace);
   const given = written.replace(/^~(?=\/|$)/, () => home).replace(/(?<=.)\/+$/, "");
-  // `..` is left in, as it goes up from where a link leads.
+  // The path is not normalised, because `..` after a symbolic link means the parent of its target.
   const path = await real(isAbsolute(given) ? given : `${project}/${given}`);
   if (path === undefined) return undefined;
   const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(fallBackTo(undefined)));
@@ -98,11 +101,11 @@ async function ruleForPath(written: string, workspace: Workspace): Promise<strin
 /** Denies every call, telling the model what to do instead and the user which flags would have allowed it. */
 export function unattended(warn: (message: string) => void): Approver {
   return async (request) => {
-    const needed = rulesToName(request);
+    const needed = suggestedRules(request);
     const rules = needed.map((rule) => `--allow '${rule.replaceAll("'", "'\\''")}'`).join(" ");
     const narrow = rules !== "" && rules.length <= 200 ? rules : "--allow with a rule";
     const reads = needed.some((rule) => isRuleOf(rule, "read"));
-    // The sandbox hides private files, so it is no way to read one. Nor does it hold another machine, or an MCP server.
+    // The sandbox hides private files, so it is no way to read one. It does not cover another machine or an MCP server either.
     const flags =
       reads || request.target || request.outside ? `${narrow}, or --yes` : `--yes or --sandbox, or ${narrow}`;
     const where = request.target ? ` on ${request.target}` : "";
@@ -115,8 +118,11 @@ export function unattended(warn: (message: string) => void): Approver {
   };
 }
 
-/** "Always" would save a command that reads something private as it is, but a `read:` rule serves the next one too. */
-function rulesToName({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
+/**
+ * The rules to suggest after `--allow`. For a command that reads something private, a `read:` rule is suggested instead
+ * of the exact command, because it also covers the next command that reads the same file.
+ */
+function suggestedRules({ intent: { scopes = [] }, savableRules }: ApprovalRequest): string[] {
   const open = scopes.filter((scope) => !scope.includes(LOOKING) && scope.some((rule) => savableRules.includes(rule)));
   if (!open.flat().some((rule) => isRuleOf(rule, "read"))) return savableRules;
   const named = open.flatMap(

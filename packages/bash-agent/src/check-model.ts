@@ -21,12 +21,12 @@ export interface Check {
 }
 
 /** Below this, the instructions and tools leave a task next to no room. */
-const LEAST_WINDOW = 2048;
+const MIN_WINDOW = 2048;
 const LIST_TIMEOUT_MS = 10_000;
 /** Enough for a model that is made to think first. */
 const MAX_TOKENS = 512;
-/** A reply that arrives within less has come in one piece, so its own span says nothing of the speed. */
-const LEAST_SPAN_MS = 50;
+/** A reply that arrives faster than this came in one piece, so its duration says nothing about the speed. */
+const MIN_SPAN_MS = 50;
 const TOOL: ToolSpec = {
   name: "bash_execute",
   description: "Run a bash command",
@@ -58,8 +58,8 @@ function checkWindow({ contextSize, contextAssumed }: ModelInfo): Check {
     const fix = "If you know the size, set GAIA_CONTEXT_SIZE to it.";
     return { name, status: "warning", detail: `${size} are assumed, as the server does not tell`, fix };
   }
-  if (contextSize < LEAST_WINDOW) {
-    const fix = `Give it at least ${LEAST_WINDOW}, with GAIA_CONTEXT_SIZE or in the server, or choose another model.`;
+  if (contextSize < MIN_WINDOW) {
+    const fix = `Give it at least ${MIN_WINDOW}, with GAIA_CONTEXT_SIZE or in the server, or choose another model.`;
     return { name, status: "warning", detail: `${size} are too few for most requests`, fix };
   }
   const detail = isSmallWindow(contextSize) ? `${size}, so prompts and results are kept short` : size;
@@ -101,13 +101,13 @@ async function* checkCall(model: ChatModel, info: ModelInfo, config: Config): As
   yield { name: "Speed", status: "ok", detail: speed };
 }
 
-/** The server's own figure, else its count of tokens by our clock. */
+/** The speed that the server reports, or else its token count divided by the time that was measured here. */
 function speedOf({ usage }: Reply, started: number, first: number | undefined, ended: number): string {
   const rate = (perSecond: number): string => `${perSecond.toFixed(1)} tokens a second`;
   if (usage?.tokensPerSecond) return rate(usage.tokensPerSecond);
   if (!usage?.completionTokens)
     return `a short reply took ${((ended - started) / 1000).toFixed(1)} s; the server counts no tokens`;
-  const streamed = first !== undefined && usage.completionTokens > 1 && ended - first >= LEAST_SPAN_MS;
+  const streamed = first !== undefined && usage.completionTokens > 1 && ended - first >= MIN_SPAN_MS;
   if (streamed) return rate(((usage.completionTokens - 1) * 1000) / (ended - first));
   return `${rate((usage.completionTokens * 1000) / (ended - started))}, with the wait for the first`;
 }

@@ -18,7 +18,7 @@ export interface PreferredModel {
   mayBeRemote?: boolean;
 }
 
-/** The settings that all three apps share. */
+/** The settings that all the apps share. */
 export interface Config {
   /** Undefined means a server that is found on this machine, with the embedded engine to fall back on. */
   baseUrl: string | undefined;

@@ -20,7 +20,7 @@ export interface ToolOptions extends Pick<WorkspaceOptions, "sandbox" | "target"
   readOnly: boolean;
   /** The file or flag that each rule came from, to name in an error. */
   ruleSources: ReadonlyMap<string, string>;
-  /** On settings that were given and are not used. The caller tells the user. */
+  /** Warnings about settings that were given but are not used. The caller shows them. */
   warnings: readonly string[];
 }
 
@@ -39,7 +39,7 @@ export function optionsFromFlags(flags: CommonFlags, { folder }: { folder?: stri
   return { ...toolOptionsOf(settings), config, yes: flags.yes, allow: settings.rules("allow"), settings };
 }
 
-/** As `optionsFromFlags`, for a job without a model, which a wrong variable of the model's need not stop. */
+/** As `optionsFromFlags`, for a job without a model. Variables are not read, so a wrong one cannot stop the job. */
 export function workspaceFromFlags(flags: WorkspaceFlags): ToolOptions {
   return toolOptionsOf(new Settings(flags, process.env, { variables: false }));
 }

@@ -42,18 +42,18 @@ type Call = Parameters<CallGuard["forbids"]>[0];
 
 export interface GuardOptions {
   readOnly?: boolean;
-  /** Told, once for each, of the parts of commands that deny rules cannot see into. */
+  /** Called once for each part of a command that deny rules cannot check, such as a script that it runs. */
   onWarning?: (message: string) => void;
 }
 
-/** Refuses what deny rules name and, in a read-only run, all that is not known to only read. */
+/** Refuses the calls that deny rules forbid. In a read-only run, it also refuses every call that might change something. */
 export class Guard implements CallGuard {
-  /** Can be switched at any time. The tools on offer stay those of the start, which keeps the prompt cache. */
+  /** Can be switched at any time. The list of tools in the prompt does not change, so the server's cache stays valid. */
   readOnly: boolean;
   readonly #workspace: Workspace;
   readonly #rules: RuleBook;
   readonly #warn: GuardOptions["onWarning"];
-  readonly #unseen = new Set<string>();
+  readonly #warnedAbout = new Set<string>();
 
   constructor(workspace: Workspace, rules: RuleBook, { readOnly = false, onWarning }: GuardOptions = {}) {
     this.readOnly = readOnly;
@@ -91,7 +91,7 @@ export class Guard implements CallGuard {
     return (await plan.intent()).onlyReads ? undefined : NOT_KNOWN_TO_READ;
   }
 
-  /** For a file that is to be written outside the tools. Rejects with the reason if it is forbidden. */
+  /** Checks a file that is to be written without a tool. Rejects with the reason if that is forbidden. */
   async demandWrite(path: string): Promise<void> {
     const rule = await this.#ruleAgainst([{ path }], await this.#paths(await this.#rules.denials(), "write"));
     const reason = this.readOnly ? READ_ONLY : rule && deniedBy(rule).reason;
@@ -122,17 +122,18 @@ export class Guard implements CallGuard {
       (reads.length > 0 ? (await plan.intent()).scopes?.map(denyRuleOf).find(Boolean) : undefined);
     if (rule) return deniedBy(rule);
 
-    if (command !== undefined && rules.some((each) => !isRuleOf(each, "tool"))) this.#tell(unseen, footprint?.unknown);
+    if (command !== undefined && rules.some((each) => !isRuleOf(each, "tool")))
+      this.#warnOfUnchecked(unseen, footprint?.unknown);
     return undefined;
   }
 
-  #tell(programs: readonly string[], writers: readonly string[] = []): void {
-    const fresh = (programs.length > 0 ? programs : writers).filter((part) => !this.#unseen.has(part));
-    for (const part of fresh) this.#unseen.add(part);
+  #warnOfUnchecked(programs: readonly string[], writers: readonly string[] = []): void {
+    const fresh = (programs.length > 0 ? programs : writers).filter((part) => !this.#warnedAbout.has(part));
+    for (const part of fresh) this.#warnedAbout.add(part);
     if (fresh.length > 0) this.#warn?.(`Deny rules cannot see all that this does: ${oneLine(fresh.join(", "), 200)}`);
   }
 
-  /** The rule against one of the paths, or against something in a whole tree among them. */
+  /** The deny rule that covers one of the paths. For a path marked `tree`, a rule for anything below it counts too. */
   async #ruleAgainst(
     paths: readonly { path: string; tree?: boolean }[],
     denied: readonly DeniedPath[],
@@ -148,7 +149,7 @@ export class Guard implements CallGuard {
     return (await Promise.all(found)).find(Boolean)?.rule;
   }
 
-  /** Where the rules of one kind lead now. A relative path starts at the project's root. */
+  /** The paths that the rules of one kind name, with links resolved afresh. A relative path starts at the project's root. */
   async #paths(rules: readonly string[], kind: "read" | "write"): Promise<DeniedPath[]> {
     const wanted = rules.filter((rule) => isRuleOf(rule, kind));
     if (wanted.length === 0) return [];
@@ -178,7 +179,7 @@ export async function openGuard(
   return new Guard(workspace, rules, options);
 }
 
-/** The paths on this machine that the `read:` deny rules of a guarded workspace name, for a fence to close. */
+/** The paths on this machine that the `read:` deny rules of a guarded workspace name, for a sandbox to hide. */
 export async function closedPaths(workspace: Workspace): Promise<string[]> {
   return workspace.target ? [] : (await deniedPaths(workspace)).map(({ path }) => path);
 }

@@ -18,14 +18,14 @@ const MAX_FILE_KIB = 64;
 export async function skillRules(workspace: Workspace, skills: readonly Skill[]): Promise<string[]> {
   // The same paths on another machine are not those files.
   if (workspace.target) return [];
-  const places = (await Promise.all(skills.map((skill) => placesOf(workspace, skill)))).flat();
-  if (places.length === 0) return [];
+  const locations = (await Promise.all(skills.map((skill) => locationsOf(workspace, skill)))).flat();
+  if (locations.length === 0) return [];
   const policy = await ReadPolicy.open(workspace);
-  const restrictions = await Promise.all(places.map((place) => policy.restriction(place)));
+  const restrictions = await Promise.all(locations.map((location) => policy.restriction(location)));
   return restrictions.flatMap((each) => (each && !each.credentials ? each.scope.slice(0, 1) : []));
 }
 
-/** One of the `files` of a skill on this machine, for a model whose tools are on another. */
+/** Reads one of a skill's `files` from this machine, for a model whose tools work on another machine. */
 export async function readPersonalFile(
   host: Workspace,
   skill: Skill,
@@ -49,11 +49,11 @@ export async function readPersonalFile(
 }
 
 /** Where the files of one of the user's own skills lie. Dotfile managers link either its folder or each file. */
-async function placesOf(workspace: Workspace, { folder, path }: Skill): Promise<string[]> {
+async function locationsOf(workspace: Workspace, { folder, path }: Skill): Promise<string[]> {
   if (!personalSkillFolders(workspace).includes(dirname(folder))) return [];
   const real = (each: string): Promise<string> => workspace.realPath(each).catch(() => each);
   const [home, file] = await Promise.all([real(homeFolder(workspace)), real(path)]);
-  const places = [folder, basename(file) === basename(path) ? dirname(file) : file];
-  const resolved = await Promise.all(places.map(real));
-  return places.filter((_, index) => !isInside(resolved[index] as string, home));
+  const locations = [folder, basename(file) === basename(path) ? dirname(file) : file];
+  const resolved = await Promise.all(locations.map(real));
+  return locations.filter((_, index) => !isInside(resolved[index] as string, home));
 }

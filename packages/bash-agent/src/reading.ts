@@ -23,7 +23,7 @@ export interface Consent {
   permitted(scope: Scope, tool: string): Promise<boolean>;
 }
 
-/** The reading policy, for what the agent itself reads for the model: previews, listings and samples. */
+/** Applies the read policy to what the agent itself reads for the model: previews, listings and samples. */
 export class Reading {
   readonly workspace: Workspace;
   readonly #consent: Consent;
@@ -38,14 +38,14 @@ export class Reading {
     return this.#consent.permitted(scope, TOOL);
   }
 
-  /** What keeps a path from being read in passing. No rule lifts that for credentials, which nobody asked to see. */
+  /** Why a path may not be read without asking, if so. No rule covers credentials here, as nobody asked to see them. */
   async obstacle(path: string): Promise<ReadRestriction | undefined> {
     const restriction = await (await ReadPolicy.open(this.workspace)).restriction(path);
     const lifted = restriction && !restriction.credentials && (await this.permitted(restriction.scope));
     return lifted ? undefined : restriction;
   }
 
-  /** A folder's entries that may not be read for where they lie, as the settings in a home folder. Links aside. */
+  /** The entries of a folder that are private by their location, such as settings in a home folder. Links are skipped. */
   async closedEntries(folder: string): Promise<string[]> {
     const policy = await ReadPolicy.open(this.workspace);
     const entries = await this.workspace.list(folder).catch(fallBackTo([]));
@@ -57,12 +57,12 @@ export class Reading {
     return closed;
   }
 
-  /** Gets leave to read a file that a request cannot do without, asking as `file_read` does. Else the turn fails. */
+  /** Asks for approval to read a file that the request needs, as `file_read` would. Without it the turn fails. */
   async demand(turn: Turn, path: string): Promise<void> {
     if (!(await this.obstacle(path))) return;
     const asking = defineTool({
       name: TOOL,
-      description: "Asks for leave to read a file.",
+      description: "Asks for approval to read a file.",
       input: z.object({ path: z.string() }),
       policy: "allow",
       plan: (_, context) =>

@@ -1,13 +1,25 @@
-import { join } from "node:path";
-import { type Conversation, type Message, type Session, SessionError, SessionStore, type Workspace } from "@gaia/core";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import {
+  type Conversation,
+  type Message,
+  type ModelInfo,
+  type Session,
+  SessionError,
+  type SessionLog,
+  type SessionModel,
+  SessionStore,
+  type Workspace,
+} from "@gaia/core";
 import type { Config } from "./config.ts";
 import { shellWord } from "./prompts/listing.ts";
+import type { Settings } from "./settings/resolve.ts";
 
 const SHELL_GONE = "[The session was resumed: shell variables, functions and jobs from before may be gone.]";
 
 /** Where the apps keep their sessions, beside those of the C++ agent. `machine` is a workspace's `id`. */
 export function sessionStore({ dataFolder }: Config, machine?: string, { readOnly = false } = {}): SessionStore {
-  return new SessionStore(join(dataFolder, "sessions"), { machine, advice, readOnly });
+  return new SessionStore(join(dataFolder, "sessions"), { machine, advice: adviceForOtherMachine, readOnly });
 }
 
 /** The flag that leads back to a folder of another machine. Empty for this one. */
@@ -16,7 +28,7 @@ export function targetFlag(machine: string, folder: string | undefined): string 
   return kind ? `--${kind} ${shellWord(folder ? `${address}:${folder}` : `${address}`)}` : "";
 }
 
-/** A model that remembers one machine's files must not be let loose on another's. */
+/** Refuses a session of another machine, since the model would take that machine's files for this one's. */
 export function checkSession(session: Session | undefined, { id }: Workspace): void {
   const machine = session?.machine ?? "local";
   if (session && machine !== id)
@@ -46,9 +58,48 @@ function usedShell(message: Message): boolean {
   return message.role === "user" && message.content.startsWith("[For your information, I ran ");
 }
 
-function advice(machine: string, folder: string | undefined): string {
+function adviceForOtherMachine(machine: string, folder: string | undefined): string {
   const flag = targetFlag(machine, folder);
   if (flag === "") return "To use it, start without --ssh, --container or --pod.";
   const context = / in (.*)$/s.exec(machine)?.[1];
   return `To use it, ${context ? `switch to ${context} and ` : ""}start with ${flag}.`;
+}
+
+/** How a session names a model, so that it can be found again from another folder. */
+export function sessionModelOf(id: string, { engine }: ModelInfo): SessionModel {
+  if (!engine.startsWith("the embedded")) return { name: id };
+  return { name: existsSync(id) ? resolve(id) : id, embedded: true };
+}
+
+/** Wraps a log so that a user's message also records the `current` model, whenever the model has changed. */
+export function withModelRecorded(log: SessionLog, current: () => SessionModel | undefined): SessionLog {
+  let recorded = lastModelIn(log);
+  return {
+    entries: log.entries,
+    append(entry): void {
+      const model = current();
+      const isRequest = entry.type === "message" && entry.message.role === "user" && !entry.aside;
+      const changed = isRequest && model !== undefined && model.name !== recorded?.name;
+      if (changed) recorded = model;
+      log.append(changed ? { ...entry, model } : entry);
+    },
+  };
+}
+
+/** The settings for going on with a session: its own model comes first, unless `--model` or `--profile` gives one. */
+export function withSessionModel(config: Config, settings: Settings, session: Session | undefined): Config {
+  const model = session && lastModelIn(session);
+  const named = settings
+    .given("model")
+    .some(({ origin, inProfile }) => origin === "flag" || (inProfile && settings.profileByFlag));
+  const { preferredModels = [] } = config;
+  if (!model || named || (preferredModels.length === 0 && model.name === config.model)) return config;
+  // A cloud model is accepted here, because this conversation has been sent to it before.
+  return { ...config, preferredModels: [{ ...model, source: "The session", mayBeRemote: true }, ...preferredModels] };
+}
+
+function lastModelIn({ entries }: SessionLog): SessionModel | undefined {
+  const models = entries.map((entry) => (entry.type === "message" ? entry.model : undefined));
+  const model = models.findLast((each) => typeof each?.name === "string");
+  return model && { name: model.name, embedded: model.embedded };
 }

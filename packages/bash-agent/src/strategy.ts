@@ -24,22 +24,21 @@ import { kindFromWording } from "./requests/kind.ts";
 import { currentTask, type Setup, type Task, withFiles } from "./requests/task.ts";
 
 const PIPED = "Your reply is piped on. Asked to generate code, do not save it: reply with one fenced block.";
-const LEAST_WINDOW_FOR_GUIDANCE = 4096;
+const MIN_WINDOW_FOR_GUIDANCE = 4096;
 
 export interface StrategyOptions {
   setup: Setup;
-  /** In place of the profile's. */
+  /** Overrides the way of acting in the model's profile. */
   acting: Acting | undefined;
   /** With `false` the model only answers. */
   tools?: boolean | undefined;
-  /** Told of the model that is about to be used. */
-  onModel?(id: string, info: ModelInfo): void;
   workspace: Workspace;
-  /** The project's AGENTS.md files, and the caller's own instructions. */
+  /** The AGENTS.md files. */
   notes: string;
+  /** The user's and the caller's own instructions. */
   instructions: string | undefined;
   /** The warnings about a small window that the user has already seen. */
-  told: Set<string>;
+  shownWarnings: Set<string>;
 }
 
 /**
@@ -48,7 +47,6 @@ export interface StrategyOptions {
  */
 export function strategyFor(model: ChatModel, info: ModelInfo, load: Load, options: StrategyOptions): Strategy {
   const { acting, sampling } = profileOf(model.id, info);
-  options.onModel?.(model.id, info);
   const withTools = (options.acting ?? acting) === "guided" ? guidedStrategy : nativeStrategy;
   const make = options.tools === false ? answerOnlyStrategy : withTools;
   return { ...make(info.contextSize, load, options), sampling };
@@ -67,7 +65,7 @@ function answerOnlyStrategy(window: number, { message }: Load, options: Strategy
     context: joined([known.content, room ? room.notes(options.notes, 1) : options.notes]),
     offersTools: false,
     respond: async (turn) => {
-      tellOnce(turn, room, options);
+      warnOnce(turn, room, options);
       const { skill } = await currentTask(turn, { ...setup, skillTokens });
       if (skill) turn.history.addInstructions(`/${skill.name}`, skill.text);
       return runLoop(Object.create(turn, { model: { value: withoutCalls(turn.model) } }));
@@ -101,7 +99,7 @@ function guidedStrategy(window: number, { message }: Load, options: StrategyOpti
     context: joined([setup.facts.text, notes, instructions]),
     offersTools: false,
     respond: async (turn) => {
-      tellOnce(turn, room, options);
+      warnOnce(turn, room, options);
       return (await import("./guided/steer.ts")).respondAndSteer(turn, fitted);
     },
   };
@@ -110,16 +108,16 @@ function guidedStrategy(window: number, { message }: Load, options: StrategyOpti
 function nativeStrategy(window: number, { tools: all, message }: Load, options: StrategyOptions): Strategy {
   const { setup, workspace, instructions } = options;
   const { facts, reading, skills, folderNotes } = setup;
-  const guidance = window < LEAST_WINDOW_FOR_GUIDANCE ? SHORT_GUIDANCE : GUIDANCE;
+  const guidance = window < MIN_WINDOW_FOR_GUIDANCE ? SHORT_GUIDANCE : GUIDANCE;
   const opening: Message[] = [{ role: "system", content: joined([guidance, instructions]) }];
-  const place = `${facts.text} Folder: ${JSON.stringify(workspace.root)}.`;
+  const location = `${facts.text} Folder: ${JSON.stringify(workspace.root)}.`;
   const piped = setup.delivery === "file" ? undefined : PIPED;
   const files = async (): Promise<string> => `Files here: ${await listFolder(reading, workspace.root)}`;
   const usual: Strategy = {
     opening,
     shared: !instructions,
     introduction: files,
-    context: joined([place, options.notes, skills.listing(), piped]),
+    context: joined([location, options.notes, skills.listing(), piped]),
     // A lost connection must not lose the result. Notes that could not be read come with the next one.
     notesFor: async (turn, call) => {
       try {
@@ -135,8 +133,8 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
   };
   if (!isSmallWindow(window)) return usual;
 
-  const known: Message = { role: "user", content: joined([place, piped]) };
-  // The project's rules matter more than a tool that a command can stand in for.
+  const known: Message = { role: "user", content: joined([location, piped]) };
+  // Room for AGENTS.md is set aside before the tools are chosen, since a command can replace most tools.
   const rules: Message = { role: "user", content: clipToTokens(options.notes, window / 8) };
   const tools = toolsWithin(
     window,
@@ -155,18 +153,18 @@ function nativeStrategy(window: number, { tools: all, message }: Load, options: 
     ...usual,
     tools: listing && loader ? [...tools, loader] : tools,
     introduction: async () => withinTokens(await files(), filesTokens, firstItems(", ", ", ...")),
-    context: joined([place, notes, listing, piped]),
+    context: joined([location, notes, listing, piped]),
     respond: async (turn) => {
-      tellOnce(turn, room, options);
+      warnOnce(turn, room, options);
       return respondNatively(await currentTask(turn, { ...setup, skillTokens }));
     },
   };
 }
 
-function tellOnce(turn: Turn, room: SpareRoom | undefined, { told }: StrategyOptions): void {
+function warnOnce(turn: Turn, room: SpareRoom | undefined, { shownWarnings }: StrategyOptions): void {
   for (const message of room?.notices ?? []) {
-    if (!told.has(message)) turn.emit({ type: "notice", level: "warning", message });
-    told.add(message);
+    if (!shownWarnings.has(message)) turn.emit({ type: "notice", level: "warning", message });
+    shownWarnings.add(message);
   }
 }
 

@@ -28,7 +28,7 @@ export interface WorkspaceOptions extends ConnectOptions {
   root?: string;
   /** Defaults to the process's environment. None of it is sent to a `target`. */
   env?: Environment;
-  /** Fences the tools in with bubblewrap, or fails to open. The fields are as for `openSandbox`. */
+  /** Runs the tools in a bubblewrap sandbox, or fails to open. The fields are as for `openSandbox`. */
   sandbox?: { network: boolean } & Pick<SandboxOptions, "hidden" | "closed" | "readable" | "showCredentials">;
   /** Told of what the sandbox takes out of a repository. */
   onWarning?: (message: string) => void;
@@ -66,13 +66,13 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   return (await import("@gaia/sandbox")).openSandbox({ ...sandbox, root, env: kept, onWarning });
 }
 
-/** All 17 tools with a state of their own, checking each script as it is written. */
+/** A new registry of all 17 tools, which checks each script as it is written. */
 export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
   const { workspace, model, terminal, approve, permitted, extraTools = [], middleware = [], undo, onScript } = options;
   const tools = [
     ...shellTools({ user: options.user }),
     ...fsTools(),
-    // The terminal, and through it the clipboard, lies outside a fence.
+    // The terminal, and through it the clipboard, is outside the sandbox.
     ...scriptTools({ terminal: workspace.confined ? undefined : terminal, isolate }),
     ...gitTools({ writeMessage: model && ((prompt, { signal }) => writeCommitMessage(model(), prompt, signal)) }),
     ...extraTools,
@@ -88,7 +88,7 @@ export function createToolbelt(options: ToolbeltOptions): ToolRegistry {
   });
 }
 
-/** A fence around a test run, where bubblewrap works and there is no fence already. */
+/** A sandbox for a test run. Undefined if bubblewrap does not work, or the workspace is remote or a sandbox already. */
 export async function isolate(folder: string, workspace: Workspace): Promise<Workspace | undefined> {
   if (workspace.confined || workspace.target) return undefined;
   const { openSandbox, SandboxError } = await import("@gaia/sandbox");

@@ -1,4 +1,5 @@
-// Wording that the terminal and the editors share. What comes out may still hold foreign text.
+// Wording that the terminal and the editors share. It may include text from a model or server, so callers
+// must still escape control characters.
 import { fullyVisible, isRuleOf, oneLine, type ProgressEvent } from "@gaia/core";
 import { describeRule } from "./commands/describe-rule.ts";
 
@@ -34,7 +35,7 @@ export function describeRetry({ reason, sameReply }: { reason: string; sameReply
   return `${reason.replace(/\.$/, "")}.${sameReply ? "" : " Asking again."}`;
 }
 
-/** What "always" would save, made safe. Only an exact command, which stands above it in full, is cut to `length`. */
+/** The rules that "always" would save, escaped for a screen. Only an exact command, shown whole above, is cut to `length`. */
 export function describeRules(rules: readonly string[], length: number): string {
   return rules
     .map((rule) => oneLine(fullyVisible(describeRule(rule)), isRuleOf(rule, "exact") ? length : Infinity))

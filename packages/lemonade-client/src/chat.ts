@@ -89,7 +89,7 @@ async function* chunks(transport: Transport, served: ServedModel, body: ChatBody
   }
 }
 
-/** Every backend's wording is tried, since a gateway or another backend may stand in front of it. */
+/** Every backend's wording is tried, since a gateway can hide which backend wrote the error. */
 function explainRefusal(answer: Refusal["answer"], { model }: ServedModel, { address }: Transport): ModelError {
   return serverError(
     answer,

@@ -67,46 +67,46 @@ export function serverError(
 ): ModelError {
   const { root } = address;
   const error = at(answer.body, "error") ?? answer.body;
-  const said = serverWords(error);
+  const reason = serverMessage(error);
   const status = answer.status ?? positiveAt(error, "status_code") ?? positiveAt(error, "code") ?? 500;
-  const signs = `${at(error, "code")} ${at(error, "type")} ${said}`;
+  const searched = `${at(error, "code")} ${at(error, "type")} ${reason}`;
   const fail = (code: ModelErrorCode, message: string, retryable = false): ModelError =>
     new ModelError(code, message, { retryable, cause: answer.body });
 
-  if (status < 400) return fail("server_error", `${root} redirects to ${said.slice(0, -1)}. Use that URL instead.`);
+  if (status < 400) return fail("server_error", `${root} redirects to ${reason.slice(0, -1)}. Use that URL instead.`);
   if (status === 401 || status === 403) {
     const problem = address.authorization ? "refused the API key" : "needs an API key";
     return fail("unauthorized", `The server at ${root} ${problem}. Set LEMONADE_API_KEY to the server's key.`);
   }
-  // Before the rest, because it quotes what the model wrote.
-  if (patterns.some(({ unparsed }) => unparsed?.test(said))) {
+  // This is tested first: it quotes what the model wrote, which could match any of the patterns below.
+  if (patterns.some(({ unparsed }) => unparsed?.test(reason))) {
     return fail("malformed_reply", `The server could not read what ${model} wrote. Try again.`, true);
   }
-  if (signs.includes("model_not_supported")) {
-    return fail("model_not_found", `${said} Choose another model: \`lemonade list\` shows those that run there.`);
+  if (searched.includes("model_not_supported")) {
+    return fail("model_not_found", `${reason} Choose another model: \`lemonade list\` shows those that run there.`);
   }
-  if (signs.includes("slots_pinned_error")) {
+  if (searched.includes("slots_pinned_error")) {
     return fail("load_failed", `Another model is pinned at ${root}, so ${model} cannot load. Unload it, or use it.`);
   }
-  if (signs.includes("model_load_error")) {
-    return fail("load_failed", `${said} Check the server's log; a smaller context size or model needs less memory.`);
+  if (searched.includes("model_load_error")) {
+    return fail("load_failed", `${reason} Check the server's log; a smaller context size or model needs less memory.`);
   }
-  if (patterns.some(({ overflow }) => overflow.test(signs)))
-    return overflowError(overflowFigures(error, said, patterns));
-  if (/context size has been exceeded/i.test(said)) {
+  if (patterns.some(({ overflow }) => overflow.test(searched)))
+    return overflowError(overflowFigures(error, reason, patterns));
+  if (/context size has been exceeded/i.test(reason)) {
     return fail("server_error", `Other requests to ${root} filled the context that they share. Try again.`, true);
   }
-  if (patterns.some(({ noTools }) => noTools?.test(said))) return toolsUnsupported(model);
-  if (signs.includes("model_not_found") || (status === 404 && /model/i.test(said))) {
+  if (patterns.some(({ noTools }) => noTools?.test(reason))) return toolsUnsupported(model);
+  if (searched.includes("model_not_found") || (status === 404 && /model/i.test(reason))) {
     return fail("model_not_found", `The server at ${root} has no model named ${model}. Choose one that it lists.`);
   }
   if (status === 404 || status === 405) return noApi(address);
   if (at(error, "details", "retryable") === true) {
     return fail("server_error", `The engine running ${model} stopped and is being restarted. Try again.`, true);
   }
-  const retryable = status === 408 || status === 429 || (status >= 500 && !BAD_REQUEST.test(said));
+  const retryable = status === 408 || status === 429 || (status >= 500 && !BAD_REQUEST.test(reason));
   const next = retryable ? "Try again, or check its log." : "Its log may say more.";
-  return fail("server_error", `The server at ${root} answered with error ${status}: ${said} ${next}`, retryable);
+  return fail("server_error", `The server at ${root} answered with error ${status}: ${reason} ${next}`, retryable);
 }
 
 export function noApi({ root }: Address): ModelError {
@@ -138,7 +138,7 @@ function choices(ids: readonly string[]): string {
 }
 
 /** A server's error as one short, plain sentence. */
-export function serverWords(error: unknown): string {
+export function serverMessage(error: unknown): string {
   const text =
     stringAt(error) ?? stringAt(error, "message") ?? stringAt(error, "detail") ?? JSON.stringify(error || "");
   const isPage = /^\s*<[!h]/i.test(text);
@@ -152,10 +152,10 @@ function sentence(text: string): string {
   return /[.!?]$/.test(line) ? line : `${line}.`;
 }
 
-function overflowFigures(error: unknown, said: string, patterns: readonly ErrorPatterns[]): ModelErrorDetails {
+function overflowFigures(error: unknown, reason: string, patterns: readonly ErrorPatterns[]): ModelErrorDetails {
   const figures = at(error, "details", "response", "error") ?? error;
   const quoted = (figure: "window" | "promptTokens"): number | undefined =>
-    patterns.map((each) => Number(each[figure]?.exec(said)?.slice(1).find(Boolean))).find(Boolean);
+    patterns.map((each) => Number(each[figure]?.exec(reason)?.slice(1).find(Boolean))).find(Boolean);
   return {
     contextSize: positiveAt(figures, "n_ctx") ?? quoted("window"),
     promptTokens: positiveAt(figures, "n_prompt_tokens") ?? quoted("promptTokens"),

@@ -79,11 +79,11 @@ export class ChunkReader {
     if (this.stopped) return "stop";
     const { backend, contextSize } = this.#served;
     const { counts } = this;
-    const said = this.#finish ?? (backend.omitsFinish && counts ? "stop" : undefined);
+    const reported = this.#finish ?? (backend.omitsFinish && counts ? "stop" : undefined);
     // vLLM says `abort` or `error` for a reply that it gave up on.
-    if (said === undefined || said === "abort" || said === "error") return undefined;
+    if (reported === undefined || reported === "abort" || reported === "error") return undefined;
     const limits = { window: counts?.window ?? contextSize, maxTokens: this.#maxTokens };
-    return said === "length" || (counts && backend.ranOut?.(counts.usage, limits)) ? "length" : "stop";
+    return reported === "length" || (counts && backend.ranOut?.(counts.usage, limits)) ? "length" : "stop";
   }
 
   #addToCall(part: unknown): ModelEvent {

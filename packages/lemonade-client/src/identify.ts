@@ -4,7 +4,7 @@ import { GENERIC } from "./backends/generic.ts";
 import { BACKENDS } from "./backends/table.ts";
 import { DEFAULT_MODEL } from "./defaults.ts";
 import { DirectServer } from "./direct-server.ts";
-import { noApi, serverError, serverWords } from "./errors.ts";
+import { noApi, serverError, serverMessage } from "./errors.ts";
 import { at, listAt } from "./json.ts";
 import { LemonadeServer } from "./lemonade/server.ts";
 import type { Server } from "./server.ts";
@@ -46,7 +46,7 @@ async function* askOnceUp(transport: Transport, url: string): Steps<Answer> {
   try {
     for (let asked = 0; ; asked++) {
       const answer = await transport.ask(url);
-      if (answer.status !== 503 || !/loading/i.test(serverWords(at(answer.body, "error")))) return answer;
+      if (answer.status !== 503 || !/loading/i.test(serverMessage(at(answer.body, "error")))) return answer;
       if (asked === 0) {
         yield { type: "progress", phase: "load", message: "Waiting for the server to load its model" };
         watch.expect(LOAD_TIMEOUTS, `${transport.address.root} did not finish loading its model`);

@@ -7,7 +7,7 @@ import { StallWatch } from "./stall-watch.ts";
 
 const CONNECT_LIMIT_MS = 10_000;
 /** A status request includes connecting, so a short stall timeout is not enough for it. */
-const LEAST_LOOKUP_MS = 5000;
+const MIN_LOOKUP_MS = 5000;
 export const MAX_BODY_CHARACTERS = 16_000_000;
 /** In stall timeouts. A load shows no progress, and first waits for the requests that are running. */
 export const LOAD_TIMEOUTS = 10;
@@ -33,7 +33,7 @@ export class Transport {
     this.signal = signal;
   }
 
-  /** The same, ended by one more signal. */
+  /** A copy whose requests also end when `signal` aborts. */
   until(signal: AbortSignal): Transport {
     return new Transport(
       this.address,
@@ -92,7 +92,7 @@ export class Transport {
     const watch = new StallWatch(this.stallTimeoutMs);
     const { root } = this.address;
     if (body) watch.expect(LOAD_TIMEOUTS, `${root} did not finish loading the model`);
-    else watch.expect(Math.max(1, LEAST_LOOKUP_MS / this.stallTimeoutMs), `${root} did not answer`);
+    else watch.expect(Math.max(1, MIN_LOOKUP_MS / this.stallTimeoutMs), `${root} did not answer`);
     try {
       return await this.read(await this.until(watch.signal).open(url, body && JSON.stringify(body)));
     } catch (error) {

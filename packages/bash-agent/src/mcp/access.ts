@@ -14,7 +14,7 @@ import type { BashAgentOptions } from "../agent-options.ts";
 import { McpPool } from "./pool.ts";
 import { ProjectFile, type ProjectServers } from "./project-file.ts";
 
-const NOBODY: Decision = { allow: false, unattended: true };
+const UNATTENDED: Decision = { allow: false, unattended: true };
 
 export interface McpAccessOptions {
   agent: BashAgentOptions;
@@ -31,8 +31,8 @@ export class McpAccess {
   /** Set while a front end has made the conversation read-only. */
   readOnly = false;
   readonly #options: McpAccessOptions;
-  /** For a server from the project's file, the reading of the file that it came from. */
-  readonly #ofProject = new WeakMap<McpServer, ProjectServers>();
+  /** For a server from the project's file, what that file held when the server was read from it. */
+  readonly #projectFileOf = new WeakMap<McpServer, ProjectServers>();
   /** The digest of the project's file, if the user has said no to it in this run. */
   #declined: string | undefined;
   readonly #warned = new Set<string>();
@@ -42,7 +42,8 @@ export class McpAccess {
     const access = new McpAccess(options);
     const { servers } = access.catalog;
     if (servers.length === 0) return undefined;
-    // A slip in a deny rule would go unnoticed. A file's rules may be for the servers of another project.
+    // A typo in a deny rule would otherwise go unnoticed. Only flags are checked, since a file's rules may be meant for
+    // the servers of another project.
     for (const [rule, source] of options.agent.ruleSources ?? []) {
       const [, named] = /^(?:tool:)?(mcp__.+?)(?:__|$)/.exec(rule) ?? [];
       const known = servers.map(({ namespace }) => namespace);
@@ -69,18 +70,18 @@ export class McpAccess {
   }
 
   /** What keeps a server from being used, other than a fault of its own. */
-  async obstacle(server: McpServer): Promise<"denied" | "not agreed" | undefined> {
+  async blocker(server: McpServer): Promise<"denied" | "not agreed" | undefined> {
     if ((await this.#denied()).some((name) => name === server.namespace || name === "mcp_call")) return "denied";
-    const read = this.#ofProject.get(server);
+    const read = this.#projectFileOf.get(server);
     return read && !this.project?.isAgreed(read) ? "not agreed" : undefined;
   }
 
-  isProjects(server: McpServer): boolean {
-    return this.#ofProject.has(server);
+  isFromProject(server: McpServer): boolean {
+    return this.#projectFileOf.has(server);
   }
 
   /** Lets the user be asked again about a project's file to which they have said no. */
-  reconsider(): void {
+  askAgain(): void {
     this.#declined = undefined;
   }
 
@@ -88,7 +89,7 @@ export class McpAccess {
     if (this.pool !== this.#options.agent.mcpPool) await this.pool.close();
   }
 
-  /** The project's file is read anew each time, so a change to it counts at once. Of one name, the last here wins. */
+  /** The project's file is read anew each time, so a change to it counts at once. For equal names, the last source wins. */
   #servers(): McpServer[] {
     const { agent, workspace } = this.#options;
     const { env = process.env, config } = agent;
@@ -107,7 +108,7 @@ export class McpAccess {
       // In two projects, `node server.js` is two servers.
       const cacheFolder = join(config.dataFolder, "mcp", (read && this.project?.id) ?? "");
       const server = this.pool.get(name, entry, { ...source, env, cacheFolder });
-      if (read) this.#ofProject.set(server, read);
+      if (read) this.#projectFileOf.set(server, read);
       return server;
     });
   }
@@ -117,7 +118,7 @@ export class McpAccess {
       const read = this.project?.read();
       if (!read || Object.keys(read.entries).length === 0) return undefined;
       if (this.#options.agent.ask || this.project?.isAgreed(read)) return read;
-      this.#warnOfNobody();
+      this.#warnUnattended();
     } catch (error) {
       this.#warn(`${describeError(error)} Its MCP servers are not used.`);
     }
@@ -126,21 +127,21 @@ export class McpAccess {
 
   async #admit(server: McpServer, starts: boolean, signal: AbortSignal): Promise<void> {
     if (this.readOnly) throw new Error(`The MCP server ${server.name} is not used, as this session is read-only.`);
-    const obstacle = await this.obstacle(server);
-    if (obstacle === "denied") throw new Error(`The MCP server ${server.name} is not used, as a deny rule forbids it.`);
-    if (obstacle) return this.#askAboutProject(server, signal);
+    const blocker = await this.blocker(server);
+    if (blocker === "denied") throw new Error(`The MCP server ${server.name} is not used, as a deny rule forbids it.`);
+    if (blocker) return this.#askAboutProject(server, signal);
     if (starts && server.transport === "stdio" && this.#options.workspace.confined)
       await this.#askToStart(server, signal);
   }
 
-  /** No rule stands in for this answer, and nor does `--yes`: the user has not seen what either would start. */
+  /** Neither a rule nor `--yes` skips this question, because the user has not yet seen what the file would start. */
   async #askAboutProject(server: McpServer, signal: AbortSignal): Promise<void> {
-    const [file, read] = [this.project as ProjectFile, this.#ofProject.get(server) as ProjectServers];
+    const [file, read] = [this.project as ProjectFile, this.#projectFileOf.get(server) as ProjectServers];
     const asks = this.#declined !== read.digest;
     const decision = asks ? await this.#ask("mcp_project", file.question(read), signal) : undefined;
     if (!decision?.allow) {
       this.#declined = read.digest;
-      if (decision?.unattended) this.#warnOfNobody();
+      if (decision?.unattended) this.#warnUnattended();
       throw new Error(
         `The MCP server ${server.name} is not used, as the user has not agreed to the project's .mcp.json.`,
       );
@@ -171,7 +172,7 @@ export class McpAccess {
   async #ask(tool: string, intent: Intent, signal: AbortSignal): Promise<Decision> {
     const { ask } = this.#options.agent;
     signal.throwIfAborted();
-    if (!ask) return NOBODY;
+    if (!ask) return UNATTENDED;
     return untilAborted(
       ask({ tool, input: {}, intent, outside: true, unforeseen: true, savableRules: [] }, signal),
       signal,
@@ -183,7 +184,7 @@ export class McpAccess {
     return rules.flatMap(({ kind, value }) => (kind === "tool" ? value : []));
   }
 
-  #warnOfNobody(): void {
+  #warnUnattended(): void {
     this.#warn(
       `The MCP servers in ${this.project?.path} are skipped, as there is nobody to agree to them. ` +
         "To agree, use /mcp start in a conversation at a terminal.",

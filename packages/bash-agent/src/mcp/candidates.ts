@@ -5,7 +5,7 @@ import { isQuestion, kindFromWording } from "../requests/kind.ts";
 import type { Task } from "../requests/task.ts";
 
 const MAX_CANDIDATES = 5;
-/** With the words of the idioms, those of everyday work at a shell. That a tool has them too is no sign of anything. */
+/** Words of everyday shell work. Like those of the idioms, they do not count as a match with a tool's description. */
 const EVERYDAY = `about access add after all any append archive argument available back before branch call change check clean
   clone commit config content copy create current data date delete detail diff disk echo edit entry env environment error every
   execute exist folder format from full get git give group help host info information install item kill last latest line list load
@@ -17,15 +17,15 @@ const EVERYDAY = `about access add after all any append archive argument availab
 export interface Candidates {
   /** The best first. */
   tools: FoundTool[];
-  /** The request says that it is for a server, so the shell is not to have it. */
+  /** The request names an MCP server, so it must not fall back to the shell. */
   addressed: boolean;
-  /** Why tools are missing that it may need. */
+  /** Why some servers' tools could not be listed. */
   problems: string[];
 }
 
 /**
  * The MCP tools that a request may be meant for. A weak model picks any tool that it is shown, so a request that names
- * no server gets only those with which it shares words that are foreign to the shell.
+ * no server gets only the tools with which it shares words that are not everyday shell words.
  */
 export async function candidatesFor(task: Task, catalog: McpCatalog): Promise<Candidates> {
   const { turn, words } = task;
@@ -51,23 +51,23 @@ export async function candidatesFor(task: Task, catalog: McpCatalog): Promise<Ca
   const shell = keywords(
     `${EVERYDAY} ${IDIOMS.map(([purpose, , synonyms = ""]) => `${purpose} ${synonyms}`).join(" ")}`,
   );
-  const isForeign = (word: string): boolean => !shell.has(word) && !/^\d+$/.test(word);
+  const isDistinctive = (word: string): boolean => !shell.has(word) && !/^\d+$/.test(word);
   const asked = [...keywords(words)];
-  const foreignIn = (text: string): number => {
+  const distinctiveIn = (text: string): number => {
     const known = keywords(text);
-    return asked.filter((word) => known.has(word) && isForeign(word)).length;
+    return asked.filter((word) => known.has(word) && isDistinctive(word)).length;
   };
   const fits = (tool: FoundTool): boolean => {
     const [text, name] = [searchedText(tool), searchedText({ ...tool, listed: { ...tool.listed, description: "" } })];
     const shared = [...keywords(`${tool.server.name} ${text}`)].filter((word) => asked.includes(word));
-    return shared.length >= 2 && (foreignIn(`${tool.server.name} ${name}`) >= 1 || foreignIn(text) >= 2);
+    return shared.length >= 2 && (distinctiveIn(`${tool.server.name} ${name}`) >= 1 || distinctiveIn(text) >= 2);
   };
   // Only a server that the request names is started to learn its tools.
   const wanted = await Promise.all(
     servers.map(async (server) => {
       const known = await server.knownTools();
       if (known) return known.some((listed) => fits({ name: listed.name, server, listed }));
-      return server.state !== "failed" && namesServer(words, server) && foreignIn(server.name) > 0;
+      return server.state !== "failed" && namesServer(words, server) && distinctiveIn(server.name) > 0;
     }),
   );
   const { tools, problems } = await catalog.offered(
@@ -78,24 +78,24 @@ export async function candidatesFor(task: Task, catalog: McpCatalog): Promise<Ca
   return { tools: ranked.slice(0, MAX_CANDIDATES), addressed: false, problems };
 }
 
-/** Those that a request turns to: "memory: ...", "use the memory server to ...", a tool's whole name, or "use MCP to ...". */
+/** The servers that a request addresses: "memory: ...", "use the memory server to ...", a tool's whole name, or "use MCP to ...". */
 function addressedServers(words: string, servers: readonly McpServer[]): readonly McpServer[] {
   const text = words.toLowerCase();
-  const turnsTo = String.raw`(?:^(?:please |now |can you |could you )*(?:use|ask|with)|\b(?:using|via)) (?:the |my |an? )?`;
+  const addressing = String.raw`(?:^(?:please |now |can you |could you )*(?:use|ask|with)|\b(?:using|via)) (?:the |my |an? )?`;
   const named = servers.filter(({ name, namespace }) => {
     // A server's name holds only letters, digits, - and _.
     const own = name.toLowerCase().replace(/[-_]/g, "[-_ ]");
     const phrases = [
       `^${own}: `,
-      `${turnsTo}${own} (?:mcp|server|tool)`,
+      `${addressing}${own} (?:mcp|server|tool)`,
       `\\b(?:with|in|on|from|to) (?:the |my )?${own} mcp\\b`,
     ];
     return words.includes(`${namespace}__`) || new RegExp(phrases.join("|")).test(text);
   });
-  return named.length === 0 && new RegExp(`^mcp: |${turnsTo}mcp(?![\\w.-]*\\w)`).test(text) ? servers : named;
+  return named.length === 0 && new RegExp(`^mcp: |${addressing}mcp(?![\\w.-]*\\w)`).test(text) ? servers : named;
 }
 
-/** A question is no leave to change anything. */
+/** For a question, leaves out the tools that are known to change something. */
 function forQuestion(words: string, tools: readonly FoundTool[]): FoundTool[] {
   return tools.filter(({ listed }) => listed.readOnly !== false || !isQuestion(words));
 }

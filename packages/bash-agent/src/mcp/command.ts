@@ -4,7 +4,7 @@ import type { CommandContext } from "../commands/command.ts";
 import type { McpAccess } from "./access.ts";
 
 const USAGE = "Usage: /mcp [server], /mcp start|stop [server], or /mcp forget";
-const OBSTACLES = { denied: "denied by a rule", "not agreed": "not agreed to; /mcp start asks" };
+const BLOCKERS = { denied: "denied by a rule", "not agreed": "not agreed to; /mcp start asks" };
 
 /** `/mcp`: shows the servers' state or one's tools, and starts or stops them. */
 export async function mcpCommand(argument: string, mcp: McpAccess, context: CommandContext): Promise<boolean> {
@@ -19,11 +19,11 @@ export async function mcpCommand(argument: string, mcp: McpAccess, context: Comm
   if (verb === "forget") {
     if (!mcp.project) throw new Error("This project has no .mcp.json, so there is no agreement to take back.");
     mcp.project.forget();
-    await Promise.all(all.filter((server) => mcp.isProjects(server)).map((server) => server.stop()));
+    await Promise.all(all.filter((server) => mcp.isFromProject(server)).map((server) => server.stop()));
   } else if (verb === "stop") await Promise.all(servers.map((server) => server.stop()));
   else if (verb === "start") {
-    mcp.reconsider();
-    // As a turn, since that is where front ends can ask, and the user can cancel.
+    mcp.askAgain();
+    // This runs as a turn, because only then can a front end ask questions and the user cancel.
     const turn = agent.conversation.run(
       async ({ signal: stopped }) => {
         ok = (await mcp.catalog.list(servers, stopped, { fresh: true })).problems.length === 0;
@@ -43,10 +43,10 @@ export async function mcpCommand(argument: string, mcp: McpAccess, context: Comm
 }
 
 async function stateOf(server: McpServer, mcp: McpAccess): Promise<string> {
-  const [obstacle, tools] = await Promise.all([mcp.obstacle(server), server.knownTools()]);
-  const facts = [server.transport, mcp.isProjects(server) && ".mcp.json", tools && counted(tools.length, "tool")];
+  const [blocker, tools] = await Promise.all([mcp.blocker(server), server.knownTools()]);
+  const facts = [server.transport, mcp.isFromProject(server) && ".mcp.json", tools && counted(tools.length, "tool")];
   const known = facts.filter(Boolean).join(", ");
-  const state = obstacle ? OBSTACLES[obstacle] : server.state;
+  const state = blocker ? BLOCKERS[blocker] : server.state;
   return `${state}${known && ` (${known})`}${state === "failed" ? `: ${oneLine(server.problem ?? "", 800)}` : ""}`;
 }
 

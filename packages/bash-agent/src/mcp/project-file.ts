@@ -9,14 +9,14 @@ import { readJsonObject } from "../settings/json-file.ts";
 /** The servers of a project's file, as they were when it was read. */
 export interface ProjectServers {
   entries: Readonly<Record<string, unknown>>;
-  /** What the user's agreement is to. */
+  /** A hash of the entries. The user agrees to exactly this content. */
   digest: string;
 }
 
 /** A project's `.mcp.json`, which anyone may have written, and the record of the user's agreement to it. */
 export class ProjectFile {
   readonly path: string;
-  /** Names what is stored of this file. */
+  /** A hash of the path, which names this file's agreement and tool cache on disk. */
   readonly id: string;
   readonly #record: string;
   /** Holds for this run, even if the record cannot be written. */

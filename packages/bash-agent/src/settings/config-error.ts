@@ -3,7 +3,7 @@ export class ConfigError extends Error {
   override readonly name: string = "ConfigError";
 }
 
-/** Adds to the error for a wrong rule, which starts by quoting it, the file and key or the flag that gave the rule. */
+/** Prefixes the error for a wrong rule with the file or flag that gave it. Such an error starts by quoting the rule. */
 export function withRuleSource(error: unknown, sources: ReadonlyMap<string, string> = new Map()): unknown {
   if (!(error instanceof ConfigError)) return error;
   const [, source] = [...sources].find(([rule]) => error.message.startsWith(JSON.stringify(rule))) ?? [];

@@ -4,7 +4,7 @@ import { parentsOf } from "@gaia/core";
 import { isEmbeddedModelName } from "@gaia/embedded-model";
 import { nearestName } from "../command-line/nearest-name.ts";
 import { ConfigError } from "./config-error.ts";
-import { checkedValue, type Given } from "./given.ts";
+import { checkedValue, type GivenValue } from "./given.ts";
 import { type Member, readJsonObject } from "./json-file.ts";
 import { SETTINGS, type Setting, type SettingKey, settingList } from "./table.ts";
 
@@ -15,8 +15,8 @@ const FILE_NAME = "gaia-bash.json";
 
 export interface SettingsFile {
   path: string;
-  settings: Given[];
-  profiles: Map<string, Given[]>;
+  settings: GivenValue[];
+  profiles: Map<string, GivenValue[]>;
 }
 
 /** The user's file, and then the project's from its root down to the current folder. Those that do not exist are left out. */
@@ -28,13 +28,13 @@ export function readSettingsFiles(home: string, current?: string): SettingsFile[
   ].filter((file) => file !== undefined);
 }
 
-/** The project is the one that `findProjectRoot` gives, which needs a workspace, and so the settings. */
+/** Finds the project as `findProjectRoot` does. That cannot be used, since opening its workspace needs the settings. */
 function projectFolders(home: string, current: string | undefined): string[] {
   let here: string;
   try {
     here = current ?? process.cwd();
   } catch {
-    // The folder has been removed. Whoever needs it says so.
+    // The current folder has been removed. The code that needs it reports that.
     return [];
   }
   const folders = [here, ...parentsOf(here).slice(0, -1)];
@@ -49,7 +49,7 @@ function readSettingsFile(path: string, origin: "user" | "project"): SettingsFil
   if (!object) return undefined;
   const file: SettingsFile = { path, settings: [], profiles: new Map() };
 
-  const read = ({ key, value: written, line }: Member, profile?: string): Given[] => {
+  const read = ({ key, value: written, line }: Member, profile?: string): GivenValue[] => {
     const subject = `${path}:${line}: ${JSON.stringify(profile === undefined ? key : `profiles.${profile}.${key}`)}`;
     if (!isSettingKey(key)) throw new ConfigError(`${subject} is not a setting. ${adviceFor(key, profile)}`);
     const setting: Setting = SETTINGS[key];
@@ -88,7 +88,7 @@ function isSettingKey(key: string): key is SettingKey {
   return Object.hasOwn(SETTINGS, key);
 }
 
-/** What a project's file cannot do, if giving this value is such a thing. Anyone may have written that file. */
+/** Why a project's file may not give this value, if so. Anyone may have written that file. */
 function projectLimit(key: SettingKey, value: unknown): string | undefined {
   const { project }: Setting = SETTINGS[key];
   if (project === undefined) return "cannot set it";

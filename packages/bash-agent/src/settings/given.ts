@@ -11,17 +11,17 @@ export type SettingValue<Key extends SettingKey> = z.output<
 >;
 
 /** A checked value that one file, variable or flag gives to a setting. */
-export interface Given<Value = unknown> {
+export interface GivenValue<Value = unknown> {
   key: SettingKey;
   value: Value;
   origin: "user" | "project" | "variable" | "flag";
   /** For the user: a file with any profile, a variable or a flag. */
   source: string;
-  /** Whether it stands in a named profile of its file. */
+  /** Whether it is in a named profile of its file. */
   inProfile?: boolean;
   /** How an error names it: the file, line and key, or the variable or flag. */
   subject: string;
-  /** Why it does not count, if it is more than a project's file may give. */
+  /** Why the value is ignored, if a project's file may not give it. */
   ignored?: string;
 }
 
@@ -42,19 +42,19 @@ function fromText(key: SettingKey, text: string, subject: string): unknown {
 }
 
 /** What the variables give to some settings. An empty variable counts as unset. */
-export function givenByVariables(env: Environment, wanted: (key: SettingKey) => boolean): Given[] {
-  return settingList().flatMap(([key, { variables = [] }]): Given[] => {
+export function givenByVariables(env: Environment, wanted: (key: SettingKey) => boolean): GivenValue[] {
+  return settingList().flatMap(([key, { variables = [] }]): GivenValue[] => {
     const source = variables.find((name) => env[name]?.trim());
     if (source === undefined || !wanted(key)) return [];
     return [{ key, value: fromText(key, env[source] ?? "", source), origin: "variable", source, subject: source }];
   });
 }
 
-export function givenByFlags(values: FlagValues<typeof SETTING_FLAGS>): Given[] {
+export function givenByFlags(values: FlagValues<typeof SETTING_FLAGS>): GivenValue[] {
   return settingList().flatMap(([key, { type, flags = {} }]) =>
-    Object.entries(flags).flatMap(([name, { off }]): Given[] => {
+    Object.entries(flags).flatMap(([name, { off }]): GivenValue[] => {
       const [typed, source] = [values[name as keyof typeof values], `--${name}`];
-      const given = (value: unknown): Given => ({ key, value, origin: "flag", source, subject: source });
+      const given = (value: unknown): GivenValue => ({ key, value, origin: "flag", source, subject: source });
       if (typed === undefined || typed === false) return [];
       if (typed === true) return [given(!off)];
       if (type === "rules") return [given(typed)];

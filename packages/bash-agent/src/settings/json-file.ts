@@ -5,11 +5,11 @@ import { ConfigError } from "./config-error.ts";
 
 const MAX_FILE_BYTES = 64 * 1024;
 
-/** One key of a JSON object, with its value and the line that it stands on. */
+/** One key of a JSON object, with its value and the line that it is on. */
 export interface Member {
   key: string;
   value: unknown;
-  /** Those of its value, if that is an object. */
+  /** The members of the value, if it is an object. */
   members?: Member[];
   line: number;
 }
@@ -29,7 +29,7 @@ function parseObject(path: string, text: string): Member[] | undefined {
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    // The text is not quoted, since it may be a key.
+    // The text is not quoted, since it may hold an API key.
     const lines = linesUpTo(text, error.offset);
     const where = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
     const advice = "Check the commas and brackets, and put keys and text in plain double quotes.";
@@ -56,7 +56,7 @@ function readText(path: string): string | undefined {
   }
 }
 
-/** A key that stands twice is refused, since the first would be lost without a word. */
+/** A key that appears twice is refused, since the first would be lost without a word. */
 function membersOf(object: Node, path: string, text: string): Member[] {
   const members = new Map<string, Member>();
   for (const { offset, children = [] } of object.children ?? []) {

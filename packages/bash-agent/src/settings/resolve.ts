@@ -4,7 +4,7 @@ import { nearestName } from "../command-line/nearest-name.ts";
 import type { FlagValues } from "../command-line/parse-flags.ts";
 import { ConfigError } from "./config-error.ts";
 import { readSettingsFiles, type SettingsFile } from "./files.ts";
-import { type Given, givenByFlags, givenByVariables, type SettingValue } from "./given.ts";
+import { type GivenValue, givenByFlags, givenByVariables, type SettingValue } from "./given.ts";
 import { type SETTING_FLAGS, SETTINGS, type Setting, type SettingKey } from "./table.ts";
 
 /** The flags that bear on the settings, once parsed. */
@@ -17,10 +17,10 @@ export class Settings {
   readonly profile: string | undefined;
   /** Whether `--profile` chose it, and not GAIA_PROFILE. */
   readonly profileByFlag: boolean;
-  /** On values that were given and are not used. */
+  /** Warnings about values that were given but are not used. */
   readonly warnings: readonly string[];
-  /** The weakest first. */
-  readonly #given: readonly Given[];
+  /** In order of precedence, the lowest first. */
+  readonly #given: readonly GivenValue[];
 
   /**
    * Reads the user's file, the project's, the profile in each, the variables and the flags, each overriding those before
@@ -57,12 +57,12 @@ export class Settings {
     }
   }
 
-  /** What was given to a setting, the weakest first. Of rules all count, and otherwise the last. */
-  given<Key extends SettingKey>(key: Key): Given<SettingValue<Key>>[] {
-    return this.#given.filter((given) => given.key === key) as Given<SettingValue<Key>>[];
+  /** The values given to a setting, lowest precedence first. Rules add up; for other settings the last one counts. */
+  given<Key extends SettingKey>(key: Key): GivenValue<SettingValue<Key>>[] {
+    return this.#given.filter((given) => given.key === key) as GivenValue<SettingValue<Key>>[];
   }
 
-  /** The strongest value that was given. The caller knows the default. */
+  /** The value with the highest precedence. The caller supplies the default. */
   value<Key extends SettingKey>(key: Key): SettingValue<Key> | undefined {
     return this.given(key).at(-1)?.value;
   }
@@ -72,7 +72,7 @@ export class Settings {
   }
 }
 
-function profileIn(files: readonly SettingsFile[], name: string): Given[] {
+function profileIn(files: readonly SettingsFile[], name: string): GivenValue[] {
   const names = [...new Set(files.flatMap(({ profiles }) => [...profiles.keys()]))];
   if (names.includes(name)) return files.flatMap(({ profiles }) => profiles.get(name) ?? []);
   const nearest = nearestName(name, names);
@@ -82,35 +82,38 @@ function profileIn(files: readonly SettingsFile[], name: string): Given[] {
   throw new ConfigError(`There is no profile ${JSON.stringify(name)} in ${where}. ${advice}`);
 }
 
-function isTarget({ key }: Given): boolean {
+function isTarget({ key }: GivenValue): boolean {
   return (SETTINGS[key] as Setting).target === true;
 }
 
 /** A target's address without its folder. An IPv6 address has colons of its own, in brackets. */
-function machineOf({ value }: Given): string | undefined {
+function machineOf({ value }: GivenValue): string | undefined {
   return /^(\[[^\]]*\]|[^:])*/.exec(String(value))?.[0];
 }
 
-function nameOf({ key, origin, source }: Given): string {
+function nameOf({ key, origin, source }: GivenValue): string {
   return origin === "flag" ? source : `"${key}" (${source})`;
 }
 
 /**
- * The sandbox and the targets are one choice, which the strongest file or the flags make whole. A file's allow rules
- * hold only on the machine that they were written for: this one, or the target of their profile.
+ * The sandbox and the targets exclude each other, so they are all taken from one source: the flags, or else the last file
+ * that sets any of them. A file's allow rules are kept only for the machine that they were written for: this one, or the
+ * target of their profile.
  */
-function withOneWorkspace(all: readonly Given[]): Given[] {
+function withOneWorkspace(all: readonly GivenValue[]): GivenValue[] {
   const choices = all.filter((given) => isTarget(given) || given.key === "sandbox" || given.key === "sandboxNetwork");
-  const layerOf = ({ origin, source }: Given): string => (origin === "flag" ? origin : source);
+  const layerOf = ({ origin, source }: GivenValue): string => (origin === "flag" ? origin : source);
   const last = choices.at(-1);
   const chosen = choices.filter((given) => last && layerOf(given) === layerOf(last));
   const [target, second] = chosen.filter(isTarget);
-  const fence = chosen.findLast(({ value }) => value === true);
+  const sandbox = chosen.findLast(({ value }) => value === true);
   if (target && second) throw new ConfigError(`${nameOf(target)} and ${nameOf(second)} name two targets; give one.`);
-  if (target && fence) {
-    throw new ConfigError(`${nameOf(target)} cannot be used with ${nameOf(fence)}, which works on this machine only.`);
+  if (target && sandbox) {
+    throw new ConfigError(
+      `${nameOf(target)} cannot be used with ${nameOf(sandbox)}, which works on this machine only.`,
+    );
   }
-  const holdsHere = ({ origin, source, inProfile }: Given): boolean => {
+  const holdsHere = ({ origin, source, inProfile }: GivenValue): boolean => {
     const own = choices.find((given) => given.source === source && isTarget(given));
     if (own) return own.key === target?.key && machineOf(own) === machineOf(target);
     return origin === "flag" || inProfile === true || !target;
@@ -120,8 +123,8 @@ function withOneWorkspace(all: readonly Given[]): Given[] {
   );
 }
 
-/** A project's model is a server's, so it would take the conversation away from a user's embedded engine. */
-function withOwnEngine(all: readonly Given[]): Given[] {
+/** A project can only name a server's model. That is ignored if the user has chosen the embedded engine. */
+function withOwnEngine(all: readonly GivenValue[]): GivenValue[] {
   const own = all.findLastIndex(({ key, origin }) => key === "model" && origin !== "project");
   if (!isEmbeddedModelName(String(all[own]?.value))) return [...all];
   const ignored = "a project's file cannot replace a model file of yours with a server's model.";
@@ -129,9 +132,9 @@ function withOwnEngine(all: readonly Given[]): Given[] {
 }
 
 /** A key that a file gives beside a server's address is sent to no other server. */
-function withKeyForItsServer(all: readonly Given[]): Given[] {
+function withKeyForItsServer(all: readonly GivenValue[]): GivenValue[] {
   const servers = all.filter(({ key }) => key === "baseUrl");
-  const originOf = (given: Given | undefined): string =>
+  const originOf = (given: GivenValue | undefined): string =>
     new URL(String(given?.value).replace(/^(?!.*:\/\/)/s, "http://")).origin;
   return all.filter(({ key, source }) => {
     const own = key === "apiKey" && servers.find((server) => server.source === source);
@@ -140,7 +143,7 @@ function withKeyForItsServer(all: readonly Given[]): Given[] {
 }
 
 /** Whoever picks a profile may have forgotten a variable that their shell exports. */
-function overridden(ofProfile: readonly Given[], ofVariables: readonly Given[]): string[] {
+function overridden(ofProfile: readonly GivenValue[], ofVariables: readonly GivenValue[]): string[] {
   return ofVariables.flatMap(({ key, value, source }) => {
     const given = ofProfile.findLast((each) => each.key === key && !each.ignored);
     return given && given.value !== value ? `${source} is set, and overrides ${nameOf(given)}.` : [];

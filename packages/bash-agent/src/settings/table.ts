@@ -11,7 +11,7 @@ export interface Setting {
   /** One line, for the help, the JSON Schema and the docs. */
   about: string;
   default?: string | number | boolean;
-  /** What holds while a setting without a default is not set. */
+  /** Describes what happens when a setting that has no default is not set. */
   otherwise?: string;
   /** Of these, the first that is set counts. */
   variables?: readonly string[];

@@ -1,12 +1,14 @@
+import { statfs } from "node:fs/promises";
+import { homedir } from "node:os";
 import { ModelError, type NoticeEvent, type PrepareOptions } from "@gaia/core";
+import { isOnThisMachine } from "../address.ts";
 import type { Steps } from "../backends/backend.ts";
-import { serverError, serverWords } from "../errors.ts";
+import { serverError, serverMessage } from "../errors.ts";
 import { postForEvents, Refusal } from "../event-stream.ts";
 import { at, positiveAt, stringAt } from "../json.ts";
 import { StallWatch } from "../stall-watch.ts";
 import type { Transport } from "../transport.ts";
 import { buildOf, listing } from "./catalogue.ts";
-import { freeSpace } from "./free-space.ts";
 
 /** In stall timeouts. Lemonade retries a broken transfer by itself, and is silent while it checks a whole file. */
 const SILENCE = { midFile: 2, betweenFiles: 5 };
@@ -21,7 +23,7 @@ interface Download {
   command: string;
 }
 
-/** Fetches the model's backend and the model if they are not there. A load would do both unasked and in silence. */
+/** Fetches the model's backend and the model if they are not there. A load would fetch both without asking or showing progress. */
 export async function* downloadWhatIsMissing(
   transport: Transport,
   api: string,
@@ -80,6 +82,18 @@ async function* download(
   }
 }
 
+/** The bytes that are free where Lemonade keeps its models, if that can be known. `system` is its `/system-info`. */
+async function freeSpace(system: unknown, api: string): Promise<number | undefined> {
+  const reported = at(system, "model_storage", "free_bytes");
+  if (typeof reported === "number" && !at(system, "model_storage", "error")) return reported;
+  if (!isOnThisMachine(api)) return undefined;
+  // An older server on this machine does not say where it keeps them, so the usual folder with the most free space counts.
+  const folders = [homedir(), `${homedir()}/.cache/huggingface`, "/var/lib", "/opt"];
+  const disks = await Promise.all(folders.map((folder) => statfs(folder).catch(() => undefined)));
+  const free = disks.flatMap((disk) => (disk ? disk.bavail * disk.bsize : []));
+  return free.length > 0 ? Math.max(...free) : undefined;
+}
+
 /** The notice of a download's size. Throws if it does not fit. */
 function checkedSize({ model, sizeBytes, command }: Download, free: number | undefined): NoticeEvent {
   const size = sizeBytes === undefined ? "a size that Lemonade has not told yet" : describeSize(sizeBytes);
@@ -113,8 +127,8 @@ async function* progressOf(
     const events = postForEvents(transport.until(watch.signal), api + path, { ...body, stream: true });
     for await (const { name, data } of events) {
       if (name === "complete") return;
-      if (name === "error") throw failed(serverWords(data));
-      if (at(data, "action")) throw failed(`it has to be installed by hand: see ${serverWords(at(data, "action"))}`);
+      if (name === "error") throw failed(serverMessage(data));
+      if (at(data, "action")) throw failed(`it has to be installed by hand: see ${serverMessage(at(data, "action"))}`);
       const file = at(data, "file_index") ?? at(data, "file");
       const bytes = positiveAt(data, "bytes_downloaded") ?? positiveAt(data, "bytes_previously_downloaded") ?? 0;
       const before = files.get(file);
@@ -136,7 +150,7 @@ async function* progressOf(
     if (!(error instanceof Refusal)) throw failed("the server stopped before the end.");
     const { answer } = error;
     if (answer.status === 401) throw serverError(answer, model, transport.address);
-    throw failed(serverWords(at(answer.body, "error") ?? answer.body));
+    throw failed(serverMessage(at(answer.body, "error") ?? answer.body));
   } finally {
     watch.stop();
   }

@@ -46,10 +46,10 @@ export class LemonadeServer implements Server {
   async *ready(transport: Transport, confirmDownload?: Confirm): Steps<ServedModel> {
     const inMemory = await this.#inMemory(transport);
     this.#entry ??= yield* this.#choose(transport, inMemory);
-    let loaded = await this.#ours(transport, inMemory);
+    let loaded = await this.#findLoaded(transport, inMemory);
     if (!loaded || (await this.#isTooSmall(transport, loaded))) {
       yield* this.#load(transport, loaded, confirmDownload);
-      loaded = await this.#ours(transport, await this.#inMemory(transport));
+      loaded = await this.#findLoaded(transport, await this.#inMemory(transport));
     }
     const [model, entry, wanted] = [this.#model, this.#entry, this.#wanted.contextSize];
     const backend = backendFor(stringAt(loaded, "recipe") ?? stringAt(entry, "recipe"));
@@ -58,8 +58,8 @@ export class LemonadeServer implements Server {
       this.#described = { launch, details: (await backend.lemonade?.describe?.(loaded, transport)) ?? {} };
     }
     const { details } = this.#described;
-    const told = sizeOf(loaded);
-    const loadSize = told ?? wanted ?? sizeOf(entry) ?? DEFAULT_CONTEXT_SIZE;
+    const reportedSize = sizeOf(loaded);
+    const loadSize = reportedSize ?? wanted ?? sizeOf(entry) ?? DEFAULT_CONTEXT_SIZE;
     this.#size = loadSize;
     const contextSize = details.contextSize ?? Math.min(loadSize, trainedSize(loaded));
     const tools = takesTools(entry);
@@ -70,7 +70,7 @@ export class LemonadeServer implements Server {
       engine: `${LEMONADE} at ${transport.address.root}`,
       backend,
       device: deviceOf(entry, loaded),
-      ...(!told && !details.contextSize && { contextAssumed: true }),
+      ...(!reportedSize && !details.contextSize && { contextAssumed: true }),
       ...details,
       contextSize,
       loadSize,
@@ -106,7 +106,7 @@ export class LemonadeServer implements Server {
     return loadedIn(known ?? (await transport.json(this.#model, `${this.#api}/health`)));
   }
 
-  async #ours(transport: Transport, inMemory: unknown[]): Promise<unknown> {
+  async #findLoaded(transport: Transport, inMemory: unknown[]): Promise<unknown> {
     const known = named(inMemory, this.#model) ?? named(inMemory, this.#target);
     if (known) return known;
     this.#target = await aliasTarget(transport, this.#api, this.#entry, inMemory);
@@ -128,7 +128,7 @@ export class LemonadeServer implements Server {
 
   async *#load(transport: Transport, loaded: unknown, confirmDownload: Confirm): Steps<void> {
     const [api, model] = [this.#api, this.#model];
-    // Read afresh, because a load fetches a model that has been deleted since, without a word.
+    // Read afresh, because a load fetches a model that has been deleted since, without asking.
     const entry = await lookUp(transport, api, model);
     this.#entry = entry;
     const options = await this.#options(transport);

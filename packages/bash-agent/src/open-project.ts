@@ -1,6 +1,6 @@
 import { findProjectRoot, HostWorkspace, type Workspace } from "@gaia/core";
 import type { BashAgentOptions } from "./agent-options.ts";
-import { readingRules, rulesFile } from "./approvals.ts";
+import { readRuleMatcher, rulesFile } from "./approvals.ts";
 import { closedAtStart } from "./guard.ts";
 import { type McpOpener, prepareMcp } from "./mcp/prepare.ts";
 import { type MachineFacts, machineFacts } from "./prompts/machine-facts.ts";
@@ -9,25 +9,27 @@ import { Skills } from "./prompts/skills.ts";
 import { checkSession } from "./sessions.ts";
 import { openWorkspace } from "./toolbelt.ts";
 
-/** Where an agent works, and what it knows of the place. */
-export interface Surroundings {
+/** An open workspace, and what has been read about its project and machine. */
+export interface OpenProject {
   workspace: Workspace;
   /** This machine, where trials run. It is `workspace` itself unless that is another machine. */
   host: Workspace;
+  /** The project's root folder. */
   project: string;
+  /** The user's and the project's AGENTS.md files. */
   notes: string;
   skills: Skills;
   facts: MachineFacts;
   mcp: McpOpener | undefined;
-  /** Closes what was opened here, and so not a workspace that was passed in. */
+  /** Closes the workspaces that were opened here. One that was passed in stays open. */
   close(): Promise<void>;
 }
 
 /** Opens the workspace, and reads the user's and the project's notes and the skills. */
-export async function openSurroundings(options: BashAgentOptions): Promise<Surroundings> {
+export async function openProject(options: BashAgentOptions): Promise<OpenProject> {
   const { onWarning: warn = () => {} } = options;
   const opened: Workspace[] = [];
-  const own = (workspace: Workspace): Workspace => {
+  const closeLater = (workspace: Workspace): Workspace => {
     opened.push(workspace);
     return workspace;
   };
@@ -37,18 +39,18 @@ export async function openSurroundings(options: BashAgentOptions): Promise<Surro
     let found: Skills | undefined;
     if (!workspace && !options.target) {
       // Skills and rules are read on the host, before a sandbox hides any of it.
-      const unfenced = new HostWorkspace(options);
-      found = await Skills.find(unfenced, warn);
+      const unsandboxed = new HostWorkspace(options);
+      found = await Skills.find(unsandboxed, warn);
       sandbox &&= {
-        showCredentials: await readingRules(unfenced, rulesFile(options), options.allow),
-        closed: await closedAtStart(unfenced, { dataFolder: options.config.dataFolder, deny: options.deny }),
+        showCredentials: await readRuleMatcher(unsandboxed, rulesFile(options), options.allow),
+        closed: await closedAtStart(unsandboxed, { dataFolder: options.config.dataFolder, deny: options.deny }),
         ...sandbox,
       };
     }
-    workspace ??= own(await openWorkspace({ ...options, sandbox }));
+    workspace ??= closeLater(await openWorkspace({ ...options, sandbox }));
     workspace = options.wrapWorkspace?.(workspace) ?? workspace;
     checkSession(options.session, workspace);
-    const host = workspace.target ? own(new HostWorkspace({ env: options.env })) : workspace;
+    const host = workspace.target ? closeLater(new HostWorkspace({ env: options.env })) : workspace;
     const [project, personal, ofProject, skills, facts] = await Promise.all([
       findProjectRoot(workspace),
       // A sandbox hides the user's own folder.
