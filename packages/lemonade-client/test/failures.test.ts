@@ -56,6 +56,15 @@ test.for<[string, LemonadeReply, string, boolean, RegExp]>([
   ["an empty body", http(500, ""), "server_error", true, /no reason given/],
   ["a flood", http(500, { error: "long ".repeat(9000) }), "server_error", true, /long/],
   ["an error inside a 200", http(200, { error: { message: "Overloaded" } }), "server_error", true, /Overloaded/],
+  [
+    "the same over several lines",
+    http(200, '{\r\n "error": {\r\n  "message": "Busy"\r\n }\r\n}'),
+    "server_error",
+    true,
+    /Busy/,
+  ],
+  ["an event with no end", http(200, 'data: {"error":{"message":"Busy"}}'), "server_error", true, /Busy/],
+  ["an event that is not JSON", http(200, "data: oops\n\n"), "stream_cut", true, /broke off/],
 ])("%s is one plain line, and is not sent again", async ([, reply, code, retryable, words]) => {
   const { server, model } = await connect({ replies: [reply] });
   const error = await failureOf(ask(model));
