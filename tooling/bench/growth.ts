@@ -3,27 +3,29 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { SessionStore } from "@gaia/core";
 import { McpClient } from "./clients.ts";
-import { medians, probed, type Row, ratio, timed } from "./measure.ts";
+import { highest, medians, probed, type Row, ratio, timed } from "./measure.ts";
 import { CLI, Site } from "./site.ts";
 import { plantTree } from "./tools.ts";
 
 const FACTOR = 10;
+/** Ten times the data must not even double the memory. */
+const MEMORY_FACTOR = 2;
 const ROUNDS = 5;
 const ANSWER = "Done.";
 
 /** Does the job once in a new process. */
 type Run = () => Promise<{ time: number; peak: number }>;
 
-const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) => Promise<Run> }[] = [
+const JOBS: { name: string; usual: number; prepare: (site: Site, size: number) => Promise<Run> }[] = [
   {
     name: "files searched",
     usual: 10_000,
-    arrange: async (site, size) => overMcp(site, await plantTree(site, `tree-${size}`, size)),
+    prepare: async (site, size) => overMcp(site, await plantTree(site, `tree-${size}`, size)),
   },
   {
     name: "MB of output",
     usual: 20,
-    arrange: async (site, size) =>
+    prepare: async (site, size) =>
       overMcp(site, async (client) => {
         const { stdout } = await client.call("bash_execute", { command: `yes row | head -c ${size * 1e6}; echo end` });
         assert.match(String(stdout), /end\n$/);
@@ -32,7 +34,7 @@ const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) =
   {
     name: "MB in a file read",
     usual: 10,
-    arrange: async (site, size) => {
+    prepare: async (site, size) => {
       const [path, lines] = [`${size}.log`, size * 20_000];
       site.write(path, `${"a line of a log".padEnd(49, ".")}\n`.repeat(lines));
       return overMcp(site, async (client) => assert.equal((await client.call("file_read", { path })).lines, lines));
@@ -41,7 +43,7 @@ const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) =
   {
     name: "messages in a resumed session",
     usual: 1000,
-    arrange: async (site, size) => {
+    prepare: async (site, size) => {
       const HOME = join(site.home, String(size));
       const [saved, resumed] = [await saveSession(HOME, "saved", size), await saveSession(HOME, "resumed", 0)];
       const run = wholeRun(site, HOME, ["--resume", "resumed", "--print", "Go on."], (out) => out.trim() === ANSWER);
@@ -54,7 +56,7 @@ const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) =
   {
     name: "sessions listed",
     usual: 500,
-    arrange: async (site, size) => {
+    prepare: async (site, size) => {
       const HOME = join(site.home, String(size));
       for (let index = 0; index < size; index++) await saveSession(HOME, `saved-${index}`, 20);
       return wholeRun(site, HOME, ["--list-sessions"], (out) => out.match(/saved-\d+/g)?.length === size);
@@ -64,8 +66,8 @@ const JOBS: { name: string; usual: number; arrange: (site: Site, size: number) =
 
 /** The time and peak memory of each job at ten times its usual size, as ratios to those at the usual size. */
 export async function benchGrowth(): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const { name, usual, arrange } of JOBS) {
+  const [timeRows, memoryRows]: [Row[], Row[]] = [[], []];
+  for (const { name, usual, prepare } of JOBS) {
     await Site.use(
       () => ANSWER,
       async (site) => {
@@ -76,18 +78,19 @@ export async function benchGrowth(): Promise<Row[]> {
           return time;
         };
         const times = await medians(ROUNDS, {
-          small: sample("small", await arrange(site, usual)),
-          large: sample("large", await arrange(site, usual * FACTOR)),
+          small: sample("small", await prepare(site, usual)),
+          large: sample("large", await prepare(site, usual * FACTOR)),
         });
         const sizes = `${(usual * FACTOR).toLocaleString("en")} / ${usual.toLocaleString("en")} ${name}`;
-        rows.push(
-          ratio(`${sizes}: time`, times.large, times.small, FACTOR),
-          ratio(`${sizes}: peak memory`, peaks.large, peaks.small, FACTOR, "MB"),
-        );
+        timeRows.push(ratio(sizes, times.large, times.small, FACTOR));
+        memoryRows.push(ratio(sizes, peaks.large, peaks.small, MEMORY_FACTOR, "MB"));
       },
     );
   }
-  return rows;
+  return [
+    highest("Time at ten times the usual size, for the job that grows most", timeRows),
+    highest("Peak memory at ten times the usual size, for the job that grows most", memoryRows),
+  ];
 }
 
 /** Only the call is timed. */
@@ -101,10 +104,10 @@ function overMcp(site: Site, call: (client: McpClient) => Promise<void>): Run {
   };
 }
 
-function wholeRun(site: Site, HOME: string, args: string[], isRight: (stdout: string) => boolean): Run {
+function wholeRun(site: Site, HOME: string, args: string[], isCorrect: (stdout: string) => boolean): Run {
   return async () => {
     const probe = probed(site, CLI, ...args);
-    const time = await timed(async () => assert(isRight(await site.run(probe.argv, { ...probe.env, HOME }))));
+    const time = await timed(async () => assert(isCorrect(await site.run(probe.argv, { ...probe.env, HOME }))));
     return { time, peak: probe.read().peak };
   };
 }

@@ -3,7 +3,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { benchGrowth } from "./growth.ts";
 import { benchLint } from "./lint.ts";
 import { benchLoad } from "./load.ts";
-import type { Row } from "./measure.ts";
+import { isMet, type Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
 import { benchRemoteShell } from "./remote-shell.ts";
 import { benchRemoteTools } from "./remote-tools.ts";
@@ -37,8 +37,9 @@ console.log(`${machine}; ${system}; load average ${loadavg()[0]?.toFixed(1)} at 
 console.log("| Measure | Result | Target | Met | From |\n| --- | ---: | ---: | --- | --- |");
 for (const [name, bench] of Object.entries(BENCHES)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
-  for (const { measure, value, target, unit, detail = "" } of await bench()) {
-    const met = target === undefined || value <= target;
+  for (const row of await bench()) {
+    const { measure, value, target, unit, detail = "" } = row;
+    const met = isMet(row);
     if (!met) process.exitCode = 1;
     const verdict = target === undefined ? ["", ""] : [figure(target, unit), met ? "yes" : "**no**"];
     console.log(`| ${[measure, figure(value, unit), ...verdict, detail].join(" | ")} |`);

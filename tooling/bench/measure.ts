@@ -40,6 +40,23 @@ export function ratio(measure: string, ours: number, base: number, target?: numb
   return { measure, value: ours / base, target, detail: `${shown(ours)} / ${shown(base)}` };
 }
 
+/** Sums up ratios that share a target in one row, which gives the highest and says which it was. */
+export function highest(measure: string, rows: readonly Row[]): Row {
+  const top = rows.reduce((worst, row) => (worst.value >= row.value || Number.isNaN(worst.value) ? worst : row));
+  return { ...top, measure, detail: [top.measure, top.detail].filter(Boolean).join(": ") };
+}
+
+/** Sums up checks in one row, which counts those that missed their target and names them. */
+export function missed(measure: string, rows: readonly Row[]): Row {
+  const failed = rows.filter((row) => !isMet(row));
+  const detail = failed.map((row) => `${row.measure}: ${row.detail ?? row.value}`).join("; ");
+  return { measure, value: failed.length, target: 0, unit: "count", detail };
+}
+
+export function isMet({ value, target }: Row): boolean {
+  return target === undefined || value <= target;
+}
+
 /** What `memory-probe.cjs` reports, in megabytes. */
 export interface Memory {
   peak: number;

@@ -1,5 +1,6 @@
 import { openSurface, type Surface } from "../../apps/cli/src/tui/terminal/blessed-screen.ts";
 import { View } from "../../apps/cli/src/tui/view.ts";
+import { highest, type Row } from "./measure.ts";
 
 const SIZE = { width: 120, height: 40 };
 const [SHORT, LONG] = [100, 10_000];
@@ -21,17 +22,18 @@ done
 const TOKENS = PASSAGE.match(/\s*\S+/g) ?? [];
 
 /** The cost of taking in a token and redrawing with 10,000 lines of transcript, as a ratio to that with 100. */
-export async function benchRedraw(): Promise<{ measure: string; value: number; target: number }[]> {
+export async function benchRedraw(): Promise<Row[]> {
   const surface = await openSurface({ library: "neo-blessed", write: () => {}, colour: true, mouse: false });
   const shapes = [
-    { measure: "redraw, 10,000 lines in 1,000 messages against 100", passagesPerMessage: 1 },
-    { measure: "redraw, 10,000 lines in one streaming message against 100", passagesPerMessage: Infinity },
+    { measure: "in 1,000 messages", passagesPerMessage: 1 },
+    { measure: "in one streaming message", passagesPerMessage: Infinity },
   ];
-  return shapes.map(({ measure, passagesPerMessage }) => {
+  const rows = shapes.map(({ measure, passagesPerMessage }) => {
     const time = (lines: number): number => timeStreaming(filled(lines, passagesPerMessage), surface);
     const ratios = Array.from({ length: ROUNDS }, () => time(LONG) / time(SHORT)).sort((a, b) => a - b);
     return { measure, value: ratios[Math.floor(ROUNDS / 2)] ?? Number.NaN, target: TARGET };
   });
+  return [highest("Redraw with 10,000 lines of transcript / with 100", rows)];
 }
 
 function filled(lines: number, passagesPerMessage: number): View {

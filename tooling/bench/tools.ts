@@ -25,7 +25,7 @@ export function benchShell(): Promise<Row[]> {
       spawned: async () => Number(await site.run([process.execPath, "-p", spawns])),
     });
     await client.close();
-    return [ratio("bash_execute `true` over MCP / spawning `bash -c true`", times.ours, times.spawned, 0.6)];
+    return [ratio("bash_execute `true` over MCP / spawning `bash -c true`", times.ours, times.spawned, 0.5)];
   });
 }
 
@@ -41,7 +41,7 @@ export function benchSearch(): Promise<Row[]> {
     };
     const times = await medians(21, { ours: () => timed(() => search(client)), ripgrep: () => timed(ripgrep) });
     await client.close();
-    return [ratio("file_search by content in 10,000 files / ripgrep", times.ours, times.ripgrep, 2)];
+    return [ratio("file_search by content in 10,000 files / ripgrep", times.ours, times.ripgrep, 1.3)];
   });
 }
 

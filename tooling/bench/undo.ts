@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { HostWorkspace } from "@gaia/core";
 import { Checkpoints } from "@gaia/undo";
+import { highest, type Row, ratio } from "./measure.ts";
 
 const FILES = 10_000;
 const FILES_PER_FOLDER = 20;
@@ -11,7 +12,7 @@ const ROUNDS = 21;
 const TARGET = 3;
 
 /** The cost of saving for a call, after the first, in a 10,000-file repository, as a ratio to `git status` there. */
-export async function benchUndo(): Promise<{ measure: string; value: number; target: number }[]> {
+export async function benchUndo(): Promise<Row[]> {
   const home = mkdtempSync(join(tmpdir(), "gaia-bench-"));
   try {
     const workspace = await largeRepository(home);
@@ -60,9 +61,9 @@ export async function benchUndo(): Promise<{ measure: string; value: number; tar
       await running.end();
     }
     const median = (name: string): number => times.get(name)?.toSorted((a, b) => a - b)[ROUNDS >> 1] ?? Number.NaN;
-    return [...times.keys()]
-      .filter((name) => name !== "status")
-      .map((name) => ({ measure: `${name} / git status`, value: median(name) / median("status"), target: TARGET }));
+    const steps = [...times.keys()].filter((name) => name !== "status");
+    const rows = steps.map((name) => ratio(name, median(name), median("status"), TARGET));
+    return [highest("Undo's slowest step for a call in 10,000 files / `git status`", rows)];
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
