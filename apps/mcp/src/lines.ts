@@ -3,8 +3,9 @@ import { decodeText } from "@gaia/core";
 
 export const MAX_LINE_MIB = 32;
 const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024;
-/** A line that goes on for this long is taken never to end. */
+/** After this many bytes with no line end, the input is assumed not to be MCP at all. */
 const ENDLESS_BYTES = 1024 ** 3;
+/** How much of each end of an overlong line is searched for its id. */
 const EDGE_BYTES = 256;
 const ID = String.raw`"id"\s*:\s*(0|-?[1-9]\d*|"[ !#-[\]-~]*")\s*`;
 const PLAIN_FIELD = String.raw`"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*`;
@@ -12,13 +13,15 @@ const ID_AT_START = new RegExp(String.raw`^\s*\{\s*(?:${PLAIN_FIELD},\s*)*${ID},
 const ID_AT_END = new RegExp(String.raw`,\s*${ID}(?:,\s*${PLAIN_FIELD})*\}\s*$`);
 
 export interface LineHandlers {
-  /** `exact` is false if the bytes were not UTF-8, so that decoding may have changed them. */
-  onLine(text: string, exact: boolean): void;
-  /** Called as soon as a line passes the limit, and again if only its end tells which request it was. */
+  /** If the bytes were not valid UTF-8, `text` is not exactly what was sent. */
+  onLine(text: string, validUtf8: boolean): void;
+  /**
+   * Called as soon as a line passes the limit. If the request's id is at its end, this is called again with that id.
+   */
   onTooLong(id: string | number | null): void;
 }
 
-/** Cuts a stream into lines, and holds none that is over the limit. */
+/** Splits a stream into lines. A line over the limit is discarded as it arrives, so memory stays bounded. */
 export class LineReader {
   readonly #handlers: LineHandlers;
   #parts: Buffer[] = [];
@@ -47,7 +50,7 @@ export class LineReader {
   endLine(): void {
     const line = Buffer.concat(this.#parts);
     const text = decodeText(line).trim();
-    const lateId = this.#tail ? idIn(this.#tail, ID_AT_END) : null;
+    const lateId = this.#tail ? findId(this.#tail, ID_AT_END) : null;
     [this.#parts, this.#bytes, this.#tail] = [[], 0, undefined];
     if (lateId !== null) this.#handlers.onTooLong(lateId);
     else if (text !== "") this.#handlers.onLine(text, isUtf8(line));
@@ -59,13 +62,13 @@ export class LineReader {
     this.#bytes += part.length;
     if (this.#bytes <= MAX_LINE_BYTES || this.#parts.length === 0) return;
     const parts = this.#parts.splice(0);
-    const id = idIn(Buffer.concat(parts, EDGE_BYTES), ID_AT_START);
+    const id = findId(Buffer.concat(parts, EDGE_BYTES), ID_AT_START);
     if (id === null) this.#tail = Buffer.concat(parts.slice(-2)).subarray(-EDGE_BYTES);
     this.#handlers.onTooLong(id);
   }
 }
 
-/** Without its id, a client would wait for the refused request until its own time limit. */
-function idIn(bytes: Buffer, pattern: RegExp): string | number | null {
+/** Finds a request's id. An error without it would leave the client waiting for a reply until it times out. */
+function findId(bytes: Buffer, pattern: RegExp): string | number | null {
   return JSON.parse(pattern.exec(bytes.toString("utf8"))?.[1] ?? "null") as string | number | null;
 }

@@ -18,11 +18,13 @@ import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../package.json" with { type: "json" };
 import { servePrompts } from "./prompts.ts";
-import { DrainingTransport } from "./stdio.ts";
+import { StdioTransport } from "./stdio.ts";
 import { serveTools } from "./tools.ts";
 import { WriteOrder } from "./write-order.ts";
 
-/** Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails. */
+/**
+ * Serves MCP on stdin and stdout until stdin has ended and all is answered, or a signal comes. Rejects if either fails.
+ */
 export async function serve(
   flags: WorkspaceFlags & Pick<CommonFlags, "base-url" | "model"> & { debug?: boolean },
 ): Promise<number> {
@@ -38,8 +40,8 @@ export async function serve(
     (await closedAtStart(new HostWorkspace(), { dataFolder, deny }).catch((error: unknown) => {
       throw withRuleSource(error, ruleSources);
     }));
-  // Every call here is a direct one, which is consent to read the project's credentials.
-  // There is no `prompt`: a terminal here is the client's, so ssh may never ask at it.
+  // The client asks its user before each call, so the sandbox does not hide the project's credentials.
+  // No `prompt` is passed: any terminal belongs to the client, so ssh must not ask for a password on it.
   const workspace = await openWorkspace({
     ...where,
     sandbox: sandbox && { ...sandbox, showCredentials: true, closed },
@@ -78,9 +80,9 @@ export async function serve(
     return server;
   };
 
-  // On a file, `process.stdout` takes a write that a full disk cut short for a whole one.
+  // When stdout is a file, `process.stdout` does not notice a write that a full disk has cut short.
   const stdout = fstatSync(1).isFile() ? createWriteStream("", { fd: 1, autoClose: false }) : process.stdout;
-  const transport = new DrainingTransport(process.stdin, stdout);
+  const transport = new StdioTransport(process.stdin, stdout);
   const signalled = new Promise((resolve) => {
     for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, resolve);
   });

@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { describeError, errorCode } from "@gaia/core";
 import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextprotocol/server";
 import { LineReader, MAX_LINE_MIB } from "./lines.ts";
-import { inPlainWords, type Received, readLine, refuse } from "./read-message.ts";
+import { errorFor, type ParsedMessage, parseLine, withReadableError } from "./parse-message.ts";
 
 const TOO_LONG = `The message is over the limit of ${MAX_LINE_MIB} MiB, and was not run.`;
 
@@ -10,10 +10,11 @@ const TOO_LONG = `The message is over the limit of ${MAX_LINE_MIB} MiB, and was 
 type Batch = object[];
 
 /**
- * JSON-RPC, one message a line. Unlike the SDK's stdio transport it answers lines that it cannot read, takes batches
- * and a last line with no newline, and knows when stdin has ended and every request has had its reply.
+ * JSON-RPC over stdio, with one message on each line. The SDK's own stdio transport is not used, because this one also
+ * replies to lines that it cannot parse, accepts batches and a last line with no newline, and reports when stdin has
+ * ended and every request has been answered.
  */
-export class DrainingTransport implements Transport {
+export class StdioTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: Transport["onclose"];
   /** Resolves when there is nothing more to do, and rejects if stdin or stdout fails. */
@@ -21,7 +22,9 @@ export class DrainingTransport implements Transport {
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #unanswered: { id: unknown; batch: Batch | undefined }[] = [];
-  /** Taken from the request, since a pipe may bring a batch before `initialize` has been answered. */
+  /**
+   * The protocol version that `initialize` asked for. Piped input may bring a batch before the SDK has answered that.
+   */
   #version: unknown;
   #writing = 0;
   #ended = false;
@@ -38,10 +41,10 @@ export class DrainingTransport implements Transport {
 
   async start(): Promise<void> {
     const lines = new LineReader({
-      onLine: (text, exact) => this.#receive(readLine(text, exact, this.#version)),
-      onTooLong: (id) => this.#receive(refuse(id, TOO_LONG)),
+      onLine: (text, validUtf8) => this.#receive(parseLine(text, validUtf8, this.#version)),
+      onTooLong: (id) => this.#receive(errorFor(id, TOO_LONG)),
     });
-    this.#output.on("error", (error) => this.#fail(unwritten(error)));
+    this.#output.on("error", (error) => this.#fail(writeError(error)));
     this.#input.on("error", (error) => this.#fail(new Error(`Cannot read stdin: ${describeError(error)}.`)));
     this.#input.on("data", (chunk: Buffer) => {
       lines.push(chunk);
@@ -54,12 +57,12 @@ export class DrainingTransport implements Transport {
     this.#input.on("end", () => {
       lines.endLine();
       this.#ended = true;
-      this.#settle();
+      this.#finishIfDrained();
     });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    await ("method" in message ? this.#write(message) : this.#conclude(message.id, inPlainWords(message)));
+    await ("method" in message ? this.#write(message) : this.#completeRequest(message.id, withReadableError(message)));
   }
 
   async close(): Promise<void> {
@@ -67,28 +70,28 @@ export class DrainingTransport implements Transport {
     this.onclose?.();
   }
 
-  #receive(line: Received | Received[]): void {
+  #receive(line: ParsedMessage | ParsedMessage[]): void {
     const batch: Batch | undefined = Array.isArray(line) ? [] : undefined;
     const messages: JSONRPCMessage[] = [];
-    for (const received of [line].flat()) {
-      if ("message" in received) messages.push(received.message);
-      else if (batch) batch.push(received.refusal);
-      else void this.#write(received.refusal);
+    for (const parsed of [line].flat()) {
+      if ("message" in parsed) messages.push(parsed.message);
+      else if (batch) batch.push(parsed.errorReply);
+      else void this.#write(parsed.errorReply);
     }
-    // All of a batch is listed before any of it is handed on, or the first reply would seem to complete it.
+    // Every request of a batch is registered before any is dispatched, or the first reply would seem to complete it.
     for (const message of messages) if (awaitsReply(message)) this.#unanswered.push({ id: message.id, batch });
     if (batch) void this.#writeIfComplete(batch);
     for (const message of messages) {
       if ("method" in message) {
         if (message.method === "initialize") this.#version = message.params?.protocolVersion;
-        if (message.method === "notifications/cancelled") void this.#conclude(message.params?.requestId);
+        if (message.method === "notifications/cancelled") void this.#completeRequest(message.params?.requestId);
       }
       this.onmessage?.(message);
     }
   }
 
-  /** Ends a request. One that was cancelled has no reply. */
-  async #conclude(id: unknown, reply?: JSONRPCMessage): Promise<void> {
+  /** Marks a request as answered, and sends its reply. A cancelled request has no reply. */
+  async #completeRequest(id: unknown, reply?: JSONRPCMessage): Promise<void> {
     const index = this.#unanswered.findIndex((request) => request.id === id);
     const batch = index < 0 ? undefined : this.#unanswered.splice(index, 1)[0]?.batch;
     if (reply) batch?.push(reply);
@@ -103,12 +106,12 @@ export class DrainingTransport implements Transport {
   async #write(message: object): Promise<void> {
     this.#writing++;
     const error = await new Promise((resolve) => this.#output.write(`${JSON.stringify(message)}\n`, resolve));
-    if (error) this.#fail(unwritten(error));
+    if (error) this.#fail(writeError(error));
     this.#writing--;
-    this.#settle();
+    this.#finishIfDrained();
   }
 
-  #settle(): void {
+  #finishIfDrained(): void {
     if (this.#ended && this.#unanswered.length === 0 && this.#writing === 0) this.#finish();
   }
 }
@@ -118,7 +121,7 @@ function awaitsReply(message: JSONRPCMessage): message is JSONRPCRequest {
   return "method" in message && "id" in message && message.method !== "subscriptions/listen";
 }
 
-function unwritten(error: unknown): Error {
+function writeError(error: unknown): Error {
   const cause = errorCode(error) === "EPIPE" ? "the client has stopped reading" : describeError(error);
   return new Error(`A reply could not be written to stdout: ${cause}. Its call may have run.`);
 }

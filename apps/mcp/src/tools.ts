@@ -14,7 +14,7 @@ const PROGRESS_EVERY_MS = 500;
 /** A silent command still reports this often, since clients restart their time-out on progress. */
 const HEARTBEAT_TICKS = 10;
 
-/** Offers every tool of the registry. A client's call is its user's consent, so nothing is asked here. */
+/** Offers every tool of the registry. The client gets its user's approval, so this server never asks. */
 export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrder, log?: (line: string) => void): void {
   const listed = [...tools.tools].sort((a, b) => (a.name < b.name ? -1 : 1));
   server.setRequestHandler("tools/list", () => ({
@@ -36,11 +36,11 @@ export function serveTools(server: Server, tools: ToolRegistry, order: WriteOrde
             notify({ method: "notifications/progress", params: { progressToken, progress: count, message } }),
           );
     const run = (): Promise<ToolResult> =>
-      tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.see });
+      tools.call(params.name, params.arguments, { approved: true, signal, onOutput: progress?.onOutput });
     const call = tool.kind === "edit" ? order.write(run) : order.afterWrites(run);
     const { ok, data, summary } = await call.finally(() => progress?.stop());
     log?.(JSON.stringify({ tool: params.name, summary }));
-    // Clients check structured content against the output schema, which describes success.
+    // A failure gets no structured content, because clients check that against the schema of a successful result.
     return {
       content: [{ type: "text", text: JSON.stringify(data, null, 2) }],
       ...(ok && { structuredContent: data }),
@@ -69,7 +69,7 @@ function describe(tool: Tool, target: string | undefined): McpTool {
 
 /** Reports a command's latest line of output, at a bounded rate. */
 function reportProgress(send: (count: number, message: string) => Promise<void>): {
-  see(stream: string, text: string): void;
+  onOutput(stream: string, text: string): void;
   stop(): void;
 } {
   let latest = "";
@@ -81,7 +81,7 @@ function reportProgress(send: (count: number, message: string) => Promise<void>)
     send(ticks, line || "Still running").catch(() => {});
   }, PROGRESS_EVERY_MS);
   return {
-    see: (_stream, text) => {
+    onOutput: (_stream, text) => {
       latest = (latest + text).slice(-300).toWellFormed();
     },
     stop: () => clearInterval(timer),

@@ -7,7 +7,9 @@ export class WriteOrder {
   readonly #writes = new TaskQueue();
   #written: Promise<unknown> = Promise.resolve();
 
-  /** Runs a call once the earlier writes are on disk. It does not wait for the last one's lint, which can take seconds. */
+  /**
+   * Runs a call once the earlier writes are on disk. It does not wait for the last one's lint, which can take seconds.
+   */
   afterWrites<Value>(call: () => Promise<Value>): Promise<Value> {
     return this.#written.then(call);
   }
