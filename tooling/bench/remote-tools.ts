@@ -45,7 +45,9 @@ export function benchRemoteTools(): Promise<Row[]> {
   });
 }
 
-/** The most costly ordinary edit: an agent's first, which is approved, saved for undo, and linted with a .shellcheckrc. */
+/**
+ * The most costly ordinary edit: an agent's first, which is approved, saved for undo, and linted with a .shellcheckrc.
+ */
 async function editRow(site: Site, remote: Workspace): Promise<Row> {
   site.write("job.sh", "#!/bin/sh\necho one\n");
   site.write(".shellcheckrc", "disable=SC2086\n");

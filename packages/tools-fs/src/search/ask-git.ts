@@ -28,7 +28,9 @@ function withFolders(listing: string): Set<string> {
   return paths;
 }
 
-/** Empty if git is missing or fails. Reading the index could start a file monitor or a fetch, so both are turned off. */
+/**
+ * Empty if git is missing or fails. Reading the index could start a file monitor or a fetch, so both are turned off.
+ */
 async function askGit(workspace: Workspace, top: string, args: string[]): Promise<string> {
   const programs = await installedPrograms(workspace);
   const git = await programs.find("git");

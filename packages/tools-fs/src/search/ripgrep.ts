@@ -8,7 +8,9 @@ const COMMON_CHARACTERS = " etaisnrol_cdupmh/.-f,=()g\"b*0y1v:'w2kx;ETSAIRNOCLDP
 /** A shorter end of a text is in too many files to be worth looking for. */
 const MIN_END_BYTES = 6;
 const MAX_GLOBS = 100;
-/** ripgrep and grep hold a whole line in memory. Past this cap they die, with no core file, and the scanner takes over. */
+/**
+ * ripgrep and grep hold a whole line in memory. Past this cap they die, with no core file, and the scanner takes over.
+ */
 export const MEMORY_CAP: readonly string[] = ["/bin/sh", "-c", 'ulimit -c 0; ulimit -d 262144; exec "$@"', "sh"];
 
 /** The optional ripgrep binary, for a workspace on this machine that can see it. It is part of our own install. */
@@ -121,8 +123,8 @@ export function literally(text: string): string {
  * Like `literally` for an ASCII text, but it may match more, and is several times faster beside many control codes.
  *
  * Given more than 16 literals, some of a single byte, ripgrep runs an automaton over every byte. If all are single
- * bytes, it uses a quick table instead. So this starts at the text's rarest character, and follows that with an optional
- * class, which ends the literal there. The rest of the text is still checked wherever that character is found.
+ * bytes, it uses a quick table instead. So this starts at the text's rarest character, and follows that with an
+ * optional class, which ends the literal there. The rest of the text is still checked wherever that character is found.
  */
 export function roughly(text: string): string {
   const rarity = (index: number): number => {

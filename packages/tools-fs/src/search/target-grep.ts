@@ -142,7 +142,10 @@ async function filesWith(
   return found && { names: new Set(names.map((raw) => nameFrom(raw.slice(2)))), complete: found.complete };
 }
 
-/** Patterns and output have one character for each byte. BusyBox's grep, which cannot look for a NUL, refuses these options. */
+/**
+ * Patterns and output have one character for each byte. BusyBox's grep, which cannot look for a NUL, refuses these
+ * options.
+ */
 async function grep(
   place: SearchPlace,
   files: readonly string[],

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { testResult } from "./conditions.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
 import { readOptions } from "./options.ts";
-import type { Call } from "./programs/call.ts";
-import { absolute, assign, eitherWay, print, type ShellState, valuesOf } from "./shell-state.ts";
+import type { ProgramCall } from "./programs/call.ts";
+import { absolute, assign, print, type SimulatedState, valuesOf, withUnknownStatus } from "./shell-state.ts";
 
-type Builtin = (call: Call) => ShellState[];
+type Builtin = (call: ProgramCall) => SimulatedState[];
 
 const TABLE: Readonly<Record<string, Builtin>> = {
   ": true": ({ state }) => [{ ...state, succeeded: true }],
@@ -14,21 +14,21 @@ const TABLE: Readonly<Record<string, Builtin>> = {
     { ...state, succeeded: uncertain.size > 0 ? undefined : testResult(name === "[" ? args.slice(0, -1) : args) },
   ],
   "exit return": ({ name, args: [code = ""], state }) => [
-    { ...state, leaving: name as "exit" | "return", succeeded: /^\d$/.test(code) ? code === "0" : undefined },
+    { ...state, jump: name as "exit" | "return", succeeded: /^\d$/.test(code) ? code === "0" : undefined },
   ],
   "break continue": ({ name, args, state }) => {
-    const leaving = name as "break" | "continue";
-    // Going on from every point covers a jump out of several loops.
-    return args.length > 0 ? [state, { ...state, leaving: "break" }] : [{ ...state, leaving }];
+    const jump = name as "break" | "continue";
+    // `break 2` and the like may resume anywhere, so both the jump and carrying on are simulated.
+    return args.length > 0 ? [state, { ...state, jump: "break" }] : [{ ...state, jump }];
   },
   "cd pushd": changeFolder,
   popd: ({ args, state }) => {
     const [cwd = UNKNOWN, ...stack] = args.length > 0 ? [] : valuesOf(state, "DIRSTACK");
-    return [eitherWay(print(assign({ ...state, cwd }, "DIRSTACK", stack), UNKNOWN))];
+    return [withUnknownStatus(print(assign({ ...state, cwd }, "DIRSTACK", stack), UNKNOWN))];
   },
   shift: ({ args: [count = "1"], state }) => {
     const [zero = "", ...rest] = state.args;
-    if (!/^\d+$/.test(count) || rest.includes(UNKNOWN)) return [eitherWay({ ...state, args: [zero, UNKNOWN] })];
+    if (!/^\d+$/.test(count) || rest.includes(UNKNOWN)) return [withUnknownStatus({ ...state, args: [zero, UNKNOWN] })];
     const succeeded = Number(count) <= rest.length;
     return [{ ...state, succeeded, args: succeeded ? [zero, ...rest.slice(Number(count))] : state.args }];
   },
@@ -38,7 +38,7 @@ const TABLE: Readonly<Record<string, Builtin>> = {
       "-o",
       true,
     );
-    // An option stays on once it is named, as each only widens what is covered.
+    // `set +f` counts as `set -f`. That is safe, because an option only ever adds to the footprint.
     const named = [
       ...given.values("-o"),
       ...(given.has("-f") ? ["noglob"] : []),
@@ -48,11 +48,11 @@ const TABLE: Readonly<Record<string, Builtin>> = {
     const positional = replaces
       ? [state.args[0] ?? "", ...args.slice(args.length - given.operands.length)]
       : state.args;
-    return [eitherWay({ ...withOptions(state, named), args: positional })];
+    return [withUnknownStatus({ ...withOptions(state, named), args: positional })];
   },
-  shopt: ({ args, state }) => [eitherWay(withOptions(state, args.includes("-s") ? args : []))],
+  shopt: ({ args, state }) => [withUnknownStatus(withOptions(state, args.includes("-s") ? args : []))],
   unset: ({ args, state }) => [
-    eitherWay(
+    withUnknownStatus(
       args.includes("-f")
         ? { ...state, functions: new Map([...state.functions].filter(([name]) => !args.includes(name))) }
         : args.reduce(
@@ -63,17 +63,21 @@ const TABLE: Readonly<Record<string, Builtin>> = {
   ],
   "read mapfile readarray getopts let": ({ args, state }) => {
     const names = [...(args.join(" ").match(/(?<![-\w])[a-z_]\w*/gi) ?? []), "REPLY", "MAPFILE", "OPTARG", "OPTIND"];
-    return [eitherWay(names.reduce((next, name) => assign(next, name, [UNKNOWN]), { ...state, input: UNKNOWN }))];
+    return [
+      withUnknownStatus(names.reduce((next, name) => assign(next, name, [UNKNOWN]), { ...state, input: UNKNOWN })),
+    ];
   },
   printf: ({ args: [format = "", ...values], state }) => {
-    if (format === "-v") return [eitherWay(assign(state, values[0] ?? "", [UNKNOWN]))];
+    if (format === "-v") return [withUnknownStatus(assign(state, values[0] ?? "", [UNKNOWN]))];
     const end = { "%s": "", "%s\\n": "\n", "%s\\0": "\0" }[format];
-    return [eitherWay(print(state, typeof end === "string" ? values.map((value) => value + end).join("") : UNKNOWN))];
+    return [
+      withUnknownStatus(print(state, typeof end === "string" ? values.map((value) => value + end).join("") : UNKNOWN)),
+    ];
   },
   trap: ({ args, state }) => {
     const [action = "", ...signals] = args.filter((arg) => arg !== "--");
     const sets = signals.length > 0 && !action.startsWith("-");
-    return [eitherWay(sets ? { ...state, traps: [...new Set([...state.traps, action])] } : state)];
+    return [withUnknownStatus(sets ? { ...state, traps: [...new Set([...state.traps, action])] } : state)];
   },
   eval: ({ args, state, shell }) => shell.source(args.join(" "), state),
   "source .": ({ args: [file = "", ...args], state, shell }) => {
@@ -85,7 +89,7 @@ const TABLE: Readonly<Record<string, Builtin>> = {
     return shell.source(text ?? "", inner).map((end) => ({
       ...assign(end, "BASH_SOURCE", valuesOf(state, "BASH_SOURCE")),
       args: args.length > 0 ? state.args : end.args,
-      leaving: end.leaving === "return" ? undefined : end.leaving,
+      jump: end.jump === "return" ? undefined : end.jump,
     }));
   },
 };
@@ -95,11 +99,11 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries(TABLE).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
 );
 
-function withOptions(state: ShellState, names: readonly string[]): ShellState {
+function withOptions(state: SimulatedState, names: readonly string[]): SimulatedState {
   return { ...state, options: [...new Set([...state.options, ...names])] };
 }
 
-function changeFolder({ name, args, state, shell, uncertain }: Call): ShellState[] {
+function changeFolder({ name, args, state, shell, uncertain }: ProgramCall): SimulatedState[] {
   const given = readOptions(args, "", true);
   const [operand] = given.operands;
   const target =

@@ -11,9 +11,9 @@ const MAX_LINKS = 8;
 /** What happens to a path. */
 export interface Change {
   /** `attributes` leaves the content as it is. */
-  does: "write" | "mkdir" | "remove" | "attributes";
+  operation: "write" | "mkdir" | "remove" | "attributes";
   /** Whether a link at the end of the path is itself changed, and not followed. */
-  itself?: boolean;
+  noFollow?: boolean;
   tree?: boolean;
   /** It becomes a link to this path. */
   linkTo?: string;
@@ -27,9 +27,9 @@ export interface Entry {
   kind: EntryKind | undefined;
 }
 
-/** Gathers a footprint, and shows each part of a command the files as the earlier parts may have left them. */
+/** Collects a command's footprint. It also answers questions about files, allowing for the changes recorded so far. */
 export class Changes {
-  /** Names the part of the command that is being looked at. */
+  /** The part of the command that is being analysed. Unknown changes and other effects are reported under this text. */
   part: string = "";
   /** Whether something may still be running when the command has ended. */
   background: boolean = false;
@@ -70,11 +70,11 @@ export class Changes {
     this.#otherEffects.add(this.part);
   }
 
-  /** Stands for a path that mktemp makes up. Nothing was there, so nothing needs saving. */
+  /** Returns a stand-in for a path from mktemp. Such a path is new, so nothing in it needs saving. */
   temporary(): string {
     const path = join(this.#files.realPath("/tmp"), `tmp.not-yet-named-${this.#temporary.size}`);
     this.#temporary.add(path);
-    this.add(path, { does: "mkdir" });
+    this.add(path, { operation: "mkdir" });
     return path;
   }
 
@@ -86,7 +86,7 @@ export class Changes {
       if (!this.#inTree(folder) || path.slice(path.indexOf(ANY_NAME)).includes("/..")) this.unknown();
       return;
     }
-    const places = this.#places(path, !change.itself);
+    const places = this.#destinations(path, !change.noFollow);
     if (places.includes(UNKNOWN)) this.unknown();
     for (const place of places.filter((each) => isKnown(each) && !STREAM.test(each))) {
       if (DEVICE.test(place)) this.otherEffect();
@@ -94,10 +94,10 @@ export class Changes {
     }
   }
 
-  /** Whether a path leads to a folder. Undefined if that depends on how the command goes. */
+  /** Whether a path leads to a folder. Undefined if an earlier part of the command may have changed that. */
   isFolder(path: string): boolean | undefined {
     if (!isKnown(path)) return undefined;
-    const places = this.#places(path, true);
+    const places = this.#destinations(path, true);
     if (places.some((place) => this.#touched(place))) return undefined;
     return this.#files.kind(places.at(-1) ?? path) === "directory";
   }
@@ -114,7 +114,7 @@ export class Changes {
 
   /** Whether an earlier part may have made, replaced or removed it. */
   touched(path: string): boolean {
-    return !isKnown(path) || this.#places(path, false).some((place) => this.#touched(place));
+    return !isKnown(path) || this.#destinations(path, false).some((place) => this.#touched(place));
   }
 
   realPath(path: string): string {
@@ -128,17 +128,17 @@ export class Changes {
     return text !== undefined && isKnown(text) ? text : undefined;
   }
 
-  /** Every name that may be in a folder by now. */
+  /** Every name that may be in a folder at this point in the command. */
   list(folder: string, depth: number = 0): Entry[] {
     const anything = { name: ANY_NAME, kind: undefined };
     if (!isKnown(folder) || depth > MAX_LINKS) return [anything];
     const kinds = new Map<string, Entry["kind"]>();
-    for (const place of this.#places(`${folder}/`, true)) {
+    for (const place of this.#destinations(`${folder}/`, true)) {
       for (const { name, kind } of (isKnown(place) && this.#files.list(place)) || [anything]) kinds.set(name, kind);
       for (const name of this.#newNames.get(place) ?? []) kinds.set(name, undefined);
-      for (const [{ does, tree, copyOf }, rest] of this.#above(place)) {
+      for (const [{ operation, tree, copyOf }, rest] of this.#earlierChanges(place)) {
         if (copyOf) for (const { name } of this.list(copyOf + rest, depth + 1)) kinds.set(name, undefined);
-        else if (does === "write" && tree) kinds.set(ANY_NAME, undefined);
+        else if (operation === "write" && tree) kinds.set(ANY_NAME, undefined);
       }
     }
     return [...kinds].map(([name, kind]) => ({ name, kind })).sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -147,17 +147,18 @@ export class Changes {
   #record(place: string, change: Change): undefined {
     const kind = this.#files.kind(place);
     const parent = dirname(place);
-    if (change.does === "mkdir" && kind === "directory") return;
+    if (change.operation === "mkdir" && kind === "directory") return;
     // Many programs make missing parents.
-    if (!kind && change.does !== "remove" && place !== "/") this.#record(parent, { does: "mkdir" });
-    const tree = change.does === "mkdir" || Boolean(change.tree && (kind !== "file" || change.does === "write"));
+    if (!kind && change.operation !== "remove" && place !== "/") this.#record(parent, { operation: "mkdir" });
+    const tree =
+      change.operation === "mkdir" || Boolean(change.tree && (kind !== "file" || change.operation === "write"));
     this.#paths.set(place, tree || Boolean(this.#paths.get(place)));
-    if (change.does === "attributes") return;
+    if (change.operation === "attributes") return;
     const earlier = this.#earlier.get(place) ?? [];
     if (!earlier.some((each) => JSON.stringify(each) === JSON.stringify(change))) {
       this.#earlier.set(place, [...earlier, change]);
     }
-    if (change.does === "remove") return;
+    if (change.operation === "remove") return;
     this.#newNames.set(parent, (this.#newNames.get(parent) ?? new Set<string>()).add(basename(place)));
   }
 
@@ -169,36 +170,40 @@ export class Changes {
   }
 
   /** Where a path may lead, through the links that exist and those that earlier parts make. */
-  #places(path: string, follow: boolean, depth: number = 0): string[] {
+  #destinations(path: string, follow: boolean, depth: number = 0): string[] {
     if (depth > MAX_LINKS || !isKnown(path)) return [UNKNOWN];
     const follows = follow || path.endsWith("/");
     const place = this.locate(path.replace(/(?<=[^/])\/+$/, ""));
     const places = follows && this.#files.kind(place) === "symlink" ? [place, this.#files.realPath(place)] : [place];
-    // A link that is replaced no longer leads where it does today, so the path counts as written too.
+    // If an earlier part replaced a link on the way, the path may now mean itself and not the link's old target.
     const written = posix.resolve(path);
-    const replaced = written !== place && this.#above(dirname(written)).some(([{ itself }]) => itself);
+    const replaced = written !== place && this.#earlierChanges(dirname(written)).some(([{ noFollow }]) => noFollow);
     if (replaced) places.unshift(written);
     const further = places.flatMap((each) =>
-      this.#above(each).flatMap(([{ linkTo, copyOf }, rest]) => {
+      this.#earlierChanges(each).flatMap(([{ linkTo, copyOf }, rest]) => {
         if (rest === "" && !follows) return [];
-        if (linkTo) return this.#places(linkTo + rest, follows, depth + 1);
+        if (linkTo) return this.#destinations(linkTo + rest, follows, depth + 1);
         // A copied link may lead anywhere from its new place.
-        const viaLink = copyOf && this.#places(copyOf + rest, follows, depth + 1).some((to) => to !== copyOf + rest);
+        const viaLink =
+          copyOf && this.#destinations(copyOf + rest, follows, depth + 1).some((to) => to !== copyOf + rest);
         return viaLink ? [UNKNOWN] : [];
       }),
     );
     return [...new Set([...further, ...places])];
   }
 
-  /** The earlier changes to a path and its folders, each with the way from there down to the path. */
-  #above(path: string): [Change, string][] {
+  /** The earlier changes to a path and to the folders above it, each with the rest of the path below that point. */
+  #earlierChanges(path: string): [Change, string][] {
     return ancestry(path).flatMap((each) =>
       (this.#earlier.get(each) ?? []).map((change): [Change, string] => [change, path.slice(each.length)]),
     );
   }
 
   #touched(place: string): boolean {
-    return !isKnown(place) || this.#above(place).some(([{ tree, itself }, rest]) => rest === "" || tree || itself);
+    return (
+      !isKnown(place) ||
+      this.#earlierChanges(place).some(([{ tree, noFollow }, rest]) => rest === "" || tree || noFollow)
+    );
   }
 
   #inTree(folder: string, except?: string): boolean {

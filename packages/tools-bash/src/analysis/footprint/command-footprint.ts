@@ -4,7 +4,7 @@ import { Changes } from "./changes.ts";
 import { FileCache } from "./file-cache.ts";
 import { Interpreter, shortened } from "./interpreter.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
-import { newShell, type ShellState } from "./shell-state.ts";
+import { newShell, type SimulatedState } from "./shell-state.ts";
 
 const MAX_COMMAND_LENGTH = 256 * 1024;
 const MAX_ROUND_TRIPS = 24;
@@ -41,7 +41,9 @@ export async function commandFootprint(command: string, context: ToolContext): P
   }
 }
 
-async function currentShell({ state }: ToolContext): Promise<{ start: ShellState; redefined: ReadonlySet<string> }> {
+async function currentShell({
+  state,
+}: ToolContext): Promise<{ start: SimulatedState; redefined: ReadonlySet<string> }> {
   const snapshot = state.use(ConversationShell).session?.snapshot;
   const fresh = snapshot ? undefined : await shellState(state);
   const redefined = snapshot?.redefined() ?? fresh?.redefined ?? new Set<string>();

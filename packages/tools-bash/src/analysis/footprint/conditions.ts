@@ -1,7 +1,7 @@
 import type { TestExpression } from "unbash";
 import { isKnown } from "./markers.ts";
 import { patternRegExp } from "./patterns.ts";
-import type { Words } from "./words.ts";
+import type { WordExpander } from "./words.ts";
 
 const COMPARISONS: ReadonlyMap<string, (difference: number) => boolean> = new Map([
   ["-eq", (difference: number) => difference === 0],
@@ -12,7 +12,7 @@ const COMPARISONS: ReadonlyMap<string, (difference: number) => boolean> = new Ma
   ["-ge", (difference) => difference >= 0],
 ]);
 
-/** What `test` says of known texts and numbers. Undefined for the rest, files included. */
+/** The result of `test` on known strings and numbers. Undefined for any other test, including those on files. */
 export function testResult(args: readonly string[]): boolean | undefined {
   if (!args.every(isKnown)) return undefined;
   const [first = "", second = "", third = ""] = args;
@@ -23,17 +23,17 @@ export function testResult(args: readonly string[]): boolean | undefined {
   return numbers ? COMPARISONS.get(second)?.(Number(first) - Number(third)) : undefined;
 }
 
-/** Whether a text fits a shell pattern. Undefined if either is unknown. */
-export function fits(text: string, pattern: string, words: Words): boolean | undefined {
+/** Whether a text matches a shell pattern. Undefined if either is unknown. */
+export function matchesPattern(text: string, pattern: string, words: WordExpander): boolean | undefined {
   return isKnown(text) && !words.state.options.includes("nocasematch") ? patternRegExp(pattern)?.test(text) : undefined;
 }
 
-/** The same for `[[ … ]]`. */
-export function conditionResult(node: TestExpression, words: Words): boolean | undefined {
+/** The result of `[[ … ]]`, where it can be known. */
+export function conditionResult(node: TestExpression, words: WordExpander): boolean | undefined {
   if (node.type === "TestUnary") return testResult([node.operator, words.text(node.operand)]);
   if (node.type !== "TestBinary") return void words.sideEffects(node);
   const left = words.text(node.left);
   if (!/^(==?|!=)$/.test(node.operator)) return testResult([left, node.operator, words.text(node.right)]);
-  const matches = fits(left, words.pattern(node.right), words);
+  const matches = matchesPattern(left, words.pattern(node.right), words);
   return matches === undefined ? undefined : matches === (node.operator !== "!=");
 }

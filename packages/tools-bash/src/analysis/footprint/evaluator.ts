@@ -1,23 +1,25 @@
 import type { Redirection, SyntaxNode } from "unbash";
 import type { Changes } from "./changes.ts";
-import type { ShellState } from "./shell-state.ts";
-import type { Words } from "./words.ts";
+import type { SimulatedState } from "./shell-state.ts";
+import type { WordExpander } from "./words.ts";
 
-/** What loops, commands and programs ask of the `Interpreter` that calls them, to follow the text inside them. */
+/**
+ * The part of `Interpreter` that loops, builtins and programs call back into. Importing the class would form a circle.
+ */
 export interface Evaluator {
   readonly changes: Changes;
   readonly redefined: ReadonlySet<string>;
   readonly gnu: boolean;
   step(): void;
-  source(text: string, state: ShellState): ShellState[];
-  nested(follow: () => ShellState[], state: ShellState): ShellState[];
-  subshell(outer: ShellState, follow: (inner: ShellState) => ShellState[]): ShellState;
-  words(state: ShellState): Words;
-  run(node: SyntaxNode, state: ShellState): ShellState[];
-  runAll(node: SyntaxNode, states: readonly ShellState[]): ShellState[];
+  source(text: string, state: SimulatedState): SimulatedState[];
+  nested(simulate: () => SimulatedState[], state: SimulatedState): SimulatedState[];
+  subshell(outer: SimulatedState, simulate: (inner: SimulatedState) => SimulatedState[]): SimulatedState;
+  words(state: SimulatedState): WordExpander;
+  run(node: SyntaxNode, state: SimulatedState): SimulatedState[];
+  runAll(node: SyntaxNode, states: readonly SimulatedState[]): SimulatedState[];
   redirected(
     redirects: readonly Redirection[],
-    outer: ShellState,
-    follow: (inner: ShellState) => ShellState[],
-  ): ShellState[];
+    outer: SimulatedState,
+    simulate: (inner: SimulatedState) => SimulatedState[],
+  ): SimulatedState[];
 }

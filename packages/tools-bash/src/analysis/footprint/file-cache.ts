@@ -4,7 +4,7 @@ import type { DirEntry, EntryKind, Files } from "@gaia/core";
 const MAX_TEXT_BYTES = 64 * 1024;
 const MISSING = /^(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)$/;
 
-/** Answers by path, and the paths that were asked for in vain. */
+/** Cached answers by path, and the paths that were looked up before they had one. */
 class Answers<Value> {
   readonly #known = new Map<string, Value>();
   readonly wanted = new Set<string>();
@@ -97,7 +97,7 @@ function codeOf(error: unknown): string {
   return String((error as NodeJS.ErrnoException).code);
 }
 
-/** A lost connection must not pass for a missing file. */
+/** Returns `value` for an ordinary file error, and rethrows any other: a lost connection is not a missing file. */
 function orFileError<Value>(error: unknown, value: Value): Value {
   if (MISSING.test(codeOf(error)) || /^E(ACCES|PERM|INVAL|IO|ISDIR|NOTFILE|STALE)$/.test(codeOf(error))) return value;
   throw error;

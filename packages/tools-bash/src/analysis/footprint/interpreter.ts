@@ -1,18 +1,18 @@
 import { type Case, type Command, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { Changes } from "./changes.ts";
-import { conditionResult, fits } from "./conditions.ts";
+import { conditionResult, matchesPattern } from "./conditions.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { runLoop } from "./loops.ts";
 import { UNKNOWN } from "./markers.ts";
-import { absolute, distinct, eitherWay, ending, merge, print, type ShellState } from "./shell-state.ts";
+import { absolute, distinct, merge, print, type SimulatedState, withStatus, withUnknownStatus } from "./shell-state.ts";
 import { runCommand } from "./simple-command.ts";
-import { Words } from "./words.ts";
+import { WordExpander } from "./words.ts";
 
 const MAX_STEPS = 100_000;
 const MAX_DEPTH = 12;
 const MAX_PART_LENGTH = 60;
 
-/** Follows shell text along every way that it may go, without running anything. */
+/** Simulates shell code down every branch that it may take, without running anything. */
 export class Interpreter implements Evaluator {
   readonly changes: Changes;
   /** The aliases and functions of the shell that will run the command. */
@@ -34,57 +34,57 @@ export class Interpreter implements Evaluator {
     if (++this.#steps > MAX_STEPS) throw new RangeError("The command has too many steps to follow.");
   }
 
-  /** Follows a text in the given shell, as `eval` does. */
-  source(text: string, state: ShellState): ShellState[] {
+  /** Simulates shell code in the given state, as `eval` would run it. */
+  source(text: string, state: SimulatedState): SimulatedState[] {
     const script = parse(text);
     if (this.#depth === 0) this.#source = text;
-    // An unknown piece could hold any syntax.
+    // A part that is only known at run time could be any code at all.
     if (script.errors?.length || text.includes(UNKNOWN)) this.changes.unknown();
     return this.nested(() => this.run(script, state), state);
   }
 
-  /** Follows a function or a script, unless it calls itself without end. */
-  nested(follow: () => ShellState[], state: ShellState): ShellState[] {
+  /** Simulates a function or a script. Past the depth limit, as in endless recursion, its changes count as unknown. */
+  nested(simulate: () => SimulatedState[], state: SimulatedState): SimulatedState[] {
     if (this.#depth >= MAX_DEPTH) {
       this.changes.unknown();
       return [state];
     }
     this.#depth++;
-    const states = follow();
+    const states = simulate();
     this.#depth--;
     return states;
   }
 
-  /** Follows something in a shell of its own, from which only the output and the status come back. */
-  subshell(outer: ShellState, follow: (inner: ShellState) => ShellState[]): ShellState {
-    const [first = outer, ...others] = follow({ ...outer, traps: [] });
+  /** Simulates a subshell, from which only the output and the status come back. */
+  subshell(outer: SimulatedState, simulate: (inner: SimulatedState) => SimulatedState[]): SimulatedState {
+    const [first = outer, ...others] = simulate({ ...outer, traps: [] });
     for (const end of [first, ...others]) {
-      for (const trap of end.traps) this.source(trap, { ...end, leaving: undefined });
+      for (const trap of end.traps) this.source(trap, { ...end, jump: undefined });
     }
     const { output, succeeded } = merge(first, others);
     return { ...outer, output, succeeded };
   }
 
-  words(state: ShellState): Words {
-    return new Words(state, this.changes, (script, current) => this.#output(script, current));
+  words(state: SimulatedState): WordExpander {
+    return new WordExpander(state, this.changes, (script, current) => this.#substitute(script, current));
   }
 
-  /** Follows a node from each state that has not left by `exit` or the like. */
-  runAll(node: SyntaxNode, states: readonly ShellState[]): ShellState[] {
-    return distinct(states.flatMap((state) => (state.leaving ? state : this.run(node, state))));
+  /** Simulates a node from each state, except those that `exit`, `return`, `break` or `continue` have made skip it. */
+  runAll(node: SyntaxNode, states: readonly SimulatedState[]): SimulatedState[] {
+    return distinct(states.flatMap((state) => (state.jump ? state : this.run(node, state))));
   }
 
-  run(node: SyntaxNode, state: ShellState): ShellState[] {
+  run(node: SyntaxNode, state: SimulatedState): SimulatedState[] {
     switch (node.type) {
       case "Script":
       case "CompoundList":
         return node.commands.reduce((states, statement) => this.runAll(statement, states), [state]);
       case "Statement":
         this.changes.background ||= Boolean(node.background) || node.command.type === "Coproc";
-        return node.background ? [this.#apart(node.command, state)] : this.run(node.command, state);
+        return node.background ? [this.#runInSubshell(node.command, state)] : this.run(node.command, state);
       case "Subshell":
       case "Coproc":
-        return [this.#apart(node.body, state)];
+        return [this.#runInSubshell(node.body, state)];
       case "BraceGroup":
         return this.run(node.body, state);
       case "AndOr":
@@ -92,7 +92,7 @@ export class Interpreter implements Evaluator {
           (states, step, index) => {
             if (index === 0) return this.runAll(step, states);
             const wanted = node.operators[index - 1] === "&&";
-            return [...ending(states, !wanted), ...this.runAll(step, ending(states, wanted))];
+            return [...withStatus(states, !wanted), ...this.runAll(step, withStatus(states, wanted))];
           },
           [state],
         );
@@ -102,9 +102,9 @@ export class Interpreter implements Evaluator {
         if (!last) return [state];
         let { input } = state;
         for (const stage of node.commands.slice(0, -1))
-          input = this.#apart(stage, { ...state, input, output: "" }).output ?? "";
+          input = this.#runInSubshell(stage, { ...state, input, output: "" }).output ?? "";
         const inShell = node.commands.length === 1 || state.options.includes("lastpipe");
-        const ends = inShell ? this.run(last, { ...state, input }) : [this.#apart(last, { ...state, input })];
+        const ends = inShell ? this.run(last, { ...state, input }) : [this.#runInSubshell(last, { ...state, input })];
         return ends.map((end) => {
           const known = node.commands.length === 1 && end.succeeded !== undefined;
           return { ...end, input: state.input, succeeded: known ? end.succeeded !== negated : undefined };
@@ -114,10 +114,10 @@ export class Interpreter implements Evaluator {
         let rest = [state];
         const ends = [node, ...node.elif].flatMap((branch) => {
           const tested = this.runAll(branch.clause, rest);
-          rest = ending(tested, false);
-          return this.runAll(branch.then, ending(tested, true));
+          rest = withStatus(tested, false);
+          return this.runAll(branch.then, withStatus(tested, true));
         });
-        return [...ends, ...(node.else ? this.runAll(node.else, rest) : rest.map(eitherWay))];
+        return [...ends, ...(node.else ? this.runAll(node.else, rest) : rest.map(withUnknownStatus))];
       }
       case "Case":
         return this.#case(node, state);
@@ -125,11 +125,11 @@ export class Interpreter implements Evaluator {
       case "Select":
       case "ArithmeticFor":
       case "While":
-        return runLoop(node, state, this).map(eitherWay);
+        return runLoop(node, state, this).map(withUnknownStatus);
       case "Function":
-        return [eitherWay({ ...state, functions: new Map(state.functions).set(node.name.value, [node.body]) })];
+        return [withUnknownStatus({ ...state, functions: new Map(state.functions).set(node.name.value, [node.body]) })];
       case "Redirected":
-        this.#name(node.redirects[0] ?? node, node.end);
+        this.#setPart(node.redirects[0] ?? node, node.end);
         return this.redirected(node.redirects, state, (inner) => this.run(node.command, inner));
       case "Command":
         return this.#command(node, state);
@@ -142,24 +142,24 @@ export class Interpreter implements Evaluator {
     }
   }
 
-  /** Opens files for a command. */
+  /** Simulates a command with its redirections applied. */
   redirected(
     redirects: readonly Redirection[],
-    outer: ShellState,
-    follow: (inner: ShellState) => ShellState[],
-  ): ShellState[] {
-    if (redirects.length === 0) return follow(outer);
+    outer: SimulatedState,
+    simulate: (inner: SimulatedState) => SimulatedState[],
+  ): SimulatedState[] {
+    if (redirects.length === 0) return simulate(outer);
     const words = this.words(outer);
     let { input } = outer;
     let diverted = false;
     for (const redirect of redirects) {
       const descriptor =
         redirect.descriptor && (redirect.descriptor.type === "FileDescriptor" ? redirect.descriptor.value : -1);
-      const text = this.#open(redirect, words);
+      const text = this.#redirect(redirect, words);
       if (redirect.operator.startsWith("<")) input = descriptor ? input : text;
       else diverted ||= (descriptor ?? 1) === 1;
     }
-    return follow({ ...words.state, input }).map((end) => ({
+    return simulate({ ...words.state, input }).map((end) => ({
       ...end,
       input: outer.input,
       output: diverted ? outer.output : end.output,
@@ -168,48 +168,48 @@ export class Interpreter implements Evaluator {
     }));
   }
 
-  /** Notes what a redirection writes, and gives what can be read through it. */
-  #open(redirect: Redirection, words: Words): string {
+  /** Records the files that a redirection writes, and returns the text that it supplies as input. */
+  #redirect(redirect: Redirection, words: WordExpander): string {
     if (redirect.type === "HereDoc")
       return redirect.body.parts ? words.quoted(redirect.body.parts) : redirect.body.text;
     const { operator, target } = redirect;
     if (!target) return UNKNOWN;
     if (operator === "<<<") return `${words.text(target)}\n`;
     const [only] = target.parts ?? [];
-    if (operator === "<" && only?.type === "ProcessSubstitution") return this.#output(only.script, words.state);
+    if (operator === "<" && only?.type === "ProcessSubstitution") return this.#substitute(only.script, words.state);
     const names = words
       .fields(target)
       .filter((name) => name !== "" && !(operator.endsWith("&") && /^(\d+-?|-)$/.test(name)));
     const paths = names.map((name) => absolute(words.state.cwd, name));
     if (operator === "<" || operator === "<&")
       return (paths.length === 1 ? this.changes.text(paths[0] ?? "") : undefined) ?? UNKNOWN;
-    for (const path of paths) this.changes.add(path, { does: "write" });
+    for (const path of paths) this.changes.add(path, { operation: "write" });
     return UNKNOWN;
   }
 
-  #command(node: Command, state: ShellState): ShellState[] {
+  #command(node: Command, state: SimulatedState): SimulatedState[] {
     this.step();
     const outer = this.changes.part;
-    this.#name(node, node.end);
+    this.#setPart(node, node.end);
     const states = runCommand(node, state, this);
     this.changes.part = outer;
     return states;
   }
 
-  /** What happens inside a script or a function is put down to the call that the user sees. */
-  #name({ pos }: SyntaxNode, end: number): void {
+  /** Changes made inside a script or a function are attributed to the call in the command that the user sees. */
+  #setPart({ pos }: SyntaxNode, end: number): void {
     if (this.#depth > 1) return;
     this.changes.part = shortened(this.#source.slice(pos, end));
   }
 
-  #case(node: Case, state: ShellState): ShellState[] {
+  #case(node: Case, state: SimulatedState): SimulatedState[] {
     const words = this.words(state);
     const text = words.text(node.word);
-    const ends: ShellState[] = [];
-    let open = [eitherWay(words.state)];
-    let falling: ShellState[] = [];
+    const ends: SimulatedState[] = [];
+    let open = [withUnknownStatus(words.state)];
+    let falling: SimulatedState[] = [];
     for (const { pattern, body, terminator } of node.items) {
-      const results = pattern.map((word) => word.text === "*" || fits(text, words.pattern(word), words));
+      const results = pattern.map((word) => word.text === "*" || matchesPattern(text, words.pattern(word), words));
       const after = this.runAll(body, [...falling, ...(results.every((result) => result === false) ? [] : open)]);
       if (results.includes(true)) open = [];
       falling = terminator === ";&" ? after : [];
@@ -219,20 +219,20 @@ export class Interpreter implements Evaluator {
     return [...ends, ...falling, ...open];
   }
 
-  #apart(node: SyntaxNode, state: ShellState): ShellState {
+  #runInSubshell(node: SyntaxNode, state: SimulatedState): SimulatedState {
     return this.subshell(state, (inner) => this.run(node, inner));
   }
 
-  #output(script: ParsedScript | undefined, state: ShellState): string {
+  #substitute(script: ParsedScript | undefined, state: SimulatedState): string {
     if (!script || script.errors?.length) this.changes.unknown();
     if (!script) return UNKNOWN;
-    const follow = (): ShellState[] => [this.#apart(script, { ...state, output: "" })];
-    // The positions in such a script are not those of the command's text.
-    return (script.source ? this.nested(follow, print(state, UNKNOWN)) : follow())[0]?.output ?? UNKNOWN;
+    const simulate = (): SimulatedState[] => [this.#runInSubshell(script, { ...state, output: "" })];
+    // A script with its own `source` has positions in that text, so it must not be used to quote the command.
+    return (script.source ? this.nested(simulate, print(state, UNKNOWN)) : simulate())[0]?.output ?? UNKNOWN;
   }
 }
 
-/** The first line of a part, short enough for a list in an approval. */
+/** The first line of a piece of code, shortened to fit a list in an approval request. */
 export function shortened(text: string): string {
   const line = text.trim().split("\n", 1)[0] ?? "";
   return line.length > MAX_PART_LENGTH ? `${line.slice(0, MAX_PART_LENGTH - 1)}…` : line;

@@ -2,68 +2,77 @@ import type { ArithmeticFor, For, Select, While } from "unbash";
 import type { Evaluator } from "./evaluator.ts";
 import { SOME_LINES, UNKNOWN } from "./markers.ts";
 import { readOptions } from "./options.ts";
-import { assign, distinct, ending, merge, type ShellState, valuesOf } from "./shell-state.ts";
+import { assign, distinct, merge, type SimulatedState, valuesOf, withStatus } from "./shell-state.ts";
 
-/** A `while` loop whose condition is known is followed round by round, up to this many. */
-const MAX_ROUNDS = 32;
+/** A `while` loop whose condition is known is simulated one iteration at a time, up to this many. */
+const MAX_ITERATIONS = 32;
 
-type Round = (state: ShellState) => ShellState[];
+type Iteration = (state: SimulatedState) => SimulatedState[];
 
-/** Follows a loop. */
-export function runLoop(node: For | Select | ArithmeticFor | While, state: ShellState, shell: Evaluator): ShellState[] {
-  const body: Round = (inner) => shell.run(node.body, inner);
+/** Simulates a loop. */
+export function runLoop(
+  node: For | Select | ArithmeticFor | While,
+  state: SimulatedState,
+  shell: Evaluator,
+): SimulatedState[] {
+  const body: Iteration = (inner) => shell.run(node.body, inner);
   if (node.type === "While") return whileLoop(node, state, shell);
   const words = shell.words(state);
   if (node.type === "ArithmeticFor") {
     for (const part of [node.initialize, node.test, node.update]) if (part) words.sideEffects(part);
-    return inAnyOrder([body], words.state);
+    return untilStable([body], words.state);
   }
   const values = node.wordlist?.flatMap((word) => words.fields(word)) ?? valuesOf(state, "@");
-  const rounds = values.map(
-    (value): Round =>
+  const iterations = values.map(
+    (value): Iteration =>
       (inner) =>
         body(assign(inner, node.name.value, [value])),
   );
   const certain = node.type === "For" && words.uncertain.size === 0 && !values.some((value) => value.includes(UNKNOWN));
-  if (!certain) return inAnyOrder(rounds, assign(words.state, node.name.value, [UNKNOWN]));
-  const ends = rounds.reduce(
-    (states, round) => distinct(states.flatMap((each) => (each.leaving ? each : round(each).map(past("continue"))))),
+  if (!certain) return untilStable(iterations, assign(words.state, node.name.value, [UNKNOWN]));
+  const ends = iterations.reduce(
+    (states, iteration) =>
+      distinct(states.flatMap((each) => (each.jump ? each : iteration(each).map(clearJump("continue"))))),
     [words.state],
   );
-  return ends.map(past("break"));
+  return ends.map(clearJump("break"));
 }
 
-function whileLoop(node: While, state: ShellState, shell: Evaluator): ShellState[] {
+function whileLoop(node: While, state: SimulatedState, shell: Evaluator): SimulatedState[] {
   const reading = linesRead(node, state, shell);
   if (reading) {
     const { name, lines } = reading;
     const start = assign({ ...state, input: UNKNOWN }, name, [UNKNOWN]);
-    return inAnyOrder(
+    return untilStable(
       lines.map((line) => (inner) => shell.run(node.body, assign(inner, name, [line]))),
       start,
     );
   }
-  const goesOn = node.kind === "while";
-  const ends: ShellState[] = [];
-  const round: Round = (inner) => {
+  const loopsOnSuccess = node.kind === "while";
+  const ends: SimulatedState[] = [];
+  const iteration: Iteration = (inner) => {
     const tested = shell.run(node.clause, inner);
-    ends.push(...ending(tested, !goesOn));
-    return shell.runAll(node.body, ending(tested, goesOn));
+    ends.push(...withStatus(tested, !loopsOnSuccess));
+    return shell.runAll(node.body, withStatus(tested, loopsOnSuccess));
   };
   let states = [state];
-  for (let count = 0; count < MAX_ROUNDS && ends.length === 0 && states.length > 0; count++) {
-    const after = distinct(states.flatMap(round)).map(past("continue"));
-    ends.push(...after.filter(({ leaving }) => leaving === "break"));
-    states = after.filter(({ leaving }) => !leaving);
-    // An exit does not end the following of the other ways.
-    for (const gone of after.filter(({ leaving }) => leaving && leaving !== "break")) ends.push(gone);
+  for (let count = 0; count < MAX_ITERATIONS && ends.length === 0 && states.length > 0; count++) {
+    const after = distinct(states.flatMap(iteration)).map(clearJump("continue"));
+    ends.push(...after.filter(({ jump }) => jump === "break"));
+    states = after.filter(({ jump }) => !jump);
+    // One branch may `exit` or `return` while the others go on looping.
+    for (const ended of after.filter(({ jump }) => jump && jump !== "break")) ends.push(ended);
   }
-  const rest = states.flatMap((each) => inAnyOrder([round], each));
-  return distinct([...ends, ...rest].map(past("break")));
+  const rest = states.flatMap((each) => untilStable([iteration], each));
+  return distinct([...ends, ...rest].map(clearJump("break")));
 }
 
 /** For `while read name`, the values that the name may get. */
-function linesRead(node: While, state: ShellState, shell: Evaluator): { name: string; lines: string[] } | undefined {
+function linesRead(
+  node: While,
+  state: SimulatedState,
+  shell: Evaluator,
+): { name: string; lines: string[] } | undefined {
   const [statement, ...more] = node.clause.commands;
   const command = statement?.command;
   if (node.kind !== "while" || more.length > 0 || command?.type !== "Command" || command.name?.text !== "read")
@@ -88,26 +97,26 @@ function linesRead(node: While, state: ShellState, shell: Evaluator): { name: st
 }
 
 /**
- * Follows rounds that may come in any order, any number of times. What they change is unknown to the next round, so
- * they are followed again until nothing more becomes unknown.
+ * Simulates iterations that may run in any order, any number of times. A variable that one of them changes is unknown
+ * to the next, so they are simulated again until nothing more becomes unknown.
  */
-function inAnyOrder(rounds: readonly Round[], entry: ShellState): ShellState[] {
-  const key = (state: ShellState): string => JSON.stringify({ ...state, succeeded: undefined });
+function untilStable(iterations: readonly Iteration[], entry: SimulatedState): SimulatedState[] {
+  const key = (state: SimulatedState): string => JSON.stringify({ ...state, succeeded: undefined });
   for (let state = entry, pass = 0; ; pass++) {
     const start = state;
-    const ends = rounds
-      .flatMap((round) => round(start))
-      .map(past("continue"))
-      .map(past("break"));
+    const ends = iterations
+      .flatMap((iteration) => iteration(start))
+      .map(clearJump("continue"))
+      .map(clearJump("break"));
     state = merge(
       start,
-      ends.filter(({ leaving }) => !leaving),
+      ends.filter(({ jump }) => !jump),
     );
     // The second pass sees the files that the first one makes.
-    if (pass > 0 && key(state) === key(start)) return distinct([state, ...ends.filter(({ leaving }) => leaving)]);
+    if (pass > 0 && key(state) === key(start)) return distinct([state, ...ends.filter(({ jump }) => jump)]);
   }
 }
 
-function past(jump: ShellState["leaving"]): (state: ShellState) => ShellState {
-  return (state) => (state.leaving === jump ? { ...state, leaving: undefined } : state);
+function clearJump(handled: SimulatedState["jump"]): (state: SimulatedState) => SimulatedState {
+  return (state) => (state.jump === handled ? { ...state, jump: undefined } : state);
 }

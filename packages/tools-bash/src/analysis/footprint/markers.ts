@@ -1,10 +1,11 @@
-// Unicode keeps these characters for a program's internal use, so they stand for what real text cannot hold.
+// These markers are Unicode noncharacters, which are reserved for internal use. A command that holds one is not
+// analysed.
 
 /** Text that is only known when the command runs. */
 export const UNKNOWN = "\uFDD0";
-/** The name of any file in a folder whose content cannot be told, such as an unpacked archive. */
+/** Stands for any file name in a folder whose content is unknown, such as one that an archive was unpacked into. */
 export const ANY_NAME = "\uFDD1";
-/** Says of a program's output that lines may be missing from it, or come in another order. */
+/** Marks a program's output whose real lines may be fewer than these, or in another order. */
 export const SOME_LINES = "\uFDD2";
 
 /** Whether all of a text is known before the command runs. */

@@ -1,17 +1,19 @@
-/** A program's arguments, sorted. Each method takes option names with spaces between. */
+/**
+ * A program's arguments, parsed into options and operands. Each method takes a space-separated list of option names.
+ */
 export interface Options {
   operands: string[];
   has(names?: string): boolean;
   /** Whether no other option was given. */
   only(names: string): boolean;
   values(names?: string): string[];
-  /** The last one. */
+  /** The value of the last such option. */
   value(names?: string): string | undefined;
 }
 
 /**
  * Reads arguments as getopt does. `valued` lists the options that take a value; after a name, `[=]` says that the value
- * must be attached if there is one. Long options may be cut short.
+ * must be attached if there is one. Long options may be abbreviated.
  */
 export function readOptions(args: readonly string[], valued: string = "", optionsFirst: boolean = false): Options {
   const takes = valued.split(/\s+/);
@@ -27,7 +29,7 @@ export function readOptions(args: readonly string[], valued: string = "", option
     else if (word.startsWith("--")) {
       const [, name = word, attached] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
       const needsValue =
-        !takes.includes(`${name}[=]`) && takes.some((each) => means(name, each) && !each.endsWith("]"));
+        !takes.includes(`${name}[=]`) && takes.some((each) => namesOption(name, each) && !each.endsWith("]"));
       given.push({ name, value: attached ?? (needsValue ? rest.pop() : undefined) });
     } else {
       for (let index = 1; index < word.length; index++) {
@@ -39,10 +41,12 @@ export function readOptions(args: readonly string[], valued: string = "", option
       }
     }
   }
-  // A name that is listed in full is not short for a longer one.
+  // An exact option name is never taken as the abbreviation of a longer one.
   const whole = (name: string): boolean => takes.includes(name) || takes.includes(`${name}[=]`);
   const among = (names = ""): typeof given =>
-    given.filter(({ name }) => names.split(/\s+/).some((each) => (whole(name) ? name === each : means(name, each))));
+    given.filter(({ name }) =>
+      names.split(/\s+/).some((each) => (whole(name) ? name === each : namesOption(name, each))),
+    );
   const values = (names?: string): string[] => among(names).flatMap(({ value }) => value ?? []);
   return {
     operands,
@@ -53,6 +57,6 @@ export function readOptions(args: readonly string[], valued: string = "", option
   };
 }
 
-function means(given: string, name: string): boolean {
+function namesOption(given: string, name: string): boolean {
   return given === name || (given.startsWith("--") && name.startsWith(given));
 }

@@ -1,9 +1,9 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { isKnown, UNKNOWN } from "./markers.ts";
 import { patternRegExp } from "./patterns.ts";
-import { type ShellState, valuesOf } from "./shell-state.ts";
+import { type SimulatedState, valuesOf } from "./shell-state.ts";
 
-/** Trying every start and end takes too long beyond this. */
+/** Patterns are tried at every position of a value, which takes too long for a longer one. */
 const MAX_LENGTH = 512;
 
 interface Operands {
@@ -11,10 +11,10 @@ interface Operands {
   pattern(word: Word): string;
 }
 
-/** The elements that `${…}` gives. */
+/** The values that `${…}` expands to. */
 export function expandParameter(
   part: ParameterExpansionPart,
-  state: ShellState,
+  state: SimulatedState,
   operands: Operands,
 ): readonly string[] {
   const { parameter, prefix, index, operation } = part;
@@ -40,7 +40,7 @@ export function expandParameter(
   const other = operands.text(operand);
   const missing = values.length === 0 || (operator.startsWith(":") && values.join("") === "");
   if (values.includes(UNKNOWN)) return [UNKNOWN];
-  // Quotes inside the braces would keep such a text whole.
+  // Quotes inside the braces would prevent splitting and globbing, which is not simulated.
   const given = /["'\\]/.test(operand.text) && /[\s*?['"]/.test(other) ? [UNKNOWN] : [other];
   if (operator.endsWith("+")) return missing ? [] : given;
   return missing ? given : values;

@@ -1,8 +1,8 @@
 import type { Changes } from "./changes.ts";
 import { ANY_NAME, isKnown, UNKNOWN } from "./markers.ts";
-import { absolute, type ShellState } from "./shell-state.ts";
+import { absolute, type SimulatedState } from "./shell-state.ts";
 
-/** With more, a regular expression could take very long to fail. */
+/** With more stars, the regular expression could backtrack for a very long time. */
 const MAX_STARS = 4;
 const MAX_ENTRIES = 20_000;
 const TOKEN = /\\.|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|./gsu;
@@ -49,7 +49,7 @@ export function patternRegExp(pattern: string, ignoreCase: boolean = false): Reg
 }
 
 /** The paths that a glob may match by the time that it is expanded, as the program would get them. */
-export function glob(pattern: string, state: ShellState, changes: Changes): string[] {
+export function glob(pattern: string, state: SimulatedState, changes: Changes): string[] {
   const { cwd, options } = state;
   const hiddenToo = options.includes("dotglob") || state.variables.GLOBIGNORE !== undefined;
   const segments = pattern.split("/");
@@ -83,7 +83,7 @@ export function glob(pattern: string, state: ShellState, changes: Changes): stri
   return paths.filter((path) => changes.kind(absolute(cwd, path)) || changes.touched(absolute(cwd, path)));
 }
 
-/** All that may be below a folder, named from there. Links are not followed. */
+/** Every entry that may be below a folder, with paths relative to it. Links are not followed. */
 export function walk(
   folder: string,
   changes: Changes,

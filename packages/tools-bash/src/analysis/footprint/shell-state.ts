@@ -1,17 +1,17 @@
 import type { SyntaxNode } from "unbash";
 import { UNKNOWN } from "./markers.ts";
 
-/** One way in which the shell may stand at some point of a command. */
-export interface ShellState {
+/** One possible state of the shell at some point in a command. Where the analysis cannot tell, it keeps several. */
+export interface SimulatedState {
   readonly cwd: string;
-  /** Those that the command has set. Each is a list, as any variable can be an array; an empty one is unset. */
+  /** The variables that the command has set. Any variable can be an array, so each is a list; empty means unset. */
   readonly variables: Readonly<Record<string, readonly string[]>>;
   readonly exported: readonly string[];
   /** Looks up the other variables. */
   readonly inherited: (name: string, exportedOnly?: boolean) => string | undefined;
   /** `$0` and the arguments. */
   readonly args: readonly string[];
-  /** The bodies that a name may have. `undefined` among them says that it may be no function. */
+  /** The possible bodies of each function. `undefined` among them means that it may not be defined. */
   readonly functions: ReadonlyMap<string, readonly (SyntaxNode | undefined)[]>;
   /** The options of `set` and `shopt` that are on. */
   readonly options: readonly string[];
@@ -19,24 +19,24 @@ export interface ShellState {
   /** The variables that the current function has made local. */
   readonly locals: readonly string[];
   readonly input: string;
-  /** What has been printed, where a pipe or a substitution takes it. */
+  /** What has been printed so far. It is tracked only when a pipe or a substitution reads it. */
   readonly output?: string;
-  /** Of the last command. Undefined if it may go either way. */
+  /** Whether the last command succeeded. Undefined if that cannot be told. */
   readonly succeeded?: boolean;
-  readonly leaving?: "break" | "continue" | "return" | "exit";
+  /** Set while the state is skipping commands because of this builtin. */
+  readonly jump?: "break" | "continue" | "return" | "exit";
 }
 
 const SET_BY_BASH =
   /^(BASH\w*|S?RANDOM|SECONDS|EPOCH\w+|E?UID|GROUPS|PPID|LINENO|HOST(NAME|TYPE)|(OS|MACH)TYPE|SHLVL|FUNCNAME|PIPESTATUS|DIRSTACK|_|\W)$/;
 
-/** A new shell. */
-export function newShell(cwd: string, inherited: ShellState["inherited"], args: readonly string[]): ShellState {
+export function newShell(cwd: string, inherited: SimulatedState["inherited"], args: readonly string[]): SimulatedState {
   const empty = { variables: {}, exported: [], functions: new Map(), options: [], traps: [], locals: [] };
   return { ...empty, cwd, inherited, args, input: UNKNOWN };
 }
 
 /** The elements of a variable or a parameter. */
-export function valuesOf(state: ShellState, name: string): readonly string[] {
+export function valuesOf(state: SimulatedState, name: string): readonly string[] {
   const { args, variables } = state;
   if (Object.hasOwn(variables, name)) return variables[name] ?? [];
   if (name === "PWD") return [state.cwd];
@@ -51,12 +51,12 @@ export function valuesOf(state: ShellState, name: string): readonly string[] {
   return value === undefined ? [] : [value];
 }
 
-export function assign(state: ShellState, name: string, values: readonly string[]): ShellState {
+export function assign(state: SimulatedState, name: string, values: readonly string[]): SimulatedState {
   return { ...state, variables: { ...state.variables, [name]: values } };
 }
 
 /** The environment that a program started from here gets. */
-export function environmentOf(state: ShellState): ShellState["inherited"] {
+export function environmentOf(state: SimulatedState): SimulatedState["inherited"] {
   return (name) => {
     if (name === "IFS") return undefined;
     const exported = state.exported.includes(name) || state.options.includes("allexport");
@@ -64,19 +64,19 @@ export function environmentOf(state: ShellState): ShellState["inherited"] {
   };
 }
 
-export function print(state: ShellState, text: string): ShellState {
+export function print(state: SimulatedState, text: string): SimulatedState {
   return state.output === undefined ? state : { ...state, output: state.output + text };
 }
 
-/** One state that stands for them all: what they disagree on is unknown. */
-export function merge(first: ShellState, others: readonly ShellState[]): ShellState {
+/** Combines states into one, in which every value that they disagree on is unknown. */
+export function merge(first: SimulatedState, others: readonly SimulatedState[]): SimulatedState {
   if (others.length === 0) return first;
   const all = [first, ...others];
-  const agreed = <Value>(read: (state: ShellState) => Value, otherwise: Value): Value => {
+  const agreed = <Value>(read: (state: SimulatedState) => Value, otherwise: Value): Value => {
     const text = JSON.stringify(read(first));
     return others.every((state) => JSON.stringify(read(state)) === text) ? read(first) : otherwise;
   };
-  const every = (read: (state: ShellState) => readonly string[]): string[] => [...new Set(all.flatMap(read))];
+  const every = (read: (state: SimulatedState) => readonly string[]): string[] => [...new Set(all.flatMap(read))];
   const names = every(({ variables }) => Object.keys(variables));
   return {
     ...first,
@@ -94,16 +94,16 @@ export function merge(first: ShellState, others: readonly ShellState[]): ShellSt
     traps: every(({ traps }) => traps),
     output: agreed(({ output }) => output, UNKNOWN),
     succeeded: agreed(({ succeeded }) => succeeded, undefined),
-    leaving: agreed(({ leaving }) => leaving, undefined),
+    jump: agreed(({ jump }) => jump, undefined),
   };
 }
 
 const MAX_STATES = 16;
 
-/** Drops repeats, and merges states where there are too many to follow. */
-export function distinct(states: readonly ShellState[]): ShellState[] {
+/** Drops duplicates, and merges states where there are too many to follow. */
+export function distinct(states: readonly SimulatedState[]): SimulatedState[] {
   if (states.length < 2) return [...states];
-  const groups = new Map<string, ShellState[]>();
+  const groups = new Map<string, SimulatedState[]>();
   for (const state of states) {
     const key = JSON.stringify({ ...state, succeeded: undefined });
     groups.set(key, [...(groups.get(key) ?? []), state]);
@@ -112,18 +112,20 @@ export function distinct(states: readonly ShellState[]): ShellState[] {
   return kept.flatMap(([first, ...others]) => (first ? merge(first, others) : []));
 }
 
-/** A path as a program in that folder would take it. `..` is left in, as it goes up from where a link leads. */
+/**
+ * Makes a path absolute. `..` is not collapsed, because after a symbolic link it means the parent of the link's target.
+ */
 export function absolute(cwd: string, path: string): string {
   return path.startsWith("/") ? path : `${cwd === "/" ? "" : cwd}/${path}`;
 }
 
-/** The states in which the last command may have succeeded, or failed. */
-export function ending(states: readonly ShellState[], succeeded: boolean): ShellState[] {
+/** Keeps the states in which the last command can have had this status, and sets it in them. */
+export function withStatus(states: readonly SimulatedState[], succeeded: boolean): SimulatedState[] {
   return states
-    .filter((state) => state.leaving || state.succeeded !== !succeeded)
-    .map((state) => (state.leaving ? state : { ...state, succeeded }));
+    .filter((state) => state.jump || state.succeeded !== !succeeded)
+    .map((state) => (state.jump ? state : { ...state, succeeded }));
 }
 
-export function eitherWay(state: ShellState): ShellState {
+export function withUnknownStatus(state: SimulatedState): SimulatedState {
   return { ...state, succeeded: undefined };
 }

@@ -2,15 +2,15 @@ import type { Assignment, Command, SyntaxNode } from "unbash";
 import { BUILTINS } from "./builtins.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
-import type { Call } from "./programs/call.ts";
+import type { ProgramCall } from "./programs/call.ts";
 import { runProgram } from "./programs/run-program.ts";
-import { assign, eitherWay, print, type ShellState, valuesOf } from "./shell-state.ts";
-import type { Words } from "./words.ts";
+import { assign, print, type SimulatedState, valuesOf, withUnknownStatus } from "./shell-state.ts";
+import type { WordExpander } from "./words.ts";
 
 const DECLARES = /^(declare|typeset|local|export|readonly)$/;
 
-/** Follows assignments, and a call of a function, a builtin or a program. */
-export function runCommand(node: Command, state: ShellState, shell: Evaluator): ShellState[] {
+/** Simulates a simple command: its assignments, and the call of a function, a builtin or a program. */
+export function runCommand(node: Command, state: SimulatedState, shell: Evaluator): SimulatedState[] {
   const words = shell.words(state);
   const argv = node.name ? words.fields(node.name) : [];
   const declared: [string, readonly string[]][] = [];
@@ -26,14 +26,14 @@ export function runCommand(node: Command, state: ShellState, shell: Evaluator): 
     words.state = assign(words.state, each.name, values);
   }
   const [name, ...args] = argv;
-  if (name === undefined) return shell.redirected(node.redirects, words.state, (inner) => [eitherWay(inner)]);
+  if (name === undefined) return shell.redirected(node.redirects, words.state, (inner) => [withUnknownStatus(inner)]);
 
   const names = assignments.map((each) => each.name);
   const ends = shell.redirected(node.redirects, before, (opened) => {
     const inner = names.reduce((next, each) => assign(next, each, valuesOf(words.state, each)), opened);
     const exported = [...new Set([...inner.exported, ...names])];
-    const { uncertain, unbounded } = words;
-    const call = { name, args, state: { ...inner, exported }, shell, uncertain, unbounded };
+    const { uncertain, hasUnknownArgs } = words;
+    const call = { name, args, state: { ...inner, exported }, shell, uncertain, hasUnknownArgs };
     return DECLARES.test(name)
       ? [declare(call, declared)]
       : (inner.functions.get(name) ?? [undefined]).flatMap((body) => dispatch(call, body));
@@ -41,13 +41,13 @@ export function runCommand(node: Command, state: ShellState, shell: Evaluator): 
   return ends.map((end) => {
     const restored = restore(end, before, names);
     const exported = end.exported.filter((each) => !names.includes(each) || before.exported.includes(each));
-    // After `exec` with no program, the shell keeps the files.
+    // After `exec` with no program, the redirections stay in force.
     const kept = name === "exec" && node.redirects.length > 0;
     return kept ? print({ ...restored, input: UNKNOWN }, UNKNOWN) : { ...restored, exported };
   });
 }
 
-function dispatch(call: Call, body: SyntaxNode | undefined): ShellState[] {
+function dispatch(call: ProgramCall, body: SyntaxNode | undefined): SimulatedState[] {
   const { name, args, state, shell } = call;
   if (body) {
     const inner = { ...state, args: [state.args[0] ?? "", ...args], locals: [] };
@@ -57,16 +57,16 @@ function dispatch(call: Call, body: SyntaxNode | undefined): ShellState[] {
         ...restore(end, state, end.locals),
         args: state.args,
         locals: state.locals,
-        leaving: end.leaving === "exit" ? "exit" : undefined,
+        jump: end.jump === "exit" ? "exit" : undefined,
       }));
   }
   if (shell.redefined.has(name)) shell.changes.unknown();
   const [first = "", ...rest] = args.filter((arg, index) => index > 0 || !/^(-p|--)$/.test(arg));
   const bare = /^(command|builtin)$/.test(name) && BUILTINS.has(first) ? { ...call, name: first, args: rest } : call;
-  return BUILTINS.get(bare.name)?.(bare) ?? [eitherWay(print(state, runProgram(call)))];
+  return BUILTINS.get(bare.name)?.(bare) ?? [withUnknownStatus(print(state, runProgram(call)))];
 }
 
-function assignedValues({ name, value, append, index }: Assignment, words: Words): readonly string[] {
+function assignedValues({ name, value, append, index }: Assignment, words: WordExpander): readonly string[] {
   const old = append ? valuesOf(words.state, name) : [];
   const values =
     value.type === "Word"
@@ -76,10 +76,10 @@ function assignedValues({ name, value, append, index }: Assignment, words: Words
   return keyed || words.state.options.includes(`converts:${name}`) ? [UNKNOWN] : values;
 }
 
-function declare({ name, args, state, shell }: Call, declared: [string, readonly string[]][]): ShellState {
+function declare({ name, args, state, shell }: ProgramCall, declared: [string, readonly string[]][]): SimulatedState {
   const flags = args.filter((arg) => arg.startsWith("-")).join("");
-  if (/[fFp]/.test(flags)) return eitherWay(print(state, UNKNOWN));
-  // Through a reference, any later assignment may go to another variable.
+  if (/[fFp]/.test(flags)) return withUnknownStatus(print(state, UNKNOWN));
+  // After `declare -n`, any later assignment may go to another variable.
   if (flags.includes("n") || !args.every(isKnown)) shell.changes.unknown();
   const local = /^(local|declare|typeset)$/.test(name) && !flags.includes("g");
   const plain = args
@@ -102,6 +102,6 @@ function declare({ name, args, state, shell }: Call, declared: [string, readonly
   };
 }
 
-function restore(state: ShellState, earlier: ShellState, names: readonly string[]): ShellState {
+function restore(state: SimulatedState, earlier: SimulatedState, names: readonly string[]): SimulatedState {
   return names.reduce((next, name) => assign(next, name, valuesOf(earlier, name)), state);
 }

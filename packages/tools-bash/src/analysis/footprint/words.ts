@@ -4,27 +4,27 @@ import type { Changes } from "./changes.ts";
 import { isKnown, SOME_LINES, UNKNOWN } from "./markers.ts";
 import { expandParameter } from "./parameters.ts";
 import { glob, hasWildcard, quotePattern } from "./patterns.ts";
-import { absolute, assign, type ShellState, valuesOf } from "./shell-state.ts";
+import { absolute, assign, type SimulatedState, valuesOf } from "./shell-state.ts";
 
-/** A stretch of a word. Between two fields stands `undefined`. */
+/** A part of an expanded word, as text and as a glob pattern. `undefined` marks the boundary between two fields. */
 type Piece = { text: string; pattern: string } | undefined;
 
 /** Expands the words of one command as bash would. */
-export class Words {
-  /** With what the expansions have assigned. */
-  state: ShellState;
-  /** The fields that may be missing or stand elsewhere, as they come from a glob or a search. */
+export class WordExpander {
+  /** The state after the assignments that expansions such as `${name:=value}` have made. */
+  state: SimulatedState;
+  /** The fields that came from a glob or a search, and so may be absent or in another position at run time. */
   readonly uncertain: Set<string> = new Set();
   /** Whether an unknown text was split into fields, which could then be any options. */
-  unbounded: boolean = false;
+  hasUnknownArgs: boolean = false;
   readonly #changes: Changes;
-  readonly #substitute: (script: ParsedScript | undefined, state: ShellState) => string;
+  readonly #substitute: (script: ParsedScript | undefined, state: SimulatedState) => string;
   #someLines = false;
 
   constructor(
-    state: ShellState,
+    state: SimulatedState,
     changes: Changes,
-    substitute: (script: ParsedScript | undefined, state: ShellState) => string,
+    substitute: (script: ParsedScript | undefined, state: SimulatedState) => string,
   ) {
     this.state = state;
     this.#changes = changes;
@@ -38,7 +38,7 @@ export class Words {
     return (words ?? []).flatMap((each) => this.#fields(each)).concat(words ? [] : UNKNOWN);
   }
 
-  /** A word where it is neither split nor matched against files, as in an assignment. */
+  /** Expands a word without splitting or globbing, as in an assignment. */
   text(word: Word): string {
     return this.#pieces(word, false)
       .map((piece) => piece?.text ?? " ")
@@ -59,7 +59,7 @@ export class Words {
       .join("");
   }
 
-  /** Follows the substitutions and assignments in something whose value is not worked out. */
+  /** Simulates the substitutions and assignments inside a node whose own value is not needed, or cannot be known. */
   sideEffects(node: SyntaxNode): void {
     if (node.type === "Script") return void this.#substitute(node, this.state);
     const target =
@@ -112,7 +112,7 @@ export class Words {
       case "SingleQuoted":
         return [literal(part.value)];
       case "AnsiCQuoted":
-        // Other escapes can make bytes that are no text.
+        // Other escapes can produce bytes that are not valid text.
         return [literal(/\\[^nrt\\']/.test(part.text) ? UNKNOWN : part.value)];
       case "DoubleQuoted":
       case "LocaleString":
@@ -153,12 +153,12 @@ export class Words {
     const separators = valuesOf(this.state, "IFS")[0] ?? " \t\n";
     const values = selector === "@" || selector === "*" ? all : [all[0] ?? ""];
     if (quoted && selector === "*") return [literal(values.join(separators.slice(0, 1)))];
-    if (quoted) return between(values.map(literal));
-    if (!splits) return between(values.map((text) => ({ text, pattern: text })));
-    this.unbounded ||= values.some((value) => value.includes(UNKNOWN));
+    if (quoted) return asFields(values.map(literal));
+    if (!splits) return asFields(values.map((text) => ({ text, pattern: text })));
+    this.hasUnknownArgs ||= values.some((value) => value.includes(UNKNOWN));
     if (!isKnown(separators)) return [literal(UNKNOWN)];
     const fields = values.flatMap((value) => splitAt(value, separators));
-    return between(fields.map((text) => (text === "" ? undefined : { text, pattern: text })));
+    return asFields(fields.map((text) => (text === "" ? undefined : { text, pattern: text })));
   }
 }
 
@@ -171,6 +171,6 @@ function literal(text: string): Piece {
   return { text, pattern: quotePattern(text) };
 }
 
-function between(pieces: Piece[]): Piece[] {
+function asFields(pieces: Piece[]): Piece[] {
   return pieces.flatMap((piece, index) => (index === 0 ? [piece] : [undefined, piece]));
 }

@@ -3,7 +3,7 @@ import type { Change } from "../changes.ts";
 import { isKnown, UNKNOWN } from "../markers.ts";
 import { type Options, readOptions } from "../options.ts";
 import { absolute } from "../shell-state.ts";
-import { type Call, change } from "./call.ts";
+import { type ProgramCall, recordChange } from "./call.ts";
 
 const VALUED = "-t -S --target-directory --suffix --backup[=]";
 const INSTALL_VALUED = "-m -o -g --mode --owner --group --strip[=] --strip-program";
@@ -14,36 +14,37 @@ const RSYNC_VALUED = `-e -f -T -B -M --rsh --filter --exclude --include --exclud
 const REMOTE = /^[^/]*:/;
 
 /** cp, mv, ln and install. */
-export function copy(call: Call): undefined {
+export function copy(call: ProgramCall): undefined {
   const { name, state, shell } = call;
   const given = readOptions(call.args, `${VALUED} ${name === "install" ? INSTALL_VALUED : ""}`);
   if (name === "install" && given.has("-d --directory")) {
     for (const folder of given.operands)
-      for (const does of ["mkdir", "attributes"] as const) change(call, folder, { does });
+      for (const operation of ["mkdir", "attributes"] as const) recordChange(call, folder, { operation });
     return;
   }
   const recursive = name === "mv" || (name === "cp" && given.has("-r -R -a --recursive --archive"));
   const links = name === "ln" || (name === "cp" && given.has("-s -l --symbolic-link --link"));
-  for (const [source, target] of pairs(call, given)) {
+  for (const [source, target] of sourcesAndDestinations(call, given)) {
     const from = absolute(state.cwd, source);
     if (given.has("-b -S --backup --suffix")) backUp(call, target, given);
-    const landing = shell.changes.locate(absolute(state.cwd, target));
-    if (name === "mv" && isKnown(landing) && landing === shell.changes.locate(from)) continue;
+    const destination = shell.changes.locate(absolute(state.cwd, target));
+    if (name === "mv" && isKnown(destination) && destination === shell.changes.locate(from)) continue;
     if (links) {
       const fromLink = given.has("-s --symbolic --symbolic-link") && !given.has("-r --relative");
       const linkTo = fromLink ? absolute(posix.dirname(absolute(state.cwd, target)), source) : from;
-      change(call, target, { does: "write", itself: true, linkTo, tree: recursive });
+      recordChange(call, target, { operation: "write", noFollow: true, linkTo, tree: recursive });
     } else if (name === "cp" && recursive) copyTree(call, from, absolute(state.cwd, target), false);
-    else if (name === "mv") change(call, target, { ...copyOf(call, from), itself: true });
-    else change(call, target, given.has("-d -P --no-dereference") ? copyOf(call, from) : { does: "write" });
+    else if (name === "mv") recordChange(call, target, { ...copyOf(call, from), noFollow: true });
+    else recordChange(call, target, given.has("-d -P --no-dereference") ? copyOf(call, from) : { operation: "write" });
   }
   const sources = given.has("-t --target-directory") ? given.operands : given.operands.slice(0, -1);
-  if (name === "mv") for (const source of sources) change(call, source, { does: "remove", itself: true, tree: true });
+  if (name === "mv")
+    for (const source of sources) recordChange(call, source, { operation: "remove", noFollow: true, tree: true });
   if (given.has("--exchange")) shell.changes.unknown();
 }
 
-/** Each source with the places where it may land. */
-function pairs(call: Call, given: Options): [string, string][] {
+/** Pairs each source with each destination that it may have. */
+function sourcesAndDestinations(call: ProgramCall, given: Options): [string, string][] {
   const { name, state, shell } = call;
   const sources = [...given.operands];
   const folder = given.value("-t --target-directory");
@@ -62,59 +63,59 @@ function pairs(call: Call, given: Options): [string, string][] {
   ]);
 }
 
-function backUp(call: Call, target: string, given: Options): undefined {
+function backUp(call: ProgramCall, target: string, given: Options): undefined {
   const { state, shell } = call;
   const path = absolute(state.cwd, target);
-  const what: Change = { ...copyOf(call, path), itself: true };
-  change(call, target + (given.value("-S --suffix") ?? state.inherited("SIMPLE_BACKUP_SUFFIX") ?? "~"), what);
+  const what: Change = { ...copyOf(call, path), noFollow: true };
+  recordChange(call, target + (given.value("-S --suffix") ?? state.inherited("SIMPLE_BACKUP_SUFFIX") ?? "~"), what);
   const prefix = `${posix.basename(path)}.~`;
   const numbers = shell.changes
     .list(posix.dirname(path))
     .flatMap(({ name }) => (name.startsWith(prefix) ? Number.parseInt(name.slice(prefix.length), 10) || 0 : []));
-  change(call, `${target}.~${Math.max(0, ...numbers) + 1}~`, what);
+  recordChange(call, `${target}.~${Math.max(0, ...numbers) + 1}~`, what);
 }
 
-function copyOf({ shell: { changes } }: Call, source: string): Change {
-  if (changes.kind(source) === "file" && !changes.touched(source)) return { does: "write" };
-  return { does: "write", tree: true, copyOf: changes.locate(source) };
+function copyOf({ shell: { changes } }: ProgramCall, source: string): Change {
+  if (changes.kind(source) === "file" && !changes.touched(source)) return { operation: "write" };
+  return { operation: "write", tree: true, copyOf: changes.locate(source) };
 }
 
-/** Into a folder that exists, only what the source holds is written. */
-function copyTree(call: Call, source: string, target: string, itself: boolean): undefined {
+/** A copy into an existing folder changes only the names that the source holds. */
+function copyTree(call: ProgramCall, source: string, target: string, noFollow: boolean): undefined {
   const { changes } = call.shell;
   call.shell.step();
   const merges = changes.isFolder(target) === true && changes.isFolder(source) !== false;
   const entries = merges ? changes.list(source) : [];
-  if (!merges) changes.add(target, { ...copyOf(call, source), itself });
-  else if (!entries.every(({ name }) => isKnown(name))) changes.add(target, { does: "write", tree: true });
+  if (!merges) changes.add(target, { ...copyOf(call, source), noFollow });
+  else if (!entries.every(({ name }) => isKnown(name))) changes.add(target, { operation: "write", tree: true });
   else {
-    changes.add(target, { does: "attributes" });
-    for (const { name } of entries) copyTree(call, `${source}/${name}`, `${target}/${name}`, itself);
+    changes.add(target, { operation: "attributes" });
+    for (const { name } of entries) copyTree(call, `${source}/${name}`, `${target}/${name}`, noFollow);
   }
 }
 
 /** rsync and scp. */
-export function sync(call: Call): undefined {
+export function sync(call: ProgramCall): undefined {
   const { name, state, shell } = call;
   const { changes } = shell;
   const given = readOptions(call.args, name === "scp" ? "-P -i -o -F -J -l -c -S" : RSYNC_VALUED);
   const sources = given.operands.slice(0, -1);
   const target = given.operands.at(-1);
-  for (const log of given.values("--log-file")) change(call, log, { does: "write" });
+  for (const log of given.values("--log-file")) recordChange(call, log, { operation: "write" });
   if (target === undefined || sources.length === 0 || given.has("-n --dry-run --list-only")) return;
   if (given.has("--remove-source-files --remove-sent-files")) {
     for (const source of sources) {
       if (REMOTE.test(source)) changes.otherEffect();
-      else change(call, source, { does: "remove", itself: true, tree: true });
+      else recordChange(call, source, { operation: "remove", noFollow: true, tree: true });
     }
   }
   if (REMOTE.test(target)) return changes.otherEffect();
   if (call.uncertain.has(target) || given.has("-K --keep-dirlinks --write-batch --only-write-batch")) changes.unknown();
   const path = absolute(state.cwd, target);
-  const anything: Change = { does: "write", tree: true };
+  const anything: Change = { operation: "write", tree: true };
   for (const folder of given.values("--backup-dir --partial-dir")) changes.add(absolute(path, folder), anything);
   if (changes.isFolder(path) !== true) {
-    if (given.has("-b --backup")) change(call, target + (given.value("--suffix") ?? "~"), { does: "write" });
+    if (given.has("-b --backup")) recordChange(call, target + (given.value("--suffix") ?? "~"), { operation: "write" });
     return changes.add(path, anything);
   }
   if (given.has("-R -b --relative --backup --files-from")) return changes.add(path, anything);
@@ -123,8 +124,8 @@ export function sync(call: Call): undefined {
     const remote = REMOTE.test(source);
     const content = name === "rsync" && /(^|[/:])\.{0,2}$/.test(source);
     const base = remote && /[*?[{\s]/.test(source) ? UNKNOWN : posix.basename(source.replace(REMOTE, ""));
-    const landing = content || !isKnown(base) ? path : `${path}/${base}`;
-    if (remote || deletes || !isKnown(source)) changes.add(landing, anything);
-    else copyTree(call, absolute(state.cwd, content ? `${source}/` : source), landing, false);
+    const destination = content || !isKnown(base) ? path : `${path}/${base}`;
+    if (remote || deletes || !isKnown(source)) changes.add(destination, anything);
+    else copyTree(call, absolute(state.cwd, content ? `${source}/` : source), destination, false);
   }
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { readOptions } from "../options.ts";
 import { absolute } from "../shell-state.ts";
-import { type Call, change } from "./call.ts";
+import { type ProgramCall, recordChange } from "./call.ts";
 
 const CURL_FILES = "-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
 const CURL_SENDS = "-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file";
@@ -20,7 +20,7 @@ function fileName(url: string): string {
   );
 }
 
-export function curl(call: Call): undefined {
+export function curl(call: ProgramCall): undefined {
   const { changes } = call.shell;
   const given = readOptions(call.args, CURL_VALUED);
   const urls = [...given.operands, ...given.values("--url")];
@@ -34,27 +34,27 @@ export function curl(call: Call): undefined {
   if (given.has("-K -J --config --remote-header-name --no-clobber") || outputs.some((file) => /#\d|[[{]/.test(file)))
     changes.unknown();
   const folder = given.value("--output-dir");
-  for (const file of outputs) change(call, folder ? `${folder}/${file}` : file, { does: "write" });
-  for (const file of given.values(CURL_FILES)) if (file !== "-") change(call, file, { does: "write" });
+  for (const file of outputs) recordChange(call, folder ? `${folder}/${file}` : file, { operation: "write" });
+  for (const file of given.values(CURL_FILES)) if (file !== "-") recordChange(call, file, { operation: "write" });
 }
 
-export function wget(call: Call): undefined {
+export function wget(call: ProgramCall): undefined {
   const { changes } = call.shell;
   const given = readOptions(call.args, WGET_VALUED);
   if (given.has(WGET_SENDS)) changes.otherEffect();
   if (given.has("-e -b --execute --background --config")) changes.unknown();
-  for (const file of given.values(WGET_FILES)) if (file !== "-") change(call, file, { does: "write" });
+  for (const file of given.values(WGET_FILES)) if (file !== "-") recordChange(call, file, { operation: "write" });
   if (given.has("-O --output-document --spider")) return;
   const folder = absolute(call.state.cwd, given.value("-P --directory-prefix") ?? ".");
   const many = given.has(
     "-r -m -p -x -i -E --recursive --mirror --page-requisites --input-file --content-disposition --trust-server-names",
   );
   if (many || given.operands.some((url) => url.includes("%")))
-    return changes.add(folder, { does: "write", tree: true });
+    return changes.add(folder, { operation: "write", tree: true });
   for (const name of given.operands.map((url) => (url.endsWith("/") ? "" : fileName(url)) || "index.html")) {
     // Where the name is taken, wget adds the first free number.
     const taken = changes.list(folder).filter((entry) => entry.name === name || entry.name.startsWith(`${name}.`));
     for (const suffix of ["", ...taken.map((_, index) => `.${index + 1}`)])
-      changes.add(`${folder}/${name}${suffix}`, { does: "write" });
+      changes.add(`${folder}/${name}${suffix}`, { operation: "write" });
   }
 }

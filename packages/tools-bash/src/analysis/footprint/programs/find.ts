@@ -5,24 +5,24 @@ import { readOptions } from "../options.ts";
 import { patternRegExp, walk } from "../patterns.ts";
 import { absolute } from "../shell-state.ts";
 import { splitAt } from "../words.ts";
-import { type Call, change } from "./call.ts";
+import { type ProgramCall, recordChange } from "./call.ts";
 
-type Run = (call: Call) => unknown;
+type Run = (call: ProgramCall) => unknown;
 type Test = (entry: Entry) => boolean | undefined;
 
 const VALUED =
   /^-(i?(name|path|wholename|regex|lname)|x?type|size|perm|user|group|[ug]id|links|inum|samefile|fstype|[acm](time|min)|\w?newer\w*|used|m(ax|in)depth|regextype|printf)$/;
 const KINDS: Readonly<Record<string, string>> = { f: "file", d: "directory", l: "symlink" };
 
-/** find. The tests on names and kinds narrow what it finds; the others are taken to pass. */
-export function find(call: Call, run: Run): string | undefined {
+/** Simulates find. Tests on names and types narrow its results, and all other tests are assumed to pass. */
+export function find(call: ProgramCall, run: Run): string | undefined {
   const { state, shell } = call;
   const args = call.args.filter((arg, index) => index > 0 || !/^-[HLP]$/.test(arg));
   const start = args.findIndex((arg) => /^(-.|[(!]$)/.test(arg));
   const roots = start < 0 ? args : args.slice(0, start);
   const { tests, actions, maxDepth, printed } = readExpression(call, start < 0 ? [] : args.slice(start));
   if (actions.length === 0 && state.output === undefined) return undefined;
-  if (call.unbounded && actions.length > 0) shell.changes.unknown();
+  if (call.hasUnknownArgs && actions.length > 0) shell.changes.unknown();
   const followsLinks = call.args[0] === "-L" || args.includes("-follow");
   const found = (roots.length > 0 ? roots : ["."]).flatMap((root): Entry[] => {
     const path = absolute(state.cwd, root);
@@ -43,7 +43,7 @@ export function find(call: Call, run: Run): string | undefined {
   for (const { action, argv, after } of actions) {
     for (const path of passing(after)) {
       if (action === "-delete") {
-        change(call, path, { does: "remove", itself: true });
+        recordChange(call, path, { operation: "remove", noFollow: true });
         continue;
       }
       const inFolder = action.endsWith("dir");
@@ -65,13 +65,13 @@ export function find(call: Call, run: Run): string | undefined {
 
 interface Expression {
   tests: Test[];
-  /** Each with the number of tests that come before it. */
+  /** `after` is the number of tests that come before the action. */
   actions: { action: string; argv: string[]; after: number }[];
   maxDepth?: number;
   printed?: { end: string; after: number };
 }
 
-function readExpression(call: Call, words: readonly string[]): Expression {
+function readExpression(call: ProgramCall, words: readonly string[]): Expression {
   const expression: Expression = { tests: [], actions: [] };
   const { tests, actions } = expression;
   const rest = [...words];
@@ -86,7 +86,7 @@ function readExpression(call: Call, words: readonly string[]): Expression {
       const end = rest.findIndex((arg, index) => arg === ";" || (arg === "+" && rest[index - 1] === "{}"));
       actions.push({ action: word, argv: rest.splice(0, end + 1).slice(0, -1), after: tests.length });
     } else if (word === "-delete") actions.push({ action: word, argv: [], after: tests.length });
-    else if (/^-f(print[0f]?|ls)$/.test(word)) change(call, rest.shift() ?? "", { does: "write" });
+    else if (/^-f(print[0f]?|ls)$/.test(word)) recordChange(call, rest.shift() ?? "", { operation: "write" });
     else if (/^-print0?$/.test(word)) prints.push({ end: word === "-print" ? "\n" : "\0", after: tests.length });
     else if (word === "-maxdepth" && /^\d+$/.test(value)) expression.maxDepth = Number(value);
     else if (word === "-files0-from") call.shell.changes.unknown();
@@ -94,7 +94,7 @@ function readExpression(call: Call, words: readonly string[]): Expression {
     formatted ||= /^-(printf|ls)$/.test(word);
     negated = /^(!|-not)$/.test(word) && !negated;
   }
-  // With alternatives, no single test has to pass.
+  // With `-o` and the like, a file may be found although any one test fails.
   if (branches) tests.length = 0;
   if (!formatted && prints.length < 2) expression.printed = prints[0] ?? { end: "\n", after: tests.length };
   return expression;
@@ -107,7 +107,7 @@ function testFor(word: string, value: string): Test | undefined {
   return matcher ? ({ name }) => matcher.test(what === "name" ? posix.basename(name) : name) : undefined;
 }
 
-export function xargs(call: Call, run: Run): undefined {
+export function xargs(call: ProgramCall, run: Run): undefined {
   const valued =
     "-a -d -E -I -J -L -n -P -s -i[=] -l[=] -e[=] --arg-file --delimiter --max-args --max-procs --max-chars --replace[=]";
   const given = readOptions(call.args, valued, true);

@@ -3,7 +3,7 @@ import { ancestry, type Change } from "../changes.ts";
 import { isKnown } from "../markers.ts";
 import { readOptions } from "../options.ts";
 import { absolute, valuesOf } from "../shell-state.ts";
-import { type Call, change } from "./call.ts";
+import { type ProgramCall, recordChange } from "./call.ts";
 import { copy } from "./copies.ts";
 import { onlyReads } from "./readers.ts";
 
@@ -15,16 +15,16 @@ const REPOSITORY_ONLY =
 const WORK_TREE =
   "checkout switch restore reset stash merge pull rebase cherry-pick revert am apply clean rm bisect submodule sparse-checkout";
 const RUNS_HOOKS = "commit push checkout switch merge pull rebase am";
-const FILL: Change = { does: "write", tree: true };
+const WRITE_TREE: Change = { operation: "write", tree: true };
 
-export function git(outer: Call): undefined {
+export function git(outer: ProgramCall): undefined {
   const { changes } = outer.shell;
   const leading = readOptions(outer.args, "-C -c --git-dir --work-tree", true);
   const [subcommand = "help", ...args] = leading.operands;
   const cwd = leading.values("-C").reduce(absolute, outer.state.cwd);
   const call = { ...outer, args, state: { ...outer.state, cwd } };
   const given = readOptions(args, "-b -B -c -e -m -s --source --exclude --message --output --branch --depth");
-  for (const file of given.values("--output")) change(call, file, { does: "write" });
+  for (const file of given.values("--output")) recordChange(call, file, { operation: "write" });
   if (listed(READS, subcommand) || onlyReads("git", leading.operands)) return;
   if (
     subcommand === "config" &&
@@ -35,12 +35,16 @@ export function git(outer: Call): undefined {
   if (listed("clean rm mv", subcommand) && given.has("-n --dry-run")) return;
 
   if (subcommand === "init")
-    return change(call, given.has("--bare") ? (given.operands[0] ?? ".") : `${given.operands[0] ?? "."}/.git`, FILL);
+    return recordChange(
+      call,
+      given.has("--bare") ? (given.operands[0] ?? ".") : `${given.operands[0] ?? "."}/.git`,
+      WRITE_TREE,
+    );
   if (subcommand === "clone") {
     const [url = "", folder = url.replace(/(\.git)?\/*$/, "").replace(/.*[/:]/s, "")] = given.operands;
     if (!given.only("-b -q --branch --depth --quiet --recursive --recurse-submodules --single-branch --filter"))
       changes.unknown();
-    return change(call, folder, FILL);
+    return recordChange(call, folder, WRITE_TREE);
   }
   const moved =
     leading.has("--git-dir --work-tree") || ["GIT_DIR", "GIT_WORK_TREE"].some((name) => valuesOf(call.state, name)[0]);
@@ -74,17 +78,17 @@ export function git(outer: Call): undefined {
       ? args.slice(args.indexOf("--") + 1)
       : [];
   const paths = subcommand === "clean" && named.length === 0 ? ["."] : named;
-  if (paths.length === 0 || paths.some((path) => /^:|[*?[]/.test(path))) return changes.add(top ?? cwd, FILL);
+  if (paths.length === 0 || paths.some((path) => /^:|[*?[]/.test(path))) return changes.add(top ?? cwd, WRITE_TREE);
   for (const path of paths) {
-    change(call, path, { ...FILL, itself: true });
+    recordChange(call, path, { ...WRITE_TREE, noFollow: true });
     // Git removes the folders that it leaves empty.
     for (const folder of subcommand === "rm" ? ancestry(path).slice(1, -1) : [])
-      change(call, folder, { does: "attributes" });
+      recordChange(call, folder, { operation: "attributes" });
   }
 }
 
 /** A hook can change any file. */
-function hasHooks({ shell: { changes } }: Call, top: string): boolean {
+function hasHooks({ shell: { changes } }: ProgramCall, top: string): boolean {
   const installed = changes.list(`${top}/.git/hooks`).some(({ name }) => isKnown(name) && !name.endsWith(".sample"));
   return installed || /^\s*hookspath\s*=/im.test(changes.text(`${top}/.git/config`) ?? "");
 }

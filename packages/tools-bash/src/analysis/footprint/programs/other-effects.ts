@@ -6,7 +6,7 @@ export interface OtherEffects {
   reads?: RegExp;
   /** The arguments with which it only runs the project's own script, as `make` does. */
   scripts?: RegExp;
-  /** Whether it also changes files that cannot be told. */
+  /** Whether it also changes files whose paths cannot be known. */
   files?: true;
 }
 

@@ -7,7 +7,7 @@ import { isKnown, SOME_LINES, UNKNOWN } from "../markers.ts";
 import { readOptions } from "../options.ts";
 import { walk } from "../patterns.ts";
 import { absolute } from "../shell-state.ts";
-import { byName, type Call, type Program } from "./call.ts";
+import { byName, type Program, type ProgramCall } from "./call.ts";
 
 /** These change no file, whatever their arguments are. */
 const READERS = `cat tac nl head tail wc grep egrep fgrep zgrep zcat bzcat xzcat zstdcat cut paste tr rev fold fmt column comm join
@@ -41,7 +41,7 @@ function filter(allowed: string, valued: string = ""): Program {
   };
 }
 
-function grep({ args, state, shell }: Call): string | undefined {
+function grep({ args, state, shell }: ProgramCall): string | undefined {
   const given = readOptions(args, "-e --include --exclude --exclude-dir");
   const files = given.operands.slice(given.has("-e") ? 0 : 1);
   const matching = "-e -v -i -E -F -P -w -x -s -I";
@@ -64,7 +64,7 @@ function grep({ args, state, shell }: Call): string | undefined {
   );
 }
 
-function ls({ args, state, shell }: Call): string | undefined {
+function ls({ args, state, shell }: ProgramCall): string | undefined {
   const given = readOptions(args);
   if (state.output === undefined || !given.only("-1 -t -r -S -d -A")) return undefined;
   const names = (given.operands.length > 0 ? given.operands : ["."]).flatMap((operand) => {
@@ -76,7 +76,7 @@ function ls({ args, state, shell }: Call): string | undefined {
   return SOME_LINES + lines(names);
 }
 
-/** What the programs print that commands often get file names from. */
+/** Predicts the output of the programs that commands often take file names from. */
 export const PRINTERS: ReadonlyMap<string, Program> = byName<Program>({
   echo: ({ args }) =>
     args[0] === "-n" ? args.slice(1).join(" ") : /^-[neE]+$/.test(args[0] ?? "") ? undefined : lines([args.join(" ")]),

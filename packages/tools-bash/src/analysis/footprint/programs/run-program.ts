@@ -3,21 +3,21 @@ import { isKnown, UNKNOWN } from "../markers.ts";
 import { readOptions } from "../options.ts";
 import { absolute, assign, environmentOf, newShell, valuesOf } from "../shell-state.ts";
 import { ARCHIVERS } from "./archives.ts";
-import { byName, type Call, change, type Program } from "./call.ts";
+import { byName, type Program, type ProgramCall, recordChange } from "./call.ts";
 import { copy, sync } from "./copies.ts";
-import { awk, dd, patch, runWriter } from "./described-writer.ts";
 import { curl, wget } from "./downloads.ts";
 import { find, xargs } from "./find.ts";
 import { git } from "./git.ts";
 import { OTHER_EFFECTS } from "./other-effects.ts";
 import { onlyReads, PRINTERS } from "./readers.ts";
+import { awk, dd, patch, runWriter } from "./run-writer.ts";
 import { WRITERS } from "./writers.ts";
 
 const SHELLS = "bash sh dash ash";
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 const SHELL_SCRIPT = /^(?!#!)|^#!\s*\S*\/(env\s+(-S\s+)?)?(ba|da|a)?sh(\s|$)/;
 
-/** A program that runs another. Lists of options have spaces between. */
+/** A program that runs another. Lists of options are space-separated. */
 interface Wrapper {
   valued?: string;
   /** How many operands come before the command. */
@@ -26,8 +26,8 @@ interface Wrapper {
   outputs?: string;
   /** The options with which the command gets an environment that is not known. */
   resets?: string;
-  /** With these, it runs nothing. */
-  inertWith?: string;
+  /** The options with which it runs no command. */
+  runsNothingWith?: string;
   unknownWith?: string;
 }
 
@@ -36,7 +36,7 @@ const WRAPPERS = byName<Wrapper>({
     valued: "-u -g -h -p -C -R -T -U -r -t --user --group --prompt",
     chdir: "-D --chdir",
     resets: "always",
-    inertWith: "-l -v --list --validate",
+    runsNothingWith: "-l -v --list --validate",
     unknownWith: "-i -s -e -R --login --shell --edit --chroot",
   },
   env: {
@@ -53,7 +53,7 @@ const WRAPPERS = byName<Wrapper>({
   flock: { valued: "-w -E --timeout --wait", operands: 1 },
   "taskset chrt": { operands: 1 },
   exec: { valued: "-a" },
-  command: { inertWith: "-v -V" },
+  command: { runsNothingWith: "-v -V" },
   "nohup setsid builtin busybox toybox": {},
 });
 
@@ -71,8 +71,8 @@ const PROGRAMS: ReadonlyMap<string, Program> = new Map([
   }),
 ]);
 
-/** Notes what a program changes, and gives what it prints. */
-export function runProgram(given: Call): string {
+/** Records what a program changes, and returns its output. */
+export function runProgram(given: ProgramCall): string {
   const { changes } = given.shell;
   given.shell.step();
   const name = given.name.replace(SYSTEM_FOLDER, "");
@@ -87,7 +87,7 @@ export function runProgram(given: Call): string {
   const writer = WRITERS.get(programName(name));
   const program = PROGRAMS.get(name);
   const others = OTHER_EFFECTS.get(programName(name));
-  if (call.unbounded && (writer || program)) changes.unknown();
+  if (call.hasUnknownArgs && (writer || program)) changes.unknown();
   if (name === "xargs") xargs(call, runProgram);
   else if (writer) runWriter(call, writer);
   else if (program) program(call);
@@ -98,15 +98,16 @@ export function runProgram(given: Call): string {
   return PRINTERS.get(name)?.(call) ?? UNKNOWN;
 }
 
-function runWrapped(call: Call, wrapper: Wrapper): string {
+function runWrapped(call: ProgramCall, wrapper: Wrapper): string {
   const { chdir = "", outputs = "", resets, operands = 0 } = wrapper;
   const given = readOptions(call.args, `${wrapper.valued ?? ""} ${chdir} ${outputs}`, true);
-  if (given.has(wrapper.inertWith)) return UNKNOWN;
+  if (given.has(wrapper.runsNothingWith)) return UNKNOWN;
   if (given.has(wrapper.unknownWith)) call.shell.changes.unknown();
-  for (const file of given.values(outputs)) change(call, file, { does: "write" });
+  for (const file of given.values(outputs)) recordChange(call, file, { operation: "write" });
   call.shell.changes.background ||= call.name === "setsid";
   const argv = given.operands.slice(operands);
-  if (call.name === "flock" && argv.length > 0) change(call, given.operands[0] ?? "", { does: "attributes" });
+  if (call.name === "flock" && argv.length > 0)
+    recordChange(call, given.operands[0] ?? "", { operation: "attributes" });
   if (call.name === "flock" && /^(-c|--command)$/.test(argv[0] ?? "")) argv.splice(0, 1, "sh", "-c");
   let state = { ...call.state, cwd: given.values(chdir).reduce(absolute, call.state.cwd) };
   if (resets === "always" || given.has(resets)) state = { ...state, variables: {}, inherited: () => UNKNOWN };
@@ -118,7 +119,7 @@ function runWrapped(call: Call, wrapper: Wrapper): string {
   return name === undefined ? UNKNOWN : runProgram({ ...call, name, args, state });
 }
 
-function runShell(call: Call): string {
+function runShell(call: ProgramCall): string {
   const given = readOptions(call.args, "-o -O --rcfile", true);
   const [first, ...args] = given.operands;
   if (given.has("-n")) return "";
@@ -133,14 +134,19 @@ function runShell(call: Call): string {
   );
 }
 
-function runScript(call: Call, path: string, byItself: boolean, options: string[] = []): string {
+function runScript(call: ProgramCall, path: string, byItself: boolean, options: string[] = []): string {
   const text = call.shell.changes.text(absolute(call.state.cwd, path));
   const readable = text !== undefined && (!byItself || SHELL_SCRIPT.test(text));
   return runText(call, readable ? text : UNKNOWN, [path, ...call.args], options);
 }
 
-function runText({ state, shell, unbounded }: Call, text: string, args: readonly string[], options: string[]): string {
-  if (!isKnown(text) || unbounded || valuesOf(state, "BASH_ENV")[0]?.replace(UNKNOWN, "")) shell.changes.unknown();
+function runText(
+  { state, shell, hasUnknownArgs }: ProgramCall,
+  text: string,
+  args: readonly string[],
+  options: string[],
+): string {
+  if (!isKnown(text) || hasUnknownArgs || valuesOf(state, "BASH_ENV")[0]?.replace(UNKNOWN, "")) shell.changes.unknown();
   if (text === UNKNOWN) return UNKNOWN;
   const fresh = { ...newShell(state.cwd, environmentOf(state), args), options, input: state.input };
   const start = assign(

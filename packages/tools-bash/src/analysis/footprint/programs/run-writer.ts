@@ -3,7 +3,7 @@ import { isAwkFilter } from "../../harmless/awk-filter.ts";
 import { ancestry } from "../changes.ts";
 import { isKnown, UNKNOWN } from "../markers.ts";
 import { type Options, readOptions } from "../options.ts";
-import { type Call, change } from "./call.ts";
+import { type ProgramCall, recordChange } from "./call.ts";
 import type { Writer } from "./writers.ts";
 
 const SED_TEXTS =
@@ -13,30 +13,30 @@ const PERL_TEXTS =
 /** What is left of a one-liner that only filters lines, once its patterns are taken out. */
 const PERL_FILTER = /^(?:[\s\d;.!=<>&|()]|\$[._]|\b(?:print|if|unless|next|chomp|and|or|not)\b)*$/;
 
-/** Notes what a program of the table changes. */
-export function runWriter(call: Call, writer: Writer): undefined {
+/** Records what a program in `WRITERS` changes. */
+export function runWriter(call: ProgramCall, writer: Writer): undefined {
   const { changes, gnu } = call.shell;
-  const { firstIsNoFile, operands: what } = writer;
+  const { firstIsFileWith, operands: what } = writer;
   const isSed = /^g?sed$/.test(call.name);
   // The sed of macOS and the BSDs always takes the word after -i for the suffix.
   const suffixFollows = call.name === "sed" && !gnu;
   const valued = `${writer.valued ?? ""} ${writer.outputs ?? ""}`;
   const given = readOptions(call.args, suffixFollows ? valued.replace(/(-[iI])\[=\]/g, "$1") : valued);
-  const skipped = firstIsNoFile !== undefined && !given.has(firstIsNoFile) ? 1 : 0;
+  const skipped = firstIsFileWith !== undefined && !given.has(firstIsFileWith) ? 1 : 0;
   if (given.has(writer.unknownWith)) changes.unknown();
   if (isSed && !sedOnlyFilters(skipped ? given.operands.slice(0, 1) : given.values("-e --expression")))
     changes.unknown();
   if (/^(perl|ruby)$/.test(call.name) && !perlOnlyFilters(given)) changes.unknown();
-  for (const output of given.values(writer.outputs)) change(call, output, { does: "write" });
+  for (const output of given.values(writer.outputs)) recordChange(call, output, { operation: "write" });
   if (!what || (writer.when && !given.has(writer.when))) return;
 
   const suffix = given.value(writer.backup);
   for (const path of given.operands.slice(skipped)) {
-    change(call, path, given.has(writer.recursive) ? { ...what, tree: true } : what);
-    if (given.has(writer.parents)) for (const folder of ancestry(path).slice(1, -1)) change(call, folder, what);
+    recordChange(call, path, given.has(writer.recursive) ? { ...what, tree: true } : what);
+    if (given.has(writer.parents)) for (const folder of ancestry(path).slice(1, -1)) recordChange(call, folder, what);
     if (!suffix) continue;
     if (/[*/]/.test(suffix) || given.has("--follow-symlinks")) changes.unknown();
-    change(call, path + suffix, { does: "write", itself: true });
+    recordChange(call, path + suffix, { operation: "write", noFollow: true });
   }
 }
 
@@ -56,7 +56,7 @@ function perlOnlyFilters(given: Options): boolean {
 }
 
 /** awk, which changes files only through its program or gawk's `-i inplace`. */
-export function awk(call: Call): undefined {
+export function awk(call: ProgramCall): undefined {
   const given = readOptions(call.args, "-F -v -f -i -e --include --file --source --assign --field-separator", true);
   const [program = UNKNOWN, ...files] = given.operands;
   const inPlace = given.values("-i --include").join() === "inplace";
@@ -64,16 +64,17 @@ export function awk(call: Call): undefined {
   const plain = given.only(`-F -v --assign --field-separator ${inPlace ? "-i --include" : ""}`);
   if (!plain || !isKnown(program) || !isAwkFilter(withoutTexts) || /inplace::|INPLACE_/.test(call.args.join()))
     call.shell.changes.unknown();
-  for (const file of inPlace ? files : []) change(call, file, { does: "write" });
+  for (const file of inPlace ? files : []) recordChange(call, file, { operation: "write" });
 }
 
-export function dd(call: Call): undefined {
+export function dd(call: ProgramCall): undefined {
   for (const arg of call.args)
-    if (arg.startsWith("of=") || arg.startsWith(UNKNOWN)) change(call, arg.replace(/^of=/, ""), { does: "write" });
+    if (arg.startsWith("of=") || arg.startsWith(UNKNOWN))
+      recordChange(call, arg.replace(/^of=/, ""), { operation: "write" });
 }
 
 /** patch, which changes the files that the patch names. */
-export function patch(call: Call): undefined {
+export function patch(call: ProgramCall): undefined {
   const { changes } = call.shell;
   const given = readOptions(
     call.args,
@@ -87,16 +88,16 @@ export function patch(call: Call): undefined {
   const text =
     from === undefined ? call.state.input : changes.text(from.startsWith("/") ? from : `${call.state.cwd}/${from}`);
   const named = original === undefined ? patchedFiles(text, given.value("-p --strip")) : [original];
-  if (!named) return change(call, folder, { does: "write", tree: true });
+  if (!named) return recordChange(call, folder, { operation: "write", tree: true });
   if (given.has("-B -Y -V --prefix --basename-prefix --version-control")) changes.unknown();
   for (const path of [...named, ...given.values("-o --output -r --reject-file")].map(within)) {
     for (const suffix of ["", ".rej", given.value("-z --suffix") ?? ".orig"])
-      change(call, path + suffix, { does: "write" });
+      recordChange(call, path + suffix, { operation: "write" });
   }
-  // The folders that a removed file leaves empty go too.
+  // patch also removes the folders that deleting a file leaves empty.
   if (text?.includes("+++ /dev/null")) {
     for (const path of named.flatMap((name) => ancestry(name).slice(1, -1)))
-      change(call, within(path), { does: "attributes" });
+      recordChange(call, within(path), { operation: "attributes" });
   }
 }
 
