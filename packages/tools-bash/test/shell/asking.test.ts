@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ToolRegistry } from "@gaia/core";
+import { hostSystem, ToolRegistry } from "@gaia/core";
 import { cleanEnvironment, needsPrograms, SSHD, sh, startSshd, tempFolder, testWorkspace } from "@gaia/test-kit";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { shellTools } from "../../src/index.ts";
@@ -35,10 +35,12 @@ async function attended(answers, { pty = true, env = {} } = {}) {
 }
 
 const hasTerminal = inject("workspace") !== "container";
+/** macOS cannot tell that a program waits at the terminal unless it has printed a prompt. */
+const seesReaders = hostSystem.terminalHasReader !== undefined;
 const onHost = inject("workspace") === undefined;
 
 describe.runIf(hasTerminal)("with a user there", () => {
-  test("each question of a command is asked, and masked if the echo is off", async () => {
+  test.runIf(seesReaders)("each question of a command is asked, and masked if the echo is off", async () => {
     const { run, asked } = await attended([line("y"), line("n"), line("né"), line("k"), line("")]);
     const command = `rm -i a b; read -sp 'PIN: ' pin; read -n1 -p 'Key? ' key; echo 'Then what'; read last; echo * "$pin$key<$last>"`;
     const { data, text } = await run(command);
@@ -81,15 +83,18 @@ describe.runIf(hasTerminal)("with a user there", () => {
     expect((await run("read -p 'More? ' x; echo $? $K *")).data.stdout).toBe("1 7 a b\n");
   });
 
-  test("a command that reads without a prompt gets end of file, and one that is only slow is left alone", async () => {
-    const { run, asked } = await attended([]);
-    expect((await run("cat; grep x; (cat &); printf 'Working... '; sleep 0.6; echo done")).data.stdout).toBe(
-      "Working... done\n",
-    );
-    expect(asked).toEqual([]);
-  });
+  test.runIf(seesReaders)(
+    "a command that reads without a prompt gets end of file, and one that is only slow is left alone",
+    async () => {
+      const { run, asked } = await attended([]);
+      expect((await run("cat; grep x; (cat &); printf 'Working... '; sleep 0.6; echo done")).data.stdout).toBe(
+        "Working... done\n",
+      );
+      expect(asked).toEqual([]);
+    },
+  );
 
-  test("other output is no prompt, but a question on a line of its own is", async () => {
+  test.runIf(seesReaders)("other output is no prompt, but a question on a line of its own is", async () => {
     const { run, asked } = await attended([line("Bo")]);
     expect((await run("ls; sort; echo done")).data).toMatchObject({ stdout: "a\nb\ndone\n", exit_code: 0 });
     expect(asked).toEqual([]);

@@ -5,6 +5,7 @@ import type { HostProcess, HostSystem } from "./system.ts";
 export const darwin: HostSystem = {
   ...posix,
   spareTemporaryFolders: ["/tmp", "/var/tmp"],
+  reportsSessions: false,
   // kqueue reports the data in a FIFO, but not that its last writer has gone.
   reportsFifoEnd: false,
   copyAttributesArguments: (from, { path }) => ["-p", "--", from, path],

@@ -10,6 +10,7 @@ export const linux: HostSystem = {
   ...posix,
   // /dev/shm is small and often lets no program run, but it has room when the only disk has none.
   spareTemporaryFolders: ["/tmp", "/var/tmp", "/dev/shm"],
+  reportsSessions: true,
   reportsFifoEnd: true,
   // By descriptor, since in a shared folder someone could put a link in the file's place. BusyBox refuses the options.
   copyAttributesArguments: (from, { fd }) => [

@@ -28,6 +28,8 @@ export interface HostSystem {
   readonly spareTemporaryFolders: readonly string[];
   /** How long a program's arguments may safely be, in all. */
   readonly maxArgumentCharacters: number;
+  /** Whether `processes` tells each one's session. Otherwise it tells the process group in its place. */
+  readonly reportsSessions: boolean;
   /** Whether the event loop is told when the last writer of a FIFO closes it. */
   readonly reportsFifoEnd: boolean;
   /** How `cp` copies a file's ACL and extended attributes, which Node cannot see, to a file that we have open. */

@@ -6,6 +6,7 @@ export const windows: HostSystem = {
   posix: false,
   spareTemporaryFolders: [],
   maxArgumentCharacters: 20_000,
+  reportsSessions: false,
   reportsFifoEnd: true,
   lockAddress: (name) => `\\\\.\\pipe\\${name}`,
   processes,

@@ -59,8 +59,12 @@ export class LocalFamily extends ProcessFamily {
     return async () => older();
   }
 
-  /** Nothing to do here: the session already covers every group in it. */
-  addGroup(): void {}
+  /** Where the system reports sessions, the shell's already covers every group in it. */
+  addGroup(group: number): void {
+    if (hostSystem.reportsSessions || !(group > 1) || this.sessions.has(group)) return;
+    this.sessions.add(group);
+    this.#prune();
+  }
 
   override async close(): Promise<void> {
     await super.close();
@@ -73,7 +77,7 @@ export class LocalFamily extends ProcessFamily {
   }
 
   protected isLauncher({ pid }: ShellProcess): boolean {
-    return this.sessions.has(pid);
+    return [...this.#children].some((child) => child.pid === pid);
   }
 
   /** Forgets sessions that have ended, before an unrelated process can be given the same id. */

@@ -54,9 +54,10 @@ const ALL_NAMES = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_".replac
  */
 const KEEP_FAILURE = String.raw`__gaia_keep_failure() {
   builtin local asked='^(\\?(builtin|command) )*\\?(exit|logout)( |$)'
-  [[ $- != *e* || $BASH_COMMAND =~ $asked ]] || builtin exit 1
+  [[ $- != *e* || $1 =~ $asked ]] || builtin exit 1
 }
-((BASH_VERSINFO > 3)) || builtin trap -- "$OWN_on_exit && \\__gaia_keep_failure" EXIT`;
+((BASH_VERSINFO > 3)) ||
+  builtin trap -- '( \__gaia_end exit "$?" ) >/dev/null 2>&1 && \__gaia_keep_failure "$BASH_COMMAND"' EXIT`;
 
 /**
  * Resets the options that last for one command only, and prints the shell's state on descriptor 3. Each builtin is
