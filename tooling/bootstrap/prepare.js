@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, posix, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
 import { withLock } from "./lock.js";
 
@@ -12,10 +12,15 @@ const state = join(root, ".bootstrap");
 
 /**
  * The caller's environment without what `npm run` added to it.
+ * @param {NodeJS.ProcessEnv} given
+ * @param {NodeJS.Platform} platform
  * @returns {NodeJS.ProcessEnv}
  */
-export function callerEnvironment() {
-  const env = { ...process.env };
+export function callerEnvironment(given = process.env, platform = process.platform) {
+  const windows = platform === "win32";
+  // Windows ignores the case of a name, but a copy of its environment does not. PowerShell and cmd.exe write `Path`.
+  const spelled = (/** @type {string} */ name) => (windows && /^path$/i.test(name) ? "PATH" : name);
+  const env = Object.fromEntries(Object.entries(given).map(([name, value]) => [spelled(name), value]));
   if (env.npm_lifecycle_event === undefined) return env;
   // The way to a registry may be the caller's own setting, unless it is npm's default.
   const defaults = ["", join(homedir(), ".npmrc")];
@@ -24,8 +29,9 @@ export function callerEnvironment() {
     if (name.startsWith("npm_") && !isOwn) delete env[name];
   }
   for (const name of ["INIT_CWD", "NODE", "COLOR"]) delete env[name];
-  const path = (env.PATH ?? "").split(delimiter);
-  env.PATH = path.slice(path.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(delimiter);
+  const separator = (windows ? win32 : posix).delimiter;
+  const path = (env.PATH ?? "").split(separator);
+  env.PATH = path.slice(path.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(separator);
   return env;
 }
 

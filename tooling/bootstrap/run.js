@@ -6,11 +6,14 @@ await prepareOrExit();
 
 const [tool, ...args] = process.argv.slice(2);
 if (tool !== undefined) {
-  const { status, error } = spawnSync(tool, args, {
+  // On Windows the tools are .cmd files, which only cmd.exe can start, and Node hands it the arguments unquoted.
+  const shell = process.platform === "win32";
+  const quoted = (/** @type {string} */ arg) => `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
+  const { status, error } = spawnSync(shell ? [tool, ...args.map(quoted)].join(" ") : tool, shell ? [] : args, {
     cwd: root,
     env: toolEnvironment(),
     stdio: "inherit",
-    shell: process.platform === "win32",
+    shell,
   });
   if (error) process.stderr.write(`Cannot run ${tool}: ${error.message}\n`);
   process.exitCode = status ?? 1;

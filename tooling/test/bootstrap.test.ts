@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cleanEnvironment, tempFolder } from "@gaia/test-kit";
 import { expect, test } from "vitest";
+import { callerEnvironment } from "../bootstrap/prepare.js";
 
 const ours = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -72,4 +73,11 @@ test("a failed step is named, and tried again next time", () => {
     expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
     expect(stderr).toContain("building failed");
   }
+});
+
+test("on Windows, the caller's Path survives without what npm put before it", () => {
+  const Path = "C:\\gaia\\node_modules\\.bin;C:\\npm\\node-gyp-bin;C:\\Windows;C:\\Git\\cmd";
+  expect(callerEnvironment({ Path, npm_lifecycle_event: "start" }, "win32")).toEqual({
+    PATH: "C:\\Windows;C:\\Git\\cmd",
+  });
 });

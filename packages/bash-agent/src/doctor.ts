@@ -1,4 +1,6 @@
-import { describeError, installedPrograms, isLinkFailure, type Workspace } from "@gaia/core";
+import { describeError, hostSystem, installedPrograms, isLinkFailure, type Workspace } from "@gaia/core";
+import { findBash } from "@gaia/tools-bash";
+import { gitVersionProblem } from "@gaia/tools-git";
 import type { Check } from "./check-model.ts";
 import { checkModel } from "./check-model.ts";
 import type { Config } from "./config.ts";
@@ -46,6 +48,12 @@ async function* checkTarget(options: WorkspaceOptions): AsyncGenerator<Check, Wo
 
 /** Runs a real command and a real test through the tools. */
 async function* checkShell(workspace: Workspace): AsyncIterable<Check> {
+  if (workspace.system.platform === "win32" && !(await findBash(workspace))) {
+    const detail =
+      "cmd.exe, as Git Bash is not installed. Bash scripts and their tests cannot run, and every command needs approval";
+    yield { name: "Shell", status: "warning", detail, fix: installHint(workspace, "bash") };
+    return;
+  }
   const tools = createToolbelt({ workspace });
   const call = (name: string, args: object): ReturnType<typeof tools.call> =>
     tools.call(name, args, { approved: true });
@@ -80,6 +88,8 @@ async function checkProgram(workspace: Workspace, name: string, program: string,
   const path = await (await installedPrograms(workspace)).find(program);
   const run =
     path === undefined ? undefined : await workspace.run([path, "--version"], { timeoutMs: PROBE_TIMEOUT_MS });
+  const tooOld = run && program === "git" && gitVersionProblem(run.stdout);
+  if (tooOld) return { name, status: "warning", detail: tooOld, fix: installHint(workspace, program) };
   if (run?.exitCode === 0) return { name, status: "ok", detail: /\d+(\.\d+)+/.exec(run.stdout)?.[0] ?? "installed" };
   return {
     name,
@@ -108,8 +118,6 @@ async function checkBubblewrap(workspace: Workspace): Promise<Check> {
 
 function installHint({ target }: Workspace, program: string): string {
   if (target) return `Install ${program} on ${target}.`;
-  if (process.platform === "darwin") return `Run: brew install ${program}`;
-  if (process.platform === "win32")
-    return program === "shellcheck" ? "Run: winget install koalaman.shellcheck" : "Install Git for Windows.";
-  return `Install it with your package manager, such as: sudo apt install ${program}`;
+  const command = hostSystem.installCommand?.(program);
+  return command ? `Run: ${command}` : `Install it with your package manager, such as: sudo apt install ${program}`;
 }

@@ -77,6 +77,8 @@ export { readProcessStat } from "./workspace/host/linux.ts";
 export { SYSTEM_PATH, systemEnvironment } from "./workspace/host/posix.ts";
 export type * from "./workspace/host/system.ts";
 export { windowsProgram } from "./workspace/host/windows.ts";
+export { gitBashOf, gitBashProgram, spawnArguments } from "./workspace/host/windows-git-bash.ts";
+export { fromGitBash, type GitBash, toGitBash } from "./workspace/host/windows-paths.ts";
 export { HostWorkspace, type HostWorkspaceOptions } from "./workspace/host-workspace.ts";
 export { IgnoreRules } from "./workspace/ignore-rules.ts";
 export { checkExpected, inspectFile } from "./workspace/inspect-file.ts";
@@ -89,6 +91,7 @@ export {
   parentsOf,
   readBytes,
   repositoriesAmong,
+  resolvePath,
   statAll,
 } from "./workspace/lookups.ts";
 export { pathFromBytes, pathToBytes } from "./workspace/path-bytes.ts";

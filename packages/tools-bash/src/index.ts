@@ -34,6 +34,7 @@ export {
 } from "./lint/script-file.ts";
 export { loadLinter } from "./loaders.ts";
 export { type ShellState, shellState, withFullScreen, withTypedCommands } from "./shell/conversation-shell.ts";
+export { bashVersion, findBash } from "./shell/find-bash.ts";
 export type { CommandOptions, CommandResult, ShellOptions, ShellToolOptions } from "./shell/options.ts";
 export { Shell } from "./shell/shell.ts";
 export { clipboardCopyTool } from "./tools/clipboard-copy.ts";

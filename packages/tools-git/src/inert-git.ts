@@ -55,11 +55,16 @@ export async function inertGit(workspace: Workspace, cwd: string, signal: AbortS
 }
 
 export async function checkVersion(git: Git): Promise<void> {
-  const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec((await git.run(["version"])).stdout) ?? [];
-  if ((Number(major) - LEAST_VERSION.major || Number(minor) - LEAST_VERSION.minor) < 0) {
-    const least = `${LEAST_VERSION.major}.${LEAST_VERSION.minor}`;
-    throw new GitError(`The git tools need git ${least} or later, and this is ${version}. Install a newer git.`);
-  }
+  const problem = gitVersionProblem((await git.run(["version"])).stdout);
+  if (problem) throw new GitError(`${problem}. Install a newer git.`);
+}
+
+/** Says what is wrong with the git that printed this for `--version`, if it is too old. */
+export function gitVersionProblem(printed: string): string | undefined {
+  const [version, major, minor] = /(\d+)\.(\d+)\S*/.exec(printed) ?? [];
+  const tooOld = (Number(major) - LEAST_VERSION.major || Number(minor) - LEAST_VERSION.minor) < 0;
+  const least = `${LEAST_VERSION.major}.${LEAST_VERSION.minor}`;
+  return tooOld ? `The git tools need git ${least} or later, and this is ${version}` : undefined;
 }
 
 export async function readSettings(git: Git, ...source: string[]): Promise<GitSettings> {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { clipMiddle, describeError, type Environment, errorCode, untilAborted } from "@gaia/core";
+import { clipMiddle, describeError, type Environment, errorCode, hostSystem, untilAborted } from "@gaia/core";
 import {
   type CallToolResult,
   Client,
@@ -11,13 +11,20 @@ import {
   type Tool,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/client/stdio";
 import { httpTransport } from "./http-transport.ts";
 import { DEFAULT_CALL_TIMEOUT_MS, DEFAULT_STARTUP_TIMEOUT_MS } from "./limits.ts";
 import type { McpServerConfig, ResolvedConfig } from "./server-config.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
-const INHERITED = [...DEFAULT_INHERITED_ENV_VARS, "LANG", "LC_ALL", "TMPDIR", "TZ"];
+const INHERITED = [
+  ...DEFAULT_INHERITED_ENV_VARS,
+  "LANG",
+  "LC_ALL",
+  "TMPDIR",
+  "TZ",
+  ...(hostSystem.posix ? [] : ["COMSPEC", "PATHEXT", "TMP"]),
+];
 const PING_TIMEOUT_MS = 3000;
 const RELIST_TIMEOUT_MS = 5000;
 const FAREWELL_MS = 1000;
@@ -154,11 +161,13 @@ export class Connection {
 
 function transportFor(config: McpServerConfig, ours: Environment): Transport {
   if ("url" in config) return httpTransport(config);
-  const inherited = INHERITED.flatMap((name) => (ours[name] === undefined ? [] : [[name, ours[name]]]));
+  // Windows ignores the case of a name, and writes `SystemRoot` and `Path`.
+  const inherited = Object.entries(ours).flatMap(([name, value]) => {
+    const usual = hostSystem.posix ? name : name.toUpperCase();
+    return value !== undefined && INHERITED.includes(usual) ? [[usual, value]] : [];
+  });
   const env = { ...Object.fromEntries(inherited), ...config.env };
-  if (process.platform !== "win32") return new StdioTransport({ ...config, env });
-  // Windows has no process groups, and the SDK knows how to start a .cmd file such as npx.
-  return new StdioClientTransport({ ...config, args: [...(config.args ?? [])], env, stderr: "ignore" });
+  return new StdioTransport({ ...config, env });
 }
 
 function isTimeout(error: unknown): boolean {

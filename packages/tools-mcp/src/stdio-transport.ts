@@ -1,9 +1,11 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { win32 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodeText, describeError, errorCode, plainText } from "@gaia/core";
+import { decodeText, describeError, errorCode, hostSystem, plainText } from "@gaia/core";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import spawnProgram from "cross-spawn";
 import { FloodMeter } from "./limits.ts";
 import type { StdioServerConfig } from "./server-config.ts";
 
@@ -45,7 +47,11 @@ export class StdioTransport implements Transport {
   async start(): Promise<void> {
     const { command, args = [], env, cwd } = this.#config;
     if (cwd !== undefined && !existsSync(cwd)) throw new Error(`its folder ${cwd} does not exist`);
-    const child = spawn(command, args, { cwd, env, detached: true });
+    const program = hostSystem.posix ? command : onWindowsPath(command, env?.PATH ?? env?.Path);
+    if (program === undefined) throw new Error(`${command} is not installed`);
+    // Node's own spawn refuses a .cmd file, which npx is on Windows.
+    const options = { cwd, env, detached: hostSystem.posix, windowsHide: true };
+    const child = spawnProgram(program, args, options) as ChildProcessWithoutNullStreams;
     if (child.pid === undefined) {
       const [error] = await once(child, "error");
       throw new Error(
@@ -53,12 +59,14 @@ export class StdioTransport implements Transport {
       );
     }
     this.#child = child;
-    this.#watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "mcp-watchdog", String(child.pid)], {
-      cwd: "/",
-      env: { PATH: env?.PATH },
-      detached: true,
-      stdio: ["pipe", "ignore", "ignore"],
-    }).on("error", () => {});
+    if (hostSystem.posix) {
+      this.#watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "mcp-watchdog", String(child.pid)], {
+        cwd: "/",
+        env: { PATH: env?.PATH },
+        detached: true,
+        stdio: ["pipe", "ignore", "ignore"],
+      }).on("error", () => {});
+    }
     this.#ended = new Promise((resolve) => child.once("close", resolve));
     child.stdin.on("error", () => {});
     child.stdout.on("data", (chunk: Buffer) => this.#admit(chunk) && this.#read(chunk));
@@ -129,10 +137,18 @@ export class StdioTransport implements Transport {
   }
 
   #kill(signal: NodeJS.Signals): void {
-    try {
-      if (this.pid !== undefined) process.kill(-this.pid, signal);
-    } catch {
-      // The group has already gone.
-    }
+    const child = this.#child;
+    if (child?.pid === undefined) return;
+    if (hostSystem.posix) hostSystem.signal(-child.pid, signal);
+    // Windows gives the id of a process that has ended to another at once.
+    else if (child.exitCode === null && child.signalCode === null) hostSystem.signal(child.pid, signal);
   }
+}
+
+/** Finds a bare name on the PATH alone. Windows would first look in the current folder, which is the project's. */
+function onWindowsPath(command: string, path = ""): string | undefined {
+  if (/[\\/]/.test(command)) return command;
+  const endings = /\.(exe|com|cmd|bat)$/i.test(command) ? [""] : [".exe", ".com", ".cmd", ".bat"];
+  const folders = path.split(";").filter(win32.isAbsolute);
+  return folders.flatMap((folder) => endings.map((ending) => win32.join(folder, command + ending))).find(existsSync);
 }

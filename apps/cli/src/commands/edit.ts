@@ -4,7 +4,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { scriptArgument } from "@gaia/bash-agent";
-import { decodeText, describeError, errorCode, readBytes, type Workspace } from "@gaia/core";
+import { decodeText, describeError, errorCode, hostSystem, readBytes, type Workspace } from "@gaia/core";
 import { MAX_MESSAGE_BYTES, tooLong } from "../input/limit.ts";
 import type { CommandContext } from "./command.ts";
 import type { Frontend } from "./frontend.ts";
@@ -87,7 +87,7 @@ async function editCopy(workspace: Workspace, path: string, frontend: Frontend):
 
 /** Gives what went wrong, if anything did. */
 async function runEditor(path: string, frontend: Frontend): Promise<string | undefined> {
-  const windows = process.platform === "win32";
+  const windows = !hostSystem.posix;
   const editor = process.env.VISUAL?.trim() || process.env.EDITOR?.trim() || (windows ? "notepad" : "vi");
   const exitCode = await frontend.suspend(
     () =>

@@ -1,5 +1,5 @@
 import { basename, join, relative } from "node:path";
-import { fallBackTo, isInside, keywords, type ReadRestriction, rank, type ToolState } from "@gaia/core";
+import { fallBackTo, hostSystem, isInside, keywords, type ReadRestriction, rank, type ToolState } from "@gaia/core";
 import { visibleEntries } from "../prompts/listing.ts";
 import type { Reading } from "../reading.ts";
 
@@ -77,7 +77,7 @@ export function pathsIn(text: string): string[] {
     .split(/\s+/, MAX_WORDS)
     .filter((word) => word.length <= MAX_PATH_LENGTH)
     .map((word) => word.replace(/^["'`(<]+|["'`)>.,:;!?]+$/g, ""));
-  return [...new Set([...quoted.slice(0, MAX_NAMED), ...bare.filter((word) => /\/|\.\w/.test(word))])];
+  return [...new Set([...quoted.slice(0, MAX_NAMED), ...bare.filter((word) => /\/|\.\w|^[a-z]:\\/i.test(word))])];
 }
 
 /** The words of a command without their quotes, any of which may be a path. */
@@ -108,5 +108,5 @@ async function nearbyPaths(reading: Reading, cwd: string): Promise<NamedPath[]> 
 /** A path as people type or drop it into a terminal: plain, in quotes, or with backslashes before its spaces. */
 export function unquotePath(text: string): string {
   const quoted = /^(["'])(.*)\1$/s.exec(text)?.[2];
-  return quoted ?? (process.platform === "win32" ? text : text.replace(/\\(.)/gs, "$1"));
+  return quoted ?? (hostSystem.posix ? text.replace(/\\(.)/gs, "$1") : text);
 }

@@ -1,5 +1,6 @@
 import { delimiter, dirname, isAbsolute } from "node:path";
 import { fallBackTo } from "./file-errors.ts";
+import { gitBashOf } from "./host/windows-git-bash.ts";
 import { findProgram, isInside, parentsOf, realHomeFolder, repositoriesAmong } from "./lookups.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
@@ -83,8 +84,11 @@ async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
   };
 
   const folders = given.filter((folder, index) => isTrusted(folder, realFolders[index]));
+  // Git for Windows can be installed in the home folder, and its programs are the system's all the same.
+  const gitBash = gitBashOf(workspace);
   const personal = given.filter((folder, index) => {
     const real = realFolders[index] ?? home;
+    if (gitBash && isInside(gitBash.root, folder)) return false;
     return folders.includes(folder) && isInside(home, real) && !SYSTEM_FOLDER.test(real);
   });
   const env: Record<string, string | undefined> = {};

@@ -1,7 +1,9 @@
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fallBackTo } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
+import { gitBashOf } from "./host/windows-git-bash.ts";
+import { fromGitBash } from "./host/windows-paths.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
 /** A path that is relative, or has an empty, `.` or `..` part. */
@@ -9,7 +11,7 @@ const NOT_NORMAL = /^(?!\/)|\/\.{0,2}(\/|$)/;
 
 /**
  * Finds the first program of that name on the PATH of `env` that `accept` allows. Relative PATH entries are skipped,
- * because they would find the project's own files.
+ * because they would find the project's own files. On Windows it is an `.exe`, unless the name says otherwise.
  */
 export async function findProgram(
   workspace: Workspace,
@@ -19,7 +21,9 @@ export async function findProgram(
 ): Promise<string | undefined> {
   const windows = workspace.system.platform === "win32";
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
-  const paths = folders.map((folder) => join(folder, windows ? `${name}.exe` : name));
+  const paths = folders.map((folder) =>
+    join(folder, windows && !/\.(exe|cmd|bat)$/i.test(name) ? `${name}.exe` : name),
+  );
   const stats = await statAll(workspace, paths);
   for (const [index, path] of paths.entries()) {
     const found = stats[index];
@@ -55,6 +59,17 @@ export async function statAll(workspace: Workspace, paths: readonly string[]): P
 /** What `~` means in the workspace. */
 export function homeFolder({ env, target }: Pick<Workspace, "env" | "target">): string {
   return env.HOME || env.USERPROFILE || (target === undefined ? homedir() : "/");
+}
+
+/** The absolute form of a path as it is typed in a folder. It may start with `~`, or be spelled as Git Bash prints it. */
+export function resolvePath(
+  workspace: Pick<Workspace, "env" | "target" | "system">,
+  folder: string,
+  path: string,
+): string {
+  if (path === "~" || path.startsWith("~/")) return join(homeFolder(workspace), path.slice(1));
+  const gitBash = path.startsWith("/") ? gitBashOf(workspace) : undefined;
+  return (gitBash && fromGitBash(gitBash, folder, path)) ?? resolve(folder, path);
 }
 
 /** The home folder with its links resolved. */

@@ -31,8 +31,8 @@ export function listed(names: string, name: string): boolean {
   return names.split(/\s+/).includes(name);
 }
 
-/** The name that rules know a program by: `/usr/bin/python3.12` is python, and `mkfs.ext4` is mkfs. */
+/** The name that rules know a program by: `/usr/bin/python3.12` is python, `git.exe` is git, and `mkfs.ext4` is mkfs. */
 export function programName(word: string): string {
-  const name = word.slice(word.lastIndexOf("/") + 1).toLowerCase();
+  const name = word.toLowerCase().replace(/^.*[\\/]|\.(exe|cmd|bat)$/gs, "");
   return /^(python|pypy|pip|perl|ruby|php|lua|ksh|tclsh)[\d.]+$|^(mkfs)\./.exec(name)?.slice(1).join("") ?? name;
 }

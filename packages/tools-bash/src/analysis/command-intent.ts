@@ -2,6 +2,7 @@ import { canBeSaved, denyRuleOf, type Intent, LOOKING, type ToolContext } from "
 import type { SyntaxNode } from "unbash";
 import { type Coverage, callCoverage, steersShell } from "./call-scope.ts";
 import { callWarnings } from "./call-warnings.ts";
+import { cmdIntent, runsInCmd } from "./cmd-command.ts";
 import { commandParts, type Folders } from "./command-parts.ts";
 import { exactRules } from "./exact-rules.ts";
 import { hidesGlob, knownVariables } from "./known-variables.ts";
@@ -27,6 +28,7 @@ export async function commandIntent(
   context: ToolContext,
   known?: { redefined: ReadonlySet<string> },
 ): Promise<Intent> {
+  if (await runsInCmd(context.workspace)) return cmdIntent(command);
   const view = await shellView(context, known?.redefined);
   const lists: { words: ShellWord[]; folders: Folders }[] = [];
   const nodes: { node: SyntaxNode; folders: Folders }[] = [];
@@ -40,8 +42,7 @@ export async function commandIntent(
   const harmless = reads ? /^\/dev\/null$/ : /^\/dev\/(null|stdout|stderr)$/;
   const files = openings.filter(({ target }) => !harmless.test(target.value));
   const warnings = callWarnings(calls, view);
-  for (const file of files.slice(0, MAX_PARTS))
-    warnings.push(...(await overwriteWarnings(file, view.workspace, view.home)));
+  for (const file of files.slice(0, MAX_PARTS)) warnings.push(...(await overwriteWarnings(file, view.workspace, view)));
   const intent = { summary: "Run a command", command, warnings: [...new Set(warnings)] };
 
   const script = nodes[0]?.node;

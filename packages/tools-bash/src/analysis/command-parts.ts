@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type AndOr, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
 import { hiddenEffect, steersCommands } from "./hidden-effects.ts";
+import { type PathSpelling, pathsFrom } from "./shell-paths.ts";
 import { pathOf, type ShellWord, shellWord } from "./shell-word.ts";
 
 /** The folders that the shell may be in at some point of a command; undefined when there is no telling. */
@@ -39,7 +40,7 @@ export interface CommandParts {
   parsed: boolean;
 }
 
-export interface ShellPlace {
+export interface ShellPlace extends PathSpelling {
   cwd: string;
   home: string;
   /** Whether CDPATH may send `cd name` elsewhere. */
@@ -72,10 +73,9 @@ export function commandParts(command: string, place: ShellPlace, onNode?: NodeLi
 }
 
 /** The absolute paths that a word may name. `..` is left in, as it goes up from where a link leads. */
-export function possiblePaths(word: ShellWord, folders: Folders, home: string): string[] | undefined {
-  const path = pathOf(word, home);
-  if (path === undefined) return undefined;
-  return path.startsWith("/") ? [path] : folders?.map((folder) => `${folder}/${path}`);
+export function possiblePaths(word: ShellWord, folders: Folders, place: ShellPlace): string[] | undefined {
+  const path = pathOf(word, place.home);
+  return path === undefined ? undefined : pathsFrom(folders, path, place);
 }
 
 class Walk {
@@ -210,7 +210,7 @@ class Walk {
     const path = operand ? pathOf(operand, home) : home;
     if (path === undefined || path.startsWith("-") || more.length > 0 || node.prefix.length > 0) return undefined;
     if (cdpath && !/^\.{0,2}(\/|$)/.test(path)) return undefined;
-    return folders?.map((folder) => resolve(folder, path));
+    return folders && pathsFrom(folders, path, this.#place)?.map((each) => resolve(each));
   }
 }
 

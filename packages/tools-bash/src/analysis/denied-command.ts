@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import { fallBackTo, splitRule, type ToolContext } from "@gaia/core";
 import { shellState } from "../shell/conversation-shell.ts";
 import { listed, option, programName } from "./argument-tests.ts";
+import { cmdPaths, cmdWords, runsInCmd } from "./cmd-command.ts";
 import { commandParts, type Folders, type ShellPlace } from "./command-parts.ts";
 import { expandWords, UNKNOWN } from "./expand-word.ts";
 import { innerCommands } from "./inner-commands.ts";
 import { NOT_COVERED_BY_NAME, ruleFor, WITH_SUBCOMMANDS } from "./program-rules.ts";
+import { pathFrom } from "./shell-paths.ts";
 import { type ShellView, shellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
 
@@ -39,9 +41,12 @@ export async function deniedCommand(
 ): Promise<DenyVerdict> {
   const view = await shellView(context, (await shellState(context.state)).redefined);
   const found: Found = { calls: [], inputs: [], texts: new Set([command.trim()]), unseen: new Set() };
-  gather(command, view, found, 0);
+  const inCmd = await runsInCmd(context.workspace);
+  if (inCmd) found.unseen.add("cmd.exe");
+  else gather(command, view, found, 0);
+  const written = inCmd ? cmdWords(command) : command.replace(/["'\\]/g, "").split(/[^\w.+-]+/);
+  const mentioned = new Set([...written, ...written.map(programName)]);
   const unseen = [...found.unseen];
-  const mentioned = new Set(command.replace(/["'\\]/g, "").split(/[^\w.+-]+/));
   for (const rule of rules) {
     const { kind, value } = splitRule(rule);
     const words = value.split(" ");
@@ -59,8 +64,11 @@ export async function deniedCommand(
     if (unseen.length > 0 && words.every((word, index) => mentioned.has(index === 0 ? programName(word) : word)))
       return { denied: { rule, because: `It names ${value}, and what ${unseen[0]} runs cannot be told.` }, unseen };
   }
-  const rule = view.policy.denies ? await deniedPath([...found.calls, ...found.inputs], view) : undefined;
-  return { denied: rule === undefined ? undefined : { rule }, unseen };
+  if (!view.policy.denies) return { unseen };
+  const paths = inCmd ? cmdPaths(written, view.cwd) : await pathsNamed(found, view);
+  const real = await Promise.all(paths.map((path) => view.workspace.realPath(path).catch(fallBackTo(path))));
+  const rule = real.map((path) => view.policy.denyRule(path)).find(Boolean);
+  return { denied: rule === undefined ? undefined : { rule }, unseen: [...found.unseen] };
 }
 
 /** Whether a program and its arguments fall under a rule: they hold its words in order, and its options anywhere. */
@@ -116,18 +124,25 @@ function hidesWhatItRuns(program: ShellWord, args: readonly ShellWord[], { redef
   );
 }
 
-/** The `read:` rule against a path that one of the words names. Which of them are files is not known, so each is tried. */
-async function deniedPath(parts: Found["calls"], view: ShellView): Promise<string | undefined> {
+/** The paths that the words may name. Which of them are files is not known, so each is tried. */
+async function pathsNamed({ calls, inputs, unseen }: Found, view: ShellView): Promise<string[]> {
   const paths = new Set<string>();
-  for (const { words, folders } of parts) {
+  for (const { words, folders } of [...calls, ...inputs]) {
     for (const folder of folders ?? [view.cwd]) {
       for (const word of words.slice(0, MAX_WORDS)) {
         const texts = (await expandWords([word], folder, view))?.args.map(({ text }) => text) ?? [word.value];
-        for (const text of texts.flatMap((each) => [each, each.replace(/^.*[=@:]/s, "")]))
-          if (text !== "" && !text.includes(UNKNOWN)) paths.add(resolve(folder, text));
+        for (const text of texts.flatMap((each) => [
+          each,
+          each.replace(/^.*[=@:]/s, ""),
+          each.replace(/^[^=]*=/, ""),
+        ])) {
+          if (text === "" || text.includes(UNKNOWN)) continue;
+          const path = pathFrom(folder, text, view);
+          if (path !== undefined) paths.add(resolve(path));
+          else if (/^(?!\/dev\/)([\\/]|\.\.|[a-z]:)/i.test(text)) unseen.add(text);
+        }
       }
     }
   }
-  const real = await Promise.all([...paths].map((path) => view.workspace.realPath(path).catch(fallBackTo(path))));
-  return real.map((path) => view.policy.denyRule(path)).find(Boolean);
+  return [...paths];
 }

@@ -1,5 +1,6 @@
 import { fallBackTo } from "@gaia/core";
 import type { CommandExpansionPart, WordPart } from "unbash";
+import { pathFrom } from "./shell-paths.ts";
 import type { KnownVariable, ShellView } from "./shell-view.ts";
 import type { ShellWord } from "./shell-word.ts";
 
@@ -172,11 +173,12 @@ function innerParts(part: WordPart): readonly WordPart[] {
 async function glob(
   pattern: string,
   folder: string | undefined,
-  { workspace }: ShellView,
+  view: ShellView,
   listed: string[],
 ): Promise<string[] | undefined> {
-  const base = pattern.startsWith("/") ? "" : folder && `${folder}/`;
-  if (base === undefined || pattern.includes(UNKNOWN)) return undefined;
+  const { workspace } = view;
+  // On Windows, the top of the shell's tree holds the drives, which no listing shows.
+  if (pattern.includes(UNKNOWN) || (view.gitBash && /^\/+[^/]*\x01|\x01.*\\/s.test(pattern))) return undefined;
   // `new/..` leads nowhere now, but will once an earlier part of the command has made that folder.
   const climbs = pattern.split("/").includes("..");
   if (climbs && pattern.indexOf(WILDCARD) < pattern.lastIndexOf("..")) return undefined;
@@ -185,10 +187,12 @@ async function glob(
     const parents = paths.map((path) => (index === 0 ? path : `${path}/`));
     paths = segment.includes(WILDCARD) ? [] : parents.map((parent) => parent + segment);
     for (const parent of segment.includes(WILDCARD) ? parents : []) {
-      const entries = await workspace.list(base + parent).catch(fallBackTo(undefined));
+      const place = pathFrom(folder, parent, view);
+      if (place === undefined) return undefined;
+      const entries = await workspace.list(place).catch(fallBackTo(undefined));
       if (!entries && climbs) return undefined;
       if (!entries) continue;
-      listed.push(base + parent);
+      listed.push(place);
       // Before version 5.2, bash lets `.*` match these two.
       const names = [".", "..", ...entries.map(({ name }) => name)].filter(
         (name) => name.startsWith(".") === segment.startsWith(".") && fitsPieces(name, segment.split(WILDCARD)),
@@ -199,8 +203,10 @@ async function glob(
       paths.push(...names.map((name) => parent + name));
     }
   }
+  const places = paths.map((path) => pathFrom(folder, path, view));
+  if (!places.every((place) => place !== undefined)) return undefined;
   const found = await Promise.all(
-    paths.map((path) => workspace.stat(base + path, { followLinks: false }).catch(fallBackTo(undefined))),
+    places.map((place) => workspace.stat(place, { followLinks: false }).catch(fallBackTo(undefined))),
   );
   return paths.filter((_, index) => found[index]);
 }

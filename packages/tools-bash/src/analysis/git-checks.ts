@@ -3,6 +3,7 @@ import { fallBackTo, isInside, type RunResult } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import { type GivenOption, hasOption, type MatchedUse } from "./harmless/match-use.ts";
 import { allOf, type Restrictions, readingContent } from "./read-paths.ts";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -113,8 +114,11 @@ async function namedInCommits(
   if (operands.length > 0 && !(await workspace.stat(join(project, ".git")))) return undefined;
   const paths: string[] = [];
   for (const operand of operands) {
-    const real = await workspace.realPath(resolve(folder, operand)).catch(fallBackTo("/"));
-    if (!isInside(project, resolve(folder, operand)) || !isInside(project, real)) return undefined;
+    // A colon or a wildcard is git's own syntax here, though Windows allows neither in a name.
+    const named = pathFrom(folder, view.gitBash ? operand.replace(/(?<!^[a-z]):|[*?]/gi, "_") : operand, view);
+    if (named === undefined) return undefined;
+    const real = await workspace.realPath(resolve(named)).catch(fallBackTo("/"));
+    if (!isInside(project, resolve(named)) || !isInside(project, real)) return undefined;
     for (const id of operand.match(/\b[\da-f]{4,}\b/gi) ?? []) {
       if ((await git(["cat-file", "-t", id], folder, view))?.stdout === "blob\n") return undefined;
     }
@@ -152,7 +156,7 @@ async function filesShown(
   const options = match.options.filter(({ name }) => !listed(NOT_WITH_NAMES, name)).flatMap(spelled);
   const naming = searches
     ? ["--files-with-matches", "--full-name"]
-    : ["--name-only", "--no-renames", "--no-relative", ...(subcommand === "diff" ? [] : ["--format="])];
+    : ["--name-only", "--no-renames", ...(subcommand === "diff" ? [] : ["--format="])];
   const result = await git([subcommand, ...options, ...naming, "--no-color", "-z", ...operands], folder, view);
   if (result && result.exitCode > 1 && NOTHING_TO_SHOW.test(result.stderr)) return [];
   // A search puts a commit's name before each file, and `git show` a tag's message before the first.
@@ -181,7 +185,8 @@ async function git(args: string[], cwd: string, view: ShellView): Promise<RunRes
     GIT_ALLOW_PROTOCOL: "",
   };
   const options = { cwd, env, signal: context.signal, timeoutMs: TIMEOUT_MS, maxOutputBytes: MAX_OUTPUT_BYTES };
-  const settings = ["core.fsmonitor=", "diff.autoRefreshIndex=false", "log.showSignature=false"];
+  // `--no-relative` would do for the third, but git has had it only since 2.28.
+  const settings = ["core.fsmonitor=", "diff.autoRefreshIndex=false", "diff.relative=false", "log.showSignature=false"];
   if (!program || !(await workspace.stat(cwd).catch(fallBackTo(undefined)))) return undefined;
   return workspace.run([program, ...settings.flatMap((setting) => ["-c", setting]), ...args], options);
 }

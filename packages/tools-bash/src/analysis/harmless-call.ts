@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fallBackTo, writeScope } from "@gaia/core";
+import { fallBackTo, type Scope, writeScope } from "@gaia/core";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { type Argument, expandWords } from "./expand-word.ts";
@@ -10,6 +10,7 @@ import { type Described, described, leadingOptions } from "./harmless/table.ts";
 import { obstacleToLooking } from "./looking.ts";
 import { programFile } from "./program-file.ts";
 import { allOf, type Restrictions, readingContent, readingNames, readsAnything } from "./read-paths.ts";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 /** Programs that act whatever their arguments are, or that run the project's choice of code to find their version. */
@@ -154,24 +155,24 @@ async function changesNothingElse(
 ): Promise<boolean> {
   const { workspace } = view;
   const [first = ""] = operands;
-  const pathOf = (operand: string): string => (operand.startsWith("/") ? operand : `${folder}/${operand}`);
   if (name === "git" && (folder === undefined || !(await usesOwnRepository(folder, view)))) return false;
   switch (use.operands) {
     case "branch":
       return beforeDashes === undefined && isSafeBranch(first, view);
     case "next folder": {
       if (folder === undefined || !first.includes("..")) return true;
+      const next = pathFrom(folder, first, view);
+      if (next === undefined) return false;
       // Where `link/..` means two folders, bash may end up in either.
-      const both = [pathOf(first), resolve(folder, first)].map((path) =>
-        workspace.realPath(path).catch(fallBackTo(path)),
-      );
+      const both = [next, resolve(next)].map((path) => workspace.realPath(path).catch(fallBackTo(path)));
       return (await both[0]) === (await both[1]);
     }
     case "new paths": {
       // A later glob would hand such a name to a program as an option.
       if (folder === undefined || operands.some((path) => /(^|\/)-|^\/+(proc|dev)\//.test(path))) return false;
-      const scopes = await Promise.all(operands.map((path) => writeScope(workspace, pathOf(path))));
-      return scopes.every((scope) => scope.includes("write:."));
+      const paths = operands.map((operand) => pathFrom(folder, operand, view));
+      const scopes = await Promise.all(paths.map((path) => (path === undefined ? [] : writeScope(workspace, path))));
+      return scopes.every((scope: Scope) => scope.includes("write:."));
     }
     default:
       return true;
@@ -198,7 +199,8 @@ async function readingOperands(match: MatchedUse, folder: string | undefined, vi
     if (use.operands === "folders") found.push(await readingNames(path, folder, view, recursive));
     if (use.operands === "files") found.push(await readingContent(path, folder, view, recursive ? walk : undefined));
     // Where a file is missing, gzip tries its name with each of these.
-    if (use.addsSuffix && !(await view.workspace.stat(resolve(folder ?? "/", path)).catch(fallBackTo(undefined))))
+    const packed = use.addsSuffix ? pathFrom(folder, path, view) : undefined;
+    if (packed !== undefined && !(await view.workspace.stat(packed).catch(fallBackTo(undefined))))
       for (const suffix of GZIP_SUFFIXES) found.push(await readingContent(path + suffix, folder, view));
     if (found.includes(undefined)) break;
   }

@@ -1,4 +1,4 @@
-import type { Workspace } from "@gaia/core";
+import { gitBashOf, type Workspace } from "@gaia/core";
 
 /** What the text of a command or script tells of it. No list has repeats. */
 export interface CommandInspection {
@@ -20,8 +20,9 @@ export async function inspectCommand(
   // The parser is only worth loading once it is needed.
   const { Inspection } = await import("./inspection.ts");
   const found = new Inspection();
-  found.read(text, { cwd, home });
-  if (workspace) await found.noteOverwrites(workspace, home);
+  const place = { cwd, home, gitBash: workspace && gitBashOf(workspace) };
+  found.read(text, place);
+  if (workspace) await found.noteOverwrites(workspace, place);
   const { programs, paths, warnings, opaque } = found;
   return { programs: [...programs], paths: [...paths], warnings: [...warnings], opaque };
 }

@@ -40,9 +40,9 @@ export class Inspection {
   }
 
   /** Warns of the existing files that the redirections read so far would replace. */
-  async noteOverwrites(workspace: Workspace, home: string): Promise<void> {
+  async noteOverwrites(workspace: Workspace, place: ShellPlace): Promise<void> {
     for (const opening of this.#openings) {
-      for (const warning of await overwriteWarnings(opening, workspace, home)) this.warnings.add(warning);
+      for (const warning of await overwriteWarnings(opening, workspace, place)) this.warnings.add(warning);
     }
   }
 

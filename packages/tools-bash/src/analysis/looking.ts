@@ -6,6 +6,7 @@ import type { Call } from "./command-parts.ts";
 import type { MatchedUse } from "./harmless/match-use.ts";
 import { ENDLESS, NETWORK, whyStillAsked } from "./harmless/still-asked.ts";
 import { type ProgramRule, ruleFor } from "./program-rules.ts";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
@@ -60,13 +61,20 @@ export async function obstacleToLooking(
     ...(match.use.operands === "files" ? match.operands : []),
     ...match.options.flatMap(({ takes, values }) => (takes === "=FILE" ? values : [])),
   ];
-  const paths = files.map((file) => (file.startsWith("/") ? file : `${folder}/${file}`));
-  return (await includesStream(paths, view)) ? ENDLESS : undefined;
+  return (await includesStream(files, folder, view)) ? ENDLESS : undefined;
 }
 
 /** Whether one of the paths is a device or a named pipe, which may have no end, or be the user's keyboard. */
-export async function includesStream(paths: readonly string[], { workspace }: ShellView): Promise<boolean> {
-  const others = paths.filter((path) => !/^\/dev\/(null|stdin)$/.test(path));
+export async function includesStream(
+  files: readonly string[],
+  folder: string | undefined,
+  view: ShellView,
+): Promise<boolean> {
+  const { workspace } = view;
+  const named = files.filter((file) => !/^\/dev\/(null|stdin)$/.test(file));
+  // Git Bash's devices exist only inside it.
+  if (view.gitBash && named.some((file) => file.startsWith("/dev/"))) return true;
+  const others = named.flatMap((file) => pathFrom(folder, file, view) ?? []);
   const found = others.length > 0 ? await workspace.statMany(others) : [];
   const kinds = others.map(async (path, index) => {
     const each = found[index];

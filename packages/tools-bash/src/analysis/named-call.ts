@@ -6,6 +6,7 @@ import { expandWords, UNKNOWN } from "./expand-word.ts";
 import { leadingOptions } from "./harmless/table.ts";
 import { NOT_COVERED_BY_NAME, ruleFor, WITH_OUTPUT, WITH_SUBCOMMANDS } from "./program-rules.ts";
 import { allOf, type Restrictions, readingContent } from "./read-paths.ts";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 import { mayHideOptions } from "./shell-word.ts";
 
@@ -14,6 +15,8 @@ const READ_NOTHING = "rm rmdir unlink shred chmod chown chgrp";
 /** These take whole folders, and their last operand is where those go. */
 const COPIERS = "cp mv rsync scp";
 const PACKERS = "tar gtar zip";
+/** Of the words that name no certain file on Windows, these may still name one. The others are text, such as a URL. */
+const MAY_BE_WINDOWS_PATH = /^(?!\/dev\/(null|std\w+)$|-|\w\w+:\/\/)([\\/]|[a-z]:|\.\.|\S+$)/i;
 
 /** What covers a call that the table does not describe: a rule that the user typed for this run, naming the program. */
 export interface NamedCall {
@@ -45,21 +48,22 @@ export async function namedCall(call: Call, view: ShellView): Promise<NamedCall 
     const expansions = await Promise.all(given.map((word) => expandWords([word], folder, view)));
     const texts = expansions.flatMap((found, index) => found?.args.map(({ text }) => text) ?? all[index] ?? "");
     if (listed(WITH_OUTPUT, name) && !(await writesInProject(texts, folder, view))) return undefined;
-    if (!listed(READ_NOTHING, name)) restrictions.push(...(await privateAmong(texts, program.value, folder, view)));
+    const among = listed(READ_NOTHING, name) ? [] : await privateAmong(texts, program.value, folder, view);
     const below = listed(`${COPIERS} ${PACKERS}`, name) ? await privateBelow(name, texts, folder, view) : [];
-    if (!below) return undefined;
-    restrictions.push(...below);
+    if (!among || !below) return undefined;
+    restrictions.push(...among, ...below);
   }
   return { rules: rules.map(typedOnly), restrictions };
 }
 
-async function writesInProject(args: readonly string[], folder: string, { workspace }: ShellView): Promise<boolean> {
+async function writesInProject(args: readonly string[], folder: string, view: ShellView): Promise<boolean> {
   const outputs = args.flatMap((arg, index) => {
     const attached = /^(?:-o|--output=)(.+)$/s.exec(arg)?.[1];
     return /^(-[a-zA-Z]*o|--output)$/.test(arg) ? (args[index + 1] ?? []) : (attached ?? []);
   });
   const files = outputs.filter((path) => !/^(-|\/dev\/(null|stdout))$/.test(path));
-  const scopes = await Promise.all(files.map((path) => writeScope(workspace, absolute(path, folder))));
+  const paths = files.map((file) => pathFrom(folder, file, view));
+  const scopes = await Promise.all(paths.map((path) => (path === undefined ? [] : writeScope(view.workspace, path))));
   return scopes.every((scope) => scope.length > 0);
 }
 
@@ -73,20 +77,21 @@ async function privateAmong(
   program: string,
   folder: string,
   view: ShellView,
-): Promise<ReadRestriction[]> {
+): Promise<Restrictions> {
   const ownScript = /^[^/].*\//.test(program);
   const written = new Set(args.flatMap((arg) => [arg, arg.replace(/^.*[=@:]/s, "")]));
   const found = await Promise.all(
     [...written].map(async (text) => {
       if (text === "" || text.includes(UNKNOWN)) return [];
-      const path = absolute(text, folder);
+      const path = pathFrom(folder, text, view);
+      if (path === undefined) return MAY_BE_WINDOWS_PATH.test(text) ? undefined : [];
       const kind = (await view.workspace.stat(path).catch(fallBackTo(undefined)))?.kind;
       const restriction = kind && (await view.policy.restriction(path));
       if (!restriction) return [];
       return restriction.credentials || (kind === "file" && !ownScript) ? [restriction] : [];
     }),
   );
-  return found.flat();
+  return allOf(found);
 }
 
 /** For all below the folders that a program copies or packs, since the copy could then be read unasked. */
@@ -104,12 +109,10 @@ async function privateBelow(
   const found: Restrictions[] = [];
   for (const source of unpacks ? [] : lastIsTarget ? operands.slice(0, -1) : operands) {
     if (source.includes(UNKNOWN)) continue;
-    const stat = await view.workspace.stat(absolute(source, folder)).catch(fallBackTo(undefined));
+    const path = pathFrom(folder, source, view);
+    if (path === undefined) return undefined;
+    const stat = await view.workspace.stat(path).catch(fallBackTo(undefined));
     if (stat?.kind === "directory") found.push(await readingContent(source, folder, view, walk));
   }
   return allOf(found);
-}
-
-function absolute(path: string, folder: string): string {
-  return path.startsWith("/") ? path : `${folder}/${path}`;
 }

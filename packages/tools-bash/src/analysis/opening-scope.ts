@@ -1,6 +1,6 @@
 import { fallBackTo, type Workspace, writeScope } from "@gaia/core";
 import { type Coverage, readCoverage, type WholeCommand } from "./call-scope.ts";
-import { type Folders, type Opening, possiblePaths } from "./command-parts.ts";
+import { type Folders, type Opening, possiblePaths, type ShellPlace } from "./command-parts.ts";
 import { diskWarning } from "./destructive-rules.ts";
 import { expandWords, UNKNOWN } from "./expand-word.ts";
 import { ENDLESS } from "./harmless/still-asked.ts";
@@ -25,7 +25,7 @@ export async function openingCoverage(opening: Opening, whole: WholeCommand, vie
     const endless = await opensStream(opening, view);
     return endless ? [{ scope: whole.exact, why: ENDLESS, onlyReads: true }, ...reads] : reads;
   }
-  const paths = possiblePaths(target, folders, view.home);
+  const paths = possiblePaths(target, folders, view);
   if (!paths) return unknown;
   // These lead to one place for this process and to another for the shell.
   const perProcess = /^\/+(proc|dev)\//.test(value);
@@ -50,24 +50,23 @@ export async function listCoverage(
 }
 
 /** Why a redirection could destroy something. */
-export async function overwriteWarnings(opening: Opening, workspace: Workspace, home: string): Promise<string[]> {
+export async function overwriteWarnings(opening: Opening, workspace: Workspace, place: ShellPlace): Promise<string[]> {
   const { target, mode, folders } = opening;
   const disk = mode === "read" ? undefined : diskWarning(target.value);
   if (disk) return [disk];
   if (mode !== "overwrite" || target.value.startsWith("/dev/std")) return [];
-  const paths = possiblePaths(target, folders, home) ?? [];
+  const paths = possiblePaths(target, folders, place) ?? [];
   const found = await Promise.all(paths.map((path) => workspace.stat(path).catch(fallBackTo(undefined))));
   const exists = found.some((stat) => stat?.kind === "file" && stat.size > 0);
   return exists ? [`> overwrites ${target.value}, which already exists.`] : [];
 }
 
 async function opensStream({ target, folders }: Opening, view: ShellView): Promise<boolean> {
-  const paths: string[] = [];
   for (const folder of folders ?? [undefined]) {
-    for (const { text } of (await expandWords([target], folder, view))?.args ?? [])
-      paths.push(text.startsWith("/") ? text : `${folder}/${text}`);
+    const files = (await expandWords([target], folder, view))?.args.map(({ text }) => text) ?? [];
+    if (await includesStream(files, folder, view)) return true;
   }
-  return includesStream(paths, view);
+  return false;
 }
 
 async function reading(words: ShellWord[], folders: Folders, view: ShellView, content: boolean): Promise<Restrictions> {

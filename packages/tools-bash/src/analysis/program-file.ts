@@ -1,5 +1,6 @@
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { delimiter, relative, resolve } from "node:path";
 import { fallBackTo, homeFolder, isInside, looksBinary, readBytes } from "@gaia/core";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)\//;
@@ -22,14 +23,24 @@ export async function programFile(
   folder: string | undefined,
   view: ShellView,
 ): Promise<ProgramFile | undefined> {
-  for (const entry of name.includes("/") ? [""] : (view.env.PATH ?? "").split(delimiter)) {
-    const written = join(entry.replace(/^~(?=\/|$)/, view.home), name);
-    if (folder === undefined && !isAbsolute(written)) return { path: written, origin: "other" };
-    const path = resolve(folder ?? "/", written);
-    const found = await view.workspace.stat(path).catch(fallBackTo(undefined));
-    if (found?.kind === "file" && (found.mode & 0o111) !== 0) return { path, origin: await originOf(path, view) };
+  const { gitBash, workspace } = view;
+  for (const entry of name.includes("/") ? [""] : pathEntries(view)) {
+    const written = entry === "" ? name : `${entry.replace(/^~(?=\/|$)/, view.home)}/${name}`;
+    const located = pathFrom(folder, written, view);
+    if (located === undefined) return { path: written, origin: "other" };
+    // Windows has no execute bit. There, bash also tries the name with `.exe`.
+    for (const path of gitBash ? [located, `${located}.exe`] : [resolve(located)]) {
+      const found = await workspace.stat(path).catch(fallBackTo(undefined));
+      if (found?.kind === "file" && (gitBash || found.mode & 0o111))
+        return { path, origin: await originOf(path, view) };
+    }
   }
   return undefined;
+}
+
+/** Git Bash is given a PATH as Windows writes it, and reports it back with its own spelling and with colons. */
+function pathEntries({ env: { PATH = "" }, gitBash }: ShellView): string[] {
+  return gitBash && /;|^[a-z]:\\/i.test(PATH) ? PATH.split(";").filter(Boolean) : PATH.split(":");
 }
 
 async function originOf(path: string, { workspace, project, installed }: ShellView): Promise<ProgramFile["origin"]> {
@@ -39,7 +50,9 @@ async function originOf(path: string, { workspace, project, installed }: ShellVi
   const inProject = (file: string): boolean =>
     !isInside(project, home) && !SYSTEM_FOLDER.test(file) && isInside(project, file);
   if (inProject(path) || inProject(real)) return "project";
-  const onPath = (installed.env.PATH ?? "").split(delimiter).some((entry) => resolve(entry) === resolve(path, ".."));
+  const onPath = (installed.env.PATH ?? "")
+    .split(delimiter)
+    .some((entry) => relative(entry, resolve(path, "..")) === "");
   if (!onPath && !/^(\/usr)?\/s?bin\/[^/]+$/.test(path)) return "other";
   if (PACKAGED.test(real)) return "packaged";
   const start = await readBytes(workspace, real, 512).catch(fallBackTo(undefined));

@@ -12,7 +12,8 @@ export interface ProgramRule {
 export const SHELLS = "sh bash dash ash ksh mksh zsh fish csh tcsh rbash";
 export const WRAPPERS = `sudo doas su runuser pkexec xargs parallel nice ionice nohup setsid timeout time watch stdbuf
   chroot unshare nsenter flock strace ltrace gdb valgrind perf script taskset chrt setpriv setarch prlimit fakeroot sg
-  busybox toybox exec eval builtin ssh tmux screen bwrap firejail systemd-run entr hyperfine caffeinate unbuffer`;
+  busybox toybox exec eval builtin ssh tmux screen bwrap firejail systemd-run entr hyperfine caffeinate unbuffer
+  cmd powershell pwsh wsl winpty`;
 export const AWKS = "awk gawk mawk nawk";
 
 /** Programs whose second word says what they do, so that a rule names both. */

@@ -1,6 +1,7 @@
-import { basename, isAbsolute, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fallBackTo, isInside, type ReadRestriction } from "@gaia/core";
 import { fitsPieces } from "./expand-word.ts";
+import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
 /** The restricted paths among those that something reads, or undefined when there is no telling what it reads. */
@@ -66,11 +67,11 @@ export async function readingNames(
 async function locate(
   written: string,
   folder: string | undefined,
-  { workspace, project }: ShellView,
+  view: ShellView,
 ): Promise<{ path: string; real: string; isFolder: boolean } | undefined> {
-  if (folder === undefined && !isAbsolute(written)) return undefined;
-  // `..` is left in, as it goes up from where a link leads.
-  const path = isAbsolute(written) ? written : `${folder}/${written}`;
+  const { workspace, project } = view;
+  const path = pathFrom(folder, written, view);
+  if (path === undefined) return undefined;
   const segments = path.split("/");
   if (segments.some((_, index) => PER_PROCESS.test(resolve("/", ...segments.slice(0, index + 1))))) return undefined;
   const real = await workspace.realPath(path).catch(fallBackTo(resolve(path)));

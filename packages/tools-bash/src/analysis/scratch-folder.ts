@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { runSystem } from "../shell/run-system.ts";
 
 /** Lends a path in the scratch folder, which the first write creates, and removes it afterwards. */
 export async function withScratchFolder<Value>(
@@ -14,7 +15,8 @@ export async function withScratchFolder<Value>(
   } finally {
     // Tests leave read-only folders behind. What stays all the same goes when the workspace closes.
     const remove = 'rm -rf "$0" 2>/dev/null || { chmod -R u+rwx "$0"; rm -rf "$0"; }';
-    const options = { cwd: scratch, env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" }, timeoutMs: 30_000 };
-    await workspace.run(["sh", "-c", remove, folder], options).catch(() => undefined);
+    await runSystem(workspace, ["sh", "-c", remove, folder], { cwd: scratch, timeoutMs: 30_000 }).catch(
+      () => undefined,
+    );
   }
 }

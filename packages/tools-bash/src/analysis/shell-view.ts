@@ -1,5 +1,7 @@
 import {
   findProjectRoot,
+  fromGitBash,
+  gitBashOf,
   homeFolder,
   type InstalledPrograms,
   installedPrograms,
@@ -44,12 +46,16 @@ const CD_SETTING = /shopt -s cdable_vars|^declare -\S+ CDPATH="[^"]/m;
 /** Looks at the conversation's shell as its last command left it. One view serves one command. */
 export async function shellView(context: ToolContext, redefined?: ReadonlySet<string>): Promise<ShellView> {
   const { workspace, state } = context;
-  const [{ cwd, env }, project, policy, installed] = await Promise.all([
+  const [{ cwd, env: exported }, project, policy, installed] = await Promise.all([
     shellState(state),
     findProjectRoot(workspace),
     ReadPolicy.open(workspace),
     installedPrograms(workspace),
   ]);
+  const gitBash = gitBashOf(workspace);
+  // Git Bash respells HOME when it starts, which must not pass for a command's change to it.
+  const home = gitBash && exported.HOME && fromGitBash(gitBash, undefined, exported.HOME);
+  const env = home ? { ...exported, HOME: home } : exported;
   const snapshot = state.use(ConversationShell).session?.snapshot;
   const settings = snapshot instanceof BashSnapshot ? snapshot.restoreScript({}) : "";
   const atStart = shellEnvironment(workspace.env);
@@ -62,6 +68,7 @@ export async function shellView(context: ToolContext, redefined?: ReadonlySet<st
     cwd,
     env,
     redefined,
+    gitBash,
     home: homeFolder({ env, target: workspace.target }),
     cdpath: Boolean(env.CDPATH) || CD_SETTING.test(settings),
     changedVariables: Object.keys({ ...atStart, ...env }).filter((name) => atStart[name] !== env[name]),

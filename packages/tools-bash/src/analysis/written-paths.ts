@@ -10,5 +10,5 @@ export function writtenPaths(command: string, place: ShellPlace): string[] {
     return name === "tee" || inPlace ? words.map((target) => ({ target, folders })) : [];
   });
   const targets = [...openings.filter(({ mode }) => mode !== "read"), ...operands];
-  return [...new Set(targets.flatMap(({ target, folders }) => possiblePaths(target, folders, place.home) ?? []))];
+  return [...new Set(targets.flatMap(({ target, folders }) => possiblePaths(target, folders, place) ?? []))];
 }

@@ -12,7 +12,8 @@ import {
   statAll,
   type Workspace,
 } from "@gaia/core";
-import { mustRun, runSystem } from "./must-run.ts";
+import { runSystem } from "../shell/run-system.ts";
+import { mustRun } from "./must-run.ts";
 
 const MAX_FILES = 2000;
 const MAX_FOLDERS = 200;

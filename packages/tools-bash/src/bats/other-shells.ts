@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { installedPrograms, type ToolContext } from "@gaia/core";
+import { findShell } from "../shell/find-bash.ts";
 import type { ByteString } from "../shell/quoting.ts";
 import { type BatsRequest, type BatsRun, runBats } from "./run-bats.ts";
 import { posixWord, replaceInCopy, scriptsUnderTest } from "./scripts-under-test.ts";
@@ -17,7 +18,7 @@ export async function runUnderShell(
   context: ToolContext,
 ): Promise<BatsRun | string> {
   const { workspace } = context;
-  const program = await (await installedPrograms(workspace)).find(shell);
+  const program = await findShell(workspace, await installedPrograms(workspace), shell);
   if (!program) return "it is not installed";
   let started = false;
   const run = await runBats(

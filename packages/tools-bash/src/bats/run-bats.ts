@@ -1,10 +1,20 @@
 import { basename, dirname, join, relative } from "node:path";
-import { type Environment, isInside, plainText, readBytes, type ToolContext, type Workspace } from "@gaia/core";
+import {
+  type Environment,
+  gitBashOf,
+  isInside,
+  plainText,
+  readBytes,
+  type ToolContext,
+  toGitBash,
+  type Workspace,
+} from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { MAX_SCRIPT_BYTES, type ScriptFile } from "../lint/script-file.ts";
+import { runSystem } from "../shell/run-system.ts";
 import { baseFolder, copyNearby } from "./copy-nearby.ts";
 import { installBats, libraryPath } from "./install-bats.ts";
-import { mustRun, runSystem } from "./must-run.ts";
+import { mustRun } from "./must-run.ts";
 import { pathForBats } from "./own-programs.ts";
 import { type TestResult, TestStream } from "./test-stream.ts";
 import { chooseWorkingFolder } from "./working-folder.ts";
@@ -72,10 +82,12 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
   return withScratchFolder(workspace, async (folder) => {
     const { top, testCopy, cwd, notes, ...copy } = await prepare(folder, request, context);
     await request.beforeRun?.(copy);
-    const BATS_LIB_PATH = libraryPath(workspace.env.BATS_LIB_PATH, copy.files.map(copy.pathOf));
+    // BATS takes a path for absolute only if it starts with a slash.
+    const forBash = gitBashOf(workspace) ? toGitBash : (path: string): string => path;
+    const BATS_LIB_PATH = libraryPath(workspace.env.BATS_LIB_PATH, copy.files.map(copy.pathOf).map(forBash));
     const bats = join(folder, "bats");
     const formatter = join(bats, "libexec/bats-core/bats-format-cat");
-    const argv = [join(bats, "bin/bats"), "--print-output-on-failure", "--formatter", formatter, testCopy];
+    const argv = [join(bats, "bin/bats"), "--print-output-on-failure", "--formatter", formatter, testCopy].map(forBash);
     const PATH = await pathForBats(workspace, join(folder, "bin"), signal);
     const stream = new TestStream();
     // A sandbox would be one on this machine, where the copy is not.
@@ -86,7 +98,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
         [request.bash, "--norc", "-c", RUN_THEN_END_GROUP, "bash", ...argv],
         {
           cwd,
-          env: { ...testEnvironment(runner.env, folder, cwd), PATH, BATS_LIB_PATH },
+          env: { ...testEnvironment(runner.env, forBash(folder), forBash(cwd)), PATH, BATS_LIB_PATH },
           timeoutMs: request.timeoutMs,
           maxOutputBytes: 4096,
           signal,
@@ -96,7 +108,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
       await request.afterRun?.(copy);
       // The model must mend the original, not a copy that is gone.
       const prefix = copy.base === context.state.cwd ? "" : `${copy.base}/`;
-      const original = (text: string): string => plainText(text).replaceAll(`${top}/`, () => prefix);
+      const original = (text: string): string => plainText(text).replaceAll(`${forBash(top)}/`, () => prefix);
       const tests = stream.results();
       if (stream.running) {
         const output = timedOut ? "It was still running when the time ran out." : "BATS ended during this test.";
@@ -114,7 +126,7 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
       };
     } finally {
       await isolated?.close();
-      await runSystem(workspace, ["sh", "-c", END_MARKED, `GAIA_TEST_RUN=${folder}`], { timeoutMs: 5000 });
+      await runSystem(workspace, ["sh", "-c", END_MARKED, `GAIA_TEST_RUN=${forBash(folder)}`], { timeoutMs: 5000 });
     }
   });
 }
@@ -167,6 +179,6 @@ function firstOf(paths: readonly string[]): string {
 
 function testEnvironment(env: Environment, folder: string, cwd: string): Environment {
   const kept = Object.entries(env).filter(([name]) => !NOT_INHERITED.test(name));
-  const own = { HOME: join(folder, "home"), TMPDIR: join(folder, "tmp"), PWD: cwd, GAIA_TEST_RUN: folder };
+  const own = { HOME: `${folder}/home`, TMPDIR: `${folder}/tmp`, PWD: cwd, GAIA_TEST_RUN: folder };
   return { ...Object.fromEntries(kept), ...own };
 }

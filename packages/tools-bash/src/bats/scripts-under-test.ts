@@ -2,7 +2,7 @@ import { basename, dirname, relative } from "node:path";
 import type { Workspace } from "@gaia/core";
 import { isShellScript, MAX_SCRIPT_BYTES } from "../lint/script-file.ts";
 import { type ByteString, toBytes, toText } from "../shell/quoting.ts";
-import { runSystem } from "./must-run.ts";
+import { runSystem } from "../shell/run-system.ts";
 import type { TestCopy } from "./run-bats.ts";
 
 const MAX_SCRIPTS = 50;

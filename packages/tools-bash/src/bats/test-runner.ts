@@ -1,5 +1,6 @@
 import { installedPrograms, type ToolContext, type Workspace } from "@gaia/core";
 import type { ScriptFile } from "../lint/script-file.ts";
+import { findShell } from "../shell/find-bash.ts";
 import type { ScriptCoverage } from "./coverage.ts";
 import { batsPackage } from "./install-bats.ts";
 import type { Mutant } from "./mutations.ts";
@@ -45,8 +46,9 @@ export async function openTestRunner(context: ToolContext): Promise<TestRunner> 
 export async function findBats(workspace: Workspace): Promise<Pick<BatsRequest, "batsFolder" | "bash"> | string> {
   const batsFolder = batsPackage();
   if (!batsFolder) return "the bats npm package is missing. Install gaia-bash again";
-  const bash = await (await installedPrograms(workspace)).find("bash");
-  return bash ? { batsFolder, bash } : "BATS needs bash, which is not installed";
+  const bash = await findShell(workspace, await installedPrograms(workspace), "bash");
+  if (bash) return { batsFolder, bash };
+  return `BATS needs bash, which is not installed${workspace.system.platform === "win32" ? ". Install Git for Windows" : ""}`;
 }
 
 /** Why a file is not to be given to BATS, which sources it to find its tests and so would run a plain script. */

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { type InstalledPrograms, installedPrograms, plainText, type Workspace } from "@gaia/core";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
+import { findShell } from "../shell/find-bash.ts";
 import { readScript } from "./script-file.ts";
 import { type Dialect, scriptKind } from "./script-kind.ts";
 
@@ -58,7 +59,7 @@ export function parseText(dialect: Dialect, source: Source, parser: Parser): Pro
 
 async function parseWith(shell: string, { path, text }: Source, parser: Parser): Promise<SyntaxCheck> {
   const { workspace, programs, signal } = parser;
-  const program = await programs.find(shell);
+  const program = await findShell(workspace, programs, shell);
   if (!program) return { shell, status: "not_installed", output: "" };
   // With -n, the script's own `shopt` never runs.
   const extglob = /\bshopt\s+-s\b.*\bextglob\b/.test(text) ? ["-O", "extglob"] : [];

@@ -1,4 +1,13 @@
-import { fallBackTo, findProgram, type InstalledPrograms, looksBinary, readBytes, type Workspace } from "@gaia/core";
+import {
+  fallBackTo,
+  findProgram,
+  gitBashOf,
+  type InstalledPrograms,
+  isInside,
+  looksBinary,
+  readBytes,
+  type Workspace,
+} from "@gaia/core";
 
 /** Folders that only the system's package manager fills. */
 const PACKAGED =
@@ -34,6 +43,8 @@ export function findSystemProgram(
 ): Promise<string | undefined> {
   const isSystems = async (path: string): Promise<boolean> => {
     if (!(await programs.trusts(path))) return false;
+    const gitBash = gitBashOf(workspace);
+    if (gitBash) return isInside(gitBash.root, path);
     const real = await workspace.realPath(path);
     // A link can give any program the name of a harmless one.
     const renamed = !PACKAGED.test(path) && !real.slice(real.lastIndexOf("/") + 1).startsWith(name);

@@ -1,8 +1,8 @@
 import { hostSystem, type Workspace, windowsProgram } from "@gaia/core";
 import type { Engine, EngineOptions } from "./engine.ts";
-import { findBash } from "./find-bash.ts";
+import { checkBashVersion, findBash } from "./find-bash.ts";
 import type { ShellLink } from "./link.ts";
-import { bashInterpreter, cmdInterpreter } from "./local/interpreters.ts";
+import { bashInterpreter, cmdInterpreter, gitBashInterpreter } from "./local/interpreters.ts";
 import { LocalLink } from "./local/local-link.ts";
 import { PrivateFiles } from "./local/private-files.ts";
 import { SpawnEngine } from "./local/spawn-engine.ts";
@@ -24,14 +24,10 @@ export async function startEngine(
   const windows = !hostSystem.posix;
   const bash = await findBash(workspace);
   if (!bash && !windows) throw new Error("bash is not installed, or is not on the PATH.");
-  const pty = wantPty && !windows ? await loadPty() : undefined;
+  const [pty] = await Promise.all([wantPty && !windows ? loadPty() : undefined, bash && checkBashVersion(bash)]);
   const link = new LocalLink(workspace, new PrivateFiles(await workspace.scratch(), workspace.confined), bash, pty);
-  if (!bash) {
-    return {
-      link,
-      engine: new SpawnEngine(link, options, cmdInterpreter(workspace.env.ComSpec ?? windowsProgram("cmd"))),
-    };
-  }
+  if (!bash) return { link, engine: new SpawnEngine(link, options, cmdInterpreter(windowsProgram("cmd"))) };
+  if (windows) return { link, engine: new SpawnEngine(link, options, gitBashInterpreter(bash)) };
   // A sandbox needs the persistent engine: each spawn would be a separate sandbox, in which no job could be reached or
   // stopped.
   const persistent = pty !== undefined || workspace.confined;

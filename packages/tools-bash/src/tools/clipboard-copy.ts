@@ -18,7 +18,7 @@ const TIMEOUT_MS = 5000;
 interface Copier {
   name: string;
   args: string[];
-  applies(env: Environment): unknown;
+  applies(env: Environment, platform: NodeJS.Platform): unknown;
   encoding?: "utf16le";
 }
 
@@ -29,6 +29,7 @@ const COPIERS: readonly Copier[] = [
   { name: "xclip", args: ["-selection", "clipboard"], applies: (env) => env.DISPLAY },
   { name: "xsel", args: ["--clipboard", "--input"], applies: (env) => env.DISPLAY },
   { name: "clip.exe", args: [], applies: (env) => env.WSL_DISTRO_NAME, encoding: "utf16le" },
+  { name: "clip", args: [], applies: (_, platform) => platform === "win32", encoding: "utf16le" },
   { name: "termux-clipboard-set", args: [], applies: () => true },
 ];
 
@@ -83,10 +84,12 @@ async function usableCopiers(workspace: Workspace): Promise<(Copier & { argv: st
   const programs = await installedPrograms(workspace);
   // pbcopy reads its input in the locale's encoding.
   const env = workspace.system.platform === "darwin" ? { ...programs.env, LC_ALL: "en_US.UTF-8" } : programs.env;
-  const found = COPIERS.filter((copier) => copier.applies(workspace.env)).map(async (copier) => {
-    const program = await programs.find(copier.name);
-    return program ? [{ ...copier, argv: [program, ...copier.args], env }] : [];
-  });
+  const found = COPIERS.filter((copier) => copier.applies(workspace.env, workspace.system.platform)).map(
+    async (copier) => {
+      const program = await programs.find(copier.name);
+      return program ? [{ ...copier, argv: [program, ...copier.args], env }] : [];
+    },
+  );
   return (await Promise.all(found)).flat();
 }
 

@@ -1,15 +1,9 @@
-import { delimiter, isAbsolute } from "node:path";
-import {
-  defineTool,
-  type Environment,
-  findProgram,
-  installedPrograms,
-  systemEnvironment,
-  type Tool,
-  type ToolContext,
-} from "@gaia/core";
+import { delimiter } from "node:path";
+import { defineTool, findProgram, installedPrograms, type RunResult, type Tool } from "@gaia/core";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
+import { findBash } from "../shell/find-bash.ts";
+import { runSystem } from "../shell/run-system.ts";
 
 const PROBED = ["bats", "curl", "docker", "git", "jq", "shellcheck", "yq"];
 
@@ -30,23 +24,29 @@ export function envInspect(): Tool {
       tools: z.record(z.string(), z.boolean()),
       cwd: z.string(),
     }),
-    async run(_, context) {
-      const { workspace, state } = context;
-      const { findBash } = await import("../shell/find-bash.ts");
+    async run(_, { workspace, state, signal }) {
       const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
       const { platform, release } = workspace.system;
-      const noBash = platform === "win32" ? "cmd.exe" : "bash is not installed";
+      const windows = platform === "win32";
+      const noBash = windows ? "cmd.exe" : "bash is not installed";
 
       // The shell's PATH is only looked at: this tool runs unasked, so it runs nothing that a command put there.
       const { env, cwd } = await shellState(state);
-      const searched = (platform === "win32" ? undefined : env.PATH) ?? workspace.env.PATH ?? env.Path ?? "";
+      const searched = (windows ? undefined : env.PATH) ?? workspace.env.PATH ?? "";
+      const options = { signal, timeoutMs: 5000 };
+      const isInstalled = async (name: string): Promise<boolean> => {
+        const names = windows ? [name, `${name}.cmd`] : [name];
+        return (
+          await Promise.all(names.map((each) => findProgram(workspace, each, undefined, { PATH: searched })))
+        ).some(Boolean);
+      };
       const [version, uname, found] = await Promise.all([
-        firstLine(context, bash, "--version", programs.env),
-        firstLine(context, "uname", "-a", systemEnvironment()),
-        Promise.all(PROBED.map((name) => findProgram(workspace, name, undefined, { PATH: searched }))),
+        bash && workspace.run([bash, "--version"], { ...options, env: programs.env }).then(firstLine),
+        runSystem(workspace, ["uname", "-a"], options).then(firstLine),
+        Promise.all(PROBED.map(isInstalled)),
       ]);
-      const [shell, os] = [version || noBash, uname || `${platform === "win32" ? "Windows" : platform} ${release}`];
-      const tools = Object.fromEntries(PROBED.map((name, index) => [name, found[index] !== undefined]));
+      const [shell, os] = [version || noBash, uname || `${windows ? "Windows" : platform} ${release}`];
+      const tools = Object.fromEntries(PROBED.map((name, index) => [name, found[index] === true]));
       const list = (present: boolean): string => PROBED.filter((name) => tools[name] === present).join(", ") || "none";
       return {
         ok: true,
@@ -58,13 +58,6 @@ export function envInspect(): Tool {
   });
 }
 
-async function firstLine(
-  { workspace, signal }: ToolContext,
-  path: string | undefined,
-  flag: string,
-  env: Environment,
-): Promise<string> {
-  if (!path || (workspace.system.platform === "win32" && !isAbsolute(path))) return "";
-  const { stdout } = await workspace.run([path, flag], { env, signal, timeoutMs: 5000 });
+function firstLine({ stdout }: RunResult): string {
   return stdout.split("\n", 1)[0]?.trim() ?? "";
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { HostProcess, HostSystem } from "./system.ts";
 
@@ -12,16 +12,34 @@ export const windows: HostSystem = {
   processes,
   snapshotPids: () => () => new Set(),
   // Windows has no signals and no process groups, so every signal ends the process and its descendants.
-  signal: (pid) =>
-    pid > 0 && spawnSync(windowsProgram("taskkill"), killOptions(pid), { windowsHide: true }).status === 0,
-  killTree: (pid) => {
-    spawn(windowsProgram("taskkill"), killOptions(pid), { stdio: "ignore", windowsHide: true }).on("error", () => {});
+  signal: (pid, signal) => {
+    if (pid <= 0 || signal === 0) return pid > 0 && signalOne(pid, 0);
+    const { status } = spawnSync(windowsProgram("taskkill"), killOptions(pid), { windowsHide: true });
+    return status === 0 || signalOne(pid, "SIGKILL");
   },
+  killTree: (pid) => {
+    execFile(
+      windowsProgram("taskkill"),
+      killOptions(pid),
+      { windowsHide: true },
+      (failed) => failed && signalOne(pid, "SIGKILL"),
+    );
+  },
+  installCommand: (program) => `winget install ${program === "shellcheck" ? "koalaman.shellcheck" : "Git.Git"}`,
 };
 
 /** One of Windows's own programs. Given a bare name, Windows would look in the current folder first. */
 export function windowsProgram(name: string): string {
   return join(process.env.SystemRoot ?? "C:\\Windows", "System32", `${name}.exe`);
+}
+
+/** For where taskkill fails, as under a policy that forbids it. It reaches none of the process's descendants. */
+function signalOne(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
 }
 
 function killOptions(pid: number): string[] {

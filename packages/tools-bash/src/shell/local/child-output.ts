@@ -6,9 +6,20 @@ export class ChildOutput implements OutputStream {
   #sink: Sink = () => {};
   readonly #pipe: Socket;
 
-  constructor(pipe: Socket) {
+  /** Given `onFirstLine`, the first line goes there and is no part of the output. */
+  constructor(pipe: Socket, onFirstLine?: (line: string) => void) {
     this.#pipe = pipe;
-    pipe.on("data", (chunk: Buffer) => this.#sink(chunk)).on("error", () => {});
+    let line = onFirstLine && "";
+    const take = (chunk: Buffer): void => {
+      const start = line === undefined ? 0 : chunk.indexOf("\n") + 1;
+      if (line !== undefined && start === 0) line += chunk.toString();
+      else if (line !== undefined) {
+        onFirstLine?.(line + chunk.toString("utf8", 0, start - 1));
+        line = undefined;
+      }
+      if (line === undefined && start < chunk.length) this.#sink(chunk.subarray(start));
+    };
+    pipe.on("data", take).on("error", () => {});
     pipe.unref();
   }
 

@@ -1,8 +1,11 @@
+import type { SpawnOptions } from "node:child_process";
+import { spawnArguments } from "@gaia/core";
 import { bootEnvironment } from "../environment.ts";
 import { returnExitCode, runCommand, runJob, setupScript } from "../protocol/bash-protocol.ts";
 import { ReportReader } from "../protocol/reports.ts";
 import { BashSnapshot, type Snapshot } from "../protocol/snapshot.ts";
 import { quote, quoteBytes, toText } from "../quoting.ts";
+import { ANNOUNCE_GROUP, GitBashGroups } from "./git-bash-groups.ts";
 
 /** What one spawn is to do. */
 export interface Spawn<State> {
@@ -22,8 +25,12 @@ export interface Interpreter<State extends Snapshot> {
   /** Of script files. */
   extension: string;
   lineEnd: string;
-  script(spawn: Spawn<State>): string | Uint8Array;
+  script(spawn: Spawn<State>): string;
   argv(scriptPath: string): string[];
+  /** For an interpreter whose arguments are quoted already. */
+  spawnOptions?: SpawnOptions;
+  /** Set where each script prints its process group first, since the system cannot signal it. */
+  groups?: GitBashGroups;
   env(spawn: Spawn<State>): Record<string, string>;
   /** What the script left in the status file. */
   read(status: Buffer, marker: string): SavedState<State>;
@@ -71,13 +78,28 @@ export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
   };
 }
 
+/** The bash of Git for Windows. */
+export function gitBashInterpreter(bash: string): Interpreter<BashSnapshot> {
+  const plain = bashInterpreter(bash);
+  const { args: _, ...spawnOptions } = spawnArguments(bash, []);
+  return {
+    ...plain,
+    spawnOptions,
+    groups: new GitBashGroups(bash),
+    argv: (scriptPath) => [bash, ...spawnArguments(bash, plain.argv(scriptPath).slice(1)).args],
+    script: (spawn) => `${ANNOUNCE_GROUP}\n${plain.script(spawn)}`,
+  };
+}
+
 /** cmd.exe keeps `cd` and `set` only within one script, so the command is a script that ours calls. */
 export function cmdInterpreter(cmd: string): Interpreter<Snapshot> {
   const literal = (path: string): string => `"${path.replaceAll("%", "%%")}"`;
   return {
     extension: ".cmd",
     lineEnd: "\r\n",
-    argv: (scriptPath) => [cmd, "/d", "/c", scriptPath],
+    // With /s it drops the outer quotes and keeps the inner ones, whatever the path holds.
+    argv: (scriptPath) => [cmd, "/d", "/s", "/c", `""${scriptPath}""`],
+    spawnOptions: { windowsVerbatimArguments: true },
     env: ({ env, snapshot }) => snapshot?.env() ?? env,
     script: ({ commandPath, statusPath }) => {
       const save = statusPath ? [`(cd & set) >>${literal(statusPath)}`] : [];

@@ -2,6 +2,7 @@ import type { StdioOptions } from "node:child_process";
 import { closeSync, constants } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { hostSystem, type Workspace } from "@gaia/core";
 import { drainAll } from "../drain.ts";
 import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
@@ -16,6 +17,8 @@ import type { LocalLink } from "./local-link.ts";
 import type { PrivateFiles } from "./private-files.ts";
 
 const MAX_STATUS_BYTES = 16 * 1024 * 1024;
+/** The time that Git Bash gets to save its state when it is stopped. It starts processes slowly. */
+const GIT_BASH_GRACE_MS = 3000;
 
 interface Started {
   pid: number;
@@ -23,6 +26,8 @@ interface Started {
   streams: [stdout: OutputStream, stderr: OutputStream];
   /** The directory in which it runs. */
   cwd: string;
+  /** Its process group in Git Bash, once it has printed that. */
+  group: Promise<number>;
 }
 
 /** Starts an interpreter for each command, and replays into it the state that the last one wrote down. */
@@ -45,13 +50,14 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     execution.terminalUse?.prepare(undefined, execution.command);
     const status = await openStatus(files);
     try {
-      const { pid, exitCode, streams, cwd } = await this.#start(execution, status.path);
+      const started = await this.#start(execution, status.path);
+      const { exitCode, streams, cwd } = started;
       streams[0].attach((chunk) => execution.output("stdout", chunk));
       streams[1].attach((chunk) => execution.output("stderr", chunk));
       execution.began(cwd);
       let stopping: Promise<void> | undefined;
       const stop = (): void => {
-        stopping = this.#stop(pid, execution.id);
+        stopping = this.#stop(started, execution.id);
       };
       if (execution.stop.aborted) stop();
       else execution.stop.addEventListener("abort", stop);
@@ -74,7 +80,12 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
   }
 
   async startJob(request: JobRequest): Promise<StartedJob> {
-    const { pid, exitCode, streams } = await this.#start(request, undefined);
+    const { pid, exitCode, streams, group } = await this.#start(request, undefined);
+    // A job waits for all that it starts, so anything that is left belongs to a job that was killed.
+    void Promise.all([group, exitCode]).then(
+      ([id]) => this.#interpreter.groups?.signal(id, "KILL"),
+      () => {},
+    );
     const retire = (): void => {
       for (const stream of streams) void stream.retire(request.output);
     };
@@ -82,7 +93,9 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     return { pid, exitCode: exitCode.finally(retire), inGroup: ({ session }) => session === pid };
   }
 
-  close(): void {}
+  close(): void {
+    this.#interpreter.groups?.close();
+  }
 
   async #start(task: Pick<Execution, "id" | "command" | "cwd">, statusPath: string | undefined): Promise<Started> {
     const { workspace, files, family } = this.#link;
@@ -105,20 +118,35 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
     const fifos = hostSystem.posix ? [await files.fifo(), await files.fifo()] : undefined;
     const ends = fifos?.map(({ path }) => openFifo(path, constants.O_WRONLY));
     const stdio: StdioOptions = ["ignore", ...(ends ?? (["pipe", "pipe"] as const))];
-    const { child, exitCode } = family.spawn(argv, task.id, { cwd: existing, env: interpreter.env(spawn), stdio });
+    const options = { ...interpreter.spawnOptions, cwd: existing, env: interpreter.env(spawn), stdio };
+    const { child, exitCode } = family.spawn(argv, task.id, options);
     for (const fd of ends ?? []) closeSync(fd);
-    const streams: OutputStream[] =
-      fifos ?? [child.stdout, child.stderr].map((pipe) => new ChildOutput(pipe as Socket));
+    const { groups } = interpreter;
+    let noteGroup: ((line: string) => void) | undefined;
+    const group = new Promise<number>((resolve) => {
+      if (groups) noteGroup = (line) => Number(line) > 1 && resolve(Number(line));
+    });
+    void group.then((id) => groups?.add(id));
+    const streams: OutputStream[] = fifos ?? [
+      new ChildOutput(child.stdout as Socket, noteGroup),
+      new ChildOutput(child.stderr as Socket),
+    ];
     const ended = exitCode.finally(() => {
       command.discard();
       script.discard();
     });
     if (child.pid === undefined) await ended;
-    return { pid: child.pid as number, exitCode: ended, streams: streams as [OutputStream, OutputStream], cwd };
+    return { pid: child.pid as number, exitCode: ended, streams: streams as [OutputStream, OutputStream], cwd, group };
   }
 
   /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
-  #stop(pid: number, id: number): Promise<void> {
+  async #stop({ pid, group, exitCode }: Started, id: number): Promise<void> {
+    const { groups } = this.#interpreter;
+    if (groups) {
+      void group.then((each) => groups.signal(each, "TERM"));
+      await Promise.race([exitCode, sleep(GIT_BASH_GRACE_MS, undefined, { ref: false })]).catch(() => {});
+      void group.then((each) => groups.signal(each, "KILL"));
+    }
     const own = (member: ShellProcess): boolean => member.session === pid || member.commandId === id;
     return this.#link.family.terminate(
       (members) => members.filter((member) => [member, ...member.ancestors].some(own)),
