@@ -1,5 +1,6 @@
-// npm runs this in its own clone when the CLI is installed from a git URL; the root manifest's `bin`, `files` and
-// run-time dependencies are there for that alone. pnpm runs it too, from within the set-up that it would start again.
+// Builds the apps when npm installs them from a git URL. The root manifest's `bin`, `files` and run-time dependencies
+// exist only for that kind of install. pnpm also runs this script, in the middle of the build's own `pnpm install`,
+// where starting another build would never end.
 import { prepareOrExit } from "./prepare.js";
 
 if (process.env.npm_config_user_agent?.startsWith("npm/")) await prepareOrExit();

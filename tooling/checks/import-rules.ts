@@ -23,64 +23,64 @@ const LAYERS = [
 
 const IMPORT = /^(?:(?:import|export)\b[^;"'`=]*?\bfrom|import)\s*"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
 
-interface Member {
+interface WorkspacePackage {
   folder: string;
   name: string;
-  /** The folder's own name, as `LAYERS` has it. */
-  short: string;
-  declared: string[];
+  /** The last part of `folder`, by which `LAYERS` names it. */
+  folderName: string;
+  dependencies: string[];
 }
 
 /**
- * Every import in the source under `root` that points up, sideways, out of its package, or at something undeclared,
- * and every circle of imports between files.
+ * Describes each import under `root` that breaks a rule: it is from the same or a higher layer, reaches out of its
+ * package by a relative path, names an undeclared dependency, or is part of a cycle.
  */
 export function importFaults(root: string): string[] {
-  const members = ["packages", "apps"].flatMap((group) =>
+  const packages = ["packages", "apps"].flatMap((group) =>
     readdirSync(join(root, group))
-      .filter((short) => existsSync(join(root, group, short, "package.json")))
-      .map((short) => readMember(join(root, group, short), short)),
+      .filter((folderName) => existsSync(join(root, group, folderName, "package.json")))
+      .map((folderName) => readPackage(join(root, group, folderName), folderName)),
   );
-  return members.flatMap((member) => {
-    if (layerOf(member) < 0) return [`${member.name} has no place in LAYERS`];
-    const files = readdirSync(join(member.folder, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
+  return packages.flatMap((pkg) => {
+    if (layerOf(pkg) < 0) return [`${pkg.name} has no place in LAYERS`];
+    const files = readdirSync(join(pkg.folder, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
       name.endsWith(".ts"),
     );
     const graph = new Map<string, string[]>();
     const faults = files.flatMap((name) => {
-      const file = join(member.folder, "src", name);
+      const file = join(pkg.folder, "src", name);
       const imported: string[] = [];
       graph.set(file, imported);
       return [...readFileSync(file, "utf8").matchAll(IMPORT)].flatMap(([, eager, lazy]) => {
         const specifier = eager ?? lazy ?? "";
         if (specifier.startsWith(".")) imported.push(join(dirname(file), specifier));
-        const fault = faultOf(member, members, file, specifier, lazy !== undefined);
+        const fault = whyForbidden(pkg, packages, file, specifier, lazy !== undefined);
         return fault ? `${relative(root, file)} imports ${specifier}, ${fault}` : [];
       });
     });
     // The layers already rule out a circle between packages.
-    const circles = circlesIn(graph).map((circle) => circle.map((file) => relative(root, file)).join(" -> "));
-    return [...faults, ...circles.map((circle) => `These files import each other in a circle: ${circle}`)];
+    const cycles = findCycles(graph).map((cycle) => cycle.map((file) => relative(root, file)).join(" -> "));
+    return [...faults, ...cycles.map((cycle) => `These files import each other in a circle: ${cycle}`)];
   });
 }
 
-/** Each circle as a path that ends where it began. Lazy and type-only imports count, since a reader follows them too. */
-function circlesIn(graph: ReadonlyMap<string, readonly string[]>): string[][] {
-  const circles: string[][] = [];
+/** Returns each cycle as a path back to its first file. Lazy and type-only imports count too. */
+function findCycles(graph: ReadonlyMap<string, readonly string[]>): string[][] {
+  const cycles: string[][] = [];
   const visited = new Set<string>();
   const visit = (file: string, path: readonly string[]): void => {
-    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file]);
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file]);
     if (visited.has(file)) return;
     visited.add(file);
     for (const next of new Set(graph.get(file))) visit(next, [...path, file]);
   };
   for (const file of graph.keys()) visit(file, []);
-  return circles;
+  return cycles;
 }
 
-function faultOf(
-  from: Member,
-  members: readonly Member[],
+function whyForbidden(
+  from: WorkspacePackage,
+  packages: readonly WorkspacePackage[],
   file: string,
   specifier: string,
   lazy: boolean,
@@ -95,29 +95,29 @@ function faultOf(
     .split("/")
     .slice(0, specifier.startsWith("@") ? 2 : 1)
     .join("/");
-  if (!from.declared.includes(name)) return "which its package.json does not list";
-  const target = members.find((member) => member.name === name);
+  if (!from.dependencies.includes(name)) return "which its package.json does not list";
+  const target = packages.find((pkg) => pkg.name === name);
   if (!target) return undefined;
-  if (target.short === "bash-tool") return "which is for the AI SDK's users alone";
-  // The one exception: `--serve`, `--mcp` and `--acp`.
-  if (from.short === "cli" && layerOf(target) === layerOf(from))
+  if (target.folderName === "bash-tool") return "which is for the AI SDK's users alone";
+  // The CLI may load the other apps, for `--serve`, `--mcp` and `--acp`.
+  if (from.folderName === "cli" && layerOf(target) === layerOf(from))
     return lazy ? undefined : "which it may only load lazily";
   return layerOf(target) < layerOf(from) ? undefined : "which is not below it";
 }
 
-function layerOf({ short }: Member): number {
-  return LAYERS.findIndex((layer) => layer.includes(short));
+function layerOf({ folderName }: WorkspacePackage): number {
+  return LAYERS.findIndex((layer) => layer.includes(folderName));
 }
 
-function readMember(folder: string, short: string): Member {
+function readPackage(folder: string, folderName: string): WorkspacePackage {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const fields = ["dependencies", "optionalDependencies", "peerDependencies"];
-  // An app is bundled, so what it inlines is listed for development.
+  // An app is bundled, so the packages that it imports are among its devDependencies.
   if (manifest.bin ?? manifest.publishConfig?.bin) fields.push("devDependencies");
   return {
     folder,
-    short,
+    folderName,
     name: manifest.name,
-    declared: fields.flatMap((field) => Object.keys(manifest[field] ?? {})),
+    dependencies: fields.flatMap((field) => Object.keys(manifest[field] ?? {})),
   };
 }

@@ -1,4 +1,4 @@
-// `npm run check:packages`: installs what users would install, outside the checkout, and makes it do its job.
+// `npm run check:packages`: installs what users would install, outside the checkout, and checks that it works.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,13 +11,13 @@ const scratch = mkdtempSync(join(tmpdir(), "gaia-packages-"));
 try {
   const tarballs = pack(join(scratch, "tarballs"));
   const libraries = tarballs.filter(({ isApp }) => !isApp);
-  for (const tarball of tarballs) await check(`${tarball.name} is well packed`, () => checkContents(tarball));
+  for (const tarball of tarballs) await check(`${tarball.name} has the right files`, () => checkContents(tarball));
   for (const app of tarballs.filter(({ isApp }) => isApp)) {
     await check(`${app.name} installs alone and works`, (folder) => checkApp(app, folder));
   }
   await check("core and tools-fs work with no native code", (folder) => checkLightLibraries(libraries, folder));
-  await check("the libraries load, and their types hold", (folder) => checkLibraries(libraries, folder));
-  await check("the CLI installs from a git URL and works", checkGitInstall);
+  await check("the libraries load, and their types are complete", (folder) => checkLibraries(libraries, folder));
+  await check("all apps install from a git URL and work", checkGitInstall);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

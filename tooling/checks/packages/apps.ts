@@ -7,28 +7,32 @@ import { Site } from "../../bench/site.ts";
 import { root } from "../../bootstrap/prepare.js";
 import type { Tarball } from "../../bundle/pack.ts";
 import type { LemonadeReply } from "../../scripted-lemonade/index.ts";
-import { tryAcp } from "./editor.ts";
+import { tryAcp } from "./acp.ts";
 import { npmInstall, pathsIn, run } from "./npm.ts";
 
-/** Only the shell on node-pty is one process from call to call, with a terminal. */
+/** These succeed only if node-pty was installed: the fallback shell has no terminal, and is a new process each time. */
 const SHELL_COMMANDS = ["first=$$", '[ "$first" = $$ ] && : </dev/tty && echo "same shell"'];
 const BATS_FILE =
   'bats_load_library bats-support\nbats_load_library bats-assert\n@test "adds" {\n  assert_equal $((1 + 1)) 2\n}\n';
 
-const JOBS: Record<string, (program: string) => Promise<void>> = {
+/** For each app, a run of its main job. */
+const MAIN_JOBS: Record<string, (program: string) => Promise<void>> = {
   "gaia-bash": tryCli,
   "gaia-bash-server": (program) => tryServer(program),
   "gaia-bash-acp": (program) => tryAcp(program),
   "gaia-bash-mcp": (program) => tryMcp(program),
 };
 
-/** With install scripts off, nothing can be compiled or downloaded. */
+/** Installs an app from its tarball. Install scripts are off, to prove that nothing has to be compiled or downloaded. */
 export async function checkApp({ name, path }: Tarball, folder: string): Promise<void> {
   npmInstall(folder, "--ignore-scripts", path);
-  await tryInstalled(name, folder);
+  checkDependencies(folder);
+  const mainJob = MAIN_JOBS[name];
+  assert(mainJob, `MAIN_JOBS has no entry for ${name}.`);
+  await mainJob(join(folder, "node_modules/.bin", name));
 }
 
-/** Installs from a repository of the files as they are now, committed or not. */
+/** Installs all apps at once from a new repository, which holds the files as they are now, committed or not. */
 export async function checkGitInstall(folder: string): Promise<void> {
   const [repository, user] = [join(folder, "repository"), join(folder, "user")];
   for (const file of run(root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")) {
@@ -39,22 +43,23 @@ export async function checkGitInstall(folder: string): Promise<void> {
   mkdirSync(user);
   // Without --install-links, npm links a global install to a clone that it then deletes.
   npmInstall(user, "--global", "--prefix", user, "--install-links", `git+${pathToFileURL(repository)}`);
-  await tryInstalled("gaia-bash", user, "bin");
+  checkDependencies(user);
+  const installed = join(user, "lib/node_modules/gaia-bash-monorepo");
+  assert.deepEqual(pathsIn(installed, /^(packages|tooling|apps\/[^/]+\/(src|test|node_modules|dist\/cache))$/), []);
+  for (const [name, mainJob] of Object.entries(MAIN_JOBS)) await mainJob(join(user, "bin", name));
 }
 
-async function tryInstalled(name: string, folder: string, bin = "node_modules/.bin"): Promise<void> {
+/** The large embedded engine is optional, and our own libraries are bundled, so neither may be installed. */
+function checkDependencies(folder: string): void {
   assert.deepEqual(pathsIn(folder, /node-llama-cpp$|node_modules\/@gaia$/), []);
-  assert.notDeepEqual(pathsIn(folder, /ripgrep.*\/rg$/), [], "ripgrep did not come with it.");
-  const job = JOBS[name];
-  assert(job, `There is no job to try ${name} with.`);
-  await job(join(folder, bin, name));
+  assert.notDeepEqual(pathsIn(folder, /ripgrep.*\/rg$/), [], "ripgrep was not installed.");
 }
 
 async function tryCli(program: string): Promise<void> {
-  const calling = (name: string, args: object): LemonadeReply => ({ calls: [{ name, arguments: args }] });
+  const toolCall = (name: string, args: object): LemonadeReply => ({ calls: [{ name, arguments: args }] });
   const replies = [
-    ...SHELL_COMMANDS.map((command) => calling("bash_execute", { command })),
-    calling("script_test", { path: "sum.bats" }),
+    ...SHELL_COMMANDS.map((command) => toolCall("bash_execute", { command })),
+    toolCall("script_test", { path: "sum.bats" }),
     "All is well.",
   ];
   await Site.use(replies, async (site) => {

@@ -5,13 +5,13 @@ import { formatMessage } from "publint/utils";
 import type { Tarball } from "../../bundle/pack.ts";
 import { run } from "./npm.ts";
 
-/** A tarball has its papers and nothing stray, and publint has nothing to say of it. */
+/** Checks that a tarball has its licence and README, has no tests or caches, and passes publint. */
 export async function checkContents({ path, isApp }: Tarball): Promise<void> {
   const files = run(".", "tar", "-tzf", path)
     .replaceAll(/^package\//gm, "")
     .split("\n");
-  for (const paper of ["LICENSE", "README.md", ...(isApp ? ["dist/THIRD-PARTY-NOTICES.md"] : [])]) {
-    assert(files.includes(paper), `${paper} is missing.`);
+  for (const required of ["LICENSE", "README.md", ...(isApp ? ["dist/THIRD-PARTY-NOTICES.md"] : [])]) {
+    assert(files.includes(required), `${required} is missing.`);
   }
   assert.deepEqual(
     files.filter((file) => /^(test|dist\/cache|\.turbo)\//.test(file)),

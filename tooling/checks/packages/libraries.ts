@@ -14,11 +14,11 @@ const tools = new ToolRegistry({ tools: fsTools(), workspace: new HostWorkspace(
 const conversation = new Conversation({ model: new ScriptedModel(["Hello."]), tools, system: "Be brief." });
 const found = await tools.call("file_search", { pattern: "package.json", content_pattern: "private" });
 console.log(await conversation.ask("Hi"), found.ok);
-// @ts-expect-error Types that had decayed to any would let this through.
+// @ts-expect-error If the types were any, this line would compile.
 const wrong: number = found.ok;
 `;
 
-/** Core and tools-fs alone make a working, typed agent, and bring nothing built for one platform. */
+/** Core and tools-fs alone make a working, typed agent, and install no native code. */
 export async function checkLightLibraries(libraries: Tarball[], folder: string): Promise<void> {
   const light = libraries.filter(({ name }) => name === "@gaia/core" || name === "@gaia/tools-fs");
   install(light, folder);
@@ -54,7 +54,7 @@ function install(tarballs: Tarball[], folder: string): void {
   );
 }
 
-/** Library checks stay on, so that a declaration that names a missing package fails here. */
+/** `skipLibCheck` is off, so that a declaration that names a missing package fails here. */
 function compileAndRun(folder: string, source: string): string {
   const compilerOptions = { strict: true, module: "nodenext", target: "es2023", types: ["node"], skipLibCheck: false };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));

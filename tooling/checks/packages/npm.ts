@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { root } from "../../bootstrap/prepare.js";
 
-/** Runs a program as a user would, without the checkout's tools on the PATH. Gives its stdout, or throws with all it said. */
+/** Runs a program as a user would, without the checkout's tools on the PATH. Returns its stdout. */
 export function run(cwd: string, program: string, ...args: string[]): string {
   const PATH = process.env.PATH?.split(delimiter)
     .filter((folder) => !folder.startsWith(root))

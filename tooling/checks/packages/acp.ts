@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { Site, succeeded } from "../../bench/site.ts";
 
-/** Only the shell on node-pty has a terminal. */
+/** This succeeds only if node-pty was installed, since the fallback shell has no terminal. */
 const COMMAND = ': </dev/tty && echo "has a terminal"';
 
 /** Takes an installed app through one turn with a command, as an editor would. */
@@ -17,7 +17,7 @@ export function tryAcp(program: string, ...args: string[]): Promise<void> {
       child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: method, method, params })}\n`);
       for (;;) {
         const line = await lines.next();
-        assert(!line.done, `It ended without answering ${method}.`);
+        assert(!line.done, `The app exited without answering ${method}.`);
         const { id, result, error } = JSON.parse(line.value);
         assert.ifError(error);
         if (id === method) return result;
@@ -29,6 +29,6 @@ export function tryAcp(program: string, ...args: string[]): Promise<void> {
     assert.deepEqual(await request("session/prompt", { sessionId, prompt }), { stopReason: "end_turn" });
     assert.equal(site.lemonade.chats.at(-1)?.messages.at(-1)?.content, "has a terminal");
     child.stdin.end();
-    assert(await ended, "It failed when its stdin ended.");
+    assert(await ended, "The app exited with an error when its stdin was closed.");
   });
 }
