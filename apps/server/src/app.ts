@@ -1,15 +1,16 @@
 import { Hono } from "hono";
+import { methodNotAllowed } from "hono/method-not-allowed";
 import * as z from "zod";
 import type { Access } from "./access/access.ts";
-import { guard } from "./access/guard.ts";
-import { discardUnread } from "./body.ts";
-import type { AppEnv } from "./context.ts";
+import { accessGuards } from "./access/guard.ts";
+import type { Network } from "./access/network.ts";
 import { ApiError, toApiError } from "./errors.ts";
-import type { Network } from "./network.ts";
-import { openApiDocument } from "./openapi.ts";
+import { discardUnread } from "./http/body.ts";
+import { openApiDocument } from "./http/openapi.ts";
+import type { AppEnv, RequestContext } from "./http/route.ts";
+import { jsonRoute, type Route } from "./http/route.ts";
 import { chatRoutes } from "./routes/chat.ts";
 import { infoRoutes } from "./routes/info.ts";
-import { jsonRoute, type Route } from "./routes/route.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
 import { toolRoutes } from "./routes/tools.ts";
 import type { Services } from "./services.ts";
@@ -41,24 +42,26 @@ export function createApp(
       log(`${c.req.method} ${JSON.stringify(c.req.path)} ${c.res.status}`);
     });
   }
-  app.use(discardUnread, guard(network, access));
+  app.use(discardUnread, ...accessGuards(network, access));
+  app.use(
+    methodNotAllowed({
+      app,
+      onMethodNotAllowed(c, methods): Response {
+        const allow = methods.join(", ");
+        const message = `${JSON.stringify(c.req.path)} takes ${allow}.`;
+        return errorResponse(new ApiError(405, "method_not_allowed", message, { allow }), c);
+      },
+    }),
+  );
   for (const route of routes) app[route.method](pattern(route), route.handle);
-  for (const route of routes) {
-    const allow = routes.flatMap(({ path, method }) => (path === route.path ? method.toUpperCase() : [])).join(", ");
-    app.all(pattern(route), () => {
-      throw new ApiError(405, "method_not_allowed", `${route.path} takes ${allow}.`, { allow });
-    });
-  }
-  app.all("*", (c) => {
-    throw new ApiError(
-      404,
-      "unknown_route",
-      `There is no route ${JSON.stringify(c.req.path)}. GET /openapi.json lists them.`,
-    );
+  app.notFound((c) => {
+    const message = `There is no route ${JSON.stringify(c.req.path)}. GET /openapi.json lists them.`;
+    return errorResponse(new ApiError(404, "unknown_route", message), c);
   });
-  app.onError((error, c) => {
-    const { body, status, headers } = toApiError(error);
-    return c.json(body, status, headers);
-  });
-  return app;
+  return app.onError(errorResponse);
+}
+
+function errorResponse(error: unknown, c: RequestContext): Response {
+  const { body, status, headers } = toApiError(error);
+  return c.json(body, status, headers);
 }

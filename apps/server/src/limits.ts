@@ -1,22 +1,24 @@
+import { tooManyRequests } from "./errors.ts";
+
 const MIB = 1024 * 1024;
 
-/** What the server takes on. Beyond a limit, a request is refused at once. */
+/** A request that would exceed one of these is refused at once, not queued. */
 export const LIMITS = {
   bodyBytes: 16 * MIB,
-  /** Of all requests together. */
-  heldBytes: 64 * MIB,
-  /** The part of `heldBytes` that only bodies up to `smallBodyBytes` may use. */
-  keptForSmallBodies: 16 * MIB,
+  /** The bodies of all requests together. */
+  totalBodyBytes: 64 * MIB,
+  /** The part of `totalBodyBytes` that only bodies up to `smallBodyBytes` may use. */
+  reservedForSmallBodies: 16 * MIB,
   smallBodyBytes: MIB,
-  /** Of a chat's text, for each token of the window. That is some 16 windows, since a long history is summarised. */
+  /** A chat's text, for each token of the window. This allows about 16 windows, as a long history is summarised. */
   chatBytesPerToken: 64,
   /** How deep a body's JSON may nest. */
   nesting: 64,
-  /** In a body's JSON. Once parsed, each takes many times its bytes. */
+  /** The values in a body's JSON. Once parsed, a value takes many times its size in memory. */
   values: 200_000,
   turns: 64,
   toolCalls: 256,
-  /** Open at once; the one idle for longest is closed to make room. */
+  /** When more are needed, the one that has been idle for longest is closed. */
   keptConversations: 64,
   /** Kept for `previous_response_id`; the oldest go first. */
   storedResponses: 1000,
@@ -24,3 +26,24 @@ export const LIMITS = {
   idleMs: 30 * 60 * 1000,
   keepAliveMs: 5000,
 } as const;
+
+/** Limits how many requests of one kind run at once. Unlike core's `TaskQueue`, it refuses those beyond the limit. */
+export class ConcurrencyLimit {
+  readonly #limit: number;
+  readonly #what: string;
+  #running = 0;
+
+  constructor(limit: number, what: string) {
+    this.#limit = limit;
+    this.#what = what;
+  }
+
+  /** Returns the function that releases the slot, or throws a 429. */
+  acquire(): () => void {
+    if (this.#running >= this.#limit) {
+      throw tooManyRequests("too_many_requests", `The limit of ${this.#limit} ${this.#what} at once is reached.`);
+    }
+    this.#running++;
+    return () => void this.#running--;
+  }
+}

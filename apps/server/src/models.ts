@@ -18,14 +18,14 @@ export class Models {
     this.#server = namesEmbeddedModel(config) ? undefined : serverModel(config);
   }
 
-  /** Their names, the configured one first. With no server to ask, it is the only one. */
+  /** The models' names, the configured one first. Without a server, that is the only one. */
   async names(): Promise<string[]> {
     const listed = await this.#listed();
     const { model, preferredModels = [] } = this.#config;
-    // A project's choice that is not ready here would give way to the user's at its first use.
+    // If the project's preferred model is not downloaded, the user's own will answer, so that one is listed.
     const unready = !listed.includes(this.configured.id) && preferredModels[0]?.name === this.configured.id;
     const id = (unready && model) || this.configured.id;
-    // Until its first use, a model that nobody named has a default's name, which this server may not have.
+    // If no model is set, `id` is only a default until its first use, and this server may not have it.
     const known = listed.length === 0 || listed.includes(id) || model !== undefined;
     return [...new Set(known ? [id, ...listed] : listed)];
   }
@@ -44,7 +44,7 @@ export class Models {
     await Promise.all([this.configured, this.#server, ...this.#chosen.values()].map((model) => model?.close?.()));
   }
 
-  /** Requests that arrive together share one question to the server. */
+  /** Requests that arrive together share one request for the list. */
   #listed(): Promise<string[]> {
     this.#listing ??= this.#list().finally(() => {
       this.#listing = undefined;

@@ -1,19 +1,19 @@
 import { once } from "node:events";
 import { type CommonFlags, optionsFromFlags } from "@gaia/bash-agent";
 import { plainText } from "@gaia/core";
-import { accessFor } from "./access/access.ts";
-import { type NetworkFlags, networkFrom } from "./network.ts";
+import { setUpAccess } from "./access/access.ts";
+import { type NetworkFlags, parseNetwork } from "./access/network.ts";
 import { startServer } from "./server.ts";
 
 /** Every chat reads the project's files anew, and would repeat their warnings. */
 const WARNINGS_REMEMBERED = 200;
 
-/** Serves until a signal comes, and gives the exit code. With a user `atTerminal`, ssh may ask for a password. */
+/** Serves until a signal comes, and returns the exit code. If `atTerminal` is set, ssh may ask for a password. */
 export async function serve(
   flags: CommonFlags & NetworkFlags & { debug?: boolean },
   atTerminal: boolean = process.stdin.isTTY && process.stderr.isTTY,
 ): Promise<number> {
-  const network = networkFrom(flags, process.env);
+  const network = parseNetwork(flags, process.env);
   process.stderr.on("error", () => {});
   const log = (line: string): void => void process.stderr.write(`${plainText(line)}\n`);
   const warned = new Set<string>();
@@ -24,8 +24,8 @@ export async function serve(
 
   const agent = { ...optionsFromFlags(flags), onWarning };
   for (const warning of agent.warnings) onWarning(warning);
-  const access = await accessFor(network.apiKey, agent.config.dataFolder, onWarning);
-  // From before the start, since an ssh that is asking for a password would outlive us.
+  const access = await setUpAccess(network.apiKey, agent.config.dataFolder, onWarning);
+  // Signals are handled before connecting, or an ssh that is asking for a password would be left running.
   const stop = new AbortController();
   const signalled = once(stop.signal, "abort");
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());

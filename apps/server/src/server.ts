@@ -13,14 +13,14 @@ import {
 import { describeError, errorCode, type PrepareOptions, type Workspace } from "@gaia/core";
 import { getRequestListener } from "@hono/node-server";
 import type { Access } from "./access/access.ts";
+import type { Network } from "./access/network.ts";
 import { createApp } from "./app.ts";
-import { Conversations } from "./conversations.ts";
-import { HeldBodies } from "./held-bodies.ts";
+import { ConversationPool } from "./conversations/pool.ts";
+import { BodyBudget } from "./http/body-budget.ts";
 import { Models } from "./models.ts";
-import type { Network } from "./network.ts";
 
-/** How long replies get to go out once their work has been cancelled. */
-const FAREWELL_MS = 1000;
+/** At shutdown, how long the replies to cancelled requests have to reach their clients. */
+const SHUTDOWN_GRACE_MS = 1000;
 
 export interface ServerOptions {
   agent: BashAgentOptions;
@@ -36,18 +36,18 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** Starts listening. Rejects with a message for the user if the port, a rule, the sandbox or the target is no good. */
+/** Starts listening. Rejects with a message for the user if the port, a rule, the sandbox or the target is unusable. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { network, access, log } = options;
   const model = createModel(options.agent.config);
-  // Opening one agent now brings out what would make every chat fail; its workspace serves the direct tool calls.
+  // Opening an agent now reveals bad settings before any chat. Its workspace then serves the direct tool calls.
   const first = await BashAgent.open({ ...options.agent, model });
   const { workspace } = first.tools;
   const tools = createToolbelt({ workspace, model: () => model, undo: first.undo, guard: first.guard });
   const store = sessionStore(options.agent.config, workspace.id);
   // All conversations share the one connection to a target. On this machine each has a workspace of its own.
   const shared = workspace.target ? workspace : undefined;
-  const conversations = new Conversations(
+  const conversations = new ConversationPool(
     { ...options.agent, root: workspace.root, workspace: shared, model, mcpPool: first.mcp?.pool },
     store,
   );
@@ -62,7 +62,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   const { config } = options.agent;
   const models = new Models(model, config);
-  const services = { config, models, tools, conversations, store, bodies: new HeldBodies(), windowSize, port };
+  const services = { config, models, tools, conversations, store, bodyBudget: new BodyBudget(), windowSize, port };
   const app = createApp(services, network, access, log);
   // The adapter's clean-up would cut off a client that is still sending, before it has read its refusal.
   const http = createServer(
@@ -73,7 +73,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await Promise.all([conversations.close(), tools.close()]);
     await Promise.all([first.close(), models.close()]);
     const closeIdle = setInterval(() => http.closeIdleConnections(), 20);
-    await Promise.race([closed, sleep(FAREWELL_MS, undefined, { ref: false })]);
+    await Promise.race([closed, sleep(SHUTDOWN_GRACE_MS, undefined, { ref: false })]);
     clearInterval(closeIdle);
     http.closeAllConnections();
   };

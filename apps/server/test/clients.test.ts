@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { get } from "node:http";
 import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { isHousekeeping } from "../src/housekeeping.ts";
+import { isHousekeeping } from "../src/chat/housekeeping.ts";
 import { echoingShell, inSession, serving, streamOf } from "./serving.ts";
 
 const user = (content) => ({ role: "user", content });

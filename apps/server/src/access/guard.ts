@@ -1,47 +1,50 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
-import type { AppEnv, RequestContext } from "../context.ts";
+import { cors } from "hono/cors";
 import { ApiError } from "../errors.ts";
-import { isLoopback, type Network } from "../network.ts";
+import type { AppEnv, RequestContext } from "../http/route.ts";
 import type { Access } from "./access.ts";
+import { isLoopback, type Network } from "./network.ts";
 
 const OPEN_PATH = "/health";
-/** A proxy that the owner runs calls under the owner's uid, for anyone. */
+/** A request through the owner's proxy has the owner's uid, but may come from anyone. */
 const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|(x-client|true-client|cf-connecting)-ip)$/;
 
-/** Turns away web pages and strangers before anything else is done, and answers CORS preflights. */
-export function guard({ host, origins }: Network, access: Access): MiddlewareHandler<AppEnv> {
-  return async (c, next) => {
+/** The middleware that decides who may call, in the order in which it must run. */
+export function accessGuards(network: Network, access: Access): MiddlewareHandler<AppEnv>[] {
+  return [
+    refuseForeignPages(network, access),
+    // This comes before the key check, because a browser sends no key with a preflight request.
+    cors({
+      origin: network.origins,
+      allowMethods: ["GET", "POST", "DELETE"],
+      exposeHeaders: ["x-gaia-session", "x-should-retry", "retry-after"],
+    }),
+    requireKeyOrOwner(access),
+  ];
+}
+
+/** CORS alone only hides the response from a web page. By then the page's command would have run. */
+function refuseForeignPages({ host, origins }: Network, access: Access): MiddlewareHandler<AppEnv> {
+  return (c, next) => {
     const addressed = c.req.header("host") ?? new URL(c.req.url).host;
-    const hasKey = sendsKey(c, access);
-    // A page can point its own name at 127.0.0.1, but does not know the key. A container calls under such a name.
-    if (!hasKey && isLoopback(host) && !isLoopback(addressed.replace(/:\d+$/, ""))) {
-      throw new ApiError(
-        403,
-        "foreign_host",
-        `The Host ${JSON.stringify(addressed)} is not this machine; use localhost, or send the key.`,
-      );
+    // A web page can point its own domain at 127.0.0.1. A container also uses a foreign name, but can send the key.
+    if (isLoopback(host) && !isLoopback(addressed.replace(/:\d+$/, "")) && !sendsKey(c, access)) {
+      const message = `The Host ${JSON.stringify(addressed)} is not this machine; use localhost, or send the key.`;
+      throw new ApiError(403, "foreign_host", message);
     }
     const origin = c.req.header("origin");
-    if (origin !== undefined && origins.includes(origin)) {
-      c.header("access-control-allow-origin", origin);
-      c.header("access-control-expose-headers", "x-gaia-session, x-should-retry, retry-after");
-      c.header("vary", "origin");
-      if (c.req.method === "OPTIONS") {
-        c.header("access-control-allow-methods", "GET, POST, DELETE");
-        c.header("access-control-allow-headers", c.req.header("access-control-request-headers") ?? "content-type");
-      }
-    } else if (origin !== undefined && origin !== `http://${addressed}`) {
-      throw new ApiError(
-        403,
-        "foreign_origin",
-        `Web pages from ${JSON.stringify(origin)} may not call this server; --cors-origin allows one.`,
-      );
-    }
-    if (c.req.method === "OPTIONS") return c.body(null, 204);
+    if (origin === undefined || origins.includes(origin) || origin === `http://${addressed}`) return next();
+    const message = `Web pages from ${JSON.stringify(origin)} may not call this server; --cors-origin allows one.`;
+    throw new ApiError(403, "foreign_origin", message);
+  };
+}
 
-    c.set("admitted", hasKey || (await comesFromOwner(c, access)));
-    if (c.get("admitted") || c.req.path === OPEN_PATH) return next();
+/** hono's `bearerAuth` cannot let the owner in without a key, and answers 400 to a key with unusual characters. */
+function requireKeyOrOwner(access: Access): MiddlewareHandler<AppEnv> {
+  return async (c, next) => {
+    c.set("authorized", sendsKey(c, access) || (await comesFromOwner(c, access)));
+    if (c.get("authorized") || c.req.path === OPEN_PATH) return next();
     const message = `This server needs "Authorization: Bearer <key>". The key is ${access.keySource}.`;
     throw new ApiError(401, "invalid_api_key", message, { "www-authenticate": "Bearer" });
   };

@@ -5,8 +5,8 @@ import { decodeText, errorCode } from "@gaia/core";
 
 export const KEY_FILE = "server.key";
 
-/** The key in a file that only this user can read, made if need be. Rejects with the cause if there can be none. */
-export async function keyIn(file: string, warn: (message: string) => void): Promise<string> {
+/** Reads the key from a file that only this user can read, creating it if needed. An error says why it cannot. */
+export async function readOrCreateKey(file: string, warn: (message: string) => void): Promise<string> {
   const found = await stat(file).catch(() => undefined);
   // Windows has neither uids nor modes; a home folder there is private as a whole.
   const uid = process.geteuid?.();

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readProcessStat } from "@gaia/core";
 
-/** Whether a sandbox or container is running that has processes of its own, but can reach our loopback. */
+/** Whether a sandbox or container is running that has its own process ids, but can reach our loopback address. */
 export function sandboxSharesNetwork(): boolean {
   const [processes, network] = [namespace("self", "pid"), namespace("self", "net")];
   return processIds().some((pid) => {
@@ -9,23 +10,23 @@ export function sandboxSharesNetwork(): boolean {
   });
 }
 
-/** Whether a process outside bubblewrap has this socket open. One inside can hide its files, so none found is a no. */
+/** Whether a process outside bubblewrap has this socket open. False if no holder is found, as one inside can hide. */
 export function isHeldOutsideSandbox(inode: string): boolean {
   const holder = processIds().find((pid) =>
-    orNothing(() => readdirSync(`/proc/${pid}/fd`))?.some(
-      (fd) => orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${inode}]`,
+    orUndefined(() => readdirSync(`/proc/${pid}/fd`))?.some(
+      (fd) => orUndefined(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${inode}]`,
     ),
   );
   if (holder === undefined) return false;
   return namespace(holder, "pid") === namespace("self", "pid") || !mayDescendFromBubblewrap(holder);
 }
 
-/** An orphan in a sandbox is adopted there, so no process can leave this line of parents. */
+/** An orphan in a sandbox is adopted inside it, so a sandboxed process always has bwrap among its ancestors. */
 function mayDescendFromBubblewrap(pid: string): boolean {
-  const stat = orNothing(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
-  const [, name, parent] = /^\d+ \((.*)\) \S (\d+) /s.exec(stat) ?? [];
-  if (parent === undefined || name === "bwrap") return true;
-  return parent !== "0" && mayDescendFromBubblewrap(parent);
+  const name = orUndefined(() => readFileSync(`/proc/${pid}/comm`, "latin1"));
+  const parent = readProcessStat(pid)?.parent;
+  if (parent === undefined || name === undefined || name === "bwrap\n") return true;
+  return parent !== 0 && mayDescendFromBubblewrap(String(parent));
 }
 
 /** The newest first, since a caller such as curl has only just started. */
@@ -36,11 +37,11 @@ function processIds(): string[] {
 }
 
 function namespace(pid: string, kind: "pid" | "net"): string | undefined {
-  return orNothing(() => readlinkSync(`/proc/${pid}/ns/${kind}`));
+  return orUndefined(() => readlinkSync(`/proc/${pid}/ns/${kind}`));
 }
 
 /** A process may end at any moment, or be another user's. */
-function orNothing<Value>(read: () => Value): Value | undefined {
+function orUndefined<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch {

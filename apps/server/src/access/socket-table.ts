@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { isIPv4, type Socket } from "node:net";
 import { endianness } from "node:os";
+import { TaskQueue } from "@gaia/core";
 
-/** The kernel gives out a table page by page, and can skip a row when other sockets close meanwhile. */
+/** A second try is needed because the kernel can skip a row when other sockets close during a read. */
 const READINGS = 2;
 const MAPPED_PREFIX = [...Array(10).fill(0), 0xff, 0xff];
 
@@ -17,7 +18,7 @@ export interface PeerSocket {
 /** Linux's tables of TCP sockets. Connections that arrive together share one reading of them. */
 export class SocketTable {
   readonly #next = new Map<Table, Promise<string>>();
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new TaskQueue();
 
   /** Undefined unless the other end is on loopback, and a process still has it open. */
   async peerOf({ remoteAddress, remotePort, localAddress, localPort }: Socket): Promise<PeerSocket | undefined> {
@@ -31,16 +32,15 @@ export class SocketTable {
     return undefined;
   }
 
-  /** Never a reading that has begun already, which may be older than the connection. */
+  /** Joins a read that is still waiting. One that has begun may be too old to list the connection. */
   #read(table: Table): Promise<string> {
     const waiting = this.#next.get(table);
     if (waiting) return waiting;
-    const text = this.#last.then(() => {
+    const text = this.#queue.add(() => {
       this.#next.delete(table);
       return readFile(`/proc/net/${table}`, "latin1").catch(() => "");
     });
     this.#next.set(table, text);
-    this.#last = text;
     return text;
   }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import type { Chunk, Completion } from "../chat-response.ts";
-import type { WireForm } from "../event-source.ts";
-import { reportFields } from "../turn-report.ts";
+import type { Chunk, Completion } from "../chat/response.ts";
+import { reportFields } from "../chat/turn-report.ts";
+import type { StreamFormat } from "../http/server-sent-events.ts";
 import type { ResponseRequest } from "./request.ts";
 
 /** A response, as it is sent whole and within a stream's events. */
@@ -17,7 +17,10 @@ export const responseObject = z.looseObject({
 });
 
 type ResponseObject = z.infer<typeof responseObject>;
-type Ending = Pick<Completion, "gaia_denied" | "gaia_notices"> & { usage?: Completion["usage"]; cutOff: boolean };
+type FinishDetails = Pick<Completion, "gaia_denied" | "gaia_notices"> & {
+  usage?: Completion["usage"];
+  cutOff: boolean;
+};
 
 /** Turns a chat completion, or its chunks, into the forms of the Responses API. */
 export class ResponseReply {
@@ -33,16 +36,16 @@ export class ResponseReply {
     this.#onAnswer = onAnswer;
   }
 
-  whole({ model, choices: [choice], usage, gaia_denied, gaia_notices }: Completion): ResponseObject {
+  fromCompletion({ model, choices: [choice], usage, gaia_denied, gaia_notices }: Completion): ResponseObject {
     this.#model = model;
-    const ending = { usage, gaia_denied, gaia_notices, cutOff: choice?.finish_reason === "length" };
-    return this.#finished(choice?.message.content ?? "", ending);
+    const details = { usage, gaia_denied, gaia_notices, cutOff: choice?.finish_reason === "length" };
+    return this.#finished(choice?.message.content ?? "", details);
   }
 
   /** The model's thinking is left out: it comes between the message's own parts, which this API cannot show. */
   async *events(chunks: AsyncIterable<Chunk>): AsyncGenerator<object, void> {
-    const at = { item_id: `msg_${this.#key}`, output_index: 0, content_index: 0 };
-    const ending: Ending = { cutOff: false };
+    const position = { item_id: `msg_${this.#key}`, output_index: 0, content_index: 0 };
+    const details: FinishDetails = { cutOff: false };
     let text: string | undefined;
     for await (const {
       model,
@@ -57,26 +60,26 @@ export class ResponseReply {
         yield { type: "response.created", response: this.#response("in_progress") };
         yield { type: "response.in_progress", response: this.#response("in_progress") };
         yield { type: "response.output_item.added", output_index: 0, item: this.#message("in_progress", []) };
-        yield { type: "response.content_part.added", ...at, part: textPart("") };
+        yield { type: "response.content_part.added", ...position, part: textPart("") };
       }
       const delta = choice?.delta.content;
       if (delta) {
         text += delta;
-        yield { type: "response.output_text.delta", ...at, delta, logprobs: [] };
+        yield { type: "response.output_text.delta", ...position, delta, logprobs: [] };
       }
       if (choice?.finish_reason)
-        Object.assign(ending, { gaia_denied, gaia_notices, cutOff: choice.finish_reason === "length" });
-      ending.usage ??= usage;
+        Object.assign(details, { gaia_denied, gaia_notices, cutOff: choice.finish_reason === "length" });
+      details.usage ??= usage;
     }
-    const response = this.#finished(text ?? "", ending);
-    yield { type: "response.output_text.done", ...at, text, logprobs: [] };
-    yield { type: "response.content_part.done", ...at, part: textPart(text ?? "") };
+    const response = this.#finished(text ?? "", details);
+    yield { type: "response.output_text.done", ...position, text, logprobs: [] };
+    yield { type: "response.content_part.done", ...position, part: textPart(text ?? "") };
     yield { type: "response.output_item.done", output_index: 0, item: response.output[0] };
     yield { type: `response.${response.status}`, response };
   }
 
-  /** Each event is named and numbered. A failure is told in both of the ways that clients look for. */
-  readonly wireForm: WireForm = {
+  /** Each event is named and numbered. A failure is sent as two events, since clients differ in which they read. */
+  readonly streamFormat: StreamFormat = {
     event: (data) => {
       const { type } = data as { type: string };
       return `event: ${type}\ndata: ${JSON.stringify({ ...data, sequence_number: this.#sequence++ })}\n\n`;
@@ -89,11 +92,11 @@ export class ResponseReply {
         { type: "error", code, message, param: null, error },
         { type: "response.failed", response },
       ];
-      return events.map(this.wireForm.event).join("");
+      return events.map(this.streamFormat.event).join("");
     },
   };
 
-  #finished(text: string, { usage, cutOff, ...report }: Ending): ResponseObject {
+  #finished(text: string, { usage, cutOff, ...report }: FinishDetails): ResponseObject {
     this.#onAnswer(`resp_${this.#key}`, text);
     const status = cutOff ? "incomplete" : "completed";
     return {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Chat, clientTools, fileSchema, imageUrl, parseBody, parseChat, toolChoice } from "../chat-request.ts";
+import { type Chat, clientTools, fileSchema, imageUrl, parseBody, parseChat, toolChoice } from "../chat/request.ts";
 import type { StoredResponses } from "./stored.ts";
 
 const part = z.discriminatedUnion("type", [
@@ -21,7 +21,7 @@ const item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("item_reference"), id: z.string() }),
 ]);
 
-/** The body of a request for a response. Other fields are passed over. */
+/** The body of a request for a response. Other fields are ignored. */
 export const responseRequest = z.object({
   input: z.union([z.string(), z.array(item)], "must be a string or a list of items"),
   instructions: z.string().nullish(),
@@ -73,7 +73,7 @@ export function parseResponseRequest(json: unknown, stored: StoredResponses): { 
     response_format: format?.type === "json_schema" ? { type: format.type, json_schema: format } : format,
     stream_options: { include_usage: true },
   });
-  return { body, chat: { ...chat, history: [...(previous ? stored.dialogueOf(previous) : []), ...chat.history] } };
+  return { body, chat: { ...chat, history: [...(previous ? stored.historyOf(previous) : []), ...chat.history] } };
 }
 
 function toMessage(given: z.infer<typeof item>, stored: StoredResponses): object[] {
@@ -81,8 +81,8 @@ function toMessage(given: z.infer<typeof item>, stored: StoredResponses): object
     case "reasoning":
       return [];
     case "item_reference":
-      // The AI SDK names an earlier answer in place of sending it. A message has the id of its response.
-      return given.id.startsWith("rs_") ? [] : stored.dialogueOf(given.id.replace(/^msg_/, "resp_")).slice(-1);
+      // The AI SDK sends the id of an earlier answer instead of its text. That id is the response's, with `msg_`.
+      return given.id.startsWith("rs_") ? [] : stored.historyOf(given.id.replace(/^msg_/, "resp_")).slice(-1);
     case "function_call":
       return [{ role: "assistant", tool_calls: [{ id: given.call_id, function: given }] }];
     case "function_call_output":

@@ -1,25 +1,24 @@
-import { readJson } from "../body.ts";
-import { chatRequest, parseChat } from "../chat-request.ts";
-import { chatCompletion } from "../chat-response.ts";
-import { textFitsWindow } from "../chat-size.ts";
-import { ChatTurns } from "../chat-turns.ts";
-import type { RequestContext } from "../context.ts";
-import { sendEvents } from "../event-source.ts";
+import { chatRequest, parseChat } from "../chat/request.ts";
+import { chatCompletion } from "../chat/response.ts";
+import { ChatRunner } from "../chat/runner.ts";
+import { textFitsWindow } from "../chat/size-check.ts";
+import { readJson } from "../http/body.ts";
+import type { RequestContext, Route } from "../http/route.ts";
+import { sendEvents } from "../http/server-sent-events.ts";
 import { LIMITS } from "../limits.ts";
 import { ResponseReply, responseObject } from "../responses/reply.ts";
 import { parseResponseRequest, responseRequest } from "../responses/request.ts";
 import { StoredResponses } from "../responses/stored.ts";
 import { SESSION_HEADER, type Services } from "../services.ts";
-import type { Route } from "./route.ts";
 
 /** OpenAI's two ways to ask for a turn. */
 export function chatRoutes(services: Services): Route[] {
-  const turns = new ChatTurns(services);
+  const runner = new ChatRunner(services);
   const stored = new StoredResponses();
   const readBody = (c: RequestContext): Promise<unknown> =>
     readJson(
       c.env,
-      services.bodies,
+      services.bodyBudget,
       textFitsWindow(() => services.windowSize(c.req.raw.signal)),
     );
   const common = { method: "post", streams: true, session: true } as const;
@@ -32,7 +31,7 @@ export function chatRoutes(services: Services): Route[] {
       reply: chatCompletion,
       async handle(c): Promise<Response> {
         const chat = parseChat(await readBody(c));
-        const reply = await turns.reply(chat, c.req.header(SESSION_HEADER), c.req.raw.signal);
+        const reply = await runner.reply(chat, c.req.header(SESSION_HEADER), c.req.raw.signal);
         return chat.body.stream ? sendEvents(c, reply.chunks(), LIMITS.keepAliveMs) : c.json(await reply.completion());
       },
     },
@@ -44,13 +43,13 @@ export function chatRoutes(services: Services): Route[] {
       reply: responseObject,
       async handle(c): Promise<Response> {
         const { body, chat } = parseResponseRequest(await readBody(c), stored);
-        const turn = await turns.reply(chat, c.req.header(SESSION_HEADER), c.req.raw.signal);
+        const chatReply = await runner.reply(chat, c.req.header(SESSION_HEADER), c.req.raw.signal);
         const reply = new ResponseReply(body, (id, answer) => {
           if (body.store !== false) stored.add(id, chat, answer);
         });
         return body.stream
-          ? sendEvents(c, reply.events(turn.chunks()), LIMITS.keepAliveMs, reply.wireForm)
-          : c.json(reply.whole(await turn.completion()));
+          ? sendEvents(c, reply.events(chatReply.chunks()), LIMITS.keepAliveMs, reply.streamFormat)
+          : c.json(reply.fromCompletion(await chatReply.completion()));
       },
     },
   ];

@@ -1,8 +1,8 @@
 import { type ChatModel, describeError } from "@gaia/core";
 import * as z from "zod";
 import { ApiError } from "../errors.ts";
+import { jsonRoute, type Route } from "../http/route.ts";
 import type { Services } from "../services.ts";
-import { jsonRoute, type Route } from "./route.ts";
 
 const PROBE_TIMEOUT_MS = 2000;
 
@@ -28,7 +28,7 @@ export function infoRoutes({ models, tools, port }: Services): Route[] {
     jsonRoute(
       { method: "get", path: "/health", summary: "Check the server and its model.", reply: health },
       async (c) => {
-        // Anyone may ask, so many requests at once make only one to the model's server.
+        // This route needs no key, so concurrent requests share one probe and cannot flood the model's server.
         probing ??= probe(model).finally(() => {
           probing = undefined;
         });
@@ -39,7 +39,7 @@ export function infoRoutes({ models, tools, port }: Services): Route[] {
           port: port(),
           model_reachable: problem === undefined,
           // These can name the owner's files and servers.
-          ...(c.get("admitted") && { model: model.id, target: tools.workspace.target, model_error: problem }),
+          ...(c.get("authorized") && { model: model.id, target: tools.workspace.target, model_error: problem }),
         };
       },
     ),
@@ -48,7 +48,7 @@ export function infoRoutes({ models, tools, port }: Services): Route[] {
       async () => ({ object: "list" as const, data: (await models.names()).map(entry) }),
     ),
     jsonRoute(
-      { method: "get", path: "/v1/models/{model}", summary: "Get one of them.", reply: modelEntry },
+      { method: "get", path: "/v1/models/{model}", summary: "Get one model.", reply: modelEntry },
       async (c) => {
         const id = c.req.param("model") ?? "";
         if ((await models.names()).includes(id)) return entry(id);

@@ -1,7 +1,7 @@
 import { isContext, type Message, type SessionSummary } from "@gaia/core";
 import * as z from "zod";
+import { jsonRoute, type Route } from "../http/route.ts";
 import type { Services } from "../services.ts";
-import { jsonRoute, type Route } from "./route.ts";
 
 const summary = z.object({
   id: z.string(),
@@ -11,7 +11,7 @@ const summary = z.object({
   problem: z.string().optional().describe("Why it cannot be opened."),
 });
 
-const whole = summary.extend({
+const withMessages = summary.extend({
   messages: z.array(z.looseObject({ role: z.string(), content: z.string() })).describe("In OpenAI's form."),
 });
 
@@ -22,10 +22,10 @@ export function sessionRoutes({ store, conversations }: Services): Route[] {
       { method: "get", path: "/sessions", summary: "List the saved sessions, newest first.", reply: z.array(summary) },
       async () => (await store.list()).map(toSummary),
     ),
-    jsonRoute({ method: "get", path, summary: "Get a session with its messages.", reply: whole }, async (c) => {
+    jsonRoute({ method: "get", path, summary: "Get a session with its messages.", reply: withMessages }, async (c) => {
       const session = await store.read(c.req.param("id") ?? "");
       const messages = session.entries.flatMap((entry) =>
-        entry.type === "message" && !isContext(entry) ? toWire(entry.message) : [],
+        entry.type === "message" && !isContext(entry) ? toOpenAiMessage(entry.message) : [],
       );
       return { ...toSummary(session), messages };
     }),
@@ -38,8 +38,8 @@ export function sessionRoutes({ store, conversations }: Services): Route[] {
       },
       async (c) => {
         const id = c.req.param("id") ?? "";
-        // A kept conversation in which nothing was said takes its file with it.
-        const wasKept = await conversations.forget(id);
+        // Closing a conversation that has no messages deletes its file, so `not_found` is then no error.
+        const wasKept = await conversations.closeKept(id);
         await store.delete(id).catch((error: { code?: string }) => {
           if (!wasKept || error.code !== "not_found") throw error;
         });
@@ -53,7 +53,7 @@ function toSummary({ id, timestamp, preview, messageCount, problem }: SessionSum
   return { id, timestamp, preview, message_count: messageCount, problem };
 }
 
-function toWire(message: Message): z.input<typeof whole>["messages"][number] {
+function toOpenAiMessage(message: Message): z.input<typeof withMessages>["messages"][number] {
   const { role, content } = message;
   if (message.role === "tool") return { role, content, name: message.name, tool_call_id: message.callId };
   if (message.role !== "assistant" || !message.toolCalls) return { role, content };

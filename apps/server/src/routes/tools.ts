@@ -1,10 +1,10 @@
 import { inputSchema, type JsonSchema, type Tool } from "@gaia/core";
 import * as z from "zod";
-import { readJson } from "../body.ts";
 import { ApiError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { places, SESSION_HEADER, type Services } from "../services.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { readJson } from "../http/body.ts";
+import { jsonRoute, type Route } from "../http/route.ts";
+import { ConcurrencyLimit, LIMITS } from "../limits.ts";
+import { SESSION_HEADER, type Services } from "../services.ts";
 
 const listedTool = z.object({
   name: z.string(),
@@ -13,8 +13,8 @@ const listedTool = z.object({
   parameters: z.array(z.object({ name: z.string(), type: z.string(), required: z.boolean(), description: z.string() })),
 });
 
-export function toolRoutes({ tools, conversations, bodies }: Services): Route[] {
-  const takePlace = places(LIMITS.toolCalls, "tool calls");
+export function toolRoutes({ tools, conversations, bodyBudget }: Services): Route[] {
+  const limit = new ConcurrencyLimit(LIMITS.toolCalls, "tool calls");
   const list = jsonRoute(
     { method: "get", path: "/v1/tools", summary: "List the tools.", reply: z.object({ tools: z.array(listedTool) }) },
     () => ({
@@ -37,16 +37,16 @@ export function toolRoutes({ tools, conversations, bodies }: Services): Route[] 
       const tool = tools.find(asked);
       if (!tool)
         throw new ApiError(404, "unknown_tool", `There is no tool ${JSON.stringify(asked)}. GET /v1/tools lists them.`);
-      const args = await readJson(c.env, bodies);
+      const args = await readJson(c.env, bodyBudget);
       const session = c.req.header(SESSION_HEADER);
-      const free = takePlace();
+      const release = limit.acquire();
       try {
         const result = await (session === undefined
           ? tools.call(tool.name, args, { approved: true, signal })
           : conversations.call(session, tool.name, args, signal));
         return { tool: tool.name, result: result.data };
       } finally {
-        free();
+        release();
       }
     },
   );

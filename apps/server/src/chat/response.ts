@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { AgentEvent, ChatModel, TurnEnd } from "@gaia/core";
 import * as z from "zod";
-import type { Chat } from "./chat-request.ts";
 import type { Deltas } from "./deltas.ts";
-import { turnError } from "./errors.ts";
-import { reportFields, TurnReport } from "./turn-report.ts";
+import type { Chat } from "./request.ts";
+import { reportFields, TurnReport, turnError } from "./turn-report.ts";
 
 const usageSchema = z.object({
   prompt_tokens: z.int(),
@@ -43,7 +42,7 @@ export interface Chunk extends Pick<Completion, "id" | "created" | "model" | "ga
 
 type Delta = { role?: "assistant"; content?: string; reasoning_content?: string };
 
-/** Turns one turn's events into OpenAI's wire forms. Both throw an `ApiError` if the turn fails. */
+/** Converts a turn's events to a completion, or to its chunks. Both methods throw an `ApiError` if the turn fails. */
 export class ChatResponse {
   readonly #chat: Chat;
   readonly #report = new TurnReport();
@@ -56,37 +55,37 @@ export class ChatResponse {
     this.#model = model;
   }
 
-  /** A model that nobody named has its true name only once it is loaded. */
-  get #head(): Pick<Completion, "id" | "created" | "model"> {
+  /** This is a getter because a default model's name can change when it is loaded. */
+  get #commonFields(): Pick<Completion, "id" | "created" | "model"> {
     return { id: this.#id, created: this.#created, model: this.#model.id };
   }
 
   async completion(events: AsyncIterable<AgentEvent>): Promise<Completion> {
-    const activity: NonNullable<Completion["gaia_events"]> = [];
-    let lastSaid = "";
+    const gaiaEvents: NonNullable<Completion["gaia_events"]> = [];
+    let lastText = "";
     for await (const event of events) {
-      this.#report.see(event);
-      if (event.type === "text") lastSaid += event.text;
-      else if (event.type === "step" || event.type === "retry") lastSaid = "";
-      if (event.type !== "tool_output" && event.type !== "progress") activity.push(...this.#activity(event));
+      this.#report.add(event);
+      if (event.type === "text") lastText += event.text;
+      else if (event.type === "step" || event.type === "retry") lastText = "";
+      if (event.type !== "tool_output" && event.type !== "progress") gaiaEvents.push(...this.#toGaiaEvents(event));
       if (event.type !== "turn_end") continue;
       // A guided turn that was denied has no answer, but has shown the command or script.
-      const answer = event.error ? lastSaid : event.answer;
-      const content = [answer, this.#closingWords(event)].filter(Boolean).join("\n\n");
+      const answer = event.error ? lastText : event.answer;
+      const content = [answer, this.#footer(event)].filter(Boolean).join("\n\n");
       const choice = {
         index: 0,
         message: { role: "assistant" as const, content },
-        finish_reason: finishOf(event),
+        finish_reason: finishReason(event),
       };
-      const extra = { ...this.#report.fields(event), ...(this.#chat.body.gaia_events && { gaia_events: activity }) };
-      return { ...this.#head, object: "chat.completion", choices: [choice], usage: usageOf(event), ...extra };
+      const extra = { ...this.#report.fields(event), ...(this.#chat.body.gaia_events && { gaia_events: gaiaEvents }) };
+      return { ...this.#commonFields, object: "chat.completion", choices: [choice], usage: usageOf(event), ...extra };
     }
     throw new Error("The turn stopped without saying how it ended.");
   }
 
   /** Nothing is yielded before there is something to say, so that an early failure can still set the HTTP status. */
   async *chunks(events: AsyncIterable<AgentEvent>, deltas: Deltas): AsyncGenerator<Chunk, void> {
-    const head = (): Omit<Chunk, "choices"> => ({ ...this.#head, object: "chat.completion.chunk" });
+    const head = (): Omit<Chunk, "choices"> => ({ ...this.#commonFields, object: "chat.completion.chunk" });
     let role: Delta = { role: "assistant" };
     const chunk = (delta: Delta, finish: string | null = null): Chunk => {
       const choice = { index: 0, delta: { ...role, ...delta }, finish_reason: finish };
@@ -94,26 +93,26 @@ export class ChatResponse {
       return { ...head(), choices: [choice] };
     };
     for await (const event of events) {
-      this.#report.see(event);
-      for (const activity of this.#activity(event)) yield { ...chunk({}), gaia_event: activity };
-      // A turn's own failure comes before any that its stream would have.
-      const finish = event.type === "turn_end" ? finishOf(event) : null;
-      for (const delta of deltas.see(event)) yield chunk(delta);
+      this.#report.add(event);
+      for (const gaiaEvent of this.#toGaiaEvents(event)) yield { ...chunk({}), gaia_event: gaiaEvent };
+      // This throws if the turn failed, which matters more than an error from `deltas` below.
+      const finish = event.type === "turn_end" ? finishReason(event) : null;
+      for (const delta of deltas.from(event)) yield chunk(delta);
       if (event.type !== "turn_end") continue;
-      const closingWords = this.#closingWords(event);
-      if (closingWords !== "") yield chunk(deltas.closing(closingWords));
+      const footer = this.#footer(event);
+      if (footer !== "") yield chunk(deltas.footer(footer));
       yield { ...chunk({}, finish), ...this.#report.fields(event) };
       if (this.#chat.body.stream_options?.include_usage) yield { ...head(), choices: [], usage: usageOf(event) };
     }
   }
 
-  /** They would spoil JSON, so an answer in a format has its warnings only in `gaia_notices`. */
-  #closingWords(end: TurnEnd): string {
-    return this.#chat.schema ? "" : this.#report.closingWords(end);
+  /** A footer would make JSON invalid, so under `response_format` the warnings are only in `gaia_notices`. */
+  #footer(end: TurnEnd): string {
+    return this.#chat.schema ? "" : this.#report.footer(end);
   }
 
-  /** Never as `tool_calls`, which would ask the client to run them. */
-  #activity(event: AgentEvent): { type: string; [field: string]: unknown }[] {
+  /** The agent's calls are never sent as `tool_calls`, which would ask the client to run them. */
+  #toGaiaEvents(event: AgentEvent): { type: string; [field: string]: unknown }[] {
     if (!this.#chat.body.gaia_events) return [];
     if (event.type === "tool_end") {
       const { id, name, result, durationMs } = event;
@@ -133,8 +132,8 @@ export class ChatResponse {
   }
 }
 
-/** A denial is no fault of the server's or the model's, so it is reported in a completion. */
-function finishOf(end: TurnEnd): "stop" | "length" {
+/** Throws if the turn failed. A denied call is not a failure of the server or the model, so it does not count. */
+function finishReason(end: TurnEnd): "stop" | "length" {
   if (end.outcome !== "answered" && end.error?.code !== "denied") throw turnError(end);
   return end.truncated ? "length" : "stop";
 }

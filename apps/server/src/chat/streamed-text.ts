@@ -3,9 +3,9 @@
  * again is compared with it, and only what goes beyond it is sent.
  */
 export class StreamedText {
-  /** What the client has of the reply that is under way. */
+  /** The part of the current reply that has been sent. */
   #reply = "";
-  /** How much of that the latest try has said so far. */
+  /** How many characters of it the current attempt has produced. */
   #matched = 0;
   /** The last characters sent, of any reply. */
   #ending = "";
@@ -14,29 +14,29 @@ export class StreamedText {
     return this.#reply;
   }
 
-  /** Whether the client has text that the latest try has not come to. */
-  get isAhead(): boolean {
+  /** Whether text was sent that the current attempt has not repeated yet. */
+  get hasUnmatched(): boolean {
     return this.#reply.slice(this.#matched).trim() !== "";
   }
 
-  /** Whether the latest try has said anything. */
+  /** Whether the current attempt has produced any text. */
   get hasBegun(): boolean {
     return this.#matched > 0;
   }
 
-  /** The part of `text` that the client lacks. Undefined if it contradicts what the client has. */
+  /** Returns the part of `text` that has yet to be sent, or undefined if it contradicts what was sent. */
   add(text: string): string | undefined {
     const sent = this.#reply.slice(this.#matched, this.#matched + text.length);
     if (!text.startsWith(sent)) return undefined;
     const fresh = text.slice(sent.length);
-    const piece = (this.#reply === "" && fresh !== "" ? this.#gap() : "") + fresh;
+    const piece = (this.#reply === "" && fresh !== "" ? this.#separator() : "") + fresh;
     this.#reply += fresh;
     this.#matched += text.length;
     this.#ending = (this.#ending + piece).slice(-2);
     return piece;
   }
 
-  /** The reply starts over. Mere white space is not worth holding it to. */
+  /** Starts another attempt at the reply. If only white space was sent, the attempt need not repeat it. */
   restart(): void {
     if (this.#reply.trim() === "") this.#reply = "";
     this.#matched = 0;
@@ -47,14 +47,14 @@ export class StreamedText {
     [this.#reply, this.#matched] = ["", 0];
   }
 
-  /** Gives up comparing: what the latest try has said, with `text`, becomes a new paragraph, and is returned. */
-  setApart(text: string): string {
+  /** Stops comparing, and returns the current attempt's text so far, followed by `text`, as a new paragraph. */
+  startParagraph(text: string): string {
     const said = this.#reply.slice(0, this.#matched) + text;
     this.endReply();
     return this.add(said) ?? "";
   }
 
-  #gap(): string {
+  #separator(): string {
     if (this.#ending === "" || this.#ending === "\n\n") return "";
     return this.#ending.endsWith("\n") ? "\n" : "\n\n";
   }

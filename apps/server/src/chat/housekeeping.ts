@@ -1,7 +1,7 @@
 /** Only this much of a text is looked at: a client states its request before it quotes the chat. */
 const OPENING_LENGTH = 400;
 
-/** Requests that a chat client makes on its own account, by how they open. */
+/** Requests that a chat client makes for itself, recognised by their first words. */
 const OPENINGS = [
   // A title, tags or follow-ups for "this conversation", in the words of any client.
   /^(?:### Task:\s*)?(?:please )?(?:generate|provide|create|write|suggest)\b[^\n.]{0,60}\b(?:title|tags|follow-up questions)\b[^\n.]{0,60}\b(?:this|the|our|following|above) (?:conversation|chat)(?: history)?(?:[,:;\n]|\.(?!\w)|\s+(?:that|using|in \d)\b|$)/i,

@@ -1,6 +1,6 @@
-import type { BodyCheck } from "./body.ts";
-import { ApiError } from "./errors.ts";
-import { LIMITS } from "./limits.ts";
+import { ApiError } from "../errors.ts";
+import type { BodyCheck } from "../http/body.ts";
+import { LIMITS } from "../limits.ts";
 
 /** Inside a JSON string the quotes would be escaped, so text that merely looks like this does not match. */
 const IMAGE_START = /"(?:image_)?url"\s{0,8}:\s{0,8}"data:image/g;
@@ -24,15 +24,15 @@ export function textFitsWindow(windowSize: () => Promise<number>): BodyCheck {
   };
 }
 
-/** Counts the bytes of a JSON text that are not an image's, piece by piece. */
+/** Counts the bytes of a JSON text that are not image data, chunk by chunk. */
 class TextCounter {
   #bytes = 0;
   #inImage = false;
-  /** The end of the last piece, where an image may have begun to start. */
+  /** The end of the last chunk, in case `IMAGE_START` is split between two chunks. */
   #tail = "";
 
   add(chunk: Buffer): number {
-    // Without its NULs, ASCII that was saved as UTF-16 reads the same.
+    // Dropping NULs lets the pattern match in a UTF-16 body too.
     const text = this.#tail + chunk.toString("latin1").replaceAll("\0", "");
     this.#bytes -= this.#tail.length;
     this.#tail = "";

@@ -14,11 +14,12 @@ import {
 } from "@gaia/core";
 import { Ajv, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { ApiError, turnError } from "./errors.ts";
+import { ApiError } from "../errors.ts";
+import { turnError } from "./turn-report.ts";
 
 const TRIES = 2;
 
-/** What `response_format` asks of an answer. */
+/** Makes an answer fit the JSON Schema of `response_format`. */
 export class JsonFormat {
   readonly #schema: JsonSchema;
   readonly #validate: ValidateFunction;
@@ -31,18 +32,18 @@ export class JsonFormat {
       const Checker = /draft-0\d/.test(String(draft)) ? Ajv : Ajv2020;
       this.#validate = new Checker({ strict: false, validateFormats: false, logger: false }).compile(rules);
     } catch (error) {
-      throw unusable(error);
+      throw invalidSchema(error);
     }
   }
 
-  /** The words that ask a model for it. */
-  get request(): string {
+  /** The instruction that asks a model for this format. */
+  get instruction(): string {
     return `Reply with JSON alone, which must match this JSON Schema:\n${JSON.stringify(this.#schema)}`;
   }
 
   /**
-   * The events of a turn, with its answer in this format. An answer that is not is put into it by `restating`, as
-   * a model that is held to a schema cannot call tools. The turn's own text is left out.
+   * Passes on a turn's events, but replaces its text with the answer as JSON. A model that is held to a schema cannot
+   * call tools, so the turn runs freely, and an answer that does not fit is rewritten in the `restating` conversation.
    */
   async *apply(
     events: AsyncIterable<AgentEvent>,
@@ -51,7 +52,7 @@ export class JsonFormat {
     options: SendOptions,
   ): AsyncIterable<AgentEvent> {
     const first = yield* withoutText(events);
-    // JSON has no room for the list of what was not done, and a program would take it for the result.
+    // The JSON cannot say that calls were denied, so a program would take it for a complete result.
     if (first.denied) throw turnError({ ...first, error: { code: "denied", message: "The work is not finished." } });
     if (first.outcome !== "answered") return yield first;
     const second = yield* withoutText(restating.run((turn) => this.#restate(turn, question, first.answer), options));
@@ -67,8 +68,8 @@ export class JsonFormat {
   }
 
   async #restate(turn: Turn, question: string, answer: string): Promise<Answer> {
-    let json = jsonIn(answer);
-    let fault = this.#faultOf(json);
+    let json = extractJson(answer);
+    let fault = this.#validationError(json);
     for (let tries = 0; fault !== undefined; tries++) {
       if (tries === TRIES) {
         throw new TurnError("check_failed", `The model's answer does not fit response_format: ${fault}`);
@@ -77,19 +78,19 @@ export class JsonFormat {
       const content = [
         `The request:\n${clipToTokens(question, contextSize / 5)}`,
         `The answer:\n${clipToTokens(answer, contextSize / 3)}`,
-        `Give that answer as JSON, and add no facts. ${this.request}`,
+        `Give that answer as JSON, and add no facts. ${this.instruction}`,
         ...(tries > 0 ? [`Avoid this fault: ${fault}`] : []),
       ].join("\n\n");
       const request = { messages: [{ role: "user" as const, content }], jsonSchema: this.#schema };
       const reply = await askAside(turn, { ...request, thinking: false, stop: undefined });
-      json = jsonIn(reply.text);
+      json = extractJson(reply.text);
       if (reply.finish === "length") return { text: json, truncated: true };
-      fault = this.#faultOf(json);
+      fault = this.#validationError(json);
     }
     return { text: json };
   }
 
-  #faultOf(json: string): string | undefined {
+  #validationError(json: string): string | undefined {
     let value: unknown;
     try {
       value = JSON.parse(json);
@@ -102,12 +103,12 @@ export class JsonFormat {
   }
 }
 
-function unusable(error: unknown): ApiError {
+function invalidSchema(error: unknown): ApiError {
   const [cause] = describeError(error).split("\n");
   return new ApiError(400, "invalid_request", `response_format: the schema cannot be used: ${cause}`);
 }
 
-function jsonIn(reply: string): string {
+function extractJson(reply: string): string {
   return (mainCode(reply) ?? reply).trim();
 }
 

@@ -1,10 +1,10 @@
 import { fenced } from "@gaia/bash-agent";
 import { decodeText, type JsonSchema, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
 import * as z from "zod";
-import { ApiError } from "./errors.ts";
+import { ApiError } from "../errors.ts";
 import { isHousekeeping } from "./housekeeping.ts";
 
-/** The model's server would fetch any other URL, from inside the user's network. */
+/** Other URLs are refused, because the model's server would fetch them from inside the user's network. */
 export const imageUrl = z.string().regex(/^data:image\//, "must be a data: URL of an image");
 
 export const fileSchema = z.object({
@@ -49,7 +49,7 @@ const message = z.object({
     .nullish(),
 });
 
-/** The body of a chat completion. Other fields are passed over. */
+/** The body of a chat completion. Other fields are ignored. */
 export const chatRequest = z.object({
   messages: z.array(message).min(1).describe("The whole history. A content is a string or a list of parts."),
   model: z.string().nullish().describe("One of /v1/models. With any other name, the configured model answers."),
@@ -79,24 +79,25 @@ export const chatRequest = z.object({
 });
 
 type Body = z.infer<typeof chatRequest>;
-type WireMessage = z.infer<typeof message>;
+type OpenAiMessage = z.infer<typeof message>;
 
+/** A parsed request for a chat completion. */
 export interface Chat {
   body: Body;
   instructions: string | undefined;
   history: Message[];
   input: Omit<UserMessage, "role">;
   /** The start of the reply, if the messages end with one that is to be continued. */
-  begun: string | undefined;
+  prefill: string | undefined;
   sampling: Sampling;
   usesTools: boolean;
-  /** The client's own request, such as for a title. It is no part of the conversation. */
+  /** Whether the client made this request for itself, such as for a title. It then stays out of the session. */
   housekeeping: boolean;
   /** What the answer must match, as JSON. */
   schema: JsonSchema | undefined;
 }
 
-/** Gives a body as its schema reads it, or throws a 400 that names the fields at fault. */
+/** Parses a body with its schema, or throws a 400 that names the fields at fault. */
 export function parseBody<Schema extends z.ZodType>(schema: Schema, json: unknown): z.infer<Schema> {
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
@@ -104,7 +105,7 @@ export function parseBody<Schema extends z.ZodType>(schema: Schema, json: unknow
   throw new ApiError(400, "invalid_request", faults.join("; "));
 }
 
-/** Splits a request into the system text, the past, and what the user says now. */
+/** Splits a request into the system text, the history and the new message. */
 export function parseChat(json: unknown): Chat {
   const body = parseBody(chatRequest, json);
   const choice = body.tool_choice ?? body.function_call;
@@ -113,19 +114,20 @@ export function parseChat(json: unknown): Chat {
     const cause = "tool_choice: this server never calls a client's tools, so nothing was run.";
     throw new ApiError(400, "invalid_request", `${cause} ${advice}`);
   }
-  const isSystem = ({ role }: WireMessage): boolean => role === "system" || role === "developer";
+  const isSystem = ({ role }: OpenAiMessage): boolean => role === "system" || role === "developer";
   const dialogue = body.messages.filter((each) => !isSystem(each));
   const last = dialogue.at(-1);
-  const reply = last?.role === "assistant" && !last.tool_calls?.length ? dialogue.splice(-1).map(textOf).join("") : "";
-  const begun = reply.trim() === "" ? undefined : reply;
-  const now = dialogue.findLastIndex(({ role }) => role !== "user") + 1;
-  const input = toUser({ role: "user", content: dialogue.slice(now).flatMap(({ content }) => content ?? []) });
+  const reply =
+    last?.role === "assistant" && !last.tool_calls?.length ? dialogue.splice(-1).map(messageText).join("") : "";
+  const prefill = reply.trim() === "" ? undefined : reply;
+  const inputStart = dialogue.findLastIndex(({ role }) => role !== "user") + 1;
+  const input = toUser({ role: "user", content: dialogue.slice(inputStart).flatMap(({ content }) => content ?? []) });
   if (input.content.trim() === "" && !input.images) {
     throw new ApiError(400, "invalid_request", "messages must end with a user message that has some text.");
   }
-  const instructions = body.messages.filter(isSystem).map(textOf).join("\n\n") || undefined;
+  const instructions = body.messages.filter(isSystem).map(messageText).join("\n\n") || undefined;
   const schema = schemaOf(body);
-  if (schema && begun !== undefined) {
+  if (schema && prefill !== undefined) {
     throw new ApiError(400, "invalid_request", "response_format needs messages that end with the user's.");
   }
   const housekeeping = isHousekeeping(instructions, input.content);
@@ -133,9 +135,9 @@ export function parseChat(json: unknown): Chat {
   return {
     body,
     instructions,
-    history: dialogue.slice(0, now).map(toMessage),
+    history: dialogue.slice(0, inputStart).map(toMessage),
     input,
-    begun,
+    prefill,
     sampling: housekeeping ? { ...sampling, thinking: false } : sampling,
     usesTools: choice !== "none",
     housekeeping,
@@ -143,7 +145,7 @@ export function parseChat(json: unknown): Chat {
   };
 }
 
-/** Such a client waits for a call that it would run itself, and does not expect the agent to act. */
+/** Whether `tool_choice` demands one of the client's own tools. Such a client does not expect the agent to act. */
 function demandsCall(choice: unknown, tools: unknown): boolean {
   if (typeof choice !== "object" || choice === null)
     return (choice === "required" || choice === "any") && Array.isArray(tools) && tools.length > 0;
@@ -156,31 +158,31 @@ function schemaOf({ response_format: format }: Body): JsonSchema | undefined {
   return (format.type === "json_schema" && format.json_schema.schema) || { type: "object" };
 }
 
-/** Of a union's branches, the one that the value got furthest into names the cause. */
+/** For a union, describes the branch that the value partly matched, since that error is the most specific. */
 function describeIssue(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string {
   const path = [...above, ...issue.path];
   const inner = issue.code === "invalid_union" ? issue.errors.flat().find((each) => each.path.length > 0) : undefined;
   return inner ? describeIssue(inner, path) : `${z.core.toDotPath(path)}: ${issue.message}`;
 }
 
-function toMessage(wire: WireMessage): Message {
-  if (wire.role === "user") return toUser(wire);
-  const content = textOf(wire);
-  if (wire.role === "tool") return { role: "tool", callId: wire.tool_call_id ?? "", name: wire.name ?? "", content };
-  const toolCalls = (wire.tool_calls ?? []).map(({ id, function: call }) => ({
+function toMessage(given: OpenAiMessage): Message {
+  if (given.role === "user") return toUser(given);
+  const content = messageText(given);
+  if (given.role === "tool") return { role: "tool", callId: given.tool_call_id ?? "", name: given.name ?? "", content };
+  const toolCalls = (given.tool_calls ?? []).map(({ id, function: call }) => ({
     id,
     name: call.name,
-    arguments: validJson(call.arguments),
+    arguments: asJsonObject(call.arguments),
   }));
   return { role: "assistant", content, ...(toolCalls.length > 0 && { toolCalls }) };
 }
 
-function toUser(wire: WireMessage): UserMessage {
-  const images = (wire.content ?? []).flatMap((each) => (each.type === "image_url" ? each.image_url.url : []));
-  return { role: "user", content: textOf(wire), ...(images.length > 0 && { images }) };
+function toUser(given: OpenAiMessage): UserMessage {
+  const images = (given.content ?? []).flatMap((each) => (each.type === "image_url" ? each.image_url.url : []));
+  return { role: "user", content: messageText(given), ...(images.length > 0 && { images }) };
 }
 
-function textOf({ content }: WireMessage): string {
+function messageText({ content }: OpenAiMessage): string {
   const texts = (content ?? []).flatMap((each) => {
     if (each.type === "file") return fileText(each.file);
     return each.type === "text" ? each.text : each.type === "refusal" ? each.refusal : [];
@@ -198,8 +200,8 @@ function fileText({ filename, file_data: data }: z.infer<typeof fileSchema>): st
   return `The attached file ${name}:\n${fenced(text)}`;
 }
 
-/** The model's server refuses a history with anything else. */
-function validJson(text: string): string {
+/** The model's server refuses a history in which a call's arguments are not a JSON object, so others become `{}`. */
+function asJsonObject(text: string): string {
   try {
     return text.trimStart().startsWith("{") ? JSON.stringify(JSON.parse(text)) : "{}";
   } catch {

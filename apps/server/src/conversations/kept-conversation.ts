@@ -1,14 +1,14 @@
 import type { BashAgent } from "@gaia/bash-agent";
 import { clipMiddle, type Message, type SessionEntry, type SessionStore, type ToolResult } from "@gaia/core";
 
-/** How many of the caller's own tool calls the model hears of, and how much of each. */
-const CALLS_TOLD = 5;
-const CALL_LENGTH = 600;
+/** The model is shown the caller's latest direct tool calls, up to this many, each cut to this length. */
+const MAX_REPORTED_CALLS = 5;
+const MAX_CALL_LENGTH = 600;
 const INSTRUCTIONS_MARK = "[Instructions from now on:\n";
 const NEW_SHELL = "The session was reopened with a new shell: earlier variables, functions and jobs are gone.";
 
 /** What a chat request brings beside its new message. */
-export interface Seed {
+export interface ChatContext {
   history?: Message[];
   instructions?: string;
 }
@@ -19,13 +19,13 @@ export function savedInstructions(entries: readonly SessionEntry[]): string | un
   return notes.findLast((note) => note.startsWith(INSTRUCTIONS_MARK))?.slice(INSTRUCTIONS_MARK.length, -1);
 }
 
-/** An agent with a session, which chats and direct tool calls take turns at. */
+/** An agent with a session, used by one chat or direct tool call at a time. */
 export class KeptConversation {
   readonly agent: BashAgent;
   #instructions: string | undefined;
-  #untold: string[] = [];
+  #unreportedCalls: string[] = [];
   #calledDirectly = false;
-  /** The session had been closed, and the caller has yet to hear that its shell went with it. */
+  /** Set until the caller has been told that the session was reopened with a new shell. */
   #reopened: boolean;
 
   /** `instructions` are those in the agent's system prompt. */
@@ -35,8 +35,8 @@ export class KeptConversation {
     this.#instructions = instructions;
   }
 
-  /** Gives the model all that it has yet to hear of before a chat. */
-  async catchUp({ history = [], instructions }: Seed, store: SessionStore): Promise<void> {
+  /** Before a chat, adds what the model has not seen: the client's history, new instructions and direct calls. */
+  async catchUp({ history = [], instructions }: ChatContext, store: SessionStore): Promise<void> {
     const { agent } = this;
     const { session } = agent;
     if (session && history.length > 0 && agent.conversation.entries.length === 0) {
@@ -49,17 +49,19 @@ export class KeptConversation {
       await agent.useSession(await store.open(session.id));
     }
     if (instructions !== undefined && instructions !== this.#instructions) this.#instruct(instructions);
-    const calls = this.#untold.splice(0).join("\n\n");
+    const calls = this.#unreportedCalls.splice(0).join("\n\n");
     if (calls !== "") agent.conversation.note(`[For your information, I ran tools myself. The latest:\n${calls}]`);
   }
 
-  /** Runs a tool on the caller's word, as a turn that can be undone. */
+  /** Runs a tool without approval, as a turn that can be undone. */
   async call(name: string, args: object, signal: AbortSignal, warn: (message: string) => void): Promise<ToolResult> {
     const { undo, tools } = this.agent;
-    const label = clipMiddle(`${name} ${JSON.stringify(args)}`, CALL_LENGTH / 2);
+    const label = clipMiddle(`${name} ${JSON.stringify(args)}`, MAX_CALL_LENGTH / 2);
     this.#calledDirectly = true;
     const result = await undo.around(label, () => tools.call(name, args, { approved: true, signal }), warn);
-    this.#untold = [...this.#untold, `${label}\n${clipMiddle(result.text, CALL_LENGTH)}`].slice(-CALLS_TOLD);
+    this.#unreportedCalls = [...this.#unreportedCalls, `${label}\n${clipMiddle(result.text, MAX_CALL_LENGTH)}`].slice(
+      -MAX_REPORTED_CALLS,
+    );
     if (!this.#reopened || name !== "bash_execute" || !result.ok) return result;
     this.#reopened = false;
     const notes = Array.isArray(result.data.notes) ? result.data.notes : [];
@@ -85,7 +87,7 @@ export class KeptConversation {
     this.#instructions = instructions;
   }
 
-  /** The conversation saves only what the model's own calls did. */
+  /** Saves the working folder and the files read after direct calls. The conversation does so only for the model's. */
   #saveState(): void {
     const { cwd, seen, workspace } = this.agent.tools.state;
     if (!this.#calledDirectly) return;

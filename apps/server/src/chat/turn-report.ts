@@ -1,5 +1,17 @@
-import { type AgentEvent, type Denial, plainText, type TurnEnd } from "@gaia/core";
+import { type AgentEvent, type Denial, plainText, type TurnEnd, type TurnErrorCode } from "@gaia/core";
 import * as z from "zod";
+import { ApiError, NO_RETRY, type Status, shuttingDown } from "../errors.ts";
+
+/** Any other code is a failure of the model, which is a 502. */
+const TURN_STATUSES: Partial<Record<TurnErrorCode, Status>> = {
+  context_overflow: 400,
+  denied: 403,
+  busy: 409,
+  internal: 500,
+  unreachable: 503,
+  download_declined: 503,
+  load_failed: 503,
+};
 
 /** The fields that a completion, or a stream's finishing chunk, has beside OpenAI's. */
 export const reportFields = z.object({
@@ -15,18 +27,18 @@ export const reportFields = z.object({
 
 type Fields = z.infer<typeof reportFields>;
 
-/** Gathers what a client must learn of a turn beside its answer, even if it asked for no events. */
+/** Collects a turn's notices and denials, which a client gets even if it did not ask for events. */
 export class TurnReport {
   readonly #notices: NonNullable<Fields["gaia_notices"]> = [];
-  /** A guided turn states its doubts about the answer in warnings, which follow its drafts. */
-  readonly #doubts: string[] = [];
+  /** In a guided turn, a warning that follows a draft is about the answer, so it goes in the footer. */
+  readonly #draftWarnings: string[] = [];
   #drafted = false;
 
-  see(event: AgentEvent): void {
+  add(event: AgentEvent): void {
     this.#drafted ||= event.type === "draft";
     if (event.type !== "notice") return;
     this.#notices.push({ level: event.level, message: event.message });
-    if (this.#drafted && event.level === "warning") this.#doubts.push(`Warning: ${event.message}`);
+    if (this.#drafted && event.level === "warning") this.#draftWarnings.push(`Warning: ${event.message}`);
   }
 
   fields({ denied }: TurnEnd): Fields {
@@ -34,13 +46,22 @@ export class TurnReport {
   }
 
   /** Markdown to follow the answer, for a client that shows only the content. Often empty. */
-  closingWords({ denied, error }: TurnEnd): string {
-    return [...this.#doubts, denied ? describeDenials(denied) : error?.message].filter(Boolean).join("\n\n");
+  footer({ denied, error }: TurnEnd): string {
+    return [...this.#draftWarnings, denied ? describeDenials(denied) : error?.message].filter(Boolean).join("\n\n");
   }
 }
 
+/** The error for a turn with no answer. If it was cancelled and the client still listens, the server is stopping. */
+export function turnError({ error, denied }: TurnEnd): ApiError {
+  const { code, message, status } = error ? { ...error, status: TURN_STATUSES[error.code] ?? 502 } : shuttingDown();
+  const text = denied ? `${message}\n\n${describeDenials(denied)}` : message;
+  const failure = new ApiError(status, code === "context_overflow" ? "context_length_exceeded" : code, text, NO_RETRY);
+  failure.denied = denied;
+  return failure;
+}
+
 /** Markdown that names what was denied, and how to allow it. */
-export function describeDenials(denied: readonly Denial[]): string {
+function describeDenials(denied: readonly Denial[]): string {
   const list = denied
     .map(({ action, reason }) => `- ${inlineCode(plainText(action))}${reason ? `, as ${plainText(reason)}` : ""}`)
     .join("\n");

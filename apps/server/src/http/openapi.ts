@@ -1,8 +1,8 @@
 import { inputSchema, type JsonSchema, outputSchema, type Tool } from "@gaia/core";
 import * as z from "zod";
-import manifest from "../package.json" with { type: "json" };
-import type { Route } from "./routes/route.ts";
-import { reportFields } from "./turn-report.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { reportFields } from "../chat/turn-report.ts";
+import type { Route } from "./route.ts";
 
 const errorSchema = z.object({
   error: z.object({
@@ -17,11 +17,14 @@ const errorSchema = z.object({
 const SESSION_PARAMETER = {
   name: "X-Gaia-Session",
   in: "header",
-  description: "Use the kept, saved conversation with this id and its own shell, starting it if need be.",
+  description: "The id of a saved session with its own shell. A new id starts one.",
   schema: { type: "string", pattern: "^[A-Za-z0-9_-]{1,100}$" },
 };
 
-/** The OpenAPI 3.1 document, from the schemas that the routes and the tools themselves use. */
+/**
+ * The OpenAPI 3.1 document, from the schemas that the routes and tools use. @hono/zod-openapi would not be shorter: the
+ * tools' schemas are JSON Schema, and its validator would read each body without our limits.
+ */
 export function openApiDocument(routes: readonly Route[], tools: readonly Tool[]): Record<string, unknown> {
   const paths: Record<string, Record<string, unknown>> = {};
   for (const route of routes) {

@@ -7,16 +7,16 @@ export interface NetworkFlags {
   "cors-origin"?: string[];
 }
 
-/** Where the server listens, and whom it lets in. */
+/** Where the server listens, and which callers it accepts. */
 export interface Network {
   host: string;
   port: number;
   origins: string[];
-  /** The one that the user has set. */
+  /** From GAIA_API_KEY. */
   apiKey: string | undefined;
 }
 
-export function networkFrom(flags: NetworkFlags, env: NodeJS.ProcessEnv): Network {
+export function parseNetwork(flags: NetworkFlags, env: NodeJS.ProcessEnv): Network {
   const { port = "8200", host: given = "127.0.0.1" } = flags;
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) {
     throw new ConfigError(`--port must be a number from 0 to 65535, not ${JSON.stringify(port)}.`);
@@ -31,7 +31,7 @@ export function networkFrom(flags: NetworkFlags, env: NodeJS.ProcessEnv): Networ
   return { host, port: Number(port), origins: (flags["cors-origin"] ?? []).map(parseOrigin), apiKey };
 }
 
-/** Only names that cannot be pointed elsewhere. */
+/** Accepts only addresses and `localhost`, since DNS can point any other name elsewhere. */
 export function isLoopback(host: string): boolean {
   return (
     host.toLowerCase() === "localhost" ||

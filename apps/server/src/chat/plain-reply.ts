@@ -30,19 +30,23 @@ export function plainConversation(
   });
 }
 
-/** Gives the rest of a reply that has begun with `begun`, without that beginning. */
+/** Has the model continue a reply that starts with `prefill`. The events hold only the new text. */
 export function continueReply(
   conversation: Conversation,
-  begun: string,
+  prefill: string,
   options: SendOptions,
 ): AsyncIterable<AgentEvent> {
   return conversation.run(async (turn) => {
     const { supports } = await turn.prepare();
     const { messages } = turn.request();
-    const asked: Message[] = [...messages, { role: "assistant", content: begun }, { role: "user", content: CONTINUE }];
-    const request = supports?.prefill ? { messages, prefill: begun } : { messages: asked };
+    const asked: Message[] = [
+      ...messages,
+      { role: "assistant", content: prefill },
+      { role: "user", content: CONTINUE },
+    ];
+    const request = supports?.prefill ? { messages, prefill } : { messages: asked };
     const reply = await askAside(turn, request, { draft: "the rest of the reply" });
-    const text = reply.text.startsWith(begun) ? reply.text.slice(begun.length) : reply.text;
+    const text = reply.text.startsWith(prefill) ? reply.text.slice(prefill.length) : reply.text;
     turn.emit({ type: "text", text });
     return { text, truncated: reply.finish === "length" };
   }, options);

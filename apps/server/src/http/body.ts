@@ -4,12 +4,12 @@ import { finished } from "node:stream/promises";
 import { decoderFor, decodeText } from "@gaia/core";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
-import type { AppEnv } from "./context.ts";
-import { ApiError } from "./errors.ts";
-import type { HeldBodies, Share } from "./held-bodies.ts";
-import { LIMITS } from "./limits.ts";
+import { ApiError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { BodyBudget, Reservation } from "./body-budget.ts";
+import type { AppEnv } from "./route.ts";
 
-/** How long a refused body gets to finish arriving, where the connection closes after the reply. */
+/** If the connection will close after a refusal, the client has this long to finish sending its body. */
 const LINGER_MS = 3000;
 
 /** Sees each piece of a body before it is kept, and rejects to refuse the request. */
@@ -18,10 +18,10 @@ export type BodyCheck = (chunk: Buffer) => Promise<void>;
 /** A request's JSON object, whatever its Content-Type says. An empty body is an empty object. */
 export async function readJson(
   exchange: HttpBindings,
-  held: HeldBodies,
+  budget: BodyBudget,
   check?: BodyCheck,
 ): Promise<Record<string, unknown>> {
-  const text = exactText(await readBody(exchange, held, check));
+  const text = decodeStrictly(await readBody(exchange, budget, check));
   if (text.trim() === "") return {};
   checkStructure(text);
   let value: unknown;
@@ -42,57 +42,59 @@ export const discardUnread: MiddlewareHandler<AppEnv> = async ({ env: { incoming
   await finished(incoming, { signal: AbortSignal.timeout(LINGER_MS) }).catch(() => {});
 };
 
-async function readBody({ incoming, outgoing }: HttpBindings, held: HeldBodies, check?: BodyCheck): Promise<Buffer> {
+/** hono's `bodyLimit` caps one body. This also caps all bodies together, and lets `check` refuse one midway. */
+async function readBody({ incoming, outgoing }: HttpBindings, budget: BodyBudget, check?: BodyCheck): Promise<Buffer> {
   const tooLarge = (): ApiError =>
     new ApiError(413, "body_too_large", `The body is over the limit of ${LIMITS.bodyBytes} bytes.`);
-  const most = Number(incoming.headers["content-length"] ?? LIMITS.bodyBytes);
-  if (most > LIMITS.bodyBytes) throw tooLarge();
+  const maxBytes = Number(incoming.headers["content-length"] ?? LIMITS.bodyBytes);
+  if (maxBytes > LIMITS.bodyBytes) throw tooLarge();
 
-  // One buffer that grows with what has come: a declared length reserves nothing, and tiny chunks cost no extra.
+  // The buffer grows as data arrives, so a false Content-Length reserves nothing and tiny chunks add no overhead.
   let body = Buffer.alloc(0);
   let size = 0;
   const keep = async (chunk: Buffer): Promise<void> => {
-    if (size + chunk.length > most) throw tooLarge();
+    if (size + chunk.length > maxBytes) throw tooLarge();
     await check?.(chunk);
     if (sink.destroyed) return;
     if (size + chunk.length > body.length) {
-      held.grow(share, Math.min(most, Math.max(size + chunk.length, 2 * body.length)));
-      const larger = Buffer.allocUnsafe(share.bytes);
+      budget.grow(reservation, Math.min(maxBytes, Math.max(size + chunk.length, 2 * body.length)));
+      const larger = Buffer.allocUnsafe(reservation.bytes);
       body.copy(larger, 0, 0, size);
       body = larger;
     }
     size += chunk.copy(body, size);
   };
   const sink = new Writable({ write: (chunk: Buffer, _, done) => void keep(chunk).then(() => done(), done) });
-  const share: Share = { bytes: 0, giveWay: (refusal) => sink.destroy(refusal) };
-  const leave = (): void => {
-    held.release(share);
+  const reservation: Reservation = { bytes: 0, evict: (refusal) => sink.destroy(refusal) };
+  const onClose = (): void => {
+    budget.release(reservation);
     sink.destroy(new ApiError(400, "incomplete_body", "The connection closed before the body had been read."));
   };
-  if (outgoing.destroyed || incoming.destroyed) leave();
-  else outgoing.once("close", leave);
+  if (outgoing.destroyed || incoming.destroyed) onClose();
+  else outgoing.once("close", onClose);
 
   try {
     // Not `pipeline`, which would close the connection before a refusal is sent.
     await finished(incoming.pipe(sink));
     return body.subarray(0, size);
   } catch (error) {
-    held.release(share);
+    budget.release(reservation);
     throw error;
   } finally {
-    share.giveWay = undefined;
-    // `leave` lives as long as the response, and would keep the bytes alive with it.
+    reservation.evict = undefined;
+    // `onClose` lives as long as the response, and would keep the bytes alive with it.
     body = Buffer.alloc(0);
   }
 }
 
-/** Decoding would replace what is not valid, and a tool would then write other text, or act on another name. */
-function exactText(body: Buffer): string {
+/** Invalid bytes are refused, since replacing them could make a tool write the wrong text or use the wrong file. */
+function decodeStrictly(body: Buffer): string {
   if (isUtf8(body) || decoderFor(body).encoding !== "utf-8") return decodeText(body);
   const message = "The body is not valid UTF-8; nothing was run. Convert it with `iconv -t UTF-8`.";
   throw new ApiError(400, "invalid_encoding", message);
 }
 
+/** Refuses JSON that is nested too deeply or has too many values, before parsing it takes the memory. */
 function checkStructure(json: string): void {
   let depth = 0;
   let values = 0;

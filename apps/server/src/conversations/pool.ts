@@ -1,8 +1,8 @@
 import { BashAgent, type BashAgentOptions } from "@gaia/bash-agent";
 import { describeError, SessionError, type SessionStore, type ToolResult } from "@gaia/core";
-import { ApiError, shuttingDown } from "./errors.ts";
-import { KeptConversation, type Seed, savedInstructions } from "./kept-conversation.ts";
-import { LIMITS } from "./limits.ts";
+import { ApiError, shuttingDown, tooManyRequests } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { type ChatContext, KeptConversation, savedInstructions } from "./kept-conversation.ts";
 
 /** An agent that one request has to itself until it calls `release`. */
 export interface Lease {
@@ -12,20 +12,20 @@ export interface Lease {
 
 interface Slot {
   kept?: KeptConversation;
-  /** Set while no request holds it. */
+  /** The timer that will close it. It is set only while no request is using the conversation. */
   idle?: NodeJS.Timeout;
 }
 
 type Closable = BashAgent | KeptConversation;
 
-/** The agents behind the requests: throw-away ones, and those kept under a session id. */
-export class Conversations {
+/** The agents behind the requests: temporary ones, and those that are kept open under a session id. */
+export class ConversationPool {
   readonly #options: BashAgentOptions;
   readonly #store: SessionStore;
   /** In the order of their last use. */
   readonly #slots = new Map<string, Slot>();
   readonly #open = new Set<Closable>();
-  /** With the session id, where there is one. */
+  /** The closes that are under way, each with its session id if it has one. */
   readonly #closing = new Map<Promise<void>, string | undefined>();
   #closed = false;
 
@@ -34,36 +34,36 @@ export class Conversations {
     this.#store = store;
   }
 
-  /** Tells whoever runs the server. */
+  /** Writes to the server's log. */
   readonly warn = (message: string): void => this.#options.onWarning?.(message);
 
-  /** For a chat: a new agent that is closed on release or, with an id, the kept one. */
-  async lease(id: string | undefined, seed: Seed): Promise<Lease> {
+  /** Returns the session's agent. Without an id, it opens a new agent, which is closed on release. */
+  async lease(id: string | undefined, context: ChatContext): Promise<Lease> {
     if (id === undefined) {
-      const { history, instructions } = seed;
+      const { history, instructions } = context;
       const agent = await this.#track(await BashAgent.open({ ...this.#options, history, instructions }));
       return { agent, release: () => this.#close(agent) };
     }
-    const kept = await this.#take(id, seed.instructions);
-    await kept.catchUp(seed, this.#store).catch((error: unknown) => {
-      this.#drop(id);
+    const kept = await this.#acquire(id, context.instructions);
+    await kept.catchUp(context, this.#store).catch((error: unknown) => {
+      this.#evict(id);
       throw error;
     });
-    return { agent: kept.agent, release: async () => this.#giveBack(id) };
+    return { agent: kept.agent, release: async () => this.#release(id) };
   }
 
   /** Runs a tool in a kept conversation. */
   async call(id: string, tool: string, args: object, signal: AbortSignal): Promise<ToolResult> {
-    const kept = await this.#take(id);
-    return kept.call(tool, args, signal, this.warn).finally(() => this.#giveBack(id));
+    const kept = await this.#acquire(id);
+    return kept.call(tool, args, signal, this.warn).finally(() => this.#release(id));
   }
 
   /** Closes a kept conversation, so that its session can be deleted. False if none is open under that id. */
-  async forget(id: string): Promise<boolean> {
+  async closeKept(id: string): Promise<boolean> {
     const wasKept = this.#slots.has(id);
-    this.#mustBeFree(id);
-    this.#drop(id);
-    await this.#closingOf(id);
+    this.#throwIfBusy(id);
+    this.#evict(id);
+    await this.#waitUntilClosed(id);
     return wasKept;
   }
 
@@ -74,12 +74,12 @@ export class Conversations {
   }
 
   /** Marks an id as in use, and opens its conversation if need be. */
-  async #take(id: string, instructions?: string): Promise<KeptConversation> {
+  async #acquire(id: string, instructions?: string): Promise<KeptConversation> {
     if (this.#closed) throw shuttingDown();
-    this.#mustBeFree(id);
+    this.#throwIfBusy(id);
     const limit = LIMITS.keptConversations;
     if ([...this.#slots.values()].filter(({ idle }) => !idle).length >= limit) {
-      throw new ApiError(429, "too_many_sessions", `All ${limit} kept conversations are busy.`, { "retry-after": "1" });
+      throw tooManyRequests("too_many_sessions", `All ${limit} open sessions are busy.`);
     }
     const slot: Slot = { kept: this.#slots.get(id)?.kept };
     this.#remove(id);
@@ -88,18 +88,18 @@ export class Conversations {
       this.#remove(id);
       throw error;
     });
-    // Only now, so that a request that fails costs nobody their shell.
+    // Room is made only after opening, so that a request that fails does not close another caller's shell.
     const oldest = [...this.#slots].find(([, { idle }]) => idle);
-    if (oldest && [...this.#slots.values()].filter(({ kept }) => kept).length > limit) this.#drop(oldest[0]);
+    if (oldest && [...this.#slots.values()].filter(({ kept }) => kept).length > limit) this.#evict(oldest[0]);
     return slot.kept;
   }
 
-  #giveBack(id: string): void {
+  #release(id: string): void {
     const slot = this.#slots.get(id);
-    if (slot && !this.#closed) slot.idle = setTimeout(() => this.#drop(id), LIMITS.idleMs).unref();
+    if (slot && !this.#closed) slot.idle = setTimeout(() => this.#evict(id), LIMITS.idleMs).unref();
   }
 
-  #mustBeFree(id: string): void {
+  #throwIfBusy(id: string): void {
     const slot = this.#slots.get(id);
     if (slot && !slot.idle) throw new ApiError(409, "agent_busy", `The session ${id} is busy with another request.`);
   }
@@ -109,20 +109,20 @@ export class Conversations {
     this.#slots.delete(id);
   }
 
-  #drop(id: string): void {
+  #evict(id: string): void {
     const kept = this.#slots.get(id)?.kept;
     this.#remove(id);
     if (kept) void this.#close(kept, id);
   }
 
   async #openKept(id: string, given: string | undefined): Promise<KeptConversation> {
-    await this.#closingOf(id);
+    await this.#waitUntilClosed(id);
     const session = await this.#store.open(id).catch((error: unknown) => {
       if (!(error instanceof SessionError) || error.code !== "not_found") throw error;
       return this.#store.create({ id, folder: this.#options.root });
     });
     for (const warning of session.warnings) this.warn(warning);
-    // New instructions follow saved ones as a note, since the model heeds the later of the two.
+    // Saved instructions stay in the system prompt. `catchUp` adds newer ones as a note, which the model prefers.
     const instructions = savedInstructions(session.entries) ?? given;
     const reopened = session.entries.length > 0;
     const agent = await BashAgent.open({ ...this.#options, session, instructions });
@@ -136,7 +136,7 @@ export class Conversations {
     throw shuttingDown();
   }
 
-  async #closingOf(id: string): Promise<void> {
+  async #waitUntilClosed(id: string): Promise<void> {
     await Promise.all([...this.#closing].flatMap(([closing, of]) => (of === id ? closing : [])));
   }
 

@@ -1,7 +1,19 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
 import type * as z from "zod";
-import type { RequestContext } from "../context.ts";
 
-/** A route with its account of itself, from which both the app and the OpenAPI document are made. */
+/** The types of hono's `c.env` and `c.get`. */
+export interface AppEnv {
+  Bindings: HttpBindings;
+  Variables: {
+    /** The caller is the owner, or has the key. */
+    authorized: boolean;
+  };
+}
+
+export type RequestContext = Context<AppEnv>;
+
+/** A route's handler and description. Both the app and the OpenAPI document are built from these. */
 export interface Route {
   method: "get" | "post" | "delete";
   /** With `{name}` for a parameter. */
@@ -16,7 +28,7 @@ export interface Route {
   handle(c: RequestContext): Response | Promise<Response>;
 }
 
-/** A route whose handler gives the JSON that `reply` describes. */
+/** A route whose handler returns the JSON that `reply` describes. */
 export function jsonRoute<Reply extends z.ZodType>(
   route: Omit<Route, "handle" | "reply"> & { reply: Reply },
   answer: (c: RequestContext) => z.input<Reply> | Promise<z.input<Reply>>,
