@@ -1,25 +1,25 @@
 import type { PermissionOption, ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import { describeRules, fenced } from "@gaia/bash-agent";
 import { type ApprovalRequest, type Decision, fullyVisible, oneLine } from "@gaia/core";
+import { escapeMarkdown, textContent } from "./display/markdown.ts";
 import type { Editor } from "./editor.ts";
-import { literal, textContent } from "./markdown.ts";
 import type { Modes } from "./modes.ts";
 
 const MAX_RULE_LENGTH = 60;
 const MAX_TITLE_LENGTH = 500;
-const SPANS = [
+const RULE_LIFETIMES = [
   ["session", "For this session"],
   ["project", "Always in this project"],
   ["everywhere", "Always, everywhere"],
 ] as const;
 
-/** What the user is asked to approve. The danger comes first, in the title too, as some editors show no more than that. */
+/** The title and content of an approval. Warnings come first in both, because some editors show only the title. */
 export function approvalView(
   { intent, savableRules }: ApprovalRequest,
   diffs: ToolCallContent[],
 ): { title: string; content: ToolCallContent[] } {
   const { summary, command, detail, message, warnings = [], notUndoable, whyNoRule } = intent;
-  const prose = (text: string): string => literal(fullyVisible(text));
+  const prose = (text: string): string => escapeMarkdown(fullyVisible(text));
   const before = [
     ...warnings.map((warning) => `**Warning:** ${prose(warning)}`),
     notUndoable && prose(notUndoable),
@@ -28,9 +28,9 @@ export function approvalView(
     detail && fenced(fullyVisible(detail)),
   ].filter(Boolean);
   const action = oneLine(fullyVisible(command ? `${summary}: ${command}` : summary), MAX_TITLE_LENGTH);
-  const dangers = warnings.map((warning) => `Warning: ${oneLine(fullyVisible(warning), MAX_TITLE_LENGTH)}`);
+  const titleWarnings = warnings.map((warning) => `Warning: ${oneLine(fullyVisible(warning), MAX_TITLE_LENGTH)}`);
   return {
-    title: [...dangers, action].join(" | "),
+    title: [...titleWarnings, action].join(" | "),
     content: [
       ...(before.length > 0 ? [textContent(before.join("\n\n"))] : []),
       ...diffs,
@@ -39,17 +39,21 @@ export function approvalView(
   };
 }
 
-/** Asks the user about a call. A switch of mode meanwhile answers in their place, if the new mode has an answer. */
+/** Asks the user to approve a call. If they switch to a mode that decides the call, the question is withdrawn. */
 export async function askApproval(
   request: ApprovalRequest,
   call: ToolCallUpdate,
   { editor, modes, signal }: { editor: Editor; modes: Modes; signal: AbortSignal },
 ): Promise<Decision> {
   const rules = describeRules(request.savableRules, MAX_RULE_LENGTH);
-  const spans = rules ? SPANS : [];
+  const lifetimes = rules ? RULE_LIFETIMES : [];
   const options: PermissionOption[] = [
     { optionId: "once", name: "Allow once", kind: "allow_once" },
-    ...spans.map(([span, words]) => ({ optionId: span, name: `${words}: ${rules}`, kind: "allow_always" as const })),
+    ...lifetimes.map(([span, label]) => ({
+      optionId: span,
+      name: `${label}: ${rules}`,
+      kind: "allow_always" as const,
+    })),
     { optionId: "reject", name: "Reject", kind: "reject_once" },
   ];
   const withdrawn = new AbortController();
@@ -62,7 +66,7 @@ export async function askApproval(
   consultMode();
   try {
     const picked = await editor.ask(call, options, AbortSignal.any([signal, withdrawn.signal]));
-    const [span] = spans.find(([each]) => each === picked) ?? [];
+    const [span] = lifetimes.find(([each]) => each === picked) ?? [];
     return span ? { allow: true, always: true, span } : { allow: picked === "once" };
   } catch {
     signal.throwIfAborted();

@@ -9,17 +9,17 @@ import {
 } from "@gaia/bash-agent";
 import type { AgentEvent, ApprovalRequest, Decision } from "@gaia/core";
 import { approvalView, askApproval } from "./approvals.ts";
-import { Buffers } from "./buffers.ts";
-import { Diffs } from "./diffs.ts";
+import { Buffers } from "./buffers/buffers.ts";
+import { seesOnlyDisk, unsavedChangesMiddleware, unsavedChangesWarning } from "./buffers/unsaved.ts";
+import { Diffs } from "./display/diffs.ts";
+import { EditorFrontend } from "./display/frontend.ts";
+import { replayUpdates } from "./display/replay.ts";
+import { ToolCalls } from "./display/tool-calls.ts";
+import { Transcript } from "./display/transcript.ts";
 import type { Editor } from "./editor.ts";
 import { protocolError } from "./errors.ts";
-import { EditorFrontend } from "./frontend.ts";
 import { Modes } from "./modes.ts";
 import { promptText } from "./prompt-text.ts";
-import { replayOf } from "./replay.ts";
-import { ToolCalls } from "./tool-calls.ts";
-import { Transcript } from "./transcript.ts";
-import { mindUnsaved, seesOnlyDisk, unseenChanges } from "./unsaved.ts";
 
 const READ_ONLY_NOTES = {
   on: "[I have made this session read-only. Change nothing; put scripts and commands in your answer.]",
@@ -30,7 +30,7 @@ export interface SessionOptions extends BashAgentOptions {
   root: string;
   /** The session's folder, as the editor names it. */
   cwd: string;
-  /** What went wrong on the way here. It is shown with the first reply. */
+  /** Warnings from opening the session. They are shown with the first reply. */
   warnings: readonly string[];
 }
 
@@ -44,14 +44,14 @@ export class EditorSession {
   readonly #buffers: Buffers;
   readonly #diffs: Diffs;
   readonly #commands = new SlashCommands(modelCommands());
-  /** Those that came between two prompts, when the editor expects no text. */
+  /** Warnings wait here between prompts, when the editor expects no text. */
   readonly #warnings: string[];
   #agent!: BashAgent;
   #calls!: ToolCalls;
-  #latest: { stop: AbortController; ended: Promise<unknown> } | undefined;
+  #currentPrompt: { stop: AbortController; ended: Promise<unknown> } | undefined;
   #frontend: EditorFrontend | undefined;
 
-  /** It takes over the options' `session` and `workspace`. */
+  /** The options' `session` and `workspace` are closed along with this session. */
   static async open(editor: Editor, options: SessionOptions): Promise<EditorSession> {
     const session = new EditorSession(editor, options);
     await session.#openAgent();
@@ -76,7 +76,7 @@ export class EditorSession {
   announceCommands(): void {
     const availableCommands = this.#commands.offered(this.#agent.skills).map(({ name, help, argument }) => ({
       name,
-      // There is no screen here to hand to a command.
+      // The usual help says that `/run` gets the terminal, which is not so in an editor.
       description: name === "run" ? "Run a command in the agent's shell" : help,
       ...(argument && { input: { hint: argument } }),
     }));
@@ -84,7 +84,7 @@ export class EditorSession {
   }
 
   replay(): void {
-    for (const update of replayOf(this.#agent.conversation.entries, this.#calls)) this.#editor.update(update);
+    for (const update of replayUpdates(this.#agent.conversation.entries, this.#calls)) this.#editor.update(update);
   }
 
   /** Takes effect at once, on a call that waits for approval too. */
@@ -99,51 +99,51 @@ export class EditorSession {
   }
 
   async prompt(blocks: readonly ContentBlock[], request: AbortSignal): Promise<StopReason> {
-    const earlier = this.#latest;
+    const earlier = this.#currentPrompt;
     if (earlier && !earlier.stop.signal.aborted)
-      throw protocolError("badRequest", "This session is still at work on a message. Wait for it, or cancel it.");
+      throw protocolError("badRequest", "This session is still working on a message. Wait for it, or cancel it.");
     const stop = new AbortController();
     // An editor may send the next prompt straight after a cancel.
     const answer = Promise.resolve(earlier?.ended).then(() =>
       this.#answer(blocks, AbortSignal.any([stop.signal, request])),
     );
-    this.#latest = { stop, ended: answer.catch(() => {}) };
+    this.#currentPrompt = { stop, ended: answer.catch(() => {}) };
     try {
       return await answer;
     } finally {
-      if (this.#latest?.stop === stop) this.#latest = undefined;
+      if (this.#currentPrompt?.stop === stop) this.#currentPrompt = undefined;
     }
   }
 
   cancel(): void {
-    this.#latest?.stop.abort();
+    this.#currentPrompt?.stop.abort();
   }
 
   async close(): Promise<void> {
     this.cancel();
-    await this.#latest?.ended;
+    await this.#currentPrompt?.ended;
     await this.#agent.close().finally(() => this.#options.workspace?.close());
   }
 
   async #openAgent(): Promise<void> {
     const { yes, ...options } = this.#options;
     this.#agent = await BashAgent.open({
-      // `yes` would hold for good, so it only picks the first mode.
+      // `yes` is left out because no mode could turn it off again. It only picks the first mode.
       ...options,
       ask: (request, signal) => this.#approve(request, signal),
       confirmDownload: async (download) =>
         yes || ((await this.#frontend?.confirm(describeDownload(download))) ?? false),
       onWarning: this.#warn,
       wrapWorkspace: (workspace) => this.#buffers.over(workspace),
-      middleware: [mindUnsaved(this.#buffers, this.#warn), this.#diffs.middleware],
+      middleware: [unsavedChangesMiddleware(this.#buffers, this.#warn), this.#diffs.middleware],
     });
     this.#calls = new ToolCalls(this.#editor, this.#agent.tools, this.#diffs);
     const { conversation } = this.#agent;
     noteResumed(conversation);
-    // The mode is not saved, but what the model was told of it is.
-    const lastTold = (note: string): number =>
+    // The mode is not saved, so a resumed history may still say that the session is read-only.
+    const lastIndexOfNote = (note: string): number =>
       conversation.entries.findLastIndex(({ message, aside }) => aside && message.content.includes(note));
-    if (!this.modes.readOnly && lastTold(READ_ONLY_NOTES.on) > lastTold(READ_ONLY_NOTES.off))
+    if (!this.modes.readOnly && lastIndexOfNote(READ_ONLY_NOTES.on) > lastIndexOfNote(READ_ONLY_NOTES.off))
       conversation.note(READ_ONLY_NOTES.off);
   }
 
@@ -161,7 +161,7 @@ export class EditorSession {
       const forCommand = blocks[0]?.type === "text" && this.#commands.isCalledBy(blocks[0].text);
       const text = await promptText(blocks, { state: agent.tools.state, forCommand, warn: this.#warn });
       const handle = (): Promise<unknown> => this.#commands.handle(text, { agent, frontend, signal });
-      await (/^\s*\/(undo|redo)\b/.test(text) ? buffers.behindEditor(handle) : handle());
+      await (/^\s*\/(undo|redo)\b/.test(text) ? buffers.trackDiskChanges(handle) : handle());
       return frontend.stopReason();
     } finally {
       transcript.interrupt();
@@ -175,15 +175,15 @@ export class EditorSession {
     if (decided) return decided;
     const { tool, kind, input, intent, callId } = request;
     const { state, workspace } = this.#agent.tools;
-    const unseen = seesOnlyDisk(tool, kind) ? await unseenChanges(input, state, this.#buffers) : undefined;
-    const warnings = [...(intent.warnings ?? []), ...(unseen ? [unseen] : [])];
+    const unsaved = seesOnlyDisk(tool, kind) ? await unsavedChangesWarning(input, state, this.#buffers) : undefined;
+    const warnings = [...(intent.warnings ?? []), ...(unsaved ? [unsaved] : [])];
     const call = {
       ...this.#calls.describe(callId ?? crypto.randomUUID(), tool, input),
       ...approvalView({ ...request, intent: { ...intent, warnings } }, await this.#diffs.planned(intent, workspace)),
     };
     if (callId) return askApproval(request, call, { editor, modes, signal });
 
-    // A call from outside the turn's steps, as for an attached file, has no row yet.
+    // A call that the model did not make, such as reading an attached file, is not shown in the editor yet.
     this.#transcript.interrupt();
     editor.update({ sessionUpdate: "tool_call", ...call, status: "pending" });
     let decision: Decision | undefined;

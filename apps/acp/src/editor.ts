@@ -9,11 +9,11 @@ import type {
 } from "@agentclientprotocol/sdk";
 import { untilAborted } from "@gaia/core";
 
-/** An editor that has not read or written a file by then is taken not to have it. */
+/** How long the editor has to read or write a buffer. After that, the file on disk is used. */
 const FILE_TIMEOUT_MS = 10_000;
 
 /** The connection to the editor, and what the editor has said that it can do. */
-export interface Link {
+export interface EditorConnection {
   client: AgentContext;
   capabilities: ClientCapabilities;
 }
@@ -25,14 +25,14 @@ export class Editor {
   readonly #client: AgentContext;
   readonly #debug: boolean;
 
-  constructor({ client, capabilities }: Link, sessionId: string, debug = false) {
+  constructor({ client, capabilities }: EditorConnection, sessionId: string, debug = false) {
     this.sessionId = sessionId;
     this.capabilities = capabilities;
     this.#client = client;
     this.#debug = debug;
   }
 
-  /** Updates arrive in order. One fails only when the connection has closed, which ends the session anyway. */
+  /** An update can fail only when the connection has closed, which ends the session anyway. */
   update(update: SessionUpdate): void {
     if (this.#debug) console.error(this.sessionId, JSON.stringify(update));
     this.#client.notify("session/update", { sessionId: this.sessionId, update }).catch(() => {});
@@ -51,15 +51,15 @@ export class Editor {
 
   async read(path: string, signal: AbortSignal): Promise<string> {
     const reply = this.#client.request("fs/read_text_file", { sessionId: this.sessionId, path });
-    return (await untilAborted(inTime(reply), signal)).content;
+    return (await untilAborted(withTimeout(reply), signal)).content;
   }
 
   /** It takes no signal, as a write that has been sent cannot be taken back. */
   async write(path: string, content: string): Promise<void> {
-    await inTime(this.#client.request("fs/write_text_file", { sessionId: this.sessionId, path, content }));
+    await withTimeout(this.#client.request("fs/write_text_file", { sessionId: this.sessionId, path, content }));
   }
 }
 
-function inTime<Value>(reply: Promise<Value>): Promise<Value> {
+function withTimeout<Value>(reply: Promise<Value>): Promise<Value> {
   return untilAborted(reply, AbortSignal.timeout(FILE_TIMEOUT_MS));
 }

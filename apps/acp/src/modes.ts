@@ -4,24 +4,32 @@ import { protocolError } from "./errors.ts";
 
 const MODES = [
   { id: "ask", name: "Ask", description: "Ask before a change that no rule of yours covers" },
-  { id: "accept-edits", name: "Accept edits", description: "Change the project's files unasked; ask about commands" },
-  { id: "allow-all", name: "Allow all", description: "Run every call unasked; deny rules still hold" },
+  {
+    id: "accept-edits",
+    name: "Accept edits",
+    description: "Change the project's files without asking; ask about commands",
+  },
+  { id: "allow-all", name: "Allow all", description: "Run every call without asking; deny rules still hold" },
   { id: "read-only", name: "Read only", description: "Change nothing, and run only commands that are known to read" },
 ] as const satisfies SessionMode[];
-const SANDBOX = { id: "sandbox", name: "Sandbox", description: "Run tools unasked, fenced into this folder" } as const;
+const SANDBOX = {
+  id: "sandbox",
+  name: "Sandbox",
+  description: "Run tools without asking, confined to this folder",
+} as const;
 
 type Mode = (typeof MODES)[number] | typeof SANDBOX;
 
-/** How much a session may do unasked. Deny rules are applied before anyone is asked, so no mode can lift them. */
+/** What a session may do without asking. Deny rules are applied before anyone is asked, so no mode can lift them. */
 export class Modes {
   readonly #available: readonly Mode[];
   #current: Mode["id"];
   #switched = new AbortController();
 
   constructor({ readOnly, sandbox, yes }: { readOnly?: boolean; sandbox?: object; yes?: boolean }) {
-    const [, , allowAll, reading] = MODES;
-    // A limit in the settings is not the editor's to lift. In a sandbox only MCP tools, which run outside it, ask.
-    this.#available = readOnly ? [reading] : sandbox ? [SANDBOX, allowAll, reading] : MODES;
+    const [, , allowAll, readOnlyMode] = MODES;
+    // The editor cannot lift a limit from the settings. In a sandbox, only MCP tools ask, as they run outside it.
+    this.#available = readOnly ? [readOnlyMode] : sandbox ? [SANDBOX, allowAll, readOnlyMode] : MODES;
     this.#current = readOnly ? "read-only" : yes ? "allow-all" : sandbox ? "sandbox" : "ask";
   }
 

@@ -3,14 +3,14 @@ import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import { fenced } from "@gaia/bash-agent";
 import { decodeText, deniedPaths, isInside, oneLine, type ToolState } from "@gaia/core";
-import { sameText } from "./buffer-text.ts";
+import { sameText } from "./buffers/text.ts";
 import { protocolError } from "./errors.ts";
 
 const MAX_PROMPT_BYTES = 1024 * 1024;
 
-interface Context {
+interface PromptContext {
   state: ToolState;
-  /** A slash command takes files by their names. */
+  /** Whether the prompt is a slash command, which takes file names instead of `@` mentions. */
   forCommand: boolean;
   warn(message: string): void;
 }
@@ -18,7 +18,7 @@ interface Context {
 interface NamedFile {
   path: string;
   name: string;
-  /** What the URI says of a part of the file, such as `L3:7`. */
+  /** The URI's fragment, which selects lines, such as `L3:7`. */
   part: string;
 }
 
@@ -26,7 +26,7 @@ interface NamedFile {
  * A prompt as one message. A file becomes an `@` mention, so that it is read as the CLI reads one: under the same
  * rules, and cut to fit the model's window.
  */
-export async function promptText(blocks: readonly ContentBlock[], context: Context): Promise<string> {
+export async function promptText(blocks: readonly ContentBlock[], context: PromptContext): Promise<string> {
   const words: string[] = [];
   const attached: string[] = [];
   for (const block of blocks) {
@@ -37,14 +37,14 @@ export async function promptText(blocks: readonly ContentBlock[], context: Conte
       continue;
     }
     const { uri } = block.type === "resource" ? block.resource : block;
-    const file = await fileOf(uri, context.state);
+    const file = await localFile(uri, context.state);
     const label = file ? `${quoted(file.name)}${file.part && ` (${file.part})`}` : oneLine(uri, 500);
     if (file && context.forCommand) words.push(quoted(file.name));
     else if (block.type === "resource_link") words.push(file ? `@${label}` : label);
     else if (file && (await isWholeFile(block.resource, file, context.state))) words.push(`@${label}`);
     else {
       words.push(label);
-      attached.push(await embedded(block.resource, label, file, context));
+      attached.push(await embeddedText(block.resource, label, file, context));
     }
   }
   const sentence = words.reduce(
@@ -56,11 +56,11 @@ export async function promptText(blocks: readonly ContentBlock[], context: Conte
   throw protocolError("badRequest", "The message is over the limit of 1 MiB, and was not sent. Name a file instead.");
 }
 
-async function embedded(
+async function embeddedText(
   resource: EmbeddedResourceResource,
   label: string,
   file: NamedFile | undefined,
-  { state, warn }: Context,
+  { state, warn }: PromptContext,
 ): Promise<string> {
   const denied = file && (await deniedPaths(state.workspace)).find(({ path }) => isInside(path, file.path));
   if ("text" in resource && !denied) return `${label} holds:\n${fenced(resource.text)}`;
@@ -79,8 +79,8 @@ async function isWholeFile(
   return found?.bytes !== undefined && sameText(decodeText(found.bytes), resource.text);
 }
 
-/** Undefined for any other URI, and on a target, where the editor's paths mean other files. */
-async function fileOf(uri: string, { workspace, cwd }: ToolState): Promise<NamedFile | undefined> {
+/** The file that a `file:` URI names. Undefined on a remote target, where the editor's paths mean other files. */
+async function localFile(uri: string, { workspace, cwd }: ToolState): Promise<NamedFile | undefined> {
   if (workspace.target) return undefined;
   try {
     const url = new URL(uri);

@@ -2,7 +2,7 @@ import { Console } from "node:console";
 import { Readable, Writable } from "node:stream";
 import { agent, type ClientCapabilities, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import manifest from "../package.json" with { type: "json" };
-import { explained } from "./errors.ts";
+import { withProtocolErrors } from "./errors.ts";
 import { type Flags, Sessions } from "./sessions.ts";
 
 /** Serves an editor on stdin and stdout, until stdin ends or a signal comes. Then it ends all that it started. */
@@ -30,24 +30,28 @@ export async function serve(flags: Flags): Promise<number> {
     })
     .onRequest("authenticate", () => ({}))
     .onRequest("session/new", ({ params }) =>
-      explained(async () => {
+      withProtocolErrors(async () => {
         const { id, modes } = await sessions.open(params);
         return { sessionId: id, modes: modes.state };
       }),
     )
     .onRequest("session/load", ({ params }) =>
-      explained(async () => ({
+      withProtocolErrors(async () => ({
         modes: (await sessions.open(params, { id: params.sessionId, replay: true })).modes.state,
       })),
     )
     .onRequest("session/resume", ({ params }) =>
-      explained(async () => ({ modes: (await sessions.open(params, { id: params.sessionId })).modes.state })),
+      withProtocolErrors(async () => ({ modes: (await sessions.open(params, { id: params.sessionId })).modes.state })),
     )
-    .onRequest("session/list", ({ params }) => explained(async () => ({ sessions: await sessions.list(params.cwd) })))
-    .onRequest("session/close", ({ params }) => explained(() => sessions.close(params.sessionId)))
+    .onRequest("session/list", ({ params }) =>
+      withProtocolErrors(async () => ({ sessions: await sessions.list(params.cwd) })),
+    )
+    .onRequest("session/close", ({ params }) => withProtocolErrors(() => sessions.close(params.sessionId)))
     .onRequest("session/set_mode", ({ params }) => sessions.get(params.sessionId).setMode(params.modeId))
     .onRequest("session/prompt", ({ params, signal }) =>
-      explained(async () => ({ stopReason: await sessions.get(params.sessionId).prompt(params.prompt, signal) })),
+      withProtocolErrors(async () => ({
+        stopReason: await sessions.get(params.sessionId).prompt(params.prompt, signal),
+      })),
     )
     .onNotification("session/cancel", ({ params }) => sessions.cancel(params.sessionId));
 

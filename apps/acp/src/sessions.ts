@@ -14,30 +14,30 @@ import {
   withSessionModel,
 } from "@gaia/bash-agent";
 import { type ChatModel, describeError, type Session, SessionError } from "@gaia/core";
-import { Editor, type Link } from "./editor.ts";
+import { Editor, type EditorConnection } from "./editor.ts";
 import { EditorSession } from "./editor-session.ts";
 import { protocolError } from "./errors.ts";
 
 export type Flags = CommonFlags & { debug?: boolean };
 
-interface Place {
+interface SessionParams {
   cwd: string;
   mcpServers?: McpServer[];
 }
 
-/** The sessions that the editor has open. They are stored as the CLI's are, so either can go on with the other's. */
+/** The sessions that the editor has open. They are stored as the CLI's are, so each can resume the other's. */
 export class Sessions {
   readonly #flags: Flags;
-  readonly #link: () => Link;
+  readonly #connection: () => EditorConnection;
   readonly #open = new Map<string, EditorSession>();
   /** Sessions with the same settings share a model, so that the embedded engine loads its weights once. */
   readonly #models = new Map<string, ChatModel>();
   readonly #pending = new Set<Promise<unknown>>();
-  readonly #ending = new AbortController();
+  readonly #shutdown = new AbortController();
 
-  constructor(flags: Flags, link: () => Link) {
+  constructor(flags: Flags, connection: () => EditorConnection) {
     this.#flags = flags;
-    this.#link = link;
+    this.#connection = connection;
   }
 
   get(id: string): EditorSession {
@@ -46,9 +46,9 @@ export class Sessions {
     return session;
   }
 
-  /** Starts a new session, or goes on with a saved one. */
-  open(place: Place, saved?: { id: string; replay?: boolean }): Promise<EditorSession> {
-    return this.#track(this.#start(place, saved));
+  /** Starts a new session, or resumes a saved one. */
+  open(params: SessionParams, saved?: { id: string; replay?: boolean }): Promise<EditorSession> {
+    return this.#track(this.#start(params, saved));
   }
 
   async list(cwd: string | null | undefined): Promise<SessionInfo[]> {
@@ -73,7 +73,7 @@ export class Sessions {
   }
 
   async closeAll(): Promise<void> {
-    this.#ending.abort();
+    this.#shutdown.abort();
     await Promise.allSettled(this.#pending);
     await Promise.allSettled([...this.#open.keys()].map((id) => this.close(id)));
     await Promise.allSettled([...this.#models.values()].map((model) => model.close?.()));
@@ -84,29 +84,35 @@ export class Sessions {
     return work.finally(() => this.#pending.delete(work));
   }
 
-  async #start({ cwd, mcpServers = [] }: Place, saved?: { id: string; replay?: boolean }): Promise<EditorSession> {
+  async #start(
+    { cwd, mcpServers = [] }: SessionParams,
+    saved?: { id: string; replay?: boolean },
+  ): Promise<EditorSession> {
     const folder = await realFolder(cwd);
     const { settings, warnings: ignored, ...options } = optionsFromFlags(this.#flags, { folder });
     const warnings = [...ignored];
     const servers = serverConfigs(mcpServers, warnings);
-    // An editor may load a session again, with another folder or other servers. One with no message leaves no file.
+    // An editor may reload an open session with another folder or other servers. If it is empty, closing it deletes
+    // its file, so it is created again below.
     const earlier = saved && this.#open.get(saved.id);
     if (earlier) await this.close(earlier.id);
 
-    // There is no `prompt`: a terminal here would be the editor's, so ssh may never ask at it.
-    const remote = options.target && (await openWorkspace({ target: options.target, signal: this.#ending.signal }));
+    // `prompt` is not set, so ssh never asks for a password: any terminal here belongs to the editor.
+    const remote = options.target && (await openWorkspace({ target: options.target, signal: this.#shutdown.signal }));
     try {
       const root = remote?.root ?? folder;
       const store = sessionStore(options.config, remote?.id);
       const log =
         saved && !earlier?.isEmpty
           ? await openSession(store, saved.id)
-          : await store.create({ id: saved?.id, folder: root }).catch((error: unknown) => unsaved(error, remote?.id));
+          : await store
+              .create({ id: saved?.id, folder: root })
+              .catch((error: unknown) => unsavedSession(error, remote?.id));
       warnings.push(...log.warnings);
       if (log.folder !== undefined && log.folder !== root)
         warnings.push(`This session was started in ${log.folder}; it goes on here, in ${root}.`);
       const config = withSessionModel(options.config, settings, log);
-      const editor = new Editor(this.#link(), log.id, this.#flags.debug);
+      const editor = new Editor(this.#connection(), log.id, this.#flags.debug);
       const session = await EditorSession.open(editor, {
         ...options,
         config,
@@ -147,8 +153,8 @@ async function realFolder(cwd: string): Promise<string> {
   }
 }
 
-/** A full disk is no reason to refuse an answer. */
-function unsaved(error: unknown, machine: string | undefined): Session {
+/** A session that is kept only in memory, so that the agent still works when the disk is full. */
+function unsavedSession(error: unknown, machine: string | undefined): Session {
   if (!(error instanceof SessionError)) throw error;
   const [id, warnings] = [`unsaved-${crypto.randomUUID()}`, [`${error.message} This conversation will not be saved.`]];
   return { id, machine, folder: undefined, entries: [], warnings, unsaved: true, append: () => {}, close: () => {} };

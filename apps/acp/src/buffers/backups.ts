@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
-/** Keeps a copy of a file's content that only the user can read, and gives its path. */
+/** Keeps a copy of a file's content that only the user can read, and returns its path. */
 export async function backUp(dataFolder: string, path: string, content: Uint8Array): Promise<string> {
-  // Inside undo's store, it is kept from the model as the other copies of the user's files are.
+  // The model cannot read undo's store, so the copy goes there.
   const store = join(dataFolder, "checkpoints", "replaced");
   await mkdir(store, { recursive: true, mode: 0o700 });
   // Another agent may be removing the same ones.

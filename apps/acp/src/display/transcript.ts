@@ -1,17 +1,17 @@
 import { fenced, type TextKind } from "@gaia/bash-agent";
 import { visible } from "@gaia/core";
-import type { Editor } from "./editor.ts";
-import { closingFence, remark } from "./markdown.ts";
+import type { Editor } from "../editor.ts";
+import { blockQuote, closingFence } from "./markdown.ts";
 
 const LABELS = { info: undefined, warning: "Warning", error: "Error" } as const;
 
-/** The words of a session: the model's text and thoughts, and our remarks between them. */
+/** Shows a session's text: the model's replies and thinking, and our notices between them. */
 export class Transcript {
   readonly #editor: Editor;
   #messageId = crypto.randomUUID();
   /** The model's text in the current message. */
   #streamed = "";
-  /** Whether the editor shows text last. Some join all text between two calls, whatever its message id. */
+  /** Whether the last thing shown is text. Some editors join it to the next message, so that needs a blank line. */
   #afterText = false;
   #draft: string | undefined;
 
@@ -36,19 +36,19 @@ export class Transcript {
     this.#draft = what;
   }
 
-  /** The protocol cannot take text back, so what is void is said to be, and its replacement is a new message. */
+  /** The protocol cannot take text back, so this tells the user to disregard it, and starts a new message. */
   retry(reason: string): void {
-    if (this.#streamed.trim() !== "") this.#block(remark(reason, "Disregard the text above"));
+    if (this.#streamed.trim() !== "") this.#block(blockQuote(reason, "Disregard the text above"));
     else this.notice(reason, "info");
     this.endMessage();
   }
 
   show(text: string, kind: TextKind = "plain"): void {
     if (kind === "plain" || kind === "diff") this.#block(fenced(visible(text), kind === "diff" ? "diff" : ""));
-    else this.#block(remark(text, LABELS[kind]));
+    else this.#block(blockQuote(text, LABELS[kind]));
   }
 
-  /** As `show`, for what is no part of a reply. An editor that has a place for such notices gets them there. */
+  /** Sends a notice in the protocol's own form if the editor supports that, and otherwise as text. */
   notice(text: string, level: "info" | "warning"): void {
     if (text.trim() === "") return;
     if (this.#editor.capabilities.session?.notices)

@@ -27,7 +27,7 @@ export class Diffs {
   }
 
   readonly middleware: ToolMiddleware = async ({ plan: { writes }, context }, next) => {
-    const before = writes && (await textOf(context.workspace, writes.path));
+    const before = writes && (await readForDiff(context.workspace, writes.path));
     const result = await next();
     const change = result.changes?.find(({ path }) => path === writes?.path);
     if (change && before !== undefined) this.#before.set(change, before);
@@ -37,20 +37,20 @@ export class Diffs {
   /** For a change that has yet to be made. */
   async planned(intent: Changed, workspace: Workspace): Promise<ToolCallContent[]> {
     for (const change of intent.changes ?? []) {
-      const before = await textOf(workspace, change.path);
+      const before = await readForDiff(workspace, change.path);
       if (before !== undefined) this.#before.set(change, before);
     }
-    return this.of(intent);
+    return this.applied(intent);
   }
 
   /** For a change that has been made. */
-  of({ diff, changes = [] }: Changed): ToolCallContent[] {
-    const diffs = changes.map((change) => this.#whole(change));
+  applied({ diff, changes = [] }: Changed): ToolCallContent[] {
+    const diffs = changes.map((change) => this.#toEditorDiff(change));
     if (diffs.length > 0 && diffs.every((each) => each !== undefined)) return diffs;
     return diff ? [textContent(fenced(fullyVisible(diff.replaceAll("\r\n", "\n")), "diff"))] : [];
   }
 
-  #whole(change: FileChange): ToolCallContent | undefined {
+  #toEditorDiff(change: FileChange): ToolCallContent | undefined {
     const before = this.#before.get(change);
     if (before === undefined || change.truncated) return undefined;
     const patch = { oldFileName: "", newFileName: "", oldHeader: "", newHeader: "", hunks: change.hunks };
@@ -61,8 +61,8 @@ export class Diffs {
   }
 }
 
-/** Empty for a file that is not there. Undefined for one on another machine, which the editor would take for its own. */
-async function textOf(workspace: Workspace, path: string): Promise<string | undefined> {
+/** Empty for a missing file. Undefined on another machine, as the editor would show the diff for a local file. */
+async function readForDiff(workspace: Workspace, path: string): Promise<string | undefined> {
   const found = workspace.target ? undefined : await workspace.inspect(path, MAX_DIFFED_BYTES).catch(() => undefined);
   if (!found) return undefined;
   return found.stat ? found.bytes && decodeText(found.bytes) : "";

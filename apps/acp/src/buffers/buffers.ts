@@ -11,9 +11,9 @@ import {
   type Workspace,
   type WriteOptions,
 } from "@gaia/core";
+import type { Editor } from "../editor.ts";
 import { backUp } from "./backups.ts";
-import { asBuffer, asSaved, comparable, sameText } from "./buffer-text.ts";
-import type { Editor } from "./editor.ts";
+import { asBuffer, asSaved, normalizeText, sameText } from "./text.ts";
 
 /** A larger file is read and written on disk only, which leaves its buffer alone. */
 const MAX_BUFFER_BYTES = 2 * 1024 * 1024;
@@ -26,16 +26,17 @@ const CLOCK_SLACK_MS = 20;
  */
 type Relation = "same" | "unsaved" | "behind" | "conflict";
 
-interface Look {
+/** A file and its buffer, read at the same moment. */
+interface OpenFile {
   relation: Relation;
   stat: FileStat;
   saved: Buffer;
   buffer: string;
-  /** What tools are to see. */
+  /** What tools see: the buffer's text if it is unsaved, and otherwise the file's. */
   bytes: Buffer;
 }
 
-interface Place {
+interface SessionFolder {
   root: string;
   /** The editor's name for `root`, which may lead there through a link. */
   cwd: string;
@@ -46,21 +47,21 @@ interface Place {
 export class Buffers {
   /** Set while a prompt runs. The editor is asked nothing at other times. */
   signal: AbortSignal | undefined;
-  /** Set while a call is planned or run that sees only the disk, so that its safety checks judge what it will see. */
+  /** Set during a call that cannot see buffers, such as a command, so that its safety checks read the disk too. */
   diskOnly = false;
   readonly #editor: Editor;
   readonly #root: string;
   readonly #cwd: string;
   readonly #dataFolder: string;
   readonly #warn: (message: string) => void;
-  /** For each file, its version when it was last known to be the buffer's too. */
-  readonly #agreed = new Map<string, { text: string; ctimeMs: number }>();
-  readonly #commands: { from: number; to: number }[] = [];
+  /** For each file, the hash of its text and its change time when the buffer last matched it. */
+  readonly #lastInSync = new Map<string, { text: string; ctimeMs: number }>();
+  readonly #commandTimes: { from: number; to: number }[] = [];
   #disk: Workspace | undefined;
-  /** The prompt in which the editor failed to answer in time. It is not waited for again in that one. */
-  #silentIn: AbortSignal | undefined;
+  /** The signal of the prompt in which the editor timed out. The editor is not asked again during that prompt. */
+  #timedOutPrompt: AbortSignal | undefined;
 
-  constructor(editor: Editor, { root, cwd, config }: Place, warn: (message: string) => void) {
+  constructor(editor: Editor, { root, cwd, config }: SessionFolder, warn: (message: string) => void) {
     this.#editor = editor;
     this.#root = root;
     this.#cwd = cwd;
@@ -83,7 +84,7 @@ export class Buffers {
         if (!found?.bytes) yield* disk.read(path);
         else if (found.bytes.length > 0) yield found.bytes;
       },
-      // Only a write that expects a version is of a user's file.
+      // Tools pass `expect` when they write a user's file. Other writes are of scratch files.
       write: (path, content, options) =>
         options?.expect === undefined ? disk.write(path, content, options) : this.#write(disk, path, content, options),
     };
@@ -99,24 +100,24 @@ export class Buffers {
   /** Whether the editor holds text for a file that is not on disk. */
   async isUnsaved(path: string): Promise<boolean> {
     const real = await this.#disk?.realPath(path).catch(() => undefined);
-    const relation = this.#disk && real && (await this.#look(this.#disk, real))?.relation;
+    const relation = this.#disk && real && (await this.#readWithBuffer(this.#disk, real))?.relation;
     return relation === "unsaved" || relation === "conflict";
   }
 
-  /** Saves the user's unsaved text. Undo keeps what is on disk, so this comes before a change is recorded. */
+  /** Saves the user's unsaved text. Call it before a change, because undo can only restore what was on disk. */
   async save(real: string): Promise<void> {
     const disk = this.#disk;
-    const look = disk && (await this.#look(disk, real));
-    if (!disk || look?.relation !== "unsaved") return;
-    await this.#keepSaved(real, look);
-    await disk.write(real, look.bytes, { expect: hash(look.saved), expectPath: real });
-    this.#agree(real, look.buffer, await disk.stat(real));
+    const file = disk && (await this.#readWithBuffer(disk, real));
+    if (!disk || file?.relation !== "unsaved") return;
+    await this.#backUpDiskVersion(real, file);
+    await disk.write(real, file.bytes, { expect: hash(file.saved), expectPath: real });
+    this.#markInSync(real, file.buffer, await disk.stat(real));
   }
 
-  /** Runs work that may change files behind the editor's back. */
-  async behindEditor<Value>(work: () => Promise<Value>): Promise<Value> {
+  /** Runs work that may change files without the editor, and notes when, so that conflicts can be detected. */
+  async trackDiskChanges<Value>(work: () => Promise<Value>): Promise<Value> {
     const span = { from: Date.now() - CLOCK_SLACK_MS, to: Number.POSITIVE_INFINITY };
-    this.#commands.push(span);
+    this.#commandTimes.push(span);
     try {
       return await work();
     } finally {
@@ -126,11 +127,11 @@ export class Buffers {
 
   async #inspect(disk: Workspace, path: string, maxBytes: number, bufferOnly = false): Promise<Inspection> {
     const found = await disk.inspect(path, bufferOnly ? -1 : maxBytes);
-    // The reading policy skips the content of an empty file, so for one of those even the size must be the buffer's.
+    // Tools do not read a file whose size is 0, so for an empty file even a stat must report the buffer's size.
     const wanted = found.stat && !this.diskOnly && (maxBytes >= 0 || found.stat.size === 0);
-    const look = wanted ? await this.#look(disk, found.realPath) : undefined;
-    if (!look) return found;
-    const { bytes, stat } = look;
+    const file = wanted ? await this.#readWithBuffer(disk, found.realPath) : undefined;
+    if (!file) return found;
+    const { bytes, stat } = file;
     return {
       realPath: found.realPath,
       stat: { ...stat, size: bytes.length },
@@ -140,34 +141,34 @@ export class Buffers {
 
   async #write(disk: Workspace, path: string, content: Uint8Array, options: WriteOptions): Promise<void> {
     const real = await disk.realPath(path);
-    const look = await this.#look(disk, real);
-    if (!look) return this.#writeUnseen(disk, { path, real, content, options });
-    if (look.relation === "conflict")
+    const file = await this.#readWithBuffer(disk, real);
+    if (!file) return this.#writeWithoutBuffer(disk, { path, real, content, options });
+    if (file.relation === "conflict")
       throw new Error("a command changed it on disk, and the editor has other text for it. Save or reload it there");
-    if (options.expect !== hash(look.bytes) || (options.expectPath ?? real) !== real) throw fileError("ECHANGED", path);
-    if (look.relation === "unsaved") await this.#keepSaved(real, look);
+    if (options.expect !== hash(file.bytes) || (options.expectPath ?? real) !== real) throw fileError("ECHANGED", path);
+    if (file.relation === "unsaved") await this.#backUpDiskVersion(real, file);
 
-    const onDisk = { ...options, expect: hash(look.saved) };
+    const onDisk = { ...options, expect: hash(file.saved) };
     const text = Buffer.from(content).toString();
     if (!this.#editor.capabilities.fs?.writeTextFile || !isUtf8(content)) {
       await disk.write(path, content, onDisk);
-      return this.#agree(real, look.buffer, look.stat);
+      return this.#markInSync(real, file.buffer, file.stat);
     }
-    // The editor is outside the sandbox, so there the fence must allow the write first.
+    // The editor is outside the sandbox, so the write is first made inside, where it can be refused.
     if (disk.confined) await disk.write(path, content, onDisk);
-    const taken = await this.#send(real, asBuffer(text, look.buffer, look.saved.toString()));
-    // Some editors do not save, and some save other line ends. Anything else, such as formatting on save, is left.
-    const now = Buffer.from((await disk.inspect(real, 8 * MAX_BUFFER_BYTES)).bytes ?? look.saved);
-    const expected = now.equals(look.saved) || sameText(now.toString(), text);
-    if (!taken && !expected) throw fileError("ECHANGED", path);
+    const accepted = await this.#writeBuffer(real, asBuffer(text, file.buffer, file.saved.toString()));
+    // Some editors do not save, or save other line ends, which is corrected here. Formatting on save is kept.
+    const now = Buffer.from((await disk.inspect(real, 8 * MAX_BUFFER_BYTES)).bytes ?? file.saved);
+    const expected = now.equals(file.saved) || sameText(now.toString(), text);
+    if (!accepted && !expected) throw fileError("ECHANGED", path);
     if (expected && !now.equals(content)) await disk.write(path, content, { ...options, expect: hash(now) });
-    this.#agree(real, taken ? text : look.buffer, await disk.stat(real));
+    this.#markInSync(real, accepted ? text : file.buffer, await disk.stat(real));
   }
 
-  /** A buffer that seems unsaved may only be out of date, so the version on disk is kept unless the buffer once held it. */
-  async #keepSaved(real: string, { saved, stat }: Look): Promise<void> {
-    const agreed = this.#agreed.get(real);
-    if (agreed?.ctimeMs === stat.ctimeMs && agreed.text === textHash(saved.toString())) return;
+  /** A buffer that seems unsaved may only be out of date, so a disk version that it never held is backed up. */
+  async #backUpDiskVersion(real: string, { saved, stat }: OpenFile): Promise<void> {
+    const inSync = this.#lastInSync.get(real);
+    if (inSync?.ctimeMs === stat.ctimeMs && inSync.text === textHash(saved.toString())) return;
     const copy = await backUp(this.#dataFolder, real, saved).catch((error: unknown) => {
       const cause = `no copy of the one on disk could be kept (${describeError(error)})`;
       throw new Error(`The editor has another version of ${real}, and ${cause}. Save or reload it there.`);
@@ -177,67 +178,68 @@ export class Buffers {
   }
 
   /** Writes a file that is new, or whose buffer is unknown and so must not be replaced. */
-  async #writeUnseen(
+  async #writeWithoutBuffer(
     disk: Workspace,
     { path, real, content, options }: { path: string; real: string; content: Uint8Array; options: WriteOptions },
   ): Promise<void> {
-    const isNew = options.expect === null && this.#covers(real);
-    const buffer = isNew ? await this.#fetch(real) : undefined;
-    if (buffer?.trim() && this.#agreed.get(real)?.text !== textHash(buffer) && !(await disk.stat(real)))
+    const isNew = options.expect === null && this.#mayHaveBuffer(real);
+    const buffer = isNew ? await this.#readBuffer(real) : undefined;
+    if (buffer?.trim() && this.#lastInSync.get(real)?.text !== textHash(buffer) && !(await disk.stat(real)))
       throw new Error("the editor has text for it that has never been saved. Save or close it there");
     await disk.write(path, content, options);
     const text = Buffer.from(content).toString();
-    const shows = isNew && this.#covers(real) && this.#editor.capabilities.fs?.writeTextFile && isText(content);
-    if (shows && (await this.#send(real, text))) this.#agree(real, text, await disk.stat(real));
+    const opensInEditor =
+      isNew && this.#mayHaveBuffer(real) && this.#editor.capabilities.fs?.writeTextFile && isText(content);
+    if (opensInEditor && (await this.#writeBuffer(real, text))) this.#markInSync(real, text, await disk.stat(real));
   }
 
   /** Undefined if the file has no buffer that can be relied on. */
-  async #look(disk: Workspace, real: string): Promise<Look | undefined> {
-    if (!this.#covers(real)) return undefined;
+  async #readWithBuffer(disk: Workspace, real: string): Promise<OpenFile | undefined> {
+    if (!this.#mayHaveBuffer(real)) return undefined;
     const { stat, bytes } = await disk.inspect(real, MAX_BUFFER_BYTES);
     if (!stat || !bytes || !isText(bytes)) return undefined;
     // The sandbox hides a file by putting another in its place.
     if (disk.confined && (await disk.unconfined.stat(real))?.inode !== stat.inode) return undefined;
-    const buffer = await this.#fetch(real);
+    const buffer = await this.#readBuffer(real);
     if (buffer === undefined) return undefined;
     const saved = Buffer.from(bytes);
-    const relation = this.#relate(real, buffer, saved.toString(), stat);
-    if (relation === "same") this.#agree(real, buffer, stat);
+    const relation = this.#compare(real, buffer, saved.toString(), stat);
+    if (relation === "same") this.#markInSync(real, buffer, stat);
     const seen = relation === "unsaved" ? Buffer.from(asSaved(buffer, saved.toString())) : saved;
     return { relation, stat, saved, buffer, bytes: seen };
   }
 
-  #relate(real: string, buffer: string, saved: string, { ctimeMs }: FileStat): Relation {
+  #compare(real: string, buffer: string, saved: string, { ctimeMs }: FileStat): Relation {
     if (sameText(buffer, saved)) return "same";
-    const agreed = this.#agreed.get(real);
-    if (agreed?.text === textHash(buffer)) return "behind";
-    if (agreed?.text === textHash(saved) || agreed?.ctimeMs === ctimeMs) return "unsaved";
-    return this.#commands.some(({ from, to }) => from <= ctimeMs && ctimeMs <= to) ? "conflict" : "unsaved";
+    const inSync = this.#lastInSync.get(real);
+    if (inSync?.text === textHash(buffer)) return "behind";
+    if (inSync?.text === textHash(saved) || inSync?.ctimeMs === ctimeMs) return "unsaved";
+    return this.#commandTimes.some(({ from, to }) => from <= ctimeMs && ctimeMs <= to) ? "conflict" : "unsaved";
   }
 
-  #agree(real: string, text: string, stat: FileStat | undefined): void {
-    this.#agreed.set(real, { text: textHash(text), ctimeMs: stat?.ctimeMs ?? 0 });
+  #markInSync(real: string, text: string, stat: FileStat | undefined): void {
+    this.#lastInSync.set(real, { text: textHash(text), ctimeMs: stat?.ctimeMs ?? 0 });
   }
 
-  #covers(real: string): boolean {
-    const asks = this.signal !== undefined && this.signal !== this.#silentIn;
-    return asks && isInside(this.#root, real) && !relative(this.#root, real).split(sep).includes(".git");
+  #mayHaveBuffer(real: string): boolean {
+    const canAsk = this.signal !== undefined && this.signal !== this.#timedOutPrompt;
+    return canAsk && isInside(this.#root, real) && !relative(this.#root, real).split(sep).includes(".git");
   }
 
   /** An error is an editor's usual way to say that it does not have the file. */
-  async #fetch(real: string): Promise<string | undefined> {
+  async #readBuffer(real: string): Promise<string | undefined> {
     const { signal } = this;
     if (!signal) return undefined;
     return this.#editor.read(this.editorPath(real), signal).catch((error: unknown) => {
       signal.throwIfAborted();
       if (!(error instanceof Error && error.name === "TimeoutError")) return undefined;
-      this.#silentIn = signal;
+      this.#timedOutPrompt = signal;
       this.#warn(`The editor did not answer for ${real}, so the files on disk are used for the rest of this turn.`);
       return undefined;
     });
   }
 
-  #send(real: string, text: string): Promise<boolean> {
+  #writeBuffer(real: string, text: string): Promise<boolean> {
     return this.#editor.write(this.editorPath(real), text).then(
       () => true,
       (error: unknown) => {
@@ -258,5 +260,5 @@ function hash(content: Uint8Array | string): string {
 }
 
 function textHash(text: string): string {
-  return hash(comparable(text));
+  return hash(normalizeText(text));
 }

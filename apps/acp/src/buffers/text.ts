@@ -3,28 +3,28 @@
 const BOM = "\uFEFF";
 
 /** A text without those differences. */
-export function comparable(text: string): string {
+export function normalizeText(text: string): string {
   return withoutBom(text).replaceAll("\r\n", "\n").replace(/\n$/, "");
 }
 
 export function sameText(a: string, b: string): boolean {
-  return comparable(a) === comparable(b);
+  return normalizeText(a) === normalizeText(b);
 }
 
-/** A buffer's text as it would be saved over `saved`: with that file's mark and line ends. */
+/** A buffer's text as it would be saved over `saved`: with that file's byte order mark and line ends. */
 export function asSaved(buffer: string, saved: string): string {
   const text = withoutBom(buffer);
-  const lines = hidesReturns(buffer, saved) ? text.replaceAll("\n", "\r\n") : text;
+  const lines = editorStripsCarriageReturns(buffer, saved) ? text.replaceAll("\n", "\r\n") : text;
   return saved.startsWith(BOM) || buffer.startsWith(BOM) ? BOM + lines : lines;
 }
 
-/** A file's new text in the form in which the editor gave `buffer` for `saved`. */
+/** The reverse of `asSaved`: converts a file's new text to the form that this editor uses for its buffer. */
 export function asBuffer(text: string, buffer: string, saved: string): string {
-  const lines = hidesReturns(buffer, saved) ? text.replaceAll("\r\n", "\n") : text;
+  const lines = editorStripsCarriageReturns(buffer, saved) ? text.replaceAll("\r\n", "\n") : text;
   return buffer.startsWith(BOM) ? lines : withoutBom(lines);
 }
 
-function hidesReturns(buffer: string, saved: string): boolean {
+function editorStripsCarriageReturns(buffer: string, saved: string): boolean {
   const count = (end: string): number => saved.split(end).length - 1;
   return !buffer.includes("\r\n") && 2 * count("\r\n") > count("\n");
 }

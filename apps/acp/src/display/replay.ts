@@ -2,8 +2,8 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { type MessageEntry, statusOf } from "@gaia/core";
 import { outputContent, type ToolCalls } from "./tool-calls.ts";
 
-/** A saved conversation as the updates that show it. What the agent said to steer the model is left out. */
-export function* replayOf(entries: readonly MessageEntry[], calls: ToolCalls): Generator<SessionUpdate> {
+/** The updates that show a saved conversation. The agent's own notes to the model are left out. */
+export function* replayUpdates(entries: readonly MessageEntry[], calls: ToolCalls): Generator<SessionUpdate> {
   for (const [index, { message, aside }] of entries.entries()) {
     if (aside) continue;
     const chunk = (text: string, id = `saved-${index}`) =>
@@ -23,7 +23,7 @@ export function* replayOf(entries: readonly MessageEntry[], calls: ToolCalls): G
       yield {
         sessionUpdate: "tool_call",
         // Other programs' sessions may use an id more than once.
-        ...calls.describe(`saved-${index}-${position}`, name, parsed(args)),
+        ...calls.describe(`saved-${index}-${position}`, name, parseArguments(args)),
         status: succeeded ? "completed" : "failed",
         content: outputContent(result?.message.content ?? ""),
       };
@@ -31,7 +31,7 @@ export function* replayOf(entries: readonly MessageEntry[], calls: ToolCalls): G
   }
 }
 
-function parsed(args: string): Record<string, unknown> {
+function parseArguments(args: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(args) };
   } catch {

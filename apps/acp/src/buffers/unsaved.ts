@@ -9,8 +9,8 @@ export function seesOnlyDisk(name: string, kind: string | undefined): boolean {
   return kind === "execute" || kind === "search" || /^(git|mcp)_/.test(name);
 }
 
-/** A sentence on the files that a call names whose unsaved text it will not see. Undefined if there are none. */
-export async function unseenChanges(
+/** Warns that a call names files with unsaved changes, which it will not see. Undefined if it names none. */
+export async function unsavedChangesWarning(
   input: Record<string, unknown>,
   state: ToolState,
   buffers: Buffers,
@@ -25,15 +25,15 @@ export async function unseenChanges(
   return `The editor has unsaved changes to ${listed.join(", ")}. This sees only what is saved.`;
 }
 
-/** Keeps the user's unsaved text within reach of undo, and says when a command cannot see it. */
-export function mindUnsaved(buffers: Buffers, warn: (message: string) => void): ToolMiddleware {
+/** Saves a buffer before a tool changes its file, so that undo can restore it. For a command, it only warns. */
+export function unsavedChangesMiddleware(buffers: Buffers, warn: (message: string) => void): ToolMiddleware {
   const runOnDisk = async (
     { input, context }: ToolInvocation,
     next: () => Promise<ToolResult>,
   ): Promise<ToolResult> => {
-    const note = await unseenChanges(input, context.state, buffers);
+    const note = await unsavedChangesWarning(input, context.state, buffers);
     if (note) warn(note);
-    const result = await buffers.behindEditor(next);
+    const result = await buffers.trackDiskChanges(next);
     return note ? { ...result, text: `${result.text}\n[${note}]` } : result;
   };
   return async (call, next) => {

@@ -11,11 +11,11 @@ import {
   type ToolRegistry,
   type ToolResult,
 } from "@gaia/core";
+import type { Editor } from "../editor.ts";
 import type { Diffs } from "./diffs.ts";
-import type { Editor } from "./editor.ts";
-import { literal, textContent } from "./markdown.ts";
+import { escapeMarkdown, textContent } from "./markdown.ts";
 
-/** An update replaces all of a call's output, so a running command sends only its end, and not at every line. */
+/** An update replaces all of a call's output, so a running command sends only its last lines, at intervals. */
 const LIVE_OUTPUT = { length: 4000, intervalMs: 200 };
 const MAX_TITLE_LENGTH = 200;
 const VERBS: Partial<Record<string, string>> = {
@@ -29,7 +29,7 @@ const VERBS: Partial<Record<string, string>> = {
 
 type Event<Type> = Extract<AgentEvent, { type: Type }>;
 
-interface Running {
+interface RunningCall {
   title: string;
   output: string;
   timer?: NodeJS.Timeout | undefined;
@@ -40,7 +40,7 @@ export class ToolCalls {
   readonly #editor: Editor;
   readonly #tools: ToolRegistry;
   readonly #diffs: Diffs;
-  readonly #running = new Map<string, Running>();
+  readonly #running = new Map<string, RunningCall>();
 
   constructor(editor: Editor, tools: ToolRegistry, diffs: Diffs) {
     this.#editor = editor;
@@ -90,7 +90,7 @@ export class ToolCalls {
     this.#editor.update({
       sessionUpdate: "tool_call_update",
       toolCallId: id,
-      // A request for approval has put its warnings in the title.
+      // The title is restored, since an approval may have added warnings to it.
       title: call?.title,
       status: statusOf(result) === "succeeded" ? "completed" : "failed",
       content: this.#content(result),
@@ -101,9 +101,9 @@ export class ToolCalls {
 
   #content(result: ToolResult): ToolCallContent[] {
     const { status, forbidden, summary, text } = result;
-    // The text of a denial is advice for the model.
-    if (status === "denied") return [textContent(literal(forbidden ? `Not run: ${summary}.` : "Not approved."))];
-    return [...this.#diffs.of(result), ...outputContent(text)];
+    // A denial's text is written for the model, so the user gets a shorter one.
+    if (status === "denied") return [textContent(escapeMarkdown(forbidden ? `Not run: ${summary}.` : "Not approved."))];
+    return [...this.#diffs.applied(result), ...outputContent(text)];
   }
 
   #locations({ changes = [] }: ToolResult): ToolCallLocation[] {

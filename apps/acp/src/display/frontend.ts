@@ -1,15 +1,15 @@
 import type { PermissionOption, StopReason } from "@agentclientprotocol/sdk";
 import { describeProgress, describeRetry, type Frontend, type TextKind } from "@gaia/bash-agent";
 import { type AgentEvent, oneLine, type ProgressEvent, type TurnEnd, type TurnErrorCode } from "@gaia/core";
-import type { Editor } from "./editor.ts";
-import { protocolError } from "./errors.ts";
+import type { Editor } from "../editor.ts";
+import { protocolError } from "../errors.ts";
 import type { ToolCalls } from "./tool-calls.ts";
 import type { Transcript } from "./transcript.ts";
 
 const MAX_LABEL_LENGTH = 300;
 const MORE_TOKENS = 'The setting "maxTokens" raises the limit.';
 
-/** The failures that end a turn in an orderly way. All others are errors of the protocol. */
+/** The failures that have a stop reason in the protocol. Any other becomes a JSON-RPC error. */
 const STOP_REASONS: Partial<Record<TurnErrorCode, StopReason>> = {
   step_limit: "max_turn_requests",
   cut_off: "max_tokens",
@@ -24,38 +24,38 @@ const ADVICE: Partial<Record<TurnErrorCode, string>> = {
   download_declined: "Send the message again to be asked again, or pick another model with /model.",
 };
 
-interface Parts {
+interface FrontendOptions {
   editor: Editor;
   transcript: Transcript;
   calls: ToolCalls;
   signal: AbortSignal;
-  /** Sees each event as it comes. */
+  /** Called with each event before it is shown. */
   onEvent(event: AgentEvent): void;
 }
 
 /** Shows one prompt's work in the editor, and works out why it stopped. */
 export class EditorFrontend implements Frontend {
-  readonly #parts: Parts;
+  readonly #options: FrontendOptions;
   #end: TurnEnd | undefined;
   /** The row that shows a download or a job on many scripts. */
   #progress: { toolCallId: string; title: string } | undefined;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(options: FrontendOptions) {
+    this.#options = options;
   }
 
   show(text: string, kind?: TextKind): void {
-    this.#parts.transcript.show(text, kind);
+    this.#options.transcript.show(text, kind);
   }
 
   async follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
-    // Only the last turn's failure can be the prompt's error.
+    // A prompt can run several turns but return only one error, so an earlier turn's failure is shown as text.
     const earlier = this.#end?.error;
     if (earlier && !STOP_REASONS[earlier.code]) this.show(withAdvice(earlier), "error");
     let end: TurnEnd | undefined;
     for await (const event of events) {
-      this.#parts.onEvent(event);
-      this.#see(event);
+      this.#options.onEvent(event);
+      this.#showEvent(event);
       if (event.type === "turn_end") end = event;
     }
     if (!end) throw new Error("The turn stopped without an end.");
@@ -74,7 +74,7 @@ export class EditorFrontend implements Frontend {
 
   /** Throws the error of a turn that failed, as when there is no model. */
   stopReason(): StopReason {
-    if (this.#parts.signal.aborted) return "cancelled";
+    if (this.#options.signal.aborted) return "cancelled";
     const { error, truncated } = this.#end ?? {};
     if (!error) return truncated ? "max_tokens" : "end_turn";
     const reason = STOP_REASONS[error.code];
@@ -82,8 +82,8 @@ export class EditorFrontend implements Frontend {
     return reason;
   }
 
-  #see(event: AgentEvent): void {
-    const { editor, transcript, calls } = this.#parts;
+  #showEvent(event: AgentEvent): void {
+    const { editor, transcript, calls } = this.#options;
     if (event.type === "model" || event.type === "step") this.#endProgress(true);
     switch (event.type) {
       case "text":
@@ -132,7 +132,7 @@ export class EditorFrontend implements Frontend {
 
   #finish({ outcome, error, truncated }: TurnEnd): void {
     this.#endProgress(outcome === "answered");
-    this.#parts.transcript.endMessage();
+    this.#options.transcript.endMessage();
     if (truncated) this.show(`The answer was cut off by the token limit. ${MORE_TOKENS}`, "warning");
     if (error && STOP_REASONS[error.code]) this.show(withAdvice(error), "error");
   }
@@ -141,7 +141,7 @@ export class EditorFrontend implements Frontend {
     const title = oneLine(event.phase === "download" ? describeProgress(event) : event.message, MAX_LABEL_LENGTH);
     if (title === this.#progress?.title) return;
     const toolCallId = this.#progress?.toolCallId ?? crypto.randomUUID();
-    const { editor } = this.#parts;
+    const { editor } = this.#options;
     if (this.#progress) editor.update({ sessionUpdate: "tool_call_update", toolCallId, title });
     else editor.update({ sessionUpdate: "tool_call", toolCallId, title, kind: "other", status: "in_progress" });
     this.#progress = { toolCallId, title };
@@ -150,13 +150,13 @@ export class EditorFrontend implements Frontend {
   #endProgress(ok: boolean): void {
     if (!this.#progress) return;
     const { toolCallId } = this.#progress;
-    this.#parts.editor.update({ sessionUpdate: "tool_call_update", toolCallId, status: ok ? "completed" : "failed" });
+    this.#options.editor.update({ sessionUpdate: "tool_call_update", toolCallId, status: ok ? "completed" : "failed" });
     this.#progress = undefined;
   }
 
-  /** A request for permission is the one question that every editor can show. Gives -1 for no pick. */
+  /** A request for permission is the one question that every editor can show. Returns -1 if nothing is picked. */
   async #ask(question: string, choices: readonly string[], refusal: string): Promise<number> {
-    const { editor, transcript, signal } = this.#parts;
+    const { editor, transcript, signal } = this.#options;
     const options: PermissionOption[] = choices.map((choice, index) => ({
       optionId: String(index),
       name: oneLine(choice, MAX_LABEL_LENGTH),
