@@ -44,7 +44,7 @@ export class Undo {
   onWarning: UndoOptions["onWarning"];
   readonly #options: UndoOptions;
   readonly #checkpoints: Checkpoints;
-  /** The lines on what cannot be undone that the user has seen. */
+  /** The warnings about what cannot be undone that the user has already seen. */
   readonly #warningsShown = new Set<string>();
   readonly #jobs = new Set<SavedCall>();
   readonly #ending = new Set<Promise<void>>();
@@ -64,7 +64,7 @@ export class Undo {
   }
 
   readonly middleware: ToolMiddleware = async (call, next) => {
-    // The clipboard is a change that no checkpoint holds.
+    // clipboard_copy changes something, but no file, so there is nothing to save.
     if (effectsOf(call.tool).changes === "none" || call.tool.name === "clipboard_copy") return next();
     if (this.#turn) return this.#saveAndRun(this.#turn.record, call, next);
     const subject = Object.values(call.input).find((value) => typeof value === "string");
@@ -127,7 +127,7 @@ export class Undo {
     return this.#repeat("undo", count);
   }
 
-  /** Makes again the changes of the last `count` turns that were taken back, and tells the model. */
+  /** Reapplies the changes of the last `count` turns that were taken back, and tells the model. */
   redo(count = 1): Promise<Undone | undefined> {
     return this.#repeat("redo", count);
   }

@@ -21,7 +21,7 @@ import { countLines, usualLineEnd } from "./text/lines.ts";
 import { rewriteFile } from "./text/new-bytes.ts";
 import { blankFile, parseTextFile, type TextFile } from "./text/text-file.ts";
 
-/** Not Rust's `#![attribute]`. */
+/** A shebang line, but not Rust's `#![attribute]`. */
 const SHEBANG = /^#![ \t]*\//;
 
 export function fileWrite(): Tool {

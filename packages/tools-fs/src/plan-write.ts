@@ -176,7 +176,7 @@ function unseenLoss({ size }: FileSnapshot): string {
   return `Replaces ${size} bytes that the diff does not show: ${size > MAX_HELD_BYTES ? "too many" : "binary data"}.`;
 }
 
-/** The refusal of a file that is no longer as it was `then`. */
+/** The error for a file that has changed since the caller saw the version `then`. */
 export function stale(path: string, when: string, then?: FileVersion, now?: FileVersion): ToolResult {
   const [hashThen, hashNow] = [then, now].map((version) => (version ? shortHash(version) : null));
   const delta = (now?.size ?? 0) - (then?.size ?? 0);

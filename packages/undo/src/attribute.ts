@@ -75,7 +75,7 @@ export function attributed(
  * by file. They are kept if the `.git` was created or deleted, lost objects, or only had files deleted or their modes
  * changed.
  */
-export function withoutGitsWork(changes: readonly PathChange[]): PathChange[] {
+export function withoutGitInternals(changes: readonly PathChange[]): PathChange[] {
   const [written, damaged] = [new Set<string>(), new Set<string>()];
   for (const { path, before, after } of changes) {
     const git = gitDataOf(path);

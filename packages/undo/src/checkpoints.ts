@@ -19,7 +19,7 @@ export interface CheckpointsOptions {
   /** Absolute paths on this machine that scans pass over, such as the agent's own logs. The store is always one. */
   exclude?: readonly string[];
   limits?: Partial<CheckpointLimits>;
-  /** Told when an undo that had been cut off is finished along the way. */
+  /** Called with a message when an interrupted undo from an earlier run has been completed. */
   onNotice?: (message: string) => void;
 }
 
@@ -38,7 +38,7 @@ export interface TurnChanges {
 /** A call whose files have been saved. */
 export interface SavedCall {
   coverage: Coverage;
-  /** One line on what of the call cannot be taken back. */
+  /** One line that says which of the call's effects cannot be undone. */
   notUndoable?: string;
   /** Records what the call changed. `runsOn` keeps watching until `endJob`; `authored` is what a file tool wrote. */
   finish(outcome?: { runsOn?: boolean; authored?: readonly string[] }): Promise<void>;
@@ -60,7 +60,7 @@ export class Checkpoints {
   readonly #options: CheckpointsOptions;
   #recorder: Recorder | undefined;
   readonly #queue = new TaskQueue();
-  /** The ids of its turns that may have changed something. */
+  /** The ids of the turns recorded here that may have changed something. */
   readonly #used = new Set<string>();
   /** Set from `begin` to `end`. */
   #begun: { id: string; turn: TurnRecord; call: Promise<SavedCall> } | undefined;
@@ -74,7 +74,7 @@ export class Checkpoints {
     return this.#turn(newId(), label);
   }
 
-  /** One line on what of a call could not be taken back, for whoever approves it. Rejects only on abort. */
+  /** One line for the approval request, on which of a call's effects could not be undone. Rejects only on abort. */
   async forecast(call: CallToSave): Promise<string | undefined> {
     if (changesNothing(call.footprint)) return undefined;
     return this.#withRecorder((recorder) => recorder.forecast(call)).catch((error: unknown) => {
@@ -99,7 +99,10 @@ export class Checkpoints {
     }
   }
 
-  /** Closes the turn of `begin`, and keeps it for undo if it changed anything. Undefined if no covered turn is open. */
+  /**
+   * Closes the turn that `begin` started, and keeps it for undo if it changed anything. Undefined if no covered turn is
+   * open.
+   */
   async end(): Promise<TurnChanges | undefined> {
     const begun = this.#begun;
     this.#begun = undefined;
@@ -119,7 +122,7 @@ export class Checkpoints {
     });
   }
 
-  /** What the turns that were recorded through this object have changed, all told. */
+  /** What the turns that were recorded through this object have changed in total. */
   async changes(): Promise<FileChanges> {
     if (this.#used.size === 0) return { files: [], unknown: [] };
     return this.#withRecorder(async (recorder) => recorder.changesOf([...this.#used])).catch((error: unknown) => ({
@@ -138,12 +141,14 @@ export class Checkpoints {
     return (await this.#withHistory((recorder) => recorder.pending(true)))?.diff ?? "";
   }
 
-  /** Takes back the newest turn, if any, first ending the one of `begin`. Rejects while any other turn is open. */
+  /**
+   * Takes back the newest turn, if any, after ending one that `begin` started. Rejects while any other turn is open.
+   */
   undo(): Promise<UndoReport | undefined> {
     return this.#step("undo");
   }
 
-  /** Makes again the changes that the last undo took back, unless a turn has changed files since. */
+  /** Reapplies the changes that the last undo took back, unless a turn has changed files since. */
   redo(): Promise<UndoReport | undefined> {
     return this.#step("redo");
   }

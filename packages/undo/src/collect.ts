@@ -1,4 +1,4 @@
-import { attributed, type CallOutcome, withoutGitsWork } from "./attribute.ts";
+import { attributed, type CallOutcome, withoutGitInternals } from "./attribute.ts";
 import { closedAncestor, type Entries, sameState } from "./entry.ts";
 import { scanAfter } from "./folder-scan.ts";
 import { isNamed, namedAfter } from "./named-paths.ts";
@@ -99,7 +99,10 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
     return all;
   };
   const last = join(parts.flatMap((part) => part.last));
-  const changes = [...join(parts.flatMap(({ earlier }) => earlier)).values(), ...withoutGitsWork([...last.values()])];
+  const changes = [
+    ...join(parts.flatMap(({ earlier }) => earlier)).values(),
+    ...withoutGitInternals([...last.values()]),
+  ];
   const partial = parts.some((part) => part.partial);
   return { changes, last, saved: parts.map(({ before }) => before), partial, closed };
 }

@@ -23,7 +23,7 @@ export function withinBudget(files: readonly Unsaved[], bytes: number, before?: 
 }
 
 export interface CopyOptions {
-  /** A file that has gone meanwhile is taken out of these. */
+  /** A file that has been deleted meanwhile is removed from these entries. */
   entries?: Entries;
   /** Contents that were already fetched along with the files' metadata. */
   fetched?: ReadonlyMap<string, Uint8Array>;

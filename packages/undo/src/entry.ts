@@ -82,7 +82,7 @@ export function sameTime(a: Entry, b: Entry): boolean {
   return Math.floor(a.mtime / 1e6) === Math.floor(b.mtime / 1e6);
 }
 
-/** Whether two entries are the same to a user; undefined stands for nothing there. */
+/** Whether a user would see no difference between two entries. Undefined means that the path does not exist. */
 export function sameState(a: Entry | undefined, b: Entry | undefined): boolean {
   return a && b ? sameContent(a, b) && sameMode(a, b) && sameOwner(a, b) : a === b;
 }

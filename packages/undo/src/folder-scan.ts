@@ -4,7 +4,7 @@ import { OverLimit } from "./limits.ts";
 import type { Project } from "./project.ts";
 import { Scan } from "./scan.ts";
 
-/** A scan that fails sooner than this may as well be tried again. */
+/** A scan that fails faster than this is cheap to try again, so its failure is not remembered. */
 const SLOW_MS = 1000;
 
 /** Paths at one moment, with their contents saved. */

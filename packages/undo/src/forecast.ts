@@ -1,10 +1,10 @@
 import { type Footprint, printable, visible } from "@gaia/core";
 import { type Entries, entryOf } from "./entry.ts";
-import { statAt } from "./look.ts";
 import type { Survey } from "./named-paths.ts";
 import { ancestorsOf, gitDataOf, isWithin } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { GAPS, listed, type PathNote, quoted } from "./report.ts";
+import { statAt } from "./stat-paths.ts";
 
 const PARTS_SHOWN = 3;
 /** Commands that delete or move files. If their paths are unknown, the user is told what the scan does not cover. */
@@ -13,7 +13,7 @@ const AS_ANOTHER_USER = /(?:^|\s)(?:sudo|doas|su|pkexec)\s/;
 
 /** What undo has found out about a call before it runs. */
 export interface CallPreview {
-  /** Undefined if the tool does not say. */
+  /** Undefined if the tool cannot predict its changes. */
   footprint: Footprint | undefined;
   /** The folder that it runs in. */
   cwd: string;
@@ -23,7 +23,7 @@ export interface CallPreview {
   uncovered?: string;
 }
 
-/** One line on what of a call could not be taken back. Undefined when there is nothing to say. */
+/** One line that says which of a call's effects could not be undone. Undefined if all could. */
 export async function forecast(project: Project, preview: CallPreview): Promise<string | undefined> {
   const { footprint, named, scan, uncovered } = preview;
   const byGit = footprint?.paths.length === 1 && footprint.otherEffects.some((part) => part.startsWith("git "));

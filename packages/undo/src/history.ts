@@ -137,7 +137,7 @@ export class UndoHistory {
       const alike = unsure || [before, after].some((side) => side?.size === entry.size);
       return entry.id || entry.gap || !alike ? [] : [{ path, entry, ignored: false }];
     });
-    // Files that the store holds already take no room, so the disk is not asked.
+    // Files that the store already holds need no more space, so free space is not checked for them.
     await copy(this.#project, withinBudget(files, Math.max(limits.bytes, store.room())));
     for (const { path, after } of turn.changes) {
       const entry = now.get(path);

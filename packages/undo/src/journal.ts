@@ -2,12 +2,12 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { type FileOperation, pathToBytes } from "@gaia/core";
 import { type Entries, type Entry, entryOf, sameContent, sameStamp } from "./entry.ts";
-import { type Found, look } from "./look.ts";
 import { idOf, readJson, writeStoreFile } from "./objects.ts";
 import { childOf, isWithin, parentOf } from "./paths.ts";
 import { type Move, NO_PARENT, type Plan } from "./plan.ts";
 import type { Project } from "./project.ts";
 import { temporaryFor } from "./restore.ts";
+import { type StatsByPath, statWithAncestors } from "./stat-paths.ts";
 
 /** An undo or redo that is under way. It is on disk before any file is touched, so that the next run can finish it. */
 export interface Journal {
@@ -38,14 +38,14 @@ export async function inspectNow(
   project: Project,
   paths: readonly string[],
   journal?: Journal,
-): Promise<{ found: Found; now: Entries }> {
+): Promise<{ found: StatsByPath; now: Entries }> {
   const { uid: own } = project.workspace.system;
   const parents = new Set(paths.map(parentOf));
   const needed = (path: string, { kind }: Entry): number =>
     kind === "file" ? 0o400 : kind !== "folder" ? 0 : parents.has(path) ? 0o700 : 0o100;
   const opened: Entries = new Map();
   for (;;) {
-    const found = await look(project, paths);
+    const found = await statWithAncestors(project, paths);
     const now: Entries = new Map();
     for (const [path, stat] of found) if (stat && !(stat instanceof Error)) now.set(path, entryOf(stat));
     const closed = [...now].filter(
@@ -121,7 +121,9 @@ export async function remainder(project: Project, journal: Journal, failed: Map<
   });
 }
 
-/** Puts a plain, private copy of a saved file where the user can get at it. A link becomes a file that holds its target. */
+/**
+ * Puts a plain, private copy of a saved file where the user can get at it. A link becomes a file that holds its target.
+ */
 export function keepCopy(project: Project, folder: string, side: string, path: string, entry: Entry | undefined): void {
   const content = entry?.id ? project.store.objects.get(entry.id) : undefined;
   if (!content) return;

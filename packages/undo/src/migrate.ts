@@ -59,7 +59,7 @@ export async function migrate(project: Project, stores: readonly OldStore[], sig
         fs.renameSync(object, target);
       }
     }
-    // Each store's own order stands, whatever the clock did; the stores are merged by time.
+    // The stores are merged by time, but each keeps its own order even if the clock was set back.
     const queues = idle.map((old) => inside(old.path, "turns").flatMap((file) => convertTurn(old, file) ?? []));
     for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0)) {
       const turn = left.sort((a, b) => (a[0]?.endedAt ?? 0) - (b[0]?.endedAt ?? 0))[0]?.shift();

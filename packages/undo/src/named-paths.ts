@@ -2,14 +2,14 @@ import { type Footprint, fallBackTo } from "@gaia/core";
 import { copy, withinBudget } from "./copy.ts";
 import { type Entries, UNSEEN } from "./entry.ts";
 import type { ScanResult } from "./folder-scan.ts";
-import { type Found, look, statAt } from "./look.ts";
 import { ancestorsOf, childOf, isWithin, parentOf } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { Scan, type Unsaved } from "./scan.ts";
+import { type StatsByPath, statAt, statWithAncestors } from "./stat-paths.ts";
 
 /** Writing to these changes nothing that lasts. */
 const STREAMS = /^\/dev\/(?:null|zero|full|tty|std(?:in|out|err)|fd\/\d+|pts\/\d+)$|^\/proc\/self\/fd\//;
-/** These look like files, but a write there is an order to the kernel. */
+/** These look like files, but writing to one changes a kernel setting or a device, which undo cannot restore. */
 const KERNEL = /^\/(?:proc|sys)\//;
 /** On another machine a few small files are read with the first look at them, which saves two round trips. */
 const FETCHED = { files: 8, bytes: 256 * 1024 };
@@ -25,7 +25,7 @@ export type NamedPaths = Map<string, boolean>;
 /** The named paths as they are now, before their contents are saved. */
 export interface Survey {
   paths: NamedPaths;
-  found: Found;
+  found: StatsByPath;
   scan: Scan;
   /** The files that are within the limits. */
   toSave: Unsaved[];
@@ -64,9 +64,9 @@ export function isPlainWrite(project: Project, footprint: Footprint | undefined)
 /** Looks at the paths that a call names. It copies nothing, so it can be done before the call is approved. */
 export async function survey(project: Project, given: Footprint["paths"], signal?: AbortSignal): Promise<Survey> {
   const names = given.map(({ path }) => path);
-  let [found, fetched] = await Promise.all([look(project, names), fetchSmall(project, names)]);
+  let [found, fetched] = await Promise.all([statWithAncestors(project, names), fetchSmall(project, names)]);
   const real = await throughLinks(project, names, found);
-  if (real.some((path, index) => path !== names[index])) found = await look(project, real);
+  if (real.some((path, index) => path !== names[index])) found = await statWithAncestors(project, real);
 
   const store = project.excluded[0];
   const paths: NamedPaths = new Map();
@@ -100,7 +100,7 @@ export async function saveNamed(project: Project, found: Survey, signal?: AbortS
 /** Records the named paths after their call. */
 export async function namedAfter(project: Project, paths: NamedPaths, before: Entries): Promise<ScanResult> {
   const names = [...paths.keys()];
-  const [found, fetched] = await Promise.all([look(project, names), fetchSmall(project, names)]);
+  const [found, fetched] = await Promise.all([statWithAncestors(project, names), fetchSmall(project, names)]);
   const scan = await walk(new Scan(project, { known: before, before }), paths, found);
   const { entries } = scan;
   for (const path of names) {
@@ -119,7 +119,7 @@ export function isNamed(paths: NamedPaths, path: string): boolean {
   return paths.has(path) || ancestorsOf(path).some((folder) => paths.get(folder));
 }
 
-async function walk(scan: Scan, paths: NamedPaths, found: Found): Promise<Scan> {
+async function walk(scan: Scan, paths: NamedPaths, found: StatsByPath): Promise<Scan> {
   for (const [path, tree] of paths) {
     const stat = statAt(found, path);
     // A folder inside a named tree is reached by that tree's walk. A file is added by itself, so that it is saved even
@@ -132,7 +132,7 @@ async function walk(scan: Scan, paths: NamedPaths, found: Found): Promise<Scan> 
 }
 
 /** Each path with the links above it resolved. */
-async function throughLinks(project: Project, paths: readonly string[], found: Found): Promise<string[]> {
+async function throughLinks(project: Project, paths: readonly string[], found: StatsByPath): Promise<string[]> {
   const parents = new Map<string, Promise<string | undefined>>();
   return Promise.all(
     paths.map(async (path) => {

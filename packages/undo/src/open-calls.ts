@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import type { Entries, Entry } from "./entry.ts";
 import { readJson, writeStoreFile } from "./objects.ts";
-import { announce, HEARTBEAT_MS, isPresent, uniqueName } from "./presence.ts";
+import { HEARTBEAT_MS, isPresent, startHeartbeat, uniqueName } from "./presence.ts";
 import type { Store } from "./store.ts";
 import type { PathChange, StoredTurn } from "./turn.ts";
 
@@ -44,7 +44,7 @@ export class OpenCalls {
     if (record.base !== undefined) this.#store.scans(record.base).pin(this.#path(id));
     if (named.size > 0) writeStoreFile(this.#path(id, "named.json"), JSON.stringify([...named]));
     writeStoreFile(this.#path(id, "call.json"), JSON.stringify({ ...record, namedEntries: named.size }));
-    return { id, stopHeartbeat: announce(this.#path(id, "owner")) };
+    return { id, stopHeartbeat: startHeartbeat(this.#path(id, "owner")) };
   }
 
   /** Oldest first. One that was never fully opened is cleared away. */
@@ -81,7 +81,7 @@ export class OpenCalls {
     writeStoreFile(this.#path(id, "recorded.json"), JSON.stringify(changes));
   }
 
-  /** Tells the other open calls of changes, so that they do not take them for their own. */
+  /** Passes recorded changes to the other open calls, so that they do not record them as their own. */
   share(changes: readonly Recorded[], from?: OpenCall): void {
     if (changes.length === 0) return;
     for (const { id, startedAt } of this.list()) {

@@ -1,8 +1,8 @@
 import { describeError } from "@gaia/core";
 import { type Entries, type Entry, sameContent, sameMode, sameOwner, sameStamp, sameTime } from "./entry.ts";
-import type { Found } from "./look.ts";
 import { ancestorsOf, gitDataOf, parentOf } from "./paths.ts";
 import { GAPS } from "./report.ts";
+import type { StatsByPath } from "./stat-paths.ts";
 import type { PathChange, StoredTurn } from "./turn.ts";
 
 /**
@@ -44,7 +44,7 @@ export interface PlanOptions {
   redo: boolean;
   /** The paths as they are now, with their contents' ids where those could be had. */
   now: Entries;
-  found: Found;
+  found: StatsByPath;
   /** When the turn ended, by the files' clock. */
   endedAt: number;
   /** A later turn, now undone, destroyed something that did not come back. */

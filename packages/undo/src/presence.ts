@@ -20,7 +20,7 @@ const TICKET_MS = 5000;
  * Creates a file that identifies this process, and keeps touching it as a heartbeat. Returns a function that stops the
  * heartbeat.
  */
-export function announce(path: string, label?: string): () => void {
+export function startHeartbeat(path: string, label?: string): () => void {
   // It is written atomically, because another process would take an empty file for an abandoned one.
   const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
   const owner = { host: host(), pid: process.pid, started: processStartTime(process.pid), label };
@@ -29,7 +29,7 @@ export function announce(path: string, label?: string): () => void {
   return () => clearInterval(beat);
 }
 
-/** Whether the process that announced itself there still runs. */
+/** Whether the process that wrote this heartbeat file is still running. */
 export function isPresent(path: string): boolean {
   try {
     const owner = JSON.parse(fs.readFileSync(path, "utf8")) as { host: string; pid: number; started?: string };
@@ -78,7 +78,7 @@ function ticketsBefore(queue: string, ticket: string): number {
 /** Each attempt has a file of its own, so removing a dead process's file can never remove a live one's. */
 function tryLock(folder: string): (() => void) | undefined {
   const own = uniqueName();
-  const stopHeartbeat = announce(join(folder, own));
+  const stopHeartbeat = startHeartbeat(join(folder, own));
   const leave = (): void => {
     stopHeartbeat();
     fs.rmSync(join(folder, own), { force: true });

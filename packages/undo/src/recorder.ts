@@ -172,7 +172,7 @@ export class Recorder {
     });
   }
 
-  /** Finishes what a killed agent left. */
+  /** Completes the work that a killed agent left unfinished. */
   recover(): Promise<void> {
     return this.#locked(undefined, async () => {});
   }

@@ -1,7 +1,7 @@
 import { counted, printable, visible } from "@gaia/core";
 import type { Gap } from "./entry.ts";
 
-/** A path, or a part of a command, and why it is named. */
+/** A path, or a part of a command, with the reason why the report lists it. */
 export interface PathNote {
   path: string;
   reason: string;

@@ -10,7 +10,10 @@ import { keyOf } from "./store.ts";
 const BATCH_BYTES = 16 * MIB;
 const BATCH_MOVES = 500;
 
-/** The name under which a file is made before it takes its place. It follows from the journal, so it can be found. */
+/**
+ * The name under which a file is made before it takes its place. It is derived from the journal, so recovery can find
+ * it.
+ */
 export function temporaryFor(path: string, token: string): string {
   return childOf(parentOf(path), `.gaia-undo-${token}-${keyOf(path).slice(0, 12)}.tmp`);
 }
@@ -180,7 +183,7 @@ function ownerOf(entry: Entry | undefined): Attributes {
   return { uid: entry?.uid, gid: entry?.gid };
 }
 
-/** A little is added, so that rounding cannot lose the last microsecond. */
+/** A fraction is added, so that rounding cannot lose the last microsecond. */
 function timeOf({ mtime }: Entry): number {
   return (mtime + 0.4) / 1000;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Entries, Entry } from "./entry.ts";
 import { writeStoreFile } from "./objects.ts";
 
-/** The log starts afresh once its later lines outweigh both this and a quarter of its first. */
+/** The log is rewritten once its later lines are larger than both this and a quarter of its first line. */
 const SLACK_BYTES = 64 * 1024;
 
 /** A path and its entry. Rows take half the time and room of objects. */

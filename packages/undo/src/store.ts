@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToBytes } from "@gaia/core";
 import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
 import { Objects, readJson, writeStoreFile } from "./objects.ts";
-import { announce, isPresent, lock, uniqueName } from "./presence.ts";
+import { isPresent, lock, startHeartbeat, uniqueName } from "./presence.ts";
 import { ScanLog } from "./scan-log.ts";
 import type { StoredTurn } from "./turn.ts";
 
@@ -13,7 +13,7 @@ const FORMAT = "v2";
 const PARTS = ["objects", "scans", "locks", "queue", "open", "running", "turns", "redo", "undone"];
 /** What is left free on the store's disk. */
 const RESERVE_BYTES = 32 * MIB;
-/** How long a folder that was slow to fail is not tried again, so that not every call waits for it. */
+/** After a scan has taken long and failed, the folder is not scanned for this long, or every call would wait for it. */
 const RETRY_AFTER_MS = 10 * 60 * 1000;
 
 /** The turns that can be undone, or those that can be redone. */
@@ -76,7 +76,7 @@ export class Store {
     return log;
   }
 
-  /** Tells all agents that a scan has just been slow to fail. */
+  /** Records that a scan took long and then failed, so that no agent repeats it at once. */
   noteFailure(base: string, limits: CheckpointLimits, limit: Failure["limit"]): void {
     const failure: Failure = { at: Date.now(), count: (this.#failure(base, limits)?.count ?? 0) + 1, limit, limits };
     writeStoreFile(this.path(`late-${keyOf(base)}`), JSON.stringify(failure));
@@ -91,9 +91,9 @@ export class Store {
     return failure && (failure.count > 1 || failure.limit !== "timeMs") ? failure.limit : undefined;
   }
 
-  /** Says that a turn is running, until the function that it gives is called. That one needs no lock. */
+  /** Marks a turn as running until the returned function is called. Calling that needs no lock. */
   markRunning(id: string, label: string): () => void {
-    const stopHeartbeat = announce(this.path("running", id), label);
+    const stopHeartbeat = startHeartbeat(this.path("running", id), label);
     return () => {
       stopHeartbeat();
       fs.rmSync(this.path("running", id), { force: true });
@@ -115,7 +115,7 @@ export class Store {
     return names.sort().reverse();
   }
 
-  /** Records are numbered, as a clock can be set back. */
+  /** Records are ordered by number and not by time, because a clock can be set back. */
   nextNumber(stack: Stack): number {
     return (Number.parseInt(this.names(stack)[0] ?? "", 10) || 0) + 1;
   }

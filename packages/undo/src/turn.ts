@@ -47,7 +47,7 @@ export interface StoredTurn {
   partial?: boolean;
 }
 
-/** What changed between two scans. `timed` says of which paths a new time alone is a change. */
+/** What changed between two scans. `timed` picks the paths for which a new modification time alone is a change. */
 export function compare(before: Entries, after: Entries, timed: (path: string) => boolean = () => false): PathChange[] {
   const changes: PathChange[] = [];
   let kept = 0;
@@ -68,7 +68,7 @@ export function compare(before: Entries, after: Entries, timed: (path: string) =
   return changes;
 }
 
-/** A turn's changes with those of one more of its calls. */
+/** Adds the changes of one more call to those of its turn. */
 export function merged(changes: readonly PathChange[], more: readonly PathChange[]): PathChange[] {
   const all = new Map(changes.map((change) => [change.path, change]));
   for (const next of more) {

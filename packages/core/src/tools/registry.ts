@@ -59,7 +59,7 @@ export interface CallOptions {
   /** Runs in place of the named tool, under the same approval and middleware. A workflow makes it for one call. */
   tool?: Tool;
   textLimit?: number;
-  /** For a small window, in which the tokens of a result matter and not its length. */
+  /** For a small context window: limits the result by its tokens and not by its length. */
   tokenLimit?: number;
   /** The id in the call's events, for its approval request. */
   callId?: string;

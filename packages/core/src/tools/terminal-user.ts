@@ -25,6 +25,6 @@ export interface UserScreen {
 export interface TerminalUser {
   /** Gives undefined if the question is `withdrawn` first, which happens when the command no longer waits. */
   answer(question: TerminalQuestion, withdrawn: AbortSignal): Promise<TerminalAnswer | undefined>;
-  /** Gives up the screen for the time of `work`. */
+  /** Hands the whole screen to `work` until it ends. */
   lendScreen<Value>(work: (screen: UserScreen) => Promise<Value>): Promise<Value>;
 }

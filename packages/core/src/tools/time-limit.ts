@@ -1,6 +1,6 @@
 import { looseName } from "./resolve-name.ts";
 
-/** What every tool that has a time limit calls it. */
+/** The name of the time limit parameter, in every tool that has one. */
 export const TIME_LIMIT = "timeout_ms";
 
 const NAME = /^(?:max|command|exec|execution)?(?:timeout|timelimit|maxtime)(?:in)?([a-z]*)$/;
@@ -18,7 +18,7 @@ export function namesTimeLimit(key: string): boolean {
   return unit === "" || (unit !== undefined && sizeOf(unit) !== undefined);
 }
 
-/** A time limit in milliseconds, by the unit in its value or else its name. What is no duration is given back. */
+/** A time limit in milliseconds, by the unit in its value or else its name. Any other value is returned unchanged. */
 export function inMilliseconds(key: string, value: unknown): unknown {
   if (typeof value !== "number" && typeof value !== "string") return value;
   const [, digits, ownUnit] = AMOUNT.exec(String(value).toLowerCase()) ?? [];

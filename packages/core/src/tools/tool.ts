@@ -68,7 +68,7 @@ export interface Intent {
   message?: string;
   /** Why this could destroy something. */
   warnings?: string[];
-  /** One line on what of this call undo could not take back. Absent when there is nothing to say. */
+  /** One line that says which of this call's effects could not be undone. Absent if all could. */
   notUndoable?: string;
   /** The call runs unasked when rules cover every scope. Without scopes, only a rule for the whole tool does. */
   scopes?: Scope[];
@@ -121,7 +121,9 @@ export interface ToolContext {
   readonly state: ToolState;
   /** A tool stops its work promptly on abort; it may then return what it has, or throw. */
   readonly signal: AbortSignal;
-  /** The characters of `text` that the model has room for. Beyond it the middle is cut, so a tool that can page should. */
+  /**
+   * The characters of `text` that the model has room for. Beyond it the middle is cut, so a tool that can page should.
+   */
   readonly textLimit: number;
   /** As `textLimit`, for the text that `render` makes within a limit. In a small window, dense text gets less. */
   textLimitFor(render: (limit: number) => string): number;
@@ -143,7 +145,9 @@ export interface ToolEffects {
 
 type TextReader = (value: object, all: Readonly<Record<string, unknown>>) => string | undefined;
 
-/** Arguments as they were meant, with a `note` for the model; or why the call must not run. Undefined if all is well. */
+/**
+ * Arguments as they were meant, with a `note` for the model; or why the call must not run. Undefined if all is well.
+ */
 export type Mending<Input> = { input: Input; note?: string } | { problem: string } | undefined;
 
 /**

@@ -30,7 +30,7 @@ export function codeOf(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
-/** A character as JSON escapes it. */
+/** A character in the form of a JSON escape, such as `\u00a0`. */
 export function escaped(character: string): string {
   return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

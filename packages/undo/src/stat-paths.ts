@@ -3,10 +3,10 @@ import { ancestorsOf, parentOf } from "./paths.ts";
 import type { Project } from "./project.ts";
 
 /** What is at each path: nothing, something, or an error if we may not look. */
-export type Found = Map<string, FileStat | Error | undefined>;
+export type StatsByPath = Map<string, FileStat | Error | undefined>;
 
 /** Stats paths and all the folders above them in one batch. A path below a link or a file counts as missing. */
-export async function look({ files }: Project, paths: Iterable<string>): Promise<Found> {
+export async function statWithAncestors({ files }: Project, paths: Iterable<string>): Promise<StatsByPath> {
   const all = new Set<string>();
   for (const path of paths) {
     if (!all.has(parentOf(path))) for (const folder of ancestorsOf(path).reverse()) all.add(folder);
@@ -14,7 +14,7 @@ export async function look({ files }: Project, paths: Iterable<string>): Promise
   }
   const list = [...all];
   const stats = await files.statMany(list);
-  const found: Found = new Map();
+  const found: StatsByPath = new Map();
   for (const [index, path] of list.entries()) {
     const parent = found.get(parentOf(path));
     const reachable = parentOf(path) === path || parent instanceof Error || parent?.kind === "directory";
@@ -23,7 +23,7 @@ export async function look({ files }: Project, paths: Iterable<string>): Promise
   return found;
 }
 
-export function statAt(found: Found, path: string): FileStat | undefined {
+export function statAt(found: StatsByPath, path: string): FileStat | undefined {
   const stat = found.get(path);
   return stat instanceof Error ? undefined : stat;
 }
