@@ -7,6 +7,7 @@ import { isMet, type Row } from "./measure.ts";
 import { benchRedraw } from "./redraw.ts";
 import { benchRemoteShell } from "./remote-shell.ts";
 import { benchRemoteTools } from "./remote-tools.ts";
+import { benchRestChats } from "./rest-chats.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSearch, benchShell } from "./tools.ts";
 import { benchUndo } from "./undo.ts";
@@ -21,6 +22,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   lint: benchLint,
   redraw: benchRedraw,
   growth: benchGrowth,
+  "rest-chats": benchRestChats,
   load: benchLoad,
 };
 

@@ -8,7 +8,7 @@ export interface Usage extends Memory {
   processes: number;
 }
 
-/** Has an app collect its garbage, then takes stock of it. Needs Linux's /proc. */
+/** Makes an app collect its garbage, then measures what it holds. Needs Linux's /proc. */
 export async function usageOf(pid: number, folder: string, probe: ReturnType<typeof probed>): Promise<Usage> {
   rmSync(probe.file, { force: true });
   process.kill(pid, "SIGUSR2");
@@ -31,7 +31,7 @@ export function processesOf(pid: number, folder: string): number {
   return found.size;
 }
 
-/** A process may end while it is looked at, or be another user's. */
+/** A process may end while it is being read, or belong to another user. */
 function orEmpty(read: () => string): string {
   try {
     return read();
