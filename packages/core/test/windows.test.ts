@@ -4,6 +4,7 @@ import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, test } from "vitest";
 import { findGitBash, spawnArguments, windowsEnvironment } from "../src/workspace/host/windows-git-bash.ts";
 import { makeWindowsLink } from "../src/workspace/host/windows-links.ts";
+import { mixedPaths } from "../src/workspace/host/windows-mixed-paths.ts";
 import { fromGitBash, toGitBash } from "../src/workspace/host/windows-paths.ts";
 
 const GIT = "C:\\Program Files\\Git";
@@ -112,4 +113,20 @@ test("without the right to make links, one to a folder becomes a junction, and o
   makeWindowsLink("folder", join(root, "link"), junctionsOnly);
   expect(readlinkSync(join(root, "link"))).toContain(join(root, "folder"));
   expect(() => makeWindowsLink("a.txt", join(root, "other"), junctionsOnly)).toThrow("Developer Mode");
+});
+
+test("on Windows, a target's paths stay POSIX paths and this machine's stay its own", () => {
+  const { basename, dirname, join, relative, resolve } = mixedPaths;
+  expect([join("/srv", "a\\b"), resolve("/srv/app", "../c:d"), dirname("/srv/a\\b"), basename("/srv/a\\b")]).toEqual([
+    "/srv/a\\b",
+    "/srv/c:d",
+    "/srv",
+    "a\\b",
+  ]);
+  expect([join("C:\\work", "a/b"), resolve("C:\\work", "/a")]).toEqual(["C:\\work\\a\\b", "C:\\a"]);
+  expect([relative("/srv", "/SRV/a"), relative("C:\\work", "c:\\WORK\\a\\b"), join("", "a", "b")]).toEqual([
+    "../SRV/a",
+    "a/b",
+    "a/b",
+  ]);
 });

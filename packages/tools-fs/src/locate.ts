@@ -1,5 +1,5 @@
-import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { type DirEntry, fallBackTo, type ToolContext, type Workspace } from "@gaia/core";
+import { basename, dirname, isAbsolute, join, relative } from "@gaia/core/path";
 import { shownPath } from "./text/display.ts";
 import { differenceOf, nameAppearance, spelledOut } from "./text/look-alike.ts";
 import { UNDECODED } from "./text/text-file.ts";

@@ -1,4 +1,3 @@
-import { basename, dirname, isAbsolute, join, parse } from "node:path";
 import {
   describeError,
   errorCode,
@@ -9,6 +8,7 @@ import {
   type ToolResult,
   toolFailure,
 } from "@gaia/core";
+import { basename, dirname, isAbsolute, join, parse } from "@gaia/core/path";
 import * as z from "zod";
 import type { Location } from "./locate.ts";
 import { shownPath } from "./text/display.ts";

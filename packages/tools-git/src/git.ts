@@ -1,4 +1,3 @@
-import { delimiter, dirname, isAbsolute } from "node:path";
 import {
   type Environment,
   findProgram,
@@ -8,6 +7,7 @@ import {
   type RunResult,
   type Workspace,
 } from "@gaia/core";
+import { delimiterOf, dirname, isAbsolute } from "@gaia/core/path";
 
 const TIMEOUT_MS = 30_000;
 /** The cap on output that is parsed, and so must be whole. */
@@ -116,9 +116,10 @@ export class Git {
 }
 
 /** The user's environment without the variables that match, and without relative PATH entries. */
-export function environmentWithout(env: Environment, unwanted: RegExp): Environment {
+export function environmentWithout(workspace: Workspace, env: Environment, unwanted: RegExp): Environment {
+  const delimiter = delimiterOf(workspace);
   const kept = Object.fromEntries(Object.entries(env).filter(([name]) => !unwanted.test(name)));
-  return { ...kept, PATH: (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute).join(delimiter) };
+  return { ...kept, PATH: (env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter) };
 }
 
 async function isOutsideRoot(workspace: Workspace, path: string): Promise<boolean> {

@@ -50,7 +50,10 @@ export type GitSettings = ReadonlyMap<string, string>;
 
 /** A git that is safe to ask about its version and settings. Before it looks at files, it needs `withoutFilters`. */
 export async function inertGit(workspace: Workspace, cwd: string, signal: AbortSignal): Promise<Git> {
-  const env = { ...environmentWithout((await installedPrograms(workspace)).env, UNWANTED), ...INERT_VARIABLES };
+  const env = {
+    ...environmentWithout(workspace, (await installedPrograms(workspace)).env, UNWANTED),
+    ...INERT_VARIABLES,
+  };
   return Git.find(workspace, { cwd, env, signal, settings: INERT_SETTINGS });
 }
 

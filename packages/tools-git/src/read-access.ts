@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import {
   isCredentialFile,
   isInside,
@@ -8,6 +7,7 @@ import {
   type Scope,
   type Workspace,
 } from "@gaia/core";
+import { dirname } from "@gaia/core/path";
 import { blobsWithKeys } from "./credentials.ts";
 import { toRaw } from "./names.ts";
 import type { RefTarget } from "./refs.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fallBackTo, isInside, type ToolContext } from "@gaia/core";
+import { basename, dirname, join, relative, resolve } from "@gaia/core/path";
 import { type Git, GitError } from "./git.ts";
 import { checkVersion, type GitSettings, inertGit, readSettings, withoutFilters } from "./inert-git.ts";
 import { fromRaw, toRaw } from "./names.ts";
@@ -85,7 +85,7 @@ export class Repository {
 
   /** A path from the directory that git runs in, as one from the top of the work tree. */
   fromTop(path: string): string {
-    return relative(this.top, resolve(this.#realCwd, path)).replaceAll(sep, "/");
+    return relative(this.top, resolve(this.#realCwd, path));
   }
 
   /** A path from the top of the work tree, as the file tools take it from the current directory. */
@@ -93,7 +93,7 @@ export class Repository {
     const absolute = join(this.top, path);
     // Under a linked directory, ".." leads the file tools somewhere else than it leads git.
     if (this.#realCwd !== this.context.state.cwd && !isInside(this.#realCwd, absolute)) return absolute;
-    const near = relative(this.#realCwd, absolute).replaceAll(sep, "/") || ".";
+    const near = relative(this.#realCwd, absolute) || ".";
     return `${near.startsWith("~") ? "./" : ""}${near}${path.endsWith("/") ? "/" : ""}`;
   }
 
@@ -114,7 +114,7 @@ export class Repository {
       throw new GitError(`${path} is outside the repository at ${this.top}. Use cd to enter its own repository.`);
     }
     const isGlob = /[*?[]/.test(path) && !(await workspace.stat(real, { followLinks: false }));
-    return `:(top${isGlob ? "" : ",literal"})${relative(this.top, real).replaceAll(sep, "/")}`;
+    return `:(top${isGlob ? "" : ",literal"})${relative(this.top, real)}`;
   }
 
   /** The id of the object that a name means, if any. */

@@ -1,5 +1,5 @@
-import { delimiter, join } from "node:path";
 import { installedPrograms, type Workspace } from "@gaia/core";
+import { delimiterOf, join } from "@gaia/core/path";
 import { GitError } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
@@ -23,7 +23,7 @@ export async function withScratchIndex<Value>(
     await system(workspace, "mkdir", ["-p", objects]);
     // The copy keeps its modification time, which git uses to detect edits made in the same second as the index.
     if (hasIndex) await system(workspace, "cp", ["-p", realIndex, index]);
-    const alternates = realObjects.includes(delimiter) ? JSON.stringify(realObjects) : realObjects;
+    const alternates = realObjects.includes(delimiterOf(workspace)) ? JSON.stringify(realObjects) : realObjects;
     return await work(
       { GIT_INDEX_FILE: index },
       { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates },

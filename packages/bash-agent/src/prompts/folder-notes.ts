@@ -1,5 +1,5 @@
-import { dirname, relative } from "node:path";
 import { estimateTokens, type FinishedCall, fallBackTo, isInside, type Turn, withinTokens } from "@gaia/core";
+import { dirname, relative } from "@gaia/core/path";
 import type { Reading } from "../reading.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import { shellWord } from "./listing.ts";

@@ -1,5 +1,5 @@
-import { dirname, join, relative } from "node:path";
 import { type DirEntry, fallBackTo, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
+import { dirname, join, relative } from "@gaia/core/path";
 import type { Reading } from "../reading.ts";
 
 const MAX_NAMES = 20;

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { decodeText, fallBackTo, installedPrograms, readBytes, type Workspace } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import { bashVersion, findBash } from "@gaia/tools-bash";
 
 /** Whose `sed`, `find` and `stat` a machine has. Their options differ. */

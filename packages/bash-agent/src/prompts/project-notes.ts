@@ -1,4 +1,3 @@
-import { dirname, join, relative } from "node:path";
 import {
   decodeText,
   describeError,
@@ -10,6 +9,7 @@ import {
   readBytes,
   type Workspace,
 } from "@gaia/core";
+import { dirname, join, relative } from "@gaia/core/path";
 import { shellWord } from "./listing.ts";
 
 /** For the AGENTS.md files that are given at one time, in characters: about an eighth of the default window. */

@@ -1,5 +1,5 @@
-import { basename, join, relative } from "node:path";
 import { fallBackTo, hostSystem, isInside, keywords, type ReadRestriction, rank, type ToolState } from "@gaia/core";
+import { basename, join, relative } from "@gaia/core/path";
 import { visibleEntries } from "../prompts/listing.ts";
 import type { Reading } from "../reading.ts";
 

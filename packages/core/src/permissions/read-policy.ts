@@ -1,8 +1,8 @@
-import { basename, dirname, join, relative, sep } from "node:path";
 import type { Scope } from "../tools/tool.ts";
 import { fallBackTo } from "../workspace/file-errors.ts";
 import type { FileStat, Inspection } from "../workspace/files.ts";
 import { findProjectRoot, isInside, parentsOf, readBytes, realHomeFolder } from "../workspace/lookups.ts";
+import { basename, dirname, join, relative } from "../workspace/path.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { holdsCredentials, holdsOnlyCertificates, isCredentialFile } from "./credential-files.ts";
 import { type DeniedPath, deniedPaths, deniedScope } from "./denied-reading.ts";
@@ -163,10 +163,10 @@ export class ReadPolicy {
     const ofProcess = PROCESS.exec(path);
     if (ofProcess && !HARMLESS_PROCESS_ENTRY.test(ofProcess.groups?.entry ?? "")) return this.#process(path);
     if (this.#inProject(path) || (await this.#isSavedOutput(path))) return undefined;
-    if (home !== sep && isInside(home, path)) {
+    if (home !== "/" && isInside(home, path)) {
       return restricted(home === free ? "it is among your personal settings" : "it is in your home folder");
     }
-    if (path !== sep && (!SYSTEM.test(path) || PERSONAL.test(path))) return restricted("it is outside the project");
+    if (path !== "/" && (!SYSTEM.test(path) || PERSONAL.test(path))) return restricted("it is outside the project");
     const [mode, ...folders] = await Promise.all([modeOf(), ...parentsOf(path).map((each) => this.#modes.of(each))]);
     const open = ((mode ?? 0o004) & 0o004) !== 0 && folders.every((each) => ((each ?? 0o001) & 0o001) !== 0);
     return open ? undefined : restricted("not every user may read it");
@@ -183,7 +183,7 @@ export class ReadPolicy {
   async #process(path: string): Promise<ReadRestriction> {
     const own = await this.#workspace.realPath("/proc/self").catch(fallBackTo("/proc/self"));
     const names = [isInside(own, path) ? `/proc/self${path.slice(own.length)}` : path, path];
-    const covering = names.flatMap((name) => [name, ...parentsOf(name)]).filter((each) => each !== sep);
+    const covering = names.flatMap((name) => [name, ...parentsOf(name)]).filter((each) => each !== "/");
     return {
       path,
       reason: "it belongs to a process, whose environment and arguments can hold secrets",
@@ -219,9 +219,9 @@ export class ReadPolicy {
 
 /** The rule that permits reading a resolved path: from the project's root, else from `~`, else absolute. */
 export function readRule(path: string, project: string, home: string): string {
-  const from = (folder: string): string => relative(folder, path).split(sep).join("/");
+  const from = (folder: string): string => relative(folder, path);
   if (isInside(project, path) && !isInside(project, home)) return `read:${from(project).replace(/^~/, "./~") || "."}`;
-  return `read:${home !== sep && isInside(home, path) ? `~/${from(home)}`.replace(/\/$/, "") : path}`;
+  return `read:${home !== "/" && isInside(home, path) ? `~/${from(home)}`.replace(/\/$/, "") : path}`;
 }
 
 /** The project's folder. Starting in `/`, `/etc` or `/home` does not make a project of everything below. */

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { mkdir, readFile, realpath } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { isRecord, tryJson } from "../json.ts";
 import { acquireLock } from "../sessions/lock.ts";
 import { decodeText } from "../text/decode.ts";
 import { describeError, errorCode } from "../workspace/file-errors.ts";
+import { dirname, join } from "../workspace/path.ts";
 import { replaceFile } from "../workspace/replace-file.ts";
 
 const VERSION = 1;

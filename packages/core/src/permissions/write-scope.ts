@@ -1,7 +1,7 @@
-import { join, relative, sep } from "node:path";
 import type { Scope } from "../tools/tool.ts";
 import { fallBackTo } from "../workspace/file-errors.ts";
 import { findProjectRoot, homeFolder, isInside, realHomeFolder } from "../workspace/lookups.ts";
+import { join, relative } from "../workspace/path.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCredentialFile } from "./credential-files.ts";
 import { typedOnly } from "./rule-book.ts";
@@ -31,7 +31,7 @@ export async function writeScopes(workspace: Workspace): Promise<(real: string) 
 }
 
 function scopeWithin(project: string, home: string, real: string): Scope {
-  const parts = relative(project, real).split(sep).filter(Boolean);
+  const parts = relative(project, real).split("/").filter(Boolean);
   // Some file systems ignore case.
   if (parts.some((part) => part.toLowerCase() === ".git")) return [];
   // A project's settings hold deny rules.

@@ -1,7 +1,7 @@
-import { delimiter, dirname, isAbsolute } from "node:path";
 import { fallBackTo } from "./file-errors.ts";
 import { gitBashOf } from "./host/windows-git-bash.ts";
 import { findProgram, isInside, parentsOf, realHomeFolder, repositoriesAmong } from "./lookups.ts";
+import { delimiterOf, dirname, isAbsolute } from "./path.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/(s?bin|lib|libexec|Cellar)(?=\/|$)/;
@@ -56,7 +56,8 @@ function rememberingFinds(programs: InstalledPrograms): InstalledPrograms {
 
 async function readPath(workspace: Workspace): Promise<InstalledPrograms> {
   const resolved = (path: string): Promise<string | undefined> => workspace.realPath(path).catch(fallBackTo(undefined));
-  const given = (workspace.env.PATH ?? workspace.env.Path ?? "").split(delimiter).filter(isAbsolute);
+  const delimiter = delimiterOf(workspace);
+  const given = (workspace.env.PATH ?? "").split(delimiter).filter(isAbsolute);
   const [home, repositories, realFolders] = await Promise.all([
     realHomeFolder(workspace),
     repositoriesAmong(workspace, [workspace.root, ...parentsOf(workspace.root)]),

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fallBackTo } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
 import { gitBashOf } from "./host/windows-git-bash.ts";
 import { fromGitBash } from "./host/windows-paths.ts";
+import { delimiterOf, dirname, isAbsolute, join, relative, resolve } from "./path.ts";
 import type { Environment, Workspace } from "./workspace.ts";
 
 /** A path that is relative, or has an empty, `.` or `..` part. */
@@ -20,7 +20,7 @@ export async function findProgram(
   env: Environment = workspace.env,
 ): Promise<string | undefined> {
   const windows = workspace.system.platform === "win32";
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
+  const folders = (env.PATH ?? "").split(delimiterOf(workspace)).filter(isAbsolute);
   const paths = folders.map((folder) =>
     join(folder, windows && !/\.(exe|cmd|bat)$/i.test(name) ? `${name}.exe` : name),
   );
@@ -87,11 +87,11 @@ export function parentsOf(path: string): string[] {
 /** Whether `path` is `folder` or lies below it, going by their text alone. */
 export function isInside(folder: string, path: string): boolean {
   // A search asks this of every file, and `relative` is slow.
-  if (sep === "/" && !NOT_NORMAL.test(folder) && !NOT_NORMAL.test(path)) {
+  if (!NOT_NORMAL.test(folder) && !NOT_NORMAL.test(path)) {
     return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
   }
   const rest = relative(folder, path);
-  return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
+  return rest !== ".." && !rest.startsWith("../") && !isAbsolute(rest);
 }
 
 /** Reads a file up to `maxBytes`; `whole` says whether that was all of it. */

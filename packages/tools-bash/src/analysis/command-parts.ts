@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "@gaia/core/path";
 import { type AndOr, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
 import { hiddenEffect, steersCommands } from "./hidden-effects.ts";
 import { type PathSpelling, pathsFrom } from "./shell-paths.ts";

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { fallBackTo, splitRule, type ToolContext } from "@gaia/core";
+import { resolve } from "@gaia/core/path";
 import { shellState } from "../shell/conversation-shell.ts";
 import { listed, option, programName } from "./argument-tests.ts";
 import { cmdPaths, cmdWords, runsInCmd } from "./cmd-command.ts";

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { fallBackTo, isInside, type Scope, typedOnly } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { BUILTINS } from "./harmless/shell-uses.ts";

@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from "node:path";
 import { fallBackTo, isInside, type RunResult } from "@gaia/core";
+import { dirname, join, resolve } from "@gaia/core/path";
 import { listed } from "./argument-tests.ts";
 import { type GivenOption, hasOption, type MatchedUse } from "./harmless/match-use.ts";
 import { allOf, type Restrictions, readingContent } from "./read-paths.ts";

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { fallBackTo, type Scope, writeScope } from "@gaia/core";
+import { resolve } from "@gaia/core/path";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
 import { type Argument, expandWords } from "./expand-word.ts";

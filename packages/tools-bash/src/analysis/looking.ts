@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { decodeText, fallBackTo, readBytes } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import type { SyntaxNode } from "unbash";
 import { argument, listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";

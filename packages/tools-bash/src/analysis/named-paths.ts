@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve } from "@gaia/core/path";
 import type { SyntaxNode } from "unbash";
 import { listed, programName } from "./argument-tests.ts";
 import { AWKS } from "./program-rules.ts";

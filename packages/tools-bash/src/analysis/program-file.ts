@@ -1,5 +1,5 @@
-import { delimiter, relative, resolve } from "node:path";
 import { fallBackTo, homeFolder, isInside, looksBinary, readBytes } from "@gaia/core";
+import { delimiterOf, relative, resolve } from "@gaia/core/path";
 import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";
 
@@ -51,7 +51,7 @@ async function originOf(path: string, { workspace, project, installed }: ShellVi
     !isInside(project, home) && !SYSTEM_FOLDER.test(file) && isInside(project, file);
   if (inProject(path) || inProject(real)) return "project";
   const onPath = (installed.env.PATH ?? "")
-    .split(delimiter)
+    .split(delimiterOf(workspace))
     .some((entry) => relative(entry, resolve(path, "..")) === "");
   if (!onPath && !/^(\/usr)?\/s?bin\/[^/]+$/.test(path)) return "other";
   if (PACKAGED.test(real)) return "packaged";

@@ -1,5 +1,5 @@
-import { basename, join, resolve } from "node:path";
 import { fallBackTo, isInside, type ReadRestriction } from "@gaia/core";
+import { basename, join, resolve } from "@gaia/core/path";
 import { fitsPieces } from "./expand-word.ts";
 import { pathFrom } from "./shell-paths.ts";
 import type { ShellView } from "./shell-view.ts";

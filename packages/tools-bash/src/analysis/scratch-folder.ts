@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { runSystem } from "../shell/run-system.ts";
 
 /** Lends a path in the scratch folder, which the first write creates, and removes it afterwards. */

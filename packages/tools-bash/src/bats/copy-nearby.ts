@@ -1,4 +1,3 @@
-import { basename, dirname, join, relative } from "node:path";
 import {
   type DirEntry,
   type FileStat,
@@ -12,6 +11,7 @@ import {
   statAll,
   type Workspace,
 } from "@gaia/core";
+import { basename, dirname, join, relative } from "@gaia/core/path";
 import { runSystem } from "../shell/run-system.ts";
 import { mustRun } from "./must-run.ts";
 

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { describeError, type ToolContext } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { scriptFrom } from "../lint/script-file.ts";
 import type { ByteString } from "../shell/quoting.ts";
 import { mustRun } from "./must-run.ts";

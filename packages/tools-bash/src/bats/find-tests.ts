@@ -1,5 +1,5 @@
-import { basename, dirname, join } from "node:path";
 import { findProjectRoot, isInside, looksBinary, type Workspace } from "@gaia/core";
+import { basename, dirname, join } from "@gaia/core/path";
 import { MAX_SCRIPT_BYTES, type ScriptFile, scriptFrom } from "../lint/script-file.ts";
 import { mentions } from "./scripts-under-test.ts";
 import { lacksTests } from "./test-runner.ts";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { HostWorkspace, readBytes, type Workspace } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 
 const FOLDERS = ["bin", "lib/bats-core", "libexec/bats-core"];
 const LIBRARIES = ["bats-support", "bats-assert"];

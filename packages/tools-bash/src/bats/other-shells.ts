@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { installedPrograms, type ToolContext } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { findShell } from "../shell/find-bash.ts";
 import type { ByteString } from "../shell/quoting.ts";
 import { type BatsRequest, type BatsRun, runBats } from "./run-bats.ts";

@@ -1,5 +1,5 @@
-import { delimiter } from "node:path";
 import { installedPrograms, type Workspace } from "@gaia/core";
+import { delimiterOf } from "@gaia/core/path";
 import { mustRun } from "./must-run.ts";
 
 /** What BATS starts by name for its own work. */
@@ -12,12 +12,12 @@ const NEEDED =
  * project from standing in for those that BATS itself needs.
  */
 export async function pathForBats(workspace: Workspace, folder: string, signal: AbortSignal): Promise<string> {
-  const given = workspace.env.PATH ?? workspace.env.Path ?? "";
+  const given = workspace.env.PATH ?? "";
   // There, `ln` makes copies, which cannot find their libraries.
   if (workspace.system.platform === "win32") return given;
   const { find } = await installedPrograms(workspace);
   const found = await Promise.all(NEEDED.map((name) => find(name)));
   await mustRun(workspace, ["mkdir", folder], signal);
   await mustRun(workspace, ["ln", "-s", ...found.filter((path) => path !== undefined), folder], signal);
-  return folder + delimiter + given;
+  return folder + delimiterOf(workspace) + given;
 }

@@ -1,4 +1,3 @@
-import { basename, dirname, join, relative } from "node:path";
 import {
   type Environment,
   gitBashOf,
@@ -9,6 +8,7 @@ import {
   toGitBash,
   type Workspace,
 } from "@gaia/core";
+import { basename, dirname, join, relative } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { MAX_SCRIPT_BYTES, type ScriptFile } from "../lint/script-file.ts";
 import { runSystem } from "../shell/run-system.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, relative } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { basename, dirname, relative } from "@gaia/core/path";
 import { isShellScript, MAX_SCRIPT_BYTES } from "../lint/script-file.ts";
 import { type ByteString, toBytes, toText } from "../shell/quoting.ts";
 import { runSystem } from "../shell/run-system.ts";

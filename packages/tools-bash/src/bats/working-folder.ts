@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from "node:path";
 import { fallBackTo, isInside, type Workspace } from "@gaia/core";
+import { dirname, join, resolve } from "@gaia/core/path";
 import { mustRun } from "./must-run.ts";
 
 /** `./a.sh`, `../a.sh`, `bin/a` and `a.sh` as whole words; not the tail of `$dir/../a.sh`. */

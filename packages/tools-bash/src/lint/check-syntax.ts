@@ -1,5 +1,5 @@
-import { basename, join } from "node:path";
 import { type InstalledPrograms, installedPrograms, plainText, type Workspace } from "@gaia/core";
+import { basename, join } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { findShell } from "../shell/find-bash.ts";
 import { readScript } from "./script-file.ts";

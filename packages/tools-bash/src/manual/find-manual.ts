@@ -1,4 +1,3 @@
-import { delimiter, dirname, join } from "node:path";
 import {
   type InstalledPrograms,
   installedPrograms,
@@ -7,6 +6,7 @@ import {
   SYSTEM_PATH,
   type Workspace,
 } from "@gaia/core";
+import { delimiterOf, dirname, join } from "@gaia/core/path";
 import { findSystemProgram, helpArguments } from "./system-programs.ts";
 
 const MAX_PAGE_BYTES = 4 * 1024 * 1024;
@@ -36,7 +36,11 @@ interface Reader {
 export async function* findManuals(workspace: Workspace, topic: Topic, signal: AbortSignal): AsyncIterable<Manual> {
   const programs = await installedPrograms(workspace);
   // The user's settings must not choose what runs. ~/.manpath, for one, can name the programs that man starts.
-  const searchPaths = { PATH: SYSTEM_PATH, HOME: "/nonexistent", MANPATH: await manualFolders(programs) };
+  const searchPaths = {
+    PATH: SYSTEM_PATH,
+    HOME: "/nonexistent",
+    MANPATH: await manualFolders(programs, delimiterOf(workspace)),
+  };
   const layout = { MANWIDTH: "100", MANOPT: "--no-hyphenation --no-justification", MANPAGER: "cat", PAGER: "cat" };
   const env = { ...searchPaths, LC_ALL: "C", NO_COLOR: "1", ...layout };
   const options = { cwd: "/", env, signal, maxOutputBytes: MAX_PAGE_BYTES };
@@ -54,7 +58,7 @@ export async function* findManuals(workspace: Workspace, topic: Topic, signal: A
 }
 
 /** The user's MANPATH, the system's folders (the empty entry), and those beside the PATH's, all outside the project. */
-async function manualFolders({ env, trusts }: InstalledPrograms): Promise<string> {
+async function manualFolders({ env, trusts }: InstalledPrograms, delimiter: string): Promise<string> {
   const prefixes = (env.PATH ?? "").split(delimiter).map(dirname);
   const beside = prefixes.flatMap((prefix) => [join(prefix, "share/man"), join(prefix, "man")]);
   const folders = [...(env.MANPATH ?? "").split(delimiter).filter(Boolean), "", ...new Set(beside)];

@@ -1,5 +1,5 @@
-import { delimiter } from "node:path";
 import { defineTool, findProgram, installedPrograms, type RunResult, type Tool } from "@gaia/core";
+import { delimiterOf } from "@gaia/core/path";
 import * as z from "zod";
 import { shellState } from "../shell/conversation-shell.ts";
 import { findBash } from "../shell/find-bash.ts";
@@ -50,7 +50,7 @@ export function envInspect(): Tool {
       const list = (present: boolean): string => PROBED.filter((name) => tools[name] === present).join(", ") || "none";
       return {
         ok: true,
-        data: { shell, os, path: searched.split(delimiter).filter(Boolean), tools, cwd },
+        data: { shell, os, path: searched.split(delimiterOf(workspace)).filter(Boolean), tools, cwd },
         text: `shell: ${shell}\nos: ${os}\ncwd: ${cwd}\nPATH: ${searched}\ninstalled: ${list(true)}\nmissing: ${list(false)}${tools.bats ? "" : " (script_test brings its own bats)"}`,
         summary: shell,
       };

@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import {
   defineTool,
   describeError,
@@ -12,6 +11,7 @@ import {
   typedOnly,
   type Workspace,
 } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import * as z from "zod";
 import { baseFolder } from "../bats/copy-nearby.ts";
 import { combineShells, notRun, presentRun } from "../bats/present-run.ts";

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import {
   clipMiddle,
   counted,
@@ -12,6 +11,7 @@ import {
   toolFailure,
   visible,
 } from "@gaia/core";
+import { resolve } from "@gaia/core/path";
 import * as z from "zod";
 import { addedSecrets } from "../added-secrets.ts";
 import { makeCommit } from "../commit.ts";

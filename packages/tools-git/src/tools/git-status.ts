@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { clipMiddle, counted, defineTool, printable, type Tool, type ToolResult, visible } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import * as z from "zod";
 import { fromRaw } from "../names.ts";
 import { noteLines } from "../notes.ts";
