@@ -7,7 +7,7 @@ import { answerOf } from "../last-answer.ts";
 import { paintDiff } from "../text/style.ts";
 import { Activity } from "./activity.ts";
 import type { LineInput } from "./line-input.ts";
-import { Questions } from "./questions.ts";
+import { numberedList, Questions } from "./questions.ts";
 import { Screen } from "./screen.ts";
 import { TranscriptPrinter } from "./transcript-printer.ts";
 
@@ -51,7 +51,9 @@ export class ConsoleFrontend implements Frontend {
   }
 
   async choose(title: string, choices: readonly string[]): Promise<number | undefined> {
-    return this.questions?.choose(title, choices, this.signal);
+    if (this.questions) return this.questions.choose(title, choices, this.signal);
+    this.show(numberedList(title, choices));
+    return undefined;
   }
 
   async confirm(question: string): Promise<boolean> {

@@ -104,9 +104,8 @@ export class Questions {
 
   /** Lists the choices; only a person is asked to pick one. */
   async choose(title: string, choices: readonly string[], signal?: AbortSignal): Promise<number | undefined> {
-    const lines = choices.map((choice, index) => `${String(index + 1).padStart(3)}  ${oneLine(choice, 200)}\n`);
     this.#screen.endLine();
-    this.#screen.out(`${visible(title)}\n${lines.join("")}`);
+    this.#screen.out(numberedList(title, choices));
     while (this.#input.interactive) {
       const answer = (await this.#ask("Number, or enter for none: ", signal))?.trim();
       if (!answer) break;
@@ -172,4 +171,9 @@ export class Questions {
 
 function isApprovalAnswer(answer: string): boolean {
   return YES.test(answer) || NO.test(answer) || SPANS.some(([pattern]) => pattern.test(answer));
+}
+
+export function numberedList(title: string, choices: readonly string[]): string {
+  const lines = choices.map((choice, index) => `${String(index + 1).padStart(3)}  ${oneLine(choice, 200)}\n`);
+  return `${visible(title)}\n${lines.join("")}`;
 }
