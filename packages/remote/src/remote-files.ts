@@ -10,9 +10,9 @@ import {
   type Inspection,
   pathFromBytes,
   type RestorableFiles,
+  TaskQueue,
   type WriteOptions,
 } from "@gaia/core";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Connection } from "./connection.ts";
 import { type Argument, commandLine, verbatim } from "./helper/bash.ts";
 import { RemoteError } from "./remote-error.ts";
@@ -32,7 +32,7 @@ const MISSING = ["ENOENT", "ENOTDIR"];
 /** A target's files, through whichever connection is current. */
 export class RemoteFiles implements RestorableFiles {
   readonly #connect: () => Promise<Connection>;
-  readonly #limit: LimitFunction = pLimit(MAX_REQUESTS);
+  readonly #requests = new TaskQueue(MAX_REQUESTS);
 
   constructor(connect: () => Promise<Connection>) {
     this.#connect = connect;
@@ -181,11 +181,11 @@ export class RemoteFiles implements RestorableFiles {
   }
 
   #ask(words: readonly Argument[], path: string): Promise<string[]> {
-    return this.#limit(async () => ask(await this.#connect(), words, path));
+    return this.#requests.add(async () => ask(await this.#connect(), words, path));
   }
 
   #parts(words: readonly Argument[], path: string, cuts?: number): Promise<Buffer[]> {
-    return this.#limit(async () => {
+    return this.#requests.add(async () => {
       const connection = await this.#connect();
       return split(await stream(connection, words, path), connection.secrets.separator, cuts);
     });

@@ -1,10 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
+import { toByteString } from "@gaia/core";
 import { ContentHashes } from "./content-hashes.ts";
 import { describeChange, type FileChange } from "./file-change.ts";
 import { FileServer } from "./file-server.ts";
 import type { Overlay } from "./overlay.ts";
-import { differences, names, raw } from "./overlay-changes.ts";
+import { differences, names } from "./overlay-changes.ts";
 
 const MAX_CHANGES = 500;
 /** Counting stops here, so that `rm -rf` in a home folder is answered quickly. */
@@ -29,11 +30,11 @@ export async function collectChanges(
     const mount = ["--overlay-src", lower, "--overlay-src", upper, "--ro-overlay", view];
     const prefix = [bwrap, "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", ...mount];
     let merged: FileServer | undefined;
-    const inView = (path: string): string => raw(view) + path.slice(Buffer.byteLength(lower));
+    const inView = (path: string): string => toByteString(view) + path.slice(Buffer.byteLength(lower));
     try {
       // The top folder cannot have been replaced, so most commands need no second mount.
       const mergedNames = (path: string): Promise<string[]> => {
-        if (path === raw(lower)) return names(path);
+        if (path === toByteString(lower)) return names(path);
         merged ??= new FileServer(prefix);
         return merged.call("rawNames", inView(path));
       };

@@ -1,6 +1,6 @@
 import { constants, type Stats } from "node:fs";
 import { chmod, lstat, open, readdir, readlink } from "node:fs/promises";
-import type { EntryKind } from "@gaia/core";
+import { type EntryKind, fromByteString, toByteString } from "@gaia/core";
 
 // Paths here are Latin-1 strings of the real bytes, so that a name which is not UTF-8 still opens.
 
@@ -39,7 +39,7 @@ export function differences({ lower, upper, mergedNames }: Layers): AsyncIterabl
     const sameBytes = before?.kind === "file" && after.kind === "file" ? await equalFiles(before, after) : undefined;
     // Merely opening a file for writing copies it up.
     const same = before?.kind === after.kind && before.mode === after.mode && before.target === after.target;
-    if (!same || sameBytes === false) yield { path: shown(real), before, after, sameBytes };
+    if (!same || sameBytes === false) yield { path: fromByteString(real), before, after, sameBytes };
 
     const oldNames = new Set(before?.kind === "directory" ? await names(real) : []);
     const copied = new Set(after.kind === "directory" ? await names(copy) : []);
@@ -52,13 +52,13 @@ export function differences({ lower, upper, mergedNames }: Layers): AsyncIterabl
   }
 
   return (async function* () {
-    yield* compare(raw(lower), raw(upper), await version(raw(lower), { ours: false }));
+    yield* compare(toByteString(lower), toByteString(upper), await version(toByteString(lower), { ours: false }));
   })();
 }
 
 async function* deleted(path: string, before: FileVersion | undefined): AsyncIterable<Difference> {
   if (before === undefined) return;
-  yield { path: shown(path), before };
+  yield { path: fromByteString(path), before };
   if (before.kind !== "directory") return;
   for (const name of (await names(path)).sort(gitLast)) {
     yield* deleted(`${path}/${name}`, await version(`${path}/${name}`, { ours: false }));
@@ -109,14 +109,4 @@ function kindOf(stats: Stats): EntryKind {
   if (stats.isSymbolicLink()) return "symlink";
   if (stats.isDirectory()) return "directory";
   return stats.isFile() ? "file" : "other";
-}
-
-/** The real bytes of a text, one to a character. */
-export function raw(path: string): string {
-  return Buffer.from(path).toString("latin1");
-}
-
-/** The reverse of `raw`. */
-export function shown(path: string): string {
-  return Buffer.from(path, "latin1").toString();
 }

@@ -1,10 +1,17 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { type Environment, type HostWorkspace, homeFolder, isInside, ReadPolicy } from "@gaia/core";
+import {
+  type Environment,
+  fromByteString,
+  type HostWorkspace,
+  homeFolder,
+  isInside,
+  ReadPolicy,
+  toByteString,
+} from "@gaia/core";
 import { credentialsBelow, PACKAGES } from "./home/credentials-below.ts";
 import { ownHomes, personalEntries, personalFolders } from "./home/homes.ts";
 import { entriesIn, peek, resolveLinks } from "./host-paths.ts";
-import { raw, shown } from "./overlay-changes.ts";
 import { SandboxError } from "./sandbox-error.ts";
 import { closedToOthers } from "./trial/closed-to-others.ts";
 import { CredentialScan } from "./trial/credential-scan.ts";
@@ -115,7 +122,7 @@ async function systemCovers(top: string, signal?: AbortSignal): Promise<string[]
 
 /** Node cannot pass bubblewrap a name that is not UTF-8, so the folder above it is covered. */
 export function coverFor(rawPath: string): string {
-  return raw(shown(rawPath)) === rawPath ? shown(rawPath) : coverFor(dirname(rawPath));
+  return toByteString(fromByteString(rawPath)) === rawPath ? fromByteString(rawPath) : coverFor(dirname(rawPath));
 }
 
 function mayOpen(path: string): boolean {

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type HostWorkspace, homeFolder, isInside } from "@gaia/core";
+import { type HostWorkspace, homeFolder, isInside, toByteString } from "@gaia/core";
 import { RepositoryGuard } from "./git/guard.ts";
 import type { Removal } from "./git/ledger.ts";
 import { lockGit, repositoryStore } from "./git/locks.ts";
@@ -10,7 +10,6 @@ import { personalEntries, personalFolders } from "./home/homes.ts";
 import { peek, resolveLinks } from "./host-paths.ts";
 import { Launches } from "./launches.ts";
 import { MountTable, type MountTableOptions } from "./mount-table.ts";
-import { raw } from "./overlay-changes.ts";
 import { type Placeholder, Placeholders } from "./placeholders.ts";
 import { SandboxError } from "./sandbox-error.ts";
 
@@ -78,18 +77,18 @@ export class SandboxSupervisor {
       ...hidden.map((path) => resolve(path)),
     ];
     const plan = {
-      root: raw(root),
-      top: raw(top),
-      home: raw(home),
-      areas: this.#areas.map(raw),
+      root: toByteString(root),
+      top: toByteString(top),
+      home: toByteString(home),
+      areas: this.#areas.map(toByteString),
       // The sweep skips hidden folders only. A hidden file becomes writable if it is replaced from outside, and a
       // hidden folder above the root hides nothing in it.
       hidden: unseen
         .filter((path) => peek(path)?.isDirectory() && !this.#areas.some((area) => isInside(path, area)))
-        .map(raw),
-      privateFolder: raw(folder),
-      sharedSettings: ["/etc/gitconfig", ...userGitSettings(env)].map(raw),
-      startupFiles: holdsHome ? STARTUP_FILES.map((name) => raw(join(home, name))) : [],
+        .map(toByteString),
+      privateFolder: toByteString(folder),
+      sharedSettings: ["/etc/gitconfig", ...userGitSettings(env)].map(toByteString),
+      startupFiles: holdsHome ? STARTUP_FILES.map((name) => toByteString(join(home, name))) : [],
       git,
     };
     this.#guard = new RepositoryGuard(plan, this.#launches, (removals) => this.#report(removals));
@@ -146,7 +145,7 @@ export class SandboxSupervisor {
     if (!this.#isWritable(path) || isInside(this.scratch, path)) return work();
     const count = this.#removals.length;
     await this.#guard.around(work);
-    const removal = this.#removals.slice(count).find((each) => each.path === raw(path));
+    const removal = this.#removals.slice(count).find((each) => each.path === toByteString(path));
     if (removal) throw new SandboxError("bad-request", removal.note);
   }
 

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeAtomically } from "@gaia/core";
 import { UsageError } from "../args.ts";
 import failures from "./failures.sh" with { type: "text" };
 import bash from "./init.bash" with { type: "text" };
@@ -32,8 +33,7 @@ function saveCopy(name: string, script: string): void {
     if (existsSync(file) && readFileSync(file, "utf8") === script) return;
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     // The file is replaced in one step, because another shell may be reading it.
-    writeFileSync(`${file}.${process.pid}`, script, { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    writeAtomically(file, script);
   } catch {
     // In a read-only home the rc file falls back on `eval`, which is only slower.
   }

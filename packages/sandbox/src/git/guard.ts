@@ -1,5 +1,5 @@
+import { fromByteString, toByteString } from "@gaia/core";
 import type { Launches } from "../launches.ts";
-import { raw, shown } from "../overlay-changes.ts";
 import { carefulFiles } from "./careful-files.ts";
 import { CrashWatch } from "./crash-watch.ts";
 import type { Guarded } from "./inspect-repository.ts";
@@ -37,14 +37,18 @@ export class RepositoryGuard {
     this.#activity = launches.activity();
     const { memory, guarded } = this.#sweep({ records: {}, places: {}, locks: {} }, "user");
     this.#memory = memory;
-    this.guarded = guarded.map(({ path, kind, store }) => ({ path: shown(path), kind, store: store && shown(store) }));
+    this.guarded = guarded.map(({ path, kind, store }) => ({
+      path: fromByteString(path),
+      kind,
+      store: store && fromByteString(store),
+    }));
   }
 
   /** Starts the crash watch. `locked` are the paths that every launch mounts read-only. */
   start(locked: readonly string[]): void {
     const { identity } = carefulFiles();
-    this.#memory.locks = Object.fromEntries(locked.map(raw).map((path) => [path, identity(path)]));
-    this.#crashWatch = new CrashWatch(shown(this.#plan.privateFolder));
+    this.#memory.locks = Object.fromEntries(locked.map(toByteString).map((path) => [path, identity(path)]));
+    this.#crashWatch = new CrashWatch(fromByteString(this.#plan.privateFolder));
     this.handOver();
   }
 

@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { isInside } from "@gaia/core";
+import { fromByteString, isInside, toByteString } from "@gaia/core";
 import { peek, readRegularFile, resolveLinks, subfolders } from "../host-paths.ts";
-import { raw, shown } from "../overlay-changes.ts";
 import type { Placeholder } from "../placeholders.ts";
 import type { Guarded } from "./inspect-repository.ts";
 import type { SettingsFormat } from "./settings-format.ts";
@@ -106,9 +105,9 @@ function gitDirsBelow(folder: string): string[] {
 }
 
 function configuredWorkTree(gitDir: string, format: SettingsFormat): string | undefined {
-  const settings = format.parse(raw(readRegularFile(join(gitDir, "config")) ?? ""));
+  const settings = format.parse(toByteString(readRegularFile(join(gitDir, "config")) ?? ""));
   const value = settings?.findLast(([key]) => key === "core.worktree")?.[1];
-  return value && resolveLinks(resolve(gitDir, shown(value)));
+  return value && resolveLinks(resolve(gitDir, fromByteString(value)));
 }
 
 function pathIn(file: string, prefix = ""): string | undefined {

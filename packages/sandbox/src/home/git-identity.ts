@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { type Environment, homeFolder } from "@gaia/core";
+import { type Environment, fromByteString, homeFolder } from "@gaia/core";
 import { harmOf, type Setting } from "../git/harmless-settings.ts";
 import { settingsFormat } from "../git/settings-format.ts";
-import { shown } from "../overlay-changes.ts";
 import { looksSecret } from "../secret-variables.ts";
 
 /**
@@ -35,7 +34,7 @@ export function gitIdentity(git: string | undefined, env: Environment, top: stri
     .map(([, , key = "", value]): Setting => [key, value])
     .filter(([key, value]) => harmOf([key, value]) === "none" || NAMES_A_PATH.test(key) || key === "safe.directory")
     .filter(([key, value = ""]) => !/url$/.test(key) && !looksSecret("", `${key} ${value}`));
-  const named = settings.flatMap(([key, value]) => (NAMES_A_PATH.test(key) && value ? shown(value) : []));
+  const named = settings.flatMap(([key, value]) => (NAMES_A_PATH.test(key) && value ? fromByteString(value) : []));
   // XDG_CONFIG_HOME stays set inside, so git finds these two where it does outside.
   const usual = ["ignore", "attributes"].map((name) => join(gitFolder(env), name));
   const paths = named.map((path) => path.replace(/^~(?=\/)/, () => home)).filter((path) => path.startsWith("/"));

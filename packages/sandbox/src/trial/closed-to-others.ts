@@ -1,7 +1,6 @@
-import { HostWorkspace, isInside } from "@gaia/core";
+import { fromByteString, HostWorkspace, isInside } from "@gaia/core";
 import { namesIn, peek } from "../host-paths.ts";
 import { SYSTEM_SEARCH_PATH } from "../host-programs.ts";
-import { shown } from "../overlay-changes.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import type { Finding } from "./credential-scan.ts";
 
@@ -34,5 +33,5 @@ export async function closedToOthers(areas: readonly string[], root: string, sig
     throw new SandboxError("cannot-run", `Nothing was tried: ${why}.`);
   }
   const paths = Buffer.concat(chunks).toString("latin1").split("\0").slice(0, -1);
-  return paths.filter((path) => !isInside(root, shown(path))).map((path) => ({ path, kind: "closed" }));
+  return paths.filter((path) => !isInside(root, fromByteString(path))).map((path) => ({ path, kind: "closed" }));
 }

@@ -9,13 +9,12 @@ import {
   statSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { errorCode, holdsCredentials, isCredentialFile } from "@gaia/core";
+import { errorCode, fromByteString, holdsCredentials, isCredentialFile, toByteString } from "@gaia/core";
 import { readRegularFile } from "../host-paths.ts";
-import { raw, shown } from "../overlay-changes.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { URL_WITH_PASSWORD } from "../secret-variables.ts";
 
-// Paths here are `raw`, so that a folder whose name is not UTF-8 is searched too.
+// Paths here are byte strings, so that a folder whose name is not UTF-8 is searched too.
 
 const MAX_NAMES = 500_000;
 const NAMES_BETWEEN_PAUSES = 5000;
@@ -57,8 +56,8 @@ export class CredentialScan {
 
   /** Does not enter the folders in `skipped`. Rejects rather than leave any other unsearched. */
   async search(folders: readonly string[], skipped: readonly string[], signal?: AbortSignal): Promise<Finding[]> {
-    const seen = new Set(skipped.map(raw));
-    const ahead = folders.map(raw);
+    const seen = new Set(skipped.map(toByteString));
+    const ahead = folders.map(toByteString);
     const findings: Finding[] = [];
     const linked: { path: string; inode: string }[] = [];
     let names = 0;
@@ -82,7 +81,9 @@ export class CredentialScan {
       signal?.throwIfAborted();
     }
     // A hard link to a credential is that credential under another name.
-    const secrets = [...skipped.map(raw), ...findings.map(({ path }) => path)].flatMap((path) => statOf(path) ?? []);
+    const secrets = [...skipped.map(toByteString), ...findings.map(({ path }) => path)].flatMap(
+      (path) => statOf(path) ?? [],
+    );
     const inodes = new Set(secrets.map(inodeOf));
     for (const { path, inode } of linked) if (inodes.has(inode)) findings.push({ path, kind: "credential" });
     return findings;
@@ -96,7 +97,7 @@ export class CredentialScan {
     if (known?.stamp === stamp) return known.secret;
     let secret: boolean;
     try {
-      secret = holdsCredentials(shown(path), readFileSync(bytes(path)));
+      secret = holdsCredentials(fromByteString(path), readFileSync(bytes(path)));
     } catch {
       // A trial could change the mode of a file that is its user's, and then read it.
       secret = stats.uid === process.getuid?.();
@@ -145,7 +146,7 @@ function followed({ path, kind }: Finding): Finding[] {
     if (errorCode(error) !== "ENAMETOOLONG") return [];
     throw new SandboxError(
       "bad-request",
-      `Cannot hide ${shown(path).slice(0, 200)}…: its path is too long. Nothing was run.`,
+      `Cannot hide ${fromByteString(path).slice(0, 200)}…: its path is too long. Nothing was run.`,
     );
   }
 }
@@ -163,7 +164,7 @@ function inodeOf({ dev, ino }: Stats): string {
 }
 
 function holdsToken(gitConfig: string): boolean {
-  const text = readRegularFile(shown(gitConfig));
+  const text = readRegularFile(fromByteString(gitConfig));
   return text === undefined || [URL_WITH_PASSWORD, TOKEN_IN_URL, SECRET_SETTING].some((each) => each.test(text));
 }
 

@@ -1,11 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { HostWorkspace, RunResult } from "@gaia/core";
+import { type HostWorkspace, type RunResult, toByteString } from "@gaia/core";
 import { isolation } from "../bubblewrap.ts";
 import { peek, readRegularFile } from "../host-paths.ts";
 import { SYSTEM_SEARCH_PATH } from "../host-programs.ts";
 import type { Overlay } from "../overlay.ts";
-import { raw } from "../overlay-changes.ts";
 import { DEVICES } from "./allowlist.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
 import type { TrialView } from "./trial-view.ts";
@@ -81,7 +80,7 @@ export async function launch(command: string, plan: TrialLaunch): Promise<RunRes
     ...["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())],
     ...["--clearenv", ...Object.entries(env).flatMap((variable) => ["--setenv", ...variable])],
   ];
-  const options = [...settings.map(raw), ...view.arguments(overlay, closedFile)];
+  const options = [...settings.map(toByteString), ...view.arguments(overlay, closedFile)];
   writeFileSync(join(folder, "options"), options.map((option) => `${option}\0`).join(""), "latin1");
 
   const ownsDevices = DEVICES.some((device) => peek(device)?.uid === process.getuid?.());

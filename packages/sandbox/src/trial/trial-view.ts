@@ -1,10 +1,9 @@
 import { lstatSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import { type Environment, homeFolder, isCredentialFile, isInside } from "@gaia/core";
+import { type Environment, fromByteString, homeFolder, isCredentialFile, isInside, toByteString } from "@gaia/core";
 import { ownHomes, personalEntries, personalFolders } from "../home/homes.ts";
 import { peek, resolveLinks } from "../host-paths.ts";
 import type { Overlay } from "../overlay.ts";
-import { raw, shown } from "../overlay-changes.ts";
 import { type Route, routeTo } from "../route.ts";
 import { SandboxError } from "../sandbox-error.ts";
 import { hostSockets, secretPaths } from "../secrets.ts";
@@ -85,7 +84,7 @@ export class TrialView {
 
   /** The credential files and folders that were covered at the last `refresh`. */
   get withheld(): string[] {
-    return this.#covers.filter(({ kind }) => kind === "credential").map(({ path }) => shown(path));
+    return this.#covers.filter(({ kind }) => kind === "credential").map(({ path }) => fromByteString(path));
   }
 
   /** Looks again for what must be covered. */
@@ -94,14 +93,14 @@ export class TrialView {
       paths
         .map(resolveLinks)
         .filter((path) => peek(path))
-        .map((path) => ({ path: raw(path), kind }));
+        .map((path) => ({ path: toByteString(path), kind }));
     const sockets = hostSockets().filter((path) => peek(path)?.isSocket());
     const personal = [...this.#personal, ...(this.#isHome ? personalEntries(this.#root) : [])];
     const named = [
       ...present([...this.#hidden, ...sockets], "closed"),
       ...present([...personal, ...this.#secrets], "credential"),
     ];
-    const skipped = named.map(({ path }) => shown(path)).filter((path) => path !== this.#root);
+    const skipped = named.map(({ path }) => fromByteString(path)).filter((path) => path !== this.#root);
     const [closed, credentials] = await Promise.all([
       this.#closed ??
         closedToOthers(
@@ -112,7 +111,7 @@ export class TrialView {
       this.#scan.search(this.#searched, skipped, signal),
     ]);
     this.#closed = closed;
-    const visible = [...closed, ...[...named, ...credentials].filter(({ path }) => this.#inArea(shown(path)))];
+    const visible = [...closed, ...[...named, ...credentials].filter(({ path }) => this.#inArea(fromByteString(path)))];
     const unique = [...new Map(visible.map((cover) => [cover.path, cover])).values()];
     if (unique.length > MAX_COVERS) {
       const what = `${this.#root} has more than ${MAX_COVERS} credential files and sockets to hide`;
@@ -129,7 +128,7 @@ export class TrialView {
     if (SAME_INSIDE.test(path)) return true;
     const route = routeTo(path);
     const open = (place: string): boolean =>
-      this.#inArea(place) && !this.#covers.some((cover) => this.#hides(cover, raw(place)));
+      this.#inArea(place) && !this.#covers.some((cover) => this.#hides(cover, toByteString(place)));
     if (!route?.links.every((link) => this.#links.has(link.path) || open(link.path))) return false;
     // A credential that is newer than the last search will be covered by the next run.
     const isNew =
@@ -139,11 +138,11 @@ export class TrialView {
     return SAME_INSIDE.test(route.end) || (open(route.end) && !isNew);
   }
 
-  /** The bubblewrap arguments, `raw`. `closedFile` is a file that nobody may read. */
+  /** The bubblewrap arguments, as byte strings. `closedFile` is a file that nobody may read. */
   arguments({ upper, work }: Overlay, closedFile: string): string[] {
     const mount = (path: string, ...args: string[]): { path: string; args: string[] } => ({
-      path: raw(path),
-      args: [...args, path].map(raw),
+      path: toByteString(path),
+      args: [...args, path].map(toByteString),
     });
     const sealed = ["/", "/dev", "/proc"];
     const mounts = [
@@ -157,10 +156,10 @@ export class TrialView {
     for (const { path } of this.#covers) {
       const stats = lstatSync(bytes(path), { throwIfNoEntry: false });
       if (stats?.isDirectory()) {
-        const mode = within(path, raw(this.#root)) ? "0111" : "0000";
+        const mode = within(path, toByteString(this.#root)) ? "0111" : "0000";
         mounts.push({ path, args: ["--perms", mode, "--tmpfs", path] });
         sealed.push(path);
-      } else if (stats) mounts.push({ path, args: ["--ro-bind", raw(closedFile), path] });
+      } else if (stats) mounts.push({ path, args: ["--ro-bind", toByteString(closedFile), path] });
     }
     const ordered = mounts.sort((a, b) => a.path.length - b.path.length).flatMap(({ args }) => args);
     return [...ordered, ...sealed.flatMap((path) => ["--remount-ro", path])];
@@ -173,7 +172,7 @@ export class TrialView {
   /** A cover above the root leaves the root itself in sight. */
   #hides({ path: cover }: Finding, rawPath: string): boolean {
     if (!within(cover, rawPath)) return false;
-    const root = raw(this.#root);
+    const root = toByteString(this.#root);
     return !within(root, rawPath) || within(root, cover);
   }
 }
