@@ -186,7 +186,7 @@ describe("stopping", () => {
     const cancelled = async (isReady) => {
       const stopped = editor.prompt("Hello");
       await until(isReady);
-      await expect(editor.prompt("Me too")).rejects.toThrow("still at work");
+      await expect(editor.prompt("Me too")).rejects.toThrow("still working");
       await editor.cancel();
       return { stopped };
     };

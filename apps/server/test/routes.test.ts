@@ -118,6 +118,11 @@ describe("the routes", () => {
     expect(reply).toMatchObject({ status, json: { error: { message: expect.any(String), type: expect.any(String) } } });
   });
 
+  it("name the methods that a path takes", async () => {
+    const { status, headers } = await (await serving()).send("POST", "/sessions/a");
+    expect([status, headers.get("allow")]).toEqual([405, "GET, HEAD, DELETE"]);
+  });
+
   it("refuse a body that is not UTF-8, and take one with a BOM or a real U+FFFD", async () => {
     const { url, sh } = await serving();
     const write = (text, encoding) =>
