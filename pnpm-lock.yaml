@@ -368,9 +368,6 @@ importers:
       '@gaia/core':
         specifier: workspace:^
         version: link:../core
-      eventsource-parser:
-        specifier: 3.1.1
-        version: 3.1.1
       openai:
         specifier: 6.49.0
         version: 6.49.0(zod@4.6.7)

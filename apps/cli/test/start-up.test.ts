@@ -32,8 +32,8 @@ it("a query without MCP servers loads none of the client", async () => {
   expect(await loadedBy(["--print", "How do I list files?"])).not.toMatch(/Find tools of MCP|tools\/list/);
 });
 
-it("a query uses Node's http, and does not load its fetch", async () => {
-  const modules = await loadedBy(["--print", "How do I list files?"], "node");
+it("a look at the server, which streams nothing, does not load Node's fetch", async () => {
+  const modules = await loadedBy(["--list-models"], "node");
   expect(modules).toContain("_http_client");
   expect(modules).not.toContain("undici");
 });

@@ -1,9 +1,9 @@
-import { type ChatRequest, ModelError, type ModelEvent } from "@gaia/core";
+import type { ChatRequest, ModelError, ModelEvent } from "@gaia/core";
 import type { ChatBody, ServedModel } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
 import { BACKENDS } from "./backends/table.ts";
+import { answerIn, Client, connectionErrorIn } from "./client.ts";
 import { hiddenError, overflowError, serverError, streamCut } from "./errors.ts";
-import { postForEvents, Refusal } from "./event-stream.ts";
 import { ChunkReader } from "./from-wire.ts";
 import type { PromptMeter } from "./prompt-meter.ts";
 import { ReplyLimits } from "./reply-limits.ts";
@@ -73,14 +73,15 @@ async function* chunks(transport: Transport, served: ServedModel, body: ChatBody
   const { address, signal } = transport;
   let started = false;
   try {
-    for await (const { data } of postForEvents(transport, `${served.api}/chat/completions`, body)) {
+    for await (const chunk of await new Client(transport, served.api).chat.completions.create(body)) {
       signal?.throwIfAborted();
       started = true;
-      yield data;
+      yield chunk;
     }
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error instanceof ModelError ? error : streamCut(address, error);
-    const refused = explainRefusal(error.answer, served, transport);
+    const answer = answerIn(error);
+    if (!answer) throw connectionErrorIn(error, address) ?? streamCut(address, error);
+    const refused = explainRefusal(answer, served, transport);
     const mayBeTheCap = served.backend.capMustFit && body.max_tokens && !started;
     if (refused.code !== "context_overflow" || !mayBeTheCap) throw refused;
     // Tries again without `max_tokens`. If the prompt alone fits, the window ends the reply before that limit would
@@ -90,7 +91,11 @@ async function* chunks(transport: Transport, served: ServedModel, body: ChatBody
 }
 
 /** Every backend's wording is tried, since a gateway can hide which backend wrote the error. */
-function explainRefusal(answer: Refusal["answer"], { model }: ServedModel, { address }: Transport): ModelError {
+function explainRefusal(
+  answer: { status?: number; body: unknown },
+  { model }: ServedModel,
+  { address }: Transport,
+): ModelError {
   return serverError(
     answer,
     model,

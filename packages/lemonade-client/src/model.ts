@@ -12,12 +12,10 @@ import {
 import { type Address, parseAddress } from "./address.ts";
 import type { RequestedModel, ServedModel, Steps } from "./backends/backend.ts";
 import { GENERIC } from "./backends/generic.ts";
-import { chat } from "./chat.ts";
 import { DEFAULT_MODEL, DEFAULT_STALL_TIMEOUT_MS } from "./defaults.ts";
 import { type Candidate, defaultCandidates, discover } from "./discover.ts";
 import { toolsUnsupported } from "./errors.ts";
 import { identify } from "./identify.ts";
-import { probeTemplate } from "./probe.ts";
 import { PromptMeter } from "./prompt-meter.ts";
 import type { Server } from "./server.ts";
 import { Transport } from "./transport.ts";
@@ -87,6 +85,7 @@ export class LemonadeModel implements ChatModel {
         this.#server?.evicts === false && this.#served && this.#address
           ? { transport: this.#transport(this.#address, signal), served: this.#served }
           : yield* this.#ready(signal);
+      const { chat } = await import("./chat.ts");
       if (request.tools?.length && served.supports?.tools === false) throw toolsUnsupported(served.model);
       const { prefill, ...rest } = served.supports?.callsInHistory === false ? withCallsAsText(request) : request;
       const continues = prefill && served.supports?.prefill;
@@ -130,6 +129,7 @@ export class LemonadeModel implements ChatModel {
     const served = yield* server.ready(transport, confirmDownload, this.#served?.model);
     if (served.model !== this.#served?.model) [this.#meter, this.#measured] = [new PromptMeter(), undefined];
     if (served.needsProbe) {
+      const { probeTemplate } = await import("./probe.ts");
       this.#measured ??= await probeTemplate(transport, served, this.#meter);
       served.supports = { ...served.supports, ...this.#measured };
     }

@@ -20,7 +20,7 @@ export interface Answer {
 
 /**
  * HTTP requests to one server, which end when the signal aborts. It avoids Node's `fetch`, which would also end them
- * after 5 minutes of silence, and whose `Headers` and `Response` take as long to load as Node takes to start.
+ * after 5 minutes of silence.
  */
 export class Transport {
   readonly address: Address;
@@ -72,8 +72,7 @@ export class Transport {
     });
   }
 
-  /** Reads a response to its end. For a redirect, the body is the address that it points to. */
-  async read(response: IncomingMessage): Promise<Answer> {
+  async text(response: IncomingMessage): Promise<string> {
     let text = "";
     try {
       for await (const part of response.setEncoding("utf8")) {
@@ -83,6 +82,11 @@ export class Transport {
     } catch (error) {
       throw connectionError(error, this.address);
     }
+    return text;
+  }
+
+  async read(response: IncomingMessage): Promise<Answer> {
+    const text = await this.text(response);
     const { statusCode: status = 0, headers } = response;
     return { status, body: status < 400 && headers.location ? headers.location : (parseJson(text) ?? text) };
   }

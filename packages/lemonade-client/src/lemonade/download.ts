@@ -1,10 +1,11 @@
 import { statfs } from "node:fs/promises";
 import { homedir } from "node:os";
 import { ModelError, type NoticeEvent, type PrepareOptions } from "@gaia/core";
+import { Stream } from "openai/core/streaming";
 import { isOnThisMachine } from "../address.ts";
 import type { Steps } from "../backends/backend.ts";
+import { answerIn, Client, connectionErrorIn } from "../client.ts";
 import { serverError, serverMessage } from "../errors.ts";
-import { postForEvents, Refusal } from "../event-stream.ts";
 import { at, positiveAt, stringAt } from "../json.ts";
 import { StallWatch } from "../stall-watch.ts";
 import type { Transport } from "../transport.ts";
@@ -124,10 +125,9 @@ async function* progressOf(
   try {
     watch.expect(SILENCE.betweenFiles, silence);
     const files = new Map<unknown, { latest: number; most: number }>();
-    const events = postForEvents(transport.until(watch.signal), api + path, { ...body, stream: true });
-    for await (const { name, data } of events) {
-      if (name === "complete") return;
-      if (name === "error") throw failed(serverMessage(data));
+    for await (const { event, data } of await namedEvents(transport.until(watch.signal), api, path, body)) {
+      if (event === "complete") return;
+      if (event === "error") throw failed(serverMessage(data));
       if (at(data, "action")) throw failed(`it has to be installed by hand: see ${serverMessage(at(data, "action"))}`);
       const file = at(data, "file_index") ?? at(data, "file");
       const bytes = positiveAt(data, "bytes_downloaded") ?? positiveAt(data, "bytes_previously_downloaded") ?? 0;
@@ -147,11 +147,23 @@ async function* progressOf(
   } catch (error) {
     if (watch.signal.aborted) throw watch.signal.reason;
     if (error instanceof ModelError) throw error;
-    if (!(error instanceof Refusal)) throw failed("the server stopped before the end.");
-    const { answer } = error;
-    if (answer.status === 401) throw serverError(answer, model, transport.address);
-    throw failed(serverMessage(at(answer.body, "error") ?? answer.body));
+    const answer = answerIn(error);
+    if (answer?.status === 401) throw serverError(answer, model, transport.address);
+    if (answer) throw failed(serverMessage(at(answer.body, "error") ?? answer.body));
+    throw connectionErrorIn(error, transport.address) ?? failed("the server stopped before the end.");
   } finally {
     watch.stop();
   }
+}
+
+async function namedEvents(
+  transport: Transport,
+  api: string,
+  path: string,
+  body: object,
+): Promise<Stream<{ event: string | null; data: unknown }>> {
+  const client = new Client(transport, api);
+  const response = await client.post(path, { body: { ...body, stream: true } }).asResponse();
+  // The last argument keeps the names of the events, which are the only way to recognise the end.
+  return Stream.fromSSEResponse(response, new AbortController(), client, true);
 }
