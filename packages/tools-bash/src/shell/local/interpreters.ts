@@ -43,7 +43,11 @@ interface SavedState<State> {
   exitCode?: number;
 }
 
-export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
+/** The usual EXIT trap saves the state in a subshell. That is a new process for every command, which is slow on Windows. */
+const SAVE_WITHOUT_FORK = `\\builtin trap -- '\\__gaia_end exit "$?" >/dev/null 2>&1 && ((1))' EXIT`;
+
+/** `afterSetup` is a command that runs before each of the user's. */
+export function bashInterpreter(bash: string, afterSetup = ""): Interpreter<BashSnapshot> {
   return {
     extension: "",
     lineEnd: "\n",
@@ -61,7 +65,7 @@ export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
         ? `{ ${framed}; ${returnExitCode(state.marker)}; } 8>&1 9>&2 >>${quote(statusPath)} 2>/dev/null`
         : `{ ${runJob(command)}; }`;
       const quietly = `\\builtin set --; \\builtin eval ${quoteBytes(setup.toString("latin1"))} >/dev/null 2>&1`;
-      return `${quietly}\n${run}\n`;
+      return `${quietly}\n${afterSetup}\n${run}\n`;
     },
     read: (status, marker) => {
       const outcome: SavedState<BashSnapshot> = {};
@@ -80,7 +84,7 @@ export function bashInterpreter(bash: string): Interpreter<BashSnapshot> {
 
 /** The bash of Git for Windows. */
 export function gitBashInterpreter(bash: string): Interpreter<BashSnapshot> {
-  const plain = bashInterpreter(bash);
+  const plain = bashInterpreter(bash, SAVE_WITHOUT_FORK);
   const { args: _, ...spawnOptions } = spawnArguments(bash, []);
   return {
     ...plain,

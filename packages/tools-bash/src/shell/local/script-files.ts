@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, unlinkSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Script } from "../link.ts";
 import { openFifo } from "./fifo.ts";
@@ -33,11 +33,6 @@ export class PrivateFile implements LocalScript {
     } catch {
       return false;
     }
-  }
-
-  read(maxBytes: number): Buffer {
-    const buffer = Buffer.alloc(Math.min(fstatSync(this.#fd).size, maxBytes));
-    return buffer.subarray(0, readSync(this.#fd, buffer, 0, buffer.length, 0));
   }
 
   discard(): void {

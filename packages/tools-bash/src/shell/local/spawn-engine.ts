@@ -1,5 +1,5 @@
 import type { StdioOptions } from "node:child_process";
-import { closeSync, constants } from "node:fs";
+import { closeSync, constants, readFileSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -15,6 +15,7 @@ import { openFifo } from "./fifo.ts";
 import type { Interpreter } from "./interpreters.ts";
 import type { LocalLink } from "./local-link.ts";
 import type { PrivateFiles } from "./private-files.ts";
+import { remove } from "./script-files.ts";
 
 const MAX_STATUS_BYTES = 16 * 1024 * 1024;
 /** The time that Git Bash gets to save its state when it is stopped. It starts processes slowly. */
@@ -28,6 +29,7 @@ interface Started {
   cwd: string;
   /** Its process group in Git Bash, once it has printed that. */
   group: Promise<number>;
+  running(): boolean;
 }
 
 /** Starts an interpreter for each command, and replays into it the state that the last one wrote down. */
@@ -81,9 +83,9 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
 
   async startJob(request: JobRequest): Promise<StartedJob> {
     const { pid, exitCode, streams, group } = await this.#start(request, undefined);
-    // A job waits for all that it starts, so anything that is left belongs to a job that was killed.
+    // A job waits for all that it starts, so anything that is left after a failure belongs to a job that was killed.
     void Promise.all([group, exitCode]).then(
-      ([id]) => this.#interpreter.groups?.signal(id, "KILL"),
+      ([id, code]) => code !== 0 && this.#interpreter.groups?.signal(id, "KILL"),
       () => {},
     );
     const retire = (): void => {
@@ -131,21 +133,36 @@ export class SpawnEngine<State extends Snapshot> implements Engine {
       new ChildOutput(child.stdout as Socket, noteGroup),
       new ChildOutput(child.stderr as Socket),
     ];
-    const ended = exitCode.finally(() => {
-      command.discard();
-      script.discard();
-    });
+    // Git Bash reports that a signal has ended it in the second byte of its exit code.
+    const ended = exitCode
+      .then((code) => (groups && code > 255 && code % 256 === 0 ? 128 + code / 256 : code))
+      .finally(() => {
+        command.discard();
+        script.discard();
+      });
     if (child.pid === undefined) await ended;
-    return { pid: child.pid as number, exitCode: ended, streams: streams as [OutputStream, OutputStream], cwd, group };
+    const running = (): boolean => child.exitCode === null && child.signalCode === null;
+    return {
+      pid: child.pid as number,
+      exitCode: ended,
+      streams: streams as [OutputStream, OutputStream],
+      cwd,
+      group,
+      running,
+    };
   }
 
   /** SIGTERM makes bash run its EXIT trap at once, which saves the state. */
-  async #stop({ pid, group, exitCode }: Started, id: number): Promise<void> {
+  async #stop({ pid, group, exitCode, running }: Started, id: number): Promise<void> {
     const { groups } = this.#interpreter;
     if (groups) {
       void group.then((each) => groups.signal(each, "TERM"));
       await Promise.race([exitCode, sleep(GIT_BASH_GRACE_MS, undefined, { ref: false })]).catch(() => {});
       void group.then((each) => groups.signal(each, "KILL"));
+    }
+    if (!hostSystem.posix) {
+      if (running()) hostSystem.killTree(pid);
+      return;
     }
     const own = (member: ShellProcess): boolean => member.session === pid || member.commandId === id;
     return this.#link.family.terminate(
@@ -163,8 +180,12 @@ async function nearestFolder(workspace: Workspace, path: string): Promise<string
 /** Where an interpreter writes its state. A FIFO is bound by neither a full disk nor `ulimit -f`; Windows has none. */
 async function openStatus(files: PrivateFiles): Promise<{ path: string; content(): Buffer; close(): void }> {
   if (!hostSystem.posix) {
+    // cmd.exe cannot write to a file that another process has open for writing, so only its name is kept.
     const file = await files.file("");
-    return { path: file.path, content: () => file.read(MAX_STATUS_BYTES), close: () => file.discard() };
+    file.discard();
+    const { path } = file;
+    const isUsable = (): boolean => (statSync(path, { throwIfNoEntry: false })?.size ?? Infinity) <= MAX_STATUS_BYTES;
+    return { path, content: () => (isUsable() ? readFileSync(path) : Buffer.alloc(0)), close: () => remove(path) };
   }
   const fifo = await files.fifo();
   const chunks: Buffer[] = [];
