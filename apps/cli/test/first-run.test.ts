@@ -1,4 +1,4 @@
-import { calling, machine, scriptedLemonade } from "@gaia/test-kit";
+import { calling, machine, scriptedLemonade, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 
 const rows = (stdout) =>
@@ -94,6 +94,16 @@ describe("--doctor", () => {
       /Backend +RyzenAI.*Device +NPU\n\[ok\] Context +2048 tokens.*\[ok\] Tool call +the model made one\n/s,
     );
     expect(stdout).toMatch(/Speed +20\.0 tokens a second\n/);
+  });
+
+  it("names a git and a bash that are too old, with the versions needed", async () => {
+    const bin = tempFolder({ git: "#!/bin/sh\necho git version 2.17.1\n", bash: "@(#)Bash version 3.1.17(1)" });
+    const { run, sh } = await machine({ replies: measured(ECHO) });
+    sh(`chmod +x ${bin}/*`);
+    const { code, stdout } = await run(["--doctor"], { env: { PATH: `${bin}:${process.env.PATH}` } });
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/\[!!\] Shell .*need bash 3\.2 or later, and .* is 3\.1\.17/);
+    expect(stdout).toMatch(/\[--\] git .*need git 2\.25 or later, and this is 2\.17\.1/);
   });
 
   it("calls a window that the server does not tell an assumption", async () => {

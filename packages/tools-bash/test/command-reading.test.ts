@@ -174,7 +174,7 @@ describe("a wide rule", () => {
 describe("a rule for git", () => {
   async function repository() {
     const made = await withSecrets();
-    made.shell(`rm -r links odd; git init -q -b main; git add .; git commit -qm one; git tag -am first v1; git branch b
+    made.shell(`rm -r links odd; git init -q; git symbolic-ref HEAD refs/heads/main; git add .; git commit -qm one; git tag -am first v1; git branch b
       echo more >> src/a.txt; git commit -qam two; echo more | tee -a .env >> src/a.txt`);
     return made;
   }
