@@ -4,11 +4,13 @@ import {
   type Approver,
   fallBackTo,
   findProjectRoot,
+  gitBashOf,
   homeFolder,
   isRuleOf,
   LOOKING,
   RuleBook,
   readRule,
+  resolvePath,
   type Scope,
   splitRule,
   type Workspace,
@@ -92,7 +94,8 @@ async function ruleForPath(written: string, workspace: Workspace): Promise<strin
   const home = (await real(homeFolder(workspace))) ?? homeFolder(workspace);
   const given = written.replace(/^~(?=\/|$)/, () => home).replace(/(?<=.)\/+$/, "");
   // The path is not normalised, because `..` after a symbolic link means the parent of its target.
-  const path = await real(isAbsolute(given) ? given : `${project}/${given}`);
+  const absolute = isAbsolute(given) ? given : `${project}/${given}`;
+  const path = await real(gitBashOf(workspace) ? resolvePath(workspace, project, given) : absolute);
   if (path === undefined) return undefined;
   const unexpanded = /^~[^/]|[*$]/.test(written) && !(await workspace.stat(path).catch(fallBackTo(undefined)));
   return unexpanded ? undefined : readRule(path, project, home);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import {
   type CallGuard,
   type DeniedPath,
@@ -10,12 +9,12 @@ import {
   effectsOf,
   fallBackTo,
   findProjectRoot,
-  homeFolder,
   isInside,
   isRuleOf,
   oneLine,
   type Prohibition,
   RuleBook,
+  resolvePath,
   splitRule,
   type Tool,
   type ToolPlan,
@@ -156,10 +155,7 @@ export class Guard implements CallGuard {
     const workspace = this.#workspace;
     const project = await findProjectRoot(workspace);
     const found = wanted.map(async (rule) => {
-      const path = resolve(
-        project,
-        splitRule(rule).value.replace(/^~(?=\/|$)/, () => homeFolder(workspace)),
-      );
+      const path = resolvePath(workspace, project, splitRule(rule).value);
       return { rule, path: await workspace.realPath(path).catch(fallBackTo(path)) };
     });
     return Promise.all(found);

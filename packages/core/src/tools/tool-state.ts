@@ -1,5 +1,4 @@
-import { join, resolve } from "node:path";
-import { homeFolder } from "../workspace/lookups.ts";
+import { resolvePath } from "../workspace/lookups.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The content of a file at the time that it was last read or written. */
@@ -30,8 +29,7 @@ export class ToolState {
 
   /** The absolute form of a path as a user would type it: relative to the current directory, or starting with `~`. */
   resolve(path: string): string {
-    const fromHome = path === "~" || path.startsWith("~/");
-    return fromHome ? join(homeFolder(this.workspace), path.slice(1)) : resolve(this.cwd, path);
+    return resolvePath(this.workspace, this.cwd, path);
   }
 
   /** This conversation's instance of a class, made on first use. */

@@ -2,6 +2,8 @@ import * as fs from "node:fs";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { errorCode, fileError, notRegularFile } from "./file-errors.ts";
 import type { Attributes, DirEntry, EntryKind, FileOperation, FileStat } from "./files.ts";
+import { hostSystem } from "./host/index.ts";
+import { makeWindowsLink } from "./host/windows-links.ts";
 import { onDisk, pathFromBytes } from "./path-bytes.ts";
 
 /** The synchronous calls are several times quicker for many small files. This is the longest that they hold the loop. */
@@ -95,6 +97,7 @@ export function carryOut(operation: FileOperation): void {
     if (operation.op === "create")
       fs.writeFileSync(path, operation.content, { flag: "wx", mode: isPrivate ? 0o600 : 0o666 });
     else if (operation.op === "mkdir") fs.mkdirSync(path, isPrivate ? 0o700 : 0o777);
+    else if (operation.op === "symlink" && !hostSystem.posix) makeWindowsLink(operation.target, operation.path);
     else if (operation.op === "symlink") fs.symlinkSync(onDisk(operation.target), path);
     if (operation.attributes) setAttributes(path, operation.attributes);
   }

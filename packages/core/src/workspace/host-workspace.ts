@@ -3,6 +3,8 @@ import { rm } from "node:fs/promises";
 import { release, userInfo } from "node:os";
 import { forwardAbort } from "../abort.ts";
 import type { RestorableFiles } from "./files.ts";
+import { hostSystem } from "./host/index.ts";
+import { windowsEnvironment } from "./host/windows-git-bash.ts";
 import { HostFiles } from "./host-files.ts";
 import { installedPrograms } from "./installed-programs.ts";
 import { runProcess } from "./run-process.ts";
@@ -29,8 +31,9 @@ export class HostWorkspace extends HostFiles implements Workspace {
 
   constructor({ root = process.cwd(), env = process.env }: HostWorkspaceOptions = {}) {
     super();
-    this.root = realpathSync(root);
-    this.env = { ...env };
+    // Only the native call also expands the short names of Windows, such as PROGRA~1, as `realPath` does.
+    this.root = realpathSync.native(root);
+    this.env = hostSystem.posix ? { ...env } : windowsEnvironment(env);
   }
 
   get system(): SystemInfo {

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { OutputCapture } from "../text/output-capture.ts";
 import { errorCode, fileError } from "./file-errors.ts";
 import { hostSystem } from "./host/index.ts";
+import { spawnArguments } from "./host/windows-git-bash.ts";
 import type { RunOptions, RunResult } from "./workspace.ts";
 
 /** How long a finished program's pipes stay open for children that it left behind. */
@@ -14,9 +15,10 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Runs a host program in a session of its own, so that it has no terminal to prompt on and dies as a group. */
 export function runProcess(argv: readonly string[], options: RunOptions & { cwd: string }): Promise<RunResult> {
   const { cwd, env, stdin, timeoutMs, signal, maxOutputBytes, onOutput } = options;
-  const [program = "", ...args] = argv;
+  const [program = "", ...given] = argv;
+  const { args, ...quoting } = spawnArguments(program, given);
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env, detached: hostSystem.posix, windowsHide: true });
+    const child = spawn(program, args, { ...quoting, cwd, env, detached: hostSystem.posix, windowsHide: true });
     const captured = { stdout: new OutputCapture(maxOutputBytes), stderr: new OutputCapture(maxOutputBytes) };
     let timedOut = false;
     let linger: NodeJS.Timeout | undefined;

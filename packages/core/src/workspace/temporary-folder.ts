@@ -24,7 +24,7 @@ export function makeTemporaryFolder(): string {
 
 /** Makes the folder and test-writes to it, because only a write reveals a used-up quota. */
 function folderWithRoom(parent: string, bytes: number): string {
-  const folder = realpathSync(mkdtempSync(join(parent, "gaia-")));
+  const folder = realpathSync.native(mkdtempSync(join(parent, "gaia-")));
   try {
     writeFileSync(join(folder, "room"), Buffer.alloc(bytes));
     rmSync(join(folder, "room"));

@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import {
   describeError,
   fallBackTo,
+  gitBashOf,
   type Hunk,
   homeFolder,
   isInside,
@@ -97,7 +98,11 @@ async function scriptAt(workspace: Workspace, path: string): Promise<WrittenScri
 async function namedTargets({ tool, input: { command }, context }: ToolInvocation): Promise<string[]> {
   if (tool.name !== "bash_execute" || typeof command !== "string" || !MAY_WRITE.test(command)) return [];
   const { writtenPaths } = await import("../analysis/written-paths.ts");
-  const paths = writtenPaths(command, { cwd: context.state.cwd, home: homeFolder(context.workspace) });
+  const paths = writtenPaths(command, {
+    cwd: context.state.cwd,
+    home: homeFolder(context.workspace),
+    gitBash: gitBashOf(context.workspace),
+  });
   return paths.slice(0, MAX_CANDIDATES).map((path) => resolve(path));
 }
 

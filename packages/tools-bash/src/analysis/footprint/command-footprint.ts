@@ -1,5 +1,7 @@
-import type { Footprint, ToolContext } from "@gaia/core";
+import { type Footprint, gitBashOf, type ToolContext, toGitBash } from "@gaia/core";
 import { ConversationShell, shellState } from "../../shell/conversation-shell.ts";
+import { runsInCmd } from "../cmd-command.ts";
+import { gitBashFiles, nativeFootprint } from "../git-bash-files.ts";
 import { Changes } from "./changes.ts";
 import { FileCache } from "./file-cache.ts";
 import { Interpreter, shortened } from "./interpreter.ts";
@@ -14,12 +16,12 @@ export async function commandFootprint(command: string, context: ToolContext): P
   const { workspace, signal } = context;
   const { platform } = workspace.system;
   const whole = shortened(command);
-  // On Windows, the paths that a shell sees are not the system's.
-  if (command.length > MAX_COMMAND_LENGTH || !isKnown(command) || platform === "win32") {
+  if (command.length > MAX_COMMAND_LENGTH || !isKnown(command) || (await runsInCmd(workspace))) {
     return { paths: [], unknown: [whole], otherEffects: [] };
   }
   const { start, redefined } = await currentShell(context);
-  const files = new FileCache(workspace);
+  const gitBash = gitBashOf(workspace);
+  const files = new FileCache(gitBash ? gitBashFiles(workspace, gitBash) : workspace);
   for (let trips = 0; ; trips++) {
     const changes = new Changes(files);
     const shell = new Interpreter(changes, redefined, platform === "linux");
@@ -34,7 +36,7 @@ export async function commandFootprint(command: string, context: ToolContext): P
     if (!files.guessed || trips === MAX_ROUND_TRIPS) {
       changes.part = whole;
       if (!complete || files.guessed) changes.unknown();
-      return changes.footprint();
+      return gitBash ? nativeFootprint(changes.footprint(), gitBash, whole) : changes.footprint();
     }
     await files.fetch();
     signal.throwIfAborted();
@@ -58,5 +60,6 @@ async function currentShell({
     return held?.has(name) ? (held.get(name) ?? UNKNOWN) : undefined;
   };
   const options = snapshot?.options?.() ?? [];
-  return { start: { ...newShell(state.cwd, inherited, ["bash"]), options, input: "" }, redefined };
+  const cwd = gitBashOf(state.workspace) ? toGitBash(state.cwd) : state.cwd;
+  return { start: { ...newShell(cwd, inherited, ["bash"]), options, input: "" }, redefined };
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { DirEntry, EntryKind, Files } from "@gaia/core";
+import type { DirEntry, EntryKind } from "@gaia/core";
+import type { FileQueries } from "../git-bash-files.ts";
 
 const MAX_TEXT_BYTES = 64 * 1024;
 const MISSING = /^(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)$/;
@@ -28,14 +29,14 @@ class Answers<Value> {
  * it at once. An analysis that is repeated until it guesses nothing costs one round trip for each repeat.
  */
 export class FileCache {
-  readonly #files: Files;
+  readonly #files: FileQueries;
   readonly #kinds = new Answers<EntryKind | undefined>();
   readonly #realPaths = new Answers<string>();
   readonly #listings = new Answers<DirEntry[] | undefined>();
   readonly #texts = new Answers<string | undefined>();
   readonly #listedKinds = new Map<string, EntryKind>();
 
-  constructor(files: Files) {
+  constructor(files: FileQueries) {
     this.#files = files;
   }
 
