@@ -6,6 +6,7 @@ import { findGitBash, spawnArguments, windowsEnvironment } from "../src/workspac
 import { makeWindowsLink } from "../src/workspace/host/windows-links.ts";
 import { mixedPaths } from "../src/workspace/host/windows-mixed-paths.ts";
 import { fromGitBash, toGitBash } from "../src/workspace/host/windows-paths.ts";
+import { NetworkShares } from "../src/workspace/host/windows-shares.ts";
 
 const GIT = "C:\\Program Files\\Git";
 const TEMP = "C:\\Users\\me\\AppData\\Local\\Temp";
@@ -129,4 +130,21 @@ test("on Windows, a target's paths stay POSIX paths and this machine's stay its 
     "a/b",
     "a/b",
   ]);
+});
+
+test("of network shares, only those that the user works on are looked at", () => {
+  const shares = new NetworkShares();
+  shares.allow("\\\\files\\team\\project");
+  shares.allow("C:\\Users\\me");
+  for (const path of ["D:\\a", "\\\\FILES\\Team\\other", "//files/team/a"])
+    expect(() => shares.check(path)).not.toThrow();
+  for (const path of [
+    "\\\\other\\team\\a",
+    "//files/secret/a",
+    "\\\\?\\UNC\\other\\a",
+    "\\\\.\\pipe\\a",
+    "\\/other/a",
+  ]) {
+    expect(() => shares.check(path), path).toThrow("network share");
+  }
 });

@@ -18,6 +18,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   EPERM: "the operation is not permitted",
   EREADONLY: "the file is read-only",
   EROFS: "the file system is read-only there",
+  ESHARE: "it is on a network share, and a look would sign you in to its server. Map the share to a drive letter first",
   ERR_INVALID_ARG_VALUE: "the path holds a NUL byte",
 };
 

@@ -3,6 +3,7 @@ import { lstat, open, readdir, readlink, realpath, stat } from "node:fs/promises
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, notRegularFile } from "./file-errors.ts";
 import type { DirEntry, FileOperation, FileStat, Inspection, RestorableFiles, WriteOptions } from "./files.ts";
+import type { NetworkShares } from "./host/windows-shares.ts";
 import { all, carryOut, each, fileStat, kindOf, listFolder, readEntry, statEntry } from "./host-batches.ts";
 import { checkExpected, inspectFile } from "./inspect-file.ts";
 import { onDisk, pathFromBytes } from "./path-bytes.ts";
@@ -12,9 +13,12 @@ const READ_CHUNK_BYTES = 256 * 1024;
 
 /** This machine's files. */
 export abstract class HostFiles implements RestorableFiles {
+  /** Only Windows has them. */
+  protected shares: NetworkShares | undefined;
+
   async stat(path: string, { followLinks = true }: { followLinks?: boolean } = {}): Promise<FileStat | undefined> {
     try {
-      return fileStat(await (followLinks ? stat : lstat)(onDisk(path)));
+      return fileStat(await (followLinks ? stat : lstat)(onDisk(this.#checked(path))));
     } catch (error) {
       if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
       throw error;
@@ -23,7 +27,9 @@ export abstract class HostFiles implements RestorableFiles {
 
   async realPath(path: string): Promise<string> {
     try {
-      return pathFromBytes(await realpath(onDisk(path), "buffer"));
+      const real = pathFromBytes(await realpath(onDisk(this.#checked(path)), "buffer"));
+      this.shares?.allow(real);
+      return real;
     } catch (error) {
       if (errorCode(error) !== "ENOENT" || dirname(path) === path) throw error;
     }
@@ -36,14 +42,14 @@ export abstract class HostFiles implements RestorableFiles {
   }
 
   async list(path: string): Promise<DirEntry[]> {
-    const entries = await readdir(onDisk(path), { withFileTypes: true });
+    const entries = await readdir(onDisk(this.#checked(path)), { withFileTypes: true });
     if (entries.some(({ name }) => name.includes("\ufffd"))) return listFolder(path, false);
     return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
   }
 
   async *read(path: string): AsyncIterable<Uint8Array> {
     // Merely opening a FIFO or a device has effects, so look first; O_NONBLOCK covers a swap in between.
-    const before = await stat(onDisk(path));
+    const before = await stat(onDisk(this.#checked(path)));
     if (!before.isFile()) throw notRegularFile(path, before);
     const file = await open(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK);
     try {
@@ -71,19 +77,24 @@ export abstract class HostFiles implements RestorableFiles {
   }
 
   statMany(paths: readonly string[]): Promise<(FileStat | undefined | Error)[]> {
-    return all(each(paths, statEntry));
+    return all(each(paths, (path) => statEntry(this.#checked(path))));
   }
 
   listMany(folders: readonly string[], { stats = false }: { stats?: boolean } = {}): Promise<(DirEntry[] | Error)[]> {
-    return all(each(folders, (folder) => listFolder(folder, stats)));
+    return all(each(folders, (folder) => listFolder(this.#checked(folder), stats)));
   }
 
   readMany(paths: readonly string[], maxBytes: number): AsyncIterable<Uint8Array | Error> {
-    return each(paths, (path) => readEntry(path, maxBytes));
+    return each(paths, (path) => readEntry(this.#checked(path), maxBytes));
   }
 
   apply(groups: readonly (readonly FileOperation[])[]): Promise<(Error | undefined)[]> {
     return all(each(groups, (group) => void group.forEach(carryOut)));
+  }
+
+  #checked(path: string): string {
+    this.shares?.check(path);
+    return path;
   }
 
   /** The program that copies a replaced file's ACL and extended attributes. */

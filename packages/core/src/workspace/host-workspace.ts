@@ -5,6 +5,7 @@ import { forwardAbort } from "../abort.ts";
 import type { RestorableFiles } from "./files.ts";
 import { hostSystem } from "./host/index.ts";
 import { windowsEnvironment } from "./host/windows-git-bash.ts";
+import { NetworkShares } from "./host/windows-shares.ts";
 import { HostFiles } from "./host-files.ts";
 import { installedPrograms } from "./installed-programs.ts";
 import { runProcess } from "./run-process.ts";
@@ -34,6 +35,10 @@ export class HostWorkspace extends HostFiles implements Workspace {
     // Only the native call also expands the short names of Windows, such as PROGRA~1, as `realPath` does.
     this.root = realpathSync.native(root);
     this.env = hostSystem.posix ? { ...env } : windowsEnvironment(env);
+    if (hostSystem.posix) return;
+    this.shares = new NetworkShares();
+    const { HOME = "", TEMP = "", PATH = "" } = this.env;
+    for (const folder of [this.root, HOME, TEMP, ...PATH.split(";")]) this.shares.allow(folder);
   }
 
   get system(): SystemInfo {
