@@ -8,7 +8,7 @@ export type Files = Record<string, string | Uint8Array>;
 
 /** A new folder holding `files`, removed when the test ends. */
 export function tempFolder(files: Files = {}): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "gaia-test-")));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "gaia-test-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -19,10 +19,13 @@ export function tempFolder(files: Files = {}): string {
 
 /** An environment with an empty home and a git identity, so that no test depends on or touches the user's settings. */
 export function cleanEnvironment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  const home = extra.HOME ?? tempFolder();
+  const { SystemRoot, ProgramFiles, TEMP, TMP } = process.env;
   return {
+    ...(process.platform === "win32" && { SystemRoot, ProgramFiles, TEMP, TMP, USERPROFILE: home }),
     PATH: process.env.PATH,
     LANG: "C.UTF-8",
-    HOME: extra.HOME ?? tempFolder(),
+    HOME: home,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "Test",
     GIT_AUTHOR_EMAIL: "test@example.invalid",
