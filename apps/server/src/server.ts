@@ -48,7 +48,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // All conversations share the one connection to a target. On this machine each has a workspace of its own.
   const shared = workspace.target ? workspace : undefined;
   const conversations = new ConversationPool(
-    { ...options.agent, root: workspace.root, workspace: shared, model, mcpPool: first.mcp?.pool },
+    {
+      ...options.agent,
+      root: workspace.root,
+      workspace: shared,
+      model,
+      mcpPool: first.mcp?.pool,
+      shareScansWith: first.undo,
+    },
     store,
   );
 

@@ -13,6 +13,7 @@ import type { Config } from "./config.ts";
 import type { McpPool } from "./mcp/pool.ts";
 import type { Delivery } from "./requests/task.ts";
 import type { WorkspaceOptions } from "./toolbelt.ts";
+import type { Undo } from "./undo.ts";
 
 export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOptions, "confirmDownload"> {
   config: Config;
@@ -44,6 +45,8 @@ export interface BashAgentOptions extends WorkspaceOptions, Pick<ConversationOpt
   mcpServers?: Readonly<Record<string, McpServerConfig>>;
   /** Another agent's `mcp.pool`, so that they share its running servers. It is not closed. */
   mcpPool?: McpPool;
+  /** The `undo` of an agent with the same machine and settings, so that calls which come together scan only once. */
+  shareScansWith?: Undo;
   /** Continued, written to, and closed with the agent. It must belong to the agent's machine. */
   session?: Session;
   history?: readonly Message[];

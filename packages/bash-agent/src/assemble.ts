@@ -63,10 +63,10 @@ export async function assembleParts(options: BashAgentOptions, agent: () => Agen
 
 function connectParts(options: BashAgentOptions, opened: OpenProject, agent: () => AgentState): AgentParts {
   const { workspace, host, project, notes, skills, facts } = opened;
-  const { config, onWarning = () => {} } = options;
+  const { config, onWarning = () => {}, shareScansWith } = options;
 
   const tellModel = (text: string): void => agent().conversation.note(text);
-  const undo = new Undo({ workspace, project, dataFolder: config.dataFolder, tellModel, onWarning });
+  const undo = new Undo({ workspace, project, dataFolder: config.dataFolder, tellModel, onWarning, shareScansWith });
 
   const rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
   const guard = new Guard(workspace, rules, options);

@@ -23,6 +23,8 @@ export interface UndoOptions {
   tellModel?: (text: string) => void;
   /** Gets the warnings that arise outside a turn. */
   onWarning?: (message: string) => void;
+  /** The undo of another agent with the same machine and settings. */
+  shareScansWith?: Undo;
 }
 
 /** The result of one or more undos or redos. */
@@ -59,6 +61,7 @@ export class Undo {
       project,
       store: join(dataFolder, "checkpoints"),
       exclude: [dataFolder],
+      shareScansWith: options.shareScansWith ? options.shareScansWith.#checkpoints : undefined,
       onNotice: (message) => this.#warn(message),
     });
   }

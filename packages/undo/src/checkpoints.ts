@@ -5,6 +5,7 @@ import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
 import type { CallToSave, Recorder } from "./recorder.ts";
 import type { FileChanges } from "./report.ts";
 import { GAPS, type PathNote, shortened, TurnUnderWay, type UndoReport } from "./report.ts";
+import type { Store } from "./store.ts";
 
 const MAX_LABEL_CHARS = 100;
 
@@ -21,6 +22,8 @@ export interface CheckpointsOptions {
   limits?: Partial<CheckpointLimits>;
   /** Called with a message when an interrupted undo from an earlier run has been completed. */
   onNotice?: (message: string) => void;
+  /** Checkpoints with the same machine and options. Calls of theirs and ours that come together then share one scan. */
+  shareScansWith?: Checkpoints;
 }
 
 /**
@@ -58,6 +61,7 @@ const NOTHING_SAVED = { finish: async (): Promise<void> => {}, endJob: async ():
 /** Undo and redo for one project, turn by turn, whatever program made the changes. */
 export class Checkpoints {
   readonly #options: CheckpointsOptions;
+  readonly #stores: Map<string, Store>;
   #recorder: Recorder | undefined;
   readonly #queue = new TaskQueue();
   /** The ids of the turns recorded here that may have changed something. */
@@ -67,6 +71,7 @@ export class Checkpoints {
 
   constructor(options: CheckpointsOptions) {
     this.#options = { ...options, store: resolve(options.store) };
+    this.#stores = options.shareScansWith ? options.shareScansWith.#stores : new Map();
   }
 
   /** Starts a turn that is recorded call by call, so that what others change between its calls is not part of it. */
@@ -215,7 +220,7 @@ export class Checkpoints {
       // Loaded lazily: it brings in hashing and compression, which a run that changes nothing never needs.
       const { Recorder } = await import("./recorder.ts");
       const options = { workspace, project, store, exclude, limits: { ...DEFAULT_LIMITS, ...limits } };
-      this.#recorder ??= await Recorder.open(options, onNotice);
+      this.#recorder ??= await Recorder.open({ ...options, stores: this.#stores }, onNotice);
       return work(this.#recorder);
     });
   }

@@ -79,6 +79,8 @@ async function changesOf(project: Project, calls: OpenCalls, call: OpenCall): Pr
     const inScan = (path: string): boolean =>
       isWithin(base, path) && !project.excluded.some((excluded) => isWithin(excluded, path));
     const start = rebased(saved.scanned, recorded, inScan);
+    // Its agent may have died after the shared scan was taken.
+    if (call.abandoned) project.store.lock.forgetScan();
     const after = await scanAfter(project, base, start.before);
     parts.push({ ...start, last: compare(start.before, after.entries), partial: after.partial });
     project.store.scans(base).save(after.entries);

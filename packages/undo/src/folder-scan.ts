@@ -1,5 +1,5 @@
 import { copy, withinBudget } from "./copy.ts";
-import type { Entries } from "./entry.ts";
+import type { Entries, Gap } from "./entry.ts";
 import { OverLimit } from "./limits.ts";
 import type { Project } from "./project.ts";
 import { Scan } from "./scan.ts";
@@ -36,10 +36,28 @@ export async function scanBefore(project: Project, signal?: AbortSignal): Promis
  */
 export async function scanAfter(project: Project, base: string, before: Entries): Promise<ScanResult> {
   const { limits, store } = project;
+  const shared = store.lock.sharedScan(base);
+  if (shared && haveSameGaps(before, shared.entries)) return shared;
   const scan = await walk(project, base, { known: before, before });
   const files = withinBudget(scan.unsaved, Math.min(limits.bytes, store.room()), before);
   await copy(project, files, { entries: scan.entries, deadline: scan.startedAt + limits.timeMs });
+  if (scan.partial) store.lock.forgetScan();
+  else store.lock.shareScan({ base, entries: scan.entries, withinLimits: false });
   return scan;
+}
+
+/** Another call's scan can replace this call's own only if it skipped the same paths as the scan before this call. */
+function haveSameGaps(before: Entries, after: Entries): boolean {
+  const [gapsBefore, gapsAfter] = [gapsIn(before), gapsIn(after)];
+  return gapsBefore.size === gapsAfter.size && [...gapsBefore].every(([path, gap]) => gapsAfter.get(path) === gap);
+}
+
+function gapsIn(entries: Entries): Map<string, Gap> {
+  const gaps = new Map<string, Gap>();
+  entries.forEach(({ gap }, path) => {
+    if (gap) gaps.set(path, gap);
+  });
+  return gaps;
 }
 
 async function scanFolder(project: Project, base: string, signal?: AbortSignal): Promise<Entries> {
@@ -47,6 +65,10 @@ async function scanFolder(project: Project, base: string, signal?: AbortSignal):
   if (excluded[0] !== undefined && `${base}/`.startsWith(`${excluded[0]}/`)) {
     throw new Error("this is the checkpoints' own folder");
   }
+  const shared = store.lock.sharedScan(base);
+  if (shared?.withinLimits) return shared.entries;
+  // Even a scan that fails may be written to the log, which the shared scan would then no longer match.
+  store.lock.forgetScan();
   const recent = store.recentFailure(base, limits);
   if (recent) throw new OverLimit(recent, limits);
   const startedAt = Date.now();
@@ -62,6 +84,7 @@ async function scanFolder(project: Project, base: string, signal?: AbortSignal):
     // Saved even if it is not whole, so that the next try goes on from here.
     log.save(entries);
     if (!whole) throw new OverLimit("timeMs", limits);
+    store.lock.shareScan({ base, entries, withinLimits: true });
     return entries;
   } catch (error) {
     const slow = error instanceof OverLimit && (error.limit === "timeMs" || Date.now() - startedAt > SLOW_MS);

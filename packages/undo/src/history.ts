@@ -39,6 +39,7 @@ export class UndoHistory {
   /** Takes back the newest turn, or redoes the one that was last taken back. Undefined if there is none. */
   async step(redo: boolean): Promise<UndoReport | undefined> {
     const project = this.#project;
+    project.store.lock.forgetScan();
     const name = redo ? project.store.names("redo")[0] : await this.#newest();
     if (name === undefined) return undefined;
     const turn = project.store.read(stackOf(redo), name);
@@ -59,6 +60,7 @@ export class UndoHistory {
   async finish(): Promise<UndoReport | undefined> {
     const project = this.#project;
     const journal = readJournal(project);
+    if (journal) project.store.lock.forgetScan();
     if (journal?.plan && existsSync(project.store.path(stackOf(journal.redo), journal.name))) {
       const restore = new Restore(project, journal.token);
       return this.#carryOut(journal, journal.plan, await remainder(project, journal, restore.failed), restore);

@@ -84,6 +84,7 @@ export class OpenCalls {
   /** Passes recorded changes to the other open calls, so that they do not record them as their own. */
   share(changes: readonly Recorded[], from?: OpenCall): void {
     if (changes.length === 0) return;
+    this.#store.lock.forgetScanUnlessItShows(changes);
     for (const { id, startedAt } of this.list()) {
       if (id === from?.id) continue;
       const later = from !== undefined && from.startedAt > startedAt;

@@ -16,6 +16,8 @@ export interface ProjectOptions {
   store: string;
   exclude: readonly string[];
   limits: CheckpointLimits;
+  /** The stores that are open already, by their project's top folder. */
+  stores: Map<string, Store>;
 }
 
 /** One project: its files, which may be on another machine, and its store of checkpoints on this one. */
@@ -54,7 +56,8 @@ export class Project {
     this.root = this.path(options.workspace.root);
     this.top = this.path(top);
     this.excluded = excluded.map((path) => this.path(path));
-    this.store = new Store(options.store, options.workspace.id, this.top);
+    this.store = options.stores.get(this.top) ?? new Store(options.store, options.workspace.id, this.top);
+    options.stores.set(this.top, this.store);
     this.ruleFiles = new RuleFiles(options.workspace);
   }
 

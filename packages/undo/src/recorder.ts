@@ -219,15 +219,12 @@ export class Recorder {
     });
   }
 
-  async #withLock<Value>(signal: AbortSignal | undefined, work: () => Promise<Value>): Promise<Value> {
-    const unlock = await this.project.store.lock(signal);
-    try {
+  #withLock<Value>(signal: AbortSignal | undefined, work: () => Promise<Value>): Promise<Value> {
+    return this.project.store.lock.run(async () => {
       if (!this.#migrated) await migrate(this.project, oldStores(this.project), signal);
       this.#migrated = true;
-      return await work();
-    } finally {
-      unlock();
-    }
+      return work();
+    }, signal);
   }
 }
 

@@ -28,6 +28,8 @@ interface Contents {
 export class ScanLog {
   readonly #path: string;
   #known: { version: string; contents: Contents | undefined } | undefined;
+  /** Each pinned scan, by its folder, until it is first read back. This saves decoding a log that has moved on. */
+  readonly #pins = new Map<string, Contents | undefined>();
 
   constructor(path: string) {
     this.#path = path;
@@ -40,8 +42,13 @@ export class ScanLog {
 
   save(entries: Entries): void {
     const saved = this.#current();
+    if (saved?.entries === entries) return;
     const line = difference(saved?.entries, entries);
-    if (saved && line.rows.length + line.gone.length === 0) return;
+    if (saved && line.rows.length + line.gone.length === 0) {
+      // Calls that share this scan each save it, and can then skip the comparison.
+      this.#known = { version: contentVersion(this.#path), contents: { ...saved, entries } };
+      return;
+    }
     const text = encode(line);
     const bytes = (saved?.bytes ?? 0) + text.length;
     let contents: Contents;
@@ -68,13 +75,17 @@ export class ScanLog {
       fs.copyFileSync(this.#path, copy);
     }
     fs.writeFileSync(join(folder, "length"), String(fs.statSync(copy).size), { mode: 0o600 });
+    this.#pins.set(folder, this.#current());
   }
 
   /** Undefined if it is damaged. */
   pinned(folder: string): Entries | undefined {
+    const remembered = this.#pins.get(folder);
+    this.#pins.delete(folder);
     try {
       const copy = join(folder, "scans.jsonl");
       const length = Number(fs.readFileSync(join(folder, "length"), "utf8"));
+      if (remembered?.bytes === length && fs.statSync(copy).size >= length) return remembered.entries;
       const current = contentVersion(copy) === contentVersion(this.#path) ? this.#current() : undefined;
       if (current?.bytes === length) return current.entries;
       const contents = decode(fs.readFileSync(copy).subarray(0, length));

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { pathToBytes } from "@gaia/core";
+import { BatchLock } from "./batch-lock.ts";
 import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
 import { Objects, readJson, writeStoreFile } from "./objects.ts";
 import { isPresent, lock, startHeartbeat, uniqueName } from "./presence.ts";
@@ -33,6 +34,7 @@ export class Store {
   readonly objects: Objects;
   /** Exists while an undo or redo is under way. All projects' are in one folder, so that a start can check at once. */
   readonly journal: string;
+  readonly lock: BatchLock = new BatchLock((signal) => this.#takeLock(signal));
   readonly #name: string;
   readonly #folder: string;
   readonly #logs = new Map<string, ScanLog>();
@@ -54,7 +56,7 @@ export class Store {
   }
 
   /** Creates the store if need be, and gives the function that unlocks it. */
-  async lock(signal?: AbortSignal): Promise<() => void> {
+  async #takeLock(signal?: AbortSignal): Promise<() => void> {
     for (const name of PARTS) fs.mkdirSync(this.path(name), { recursive: true, mode: 0o700 });
     if (!this.exists()) {
       fs.chmodSync(join(this.home, FORMAT), 0o700);
