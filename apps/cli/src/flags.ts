@@ -15,7 +15,7 @@ export const FLAGS = {
   fix: { type: "boolean", group: "Scripts", help: "Mend what --lint finds" },
   posix: { type: "boolean", group: "Scripts", help: "Report their bashisms; with --fix, port them to sh" },
   test: { type: "boolean", group: "Scripts", help: "Write and run BATS tests, with line coverage" },
-  review: { type: "boolean", group: "Scripts", help: "Review them, worst finding first" },
+  review: { type: "boolean", group: "Scripts", help: "Review them, confirmed findings first" },
   check: { type: "boolean", group: "Scripts", help: "With --fmt or --fix: only exit 1 if a file would change" },
   format: { type: "string", value: "name", group: "Scripts", help: "With --lint: text, json or sarif" },
   json: { type: "boolean", group: "Cron and CI", help: "Write one object: answer, files changed, denials, usage" },

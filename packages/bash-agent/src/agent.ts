@@ -134,7 +134,7 @@ export class BashAgent {
     return this.undo.record(label, events);
   }
 
-  /** Lists what tools and the model find in a script, or only its bashisms, worst first. */
+  /** Lists what tools and the model find in a script, or only its bashisms, confirmed findings first. */
   review(path: string, options: Cancellable & { posix?: boolean } = {}): AsyncIterable<AgentEvent> {
     return this.job(`a review of ${path}`, options, async (turn) =>
       (await import("./workflows/review.ts")).review(turn, path, options.posix ? "posix-check" : "review-script"),
@@ -144,7 +144,7 @@ export class BashAgent {
   /** Runs a .bats file or a script's tests, with line coverage. The model writes the tests that are missing. */
   test(path: string, options: Cancellable = {}): AsyncIterable<AgentEvent> {
     return this.job(`tests of ${path}`, options, async (turn) =>
-      (await import("./workflows/generate-tests.ts")).testScript(turn, path, { onUsersWord: true }),
+      (await import("./workflows/generate-tests.ts")).testScript(turn, path, { userAsked: true }),
     );
   }
 

@@ -18,7 +18,7 @@ import { skillRules } from "./personal-skills.ts";
 import { FolderNotes } from "./prompts/folder-notes.ts";
 import { explainMissingFiles } from "./prompts/listing.ts";
 import type { Skills } from "./prompts/skills.ts";
-import { Reading } from "./reading.ts";
+import { ReadAccess } from "./read-access.ts";
 import { sessionModelOf } from "./sessions.ts";
 import { type StrategyOptions, strategyFor } from "./strategy.ts";
 import { createToolbelt } from "./toolbelt.ts";
@@ -75,7 +75,7 @@ function connectParts(options: BashAgentOptions, opened: OpenProject, agent: () 
     options.yes || (workspace.confined && !request.outside) ? { allow: true } : rules.approver(ask)(request, signal);
   const permitted = async (scope: Scope, tool: string): Promise<boolean> =>
     options.yes || workspace.confined || rules.covers(scope, tool);
-  const reading = new Reading(workspace, { approve, permitted });
+  const readAccess = new ReadAccess(workspace, { approve, permitted });
 
   const mcp = opened.mcp?.(rules);
   const written: string[] = [];
@@ -88,7 +88,7 @@ function connectParts(options: BashAgentOptions, opened: OpenProject, agent: () 
     approve,
     permitted,
     extraTools: [...skills.tools(), ...(mcp?.tools() ?? [])],
-    middleware: [...(options.middleware ?? []), explainMissingFiles(reading)],
+    middleware: [...(options.middleware ?? []), explainMissingFiles(readAccess)],
     undo,
     onScript: (path) => {
       if (path.endsWith(".bats")) return;
@@ -110,14 +110,14 @@ function connectParts(options: BashAgentOptions, opened: OpenProject, agent: () 
       host,
       grant: (rule) => rules.grant(rule),
       notes: [notes, instructions].filter(Boolean).join("\n\n"),
-      folderNotes: new FolderNotes(reading, project),
+      folderNotes: new FolderNotes(readAccess, project),
       skills,
       mcp: mcp?.catalog,
       openSkills: (invoked) => allowSkillFiles({ rules, tools }, invoked),
-      reading,
+      readAccess,
       delivery: options.delivery ?? "file",
       temperature: config.temperature,
-      fence: options.sandbox ?? {},
+      sandboxPaths: options.sandbox ?? {},
       mayWrite: async (path) => permitted(await writeScope(workspace, path), "file_write"),
       written,
       lastScript: () => agent().lastScript,

@@ -4,17 +4,22 @@ export type { McpServerConfig } from "@gaia/tools-mcp";
 export { BashAgent } from "./agent.ts";
 export type { BashAgentOptions } from "./agent-options.ts";
 export type { Check } from "./check-model.ts";
-export { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./commands/command.ts";
+export {
+  type Command,
+  type CommandContext,
+  type CommandInfo,
+  type Frontend,
+  type Outcome,
+  outcomeOf,
+  type TextKind,
+} from "./commands/command.ts";
 export { commandsLike, completeLine } from "./commands/complete.ts";
 export { SlashCommands } from "./commands/dispatch.ts";
-export { fixScripts } from "./commands/fix-commands.ts";
-export type { Frontend, TextKind } from "./commands/frontend.ts";
-export { formatScripts, lintScripts } from "./commands/lint-commands.ts";
 export { modelCommands } from "./commands/model-commands.ts";
 export { scriptArgument } from "./commands/path-argument.ts";
 export { previewable, showPreview } from "./commands/preview.ts";
-export { reviewScripts, testScripts } from "./commands/review-commands.ts";
 export { redoTurns, showPendingUndo, undoTurns } from "./commands/safety-commands.ts";
+export { fixScripts, formatScripts, lintScripts, reviewScripts, testScripts } from "./commands/script-commands.ts";
 export { type Config, ConfigError, dataFolderOf, loadConfig } from "./config.ts";
 export { checkSetup } from "./doctor.ts";
 export { type CommonFlags, optionsFromFlags, type WorkspaceFlags, workspaceFromFlags } from "./flags.ts";

@@ -1,11 +1,10 @@
 import { basename, relative } from "node:path";
 import { type Answer, codeBlocks, fallBackTo, mainCode, type Objection, runLoop, TurnError } from "@gaia/core";
-import { type CheckedScript, checkScript } from "./checks/check-script.ts";
+import { type CheckedScript, checkScript, flawOfTests } from "./checks/check-script.ts";
 import { inspectDraft } from "./checks/command.ts";
 import { freeName, save } from "./checks/deliver.ts";
 import { describeChecks } from "./checks/report.ts";
 import { ScriptTrials } from "./checks/script-trial.ts";
-import { flawOfTests } from "./checks/tests.ts";
 import { shellWord } from "./prompts/listing.ts";
 import { fenced } from "./prompts/templates.ts";
 import { interjectionOf } from "./requests/interjection.ts";
@@ -50,8 +49,8 @@ export async function respondWithCheckedCode(task: Task, kind: RequestKind | und
     const file = setup.written.slice(firstScript).at(-1);
     if (file !== undefined && setup.delivery !== "code") {
       // Permission to edit a script is not permission to read all of it.
-      const obstacle = await setup.reading.obstacle(file);
-      if (obstacle) return void warn(turn, `${shellWord(file)} was not tried, as ${obstacle.reason}.`);
+      const restriction = await setup.readAccess.restriction(file);
+      if (restriction) return void warn(turn, `${shellWord(file)} was not tried, as ${restriction.reason}.`);
       // The model may have removed it again.
       const code = await readScript(turn, file).catch(fallBackTo(undefined));
       const script = code && (await checkScript(task, code, { name: basename(file), trials }));

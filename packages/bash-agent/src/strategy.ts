@@ -107,12 +107,12 @@ function guidedStrategy(window: number, { message }: Load, options: StrategyOpti
 
 function nativeStrategy(window: number, { tools: all, message }: Load, options: StrategyOptions): Strategy {
   const { setup, workspace, instructions } = options;
-  const { facts, reading, skills, folderNotes } = setup;
+  const { facts, readAccess, skills, folderNotes } = setup;
   const guidance = window < MIN_WINDOW_FOR_GUIDANCE ? SHORT_GUIDANCE : GUIDANCE;
   const opening: Message[] = [{ role: "system", content: joined([guidance, instructions]) }];
   const location = `${facts.text} Folder: ${JSON.stringify(workspace.root)}.`;
   const piped = setup.delivery === "file" ? undefined : PIPED;
-  const files = async (): Promise<string> => `Files here: ${await listFolder(reading, workspace.root)}`;
+  const files = async (): Promise<string> => `Files here: ${await listFolder(readAccess, workspace.root)}`;
   const usual: Strategy = {
     opening,
     shared: !instructions,

@@ -5,14 +5,14 @@ import { describe, expect, it } from "vitest";
 import { unrequestedChange } from "../src/checks/changes.ts";
 import { mayChangeSomething } from "../src/checks/programs.ts";
 import { profileOf } from "../src/profiles/profile.ts";
-import { Reading } from "../src/reading.ts";
+import { ReadAccess } from "../src/read-access.ts";
 import { kindFromWording } from "../src/requests/kind.ts";
 import { findNamedPaths } from "../src/requests/named-paths.ts";
 
 const FILES = { "deploy.sh": "", "mail server.log": "", "old/a b.txt": "", "people.csv": "" };
 function namedIn(words) {
   const workspace = new HostWorkspace({ root: tempFolder(FILES) });
-  return findNamedPaths(new Reading(workspace, { permitted: async () => false }), new ToolState(workspace), words);
+  return findNamedPaths(new ReadAccess(workspace, { permitted: async () => false }), new ToolState(workspace), words);
 }
 
 describe("the kind of a request", () => {

@@ -17,7 +17,7 @@ export async function judgeByRules({ turn, setup }: Task, command: string): Prom
   // A scope only has a `run:` rule if the table of harmless uses put it there. Rules that must be typed look different.
   const permitted = async (scope: Scope): Promise<boolean> =>
     scope.some((rule) => rule.startsWith("run:")) ||
-    (reads(scope).length > 0 && !isSecret(scope) && setup.reading.permitted(scope));
+    (reads(scope).length > 0 && !isSecret(scope) && setup.readAccess.permitted(scope));
   const { signal } = turn;
   const context: ToolContext = {
     workspace,

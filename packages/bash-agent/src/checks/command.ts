@@ -45,7 +45,7 @@ export async function inspectDraft(task: Task, draft: string, trials: Trials | s
   const { turn, setup, words, named } = task;
   const { workspace, state } = turn.tools;
   const shebang = "#!/usr/bin/env bash\n";
-  const names = [...named, ...(await visibleEntries(setup.reading, state.cwd))].map(({ name }) => name);
+  const names = [...named, ...(await visibleEntries(setup.readAccess, state.cwd))].map(({ name }) => name);
   const text = withNamesQuoted(draft, names)
     .replace(/^#!.*\n/, "")
     .replace(/^\$ /gm, "")
@@ -113,7 +113,7 @@ async function readRestrictions(
   const { workspace, state } = turn.tools;
   const candidates = new Set([...paths, ...wordsOf(code).map((word) => state.resolve(word))]);
   const restrictions = [...candidates].map(async (path) =>
-    (await workspace.stat(path).catch(fallBackTo(undefined))) ? ((await setup.reading.obstacle(path)) ?? []) : [],
+    (await workspace.stat(path).catch(fallBackTo(undefined))) ? ((await setup.readAccess.restriction(path)) ?? []) : [],
   );
   return (await Promise.all(restrictions)).flat();
 }
@@ -176,6 +176,6 @@ export function showsKey(output: string): boolean {
 export async function errorOf({ turn, setup }: Task, stderr: string): Promise<string | undefined> {
   const errorText = errorSummary(withoutHarmlessLines(stderr));
   if (errorText === "") return undefined;
-  const names = await namesThatExist(setup.reading, turn.tools.state, stderr);
+  const names = await namesThatExist(setup.readAccess, turn.tools.state, stderr);
   return `it gave the error: ${errorText}${names ? `. ${names}` : ""}`;
 }

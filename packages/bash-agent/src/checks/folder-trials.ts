@@ -40,7 +40,7 @@ async function trialsOnCopy(task: Task, copy: string): Promise<Trials | string> 
     return secret;
   };
   const problem =
-    (await setup.reading.obstacle(root))?.reason ??
+    (await setup.readAccess.restriction(root))?.reason ??
     (await copyFolder({ from: workspace, root, to: setup.host.unconfined, copy, withholds, signal: turn.signal }));
   if (problem) return `Nothing is tried on a copy of ${root} first, as ${problem}.`;
 

@@ -27,12 +27,17 @@ export async function trialsOf(
 ): Promise<Trials | string> {
   const { openTrials, SandboxError } = await import("@gaia/sandbox");
   const isWorkingFolder = root === turn.tools.workspace.root;
-  const obstacle = isWorkingFolder && (await setup.reading.obstacle(root));
-  if (obstacle) return `Nothing is tried in this folder, as ${obstacle.reason}.`;
-  const personal = isWorkingFolder ? await setup.reading.closedEntries(root) : [];
-  const hidden = [...(setup.fence.hidden ?? []), ...(await closedPaths(turn.tools.workspace)), ...personal, ...extra];
+  const restriction = isWorkingFolder && (await setup.readAccess.restriction(root));
+  if (restriction) return `Nothing is tried in this folder, as ${restriction.reason}.`;
+  const personal = isWorkingFolder ? await setup.readAccess.restrictedEntries(root) : [];
+  const hidden = [
+    ...(setup.sandboxPaths.hidden ?? []),
+    ...(await closedPaths(turn.tools.workspace)),
+    ...personal,
+    ...extra,
+  ];
   const { env } = await installedPrograms(setup.host);
-  const permitted = (scope: Scope): Promise<boolean> => setup.reading.permitted(scope);
+  const permitted = (scope: Scope): Promise<boolean> => setup.readAccess.permitted(scope);
   const options = { root, env, hidden, readable, permitted, signal: turn.signal };
   return openTrials(options).catch((error: unknown) => {
     if (!(error instanceof SandboxError)) throw error;

@@ -41,7 +41,7 @@ export async function namedTexts(task: Task, { needed, tokens }: { needed: boole
     warn(task.turn, `The model is shown ${MAX_FILES} files at most, so it does not see ${omitted.join(", ")}.`);
   const texts: string[] = [];
   for (const file of files.slice(0, MAX_FILES)) {
-    if (needed) await task.setup.reading.demand(task.turn, file.path);
+    if (needed) await task.setup.readAccess.requireApproval(task.turn, file.path);
     if (needed || mayShow(task, file))
       texts.push(await fileExcerpt(task, file, tokens / Math.min(files.length, MAX_FILES)));
   }

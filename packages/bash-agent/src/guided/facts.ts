@@ -15,16 +15,18 @@ const MAX_SKILL_LENGTH = 4000;
 /** The context that comes before a request. Parts that change least come first, to keep the server's prompt cache. */
 export async function factsFor(task: Task, { listing }: { listing: boolean }): Promise<Part[]> {
   const { turn, setup, named } = task;
-  const { reading } = setup;
+  const { readAccess } = setup;
   const folders = named
     .filter(({ kind, name }) => kind === "directory" && listing && name !== "")
     .slice(0, MAX_PREVIEWS)
     .filter((folder) => mayShow(task, folder));
   const files = named.filter(({ kind, guessed }) => kind === "file" && (listing || !guessed)).slice(0, MAX_PREVIEWS);
-  const top = listing ? await listFolder(reading, turn.tools.state.cwd) : "";
+  const top = listing ? await listFolder(readAccess, turn.tools.state.cwd) : "";
   const details = await Promise.all([
     ...folders.map(async ({ name, path }) =>
-      top.includes(`${shellWord(`${name}/`)} (`) ? "" : `In ${shellWord(name)}: ${await listFolder(reading, path, 6)}`,
+      top.includes(`${shellWord(`${name}/`)} (`)
+        ? ""
+        : `In ${shellWord(name)}: ${await listFolder(readAccess, path, 6)}`,
     ),
     ...files.map(async (file) => (await previewFile(task, file)).text),
   ]);

@@ -49,7 +49,7 @@ export async function look(task: Task): Promise<Answer> {
   const answers: QuestionAnswer[] = [];
   for (const words of questions) {
     const several = questions.length > 1;
-    const own = several ? await findNamedPaths(setup.reading, turn.tools.state, words) : [];
+    const own = several ? await findNamedPaths(setup.readAccess, turn.tools.state, words) : [];
     // A part that names no file uses the request's, as in "how many lines has a.log, and how many are errors?".
     const named = own.length > 0 || (several && ABOUT_MACHINE.test(words)) ? own : task.named;
     const found = await answerQuestion({ ...task, words, named });
@@ -70,7 +70,9 @@ async function answerQuestion(given: Task): Promise<QuestionAnswer> {
     piped === undefined || namesFile ? await inFolder(given) : await inPipedInput(given, piped);
   const { named } = task;
   const files = named.filter(({ kind }) => kind === "file");
-  const readable = files.filter(({ path, obstacle }) => !obstacle && !isInside(root, path)).map(({ path }) => path);
+  const readable = files
+    .filter(({ path, restriction }) => !restriction && !isInside(root, path))
+    .map(({ path }) => path);
   // A remote machine gets no trials: a copy could be stale or incomplete, and this machine's tools may differ.
   const trials = turn.tools.workspace.target ?? (await trialsOf(task, root, { readable }));
   const { value, field } = files[0] ? await previewFile(task, files[0]) : {};

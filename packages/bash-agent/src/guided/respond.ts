@@ -46,7 +46,7 @@ export async function respond(given: Task): Promise<Answer> {
   const reviews = usual && kind === "explain" && /\breview\b/i.test(words);
   const tests = usual && kind === "file" && setup.delivery === "file" && /\bbats\b/i.test(words);
   if (reviews || tests) {
-    await setup.reading.demand(turn, script);
+    await setup.readAccess.requireApproval(turn, script);
     const path = relative(turn.tools.state.cwd, script);
     if (reviews) return addToHistory(task, await review(turn, path, "review-script"));
     return addToHistory(task, await testScript(turn, path));

@@ -111,7 +111,7 @@ export async function editScript(task: Task, file: string): Promise<Answer> {
   const { turn, setup, words, piped } = task;
   const path = relative(turn.tools.state.cwd, file);
   const name = basename(path);
-  await setup.reading.demand(turn, file);
+  await setup.readAccess.requireApproval(turn, file);
   // file_read records the version that the model is about to see, and the later write may replace only that version.
   const read = await turn.tools.call("file_read", { path }, { approved: true, signal: turn.signal });
   if (!read.ok) throw new TurnError("tool_failed", String(read.data.error));

@@ -1,6 +1,6 @@
 import { estimateTokens, type FinishedCall, fallBackTo, isInside, type Turn, withinTokens } from "@gaia/core";
 import { dirname, relative } from "@gaia/core/path";
-import type { Reading } from "../reading.ts";
+import type { ReadAccess } from "../read-access.ts";
 import { wordsOf } from "../requests/named-paths.ts";
 import { shellWord } from "./listing.ts";
 import { findNotes, MAX_NOTES_LENGTH, type NotesFile, readNotes, wholeLines } from "./project-notes.ts";
@@ -12,12 +12,12 @@ const FOREIGN = /(^|[\\/])(node_modules|site-packages|\.git)([\\/]|$)/;
 
 /** The AGENTS.md files of the project's other folders, which are given when the work gets there. */
 export class FolderNotes {
-  readonly #reading: Reading;
+  readonly #readAccess: ReadAccess;
   readonly #project: string;
   readonly #warned = new Set<string>();
 
-  constructor(reading: Reading, project: string) {
-    this.#reading = reading;
+  constructor(readAccess: ReadAccess, project: string) {
+    this.#readAccess = readAccess;
     this.#project = project;
   }
 
@@ -36,7 +36,7 @@ export class FolderNotes {
     const waiting: string[] = [];
     let room = allowance.most - used;
     for (const folder of await this.#foldersOf(turn, paths)) {
-      const file = await findNotes(this.#reading.workspace, folder);
+      const file = await findNotes(this.#readAccess.workspace, folder);
       const text = file && (await this.#read(turn, file, allowance));
       if (!text) continue;
       const name = shellWord(relative(turn.tools.workspace.root, file.path));
@@ -68,10 +68,10 @@ export class FolderNotes {
   }
 
   async #read(turn: Turn, file: NotesFile, allowance: Allowance): Promise<string> {
-    const { workspace } = this.#reading;
+    const { workspace } = this.#readAccess;
     const { path, found } = file;
     // In a home folder that serves as the project, not every subfolder may be read.
-    if (found instanceof Error || (await this.#reading.obstacle(dirname(path)))) return "";
+    if (found instanceof Error || (await this.#readAccess.restriction(dirname(path)))) return "";
     const text = await readNotes(workspace, file, (message) => this.#warn(turn, message));
     const kept = allowance.cut(text);
     if (kept !== text) this.#warn(turn, `${shellWord(path)} is cut short: there is room for ${allowance.name}.`);

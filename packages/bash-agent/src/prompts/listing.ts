@@ -1,6 +1,6 @@
 import { type DirEntry, fallBackTo, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
 import { dirname, join, relative } from "@gaia/core/path";
-import type { Reading } from "../reading.ts";
+import type { ReadAccess } from "../read-access.ts";
 
 const MAX_NAMES = 20;
 const MAX_NAME_LENGTH = 80;
@@ -14,22 +14,24 @@ export function shellWord(name: string): string {
 }
 
 /** A folder's entries in order, less the hidden ones. None if it cannot be listed, or may not be. */
-export async function visibleEntries(reading: Reading, folder: string): Promise<DirEntry[]> {
-  const entries = (await reading.obstacle(folder)) ? [] : await reading.workspace.list(folder).catch(fallBackTo([]));
+export async function visibleEntries(readAccess: ReadAccess, folder: string): Promise<DirEntry[]> {
+  const entries = (await readAccess.restriction(folder))
+    ? []
+    : await readAccess.workspace.list(folder).catch(fallBackTo([]));
   return entries
     .filter(({ name }) => !name.startsWith(".") && name.length <= MAX_NAME_LENGTH)
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A folder's names on one line. Where they are few, each subfolder shows some of its own. */
-export async function listFolder(reading: Reading, folder: string, limit: number = MAX_NAMES): Promise<string> {
-  const entries = await visibleEntries(reading, folder);
-  const obstacle = entries.length === 0 && (await reading.obstacle(folder));
-  if (obstacle) return `not shown, as ${obstacle.reason}`;
+export async function listFolder(readAccess: ReadAccess, folder: string, limit: number = MAX_NAMES): Promise<string> {
+  const entries = await visibleEntries(readAccess, folder);
+  const restriction = entries.length === 0 && (await readAccess.restriction(folder));
+  if (restriction) return `not shown, as ${restriction.reason}`;
   const deep = entries.length + NAMES_IN_SUBFOLDER * entries.filter(isFolder).length <= limit;
   const shown = await Promise.all(
     entries.slice(0, limit).map(async (entry) => {
-      const inner = deep && isFolder(entry) ? await visibleEntries(reading, join(folder, entry.name)) : [];
+      const inner = deep && isFolder(entry) ? await visibleEntries(readAccess, join(folder, entry.name)) : [];
       const names = inner.slice(0, NAMES_IN_SUBFOLDER).map(label);
       if (inner.length > names.length) names.push("...");
       return names.length > 0 ? `${label(entry)} (${names.join(", ")})` : label(entry);
@@ -41,7 +43,7 @@ export async function listFolder(reading: Reading, folder: string, limit: number
 
 /** For a command that complained of a missing file in the working folder: the names that do exist there. */
 export async function namesThatExist(
-  reading: Reading,
+  readAccess: ReadAccess,
   { workspace, cwd }: ToolState,
   stderr: string,
 ): Promise<string | undefined> {
@@ -54,11 +56,11 @@ export async function namesThatExist(
   }
   if (!isInside(cwd, folder)) folder = cwd;
   const place = folder === cwd ? "the current folder" : shellWord(`${relative(cwd, folder)}/`);
-  return `The files in ${place} are: ${await listFolder(reading, folder)}`;
+  return `The files in ${place} are: ${await listFolder(readAccess, folder)}`;
 }
 
 /** Adds the names that do exist to the result of a command that missed one. */
-export function explainMissingFiles(reading: Reading): ToolMiddleware {
+export function explainMissingFiles(readAccess: ReadAccess): ToolMiddleware {
   return async ({ context }, next) => {
     const result = await next();
     const { stderr, exit_code: exitCode } = result.data;
@@ -66,7 +68,7 @@ export function explainMissingFiles(reading: Reading): ToolMiddleware {
     const names =
       typeof stderr === "string" &&
       exitCode !== 0 &&
-      (await namesThatExist(reading, context.state, stderr).catch(() => undefined));
+      (await namesThatExist(readAccess, context.state, stderr).catch(() => undefined));
     return names ? { ...result, text: `${result.text}\n[${names}]` } : result;
   };
 }

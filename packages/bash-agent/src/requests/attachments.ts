@@ -1,7 +1,7 @@
 import { roomBesideTask, type Turn } from "@gaia/core";
 import { listFolder, shellWord } from "../prompts/listing.ts";
 import { fenced } from "../prompts/templates.ts";
-import type { Reading } from "../reading.ts";
+import type { ReadAccess } from "../read-access.ts";
 import { inform, warn } from "../workflows/steps.ts";
 import { type FileMention, findFileMentions, withPlainNames } from "./file-mentions.ts";
 
@@ -22,7 +22,7 @@ export interface Attachment {
 
 /** The parts of the agent's `Setup` that attaching files needs. */
 interface AttachOptions {
-  reading: Reading;
+  readAccess: ReadAccess;
   maxAttachedLength?: number;
 }
 
@@ -75,9 +75,9 @@ async function attachFile(turn: Turn, { name }: FileMention, tokens: number, len
   return `${file} ${part ? "starts" : "holds"}:\n${fenced(text)}`;
 }
 
-async function attachFolder(turn: Turn, { reading }: AttachOptions, { name, path }: FileMention): Promise<string> {
-  const obstacle = await reading.obstacle(path);
-  if (obstacle) warn(turn, `${shellWord(name)} is not listed, as ${obstacle.reason}.`);
+async function attachFolder(turn: Turn, { readAccess }: AttachOptions, { name, path }: FileMention): Promise<string> {
+  const restriction = await readAccess.restriction(path);
+  if (restriction) warn(turn, `${shellWord(name)} is not listed, as ${restriction.reason}.`);
   else inform(turn, `Attached the names in ${shellWord(name)}.`);
-  return `In ${shellWord(name)}: ${await listFolder(reading, path, turn.budget.small ? 10 : undefined)}`;
+  return `In ${shellWord(name)}: ${await listFolder(readAccess, path, turn.budget.small ? 10 : undefined)}`;
 }

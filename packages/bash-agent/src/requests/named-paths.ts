@@ -1,7 +1,7 @@
 import { fallBackTo, hostSystem, isInside, keywords, type ReadRestriction, rank, type ToolState } from "@gaia/core";
 import { basename, join, relative } from "@gaia/core/path";
 import { visibleEntries } from "../prompts/listing.ts";
-import type { Reading } from "../reading.ts";
+import type { ReadAccess } from "../read-access.ts";
 
 const MAX_NAMED = 6;
 const MAX_WORDS = 200;
@@ -19,13 +19,13 @@ export interface NamedPath {
   /** The request only describes it, as "the access log" does access.log. */
   guessed?: true;
   /** Why it may not be read in passing. That a request names it is no leave to. */
-  obstacle?: ReadRestriction;
+  restriction?: ReadRestriction;
 }
 
 /** What a request names, in the current folder, one level below it or by its path. */
-export async function findNamedPaths(reading: Reading, state: ToolState, words: string): Promise<NamedPath[]> {
-  const named = await matchingPaths(await nearbyPaths(reading, state.cwd), state, words);
-  return Promise.all(named.map(async (each) => ({ ...each, obstacle: await reading.obstacle(each.path) })));
+export async function findNamedPaths(readAccess: ReadAccess, state: ToolState, words: string): Promise<NamedPath[]> {
+  const named = await matchingPaths(await nearbyPaths(readAccess, state.cwd), state, words);
+  return Promise.all(named.map(async (each) => ({ ...each, restriction: await readAccess.restriction(each.path) })));
 }
 
 async function matchingPaths(nearby: readonly NamedPath[], state: ToolState, words: string): Promise<NamedPath[]> {
@@ -95,9 +95,9 @@ async function lookUp(state: ToolState, text: string): Promise<NamedPath | undef
   return { name: isInside(state.cwd, path) ? relative(state.cwd, path) : path, path, kind };
 }
 
-async function nearbyPaths(reading: Reading, cwd: string): Promise<NamedPath[]> {
+async function nearbyPaths(readAccess: ReadAccess, cwd: string): Promise<NamedPath[]> {
   const within = async (folder: string): Promise<NamedPath[]> =>
-    (await visibleEntries(reading, join(cwd, folder))).flatMap(({ name, kind }) =>
+    (await visibleEntries(readAccess, join(cwd, folder))).flatMap(({ name, kind }) =>
       kind === "file" || kind === "directory" ? { name: join(folder, name), path: join(cwd, folder, name), kind } : [],
     );
   const top = await within("");

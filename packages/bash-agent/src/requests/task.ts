@@ -5,7 +5,7 @@ import type { FolderNotes } from "../prompts/folder-notes.ts";
 import { shellWord } from "../prompts/listing.ts";
 import type { MachineFacts } from "../prompts/machine-facts.ts";
 import type { Skills } from "../prompts/skills.ts";
-import type { Reading } from "../reading.ts";
+import type { ReadAccess } from "../read-access.ts";
 import { warn } from "../workflows/steps.ts";
 import type { Attachment } from "./attachments.ts";
 import { findNamedPaths, type NamedPath } from "./named-paths.ts";
@@ -35,12 +35,12 @@ export interface Setup {
   maxAttachedLength?: number;
   /** Lets the model read the files of the skills that the user has invoked. */
   openSkills(skills: readonly Skill[]): Promise<void>;
-  reading: Reading;
+  readAccess: ReadAccess;
   delivery: Delivery;
   /** The temperature that the user set, if any. It then applies to every draft. */
   temperature: number | undefined;
   /** The paths that the user has hidden from sandboxes, or made readable in them. */
-  fence: { hidden?: readonly string[]; readable?: readonly string[] };
+  sandboxPaths: { hidden?: readonly string[]; readable?: readonly string[] };
   /** Whether a file may be written without asking. */
   mayWrite(path: string): Promise<boolean>;
   /** The path of each script that a call has written, the latest last. */
@@ -81,7 +81,7 @@ export async function currentTask(turn: Turn, setup: Setup): Promise<Task> {
     setup,
     invoked ? invoked.rest || invoked.skill.description : request,
   );
-  const named = await findNamedPaths(setup.reading, turn.tools.state, words);
+  const named = await findNamedPaths(setup.readAccess, turn.tools.state, words);
   return { turn, setup, words, piped, named, attached, skill, leftOut: new Set() };
 }
 
@@ -90,7 +90,7 @@ export async function amendedTask(task: Task, addition: string): Promise<Task> {
   const { turn, setup } = task;
   const added = await withFiles(turn, setup, addition);
   const words = `${task.words.replace(/(?<![.?!])$/, ".")} ${added.words}`;
-  const named = await findNamedPaths(setup.reading, turn.tools.state, words);
+  const named = await findNamedPaths(setup.readAccess, turn.tools.state, words);
   return { ...task, words, named, attached: [...task.attached, ...added.attached] };
 }
 
@@ -104,10 +104,10 @@ export async function withFiles(turn: Turn, setup: Setup, words: string): Promis
 /** Whether the content of a named path may be shown to the model without approval. If not, the user is told. */
 export function mayShow(
   { turn, leftOut }: Pick<Task, "turn" | "leftOut">,
-  { name, path, obstacle }: NamedPath,
+  { name, path, restriction }: NamedPath,
 ): boolean {
-  if (!obstacle) return true;
-  if (!leftOut.has(path)) warn(turn, `The model is not shown what ${shellWord(name)} holds, as ${obstacle.reason}.`);
+  if (!restriction) return true;
+  if (!leftOut.has(path)) warn(turn, `The model is not shown what ${shellWord(name)} holds, as ${restriction.reason}.`);
   leftOut.add(path);
   return false;
 }

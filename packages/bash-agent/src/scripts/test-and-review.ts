@@ -48,7 +48,7 @@ export async function runTest(
   return runForEachScript(found, context, ["Testing", "tests of"], async ({ path, name }) => {
     if (ran.has(await workspace.realPath(path))) return undefined;
     return async (turn) => {
-      const report = await testScript(turn, name, { onUsersWord: true, extend });
+      const report = await testScript(turn, name, { userAsked: true, extend });
       for (const file of report.files) ran.add(file);
       return report;
     };

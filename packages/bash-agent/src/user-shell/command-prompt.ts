@@ -4,7 +4,7 @@ import { previewFile } from "../guided/file-preview.ts";
 import { findIdioms } from "../guided/idioms/search.ts";
 import { listFolder } from "../prompts/listing.ts";
 import { machineFacts } from "../prompts/machine-facts.ts";
-import { Reading } from "../reading.ts";
+import { ReadAccess } from "../read-access.ts";
 import { asksForChanges } from "../requests/intent.ts";
 import { findNamedPaths } from "../requests/named-paths.ts";
 import type { UserShell } from "./shell-question.ts";
@@ -40,18 +40,21 @@ export async function gatherHints(turn: Turn, sentence: string, shell: UserShell
   }
 
   // Nobody can be asked here, so whatever would need approval stays unread.
-  const reading = new Reading(workspace, { approve: async () => ({ allow: false }), permitted: async () => false });
+  const readAccess = new ReadAccess(workspace, {
+    approve: async () => ({ allow: false }),
+    permitted: async () => false,
+  });
   // "The access log" means access.log, but "my user id" does not mean users.csv.
-  const named = (await findNamedPaths(reading, state, sentence)).filter(
+  const named = (await findNamedPaths(readAccess, state, sentence)).filter(
     ({ name, guessed }) =>
       !guessed || sentence.toLowerCase().includes(basename(name).replaceAll(".", " ").toLowerCase()),
   );
-  const file = named.find(({ kind, obstacle }) => kind === "file" && !obstacle);
+  const file = named.find(({ kind, restriction }) => kind === "file" && !restriction);
   const preview = file && (await previewFile({ turn, words: sentence, leftOut: new Set() }, file));
   const readOnly = !asksForChanges(sentence);
   const idiom = findIdioms(sentence, { userland, count: 1, readOnly, named, value: preview?.value });
   const helps = isAbout(idiom, sentence) && !(shell === "fish" && BASH_ONLY.test(idiom));
-  const listing = named.length === 0 ? `Files here: ${await listFolder(reading, state.cwd, LISTED_NAMES)}` : "";
+  const listing = named.length === 0 ? `Files here: ${await listFolder(readAccess, state.cwd, LISTED_NAMES)}` : "";
   return {
     system,
     paths: named.map(({ name }) => name),

@@ -13,7 +13,7 @@ import { describeCoverage, describeMutants, describeResults } from "./test-repor
 
 export interface TestOptions {
   /** Whether the user asked for saved tests to be run, in which case that needs no approval. */
-  onUsersWord?: boolean;
+  userAsked?: boolean;
   /** Whether the model is asked to add to saved tests. Defaults to true. */
   extend?: boolean;
 }
@@ -40,9 +40,9 @@ interface TestContext {
 export async function testScript(
   turn: Turn,
   path: string,
-  { onUsersWord = false, extend = true }: TestOptions = {},
+  { userAsked = false, extend = true }: TestOptions = {},
 ): Promise<TestReport> {
-  const bench = await TestBench.open(turn, onUsersWord);
+  const bench = await TestBench.open(turn, userAsked);
   let text = "";
   const report = (section: string): void => {
     say(turn, `${text && "\n"}${section}\n`);

@@ -24,7 +24,7 @@ export interface Consent {
 }
 
 /** Applies the read policy to what the agent itself reads for the model: previews, listings and samples. */
-export class Reading {
+export class ReadAccess {
   readonly workspace: Workspace;
   readonly #consent: Consent;
 
@@ -39,14 +39,14 @@ export class Reading {
   }
 
   /** Why a path may not be read without asking, if so. No rule covers credentials here, as nobody asked to see them. */
-  async obstacle(path: string): Promise<ReadRestriction | undefined> {
+  async restriction(path: string): Promise<ReadRestriction | undefined> {
     const restriction = await (await ReadPolicy.open(this.workspace)).restriction(path);
     const lifted = restriction && !restriction.credentials && (await this.permitted(restriction.scope));
     return lifted ? undefined : restriction;
   }
 
   /** The entries of a folder that are private by their location, such as settings in a home folder. Links are skipped. */
-  async closedEntries(folder: string): Promise<string[]> {
+  async restrictedEntries(folder: string): Promise<string[]> {
     const policy = await ReadPolicy.open(this.workspace);
     const entries = await this.workspace.list(folder).catch(fallBackTo([]));
     const closed: string[] = [];
@@ -58,8 +58,8 @@ export class Reading {
   }
 
   /** Asks for approval to read a file that the request needs, as `file_read` would. Without it the turn fails. */
-  async demand(turn: Turn, path: string): Promise<void> {
-    if (!(await this.obstacle(path))) return;
+  async requireApproval(turn: Turn, path: string): Promise<void> {
+    if (!(await this.restriction(path))) return;
     const asking = defineTool({
       name: TOOL,
       description: "Asks for approval to read a file.",

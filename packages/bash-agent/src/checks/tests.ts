@@ -1,1 +1,0 @@
-export { flawOfTests } from "./check-script.ts";

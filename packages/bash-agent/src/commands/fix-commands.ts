@@ -1,1 +1,0 @@
-export { fixScripts } from "./script-commands.ts";

@@ -1,1 +1,0 @@
-export type { Frontend, TextKind } from "./command.ts";

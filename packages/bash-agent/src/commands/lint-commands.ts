@@ -1,1 +1,0 @@
-export { formatScripts, lintScripts } from "./script-commands.ts";

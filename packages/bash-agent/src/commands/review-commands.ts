@@ -1,1 +1,0 @@
-export { reviewScripts, testScripts } from "./script-commands.ts";
