@@ -16,7 +16,7 @@ import { watchForShutdown } from "../signals.ts";
 import { latestSessionId } from "../start-agent.ts";
 
 /** `--preview`, `--diff`, `--undo` and `--redo`, which need no model. */
-export async function fileJob(args: Args): Promise<number> {
+export async function undoOrPreview(args: Args): Promise<number> {
   const remote = await connect(args);
   return runInWorkspace(args, remote).finally(() => remote?.close());
 }
