@@ -1,8 +1,6 @@
 import { type FlagValues, parseFlags, UsageError } from "@gaia/bash-agent/command-line";
 import { FLAGS, type FlagName } from "./flags.ts";
 
-export { UsageError };
-
 /** The flags that were given. Plain words are the `paths` of a job on scripts, or else are joined into `query`. */
 export type Args = FlagValues<typeof FLAGS> & {
   paths?: string[];

@@ -1,4 +1,4 @@
-import { UsageError } from "./args.ts";
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { type FlagName, flagList } from "./flags.ts";
 
 /** Lists the session ids. Each script sets `target` to the --ssh, --container or --pod flag on the command line. */

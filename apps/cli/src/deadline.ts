@@ -1,4 +1,4 @@
-import { UsageError } from "./args.ts";
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { EXIT } from "./exit-codes.ts";
 
 const SECONDS_IN: Readonly<Record<string, number>> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };

@@ -1,5 +1,5 @@
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { visible } from "@gaia/core";
-import { UsageError } from "./args.ts";
 import { EXIT, Interrupted } from "./exit-codes.ts";
 
 /** Tells the user of the error that ended the run, and gives the exit code for it. */

@@ -1,4 +1,5 @@
-import { type Args, UsageError } from "./args.ts";
+import { UsageError } from "@gaia/bash-agent/command-line";
+import type { Args } from "./args.ts";
 import { userAtTerminal } from "./descriptors.ts";
 import { reportFailure } from "./report-failure.ts";
 

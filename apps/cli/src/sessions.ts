@@ -7,6 +7,7 @@ import {
   sessionStore,
   targetFlag,
 } from "@gaia/bash-agent";
+import { UsageError } from "@gaia/bash-agent/command-line";
 import {
   findProjectRoot,
   HostWorkspace,
@@ -19,7 +20,7 @@ import {
   type SessionSummary,
   type Workspace,
 } from "@gaia/core";
-import { type Args, UsageError } from "./args.ts";
+import type { Args } from "./args.ts";
 import type { Frontend } from "./commands/frontend.ts";
 import { allowEarlierInputs } from "./input/saved-inputs.ts";
 import { offerSession } from "./text/describe.ts";

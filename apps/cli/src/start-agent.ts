@@ -13,8 +13,6 @@ import { connect } from "./connect.ts";
 import { withDebugLog } from "./debug-log.ts";
 import { afterResume, newSession, resumeSession } from "./sessions.ts";
 
-export { latestSessionId, newSession, resumeCommand } from "./sessions.ts";
-
 /** The callbacks that a mode gives the agent, to ask and to warn the user. */
 export interface Hooks extends Pick<BashAgentOptions, "ask" | "confirmDownload" | "delivery" | "terminal" | "user"> {
   onWarning(message: string): void;

@@ -1,6 +1,6 @@
 import type { AgentEvent } from "@gaia/core";
 
-export const STREAM_SPOILT =
+export const STREAM_RETRACTED =
   "Text was streamed that the model then took back, so the output is not the answer. Without GAIA_STREAMING, only the answer is written.";
 
 /**
@@ -9,7 +9,7 @@ export const STREAM_SPOILT =
  */
 export class StreamedText {
   /** Whether the reader has text that was taken back. */
-  spoilt = false;
+  retracted = false;
   readonly #isReady: (reply: string) => boolean;
   #reply = "";
   /** The text already sent, of this reply or of the replies that it replaces. */
@@ -29,7 +29,7 @@ export class StreamedText {
 
   /** The text to send for this event. */
   see(event: AgentEvent): string {
-    if (this.spoilt) return "";
+    if (this.retracted) return "";
     switch (event.type) {
       case "text":
         this.#reply += event.text;
@@ -43,7 +43,7 @@ export class StreamedText {
       case "tool_start":
         return this.#settle(true);
       case "turn_end":
-        this.spoilt = event.outcome === "answered" && !this.#reply.startsWith(this.#sent);
+        this.retracted = event.outcome === "answered" && !this.#reply.startsWith(this.#sent);
         return "";
       default:
         return "";
@@ -59,7 +59,7 @@ export class StreamedText {
 
   #settle(byCall: boolean): string {
     const replaced = !this.#reply.startsWith(this.#sent);
-    this.spoilt = replaced && !(byCall && this.#announced);
+    this.retracted = replaced && !(byCall && this.#announced);
     [this.#reply, this.#sent, this.#announced] = ["", "", false];
     return "";
   }

@@ -15,7 +15,8 @@ import {
   splitRule,
   type Workspace,
 } from "@gaia/core";
-import { type Config, ConfigError } from "./config.ts";
+import type { Config } from "./config.ts";
+import { ConfigError } from "./settings/config-error.ts";
 
 export function rulesFile({ config }: { config: Pick<Config, "dataFolder"> }): string {
   return join(config.dataFolder, "security", "allowed_tools.json");

@@ -5,8 +5,6 @@ import { OWN_FOLDER } from "./settings/files.ts";
 import { Settings } from "./settings/resolve.ts";
 import { SETTINGS } from "./settings/table.ts";
 
-export { ConfigError } from "./settings/config-error.ts";
-
 /** A model that a project's file or a resumed session asks for. It is used only if it is ready, and never downloaded. */
 export interface PreferredModel {
   name: string;

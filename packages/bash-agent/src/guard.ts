@@ -25,6 +25,8 @@ import { parseDenyRule, rulesFile } from "./approvals.ts";
 import { createToolbelt } from "./toolbelt.ts";
 
 const SHELL = "bash_execute";
+/** The slash commands and flags that change files. */
+const CHANGING = ["fix", "fmt", "test", "undo", "redo", "edit"];
 const READ_ONLY = "this run is read-only";
 const CHANGES_NOTHING: Prohibition = {
   reason: READ_ONLY,
@@ -91,7 +93,7 @@ export class Guard implements CallGuard {
   }
 
   /** Checks a file that is to be written without a tool. Rejects with the reason if that is forbidden. */
-  async demandWrite(path: string): Promise<void> {
+  async checkWrite(path: string): Promise<void> {
     const rule = await this.#ruleAgainst([{ path }], await this.#paths(await this.#rules.denials(), "write"));
     const reason = this.readOnly ? READ_ONLY : rule && deniedBy(rule).reason;
     if (reason) throw new Error(`${path} was not changed, as ${reason}.`);
@@ -187,4 +189,9 @@ export async function closedAtStart(
 ): Promise<string[]> {
   await openGuard(host, { dataFolder, deny: deny.filter((rule) => isRuleOf(rule.trim(), "read")) });
   return closedPaths(host);
+}
+
+/** Whether a slash command or flag of this name changes files. With `--check`, it only reports. */
+export function changesFiles(name: string, check = false): boolean {
+  return CHANGING.includes(name) && !(check && (name === "fix" || name === "fmt"));
 }

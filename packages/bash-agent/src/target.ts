@@ -1,6 +1,6 @@
 import type { Environment, Workspace } from "@gaia/core";
 import type { Target } from "@gaia/remote";
-import { ConfigError } from "./config.ts";
+import { ConfigError } from "./settings/config-error.ts";
 
 /** Another machine to work on, written as after the flag of that name. */
 export type TargetOption = { ssh: string } | { container: string } | { pod: string };

@@ -15,8 +15,8 @@ import type { SandboxOptions } from "@gaia/sandbox";
 import { checkWrittenScripts, scriptTools, shellTools } from "@gaia/tools-bash";
 import { fsTools } from "@gaia/tools-fs";
 import { gitTools } from "@gaia/tools-git";
-import { ConfigError } from "./config.ts";
 import { writeCommitMessage } from "./prompts/commit-message.ts";
+import { ConfigError } from "./settings/config-error.ts";
 import { type ConnectOptions, openTarget } from "./target.ts";
 import type { Undo } from "./undo.ts";
 

@@ -1,6 +1,5 @@
 import { modelCommands, openSession } from "@gaia/bash-agent";
-import { afterResume } from "../resumed.ts";
-import { newSession } from "../start-agent.ts";
+import { afterResume, newSession } from "../sessions.ts";
 import { describeSession, offerSession } from "../text/describe.ts";
 import type { Command, CommandContext } from "./command.ts";
 import { describeRunningJobs } from "./job-commands.ts";

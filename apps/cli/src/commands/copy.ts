@@ -1,6 +1,6 @@
 import { clipboardCopyTool } from "@gaia/bash-agent";
 import { codeBlocks, counted, oneLine, ToolRegistry, type ToolResult } from "@gaia/core";
-import { lastAnswerIn } from "../last-answer.ts";
+import { lastAnswerIn } from "../turns.ts";
 import type { CommandContext } from "./command.ts";
 
 /** `/copy`: puts the last answer, or a block of code from it, on the user's clipboard. */

@@ -13,7 +13,7 @@ export async function exportConversation(argument: string, { agent, frontend }: 
   if (agent.conversation.entries.every(isContext)) throw new Error("There is no conversation to export yet.");
   const path = await destination(unquotePath(argument), agent);
   // Deny rules apply to the workspace's machine, and the export is always written on this one.
-  if (!agent.tools.workspace.target) await agent.guard.demandWrite(path);
+  if (!agent.tools.workspace.target) await agent.guard.checkWrite(path);
   // The file can hold anything that a command printed, so only its owner may read it.
   const write = (flag: string): Promise<void> => writeFile(path, markdownOf(agent), { flag, mode: 0o600 });
   try {

@@ -1,5 +1,6 @@
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { type AgentEvent, decodeText, ModelError } from "@gaia/core";
-import { type Args, UsageError } from "../args.ts";
+import type { Args } from "../args.ts";
 import { isCommand } from "../commands/dispatch.ts";
 import { joinInput } from "../input/join-input.ts";
 import { LATE_INPUT, type PipedInput, readPipedInput } from "../input/piped-input.ts";

@@ -3,10 +3,10 @@ import type { AgentEvent, TurnEnd } from "@gaia/core";
 import { visible } from "@gaia/core";
 import type { Frontend } from "../commands/frontend.ts";
 import { EXIT } from "../exit-codes.ts";
-import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
-import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
+import { STREAM_RETRACTED, StreamedText } from "../streamed-text.ts";
 import { describeDenial, describeProblem } from "../text/describe.ts";
+import { followTurn } from "../turns.ts";
 import { JsonEventWriter, type WriteEvent } from "./json-event-writer.ts";
 import type { JsonReport } from "./json-report.ts";
 
@@ -64,7 +64,7 @@ export class JsonFrontend implements Frontend {
     if (answer !== "") this.#result.text.push(answer);
     const problem = describeProblem(end);
     if (end.outcome !== "answered") this.fail(problem ?? "Cancelled.", end.error?.code ?? "cancelled");
-    else if (stream.spoilt) this.fail(STREAM_SPOILT, "stream_spoilt");
+    else if (stream.retracted) this.fail(STREAM_RETRACTED, "stream_spoilt");
     else if (problem) this.write({ type: "status", status: "warning", message: problem });
     for (const denial of end.denied ?? []) this.show(describeDenial(denial), "warning");
     return end;

@@ -12,9 +12,9 @@ import { consoleHooks } from "../console/setup.ts";
 import { TypedLines } from "../console/typed-lines.ts";
 import { EXIT, Interrupted } from "../exit-codes.ts";
 import { openInputHistory } from "../input/history-file.ts";
-import { pickSession } from "../pick-session.ts";
+import { pickSession, resumeCommand } from "../sessions.ts";
 import { watchForShutdown } from "../signals.ts";
-import { resumeCommand, type Started, startAgent } from "../start-agent.ts";
+import { type Started, startAgent } from "../start-agent.ts";
 import { describeModes } from "../text/describe.ts";
 
 /** The console's list cannot be scrolled, so it must fit on the screen. */

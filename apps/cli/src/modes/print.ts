@@ -3,9 +3,9 @@ import type { Args } from "../args.ts";
 import { exitCodeOf } from "../commands/dispatch.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";
-import { followTurn } from "../follow-turn.ts";
 import { SettledText } from "../settled-text.ts";
-import { STREAM_SPOILT, StreamedText } from "../streamed-text.ts";
+import { STREAM_RETRACTED, StreamedText } from "../streamed-text.ts";
+import { followTurn } from "../turns.ts";
 import { oneTurn } from "./one-turn.ts";
 
 /** Matches a reply that starts with a code fence, or still might. It is not streamed, as the fence may be removed. */
@@ -26,14 +26,14 @@ export function printAnswer(args: Args): Promise<number> {
       write(stream.see(event));
       if (wasFlowing && !stream.flowing) screen.endLine();
       const said = settled.see(event);
-      if (event.type === "turn_end" && !stream.flowing && !stream.spoilt) write(printed(event, said, args.code));
+      if (event.type === "turn_end" && !stream.flowing && !stream.retracted) write(printed(event, said, args.code));
       // Printing a notice would end the line on stdout, so notices wait until the streamed answer is complete.
       if (stream.flowing && (event.type === "retry" || event.type === "notice")) remarks.push(event);
       else if (stream.flowing && event.type !== "turn_end") activity.see(event);
       else for (const each of [...remarks.splice(0), event]) activity.see(each);
     });
-    if (!stream.spoilt || end.outcome !== "answered") return exitCodeOf(end);
-    activity.fail(`${STREAM_SPOILT} The answer was:\n${end.answer}`);
+    if (!stream.retracted || end.outcome !== "answered") return exitCodeOf(end);
+    activity.fail(`${STREAM_RETRACTED} The answer was:\n${end.answer}`);
     return EXIT.failed;
   };
   return oneTurn(args, {

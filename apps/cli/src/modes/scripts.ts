@@ -1,6 +1,7 @@
 import { fixScripts, formatScripts, lintScripts, type Outcome, reviewScripts, testScripts } from "@gaia/bash-agent";
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { ModelError } from "@gaia/core";
-import { type Args, UsageError } from "../args.ts";
+import type { Args } from "../args.ts";
 import type { CommandContext } from "../commands/command.ts";
 import { consoleHooks, singleRunFrontend } from "../console/setup.ts";
 import { userAtTerminal } from "../descriptors.ts";

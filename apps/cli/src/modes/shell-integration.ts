@@ -11,17 +11,18 @@ import {
   suggestCommand,
   type UserShell,
 } from "@gaia/bash-agent";
+import { UsageError } from "@gaia/bash-agent/command-line";
 import { decodeText, oneLine, visible } from "@gaia/core";
-import { type Args, UsageError } from "../args.ts";
+import type { Args } from "../args.ts";
 import { connect } from "../connect.ts";
 import { Activity } from "../console/activity.ts";
 import { Screen } from "../console/screen.ts";
 import { withDebugLog } from "../debug-log.ts";
 import { EXIT } from "../exit-codes.ts";
-import { followTurn } from "../follow-turn.ts";
 import { readPipedInput } from "../input/piped-input.ts";
 import { initScript } from "../shell-init/init-script.ts";
 import { watchForShutdown } from "../signals.ts";
+import { followTurn } from "../turns.ts";
 
 const CTRL_C = 3;
 const SHELLS: readonly UserShell[] = ["bash", "zsh", "fish"];

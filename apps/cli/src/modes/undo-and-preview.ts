@@ -12,8 +12,8 @@ import type { Args } from "../args.ts";
 import { connect } from "../connect.ts";
 import { ConsoleFrontend } from "../console/console-frontend.ts";
 import { EXIT } from "../exit-codes.ts";
+import { latestSessionId } from "../sessions.ts";
 import { watchForShutdown } from "../signals.ts";
-import { latestSessionId } from "../start-agent.ts";
 
 /** `--preview`, `--diff`, `--undo` and `--redo`, which need no model. */
 export async function undoOrPreview(args: Args): Promise<number> {

@@ -1,6 +1,6 @@
 import { describeError } from "@gaia/core";
 import type { BashAgent } from "../agent.ts";
-import { changesFiles } from "../read-only.ts";
+import { changesFiles } from "../guard.ts";
 import { type Command, type CommandContext, type CommandInfo, type Outcome, outcomeOf } from "./command.ts";
 import { safetyCommands } from "./safety-commands.ts";
 import { scriptCommands } from "./script-commands.ts";

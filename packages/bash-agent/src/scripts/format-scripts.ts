@@ -90,7 +90,7 @@ async function saveFormattedScripts(
   const planned: FormattedScript[] = [];
   // Each file is checked on its own, since a deny rule against one of them would refuse the whole call.
   for (const change of results.changes.splice(0)) {
-    await agent.guard.demandWrite(change.realPath).then(
+    await agent.guard.checkWrite(change.realPath).then(
       () => planned.push(change),
       (error: unknown) => results.failed.push(describeError(error)),
     );

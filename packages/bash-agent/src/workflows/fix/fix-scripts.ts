@@ -134,7 +134,7 @@ async function openScript(
   const rule = denyRuleOf((await policy.restriction(path))?.scope ?? []);
   if (rule) throw new Error(`the rule ${rule} denies reading it`);
   const realPath = await workspace.realPath(path);
-  if (!fixContext.options.check) await fixContext.context.agent.guard.demandWrite(realPath);
+  if (!fixContext.options.check) await fixContext.context.agent.guard.checkWrite(realPath);
   const before = (await readBytes(workspace, path, MAX_SCRIPT_BYTES + 1)).bytes;
   const notes: string[] = [];
   const test = gate.checkFor(realPath, notes);

@@ -1,1 +1,0 @@
-export { followTurn } from "./turns.ts";

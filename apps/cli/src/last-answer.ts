@@ -1,1 +1,0 @@
-export { answerOf, lastAnswerIn } from "./turns.ts";

@@ -1,1 +1,0 @@
-export { pickSession } from "./sessions.ts";

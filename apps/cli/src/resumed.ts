@@ -1,1 +1,0 @@
-export { afterResume } from "./sessions.ts";
