@@ -30,13 +30,14 @@ export function fileEdit(): Tool {
       new_string: z.string().describe("The text to put there, taken literally. It gets the file's own line ends."),
       replace_all: z.boolean().default(false).describe("Replace every occurrence."),
     }),
-    output: z.object({
-      success: z.literal(true),
-      path: z.string(),
-      replacements: z.int(),
-      lines_removed: linesRemoved(),
-      content_hash: z.string(),
-    }),
+    output: () =>
+      z.object({
+        success: z.literal(true),
+        path: z.string(),
+        replacements: z.int(),
+        lines_removed: linesRemoved(),
+        content_hash: z.string(),
+      }),
     otherNames: ["str_replace", "replace", "replace_in_file", "search_replace"],
     aliases: {
       ...PATH_ALIASES,

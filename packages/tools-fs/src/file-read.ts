@@ -32,15 +32,19 @@ export function fileRead(): Tool {
       start_line: z.int().min(0).optional().describe("The first line, counted from 1."),
       end_line: z.int().optional().describe("The last line, inclusive. Absent, 0 or less reads to the end."),
     }),
-    output: z.object({
-      content: z.string().describe("The lines without the last newline; when truncated, a marker line follows."),
-      lines: z.int().optional().describe("In the whole file. Absent above 512 MiB."),
-      path: z.string(),
-      truncated: z.boolean(),
-      content_hash: z.string().optional().describe("12 hex digits of the whole file's SHA-256. Absent above 512 MiB."),
-      next_start_line: z.int().optional().describe("Where to go on when truncated."),
-      not_utf8: z.literal(true).optional().describe("U+FFFD in content stands for bytes that are not UTF-8."),
-    }),
+    output: () =>
+      z.object({
+        content: z.string().describe("The lines without the last newline; when truncated, a marker line follows."),
+        lines: z.int().optional().describe("In the whole file. Absent above 512 MiB."),
+        path: z.string(),
+        truncated: z.boolean(),
+        content_hash: z
+          .string()
+          .optional()
+          .describe("12 hex digits of the whole file's SHA-256. Absent above 512 MiB."),
+        next_start_line: z.int().optional().describe("Where to go on when truncated."),
+        not_utf8: z.literal(true).optional().describe("U+FFFD in content stands for bytes that are not UTF-8."),
+      }),
     otherNames: ["cat", "view", "view_file", "open_file"],
     aliases: {
       ...PATH_ALIASES,

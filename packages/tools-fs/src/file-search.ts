@@ -28,17 +28,18 @@ export function fileSearch(): Tool {
       content_pattern: z.string().max(4096).optional().describe("Literal, case-sensitive text within one line."),
       max_results: z.int().default(DEFAULT_RESULTS).describe(`How many matches to give, ${MAX_RESULTS} at most.`),
     }),
-    output: z.object({
-      matches: z.array(z.object({ path: z.string(), line: z.int().optional(), context: z.string().optional() })),
-      total: z.int().describe("All matches, whatever max_results is."),
-      ignored_skipped: z.int().describe("Entries that the ignore rules excluded; a directory counts as one."),
-      unreadable_skipped: z.int().optional().describe("Files and directories that could not be read."),
-      left_out: z
-        .array(z.object({ reason: z.enum(REASONS), count: z.int(), paths: z.array(z.string()) }))
-        .optional()
-        .describe("What was not searched, or not fully, with the first 50 paths for each reason."),
-      timed_out: z.literal(true).optional().describe("The search ran out of time, so there may be more."),
-    }),
+    output: () =>
+      z.object({
+        matches: z.array(z.object({ path: z.string(), line: z.int().optional(), context: z.string().optional() })),
+        total: z.int().describe("All matches, whatever max_results is."),
+        ignored_skipped: z.int().describe("Entries that the ignore rules excluded; a directory counts as one."),
+        unreadable_skipped: z.int().optional().describe("Files and directories that could not be read."),
+        left_out: z
+          .array(z.object({ reason: z.enum(REASONS), count: z.int(), paths: z.array(z.string()) }))
+          .optional()
+          .describe("What was not searched, or not fully, with the first 50 paths for each reason."),
+        timed_out: z.literal(true).optional().describe("The search ran out of time, so there may be more."),
+      }),
     otherNames: ["glob", "find", "find_files", "list_files"],
     aliases: {
       ...Object.fromEntries(["glob", "name", "file_pattern", "file_name"].map((name) => [name, "pattern"])),

@@ -1,6 +1,8 @@
 import { fenced } from "@gaia/bash-agent";
 import { decodeText, type JsonSchema, looksBinary, type Message, type Sampling, type UserMessage } from "@gaia/core";
 import * as z from "zod";
+// Through `z.core` it would keep all of zod in the bundle, which every run would then load.
+import { toDotPath } from "zod/v4/core";
 import { ApiError } from "../errors.ts";
 import { isHousekeeping } from "./housekeeping.ts";
 
@@ -162,7 +164,7 @@ function schemaOf({ response_format: format }: Body): JsonSchema | undefined {
 function describeIssue(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string {
   const path = [...above, ...issue.path];
   const inner = issue.code === "invalid_union" ? issue.errors.flat().find((each) => each.path.length > 0) : undefined;
-  return inner ? describeIssue(inner, path) : `${z.core.toDotPath(path)}: ${issue.message}`;
+  return inner ? describeIssue(inner, path) : `${toDotPath(path)}: ${issue.message}`;
 }
 
 function toMessage(given: OpenAiMessage): Message {

@@ -15,6 +15,7 @@ export function announcesStep(reply: string): boolean {
     .trim()
     .split(/\n+|(?<=[.!?])\s+/);
   const last = sentences.at(-1) ?? "";
-  if (last.endsWith(":")) return INTENT.test(last);
+  if (!INTENT.test(last)) return false;
+  if (last.endsWith(":")) return true;
   return ACTION.test(last) && !DEFERRED.test(last.replace(/\b(see|check) (if|when)\b/gi, "")) && !/:\s+\S/.test(last);
 }

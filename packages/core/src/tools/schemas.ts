@@ -14,7 +14,7 @@ export function inputSchema(tool: ToolInfo): JsonSchema {
 
 /** The JSON Schema of a tool's `data`, if it declares one. More fields may be added, so it is left open. */
 export function outputSchema(tool: ToolInfo): JsonSchema | undefined {
-  return tool.output && toJsonSchema(tool.output);
+  return tool.output && toJsonSchema(tool.output());
 }
 
 /** A tool as the model is told of it. With a `brief`, the parameters shrink to names and types. */

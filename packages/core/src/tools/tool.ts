@@ -180,8 +180,8 @@ export interface ToolInfo<Input extends InputSchema = InputSchema> {
   /** If given, all that the model is told besides the names and types of the parameters. Every byte costs prefill. */
   readonly brief?: string;
   readonly input: Input;
-  /** The shape of `data` on success. */
-  readonly output?: z.ZodObject;
+  /** Makes the schema of `data` on success. It is a function because few runs need it, and building schemas is slow. */
+  readonly output?: () => z.ZodObject;
   readonly policy: ToolPolicy;
   /** Defaults to `none` for an `allow` tool, else `destructive`. */
   readonly effects?: ToolEffects;

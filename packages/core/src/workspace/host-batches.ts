@@ -21,16 +21,16 @@ export async function* each<Item, Value>(
   items: readonly Item[],
   work: (item: Item) => Value,
 ): AsyncIterable<Value | Error> {
-  let restedAt = performance.now();
+  let restedAt = Date.now();
   for (const item of items) {
     try {
       yield work(item);
     } catch (error) {
       yield error as Error;
     }
-    if (performance.now() - restedAt < SLICE_MS) continue;
+    if (Date.now() - restedAt < SLICE_MS) continue;
     await nextTick();
-    restedAt = performance.now();
+    restedAt = Date.now();
   }
 }
 

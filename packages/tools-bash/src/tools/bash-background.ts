@@ -30,7 +30,7 @@ export function bashBackground(options: ShellToolOptions): Tool {
     asText: { command: commandText },
     mend: mendCommand,
     input: z.object({ command: commandParameter("The command. It needs no & or nohup.") }),
-    output: jobSchema(),
+    output: () => jobSchema(),
     async plan({ command }, context) {
       if (context.state.use(Jobs).running.length >= MAX_RUNNING_JOBS) {
         const advice = `See them with process_list, and stop one with: ${stopCommand("<pid>", context.workspace)}`;

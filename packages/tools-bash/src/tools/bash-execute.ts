@@ -52,17 +52,18 @@ export function bashExecute(options: ShellToolOptions): Tool {
         .optional()
         .describe("The time limit in milliseconds, with any wait for an earlier command. Defaults to 30000."),
     }),
-    output: z.object({
-      stdout: z.string(),
-      stderr: z.string(),
-      exit_code: z.number().int(),
-      timed_out: z.boolean(),
-      cwd: z.string(),
-      stopped: z.enum(["timeout", "abort", "prompt", "refused", "dropped"]).optional(),
-      truncated: z.boolean().optional(),
-      background_output: z.string().optional(),
-      notes: z.array(z.string()).optional(),
-    }),
+    output: () =>
+      z.object({
+        stdout: z.string(),
+        stderr: z.string(),
+        exit_code: z.number().int(),
+        timed_out: z.boolean(),
+        cwd: z.string(),
+        stopped: z.enum(["timeout", "abort", "prompt", "refused", "dropped"]).optional(),
+        truncated: z.boolean().optional(),
+        background_output: z.string().optional(),
+        notes: z.array(z.string()).optional(),
+      }),
     plan: async ({ command, timeout_ms = 0 }, context) => ({
       intent: () => shellIntent(command, context),
       footprint: () => shellFootprint(command, context),

@@ -44,11 +44,12 @@ export function clipboardCopyTool(terminal?: (sequence: string) => void): Tool {
     otherNames: ["clipboard", "copy_to_clipboard", "pbcopy"],
     aliases: { content: "text", value: "text", data: "text" },
     input: z.object({ text: z.string().describe("What to copy, up to 1 MiB.") }),
-    output: z.object({
-      success: z.boolean(),
-      method: z.string().describe("A program's name, or osc52."),
-      bytes: z.int(),
-    }),
+    output: () =>
+      z.object({
+        success: z.boolean(),
+        method: z.string().describe("A program's name, or osc52."),
+        bytes: z.int(),
+      }),
     available: async (workspace) =>
       terminal !== undefined || (await usableCopiers(workspace.host ?? workspace)).length > 0,
     async run({ text }, { workspace: given, signal }) {

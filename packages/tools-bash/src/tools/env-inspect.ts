@@ -17,13 +17,14 @@ export function envInspect(): Tool {
     policy: "allow",
     otherNames: ["env", "environment", "system_info"],
     input: z.object({}),
-    output: z.object({
-      shell: z.string(),
-      os: z.string(),
-      path: z.array(z.string()),
-      tools: z.record(z.string(), z.boolean()),
-      cwd: z.string(),
-    }),
+    output: () =>
+      z.object({
+        shell: z.string(),
+        os: z.string(),
+        path: z.array(z.string()),
+        tools: z.record(z.string(), z.boolean()),
+        cwd: z.string(),
+      }),
     async run(_, { workspace, state, signal }) {
       const [bash, programs] = await Promise.all([findBash(workspace), installedPrograms(workspace)]);
       const { platform, release } = workspace.system;

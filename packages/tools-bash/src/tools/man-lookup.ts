@@ -35,13 +35,14 @@ export function manLookupTool(): Tool {
       command: z.string().min(1).max(200).describe('A name, not a path: "tar", "git commit", "crontab(5)".'),
       query: z.string().max(200).optional().describe("A flag, a section's title or some words to pick passages by."),
     }),
-    output: z.object({
-      command: z.string(),
-      source: z.enum(["help", "man", "--help"]),
-      content: z.string(),
-      matched: z.boolean().describe("False when the query found nothing, and `content` is the manual's start."),
-      truncated: z.boolean(),
-    }),
+    output: () =>
+      z.object({
+        command: z.string(),
+        source: z.enum(["help", "man", "--help"]),
+        content: z.string(),
+        matched: z.boolean().describe("False when the query found nothing, and `content` is the manual's start."),
+        truncated: z.boolean(),
+      }),
     async run({ command, query: given }, { workspace, signal, textLimit }) {
       const request = REQUEST.exec(command.trim().replace(/\s+/g, " "))?.groups;
       if (!request?.name) {

@@ -27,11 +27,12 @@ export function processList(): Tool {
     input: z.object({
       filter: z.string().optional().describe("A pid, or text that the command as shown must contain, in any case."),
     }),
-    output: z.object({
-      jobs: z.array(jobSchema()),
-      processes: z.array(z.object({ pid: z.number().int(), command: z.string() })),
-      total_processes: z.number().int(),
-    }),
+    output: () =>
+      z.object({
+        jobs: z.array(jobSchema()),
+        processes: z.array(z.object({ pid: z.number().int(), command: z.string() })),
+        total_processes: z.number().int(),
+      }),
     async run({ filter = "" }, { state, textLimit, signal }) {
       const { userProcesses } = await import("../jobs/user-processes.ts");
       const wanted = filter.trim().toLowerCase();

@@ -33,23 +33,24 @@ export function scriptLintTool(): Tool {
         .optional()
         .describe("sh, bash, dash, ksh, zsh or bats. Defaults to what the shebang or the name says."),
     }),
-    output: z.object({
-      path: z.string(),
-      shell: z.enum(DIALECTS),
-      checker: z.enum(["shellcheck", "syntax"]).describe("`syntax` means that only the shell's -n ran."),
-      clean: z.boolean().describe("True only when ShellCheck ran and nothing was found."),
-      diagnostics: z.array(
-        z.object({
-          line: z.int(),
-          column: z.int(),
-          severity: z.enum(SEVERITIES),
-          code: z.string(),
-          message: z.string(),
-        }),
-      ),
-      total: z.int().describe(`All findings; \`diagnostics\` holds the worst ${MAX_DIAGNOSTICS}.`),
-      notes: z.array(z.string()),
-    }),
+    output: () =>
+      z.object({
+        path: z.string(),
+        shell: z.enum(DIALECTS),
+        checker: z.enum(["shellcheck", "syntax"]).describe("`syntax` means that only the shell's -n ran."),
+        clean: z.boolean().describe("True only when ShellCheck ran and nothing was found."),
+        diagnostics: z.array(
+          z.object({
+            line: z.int(),
+            column: z.int(),
+            severity: z.enum(SEVERITIES),
+            code: z.string(),
+            message: z.string(),
+          }),
+        ),
+        total: z.int().describe(`All findings; \`diagnostics\` holds the worst ${MAX_DIAGNOSTICS}.`),
+        notes: z.array(z.string()),
+      }),
     async plan({ path, shell: given }, context) {
       const { workspace, state, signal, textLimit } = context;
       const shell = given ? dialectNamed(given) : undefined;

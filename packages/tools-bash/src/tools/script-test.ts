@@ -44,27 +44,28 @@ export function scriptTestTool(isolate?: Isolate): Tool {
         .optional()
         .describe(`Runs the scripts under each of these, such as "bash dash": ${SHELLS.join(", ")}.`),
     }),
-    output: z.object({
-      path: z.string(),
-      success: z.boolean().describe("Every test ran, none failed and at least one passed."),
-      passed: z.int(),
-      failed: z.int(),
-      skipped: z.int(),
-      not_run: z.int().describe("Tests that were never reached, as after a timeout."),
-      tests: z.array(
-        z.object({ name: z.string(), status: z.enum(["passed", "failed", "skipped"]), output: z.string() }),
-      ),
-      timed_out: z.boolean(),
-      confined: z.boolean().describe("Whether the tests ran in a sandbox."),
-      cwd: z.string().describe("The tests' working folder, relative to the top of the copy."),
-      notes: z.array(z.string()),
-      shells: z
-        .array(z.object({ shell: z.string(), success: z.boolean(), summary: z.string() }))
-        .optional()
-        .describe(
-          "The result under each shell. The counts are then totals, and each test's name starts with its shell.",
+    output: () =>
+      z.object({
+        path: z.string(),
+        success: z.boolean().describe("Every test ran, none failed and at least one passed."),
+        passed: z.int(),
+        failed: z.int(),
+        skipped: z.int(),
+        not_run: z.int().describe("Tests that were never reached, as after a timeout."),
+        tests: z.array(
+          z.object({ name: z.string(), status: z.enum(["passed", "failed", "skipped"]), output: z.string() }),
         ),
-    }),
+        timed_out: z.boolean(),
+        confined: z.boolean().describe("Whether the tests ran in a sandbox."),
+        cwd: z.string().describe("The tests' working folder, relative to the top of the copy."),
+        notes: z.array(z.string()),
+        shells: z
+          .array(z.object({ shell: z.string(), success: z.boolean(), summary: z.string() }))
+          .optional()
+          .describe(
+            "The result under each shell. The counts are then totals, and each test's name starts with its shell.",
+          ),
+      }),
     available: async (workspace) => typeof (await findBats(workspace)) !== "string",
     async plan({ path, timeout_ms, shells: named = "" }, context) {
       const { workspace, state } = context;

@@ -20,7 +20,7 @@ test("every result has the shape that its tool declares", async () => {
   const { call, registry } = await testToolbelt(shellTools());
   for (const tool of registry.tools) {
     const { data } = await call(tool.name, { command: "seq 50000" });
-    expect(tool.output.strict().safeParse(data).error).toBeUndefined();
+    expect(tool.output().strict().safeParse(data).error).toBeUndefined();
   }
 });
 

@@ -51,14 +51,15 @@ export function gitCommit(writeMessage?: MessageWriter): Tool {
         .describe(`The commit message; ${writeMessage ? "written from the diff if left out" : "needed here"}`),
       paths: z.array(z.string()).optional().describe("Files, folders or globs to stage, from the current directory"),
     }),
-    output: z.object({
-      success: z.literal(true),
-      commit: z.string().describe("The new commit's id"),
-      message: z.string().describe("As committed, after any hook's changes"),
-      files_changed: z.int(),
-      files: z.array(z.string()).describe("The first 200 files, from the current directory"),
-      warning: z.string().optional(),
-    }),
+    output: () =>
+      z.object({
+        success: z.literal(true),
+        commit: z.string().describe("The new commit's id"),
+        message: z.string().describe("As committed, after any hook's changes"),
+        files_changed: z.int(),
+        files: z.array(z.string()).describe("The first 200 files, from the current directory"),
+        warning: z.string().optional(),
+      }),
     aliases: { msg: "message", m: "message", commit_message: "message", files: "paths", file: "paths", path: "paths" },
     available: gitIsInstalled,
     plan: ({ message: given, paths = [] }, context) =>

@@ -42,13 +42,14 @@ export function gitDiff(): Tool {
       staged: z.boolean().default(false).describe("Show what is staged for the next commit"),
       ref: z.string().optional().describe("A commit to compare with (HEAD~1), or a range (main..topic)"),
     }),
-    output: z.object({
-      diff: z.string().describe("Git's own patch, as `git apply` takes it"),
-      files_changed: z.int(),
-      files: z.array(z.string()).describe("The first 200 changed files, from the current directory"),
-      truncated: z.boolean(),
-      notes: NOTES,
-    }),
+    output: () =>
+      z.object({
+        diff: z.string().describe("Git's own patch, as `git apply` takes it"),
+        files_changed: z.int(),
+        files: z.array(z.string()).describe("The first 200 changed files, from the current directory"),
+        truncated: z.boolean(),
+        notes: NOTES,
+      }),
     aliases: { ...PATH_ALIASES, ...REF_ALIASES, cached: "staged", base: "ref", range: "ref" },
     available: gitIsInstalled,
     plan: ({ path, staged, ref = "" }, context) =>

@@ -19,7 +19,7 @@ export function gitLog(): Tool {
       oneline: z.boolean().default(true).describe("One line each; false adds author, date and the whole message"),
       path: z.string().optional().describe("Only commits that touch this file, folder or glob"),
     }),
-    output: z.object({ log: z.string(), commits: z.int() }),
+    output: () => z.object({ log: z.string(), commits: z.int() }),
     aliases: { ...PATH_ALIASES, n: "count", limit: "count", max_count: "count", number: "count" },
     otherNames: ["git_history"],
     available: gitIsInstalled,

@@ -20,13 +20,14 @@ export function gitShow(): Tool {
     input: z.object({
       ref: z.string().default("HEAD").describe("A commit, branch or tag, or `commit:path` for a file"),
     }),
-    output: z.object({
-      content: z.string(),
-      ref: z.string(),
-      files: z.array(z.string()).describe("The first 200 files that the commit changed, from the current directory"),
-      truncated: z.boolean(),
-      notes: NOTES,
-    }),
+    output: () =>
+      z.object({
+        content: z.string(),
+        ref: z.string(),
+        files: z.array(z.string()).describe("The first 200 files that the commit changed, from the current directory"),
+        truncated: z.boolean(),
+        notes: NOTES,
+      }),
     aliases: { ...REF_ALIASES, commit_hash: "ref", commit_id: "ref", object: "ref" },
     available: gitIsInstalled,
     plan: (input, context) =>

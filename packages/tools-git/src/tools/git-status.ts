@@ -36,12 +36,13 @@ export function gitStatus(): Tool {
     brief: "List changed, staged and untracked files.",
     policy: "allow",
     input: z.object({}),
-    output: z.object({
-      status: z.string().describe("One `XY path` line for each change"),
-      clean: z.boolean().describe("False too when something could not be checked"),
-      branch: z.string().nullable().describe("Null when HEAD is detached"),
-      notes: NOTES,
-    }),
+    output: () =>
+      z.object({
+        status: z.string().describe("One `XY path` line for each change"),
+        clean: z.boolean().describe("False too when something could not be checked"),
+        branch: z.string().nullable().describe("Null when HEAD is detached"),
+        notes: NOTES,
+      }),
     available: gitIsInstalled,
     plan: (_, context) => inRepository(context, (repository) => planReading(repository, () => report(repository))),
   });
