@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
-import { succeeded } from "./site.ts";
+import { succeeded } from "./scratch-project.ts";
 
 export type Data = Record<string, unknown>;
 

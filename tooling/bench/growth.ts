@@ -3,9 +3,9 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { SessionStore } from "@gaia/core";
 import { McpClient } from "./clients.ts";
-import { highest, medians, probed, type Row, ratio, timed } from "./measure.ts";
-import { CLI, Site } from "./site.ts";
-import { plantTree } from "./tools.ts";
+import { highest, medians, type Row, ratio, timed, withMemoryProbe } from "./measure.ts";
+import { CLI, ScratchProject } from "./scratch-project.ts";
+import { createSearchTree } from "./tools.ts";
 
 const FACTOR = 10;
 /** Ten times the data must not even double the memory. */
@@ -16,17 +16,17 @@ const ANSWER = "Done.";
 /** Does the job once in a new process. */
 type Run = () => Promise<{ time: number; peak: number }>;
 
-const JOBS: { name: string; usual: number; prepare: (site: Site, size: number) => Promise<Run> }[] = [
+const JOBS: { name: string; usual: number; prepare: (project: ScratchProject, size: number) => Promise<Run> }[] = [
   {
     name: "files searched",
     usual: 10_000,
-    prepare: async (site, size) => overMcp(site, await plantTree(site, `tree-${size}`, size)),
+    prepare: async (project, size) => overMcp(project, await createSearchTree(project, `tree-${size}`, size)),
   },
   {
     name: "MB of output",
     usual: 20,
-    prepare: async (site, size) =>
-      overMcp(site, async (client) => {
+    prepare: async (project, size) =>
+      overMcp(project, async (client) => {
         const { stdout } = await client.call("bash_execute", { command: `yes row | head -c ${size * 1e6}; echo end` });
         assert.match(String(stdout), /end\n$/);
       }),
@@ -34,19 +34,19 @@ const JOBS: { name: string; usual: number; prepare: (site: Site, size: number) =
   {
     name: "MB in a file read",
     usual: 10,
-    prepare: async (site, size) => {
+    prepare: async (project, size) => {
       const [path, lines] = [`${size}.log`, size * 20_000];
-      site.write(path, `${"a line of a log".padEnd(49, ".")}\n`.repeat(lines));
-      return overMcp(site, async (client) => assert.equal((await client.call("file_read", { path })).lines, lines));
+      project.write(path, `${"a line of a log".padEnd(49, ".")}\n`.repeat(lines));
+      return overMcp(project, async (client) => assert.equal((await client.call("file_read", { path })).lines, lines));
     },
   },
   {
     name: "messages in a resumed session",
     usual: 1000,
-    prepare: async (site, size) => {
-      const HOME = join(site.home, String(size));
+    prepare: async (project, size) => {
+      const HOME = join(project.home, String(size));
       const [saved, resumed] = [await saveSession(HOME, "saved", size), await saveSession(HOME, "resumed", 0)];
-      const run = wholeRun(site, HOME, ["--resume", "resumed", "--print", "Go on."], (out) => out.trim() === ANSWER);
+      const run = wholeRun(project, HOME, ["--resume", "resumed", "--print", "Go on."], (out) => out.trim() === ANSWER);
       return () => {
         copyFileSync(saved, resumed);
         return run();
@@ -56,10 +56,10 @@ const JOBS: { name: string; usual: number; prepare: (site: Site, size: number) =
   {
     name: "sessions listed",
     usual: 500,
-    prepare: async (site, size) => {
-      const HOME = join(site.home, String(size));
+    prepare: async (project, size) => {
+      const HOME = join(project.home, String(size));
       for (let index = 0; index < size; index++) await saveSession(HOME, `saved-${index}`, 20);
-      return wholeRun(site, HOME, ["--list-sessions"], (out) => out.match(/saved-\d+/g)?.length === size);
+      return wholeRun(project, HOME, ["--list-sessions"], (out) => out.match(/saved-\d+/g)?.length === size);
     },
   },
 ];
@@ -68,9 +68,9 @@ const JOBS: { name: string; usual: number; prepare: (site: Site, size: number) =
 export async function benchGrowth(): Promise<Row[]> {
   const [timeRows, memoryRows]: [Row[], Row[]] = [[], []];
   for (const { name, usual, prepare } of JOBS) {
-    await Site.use(
+    await ScratchProject.use(
       () => ANSWER,
-      async (site) => {
+      async (project) => {
         const peaks = { small: 0, large: 0 };
         const sample = (key: keyof typeof peaks, run: Run) => async (): Promise<number> => {
           const { time, peak } = await run();
@@ -78,8 +78,8 @@ export async function benchGrowth(): Promise<Row[]> {
           return time;
         };
         const times = await medians(ROUNDS, {
-          small: sample("small", await prepare(site, usual)),
-          large: sample("large", await prepare(site, usual * FACTOR)),
+          small: sample("small", await prepare(project, usual)),
+          large: sample("large", await prepare(project, usual * FACTOR)),
         });
         const sizes = `${(usual * FACTOR).toLocaleString("en")} / ${usual.toLocaleString("en")} ${name}`;
         timeRows.push(ratio(sizes, times.large, times.small, FACTOR));
@@ -94,20 +94,20 @@ export async function benchGrowth(): Promise<Row[]> {
 }
 
 /** Only the call is timed. */
-function overMcp(site: Site, call: (client: McpClient) => Promise<void>): Run {
+function overMcp(project: ScratchProject, call: (client: McpClient) => Promise<void>): Run {
   return async () => {
-    const probe = probed(site, CLI, "--mcp");
-    const client = await McpClient.connect(site.start(probe.argv, probe.env));
+    const probe = withMemoryProbe(project, CLI, "--mcp");
+    const client = await McpClient.connect(project.start(probe.argv, probe.env));
     const time = await timed(() => call(client));
     await client.close();
     return { time, peak: probe.read().peak };
   };
 }
 
-function wholeRun(site: Site, HOME: string, args: string[], isCorrect: (stdout: string) => boolean): Run {
+function wholeRun(project: ScratchProject, HOME: string, args: string[], isCorrect: (stdout: string) => boolean): Run {
   return async () => {
-    const probe = probed(site, CLI, ...args);
-    const time = await timed(async () => assert(isCorrect(await site.run(probe.argv, { ...probe.env, HOME }))));
+    const probe = withMemoryProbe(project, CLI, ...args);
+    const time = await timed(async () => assert(isCorrect(await project.run(probe.argv, { ...probe.env, HOME }))));
     return { time, peak: probe.read().peak };
   };
 }

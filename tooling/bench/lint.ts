@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { isShellScript } from "@gaia/tools-bash";
 import { medians, type Row, ratio, timed } from "./measure.ts";
-import { type Argv, CLI, Site } from "./site.ts";
+import { type Argv, CLI, ScratchProject } from "./scratch-project.ts";
 
 const SCRIPTS = 500;
 const MAX_BYTES = 64 * 1024;
@@ -19,16 +19,16 @@ interface Finding {
 
 /** `--lint` on this machine's own scripts, against one call of ShellCheck on them all. Both must find the same. */
 export function benchLint(): Promise<Row[]> {
-  return Site.use([], async (site) => {
+  return ScratchProject.use([], async (project) => {
     const scripts = systemScripts();
     assert(scripts.length > 0, `There are no shell scripts in ${FOLDERS.join(", ")}.`);
     const names = Array.from({ length: SCRIPTS }, (_, index) => {
-      site.write(`script-${index}`, scripts[Math.floor((index * scripts.length) / SCRIPTS)] as string);
+      project.write(`script-${index}`, scripts[Math.floor((index * scripts.length) / SCRIPTS)] as string);
       return `script-${index}`;
     });
     // Both exit with 1 when they find something.
     const report = async (argv: Argv): Promise<string> => {
-      const child = site.start(argv);
+      const child = project.start(argv);
       child.stdin.end();
       child.stderr.resume();
       return text(child.stdout);

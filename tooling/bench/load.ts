@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LemonadeReply, RecordedChat } from "../scripted-lemonade/index.ts";
 import { McpClient, RestClient, type ToolClient } from "./clients.ts";
-import { probed, type Row } from "./measure.ts";
-import { CLI, SERVER, Site } from "./site.ts";
-import { processesOf, usageOf } from "./usage.ts";
+import { missed, type Row, withMemoryProbe } from "./measure.ts";
+import { CLI, ScratchProject, SERVER } from "./scratch-project.ts";
+import { countProcesses, measureUsage } from "./usage.ts";
 
 const CHATS = 50;
 const CALLS = 5000;
@@ -37,34 +37,35 @@ function underLoad<Client extends ToolClient>(
   kind: { connect(child: ToolClient["child"]): Promise<Client> },
   load: (client: Client) => Promise<void>,
 ): Promise<Row[]> {
-  return Site.use(echoThroughShell, async (site) => {
-    const probe = probed(site, "--expose-gc", ...args);
+  return ScratchProject.use(echoThroughShell, async (project) => {
+    const probe = withMemoryProbe(project, "--expose-gc", ...args);
     // Another V8 flag means another compiled form, which would displace the cached one.
-    const client = await kind.connect(site.start(probe.argv, { ...probe.env, NODE_DISABLE_COMPILE_CACHE: "1" }));
+    const client = await kind.connect(project.start(probe.argv, { ...probe.env, NODE_DISABLE_COMPILE_CACHE: "1" }));
     const { pid = Number.NaN } = client.child;
-    const afterLoad = async (): ReturnType<typeof usageOf> => {
+    const afterLoad = async (): ReturnType<typeof measureUsage> => {
       await load(client);
       // A chat's shell is ended after its reply has gone out.
       await sleep(2000);
-      return usageOf(pid, site.folder, probe);
+      return measureUsage(pid, project.folder, probe);
     };
     const [before, after] = [await afterLoad(), await afterLoad()];
     await client.close();
     await sleep(500);
     const grown = (what: string, key: keyof typeof before, target: number, unit: Row["unit"]): Row => ({
-      measure: `${name}: growth in ${what}`,
+      measure: what,
       value: after[key] - before[key],
       target,
       unit,
       detail: [before, after].map((usage) => Number(usage[key].toFixed(1))).join(" to "),
     });
-    return [
+    const checks: Row[] = [
       grown("heap", "held", HELD_MB, "MB"),
       grown("resident memory", "resident", RESIDENT_MB, "MB"),
       grown("descriptors", "descriptors", 0, "count"),
       grown("processes", "processes", 0, "count"),
-      { measure: `${name}: processes left at exit`, value: processesOf(pid, site.folder), target: 0, unit: "count" },
+      { measure: "processes left at exit", value: countProcesses(pid, project.folder), target: 0, unit: "count" },
     ];
+    return [missed(`${name}: leaks`, checks)];
   });
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Argv, Site } from "./site.ts";
+import type { Argv, ScratchProject } from "./scratch-project.ts";
 
 /** One line of the table. It is met if the value is no more than the target. */
 export interface Row {
@@ -66,11 +66,11 @@ export interface Memory {
 }
 
 /** Runs an app under `memory-probe.cjs`, and reads what that last wrote. */
-export function probed(
-  site: Site,
+export function withMemoryProbe(
+  project: ScratchProject,
   ...args: string[]
 ): { argv: Argv; env: NodeJS.ProcessEnv; file: string; read(): Memory } {
-  const file = join(site.folder, "memory.json");
+  const file = join(project.folder, "memory.json");
   return {
     argv: [process.execPath, "--require", fileURLToPath(new URL("memory-probe.cjs", import.meta.url)), ...args],
     env: { MEMORY_REPORT: file },

@@ -7,38 +7,38 @@ import { fsTools } from "@gaia/tools-fs";
 import { countingRoundTrips } from "../test-kit/round-trips.ts";
 import { startSshd } from "../test-kit/sshd.ts";
 import { medians, type Row, ratio, timed } from "./measure.ts";
-import { Site } from "./site.ts";
-import { FILES_PER_MATCH, NEEDLE, plantTree } from "./tools.ts";
+import { ScratchProject } from "./scratch-project.ts";
+import { createSearchTree, FILES_PER_MATCH, NEEDLE } from "./tools.ts";
 
 const FILES = 10_000;
 
 /** A model's edit and search over real ssh. The search is set against grep on an open ControlMaster connection. */
 export function benchRemoteTools(): Promise<Row[]> {
-  return Site.use([], async (site) => {
+  return ScratchProject.use([], async (project) => {
     const server = await startSshd();
-    const ssh = [join(server.bin, "ssh"), "-S", join(site.folder, "control"), server.name] as const;
+    const ssh = [join(server.bin, "ssh"), "-S", join(project.folder, "control"), server.name] as const;
     let workspace: Workspace | undefined;
     try {
-      const env = { ...site.env, PATH: `${server.bin}:${site.env.PATH}` };
-      workspace = await openRemote(sshTarget(`${server.name}:${site.root}`), { env });
-      await site.run([ssh[0], "-o", "ControlMaster=yes", "-o", "ControlPersist=60", ...ssh.slice(1), "true"]);
-      await plantTree(site, "tree", FILES);
+      const env = { ...project.env, PATH: `${server.bin}:${project.env.PATH}` };
+      workspace = await openRemote(sshTarget(`${server.name}:${project.root}`), { env });
+      await project.run([ssh[0], "-o", "ControlMaster=yes", "-o", "ControlPersist=60", ...ssh.slice(1), "true"]);
+      await createSearchTree(project, "tree", FILES);
       const tools = new ToolRegistry({ tools: fsTools(), workspace });
       const search = async (): Promise<void> => {
         const { data } = await tools.call("file_search", { path: "tree", pattern: "*", content_pattern: NEEDLE });
         assert.equal(data.total, FILES / FILES_PER_MATCH);
       };
       const grep = async (): Promise<void> => {
-        const stdout = await site.run([...ssh, `grep -rnF ${NEEDLE} '${site.root}/tree'`]);
+        const stdout = await project.run([...ssh, `grep -rnF ${NEEDLE} '${project.root}/tree'`]);
         assert.equal(stdout.trimEnd().split("\n").length, FILES / FILES_PER_MATCH);
       };
       const times = await medians(21, { ours: () => timed(search), grep: () => timed(grep) });
       return [
-        await editRow(site, workspace),
+        await editRow(project, workspace),
         ratio("file_search by content in 10,000 files over ssh / grep there", times.ours, times.grep, 3),
       ];
     } finally {
-      await site.run([ssh[0], "-O", "exit", ...ssh.slice(1)]).catch(() => {});
+      await project.run([ssh[0], "-O", "exit", ...ssh.slice(1)]).catch(() => {});
       await workspace?.close();
       await server.stop();
     }
@@ -48,12 +48,12 @@ export function benchRemoteTools(): Promise<Row[]> {
 /**
  * The most costly ordinary edit: an agent's first, which is approved, saved for undo, and linted with a .shellcheckrc.
  */
-async function editRow(site: Site, remote: Workspace): Promise<Row> {
-  site.write("job.sh", "#!/bin/sh\necho one\n");
-  site.write(".shellcheckrc", "disable=SC2086\n");
+async function editRow(project: ScratchProject, remote: Workspace): Promise<Row> {
+  project.write("job.sh", "#!/bin/sh\necho one\n");
+  project.write(".shellcheckrc", "disable=SC2086\n");
   const { workspace, take } = countingRoundTrips(remote);
-  const config = loadConfig(site.env);
-  const agent = await BashAgent.open({ config, workspace, env: site.env, ask: async () => ({ allow: true }) });
+  const config = loadConfig(project.env);
+  const agent = await BashAgent.open({ config, workspace, env: project.env, ask: async () => ({ allow: true }) });
   try {
     await agent.tools.available();
     take();

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import type { LemonadeReply, RecordedChat } from "../scripted-lemonade/index.ts";
 import { RestClient } from "./clients.ts";
 import { medians, type Row, ratio, timed } from "./measure.ts";
-import { SERVER, Site } from "./site.ts";
-import { plantTree } from "./tools.ts";
+import { ScratchProject, SERVER } from "./scratch-project.ts";
+import { createSearchTree } from "./tools.ts";
 
 const CHATS = 50;
 const FILES = 10_000;
@@ -25,9 +25,9 @@ const COMMANDS = [
 
 /** Many chats at once on the REST server, in a large repository against an empty one. */
 export async function benchRestChats(): Promise<Row[]> {
-  return Site.use(runUsersCommand, (large) =>
-    Site.use(runUsersCommand, async (empty) => {
-      await plantTree(large, ".", FILES);
+  return ScratchProject.use(runUsersCommand, (large) =>
+    ScratchProject.use(runUsersCommand, async (empty) => {
+      await createSearchTree(large, ".", FILES);
       await empty.run(["git", "init", "-q"]);
       const [inLarge, inEmpty] = [await startServer(large), await startServer(empty)];
       const rows: Row[] = [];
@@ -46,8 +46,8 @@ export async function benchRestChats(): Promise<Row[]> {
   );
 }
 
-function startServer(site: Site): Promise<RestClient> {
-  return RestClient.connect(site.start([process.execPath, SERVER, "--port", "0", "--yes"]));
+function startServer(project: ScratchProject): Promise<RestClient> {
+  return RestClient.connect(project.start([process.execPath, SERVER, "--port", "0", "--yes"]));
 }
 
 /** A model that runs the command in the user's message, and answers with its output. */
@@ -59,7 +59,11 @@ function runUsersCommand({ messages }: RecordedChat): LemonadeReply {
 }
 
 /** A notice would mean that undo gave up, which is quick but does not count. */
-async function timeChats(site: Site, client: RestClient, command: (word: string) => string): Promise<number> {
+async function timeChats(
+  project: ScratchProject,
+  client: RestClient,
+  command: (word: string) => string,
+): Promise<number> {
   const words = Array.from({ length: CHATS }, () => `word-${randomUUID()}`);
   const chat = async (word: string): Promise<void> => {
     const messages = [{ role: "user", content: `Run \`${command(word)}\`` }];
@@ -68,13 +72,13 @@ async function timeChats(site: Site, client: RestClient, command: (word: string)
   };
   const time = await timed(() => Promise.all(words.map(chat)));
   for (const word of words) {
-    assert.equal(readFileSync(join(site.root, word), "utf8"), `${word}\n`);
-    rmSync(join(site.root, word));
+    assert.equal(readFileSync(join(project.root, word), "utf8"), `${word}\n`);
+    rmSync(join(project.root, word));
   }
   return time;
 }
 
-function hasScanned({ home }: Site): boolean {
+function hasScanned({ home }: ScratchProject): boolean {
   const stores = join(home, ".gaia/checkpoints/v2");
   return readdirSync(stores).some((store) => readdirSync(join(stores, store, "scans")).length > 0);
 }

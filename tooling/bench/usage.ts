@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Memory, probed } from "./measure.ts";
+import type { Memory, withMemoryProbe } from "./measure.ts";
 
 /** What a running app holds. */
 export interface Usage extends Memory {
@@ -9,16 +9,24 @@ export interface Usage extends Memory {
 }
 
 /** Makes an app collect its garbage, then measures what it holds. Needs Linux's /proc. */
-export async function usageOf(pid: number, folder: string, probe: ReturnType<typeof probed>): Promise<Usage> {
+export async function measureUsage(
+  pid: number,
+  folder: string,
+  probe: ReturnType<typeof withMemoryProbe>,
+): Promise<Usage> {
   rmSync(probe.file, { force: true });
   process.kill(pid, "SIGUSR2");
   // Signal 0 throws if the app has died, which ends the wait.
   while (!existsSync(probe.file) && process.kill(pid, 0)) await sleep(50);
-  return { ...probe.read(), descriptors: readdirSync(`/proc/${pid}/fd`).length, processes: processesOf(pid, folder) };
+  return {
+    ...probe.read(),
+    descriptors: readdirSync(`/proc/${pid}/fd`).length,
+    processes: countProcesses(pid, folder),
+  };
 }
 
 /** Counts a process, its descendants and whatever else works in `folder`, as an orphan of theirs would. */
-export function processesOf(pid: number, folder: string): number {
+export function countProcesses(pid: number, folder: string): number {
   const table = readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .map((id) => ({

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
-import { Site, succeeded } from "../../bench/site.ts";
+import { ScratchProject, succeeded } from "../../bench/scratch-project.ts";
 
 /** This succeeds only if node-pty was installed, since the fallback shell has no terminal. */
 const COMMAND = ': </dev/tty && echo "has a terminal"';
@@ -8,8 +8,8 @@ const COMMAND = ': </dev/tty && echo "has a terminal"';
 /** Takes an installed app through one turn with a command, as an editor would. */
 export function tryAcp(program: string, ...args: string[]): Promise<void> {
   const replies = [{ calls: [{ name: "bash_execute", arguments: { command: COMMAND } }] }, "All is well."];
-  return Site.use(replies, async (site) => {
-    const child = site.start([program, ...args, "--yes"]);
+  return ScratchProject.use(replies, async (project) => {
+    const child = project.start([program, ...args, "--yes"]);
     const ended = succeeded(child);
     child.stderr.pipe(process.stderr);
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -24,10 +24,10 @@ export function tryAcp(program: string, ...args: string[]): Promise<void> {
       }
     };
     await request("initialize", { protocolVersion: 1 });
-    const { sessionId } = await request("session/new", { cwd: site.root, mcpServers: [] });
+    const { sessionId } = await request("session/new", { cwd: project.root, mcpServers: [] });
     const prompt = [{ type: "text", text: "Try things." }];
     assert.deepEqual(await request("session/prompt", { sessionId, prompt }), { stopReason: "end_turn" });
-    assert.equal(site.lemonade.chats.at(-1)?.messages.at(-1)?.content, "has a terminal");
+    assert.equal(project.lemonade.chats.at(-1)?.messages.at(-1)?.content, "has a terminal");
     child.stdin.end();
     assert(await ended, "The app exited with an error when its stdin was closed.");
   });

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { McpClient, RestClient, type ToolClient } from "../../bench/clients.ts";
-import { Site } from "../../bench/site.ts";
+import { ScratchProject } from "../../bench/scratch-project.ts";
 import { root } from "../../bootstrap/prepare.js";
 import type { Tarball } from "../../bundle/pack.ts";
 import type { LemonadeReply } from "../../scripted-lemonade/index.ts";
@@ -62,14 +62,14 @@ async function tryCli(program: string): Promise<void> {
     toolCall("script_test", { path: "sum.bats" }),
     "All is well.",
   ];
-  await Site.use(replies, async (site) => {
-    site.write("sum.bats", BATS_FILE);
-    assert.equal(await site.run([program, "--yes", "--print", "Try things."]), "All is well.\n");
-    const results = site.lemonade.chats.at(-1)?.messages.filter(({ role }) => role === "tool");
+  await ScratchProject.use(replies, async (project) => {
+    project.write("sum.bats", BATS_FILE);
+    assert.equal(await project.run([program, "--yes", "--print", "Try things."]), "All is well.\n");
+    const results = project.lemonade.chats.at(-1)?.messages.filter(({ role }) => role === "tool");
     assert.equal(results?.[1]?.content, "same shell");
     assert.match(String(results[2]?.content), /1 passed, 0 failed/);
-    site.write(".editorconfig", "[*]\nindent_style = space\nindent_size = 4\n");
-    assert.match(await site.run([program, "--fmt"]), /1 script formatted/);
+    project.write(".editorconfig", "[*]\nindent_style = space\nindent_size = 4\n");
+    assert.match(await project.run([program, "--fmt"]), /1 script formatted/);
   });
   await tryServer(program, "--serve");
   await tryMcp(program, "--mcp");
@@ -77,25 +77,25 @@ async function tryCli(program: string): Promise<void> {
 }
 
 function tryServer(program: string, ...args: string[]): Promise<void> {
-  return Site.use(["Hello."], async (site) => {
-    const client = await RestClient.connect(site.start([program, ...args, "--port", "0"]));
+  return ScratchProject.use(["Hello."], async (project) => {
+    const client = await RestClient.connect(project.start([program, ...args, "--port", "0"]));
     assert.equal(JSON.parse(await client.request("/health")).model_reachable, true);
     const chat = await client.request("/v1/chat/completions", { messages: [{ role: "user", content: "Hi" }] });
     assert.equal(JSON.parse(chat).choices[0].message.content, "Hello.");
-    await tryTools(site, client);
+    await tryTools(project, client);
   });
 }
 
 function tryMcp(program: string, ...args: string[]): Promise<void> {
-  return Site.use([], async (site) => {
-    const client = await McpClient.connect(site.start([program, ...args]));
+  return ScratchProject.use([], async (project) => {
+    const client = await McpClient.connect(project.start([program, ...args]));
     assert.equal((await client.toolNames()).length, 17);
-    await tryTools(site, client);
+    await tryTools(project, client);
   });
 }
 
-async function tryTools(site: Site, client: ToolClient): Promise<void> {
-  site.write("sum.bats", BATS_FILE);
+async function tryTools(project: ScratchProject, client: ToolClient): Promise<void> {
+  project.write("sum.bats", BATS_FILE);
   const outputs: unknown[] = [];
   for (const command of SHELL_COMMANDS) outputs.push((await client.call("bash_execute", { command })).stdout);
   assert.deepEqual(outputs, ["", "same shell\n"]);

@@ -13,8 +13,8 @@ export const SERVER = join(checkout, "apps/server/dist/gaia-bash-server.js");
 export type Argv = readonly [string, ...string[]];
 
 /** A scratch project and home, with a scripted Lemonade that the environment points to. */
-export class Site {
-  readonly folder: string = realpathSync(mkdtempSync(join(tmpdir(), "gaia-site-")));
+export class ScratchProject {
+  readonly folder: string = realpathSync(mkdtempSync(join(tmpdir(), "gaia-bench-")));
   readonly root: string = join(this.folder, "project");
   readonly home: string = join(this.folder, "home");
   readonly lemonade: ScriptedLemonade;
@@ -22,16 +22,19 @@ export class Site {
   readonly env: NodeJS.ProcessEnv;
   readonly #children = new Set<ChildProcessWithoutNullStreams>();
 
-  /** Runs `work` on a new site, then removes it and ends whatever still runs there. */
-  static async use<Result>(replies: LemonadeScript, work: (site: Site) => Promise<Result>): Promise<Result> {
+  /** Runs `work` on a new project, then removes it and ends whatever still runs there. */
+  static async use<Result>(
+    replies: LemonadeScript,
+    work: (project: ScratchProject) => Promise<Result>,
+  ): Promise<Result> {
     const models = [{ id: "Gemma-4-E4B-it-GGUF", loadedAt: 16_384 }];
-    const site = new Site(await startScriptedLemonade({ replies, models }));
+    const project = new ScratchProject(await startScriptedLemonade({ replies, models }));
     try {
-      return await work(site);
+      return await work(project);
     } finally {
-      for (const child of site.#children) child.kill("SIGKILL");
-      await site.lemonade.close();
-      rmSync(site.folder, { recursive: true, force: true, maxRetries: 3 });
+      for (const child of project.#children) child.kill("SIGKILL");
+      await project.lemonade.close();
+      rmSync(project.folder, { recursive: true, force: true, maxRetries: 3 });
     }
   }
 
