@@ -2,8 +2,8 @@ import { constants } from "node:os";
 import { openWorkspace, workspaceFromFlags } from "@gaia/bash-agent";
 import type { Workspace } from "@gaia/core";
 import type { Args } from "./args.ts";
-import { userAtTerminal } from "./descriptors.ts";
 import { Interrupted } from "./exit-codes.ts";
+import { userAtTerminal } from "./input-source.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

@@ -1,6 +1,6 @@
 import { UsageError } from "@gaia/bash-agent/command-line";
 import type { Args } from "./args.ts";
-import { userAtTerminal } from "./descriptors.ts";
+import { userAtTerminal } from "./input-source.ts";
 import { reportFailure } from "./report-failure.ts";
 
 /** Runs the mode that the flags ask for, and gives its exit code. */

@@ -70,6 +70,7 @@ export * from "./tools/tool.ts";
 export { type FileVersion, type Resource, ToolState } from "./tools/tool-state.ts";
 export { writeAtomically } from "./workspace/atomic-write.ts";
 export { batched } from "./workspace/batched.ts";
+export { tryLock } from "./workspace/claim-lock.ts";
 export { describeError, errorCode, fallBackTo, fileError, isLinkFailure } from "./workspace/file-errors.ts";
 export type * from "./workspace/files.ts";
 export { hostSystem, isAlive } from "./workspace/host/index.ts";

@@ -1,6 +1,6 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { JsonSchema } from "@gaia/core";
+import { type JsonSchema, writeAtomically } from "@gaia/core";
 import * as z from "zod";
 
 /** A tool as its server lists it. */
@@ -28,11 +28,9 @@ export async function readToolCache(file: string): Promise<ListedTool[] | undefi
 }
 
 export async function writeToolCache(file: string, tools: readonly ListedTool[]): Promise<void> {
-  const draft = `${file}.${process.pid}.tmp`;
   try {
     await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-    await writeFile(draft, JSON.stringify(tools), { mode: 0o600 });
-    await rename(draft, file);
+    writeAtomically(file, JSON.stringify(tools));
   } catch {
     // Without the cache, the next run only has to start the server for its list.
   }

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, writeAtomically } from "@gaia/core";
+import { hostSystem, isAlive, writeAtomically } from "@gaia/core";
 
 export const HEARTBEAT_MS = 1000;
 /**
@@ -23,7 +23,7 @@ const TICKET_MS = 5000;
 export function startHeartbeat(path: string, label?: string): () => void {
   // It is written atomically, because another process would take an empty file for an abandoned one.
   const draft = join(path, "..", "..", `${uniqueName()}.tmp`);
-  const owner = { host: host(), pid: process.pid, started: processStartTime(process.pid), label };
+  const owner = { host: host(), pid: process.pid, started: hostSystem.startTime?.(process.pid)?.toString(), label };
   writeAtomically(path, JSON.stringify(owner), { draft });
   const beat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   return () => clearInterval(beat);
@@ -34,16 +34,16 @@ export function isPresent(path: string): boolean {
   try {
     const owner = JSON.parse(fs.readFileSync(path, "utf8")) as { host: string; pid: number; started?: string };
     if (owner.host !== host()) return Date.now() - fs.statSync(path).mtimeMs < SILENCE_MS;
-    if (owner.started !== undefined) return processStartTime(owner.pid) === owner.started;
-    return process.kill(owner.pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
+    return isAlive(owner.pid, owner.started);
+  } catch {
+    return false;
   }
 }
 
 /**
  * Takes the lock in `folder`, and returns a function that releases it. Waiters line up in `queue`, so that only the
- * first one tries, and none times out while the line moves.
+ * first one tries, and none times out while the line moves. Core's `tryLock` would not do, because machines can share a
+ * store, and fifty chats of a server can wait for it at once.
  */
 export async function lock(folder: string, queue: string, signal?: AbortSignal): Promise<() => void> {
   const ticket = `${Date.now()}-${uniqueName()}`;
@@ -97,15 +97,4 @@ export function uniqueName(): string {
 function host(): string {
   const namespace = "/proc/self/ns/pid";
   return `${hostname()} ${fs.existsSync(namespace) ? fs.readlinkSync(namespace) : ""}`;
-}
-
-/** When a live process started, which tells it from a later one with the same id. Only Linux says. */
-function processStartTime(pid: number): string | undefined {
-  try {
-    const stat = fs.readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
 }

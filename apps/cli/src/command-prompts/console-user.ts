@@ -3,9 +3,9 @@ import type { ReadStream } from "node:tty";
 import { oneLine, type TerminalAnswer, type TerminalQuestion, type TerminalUser, visible } from "@gaia/core";
 import type { ConsoleFrontend } from "../console/console-frontend.ts";
 import type { Screen } from "../console/screen.ts";
-import { userAtTerminal } from "../descriptors.ts";
 import { type Key, KeyReader } from "../input/keys.ts";
 import { TYPING_PAUSE_MS } from "../input/timing.ts";
+import { userAtTerminal } from "../input-source.ts";
 import { AnswerLine, describeAsker, type QuestionSignals, WITHDRAWN } from "./answer-line.ts";
 import { withRawKeyboard, withRawScreen } from "./raw-terminal.ts";
 

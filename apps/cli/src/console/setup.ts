@@ -4,7 +4,7 @@ import { describeDownload, showPreview } from "@gaia/bash-agent";
 import type { Decision } from "@gaia/core";
 import { consoleUser } from "../command-prompts/console-user.ts";
 import type { PasswordGuard } from "../command-prompts/password-guard.ts";
-import { userAtTerminal } from "../descriptors.ts";
+import { userAtTerminal } from "../input-source.ts";
 import type { Hooks, Started } from "../start-agent.ts";
 import { ConsoleFrontend } from "./console-frontend.ts";
 import { Questions } from "./questions.ts";

@@ -1,12 +1,11 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describeError } from "@gaia/core";
+import { describeError, tryLock } from "@gaia/core";
 
 const VERSION = 1;
 const MAX_ENTRIES = 1000;
 const MAX_ENTRY_BYTES = 16_384;
 const MAX_FILE_BYTES = 262_144;
-const STALE_LOCK_MS = 10_000;
 
 /**
  * What the user has entered, across runs. Each entry is one appended line, so runs at the same time cannot
@@ -43,18 +42,12 @@ export class HistoryFile {
    * Rotates the file. Without the lock, a second run that found it full would move the new, empty file over the old.
    */
   #moveAside(): void {
-    const lock = `${this.#path}.lock`;
-    try {
-      writeFileSync(lock, "", { flag: "wx", mode: 0o600 });
-    } catch {
-      const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Date.now() - since > STALE_LOCK_MS) rmSync(lock, { force: true });
-      return;
-    }
+    const release = tryLock(join(dirname(this.#path), ".locks"), "history");
+    if (typeof release === "number") return;
     try {
       if (this.#isFull()) renameSync(this.#path, `${this.#path}.1`);
     } finally {
-      rmSync(lock, { force: true });
+      release();
     }
   }
 }

@@ -1,6 +1,6 @@
 import { fstatSync } from "node:fs";
 import { describeError } from "@gaia/core";
-import { stdinIsPipeline } from "../descriptors.ts";
+import { stdinIsPipeline } from "../input-source.ts";
 import { setTimeoutAfterInput } from "./timing.ts";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;

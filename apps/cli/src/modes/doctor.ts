@@ -3,8 +3,8 @@ import { visible } from "@gaia/core";
 import type { Args } from "../args.ts";
 import { abortOnSignal } from "../connect.ts";
 import { Screen } from "../console/screen.ts";
-import { userAtTerminal } from "../descriptors.ts";
 import { EXIT } from "../exit-codes.ts";
+import { userAtTerminal } from "../input-source.ts";
 
 /** `--doctor`: prints a line for each check, and how to fix each problem. It fails only if the agent cannot work. */
 export async function doctor(args: Args): Promise<number> {

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { mkdir, readFile, realpath } from "node:fs/promises";
 import { isRecord, tryJson } from "../json.ts";
-import { acquireLock } from "../sessions/lock.ts";
 import { decodeText } from "../text/decode.ts";
+import { acquireLock } from "../workspace/claim-lock.ts";
 import { describeError, errorCode } from "../workspace/file-errors.ts";
 import { dirname, join } from "../workspace/path.ts";
 import { replaceFile } from "../workspace/replace-file.ts";

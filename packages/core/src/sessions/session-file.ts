@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs";
+import type { Release } from "../workspace/claim-lock.ts";
 import type { SessionEntry, SessionLog } from "./entries.ts";
 import { entryLine, type StoredSession } from "./format.ts";
-import type { Release } from "./lock.ts";
 
 /** A session that is open for writing, by this process alone. */
 export interface Session extends SessionLog {

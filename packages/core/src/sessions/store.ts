@@ -1,11 +1,12 @@
-import { appendFileSync, existsSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, truncateSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isContext } from "../context/surroundings.ts";
+import { writeAtomically } from "../workspace/atomic-write.ts";
+import { acquireLock, type Release } from "../workspace/claim-lock.ts";
 import { describeError, errorCode } from "../workspace/file-errors.ts";
 import type { MessageEntry, SessionEntry } from "./entries.ts";
 import { entryLine, headerLine, type StoredSession } from "./format.ts";
-import { acquireLock, type Release } from "./lock.ts";
 import { SessionError } from "./session-error.ts";
 import { type Session, SessionFile } from "./session-file.ts";
 
@@ -59,7 +60,7 @@ export class SessionStore {
       try {
         return await this.#locked(candidate, id === undefined ? 1 : undefined, (path, release) => {
           if (this.#exists(candidate)) throw new SessionError("exists", `The session ${candidate} already exists.`);
-          writeWhole(path, headerLine(candidate, folder, this.#machine));
+          writeAtomically(path, headerLine(candidate, folder, this.#machine), { flush: true, draft: `${path}.new` });
           const empty = { folder, machine: this.#machine, entries: [], warnings: [] };
           return new SessionFile({ id: candidate, path, release, isNew: true, ...empty });
         });
@@ -77,7 +78,10 @@ export class SessionStore {
     return this.#locked(id, undefined, async (path, release) => {
       if (!existsSync(path)) {
         const { entries } = this.#own(id, await this.#load(id));
-        writeWhole(path, headerLine(id, undefined) + entries.map(entryLine).join(""));
+        writeAtomically(path, headerLine(id, undefined) + entries.map(entryLine).join(""), {
+          flush: true,
+          draft: `${path}.new`,
+        });
       }
       const bytes = await readRegularFile(path);
       const { parseSession } = await import("./parse-session.ts");
@@ -202,18 +206,6 @@ export class SessionStore {
   #rethrow(error: unknown): never {
     if (error instanceof SessionError) throw error;
     throw new SessionError("io", `Cannot use the sessions in ${this.folder}: ${describeError(error)}.`);
-  }
-}
-
-/** A file appears whole or not at all. */
-function writeWhole(path: string, text: string): void {
-  const temporary = `${path}.new`;
-  try {
-    rmSync(temporary, { force: true });
-    writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
   }
 }
 

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { acquireLock, type Release } from "../sessions/lock.ts";
+import { type Release, tryLock } from "./claim-lock.ts";
 import { errorCode } from "./file-errors.ts";
 import type { FileStat } from "./files.ts";
 import { hostSystem } from "./host/index.ts";
@@ -31,13 +31,13 @@ export async function withWriteLock<Value>(
 ): Promise<Value> {
   const name = await lockName(path, remote);
   const deadline = performance.now() + patienceMs;
-  let release = await tryLock(name);
+  let release = await tryWriteLock(name);
   while (!release) {
     if (performance.now() > deadline) {
       throw new Error(`another program has been writing it for ${patienceMs / 1000} seconds, and may be suspended`);
     }
     await sleep(1 + Math.random() * 10, undefined, { signal });
-    release = await tryLock(name);
+    release = await tryWriteLock(name);
   }
   try {
     return await task();
@@ -60,7 +60,7 @@ async function lockName(path: string, remote: WriteLockOptions["remote"]): Promi
 }
 
 /** The lock is a socket address where the system frees those by itself, and a claim file elsewhere. */
-async function tryLock(name: string): Promise<Release | undefined> {
+async function tryWriteLock(name: string): Promise<Release | undefined> {
   if (hostSystem.lockAddress) {
     try {
       return await holdName(hostSystem.lockAddress(name));
@@ -68,7 +68,7 @@ async function tryLock(name: string): Promise<Release | undefined> {
       if (errorCode(error) === "EADDRINUSE") return undefined;
     }
   }
-  const lock = await acquireLock(join(tmpdir(), `gaia-locks-${process.getuid?.() ?? "user"}`), name, 1);
+  const lock = tryLock(join(tmpdir(), `gaia-locks-${process.getuid?.() ?? "user"}`), name);
   return typeof lock === "number" ? undefined : lock;
 }
 

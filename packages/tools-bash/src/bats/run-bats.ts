@@ -1,6 +1,7 @@
 import {
   type Environment,
   gitBashOf,
+  hostSystem,
   isInside,
   plainText,
   readBytes,
@@ -126,9 +127,17 @@ export function runBats(request: BatsRequest, context: ToolContext): Promise<Bat
       };
     } finally {
       await isolated?.close();
-      await runSystem(workspace, ["sh", "-c", END_MARKED, `GAIA_TEST_RUN=${forBash(folder)}`], { timeoutMs: 5000 });
+      await endMarked(workspace, `GAIA_TEST_RUN=${forBash(folder)}`);
     }
   });
+}
+
+/** Kills the processes that have a variable in their environment. macOS has no /proc to search, so there we ask `ps`. */
+async function endMarked(workspace: Workspace, variable: string): Promise<void> {
+  if (workspace.system.platform === "darwin") {
+    const marked = hostSystem.processes().filter((each) => each.environment().includes(variable));
+    for (const { pid } of marked) hostSystem.signal(pid, "SIGKILL");
+  } else await runSystem(workspace, ["sh", "-c", END_MARKED, variable], { timeoutMs: 5000 });
 }
 
 interface Copy extends TestCopy {
