@@ -33,7 +33,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "host", include: ["{apps,packages}/*/test/**/*.test.ts", "tooling/test/**/*.test.ts"] },
+        test: { name: "host", include: ["{apps,packages}/*/test/**/*.test.ts", "{evals,tooling}/test/**/*.test.ts"] },
       },
       {
         extends: true,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { APPS, cleanEnvironment, needsPrograms, tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import { writeScriptedGguf } from "../../../tooling/live/gguf/scripted-gguf.ts";
+import { writeScriptedGguf } from "../../../tooling/scripted-gguf/scripted-gguf.ts";
 
 const WITH_HUB = fileURLToPath(new URL("with-hub.mjs", import.meta.url));
 

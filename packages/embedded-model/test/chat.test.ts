@@ -1,7 +1,7 @@
 import type { ChatRequest, ModelEvent } from "@gaia/core";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { TOOL_TEMPLATE } from "../../../tooling/live/gguf/tool-template.ts";
+import { TOOL_TEMPLATE } from "../../../tooling/scripted-gguf/tool-template.ts";
 import { ReplyReader } from "../src/chat/reply-reader.ts";
 import { ChatTemplate } from "../src/chat/template.ts";
 import { FILE_READ, user } from "./scripted.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { ChatRequest } from "@gaia/core";
 import { tempFolder } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
-import type { ScriptOptions } from "../../../tooling/live/gguf/scripted-gguf.ts";
+import type { ScriptOptions } from "../../../tooling/scripted-gguf/scripted-gguf.ts";
 import type { EmbeddedModelOptions } from "../src/index.ts";
 import { ask, openModel, scriptedFile, user } from "./scripted.ts";
 

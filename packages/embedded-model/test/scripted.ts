@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type ChatRequest, collectReply, type ModelEvent } from "@gaia/core";
 import { tempFolder } from "@gaia/test-kit";
 import { onTestFinished } from "vitest";
-import { type ScriptOptions, type Step, writeScriptedGguf } from "../../../tooling/live/gguf/scripted-gguf.ts";
+import { type ScriptOptions, type Step, writeScriptedGguf } from "../../../tooling/scripted-gguf/scripted-gguf.ts";
 import { EmbeddedModel, type EmbeddedModelOptions } from "../src/index.ts";
 
 export const FILE_READ = {

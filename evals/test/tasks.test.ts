@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { needsPrograms, quoted, sh, tempFolder } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it } from "vitest";
-import { allTasks, chooseTasks, gradeTask, setUpTask, type Task } from "../../evals/tasks/index.ts";
-import { saving } from "../../evals/tasks/script-helpers.ts";
-import type { QuestionTask } from "../../evals/tasks/task.ts";
-import { runInTask } from "../../evals/tasks/task-sandbox.ts";
+import { allTasks, chooseTasks, gradeTask, setUpTask, type Task } from "../tasks/index.ts";
+import { saving } from "../tasks/script-helpers.ts";
+import type { QuestionTask } from "../tasks/task.ts";
+import { runInTask } from "../tasks/task-sandbox.ts";
 
 const tasks = allTasks();
 const named = (id: string) => tasks.find((task) => task.id === id) as Task;

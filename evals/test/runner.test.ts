@@ -11,13 +11,13 @@ import {
   tempFolder,
 } from "@gaia/test-kit";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { evalCommand } from "../../evals/command.ts";
-import { Meter, requestSeed } from "../../evals/meter.ts";
-import { report, wilsonInterval } from "../../evals/report.ts";
-import { type Result, readResults, transcriptFile } from "../../evals/results.ts";
-import { allTasks } from "../../evals/tasks/index.ts";
-import { readReply } from "../../evals/wire.ts";
-import { writeScriptedGguf } from "../live/gguf/scripted-gguf.ts";
+import { writeScriptedGguf } from "../../tooling/scripted-gguf/scripted-gguf.ts";
+import { evalCommand } from "../command.ts";
+import { Meter, requestSeed } from "../meter.ts";
+import { report, wilsonInterval } from "../report.ts";
+import { type Result, readResults, transcriptFile } from "../results.ts";
+import { allTasks } from "../tasks/index.ts";
+import { readReply } from "../wire.ts";
 
 const settings = { contextSize: 8192, maxTokens: 100, maxSteps: 5, cold: false, seed: 1, timeLimit: 60 };
 const run = (command: string, name = "bash_execute") => ({ calls: [{ name, arguments: { command } }] });
@@ -145,7 +145,7 @@ describe("a run", () => {
   });
 
   it("shows the model bats, and neither the graders nor the results", async () => {
-    const graders = fileURLToPath(new URL("../../evals/tasks/grade.ts", import.meta.url));
+    const graders = fileURLToPath(new URL("../tasks/grade.ts", import.meta.url));
     const { evaluate, steps, out } = await bench((chat) => once(run(`ls ${quoted(graders, out)}/*; bats -v`))(chat));
     await evaluate("--repeats 2");
     const seen = resultIn(steps().at(-1) as RecordedChat);

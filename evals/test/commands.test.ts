@@ -1,8 +1,8 @@
 import { needsPrograms } from "@gaia/test-kit";
 import { expect, it } from "vitest";
-import { HELD_OUT } from "../../evals/commands/held-out.ts";
-import { judge } from "../../evals/commands/judge.ts";
-import { TUNING } from "../../evals/commands/tuning.ts";
+import { HELD_OUT } from "../commands/held-out.ts";
+import { judge } from "../commands/judge.ts";
+import { TUNING } from "../commands/tuning.ts";
 
 it("has 40 held-out requests, and none of them in the tuning set", () => {
   const sentences = new Set([...HELD_OUT, ...TUNING].map(({ sentence }) => sentence));
