@@ -1,8 +1,8 @@
-import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import { fenced } from "@gaia/bash-agent";
 import { decodeText, deniedPaths, isInside, oneLine, type ToolState } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import { sameText } from "./buffers/text.ts";
 import { protocolError } from "./errors.ts";
 

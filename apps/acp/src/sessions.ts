@@ -1,5 +1,4 @@
 import { realpath, stat } from "node:fs/promises";
-import { isAbsolute } from "node:path";
 import type { McpServer, SessionInfo } from "@agentclientprotocol/sdk";
 import {
   type CommonFlags,
@@ -14,6 +13,7 @@ import {
   withSessionModel,
 } from "@gaia/bash-agent";
 import { type ChatModel, describeError, type Session, SessionError } from "@gaia/core";
+import { isAbsolute } from "@gaia/core/path";
 import { Editor, type EditorConnection } from "./editor.ts";
 import { EditorSession } from "./editor-session.ts";
 import { protocolError } from "./errors.ts";

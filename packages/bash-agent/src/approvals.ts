@@ -1,4 +1,3 @@
-import { isAbsolute, join } from "node:path";
 import {
   type ApprovalRequest,
   type Approver,
@@ -15,6 +14,7 @@ import {
   splitRule,
   type Workspace,
 } from "@gaia/core";
+import { isAbsolute, join } from "@gaia/core/path";
 import type { Config } from "./config.ts";
 import { ConfigError } from "./settings/config-error.ts";
 

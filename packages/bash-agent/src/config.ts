@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { type Environment, homeFolder } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import type { Acting } from "./profiles/families.ts";
 import { OWN_FOLDER } from "./settings/files.ts";
 import { Settings } from "./settings/resolve.ts";

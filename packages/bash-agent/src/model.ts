@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import {
   type ChatModel,
   type ChatRequest,
@@ -10,6 +9,7 @@ import {
   type PrepareOptions,
   withCallRescue,
 } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { EmbeddedModel, isEmbeddedModelName, isEngineInstalled } from "@gaia/embedded-model";
 import { LemonadeModel } from "@gaia/lemonade-client";
 import type { Config } from "./config.ts";

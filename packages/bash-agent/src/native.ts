@@ -1,5 +1,5 @@
-import { basename, relative } from "node:path";
 import { type Answer, codeBlocks, fallBackTo, mainCode, type Objection, runLoop, TurnError } from "@gaia/core";
+import { basename, relative } from "@gaia/core/path";
 import { type CheckedScript, checkScript, flawOfTests } from "./checks/check-script.ts";
 import { inspectDraft } from "./checks/command.ts";
 import { freeName, save } from "./checks/deliver.ts";

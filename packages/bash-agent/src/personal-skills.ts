@@ -1,4 +1,3 @@
-import { basename, dirname, join } from "node:path";
 import {
   decodeText,
   homeFolder,
@@ -10,6 +9,7 @@ import {
   toolFailure,
   type Workspace,
 } from "@gaia/core";
+import { basename, dirname, join } from "@gaia/core/path";
 import { personalSkillFolders, type Skill } from "@gaia/skills";
 
 const MAX_FILE_KIB = 64;

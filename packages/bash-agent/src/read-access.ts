@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type Approver,
   callAside,
@@ -13,6 +12,7 @@ import {
   TurnError,
   type Workspace,
 } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import * as z from "zod";
 
 /** Reading on the model's behalf falls under the rules of this tool. */

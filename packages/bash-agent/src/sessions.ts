@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
 import {
   type Conversation,
   type Message,
@@ -11,6 +10,7 @@ import {
   SessionStore,
   type Workspace,
 } from "@gaia/core";
+import { join, resolve } from "@gaia/core/path";
 import type { Config } from "./config.ts";
 import { shellWord } from "./prompts/listing.ts";
 import type { Settings } from "./settings/resolve.ts";

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type AgentEvent,
   type Approver,
@@ -9,6 +8,7 @@ import {
   type ToolResult,
   type Workspace,
 } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { Checkpoints, describeUndo, isWhole, type SavedCall, type TurnRecord, type UndoReport } from "@gaia/undo";
 
 /** Each watched job's files are scanned before an undo, and the end of `cmd &` is never reported, so few are kept. */

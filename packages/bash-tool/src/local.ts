@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { describeError, type Environment, HostWorkspace, readBytes, type Workspace } from "@gaia/core";
+import { resolve } from "@gaia/core/path";
 import { openSandbox } from "@gaia/sandbox";
 import { Shell } from "@gaia/tools-bash";
 import { once } from "./once.ts";

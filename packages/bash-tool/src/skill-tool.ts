@@ -1,5 +1,6 @@
-import { basename, join, posix, resolve } from "node:path";
+import { posix } from "node:path";
 import { describeError, HostWorkspace, type Workspace } from "@gaia/core";
+import { basename, join, resolve } from "@gaia/core/path";
 import { discoverSkills, type Skill as FoundSkill, loadSkill } from "@gaia/skills";
 import type { Tool } from "ai";
 import * as z from "zod";

@@ -1,5 +1,5 @@
-import { basename, dirname, join } from "node:path";
 import { describeError, errorCode, isLinkFailure, plainText, type Workspace } from "@gaia/core";
+import { basename, dirname, join } from "@gaia/core/path";
 import { linkCheckFor } from "./links.ts";
 import { readSkillFile } from "./skill-file.ts";
 

@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
 import { fallBackTo, findProjectRoot, homeFolder, type Workspace } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 
 const OWNERS = [".agents", ".gaia", ".claude"];
 

@@ -1,5 +1,5 @@
-import { dirname } from "node:path";
 import { ReadPolicy, type Workspace } from "@gaia/core";
+import { dirname } from "@gaia/core/path";
 import { projectSkillFolders } from "./folders.ts";
 
 /** Says why a path is not to be used, going by where its links lead. Undefined if it may be. */

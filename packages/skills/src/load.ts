@@ -1,5 +1,5 @@
-import { basename, join } from "node:path";
 import { describeError, fallBackTo, plainText, type Workspace } from "@gaia/core";
+import { basename, join } from "@gaia/core/path";
 import type { Skill } from "./discover.ts";
 import { type LinkCheck, linkCheckFor } from "./links.ts";
 import { readSkillFile } from "./skill-file.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { describeError, type Footprint, TaskQueue, type Workspace } from "@gaia/core";
+import { join, resolve } from "@gaia/core/path";
 import { type CheckpointLimits, DEFAULT_LIMITS } from "./limits.ts";
 import type { CallToSave, Recorder } from "./recorder.ts";
 import type { FileChanges } from "./report.ts";

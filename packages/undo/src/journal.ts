@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
-import { dirname } from "node:path";
 import { type FileOperation, pathToBytes } from "@gaia/core";
+import { dirname } from "@gaia/core/path";
 import { type Entries, type Entry, entryOf, sameContent, sameStamp } from "./entry.ts";
 import { idOf, readJson, writeStoreFile } from "./objects.ts";
 import { childOf, isWithin, parentOf } from "./paths.ts";

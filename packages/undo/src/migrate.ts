@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
 import { pathFromBytes } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import type { Entry, Gap } from "./entry.ts";
 import { readJson, writeStoreFile } from "./objects.ts";
 import { ancestorsOf, byPath, childOf, isWithin, storedPath } from "./paths.ts";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { deflate, deflateSync, inflateSync } from "node:zlib";
 import { writeAtomically } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import type { Entry } from "./entry.ts";
 
 /** Larger contents are compressed off the main thread, so that a screen stays alive. */

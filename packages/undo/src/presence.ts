@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hostSystem, isAlive, writeAtomically } from "@gaia/core";
+import { join } from "@gaia/core/path";
 
 export const HEARTBEAT_MS = 1000;
 /**

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { join } from "@gaia/core/path";
 import type { Entry } from "./entry.ts";
 import { type CheckpointLimits, MIB } from "./limits.ts";
 import type { OpenCalls } from "./open-calls.ts";

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { join } from "@gaia/core/path";
 import type { Entries, Entry } from "./entry.ts";
 import { writeStoreFile } from "./objects.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { join } from "node:path";
 import { pathToBytes } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { BatchLock } from "./batch-lock.ts";
 import { type CheckpointLimits, MIB, type OverLimit } from "./limits.ts";
 import { Objects, readJson, writeStoreFile } from "./objects.ts";

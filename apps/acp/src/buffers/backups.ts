@@ -1,5 +1,5 @@
 import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join } from "@gaia/core/path";
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { join, relative, sep } from "node:path";
 import {
   describeError,
   type FileStat,
@@ -11,6 +10,7 @@ import {
   type Workspace,
   type WriteOptions,
 } from "@gaia/core";
+import { join, relative } from "@gaia/core/path";
 import type { Editor } from "../editor.ts";
 import { backUp } from "./backups.ts";
 import { asBuffer, asSaved, normalizeText, sameText } from "./text.ts";
@@ -223,7 +223,7 @@ export class Buffers {
 
   #mayHaveBuffer(real: string): boolean {
     const canAsk = this.signal !== undefined && this.signal !== this.#timedOutPrompt;
-    return canAsk && isInside(this.#root, real) && !relative(this.#root, real).split(sep).includes(".git");
+    return canAsk && isInside(this.#root, real) && !relative(this.#root, real).split("/").includes(".git");
   }
 
   /** An error is an editor's usual way to say that it does not have the file. */

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import type { ToolInvocation, ToolMiddleware, ToolResult, ToolState } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import type { Buffers } from "./buffers.ts";
 
 const MAX_WORDS = 40;

@@ -1,8 +1,8 @@
 import { stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
 import { type BashAgent, fenced, unquotePath } from "@gaia/bash-agent";
 import { describeError, errorCode, isContext, type MessageEntry, plainText, type ToolCall } from "@gaia/core";
+import { join, resolve } from "@gaia/core/path";
 import type { CommandContext } from "./command.ts";
 
 /** Matches the note that the conversation holds for a command that the user ran, as with `/run`. */

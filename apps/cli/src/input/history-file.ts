@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { describeError, tryLock } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 
 const VERSION = 1;
 const MAX_ENTRIES = 1000;

@@ -1,8 +1,8 @@
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { BashAgent, Config } from "@gaia/bash-agent";
 import type { SessionStore } from "@gaia/core";
 import { describeError, ReadPolicy } from "@gaia/core";
+import { join } from "@gaia/core/path";
 
 const RETENTION_MS = 7 * 24 * 3600 * 1000;
 

@@ -1,5 +1,4 @@
 import { openSync } from "node:fs";
-import { basename } from "node:path";
 import { ReadStream } from "node:tty";
 import {
   createModel,
@@ -13,6 +12,7 @@ import {
 } from "@gaia/bash-agent";
 import { UsageError } from "@gaia/bash-agent/command-line";
 import { decodeText, oneLine, visible } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import type { Args } from "../args.ts";
 import { connect } from "../connect.ts";
 import { Activity } from "../console/activity.ts";

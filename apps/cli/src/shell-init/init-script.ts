@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { UsageError } from "@gaia/bash-agent/command-line";
 import { writeAtomically } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import failures from "./failures.sh" with { type: "text" };
 import bash from "./init.bash" with { type: "text" };
 import fish from "./init.fish" with { type: "text" };

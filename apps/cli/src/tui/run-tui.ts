@@ -1,8 +1,8 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { type BashAgent, describeDownload, previewable, showPreview } from "@gaia/bash-agent";
 import { homeFolder, isInside, visible } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import type { Args } from "../args.ts";
 import { tuiUser } from "../command-prompts/tui-user.ts";
 import { describeRunningJobs, runningJobs } from "../commands/job-commands.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, extname } from "node:path";
 import { isInside } from "@gaia/core";
+import { basename, dirname, extname } from "@gaia/core/path";
 import type { FileChange } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
 import {

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { fallBackTo, findProgram, homeFolder, isInside, type ReadRestriction, type Workspace } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { checkScriptText, inspectCommand } from "@gaia/tools-bash";
 import { namesThatExist, shellWord, visibleEntries } from "../prompts/listing.ts";

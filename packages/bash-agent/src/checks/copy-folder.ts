@@ -1,4 +1,3 @@
-import { dirname, isAbsolute, join } from "node:path";
 import {
   type FileOperation,
   type FileStat,
@@ -7,6 +6,7 @@ import {
   isLinkFailure,
   type RestorableFiles,
 } from "@gaia/core";
+import { dirname, isAbsolute, join } from "@gaia/core/path";
 
 const MAX_ENTRIES = 2000;
 const MAX_MEBIBYTES = 8;

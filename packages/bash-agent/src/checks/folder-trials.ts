@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
-import { join, relative } from "node:path";
 import { holdsCredentials, ReadPolicy } from "@gaia/core";
+import { join, relative } from "@gaia/core/path";
 import type { Trials } from "@gaia/sandbox";
 import type { Task } from "../requests/task.ts";
 import { inform } from "../workflows/steps.ts";

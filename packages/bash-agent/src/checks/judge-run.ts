@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { findProgram } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import type { Preview } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";

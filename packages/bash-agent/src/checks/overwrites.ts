@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { fallBackTo } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import { shellWord } from "../prompts/listing.ts";
 import { withoutExclusions } from "../requests/intent.ts";
 import { mentions } from "../requests/named-paths.ts";

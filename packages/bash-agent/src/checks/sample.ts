@@ -1,6 +1,6 @@
 import { chmod, mkdir, symlink, truncate, utimes, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join } from "node:path";
 import { fallBackTo, readBytes } from "@gaia/core";
+import { dirname, isAbsolute, join } from "@gaia/core/path";
 import { extensionsIn } from "../requests/intent.ts";
 import type { NamedPath } from "../requests/named-paths.ts";
 import { mayShow, type Task } from "../requests/task.ts";

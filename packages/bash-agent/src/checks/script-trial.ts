@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { basename, join } from "node:path";
 import { callAside } from "@gaia/core";
+import { basename, join } from "@gaia/core/path";
 import type { Preview, Trials } from "@gaia/sandbox";
 import { shellWord } from "../prompts/listing.ts";
 import type { Task } from "../requests/task.ts";

@@ -1,5 +1,5 @@
-import { join, relative } from "node:path";
 import { type Answer, callAsModel, clipMiddle, plainText, TurnError } from "@gaia/core";
+import { join, relative } from "@gaia/core/path";
 import type { Trials } from "@gaia/sandbox";
 import { describeChanges, unrequestedChange } from "../checks/changes.ts";
 import { errorOf, inspectDraft, tryCommand } from "../checks/command.ts";

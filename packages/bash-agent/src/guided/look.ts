@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { type Answer, askAside, clipMiddle, clipToTokens, isInside, ReadPolicy, TurnError } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { trialsOf } from "../checks/trial.ts";
 import { fenced } from "../prompts/templates.ts";
 import { separateQuestions } from "../requests/kind.ts";

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { type Answer, askAside, type Message } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import { canSave } from "../checks/deliver.ts";
 import { isQuestion, kindFromWording, type RequestKind, scriptToEdit } from "../requests/kind.ts";
 import { pathsIn } from "../requests/named-paths.ts";

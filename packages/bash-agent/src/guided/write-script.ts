@@ -1,5 +1,5 @@
-import { basename, relative } from "node:path";
 import { type Answer, callAsModel, estimateTokens, TurnError } from "@gaia/core";
+import { basename, relative } from "@gaia/core/path";
 import { checkScriptText } from "@gaia/tools-bash";
 import { type CheckedScript, checkScript } from "../checks/check-script.ts";
 import { deliverScript, freeName } from "../checks/deliver.ts";

@@ -1,4 +1,3 @@
-import { dirname, join } from "node:path";
 import {
   type Decision,
   describeError,
@@ -9,6 +8,7 @@ import {
   untilAborted,
   type Workspace,
 } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import { McpCatalog, type McpServer, mcpTools, serverId } from "@gaia/tools-mcp";
 import type { BashAgentOptions } from "../agent-options.ts";
 import { McpPool } from "./pool.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { RuleBook, Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import type { BashAgentOptions } from "../agent-options.ts";
 import type { McpAccess } from "./access.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { describeError, type Intent, printable } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import { parseServerConfig, variablesOf } from "@gaia/tools-mcp";
 import { ConfigError } from "../settings/config-error.ts";
 import { readJsonObject } from "../settings/json-file.ts";

@@ -1,4 +1,3 @@
-import { join, relative } from "node:path";
 import {
   describeError,
   fallBackTo,
@@ -10,6 +9,7 @@ import {
   readBytes,
   type Workspace,
 } from "@gaia/core";
+import { join, relative } from "@gaia/core/path";
 import { isShellScript, MAX_SCRIPT_BYTES } from "@gaia/tools-bash";
 import { globMatcher, globProblem, walkFiles } from "@gaia/tools-fs";
 import type { CommandContext } from "../commands/command.ts";

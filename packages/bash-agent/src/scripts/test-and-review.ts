@@ -1,5 +1,5 @@
-import { basename, dirname, relative } from "node:path";
 import { type Answer, counted, printable, type Turn } from "@gaia/core";
+import { basename, dirname, relative } from "@gaia/core/path";
 import { isShellScript } from "@gaia/tools-bash";
 import { type CommandContext, type Outcome, outcomeOf } from "../commands/command.ts";
 import { testScript } from "../workflows/generate-tests.ts";

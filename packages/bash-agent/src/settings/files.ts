@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
 import { parentsOf } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { isEmbeddedModelName } from "@gaia/embedded-model";
 import { nearestName } from "../command-line/nearest-name.ts";
 import { ConfigError } from "./config-error.ts";

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { estimatePrompt, keywords, type Message, oneLine, type Turn, TurnError } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import { previewFile } from "../guided/file-preview.ts";
 import { findIdioms } from "../guided/idioms/search.ts";
 import { listFolder } from "../prompts/listing.ts";

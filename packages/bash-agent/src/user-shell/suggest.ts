@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { type Answer, askAside, mainCode, oneLine, type Turn, TurnError } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import { ignoreUnusableReply, warn } from "../workflows/steps.ts";
 import { type CheckedCommand, checkSuggestion } from "./check-suggestion.ts";
 import { commandPrompt, gatherHints } from "./command-prompt.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, join } from "node:path";
 import { counted, findProjectRoot, isInside, type ToolResult, type Turn, TurnError } from "@gaia/core";
+import { basename, dirname, join } from "@gaia/core/path";
 import { type BatsRun, type Mutant, presentRun, type ScriptCoverage, type TestRunner } from "@gaia/tools-bash";
 import type { BatsFile, TestBench } from "./test-bench.ts";
 

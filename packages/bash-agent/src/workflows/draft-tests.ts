@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import {
   clipMiddle,
   clipToTokens,
@@ -8,6 +7,7 @@ import {
   type Turn,
   TurnError,
 } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import { fenced, promptTemplates } from "../prompts/templates.ts";
 import { isBroken, isMeaningful, parseTests, tidyTests, weakerBecause, withTests } from "./bats-file.ts";
 import { type FileResult, runTests } from "./check-tests.ts";

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import { clipMiddle, clipToTokens, counted, type Turn } from "@gaia/core";
+import { basename } from "@gaia/core/path";
 import type { ScriptCoverage } from "@gaia/tools-bash";
 import { fenced } from "../prompts/templates.ts";
 import { isMeaningful, parseTests, splitTests, withTests } from "./bats-file.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, join, relative } from "node:path";
 import { counted, describeError, isInside, isLinkFailure, type Turn, TurnError } from "@gaia/core";
+import { basename, dirname, join, relative } from "@gaia/core/path";
 import { findTests, lacksTests, readScriptFile } from "@gaia/tools-bash";
 import { fenced } from "../prompts/templates.ts";
 import { parseTests, scriptLine } from "./bats-file.ts";

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { dirname, relative } from "node:path";
 import {
   callAside,
   findProjectRoot,
@@ -14,6 +13,7 @@ import {
   typedOnly,
   writeScope,
 } from "@gaia/core";
+import { dirname, relative } from "@gaia/core/path";
 import { openTestRunner, type TestFile, type TestRunner } from "@gaia/tools-bash";
 import { isolate } from "../toolbelt.ts";
 

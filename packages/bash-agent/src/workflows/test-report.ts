@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { clipMiddle, counted, fromByteString, isInside, printable } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import type { ScriptCoverage } from "@gaia/tools-bash";
 import { codeSpan, fenced } from "../prompts/templates.ts";
 import { type FileResult, lineCoverage, type MutantResult, type SuiteResult } from "./check-tests.ts";

@@ -1,5 +1,5 @@
-import { join, resolve } from "node:path";
 import { describeError, HostWorkspace, isInside, ReadPolicy, type Workspace } from "@gaia/core";
+import { join, resolve } from "@gaia/core/path";
 import { walkFiles } from "@gaia/tools-fs";
 import picomatch from "picomatch";
 import type { CreateBashToolOptions } from "../options.ts";

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { decodeText, describeError, errorCode, isLinkFailure, parentsOf, readBytes, type Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { parseFromFilesSync } from "editorconfig";
 import type { Dialect } from "../lint/script-kind.ts";
 import type { Style } from "./shfmt.ts";

@@ -1,5 +1,5 @@
-import { basename, resolve } from "node:path";
 import type { Workspace } from "@gaia/core";
+import { basename, resolve } from "@gaia/core/path";
 import { applyFixes } from "./apply-fixes.ts";
 import { type LintReport, lintText } from "./lint-script.ts";
 import { type Diagnostic, scriptFrom } from "./script-file.ts";

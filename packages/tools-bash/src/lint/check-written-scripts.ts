@@ -1,4 +1,3 @@
-import { relative, resolve } from "node:path";
 import {
   describeError,
   fallBackTo,
@@ -15,6 +14,7 @@ import {
   type ToolResult,
   type Workspace,
 } from "@gaia/core";
+import { relative, resolve } from "@gaia/core/path";
 import { countFindings, listFindings } from "./findings-text.ts";
 import { type LintSetup, lintText, prepareLint } from "./lint-script.ts";
 import { type Diagnostic, isShellScript, readScript, scriptFrom } from "./script-file.ts";

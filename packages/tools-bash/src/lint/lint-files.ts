@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { dirname } from "node:path";
 import { decodeText, describeError, isLinkFailure, readBytes, TaskQueue, type Workspace } from "@gaia/core";
+import { dirname } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { checkCrontab } from "./crontab/check-crontab.ts";
 import { type LintReport, type LintSetup, lintText, prepareLint } from "./lint-script.ts";

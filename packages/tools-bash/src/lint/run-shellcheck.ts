@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { type Environment, type InstalledPrograms, plainText, type Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import type { Dialect } from "./script-kind.ts";
 import { parseComments, type ShellCheckComment } from "./shellcheck-report.ts";

@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname } from "@gaia/core/path";
 
 export const DIALECTS = ["sh", "bash", "dash", "ksh", "zsh", "bats"] as const;
 export type Dialect = (typeof DIALECTS)[number];

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { batched, type Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { callShellCheck, type LintInput, type ShellCheck } from "./run-shellcheck.ts";
 import type { ShellCheckComment } from "./shellcheck-report.ts";
 

@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
 import { decodeText, describeError, homeFolder, isLinkFailure, readBytes, type Workspace } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import { type Dialect, dialectNamed } from "./script-kind.ts";
 
 const MAX_BYTES = 64 * 1024;

@@ -1,5 +1,5 @@
-import { dirname, relative, resolve } from "node:path";
 import { describeError, isLinkFailure, lookAt, ReadPolicy, type Workspace } from "@gaia/core";
+import { dirname, relative, resolve } from "@gaia/core/path";
 import { MAX_SCRIPT_BYTES, readScript } from "./script-file.ts";
 import { directiveValues } from "./shellcheck-settings.ts";
 

@@ -1,5 +1,5 @@
-import { basename, dirname } from "node:path";
 import type { ToolContext } from "@gaia/core";
+import { basename, dirname } from "@gaia/core/path";
 import { notFound } from "../paths.ts";
 import { nameAppearance } from "../text/look-alike.ts";
 import { globMatcher } from "./glob.ts";

@@ -1,4 +1,3 @@
-import { join, relative, resolve, sep } from "node:path";
 import {
   decodeText,
   fallBackTo,
@@ -10,6 +9,7 @@ import {
   repositoriesAmong,
   type Workspace,
 } from "@gaia/core";
+import { join, relative, resolve } from "@gaia/core/path";
 import { ignoreSettings, trackedIn } from "./ask-git.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
@@ -29,7 +29,7 @@ export interface Inherited {
 export async function inheritedRules(workspace: Workspace, folder: string): Promise<Inherited> {
   const [repository] = await repositoriesAmong(workspace, [folder, ...parentsOf(folder)]);
   const top = repository ?? (isInside(workspace.root, folder) ? workspace.root : folder);
-  const names = relative(top, folder).split(sep).filter(Boolean);
+  const names = relative(top, folder).split("/").filter(Boolean);
   const above = names.map((_, depth) => join(top, ...names.slice(0, depth), ".gitignore"));
   let [rules, texts] = await Promise.all([
     repository === undefined ? new IgnoreRules() : repositoryRules(workspace, repository),

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { isLinkFailure, type Workspace } from "@gaia/core";
+import { join } from "@gaia/core/path";
 import { inParallel } from "./in-parallel.ts";
 import type { LeftOut } from "./left-out.ts";
 import type { ReadGate } from "./read-gate.ts";

@@ -1,5 +1,5 @@
-import { basename, dirname, join } from "node:path";
 import { decodeText, fallBackTo, printable, ReadPolicy, readBytes, type Turn } from "@gaia/core";
+import { basename, dirname, join } from "@gaia/core/path";
 import { MAX_SCRIPT_BYTES, type Repair } from "@gaia/tools-bash";
 import { showProgress } from "../steps.ts";
 import { compareShells } from "./compare-shells.ts";

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { installedPrograms, type Turn } from "@gaia/core";
+import { dirname, join } from "@gaia/core/path";
 import type { Preview, Trials } from "@gaia/sandbox";
 
 export const RUN_TIMEOUT_MS = 5000;

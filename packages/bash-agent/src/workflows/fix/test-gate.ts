@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { counted, defineTool, printable, type Turn } from "@gaia/core";
+import { relative } from "@gaia/core/path";
 import { findTests, runTestsWith } from "@gaia/tools-bash";
 import * as z from "zod";
 import { isolate } from "../../toolbelt.ts";

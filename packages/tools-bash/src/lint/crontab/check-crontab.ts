@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename } from "@gaia/core/path";
 import { parse } from "unbash";
 import { type Reporter, reporterFor, withoutQuoted } from "../line-check.ts";
 import type { Diagnostic } from "../script-file.ts";

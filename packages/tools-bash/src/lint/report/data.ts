@@ -1,6 +1,7 @@
-import { isAbsolute, sep } from "node:path";
+import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { pathToBytes } from "@gaia/core";
+import { isAbsolute } from "@gaia/core/path";
 import { clipLine } from "../findings-text.ts";
 import { SEVERITIES } from "../shellcheck-report.ts";
 import type { NamedReport } from "./text.ts";
