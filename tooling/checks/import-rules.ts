@@ -19,9 +19,13 @@ const LAYERS = [
   ],
   ["bash-agent", "bash-tool"],
   ["cli", "server", "mcp", "acp"],
+  ["evals"],
 ];
 
 const IMPORT = /^(?:(?:import|export)\b[^;"'`=]*?\bfrom|import)\s*"([^"]+)"|\bimport\(\s*"([^"]+)"/gm;
+
+/** `evals` has no `src` folder, so these folders stand beside its source. */
+const NOT_SOURCE = ["node_modules", "results", "test"];
 
 interface WorkspacePackage {
   folder: string;
@@ -41,14 +45,13 @@ export function importFaults(root: string): string[] {
       .filter((folderName) => existsSync(join(root, group, folderName, "package.json")))
       .map((folderName) => readPackage(join(root, group, folderName), folderName)),
   );
+  if (existsSync(join(root, "evals"))) packages.push(readPackage(join(root, "evals"), "evals"));
   return packages.flatMap((pkg) => {
     if (layerOf(pkg) < 0) return [`${pkg.name} has no place in LAYERS`];
-    const files = readdirSync(join(pkg.folder, "src"), { recursive: true, encoding: "utf8" }).filter((name) =>
-      name.endsWith(".ts"),
-    );
+    const files =
+      pkg.folderName === "evals" ? sourceFiles(pkg.folder, NOT_SOURCE) : sourceFiles(join(pkg.folder, "src"));
     const graph = new Map<string, string[]>();
-    const faults = files.flatMap((name) => {
-      const file = join(pkg.folder, "src", name);
+    const faults = files.flatMap((file) => {
       const imported: string[] = [];
       graph.set(file, imported);
       return [...readFileSync(file, "utf8").matchAll(IMPORT)].flatMap(([, eager, lazy]) => {
@@ -61,6 +64,14 @@ export function importFaults(root: string): string[] {
     // The layers already rule out a circle between packages.
     const cycles = findCycles(graph).map((cycle) => cycle.map((file) => relative(root, file)).join(" -> "));
     return [...faults, ...cycles.map((cycle) => `These files import each other in a circle: ${cycle}`)];
+  });
+}
+
+function sourceFiles(folder: string, skipped: readonly string[] = []): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return skipped.includes(entry.name) ? [] : sourceFiles(path);
+    return path.endsWith(".ts") ? [path] : [];
   });
 }
 

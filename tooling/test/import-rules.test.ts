@@ -9,6 +9,7 @@ const NAMES = {
   "packages/bash-tool": "@gaia/bash-tool",
   "apps/cli": "gaia-bash",
   "apps/mcp": "gaia-bash-mcp",
+  evals: "@gaia/evals",
 };
 
 it.for([
@@ -21,6 +22,9 @@ it.for([
   ["apps/cli", 'import "@gaia/bash-tool";', "AI SDK"],
   ["packages/tools-fs", 'import "../../core/src/a.ts";', "outside its package"],
   ["packages/core", 'import "left-pad";', "does not list"],
+  ["evals", 'import "@gaia/core";', undefined],
+  ["evals", 'import "../../tooling/a.ts";', "outside its package"],
+  ["apps/mcp", 'import "@gaia/evals";', "not below it"],
 ])("in %s, %j: %s", ([folder, source, fault]) => {
   const dependencies = Object.fromEntries(Object.values(NAMES).map((name) => [name, "*"]));
   const files = Object.entries(NAMES).flatMap(([each, name]) => [
