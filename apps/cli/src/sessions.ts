@@ -18,6 +18,7 @@ import {
   SessionError,
   type SessionStore,
   type SessionSummary,
+  singleQuoted,
   type Workspace,
 } from "@gaia/core";
 import type { Args } from "./args.ts";
@@ -78,7 +79,7 @@ export function resumeCommand(agent: BashAgent, { profile }: Args = {}): string 
   } = agent;
   if (!session || session.unsaved || conversation.entries.length === 0) return undefined;
   // The profile may hold the server, or limits that the user counts on.
-  const named = profile && `--profile ${/^[\w.-]+$/.test(profile) ? profile : `'${profile.replaceAll("'", "'\\''")}'`}`;
+  const named = profile && `--profile ${/^[\w.-]+$/.test(profile) ? profile : singleQuoted(profile)}`;
   return ["gaia-bash", named, targetFlag(workspace.id, workspace.root), "--resume", session.id]
     .filter(Boolean)
     .join(" ");

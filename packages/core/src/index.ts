@@ -53,7 +53,7 @@ export {
 export { counted, describeDiskSize, printable, singleQuoted } from "./text/display.ts";
 export { keywords, rank } from "./text/keywords.ts";
 export { MAX_OUTPUT_BYTES, OutputCapture } from "./text/output-capture.ts";
-export { clipMiddle, endOf, plainText, startOf } from "./text/plain-text.ts";
+export { clipMiddle, plainText, startOf } from "./text/plain-text.ts";
 export { diffHunks, type Hunk, printDiff, unifiedDiff } from "./text/unified-diff.ts";
 export { fullyVisible, oneLine, visible } from "./text/visible.ts";
 export { strayEntities, strayLineBreaks } from "./tools/garbled-shell.ts";

@@ -1,7 +1,7 @@
-import type { ChatRequest, ModelEvent, Usage } from "@gaia/core";
+import { type ChatRequest, type ModelEvent, tryJson, type Usage } from "@gaia/core";
 import type { Counts, ServedModel } from "./backends/backend.ts";
 import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
-import { at, listAt, parseJson, positiveAt, stringAt } from "./json.ts";
+import { at, listAt, positiveAt, stringAt } from "./json.ts";
 import { PrefillEcho } from "./prefill-echo.ts";
 import { StopSequences } from "./stop-sequences.ts";
 
@@ -93,7 +93,7 @@ export class ChunkReader {
     const text = typeof given === "string" ? given : JSON.stringify(given);
     let call = this.#calls.findLast((each) => each.index === index || index === undefined);
     // NPUs give every call one index and id, so a name starts a call, unless it is only repeated in mid-arguments.
-    if (!call || (name && (name !== call.name || parseJson(call.arguments) !== undefined))) {
+    if (!call || (name && (name !== call.name || tryJson(call.arguments) !== undefined))) {
       call = { index, name: name ?? "", arguments: "" };
       this.#calls.push(call);
     }

@@ -1,3 +1,3 @@
-export { DEFAULT_BASE_URL, DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "./defaults.ts";
+export { DEFAULT_CONTEXT_SIZE, DEFAULT_MODEL } from "./defaults.ts";
 export { type Candidate, defaultCandidates } from "./discover.ts";
 export { LemonadeModel, type LemonadeModelOptions } from "./model.ts";

@@ -1,12 +1,3 @@
-/** The value of JSON text, or undefined if it is none. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** What lies at a path in a server's answer, whose shape is never taken on trust. */
 export function at(value: unknown, ...path: string[]): unknown {
   return path.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);

@@ -1,4 +1,4 @@
-import { parseJson } from "./json.ts";
+import { tryJson } from "@gaia/core";
 import { MAX_BODY_CHARACTERS } from "./transport.ts";
 
 const DONE = /data: ?\[DONE\]\s*$/;
@@ -26,6 +26,6 @@ export async function* repairEvents(parts: AsyncIterable<string>): AsyncGenerato
 }
 
 function escaped(line: string): string {
-  if (line.search(CONTROL) < 0 || parseJson(line.slice("data:".length)) !== undefined) return line;
+  if (line.search(CONTROL) < 0 || tryJson(line.slice("data:".length)) !== undefined) return line;
   return line.replace(CONTROL, (character) => JSON.stringify(character).slice(1, -1));
 }

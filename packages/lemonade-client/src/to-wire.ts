@@ -1,8 +1,7 @@
-import { type ChatRequest, inTemplateOrder, type Message, type ToolMessage } from "@gaia/core";
+import { type ChatRequest, inTemplateOrder, type Message, type ToolMessage, tryJson } from "@gaia/core";
 import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import type { Backend, ChatBody, ServedModel } from "./backends/backend.ts";
 import { DEFAULT_MAX_TOKENS } from "./defaults.ts";
-import { parseJson } from "./json.ts";
 
 /** Their templates reject, or leave out, every call of a message but the first. */
 const ONE_CALL_PER_MESSAGE = /llama-?3|gpt-oss/i;
@@ -102,7 +101,7 @@ function wireMessage(
 
 /** Arguments that the server cannot parse would fail this request and every later one. */
 function acceptedArguments(text: string): string {
-  const value = parseJson(text);
+  const value = tryJson(text);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return "{}";
   return /\\ud[89a-f]/i.test(text) ? JSON.stringify(wellFormed(value)) : text;
 }

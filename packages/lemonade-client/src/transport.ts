@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestOptions } from "node:http";
 import type { LookupFunction } from "node:net";
+import { tryJson } from "@gaia/core";
 import type { Address } from "./address.ts";
 import { connectionError, serverError } from "./errors.ts";
-import { parseJson } from "./json.ts";
 import { StallWatch } from "./stall-watch.ts";
 
 const CONNECT_LIMIT_MS = 10_000;
@@ -88,7 +88,7 @@ export class Transport {
   async read(response: IncomingMessage): Promise<Answer> {
     const text = await this.text(response);
     const { statusCode: status = 0, headers } = response;
-    return { status, body: status < 400 && headers.location ? headers.location : (parseJson(text) ?? text) };
+    return { status, body: status < 400 && headers.location ? headers.location : (tryJson(text) ?? text) };
   }
 
   /** A request for the server's state or, with a body, for the loading of a model. */

@@ -30,7 +30,6 @@ export {
   isShellScript,
   MAX_SCRIPT_BYTES,
   readScript as readScriptFile,
-  scriptFrom,
 } from "./lint/script-file.ts";
 export { loadLinter } from "./loaders.ts";
 export { type ShellState, shellState, withFullScreen, withTypedCommands } from "./shell/conversation-shell.ts";

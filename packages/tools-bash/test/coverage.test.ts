@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { defineTool } from "@gaia/core";
+import { defineTool, fromByteString } from "@gaia/core";
 import { type Files, needsPrograms, testToolbelt } from "@gaia/test-kit";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
 import { chooseMutants } from "../src/bats/mutations.ts";
 import { runnableCommands } from "../src/bats/runnable-commands.ts";
 import { type BatsRun, openTestRunner, type ScriptCoverage, scriptTools } from "../src/index.ts";
-import { toText } from "../src/shell/quoting.ts";
 
 /** Runs the tests in a.bats with their lines counted. */
 async function measure(files: Files, tests: string): Promise<{ run: BatsRun; scripts: ScriptCoverage[] }> {
@@ -29,7 +28,7 @@ async function measure(files: Files, tests: string): Promise<{ run: BatsRun; scr
 
 /** "+" for a line that ran, "-" for one that did not, and "." for one that cannot. */
 function marks({ source, commands }: ScriptCoverage): string[] {
-  return toText(source)
+  return fromByteString(source)
     .trimEnd()
     .split("\n")
     .map((code, index) => {

@@ -1,6 +1,6 @@
-import { type Environment, installedPrograms, type Workspace } from "@gaia/core";
+import { type Environment, installedPrograms, toByteString, type Workspace } from "@gaia/core";
 import { environmentWithout, Git, GitError } from "./git.ts";
-import { fromRaw, toRaw } from "./names.ts";
+import { fromRaw } from "./names.ts";
 
 /** The first with `git reset --pathspec-from-file`. */
 const LEAST_VERSION = { major: 2, minor: 25 };
@@ -89,7 +89,7 @@ export function withoutFilters(git: Git, settings: GitSettings): Git {
 /** Git has no switch for all filters, so each is emptied by name. */
 function turnOff(rawFilter: string): string[] {
   const filter = fromRaw(rawFilter);
-  if (filter.includes("=") || toRaw(filter) !== rawFilter) {
+  if (filter.includes("=") || toByteString(filter) !== rawFilter) {
     throw new GitError(`The setting ${JSON.stringify(filter)} cannot be turned off, so git was not run. Rename it.`);
   }
   return ["clean=", "smudge=", "process=", "required=false"].map((setting) => `${filter}.${setting}`);

@@ -4,10 +4,6 @@ import { decodeText } from "@gaia/core";
 
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
-export function toRaw(text: string): string {
-  return Buffer.from(text).toString("latin1");
-}
-
 export function rawBytes(raw: string): Buffer {
   return Buffer.from(raw, "latin1");
 }

@@ -5,11 +5,11 @@ import {
   type ReadRestriction,
   readRule,
   type Scope,
+  toByteString,
   type Workspace,
 } from "@gaia/core";
 import { dirname } from "@gaia/core/path";
 import { blobsWithKeys } from "./credentials.ts";
-import { toRaw } from "./names.ts";
 import type { RefTarget } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
@@ -47,7 +47,7 @@ export class ReadAccess {
     if (type === "tree" || path === undefined) {
       return { path: ref, reason: "without whole paths there is no telling whether it holds credentials", scope: [] };
     }
-    const file = repository.absolute(toRaw(path));
+    const file = repository.absolute(toByteString(path));
     if (!this.#isClosed(file) && (await blobsWithKeys(repository.git, [id])).size === 0) return undefined;
     return { path: ref, reason: "it can hold credentials", scope: await this.credentialScope(file) };
   }

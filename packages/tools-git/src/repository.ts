@@ -1,8 +1,8 @@
-import { fallBackTo, isInside, type ToolContext } from "@gaia/core";
+import { fallBackTo, isInside, type ToolContext, toByteString } from "@gaia/core";
 import { basename, dirname, join, relative, resolve } from "@gaia/core/path";
 import { type Git, GitError } from "./git.ts";
 import { checkVersion, type GitSettings, inertGit, readSettings, withoutFilters } from "./inert-git.ts";
-import { fromRaw, toRaw } from "./names.ts";
+import { fromRaw } from "./names.ts";
 
 /** These speak of the outer repository, so git too unsets them when it enters a submodule. */
 const OUTER_VARIABLES = ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"];
@@ -67,7 +67,7 @@ export class Repository {
   async submodule(path: string): Promise<Repository | undefined> {
     const { workspace } = this.context;
     const cwd = this.absolute(path);
-    if (toRaw(fromRaw(path)) !== path) throw new GitError("its name is not UTF-8");
+    if (toByteString(fromRaw(path)) !== path) throw new GitError("its name is not UTF-8");
     if (!(await workspace.stat(join(cwd, ".git"))) || (await workspace.realPath(cwd)) !== cwd) return undefined;
     const env = Object.fromEntries(OUTER_VARIABLES.map((name) => [`GIT_${name}`, undefined]));
     const git = (await inertGit(workspace, cwd, this.context.signal)).with({ env });

@@ -1,5 +1,5 @@
+import { toByteString } from "@gaia/core";
 import { filteredFiles } from "./filters.ts";
-import { toRaw } from "./names.ts";
 import { below, type Note } from "./notes.ts";
 import type { Repository, StatusEntry } from "./repository.ts";
 import { inSubmodules, submodules } from "./submodules.ts";
@@ -26,7 +26,7 @@ export async function readWorkTree(
   const [entries, modules] = await Promise.all([
     repository.status(pathspecs, flags, (warnings) => {
       for (const [, folder, file = ""] of warnings.matchAll(UNREADABLE)) {
-        notes.push({ path: toRaw(folder ?? file), says: "Not checked, as it cannot be read" });
+        notes.push({ path: toByteString(folder ?? file), says: "Not checked, as it cannot be read" });
       }
     }),
     submodules(repository, pathspecs),

@@ -1,4 +1,4 @@
-import { type DirEntry, fallBackTo, isInside, type ToolMiddleware, type ToolState } from "@gaia/core";
+import { type DirEntry, fallBackTo, isInside, singleQuoted, type ToolMiddleware, type ToolState } from "@gaia/core";
 import { dirname, join, relative } from "@gaia/core/path";
 import type { ReadAccess } from "../read-access.ts";
 
@@ -9,7 +9,7 @@ const NAMES_IN_SUBFOLDER = 3;
 /** A name as it would be typed in bash, on one line whatever it holds. */
 export function shellWord(name: string): string {
   if (/^[\p{L}\p{N}_./+@%,:=-]+$/u.test(name)) return name;
-  if (!/\p{C}/u.test(name)) return `'${name.replaceAll("'", "'\\''")}'`;
+  if (!/\p{C}/u.test(name)) return singleQuoted(name);
   return `$'${JSON.stringify(name).slice(1, -1).replaceAll("'", "\\'")}'`;
 }
 

@@ -66,6 +66,7 @@ async function readBytes(path: string): Promise<Buffer> {
   return stats.isFile() ? readFileSync(path) : readFile(path);
 }
 
+/** Checked without zod, because every run reads the rules and building the schema would slow its start. */
 function isRuleLists(value: unknown): value is RuleLists {
   return isRecord(value) && Object.values(value).every(isStrings);
 }

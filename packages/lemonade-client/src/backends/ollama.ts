@@ -1,6 +1,6 @@
-import type { Device, ModelListing, ModelSampling } from "@gaia/core";
+import { type Device, type ModelListing, type ModelSampling, tryJson } from "@gaia/core";
 import { DEFAULT_CONTEXT_SIZE } from "../defaults.ts";
-import { at, listAt, parseJson, positiveAt, stringAt } from "../json.ts";
+import { at, listAt, positiveAt, stringAt } from "../json.ts";
 import type { Transport } from "../transport.ts";
 import type { Backend, ChatBody, ModelDetails, Steps } from "./backend.ts";
 import { fillsWindow } from "./generic.ts";
@@ -112,7 +112,7 @@ function uncutRequest({ model, messages, tools, reasoning_effort: effort }: Chat
     const calls = listAt(message, "tool_calls").map((call) => {
       const [id, name] = [at(call, "id"), at(call, "function", "name")];
       toolNames.set(id, name);
-      return { id, function: { name, arguments: parseJson(stringAt(call, "function", "arguments") ?? "{}") } };
+      return { id, function: { name, arguments: tryJson(stringAt(call, "function", "arguments") ?? "{}") } };
     });
     const parts = listAt(message, "content");
     return {

@@ -1,6 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { homedir } from "node:os";
-import { ModelError, type NoticeEvent, type PrepareOptions } from "@gaia/core";
+import { describeDiskSize, ModelError, type NoticeEvent, type PrepareOptions } from "@gaia/core";
 import { Stream } from "openai/core/streaming";
 import { isOnThisMachine } from "../address.ts";
 import type { Steps } from "../backends/backend.ts";
@@ -60,7 +60,7 @@ async function* download(
   confirmDownload: PrepareOptions["confirmDownload"],
 ): Steps<void> {
   const { model, sizeBytes, command } = job;
-  const size = sizeBytes ? ` (${describeSize(sizeBytes)})` : "";
+  const size = sizeBytes ? ` (${describeDiskSize(sizeBytes)})` : "";
   const next = `Fetch it with \`${command}\`, or choose another model.`;
   const declined = new ModelError("download_declined", `${model}${size} is not downloaded. ${next}`);
   if (!confirmDownload) throw declined;
@@ -97,18 +97,14 @@ async function freeSpace(system: unknown, api: string): Promise<number | undefin
 
 /** The notice of a download's size. Throws if it does not fit. */
 function checkedSize({ model, sizeBytes, command }: Download, free: number | undefined): NoticeEvent {
-  const size = sizeBytes === undefined ? "a size that Lemonade has not told yet" : describeSize(sizeBytes);
+  const size = sizeBytes === undefined ? "a size that Lemonade has not told yet" : describeDiskSize(sizeBytes);
   const room =
-    free === undefined ? "the server's free space is unknown" : `the server's disk has ${describeSize(free)} free`;
+    free === undefined ? "the server's free space is unknown" : `the server's disk has ${describeDiskSize(free)} free`;
   if (sizeBytes !== undefined && free !== undefined && sizeBytes > free) {
     const next = `Make room, choose a smaller model, or try \`${command}\`.`;
     throw new ModelError("load_failed", `${model} was not downloaded: it needs ${size}, and ${room}. ${next}`);
   }
   return { type: "notice", level: "info", message: `${model} is a download of ${size}; ${room}.` };
-}
-
-function describeSize(bytes: number): string {
-  return bytes < 1e8 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
 /** Reports the bytes of all the files as one count. Leaving the loop cancels the download. */

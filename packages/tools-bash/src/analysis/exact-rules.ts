@@ -1,4 +1,4 @@
-import { fallBackTo, isInside, type Scope, typedOnly } from "@gaia/core";
+import { fallBackTo, isInside, type Scope, singleQuoted, typedOnly } from "@gaia/core";
 import { relative } from "@gaia/core/path";
 import { listed } from "./argument-tests.ts";
 import type { Call } from "./command-parts.ts";
@@ -33,5 +33,5 @@ async function projectPrograms({ words: [program], folders }: Call, view: ShellV
 }
 
 function quoted(path: string): string {
-  return /^[\w./][\w./+@-]*$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return /^[\w./][\w./+@-]*$/.test(path) ? path : singleQuoted(path);
 }

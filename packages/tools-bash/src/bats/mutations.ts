@@ -1,5 +1,6 @@
+import { fromByteString } from "@gaia/core";
 import type { Command, SyntaxNode } from "unbash";
-import { type ByteString, toText } from "../shell/quoting.ts";
+import type { ByteString } from "../shell/quoting.ts";
 import type { ScriptCoverage } from "./coverage.ts";
 import { type RunnableCommand, runnableCommands } from "./runnable-commands.ts";
 import type { CopiedScript } from "./scripts-under-test.ts";
@@ -66,7 +67,7 @@ export function chooseMutants(scripts: readonly ScriptCoverage[], count: number,
       path,
       line,
       change: edit.change,
-      code: toText(textOf(node, source)).split("\n", 1)[0] ?? "",
+      code: fromByteString(textOf(node, source)).split("\n", 1)[0] ?? "",
       source: source.slice(0, node.pos) + edit.text + source.slice(node.end),
     }))
     .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line);

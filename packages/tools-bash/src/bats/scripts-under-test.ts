@@ -1,7 +1,7 @@
-import type { Workspace } from "@gaia/core";
+import { fromByteString, singleQuoted, toByteString, type Workspace } from "@gaia/core";
 import { basename, dirname, relative } from "@gaia/core/path";
 import { isShellScript, MAX_SCRIPT_BYTES } from "../lint/script-file.ts";
-import { type ByteString, toBytes, toText } from "../shell/quoting.ts";
+import type { ByteString } from "../shell/quoting.ts";
 import { runSystem } from "../shell/run-system.ts";
 import type { TestCopy } from "./run-bats.ts";
 
@@ -40,7 +40,7 @@ export async function scriptsUnderTest(
       const path = paths.shift() as string;
       if (bytes instanceof Error || (path !== subject && !isShellScript(path, bytes))) continue;
       const source = Buffer.from(bytes).toString("latin1");
-      texts.push(toText(source));
+      texts.push(fromByteString(source));
       if (path === subject || !HELPER.test(relative(copy.base, path))) found.push({ path, source });
     }
     next = namedIn(texts.join("\n"));
@@ -76,5 +76,5 @@ export async function replaceInCopy(
 
 /** One word that every Bourne shell reads alike, as bytes. */
 export function posixWord(text: string): ByteString {
-  return `'${toBytes(text).replaceAll("'", "'\\''")}'`;
+  return singleQuoted(toByteString(text));
 }

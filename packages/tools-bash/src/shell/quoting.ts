@@ -1,3 +1,5 @@
+import { toByteString } from "@gaia/core";
+
 /** Bytes, one to a character. Shell state is kept like this, since it need not be valid in any encoding. */
 export type ByteString = string;
 
@@ -13,14 +15,6 @@ const ESCAPES: Readonly<Record<string, string>> = {
   v: "\v",
 };
 
-export function toBytes(text: string): ByteString {
-  return Buffer.from(text).toString("latin1");
-}
-
-export function toText(bytes: ByteString): string {
-  return Buffer.from(bytes, "latin1").toString();
-}
-
 /** One bash word in printable ASCII, which reads the same in every locale. */
 export function quoteBytes(bytes: ByteString): string {
   const hex = (byte: string): string => `\\x${byte.charCodeAt(0).toString(16).padStart(2, "0")}`;
@@ -28,7 +22,7 @@ export function quoteBytes(bytes: ByteString): string {
 }
 
 export function quote(text: string): string {
-  return quoteBytes(toBytes(text));
+  return quoteBytes(toByteString(text));
 }
 
 /** The value of a scalar as `declare -p` prints it. */

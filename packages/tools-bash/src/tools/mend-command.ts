@@ -1,4 +1,4 @@
-import { type Mending, strayEntities, strayLineBreaks } from "@gaia/core";
+import { type Mending, singleQuoted, strayEntities, strayLineBreaks } from "@gaia/core";
 
 const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
 /** A first word with a space and no folder before it starts a list of commands or of lines, not of arguments. */
@@ -21,7 +21,7 @@ export function commandText(value: object): string | undefined {
   if (COMMAND_LINE.test(words[0] ?? "")) return undefined;
   const findsAndRuns = words.some((word) => FIND_ACTION.test(word));
   if (words.some((word) => OPERATOR.test(word) && !(word === ";" && findsAndRuns))) return undefined;
-  return words.map((word) => (PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map((word) => (PLAIN_WORD.test(word) ? word : singleQuoted(word))).join(" ");
 }
 
 /**

@@ -1,3 +1,5 @@
+import { singleQuoted } from "@gaia/core";
+
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Z}]/gu;
 
@@ -43,5 +45,5 @@ export function shownPath(path: string): string {
 
 /** A path as one word of a command that a message suggests. */
 export function shellWord(path: string): string {
-  return /^\/[\w./-]*$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return /^\/[\w./-]*$/.test(path) ? path : singleQuoted(path);
 }

@@ -1,5 +1,6 @@
+import { singleQuoted } from "@gaia/core";
 import { Script } from "../script/script.ts";
-import { nameOf, singleQuoted } from "../script/tree.ts";
+import { nameOf } from "../script/tree.ts";
 
 const VALUES = ["", "7", "120", "Hello big World", "a/b.c/D-e_f.tar.gz", "-n", "x*\\y & z"];
 const MAX_OWN_VALUES = 6;

@@ -1,7 +1,8 @@
+import { singleQuoted } from "@gaia/core";
 import type { ArithmeticExpression, Command, SyntaxNode, Word } from "unbash";
 import { fixWith, insert, type Rule, replace } from "../change.ts";
 import type { Script } from "../script/script.ts";
-import { asOneWord, isConstant, isExpansion, nameOf, partsOf, singleQuoted, wordsOf } from "../script/tree.ts";
+import { asOneWord, isConstant, isExpansion, nameOf, partsOf, wordsOf } from "../script/tree.ts";
 
 const MAX_BRACE_WORDS = 20;
 const VARIABLES: Readonly<Record<string, string>> = { EUID: "$(id -u)", UID: "$(id -ru)", HOSTNAME: "$(uname -n)" };

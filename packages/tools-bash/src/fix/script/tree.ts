@@ -145,7 +145,3 @@ export function asOneWord(word: Word): string | undefined {
   if (parts.some(isExpansion) && parts.every(isPlain)) return `"${word.text}"`;
   return parts.map((part) => (isExpansion(part) ? `"${part.text}"` : part.text)).join("");
 }
-
-export function singleQuoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}

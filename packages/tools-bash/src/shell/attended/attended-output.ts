@@ -1,5 +1,5 @@
-import { plainText, type StreamName } from "@gaia/core";
-import { type ByteString, toBytes, toText } from "../quoting.ts";
+import { fromByteString, plainText, type StreamName, toByteString } from "@gaia/core";
+import type { ByteString } from "../quoting.ts";
 import { AnswerFilter } from "./answer-filter.ts";
 
 const PROMPT_BYTES = 2000;
@@ -27,13 +27,13 @@ export class AttendedOutput {
   /** The `secrets` are earlier answers that the shell still holds. */
   constructor(secrets: readonly string[], pass: (stream: StreamName, chunk: Uint8Array) => void) {
     this.#pass = pass;
-    for (const filter of Object.values(this.#filters)) for (const secret of secrets) filter.hide(toBytes(secret));
+    for (const filter of Object.values(this.#filters)) for (const secret of secrets) filter.hide(toByteString(secret));
   }
 
   /** The last lines as a screen would show them, ending in the unfinished one if there is one. */
   get prompt(): string {
     const texts = [...this.#recent.values()]
-      .map((bytes) => plainText(toText(bytes)))
+      .map((bytes) => plainText(fromByteString(bytes)))
       .filter((text) => text.trim() !== "");
     // The streams are read in no fixed order, so a prompt may arrive ahead of the lines that lead up to it.
     const finished = texts.filter((text) => text.endsWith("\n"));
@@ -68,8 +68,8 @@ export class AttendedOutput {
     if (this.#held.stderr !== "") this.#held.stderr += "\n";
     this.release();
     for (const filter of Object.values(this.#filters)) {
-      filter.hide(toBytes(answer));
-      filter.expectEcho(toBytes(answer));
+      filter.hide(toByteString(answer));
+      filter.expectEcho(toByteString(answer));
     }
   }
 

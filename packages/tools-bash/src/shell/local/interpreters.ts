@@ -1,10 +1,10 @@
 import type { SpawnOptions } from "node:child_process";
-import { spawnArguments } from "@gaia/core";
+import { fromByteString, spawnArguments } from "@gaia/core";
 import { bootEnvironment } from "../environment.ts";
 import { returnExitCode, runCommand, runJob, setupScript } from "../protocol/bash-protocol.ts";
 import { ReportReader } from "../protocol/reports.ts";
 import { BashSnapshot, type Snapshot } from "../protocol/snapshot.ts";
-import { quote, quoteBytes, toText } from "../quoting.ts";
+import { quote, quoteBytes } from "../quoting.ts";
 import { ANNOUNCE_GROUP, GitBashGroups } from "./git-bash-groups.ts";
 
 /** What one spawn is to do. */
@@ -74,7 +74,8 @@ export function bashInterpreter(bash: string, afterSetup = ""): Interpreter<Bash
         began ||= report.kind === "began";
         // A bash that is stopped while it restores the last state saves only the part that it has got to.
         if (!began || outcome.exitCode !== undefined) return;
-        if (report.kind === "state") Object.assign(outcome, { cwd: toText(report.cwd), snapshot: report.snapshot });
+        if (report.kind === "state")
+          Object.assign(outcome, { cwd: fromByteString(report.cwd), snapshot: report.snapshot });
         if ("exitCode" in report) outcome.exitCode = report.exitCode;
       }).push(status);
       return outcome;

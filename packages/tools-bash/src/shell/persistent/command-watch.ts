@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { decodeText } from "@gaia/core";
+import { decodeText, fromByteString } from "@gaia/core";
 import type { Execution } from "../engine.ts";
 import type { ShellLink } from "../link.ts";
 import type { OlderProcesses, ProcessFamily, ShellProcess } from "../process-family.ts";
 import type { Report } from "../protocol/reports.ts";
-import { toText } from "../quoting.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** A shell that has not begun a command in this time counts as stuck. It is generous, as the machine may be loaded. */
@@ -91,7 +90,7 @@ export class CommandWatch {
       if (this.began && this.#ending === undefined) this.state = report;
     } else if (report.kind === "began") {
       this.began = true;
-      this.#execution.began(toText(report.cwd));
+      this.#execution.began(fromByteString(report.cwd));
       this.#execution.terminalUse?.began();
     } else {
       this.#ending ??= report;

@@ -1,11 +1,11 @@
-import { plainText } from "@gaia/core";
+import { fromByteString, plainText } from "@gaia/core";
 import { drainAll } from "../drain.ts";
 import type { Engine, EngineOptions, Execution, JobRequest, StartedJob } from "../engine.ts";
 import type { OutputPipe, ShellLink } from "../link.ts";
 import { KILLED, runCommand, SAVE_ON_EXIT, setupScript } from "../protocol/bash-protocol.ts";
 import { STATE_NOT_SAVED, STATE_TOO_LARGE } from "../protocol/reports.ts";
 import { BashSnapshot } from "../protocol/snapshot.ts";
-import { quote, toText } from "../quoting.ts";
+import { quote } from "../quoting.ts";
 import { CommandWatch } from "./command-watch.ts";
 import { forkJob } from "./fork-job.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -134,7 +134,7 @@ export class PersistentEngine implements Engine {
     if (ending && (sawSyntaxError || ending.kind !== "done" || !watch.began)) await watch.killShell();
     if (!watch.began) return watch;
     this.#exitCode = ending?.exitCode ?? KILLED;
-    this.cwd = watch.state && toText(watch.state.cwd);
+    this.cwd = watch.state && fromByteString(watch.state.cwd);
     this.snapshot = watch.state?.snapshot ?? this.snapshot;
     if (watch.state) this.#tooLarge = !watch.state.snapshot;
     else execution.note(STATE_NOT_SAVED);

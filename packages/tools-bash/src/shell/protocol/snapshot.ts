@@ -1,5 +1,6 @@
+import { fromByteString, toByteString } from "@gaia/core";
 import { exportedFunctions } from "../environment.ts";
-import { type ByteString, quote, quoteBytes, toBytes, toText, unquote } from "../quoting.ts";
+import { type ByteString, quote, quoteBytes, unquote } from "../quoting.ts";
 
 /** A shell's state between two commands. */
 export interface Snapshot {
@@ -40,12 +41,12 @@ export class BashSnapshot implements Snapshot {
   constructor(sections: readonly ByteString[]) {
     this.#sections = sections;
     this.#cwd = (sections[0] ?? "").replace(/\n$/, "");
-    this.cwd = toText(this.#cwd);
+    this.cwd = fromByteString(this.#cwd);
   }
 
   /** A directory as a bash word. The snapshot's own keeps its bytes, even if they are not UTF-8. */
   static quoteDirectory(snapshot: BashSnapshot | undefined, cwd: string): string {
-    return quoteBytes(snapshot?.cwd === cwd ? snapshot.#cwd : toBytes(cwd));
+    return quoteBytes(snapshot?.cwd === cwd ? snapshot.#cwd : toByteString(cwd));
   }
 
   /** Whether a command has removed the EXIT trap that saves the state, or set one of its own. */
@@ -56,7 +57,7 @@ export class BashSnapshot implements Snapshot {
   env(): Record<string, string> {
     const exported = this.#variables().flatMap(({ flags, name, value }) =>
       flags.includes("x") && !/[aA]/.test(flags) && value !== undefined && !NOT_CARRIED.test(name)
-        ? [[name, toText(unquote(value))]]
+        ? [[name, fromByteString(unquote(value))]]
         : [],
     );
     return { ...Object.fromEntries(exported), PWD: this.cwd };
@@ -71,7 +72,10 @@ export class BashSnapshot implements Snapshot {
   values(): Map<string, string | undefined> {
     const set = this.#variables().filter(({ value }) => value !== undefined);
     return new Map(
-      set.map(({ flags, name, value = "" }) => [name, /[aAn]/.test(flags) ? undefined : toText(unquote(value))]),
+      set.map(({ flags, name, value = "" }) => [
+        name,
+        /[aAn]/.test(flags) ? undefined : fromByteString(unquote(value)),
+      ]),
     );
   }
 
@@ -81,7 +85,9 @@ export class BashSnapshot implements Snapshot {
       ...functionNames.matchAll(/^(?:declare -\w+ )?(.+)$/gm),
       ...aliases.matchAll(/^alias (?:-- )?(.+?)=/gm),
     ];
-    return new Set(matches.map((match) => toText(match[1] ?? "")).filter((name) => !name.startsWith("__gaia_")));
+    return new Set(
+      matches.map((match) => fromByteString(match[1] ?? "")).filter((name) => !name.startsWith("__gaia_")),
+    );
   }
 
   /** Commands that bring a new bash, started with `env`, to this state. */
