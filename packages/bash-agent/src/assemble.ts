@@ -70,9 +70,11 @@ function connectParts(options: BashAgentOptions, opened: OpenProject, agent: () 
 
   const rules = new RuleBook({ file: rulesFile(options), project, machine: workspace.id, onWarning });
   const guard = new Guard(workspace, rules, options);
+  // A call that the guard lets through is approved by `--yes` or the sandbox, else by a rule, else by the user.
   const ask = options.ask ? undo.explaining(options.ask, () => tools.state.cwd) : unattended(onWarning);
   const approve: Approver = async (request, signal) =>
     options.yes || (workspace.confined && !request.outside) ? { allow: true } : rules.approver(ask)(request, signal);
+  // The same test without asking, for work that can leave out whatever is not approved already.
   const permitted = async (scope: Scope, tool: string): Promise<boolean> =>
     options.yes || workspace.confined || rules.covers(scope, tool);
   const readAccess = new ReadAccess(workspace, { approve, permitted });

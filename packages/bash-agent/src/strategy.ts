@@ -43,7 +43,7 @@ export interface StrategyOptions {
 
 /**
  * Chooses how to drive a model, by its profile. A native model calls the tools itself, in core's `runLoop`. A guided
- * one is led step by step, by the code in guided/.
+ * one is led step by step: guided/steer.ts starts the work, and guided/respond.ts picks the steps for the request.
  */
 export function strategyFor(model: ChatModel, info: ModelInfo, load: Load, options: StrategyOptions): Strategy {
   const { acting, sampling } = profileOf(model.id, info);
@@ -88,11 +88,12 @@ function withoutCalls(model: ChatModel): ChatModel {
 
 function guidedStrategy(window: number, { message }: Load, options: StrategyOptions): Strategy {
   const { setup, instructions } = options;
-  const known = joined([setup.facts.text, instructions, ASK_TO_CHANGE]);
-  const messages: Message[] = [SYSTEM, ...LONGEST_EXAMPLES, { role: "user", content: known }];
+  // These messages are never sent. They stand for a draft's fixed text, to measure what a small window has left.
+  const preamble = joined([setup.facts.text, instructions, ASK_TO_CHANGE]);
+  const messages: Message[] = [SYSTEM, ...LONGEST_EXAMPLES, { role: "user", content: preamble }];
   const room = isSmallWindow(window) ? new SpareRoom(window, { messages }, message) : undefined;
   const notes = room ? room.notes(options.notes, 1 / 3) : options.notes;
-  const fitted = { ...setup, notes: joined([notes, instructions]), skillTokens: room?.reserve(1 / 2) };
+  const fittedSetup = { ...setup, notes: joined([notes, instructions]), skillTokens: room?.reserve(1 / 2) };
   return {
     opening: [SYSTEM],
     shared: true,
@@ -100,7 +101,7 @@ function guidedStrategy(window: number, { message }: Load, options: StrategyOpti
     offersTools: false,
     respond: async (turn) => {
       warnOnce(turn, room, options);
-      return (await import("./guided/steer.ts")).respondAndSteer(turn, fitted);
+      return (await import("./guided/steer.ts")).respondAndSteer(turn, fittedSetup);
     },
   };
 }

@@ -48,7 +48,7 @@ export interface ToolbeltOptions {
   guard?: CallGuard & { describe(tool: Tool): Tool };
   extraTools?: readonly Tool[];
   middleware?: readonly ToolMiddleware[];
-  /** Saves files before each call. It runs inside the check of scripts, so that the two share round trips. */
+  /** Saves files before each call. Its middleware runs inside `checkWrittenScripts`, so the two share round trips. */
   undo?: Pick<Undo, "middleware">;
   /** Told of each script that a call writes. */
   onScript?: (path: string) => void;

@@ -66,6 +66,7 @@ export class Undo {
     });
   }
 
+  /** Takes the checkpoint. The registry runs it after a call is approved, and before the tool changes anything. */
   readonly middleware: ToolMiddleware = async (call, next) => {
     // clipboard_copy changes something, but no file, so there is nothing to save.
     if (effectsOf(call.tool).changes === "none" || call.tool.name === "clipboard_copy") return next();

@@ -29,6 +29,7 @@ export class Controller {
   #exitCode: number | undefined;
   #highestExitCode: number = EXIT.ok;
   readonly #inputEnded = new AbortController();
+  /** Ends the wait of `run` for more input. */
   #wake = (): void => {};
 
   constructor(frontend: TuiFrontend, started: Started) {
@@ -76,6 +77,7 @@ export class Controller {
     this.#wake();
   }
 
+  /** Queues a line that the user has entered. `run` takes it from the queue, or else the running turn does. */
   submit(text: string): void {
     if (text.trim() === "") return;
     this.#frontend.view.prompt.remember(text);

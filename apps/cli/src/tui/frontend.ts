@@ -63,6 +63,7 @@ export class TuiFrontend implements Frontend {
     this.changed();
   }
 
+  /** Shows a turn as its events come. The turn does not start until they are read, so this also starts it. */
   follow(events: AsyncIterable<AgentEvent>): Promise<TurnEnd> {
     return followTurn(events, (event) => {
       // The warm-up must be stopped here, because a workflow such as /review runs in a separate conversation.
@@ -83,6 +84,7 @@ export class TuiFrontend implements Frontend {
     return this.dialogs.ask<boolean>((answer) => confirmDialog(question, answer), false, this.signal);
   }
 
+  /** Asks the user about a call that no rule allows. The agent calls it as its `ask` hook, and not through an event. */
   async approve(request: ApprovalRequest, signal: AbortSignal, preview?: Previewer): Promise<Decision> {
     const decided = new AbortController();
     const open = (decide: (decision: Decision) => void): ApprovalDialog => {

@@ -26,6 +26,7 @@ export class View {
   /** A hint about the last key, which is shown instead of the status bar. */
   hint: string | undefined;
 
+  /** Applies one event of a turn to the transcript and the status bar. */
   see(event: AgentEvent, now: number): void {
     this.recorder.see(event, now);
     this.status.see(event, now);

@@ -9,6 +9,7 @@ import type { ScriptTrial, ScriptTrials } from "./script-trial.ts";
 import { isPlaceholderPath } from "./trial.ts";
 import { parametersOf } from "./usage.ts";
 
+/** The paths outside the project that a trial can still see. */
 const ALWAYS_THERE =
   /^\/(dev\/(null|stdin|stdout|stderr|u?random|zero|fd)|tmp|usr\/bin|bin|proc|etc\/(passwd|group|os-release))(\/|$)/;
 
@@ -43,6 +44,7 @@ export async function checkScript(
 ): Promise<CheckedScript> {
   const { workspace, state } = task.turn.tools;
   const lint = await checkScriptText(workspace, script, { name, fix, signal: task.turn.signal });
+  // SC1091 only says that a sourced file was not followed, which is no fault of the script.
   const findings = lint.diagnostics.filter(({ code }) => code !== "SC1091");
   const checked = { code: lint.text, linted: lint.checker === "shellcheck", findings, target: workspace.target };
   const verdict = (grade: CheckedScript["grade"], problem: string): CheckedScript => ({
@@ -75,24 +77,24 @@ export async function checkScript(
       : parameters
         ? await trials.try(name, lint.text, parameters)
         : { grade: "untried", problem: "it is not clear what arguments it takes", outcome: "" };
-  const ignored = extensionsIn(task.words.match(/(?<=\s)\*?\.\w+ files/g)?.join(" ") ?? "").find(
+  const missedExtension = extensionsIn(task.words.match(/(?<=\s)\*?\.\w+ files/g)?.join(" ") ?? "").find(
     (each) => !lint.text.includes(each),
   );
-  if (ignored && tried.grade === "passed")
-    return { ...checked, ...tried, grade: "doubtful", problem: `it does not pick out the .${ignored} files` };
-  const invented = parameters?.find(
+  if (missedExtension && tried.grade === "passed")
+    return { ...checked, ...tried, grade: "doubtful", problem: `it does not pick out the .${missedExtension} files` };
+  const unaskedParameter = parameters?.find(
     ({ name, role, required }) =>
       role === "number" &&
       required &&
       !MENTIONS_AMOUNT.test(task.words) &&
       !task.words.toLowerCase().split(/\W+/).includes(name),
   );
-  if (invented && tried.grade === "passed") {
+  if (unaskedParameter && tried.grade === "passed") {
     return {
       ...checked,
       ...tried,
       grade: "doubtful",
-      problem: `it needs an argument ${invented.name.toUpperCase()}, which was not asked for`,
+      problem: `it needs an argument ${unaskedParameter.name.toUpperCase()}, which was not asked for`,
     };
   }
   const [finding] = findings;

@@ -45,6 +45,7 @@ export function canSave({ tools }: Turn): boolean {
 export async function save({ turn, setup }: Task, path: string, content: string, block?: string): Promise<boolean> {
   if (setup.delivery === "code" || !canSave(turn)) return false;
   if (setup.delivery === "answer" && !(await setup.mayWrite(turn.tools.state.resolve(path)))) return false;
+  // Approval and undo's checkpoint both happen inside this call, in core's `ToolRegistry`.
   const { ok, data, forbidden } = await callAsModel(turn, "file_write", { path, content });
   // An existing file keeps its line ends and encoding, so what is saved can differ from what was checked.
   const error = (data.diagnostics as Diagnostic[] | undefined)?.find(({ severity }) => severity === "error");

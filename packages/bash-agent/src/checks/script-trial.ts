@@ -21,6 +21,7 @@ export interface ScriptTrial extends Verdict {
 
 interface SampleTrials {
   sample: Sample;
+  /** A string is the reason why no sandbox can run here. */
   trials: Trials | string;
 }
 
@@ -35,25 +36,30 @@ export class ScriptTrials {
     this.#task = task;
   }
 
+  /**
+   * Runs a script with all its arguments. If that passes, it is run without the optional ones, and on files with no
+   * spaces in their names.
+   */
   async try(name: string, script: string, parameters: readonly Parameter[]): Promise<ScriptTrial> {
-    const { sample, trials } = await this.#open(" ");
+    const { sample, trials } = await this.#sampleTrials(" ");
     const args = sample.argumentsFor(parameters);
     const call = [name, ...args].map(shellWord).join(" ");
-    if (typeof trials === "string") return { ...(await this.#ask(name, script, parameters, trials)), call };
+    if (typeof trials === "string") return { ...(await this.#runWithApproval(name, script, parameters, trials)), call };
     return showTrial(this.#task.turn, call, async () => {
       const run = await this.#run(trials, name, script, args);
       const verdict = await judgeRun(this.#task, run, sample, args);
       if (verdict.grade !== "passed") return { ...verdict, call, run };
 
-      const fewest = args.filter((_, index) => parameters[index]?.required);
-      const error = fewest.length < args.length && toolError((await this.#run(trials, name, script, fewest)).stderr);
+      const requiredArgs = args.filter((_, index) => parameters[index]?.required);
+      const error =
+        requiredArgs.length < args.length && toolError((await this.#run(trials, name, script, requiredArgs)).stderr);
       if (error) {
         const problem = `without its optional arguments it gave the error: ${error}`;
         return { ...verdict, grade: "doubtful", problem, call, run };
       }
       if (/space/i.test(this.#task.words)) return { ...verdict, call, run };
 
-      const withoutSpaces = await this.#open("_");
+      const withoutSpaces = await this.#sampleTrials("_");
       const plain = await this.#run(
         withoutSpaces.trials as Trials,
         name,
@@ -99,7 +105,8 @@ export class ScriptTrials {
     return (await copyFolder({ ...copying, withholds })) ?? { ...sample, root: copy };
   }
 
-  #open(space: " " | "_"): Promise<SampleTrials> {
+  /** The sample whose file names have `space` between their words, and its trials. Each is made once. */
+  #sampleTrials(space: " " | "_"): Promise<SampleTrials> {
     const opened =
       this.#opened.get(space) ??
       this.#newSample(space).then(async (sample) => ({ sample, trials: await trialsOf(this.#task, sample.root) }));
@@ -115,7 +122,12 @@ export class ScriptTrials {
   }
 
   /** Without a sandbox, the script runs as an ordinary command and needs approval. What it changes is not seen. */
-  async #ask(name: string, script: string, parameters: readonly Parameter[], why: string): Promise<ScriptTrial> {
+  async #runWithApproval(
+    name: string,
+    script: string,
+    parameters: readonly Parameter[],
+    why: string,
+  ): Promise<ScriptTrial> {
     const untried = {
       grade: "untried",
       problem: `trying it was not approved, and there is no sandbox here (${why.replace(/\.$/, "")})`,

@@ -8,7 +8,10 @@ const MAX_COMPLAINT_LENGTH = 240;
 
 /** How a draft did in its checks. */
 export interface Verdict {
-  /** `harmful` means that the draft changed, or would change, something that it should not. */
+  /**
+   * A `doubtful` draft may not do what was asked, and an `untried` one could not be run. Both can still be delivered,
+   * with a warning. A `harmful` one changed, or would change, something that it should not.
+   */
   grade: "passed" | "doubtful" | "untried" | "failed" | "harmful";
   /** A clause such as "it printed nothing", for both the model and the user. It is empty if nothing is wrong. */
   problem: string;

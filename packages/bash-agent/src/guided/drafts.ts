@@ -12,10 +12,12 @@ import { joinRequest, type Part } from "./fit-request.ts";
 const TEMPERATURES = { first: 0.2, later: 0.6 };
 /** Matches a pipeline of seven or more stages. A confused small model keeps adding stages, so these get half a vote. */
 const LONG_PIPELINE = /( \| .*){6}/;
+/** The extra votes for the seeded draft, because it starts from an idiom that is known to be correct. */
 const SEED_BONUS = 1.5;
 const MAX_REPAIRED_LENGTH = 300;
 /** Drafting stops once one result is this many votes ahead of every other. */
 const WINNING_LEAD = 2;
+/** What a draft counts for, by its grade. The votes of passing drafts with the same result add up. */
 const VOTES: Readonly<Record<Verdict["grade"], number>> = {
   passed: 1,
   doubtful: 0.1,
@@ -32,7 +34,10 @@ export interface CodePrompt {
   request: readonly Part[];
   /** The text that the code must begin with. It is only used if the backend can prefill a reply. */
   start?: string;
-  /** Makes another `start` from the first draft. One later draft begins with it, and gets extra votes if it passes. */
+  /**
+   * Makes another `start` from the first draft and an idiom. One later draft, the seeded one, begins with it. This has
+   * nothing to do with the random seed of sampling.
+   */
   seed?: (first: string) => string | undefined;
   /** The language of the code block. It defaults to bash, and an empty string lets the model choose. */
   language?: string;
@@ -97,13 +102,13 @@ export async function chooseDraft<Judged extends Draft>(
     );
   let feedback: Feedback = {};
   let draftCount = 0;
-  const seeds = (await turn.prepare()).supports?.prefill === true && turn.sampling.thinking === false;
-  let last = limit;
+  const canSeed = (await turn.prepare()).supports?.prefill === true && turn.sampling.thinking === false;
+  let maxDrafts = limit;
   let first: string | undefined;
 
   do {
     const seed: string | undefined =
-      seeds && first !== undefined && seeded === undefined && !feedback.repair ? prompt.seed?.(first) : undefined;
+      canSeed && first !== undefined && seeded === undefined && !feedback.repair ? prompt.seed?.(first) : undefined;
     const code = await askForDraft(
       task,
       seed ? { ...prompt, start: seed } : prompt,
@@ -123,7 +128,10 @@ export async function chooseDraft<Judged extends Draft>(
     if (seed && code.startsWith(seed) && draft.grade === "passed") {
       seeded = draft;
       // Stop soon, because a model that repeats one mistake would in time outvote the seeded draft.
-      last = Math.min(limit, draftCount + (drafts.some((each) => each !== draft && each.grade === "passed") ? 1 : 2));
+      maxDrafts = Math.min(
+        limit,
+        draftCount + (drafts.some((each) => each !== draft && each.grade === "passed") ? 1 : 2),
+      );
     }
     if (draft.final) return { best: draft, agreeing: 1, contested: false, draftCount };
     // A draft can pass and still have a lint finding. One more draft may give the same result without it.
@@ -138,7 +146,7 @@ export async function chooseDraft<Judged extends Draft>(
     if (draft.grade !== "doubtful" && !wasRepair && (code.length <= MAX_REPAIRED_LENGTH || prompt.repairsLongDrafts)) {
       feedback.repair = { code, problem: draft.problem };
     }
-  } while (draftCount < last && turn.steps < turn.maxSteps);
+  } while (draftCount < maxDrafts && turn.steps < turn.maxSteps);
 
   // If results tie, the earliest wins. Among the drafts with that result, a short one with no problem is preferred.
   const [winner] = drafts.toSorted((a, b) => votesFor(b) - votesFor(a));

@@ -35,16 +35,16 @@ const LABEL_EXAMPLES: readonly Message[] = LABELS.flatMap(([request, label], ind
 export async function respond(given: Task): Promise<Answer> {
   const task = given.setup.delivery === "file" && !canSave(given.turn) ? withoutSaving(given) : given;
   const { turn, setup, words } = task;
-  const byServer = setup.mcp && (await (await import("../mcp/guided.ts")).respondWithMcp(task, setup.mcp));
-  if (byServer) return byServer;
-  const asked = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
+  const mcpAnswer = setup.mcp && (await (await import("../mcp/guided.ts")).respondWithMcp(task, setup.mcp));
+  if (mcpAnswer) return mcpAnswer;
+  const askedKind = kindFromWording(task) ?? (setup.delivery === "code" ? "script" : await kindFromModel(task));
   // A user who asks for code wants to run it themselves, so nothing is run for them.
-  const kind = setup.delivery === "code" && asked !== "edit" && asked !== "file" ? "script" : asked;
+  const kind = setup.delivery === "code" && askedKind !== "edit" && askedKind !== "file" ? "script" : askedKind;
   const script = scriptToEdit(task);
   // The review and test workflows cannot follow a skill's instructions, so they are not used with one.
-  const usual = script !== undefined && !task.skill;
-  const reviews = usual && kind === "explain" && /\breview\b/i.test(words);
-  const tests = usual && kind === "file" && setup.delivery === "file" && /\bbats\b/i.test(words);
+  const fitsWorkflow = script !== undefined && !task.skill;
+  const reviews = fitsWorkflow && kind === "explain" && /\breview\b/i.test(words);
+  const tests = fitsWorkflow && kind === "file" && setup.delivery === "file" && /\bbats\b/i.test(words);
   if (reviews || tests) {
     await setup.readAccess.requireApproval(turn, script);
     const path = relative(turn.tools.state.cwd, script);
@@ -55,18 +55,20 @@ export async function respond(given: Task): Promise<Answer> {
 
   if (task !== given && kind !== "look" && kind !== "change")
     inform(turn, "This run is read-only, so nothing is saved.");
-  const informed = await withFolderNotes(task, script);
+  const withNotes = await withFolderNotes(task, script);
   switch (kind) {
     case "look":
-      return look(informed);
+      return look(withNotes);
     case "change":
-      return change(informed);
+      return change(withNotes);
     case "script":
-      return writeScript(informed);
+      return writeScript(withNotes);
     case "edit":
-      return script !== undefined && (await canRewrite(task, script)) ? editScript(informed, script) : change(informed);
+      return script !== undefined && (await canRewrite(task, script))
+        ? editScript(withNotes, script)
+        : change(withNotes);
     case "file":
-      return writeOtherFile(informed);
+      return writeOtherFile(withNotes);
   }
 }
 

@@ -40,14 +40,15 @@ const OMISSION_COMMENT = /^\s*#.*(\.\.\.|rest of|unchanged|as before)/im;
 /** Has the model write a new script, which is then tried and saved. It never replaces an existing file. */
 export async function writeScript(task: Task): Promise<Answer> {
   const { turn, setup, words, piped } = task;
-  const asked =
+  const requestedName =
     newScriptName(task) ??
     scriptNames(words).find((name) =>
       /\b(write|create|called|named|call it|as) $/i.test(words.slice(0, words.indexOf(name))),
     );
-  const usage = asked && usageInRequest(words, asked);
-  const changes = asksForChanges(words);
-  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: !changes });
+  const usage = requestedName && usageInRequest(words, requestedName);
+  const changesFiles = asksForChanges(words);
+  // Idioms are short, correct pieces of shell from our own library, which the model can build on.
+  const idioms = findIdioms(words, { userland: setup.facts.userland, count: 3, readOnly: !changesFiles });
   const request = [
     ...(await factsFor(task, { listing: false })),
     idiomsHint(idioms),
@@ -55,10 +56,10 @@ export async function writeScript(task: Task): Promise<Answer> {
     `${ASK_FOR_SCRIPT} ${words}`,
   ];
   const shebang = /\bposix\b/i.test(words) ? "#!/bin/sh" : "#!/usr/bin/env bash";
-  const start = `${shebang}\n# Usage:${asked ? ` ${basename(asked)}` : ""}${usage ? ` ${usage}\n${assignmentsFor(usage)}` : ""}`;
+  const start = `${shebang}\n# Usage:${requestedName ? ` ${basename(requestedName)}` : ""}${usage ? ` ${usage}\n${assignmentsFor(usage)}` : ""}`;
   const prompt = {
     what: "a script",
-    examples: changes ? CHANGING_SCRIPT_EXAMPLES : REPORTING_SCRIPT_EXAMPLES,
+    examples: changesFiles ? CHANGING_SCRIPT_EXAMPLES : REPORTING_SCRIPT_EXAMPLES,
     request,
     start,
     seed: (first: string): string | undefined => {
@@ -68,25 +69,27 @@ export async function writeScript(task: Task): Promise<Answer> {
     maxTokens: 200 + words.length,
   };
 
+  // Nothing is written until `deliverScript`. Until then, each draft is only linted and tried on sample files.
   const trials = new ScriptTrials(task);
   let path: string | undefined;
   try {
     const { best, agreeing } = await chooseDraft(task, prompt, MAX_DRAFTS, async (draft) => {
-      path ??= await freeName(task, asked ?? nameInUsage(draft) ?? "script.sh");
+      path ??= await freeName(task, requestedName ?? nameInUsage(draft) ?? "script.sh");
       const name = basename(path);
       const check = (code: string): Promise<CheckedScript> =>
         checkScript(task, frameScript(withoutUnusedParameters(code, words), name), { name, trials, fix: true });
       const checked = await check(draft);
-      const optional = checked.grade === "passed" && wronglyRequired(checked.code, usage);
-      if (optional) return { ...checked, grade: "doubtful" as const, problem: `it has no default for ${optional}` };
+      const lacksDefault = checked.grade === "passed" && wronglyRequired(checked.code, usage);
+      if (lacksDefault)
+        return { ...checked, grade: "doubtful" as const, problem: `it has no default for ${lacksDefault}` };
       // A small model often spoils a correct pipeline with a final `cut`. Trying without it needs no new reply.
       const uncut = checked.grade === "doubtful" ? withoutLastCut(draft) : undefined;
       const second = uncut === undefined ? undefined : await check(uncut);
       return second?.grade === "passed" ? second : checked;
     });
     const unconfirmed = best.grade === "passed" && agreeing < 2;
-    if (asked && path !== asked && setup.delivery === "file")
-      inform(turn, `${shellWord(asked)} exists, and stays as it is.`);
+    if (requestedName && path !== requestedName && setup.delivery === "file")
+      inform(turn, `${shellWord(requestedName)} exists, and stays as it is.`);
     return await deliverScript(
       task,
       path as string,

@@ -82,6 +82,7 @@ export class Conversation {
   send(input: string | Omit<UserMessage, "role">, options: SendOptions = {}): AsyncIterable<AgentEvent> {
     const message: Message = { ...(typeof input === "string" ? { content: input } : input), role: "user" };
     return this.#run({ ...options, message }, async (turn, totals) => {
+      // This loads the model and chooses its strategy, which then does the turn's work in `respond`.
       await turn.prepare();
       const introduction = this.entries.length === 0 && (await this.#requests.strategy.introduction?.());
       if (introduction) turn.history.addAside(asContext(introduction));
