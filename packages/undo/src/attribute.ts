@@ -42,6 +42,7 @@ export function attributed(
   const onRecord = new Set(turn.changes.flatMap(({ path, held }) => (held ? [] : path)));
   const wasTask = finished && Date.now() - call.startedAt < TASK_MS;
   const newInodes = new Map(found.flatMap(({ before, after }) => (after && !before ? [[after.ino, after]] : [])));
+  const newSince = earliestNewFile(project, call, others);
   let sources: Set<unknown> | undefined;
   const written = new Set(authored.map((path) => project.path(path)));
 
@@ -59,7 +60,7 @@ export function attributed(
     // A file that is older than the call, yet was not saved before it, was moved in from a place that undo does not
     // cover.
     const slack = after.born && project.workspace.target === undefined ? ROUNDING_MS : project.tickMs(after);
-    const isOld = (after.born || after.mtime) / 1000 - offset < call.startedAt - slack;
+    const isOld = (after.born || after.mtime) / 1000 - offset < newSince - slack;
     if (!isOld || (after.links ?? 1) > 1 || (before && call.migrated)) return undefined;
     sources ??= new Set(saved.flatMap((entries) => [...entries.values()].flatMap(({ ino, id }) => [ino, id ?? ino])));
     return sources.has(after.ino) || sources.has(after.id) ? undefined : "movedIn";
@@ -68,6 +69,16 @@ export function attributed(
     if (namedByOthers.size > 0 && !isNamed(named, change.path) && isNamed(namedByOthers, change.path)) return [];
     return { ...change, held: heldAs(change), authored: written.has(change.path) || undefined };
   });
+}
+
+/**
+ * The time from which a file counts as created rather than moved in. That is the call's start, unless another call was
+ * running before it, and so may have created files between this call's scan and its start.
+ */
+function earliestNewFile(project: Project, call: OpenCall, others: readonly OpenCall[]): number {
+  const { startedAt, requestedAt = Infinity } = call;
+  const othersStartedAt = Math.min(...others.filter(({ isJob }) => !isJob).map((other) => other.startedAt));
+  return Math.min(startedAt, Math.max(requestedAt - project.tickMs(), othersStartedAt));
 }
 
 /**

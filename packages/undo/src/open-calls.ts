@@ -10,6 +10,8 @@ export interface CallRecord extends Pick<StoredTurn, "uncovered" | "beyond"> {
   turn: { id: string; label: string };
   /** The folder that was scanned, if any. */
   base?: string;
+  /** When it began to wait for the lock. Its scan is later than this, but may be well before its start. */
+  requestedAt?: number;
   named: [path: string, tree: boolean][];
   /** It is from version 1, which took back the change of a saved file wherever the new content came from. */
   migrated?: true;

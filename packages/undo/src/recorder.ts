@@ -69,6 +69,7 @@ export class Recorder {
 
   /** Saves what a call may change, and keeps it open until `collect`. */
   open(turn: { id: string; label: string }, call: CallToSave): Promise<OpenedCall> {
+    const requestedAt = Date.now();
     return this.#locked(call.signal, async () => {
       const { project } = this;
       const preview = await this.#preview(call);
@@ -86,7 +87,7 @@ export class Recorder {
       for (const [path, entry] of named?.scan.entries ?? []) {
         if (entry.kind === "other" && path.startsWith("/dev/")) beyond.push({ path, reason: "a device" });
       }
-      const record = { turn, base: scan?.base, named: [...(named?.paths ?? [])], uncovered, beyond };
+      const record = { turn, base: scan?.base, requestedAt, named: [...(named?.paths ?? [])], uncovered, beyond };
       const { id, stopHeartbeat } = this.#calls.open(record, named?.scan.entries ?? new Map());
       this.#heartbeats.set(id, stopHeartbeat);
       if (!this.#running.has(turn.id)) this.#running.set(turn.id, project.store.markRunning(turn.id, turn.label));

@@ -1,6 +1,7 @@
 import { intercepted } from "@gaia/test-kit";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { BatchLock } from "../src/batch-lock.ts";
+import { OpenCalls } from "../src/open-calls.ts";
 import { coveredFolder } from "./folder.ts";
 
 /** Agents that share scans. `listed` is called, and awaited, each time that a scan has listed the top folder. */
@@ -111,4 +112,22 @@ it("a call that is cancelled while it waits leaves the lock free", async () => {
   );
   expect(cancelled).toBe(cancel.signal.reason);
   expect((await turn("echo A > a"))?.changed).toEqual(["a"]);
+});
+
+it("what a call creates between a shared scan and the next call's start is taken back", async () => {
+  const { a, b, together, sh, tree, checkpoints } = await sharingAgents("echo a > a");
+  const before = tree();
+  const { open } = OpenCalls.prototype;
+  const opened = vi.spyOn(OpenCalls.prototype, "open");
+  onTestFinished(() => opened.mockRestore());
+  opened.mockImplementationOnce(open).mockImplementationOnce(function (this: OpenCalls, ...args) {
+    // The first call is running by now. The pause makes its files older than the second call.
+    sh("touch new; echo A > draft; mv draft a; sleep 0.05");
+    return open.apply(this, args);
+  });
+  await together(...[a, b].map((agent) => () => agent.begin("work")));
+  await b.end();
+  await a.end();
+  while (await checkpoints.undo());
+  expect(tree()).toEqual(before);
 });
