@@ -111,7 +111,11 @@ export class Guard implements CallGuard {
     if (whole) return deniedBy(whole);
 
     const command = tool.kind === "execute" && typeof input.command === "string" ? input.command : undefined;
-    const { denied, unseen = [] } = command === undefined ? {} : await checkDenyRules(command, rules, context);
+    const {
+      denied,
+      unseen = [],
+      mayWrite,
+    } = command === undefined ? {} : await checkDenyRules(command, rules, context);
     if (denied) return deniedBy(denied.rule, denied.because);
 
     const [reads, writes] = await Promise.all([this.#paths(rules, "read"), this.#paths(rules, "write")]);
@@ -119,7 +123,7 @@ export class Guard implements CallGuard {
     const footprint = writes.length > 0 ? await plan.footprint?.() : undefined;
     const rule =
       (await this.#ruleAgainst(opened, reads)) ??
-      (await this.#ruleAgainst(footprint?.paths ?? [], writes)) ??
+      (await this.#ruleAgainst(mayWrite ?? footprint?.paths ?? [], writes)) ??
       (reads.length > 0 ? (await plan.intent()).scopes?.map(denyRuleOf).find(Boolean) : undefined);
     if (rule) return deniedBy(rule);
 

@@ -32,7 +32,10 @@ test("a command for cmd.exe is never taken to only read, and no rule covers it",
   expect(intents[0]?.onlyReads).toBeUndefined();
   const context = { workspace, state: registry.state } as ToolContext;
   expect(await checkDenyRules(command, ["run:del"], context)).toMatchObject({ denied: { rule: "run:del" } });
-  expect(await checkDenyRules("dir", ["run:del"], context)).toEqual({ unseen: ["cmd.exe"] });
+  expect(await checkDenyRules("dir", ["run:del"], context)).toEqual({
+    unseen: ["cmd.exe"],
+    mayWrite: [{ path: join(workspace.root, "dir"), tree: false }],
+  });
 });
 
 test("the files that a command writes are found under each of Git Bash's spellings", () => {

@@ -4,6 +4,9 @@ import { resolve } from "node:path";
 import type { Intent, Workspace } from "@gaia/core";
 import { findBash } from "../shell/find-bash.ts";
 
+/** These reach the files inside a folder that they are given. An option may follow the name without a space. */
+const DELETES = /^(rd|rmdir|del|erase)(\/|$)/i;
+
 /** Whether a workspace's commands go to cmd.exe. */
 export async function runsInCmd(workspace: Workspace): Promise<boolean> {
   return workspace.system.platform === "win32" && (await findBash(workspace)) === undefined;
@@ -30,4 +33,10 @@ export function cmdWords(command: string): string[] {
 /** The files that those words may name. Network shares are left out, since looking at one signs the user in to it. */
 export function cmdPaths(words: readonly string[], cwd: string): string[] {
   return words.filter((word) => !/^[\\/]{2}/.test(word)).map((word) => resolve(cwd, word));
+}
+
+/** Every path that a command mentions. If it deletes anything, each path stands for all that is below it too. */
+export function cmdMayWrite(words: readonly string[], cwd: string): { path: string; tree: boolean }[] {
+  const tree = words.some((word) => DELETES.test(word));
+  return cmdPaths(words, cwd).map((path) => ({ path, tree }));
 }

@@ -2,7 +2,7 @@ import { fallBackTo, splitRule, type ToolContext } from "@gaia/core";
 import { resolve } from "@gaia/core/path";
 import { shellState } from "../shell/conversation-shell.ts";
 import { listed, option, programName } from "./argument-tests.ts";
-import { cmdPaths, cmdWords, runsInCmd } from "./cmd-command.ts";
+import { cmdMayWrite, cmdPaths, cmdWords, runsInCmd } from "./cmd-command.ts";
 import { commandParts, type Folders, type ShellPlace } from "./command-parts.ts";
 import { expandWords, UNKNOWN } from "./expand-word.ts";
 import { innerCommands } from "./inner-commands.ts";
@@ -22,6 +22,8 @@ export interface DenyVerdict {
   denied?: { rule: string; because?: string };
   /** The parts that run something which their text does not show. */
   unseen: string[];
+  /** Set under cmd.exe, where a command has no footprint. `write:` rules are held against these paths instead. */
+  mayWrite?: { path: string; tree: boolean }[];
 }
 
 /** The programs that a command runs, wherever they stand. */
@@ -64,11 +66,12 @@ export async function deniedCommand(
     if (unseen.length > 0 && words.every((word, index) => mentioned.has(index === 0 ? programName(word) : word)))
       return { denied: { rule, because: `It names ${value}, and what ${unseen[0]} runs cannot be told.` }, unseen };
   }
-  if (!view.policy.denies) return { unseen };
+  const mayWrite = inCmd ? cmdMayWrite(written, view.cwd) : undefined;
+  if (!view.policy.denies) return { unseen, mayWrite };
   const paths = inCmd ? cmdPaths(written, view.cwd) : await pathsNamed(found, view);
   const real = await Promise.all(paths.map((path) => view.workspace.realPath(path).catch(fallBackTo(path))));
   const rule = real.map((path) => view.policy.denyRule(path)).find(Boolean);
-  return { denied: rule === undefined ? undefined : { rule }, unseen: [...found.unseen] };
+  return { denied: rule === undefined ? undefined : { rule }, unseen: [...found.unseen], mayWrite };
 }
 
 /** Whether a program and its arguments fall under a rule: they hold its words in order, and its options anywhere. */
