@@ -12,7 +12,7 @@ export const FLAGS = {
   why: { type: "boolean", group: "Asking", help: "Explain a failed command; gaia-why calls this" },
   lint: { type: "boolean", group: "Scripts", help: "Check the scripts in these files, globs and folders" },
   fmt: { type: "boolean", group: "Scripts", help: "Format them with shfmt" },
-  fix: { type: "boolean", group: "Scripts", help: "Mend what --lint finds" },
+  fix: { type: "boolean", group: "Scripts", help: "Fix what --lint finds" },
   posix: { type: "boolean", group: "Scripts", help: "Report their bashisms; with --fix, port them to sh" },
   test: { type: "boolean", group: "Scripts", help: "Write and run BATS tests, with line coverage" },
   review: { type: "boolean", group: "Scripts", help: "Review them, confirmed findings first" },
@@ -52,7 +52,7 @@ export const FLAGS = {
   ...NETWORK_FLAGS,
   mcp: { type: "boolean", group: "Servers", help: "Serve the tools over MCP on stdin and stdout" },
   acp: { type: "boolean", group: "Servers", help: "Serve an editor over the Agent Client Protocol" },
-  doctor: { type: "boolean", group: "Other", help: "Check the set-up, and say how to mend it" },
+  doctor: { type: "boolean", group: "Other", help: "Check the set-up, and say how to fix it" },
   "shell-init": {
     type: "string",
     value: "shell",

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { fixedTokens, roomBesideTask } from "../context/compact.ts";
 import { clipToTokens, estimateTokens } from "../context/tokens.ts";
@@ -9,6 +8,7 @@ import { clipMiddle } from "../text/plain-text.ts";
 import { type CallOptions, refusal } from "../tools/registry.ts";
 import { type ToolContext, type ToolResult, toolFailure } from "../tools/tool.ts";
 import { describeError } from "../workspace/file-errors.ts";
+import { join } from "../workspace/path.ts";
 import type { CallLoopGuard } from "./call-loop-guard.ts";
 import { hasMessages } from "./steering.ts";
 import type { PlannedCall, Turn } from "./turn.ts";

@@ -35,11 +35,11 @@ export async function readRuleFile(path: string): Promise<RuleFile> {
   const fault = (what: string): Error =>
     new (text.includes("deny_rules") ? UnreadableDenyRules : Error)(`${path} ${what}`);
   const stored = tryJson(text.trim() || "{}");
-  if (!isRecord(stored)) throw fault("is not valid JSON; mend or remove it.");
+  if (!isRecord(stored)) throw fault("is not valid JSON; fix or remove it.");
   const { version = VERSION, allowed_tools = [], project_rules = {}, deny_rules = {} } = stored;
   if (version !== VERSION) throw fault(`has format version ${version}; update gaia-bash to use it.`);
   if (!isStrings(allowed_tools) || !isRuleLists(project_rules) || !isRuleLists(deny_rules)) {
-    throw fault("holds rules that are not lists of strings; mend or remove it.");
+    throw fault("holds rules that are not lists of strings; fix or remove it.");
   }
   return { ...stored, version, allowed_tools, project_rules };
 }

@@ -109,7 +109,10 @@ export class ToolRegistry {
     return this.tools.filter((_, index) => usable[index]);
   }
 
-  /** Resolves the name, repairs and validates the arguments, gets approval and runs the tool. Never rejects. */
+  /**
+   * Resolves the name, repairs and validates the arguments, and has the tool plan the call. The plan must pass the guard
+   * and be approved, and then runs inside the middleware. Never rejects.
+   */
   async call(name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
     if (this.#closed) return refusal("This conversation has ended; nothing was run.", "closed");
     const tool = options.tool ?? this.find(name) ?? this.#gatewayFor(name);
@@ -170,20 +173,20 @@ export class ToolRegistry {
 
   async #resolveAndAttempt(name: string, call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
-    if (!tool.gateway) return this.#mendAndAttempt(call, options);
+    if (!tool.gateway) return this.#mendThenRun(call, options);
     const meant = await tool.gateway.resolve(name, input, context);
-    return "tool" in meant ? this.#attempt({ ...meant, context }, options) : meant;
+    return "tool" in meant ? this.#planAndRun({ ...meant, context }, options) : meant;
   }
 
-  async #mendAndAttempt(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
+  async #mendThenRun(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     const mended = options.approved || !tool.mend ? undefined : await tool.mend(input, context);
-    if (!mended) return this.#attempt(call, options);
+    if (!mended) return this.#planAndRun(call, options);
     if ("problem" in mended) return refusal(`${tool.name} was not run: ${mended.problem}`, "invalid_arguments");
-    return withNote(await this.#attempt({ ...call, input: mended.input }, options), mended.note);
+    return withNote(await this.#planAndRun({ ...call, input: mended.input }, options), mended.note);
   }
 
-  async #attempt(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
+  async #planAndRun(call: ParsedCall, options: CallOptions): Promise<ToolResult> {
     const { tool, input, context } = call;
     context.signal.throwIfAborted();
     const plan = await tool.plan(input, context);

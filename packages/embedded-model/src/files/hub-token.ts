@@ -35,7 +35,7 @@ function savedToken(env: NodeJS.ProcessEnv): HubToken | undefined {
     const value = decodeText(readFileSync(path)).trim();
     return value === "" ? undefined : { value, source: path };
   } catch (cause) {
-    const message = `Cannot read the hub's token in ${path}: ${describeError(cause)}. Mend the file, or set HF_TOKEN.`;
+    const message = `Cannot read the hub's token in ${path}: ${describeError(cause)}. Fix the file, or set HF_TOKEN.`;
     throw new ModelError("unauthorized", message, { cause });
   }
 }
