@@ -110,7 +110,8 @@ test("history stays bounded and private, and keeps the newest of two writers in 
   const kept = writers[0].read();
   expect(kept.length).toBeGreaterThan(200);
   expect(kept).toEqual(entries.slice(-kept.length));
-  expect(readdirSync(folder)).toEqual(["history", "history.1"]);
-  for (const { size, mode } of readdirSync(folder).map((name) => statSync(join(folder, name))))
+  expect(readdirSync(folder)).toEqual([".locks", "history", "history.1"]);
+  expect(readdirSync(join(folder, ".locks"))).toEqual([]);
+  for (const { size, mode } of ["history", "history.1"].map((name) => statSync(join(folder, name))))
     expect([size < 280_000, mode & 0o777]).toEqual([true, 0o600]);
 });
