@@ -39,7 +39,7 @@ const NOT_KNOWN_TO_READ: Prohibition = {
     "without sudo, variables or `>`. Put a command that changes something in your answer instead.",
 };
 
-type Call = Parameters<CallGuard["forbids"]>[0];
+type GuardedCall = Parameters<CallGuard["forbids"]>[0];
 
 export interface GuardOptions {
   readOnly?: boolean;
@@ -80,7 +80,7 @@ export class Guard implements CallGuard {
     return this.readOnly && effectsOf(tool).changes !== "none" ? CHANGES_NOTHING : undefined;
   }
 
-  async forbids(call: Call, plan: ToolPlan): Promise<Prohibition | undefined> {
+  async forbids(call: GuardedCall, plan: ToolPlan): Promise<Prohibition | undefined> {
     let rules: string[];
     try {
       rules = await this.#rules.denials();
@@ -99,7 +99,7 @@ export class Guard implements CallGuard {
     if (reason) throw new Error(`${path} was not changed, as ${reason}.`);
   }
 
-  async #denial(call: Call, plan: ToolPlan, rules: readonly string[]): Promise<Prohibition | undefined> {
+  async #denial(call: GuardedCall, plan: ToolPlan, rules: readonly string[]): Promise<Prohibition | undefined> {
     const { tool, input, context } = call;
     // git_commit does what `git commit` does, and mcp__memory stands for every tool of that server.
     const named = [

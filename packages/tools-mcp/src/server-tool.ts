@@ -41,14 +41,14 @@ export function serverTool({ name, server, listed }: FoundTool): Tool {
 
 function resultOf({ content = [], structuredContent, isError }: CallToolResult): ToolResult {
   const structured = structuredContent === undefined ? "" : JSON.stringify(structuredContent);
-  const text = plainText(content.map(textOf).join("\n") || structured).toWellFormed();
+  const text = plainText(content.map(blockText).join("\n") || structured).toWellFormed();
   if (isError) return toolFailure(text || "The tool failed, and did not say why.");
   const lines = text.trimEnd().split("\n").length;
   const summary = lines > 1 ? counted(lines, "line") : oneLine(text, 60) || "done";
   return { ok: true, text, summary, data: { text, ...(structured && { structuredContent }) } };
 }
 
-function textOf(block: ContentBlock): string {
+function blockText(block: ContentBlock): string {
   if (block.type === "text") return block.text;
   if (block.type === "resource_link") return `[${block.name}: ${block.uri}]`;
   if (block.type !== "resource") return `[${block.mimeType} data, which cannot be shown]`;

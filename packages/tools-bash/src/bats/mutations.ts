@@ -67,7 +67,7 @@ export function chooseMutants(scripts: readonly ScriptCoverage[], count: number,
       path,
       line,
       change: edit.change,
-      code: fromByteString(textOf(node, source)).split("\n", 1)[0] ?? "",
+      code: fromByteString(sourceOf(node, source)).split("\n", 1)[0] ?? "",
       source: source.slice(0, node.pos) + edit.text + source.slice(node.end),
     }))
     .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line);
@@ -89,7 +89,7 @@ function reverseCondition({ node, ancestors }: RunnableCommand, source: ByteStri
   const isTest = node.type !== "Command" || /^(\[|test)$/.test(node.name?.text ?? "");
   const decides = owner !== undefined || (isTest && parent?.type === "AndOr" && parent.commands.at(-1) !== node);
   return decides && parent?.type !== "Redirected"
-    ? { change: "reversed the condition", text: `{ ! ${textOf(node, source)}; }` }
+    ? { change: "reversed the condition", text: `{ ! ${sourceOf(node, source)}; }` }
     : undefined;
 }
 
@@ -105,11 +105,11 @@ function dropOutput(command: RunnableCommand, source: ByteString): Edit | undefi
   const node = simple(command);
   if (!node || !/^(echo|printf)$/.test(node.name?.text ?? "") || !/\w/.test(node.args.map(({ text }) => text).join("")))
     return undefined;
-  if (node.args[0]?.text === "-v" || node.redirects.some((each) => !/^1?>&2$/.test(textOf(each, source))))
+  if (node.args[0]?.text === "-v" || node.redirects.some((each) => !/^1?>&2$/.test(sourceOf(each, source))))
     return undefined;
   return {
     change: "dropped its output",
-    text: `{ ${textOf(node, source)}; } >/dev/null 2>&1`,
+    text: `{ ${sourceOf(node, source)}; } >/dev/null 2>&1`,
     harmless: isTopLevel(command),
   };
 }
@@ -126,7 +126,7 @@ function dropCommand(command: RunnableCommand, source: ByteString): Edit | undef
   )
     return undefined;
   // The body of a here-document would be left behind as code, and an empty value is what an unset variable has anyway.
-  if (node.redirects.some(({ type }) => type === "HereDoc") || /^\w+=(""|''|0|\(\))?$/.test(textOf(node, source)))
+  if (node.redirects.some(({ type }) => type === "HereDoc") || /^\w+=(""|''|0|\(\))?$/.test(sourceOf(node, source)))
     return undefined;
   const inLoopCondition = command.ancestors.some((each) => each.type === "While" && node.end <= each.clause.end);
   return inLoopCondition ? undefined : { change: "removed the command", text: ":" };
@@ -141,6 +141,6 @@ function isTopLevel({ ancestors }: RunnableCommand): boolean {
   return ancestors.every(({ type }) => CONTROL.includes(type));
 }
 
-function textOf({ pos, end }: SyntaxNode, source: ByteString): ByteString {
+function sourceOf({ pos, end }: SyntaxNode, source: ByteString): ByteString {
   return source.slice(pos, end);
 }

@@ -1,7 +1,7 @@
 import { decodeText, describeError, errorCode, isLinkFailure, parentsOf, readBytes, type Workspace } from "@gaia/core";
 import { join } from "@gaia/core/path";
 import { parseFromFilesSync } from "editorconfig";
-import type { Dialect } from "../lint/script-kind.ts";
+import type { ShellDialect } from "../lint/script-kind.ts";
 import type { Style } from "./shfmt.ts";
 
 const MAX_BYTES = 64 * 1024;
@@ -26,7 +26,7 @@ export class EditorConfig {
     this.#workspace = workspace;
   }
 
-  async settingsFor(path: string, dialect: Dialect): Promise<FormatSettings> {
+  async settingsFor(path: string, dialect: ShellDialect): Promise<FormatSettings> {
     const files: { name: string; contents: Buffer }[] = [];
     for (const name of parentsOf(path).map((folder) => join(folder, ".editorconfig"))) {
       const text = await this.#read(name);
@@ -73,7 +73,7 @@ async function readEditorConfig(workspace: Workspace, path: string): Promise<str
  * Turns shfmt's sections for a language, `[[shell]]` and `[[bash]]`, into globs. It also drops what the library would
  * misread: comments after a value, and lines that are no setting, for which it would ignore the whole file.
  */
-function forLibrary(text: string, dialect: Dialect): string {
+function forLibrary(text: string, dialect: ShellDialect): string {
   const languages = ["shell", dialect === "bats" ? "bash" : dialect];
   const lines = text.split(/\r?\n/).flatMap((raw) => {
     const line = raw.replace(/\s[#;].*/, "").trim();

@@ -3,7 +3,7 @@ import { decoderFor, hasBom, installedPrograms, type Workspace } from "@gaia/cor
 import { parse } from "unbash";
 import { parseText } from "../lint/check-syntax.ts";
 import { scriptFrom } from "../lint/script-file.ts";
-import { type Dialect, scriptKind } from "../lint/script-kind.ts";
+import { type ShellDialect, scriptKind } from "../lint/script-kind.ts";
 import { EditorConfig } from "./editor-config.ts";
 import { meaningChange, movesOwnLines } from "./same-meaning.ts";
 import { Shfmt, type Style } from "./shfmt.ts";
@@ -67,7 +67,13 @@ export class Formatter {
     throw new Error("shfmt lays it out differently each time");
   }
 
-  async #verify(path: string, dialect: Dialect, before: string, after: string, signal: AbortSignal): Promise<void> {
+  async #verify(
+    path: string,
+    dialect: ShellDialect,
+    before: string,
+    after: string,
+    signal: AbortSignal,
+  ): Promise<void> {
     const change = meaningChange(before, after, dialect === "sh" || dialect === "dash") ?? movesOwnLines(before, after);
     if (change) throw new Error(before.includes("\r\n") ? `${change}; it mixes CRLF and LF line endings` : change);
     const parser = { workspace: this.#workspace, programs: await installedPrograms(this.#workspace), signal };

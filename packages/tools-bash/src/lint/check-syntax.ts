@@ -3,7 +3,7 @@ import { basename, join } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { findShell } from "../shell/find-bash.ts";
 import { readScript } from "./script-file.ts";
-import { type Dialect, scriptKind } from "./script-kind.ts";
+import { type ShellDialect, scriptKind } from "./script-kind.ts";
 
 const TIMEOUT_MS = 10_000;
 const STDIN = "/proc/self/fd/0";
@@ -44,7 +44,7 @@ export async function checkSyntax(workspace: Workspace, path: string, signal?: A
 }
 
 /** Runs a dialect's own `-n` on a text, whatever is saved at its path. */
-export function parseText(dialect: Dialect, source: Source, parser: Parser): Promise<SyntaxCheck> {
+export function parseText(dialect: ShellDialect, source: Source, parser: Parser): Promise<SyntaxCheck> {
   const text = dialect === "bats" ? source.text.replace(/^([ \t]*)@test\s.*?\s\{(?=\s|$)/gm, "$1t() {") : source.text;
   const shell = dialect === "bats" ? "bash" : dialect;
   // On another machine stdin is a pipe, which a shell can open by name. That saves writing and removing a file.

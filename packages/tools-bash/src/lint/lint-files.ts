@@ -5,7 +5,7 @@ import { withScratchFolder } from "../analysis/scratch-folder.ts";
 import { checkCrontab } from "./crontab/check-crontab.ts";
 import { type LintReport, type LintSetup, lintText, prepareLint } from "./lint-script.ts";
 import { type Diagnostic, isShellScript, MAX_SCRIPT_BYTES, type ScriptFile, scriptFrom } from "./script-file.ts";
-import { crontabKind, type Dialect, scriptKind } from "./script-kind.ts";
+import { crontabKind, type ShellDialect, scriptKind } from "./script-kind.ts";
 import { withBatches } from "./shellcheck-batches.ts";
 import { checkUnit, unitKind } from "./systemd/check-unit.ts";
 
@@ -16,7 +16,7 @@ const MAX_READS_AT_ONCE = 32;
 
 /** What was found in one file. `builtin` is our own check of a crontab or unit. */
 export interface CheckedFile extends Pick<LintReport, "diagnostics" | "text"> {
-  language: Dialect | "crontab" | "systemd";
+  language: ShellDialect | "crontab" | "systemd";
   checker: LintReport["checker"] | "builtin";
   /** What was assumed, or left unchecked. */
   notes: string[];

@@ -3,7 +3,7 @@ import { parseText } from "./check-syntax.ts";
 import { posixReplacement } from "./posix-replacements.ts";
 import { type LintInput, runShellCheck, type ShellCheck } from "./run-shellcheck.ts";
 import { type Diagnostic, readScript, type ScriptFile } from "./script-file.ts";
-import { type Dialect, type ScriptKind, scriptKind } from "./script-kind.ts";
+import { type ScriptKind, type ShellDialect, scriptKind } from "./script-kind.ts";
 import type { ShellCheckComment } from "./shellcheck-report.ts";
 import { findSettings, readSettings } from "./shellcheck-settings.ts";
 
@@ -16,7 +16,7 @@ const PARSE_FAILURE = "SC1072";
 const USUAL_SHELLS = ["bash", "dash", "sh"];
 
 export interface LintReport {
-  shell: Dialect;
+  shell: ShellDialect;
   /** `syntax` means that only the shell's `-n` ran. */
   checker: "shellcheck" | "syntax";
   /** The findings, in the order of the file. */
@@ -30,7 +30,7 @@ export interface LintReport {
 }
 
 export interface LintOptions {
-  shell?: Dialect;
+  shell?: ShellDialect;
   /** Whether the caller knows that it is a script, even if nothing in the text says so. */
   isScript?: boolean;
   /** From `prepareLint`, if the caller asked for it while reading the script. */
@@ -109,20 +109,20 @@ export async function lintText(
 }
 
 /** A note for a file that was checked as another language than its own, since the findings may then be wrong. */
-function mismatch(kind: ScriptKind, shell: Dialect): string | undefined {
+function mismatch(kind: ScriptKind, shell: ShellDialect): string | undefined {
   const isZsh = kind.basis === "stated" && kind.dialect === "zsh" && shell !== "zsh";
   const reason = kind.basis === "other" ? kind.reason : isZsh && "it is a zsh script";
   return reason ? `It was checked as ${shell} because that was asked for, although ${reason}.` : undefined;
 }
 
-function diagnosticOf({ line, column, level, code, message }: ShellCheckComment, dialect: Dialect): Diagnostic {
+function diagnosticOf({ line, column, level, code, message }: ShellCheckComment, dialect: ShellDialect): Diagnostic {
   const replacement = dialect === "sh" || dialect === "dash" ? posixReplacement(code, message) : undefined;
   const full = replacement ? `${message} POSIX: ${replacement}` : message;
   return { line, column, severity: level, code: `SC${code}`, message: full };
 }
 
 async function syntaxOnly(
-  dialect: Dialect,
+  dialect: ShellDialect,
   input: LintInput,
   reason?: string,
 ): Promise<{ found: Diagnostic[]; gaps: string[] }> {

@@ -1,7 +1,7 @@
 import { type Environment, type InstalledPrograms, plainText, type Workspace } from "@gaia/core";
 import { join } from "@gaia/core/path";
 import { withScratchFolder } from "../analysis/scratch-folder.ts";
-import type { Dialect } from "./script-kind.ts";
+import type { ShellDialect } from "./script-kind.ts";
 import { parseComments, type ShellCheckComment } from "./shellcheck-report.ts";
 import type { ShellCheckSettings } from "./shellcheck-settings.ts";
 import { type SourcedFiles, sourcedFiles } from "./sourced-files.ts";
@@ -34,7 +34,7 @@ export interface ShellCheck {
 
 export interface ShellCheckRun {
   /** The dialect that was given, or else the one in the settings. */
-  dialect: Dialect | undefined;
+  dialect: ShellDialect | undefined;
   comments: ShellCheckComment[];
   /** Sentences on the files that were not read. */
   refusals: string[];
@@ -46,7 +46,7 @@ export interface ShellCheckRun {
  */
 export async function runShellCheck(
   shellCheck: ShellCheck,
-  given: Dialect | undefined,
+  given: ShellDialect | undefined,
   input: LintInput,
 ): Promise<ShellCheckRun> {
   const { host } = shellCheck;

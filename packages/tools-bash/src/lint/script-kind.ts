@@ -1,12 +1,12 @@
 import { basename, dirname, extname } from "@gaia/core/path";
 
 export const DIALECTS = ["sh", "bash", "dash", "ksh", "zsh", "bats"] as const;
-export type Dialect = (typeof DIALECTS)[number];
+export type ShellDialect = (typeof DIALECTS)[number];
 
 /** What a file is written in. */
 export type ScriptKind =
   /** The file or its name says so. */
-  | { basis: "stated"; dialect: Dialect }
+  | { basis: "stated"; dialect: ShellDialect }
   /** Its name ends in .sh, which does not say which shell it is for. Most such scripts are for bash. */
   | { basis: "extension"; dialect: "bash" }
   /** Nothing says what it is. */
@@ -86,7 +86,7 @@ export function crontabKind(path: string, text: string): "named" | "apparent" | 
 }
 
 /** The dialect that a shell's name or path stands for. */
-export function dialectNamed(shell: string): Dialect | undefined {
+export function dialectNamed(shell: string): ShellDialect | undefined {
   const name = basename(shell.trim().toLowerCase()).replace(/[-\d.]+$/, "");
   if (/^posix([ -]sh(ell)?)?$/.test(name)) return "sh";
   if (/^(ash|busybox( a?sh)?)$/.test(name)) return "dash";

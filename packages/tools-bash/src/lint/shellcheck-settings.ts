@@ -1,6 +1,6 @@
 import { decodeText, describeError, homeFolder, isLinkFailure, readBytes, type Workspace } from "@gaia/core";
 import { dirname, join } from "@gaia/core/path";
-import { type Dialect, dialectNamed } from "./script-kind.ts";
+import { dialectNamed, type ShellDialect } from "./script-kind.ts";
 
 const MAX_BYTES = 64 * 1024;
 
@@ -11,7 +11,7 @@ export interface ShellCheckSettings {
   disabled(code: number): boolean;
   /** The names of optional checks. */
   enabled: string[];
-  shell: Dialect | undefined;
+  shell: ShellDialect | undefined;
   followsSources: boolean;
   sourcePaths: string[];
   /** Why the file was left unread. */
